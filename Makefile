@@ -1,0 +1,3 @@
+BUILD ?= build
+include tools/common.mk
+include tools/build.mk

@@ -1,0 +1,60 @@
+# The library, and an executable for each file in cmd/.
+
+CFLAGS ?= -O2 -g
+BIN := $(BUILD)/bin
+TOOLS := $(filter-out kp,$(sort $(basename $(notdir $(wildcard tools/cmd/*.c)))))
+
+# Debian prefers OpenBLAS's pthread build when both are there, but only the OpenMP build shares
+# its threads with ours.
+openblas := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/openblas-openmp)
+comma := ,
+team := $(if $(call on,$(MPI)),mpi,solo)
+
+c_flags := -std=c11 -D_GNU_SOURCE -Itools/lib -fopenmp -fno-math-errno -Wall -Wextra
+tool_names := -DTOOL_NAMES='$(foreach tool,$(TOOLS),"$(tool)",)'
+mpi_flags = $(patsubst -I%,-isystem %,$(shell mpicc --showme:compile))
+libraries := -Wl,--as-needed $(foreach dir,$(openblas),-L$(dir) -Wl$(comma)-rpath$(comma)$(dir)) \
+    -lcsv -lnlopt -lxgboost -lgsl -llapacke -lopenblas -lm \
+    $(if $(call on,$(MPI)),$(shell mpicc --showme:link 2>/dev/null))
+compile := $(CC) $(c_flags) $(CPPFLAGS) $(CFLAGS)
+link := $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
+
+# A *_simd.c file is built for each instruction set; see lib/numeric/simd.h.
+SIMD_SETS := baseline avx2 avx512
+ifneq ($(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),)
+simd.avx2 := -mavx2 -mfma
+simd.avx512 := -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
+endif
+
+simd_sources := $(wildcard tools/lib/*/*_simd.c)
+plain_sources := $(filter-out $(simd_sources) tools/lib/numeric/team_%,$(wildcard tools/lib/*/*.c)) \
+    tools/lib/numeric/team_$(team).c
+simd_objects := $(foreach set,$(SIMD_SETS),$(simd_sources:%.c=$(BUILD)/obj/%.$(set).o))
+objects := $(plain_sources:%.c=$(BUILD)/obj/%.o) $(simd_objects)
+LIBRARY := $(BUILD)/libkernelpipe.a
+
+.PHONY: tools
+tools: $(BIN)/kp $(TOOLS:%=$(BIN)/%)
+
+$(BUILD)/obj/%.o: %.c $(call setting,compile)
+	@mkdir -p $(@D)
+	$(call say,CC $<)$(compile) $(extra_flags) -MMD -MP -c $< -o $@
+
+$(simd_objects): $(BUILD)/obj/%.o: $$(basename $$*).c $(call setting,compile) tools/build.mk
+	@mkdir -p $(@D)
+	$(call say,CC $< for $(simd_set))$(compile) -O3 -ffp-contract=fast -DSIMD_SET=$(simd_set) \
+	    $(simd.$(simd_set)) -MMD -MP -c $< -o $@
+simd_set = $(subst .,,$(suffix $*))
+
+$(BUILD)/obj/tools/lib/numeric/team_mpi.o: extra_flags = $(mpi_flags)
+$(BUILD)/obj/tools/cmd/kp.o: extra_flags = $(tool_names)
+$(BUILD)/obj/tools/cmd/kp.o: $(call setting,TOOLS)
+
+$(LIBRARY): $(objects) $(call setting,objects)
+	$(call say,AR $@)rm -f $@ && $(AR) rcsD $@ $(objects)
+
+$(BIN)/kp $(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/obj/tools/cmd/%.o $(LIBRARY) $(call setting,link libraries)
+	@mkdir -p $(@D)
+	$(call say,LD $@)$(link) $< $(LIBRARY) $(libraries) -o $@
+
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/tools/lib/*/*.d)

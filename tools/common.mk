@@ -1,0 +1,25 @@
+# What every rule file here builds on.
+
+SHELL := bash
+.SHELLFLAGS := -eu -o pipefail -c
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.PHONY: FORCE
+
+# A switch such as OFFLINE is on unless it is empty or 0.
+on = $(filter-out 0,$1)
+
+# Starts a recipe line that shows a short label in place of itself, unless V=1.
+say = $(if $(call on,$(V)),,@echo '$1'; )
+
+quote = '$(subst ','\'',$1)'
+differs = $(if $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>)),,yes)
+
+# $(call setting,NAME...) as a prerequisite rebuilds the target when one of those variables
+# changes, in a file or on the command line. Each value is kept in a file of that name.
+setting = $(addprefix $(BUILD)/settings/,$1)
+
+.PRECIOUS: $(BUILD)/settings/%
+$(BUILD)/settings/%: $$(if $$(call differs,$$(strip $$(file <$$@)),$$(strip $$($$*))),FORCE)
+	@mkdir -p $(@D) && printf '%s\n' $(call quote,$(strip $($*))) > $@

@@ -1,0 +1,106 @@
+#include "base/memory.h"
+
+#include "base/message.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+enum { CACHE_LINE = 64, PAGE = 4096, LARGE_BLOCK = 4 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
+
+static _Noreturn void fail_for_memory(size_t count, size_t size) {
+    fail("out of memory for %.0f MB more; use fewer rows or columns",
+         ceil((double)count * (double)size / 1e6));
+}
+
+static size_t total_bytes(size_t count, size_t size) {
+    if (size != 0 && count > PTRDIFF_MAX / size)
+        fail_for_memory(count, size);
+    return max_size(count * size, 1);
+}
+
+// With small pages, first touching a kernel matrix costs more than computing it.
+static void *with_huge_pages(void *block, size_t bytes) {
+    if (!block)
+        fail_for_memory(bytes, 1);
+    if (bytes >= LARGE_BLOCK) {
+        const size_t offset = (uintptr_t)block % PAGE;
+        madvise((char *)block - offset, bytes + offset, MADV_HUGEPAGE);
+    }
+    return block;
+}
+
+void *allocate(size_t count, size_t size) {
+    const size_t bytes = total_bytes(count, size);
+    return with_huge_pages(calloc(bytes, 1), bytes);
+}
+
+void *allocate_aligned(size_t count, size_t size) {
+    const size_t bytes = (total_bytes(count, size) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return memset(with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes), 0, bytes);
+}
+
+void *duplicate(const void *items, size_t count, size_t size) {
+    void *copy = allocate(count, size);
+    return count == 0 ? copy : memcpy(copy, items, count * size);
+}
+
+void *resize(void *items, size_t count, size_t size) {
+    const size_t bytes = total_bytes(count, size);
+    return with_huge_pages(realloc(items, bytes), bytes);
+}
+
+double *filled(size_t count, double value) {
+    double *values = NEW(double, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = value;
+    return values;
+}
+
+// The number after `key` in a file of the Linux kernel's, or NaN, which fmin passes over.
+static double system_figure(const char *path, const char *key) {
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return NAN;
+    double figure = NAN;
+    char line[256];
+    while (isnan(figure) && fgets(line, sizeof line, file))
+        if (strncmp(line, key, strlen(key)) == 0) {
+            char *end = NULL;
+            const double value = strtod(line + strlen(key), &end);
+            figure = end == line + strlen(key) ? NAN : value;
+        }
+    fclose(file);
+    return figure;
+}
+
+static double held(const char *key) {
+    return 1024 * system_figure("/proc/self/status", key);
+}
+
+static double resource_limit(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : NAN;
+}
+
+double memory_available(void) {
+    const double group = fmin(system_figure("/sys/fs/cgroup/memory.max", ""),
+                              system_figure("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""));
+    double bytes = fmin(INFINITY, 1024 * system_figure("/proc/meminfo", "MemAvailable:"));
+    bytes = fmin(bytes, group - held("VmRSS:"));
+    bytes = fmin(bytes, resource_limit(RLIMIT_AS) - held("VmSize:"));
+    bytes = fmin(bytes, resource_limit(RLIMIT_DATA) - held("VmData:"));
+    return fmax(bytes, 0);
+}
+
+void memory_require(double bytes, const char *job, const char *remedy) {
+    if (bytes < NEGLIGIBLE_BYTES)
+        return;
+    const double available = memory_available();
+    if (bytes > available)
+        fail("%s needs %.2f GB of memory and %.2f GB is available; %s", job, bytes / 1e9,
+             available / 1e9, remedy);
+}

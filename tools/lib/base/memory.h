@@ -1,0 +1,35 @@
+// Allocation that succeeds or ends the tool, and the check that precedes a large one.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define NEW(type, count) ((type *)allocate(count, sizeof(type)))
+#define COPY(type, items, count) ((type *)duplicate(items, count, sizeof(type)))
+#define RESIZE(type, items, count) ((type *)resize(items, count, sizeof(type)))
+#define LENGTH(array) (sizeof(array) / sizeof(array)[0])
+
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); // zeroed
+void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
+void *duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+void *resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+double *filled(size_t count, double value) __attribute__((returns_nonnull));
+
+// The least of what the machine, the control group and `ulimit` leave to this process.
+double memory_available(void);
+void memory_require(double bytes, const char *job, const char *remedy);
+
+// In floating point, where a product of sizes cannot wrap round.
+static inline double bytes_for(size_t rows, size_t columns) {
+    return (double)rows * (double)columns * sizeof(double);
+}
+
+static inline size_t min_size(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t max_size(size_t a, size_t b) {
+    return a > b ? a : b;
+}

@@ -1,0 +1,92 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <wchar.h>
+#include <wctype.h>
+
+enum { COMPARED_BYTES = 128, READ_BYTES = 1 << 16 };
+
+char *text_copy(const char *text) {
+    return COPY(char, text, strlen(text) + 1);
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        fail("out of memory");
+    return text;
+}
+
+void texts_free(char **texts, size_t count) {
+    for (size_t i = 0; texts && i < count; i++)
+        free(texts[i]);
+    free(texts);
+}
+
+char *text_fold(const char *text) {
+    size_t left = strlen(text);
+    char *folded = NEW(char, 2 * left + 1), *out = folded; // lower case can be a byte longer
+    while (left > 0) {
+        wchar_t letter = 0;
+        size_t length = mbrtowc(&letter, text, left, &(mbstate_t){0});
+        if (length > left) {
+            *out++ = *text;
+            length = 1;
+        } else if (!iswspace((wint_t)letter) && letter != L'\u00a0') {
+            out += wcrtomb(out, (wchar_t)towlower((wint_t)letter), &(mbstate_t){0});
+        }
+        text += length;
+        left -= length;
+    }
+    return folded;
+}
+
+// Levenshtein's distance between the starts of two texts.
+static size_t edit_distance(const char *a, const char *b) {
+    const size_t m = strnlen(a, COMPARED_BYTES), n = strnlen(b, COMPARED_BYTES);
+    size_t row[COMPARED_BYTES + 1];
+    for (size_t j = 0; j <= COMPARED_BYTES; j++)
+        row[j] = j;
+    for (size_t i = 1; i <= m; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= n; j++) {
+            const size_t replaced = diagonal + (a[i - 1] != b[j - 1]);
+            diagonal = row[j];
+            row[j] = min_size(replaced, min_size(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[n];
+}
+
+void suggest(Suggestion *suggestion, const char *candidate) {
+    char *a = text_fold(suggestion->typed), *b = text_fold(candidate);
+    const size_t edits = edit_distance(a, b);
+    if (!suggestion->nearest || edits < suggestion->edits) {
+        suggestion->nearest = candidate;
+        suggestion->edits = edits;
+    }
+    free(a);
+    free(b);
+}
+
+char *text_read(FILE *file, const char *name, size_t *size) {
+    char *text = NULL;
+    *size = 0;
+    do {
+        const size_t more = READ_BYTES + *size / 2;
+        memory_require((double)more, "reading on", "the file is too large to hold");
+        text = RESIZE(char, text, *size + more + 1);
+        *size += fread(text + *size, 1, more, file);
+        if (ferror(file))
+            fail("cannot read %s: %s", name, strerror(errno));
+    } while (!feof(file));
+    text[*size] = '\0';
+    return text;
+}

@@ -1,0 +1,30 @@
+// Strings: building, comparing, and suggesting one for another.
+#pragma once
+
+#include "base/message.h"
+
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+
+static inline bool same(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+char *text_copy(const char *text);
+char *text_format(const char *format, ...) PRINTF_LIKE;
+void texts_free(char **texts, size_t count);
+
+// A copy in lower case without its spaces: what is left of a label however it was typed.
+char *text_fold(const char *text);
+
+// Keeps the candidate that is fewest edits away from a mistyped word.
+typedef struct {
+    const char *typed, *nearest;
+    size_t edits;
+} Suggestion;
+
+void suggest(Suggestion *suggestion, const char *candidate);
+
+// The rest of a file, ending in a NUL that `size` does not count.
+char *text_read(FILE *file, const char *name, size_t *size);

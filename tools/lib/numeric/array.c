@@ -1,0 +1,146 @@
+#include "numeric/array.h"
+
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+
+double sum(const double *values, size_t count) {
+    long double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += values[i];
+    return (double)total;
+}
+
+double dot(const double *a, const double *b, size_t count) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += a[i] * b[i];
+    return total;
+}
+
+double weighted_mean(const double *values, const double *weight, size_t count) {
+    long double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += weight[i] * ((long double)values[i] - values[0]);
+    return (double)(values[0] + total / sum(weight, count));
+}
+
+double smallest(const double *values, size_t count) {
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        least = fmin(least, values[i]);
+    return least;
+}
+
+size_t argmax(const double *values, size_t count) {
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++)
+        if (values[i] > values[best])
+            best = i;
+    return best;
+}
+
+// Offsets from the first value keep equal values exact, and long double keeps squares in range.
+Moments moments(const double *values, size_t count, size_t stride) {
+    long double total = 0, squares = 0;
+    for (size_t i = 0; i < count; i++)
+        total += (long double)values[i * stride] - values[0];
+    const long double mean = values[0] + total / (long double)count;
+    for (size_t i = 0; i < count; i++)
+        squares += (values[i * stride] - mean) * (values[i * stride] - mean);
+    return (Moments){(double)mean, (double)sqrtl(squares / (long double)count)};
+}
+
+double *gather(const double *values, size_t width, const size_t *rows, size_t count) {
+    double *chosen = NEW(double, count *width);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < width; j++)
+            chosen[i * width + j] = values[rows[i] * width + j];
+    return chosen;
+}
+
+double *column_of(const double *values, size_t rows, size_t width, size_t column) {
+    double *copy = NEW(double, rows);
+    for (size_t i = 0; i < rows; i++)
+        copy[i] = values[i * width + column];
+    return copy;
+}
+
+typedef struct {
+    uint64_t key;
+    size_t index;
+} Keyed;
+
+// An integer that orders as the value does. Adding 0 turns −0 into +0.
+static uint64_t sort_key(double value) {
+    uint64_t bits = 0;
+    value += 0.0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
+}
+
+// A radix sort: a bootstrap sorts thousands of times, and qsort would be most of its work.
+size_t *sort_order(const double *values, size_t count) {
+    enum { BITS = 11, BUCKETS = 1 << BITS };
+    Keyed *from = NEW(Keyed, count), *to = NEW(Keyed, count);
+    for (size_t i = 0; i < count; i++)
+        from[i] = (Keyed){sort_key(values[i]), i};
+    for (unsigned shift = 0; shift < 64; shift += BITS) {
+        size_t start[BUCKETS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            start[(from[i].key >> shift) % BUCKETS + 1]++;
+        for (size_t b = 1; b < BUCKETS; b++)
+            start[b] += start[b - 1];
+        for (size_t i = 0; i < count; i++)
+            to[start[(from[i].key >> shift) % BUCKETS]++] = from[i];
+        Keyed *const sorted = to;
+        to = from;
+        from = sorted;
+    }
+    size_t *order = NEW(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        order[i] = from[i].index;
+    free(from);
+    free(to);
+    return order;
+}
+
+double *sorted_copy(const double *values, size_t count) {
+    size_t *order = sort_order(values, count);
+    double *sorted = gather(values, 1, order, count);
+    free(order);
+    return sorted;
+}
+
+double quantile(const double *sorted, size_t count, double fraction) {
+    const double position = fraction * (double)(count - 1);
+    const size_t below = (size_t)position, above = min_size(below + 1, count - 1);
+    return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
+}
+
+size_t count_below(const double *sorted, size_t count, double value) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (sorted[middle] < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+double log_sum_exp(const double *scores, size_t count) {
+    const double top = scores[argmax(scores, count)];
+    double total = 0;
+    for (size_t k = 0; k < count; k++)
+        total += exp(scores[k] - top);
+    return top + log(total);
+}
+
+void softmax(double *scores, size_t count) {
+    const double normalizer = log_sum_exp(scores, count);
+    for (size_t k = 0; k < count; k++)
+        scores[k] = exp(scores[k] - normalizer);
+}

@@ -1,0 +1,43 @@
+// Sums, moments and order of plain arrays, and the logistic function.
+#pragma once
+
+#include <math.h>
+#include <stddef.h>
+
+double sum(const double *values, size_t count);
+double dot(const double *a, const double *b, size_t count);
+double weighted_mean(const double *values, const double *weight, size_t count);
+double smallest(const double *values, size_t count);
+size_t argmax(const double *values, size_t count); // the first, if several tie
+
+typedef struct {
+    double mean, sd; // the population sd, exactly 0 for equal values
+} Moments;
+
+Moments moments(const double *values, size_t count, size_t stride);
+
+// The listed rows of an array whose rows are `width` long.
+double *gather(const double *values, size_t width, const size_t *rows, size_t count);
+double *column_of(const double *values, size_t rows, size_t width, size_t column);
+
+// The indices that put the values in rising order, ties in their given order.
+size_t *sort_order(const double *values, size_t count);
+double *sorted_copy(const double *values, size_t count);
+double quantile(const double *sorted, size_t count, double fraction); // linearly interpolated
+size_t count_below(const double *sorted, size_t count, double value);
+
+double log_sum_exp(const double *scores, size_t count);
+void softmax(double *scores, size_t count);
+
+static inline double square(double x) {
+    return x * x;
+}
+
+static inline double sigmoid(double x) {
+    return 1 / (1 + exp(-x));
+}
+
+// ln(1 + eˣ), without overflow
+static inline double softplus(double x) {
+    return (x > 0 ? x : 0) + log1p(exp(-fabs(x)));
+}

@@ -1,0 +1,11 @@
+// Getting OpenBLAS ready to run well.
+#pragma once
+
+// If OpenBLAS has mistaken a modern CPU for a Prescott, starts the program again with the right
+// kernels named, which OpenBLAS only reads as it loads. Call it before any input is read.
+void blas_correct_kernels(char **argv);
+
+// Maps the work buffers now. OpenBLAS retries for ever when it cannot map one later.
+void blas_reserve_buffers(void);
+
+const char *blas_description(void); // version, threading and kernels

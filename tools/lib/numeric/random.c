@@ -1,0 +1,61 @@
+#include "numeric/random.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+
+#include <gsl/gsl_randist.h>
+
+Random *random_new(size_t seed) {
+    Random *random = gsl_rng_alloc(gsl_rng_mt19937);
+    if (!random)
+        fail("out of memory");
+    // GSL replaces a seed of 0, and then keeps only the low 32 bits.
+    gsl_rng_set(random, seed | 1UL << 32);
+    return random;
+}
+
+void random_free(Random *random) {
+    gsl_rng_free(random);
+}
+
+double random_uniform(Random *random) {
+    return gsl_rng_uniform_pos(random);
+}
+
+double random_normal(Random *random) {
+    return gsl_ran_gaussian_ziggurat(random, 1);
+}
+
+size_t random_below(Random *random, size_t limit) {
+    if (limit <= 1)
+        return 0;
+    const size_t mask = ~0UL >> __builtin_clzl(limit - 1);
+    size_t value = limit;
+    while (value >= limit)
+        value = gsl_rng_get(random) & mask;
+    return value;
+}
+
+void random_shuffle(Random *random, size_t *items, size_t count) {
+    for (size_t i = count; i > 1; i--) {
+        const size_t j = random_below(random, i), last = items[i - 1];
+        items[i - 1] = items[j];
+        items[j] = last;
+    }
+}
+
+size_t *random_permutation(Random *random, size_t count) {
+    size_t *items = NEW(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = i;
+    random_shuffle(random, items, count);
+    return items;
+}
+
+size_t *random_subset(Random *random, size_t limit, size_t wanted) {
+    size_t *chosen = NEW(size_t, wanted);
+    for (size_t i = 0, count = 0; count < wanted; i++)
+        if (random_below(random, limit - i) < wanted - count)
+            chosen[count++] = i;
+    return chosen;
+}

@@ -1,0 +1,77 @@
+#include "table/cells.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <stdint.h>
+
+bool is_missing(const char *text) {
+    static const char *const SPELLINGS[] = {"",    "NA",   "NaN",  "nan",  "?",   "N/A",
+                                            "n/a", "#N/A", "<NA>", "null", "NULL"};
+    if (*text == '-' || (*text >= '0' && *text <= '9'))
+        return false;
+    text += strspn(text, " ");
+    const size_t length = strcspn(text, " ");
+    if (text[length + strspn(text + length, " ")] != '\0')
+        return false;
+    for (size_t k = 0; k < LENGTH(SPELLINGS); k++)
+        if (strlen(SPELLINGS[k]) == length && memcmp(SPELLINGS[k], text, length) == 0)
+            return true;
+    return false;
+}
+
+bool is_number(const char *text) {
+    double value = 0;
+    return number_parse(text, &value);
+}
+
+void fail_at_cell(const Table *table, const Column *column, size_t row, const char *complaint) {
+    fail("line %zu, column '%.200s': '%.80s' %s", table->lines[row], column->name,
+         cell(column, row), complaint);
+}
+
+static _Noreturn void fail_as_number(const Table *table, const Column *column, size_t row,
+                                     const char *remedy) {
+    const char *cause = is_missing(cell(column, row)) ? "a missing value" : "not a finite number";
+    fail_at_cell(table, column, row, text_format("is %s; %s", cause, remedy));
+}
+
+double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
+                       const char *remedy) {
+    double *numbers = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        if (!number_parse(cell(column, rows ? rows[k] : k), &numbers[k]))
+            fail_as_number(table, column, rows ? rows[k] : k, remedy);
+    return numbers;
+}
+
+double *table_numbers(const Table *table, Column *const *columns, size_t count,
+                      const char *remedy) {
+    memory_require(bytes_for(table->rows, count), "holding the features", "use fewer rows");
+    double *numbers = NEW(double, table->rows *count);
+    size_t first_bad = SIZE_MAX;
+#pragma omp parallel for reduction(min : first_bad) if (table->rows * count > 50000)
+    for (size_t i = 0; i < table->rows; i++)
+        for (size_t c = 0; c < count; c++)
+            if (!number_parse(cell(columns[c], i), &numbers[i * count + c]))
+                first_bad = min_size(first_bad, i * count + c);
+    if (count > 0 && first_bad != SIZE_MAX)
+        fail_as_number(table, columns[first_bad % count], first_bad / count, remedy);
+    return numbers;
+}
+
+const char **column_cells(const Column *column, const size_t *rows, size_t count) {
+    const char **texts = NEW(const char *, count);
+    for (size_t k = 0; k < count; k++)
+        texts[k] = cell(column, rows ? rows[k] : k);
+    return texts;
+}
+
+size_t keep_present(const Column *column, size_t *rows, size_t count) {
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k++)
+        if (!is_missing(cell(column, rows[k])))
+            rows[kept++] = rows[k];
+    return kept;
+}

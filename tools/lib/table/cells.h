@@ -1,0 +1,24 @@
+// What typed cells mean.
+#pragma once
+
+#include "table/table.h"
+
+bool is_missing(const char *text); // empty, NA, NaN, ? and their usual spellings
+bool is_number(const char *text);
+
+// Ends the tool with the line, the column and the cell, followed by `complaint`.
+_Noreturn void fail_at_cell(const Table *table, const Column *column, size_t row,
+                            const char *complaint);
+
+// The listed rows, or all of them if `rows` is NULL. Every cell must be a finite number, or else
+// the message ends with `remedy`.
+double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
+                       const char *remedy);
+
+// All rows of several columns, row by row.
+double *table_numbers(const Table *table, Column *const *columns, size_t count, const char *remedy);
+
+const char **column_cells(const Column *column, const size_t *rows, size_t count);
+
+// Keeps the listed rows whose cell is not missing, and returns how many those are.
+size_t keep_present(const Column *column, size_t *rows, size_t count);

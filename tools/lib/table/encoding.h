@@ -1,0 +1,23 @@
+// What to do with a column that may hold text or gaps, learned from some of its rows.
+#pragma once
+
+#include "table/table.h"
+
+enum { MOST_LEVELS = 10000 };
+enum { ENCODE_NUMBER, ENCODE_LEVELS, ENCODE_SET_ASIDE };
+
+typedef struct {
+    int kind;
+    char *fill;    // the text of a missing number
+    size_t count;  // of levels
+    char **levels; // NA is the level of a missing cell
+    size_t unseen; // cells met so far that have none of the levels
+} Encoding;
+
+// Refuses text that looks like quantities or dates, unless the column `is_categorical`.
+Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
+                      bool is_categorical);
+
+// Appends the encoded columns to `out`.
+void encoding_apply(Encoding *encoding, const Table *table, const Column *column, Table *out);
+void encoding_free(Encoding *encoding);

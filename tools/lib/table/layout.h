@@ -1,0 +1,16 @@
+// Finding the table among a file's records: past any title, without an index or empty columns.
+#pragma once
+
+#include "table/records.h"
+#include "table/table.h"
+
+#include <stdint.h>
+
+typedef struct {
+    bool no_header;
+    bool is_header_known; // the first record is the header, whatever it looks like
+    size_t footer;        // records to drop from the end; SIZE_MAX if the user has not said
+} Layout;
+
+// Uses up the records. Missing cells come out as NA.
+Table *layout_table(Records *records, Layout layout);

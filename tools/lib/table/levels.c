@@ -1,0 +1,108 @@
+#include "table/levels.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "table/cells.h"
+
+typedef struct {
+    double value; // 0 throughout, unless every spelling is a number
+    const char *text;
+    size_t found; // its number in the dictionary
+} Spelling;
+
+static int compare_spellings(const void *left, const void *right) {
+    const Spelling *a = left, *b = right;
+    return a->value < b->value ? -1 : a->value > b->value ? 1 : strcmp(a->text, b->text);
+}
+
+Levels levels_of(const char *const *texts, size_t count) {
+    Dictionary seen = {0};
+    Levels levels = {.code = NEW(size_t, count)};
+    for (size_t i = 0; i < count; i++)
+        levels.code[i] = is_missing(texts[i]) ? ABSENT : dictionary_add(&seen, texts[i]);
+    bool is_numeric = true;
+    for (size_t k = 0; k < seen.count; k++)
+        is_numeric = is_numeric && is_number(seen.words[k]);
+    Spelling *spellings = NEW(Spelling, seen.count);
+    for (size_t k = 0; k < seen.count; k++) {
+        spellings[k] = (Spelling){0, seen.words[k], k};
+        if (is_numeric)
+            number_parse(seen.words[k], &spellings[k].value);
+    }
+    qsort(spellings, seen.count, sizeof *spellings, compare_spellings);
+    size_t *level_of = NEW(size_t, seen.count);
+    levels.names = NEW(char *, seen.count);
+    for (size_t k = 0; k < seen.count; k++) {
+        if (k == 0 || !is_numeric || spellings[k].value != spellings[k - 1].value)
+            levels.names[levels.count++] = text_copy(spellings[k].text);
+        level_of[spellings[k].found] = levels.count - 1;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (levels.code[i] != ABSENT)
+            levels.code[i] = level_of[levels.code[i]];
+    free(level_of);
+    free(spellings);
+    dictionary_free(&seen);
+    return levels;
+}
+
+Levels column_levels(const Column *column, const size_t *rows, size_t count) {
+    const char **texts = column_cells(column, rows, count);
+    const Levels levels = levels_of(texts, count);
+    free(texts);
+    return levels;
+}
+
+void levels_free(Levels *levels) {
+    texts_free(levels->names, levels->count);
+    free(levels->code);
+}
+
+bool levels_look_alike(const Levels *levels, const char **first, const char **second) {
+    char **folded = NEW(char *, levels->count);
+    Dictionary seen = {0};
+    *first = NULL;
+    for (size_t k = 0; k < levels->count && !*first; k++) {
+        folded[k] = text_fold(levels->names[k]);
+        const size_t earlier = dictionary_add(&seen, folded[k]);
+        if (earlier != k) {
+            *first = levels->names[earlier];
+            *second = levels->names[k];
+        }
+    }
+    dictionary_free(&seen);
+    texts_free(folded, levels->count);
+    return *first != NULL;
+}
+
+void levels_check_labels(const Levels *levels) {
+    if (levels->count > MOST_CLASSES)
+        fail("column '.y' has %zu distinct labels, such as '%.40s', and the limit is %d classes; "
+             "a quantity needs plain numbers and regression",
+             levels->count, levels->names[levels->count - 1], MOST_CLASSES);
+    const char *first = NULL, *second = NULL;
+    if (levels_look_alike(levels, &first, &second))
+        fail("column '.y': the labels '%.80s' and '%.80s' differ only in case or spaces; "
+             "spell each class one way",
+             first, second);
+}
+
+Census column_census(const Column *column, const size_t *rows, size_t count) {
+    Census census = {0};
+    double seen[2] = {0};
+    for (size_t k = 0; k < count; k++) {
+        const char *text = cell(column, rows ? rows[k] : k);
+        double value = 0;
+        if (!number_parse(text, &value)) {
+            census.texts += !is_missing(text);
+            continue;
+        }
+        census.numbers++;
+        if (census.distinct == 0 || (census.distinct == 1 && value != seen[0]))
+            seen[census.distinct++] = value;
+        else if (value != seen[0] && value != seen[1])
+            census.distinct = 3;
+    }
+    return census;
+}

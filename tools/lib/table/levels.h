@@ -1,0 +1,30 @@
+// The distinct values among some cells, in an order that does not depend on the rows' order.
+#pragma once
+
+#include "base/dictionary.h"
+#include "table/table.h"
+
+enum { MOST_CLASSES = 256 };
+
+typedef struct {
+    size_t count;
+    char **names; // rising: as numbers if all are, where 1 and 1.0 are one level; else as bytes
+    size_t *code; // each cell's level, or ABSENT where it is missing
+} Levels;
+
+Levels levels_of(const char *const *texts, size_t count);
+Levels column_levels(const Column *column, const size_t *rows, size_t count); // NULL rows: all
+void levels_free(Levels *levels);
+
+// Two names that differ only in case or spaces, if there are any.
+bool levels_look_alike(const Levels *levels, const char **first, const char **second);
+
+// Fails unless the levels can be class labels: not too many, and none a retyping of another.
+void levels_check_labels(const Levels *levels);
+
+typedef struct {
+    size_t numbers, texts; // cells of each kind
+    size_t distinct;       // among the numbers, counted only up to 3
+} Census;
+
+Census column_census(const Column *column, const size_t *rows, size_t count);

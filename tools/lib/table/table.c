@@ -1,0 +1,132 @@
+#include "table/table.h"
+
+#include "base/dictionary.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+Table *table_new(size_t rows) {
+    Table *table = NEW(Table, 1);
+    table->rows = rows;
+    return table;
+}
+
+static void clear_values(Column *column) {
+    if (column->owns_texts)
+        free(column->texts);
+    free(column->numbers);
+    *column = (Column){.name = column->name};
+}
+
+void column_free(Column *column) {
+    clear_values(column);
+    free(column->name);
+    free(column);
+}
+
+void table_free(Table *table) {
+    for (size_t c = 0; c < table->width; c++)
+        column_free(table->columns[c]);
+    free(table->columns);
+    free(table->lines);
+    free(table->bytes);
+    free(table->cells);
+    free(table);
+}
+
+Column *table_append(Table *table, const char *name) {
+    if (table->width == MOST_COLUMNS)
+        fail("more than %d columns, which is the limit", MOST_COLUMNS);
+    if ((table->width & (table->width - 1)) == 0) // doubles at each power of two
+        table->columns = RESIZE(Column *, table->columns, 2 * table->width + 1);
+    Column *column = table->columns[table->width++] = NEW(Column, 1);
+    column->name = text_copy(name);
+    return column;
+}
+
+void table_name_columns(Table *table, const char *const *names, size_t count, size_t line) {
+    Dictionary seen = {0};
+    for (size_t c = 0; c < count; c++) {
+        if (names[c][0] == '\0')
+            fail("line %zu, column %zu: the column has no name; give it one", line, c + 1);
+        const size_t first = dictionary_add(&seen, names[c]);
+        if (first != c)
+            fail("line %zu, column %zu: '%.80s' is also the name of column %zu; rename one", line,
+                 c + 1, names[c], first + 1);
+        Column *column = table_append(table, names[c]);
+        column->texts = table->cells + c;
+        column->stride = count;
+    }
+    dictionary_free(&seen);
+}
+
+Column *table_find(const Table *table, const char *name) {
+    for (size_t c = 0; c < table->width; c++)
+        if (same(table->columns[c]->name, name))
+            return table->columns[c];
+    return NULL;
+}
+
+Column *table_require(const Table *table, const char *name, const char *wanted_by) {
+    Column *column = table_find(table, name);
+    if (column)
+        return column;
+    Suggestion suggestion = {.typed = name};
+    for (size_t c = 0; c < table->width; c++)
+        suggest(&suggestion, table->columns[c]->name);
+    fail("no column '%.200s' for %s; the nearest name is '%.200s'", name, wanted_by,
+         suggestion.nearest ? suggestion.nearest : "");
+}
+
+Column **table_require_all(const Table *table, char *const *names, size_t count,
+                           const char *wanted_by) {
+    Dictionary present = {0};
+    for (size_t c = 0; c < table->width; c++)
+        dictionary_add(&present, table->columns[c]->name);
+    Column **columns = NEW(Column *, count);
+    for (size_t k = 0; k < count; k++) {
+        const size_t c = dictionary_find(&present, names[k]);
+        columns[k] = c == ABSENT ? table_require(table, names[k], wanted_by) : table->columns[c];
+    }
+    dictionary_free(&present);
+    return columns;
+}
+
+void column_set_numbers(Column *column, double *numbers) {
+    clear_values(column);
+    column->numbers = numbers;
+}
+
+void column_set_texts(Column *column, const char **texts) {
+    clear_values(column);
+    *column = (Column){.name = column->name, .texts = texts, .stride = 1, .owns_texts = true};
+}
+
+void column_rename(Column *column, const char *name) {
+    char *copy = text_copy(name);
+    free(column->name);
+    column->name = copy;
+}
+
+static Column *find_or_append(Table *table, const char *name) {
+    Column *column = table_find(table, name);
+    return column ? column : table_append(table, name);
+}
+
+void table_put_numbers(Table *table, const char *name, double *numbers) {
+    column_set_numbers(find_or_append(table, name), numbers);
+}
+
+void table_put_texts(Table *table, const char *name, const char **texts) {
+    column_set_texts(find_or_append(table, name), texts);
+}
+
+void table_drop(Table *table, const char *name) {
+    Column *unwanted = table_find(table, name);
+    size_t kept = 0;
+    for (size_t c = 0; c < table->width; c++)
+        if (table->columns[c] != unwanted)
+            table->columns[kept++] = table->columns[c];
+    table->width = kept;
+    if (unwanted)
+        column_free(unwanted);
+}

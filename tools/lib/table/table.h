@@ -1,0 +1,53 @@
+// A table in memory. A cell stays the text that was typed until a tool replaces its column.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
+
+typedef struct {
+    char *name;
+    const char **texts; // row i is texts[i · stride]; NULL in a column of computed numbers
+    size_t stride;
+    bool owns_texts; // the array, never the strings
+    double *numbers;
+} Column;
+
+typedef struct {
+    size_t rows, width;
+    Column **columns;
+    size_t *lines;      // where each row stood in the input
+    char *bytes;        // what the cells point into
+    const char **cells; // what the typed columns point into
+} Table;
+
+static inline const char *cell(const Column *column, size_t row) {
+    return column->texts[row * column->stride];
+}
+
+Table *table_new(size_t rows);
+void table_free(Table *table);
+
+// Makes the columns over table->cells, which holds rows of `count`. Names must be distinct.
+void table_name_columns(Table *table, const char *const *names, size_t count, size_t line);
+
+Column *table_find(const Table *table, const char *name); // or NULL
+
+// Fails with the nearest name if there is no such column. `wanted_by` completes that message.
+Column *table_require(const Table *table, const char *name, const char *wanted_by);
+
+// table_require for many names, in linear time.
+Column **table_require_all(const Table *table, char *const *names, size_t count,
+                           const char *wanted_by);
+
+Column *table_append(Table *table, const char *name); // an empty column; the name is not checked
+void column_set_numbers(Column *column, double *numbers);
+void column_set_texts(Column *column, const char **texts);
+void column_rename(Column *column, const char *name);
+void column_free(Column *column);
+
+// Each keeps the array, and replaces the column of that name or appends one.
+void table_put_numbers(Table *table, const char *name, double *numbers);
+void table_put_texts(Table *table, const char *name, const char **texts);
+void table_drop(Table *table, const char *name); // if it is there

@@ -1,0 +1,201 @@
+#include "table/tsv_read.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+enum { CHUNK = 1 << 20 };
+
+typedef struct {
+    char *bytes;
+    size_t size, capacity, lines;
+} Text;
+
+static void reserve(Text *text, size_t more) {
+    if (text->size + more < text->capacity)
+        return;
+    const size_t capacity = text->size + more + text->size / 4 + 64;
+    memory_require((double)(capacity - text->capacity), "reading on",
+                   "use fewer rows, or fit on a sample and stream the rest through --load");
+    text->bytes = RESIZE(char, text->bytes, capacity);
+    text->capacity = capacity;
+}
+
+static void check_read(const TsvReader *reader) {
+    if (ferror(reader->file))
+        fail("cannot read %s: %s", reader->name, strerror(errno));
+}
+
+static size_t count_bytes(const char *from, size_t size, char byte) {
+    size_t count = 0;
+    for (const char *end = from + size; (from = memchr(from, byte, (size_t)(end - from))); from++)
+        count++;
+    return count;
+}
+
+// Reads to the end of the line that began at `start`, and leaves the text ending in a newline.
+static void finish_line(const TsvReader *reader, Text *text, size_t start) {
+    for (int c = 0; c != '\n';) {
+        c = getc_unlocked(reader->file);
+        c = c == EOF ? '\n' : c;
+        if (c != '\n' && text->size - start >= LONGEST_LINE)
+            fail("line %zu is longer than %d MiB, which is the limit",
+                 reader->line + text->lines + 1, LONGEST_LINE >> 20);
+        reserve(text, 1);
+        text->bytes[text->size++] = (char)c;
+    }
+    text->lines++;
+    check_read(reader);
+}
+
+// Cuts off the line at `start`, without its line end, and returns where the next one begins.
+static char *cut_line(char *start, const char *end, size_t line) {
+    char *newline = memchr(start, '\n', (size_t)(end - start)), *stop = newline;
+    while (stop > start && stop[-1] == '\r')
+        stop--;
+    *stop = '\0';
+    const size_t clean = strcspn(start, "\r");
+    if (start + clean != stop)
+        fail("line %zu has a %s; from-csv reads such files%s", line,
+             start[clean] ? "carriage return inside it" : "NUL byte",
+             start[clean] ? "" : ", with --encoding UTF-16");
+    return newline + 1;
+}
+
+static bool is_blank(const char *line) {
+    return *line == '\0' || (*line == ' ' && line[strspn(line, " ")] == '\0');
+}
+
+// Returns how many cells the line has, and stores at most `width` of them.
+static size_t cut_cells(char *line, const char **cells, size_t width) {
+    for (size_t count = 1;; count++) {
+        if (count <= width)
+            cells[count - 1] = line;
+        line = strchrnul(line, '\t');
+        if (*line == '\0')
+            return count;
+        *line++ = '\0';
+    }
+}
+
+bool tsv_is_done(TsvReader *reader) {
+    const int next = reader->left > 0 ? ungetc(getc(reader->file), reader->file) : EOF;
+    check_read(reader);
+    return next == EOF;
+}
+
+TsvReader tsv_open(FILE *file, const char *name) {
+    TsvReader reader = {.file = file, .name = name, .left = SIZE_MAX};
+    Text text = {0};
+    char *header = NULL;
+    do {
+        if (tsv_is_done(&reader))
+            fail("%s is empty; expected a header line and rows", name);
+        text.size = text.lines = 0;
+        finish_line(&reader, &text, 0);
+        cut_line(text.bytes, text.bytes + text.size, ++reader.line);
+        header = text.bytes + (strncmp(text.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    } while (is_blank(header));
+    reader.header = text.bytes;
+    reader.header_line = reader.line;
+    reader.width = count_bytes(header, strlen(header), '\t') + 1;
+    if (reader.width > MOST_COLUMNS)
+        fail("line %zu has %zu columns, and the limit is %d", reader.line, reader.width,
+             MOST_COLUMNS);
+    if (reader.width == 1 && strpbrk(header, ",;|"))
+        fail("line %zu has '%c' but no tab, so this looks like CSV; pipe it through from-csv first",
+             reader.line, *strpbrk(header, ",;|"));
+    reader.names = NEW(const char *, reader.width);
+    cut_cells(header, reader.names, reader.width);
+    return reader;
+}
+
+void tsv_close(TsvReader *reader) {
+    free(reader->header);
+    free(reader->names);
+}
+
+// Appends about a chunk of whole lines.
+static void read_chunk(TsvReader *reader, Text *text) {
+    const size_t start = text->size, wanted = min_size(CHUNK, reader->left);
+    reserve(text, wanted);
+    const size_t got = fread(text->bytes + start, 1, wanted, reader->file);
+    check_read(reader);
+    text->size += got;
+    text->lines += count_bytes(text->bytes + start, got, '\n');
+    const char *last = memrchr(text->bytes + start, '\n', got);
+    const size_t open_line = last ? (size_t)(last + 1 - text->bytes) : start;
+    if (open_line < text->size)
+        finish_line(reader, text, open_line);
+    reader->left -= min_size(reader->left, text->size - start);
+}
+
+static void cut_rows(TsvReader *reader, Table *table, const char *end) {
+    const size_t width = reader->width;
+    for (char *line = table->bytes, *next = NULL; line < end; line = next) {
+        next = cut_line(line, end, ++reader->line);
+        if (is_blank(line))
+            continue;
+        const size_t count = cut_cells(line, table->cells + table->rows * width, width);
+        if (count < width)
+            fail("line %zu, column '%.200s': the row ends after %zu of the header's %zu cells",
+                 reader->line, reader->names[count], count, width);
+        if (count > width)
+            fail("line %zu, column %zu: the row has %zu cells, but the header has %zu",
+                 reader->line, width + 1, count, width);
+        table->lines[table->rows++] = reader->line;
+    }
+}
+
+Table *tsv_read(TsvReader *reader, size_t bytes) {
+    Text text = {0};
+    reserve(&text, 0);
+    while (text.size < bytes && !tsv_is_done(reader))
+        read_chunk(reader, &text);
+    // A whole row has a byte for each cell, and one more row is room for a ragged one.
+    const size_t most_rows = min_size(text.lines, text.size / reader->width + 1);
+    memory_require(bytes_for(most_rows, reader->width + 1), "holding the table", "use fewer rows");
+    Table *table = table_new(0);
+    table->bytes = text.bytes;
+    table->cells = NEW(const char *, most_rows * reader->width);
+    table->lines = NEW(size_t, most_rows);
+    table_name_columns(table, reader->names, reader->width, reader->header_line);
+    cut_rows(reader, table, text.bytes + text.size);
+    return table;
+}
+
+static void seek(const TsvReader *reader, size_t offset) {
+    if (fseeko(reader->file, (off_t)offset, SEEK_SET) != 0)
+        fail("cannot seek in %s: %s", reader->name, strerror(errno));
+}
+
+// The start of the first line at or after `offset`.
+static size_t line_start(const TsvReader *reader, size_t offset) {
+    seek(reader, offset - 1);
+    for (int c = 0; c != '\n' && c != EOF;)
+        c = getc_unlocked(reader->file);
+    return (size_t)ftello(reader->file);
+}
+
+size_t tsv_confine(TsvReader *reader, size_t part, size_t parts) {
+    struct stat status;
+    if (fstat(fileno(reader->file), &status) != 0 || !S_ISREG(status.st_mode))
+        fail("%s is not a regular file, so the ranks cannot share it", reader->name);
+    const size_t body = (size_t)ftello(reader->file), size = (size_t)status.st_size - body;
+    const size_t start = line_start(reader, body + size * part / parts);
+    reader->left = line_start(reader, body + size * (part + 1) / parts) - start;
+    seek(reader, start);
+    char *chunk = NEW(char, CHUNK);
+    size_t lines = 0;
+    for (size_t left = reader->left, got = 1; left > 0 && got > 0; left -= got) {
+        got = fread(chunk, 1, min_size(CHUNK, left), reader->file);
+        check_read(reader);
+        lines += count_bytes(chunk, got, '\n');
+    }
+    free(chunk);
+    seek(reader, start);
+    return lines;
+}
