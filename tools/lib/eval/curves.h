@@ -1,0 +1,23 @@
+// The tables behind the usual diagnostic plots.
+#pragma once
+
+#include "eval/metrics.h"
+
+typedef struct {
+    size_t rows, columns;
+    const char *const *names;
+    double *values; // row by row; free it
+} Curve;
+
+// Bins at the interpolated quantiles, a value on an edge going to the upper bin. Empty bins are
+// left out. Reliability bins `prob`, and deciles bin `pred`.
+enum { BIN_NUMBER, BIN_ROWS, BIN_PREDICTED, BIN_OBSERVED, BIN_COLUMNS };
+Curve curve_reliability(const Scored *scored);
+Curve curve_deciles(const Scored *scored);
+
+// A point for each distinct score, from the top down, after a first one at the origin.
+enum { ROC_THRESHOLD, ROC_FPR, ROC_TPR, ROC_COLUMNS };
+Curve curve_roc(const Scored *scored);
+
+// Equal bins of `prob` over [0, 1], or else of `pred` over its range.
+Curve curve_histogram(const Scored *scored);

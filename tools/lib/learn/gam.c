@@ -1,0 +1,155 @@
+#include "learn/gam.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "numeric/array.h"
+
+enum { MOST_ROUNDS = 50, BLOCK = 256 };
+
+// A faint ridge separates each spline from the intercept, and keeps separable classes finite.
+static const double RIDGE = 1e-4;
+static const double SETTLED = 0.02; // degrees of freedom that a last round may still move
+
+size_t gam_width(const Gam *gam) {
+    size_t width = 1;
+    for (size_t d = 0; d < gam->p; d++)
+        width += spline_size(&gam->splines[d]);
+    return width;
+}
+
+static void fill_design(const Gam *gam, const double *x, Matrix design) {
+    for (size_t i = 0; i < design.columns; i++)
+        *entry(design, 0, i) = 1;
+    for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++]))
+        spline_basis(&gam->splines[d], x + d, gam->p, design.columns, design.at + at,
+                     design.stride);
+}
+
+// λDᵀD + the ridge, where D takes second differences.
+static void write_penalty(Matrix block, double lambda) {
+    static const double STENCIL[] = {1, -2, 1};
+    matrix_clear(block);
+    for (size_t k = 0; k + 2 < block.rows; k++)
+        for (size_t i = 0; i < 3; i++)
+            for (size_t j = 0; j < 3; j++)
+                *entry(block, k + i, k + j) += lambda * STENCIL[i] * STENCIL[j];
+    for (size_t k = 0; k < block.rows; k++)
+        *entry(block, k, k) += RIDGE;
+}
+
+static double trace_of_product(Matrix a, Matrix b) {
+    double trace = 0;
+    for (size_t j = 0; j < a.columns; j++)
+        trace += dot(entry(a, 0, j), entry(b, 0, j), a.rows);
+    return trace;
+}
+
+static double roughness(const double *theta, size_t size) {
+    double total = 0;
+    for (size_t k = 0; k + 2 < size; k++)
+        total += square(theta[k] - 2 * theta[k + 1] + theta[k + 2]);
+    return total;
+}
+
+// Sets each spline's degrees of freedom from the inverse Hessian; returns the largest change.
+static double update_freedom(const Gam *gam, const Glm *glm, Matrix inverse) {
+    double moved = 0;
+    for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
+        const size_t size = spline_size(&gam->splines[d]);
+        const double freedom =
+            (double)size - trace_of_product(submatrix(inverse, at, at, size, size),
+                                            submatrix(glm->penalty, at, at, size, size));
+        moved = fmax(moved, fabs(freedom - gam->freedom[d]));
+        gam->freedom[d] = freedom;
+    }
+    return moved;
+}
+
+// λ becomes dispersion × the freedom spent on curvature / the roughness.
+static void update_penalties(const Gam *gam, const Glm *glm, Matrix inverse, double *lambda) {
+    const double left = fmax(1, sum(glm->data.weight, glm->data.n) - 1 - sum(gam->freedom, gam->p));
+    const double dispersion = gam->loss == LOSS_SQUARED ? 2 * glm_loss(glm) / left : 1;
+    for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
+        const size_t size = spline_size(&gam->splines[d]);
+        if (size < 3)
+            continue;
+        double curved = gam->freedom[d] - 2;
+        for (size_t k = at; k < at + size; k++)
+            curved += RIDGE * *entry(inverse, k, k);
+        const double wanted = dispersion * fmax(curved, 1e-6) / roughness(glm->theta.at + at, size);
+        lambda[d] = fmax(fmin(wanted, 1e7), 1e-4);
+        write_penalty(submatrix(glm->penalty, at, at, size, size), lambda[d]);
+    }
+}
+
+static size_t choose_smoothness(const Gam *gam, Glm *glm) {
+    double *lambda = filled(gam->p, 1);
+    for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
+        const size_t size = spline_size(&gam->splines[d]);
+        write_penalty(submatrix(glm->penalty, at, at, size, size), lambda[d]);
+    }
+    glm_solve(glm);
+    const Matrix inverse = matrix_new(glm->data.p, glm->data.p);
+    size_t round = 1;
+    for (; round < MOST_ROUNDS; round++) {
+        progress("choosing the smoothness", (double)round / MOST_ROUNDS);
+        glm_step(glm, inverse);
+        if (!cholesky(inverse))
+            fail("the spline system is singular; use fewer --knots, or smaller weights");
+        cholesky_invert(inverse);
+        mirror_lower(inverse);
+        if (update_freedom(gam, glm, inverse) < SETTLED)
+            break;
+        update_penalties(gam, glm, inverse, lambda);
+    }
+    free(inverse.at);
+    free(lambda);
+    return round;
+}
+
+void gam_fit(Gam *gam, const Data *data, int loss, size_t knots) {
+    const size_t n = data->n, p = data->p;
+    *gam = (Gam){.p = p, .loss = loss, .splines = NEW(Spline, p), .freedom = NEW(double, p)};
+    for (size_t d = 0; d < p; d++) {
+        double *values = column_of(data->x, n, p, d);
+        gam->splines[d] = spline_new(values, n, knots);
+        free(values);
+    }
+    const size_t width = gam_width(gam);
+    Glm glm = glm_new(data, width, loss);
+    fill_design(gam, data->x, matrix_view(glm.data.x, width, n));
+    const double offset = loss == LOSS_SQUARED ? moments(data->y, n, 1).mean : 0;
+    const double mean_weight = sum(data->weight, n) / (double)n; // weights carry no unit here
+    for (size_t i = 0; i < n; i++) {
+        glm.data.y[i] -= offset;
+        glm.data.weight[i] /= mean_weight;
+    }
+    gam->iterations = choose_smoothness(gam, &glm);
+    glm_solve(&glm);
+    gam->coefficients = COPY(double, glm.theta.at, width);
+    gam->coefficients[0] += offset;
+    glm_free(&glm);
+}
+
+Prediction gam_predict(const Gam *gam, const double *x, size_t rows) {
+    const size_t width = gam_width(gam);
+    double *f = NEW(double, rows);
+    const Matrix buffer = matrix_new(width, BLOCK);
+    for (size_t first = 0; first < rows; first += BLOCK) {
+        const Matrix design = submatrix(buffer, 0, 0, width, min_size(BLOCK, rows - first));
+        matrix_clear(design);
+        fill_design(gam, x + first * gam->p, design);
+        for (size_t i = 0; i < design.columns; i++)
+            f[first + i] = dot(entry(design, 0, i), gam->coefficients, width);
+    }
+    free(buffer.at);
+    return prediction_of_scores(f, rows, gam->loss == LOSS_LOGISTIC);
+}
+
+void gam_free(Gam *gam) {
+    for (size_t d = 0; d < gam->p; d++)
+        free(gam->splines[d].knots);
+    free(gam->splines);
+    free(gam->coefficients);
+    free(gam->freedom);
+}

@@ -1,0 +1,18 @@
+// Dividing units (rows, or groups of rows) at random. A unit's stratum is a number below `strata`.
+#pragma once
+
+#include "numeric/random.h"
+
+#include <stdbool.h>
+
+// The ceiling of fraction × count, taking the fraction as the decimal that was typed.
+size_t partition_size(double fraction, size_t count);
+
+// Marks `wanted` units. For a fresh generator they are the test rows of scikit-learn's
+// train_test_split, stratified if `stratum` is given.
+bool *partition_choose(Random *random, const size_t *stratum, size_t strata, size_t count,
+                       size_t wanted);
+
+// A fold for each unit, even in size and within each stratum. `stratum` and `size` may be NULL.
+size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, const size_t *size,
+                        size_t count, size_t folds);

@@ -1,0 +1,16 @@
+// One feature's standardisation: (value − mean)/sd, of the value itself or of its mid-rank
+// quantile among the fitted values.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    double mean, sd;
+    size_t count;            // distinct values; 0 unless by rank
+    double *values, *shares; // rising, and the share of the fitted values up to and at each
+} Scaler;
+
+Scaler scaler_fit(const double *values, size_t count, bool by_rank);
+double scaler_apply(const Scaler *scaler, double value);
+void scaler_free(Scaler *scaler);

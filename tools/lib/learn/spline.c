@@ -1,0 +1,55 @@
+#include "learn/spline.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "numeric/array.h"
+
+#include <gsl/gsl_bspline.h>
+
+static size_t drop_repeats(double *sorted, size_t count) {
+    size_t distinct = 1;
+    for (size_t i = 1; i < count; i++)
+        if (sorted[i] != sorted[distinct - 1])
+            sorted[distinct++] = sorted[i];
+    return distinct;
+}
+
+Spline spline_new(const double *values, size_t count, size_t most_knots) {
+    double *sorted = sorted_copy(values, count), *knots = NEW(double, most_knots);
+    for (size_t k = 0; k < most_knots; k++)
+        knots[k] = sorted[k * (count - 1) / (most_knots - 1)];
+    const size_t distinct = drop_repeats(sorted, count);
+    if (distinct <= most_knots) {
+        free(knots);
+        return (Spline){2, distinct, RESIZE(double, sorted, distinct)};
+    }
+    free(sorted);
+    return (Spline){4, drop_repeats(knots, most_knots), knots};
+}
+
+size_t spline_size(const Spline *spline) {
+    return spline->knot_count < 2 ? 0 : spline->knot_count + spline->order - 2;
+}
+
+void spline_basis(const Spline *spline, const double *x, size_t x_stride, size_t rows, double *out,
+                  size_t out_stride) {
+    if (spline_size(spline) == 0)
+        return;
+    gsl_bspline_workspace *work = gsl_bspline_alloc(spline->order, spline->knot_count);
+    if (!work)
+        fail("out of memory");
+    const gsl_vector_view knots = gsl_vector_view_array(spline->knots, spline->knot_count);
+    gsl_bspline_knots(&knots.vector, work);
+    const double low = spline->knots[0], high = spline->knots[spline->knot_count - 1];
+    for (size_t i = 0; i < rows; i++) {
+        double nonzero[4] = {0};
+        gsl_vector_view values = gsl_vector_view_array(nonzero, spline->order);
+        size_t first = 0, last = 0;
+        if (gsl_bspline_eval_nonzero(fmin(fmax(x[i * x_stride], low), high), &values.vector, &first,
+                                     &last, work) != 0)
+            fail("a spline cannot be evaluated at %g; run standardize first", x[i * x_stride]);
+        for (size_t k = first; k <= last; k++)
+            out[i * out_stride + k] += nonzero[k - first];
+    }
+    gsl_bspline_free(work);
+}
