@@ -1,0 +1,76 @@
+// The launcher: runs the tool that its first argument names, or lists the tools.
+#include "base/text.h"
+#include "cli/manual.h"
+#include "cli/output.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Beside kp in a build, and in ../libexec/kernelpipe once installed.
+static char *tool_folder(void) {
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self)
+        fail("cannot find where kp is: %s", strerror(errno));
+    const char *home = dirname(self);
+    char *folder = text_format("%s/../libexec/kernelpipe", home);
+    if (access(folder, F_OK) != 0) {
+        free(folder);
+        folder = text_copy(home);
+    }
+    free(self);
+    return folder;
+}
+
+static const char *const TOOLS[] = {TOOL_NAMES NULL};
+
+static void print_summary(const char *folder, const char *name) {
+    char *path = text_format("%s/%s", folder, name);
+    char *arguments[] = {path, "--describe", "summary", NULL};
+    printf("  %-13s", name);
+    flush_or_fail(stdout, "the output");
+    pid_t child = 0;
+    if (posix_spawn(&child, path, NULL, NULL, arguments, environ) == 0)
+        waitpid(child, NULL, 0);
+    else
+        puts("(not built)");
+    free(path);
+}
+
+static void list_tools(void) {
+    char *folder = tool_folder();
+    puts("kp: kernel methods as small tools on TSV tables\n\nUsage: kp TOOL [OPTION]...\n\nTools:");
+    for (const char *const *name = TOOLS; *name; name++)
+        print_summary(folder, *name);
+    puts("\n`kp TOOL --help` has a tool's options. Example:\n"
+         "  kp synth moons | kp split | kp svm --gamma 1 | kp score");
+    free(folder);
+}
+
+static _Noreturn void launch(char **argv) {
+    Suggestion suggestion = {.typed = argv[0]};
+    for (const char *const *name = TOOLS; *name; name++) {
+        if (same(*name, argv[0])) {
+            char *path = text_format("%s/%s", tool_folder(), *name);
+            execv(path, argv);
+            fail("cannot run %s: %s", path, strerror(errno));
+        }
+        suggest(&suggestion, *name);
+    }
+    fail_usage("unknown tool '%.80s'; the nearest is %s, and kp alone lists them all", argv[0],
+               suggestion.nearest);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2 || same(argv[1], "--help") || same(argv[1], "-h"))
+        list_tools();
+    else if (same(argv[1], "--version"))
+        puts("kernelpipe " KERNELPIPE_VERSION);
+    else
+        launch(argv + 1);
+    flush_or_fail(stdout, "the output");
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,146 @@
+#include "learn/trees.h"
+#include "base/message.h"
+#include "cli/learner.h"
+#include "numeric/array.h"
+
+#include <stdlib.h>
+
+enum { SQUARED, LOGISTIC };
+
+static const char *const METHODS[] = {"boost", "forest", NULL};
+static const char *const LOSSES[] = {"squared", "logistic", NULL};
+
+static int loss = -1;
+static TreeSettings given = {.trees = 300,
+                             .depth = UNSET,
+                             .bins = 256,
+                             .rate = 0.05,
+                             .min_leaf = 1,
+                             .row_share = NAN,
+                             .column_share = NAN};
+
+#define SHARE                                                                                      \
+    { 0, 1, true, false }
+
+static const Option OPTIONS[] = {
+    {"method", "NAME", "gradient boosting, or a random forest", .choice = &given.method,
+     .choices = METHODS},
+    {"loss", "NAME",
+     "regress or classify (default logistic if the target is text or has two values)",
+     .choice = &loss, .choices = LOSSES},
+    {"depth", "D", "of a tree (default 4 boost, 20 forest)", .count = &given.depth,
+     .range = BETWEEN(1, 30), .takes_list = true},
+    {"trees", "N", "how many", .count = &given.trees, .range = BETWEEN(1, 1e6), .takes_list = true},
+    {"rate", "R", "the share of each boosted tree that is added", .number = &given.rate,
+     .range = SHARE, .takes_list = true},
+    {"min-leaf", "N", "the fewest rows in a leaf; boosted classifiers count a row as p(1 - p)",
+     .number = &given.min_leaf, .range = BETWEEN(0, 1e9), .takes_list = true},
+    {"row-share", "F", "of the rows for each tree (default 1 boost, 0.632 forest)",
+     .number = &given.row_share, .range = SHARE, .takes_list = true},
+    {"column-share", "F",
+     "of the features for each boosted tree or forest split (default 1, or the "
+     "square root of their number in a classifying forest)",
+     .number = &given.column_share, .range = SHARE, .takes_list = true},
+    {"bins", "N", "the most cut points of a feature", .count = &given.bins,
+     .range = BETWEEN(2, 65536), .takes_list = true},
+    {0}};
+
+static Tool tool = {
+    .name = "trees",
+    .summary = "gradient boosting and random forests, through XGBoost",
+    .description = "The baselines to hold kernel methods against. Writes .pred, and .prob for two "
+                   "classes. With more, .class is the likeliest and .pred its probability.",
+    .example = "kp synth friedman | kp split | kp trees --depth 2,4 --trees 100,300 | kp score",
+    .groups = {OPTIONS}};
+
+static Trees model;
+
+static Task task(void) {
+    if (given.method == TREES_FOREST && option_given("rate"))
+        fail_usage("--rate is for --method boost");
+    return (Task){loss < 0          ? AIM_EITHER
+                  : loss == SQUARED ? AIM_VALUES
+                                    : AIM_CLASSES,
+                  .takes_many_classes = true};
+}
+
+static TreeSettings settings_for(const Data *data) {
+    const bool is_forest = given.method == TREES_FOREST;
+    TreeSettings settings = given;
+    settings.seed = learner_seed;
+    if (settings.depth == UNSET)
+        settings.depth = is_forest ? 20 : 4;
+    if (isnan(settings.row_share))
+        settings.row_share = is_forest ? 0.632 : 1;
+    if (isnan(settings.column_share))
+        settings.column_share = is_forest && data->classes ? 1 / sqrt((double)data->p) : 1;
+    return settings;
+}
+
+static void fit(const Data *data) {
+    const TreeSettings settings = settings_for(data);
+    trees_fit(&model, data, &settings);
+}
+
+// A shorter run of boosting is the start of the longest.
+static bool sweep(const Data *data, const Folds *folds, const double *rounds, size_t count,
+                  double *out) {
+    if (!rounds || given.method == TREES_FOREST)
+        return false;
+    TreeSettings settings = settings_for(data);
+    settings.trees = (size_t)rounds[argmax(rounds, count)];
+    for (size_t fold = 0; fold < folds->count; fold++) {
+        FoldSplit split = fold_split(data, folds, fold);
+        trees_fit(&model, &split.fitted, &settings);
+        for (size_t k = 0; k < count; k++)
+            fold_record(
+                &split,
+                trees_predict(&model, split.held_out.x, split.held_out.n, (size_t)rounds[k]),
+                out + k * data->n);
+        trees_free(&model);
+        fold_split_free(&split);
+    }
+    return true;
+}
+
+static Prediction predict(const double *x, size_t rows) {
+    return trees_predict(&model, x, rows, 0);
+}
+
+static void report(Report *report, const Schema *schema) {
+    report_text(report, "method", METHODS[given.method]);
+    report_count(report, "trees", given.trees);
+    report_count(report, "depth", settings_for(&(Data){.p = schema->p}).depth);
+}
+
+static void store(ModelFile *file, const Schema *schema) {
+    model.p = schema->p;
+    model.classes = schema->classes;
+    store_choice(file, "method", &model.method, METHODS);
+    store_numbers(file, "center", &model.center, 1, model.p);
+    store_number(file, "target-mean", &model.target_mean);
+    store_number(file, "target-sd", &model.target_sd);
+    char *json = file->is_loading ? NULL : trees_export(&model);
+    store_text(file, "xgboost", &json);
+    if (file->is_loading)
+        trees_import(&model, json);
+    free(json);
+}
+
+static void release(void) {
+    trees_free(&model);
+}
+
+int main(int argc, char **argv) {
+    static const Learner LEARNER = {.task = task,
+                                    .regresses = true,
+                                    .takes_weights = true,
+                                    .fit = fit,
+                                    .predict = predict,
+                                    .report = report,
+                                    .store = store,
+                                    .release = release,
+                                    .swept = "trees",
+                                    .sweep = sweep};
+    return learner_main(&tool, &LEARNER, argc, argv);
+}

@@ -1,0 +1,17 @@
+// The flags, saved fields and report rows that the kernel learners share.
+#pragma once
+
+#include "cli/learner.h"
+#include "learn/ridge.h"
+
+extern const Option KERNEL_OPTIONS[], SOLVER_OPTIONS[];
+extern RidgeSettings ridge_settings; // as SOLVER_OPTIONS leave them
+
+void kernel_check_options(void);
+void kernel_prepare(const Data *train); // finds the default γ
+Kernel chosen_kernel(void);
+bool kernel_scale_is_given(void);
+
+void report_kernel(Report *report, const Kernel *kernel);
+void report_solver(Report *report, const Ridge *ridge);
+void store_expansion(ModelFile *file, Expansion *f, size_t dim, size_t outputs);

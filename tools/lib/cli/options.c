@@ -1,0 +1,156 @@
+#include "cli/options.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+
+static Given *given;
+static size_t given_count;
+
+const Option *option_next(const Tool *tool, OptionCursor *cursor) {
+    for (; cursor->group < MOST_GROUPS && tool->groups[cursor->group]; cursor->group++) {
+        const Option *option = &tool->groups[cursor->group][cursor->index++];
+        if (option->name)
+            return option;
+        cursor->index = 0;
+    }
+    return NULL;
+}
+
+static Given *find_given(const char *name) {
+    for (size_t k = 0; k < given_count; k++)
+        if (same(given[k].option->name, name))
+            return &given[k];
+    return NULL;
+}
+
+const Given *option_given(const char *name) {
+    return find_given(name);
+}
+
+void options_exclude(const char *a, const char *b) {
+    if (option_given(a) && option_given(b))
+        fail_usage("--%s and --%s cannot be used together", a, b);
+}
+
+void option_set(const Option *option, double value) {
+    if (option->count)
+        *option->count = (size_t)value;
+    else
+        *option->number = value;
+}
+
+char *option_choices(const Option *option) {
+    char *joined = text_copy(option->choices[0]);
+    for (size_t k = 1; option->choices[k]; k++) {
+        char *longer = text_format("%s|%s", joined, option->choices[k]);
+        free(joined);
+        joined = longer;
+    }
+    return joined;
+}
+
+static void parse_choice(const Option *option, const char *dashes, const char *text) {
+    for (int k = 0; option->choices[k]; k++)
+        if (same(option->choices[k], text)) {
+            *option->choice = k;
+            return;
+        }
+    fail_usage("%s%s: '%.80s' is not one of %s", dashes, option->name, text,
+               option_choices(option));
+}
+
+static double parse_value(const Option *option, const char *text) {
+    const Range r = option->range;
+    double value = 0;
+    if (!number_parse(text, &value) || (option->count && value != floor(value)))
+        fail_usage("--%s: '%.80s' is not a %s", option->name, text,
+                   option->count ? "whole number" : "finite number");
+    const bool is_low = r.open_low ? value <= r.low : value < r.low;
+    if (is_low || (r.open_high ? value >= r.high : value > r.high))
+        fail_usage("--%s: %s is out of range; it must be %s %.10g", option->name, text,
+                   is_low        ? (r.open_low ? "above" : "at least")
+                   : r.open_high ? "below"
+                                 : "at most",
+                   is_low ? r.low : r.high);
+    return value;
+}
+
+static void parse_values(Given *entry, const char *text) {
+    char *copy = text_copy(text), *rest = copy;
+    free(entry->values);
+    entry->values = NEW(double, strlen(text) / 2 + 2);
+    for (entry->count = 0; rest; entry->count++)
+        entry->values[entry->count] =
+            parse_value(entry->option, strsep(&rest, entry->option->takes_list ? "," : ""));
+    option_set(entry->option, entry->values[0]);
+    free(copy);
+}
+
+// A later value replaces an earlier one, except in a list of texts.
+static void record(const Option *option, const char *text) {
+    Given *entry = find_given(option->name);
+    if (!entry) {
+        given = RESIZE(Given, given, given_count + 1);
+        entry = &given[given_count++];
+        *entry = (Given){.option = option};
+    }
+    if (option->flag) {
+        *option->flag = true;
+    } else if (option->choice) {
+        parse_choice(option, "--", text);
+    } else if (option->text) {
+        entry->texts = RESIZE(const char *, entry->texts, entry->count + 1);
+        *option->text = entry->texts[entry->count++] = text;
+    } else {
+        parse_values(entry, text);
+    }
+}
+
+static const Option *find_option(const Tool *tool, const char *word) {
+    char *name = text_copy(word + strspn(word, "-"));
+    name[strcspn(name, "=")] = '\0';
+    Suggestion suggestion = {.typed = name};
+    OptionCursor cursor = {0};
+    for (const Option *option = NULL; (option = option_next(tool, &cursor));) {
+        if (strspn(word, "-") == 2 && same(option->name, name)) {
+            free(name);
+            return option;
+        }
+        suggest(&suggestion, option->name);
+    }
+    fail_usage("unknown option '%.80s'; the nearest is --%s, and --help lists them all", word,
+               suggestion.nearest);
+}
+
+void options_parse(const Tool *tool, int argc, char **argv) {
+    bool has_operand = false;
+    for (int i = 1; i < argc; i++) {
+        const char *word = same(argv[i], "-h") ? "--help" : argv[i];
+        if (word[0] != '-') {
+            if (!tool->operand || has_operand)
+                fail_usage("unexpected argument '%.80s'; a file goes after --input or on stdin",
+                           word);
+            parse_choice(tool->operand, "", word);
+            has_operand = true;
+            continue;
+        }
+        const Option *option = find_option(tool, word);
+        const char *attached = strchr(word, '=');
+        if (option->flag && attached)
+            fail_usage("--%s takes no value", option->name);
+        if (!option->flag && !attached && (i + 1 == argc || strncmp(argv[i + 1], "--", 2) == 0))
+            fail_usage("--%s needs a value", option->name);
+        record(option, option->flag ? "" : attached ? attached + 1 : argv[++i]);
+    }
+}
+
+void options_free(void) {
+    for (size_t k = 0; k < given_count; k++) {
+        free(given[k].values);
+        free(given[k].texts);
+    }
+    free(given);
+    given = NULL;
+    given_count = 0;
+}

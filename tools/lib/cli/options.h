@@ -1,0 +1,68 @@
+// A tool's table of options. It yields the parser, the help, the man page and the completions.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define UNSET SIZE_MAX // a count that has no default; NaN does the same for a number
+
+typedef struct {
+    double low, high;
+    bool open_low, open_high;
+} Range;
+
+#define POSITIVE                                                                                   \
+    { 0, INFINITY, true, true }
+#define NOT_NEGATIVE                                                                               \
+    { 0, INFINITY, false, true }
+#define BETWEEN(low, high)                                                                         \
+    { low, high, false, false }
+#define SEEDS BETWEEN(0, UINT32_MAX)
+
+// Exactly one of the five pointers is set. What it points to is the default until parsing.
+typedef struct {
+    const char *name, *argument, *help;
+    bool *flag;
+    size_t *count;
+    double *number;
+    const char **text;
+    int *choice;
+    const char *const *choices; // ends with NULL
+    Range range;                // of a count or a number
+    bool takes_list;            // of counts or numbers; text may instead be given several times
+    bool is_for_applying;       // it has an effect on a loaded model too
+} Option;
+
+enum { MOST_GROUPS = 8 };
+
+typedef struct {
+    const char *name, *summary, *description, *example;
+    const Option *operand;             // a choice that is given without a flag, if there is one
+    const Option *groups[MOST_GROUPS]; // each ends with a nameless option; the list, with NULL
+} Tool;
+
+// An option as it was given.
+typedef struct {
+    const Option *option;
+    size_t count;
+    double *values;     // of counts and numbers
+    const char **texts; // of text
+} Given;
+
+// Sets the options' variables, each to the first value of its list. Bad usage ends the tool.
+void options_parse(const Tool *tool, int argc, char **argv);
+void options_free(void);
+
+const Given *option_given(const char *name); // or NULL
+void option_set(const Option *option, double value);
+void options_exclude(const char *a, const char *b); // fails if both were given
+
+// The tool's options in turn, starting from a zeroed cursor.
+typedef struct {
+    size_t group, index;
+} OptionCursor;
+
+const Option *option_next(const Tool *tool, OptionCursor *cursor);
+char *option_choices(const Option *option); // joined by bars

@@ -1,0 +1,205 @@
+#include "cli/roles.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "numeric/team.h"
+#include "table/cells.h"
+
+static const char *target, *ignored, *positive;
+
+const Option ROLE_OPTIONS[] = {
+    {"target", "NAME", "rename this column to .y, the target", .text = &target},
+    {"ignore", "NAME",
+     "put a dot before these columns' names, so that they are carried along unused",
+     .text = &ignored, .takes_list = true},
+    {"positive", "LABEL", "recode .y to 1 for this label and 0 for any other", .text = &positive},
+    {0}};
+
+const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
+
+static Column *find_either(const Table *table, const char *name) {
+    char *dotted = text_format(".%s", name);
+    Column *column = table_find(table, name);
+    column = column ? column : table_find(table, dotted);
+    free(dotted);
+    return column;
+}
+
+Column *named_column(const Table *table, const char *name, const char *wanted_by) {
+    Column *column = find_either(table, name);
+    return column ? column : table_require(table, name, wanted_by);
+}
+
+// The column with the shortest name that the list starts with, up to a comma. Steps past it.
+static Column *take_name(const Table *table, char **list, const char *wanted_by) {
+    char *name = *list;
+    for (char *end = strchrnul(name, ',');; end = strchrnul(end + 1, ',')) {
+        const char cut = *end;
+        *end = '\0';
+        Column *column = find_either(table, name);
+        *end = cut;
+        *list = cut ? end + 1 : NULL;
+        if (column)
+            return column;
+        if (!cut)
+            return table_require(table, strsep(&name, ","), wanted_by);
+    }
+}
+
+Column **listed_columns(const Table *table, const char *option, size_t *count) {
+    const Given *given = option_given(option);
+    char *flag = text_format("--%s", option);
+    Column **columns = NEW(Column *, 1);
+    *count = 0;
+    for (size_t k = 0; given && k < given->count; k++) {
+        char *copy = text_copy(given->texts[k]);
+        for (char *list = copy; list && *list; ++*count) {
+            columns = RESIZE(Column *, columns, *count + 1);
+            Column *whole = list == copy ? table_find(table, list) : NULL;
+            columns[*count] = whole ? whole : take_name(table, &list, flag);
+            list = whole ? NULL : list;
+        }
+        free(copy);
+    }
+    free(flag);
+    return columns;
+}
+
+static void set_aside(const Table *table, Column *column) {
+    static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred", ".cv",
+                                           ".sd", ".prob", ".eta",  ".class"};
+    char *dotted = text_format(".%s", column->name);
+    bool clashes = table_find(table, dotted) != NULL;
+    for (size_t k = 0; k < LENGTH(RESERVED); k++)
+        clashes |= same(dotted, RESERVED[k]);
+    if (clashes)
+        fail("--ignore would rename '%.200s' to '%.200s', a name that is taken; rename the column",
+             column->name, dotted);
+    column_rename(column, dotted);
+    free(dotted);
+}
+
+void roles_rename(Table *table) {
+    size_t count = 0;
+    Column **columns = listed_columns(table, "ignore", &count);
+    Column *chosen = target ? table_require(table, target, "--target") : NULL;
+    if (chosen && table_find(table, ".y") && !same(target, ".y"))
+        fail("the table has a target, '.y', already; give --target once, at the head of the pipe");
+    for (size_t k = 0; k < count; k++) {
+        if (columns[k] == chosen)
+            fail_usage("column '%.200s' is given to both --target and --ignore", target);
+        if (columns[k]->name[0] != '.')
+            set_aside(table, columns[k]);
+    }
+    if (chosen)
+        column_rename(chosen, ".y");
+    free(columns);
+}
+
+static bool is_positive(const Table *table, const Column *y, size_t row, const char *folded) {
+    double wanted = 0, value = 0;
+    if (same(cell(y, row), positive))
+        return true;
+    if (number_parse(positive, &wanted) && number_parse(cell(y, row), &value))
+        return value == wanted;
+    char *text = text_fold(cell(y, row));
+    if (same(text, folded))
+        fail_at_cell(table, y, row,
+                     "differs from --positive only in case or spaces; spell it one way");
+    free(text);
+    return false;
+}
+
+bool roles_recode(Table *table) {
+    if (!positive)
+        return true;
+    Column *y = target_column(table);
+    const char **codes = NEW(const char *, table->rows);
+    char *folded = text_fold(positive);
+    bool was_seen = false;
+    for (size_t i = 0; i < table->rows; i++) {
+        codes[i] = is_missing(cell(y, i)) ? "NA" : is_positive(table, y, i, folded) ? "1" : "0";
+        was_seen |= same(codes[i], "1");
+    }
+    column_set_texts(y, codes);
+    free(folded);
+    return was_seen;
+}
+
+void roles_check_positive(bool was_seen) {
+    if (team_all(!was_seen))
+        fail("no row of column '.y' has the label '%.80s' that --positive names", positive);
+}
+
+void roles_apply(Table *table) {
+    roles_rename(table);
+    roles_check_positive(roles_recode(table));
+}
+
+Column *needed_column(const Table *table, const char *name, const char *source) {
+    Column *column = table_find(table, name);
+    if (!column)
+        fail("the table has no column '%s'; %s", name, source);
+    return column;
+}
+
+Column *target_column(const Table *table) {
+    return needed_column(table, ".y", "name the target with --target");
+}
+
+char **feature_names(const Table *table, const Column *except, size_t *count) {
+    char **names = NEW(char *, table->width);
+    *count = 0;
+    for (size_t c = 0; c < table->width; c++)
+        if (table->columns[c]->name[0] != '.' && table->columns[c] != except)
+            names[(*count)++] = text_copy(table->columns[c]->name);
+    if (*count == 0)
+        fail("the table has no feature: no column is left whose name does not start with a dot");
+    return names;
+}
+
+double *feature_values(const Table *table, char *const *names, size_t count) {
+    Column **columns = table_require_all(table, names, count, "the model");
+    double *x =
+        table_numbers(table, columns, count, "pipe the table through encode, or use --ignore");
+    free(columns);
+    return x;
+}
+
+int set_of_row(const Table *table, const Column *set, size_t row) {
+    for (int s = 0; s < SET_ALL; s++)
+        if (!set || same(cell(set, row), SET_NAMES[s]))
+            return s;
+    fail_at_cell(table, set, row, "is not train, test, calib or spare");
+}
+
+size_t *rows_in_set(const Table *table, int set, size_t *count) {
+    const Column *column = table_find(table, ".set");
+    size_t *rows = NEW(size_t, table->rows);
+    *count = 0;
+    for (size_t i = 0; i < table->rows; i++)
+        if (set_of_row(table, column, i) == set || set == SET_ALL)
+            rows[(*count)++] = i;
+    return rows;
+}
+
+size_t *rows_to_score(const Table *table, int set, size_t *count) {
+    if (set < 0)
+        set = table_find(table, ".set") ? SET_TEST : SET_ALL;
+    size_t *rows = rows_in_set(table, set, count);
+    if (*count == 0)
+        fail("the table has no %s rows; choose others with --set", SET_NAMES[set]);
+    return rows;
+}
+
+size_t keep_labeled(const Table *table, size_t *rows, size_t count, const char *verb) {
+    const size_t kept = keep_present(target_column(table), rows, count);
+    const double missing = team_total((double)(count - kept));
+    if (team_all(kept == 0))
+        fail("no row can be %s: there is none, or none has a target", verb);
+    if (missing > 0 && team_rank() == 0)
+        warn("%.0f %s no target and %s not %s", missing, missing == 1 ? "row has" : "rows have",
+             missing == 1 ? "is" : "are", verb);
+    return kept;
+}

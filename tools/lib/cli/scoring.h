@@ -1,0 +1,19 @@
+// From a table to the arrays that the metrics take.
+#pragma once
+
+#include "eval/metrics.h"
+#include "table/levels.h"
+
+enum { TASK_CLASS, TASK_REGRESS };
+
+typedef struct {
+    Scored scored;
+    Levels labels; // with .class: those of the target and the predictions together
+} Scoring;
+
+// A task of −1 is chosen by the target. `rows` must all have one.
+Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins);
+void scoring_free(Scoring *scoring);
+
+// ±1 for the listed rows, or NaN if there is only one label and it does not say which it is.
+double *signs_of(const Table *table, const size_t *rows, size_t count, bool look_at_all_rows);
