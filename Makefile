@@ -1,3 +1,55 @@
+# kernelpipe. `make help` lists the targets; README.md in each folder has the details.
+
+DATA_DIR ?= build/data
+OFFLINE ?= 0
+STRICT ?= 0
+MPI ?= 0
+PREFIX ?= /usr/local
 BUILD ?= build
+
 include tools/common.mk
-include tools/build.mk
+
+.DEFAULT_GOAL := all
+goals := $(or $(MAKECMDGOALS),all)
+.PHONY: all setup tools test check lint study bench repeats fuzz install uninstall dist clean help
+
+ifneq ($(filter setup,$(goals)),)
+
+# The other goals wait for the packages, and are then read by a Make that can see them.
+after_setup := $(filter-out setup,$(goals))
+setup:
+	@tools/packages.sh install build figures $(package_groups)
+	$(if $(after_setup),+@$(MAKE) $(after_setup))
+$(after_setup): setup ; @:
+
+else
+
+ifneq ($(package_groups),)
+missing := $(shell CC=$(call quote,$(CC)) tools/packages.sh missing $(package_groups))
+$(if $(missing),$(error missing packages: $(missing); `make setup $(goals)` installs them))
+endif
+
+include tools/build.mk tools/install.mk
+include experiments/rules.mk
+include tests/rules.mk
+
+endif
+
+clean:
+	rm -rf results/stages $(filter-out $(BUILD)/data,$(wildcard $(BUILD)/*))
+
+help:
+	@printf '  make %-10s %s\n' \
+	    setup 'install the missing Debian packages, as in `make setup all`' \
+	    all 'the tools, every table and every figure' \
+	    tools 'only the tools, in build/bin; MPI=1 builds them on Open MPI' \
+	    study 'a report and models for your own file: CSV=houses.csv TARGET=price' \
+	    test 'the test suite' \
+	    check 'hold the results against the expected values' \
+	    repeats 'the GP against boosted trees over ten splits' \
+	    bench 'time the tools against scikit-learn and oneDAL' \
+	    lint 'the formatter and the linters' \
+	    fuzz 'fuzz the parsers' \
+	    install 'into PREFIX, under DESTDIR; uninstall undoes it' \
+	    dist 'a source tarball, in build/' \
+	    clean 'remove build products and stages; downloads and results stay'

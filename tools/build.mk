@@ -7,7 +7,6 @@ TOOLS := $(filter-out kp,$(sort $(basename $(notdir $(wildcard tools/cmd/*.c))))
 # Debian prefers OpenBLAS's pthread build when both are there, but only the OpenMP build shares
 # its threads with ours.
 openblas := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/openblas-openmp)
-comma := ,
 team := $(if $(call on,$(MPI)),mpi,solo)
 
 c_flags := -std=c11 -D_GNU_SOURCE -Itools/lib -fopenmp -fno-math-errno -Wall -Wextra
@@ -33,7 +32,6 @@ simd_objects := $(foreach set,$(SIMD_SETS),$(simd_sources:%.c=$(BUILD)/obj/%.$(s
 objects := $(plain_sources:%.c=$(BUILD)/obj/%.o) $(simd_objects)
 LIBRARY := $(BUILD)/libkernelpipe.a
 
-.PHONY: tools
 tools: $(BIN)/kp $(TOOLS:%=$(BIN)/%)
 
 $(BUILD)/obj/%.o: %.c $(call setting,compile)
@@ -56,5 +54,13 @@ $(LIBRARY): $(objects) $(call setting,objects)
 $(BIN)/kp $(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/obj/tools/cmd/%.o $(LIBRARY) $(call setting,link libraries)
 	@mkdir -p $(@D)
 	$(call say,LD $@)$(link) $< $(LIBRARY) $(libraries) -o $@
+
+# Programs that the experiments and tests use, and that are not installed.
+VERSIONS := $(BUILD)/programs/experiments/lib/versions
+
+$(BUILD)/programs/%: $(BUILD)/obj/%.o $(LIBRARY) $(call setting,link libraries)
+	@mkdir -p $(@D)
+	$(call say,LD $@)$(link) $< $(LIBRARY) $(libraries) -o $@
+.PRECIOUS: $(BUILD)/obj/%.o
 
 -include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/tools/lib/*/*.d)

@@ -13,6 +13,8 @@ on = $(filter-out 0,$1)
 # Starts a recipe line that shows a short label in place of itself, unless V=1.
 say = $(if $(call on,$(V)),,@echo '$1'; )
 
+comma := ,
+space := $() $()
 quote = '$(subst ','\'',$1)'
 differs = $(if $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>)),,yes)
 
@@ -23,3 +25,9 @@ setting = $(addprefix $(BUILD)/settings/,$1)
 .PRECIOUS: $(BUILD)/settings/%
 $(BUILD)/settings/%: $$(if $$(call differs,$$(strip $$(file <$$@)),$$(strip $$($$*))),FORCE)
 	@mkdir -p $(@D) && printf '%s\n' $(call quote,$(strip $($*))) > $@
+
+# The groups of tools/packages.sh that the goals need.
+wants = $(if $(filter $1,$(goals)),$2)
+package_groups = $(sort $(if $(filter-out setup check clean help dist uninstall,$(goals)),build) \
+    $(call wants,all test study bench repeats,figures) $(call wants,test,test) \
+    $(call wants,lint,lint mpi) $(call wants,fuzz,fuzz) $(if $(call on,$(MPI)),mpi))

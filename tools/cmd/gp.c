@@ -71,6 +71,7 @@ static void report(Report *report, const Schema *schema) {
     report_number(report, "variance", model.variance);
     if (!settings.classify) {
         report_number(report, "noise", model.noise);
+        report_number(report, "lambda", model.noise / model.variance);
         report_solver(report, &model.mean);
     }
     if (model.blocks > 0) {

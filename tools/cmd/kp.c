@@ -51,6 +51,10 @@ static void list_tools(void) {
 }
 
 static _Noreturn void launch(char **argv) {
+    // By default an idle OpenMP thread spins for milliseconds, which makes a fit many times slower
+    // once another program wants a core. The runtime reads this only as it loads.
+    if (!getenv("OMP_WAIT_POLICY"))
+        setenv("GOMP_SPINCOUNT", "3000", 0);
     Suggestion suggestion = {.typed = argv[0]};
     for (const char *const *name = TOOLS; *name; name++) {
         if (same(*name, argv[0])) {

@@ -13,6 +13,13 @@
 
 enum { FORMAT_VERSION = 1 };
 
+// A fuzzer would get no further than the checksum.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { CHECKS_SUM = false };
+#else
+enum { CHECKS_SUM = true };
+#endif
+
 void model_check(const ModelFile *file, bool holds, const char *what) {
     if (!holds && file->is_loading)
         fail("%s, line %zu: the model is damaged, at '%s'; fit it again", file->path, file->line,
@@ -180,7 +187,7 @@ static void check_trailer(ModelFile *file) {
         fail("%s is truncated: its last line is missing; fit or copy it again", file->path);
     const uint64_t claimed = strtoull(last + 5, NULL, 16);
     last[1] = '\0';
-    if (claimed != hash_text(hash_text(HASH_START, MAGIC), file->text))
+    if (CHECKS_SUM && claimed != hash_text(hash_text(HASH_START, MAGIC), file->text))
         fail("%s is damaged: it does not match its checksum; fit or copy it again", file->path);
     file->end = last + 1;
 }

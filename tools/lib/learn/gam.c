@@ -6,8 +6,6 @@
 
 enum { MOST_ROUNDS = 50, BLOCK = 256 };
 
-// A faint ridge separates each spline from the intercept, and keeps separable classes finite.
-static const double RIDGE = 1e-4;
 static const double SETTLED = 0.02; // degrees of freedom that a last round may still move
 
 size_t gam_width(const Gam *gam) {
@@ -25,8 +23,9 @@ static void fill_design(const Gam *gam, const double *x, Matrix design) {
                      design.stride);
 }
 
-// λDᵀD + the ridge, where D takes second differences.
-static void write_penalty(Matrix block, double lambda) {
+// λDᵀD + ridge · I, where D takes second differences. The ridge, which all splines share,
+// separates them from the intercept and keeps their slopes finite on separable classes.
+static void write_penalty(Matrix block, double lambda, double ridge) {
     static const double STENCIL[] = {1, -2, 1};
     matrix_clear(block);
     for (size_t k = 0; k + 2 < block.rows; k++)
@@ -34,7 +33,7 @@ static void write_penalty(Matrix block, double lambda) {
             for (size_t j = 0; j < 3; j++)
                 *entry(block, k + i, k + j) += lambda * STENCIL[i] * STENCIL[j];
     for (size_t k = 0; k < block.rows; k++)
-        *entry(block, k, k) += RIDGE;
+        *entry(block, k, k) += ridge;
 }
 
 static double trace_of_product(Matrix a, Matrix b) {
@@ -65,29 +64,50 @@ static double update_freedom(const Gam *gam, const Glm *glm, Matrix inverse) {
     return moved;
 }
 
-// λ becomes dispersion × the freedom spent on curvature / the roughness.
-static void update_penalties(const Gam *gam, const Glm *glm, Matrix inverse, double *lambda) {
-    const double left = fmax(1, sum(glm->data.weight, glm->data.n) - 1 - sum(gam->freedom, gam->p));
-    const double dispersion = gam->loss == LOSS_SQUARED ? 2 * glm_loss(glm) / left : 1;
+// The part of a spline's freedom that the ridge governs: ridge · (tr P⁻¹ − tr H⁻¹).
+static double straight_freedom(Matrix inverse, double lambda, double ridge) {
+    const Matrix prior = matrix_new(inverse.rows, inverse.rows);
+    write_penalty(prior, lambda, ridge);
+    double trace = 0;
+    if (cholesky(prior)) {
+        cholesky_invert(prior);
+        for (size_t k = 0; k < prior.rows; k++)
+            trace += *entry(prior, k, k) - *entry(inverse, k, k);
+    }
+    free(prior.at);
+    return ridge * trace;
+}
+
+// `weights` has a λ for each spline, and then the ridge.
+static void write_penalties(const Gam *gam, const Glm *glm, const double *weights) {
     for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
         const size_t size = spline_size(&gam->splines[d]);
-        if (size < 3)
-            continue;
-        double curved = gam->freedom[d] - 2;
-        for (size_t k = at; k < at + size; k++)
-            curved += RIDGE * *entry(inverse, k, k);
-        const double wanted = dispersion * fmax(curved, 1e-6) / roughness(glm->theta.at + at, size);
-        lambda[d] = fmax(fmin(wanted, 1e7), 1e-4);
-        write_penalty(submatrix(glm->penalty, at, at, size, size), lambda[d]);
+        write_penalty(submatrix(glm->penalty, at, at, size, size), weights[d], weights[gam->p]);
     }
 }
 
-static size_t choose_smoothness(const Gam *gam, Glm *glm) {
-    double *lambda = filled(gam->p, 1);
+// Each weight becomes dispersion × the freedom that it governs / the sum of squares it penalises.
+static void update_weights(const Gam *gam, const Glm *glm, Matrix inverse, double *weights) {
+    const double left = fmax(1, (double)glm->data.n - 1 - sum(gam->freedom, gam->p));
+    const double dispersion = gam->loss == LOSS_SQUARED ? 2 * glm_loss(glm) / left : 1;
+    const double *theta = glm->theta.at;
+    double all_straight = 0;
     for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
         const size_t size = spline_size(&gam->splines[d]);
-        write_penalty(submatrix(glm->penalty, at, at, size, size), lambda[d]);
+        const double straight =
+            straight_freedom(submatrix(inverse, at, at, size, size), weights[d], weights[gam->p]);
+        const double curved = fmax(gam->freedom[d] - straight, 1e-9);
+        weights[d] = fmax(fmin(dispersion * curved / roughness(theta + at, size), 1e6), 1e-4);
+        all_straight += straight;
     }
+    const double squares = dot(theta + 1, theta + 1, glm->data.p - 1);
+    weights[gam->p] = fmax(fmin(dispersion * all_straight / squares, 1e6), 1e-6);
+}
+
+static size_t choose_smoothness(const Gam *gam, Glm *glm) {
+    double *weights = filled(gam->p + 1, 1);
+    weights[gam->p] = 0.01;
+    write_penalties(gam, glm, weights);
     glm_solve(glm);
     const Matrix inverse = matrix_new(glm->data.p, glm->data.p);
     size_t round = 1;
@@ -100,10 +120,11 @@ static size_t choose_smoothness(const Gam *gam, Glm *glm) {
         mirror_lower(inverse);
         if (update_freedom(gam, glm, inverse) < SETTLED)
             break;
-        update_penalties(gam, glm, inverse, lambda);
+        update_weights(gam, glm, inverse, weights);
+        write_penalties(gam, glm, weights);
     }
     free(inverse.at);
-    free(lambda);
+    free(weights);
     return round;
 }
 

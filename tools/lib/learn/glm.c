@@ -162,10 +162,12 @@ double glm_step(Glm *glm, Matrix hessian) {
 
 size_t glm_solve(Glm *glm) {
     const double start = glm_objective(glm);
+    double now = start;
     for (size_t step = 1; step <= MOST_STEPS; step++) {
-        const double expected = glm_step(glm, (Matrix){0});
-        // A perfect fit leaves only rounding, which no relative test can pass.
-        if (expected < 1e-13 || glm_objective(glm) < 1e-20 * start)
+        const double expected = glm_step(glm, (Matrix){0}), before = now;
+        now = glm_objective(glm);
+        // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
+        if (expected < 1e-13 || (expected < 1e-6 && now >= before) || now < 1e-20 * start)
             return step;
         progress("Newton's method", log(expected) / log(1e-13));
     }

@@ -1,0 +1,10 @@
+california.title := California housing
+california.task := regress
+california.unit := $$100,000
+california.file := cal_housing.data
+california.url := https://ndownloader.figshare.com/files/5976036
+california.member := CaliforniaHousing/cal_housing.data
+california.prepare := kp from-csv --no-header | awk -f data/california-ratios.awk | kp from-csv --target MedHouseVal
+california.sha256 := 49848d5dc486845d2d97c6e8651dbc26b56de2fe3420c6cc702f3aed39a6376f
+california.sample := 1500
+california.sample_rows := data/california-sample.tsv

@@ -1,0 +1,159 @@
+#!/usr/bin/env bash
+# bench.sh BUILD RESULTS: times each job beside its peer, and then against rows and ranks.
+# Fails if an answer differs from the peer's. A missed target is only reported.
+set -euo pipefail
+shopt -s inherit_errexit
+build=$1 results=$2 stages=$2/stages
+floors=$build/programs/experiments/bench/floors
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+row() {
+    local IFS=$'\t'
+    echo "$*"
+}
+
+calculate() {
+    awk "BEGIN { printf \"%.3g\", $1 }"
+}
+
+# timed INPUT COMMAND...: seconds and megabytes of the best of three whole runs, or of as many as
+# start within 20 seconds. The output is left in $work/out.tsv.
+timed() {
+    local input=$1 start=$SECONDS
+    shift
+    echo "timing $*" >&2
+    : > "$work/times"
+    for _ in 1 2 3; do
+        env time -a -o "$work/times" -f '%e %M' "$@" --input "$input" > "$work/out.tsv"
+        ((SECONDS - start < 20)) || break
+    done
+    sort -g "$work/times" | awk 'NR == 1 { printf "%s\t%.0f\n", $1, $2 * 1024 / 1e6 }'
+}
+
+# peer JOB: its seconds, megabytes and difference from $work/out.tsv.
+peer() {
+    local status=0
+    "$PYTHON" experiments/bench/peer.py "$1" "$work/out.tsv" || status=$?
+    if ((status == 3 || status == 127)); then
+        echo "no peer for $1: see experiments/bench/README.md" >&2
+        row NaN NaN NaN
+    elif ((status != 0)); then
+        return "$status"
+    fi
+}
+
+# compare JOB PEER TARGET TOLERANCE INPUT COMMAND...
+compare() {
+    local job=$1 name=$2 target=$3 tolerance=$4 ours theirs ratio=NaN
+    shift 4
+    ours=$(timed "$@")
+    if [[ $name == dpotrf ]]; then
+        theirs=$(row "$("$floors" dpotrf 14448 | cut -f 1)" NaN NaN)
+    else
+        theirs=$(peer "$job")
+    fi
+    local difference=${theirs##*$'\t'}
+    if [[ $difference != NaN ]] && (($(calculate "($difference > $tolerance)"))); then
+        echo "bench: $job differs from $name by $difference, above $tolerance" >&2
+        return 1
+    fi
+    [[ $theirs == NaN* ]] || ratio=$(calculate "${theirs%%$'\t'*} / ${ours%%$'\t'*}")
+    row "$job" "$name" "$ours" "$theirs" "$ratio" "$target"
+}
+
+# friedman ROWS: that many train rows, and a quarter as many test rows.
+friedman() {
+    kp synth friedman --rows $(($1 * 5 / 4)) | kp split --test 0.2 | kp standardize > "$work/in.tsv"
+}
+
+credit=$stages/credit/z california=$stages/california/z
+nystrom=(krr --centers 2000 --gamma 0.02 --lambda 0.01)
+exact=(krr --gamma 0.02 --lambda 0.01)
+
+against_peers() {
+    row job peer seconds megabytes peer_seconds peer_megabytes difference ratio target
+    compare svm oneDAL 2 0.02 "$credit.tsv" kp svm --cost 1 --gamma 0.02
+    compare svr oneDAL 2 0.02 "$california.tsv" kp svr
+    compare krr KernelRidge 10 1e-6 "$california.tsv" kp krr --gamma 0.125 --lambda 0.1
+    compare krr-grid GridSearchCV 6 1e-6 "$california-sample.tsv" \
+        kp krr --gamma 0.02,0.05,0.125,0.25,0.5 --lambda 0.01,0.05,0.1,0.3,1
+    compare gp GaussianProcessRegressor 3 0.005 "$california-sample.tsv" kp gp
+    compare gp-classify GaussianProcessClassifier 4 0.005 "$credit-sample.tsv" kp gp --classify
+    compare gp-ard dpotrf 0.5 NaN "$california.tsv" kp gp --kernel matern12 --ard --mean-only
+    friedman 100000
+    compare krr-centers Nystroem+Ridge 3 0.005 "$work/in.tsv" kp "${nystrom[@]}"
+}
+
+# scale JOB ROWS COMMAND...: on $work/in.tsv. Nyström's sums take rows × centres² operations.
+scale() {
+    local job=$1 rows=$2 ours share=NaN
+    shift 2
+    ours=$(timed "$work/in.tsv" "$@")
+    [[ $job != krr-centers ]] || share=$(calculate "$rows * 2000 ^ 2 / 1e9 / ${ours%%$'\t'*} / $gflops")
+    row "$job" "$rows" 1 "$(nproc)" "$ours" "$share"
+}
+
+against_rows() {
+    for rows in 2100 6600 21000; do
+        kp split --sample $rows --stratify < "$credit.tsv" | keep .set 'train|test' > "$work/in.tsv"
+        scale svm $rows kp svm --gamma 0.02
+    done
+    for rows in 1444 4570 14448; do
+        kp split --sample $rows < "$california.tsv" | keep .set 'train|test' > "$work/in.tsv"
+        scale svr $rows kp svr
+        scale gp-ard $rows kp gp --kernel matern12 --ard --mean-only
+    done
+    for rows in 10000 30000 100000; do
+        friedman $rows
+        scale krr-exact $rows kp "${exact[@]}"
+    done
+    for rows in 100000 300000 1000000; do
+        friedman $rows
+        scale krr-centers $rows kp "${nystrom[@]}"
+    done
+    mv "$work/out.tsv" "$work/in.tsv"
+    scale score 1000000 kp score
+    scale standardize 1000000 kp standardize
+    scale split 1000000 kp split --test 0.2
+}
+
+# ranks JOB ROWS COMMAND...: one rank, then two. The memory is that of the largest process.
+ranks() {
+    local job=$1 rows=$2 ours
+    shift 2
+    friedman "$rows"
+    for count in 1 2; do
+        ours=$(timed "$work/in.tsv" experiments/lib/loopback-mpirun.sh $count "$build/mpi/bin/kp" "$@" --threads 1)
+        row "$job" "$rows" $count 1 "$ours" NaN
+    done
+}
+
+against_ranks() {
+    if [[ ! -x $build/mpi/bin/kp ]] || ! experiments/lib/loopback-mpirun.sh 1 true; then
+        echo "no MPI jobs: they need Open MPI and a private network namespace" >&2
+        return
+    fi
+    ranks mpi-centers 100000 "${nystrom[@]}"
+    ranks mpi-exact 30000 "${exact[@]}"
+}
+
+gflops=$("$floors" dgemm 3000 | cut -f 2)
+against_peers > "$work/bench.tsv"
+{
+    row job train_rows ranks threads seconds megabytes dgemm_share
+    against_rows
+    against_ranks
+} > "$work/bench-scaling.tsv"
+{
+    "$build/programs/experiments/lib/versions"
+    "$PYTHON" experiments/bench/peer.py versions || true
+    row cpu "$(lscpu | awk -F ': +' '/^(Model name|CPU family|Model):/ { printf "%s%s %s", n++ ? ", " : "", n == 1 ? "" : tolower($1), $2 }' | xargs)"
+    row cores "$(nproc)"
+    row dgemm_gflops "$gflops"
+} > "$work/bench-machine.tsv"
+
+for table in bench bench-scaling bench-machine; do
+    cp "$work/$table.tsv" "$results/$table.tsv"
+done
+awk -F '\t' 'NR > 1 && $8 != "NaN" { print $1 ": " $8 " times " $2 ($8 < $9 ? ", short of " : ", target ") $9 }' "$results/bench.tsv"

@@ -1,0 +1,19 @@
+# `make bench` always measures afresh, and `make all` takes its tables as they are.
+
+PYTHON ?= python3
+FLOORS := $(BUILD)/programs/experiments/bench/floors
+BENCH_INPUTS := $(foreach s,credit california,$(STAGES)/$s/z.tsv $(STAGES)/$s/z-sample.tsv)
+
+bench: tools $(FLOORS) $(VERSIONS) $(BENCH_INPUTS)
+	$(if $(shell type -P mpicc),$(MAKE) tools MPI=1 BUILD=$(BUILD)/mpi)
+	PYTHON=$(call quote,$(PYTHON)) experiments/bench/bench.sh $(BUILD) $(RESULTS)
+	$(MAKE) $(FIGURES)/bench.png $(FIGURES)/scaling.png
+
+$(FIGURES)/bench.png: $(RESULTS)/bench.tsv $(call plot,bench)
+	$(gnuplot)
+
+$(FIGURES)/scaling.png: $(RESULTS)/bench-scaling.tsv $(call plot,scaling)
+	$(gnuplot)
+
+OUTPUTS += $(if $(wildcard $(RESULTS)/bench.tsv),$(FIGURES)/bench.png) \
+    $(if $(wildcard $(RESULTS)/bench-scaling.tsv),$(FIGURES)/scaling.png)

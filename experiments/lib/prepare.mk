@@ -1,0 +1,49 @@
+# From a data set's file to the tables that the models read.
+
+stratify = $(if $(filter regress,$($(set).task)),,--stratify)
+
+# A user's own tables also save the models that prepare new rows.
+save = $(if $(MODELS),--save $(MODELS)/$1.model)
+
+# The committed lists of sampled rows belong to the default split.
+sample_rows = $(if $(call differs,$(SEED) $(TEST),0 0.3),,$($(set).sample_rows))
+sampling = $(if $(sample_rows),--sample-rows $(sample_rows),$(addprefix --sample ,$($(set).sample)) \
+    --folds 5 --seed $(SEED) $(stratify) $($(set).split))
+
+$(call each,$(STAGES)/%/table.tsv,$(SETS)): $(STAGES)/%/table.tsv: $$(subst $$(space),\ ,$$($$*.path)) \
+        $$(filter data/%,$$($$*.prepare)) $$(call uses,$$($$*.prepare)) $(call setting,%.path %.prepare)
+	($($*.prepare)) < $(call quote,$($*.path))
+
+$(call each,$(STAGES)/%/checksum.tsv,$(SETS)): $(STAGES)/%/checksum.tsv: $(STAGES)/%/table.tsv \
+        $(call uses) $(call setting,%.sha256)
+	checksum $* $($*.sha256) < $<
+
+$(call each,$(STAGES)/%/about.tsv,$(SETS)): $(STAGES)/%/about.tsv: $(call setting,%.title %.unit)
+	printf 'name\tvalue\ntitle\t%s\nunit\t%s\n' $(call quote,$($*.title)) $(call quote,$($*.unit))
+
+$(call each,$(STAGES)/%/split.tsv,$(SETS)): $(STAGES)/%/split.tsv: $(STAGES)/%/table.tsv \
+        $(STAGES)/%/checksum.tsv $(call uses,split) $(this_file) $(call setting,SEED TEST %.task %.split)
+	kp split --test $(TEST) --seed $(SEED) $(stratify) $($*.split) < $<
+
+$(call each,$(STAGES)/%/encoded.tsv,$(SETS)): $(STAGES)/%/encoded.tsv: $(STAGES)/%/split.tsv \
+        $(call uses,encode) $(call setting,%.encode)
+	kp encode $($*.encode) $(call save,encode) < $<
+
+$(call each,$(STAGES)/%/z.tsv,$(SETS)): $(STAGES)/%/z.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
+	kp standardize $(call save,standardize) < $<
+
+$(call each,$(STAGES)/%/rank.tsv,$(SETS)): $(STAGES)/%/rank.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
+	kp standardize --method rank $(call save,standardize-rank) < $<
+
+$(foreach kind,z rank,$(call each,$(STAGES)/%/$(kind)-sample.tsv,$(SETS))): %-sample.tsv: %.tsv \
+        $$(sample_rows) $$(call setting,$$(set).sample $$(set).sample_rows)
+	kp split $(sampling) < $<
+
+$(call each,$(RESULTS)/%/provenance.tsv,$(SETS)): $(RESULTS)/%/provenance.tsv: \
+        $(STAGES)/%/checksum.tsv $(VERSIONS) $(call setting,SEED TEST)
+	{ cat $<; printf 'seed\t%s\ntest_share\t%s\n' $(SEED) $(TEST); $(VERSIONS) | tail -n +2; } | label dataset $*
+
+$(RESULTS)/provenance.tsv: $(call from_all_sets,provenance.tsv,$(ALL_SETS)) $(call setting,ALL_SETS)
+	stack $(tables)
+
+SET_OUTPUTS += $(RESULTS)/provenance.tsv

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# report.sh RESULTS FIGURES [SET TITLE]...: writes the README of the results.
+set -euo pipefail
+results=$1 figures=$2
+link=$(realpath -m --relative-to="$results" "$figures")
+shift 2
+# shellcheck source=experiments/lib/report.sh
+. experiments/lib/report.sh
+
+cat << 'END'
+# Results
+
+`make all` writes this page, and every table and figure on it but for the last two sections, which
+have their own targets. The methods are in [experiments/](../experiments/README.md), and the inputs'
+checksums and library versions in [provenance.tsv](provenance.tsv). After a run, `stages/` holds
+each intermediate table beside a `.cmd` file with the command that made it.
+
+## Scoreboard
+
+In long form, it is [scoreboard.tsv](scoreboard.tsv). The intervals describe the luck of the test
+rows alone. Two of them can overlap although one model is reliably better: see the paired intervals.
+
+END
+figure scoreboard "Scoreboard"
+
+while (($#)); do
+    if [[ -f $results/$1/scoreboard.tsv ]]; then
+        printf '## %s\n\n' "$(markdown text <<< "$2")"
+        set_sections "$1"
+    fi
+    shift 2
+done
+
+printf '## Margins and a Gaussian process, in pictures\n\n'
+figure blobs "A linear SVM on two blobs"
+table moons.tsv "Accuracy on the fitted points of two moons."
+figure moons "Linear and RBF SVMs on two moons"
+figure gp-band "A one-dimensional GP"
+
+printf '## Calibration bounds\n\n'
+table calibration-summary.tsv "The audit, as means over seeds at the smallest and largest train sizes;" \
+    "violations are summed. Every run is in [calibration-audit.tsv](calibration-audit.tsv)."
+figure bounds "The bounds and the audited fits"
+table calibration-tight.tsv "Scores that are wrong by a hair all but attain each bound. For the logistic" \
+    "loss, the 0–1 regret per unit of surrogate regret grows without limit, so no linear bound holds."
+figure regrets "Conditional regrets"
+
+printf '## Ten splits\n\n'
+table repeats-summary.tsv "From \`make repeats\`: the GP less the boosted trees, over ten split seeds." \
+    "Each split is in [repeats.tsv](repeats.tsv)."
+
+printf '## Speed\n\n'
+table bench.tsv "From \`make bench\`. The ratio is the peer's time over ours."
+figure bench "Speed against the peers"
+table bench-scaling.tsv "Time and memory against rows, and one rank against two."
+figure scaling "Time and memory against rows"
+table bench-machine.tsv "Measured on this."

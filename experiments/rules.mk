@@ -1,0 +1,52 @@
+# `make all`: every study, on every data set that can be had.
+
+RESULTS ?= results
+FIGURES ?= plots
+
+include $(wildcard data/*.mk)
+ALL_SETS ?= $(sort $(basename $(notdir $(wildcard data/*.mk))))
+LARGE_SETS := $(foreach s,$(ALL_SETS),$(if $($s.url),$s))
+
+# A data set's file is in data/ if it is shipped, else in DATA_DIR, else among the downloads.
+data_dir := $(patsubst ~/%,$(HOME)/%,$(DATA_DIR))
+if_there = $(if $(shell test -f $(call quote,$1) && echo yes),$1)
+may_download := $(if $(call on,$(OFFLINE)),,$(filter all repeats bench,$(goals)))
+download = $(if $(may_download),$(shell \
+    experiments/lib/fetch.sh $(call quote,$($1.url)) $(BUILD)/data/$($1.file) $($1.member)))
+locate = $(if $($1.url),$(or $(call if_there,$(data_dir)/$($1.file)),$(call if_there,$(BUILD)/data/$($1.file)),$(strip \
+    $(download) $(call if_there,$(BUILD)/data/$($1.file)))),data/$($1.file))
+$(foreach s,$(ALL_SETS),$(eval $s.path := $$(call locate,$s)))
+
+SETS := $(foreach s,$(ALL_SETS),$(if $($s.path),$s))
+SKIPPED := $(filter-out $(SETS),$(ALL_SETS))
+how_to_supply = $1: put $($1.file) in DATA_DIR ($(data_dir)), or allow the download from $($1.url)
+
+ifneq ($(and $(SKIPPED),$(or $(call wants,repeats bench,yes),$(call wants,all,$(call on,$(STRICT))))),)
+$(error data is missing. $(foreach s,$(SKIPPED),$(call how_to_supply,$s).))
+endif
+
+STUDIES := scoreboard margins ridge-gp probabilities calibration all-rows
+include experiments/lib/dag.mk experiments/lib/prepare.mk experiments/scoreboard/models.mk
+include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk
+
+$(RESULTS)/README.md: experiments/report.sh experiments/lib/report.sh $(SET_OUTPUTS) $(OUTPUTS) \
+        $(wildcard $(RESULTS)/repeats-summary.tsv $(RESULTS)/bench*.tsv)
+	$< $(RESULTS) $(FIGURES) $(foreach s,$(ALL_SETS),$s $(call quote,$($s.title)))
+
+all: tools $(RESULTS)/README.md
+ifneq ($(SKIPPED),)
+	@printf '%s\n' 'Skipped these data sets, and left their committed results alone:' \
+	    $(foreach s,$(SKIPPED),$(call quote,  $(call how_to_supply,$s)))
+endif
+
+check: | $(filter all,$(goals))
+	@awk -v results=$(RESULTS) -f experiments/lib/check.awk $(STUDIES:%=experiments/%/expected.tsv)
+
+# The user's names reach the script through the environment, unexpanded.
+STUDY_SETTINGS := CSV TARGET IGNORE OUT TASK POSITIVE GROUP CATEGORICAL ENCODING DELIMITER DECIMAL \
+    SKIP SKIP_FOOTER HEADER
+$(foreach name,$(STUDY_SETTINGS),$(eval override $(name) := $$(value $(name))))
+export $(STUDY_SETTINGS)
+
+study: tools $(VERSIONS)
+	@experiments/own-data/study.sh $(BUILD) $(SEED) $(TEST)

@@ -1,0 +1,42 @@
+# Installing and packaging. Only kp goes on the PATH: split and gp would hide other programs.
+
+VERSION := $(shell sed -n 's/.*KERNELPIPE_VERSION "\(.*\)"/\1/p' tools/lib/cli/manual.h)
+MAN_PAGES := $(BUILD)/man/kp.1 $(TOOLS:%=$(BUILD)/man/kp-%.1)
+COMPLETION := $(BUILD)/completion/kp
+
+$(BUILD)/man/kp-%.1: $(BIN)/%
+	@mkdir -p $(@D)
+	$(call say,MAN $@)$< --describe man > $@
+
+$(BUILD)/man/kp.1: tools/kp.1.in $(TOOLS:%=$(BIN)/%)
+	@mkdir -p $(@D)
+	$(call say,MAN $@)for tool in $(TOOLS); do \
+	    printf '.TP\n.BR kp\\-%s (1)\n' $$tool; $(BIN)/$$tool --describe summary; \
+	done | sed -e 's/@VERSION@/$(VERSION)/' -e '/@TOOLS@/{r /dev/stdin' -e 'd}' $< > $@
+
+$(COMPLETION): tools/kp.bash.in $(TOOLS:%=$(BIN)/%)
+	@mkdir -p $(@D)
+	$(call say,GEN $@)for tool in $(TOOLS); do $(BIN)/$$tool --describe completion; done | \
+	    sed -e 's/@TOOLS@/$(TOOLS)/' -e '/@CASES@/{r /dev/stdin' -e 'd}' $< > $@
+
+root = $(call quote,$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX)))
+
+install: tools $(MAN_PAGES) $(COMPLETION)
+	install -D -t $(root)/bin $(BIN)/kp
+	install -D -t $(root)/libexec/kernelpipe $(TOOLS:%=$(BIN)/%)
+	install -D -m 644 -t $(root)/share/man/man1 $(MAN_PAGES)
+	install -D -m 644 -t $(root)/share/bash-completion/completions $(COMPLETION)
+	install -D -m 644 -t $(root)/share/kernelpipe data/breast-cancer.tsv data/diabetes.tsv data/README.md
+
+uninstall:
+	rm -f $(root)/bin/kp $(root)/share/bash-completion/completions/kp \
+	    $(foreach page,$(notdir $(MAN_PAGES)),$(root)/share/man/man1/$(page))
+	rm -rf $(root)/libexec/kernelpipe $(root)/share/kernelpipe
+
+# From the files themselves rather than from git, so that an unpacked tarball can make one too.
+dist:
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/kernelpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+	    --transform 's,^,kernelpipe-$(VERSION)/,' --exclude=results/stages --exclude=results/own \
+	    --exclude='*.part' $(foreach set,$(LARGE_SETS),--exclude=$($(set).file)) \
+	    Makefile README.md .gitignore .clang-format .clang-tidy .ci tools experiments data results plots tests

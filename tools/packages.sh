@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# packages.sh missing|install GROUP...: names or installs the Debian packages that are lacking.
+# A package is known by a header or a command, so that a build from other sources counts too.
+set -euo pipefail
+
+# group, package, what it provides
+PACKAGES='
+build gcc cc
+build libc6-dev stdio.h
+build libcsv-dev csv.h
+build libgsl-dev gsl/gsl_rng.h
+build libopenblas-openmp-dev openblas_config.h
+build liblapacke-dev lapacke.h
+build libnlopt-dev nlopt.h
+build libxgboost-dev xgboost/c_api.h
+figures gnuplot-nox gnuplot
+figures curl curl
+test bats bats
+test time time
+test groff-base groff
+mpi libopenmpi-dev mpicc
+mpi openmpi-bin mpirun
+mpi iproute2 ip
+lint clang-format clang-format
+lint clang-tidy clang-tidy
+lint libomp-dev clang:omp.h
+lint shellcheck shellcheck
+lint mypy mypy
+fuzz afl++ afl-fuzz
+fuzz clang clang
+fuzz libomp-dev clang:omp.h
+fuzz libclang-rt-dev clang:sanitizer/asan_interface.h
+'
+
+has_header() {
+    local -a compiler
+    read -ra compiler <<< "$1"
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | "${compiler[@]}" -E - > /dev/null 2>&1
+}
+
+is_there() {
+    case $1 in
+    cc) has_header "${CC:-cc}" stddef.h ;;
+    clang:*) has_header clang "${1#clang:}" ;;
+    *.h) has_header "${CC:-cc}" "$1" ;;
+    *) type -P "$1" > /dev/null ;;
+    esac
+}
+
+action=$1
+shift
+missing=()
+while read -r group package proof; do
+    if [[ -n $group && " $* " == *" $group "* ]] && ! is_there "$proof"; then
+        missing+=("$package")
+    fi
+done <<< "$PACKAGES"
+
+if [[ $action == missing ]]; then
+    echo "${missing[*]}"
+elif ((${#missing[@]})); then
+    if ! type -P apt-get > /dev/null; then
+        echo "setup: no apt-get here; install the equivalents of: ${missing[*]}" >&2
+        exit 1
+    fi
+    as_root=(env DEBIAN_FRONTEND=noninteractive)
+    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get update
+    "${as_root[@]}" apt-get install -y --no-install-recommends ca-certificates fonts-dejavu-core \
+        "${missing[@]}"
+fi
