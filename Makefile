@@ -11,7 +11,7 @@ include tools/common.mk
 
 .DEFAULT_GOAL := all
 goals := $(or $(MAKECMDGOALS),all)
-.PHONY: all setup tools test check lint study bench repeats fuzz install uninstall dist clean help
+.PHONY: all setup tools test sanitize check lint study bench repeats fuzz install uninstall dist clean help
 
 ifneq ($(filter setup,$(goals)),)
 
@@ -45,6 +45,7 @@ help:
 	    tools 'only the tools, in build/bin; MPI=1 builds them on Open MPI' \
 	    study 'a report and models for your own file: CSV=houses.csv TARGET=price' \
 	    test 'the test suite' \
+	    sanitize 'the same under ASan and UBSan' \
 	    check 'hold the results against the expected values' \
 	    repeats 'the GP against boosted trees over ten splits' \
 	    bench 'time the tools against scikit-learn and oneDAL' \

@@ -8,7 +8,7 @@ ALL_SETS ?= $(sort $(basename $(notdir $(wildcard data/*.mk))))
 LARGE_SETS := $(foreach s,$(ALL_SETS),$(if $($s.url),$s))
 
 # A data set's file is in data/ if it is shipped, else in DATA_DIR, else among the downloads.
-data_dir := $(patsubst ~/%,$(HOME)/%,$(DATA_DIR))
+data_dir := $(call from_home,$(DATA_DIR))
 if_there = $(if $(shell test -f $(call quote,$1) && echo yes),$1)
 may_download := $(if $(call on,$(OFFLINE)),,$(filter all repeats bench,$(goals)))
 download = $(if $(may_download),$(shell \

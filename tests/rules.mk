@@ -1,0 +1,39 @@
+# Tests, linters and fuzzing.
+
+UNITS := $(patsubst %.c,$(BUILD)/programs/%,$(wildcard tests/unit/*.c tests/fuzz/*.c))
+TESTS ?= tests
+
+# The MPI tests run where Open MPI is installed, on a build of their own.
+mpi_build := $(if $(call on,$(MPI)),$(BUILD),$(if $(shell type -P mpicc),$(BUILD)/mpi))
+
+test: tools $(UNITS) $(VERSIONS)
+	$(if $(filter-out $(BUILD),$(mpi_build)),$(MAKE) MPI=1 BUILD=$(mpi_build) $(mpi_build)/bin/kp $(mpi_build)/bin/krr $(mpi_build)/bin/svm)
+	@env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS KP_BUILD=$(abspath $(BUILD)) KP_MPI_BUILD=$(abspath $(mpi_build)) \
+	    $(foreach s,$(LARGE_SETS),KP_DATA_$(subst -,_,$s)=$(call quote,$($s.path))) \
+	    bats --tap --print-output-on-failure $(TESTS) | awk -f tests/tally.awk
+
+sanitize:
+	KP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitize mpi_build= \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+c_sources = $(shell find tools experiments tests -name '*.c')
+shell_scripts = $(shell find tools experiments tests -name '*.sh' -o -name '*.bats' -o -name '*.bash') \
+    .ci/run tools/kp.bash.in experiments/lib/bin/checksum
+python_sources = $(shell find experiments -name '*.py')
+RUFF ?= ruff
+
+lint:
+	clang-format --dry-run --Werror $(c_sources) $(shell find tools tests -name '*.h')
+	printf '%s\n' $(c_sources) | xargs -P "$$(nproc)" -I {} \
+	    clang-tidy --quiet {} -- $(c_flags) $(tool_names) $(mpi_flags) 2>&1 | { grep -v ' generated\.$$' || true; }
+	shellcheck -x $(shell_scripts)
+	$(RUFF) check --no-cache --line-length 100 --select E,F,W,I,B,UP,ANN $(python_sources)
+	$(RUFF) format --no-cache --line-length 100 --check $(python_sources)
+	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(python_sources)
+
+FUZZ_SECONDS ?= 60
+
+fuzz: tools
+	AFL_QUIET=1 $(MAKE) tools $(BUILD)/fuzz/programs/tests/fuzz/options BUILD=$(BUILD)/fuzz CC=afl-clang-fast \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	tests/fuzz/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS)

@@ -12,8 +12,9 @@ team := $(if $(call on,$(MPI)),mpi,solo)
 c_flags := -std=c11 -D_GNU_SOURCE -Itools/lib -fopenmp -fno-math-errno -Wall -Wextra
 tool_names := -DTOOL_NAMES='$(foreach tool,$(TOOLS),"$(tool)",)'
 mpi_flags = $(patsubst -I%,-isystem %,$(shell mpicc --showme:compile))
+# OpenBLAS comes before GSL, so that only the tools that call it themselves load it.
 libraries := -Wl,--as-needed $(foreach dir,$(openblas),-L$(dir) -Wl$(comma)-rpath$(comma)$(dir)) \
-    -lcsv -lnlopt -lxgboost -lgsl -llapacke -lopenblas -lm \
+    -lcsv -lnlopt -lxgboost -llapacke -lopenblas -lgsl -lm \
     $(if $(call on,$(MPI)),$(shell mpicc --showme:link 2>/dev/null))
 compile := $(CC) $(c_flags) $(CPPFLAGS) $(CFLAGS)
 link := $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)

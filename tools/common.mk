@@ -15,6 +15,7 @@ say = $(if $(call on,$(V)),,@echo '$1'; )
 
 comma := ,
 space := $() $()
+from_home = $(patsubst ~/%,$(HOME)/%,$1)
 quote = '$(subst ','\'',$1)'
 differs = $(if $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>)),,yes)
 
@@ -29,5 +30,5 @@ $(BUILD)/settings/%: $$(if $$(call differs,$$(strip $$(file <$$@)),$$(strip $$($
 # The groups of tools/packages.sh that the goals need.
 wants = $(if $(filter $1,$(goals)),$2)
 package_groups = $(sort $(if $(filter-out setup check clean help dist uninstall,$(goals)),build) \
-    $(call wants,all test study bench repeats,figures) $(call wants,test,test) \
+    $(call wants,all test study bench repeats,figures) $(call wants,test sanitize,test) \
     $(call wants,lint,lint mpi) $(call wants,fuzz,fuzz) $(if $(call on,$(MPI)),mpi))

@@ -19,7 +19,7 @@ $(COMPLETION): tools/kp.bash.in $(TOOLS:%=$(BIN)/%)
 	$(call say,GEN $@)for tool in $(TOOLS); do $(BIN)/$$tool --describe completion; done | \
 	    sed -e 's/@TOOLS@/$(TOOLS)/' -e '/@CASES@/{r /dev/stdin' -e 'd}' $< > $@
 
-root = $(call quote,$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX)))
+root = $(call quote,$(DESTDIR)$(call from_home,$(PREFIX)))
 
 install: tools $(MAN_PAGES) $(COMPLETION)
 	install -D -t $(root)/bin $(BIN)/kp

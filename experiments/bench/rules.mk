@@ -6,7 +6,7 @@ BENCH_INPUTS := $(foreach s,credit california,$(STAGES)/$s/z.tsv $(STAGES)/$s/z-
 
 bench: tools $(FLOORS) $(VERSIONS) $(BENCH_INPUTS)
 	$(if $(shell type -P mpicc),$(MAKE) tools MPI=1 BUILD=$(BUILD)/mpi)
-	PYTHON=$(call quote,$(PYTHON)) experiments/bench/bench.sh $(BUILD) $(RESULTS)
+	PYTHON=$(call quote,$(call from_home,$(PYTHON))) experiments/bench/bench.sh $(BUILD) $(RESULTS)
 	$(MAKE) $(FIGURES)/bench.png $(FIGURES)/scaling.png
 
 $(FIGURES)/bench.png: $(RESULTS)/bench.tsv $(call plot,bench)

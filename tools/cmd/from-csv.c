@@ -3,11 +3,9 @@
 #include "cli/pipe.h"
 #include "cli/roles.h"
 #include "cli/tool.h"
+#include "table/decode.h"
 #include "table/layout.h"
 #include "table/spelling.h"
-
-#include <errno.h>
-#include <iconv.h>
 
 static const char *const MARKS[] = {"auto", "point", "comma", NULL};
 
@@ -43,31 +41,6 @@ static Tool tool = {
     .example = "printf 'size;price\\n1,5;200\\n' | kp from-csv --target price",
     .groups = {OPTIONS}};
 
-static size_t count_lines(const char *text) {
-    size_t lines = 1;
-    for (; (text = strchr(text, '\n')); text++)
-        lines++;
-    return lines;
-}
-
-static char *read_utf8(void) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        fail_usage("--encoding: '%.80s' is not known; `iconv -l` lists the names", encoding);
-    size_t size = 0;
-    char *bytes = text_read(tool_input(), tool_input_name(), &size), *in = bytes;
-    size_t room = (same(encoding, "UTF-8") ? 1 : 4) * size;
-    char *text = NEW(char, room + 1), *out = text;
-    const bool is_valid = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
-    if (!is_valid || text + strlen(text) != out)
-        fail("line %zu is not valid %s text; name the file's encoding with --encoding, such as "
-             "WINDOWS-1252 or UTF-16",
-             count_lines(text), encoding);
-    iconv_close(converter);
-    free(bytes);
-    return text;
-}
-
 static char given_delimiter(void) {
     if (!delimiter_name)
         return '\0';
@@ -81,7 +54,8 @@ static char given_delimiter(void) {
 int main(int argc, char **argv) {
     tool_start(&tool, argc, argv);
     options_exclude("header", "no-header");
-    char delimiter = given_delimiter(), *text = read_utf8();
+    char delimiter = given_delimiter(),
+         *text = decode_file(tool_input(), tool_input_name(), encoding);
     const char *start = text + (strncmp(text, "\ufeff", 3) == 0 ? 3 : 0);
     size_t line = 1;
     for (; line <= skip && *start; line++)

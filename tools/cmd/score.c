@@ -175,7 +175,7 @@ static void write_groups(const Table *table, const size_t *rows, const Scoring *
     Levels groups =
         by_name ? column_levels(named_column(table, by_name, "--by"), rows, n) : (Levels){0};
     double *key = NEW(double, n);
-    for (size_t k = 0; by_name && k < n; k++)
+    for (size_t k = 0; groups.code && k < n; k++)
         key[k] = (double)min_size(groups.code[k], groups.count);
     size_t *order = sort_order(key, n);
     for (size_t start = 0, end = 0; start < n; start = end) {

@@ -92,7 +92,7 @@ static Units train_units(const Split *split, bool by_group) {
     }
     for (size_t i = 0; i < rows; i++)
         units.of_row[i] = split->set[i] == SET_TRAIN ? number[group ? group[i] : i] : ABSENT;
-    if (stratify)
+    if (split->classes.code)
         find_strata(split, &units);
     free(members);
     free(number);
@@ -244,7 +244,7 @@ int main(int argc, char **argv) {
         split.set[i] = set_of_row(table, is_fresh ? NULL : old, i);
     read_classes_and_groups(&split);
     const bool has_folds = divide(&split, is_fresh);
-    if (stratify)
+    if (split.classes.code)
         warn_of_absent_classes(&split);
     if (is_fresh && old)
         table_drop(table, ".fold");

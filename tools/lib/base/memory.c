@@ -86,14 +86,17 @@ static double resource_limit(int resource) {
     return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : NAN;
 }
 
+double address_space_left(void) {
+    return fmin(resource_limit(RLIMIT_AS) - held("VmSize:"),
+                resource_limit(RLIMIT_DATA) - held("VmData:"));
+}
+
 double memory_available(void) {
     const double group = fmin(system_figure("/sys/fs/cgroup/memory.max", ""),
                               system_figure("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""));
     double bytes = fmin(INFINITY, 1024 * system_figure("/proc/meminfo", "MemAvailable:"));
     bytes = fmin(bytes, group - held("VmRSS:"));
-    bytes = fmin(bytes, resource_limit(RLIMIT_AS) - held("VmSize:"));
-    bytes = fmin(bytes, resource_limit(RLIMIT_DATA) - held("VmData:"));
-    return fmax(bytes, 0);
+    return fmax(fmin(bytes, address_space_left()), 0);
 }
 
 void memory_require(double bytes, const char *job, const char *remedy) {

@@ -17,6 +17,8 @@ void *duplicate(const void *items, size_t count, size_t size) __attribute__((ret
 void *resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 double *filled(size_t count, double value) __attribute__((returns_nonnull));
 
+double address_space_left(void); // under `ulimit`
+
 // The least of what the machine, the control group and `ulimit` leave to this process.
 double memory_available(void);
 void memory_require(double bytes, const char *job, const char *remedy);

@@ -12,6 +12,6 @@ void kernel_prepare(const Data *train); // finds the default γ
 Kernel chosen_kernel(void);
 bool kernel_scale_is_given(void);
 
-void report_kernel(Report *report, const Kernel *kernel);
+void report_kernel(Report *report, const Kernel *used);
 void report_solver(Report *report, const Ridge *ridge);
 void store_expansion(ModelFile *file, Expansion *f, size_t dim, size_t outputs);

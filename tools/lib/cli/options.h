@@ -35,7 +35,7 @@ typedef struct {
     bool is_for_applying;       // it has an effect on a loaded model too
 } Option;
 
-enum { MOST_GROUPS = 8 };
+enum { MOST_GROUPS = 12 };
 
 typedef struct {
     const char *name, *summary, *description, *example;

@@ -6,6 +6,7 @@
 #include "cli/roles.h"
 #include "numeric/team.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <locale.h>
@@ -35,6 +36,7 @@ void tool_add_options(Tool *tool, const Option *group) {
     size_t count = 0;
     while (tool->groups[count])
         count++;
+    assert(count + 1 < MOST_GROUPS);
     tool->groups[count] = group;
 }
 

@@ -7,7 +7,6 @@
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_roots.h>
-#include <gsl/gsl_sf_exp.h>
 #include <stdbool.h>
 
 static double logistic_psi(double u) {
@@ -75,9 +74,12 @@ double regret_01(double eta, double f) {
     return (f >= 0) == (eta >= 0.5) ? 0 : fabs(2 * eta - 1);
 }
 
-// eˣ − 1 − x
+// eˣ − 1 − x for |x| ≤ 1, by its series. gsl_sf_exprel_2 loses five digits near 0.002.
 static double exp_remainder(double x) {
-    return x * x / 2 * gsl_sf_exprel_2(x);
+    double tail = 1;
+    for (int k = 20; k > 2; k--)
+        tail = 1 + tail * x / k;
+    return x * x / 2 * tail;
 }
 
 // The divergence of sigmoid(f) from η.

@@ -12,9 +12,9 @@ enum {
     SURROGATE_EXPONENTIAL
 };
 
-double bound_psi(int loss, double excess_01); // for an excess in [0, 1]
-double bound_of(int loss, double excess);     // ψ⁻¹, capped at 1
-double bound_square_root(double excess);      // the looser logistic bound
+double bound_psi(int loss, double u);     // for an excess 0–1 risk u in [0, 1]
+double bound_of(int loss, double excess); // ψ⁻¹, capped at 1
+double bound_square_root(double excess);  // the looser logistic bound
 
 double regret_01(double eta, double f);
 double regret_surrogate(int loss, double eta, double f);

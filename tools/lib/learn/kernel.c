@@ -63,8 +63,8 @@ static void fill(const Kernel *kernel, bool slope, const Points *points, size_t 
     enum { PIECE = 4 * TILE };
     for (size_t j = 0; j < out.rows; j += PIECE)
         SIMD_PICK(kernel_tile)
-        (kernel, slope, points, from + j, x,
-         submatrix(out, j, 0, min_size(PIECE, out.rows - j), out.columns));
+    (kernel, slope, points, from + j, x,
+     submatrix(out, j, 0, min_size(PIECE, out.rows - j), out.columns));
 }
 
 void kernel_matrix(const Kernel *kernel, const Points *points, const double *x, Matrix out) {
@@ -95,8 +95,8 @@ static void product_with_vector(const Kernel *kernel, const Points *points, cons
     for (size_t i = 0; i < rows; i += STRIP)
         for (size_t j = 0; j < points->count; j += PIECE)
             SIMD_PICK(kernel_sum)
-            (kernel, points, j, min_size(j + PIECE, points->count), whole, x + i * points->dim,
-             min_size(STRIP, rows - i), out + i);
+    (kernel, points, j, min_size(j + PIECE, points->count), whole, x + i * points->dim,
+     min_size(STRIP, rows - i), out + i);
     free(whole);
 }
 

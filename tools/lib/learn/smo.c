@@ -45,7 +45,7 @@ static void cache_free(RowCache *cache) {
 static size_t vacate_slot(RowCache *cache, size_t kept_row) {
     if (cache->used < cache->slots)
         return cache->used++;
-    for (;; cache->hand = (cache->hand + 1) % cache->slots) {
+    for (;; cache->hand = cache->hand + 1 < cache->slots ? cache->hand + 1 : 0) {
         if (!cache->is_recent[cache->hand] && cache->owner[cache->hand] != kept_row)
             break;
         cache->is_recent[cache->hand] = false;

@@ -5,7 +5,9 @@
 #include "numeric/simd.h"
 
 #include <cblas.h>
+#include <math.h>
 #include <omp.h>
+#include <sched.h>
 #include <unistd.h>
 
 enum { BUFFER_BYTES = 136 << 20 };
@@ -23,9 +25,30 @@ void blas_correct_kernels(char **argv) {
     warn("OpenBLAS runs its slowest kernels; set OPENBLAS_CORETYPE=Haswell");
 }
 
+// OpenBLAS maps a buffer for each thread as it loads, so this check runs even before that.
+static void check_room_to_load(int argc, char **argv, char **environment) {
+    (void)argc;
+    (void)argv;
+    environ = environment;
+    cpu_set_t cores;
+    double threads = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    const char *asked = getenv("OMP_NUM_THREADS");
+    if (asked)
+        threads = strtod(asked, NULL);
+    const double needed = fmax(threads, 2) * BUFFER_BYTES;
+    if (address_space_left() < needed)
+        fail("OpenBLAS needs %.2f GB of address space; raise `ulimit -v`%s", needed / 1e9,
+             threads > 2 ? ", or set OMP_NUM_THREADS=2" : "");
+}
+
+__attribute__((section(".preinit_array"),
+               used)) static void (*const BEFORE_LIBRARIES)(int, char **,
+                                                            char **) = check_room_to_load;
+
 void blas_reserve_buffers(void) {
+    if (address_space_left() < 2.0 * omp_get_max_threads() * BUFFER_BYTES)
+        openblas_set_num_threads(1); // OpenMP's too; the buffers that this frees are enough
     const size_t threads = (size_t)omp_get_max_threads();
-    memory_require((double)threads * BUFFER_BYTES, "OpenBLAS's work space", "use fewer --threads");
     void **buffers = NEW(void *, threads);
     for (size_t t = 0; t < threads; t++)
         buffers[t] = blas_memory_alloc(0);

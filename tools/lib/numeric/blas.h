@@ -5,7 +5,8 @@
 // kernels named, which OpenBLAS only reads as it loads. Call it before any input is read.
 void blas_correct_kernels(char **argv);
 
-// Maps the work buffers now. OpenBLAS retries for ever when it cannot map one later.
+// Maps the work buffers now, as OpenBLAS retries for ever when it cannot map one later. Under a
+// tight `ulimit -v`, drops to one thread.
 void blas_reserve_buffers(void);
 
 const char *blas_description(void); // version, threading and kernels

@@ -8,7 +8,8 @@ static SimdLevel level = SIMD_BASELINE;
 
 __attribute__((constructor)) static void detect_level(void) {
 #ifdef __x86_64__
-    const char *cap = getenv("KP_SIMD") ? getenv("KP_SIMD") : "";
+    const char *cap = getenv("KP_SIMD");
+    cap = cap ? cap : "";
     __builtin_cpu_init();
     if (same(cap, "baseline") || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return;

@@ -1,0 +1,171 @@
+# What all the tools do alike: the table, errors, help, and the layers of the code.
+load helpers
+
+READERS='split standardize encode pegasos linear svm svr krr gp gam trees platt calib-bound score'
+FITTERS='pegasos linear svm svr krr gp gam trees'
+
+@test "empty input, a header alone, a ragged row, a repeated name and CSV each get one line" {
+    for tool in $READERS; do
+        refuses 1 'is empty' kp "$tool" < /dev/null
+        table 'x .y' | refuses 1 'header but no rows' kp "$tool"
+        table 'x .y' '1 0' '2' | refuses 1 "line 3, column '.y'" kp "$tool"
+        table 'x .y' '1 0' '2 1 5' | refuses 1 'line 3, column 3' kp "$tool"
+        table 'x x .y' '1 2 0' | refuses 1 "line 1, column 2: 'x'" kp "$tool"
+        table 'x,y' '1,0' | refuses 1 'looks like CSV.*from-csv' kp "$tool"
+        printf 'x\t.y\r1\t0\r' | refuses 1 'carriage return' kp "$tool"
+    done
+}
+
+@test "a feature that is not a finite number is named by line, column and value" {
+    for tool in standardize $FITTERS; do
+        for bad in NA abc inf 0x10 1e999; do
+            table 'x .y' '1 0' "$bad 1" | refuses 1 "line 3, column 'x': '$bad'.*encode" kp "$tool"
+        done
+    done
+}
+
+@test "one class is refused by every classifier" {
+    table 'x .y' '1 a' '2 a' > in.tsv
+    for tool in pegasos svm 'linear --loss hinge' 'gp --classify' gam trees 'krr --signed'; do
+        read -ra words <<< "$tool"
+        refuses 1 'only one class' kp "${words[@]}" < in.tsv
+    done
+}
+
+@test "bad usage exits with 2 and suggests a way out" {
+    for tool in from-csv synth $READERS; do
+        refuses 2 "unknown option '--thread'.*--threads" kp "$tool" --thread 1
+        refuses 2 'out of range' kp "$tool" --threads 0
+    done
+    refuses 2 'must be above 0' kp svm --cost 1,-1
+    refuses 2 'must be below 1' kp split --test 1
+    refuses 2 'not a whole number' kp svm --cv 2.5
+    refuses 2 'not one of rbf' kp svm --kernel gauss
+    refuses 2 'needs a value' kp svm --save --quiet
+    refuses 2 'cannot be used together' kp svm --gamma 1 --lengthscale 1
+    refuses 2 'nearest is svm' kp smv
+}
+
+@test "a BOM, CRLF, blank lines and no last newline give the clean result" {
+    classes > clean.tsv
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/; 5s/$/\n\r/' clean.tsv | head -c -2; } > messy.tsv
+    for tool in split standardize encode svm; do
+        kp $tool < messy.tsv | cmp - <(kp $tool < clean.tsv)
+    done
+}
+
+@test "a failed write is an error" {
+    classes | kp svm --cv 3 > in.tsv
+    for tool in $READERS from-csv 'synth blobs' 'svm --help'; do
+        read -ra words <<< "$tool"
+        status=0
+        kp "${words[@]}" < in.tsv > /dev/full 2> err || status=$?
+        equal "$status" 1
+        grep -q 'cannot write' err
+    done
+    refuses 1 'cannot write /dev/full' kp svm --report /dev/full < in.tsv
+}
+
+@test "untouched cells pass through as typed, in order" {
+    table 'x .note .y' '1.50 007 a' '+2e0 é b' '3 NA a' > in.tsv
+    kp svm < in.tsv | cut -f 1-3 | cmp - in.tsv
+}
+
+@test "--target and --ignore rename, and refuse a clash or a typo" {
+    table 'id a,b pred price' '1 2 3 4' '2 3 4 5' > in.tsv
+    equal "$(kp split --target price --ignore id,a,b < in.tsv | sed -n 1p)" "$(table '.id .a,b pred .y .set')"
+    refuses 1 "'.pred', a name that is taken" kp split --ignore pred < in.tsv
+    refuses 1 "nearest name is 'price'" kp split --target Prise < in.tsv
+    refuses 1 'name the target with --target' kp krr < in.tsv
+}
+
+@test "the greater label is positive, as numbers if both are, and --positive overrides" {
+    between "$(table 'x .y' '1 10' '-1 9' | kp svm | values .pred | cut -d ' ' -f 1)" 0.1 2
+    between "$(table 'x .y' '1 yes' '-1 no' | kp svm | values .pred | cut -d ' ' -f 1)" 0.1 2
+    equal "$(table 'x .y' '1 yes' '2 no' '3 NA' | kp split --positive no | values .y)" '0 1 NA'
+    table 'x .y' '1 yes' '2 no' | refuses 1 "label 'maybe'" kp split --positive maybe
+}
+
+@test "labels that differ only in case or spaces are refused" {
+    printf 'x\t.y\t.pred\n1\tÉté\t1\n2\tété \t1\n3\tno\t1\n' > in.tsv
+    for tool in svm score 'split --stratify' 'split --positive Été'; do
+        read -ra words <<< "$tool"
+        refuses 1 'only in case or spaces' kp "${words[@]}" < in.tsv
+    done
+}
+
+@test "a row with no target is predicted, but neither fitted nor scored" {
+    table 'x .y' '0 1' '1 3' '2 5' '10 NA' | says '1 row has no target' kp linear > out.tsv
+    near "$(values .pred < out.tsv)" '1 3 5 21' 1e-12
+    equal "$(says '1 row has no target' kp score < out.tsv | fact n)" 3
+}
+
+@test "a learner drops the columns of an earlier one" {
+    equal "$(classes | kp gp --signed --cv 2 | kp platt | kp svm | sed -n 1p)" "$(table 'x1 x2 .y .eta .set .pred')"
+}
+
+@test "more than two classes give .class where that can be done, and a message where not" {
+    three_classes > in.tsv
+    for tool in svm 'linear --loss logistic' trees 'trees --method forest'; do
+        read -ra words <<< "$tool"
+        between "$(kp "${words[@]}" < in.tsv | kp score | fact accuracy)" 0.8 1
+    done
+    for tool in pegasos gam 'gp --classify' 'linear --loss hinge' 'krr --signed'; do
+        read -ra words <<< "$tool"
+        refuses 1 '3 classes.*only two' kp "${words[@]}" < in.tsv
+    done
+    kp svm --cv 3 < in.tsv | refuses 1 'only two' kp platt
+    quantities | refuses 1 'regression learner' kp svm
+}
+
+@test "a list tunes by the mean over the folds, and refits at the best" {
+    classes | kp split --folds 4 > in.tsv
+    kp svm --cost 1,10 --gamma 0.01,2 --cv 4 --grid grid.tsv --report report.tsv < in.tsv > tuned.tsv
+    equal "$(sed -n 1p grid.tsv)" "$(table 'gamma cost cv_auc')"
+    read -r gamma cost best < <(tail -n +2 grid.tsv | sort -s -k 3,3gr)
+    equal "$(fact gamma < report.tsv) $(fact cost < report.tsv)" "$gamma $cost"
+    kp svm --gamma "$gamma" --cost "$cost" --cv 4 < in.tsv | cmp - tuned.tsv
+    keep .set train < tuned.tsv | pick .y .cv=.pred .fold | kp score --by .fold | keep metric auc > folds.tsv
+    near "$(awk 'NR > 1 { total += $3 } END { printf "%.12f", total / 4 }' folds.tsv)" "$best" 1e-9
+    equal "$(keep .set test < tuned.tsv | pick .cv | sort -u | xargs)" '.cv NaN'
+}
+
+@test "stderr is silent off a terminal, and a long fit draws a bar on one" {
+    kp synth blobs --rows 20000 > in.tsv
+    kp pegasos --epochs 2 < in.tsv 2> err > /dev/null
+    [ ! -s err ]
+    script -qec 'timeout --foreground 2 kp pegasos --epochs 100000 --input in.tsv' bar > /dev/null < /dev/null || true
+    grep -q '% stepping' bar
+    script -qec 'timeout --foreground 1 kp pegasos --epochs 100000 --input in.tsv --quiet' quiet > /dev/null < /dev/null || true
+    equal "$(grep -c stepping quiet)" 0
+}
+
+@test "kp lists every tool, and each has help whose example runs" {
+    for source in "$ROOT"/tools/cmd/*.c; do
+        tool=$(basename "$source" .c)
+        [[ $tool != kp ]] || continue
+        [[ $(kp) == *"  $tool "* && $(kp "$tool" --version) == kernelpipe\ * ]]
+        bash -euo pipefail -c "$(kp "$tool" --help | tail -n 1)" > out.tsv
+        between "$(wc -l < out.tsv)" 2 1e6
+    done
+}
+
+# Prints the includes under a folder that do not point down the layers.
+upward_includes() {
+    grep -rHo '^#include "[a-z]*/' "$1" | awk -F '[/"]' '
+        BEGIN {
+            level["base"] = 1; level["numeric"] = 2
+            level["learn"] = level["eval"] = level["table"] = 3
+            level["cli"] = 4; level["cmd"] = 5
+        }
+        { from = $(NF - 3); to = $(NF - 1) }
+        from != to && !(level[to] > 0 && level[to] < level[from])'
+}
+
+@test "includes respect the layers" {
+    equal "$(upward_includes "$ROOT/tools/lib")" ''
+    equal "$(grep -rn '#include "\.\.' "$ROOT/tools")" ''
+    mkdir -p lib/learn
+    echo '#include "table/table.h"' > lib/learn/bad.c
+    [[ $(upward_includes lib) == *bad.c* ]]
+}

@@ -1,0 +1,146 @@
+# Loaded by every test file. Each test runs in an empty folder of its own.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+KP_BUILD=${KP_BUILD:-$ROOT/build}
+export ROOT FIXTURES=$ROOT/tests/fixtures
+export PATH=$KP_BUILD/bin:$ROOT/experiments/lib/bin:$PATH
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 # never mistaken for a refusal
+
+setup() {
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# table ROW...: TSV from rows whose cells are separated by spaces.
+table() {
+    printf '%s\n' "$@" | tr ' ' '\t'
+}
+
+# values COLUMN: that column of stdin, on one line.
+values() {
+    pick "$1" | tail -n +2 | paste -sd ' '
+}
+
+# fact NAME: the value in that row of a two-column table on stdin.
+fact() {
+    NAME=$1 awk -F '\t' '$1 == ENVIRON["NAME"] { print $2; found = 1 } END { exit !found }'
+}
+
+# near ACTUAL EXPECTED TOLERANCE: two lists of numbers agree. NaN agrees with nothing.
+near() {
+    printf '%s\n' "$1" "$2" | awk -v tolerance="$3" '
+        NR == 1 { n = split($0, actual) }
+        NR == 2 {
+            if (n == 0 || n != NF) { print n " values, expected " NF; exit 1 }
+            for (i = 1; i <= n; i++)
+                if (actual[i] $i ~ /[a-df-zA-Z]/ || (actual[i] - $i) ^ 2 > tolerance ^ 2) {
+                    print "value " i " is " actual[i] ", expected " $i " within " tolerance
+                    exit 1
+                }
+        }'
+}
+
+# agree COLUMN FILE FILE TOLERANCE
+agree() {
+    near "$(values "$1" < "$2")" "$(values "$1" < "$3")" "$4"
+}
+
+# between ACTUAL LOW HIGH
+between() {
+    [[ $1 =~ ^-?[0-9] ]] && awk "BEGIN { exit !($1 >= $2 && $1 <= $3) }" && return
+    echo "'$1' is not between $2 and $3"
+    return 1
+}
+
+# equal ACTUAL EXPECTED
+equal() {
+    [[ $1 == "$2" ]] && return
+    printf 'got      %s\nexpected %s\n' "$1" "$2"
+    return 1
+}
+
+# refuses STATUS PATTERN COMMAND...: that status, nothing on stdout, one matching line on stderr.
+refuses() {
+    local wanted=$1 pattern=$2 status=0
+    shift 2
+    "$@" > refused.out 2> refused.err || status=$?
+    [[ $status == "$wanted" && ! -s refused.out && $(wc -l < refused.err) == 1 ]] &&
+        grep -Eq -- "$pattern" refused.err && return
+    echo "$*: status $status, expected $wanted and '$pattern'"
+    head -n 5 refused.err refused.out
+    return 1
+}
+
+# says PATTERN COMMAND...: succeeds, with a matching line on stderr. Passes stdout on.
+says() {
+    local pattern=$1
+    shift
+    "$@" 2> said.err && grep -Eq -- "$pattern" said.err && return
+    echo "$*: expected '$pattern', got: $(cat said.err)" >&2
+    return 1
+}
+
+classes() {
+    kp synth moons --rows "${1:-200}" | kp split --stratify
+}
+
+quantities() {
+    kp synth friedman --rows "${1:-200}" --features 5 | kp split | kp standardize
+}
+
+three_classes() {
+    quantities 300 | awk -F '\t' -v OFS='\t' 'NR > 1 { $6 = $4 + $5 / 2 < -0.5 ? "low" : $4 + $5 / 2 < 0.5 ? "mid" : "top" } 1'
+}
+
+# Every way to fit, as "DATA TOOL OPTION...".
+export LEARNERS='classes pegasos
+classes linear --loss logistic
+classes linear --loss hinge
+classes linear --loss squared-hinge
+classes svm
+classes gp --classify
+classes gam
+classes trees --trees 10
+classes trees --method forest --trees 10
+classes krr --signed
+quantities linear
+quantities svr
+quantities krr --kernel poly
+quantities krr --centers 30
+quantities gp
+quantities gp --ard --kernel matern32 --latent
+quantities gam
+quantities trees --trees 10
+three_classes svm
+three_classes linear --loss logistic
+three_classes trees --trees 10
+three_classes trees --method forest --trees 10'
+
+unsanitized() {
+    [[ -z ${KP_SANITIZED:-} ]] || skip "needs a build without sanitizers"
+}
+
+# capped MEGABYTES COMMAND...
+capped() {
+    (ulimit -v $(($1 * 1024)) && shift && OMP_NUM_THREADS=2 exec timeout 60 "$@")
+}
+
+peak_kilobytes() {
+    env time -o peak.txt -f %M "$@" > /dev/null && cat peak.txt
+}
+
+unit() {
+    "$KP_BUILD/programs/tests/unit/$1"
+}
+
+# A copy of the source tree with the tools already built, in the current folder.
+copy_tree() {
+    tar -C "$ROOT" -c --format=posix Makefile README.md .gitignore .clang-format .clang-tidy .ci tools experiments data tests \
+        results/README.md --exclude='*.png' plots | tar -x
+    mkdir build
+    cp -a "$KP_BUILD"/{obj,bin,settings,programs,libkernelpipe.a} build
+    rm results/README.md
+    unset DATA_DIR STRICT
+    export OFFLINE=1
+}

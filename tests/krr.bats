@@ -1,0 +1,87 @@
+load helpers
+
+@test "the target is centred, unless told not to" {
+    table 'x .y' '0 100' '1 101' '2 102' > in.tsv
+    near "$(kp krr --gamma 0.5 --lambda 1 < in.tsv | keep x 1 | values .pred)" 101 1e-12
+    near "$(table 'x .y' '0 100' | kp krr --no-center | values .pred)" 50 1e-12
+}
+
+# With one train row, y = 1 and λ = 0, the prediction is the kernel value.
+kernel_value() {
+    table 'x .y .set' "$1 1 train" "$2 1 test" | kp krr --lambda 0 --no-center "${@:3}" | keep .set test | values .pred
+}
+
+@test "kernels are accurate far from the origin" {
+    near "$(kernel_value 1700000000 1700000001 --gamma 0.5)" 0.606531 1e-6
+    near "$(kernel_value 1700000000 1700000001 --lengthscale 1)" 0.606531 1e-6
+}
+
+@test "Matérn kernels are finite between points that nearly coincide" {
+    near "$(kernel_value 0.3 0.300000001 --kernel matern12 --gamma 0.5)" 0.999999999 1e-15
+    for kernel in matern32 matern52; do near "$(kernel_value 0.3 0.300000001 --kernel $kernel --gamma 0.5)" 1 1e-15; done
+}
+
+@test "the default gamma is one over features times variance" {
+    table 'a b .y' '0 2 1' '4 6 2' | kp krr --report report.tsv > /dev/null
+    near "$(fact gamma < report.tsv)" 0.1 1e-15
+}
+
+@test "the iterative solver agrees with the direct one, for every kernel" {
+    quantities 1200 > in.tsv
+    for kernel in rbf linear poly matern12 matern32 matern52; do
+        kp krr --kernel $kernel --lambda 0.1 --solver direct < in.tsv > direct.tsv
+        kp krr --kernel $kernel --lambda 0.1 --solver iterative --report report.tsv < in.tsv > iterative.tsv
+        agree .pred direct.tsv iterative.tsv 1e-6
+        between "$(fact residual < report.tsv)" 0 1e-8
+    done
+}
+
+@test "it iterates on many rows, and a failure to converge is never silent" {
+    quantities 4500 > in.tsv
+    kp krr --report report.tsv < in.tsv > /dev/null
+    equal "$(fact solver < report.tsv)" iterative
+    refuses 1 'did not converge' kp krr --kernel matern12 --solver iterative --max-iterations 2 < in.tsv
+    says 'solving directly' kp krr --kernel matern12 --max-iterations 2 --report report.tsv < in.tsv > /dev/null
+    between "$(fact residual < report.tsv)" 0 1e-12
+}
+
+@test "a grid from shared work equals one from separate fits" {
+    quantities 1000 > in.tsv
+    kp krr --gamma 0.05,0.3 --lambda 0.01,1 --grid shared.tsv < in.tsv > /dev/null
+    kp krr --gamma 0.05,0.3 --lambda 0.01,1 --grid apart.tsv --solver direct < in.tsv > /dev/null
+    agree cv_rmse shared.tsv apart.tsv 1e-7
+}
+
+@test "--centers approaches the exact fit" {
+    quantities 600 > in.tsv
+    kp krr --lambda 0.1 < in.tsv > exact.tsv
+    last=100
+    for centers in 20 100 300 420; do
+        kp krr --lambda 0.1 --centers $centers < in.tsv | pick .pred | paste - <(pick .pred=.y < exact.tsv) | kp score > gap.tsv
+        between "$(fact rmse < gap.tsv)" 0 "$last / 2"
+        last=$(fact rmse < gap.tsv)
+    done
+    between "$last" 0 1e-8
+}
+
+@test "--centers is stable when centres nearly coincide and the ridge is faint" {
+    kp synth sine --rows 300 | awk -v OFMT=%.17g -v OFS='\t' 'NR > 1 { print $1 + 1e-9, $2 } 1' > in.tsv
+    kp krr --gamma 0.5 --lambda 1e-5 < in.tsv > exact.tsv
+    kp krr --gamma 0.5 --lambda 1e-5 --centers 600 --report report.tsv < in.tsv > centers.tsv
+    agree .pred exact.tsv centers.tsv 1e-4
+    between "$(fact centers_kept < report.tsv)" 10 60
+}
+
+@test "--centers tunes a list of lambda as separate fits would" {
+    quantities | kp split --folds 3 > in.tsv
+    kp krr --kernel linear --lambda 0.1,30 --centers 50 --cv 3 --grid centers.tsv < in.tsv > a.tsv
+    kp krr --kernel linear --lambda 0.1,30 --cv 3 --grid exact.tsv < in.tsv > b.tsv
+    agree cv_rmse centers.tsv exact.tsv 1e-9
+    agree .pred a.tsv b.tsv 1e-9
+}
+
+@test "--signed makes a classifier of text labels" {
+    classes 600 | sed 's/\t0\t/\tno\t/; s/\t1\t/\tyes\t/' > in.tsv
+    refuses 1 'need --signed' kp krr < in.tsv
+    between "$(kp krr --signed --gamma 1 --centers 50 < in.tsv | kp score | fact accuracy)" 0.9 1
+}

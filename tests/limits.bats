@@ -1,0 +1,52 @@
+# Input past the limits, and jobs too large for memory, are refused promptly.
+load helpers
+
+@test "an endless line is refused under a memory cap" {
+    unsanitized
+    refuses 1 'line 1 is longer than 16 MiB' capped 300 kp split < /dev/zero
+    refuses 1 'line 3 is longer than 16 MiB' capped 300 kp split < <(table a 1; tr '\0' 7 < /dev/zero)
+    refuses 1 'line 2 is longer than 16 MiB' capped 300 kp from-csv < <(echo a,b; tr '\0' 7 < /dev/zero)
+}
+
+@test "too many columns, classes and levels are refused" {
+    seq -f 'c%.0f' 100001 | paste -s > wide.tsv
+    refuses 1 'limit is 100000' kp split < wide.tsv
+    refuses 1 'more than 100000 columns' kp from-csv < wide.tsv
+    { table 'x .y' && seq 300 | sed 's/.*/&\tc&/'; } | refuses 1 'limit is 256 classes' kp svm
+    { echo x && seq -f 'c%.0f' 10001; } | refuses 1 'limit is 10000' kp encode --categorical x
+}
+
+@test "a fit too large for memory names its size and a way out" {
+    unsanitized
+    kp synth friedman --rows 60000 > in.tsv
+    refuses 1 'needs 28.* GB.*--centers' capped 1200 kp krr --solver direct < in.tsv
+    refuses 1 'needs .* GB.*--centers' capped 800 kp krr < in.tsv
+    refuses 1 'needs .* GB.*--mean-only' capped 1200 kp gp < in.tsv
+    refuses 1 'fewer --centers' capped 1200 kp krr --centers 50000 < in.tsv
+    between "$(capped 1200 kp krr --centers 100 < in.tsv | wc -l)" 60001 60001
+}
+
+@test "under a tight memory cap a small fit runs or is refused, and never hangs" {
+    unsanitized
+    quantities > in.tsv
+    refuses 1 'address space' capped 200 kp krr < in.tsv
+    between "$(capped 450 kp krr < in.tsv | wc -l)" 201 201
+}
+
+@test "5,000 columns pass through the whole pipe" {
+    kp synth friedman --rows 40 --features 5000 | tr '\t' , | kp from-csv | kp split | kp encode |
+        kp standardize | kp krr > out.tsv
+    equal "$(awk '{ print NF }' out.tsv | uniq)" 5003
+}
+
+@test "inputs that once broke a parser end cleanly" {
+    # shellcheck source=tests/fuzz/targets.bash
+    . "$ROOT/tests/fuzz/targets.bash"
+    for input in "$ROOT"/tests/fuzz/found/*/*; do
+        echo "$input"
+        status=0
+        fuzz_command "$(basename "$(dirname "$input")")" "$KP_BUILD" "$input"
+        timeout 20 "${command[@]}" > /dev/null 2> err || status=$?
+        between "$status" 0 2
+    done
+}

@@ -1,0 +1,14 @@
+load helpers
+
+@test "row order does not decide the sign" {
+    { table 'x .y' && seq 100 | awk '{ print 1 "\t" ($1 <= 60) }'; } | kp pegasos > out.tsv
+    between "$(pick .pred < out.tsv | tail -n +2 | uniq)" 0.5 1.5
+}
+
+@test "it comes within 1% of the exact objective" {
+    classes 1000 > in.tsv
+    kp pegasos --lambda 0.01 --report steps.tsv < in.tsv > /dev/null
+    kp linear --loss hinge --lambda 0.01 --report exact.tsv < in.tsv > /dev/null
+    exact=$(fact objective < exact.tsv)
+    between "$(fact objective < steps.tsv)" "$exact" "1.01 * $exact"
+}

@@ -1,0 +1,67 @@
+load helpers
+
+@test "ties count half in the AUC" {
+    table '.y .pred' '1 0.4' '0 0.8' '1 0.8' '0 0.1' '0 0.4' | kp score > out.tsv
+    equal "$(values metric < out.tsv)" 'n auc accuracy hinge'
+    near "$(values value < out.tsv)" '5 0.66666667 0.4 1.02' 1e-8
+}
+
+@test "one class gives NaN and the reason" {
+    for label in 0 1 yes; do
+        equal "$(table '.y .pred' "$label 1" "$label 2" | says 'only one class' kp score | fact auc)" NaN
+    done
+}
+
+@test "equal probabilities share a bin" {
+    table '.y .pred .prob' '0 1 0.9' '0 1 0.9' '0 1 0.9' '1 1 0.9' | kp score | keep metric 'logloss|brier|ece|max_gap|mean_prob|base_rate' > out.tsv
+    near "$(values value < out.tsv)" '1.753279 0.61 0.65 0.65 0.9 0.25' 1e-6
+}
+
+@test "a value on a bin's edge goes to the upper bin" {
+    table '.y .pred .prob' '0 1 0.1' '0 1 0.2' '1 1 0.6' | kp score --curve reliability --bins 2 > out.tsv
+    near "$(tail -n +2 out.tsv | xargs)" '1 1 0.1 0 2 2 0.4 0.5' 1e-15
+}
+
+@test "regression metrics, on the test rows" {
+    table '.y .pred .sd .set' '1 1 1 test' '2 2 1 test' '6 3 1 test' '0 99 1 train' | kp score > out.tsv
+    equal "$(values metric < out.tsv)" 'n rmse mae r2 coverage95 nlpd'
+    near "$(values value < out.tsv)" '3 1.732051 1 0.357143 0.666667 2.418939' 1e-6
+}
+
+@test "--task overrides the choice by distinct targets" {
+    near "$(table '.y .pred' '0 1' '1 1' | kp score --task regress | fact mae)" 0.5 0
+}
+
+@test ".class gives accuracy, macro F1 and the confusion table" {
+    table '.y .class' 'a a' 'a b' 'b b' 'c a' > in.tsv
+    kp score < in.tsv > out.tsv
+    near "$(fact accuracy < out.tsv) $(fact macro_f1 < out.tsv) $(fact confusion:c:a < out.tsv)" '0.5 0.388889 1' 1e-6
+    equal "$(kp score --curve confusion < in.tsv | values n)" '1 1 0 0 1 0 1 0 0'
+}
+
+@test "the other curves" {
+    table '.y .pred' '0 0' '1 1' '0 1' '1 4' > in.tsv
+    equal "$(kp score --curve roc < in.tsv | cut -f 2,3 | xargs)" 'fpr tpr 0 0 0 0.5 0.5 1 1 1'
+    equal "$(kp score --curve histogram --bins 4 < in.tsv | values n)" '1 2 0 1'
+    equal "$(kp score --curve deciles --bins 2 --task regress < in.tsv | values predicted)" '0 2'
+    refuses 1 platt kp score --curve reliability < in.tsv
+}
+
+@test "--by scores each group" {
+    table 'g .y .pred' 'b 1 2' 'a 2 2' 'b 3 6' 'a 4 5' | kp score --by g | keep metric mae > out.tsv
+    equal "$(xargs < out.tsv)" 'g metric value a mae 0.5 b mae 2'
+}
+
+@test "the interval of an accuracy is the binomial one, whatever the threads" {
+    { table '.y .pred' && seq 1000 | awk '{ print ($1 <= 800) "\t1" }'; } > in.tsv
+    kp score --ci < in.tsv > out.tsv
+    near "$(keep metric accuracy < out.tsv | tail -n 1 | cut -f 2- | xargs)" '0.8 0.7752 0.8248' 0.003
+    kp score --ci --threads 1 < in.tsv | cmp - out.tsv
+}
+
+@test "a paired interval cancels what two models share" {
+    kp synth sine --rows 200 | awk -v OFS='\t' -v OFMT=%.17g '{ print $2, NR == 1 ? ".pred" : $2 + $1 }' > a.tsv
+    awk -v OFS='\t' -v OFMT=%.17g '{ print $1, NR == 1 ? $2 : $2 + 0.5 }' a.tsv > b.tsv
+    near "$(kp score --ci --against a.tsv < b.tsv | keep metric mae | tail -n 1 | cut -f 2- | xargs)" '0.5 0.5 0.5' 1e-9
+    sed '5s/^[^\t]*/77/' b.tsv | refuses 1 'line 5.*same rows' kp score --against a.tsv
+}

@@ -1,0 +1,38 @@
+load helpers
+
+@test "two points give f(2) = 2 in either order" {
+    for rows in '-1 0 train,1 1 train' '1 1 train,-1 0 train'; do
+        near "$(table 'x .y .set' "${rows%,*}" "${rows#*,}" '2 1 test' | kp svm --kernel linear | keep .set test | values .pred)" 2 1e-9
+    done
+}
+
+@test "the bias is not penalised" {
+    table 'x .y' '99 0' '100 0' '102 1' '103 1' | kp svm --kernel linear --report report.tsv > out.tsv
+    near "$(values .pred < out.tsv) $(fact bias < report.tsv)" '-2 -1 1 2 -101' 1e-6
+}
+
+@test "a badly scaled problem ends with a message that points to standardize" {
+    table 'x .y' '1e4 0' '2e4 1' '3e4 0' '4e4 1' | refuses 1 'did not converge.*standardize' kp svm --kernel linear
+}
+
+@test "the linear kernel agrees with the primal solver" {
+    classes > in.tsv
+    kp svm --kernel linear --tolerance 1e-8 < in.tsv > dual.tsv
+    kp linear --loss hinge --cost 1 < in.tsv > primal.tsv
+    agree .pred dual.tsv primal.tsv 1e-5
+}
+
+@test "three classes are the votes of the two-class machines" {
+    three_classes > in.tsv
+    for absent in top mid low; do
+        awk -F '\t' -v OFS='\t' -v absent=$absent '$6 == absent { $7 = "spare" } 1' in.tsv | kp svm --gamma 0.2 | pick .pred > $absent.tsv
+    done
+    votes=$(paste top.tsv mid.tsv low.tsv | awk 'NR > 1 {
+        low = ($1 < 0) + ($2 < 0); mid = ($1 >= 0) + ($3 < 0); top = 3 - low - mid
+        print (low >= mid && low >= top ? "low" : mid >= top ? "mid" : "top") }' | xargs)
+    equal "$(kp svm --gamma 0.2 < in.tsv | values .class)" "$votes"
+}
+
+@test "svr takes the flattest line inside the tube" {
+    near "$(table 'x .y' '0 0' '1 1' '2 2' | kp svr --kernel linear --cost 100 --epsilon 0.5 | values .pred)" '0.5 1 1.5' 1e-9
+}

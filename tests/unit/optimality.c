@@ -1,0 +1,99 @@
+// SVM solutions against the Karush-Kuhn-Tucker conditions, and linear ones against nearby points.
+#include "expect.h"
+#include "formulas.h"
+#include "learn/linear.h"
+#include "learn/svm.h"
+#include "numeric/array.h"
+
+#include <string.h>
+
+static Data problem(Random *random, size_t n, size_t classes) {
+    const Data data = {n, 3, normals(random, 3 * n), normals(random, n), NEW(double, n), classes};
+    for (size_t i = 0; i < n; i++) {
+        const double f = sin(2 * data.x[3 * i]) + data.x[3 * i + 1] + 0.4 * data.y[i];
+        data.y[i] = classes == 0 ? f : classes == 2 ? copysign(1, f) : (f > -0.5) + (f > 0.5);
+        data.weight[i] = 0.5 + random_uniform(random);
+    }
+    return data;
+}
+
+// β > 0 needs a residual of at least ε, β < its upper bound one of at most ε, and so on downwards.
+static void check_svm(const Data *data, const Kernel *kernel, const SvmSettings *settings) {
+    Svm svm;
+    svm_fit(&svm, data, kernel, settings);
+    const Expansion *f = svm.parts;
+    const double epsilon = data->classes ? 0 : settings->epsilon, slack = settings->tolerance;
+    size_t next = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        const double *x = data->x + 3 * i, y = data->y[i], cost = settings->cost * data->weight[i];
+        const bool is_support = next < f->count && x[0] == f->centers[3 * next];
+        const double beta = is_support ? f->coefficients[next++] : 0;
+        const double low = data->classes && y > 0 ? 0 : -cost,
+                     high = data->classes && y < 0 ? 0 : cost;
+        double r = y - *f->bias;
+        for (size_t j = 0; j < f->count; j++)
+            r -= f->coefficients[j] * textbook_kernel(kernel, x, f->centers + 3 * j, 3);
+        EXPECT(beta >= low && beta <= high, "row %zu is outside its box", i);
+        EXPECT(beta == high || r <= (beta < 0 ? -epsilon : epsilon) + slack, "row %zu should rise",
+               i);
+        EXPECT(beta == low || r >= (beta > 0 ? epsilon : -epsilon) - slack, "row %zu should fall",
+               i);
+    }
+    EXPECT(next == f->count && next > 0, "the support vectors are not the rows");
+    EXPECT(fabs(sum(f->coefficients, f->count)) < 1e-9, "the coefficients do not sum to 0");
+    svm_free(&svm);
+}
+
+static double objective(const Linear *m, const Data *data) {
+    double total = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        const double *x = data->x + 3 * i, y = data->y[i], f = linear_score(m, 0, x);
+        const double losses[] = {square(y - f) / 2, log(1 + exp(-y * f)), fmax(0, 1 - y * f),
+                                 square(fmax(0, 1 - y * f))};
+        total += data->weight[i] * (m->outputs == 1 ? losses[m->loss]
+                                                    : log(exp(f) + exp(linear_score(m, 1, x)) +
+                                                          exp(linear_score(m, 2, x))) -
+                                                          linear_score(m, (size_t)y, x));
+    }
+    return total / sum(data->weight, data->n) + m->lambda / 2 * dot(m->w, m->w, 3 * m->outputs);
+}
+
+static void check_linear(Random *random, const Data *data, int loss) {
+    Linear model;
+    linear_fit(&model, data, loss, 0.01);
+    const double best = objective(&model, data);
+    EXPECT(fabs(best - model.objective) < 1e-12, "loss %d reports %g, not %g", loss,
+           model.objective, best);
+    Linear moved = linear_new(data, loss, 0.01);
+    for (size_t trial = 0; trial < 300; trial++) {
+        const double size = pow(10, -(double)(2 + trial % 5));
+        for (size_t k = 0; k < 3 * model.outputs; k++) {
+            moved.w[k] = model.w[k] + size * random_normal(random);
+            moved.b[k / 3] = model.b[k / 3] + size * random_normal(random);
+        }
+        EXPECT(objective(&moved, data) > best - 1e-11, "loss %d can be improved", loss);
+    }
+    linear_free(&moved);
+    linear_free(&model);
+}
+
+int main(void) {
+    Random *random = random_new(3);
+    for (size_t classes = 0; classes <= 2; classes += 2) {
+        Data small = problem(random, 150, classes), large = problem(random, 2500, classes);
+        for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++)
+            check_svm(&small, &(Kernel){kind, 0.4, 2, 1}, &(SvmSettings){2, 0.1, 1e-7, 100});
+        // Several working sets; then a cache of two rows.
+        check_svm(&large, &(Kernel){KERNEL_RBF, 0.4, 2, 1}, &(SvmSettings){2, 0.1, 1e-5, 100});
+        check_svm(&small, &(Kernel){KERNEL_RBF, 0.4, 2, 1}, &(SvmSettings){2, 0.1, 1e-5, 1e-6});
+        for (int loss = LOSS_SQUARED; loss <= (classes ? LOSS_SQUARED_HINGE : LOSS_SQUARED); loss++)
+            check_linear(random, &small, loss);
+        data_free(&small);
+        data_free(&large);
+    }
+    Data three = problem(random, 150, 3);
+    check_linear(random, &three, LOSS_LOGISTIC);
+    data_free(&three);
+    random_free(random);
+    return failures > 0;
+}
