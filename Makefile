@@ -18,7 +18,7 @@ ifneq ($(filter setup,$(goals)),)
 # The other goals wait for the packages, and are then read by a Make that can see them.
 after_setup := $(filter-out setup,$(goals))
 setup:
-	@tools/packages.sh install build figures $(package_groups)
+	@tools/packages.sh install build tuned figures $(package_groups)
 	$(if $(after_setup),+@$(MAKE) $(after_setup))
 $(after_setup): setup ; @:
 

@@ -2,6 +2,7 @@
 
 RESULTS ?= results
 FIGURES ?= plots
+MODELS :=
 
 include $(wildcard data/*.mk)
 ALL_SETS ?= $(sort $(basename $(notdir $(wildcard data/*.mk))))

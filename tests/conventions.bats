@@ -68,7 +68,7 @@ FITTERS='pegasos linear svm svr krr gp gam trees'
 
 @test "untouched cells pass through as typed, in order" {
     table 'x .note .y' '1.50 007 a' '+2e0 é b' '3 NA a' > in.tsv
-    kp svm < in.tsv | cut -f 1-3 | cmp - in.tsv
+    equal "$(kp svm < in.tsv | cut -f 1-3)" "$(cat in.tsv)"
 }
 
 @test "--target and --ignore rename, and refuse a clash or a typo" {
@@ -116,6 +116,8 @@ FITTERS='pegasos linear svm svr krr gp gam trees'
     done
     kp svm --cv 3 < in.tsv | refuses 1 'only two' kp platt
     quantities | refuses 1 'regression learner' kp svm
+    { table 'x .y' && seq 60 | sed 's/.*/&\t&00/'; } | refuses 1 'regression learner' kp svm
+    { table 'x .y' && seq 90 | awk '{ print $1 "\t" $1 % 30 " kg" }'; } | refuses 1 'quantities or dates' kp svm
 }
 
 @test "a list tunes by the mean over the folds, and refits at the best" {
@@ -138,6 +140,13 @@ FITTERS='pegasos linear svm svr krr gp gam trees'
     grep -q '% stepping' bar
     script -qec 'timeout --foreground 1 kp pegasos --epochs 100000 --input in.tsv --quiet' quiet > /dev/null < /dev/null || true
     equal "$(grep -c stepping quiet)" 0
+}
+
+@test "more threads than OpenBLAS was built for give the same fit" {
+    quantities > in.tsv
+    kp krr --threads 1 < in.tsv > one.tsv
+    kp krr --threads 1000 < in.tsv > many.tsv
+    agree .pred one.tsv many.tsv 1e-10
 }
 
 @test "kp lists every tool, and each has help whose example runs" {

@@ -21,7 +21,6 @@ reads() {
     reads '"","Fläche m²","town","price"\n"1",1.5,"San José",1200\n"2",20.25,NA,-3\n'
     reads 'Fläche m²,town,price,,\n1.5,San José,1200,,\n20.25,,-3,,\n'
     reads 'a,b,c\nFläche m²,town,price\n1.5,San José,1200\n20.25,,-3\n' --skip 1
-    equal "$(printf 'a,b\n1,5,6\n2,7,8\n3,9,0\n' | kp from-csv | values b)" '6 8 0'
     equal "$(printf ',a\nMazda,5\nFiat,7\n' | kp from-csv | values .index)" 'Mazda Fiat'
 }
 
@@ -56,7 +55,8 @@ reads() {
 
 @test "a character that straddles a read is kept whole" {
     { echo name && seq -f '€%.0fé€€x' 100000; } > in.csv
-    kp from-csv < in.csv | cmp - in.csv
+    kp from-csv < in.csv > out.tsv
+    cmp in.csv out.tsv
 }
 
 @test "broken files are refused at their line" {

@@ -65,6 +65,6 @@ load helpers
         small=$(peak_kilobytes kp $tool --load model --input short.tsv)
         between "$(peak_kilobytes kp $tool --load model --input long.tsv)" 0 $((small + 4000))
     done
-    kp krr --load model < long.tsv | tail -n 3 | cmp - <(sed -n '1p; 299999,$p' long.tsv | kp krr --load model | tail -n 3)
+    kp krr --load model --input long.tsv | tail -n 3 | cmp - <(sed -n '1p; 299999,$p' long.tsv | kp krr --load model | tail -n 3)
     sed '$s/^[^\t]*/oops/' long.tsv | refuses 1 'line 300001' kp krr --load model
 }

@@ -8,7 +8,8 @@ mpi_build := $(if $(call on,$(MPI)),$(BUILD),$(if $(shell type -P mpicc),$(BUILD
 
 test: tools $(UNITS) $(VERSIONS)
 	$(if $(filter-out $(BUILD),$(mpi_build)),$(MAKE) MPI=1 BUILD=$(mpi_build) $(mpi_build)/bin/kp $(mpi_build)/bin/krr $(mpi_build)/bin/svm)
-	@env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS KP_BUILD=$(abspath $(BUILD)) KP_MPI_BUILD=$(abspath $(mpi_build)) \
+	@env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS KP_BUILD=$(call quote,$(abspath $(BUILD))) \
+	    KP_MPI_BUILD=$(call quote,$(abspath $(mpi_build))) \
 	    $(foreach s,$(LARGE_SETS),KP_DATA_$(subst -,_,$s)=$(call quote,$($s.path))) \
 	    bats --tap --print-output-on-failure $(TESTS) | awk -f tests/tally.awk
 

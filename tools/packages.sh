@@ -3,7 +3,7 @@
 # A package is known by a header or a command, so that a build from other sources counts too.
 set -euo pipefail
 
-# group, package, what it provides
+# Group, package, what it provides. Any OpenBLAS will build, but `tuned` has the one to prefer.
 PACKAGES='
 build gcc cc
 build libc6-dev stdio.h
@@ -13,6 +13,7 @@ build libopenblas-openmp-dev openblas_config.h
 build liblapacke-dev lapacke.h
 build libnlopt-dev nlopt.h
 build libxgboost-dev xgboost/c_api.h
+tuned libopenblas-openmp-dev openblas-openmp/cblas.h
 figures gnuplot-nox gnuplot
 figures curl curl
 test bats bats

@@ -27,6 +27,7 @@ except ImportError:
     sys.exit(NOT_INSTALLED)
 
 Array = Any
+Estimator = Any
 
 
 @dataclass
@@ -73,7 +74,7 @@ def svr(train: Rows, test: Rows) -> float:
     return gap(SVR().fit(train.x, train.y).predict(test.x), test.columns[".pred"])
 
 
-def centred_gap(model: Any, train: Rows, test: Rows) -> float:
+def centred_gap(model: Estimator, train: Rows, test: Rows) -> float:
     mean = train.y.mean()
     return gap(model.fit(train.x, train.y - mean).predict(test.x) + mean, test.columns[".pred"])
 

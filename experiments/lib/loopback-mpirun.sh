@@ -4,6 +4,7 @@
 set -euo pipefail
 as_root=()
 ((EUID == 0)) || as_root=(--map-root-user)
-exec unshare --net "${as_root[@]}" bash -c 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"' - \
+PATH=$PATH:/usr/sbin:/sbin
+exec unshare --net "${as_root[@]}" bash -c 'ip link set lo up && exec "$@"' - \
     mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,tcp \
     --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo -n "$@"

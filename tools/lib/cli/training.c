@@ -78,7 +78,7 @@ static void pool_levels(Levels *own, size_t cells) {
     free(bytes);
 }
 
-static void check_classes(const Levels *levels, bool takes_many) {
+static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
     size_t numbers = 0, fractions = 0;
     const char *word = NULL;
     for (size_t k = 0; k < levels->count; k++) {
@@ -87,10 +87,11 @@ static void check_classes(const Levels *levels, bool takes_many) {
         fractions += is_number(name) && strtod(name, NULL) != floor(strtod(name, NULL));
         word = is_number(name) ? word : name;
     }
-    if (levels->count > 2 && fractions > 0)
-        fail("column '.y' has %zu values, some of them fractions, so they are not classes; "
-             "use a regression learner, such as krr or svr",
-             levels->count);
+    if ((levels->count > 2 && fractions > 0) ||
+        (levels->count > FEW_LEVELS && levels->count <= MOST_CLASSES && 2 * levels->count > rows))
+        fail("column '.y' has %zu values, %s, so they are not classes; use a regression learner, "
+             "such as krr or svr",
+             levels->count, fractions > 0 ? "some of them fractions" : "few of them repeated");
     levels_check_labels(levels);
     if (levels->count < 2)
         fail("column '.y' has only one class, '%.80s', in the train rows; two are needed",
@@ -119,7 +120,7 @@ static void take_labels(Training *training, const Column *y, bool takes_many, Sc
     Levels levels = column_levels(y, training->rows, data->n);
     if (team_size() > 1)
         pool_levels(&levels, data->n);
-    check_classes(&levels, takes_many && !is_signed);
+    check_classes(&levels, team_place(data->n).total, takes_many && !is_signed);
     data->y = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
         data->y[i] = levels.count > 2 ? (double)levels.code[i] : levels.code[i] ? 1 : -1;

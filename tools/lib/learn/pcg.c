@@ -36,6 +36,8 @@ Sketch pcg_sketch(const Kernel *kernel, const Points *points, double least_lambd
         (size_t)fmax(1, fmin(fmin(wanted, (double)n), SKETCH_BYTES / bytes_for(rows, 1)));
     memory_require(bytes_for(rows + 2 * rank, rank) + bytes_for(n, 2 * points->dim + 16),
                    "an exact fit", "use krr --centers 2000, which approximates it");
+    if ((double)rank < wanted / 4 && rank < n && team_rank() == 0)
+        warn("an exact fit on %zu rows may take hours; krr --centers 2000 is far quicker", n);
     return sketch_new(kernel, points, rank, least_lambda);
 }
 

@@ -37,7 +37,6 @@ Matrix ridge_factor(const Kernel *kernel, const Points *points, double lambda,
                     const double *weight) {
     const size_t n = points->count;
     const Matrix a = matrix_new(n, n);
-    progress("factoring", 0);
     kernel_gram(kernel, points, a);
     for (size_t i = 0; i < n; i++)
         *entry(a, i, i) += weight ? lambda / weight[i] : lambda;
@@ -67,6 +66,7 @@ static void solve_directly(Ridge *ridge, const Points *points, double lambda, co
     double *diagonal = kernel_diagonal(&ridge->f.kernel, points->rows, n, points->dim);
     const double scale = fmax(diagonal[argmax(diagonal, n)], 1e-100);
     free(diagonal);
+    progress("factoring the kernel matrix", 0);
     ridge->solver = SOLVER_DIRECT;
     ridge->iterations = 0;
     for (int attempt = 0; attempt < 6; attempt++) {

@@ -46,8 +46,10 @@ __attribute__((section(".preinit_array"),
                                                             char **) = check_room_to_load;
 
 void blas_reserve_buffers(void) {
-    if (address_space_left() < 2.0 * omp_get_max_threads() * BUFFER_BYTES)
-        openblas_set_num_threads(1); // OpenMP's too; the buffers that this frees are enough
+    // This sets OpenMP's count too, to no more than OpenBLAS was built for. Dropping to one thread
+    // frees buffers enough for it.
+    const bool has_room = address_space_left() >= 2.0 * omp_get_max_threads() * BUFFER_BYTES;
+    openblas_set_num_threads(has_room ? omp_get_max_threads() : 1);
     const size_t threads = (size_t)omp_get_max_threads();
     void **buffers = NEW(void *, threads);
     for (size_t t = 0; t < threads; t++)

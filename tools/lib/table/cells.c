@@ -26,6 +26,20 @@ bool is_number(const char *text) {
     return number_parse(text, &value);
 }
 
+bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool looks_like_quantity(const char *text) {
+    size_t words = 0, first_word = 0;
+    for (size_t i = 0; text[i]; i++)
+        words += is_letter(text[i]) && !is_letter(text[i + 1]);
+    while (is_letter(text[first_word]))
+        first_word++;
+    return strpbrk(text, "0123456789") && words <= 2 &&
+           (first_word == 0 || strchr(" ,.$", text[first_word]));
+}
+
 void fail_at_cell(const Table *table, const Column *column, size_t row, const char *complaint) {
     fail("line %zu, column '%.200s': '%.80s' %s", table->lines[row], column->name,
          cell(column, row), complaint);

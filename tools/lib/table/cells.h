@@ -5,6 +5,10 @@
 
 bool is_missing(const char *text); // empty, NA, NaN, ? and their usual spellings
 bool is_number(const char *text);
+bool is_letter(char c); // of ASCII
+
+// Digits with at most a word or two: 12 kg, 2024-01-05T10:00Z, Jan 5 2024. Not codes: A11, ID-7.
+bool looks_like_quantity(const char *text);
 
 // Ends the tool with the line, the column and the cell, followed by `complaint`.
 _Noreturn void fail_at_cell(const Table *table, const Column *column, size_t row,

@@ -9,23 +9,6 @@
 
 #include <strings.h>
 
-enum { FEW_LEVELS = 20 };
-
-static bool is_letter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-// Digits with at most a word or two: 12 kg, 2024-01-05T10:00Z, Jan 5 2024. Not codes: A11, ID-7.
-static bool looks_like_quantity(const char *text) {
-    size_t words = 0, first_word = 0;
-    for (size_t i = 0; text[i]; i++)
-        words += is_letter(text[i]) && !is_letter(text[i + 1]);
-    while (is_letter(text[first_word]))
-        first_word++;
-    return strpbrk(text, "0123456789") && words <= 2 &&
-           (first_word == 0 || strchr(" ,.$", text[first_word]));
-}
-
 static bool is_named_like_id(const char *name) {
     const size_t length = strlen(name);
     if (length < 2 || strcasecmp(name + length - 2, "id") != 0)

@@ -79,20 +79,6 @@ static bool starts_with_row_numbers(const Records *records, size_t body) {
     return true;
 }
 
-// R's write.table quotes its row names, and leaves them out of the header. Only 1, 2, 3… is
-// taken for that: anything else one cell too wide is more likely a fault.
-static bool has_unheaded_index(const Records *records, size_t body, size_t width) {
-    bool is_last_used = false;
-    for (size_t r = body; r < records->count; r++) {
-        double value = 0;
-        if (records->records[r].count != width + 1 ||
-            !number_parse(record_cell(records, r, 0), &value) || value != (double)(r - body + 1))
-            return false;
-        is_last_used |= *record_cell(records, r, width) != '\0';
-    }
-    return is_last_used && records->count - body > 2;
-}
-
 static bool is_empty_column(const Records *records, size_t body, size_t c) {
     for (size_t r = body; r < records->count; r++)
         if (*record_cell(records, r, c))
@@ -112,12 +98,12 @@ static void keep(Plan *plan, size_t source, char *name) {
     plan->needed = source + 1;
 }
 
-static void plan_named(Plan *plan, const Records *records, size_t header, size_t shift) {
+static void plan_named(Plan *plan, const Records *records, size_t header) {
     const size_t body = header + 1, width = records->records[header].count;
     for (size_t c = 0; c < width; c++) {
         const char *name = record_cell(records, header, c);
-        const bool is_index = c + shift == 0 && width > 1 && (!*name || same(name, "Unnamed: 0"));
-        if (!*name && is_empty_column(records, body, c + shift))
+        const bool is_index = c == 0 && width > 1 && (!*name || same(name, "Unnamed: 0"));
+        if (!*name && is_empty_column(records, body, c))
             continue;
         if (is_index && starts_with_row_numbers(records, body)) {
             note("dropped the unnamed first column, which numbers the rows");
@@ -125,7 +111,7 @@ static void plan_named(Plan *plan, const Records *records, size_t header, size_t
         }
         if (is_index)
             note("the unnamed first column is carried along as '.index'");
-        keep(plan, c + shift, text_copy(is_index ? ".index" : name));
+        keep(plan, c, text_copy(is_index ? ".index" : name));
     }
 }
 
@@ -170,20 +156,17 @@ Table *layout_table(Records *records, Layout layout) {
         fail("the input has a header on line %zu but no rows", first.line);
     if (layout.footer == SIZE_MAX)
         check_footer(records, first.count);
-    const size_t shift = !layout.no_header && has_unheaded_index(records, body, first.count);
     Plan plan = {.source = NEW(size_t, first.count), .names = NEW(char *, first.count)};
     for (size_t c = 0; layout.no_header && c < first.count; c++)
         keep(&plan, c, text_format("c%zu", c + 1));
     if (!layout.no_header)
-        plan_named(&plan, records, header, shift);
+        plan_named(&plan, records, header);
     if (plan.count == 0)
         fail("line %zu names no column that has data", first.line);
-    Table *table = build(records, body, &plan, first.count + shift);
+    Table *table = build(records, body, &plan, first.count);
     table_name_columns(table, (const char *const *)plan.names, plan.count, first.line);
     if (header > 0)
         note("skipped a title; the header is on line %zu", first.line);
-    if (shift)
-        note("dropped the first cell of each row, which numbers the rows and has no name");
     texts_free(plan.names, plan.count);
     free(plan.source);
     records_free(records);

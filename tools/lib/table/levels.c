@@ -81,6 +81,13 @@ void levels_check_labels(const Levels *levels) {
         fail("column '.y' has %zu distinct labels, such as '%.40s', and the limit is %d classes; "
              "a quantity needs plain numbers and regression",
              levels->count, levels->names[levels->count - 1], MOST_CLASSES);
+    size_t quantities = 0;
+    for (char *const *name = levels->names; name < levels->names + levels->count; name++)
+        quantities += !is_number(*name) && !is_letter(**name) && looks_like_quantity(*name);
+    if (levels->count > FEW_LEVELS && 2 * quantities > levels->count)
+        fail("column '.y' has %zu labels such as '%.40s', which look like quantities or dates, not "
+             "classes; make them plain numbers",
+             levels->count, levels->names[levels->count / 2]);
     const char *first = NULL, *second = NULL;
     if (levels_look_alike(levels, &first, &second))
         fail("column '.y': the labels '%.80s' and '%.80s' differ only in case or spaces; "

@@ -4,7 +4,10 @@
 #include "base/dictionary.h"
 #include "table/table.h"
 
-enum { MOST_CLASSES = 256 };
+enum {
+    MOST_CLASSES = 256,
+    FEW_LEVELS = 20, // up to this many, text that resembles quantities may still be categories
+};
 
 typedef struct {
     size_t count;
