@@ -57,6 +57,12 @@ load helpers
     between "$(fact coverage95 < scores.tsv)" 0.91 0.99
 }
 
+@test "it finds structure that is too fine for a small sample to show" {
+    kp synth sine --rows 2000 --noise 0.1 | awk -v OFS='\t' 'NR > 1 { $2 += sin(50 * $1) } 1' | kp split |
+        kp gp --mean-only | kp score > scores.tsv
+    between "$(fact rmse < scores.tsv)" 0.09 0.2
+}
+
 @test "on many rows the report says that the likelihood is an approximation" {
     kp synth sine --rows 3100 | kp gp --ard --mean-only --report report.tsv > out.tsv
     equal "$(fact log_likelihood_kind < report.tsv)" block-approximation

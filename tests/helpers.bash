@@ -136,7 +136,7 @@ unit() {
 
 # A copy of the source tree with the tools already built, in the current folder.
 copy_tree() {
-    tar -C "$ROOT" -c --format=posix Makefile README.md .gitignore .clang-format .clang-tidy .ci tools experiments data tests \
+    tar -C "$ROOT" -c --format=posix Makefile README.md .gitignore .gitattributes .clang-format .clang-tidy .ci tools experiments data tests \
         results/README.md --exclude='*.png' plots | tar -x
     mkdir build
     cp -a "$KP_BUILD"/{obj,bin,settings,programs,libkernelpipe.a} build

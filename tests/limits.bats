@@ -39,10 +39,10 @@ load helpers
     equal "$(awk '{ print NF }' out.tsv | uniq)" 5003
 }
 
-@test "inputs that once broke a parser end cleanly" {
+@test "the inputs kept from fuzzing end cleanly" {
     # shellcheck source=tests/fuzz/targets.bash
     . "$ROOT/tests/fuzz/targets.bash"
-    for input in "$ROOT"/tests/fuzz/found/*/*; do
+    for input in "$ROOT"/tests/fuzz/corpus/*/*; do
         echo "$input"
         status=0
         fuzz_command "$(basename "$(dirname "$input")")" "$KP_BUILD" "$input"

@@ -39,4 +39,4 @@ dist:
 	tar --create --gzip --file $(BUILD)/kernelpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
 	    --transform 's,^,kernelpipe-$(VERSION)/,' --exclude=results/stages --exclude=results/own \
 	    --exclude='*.part' $(foreach set,$(LARGE_SETS),--exclude=$($(set).file)) \
-	    Makefile README.md .gitignore .clang-format .clang-tidy .ci tools experiments data results plots tests
+	    Makefile README.md .gitignore .gitattributes .clang-format .clang-tidy .ci tools experiments data results plots tests

@@ -138,6 +138,31 @@ static void run_pilot(Climb *climb, double gamma, double amplitude) {
         ascend(climb, (double[]){first, -log(2 * gamma) / 2 - climb->origin[1]}, 0.01);
 }
 
+// A thin sample cannot see structure finer than its spacing, but one dense neighbourhood can.
+// Returns its best point, with a place for every feature.
+static double *run_close_pilot(Climb *climb) {
+    const size_t n = climb->data->n, groups = max_size(1, n / PILOT_ROWS);
+    double *lengthscale = lengthscales(climb);
+    size_t *order = neighborhood_order(climb->data, lengthscale, groups);
+    begin_stage(climb);
+    add_block(climb, order + groups / 2 * n / groups, n / groups);
+    ascend(climb, (double[]){1, log(0.02)}, 0.5);
+    double *found = filled(climb->data->p + 1, climb->x[1]);
+    found[0] = climb->x[0];
+    free(lengthscale);
+    free(order);
+    return found;
+}
+
+// Whether the point is higher than any so far in this stage.
+static bool is_higher(Climb *climb, const double *x) {
+    const double before = climb->best;
+    double *gradient = NEW(double, climb->dimension);
+    objective(x, gradient, climb);
+    free(gradient);
+    return climb->best > before;
+}
+
 Hyper hyper_learn(const Data *data, const Kernel *kernel, double variance, double noise, bool ard,
                   size_t seed) {
     const size_t p = data->p;
@@ -152,6 +177,7 @@ Hyper hyper_learn(const Data *data, const Kernel *kernel, double variance, doubl
     climb.evidence.kernel.gamma = 0.5;
     find_origin(&climb, ard);
     Random *random = random_new(seed);
+    double *close_up = run_close_pilot(&climb);
     use_sample(&climb, PILOT_ROWS, random);
     run_pilot(&climb, kernel->gamma, data->classes ? variance : variance / noise);
     for (; ard && climb.dimension <= p; climb.dimension++)
@@ -163,7 +189,11 @@ Hyper hyper_learn(const Data *data, const Kernel *kernel, double variance, doubl
         ascend(&climb, climb.x, 0.5);
         use_neighborhoods(&climb, random);
     }
-    if (!ascend(&climb, climb.x, climb.rows * (is_exact ? 2e-6 : 2e-5)) && isfinite(climb.best))
+    const double tolerance = climb.rows * (is_exact ? 2e-6 : 2e-5);
+    bool converged = ascend(&climb, climb.x, tolerance);
+    if (is_higher(&climb, close_up))
+        converged = ascend(&climb, close_up, tolerance);
+    if (!converged && isfinite(climb.best))
         warn("the marginal likelihood was still rising after %d evaluations", MOST_EVALUATIONS);
     if (!isfinite(climb.best))
         fail("the marginal likelihood cannot be evaluated; run standardize first, or use --fixed");
@@ -173,6 +203,7 @@ Hyper hyper_learn(const Data *data, const Kernel *kernel, double variance, doubl
     climb.found.blocks = climb.evidence.count;
     evidence_clear(&climb.evidence);
     random_free(random);
+    free(close_up);
     free(arrays);
     return climb.found;
 }
