@@ -27,7 +27,7 @@ do for [name in sets] {
         : (metric eq "auc" ? "AUC" : "accuracy")."; higher is better"
     set xrange [start:end]
     set yrange [STATS_records - 0.4:-0.6]
-    plot rows using 5:0:(start):5:($0 - 0.35):($0 + 0.35):(is_kernel(strcol(2)) ? BLUE : GREY):ytic(strcol(2)." (".strcol(3).")") \
+    plot rows using 5:0:(start):5:($0 - 0.35):($0 + 0.35):(is_kernel(strcol(2)) ? SKY : SILVER):ytic(strcol(2)." (".strcol(3).")") \
             with boxxyerror linecolor rgb variable, \
         rows using 5:0:6:7 with xerrorbars pointtype -1 linecolor rgb INK, \
         rows using 7:0:(sprintf($5 < 1000 ? "%#.4g" : "%.0f", $5)) with labels left offset 0.6, 0 font ",9"

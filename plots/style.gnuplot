@@ -1,8 +1,7 @@
 # The shared look. Colours are Okabe and Ito's, which the colour-blind can tell apart.
 # Names arrive as data and text is never enhanced, so nothing in a name is interpreted.
 BLUE = 0x0072B2; ORANGE = 0xE69F00; GREEN = 0x009E73; RED = 0xD55E00; SKY = 0x56B4E9
-GREY = 0x999999; INK = 0x222222
-FAINT = 0xB0000000 # added to a colour
+GREY = 0x999999; SILVER = 0xC4C4C4; INK = 0x222222
 
 if (!exists("WIDTH")) { WIDTH = 720 }
 if (!exists("HEIGHT")) { HEIGHT = 520 }

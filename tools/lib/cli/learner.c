@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/folds.h"
 #include "cli/output.h"
 #include "cli/roles.h"
 #include "cli/tuning.h"

@@ -2,14 +2,11 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/pooled_levels.h"
 #include "cli/roles.h"
-#include "learn/partition.h"
 #include "numeric/array.h"
 #include "numeric/team.h"
 #include "table/cells.h"
-#include "table/levels.h"
-
-enum { DEFAULT_FOLDS = 5 };
 
 static bool is_signed, is_balanced;
 static const char *weight_name;
@@ -44,38 +41,6 @@ static double *take_weights(const Table *table, const Column *column, size_t *ro
         fail("column '%.200s': every train row has the weight 0", column->name);
     *count = kept;
     return weight;
-}
-
-// Replaces this rank's levels by those of all ranks. Their names travel as a byte to a double.
-static void pool_levels(Levels *own, size_t cells) {
-    size_t size = 0, first = team_place(own->count).first;
-    double *bytes = NULL;
-    for (size_t k = 0; k < own->count; k++) {
-        const size_t length = strlen(own->names[k]) + 1;
-        bytes = RESIZE(double, bytes, size + length);
-        for (size_t i = 0; i < length; i++)
-            bytes[size++] = own->names[k][i];
-    }
-    const Share share = team_place(size);
-    double *all = team_gather(bytes ? bytes : &(double){0}, 1, share);
-    char *text = NEW(char, share.total);
-    const char **names = NEW(const char *, share.total);
-    size_t count = 0;
-    for (size_t i = 0; i < share.total; i++) {
-        text[i] = (char)all[i];
-        if (i == 0 || text[i - 1] == '\0')
-            names[count++] = text + i;
-    }
-    Levels pooled = levels_of(names, count);
-    for (size_t i = 0; i < cells; i++)
-        own->code[i] = pooled.code[first + own->code[i]];
-    texts_free(own->names, own->count);
-    *own = (Levels){pooled.count, pooled.names, own->code};
-    free(pooled.code);
-    free(names);
-    free(text);
-    free(all);
-    free(bytes);
 }
 
 static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
@@ -117,9 +82,7 @@ static void balance(const Data *data, const Levels *levels) {
 
 static void take_labels(Training *training, const Column *y, bool takes_many, Schema *schema) {
     Data *data = &training->data;
-    Levels levels = column_levels(y, training->rows, data->n);
-    if (team_size() > 1)
-        pool_levels(&levels, data->n);
+    Levels levels = pooled_levels(y, training->rows, data->n);
     check_classes(&levels, team_place(data->n).total, takes_many && !is_signed);
     data->y = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
@@ -170,69 +133,4 @@ Training training_of(const Table *table, Task task, Schema *schema) {
     data->p = schema->p;
     data->x = gather(training.x, data->p, training.rows, data->n);
     return training;
-}
-
-static Folds given_folds(const Training *training, const Table *table, const Column *column) {
-    const size_t n = training->data.n;
-    double *fold = column_numbers(table, column, training->rows, n, "every train row needs a fold");
-    for (size_t i = 0; i < n; i++)
-        if (fold[i] < 1 || fold[i] > INT32_MAX || fold[i] != floor(fold[i]))
-            fail_at_cell(table, column, training->rows[i], "is not a fold number, from 1");
-    free(fold);
-    Levels levels = column_levels(column, training->rows, n);
-    if (team_size() > 1)
-        pool_levels(&levels, n);
-    texts_free(levels.names, levels.count);
-    return (Folds){levels.count, levels.code};
-}
-
-// Every rank draws the folds of all rows, so that they do not depend on the number of ranks.
-static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
-    const Share share = team_place(training->data.n);
-    if (count > share.total)
-        fail("%zu folds need as many train rows, and there are %zu; lower --cv", count,
-             share.total);
-    size_t *stratum = NULL;
-    if (training->label_count > 0) {
-        double *y = team_gather(training->data.y, 1, share);
-        stratum = NEW(size_t, share.total);
-        for (size_t i = 0; i < share.total; i++)
-            stratum[i] = (size_t)fmax(y[i], 0);
-        free(y);
-    }
-    Random *random = random_new(seed);
-    size_t *all = partition_folds(random, stratum, training->label_count, NULL, share.total, count);
-    const Folds folds = {count, COPY(size_t, all + share.first, share.count)};
-    random_free(random);
-    free(all);
-    free(stratum);
-    return folds;
-}
-
-// No classifier can be fitted to what is left when one fold holds the whole of one of two classes.
-static void check_fold_classes(const Data *data, const Folds *folds) {
-    double *held = NEW(double, 2 * folds->count);
-    for (size_t i = 0; i < data->n; i++)
-        held[(data->y[i] > 0) * folds->count + folds->of_row[i]]++;
-    team_sum(held, 2 * folds->count);
-    for (const double *in = held; in < held + 2 * folds->count; in += folds->count)
-        if (in[argmax(in, folds->count)] == sum(in, folds->count))
-            fail("fold %zu holds every train row of one class, which leaves only one class to fit; "
-                 "cross-validation needs more rows of it",
-                 argmax(in, folds->count) + 1);
-    free(held);
-}
-
-Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed) {
-    const Column *column = table_find(table, ".fold");
-    const Folds folds = column
-                            ? given_folds(training, table, column)
-                            : drawn_folds(training, wanted == UNSET ? DEFAULT_FOLDS : wanted, seed);
-    if (folds.count < 2)
-        fail("column '.fold' has only one fold in the train rows; two are needed");
-    if (wanted != UNSET && wanted != folds.count && team_rank() == 0)
-        warn("using the %zu folds of column '.fold', not the %zu of --cv", folds.count, wanted);
-    if (training->label_count == 2)
-        check_fold_classes(&training->data, &folds);
-    return folds;
 }

@@ -14,6 +14,3 @@ typedef struct {
 
 // Takes the train rows that have a target and a positive weight, and fills the schema.
 Training training_of(const Table *table, Task task, Schema *schema);
-
-// From the .fold column, or else `wanted` seeded folds, stratified for labels.
-Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed);

@@ -11,6 +11,7 @@
 
 enum {
     TILE = 256,            // a square tile of doubles stays in the L2 cache
+    PIECE = 4 * TILE,      // points that stay in cache while a strip of rows passes over them
     STRIP = 32,            // rows that a thread takes at a time
     THREADED_WORK = 50000, // fewer kernel values than this are not worth waking a thread
 };
@@ -57,10 +58,8 @@ double *kernel_diagonal(const Kernel *kernel, const double *x, size_t count, siz
     return diagonal;
 }
 
-// Fills `out` in pieces whose points stay in cache while a strip of rows passes over them.
 static void fill(const Kernel *kernel, bool slope, const Points *points, size_t from,
                  const double *x, Matrix out) {
-    enum { PIECE = 4 * TILE };
     for (size_t j = 0; j < out.rows; j += PIECE)
         SIMD_PICK(kernel_tile)
     (kernel, slope, points, from + j, x,
@@ -88,7 +87,6 @@ void kernel_gram(const Kernel *kernel, const Points *points, Matrix out) {
 
 static void product_with_vector(const Kernel *kernel, const Points *points, const double *v,
                                 const double *x, size_t rows, double *out) {
-    enum { PIECE = 4 * TILE };
     double *whole = allocate_aligned(padded(points->count), sizeof(double));
     memcpy(whole, v, points->count * sizeof *v);
 #pragma omp parallel for schedule(dynamic) if (deserves_threads(rows, points->count))

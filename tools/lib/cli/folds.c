@@ -1,0 +1,74 @@
+#include "cli/folds.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/pooled_levels.h"
+#include "learn/partition.h"
+#include "numeric/array.h"
+#include "numeric/team.h"
+#include "table/cells.h"
+
+enum { DEFAULT_FOLDS = 5 };
+
+static Folds given_folds(const Training *training, const Table *table, const Column *column) {
+    const size_t n = training->data.n;
+    double *fold = column_numbers(table, column, training->rows, n, "every train row needs a fold");
+    for (size_t i = 0; i < n; i++)
+        if (fold[i] < 1 || fold[i] > INT32_MAX || fold[i] != floor(fold[i]))
+            fail_at_cell(table, column, training->rows[i], "is not a fold number, from 1");
+    free(fold);
+    Levels levels = pooled_levels(column, training->rows, n);
+    texts_free(levels.names, levels.count);
+    return (Folds){levels.count, levels.code};
+}
+
+// Every rank draws the folds of all rows, so that they do not depend on the number of ranks.
+static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
+    const Share share = team_place(training->data.n);
+    if (count > share.total)
+        fail("%zu folds need as many train rows, and there are %zu; lower --cv", count,
+             share.total);
+    size_t *stratum = NULL;
+    if (training->label_count > 0) {
+        double *y = team_gather(training->data.y, 1, share);
+        stratum = NEW(size_t, share.total);
+        for (size_t i = 0; i < share.total; i++)
+            stratum[i] = (size_t)fmax(y[i], 0);
+        free(y);
+    }
+    Random *random = random_new(seed);
+    size_t *all = partition_folds(random, stratum, training->label_count, NULL, share.total, count);
+    const Folds folds = {count, COPY(size_t, all + share.first, share.count)};
+    random_free(random);
+    free(all);
+    free(stratum);
+    return folds;
+}
+
+// No classifier can be fitted to what is left when one fold holds the whole of one of two classes.
+static void check_fold_classes(const Data *data, const Folds *folds) {
+    double *held = NEW(double, 2 * folds->count);
+    for (size_t i = 0; i < data->n; i++)
+        held[(data->y[i] > 0) * folds->count + folds->of_row[i]]++;
+    team_sum(held, 2 * folds->count);
+    for (const double *in = held; in < held + 2 * folds->count; in += folds->count)
+        if (in[argmax(in, folds->count)] == sum(in, folds->count))
+            fail("fold %zu holds every train row of one class, which leaves only one class to fit; "
+                 "cross-validation needs more rows of it",
+                 argmax(in, folds->count) + 1);
+    free(held);
+}
+
+Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed) {
+    const Column *column = table_find(table, ".fold");
+    const Folds folds = column
+                            ? given_folds(training, table, column)
+                            : drawn_folds(training, wanted == UNSET ? DEFAULT_FOLDS : wanted, seed);
+    if (folds.count < 2)
+        fail("column '.fold' has only one fold in the train rows; two are needed");
+    if (wanted != UNSET && wanted != folds.count && team_rank() == 0)
+        warn("using the %zu folds of column '.fold', not the %zu of --cv", folds.count, wanted);
+    if (training->label_count == 2)
+        check_fold_classes(&training->data, &folds);
+    return folds;
+}

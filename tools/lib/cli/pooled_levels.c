@@ -1,0 +1,44 @@
+#include "cli/pooled_levels.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "numeric/team.h"
+
+// Replaces this rank's levels by those of all ranks. Their names travel as a byte to a double.
+static void pool_levels(Levels *own, size_t cells) {
+    size_t size = 0, first = team_place(own->count).first;
+    double *bytes = NULL;
+    for (size_t k = 0; k < own->count; k++) {
+        const size_t length = strlen(own->names[k]) + 1;
+        bytes = RESIZE(double, bytes, size + length);
+        for (size_t i = 0; i < length; i++)
+            bytes[size++] = own->names[k][i];
+    }
+    const Share share = team_place(size);
+    double *all = team_gather(bytes ? bytes : &(double){0}, 1, share);
+    char *text = NEW(char, share.total);
+    const char **names = NEW(const char *, share.total);
+    size_t count = 0;
+    for (size_t i = 0; i < share.total; i++) {
+        text[i] = (char)all[i];
+        if (i == 0 || text[i - 1] == '\0')
+            names[count++] = text + i;
+    }
+    Levels pooled = levels_of(names, count);
+    for (size_t i = 0; i < cells; i++)
+        own->code[i] = pooled.code[first + own->code[i]];
+    texts_free(own->names, own->count);
+    *own = (Levels){pooled.count, pooled.names, own->code};
+    free(pooled.code);
+    free(names);
+    free(text);
+    free(all);
+    free(bytes);
+}
+
+Levels pooled_levels(const Column *column, const size_t *rows, size_t count) {
+    Levels levels = column_levels(column, rows, count);
+    if (team_size() > 1)
+        pool_levels(&levels, count);
+    return levels;
+}
