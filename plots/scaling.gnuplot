@@ -22,7 +22,7 @@ do for [panel = 1:2] {
 if (system("grep -c ^mpi- ".ARG1." || true") > 0) {
     unset logscale
     set title "krr on one rank and two, a thread each"
-    set xlabel "job, train rows and ranks"
+    set xlabel "job, train rows and ranks" offset 0, -1
     set ylabel "seconds"
     set grid noxtics
     set xtics font ",9"

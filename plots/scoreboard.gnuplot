@@ -2,12 +2,12 @@
 sets = system("tail -n +2 ".ARG1." | cut -f 1 | uniq")
 count = words(sets)
 columns = count > 1 ? 2 : 1
-WIDTH = count > 1 ? 1200 : 760
+WIDTH = count > 1 ? 1280 : 820
 HEIGHT = 60 + 380 * ((count + 1) / 2)
 load "style.gnuplot"
 
 is_kernel(model) = strstrt(model, "rbf") + strstrt(model, "krr") + strstrt(model, "svr") + strstrt(model, "gp") > 0
-set multiplot layout (count + 1) / 2, columns margins char 26, screen 0.97, char 4, screen 1 - 66.0 / HEIGHT spacing char 28, char 7 \
+set multiplot layout (count + 1) / 2, columns margins char 32, screen 0.97, char 4, screen 1 - 66.0 / HEIGHT spacing char 33, char 7 \
     title "Test scores with 95% intervals. Kernel methods in blue; train rows in brackets" font ",12"
 set grid noytics
 set ytics scale 0
