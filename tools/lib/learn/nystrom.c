@@ -15,7 +15,7 @@
 enum { BLOCK = 1536, EXTRA = 2 }; // rows at a time; the places of y and 1
 
 static const double COINCIDENT = 1e-12;    // of the largest k(z, z)
-static const double ROUNDING_SHARE = 1e-6; // of λ, that rounding in the sums may amount to
+static const double ROUNDING_SHARE = 1e-3; // of λ, that rounding in the sums may reach at worst
 
 static double *draw_centers(const Data *data, Share share, size_t m, size_t seed) {
     Random *random = random_new(seed);
