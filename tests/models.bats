@@ -30,8 +30,8 @@ load helpers
     done
     sed 's/^degree.*/degree\t4/' model > edited
     refuses 1 checksum kp krr --load edited < in.tsv
-    sed '1s/1$/2/' model > newer
-    refuses 1 'newer format version 2' kp krr --load newer < in.tsv
+    sed '1s/[0-9]*$/99/' model > newer
+    refuses 1 'newer format version 99' kp krr --load newer < in.tsv
     refuses 1 'model of krr, not of svr' kp svr --load model < in.tsv
     refuses 1 'not a kernelpipe model' kp krr --load in.tsv < /dev/null
     refuses 1 'cannot read absent' kp krr --load absent < in.tsv

@@ -8,6 +8,7 @@ PACKAGES='
 build gcc cc
 build libc6-dev stdio.h
 build libcsv-dev csv.h
+build libunistring-dev unicase.h
 build libgsl-dev gsl/gsl_rng.h
 build libopenblas-openmp-dev openblas_config.h
 build liblapacke-dev lapacke.h

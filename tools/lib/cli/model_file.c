@@ -11,7 +11,7 @@
 
 #define MAGIC "kernelpipe-model\t"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 // A fuzzer would get no further than the checksum.
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -155,7 +155,7 @@ void store_numbers(ModelFile *file, const char *name, double **values, size_t ro
 }
 
 ModelFile model_create(FILE *out, const char *tool) {
-    ModelFile file = {.out = out, .hash = HASH_START};
+    ModelFile file = {.version = FORMAT_VERSION, .out = out, .hash = HASH_START};
     char *head = text_format(MAGIC "%d\ntool\t%s\n", FORMAT_VERSION, tool);
     put(&file, head);
     free(head);
@@ -201,7 +201,8 @@ ModelFile model_open(const char *path, const char *tool) {
              path, version, FORMAT_VERSION);
     check_trailer(&file);
     file.rest = file.text;
-    model_check(&file, same(strsep(&file.rest, "\n"), "1"), "version");
+    file.version = version;
+    model_check(&file, version >= 1 && strlen(strsep(&file.rest, "\n")) == 1, "version");
     char *owner = NULL;
     store_text(&file, "tool", &owner);
     if (!same(owner, tool))

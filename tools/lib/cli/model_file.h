@@ -10,6 +10,7 @@
 
 typedef struct {
     bool is_loading;
+    size_t version; // of the format; a file is always saved in the newest
     const char *path;
     FILE *out;
     uint64_t hash;
