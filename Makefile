@@ -19,6 +19,7 @@ ifneq ($(filter setup,$(goals)),)
 after_setup := $(filter-out setup,$(goals))
 setup:
 	@tools/packages.sh install build tuned figures $(package_groups)
+	@tools/packages.sh install trees || echo 'setup: going on without XGBoost, which only trees needs' >&2
 	$(if $(after_setup),+@$(MAKE) $(after_setup))
 $(after_setup): setup ; @:
 

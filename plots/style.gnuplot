@@ -16,6 +16,7 @@ set grid linetype 1 linecolor rgb 0xE8E8E8
 set title font ",11"
 set key noautotitle reverse Left samplen 2
 set style fill solid noborder
+unset pointintervalbox # with it, gnuplot 6 cuts a notch in each error bar
 set format "%.10g"
 KEY_BELOW = "set bmargin 7; set key horizontal center bottom at screen 0.5, 0.015 width 1"
 

@@ -2,7 +2,14 @@
 
 CFLAGS ?= -O2 -g
 BIN := $(BUILD)/bin
-TOOLS := $(filter-out kp,$(sort $(basename $(notdir $(wildcard tools/cmd/*.c)))))
+
+# Only `trees` needs XGBoost, and the rest is built without it. XGBOOST=0 leaves it out.
+XGBOOST ?= $(shell $(CC) $(CPPFLAGS) tools/xgboost-probe.c $(LDFLAGS) -lxgboost -o /dev/null 2>/dev/null && echo 1)
+has_trees := $(call on,$(XGBOOST))
+no_trees := trees is not built, as it needs XGBoost 1.6 or later (libxgboost-dev)
+
+ALL_TOOLS := $(filter-out kp,$(sort $(basename $(notdir $(wildcard tools/cmd/*.c)))))
+TOOLS := $(filter-out $(if $(has_trees),,trees),$(ALL_TOOLS))
 
 # Debian prefers OpenBLAS's pthread build when both are there, but only the OpenMP build shares
 # its threads with ours.
@@ -10,11 +17,11 @@ openblas := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/open
 team := $(if $(call on,$(MPI)),mpi,solo)
 
 c_flags := -std=c11 -D_GNU_SOURCE -Itools/lib -fopenmp -fno-math-errno -Wall -Wextra
-tool_names := -DTOOL_NAMES='$(foreach tool,$(TOOLS),"$(tool)",)'
+tool_names := -DTOOL_NAMES='$(foreach tool,$(TOOLS),"$(tool)",)' -DHAS_TREES=$(if $(has_trees),1,0)
 mpi_flags = $(patsubst -I%,-isystem %,$(shell mpicc --showme:compile))
 # OpenBLAS comes before GSL, so that only the tools that call it themselves load it.
 libraries := -Wl,--as-needed $(foreach dir,$(openblas),-L$(dir) -Wl$(comma)-rpath$(comma)$(dir)) \
-    -lcsv -lunistring -lnlopt -lxgboost -llapacke -lopenblas -lgsl -lm \
+    -lcsv -lunistring -lnlopt $(if $(has_trees),-lxgboost) -llapacke -lopenblas -lgsl -lm \
     $(if $(call on,$(MPI)),$(shell mpicc --showme:link 2>/dev/null))
 compile := $(CC) $(c_flags) $(CPPFLAGS) $(CFLAGS)
 link := $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
@@ -27,13 +34,17 @@ simd.avx512 := -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
 endif
 
 simd_sources := $(wildcard tools/lib/*/*_simd.c)
-plain_sources := $(filter-out $(simd_sources) tools/lib/numeric/team_%,$(wildcard tools/lib/*/*.c)) \
-    tools/lib/numeric/team_$(team).c
+set_apart := $(simd_sources) tools/lib/numeric/team_% $(if $(has_trees),,tools/lib/learn/trees.c)
+plain_sources := $(filter-out $(set_apart),$(wildcard tools/lib/*/*.c)) tools/lib/numeric/team_$(team).c
 simd_objects := $(foreach set,$(SIMD_SETS),$(simd_sources:%.c=$(BUILD)/obj/%.$(set).o))
 objects := $(plain_sources:%.c=$(BUILD)/obj/%.o) $(simd_objects)
 LIBRARY := $(BUILD)/libkernelpipe.a
 
 tools: $(BIN)/kp $(TOOLS:%=$(BIN)/%)
+ifeq ($(has_trees),)
+	@rm -f $(BIN)/trees
+	@echo 'Note: $(no_trees).' >&2
+endif
 
 $(BUILD)/obj/%.o: %.c $(call setting,compile)
 	@mkdir -p $(@D)
@@ -46,8 +57,9 @@ $(simd_objects): $(BUILD)/obj/%.o: $$(basename $$*).c $(call setting,compile) to
 simd_set = $(subst .,,$(suffix $*))
 
 $(BUILD)/obj/tools/lib/numeric/team_mpi.o: extra_flags = $(mpi_flags)
-$(BUILD)/obj/tools/cmd/kp.o: extra_flags = $(tool_names)
-$(BUILD)/obj/tools/cmd/kp.o: $(call setting,TOOLS)
+know_the_tools := $(BUILD)/obj/tools/cmd/kp.o $(BUILD)/obj/experiments/lib/versions.o
+$(know_the_tools): extra_flags = $(tool_names)
+$(know_the_tools): $(call setting,TOOLS)
 
 $(LIBRARY): $(objects) $(call setting,objects)
 	$(call say,AR $@)rm -f $@ && $(AR) rcsD $@ $(objects)

@@ -30,7 +30,7 @@ install: tools $(MAN_PAGES) $(COMPLETION)
 
 uninstall:
 	rm -f $(root)/bin/kp $(root)/share/bash-completion/completions/kp \
-	    $(foreach page,$(notdir $(MAN_PAGES)),$(root)/share/man/man1/$(page))
+	    $(foreach page,kp $(ALL_TOOLS:%=kp-%),$(root)/share/man/man1/$(page).1)
 	rm -rf $(root)/libexec/kernelpipe $(root)/share/kernelpipe
 
 # From the files themselves rather than from git, so that an unpacked tarball can make one too.

@@ -13,7 +13,7 @@ build libgsl-dev gsl/gsl_rng.h
 build libopenblas-openmp-dev openblas_config.h
 build liblapacke-dev lapacke.h
 build libnlopt-dev nlopt.h
-build libxgboost-dev xgboost/c_api.h
+trees libxgboost-dev xgboost/c_api.h
 tuned libopenblas-openmp-dev openblas-openmp/cblas.h
 figures gnuplot-nox gnuplot
 figures curl curl
@@ -28,6 +28,7 @@ lint clang-tidy clang-tidy
 lint libomp-dev clang:omp.h
 lint shellcheck shellcheck
 lint mypy mypy
+root debootstrap debootstrap
 fuzz afl++ afl-fuzz
 fuzz clang clang
 fuzz libomp-dev clang:omp.h

@@ -14,11 +14,14 @@ int main(int argc, char **argv) {
     blas_correct_kernels(argv);
     int major = 0, minor = 0, patch = 0;
     nlopt_version(&major, &minor, &patch);
-    char *xgboost = trees_library_version();
     printf("name\tvalue\nkernelpipe\t%s\ncompiler\t%s\n", KERNELPIPE_VERSION, __VERSION__);
-    printf("openblas\t%s\ngsl\t%s\nxgboost\t%s\n", blas_description(), gsl_version, xgboost);
+    printf("openblas\t%s\ngsl\t%s\n", blas_description(), gsl_version);
+#if HAS_TREES
+    char *xgboost = trees_library_version();
+    printf("xgboost\t%s\n", xgboost);
+    free(xgboost);
+#endif
     printf("nlopt\t%d.%d.%d\n", major, minor, patch);
     printf("libcsv\t%d.%d.%d\n", CSV_MAJOR, CSV_MINOR, CSV_RELEASE);
-    free(xgboost);
     return EXIT_SUCCESS;
 }

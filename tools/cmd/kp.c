@@ -26,6 +26,7 @@ static char *tool_folder(void) {
 }
 
 static const char *const TOOLS[] = {TOOL_NAMES NULL};
+static const char NO_TREES[] = "not built, as it needs XGBoost 1.6 or later (libxgboost-dev)";
 
 static void print_summary(const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
@@ -45,6 +46,8 @@ static void list_tools(void) {
     puts("kp: kernel methods as small tools on TSV tables\n\nUsage: kp TOOL [OPTION]...\n\nTools:");
     for (const char *const *name = TOOLS; *name; name++)
         print_summary(folder, *name);
+    if (!HAS_TREES)
+        printf("  %-13s%s\n", "trees", NO_TREES);
     puts("\n`kp TOOL --help` has a tool's options. Example:\n"
          "  kp synth moons | kp split | kp svm --gamma 1 | kp score");
     free(folder);
@@ -55,6 +58,8 @@ static _Noreturn void launch(char **argv) {
     // once another program wants a core. The runtime reads this only as it loads.
     if (!getenv("OMP_WAIT_POLICY"))
         setenv("GOMP_SPINCOUNT", "3000", 0);
+    if (!HAS_TREES && same(argv[0], "trees"))
+        fail("trees is %s; install that, and build again", NO_TREES);
     Suggestion suggestion = {.typed = argv[0]};
     for (const char *const *name = TOOLS; *name; name++) {
         if (same(*name, argv[0])) {

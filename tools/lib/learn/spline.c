@@ -5,6 +5,17 @@
 #include "numeric/array.h"
 
 #include <gsl/gsl_bspline.h>
+#include <gsl/gsl_version.h>
+
+// The functions that are not zero at x, and the number of the first. GSL 2.8 renamed the call.
+static int nonzero_basis(double x, gsl_vector *values, size_t *first, gsl_bspline_workspace *work) {
+#if GSL_MAJOR_VERSION == 2 && GSL_MINOR_VERSION < 8
+    size_t last = 0;
+    return gsl_bspline_eval_nonzero(x, values, first, &last, work);
+#else
+    return gsl_bspline_basis(x, values, first, work);
+#endif
+}
 
 static size_t drop_repeats(double *sorted, size_t count) {
     size_t distinct = 1;
@@ -44,12 +55,11 @@ void spline_basis(const Spline *spline, const double *x, size_t x_stride, size_t
     for (size_t i = 0; i < rows; i++) {
         double nonzero[4] = {0};
         gsl_vector_view values = gsl_vector_view_array(nonzero, spline->order);
-        size_t first = 0, last = 0;
-        if (gsl_bspline_eval_nonzero(fmin(fmax(x[i * x_stride], low), high), &values.vector, &first,
-                                     &last, work) != 0)
+        size_t first = 0;
+        if (nonzero_basis(fmin(fmax(x[i * x_stride], low), high), &values.vector, &first, work))
             fail("a spline cannot be evaluated at %g; run standardize first", x[i * x_stride]);
-        for (size_t k = first; k <= last; k++)
-            out[i * out_stride + k] += nonzero[k - first];
+        for (size_t k = 0; k < spline->order; k++)
+            out[i * out_stride + first + k] += nonzero[k];
     }
     gsl_bspline_free(work);
 }
