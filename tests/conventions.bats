@@ -1,8 +1,8 @@
 # What all the tools do alike: the table, errors, help, and the layers of the code.
 load helpers
 
-READERS='split standardize encode pegasos linear svm svr krr gp gam trees platt calib-bound score'
-FITTERS='pegasos linear svm svr krr gp gam trees'
+READERS="split standardize encode pegasos linear svm svr krr gp gam $TREES platt calib-bound score"
+FITTERS="pegasos linear svm svr krr gp gam $TREES"
 
 @test "empty input, a header alone, a ragged row, a repeated name and CSV each get one line" {
     for tool in $READERS; do
@@ -26,7 +26,7 @@ FITTERS='pegasos linear svm svr krr gp gam trees'
 
 @test "one class is refused by every classifier" {
     table 'x .y' '1 a' '2 a' > in.tsv
-    for tool in pegasos svm 'linear --loss hinge' 'gp --classify' gam trees 'krr --signed'; do
+    for tool in pegasos svm 'linear --loss hinge' 'gp --classify' gam $TREES 'krr --signed'; do
         read -ra words <<< "$tool"
         refuses 1 'only one class' kp "${words[@]}" < in.tsv
     done
@@ -106,9 +106,9 @@ FITTERS='pegasos linear svm svr krr gp gam trees'
 
 @test "more than two classes give .class where that can be done, and a message where not" {
     three_classes > in.tsv
-    for tool in svm 'linear --loss logistic' trees 'trees --method forest'; do
+    for tool in svm 'linear --loss logistic' ${TREES:+trees 'trees --method forest'}; do
         read -ra words <<< "$tool"
-        between "$(kp "${words[@]}" < in.tsv | kp score | fact accuracy)" 0.8 1
+        between "$(kp "${words[@]}" < in.tsv | kp score | fact accuracy)" 0.8 0.99
     done
     for tool in pegasos gam 'gp --classify' 'linear --loss hinge' 'krr --signed'; do
         read -ra words <<< "$tool"
@@ -152,7 +152,7 @@ FITTERS='pegasos linear svm svr krr gp gam trees'
 @test "kp lists every tool, and each has help whose example runs" {
     for source in "$ROOT"/tools/cmd/*.c; do
         tool=$(basename "$source" .c)
-        [[ $tool != kp ]] || continue
+        [[ $tool != kp && ($tool != trees || $TREES) ]] || continue
         [[ $(kp) == *"  $tool "* && $(kp "$tool" --version) == kernelpipe\ * ]]
         bash -euo pipefail -c "$(kp "$tool" --help | tail -n 1)" > out.tsv
         between "$(wc -l < out.tsv)" 2 1e6

@@ -28,7 +28,8 @@ rebuilt() {
 }
 
 @test "a second run does nothing" {
-    equal "$(rebuilt all)" ''
+    rebuilt all > second.log
+    [ ! -s second.log ]
     make -q all ALL_SETS='breast-cancer diabetes' || make all ALL_SETS='breast-cancer diabetes'
     make -q all ALL_SETS='breast-cancer diabetes'
 }

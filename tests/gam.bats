@@ -19,5 +19,5 @@ load helpers
 
 @test "the logistic loss converges on classes that can be separated" {
     kp split --target diagnosis --stratify < "$ROOT/data/breast-cancer.tsv" | kp gam | kp score > scores.tsv
-    between "$(fact auc < scores.tsv)" 0.97 1
+    between "$(fact auc < scores.tsv)" 0.97 0.998
 }

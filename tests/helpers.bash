@@ -27,18 +27,29 @@ fact() {
     NAME=$1 awk -F '\t' '$1 == ENVIRON["NAME"] { print $2; found = 1 } END { exit !found }'
 }
 
-# near ACTUAL EXPECTED TOLERANCE: two lists of numbers agree. NaN agrees with nothing.
+NUMBER='[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?'
+
+# near ACTUAL EXPECTED TOLERANCE: two lists of numbers agree. What is no number agrees with nothing.
 near() {
-    printf '%s\n' "$1" "$2" | awk -v tolerance="$3" '
+    printf '%s\n' "${1//$'\n'/ }" "${2//$'\n'/ }" | awk -v tolerance="$3" -v number="^$NUMBER\$" '
         NR == 1 { n = split($0, actual) }
         NR == 2 {
             if (n == 0 || n != NF) { print n " values, expected " NF; exit 1 }
             for (i = 1; i <= n; i++)
-                if (actual[i] $i ~ /[a-df-zA-Z]/ || (actual[i] - $i) ^ 2 > tolerance ^ 2) {
+                if (actual[i] !~ number || $i !~ number || tolerance !~ number ||
+                    actual[i] - $i > tolerance + 0 || $i - actual[i] > tolerance + 0) {
                     print "value " i " is " actual[i] ", expected " $i " within " tolerance
                     exit 1
                 }
         }'
+}
+
+# same_table FILE FILE TOLERANCE: numbers agree, and all else is equal.
+same_table() {
+    local actual expected
+    actual=$(cat "$1") expected=$(cat "$2")
+    equal "$(sed -E "s/$NUMBER/#/g" <<< "$actual")" "$(sed -E "s/$NUMBER/#/g" <<< "$expected")" &&
+        near "$(grep -Eo -- "$NUMBER" <<< "$actual")" "$(grep -Eo -- "$NUMBER" <<< "$expected")" "$3"
 }
 
 # agree COLUMN FILE FILE TOLERANCE
@@ -46,9 +57,10 @@ agree() {
     near "$(values "$1" < "$2")" "$(values "$1" < "$3")" "$4"
 }
 
-# between ACTUAL LOW HIGH
+# between ACTUAL LOW HIGH: the limits may be sums, but hold no word, which awk would take for 0.
 between() {
-    [[ $1 =~ ^-?[0-9] ]] && awk "BEGIN { exit !($1 >= $2 && $1 <= $3) }" && return
+    [[ $1 =~ ^$NUMBER$ && $2$3 != *[a-df-zA-DF-Z]* ]] &&
+        awk "BEGIN { exit !($1 >= ($2) && $1 <= ($3)) }" && return
     echo "'$1' is not between $2 and $3"
     return 1
 }
@@ -72,11 +84,13 @@ refuses() {
     return 1
 }
 
-# says PATTERN COMMAND...: succeeds, with a matching line on stderr. Passes stdout on.
+# says PATTERN COMMAND...: succeeds, with a matching line on stderr. Only then does it pass stdout
+# on, so that it also fails a test from inside $(...), where its status is lost.
 says() {
-    local pattern=$1
+    local pattern=$1 out
     shift
-    "$@" 2> said.err && grep -Eq -- "$pattern" said.err && return
+    out=$(mktemp -p "$BATS_FILE_TMPDIR")
+    "$@" > "$out" 2> said.err && grep -Eq -- "$pattern" said.err && cat "$out" && return
     echo "$*: expected '$pattern', got: $(cat said.err)" >&2
     return 1
 }
@@ -116,6 +130,17 @@ three_classes svm
 three_classes linear --loss logistic
 three_classes trees --trees 10
 three_classes trees --method forest --trees 10'
+
+# The tool's name, or nothing where it is not built: `for tool in gam $TREES`.
+export TREES=trees
+if [[ ! -x $KP_BUILD/bin/trees ]]; then
+    TREES=
+    LEARNERS=$(grep -v ' trees' <<< "$LEARNERS")
+fi
+
+needs_trees() {
+    [[ $TREES ]] || skip "built without XGBoost"
+}
 
 unsanitized() {
     [[ -z ${KP_SANITIZED:-} ]] || skip "needs a build without sanitizers"

@@ -83,5 +83,5 @@ kernel_value() {
 @test "--signed makes a classifier of text labels" {
     classes 600 | sed 's/\t0\t/\tno\t/; s/\t1\t/\tyes\t/' > in.tsv
     refuses 1 'need --signed' kp krr < in.tsv
-    between "$(kp krr --signed --gamma 1 --centers 50 < in.tsv | kp score | fact accuracy)" 0.9 1
+    between "$(kp krr --signed --gamma 1 --centers 50 < in.tsv | kp score | fact accuracy)" 0.9 0.99
 }

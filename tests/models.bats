@@ -3,21 +3,22 @@ load helpers
 
 @test "features are matched by name, and an absent one is named" {
     quantities > in.tsv
-    for tool in krr linear trees; do
-        kp $tool --save model < in.tsv > fitted.tsv
-        pick x5 x3 .set=other x1 x4 x2 < in.tsv | kp $tool --load model > loaded.tsv
+    for tool in krr linear $TREES; do
+        kp "$tool" --save model < in.tsv > fitted.tsv
+        pick x5 x3 .set=other x1 x4 x2 < in.tsv | kp "$tool" --load model > loaded.tsv
         agree .pred fitted.tsv loaded.tsv 0
-        pick x1 x2 x3 x5 < in.tsv | refuses 1 "no column 'x4'" kp $tool --load model
+        pick x1 x2 x3 x5 < in.tsv | refuses 1 "no column 'x4'" kp "$tool" --load model
     done
 }
 
-@test "every model file of format 1 still gives its numbers" {
-    cd "$FIXTURES/models-v1"
-    for model in *.model; do
+@test "every model file of format 1 still gives its numbers and labels, also when saved again" {
+    for model in "$FIXTURES"/models-v1/*.model; do
         echo "$model"
-        kp "$(fact tool < "$model")" --load "$model" < input.tsv > "$BATS_TEST_TMPDIR/out.tsv"
-        equal "$(sed -n 1p "$BATS_TEST_TMPDIR/out.tsv")" "$(sed -n 1p "${model%.model}.tsv")"
-        near "$(tail -n +2 "$BATS_TEST_TMPDIR/out.tsv" | tr -d a-df-z | xargs)" "$(tail -n +2 "${model%.model}.tsv" | tr -d a-df-z | xargs)" 1e-9
+        tool=$(fact tool < "$model")
+        [[ $tool != trees || $TREES ]] || continue
+        kp "$tool" --load "$model" --save again < "$FIXTURES/models-v1/input.tsv" > out.tsv
+        same_table out.tsv "${model%.model}.tsv" 1e-9
+        kp "$tool" --load again < "$FIXTURES/models-v1/input.tsv" | cmp - out.tsv
     done
 }
 

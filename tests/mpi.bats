@@ -78,6 +78,6 @@ matches_one_process() {
 
 @test "the default build has no MPI in it, and says so under a launcher" {
     [[ $KP_BUILD != "${KP_MPI_BUILD:-}" ]] || skip "this is the MPI build"
-    [[ $(ldd "$KP_BUILD/bin/krr") != *libmpi* ]]
+    [[ $(ldd "$KP_BUILD/bin/krr") == *libopenblas* && $(ldd "$KP_BUILD/bin/krr") != *libmpi* ]]
     OMPI_COMM_WORLD_SIZE=2 refuses 2 'make MPI=1' kp krr
 }

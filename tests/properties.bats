@@ -71,7 +71,7 @@ predicts_out_of_fold() {
     predicts_out_of_fold classes.tsv svm --gamma 1
     predicts_out_of_fold classes.tsv linear --loss logistic
     predicts_out_of_fold quantities.tsv krr --gamma 0.1 --lambda 0.1
-    predicts_out_of_fold quantities.tsv trees --trees 10
+    [[ -z $TREES ]] || predicts_out_of_fold quantities.tsv trees --trees 10
 }
 
 weights_repeat_rows() {
@@ -95,16 +95,16 @@ weights_repeat_rows() {
 
 @test "--balanced makes a featureless fit indifferent between unequal classes" {
     { table 'x .y' '1 a' '1 a' '1 a' '1 a' '1 a' '1 b'; } > in.tsv
-    for tool in linear gam trees; do
-        near "$(kp $tool < in.tsv | values .prob | cut -d ' ' -f 1)" 0.166667 1e-4
-        near "$(kp $tool --balanced < in.tsv | values .prob | cut -d ' ' -f 1)" 0.5 1e-4
+    for tool in linear gam $TREES; do
+        near "$(kp "$tool" < in.tsv | values .prob | cut -d ' ' -f 1)" 0.166667 1e-4
+        near "$(kp "$tool" --balanced < in.tsv | values .prob | cut -d ' ' -f 1)" 0.5 1e-4
     done
 }
 
 @test "moving the features far from the origin changes no prediction" {
     quantities | awk -F '\t' -v OFS='\t' 'NR > 1 { for (c = 1; c <= 5; c++) $c = int(8 * $c) / 8 } 1' > near.tsv
     awk -F '\t' -v OFS='\t' 'NR > 1 { for (c = 1; c <= 5; c++) $c = sprintf("%.3f", $c + 1700000000) } 1' near.tsv > far.tsv
-    for tool in linear 'krr --gamma 0.1' 'svr --gamma 0.1' 'gp' 'gp --ard' gam 'trees --trees 20'; do
+    for tool in linear 'krr --gamma 0.1' 'svr --gamma 0.1' 'gp' 'gp --ard' gam ${TREES:+'trees --trees 20'}; do
         read -ra words <<< "$tool"
         kp "${words[@]}" < near.tsv > a.tsv
         kp "${words[@]}" < far.tsv > b.tsv

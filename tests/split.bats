@@ -46,7 +46,7 @@ test_rows() {
 @test "a group stays in one set and one fold" {
     numbered 300 2 | awk -v OFS='\t' '{ print $0, NR == 1 ? "shop" : "s" int(sqrt(NR)) }' |
         kp split --group shop --ignore shop --stratify --calib 0.1 > out.tsv
-    equal "$(pick .shop .set .fold < out.tsv | sort -u | cut -f 1 | uniq -d)" ''
+    equal "$(pick .shop .set .fold < out.tsv | tail -n +2 | sort -u | wc -l)" 17
     equal "$(keep .set train < out.tsv | pick .fold | tail -n +2 | sort -u | xargs)" '1 2 3 4 5'
 }
 

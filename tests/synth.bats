@@ -4,7 +4,7 @@ load helpers
     for kind in blobs moons; do
         kp synth $kind --rows 20000 --noise 0.9 | pick .y .eta=.pred .eta=.prob | kp score > scores.tsv
         between "$(fact max_gap < scores.tsv)" 0 0.03
-        between "$(fact auc < scores.tsv)" 0.7 1
+        between "$(fact auc < scores.tsv)" 0.7 0.999
     done
 }
 
