@@ -1,9 +1,8 @@
 #include "learn/trees.h"
+#include "base/memory.h"
 #include "base/message.h"
 #include "cli/learner.h"
 #include "numeric/array.h"
-
-#include <stdlib.h>
 
 enum { SQUARED, LOGISTIC };
 
@@ -33,7 +32,9 @@ static const Option OPTIONS[] = {
     {"trees", "N", "how many", .count = &given.trees, .range = BETWEEN(1, 1e6), .takes_list = true},
     {"rate", "R", "the share of each boosted tree that is added", .number = &given.rate,
      .range = SHARE, .takes_list = true},
-    {"min-leaf", "N", "the fewest rows in a leaf; boosted classifiers count a row as p(1 - p)",
+    {"min-leaf", "W",
+     "the least weight in a leaf, not a count: an average row weighs 1, or about p(1 - p) in a "
+     "boosted classifier",
      .number = &given.min_leaf, .range = BETWEEN(0, 1e9), .takes_list = true},
     {"row-share", "F", "of the rows for each tree (default 1 boost, 0.632 forest)",
      .number = &given.row_share, .range = SHARE, .takes_list = true},
@@ -41,8 +42,8 @@ static const Option OPTIONS[] = {
      "of the features for each boosted tree or forest split (default 1, or the "
      "square root of their number in a classifying forest)",
      .number = &given.column_share, .range = SHARE, .takes_list = true},
-    {"bins", "N", "the most cut points of a feature", .count = &given.bins,
-     .range = BETWEEN(2, 65536), .takes_list = true},
+    {"bins", "N", "the most bins of a feature", .count = &given.bins, .range = BETWEEN(2, 65536),
+     .takes_list = true},
     {0}};
 
 static Tool tool = {
@@ -113,18 +114,56 @@ static void report(Report *report, const Schema *schema) {
     report_count(report, "depth", settings_for(&(Data){.p = schema->p}).depth);
 }
 
-static void store(ModelFile *file, const Schema *schema) {
-    model.p = schema->p;
-    model.classes = schema->classes;
-    store_choice(file, "method", &model.method, METHODS);
-    store_numbers(file, "center", &model.center, 1, model.p);
-    store_number(file, "target-mean", &model.target_mean);
-    store_number(file, "target-sd", &model.target_sd);
+static void store_cuts(ModelFile *file, Cuts *cuts) {
+    store_count(file, "cut-count", &cuts->count);
+    store_numbers(file, "cuts", &cuts->at, 1, cuts->count);
+    for (size_t k = 1; k < cuts->count; k++)
+        model_check(file, cuts->at[k - 1] < cuts->at[k], "cuts");
+}
+
+static void store_coding(ModelFile *file) {
+    bool is_binned = model.cuts != NULL;
+    if (file->version >= 2)
+        store_flag(file, "binned", &is_binned);
+    if (!is_binned) {
+        store_numbers(file, "center", &model.center, 1, model.p);
+        return;
+    }
+    if (file->is_loading)
+        model.cuts = NEW(Cuts, model.p);
+    for (size_t d = 0; d < model.p; d++)
+        store_cuts(file, &model.cuts[d]);
+}
+
+static void store_booster(ModelFile *file) {
     char *json = file->is_loading ? NULL : trees_export(&model);
     store_text(file, "xgboost", &json);
     if (file->is_loading)
         trees_import(&model, json);
     free(json);
+}
+
+// XGBoost passes over what it does not know in another version's model, and says nothing.
+static void store_probe(ModelFile *file) {
+    const double found = trees_probe(&model);
+    double saved = found;
+    store_number(file, "probe", &saved);
+    if (!(fabs(found - saved) <= 1e-4 * (1 + fabs(saved))))
+        fail("%s was saved under another XGBoost, and %s reads it differently; fit it again",
+             file->path, trees_library_version());
+}
+
+static void store(ModelFile *file, const Schema *schema) {
+    const bool is_format_1 = file->version == 1;
+    model.p = schema->p;
+    model.classes = schema->classes;
+    store_choice(file, "method", &model.method, METHODS);
+    store_coding(file);
+    store_number(file, is_format_1 ? "target-mean" : "target-center", &model.target_center);
+    store_number(file, is_format_1 ? "target-sd" : "target-scale", &model.target_scale);
+    store_booster(file);
+    if (!is_format_1)
+        store_probe(file);
 }
 
 static void release(void) {

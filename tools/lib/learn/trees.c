@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "numeric/array.h"
 
+#include <float.h>
 #include <omp.h>
 #include <xgboost/c_api.h>
 
@@ -28,10 +29,17 @@ static void create_booster(Trees *model, DMatrixHandle *train) {
     set(model, "nthread", omp_get_max_threads());
 }
 
+static float feature_of(const Trees *model, size_t d, double value) {
+    return model->cuts ? (float)cuts_bin(&model->cuts[d], value)
+                       : (float)fmin(fmax(value - model->center[d], -1e38), 1e38);
+}
+
 static DMatrixHandle features_of(const Trees *model, const double *x, size_t rows) {
     float *values = NEW(float, rows * model->p);
-    for (size_t i = 0; i < rows * model->p; i++)
-        values[i] = (float)fmin(fmax(x[i] - model->center[i % model->p], -1e38), 1e38);
+#pragma omp parallel for
+    for (size_t i = 0; i < rows; i++)
+        for (size_t d = 0; d < model->p; d++)
+            values[i * model->p + d] = feature_of(model, d, x[i * model->p + d]);
     DMatrixHandle matrix = NULL;
     check(XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, omp_get_max_threads()));
     free(values);
@@ -51,7 +59,7 @@ static void set_targets(const Trees *model, const Data *data, DMatrixHandle matr
         else if (data->classes == 2)
             label[i] = data->y[i] > 0 ? 1 : 0;
         else
-            label[i] = (float)((data->y[i] - model->target_mean) / model->target_sd);
+            label[i] = (float)((data->y[i] - model->target_center) / model->target_scale);
     }
     char *array = text_format("{\"data\": [%zu, true], \"shape\": [%zu, %zu], "
                               "\"typestr\": \"<f4\", \"version\": 3}",
@@ -87,33 +95,73 @@ static void configure(const Trees *model, const Data *data, const TreeSettings *
     set(model, "seed", (double)settings->seed);
 }
 
+static Cuts *cuts_of(const Data *data, size_t bins) {
+    Cuts *cuts = NEW(Cuts, data->p);
+#pragma omp parallel for
+    for (size_t d = 0; d < data->p; d++) {
+        double *column = column_of(data->x, data->n, data->p, d);
+        cuts[d] = cuts_new(column, data->n, bins);
+        free(column);
+    }
+    return cuts;
+}
+
+// The least weight of a leaf, and the penalty on its value, are in units of an average row.
+static double *weights_of_mean_one(const Data *data) {
+    const double mean = moments(data->weight, data->n, 1).mean;
+    double *weight = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        weight[i] = data->weight[i] / mean;
+    return weight;
+}
+
+// XGBoost makes no split that gains under 1e-6, so the scale is a typical distance from the median,
+// which a far target does not move. It is raised if a squared sum would overflow a float.
+static void scale_target(Trees *model, const Data *data) {
+    const size_t n = data->n;
+    double *y = sorted_copy(data->y, n);
+    const double median = y[n / 2];
+    for (size_t i = 0; i < n; i++)
+        y[i] = fabs(y[i] - median);
+    double *distance = sorted_copy(y, n);
+    const size_t zeros = count_below(distance, n, DBL_MIN);
+    model->target_scale =
+        zeros == n ? 1 : fmax(distance[(zeros + n) / 2], distance[n - 1] / 1e18 * (double)n);
+    // Boosting starts from the centre. A forest's leaves are means, whatever the centre is.
+    model->target_center =
+        model->method == TREES_FOREST ? median : weighted_mean(data->y, data->weight, n);
+    free(distance);
+    free(y);
+}
+
+static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
+    DMatrixHandle train = features_of(model, data->x, data->n);
+    set_targets(model, data, train);
+    create_booster(model, &train);
+    configure(model, data, settings);
+    const size_t rounds = model->method == TREES_FOREST ? 1 : settings->trees;
+    for (size_t round = 0; round < rounds; round++) {
+        progress("growing trees", (double)round / (double)rounds);
+        check(XGBoosterUpdateOneIter(model->booster, (int)round, train));
+    }
+    check(XGDMatrixFree(train));
+}
+
 void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
-    const bool is_forest = settings->method == TREES_FOREST;
     const double nodes =
         fmin(ldexp(2, (int)settings->depth), (double)data->n / fmax(settings->min_leaf, 1));
     memory_require(3 * bytes_for(data->n, data->p) +
                        64 * nodes * (double)settings->trees *
                            (double)(data->classes > 2 ? data->classes : 1),
                    "growing the trees", "use fewer --trees, or a smaller --depth");
-    *model =
-        (Trees){settings->method, data->p, data->classes, NEW(double, data->p), .target_sd = 1};
-    for (size_t d = 0; d < data->p; d++)
-        model->center[d] = moments(data->x + d, data->n, data->p).mean;
-    if (!data->classes) {
-        const double sd = moments(data->y, data->n, 1).sd;
-        model->target_mean = weighted_mean(data->y, data->weight, data->n);
-        model->target_sd = sd > 0 ? sd : 1;
-    }
-    DMatrixHandle train = features_of(model, data->x, data->n);
-    set_targets(model, data, train);
-    create_booster(model, &train);
-    configure(model, data, settings);
-    const size_t rounds = is_forest ? 1 : settings->trees;
-    for (size_t round = 0; round < rounds; round++) {
-        progress("growing trees", (double)round / (double)rounds);
-        check(XGBoosterUpdateOneIter(model->booster, (int)round, train));
-    }
-    check(XGDMatrixFree(train));
+    *model = (Trees){settings->method, data->p, data->classes, cuts_of(data, settings->bins),
+                     .target_scale = 1};
+    Data evened = *data;
+    evened.weight = weights_of_mean_one(data);
+    if (!data->classes)
+        scale_target(model, &evened);
+    grow(model, &evened, settings);
+    free(evened.weight);
 }
 
 // A margin per row, or per row and class.
@@ -157,24 +205,52 @@ Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_
         return (Prediction){.pred = f, .prob = prob};
     }
     for (size_t i = 0; i < rows; i++)
-        f[i] = model->target_mean + model->target_sd * f[i];
+        f[i] = model->target_center + model->target_scale * f[i];
     return prediction_of_scores(f, rows, model->classes == 2);
+}
+
+// From 3.1, XGBoost writes "base_score":"[a,a]", with a value for each output. Older versions
+// silently read that as 0.5, and all versions read "a". Ours are always equal.
+static void unlist_base_score(char *json) {
+    static const char KEY[] = "\"base_score\":\"[";
+    char *key = strstr(json, KEY), *close = key ? strchr(key, ']') : NULL;
+    if (!close)
+        return;
+    char *first = key + strlen(KEY);
+    const size_t length = strcspn(first, ",]");
+    memmove(first - 1, first, length);
+    memmove(first - 1 + length, close + 1, strlen(close + 1) + 1);
 }
 
 char *trees_export(const Trees *model) {
     bst_ulong length = 0;
-    const char *json = NULL;
-    check(XGBoosterSaveModelToBuffer(model->booster, "{\"format\": \"json\"}", &length, &json));
-    return memcpy(NEW(char, length + 1), json, length);
+    const char *buffer = NULL;
+    check(XGBoosterSaveModelToBuffer(model->booster, "{\"format\": \"json\"}", &length, &buffer));
+    return memcpy(NEW(char, length + 1), buffer, length);
 }
 
 void trees_import(Trees *model, const char *json) {
+    char *portable = text_copy(json);
+    unlist_base_score(portable);
     create_booster(model, NULL);
-    check(XGBoosterLoadModelFromBuffer(model->booster, json, strlen(json)));
+    check(XGBoosterLoadModelFromBuffer(model->booster, portable, strlen(portable)));
+    free(portable);
+}
+
+double trees_probe(const Trees *model) {
+    double *origin = NEW(double, model->p);
+    double *margin = margins(model, origin, 1, 0);
+    const double first = margin[0];
+    free(margin);
+    free(origin);
+    return first;
 }
 
 void trees_free(Trees *model) {
     check(XGBoosterFree(model->booster));
+    for (size_t d = 0; model->cuts && d < model->p; d++)
+        free(model->cuts[d].at);
+    free(model->cuts);
     free(model->center);
 }
 
