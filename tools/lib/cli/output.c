@@ -2,16 +2,21 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/descriptors.h"
 #include "numeric/team.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
     FILE *file;
-    char *path, *temporary; // no temporary for a device or a pipe
+    const char *name;       // as typed
+    char *path, *temporary; // no temporary for a device, a pipe or a descriptor
+    bool exists;
+    struct stat status; // of what is there already
 } Output;
 
 static Output outputs[4];
@@ -37,39 +42,64 @@ static void arrange_clean_up(void) {
             signal(SIGNALS[k], SIG_IGN);
 }
 
-static bool is_open_as(const struct stat *status, FILE *file) {
-    struct stat other;
-    return fstat(fileno(file), &other) == 0 && other.st_dev == status->st_dev &&
-           other.st_ino == status->st_ino;
+static bool is_file(const Output *output, const struct stat *status) {
+    return output->exists && S_ISREG(status->st_mode) && output->status.st_dev == status->st_dev &&
+           output->status.st_ino == status->st_ino;
 }
 
-static FILE *open_temporary(Output *output, const struct stat *existing) {
+static bool is_open_as(const Output *output, FILE *file) {
+    struct stat status;
+    return fstat(fileno(file), &status) == 0 && is_file(output, &status);
+}
+
+static void refuse_clash(const Output *output, FILE *input) {
+    if (is_open_as(output, input) || is_open_as(output, stdout))
+        fail_usage("%s is also the tool's input or output; choose another name", output->name);
+    for (int k = 0; k < output_count; k++)
+        if (output->exists ? is_file(output, &outputs[k].status)
+                           : same(output->path, outputs[k].path))
+            fail_usage("%s is named for two outputs; choose another name", output->name);
+}
+
+static int open_temporary(Output *output) {
     const mode_t mask = umask(0);
     umask(mask);
     output->temporary = text_format("%s.XXXXXX.part", output->path);
-    const int descriptor = mkstemps(output->temporary, (int)strlen(".part"));
-    if (descriptor < 0)
-        return NULL;
-    fchmod(descriptor, existing ? existing->st_mode & 0777 : 0666 & ~mask);
-    return fdopen(descriptor, "w");
+    const int descriptor = mkostemps(output->temporary, (int)strlen(".part"), O_CLOEXEC);
+    if (descriptor >= 0)
+        fchmod(descriptor, output->exists ? output->status.st_mode & 0777 : 0666 & ~mask);
+    return descriptor;
+}
+
+// A copy shares the original's place in the file, so what comes before and after it is kept.
+static int copy_descriptor(const Output *output, int descriptor) {
+    if (!descriptor_is_given(descriptor) || (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY)
+        fail("cannot write %s: descriptor %d is not open for writing", output->name, descriptor);
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+}
+
+static int open_descriptor(Output *output, FILE *input) {
+    if (is_open_as(output, stderr))
+        return copy_descriptor(output, STDERR_FILENO);
+    refuse_clash(output, input);
+    const int named = descriptor_at(output->path);
+    if (named >= 0)
+        return copy_descriptor(output, named);
+    if (output->exists && !S_ISREG(output->status.st_mode))
+        return open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return open_temporary(output);
 }
 
 FILE *output_open(const char *path, FILE *input) {
     if (!path || team_rank() != 0)
         return NULL;
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    const bool is_stream = exists && (!S_ISREG(status.st_mode) || is_open_as(&status, stderr));
-    if (exists && !is_stream && (is_open_as(&status, input) || is_open_as(&status, stdout)))
-        fail_usage("%s is also the tool's input or output; choose another name", path);
-    char *real = exists && !is_stream ? realpath(path, NULL) : NULL; // writes through a link
-    Output output = {.path = real ? real : text_copy(path)};
-    for (int k = 0; k < output_count && !is_stream; k++)
-        if (same(outputs[k].path, output.path))
-            fail_usage("%s is named for two outputs; choose another name", path);
+    Output output = {.name = path};
+    output.exists = stat(path, &output.status) == 0;
+    if (output.exists || (errno == ENOENT && *path))
+        output.path = destination_of(path);
     arrange_clean_up();
-    output.file =
-        is_stream || !*path ? fopen(path, "a") : open_temporary(&output, exists ? &status : NULL);
+    const int descriptor = output.path ? open_descriptor(&output, input) : -1;
+    output.file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!output.file)
         fail("cannot write %s: %s", path, strerror(errno));
     outputs[output_count] = output;
@@ -84,15 +114,15 @@ void flush_or_fail(FILE *file, const char *name) {
 
 void outputs_commit(void) {
     for (int k = 0; k < output_count; k++) {
-        flush_or_fail(outputs[k].file, outputs[k].path);
+        flush_or_fail(outputs[k].file, outputs[k].name);
         if ((outputs[k].temporary && fsync(fileno(outputs[k].file)) != 0) ||
             fclose(outputs[k].file) != 0)
-            fail("cannot write %s: %s", outputs[k].path, strerror(errno));
+            fail("cannot write %s: %s", outputs[k].name, strerror(errno));
     }
     while (output_count > 0) {
         const Output *output = &outputs[output_count - 1];
         if (output->temporary && rename(output->temporary, output->path) != 0)
-            fail("cannot write %s: %s", output->path, strerror(errno));
+            fail("cannot write %s: %s", output->name, strerror(errno));
         output_count--;
         free(output->path);
         free(output->temporary);

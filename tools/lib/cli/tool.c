@@ -1,6 +1,7 @@
 #include "cli/tool.h"
 
 #include "base/text.h"
+#include "cli/descriptors.h"
 #include "cli/manual.h"
 #include "cli/output.h"
 #include "cli/roles.h"
@@ -44,6 +45,7 @@ void tool_start(Tool *tool, int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); // for comparing labels; numbers stay in the C locale
     gsl_set_error_handler_off();
     message_setup(tool->name, false);
+    descriptors_guard();
     tool_add_options(tool, ROLE_OPTIONS);
     tool_add_options(tool, COMMON_OPTIONS);
     // Help comes before parsing, so that it shows the defaults whatever else was typed.
@@ -64,7 +66,7 @@ void tool_start(Tool *tool, int argc, char **argv) {
 
 FILE *tool_input(void) {
     if (!input)
-        input = input_path && !same(input_path, "-") ? fopen(input_path, "r") : stdin;
+        input = input_path && !same(input_path, "-") ? fopen(input_path, "re") : stdin;
     if (!input)
         fail("cannot read %s: %s", input_path, strerror(errno));
     if (!input_path && isatty(STDIN_FILENO))
