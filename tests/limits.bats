@@ -50,3 +50,32 @@ load helpers
         between "$status" 0 2
     done
 }
+
+# put FILE LINE...
+put() {
+    mkdir -p "${1%/*}" && printf '%s\n' "${@:2}" > "$1"
+}
+
+@test "the memory limit is the least along the control group's path, in version 2" {
+    equal "$(unit cgroup)" inf
+    put proc/self/cgroup '0::/slurm/job:7/step/task'
+    put sys/fs/cgroup/slurm/job:7/step/task/memory.max max
+    put sys/fs/cgroup/slurm/other/memory.max 1
+    equal "$(unit cgroup)" inf
+    put sys/fs/cgroup/slurm/job:7/step/memory.max 3000
+    put sys/fs/cgroup/slurm/job:7/memory.max 2000
+    put sys/fs/cgroup/slurm/memory.max 4000
+    equal "$(unit cgroup)" 2000
+    put sys/fs/cgroup/memory.max 1000
+    equal "$(unit cgroup)" 1000
+}
+
+@test "and in version 1, where a container may see only its own group" {
+    put proc/self/cgroup '5:cpu,cpuacct:/other' '4:hugetlb,memory:/docker/a' '0::/'
+    put sys/fs/cgroup/memory/other/memory.limit_in_bytes 1
+    put sys/fs/cgroup/memory/memory.limit_in_bytes 5000
+    equal "$(unit cgroup)" 5000
+    put sys/fs/cgroup/memory/docker/a/memory.limit_in_bytes 9223372036854771712
+    put sys/fs/cgroup/memory/docker/memory.limit_in_bytes 2000
+    equal "$(unit cgroup)" 2000
+}

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "base/cgroup.h"
 #include "base/message.h"
 
 #include <math.h>
@@ -92,10 +93,8 @@ double address_space_left(void) {
 }
 
 double memory_available(void) {
-    const double group = fmin(system_figure("/sys/fs/cgroup/memory.max", ""),
-                              system_figure("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""));
     double bytes = fmin(INFINITY, 1024 * system_figure("/proc/meminfo", "MemAvailable:"));
-    bytes = fmin(bytes, group - held("VmRSS:"));
+    bytes = fmin(bytes, cgroup_memory_limit("") - held("VmRSS:"));
     return fmax(fmin(bytes, address_space_left()), 0);
 }
 
