@@ -21,10 +21,19 @@ $(foreach s,$(ALL_SETS),$(eval $s.path := $$(call locate,$s)))
 SETS := $(foreach s,$(ALL_SETS),$(if $($s.path),$s))
 SKIPPED := $(filter-out $(SETS),$(ALL_SETS))
 how_to_supply = $1: put $($1.file) in DATA_DIR ($(data_dir)), or allow the download from $($1.url)
+is_strict := $(call wants,all,$(call on,$(STRICT)))
 
-ifneq ($(and $(SKIPPED),$(or $(call wants,repeats bench,yes),$(call wants,all,$(call on,$(STRICT))))),)
+ifneq ($(and $(SKIPPED),$(or $(call wants,repeats bench,yes),$(is_strict))),)
 $(error data is missing. $(foreach s,$(SKIPPED),$(call how_to_supply,$s).))
 endif
+
+ifneq ($(and $(if $(has_trees),,yes),$(or $(call wants,repeats,yes),$(is_strict))),)
+$(error $(no_trees))
+endif
+
+# Without XGBoost, a table carries over its committed rows about trees, if they are of this split.
+keeps_trees = $(if $(has_trees),,$(is_default_split))
+carry_trees = $(if $(keeps_trees),| carry $@ $1 'random-forest|xgboost.*')
 
 STUDIES := scoreboard margins ridge-gp probabilities calibration all-rows
 include experiments/lib/dag.mk experiments/lib/prepare.mk experiments/scoreboard/models.mk
@@ -39,13 +48,19 @@ ifneq ($(SKIPPED),)
 	@printf '%s\n' 'Skipped these data sets, and left their committed results alone:' \
 	    $(foreach s,$(SKIPPED),$(call quote,  $(call how_to_supply,$s)))
 endif
+ifeq ($(has_trees),)
+	@echo 'Without XGBoost, the tree models were not fitted. $(if $(keeps_trees),Their committed results are kept,The scoreboard has lost their rows).'
+endif
+
+checker = awk -v results=$(RESULTS) -f experiments/lib/rows.awk
 
 check: | $(filter all,$(goals))
-	@awk -v results=$(RESULTS) -f experiments/lib/check.awk $(STUDIES:%=experiments/%/expected.tsv)
+	@$(checker) -f experiments/lib/check.awk $(STUDIES:%=experiments/%/expected.tsv)
+	@$(checker) -f experiments/lib/headlines.awk -v page=README.md experiments/headlines.tsv
 
 # The user's names reach the script through the environment, unexpanded.
 STUDY_SETTINGS := CSV TARGET IGNORE OUT TASK POSITIVE GROUP CATEGORICAL ENCODING DELIMITER DECIMAL \
-    SKIP SKIP_FOOTER HEADER
+    COMMENT MISSING SKIP SKIP_FOOTER HEADER
 $(foreach name,$(STUDY_SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(STUDY_SETTINGS)
 

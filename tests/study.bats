@@ -21,7 +21,7 @@ setup() {
     cd "$out"
     printf 'town,id,`touch HIT`\nKöln,1,1.57\n' > new.csv
     grep '^kp ' README.md | while read -r chain; do bash -o pipefail -c "$chain" | values .pred; done > predictions
-    equal "$(wc -l < predictions)" 6
+    equal "$(wc -l < predictions)" $((${#TREES} ? 6 : 4))
     near "$(sed -n 3p predictions)" 1 0.3
 }
 
@@ -32,7 +32,7 @@ setup() {
     [[ -s out/models/platt.model && -s out/plots/reliability-two.png ]]
     make study CSV=three.csv TARGET=kind OUT=out > /dev/null
     [[ -s out/three/confusion.tsv && ! -e out/two && ! -e out/models/platt.model ]]
-    between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 1
+    between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 0.995
 }
 
 @test "a fault names the setting that mends it, and other people's files are left alone" {
@@ -44,4 +44,16 @@ setup() {
     run ! make study CSV=data/diabetes.tsv TARGET=progression OUT=.
     [[ $output == *"choose another OUT"* ]]
     cmp README.md "$ROOT/README.md"
+}
+
+@test "TASK=regress scores a target of two values as a number" {
+    kp synth moons --rows 100 | pick x1 x2 .y=y > two.tsv
+    make study CSV=two.tsv TARGET=y TASK=regress OUT=out > /dev/null
+    equal "$(keep model linear < out/scoreboard.tsv | values metric)" 'rmse mae r2'
+    [[ -z $TREES ]] || equal "$(values metric < out/two/versus.tsv)" 'rmse mae'
+}
+
+@test "underscores in a label stay text" {
+    equal "$(printf '%s\n' 'a _b_ c' __a__ '(_a_)' a_b_c 'a\_b' | markdown text)" \
+        "$(printf '%s\n' 'a \_b\_ c' '\_\_a\_\_' '(\_a\_)' a_b_c 'a\\\_b')"
 }

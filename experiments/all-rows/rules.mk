@@ -11,7 +11,7 @@ quick_model = $($(model)) $(if $(filter gp,$($(model))),$(filter-out $($(model))
 
 $(call each,$(RESULTS)/%/versus.tsv,$(FULL_SETS)): $(RESULTS)/%/versus.tsv: \
         $(foreach m,$(RIVALS),$(STAGES)/%/models/$m.tsv) $(call uses,score) $(this_file)
-	kp score --ci --against $(word 2,$^) < $< | keep metric 'auc|rmse|mae' | pick metric value=difference low high | rounded
+	kp score $(call task_of,$*) --ci --against $(word 2,$^) < $< | keep metric 'auc|rmse|mae' | pick metric value=difference low high | rounded
 
 $(call each,$(RESULTS)/%/lengthscales.tsv,$(ARD_SETS)): $(RESULTS)/%/lengthscales.tsv: $(STAGES)/%/models/gp-full.tsv $(this_file)
 	keep name 'lengthscale:.*' < $(<:.tsv=.report.tsv) | sed '1s/.*/feature\tlengthscale/; s/^lengthscale://' | (read -r header; echo "$$header"; sort -t $$'\t' -k 2,2g) | rounded 3
@@ -27,7 +27,7 @@ curve_points = $(foreach m,$(RIVALS),$(CURVE_ROWS:%=$(STAGES)/$1/curve/$m_%.tsv)
 
 $(filter-out %.score.tsv,$(foreach s,$(CURVE_SETS),$(call curve_points,$s))): \
         $(STAGES)/$$(set)/$$(model_input).tsv $$(model_needs) $(call uses,split score) $(this_file)
-	kp split --sample $(call part,2) --seed $(SEED) $(stratify) < $< | $(quick_model) --seed $(SEED) | kp score --ci | label train_rows $(call part,2)
+	kp split --sample $(call part,2) --seed $(SEED) $(stratify) < $< | $(quick_model) --seed $(SEED) | kp score $(call task_of,$(set)) --ci | label train_rows $(call part,2)
 
 $(call each,$(RESULTS)/%/learning-curve.tsv,$(CURVE_SETS)): $(RESULTS)/%/learning-curve.tsv: $$(call curve_points,$$*)
 	stack model $(tables) | keep metric $(headline) | pick model train_rows metric value low high | rounded

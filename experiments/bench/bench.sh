@@ -17,6 +17,11 @@ calculate() {
     awk "BEGIN { printf \"%.3g\", $1 }"
 }
 
+# within DIFFERENCE TOLERANCE. To awk, nan and inf would be variables that hold 0.
+within() {
+    [[ $1 =~ ^[0-9] ]] && (($(calculate "($1 <= $2)")))
+}
+
 # timed INPUT COMMAND...: seconds and megabytes of the best of three whole runs, or of as many as
 # start within 20 seconds. The output is left in $work/out.tsv.
 timed() {
@@ -54,7 +59,7 @@ compare() {
         theirs=$(peer "$job")
     fi
     local difference=${theirs##*$'\t'}
-    if [[ $difference != NaN ]] && (($(calculate "($difference > $tolerance)"))); then
+    if [[ $theirs != NaN* && $tolerance != NaN ]] && ! within "$difference" "$tolerance"; then
         echo "bench: $job differs from $name by $difference, above $tolerance" >&2
         return 1
     fi

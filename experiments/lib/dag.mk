@@ -2,6 +2,7 @@
 
 SEED ?= 0
 TEST ?= 0.3
+is_default_split := $(if $(call differs,$(SEED) $(TEST),0 0.3),,yes)
 STAGES := $(RESULTS)/stages
 
 export PATH := $(abspath $(BIN)):$(CURDIR)/experiments/lib/bin:$(PATH)
@@ -26,6 +27,9 @@ gnuplot = gnuplot -c $(firstword $(filter %.gnuplot,$^)) $(tables)
 # A stage's data set is its first folder, and the parts of its name, as in svm_200_3.tsv, say more.
 set = $(firstword $(subst /, ,$(@:$(STAGES)/%=%)))
 part = $(word $1,$(subst _, ,$(firstword $(subst ., ,$(@F)))))
+
+# $(call task_of,SET) tells `score` the task, which the target alone may not show.
+task_of = --task $(if $(filter regress,$($1.task)),regress,class)
 
 # $(call each,PATTERN,SETS): the pattern for each of those data sets.
 each = $(patsubst %,$1,$2)

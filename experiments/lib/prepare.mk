@@ -6,7 +6,7 @@ stratify = $(if $(filter regress,$($(set).task)),,--stratify)
 save = $(if $(MODELS),--save $(MODELS)/$1.model)
 
 # The committed lists of sampled rows belong to the default split.
-sample_rows = $(if $(call differs,$(SEED) $(TEST),0 0.3),,$($(set).sample_rows))
+sample_rows = $(if $(is_default_split),$($(set).sample_rows))
 sampling = $(if $(sample_rows),--sample-rows $(sample_rows),$(addprefix --sample ,$($(set).sample)) \
     --folds 5 --seed $(SEED) $(stratify) $($(set).split))
 
@@ -41,7 +41,7 @@ $(foreach kind,z rank,$(call each,$(STAGES)/%/$(kind)-sample.tsv,$(SETS))): %-sa
 
 $(call each,$(RESULTS)/%/provenance.tsv,$(SETS)): $(RESULTS)/%/provenance.tsv: \
         $(STAGES)/%/checksum.tsv $(VERSIONS) $(call setting,SEED TEST)
-	{ cat $<; printf 'seed\t%s\ntest_share\t%s\n' $(SEED) $(TEST); $(VERSIONS) | tail -n +2; } | label dataset $*
+	{ cat $<; printf 'seed\t%s\ntest_share\t%s\n' $(SEED) $(TEST); $(VERSIONS) | tail -n +2; } | label dataset $* $(call carry_trees,name)
 
 $(RESULTS)/provenance.tsv: $(call from_all_sets,provenance.tsv,$(ALL_SETS)) $(call setting,ALL_SETS)
 	stack $(tables)

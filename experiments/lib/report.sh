@@ -3,11 +3,24 @@
 # They set `results`, `figures`, and `link`, the way from the report to the figures.
 : "${results:?}" "${figures:?}" "${link:?}"
 
+# caption FILE TEXT...
+caption() {
+    printf '%s ([%s](%s))\n\n' "${*:2}" "${1##*/}" "$1"
+}
+
 # table FILE TEXT...
 table() {
     [[ -f $results/$1 ]] || return 0
-    printf '%s ([%s](%s))\n\n' "${*:2}" "${1##*/}" "$1"
+    caption "$@"
     rounded 4 < "$results/$1" | markdown
+    echo
+}
+
+# label_table FILE TEXT...: not rounded, since a label may look like a number.
+label_table() {
+    [[ -f $results/$1 ]] || return 0
+    caption "$@"
+    markdown < "$results/$1"
     echo
 }
 
@@ -42,6 +55,6 @@ set_sections() {
     table "$1/selection.tsv" "Cross-validation against marginal likelihood."
     figure "grid-$1" "Tuning grid"
     figure "predicted-$1" "Predicted against actual"
-    table "$1/confusion.tsv" "The SVM's test rows, by actual class (rows) and predicted class (columns)."
+    label_table "$1/confusion.tsv" "The SVM's test rows, by actual class (rows) and predicted class (columns)."
     printf 'The fitted settings are in [fits.tsv](%s/fits.tsv).\n\n' "$1"
 }

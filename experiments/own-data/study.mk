@@ -3,6 +3,7 @@
 include tools/common.mk
 
 TOOLS := $(notdir $(wildcard $(BIN)/*))
+has_trees := $(filter trees,$(TOOLS))
 FIGURES := $(RESULTS)/plots
 MODELS := $(RESULTS)/models
 SETS := $(SET)
@@ -23,7 +24,7 @@ include experiments/lib/prepare.mk
 include $(patsubst %,experiments/%/rules.mk,scoreboard ridge-gp probabilities all-rows)
 
 $(RESULTS)/$(SET)/confusion.tsv: $(STAGES)/$(SET)/models/rbf-svm.tsv $(call uses,score)
-	kp score --curve confusion < $< | widen
+	kp score --task class --curve confusion < $< | widen
 
 # Each model's saved chain, for the report.
 chain = $1:$(if $(filter rank%,$(reads.$(STUDY_TASK).$1)),standardize-rank,standardize):$(word 2,$($(STUDY_TASK).$1))
@@ -31,6 +32,6 @@ chain = $1:$(if $(filter rank%,$(reads.$(STUDY_TASK).$1)),standardize-rank,stand
 $(RESULTS)/README.md: experiments/own-data/report.sh experiments/lib/report.sh $(SET_OUTPUTS) \
         $(STAGES)/$(SET)/about.tsv $(STAGES)/notes \
         $(if $(filter multiclass,$(STUDY_TASK)),$(RESULTS)/$(SET)/confusion.tsv)
-	$< $(RESULTS) $(SET) $(foreach m,$($(SET).models),$(call chain,$m))
+	$< $(RESULTS) $(SET) $(foreach m,$(call models_of,$(SET)),$(call chain,$m))
 
 .DEFAULT_GOAL := $(RESULTS)/README.md

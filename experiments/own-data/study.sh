@@ -41,13 +41,13 @@ trap 'rm -rf "$work"' EXIT
 # Runs a tool, keeping its notes for the report. An error's flags are put as make's settings.
 noted() {
     "$@" 2>> "$work/notes" && return
-    tail -n 1 "$work/notes" | sed -E 's/--(encoding|delimiter|decimal|skip-footer|skip|ignore|categorical|target|positive|group)\b/\U\1\E=/g
-        s/SKIP-FOOTER/SKIP_FOOTER/g; s/= (1|0|point|comma)\b/=\1/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/' >&2
+    tail -n 1 "$work/notes" | sed -E 's/--(encoding|delimiter|decimal|comment|missing|skip-footer|skip|ignore|categorical|target|positive|group)\b/\U\1\E=/g
+        s/SKIP-FOOTER/SKIP_FOOTER/g; s/= (1|0|point|comma|blank)\b/=\1/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/' >&2
     exit 1
 }
 
 flags=("--input=$csv" "--target=$TARGET" ${GROUP:+"--ignore=$GROUP"})
-for setting in IGNORE POSITIVE ENCODING DELIMITER DECIMAL SKIP SKIP_FOOTER; do
+for setting in IGNORE POSITIVE ENCODING DELIMITER DECIMAL COMMENT MISSING SKIP SKIP_FOOTER; do
     flag=${setting,,}
     [[ -z ${!setting:-} ]] || flags+=("--${flag/_/-}=${!setting}")
 done
@@ -63,8 +63,14 @@ noted kp encode ${CATEGORICAL:+"--categorical=$CATEGORICAL"} < "$work/split.tsv"
 rows=$(($(experiments/lib/bin/keep .set train < "$work/split.tsv" | wc -l) - 1))
 features=$(head -n 1 "$work/encoded.tsv" | tr '\t' '\n' | grep -cv '^\.' || true)
 
-# Another file or task starts afresh, so that nothing stale reaches the report.
-printf '%s\n' "$name" "$task" "$rows" "$features" > "$work/study.txt"
+trees=yes
+if [[ ! -x $build/bin/trees ]]; then
+    trees=no
+    echo "study: there are no tree models, as the tools were built without XGBoost" >> "$work/notes"
+fi
+
+# Another file, task or set of models starts afresh, so that nothing stale reaches the report.
+printf '%s\n' "$name" "$task" "$rows" "$features" "$trees" > "$work/study.txt"
 if [[ -f $out/stages/study.txt ]] && ! { cmp -s "$work/study.txt" "$out/stages/study.txt" &&
     cmp -s "$work/source.tsv" "$out/stages/source.tsv"; }; then
     for entry in "$(head -n 1 "$out/stages/study.txt")" "${made[@]}"; do rm -rf "${out:?}/${entry:?}"; done

@@ -9,13 +9,13 @@ $(filter %/logistic.tsv,$(CALIBRATED:=.tsv)): %/probabilities/logistic.tsv: %/mo
 	pick .y .set .pred .prob < $<
 
 $(CALIBRATED:=.score.tsv): %.score.tsv: %.tsv $(call uses,score)
-	kp score < $<
+	kp score --task class < $<
 
 $(CALIBRATED:=.reliability.tsv): %.reliability.tsv: %.tsv $(call uses,score)
-	kp score --curve reliability < $<
+	kp score --task class --curve reliability < $<
 
 $(CALIBRATED:=.histogram.tsv): %.histogram.tsv: %.tsv $(call uses,score)
-	kp score --curve histogram --bins 25 < $<
+	kp score --task class --curve histogram --bins 25 < $<
 
 $(call each,$(RESULTS)/%/platt.tsv,$(PLATT_SETS)): $(RESULTS)/%/platt.tsv: $(call both_calibrated,score.tsv)
 	stack model $(tables) | widen | pick model auc ece max_gap mean_prob base_rate logloss brier | rounded

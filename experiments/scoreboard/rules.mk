@@ -1,6 +1,8 @@
 # Fits and scores each data set's models. The other studies build on these fits.
 
-models_of = $(or $($1.models),$($($1.task).models) $(if $($1.sample),$($($1.task).full-models)))
+listed_models = $(or $($1.models),$($($1.task).models) $(if $($1.sample),$($($1.task).full-models)))
+can_run = $(or $(has_trees),$(if $(filter trees,$1),,yes))
+models_of = $(strip $(foreach m,$(call listed_models,$1),$(if $(call can_run,$($($1.task).$m)),$m)))
 sets_with = $(foreach s,$(or $2,$(SETS)),$(if $(filter $1,$(call models_of,$s)),$s))
 model_files = $(foreach model,$(call models_of,$1),$(STAGES)/$1/models/$(model)$2)
 $(foreach s,$(SETS),$(eval $s.fitted := $(call models_of,$s)))
@@ -18,14 +20,14 @@ $(FITS): $(STAGES)/$$(set)/$$(model_input).tsv $$(model_needs) $(this_file) $$(i
 	$($(model)) --seed $(SEED) --report $(report) $(grid) $(call save,$(call part,1)) < $<
 
 $(FITS:.tsv=.score.tsv): %.score.tsv: %.tsv $(call uses,score)
-	kp score --ci < $< | attach $*.report.tsv
+	kp score $(call task_of,$(set)) --ci < $< | attach $*.report.tsv
 
 $(call each,$(RESULTS)/%/scoreboard.tsv,$(SETS)): $(RESULTS)/%/scoreboard.tsv: \
         $$(call model_files,$$*,.score.tsv) $(call setting,%.fitted)
-	stack model $(tables) | keep metric 'auc|accuracy|macro_f1|rmse|mae|r2|coverage95' | pick model train_rows metric value low high | label dataset $* | rounded
+	stack model $(tables) | keep metric 'auc|accuracy|macro_f1|rmse|mae|r2|coverage95' | pick model train_rows metric value low high | label dataset $* | rounded $(call carry_trees,model)
 
 $(call each,$(RESULTS)/%/fits.tsv,$(SETS)): $(RESULTS)/%/fits.tsv: $$(call model_files,$$*,.tsv) $(call setting,%.fitted)
-	stack model $(tables:.tsv=.report.tsv) | keep name 'cost|lambda|gamma|lengthscale|variance|noise|depth|trees|objective|log_likelihood.*|cv_.*' | rounded
+	stack model $(tables:.tsv=.report.tsv) | keep name 'cost|lambda|gamma|lengthscale|variance|noise|depth|trees|objective|log_likelihood.*|cv_.*' | rounded $(call carry_trees,model)
 
 $(RESULTS)/scoreboard.tsv: $(call from_all_sets,scoreboard.tsv,$(ALL_SETS)) $(call setting,ALL_SETS)
 	stack $(tables)
