@@ -19,17 +19,27 @@ sanitize:
 
 c_sources = $(shell find tools experiments tests -name '*.c')
 shell_scripts = $(shell find tools experiments tests -name '*.sh' -o -name '*.bats' -o -name '*.bash') \
-    .ci/run tools/kp.bash.in experiments/lib/bin/checksum
+    $(wildcard .ci/*) tools/kp.bash.in experiments/lib/bin/checksum
 python_sources = $(shell find experiments -name '*.py')
-RUFF ?= ruff
+RUFF ?= $(shell type -P ruff)
+
+# Releases of clang-format lay out the same code differently, so one of them is the judge.
+FORMAT_RELEASE := 14
+CLANG_FORMAT ?= $(or $(shell type -P clang-format-$(FORMAT_RELEASE)),clang-format)
+can_judge_layout = $(findstring version $(FORMAT_RELEASE).,$(shell $(CLANG_FORMAT) --version))
 
 lint:
-	clang-format --dry-run --Werror $(c_sources) $(shell find tools tests -name '*.h')
+	$(if $(can_judge_layout),$(CLANG_FORMAT) --dry-run --Werror $(c_sources) $(shell find tools tests -name '*.h'), \
+	    @echo 'lint: the layout is not checked, as that needs clang-format $(FORMAT_RELEASE)' >&2)
 	printf '%s\n' $(c_sources) | xargs -P "$$(nproc)" -I {} \
 	    clang-tidy --quiet {} -- $(c_flags) $(tool_names) $(mpi_flags) 2>&1 | { grep -v ' generated\.$$' || true; }
 	shellcheck -x $(shell_scripts)
+ifeq ($(RUFF),)
+	@echo 'lint: there is no ruff, so only mypy checks the Python' >&2
+else
 	$(RUFF) check --no-cache --line-length 100 --select E,F,W,I,B,UP,ANN $(python_sources)
 	$(RUFF) format --no-cache --line-length 100 --check $(python_sources)
+endif
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(python_sources)
 
 FUZZ_SECONDS ?= 60
