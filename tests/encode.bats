@@ -33,3 +33,42 @@ load helpers
 @test "a new name that clashes is refused" {
     table 'c c=a' 'a 1' 'b 2' | refuses 1 "two columns called 'c=a'" kp encode
 }
+
+@test "ids that start with digits are left out too, while dates and quantities still stop it" {
+    for format in '%.0f-ABCDE' '%.0f-x' '%.0f_b' '%.0fABCDE' '%.0f/K' '555-%.0f' '%.0f-2291' 'Patient %.0f' '#%.0f'; do
+        { echo code && seq -f "$format" 1001 1040; } | says "'code' looks like a row id.*left out" kp encode > out.tsv
+        equal "$(sed -n 1p out.tsv)" .code
+    done
+    { echo code && printf '7%s\n' {a..f}{k..p}; } | says 'left out' kp encode
+    for format in '%02.0f-Jan-2024' 'January %.0f, 2024' '%02.0f-01-2024' '2024-01-%02.0fT10:00Z' '%.0fGB' 'USD %.0f' '%.0f km/h'; do
+        { echo x && seq -f "$format" 28; } | refuses 1 'quantities or dates' kp encode
+    done
+}
+
+@test "years and other counts of time are not row ids" {
+    { table 'Year season day_of_trial' && seq 40 | awk -v OFS='\t' '{ print 1979 + $1, 1950 + $1 * 7 % 40, $1 }'; } > in.tsv
+    kp encode < in.tsv 2> err | cmp - in.tsv
+    equal "$(cat err)" ''
+    { echo id && seq 1980 2019; } | says 'looks like a row id' kp encode
+    { echo ticket && seq 1001 1040; } | says 'looks like a row id' kp encode
+}
+
+@test "a warning that fits many columns is given for a few, and then counted" {
+    awk 'BEGIN {
+        for (i = 0; i <= 30; i++) {
+            for (c = 1; c <= 50; c++)
+                printf i ? "%d\tH%d\t%s\t" : "n%d\th%d\tc%s\t", i ? i : c, i ? i : c, i == 30 ? "new" : i ? "old" : c
+            print i == 30 ? "test" : i ? "train" : ".set"
+        }
+    }' > in.tsv
+    says "unseen levels .* in 47 more columns: 'c4', 'c5'" kp encode < in.tsv > /dev/null
+    grep -q "left out in 47 more columns: 'h4'" said.err
+    equal "$(wc -l < said.err)" 12
+}
+
+@test "memory does not grow as rows times levels, in a fit or under --load" {
+    unsanitized
+    { echo c && seq 12000 | awk '{ print "v" $1 % 4000 }'; } > in.tsv
+    between "$(peak_kilobytes kp encode --save model --input in.tsv)" 1 40000
+    between "$(peak_kilobytes kp encode --load model --input in.tsv)" 1 40000
+}

@@ -38,12 +38,14 @@ static void fit(const Table *table) {
     Column **columns = table_require_all(table, features, p, "the model");
     Column **forced = listed_columns(table, "categorical", &forced_count);
     encodings = NEW(Encoding, p);
+    Doubts doubts = {0};
     for (size_t d = 0; d < p; d++) {
         bool is_categorical = false;
         for (size_t k = 0; k < forced_count; k++)
             is_categorical |= forced[k] == columns[d];
-        encodings[d] = encoding_fit(table, columns[d], rows, count, is_categorical);
+        encodings[d] = encoding_fit(table, columns[d], rows, count, is_categorical, &doubts);
     }
+    doubts_report(&doubts);
     free(forced);
     free(columns);
     free(rows);
@@ -104,15 +106,21 @@ static void store(ModelFile *file) {
     }
 }
 
-static void release(void) {
-    for (size_t d = 0; d < p; d++) {
-        if (encodings[d].unseen > 0)
+static void warn_of_unseen_levels(void) {
+    Tally tally = {0};
+    for (size_t d = 0; d < p; d++)
+        if (encodings[d].unseen > 0 && tally_column(&tally, features[d]))
             warn("column '%.200s': %zu %s an unseen level, which the train rows lack; encoded as "
                  "zeros",
                  features[d], encodings[d].unseen,
                  encodings[d].unseen == 1 ? "row has" : "rows have");
+    tally_report(&tally, warn, "unseen levels are encoded as zeros");
+}
+
+static void release(void) {
+    warn_of_unseen_levels();
+    for (size_t d = 0; d < p; d++)
         encoding_free(&encodings[d]);
-    }
     free(encodings);
     texts_free(features, p);
 }

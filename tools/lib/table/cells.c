@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <stdint.h>
 
 bool is_missing(const char *text) {
@@ -30,13 +31,17 @@ bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+bool is_year(double value) {
+    return value >= 1500 && value <= 2200 && value == floor(value);
+}
+
 bool looks_like_quantity(const char *text) {
     size_t words = 0, first_word = 0;
     for (size_t i = 0; text[i]; i++)
         words += is_letter(text[i]) && !is_letter(text[i + 1]);
     while (is_letter(text[first_word]))
         first_word++;
-    return strpbrk(text, "0123456789") && words <= 2 &&
+    return strpbrk(text, DIGITS) && words <= 2 &&
            (first_word == 0 || strchr(" ,.$", text[first_word]));
 }
 

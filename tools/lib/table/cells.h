@@ -3,9 +3,12 @@
 
 #include "table/table.h"
 
+#define DIGITS "0123456789"
+
 bool is_missing(const char *text); // empty, NA, NaN, ? and their usual spellings
 bool is_number(const char *text);
 bool is_letter(char c); // of ASCII
+bool is_year(double value);
 
 // Digits with at most a word or two: 12 kg, 2024-01-05T10:00Z, Jan 5 2024. Not codes: A11, ID-7.
 bool looks_like_quantity(const char *text);

@@ -5,42 +5,22 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "table/cells.h"
+#include "table/ids.h"
 #include "table/levels.h"
 
-#include <strings.h>
-
-static bool is_named_like_id(const char *name) {
-    const size_t length = strlen(name);
-    if (length < 2 || strcasecmp(name + length - 2, "id") != 0)
-        return false;
-    return length == 2 || !is_letter(name[length - 3]) || name[length - 2] == 'I';
-}
-
-// Distinct whole numbers that leave few gaps, only ever rise, or are called an id.
-static bool looks_like_row_id(const char *name, const double *values, const double *sorted,
-                              size_t count, size_t all_rows) {
-    bool rises = true;
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] != floor(values[i]) || (i > 0 && sorted[i] == sorted[i - 1]))
-            return false;
-        rises = rises && values[i] == sorted[i];
-    }
-    return count > 1 &&
-           (is_named_like_id(name) ||
-            (count >= FEW_LEVELS && (rises || sorted[count - 1] - sorted[0] < (double)all_rows)));
-}
-
 static Encoding fit_numbers(const Table *table, const Column *column, const size_t *rows,
-                            size_t count) {
+                            size_t count, Doubts *doubts) {
     if (count == 0) {
-        warn("column '%.200s' is empty in every train row; its gaps become 0", column->name);
+        if (tally_column(&doubts->empty, column->name))
+            warn("column '%.200s' is empty in every train row; its gaps become 0", column->name);
         return (Encoding){.kind = ENCODE_NUMBER, .fill = text_copy("0")};
     }
     double *values = column_numbers(table, column, rows, count,
                                     "most of the column is numbers, so mend the cell, or name the "
                                     "column in --categorical or --ignore");
     double *sorted = sorted_copy(values, count);
-    if (looks_like_row_id(column->name, values, sorted, count, table->rows))
+    if (numbers_look_like_ids(column->name, values, sorted, count, table->rows) &&
+        tally_column(&doubts->numbered, column->name))
         warn(
             "column '%.200s' looks like a row id, yet is used as a feature; --ignore leaves it out",
             column->name);
@@ -51,36 +31,45 @@ static Encoding fit_numbers(const Table *table, const Column *column, const size
     return encoding;
 }
 
-// Whether the text is really categories. Says why not, or stops where the user must decide.
-static bool are_categories(const Table *table, const Column *column, const size_t *rows,
-                           size_t count, size_t levels) {
+// Warns of quantities or dates that become a few categories, and stops if there would be many.
+static void check_quantities(const Table *table, const Column *column, const size_t *rows,
+                             size_t count, size_t levels, Doubts *doubts) {
     size_t quantities = 0, example = 0;
     for (size_t k = count; k-- > 0;)
         if (looks_like_quantity(cell(column, rows[k]))) {
             quantities++;
             example = is_number(cell(column, rows[k])) && quantities > 1 ? example : rows[k];
         }
+    if (2 * quantities <= count)
+        return;
     const char *text = cell(column, example);
-    if (2 * quantities > count && levels > FEW_LEVELS)
+    if (levels > FEW_LEVELS)
         fail_at_cell(table, column, example,
                      "and the cells like it look like quantities or dates, not categories; make "
                      "them plain numbers, or name the column in --categorical or --ignore");
-    if (2 * quantities > count && (!is_letter(*text) || levels == count))
+    if ((!is_letter(*text) || levels == count) && tally_column(&doubts->quantities, column->name))
         warn("column '%.200s': cells such as '%.40s' look like quantities or dates, but become %zu "
              "categories; --categorical confirms that",
              column->name, text, levels);
-    if (levels <= FEW_LEVELS || 2 * levels <= count)
-        return true;
-    warn("column '%.200s' looks like a row id or free text, with %zu values in %zu rows, and is "
-         "left out; --categorical keeps it",
-         column->name, levels, count);
-    return false;
+}
+
+// Whether the text is really categories. Says why not, or stops where the user must decide.
+static bool are_categories(const Table *table, const Column *column, const size_t *rows,
+                           size_t count, const Levels *levels, Doubts *doubts) {
+    const bool is_mostly_unique = levels->count > FEW_LEVELS && 2 * levels->count > count;
+    if (!is_mostly_unique || !levels_look_like_ids(column->name, levels))
+        check_quantities(table, column, rows, count, levels->count, doubts);
+    if (is_mostly_unique && tally_column(&doubts->left_out, column->name))
+        warn("column '%.200s' looks like a row id or free text, with %zu values in %zu rows, and "
+             "is left out; --categorical keeps it",
+             column->name, levels->count, count);
+    return !is_mostly_unique;
 }
 
 static Encoding fit_levels(const Table *table, const Column *column, const size_t *rows,
-                           size_t count, bool has_gaps, bool is_categorical) {
+                           size_t count, bool has_gaps, bool is_categorical, Doubts *doubts) {
     Levels levels = column_levels(column, rows, count);
-    if (!is_categorical && !are_categories(table, column, rows, count, levels.count)) {
+    if (!is_categorical && !are_categories(table, column, rows, count, &levels, doubts)) {
         levels_free(&levels);
         return (Encoding){.kind = ENCODE_SET_ASIDE};
     }
@@ -88,7 +77,7 @@ static Encoding fit_levels(const Table *table, const Column *column, const size_
         fail("column '%.200s' has %zu levels, and the limit is %d; group them, or use --ignore",
              column->name, levels.count, MOST_LEVELS);
     const char *first = NULL, *second = NULL;
-    if (levels_look_alike(&levels, &first, &second))
+    if (levels_look_alike(&levels, &first, &second) && tally_column(&doubts->alike, column->name))
         warn("column '%.200s': '%.80s' and '%.80s' differ only in case or spaces, but are "
              "separate categories",
              column->name, first, second);
@@ -101,16 +90,24 @@ static Encoding fit_levels(const Table *table, const Column *column, const size_
 }
 
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      bool is_categorical) {
+                      bool is_categorical, Doubts *doubts) {
     size_t *present = COPY(size_t, rows, count);
     const size_t filled_count = keep_present(column, present, count);
     const Census census = column_census(column, present, filled_count);
     const Encoding encoding = !is_categorical && census.numbers >= census.texts
-                                  ? fit_numbers(table, column, present, filled_count)
+                                  ? fit_numbers(table, column, present, filled_count, doubts)
                                   : fit_levels(table, column, present, filled_count,
-                                               filled_count < count, is_categorical);
+                                               filled_count < count, is_categorical, doubts);
     free(present);
     return encoding;
+}
+
+void doubts_report(const Doubts *doubts) {
+    tally_report(&doubts->empty, warn, "every train row is empty");
+    tally_report(&doubts->numbered, warn, "what look like row ids are used as features");
+    tally_report(&doubts->quantities, warn, "quantities or dates become categories");
+    tally_report(&doubts->left_out, warn, "row ids or free text are left out");
+    tally_report(&doubts->alike, warn, "levels that nearly agree are separate categories");
 }
 
 static void apply_numbers(const Encoding *encoding, const Table *table, const Column *column,
@@ -135,32 +132,42 @@ static const char *level_key(const char *text, bool is_numeric, char buffer[NUMB
     return buffer;
 }
 
-static void apply_levels(Encoding *encoding, const Table *table, const Column *column, Table *out) {
-    memory_require(bytes_for(table->rows, encoding->count), "one-hot encoding",
-                   "leave out the columns with many levels, with --ignore");
+// A 1 in each row, at the index of its level.
+static SparseRows *mark_levels(Encoding *encoding, const Table *table, const Column *column) {
     bool is_numeric = true;
     for (size_t k = 0; k < encoding->count; k++)
         is_numeric =
             is_numeric && (is_number(encoding->levels[k]) || is_missing(encoding->levels[k]));
     char *keys = NEW(char, (encoding->count + 1) * NUMBER_TEXT);
-    const size_t first = out->width;
     Dictionary known = {0};
-    for (size_t k = 0; k < encoding->count; k++) {
+    for (size_t k = 0; k < encoding->count; k++)
         dictionary_add(&known,
                        level_key(encoding->levels[k], is_numeric, keys + (k + 1) * NUMBER_TEXT));
-        char *name = text_format("%s=%s", column->name, encoding->levels[k]);
-        column_set_numbers(table_append(out, name), NEW(double, table->rows));
-        free(name);
-    }
+    SparseRows *ones = sparse_new(table->rows, table->rows);
+    size_t count = 0;
     for (size_t i = 0; i < table->rows; i++) {
         const size_t k = dictionary_find(&known, level_key(cell(column, i), is_numeric, keys));
         if (k == ABSENT)
             encoding->unseen++;
         else
-            out->columns[first + k]->numbers[i] = 1;
+            ones->cells[count++] = (SparseCell){k, "1"};
+        ones->starts[i + 1] = count;
     }
     dictionary_free(&known);
     free(keys);
+    return ones;
+}
+
+static void apply_levels(Encoding *encoding, const Table *table, const Column *column, Table *out) {
+    memory_require((double)table->rows * (sizeof(SparseCell) + sizeof(size_t)), "one-hot encoding",
+                   "fit on a sample, and stream the rest through --load");
+    SparseRows *ones = mark_levels(encoding, table, column);
+    for (size_t k = 0; k < encoding->count; k++) {
+        char *name = text_format("%s=%s", column->name, encoding->levels[k]);
+        column_set_sparse(table_append(out, name), ones, k);
+        free(name);
+    }
+    sparse_release(ones);
 }
 
 void encoding_apply(Encoding *encoding, const Table *table, const Column *column, Table *out) {

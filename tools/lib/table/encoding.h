@@ -2,6 +2,7 @@
 #pragma once
 
 #include "table/table.h"
+#include "table/tally.h"
 
 enum { MOST_LEVELS = 10000 };
 enum { ENCODE_NUMBER, ENCODE_LEVELS, ENCODE_SET_ASIDE };
@@ -14,9 +15,15 @@ typedef struct {
     size_t unseen; // cells met so far that have none of the levels
 } Encoding;
 
+// The columns that have drawn each kind of warning.
+typedef struct {
+    Tally empty, numbered, quantities, left_out, alike;
+} Doubts;
+
 // Refuses text that looks like quantities or dates, unless the column `is_categorical`.
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      bool is_categorical);
+                      bool is_categorical, Doubts *doubts);
+void doubts_report(const Doubts *doubts); // once every column is fitted
 
 // Appends the encoded columns to `out`.
 void encoding_apply(Encoding *encoding, const Table *table, const Column *column, Table *out);

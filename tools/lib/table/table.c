@@ -13,6 +13,8 @@ Table *table_new(size_t rows) {
 static void clear_values(Column *column) {
     if (column->owns_texts)
         free(column->texts);
+    if (column->sparse)
+        sparse_release(column->sparse);
     free(column->numbers);
     *column = (Column){.name = column->name};
 }
@@ -99,6 +101,12 @@ void column_set_numbers(Column *column, double *numbers) {
 void column_set_texts(Column *column, const char **texts) {
     clear_values(column);
     *column = (Column){.name = column->name, .texts = texts, .stride = 1, .owns_texts = true};
+}
+
+void column_set_sparse(Column *column, SparseRows *sparse, size_t index) {
+    clear_values(column);
+    column->sparse = sparse_hold(sparse);
+    column->index = index;
 }
 
 void column_rename(Column *column, const char *name) {

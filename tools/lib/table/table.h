@@ -1,6 +1,8 @@
 // A table in memory. A cell stays the text that was typed until a tool replaces its column.
 #pragma once
 
+#include "table/sparse.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -8,10 +10,12 @@ enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
 
 typedef struct {
     char *name;
-    const char **texts; // row i is texts[i · stride]; NULL in a column of computed numbers
+    const char **texts; // row i is texts[i · stride]; NULL if `numbers` or `sparse` is set
     size_t stride;
     bool owns_texts; // the array, never the strings
     double *numbers;
+    SparseRows *sparse;
+    size_t index; // among the sparse rows' columns
 } Column;
 
 typedef struct {
@@ -23,6 +27,8 @@ typedef struct {
 } Table;
 
 static inline const char *cell(const Column *column, size_t row) {
+    if (column->sparse)
+        return sparse_cell(column->sparse, row, column->index);
     return column->texts[row * column->stride];
 }
 
@@ -44,6 +50,7 @@ Column **table_require_all(const Table *table, char *const *names, size_t count,
 Column *table_append(Table *table, const char *name); // an empty column; the name is not checked
 void column_set_numbers(Column *column, double *numbers);
 void column_set_texts(Column *column, const char **texts);
+void column_set_sparse(Column *column, SparseRows *sparse, size_t index); // becomes a holder
 void column_rename(Column *column, const char *name);
 void column_free(Column *column);
 

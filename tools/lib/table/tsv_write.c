@@ -19,19 +19,35 @@ void tsv_write_header(FILE *file, const Table *table) {
     }
 }
 
+// Where the next `size` bytes go, with room for one more after them.
+static char *make_room(Buffer *buffer, size_t size) {
+    if (buffer->size + size >= buffer->capacity) {
+        buffer->capacity = 2 * (buffer->size + size + 1);
+        buffer->bytes = RESIZE(char, buffer->bytes, buffer->capacity);
+    }
+    return buffer->bytes + buffer->size;
+}
+
+static void format_cell(const Column *column, size_t row, Buffer *buffer) {
+    if (column->numbers) {
+        buffer->size += number_print(column->numbers[row], make_room(buffer, NUMBER_TEXT));
+        return;
+    }
+    const char *text = cell(column, row);
+    // Most cells of a wide table are one digit, which is not worth a call to the C library.
+    if (text[0] != '\0' && text[1] == '\0') {
+        *make_room(buffer, 1) = *text;
+        buffer->size++;
+        return;
+    }
+    const size_t length = strlen(text);
+    memcpy(make_room(buffer, length), text, length + 1);
+    buffer->size += length;
+}
+
 static void format_row(const Table *table, size_t row, Buffer *buffer) {
     for (size_t c = 0; c < table->width; c++) {
-        const Column *column = table->columns[c];
-        size_t length = column->numbers ? NUMBER_TEXT : strlen(cell(column, row));
-        if (buffer->size + length >= buffer->capacity) {
-            buffer->capacity = 2 * (buffer->size + length + 1);
-            buffer->bytes = RESIZE(char, buffer->bytes, buffer->capacity);
-        }
-        if (column->numbers)
-            length = number_print(column->numbers[row], buffer->bytes + buffer->size);
-        else
-            memcpy(buffer->bytes + buffer->size, cell(column, row), length);
-        buffer->size += length;
+        format_cell(table->columns[c], row, buffer);
         buffer->bytes[buffer->size++] = c + 1 < table->width ? '\t' : '\n';
     }
 }

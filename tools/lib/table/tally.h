@@ -1,0 +1,16 @@
+// Keeps a message about a column from being repeated for hundreds of them.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    size_t count;
+    char names[200]; // of the columns that got no message, or the first of them
+} Tally;             // zeroed, it is empty
+
+// Counts a column, and returns whether it is among the first few, which get their own message.
+bool tally_column(Tally *tally, const char *name);
+
+// Says in one line, with `warn` or `note`, which other columns there were.
+void tally_report(const Tally *tally, void (*say)(const char *, ...), const char *finding);
