@@ -68,3 +68,132 @@ reads() {
     printf 'a,a\n1,2\n' | refuses 1 'line 1, column 2' kp from-csv
     printf 'a,,c\n1,2,3\n' | refuses 1 'column 2: the column has no name' kp from-csv
 }
+
+# gives FORMAT OPTIONS ROW...: that file gives those rows, with no warning.
+gives() {
+    local options
+    read -ra options <<< "$2"
+    # shellcheck disable=SC2059
+    equal "$(printf -- "$1" | kp from-csv --quiet "${options[@]}" 2>&1)" "$(table "${@:3}")"
+}
+
+@test "a first line that looks like data draws a warning, and one that can't be names an error" {
+    for file in '5.1,3.5,a\n4.9,3.0,a\n6.3,2.9,b' 'Ann,31\nBo,45' 'Ann,1985\nBo,1990' 'red,yes\nblue,no\nred,no' \
+        '1,NA,3\n4,5,6' 'a;1,5\nb;2' '2024-01-05,3.5,x\n2024-01-06,2,y' '1,2,3,a\n2,5,1,a'; do
+        printf '%b\n' "$file" | says 'warning: line 1 looks like data.*--no-header' kp from-csv
+    done
+    for file in '5.1,5.1,a\n4.9,3.0,b' 'y,n,y\nn,n,y' '5.1,,a\n4.9,3.0,b'; do
+        printf '%b\n' "$file" | refuses 1 'line 1, column [23].*--no-header' kp from-csv
+    done
+    gives '5.1,a\n4.9,a\n' --header '5.1 a' '4.9 a'
+}
+
+@test "years, places and doses are names" {
+    gives 'land,1990,2000,2005\nPeru,1.5,2,3\n' '' 'land 1990 2000 2005' 'Peru 1.5 2 3'
+    gives 'Title\nland,1990,2000\nPeru,1.5,2\n' '' 'land 1990 2000' 'Peru 1.5 2'
+    gives '0,1,kind\n0.5,2,a\n' '' '0 1 kind' '0.5 2 a'
+    gives 'rat,10,20,30\nA,1,5,2\n' '' 'rat 10 20 30' 'A 1 5 2'
+    gives 'male,age\nmale,30\nfemale,40\n' '' 'male age' 'male 30' 'female 40'
+}
+
+@test "a row of units, a second header and a repeated one draw a warning" {
+    printf 'size,price\nm,EUR\n1,2\n3,4\n' | says 'line 2 has words above.*--skip 1' kp from-csv
+    printf 'Source,WDI\n\nyear,ppm\n1,2\n' | says 'line 3 has words above.*--skip 2' kp from-csv
+    printf 'a,b\n1,2\n3,4\na,b\n5,6\n' | says 'line 4 repeats the header' kp from-csv
+}
+
+@test "commas beside decimal points are not silently decimal marks" {
+    printf 'codes,x\n"1,2",0.5\n"2,10",1.25\n' > in.csv
+    equal "$(says "'codes' has commas.*--decimal comma" kp from-csv < in.csv)" "$(table 'codes x' '1,2 0.5' '2,10 1.25')"
+    equal "$(kp from-csv --decimal comma < in.csv)" "$(table 'codes x' '1.2 0.5' '2.10 1.25')"
+    printf 'codes;x\n1,2;0.5\n' | says 'warning.*--decimal point' kp from-csv
+    printf 'codes,x\n"1,2",5\n' | says "reading '1,2' as 1.2" kp from-csv
+}
+
+@test "a quote within an unquoted cell is text, and an unclosed one is still an error" {
+    gives 'item,size\npipe,3"\nrod,4"\n' '' 'item size' 'pipe 3"' 'rod 4"'
+    gives 'size";item\r\n2"x4";"a,b"\r\n3"";c' '' 'size" item' '2"x4" a,b' '3"" c'
+    gives 'a;"b,c"\nx;"y,z"\n' '' 'a b,c' 'x y,z'
+    printf 'a,b\n1,3"\n2,"x\n3,y\n' | refuses 1 'line 3, column 2: a quote' kp from-csv
+    printf 'a,b\n1,"x"y\n' | refuses 1 'line 2, column 2: a quote' kp from-csv
+}
+
+@test "a block of facts above an empty line is a title" {
+    for end in '\n' '\r\n'; do
+        gives "\"Source\",\"WDI\",$end$end\"Updated\",\"2020\",$end$end\"Land\",\"Code\",\"1960\",\"1961\",$end\"Peru\",\"PER\",\"\",\"2\",$end" \
+            '' 'Land Code 1960 1961' 'Peru PER NA 2'
+    done
+    gives 'Source,WDI,\n,,\nland,code,zone\nPeru,PER,south\n' '' 'land code zone' 'Peru PER south'
+    printf 'a,b\nx,2\n\ny,4,5\nz,1,1\n' | refuses 1 'line 4, column 3' kp from-csv
+}
+
+@test "R's row names become .index, where the extra cell can be nothing else" {
+    gives '"x","y"\n"A",0.5,2\n"B",1,\n' '' '.index x y' 'A 0.5 2' 'B 1 NA'
+    gives '"x" "y"\n"1" 0.5 2\n"2" 1 3\n' '--delimiter blank' 'x y' '0.5 2' '1 3'
+    gives 'x\ty\nA\t0.5\t2\n' '' '.index x y' 'A 0.5 2'
+    gives 'x,y\nA,0.5,\nB,1,\n' '' 'x y' 'A 0.5' 'B 1'
+    printf 'fruit,price\napple,1,5\npear,2,5\n' | refuses 1 'line 2, column 3.*--row-names' kp from-csv
+    gives 'x,y\nA,0.5,2\n' --row-names '.index x y' 'A 0.5 2'
+}
+
+@test "--delimiter blank cuts at runs of spaces and tabs, and is named where it is needed" {
+    reads '  "Fläche m²"   town\t price \n 1.5 "San José"  1200\r\n\n20.25\t\t""  -3' --delimiter blank
+    for file in 'x   y\n1   2\n10  3' '1 2 3\n4 5 6' 'name  town\nAnn   York' '"x" "y"\n"A" 0.5 2'; do
+        for tool in from-csv split; do
+            printf '%b\n' "$file" | refuses 1 '--delimiter blank' kp $tool
+        done
+    done
+    printf 'name age\nAnn 31\n' | says 'warning.*--delimiter blank' kp from-csv
+    printf 'full name\nAnn Lee\nBo Ek\n' > names.csv
+    equal "$(kp from-csv < names.csv 2>&1)" "$(cat names.csv)"
+    gives 'a b c\n1  3\n' '--delimiter blank --no-header --skip 1' 'c1 c2' '1 3'
+}
+
+@test "LIBSVM, ARFF and JSON are named, by from-csv and by the tools that read TSV" {
+    printf '%% Iris, by "Fisher\n\n@RELATION iris\n@attribute x real\n@attribute k {a,b}\n@data\n1,a\n%%\n2,?\n' > in.arff
+    for tool in from-csv split; do
+        for file in '+1 1:0.7 2:1' '# a, b\r\n-1\r\n+1 qid:1 3:1 # c' '1,2 1:5\n3 2:1' '1\t1:0.5\n0\t2:1'; do
+            printf '%b\n' "$file" | refuses 1 from-libsvm kp $tool
+        done
+        refuses 1 'ARFF.*--skip 6 --no-header --comment %' kp $tool < in.arff
+        echo '[{"a": 1}]' | refuses 1 JSON kp $tool
+    done
+    equal "$(kp from-csv --skip 6 --no-header --comment % < in.arff)" "$(table 'c1 c2' '1 a' '2 NA')"
+    gives '1\t10:30\n2\t11:45\n' --no-header 'c1 c2' '1 10:30' '2 11:45'
+}
+
+@test "--comment drops whole lines, and is named where it is needed" {
+    gives '# a; "b\nx,y\n  # c, d\n1,#2\n#\n' '--comment #' 'x y' '1 #2'
+    equal "$(printf 'x,y\n1,"a\n#b"\n' | kp from-csv --comment '#' | values y)" 'a #b'
+    for file in '# If used, please cite\nyear,ppm\n1980,338' '#a,b,c\n#d\nyear,ppm\n1980,338' \
+        '# a, "b\nyear,ppm\n1980,338' 'year,ppm\n# gap\n1980,338'; do
+        printf '%b\n' "$file" | refuses 1 "--comment '#'" kp from-csv
+    done
+    printf '# If used, please cite\nname,town\nAnn,York\n' | says "warning.*--comment '#'" kp from-csv
+    printf 'a,b\n1,2\n# x, y\n3,4\n' | says "warning: line 3.*--comment '#'" kp from-csv
+    printf '# If used, please cite\nx\ty\n1\t2\n' | refuses 1 "from-csv --comment '#'" kp split
+    gives '#,tag\n1,a\n' '' '# tag' '1 a'
+    gives '#hex,n\n#fff,1\n' '' '#hex n' '#fff 1'
+    refuses 2 'single visible' kp from-csv --comment // < /dev/null
+}
+
+@test "--missing replaces the missing words, and one that it keeps survives the pipe" {
+    printf 'region,x\nNA,1\nEU,-999.0\n,3\n-,5\n' > in.csv
+    says 'writing NA as "NA"' kp from-csv --missing -999,- < in.csv > out.tsv
+    table 'region x' '"NA" 1' 'EU NA' 'NA 3' 'NA 5' | cmp - out.tsv
+    equal "$(kp from-csv --missing '' < in.csv | kp encode | cut -f 1,4)" \
+        "$(table 'region="NA" region=NA' '1 0' '0 0' '0 1' '0 0')"
+}
+
+@test "an encoding that holds its last letter back gives it up" {
+    gives 'a,b\n1,xa' '--encoding WINDOWS-1258' 'a b' '1 xa'
+    gives 'a,b\n1,\xe0' '--encoding WINDOWS-1255' 'a b' '1 א'
+}
+
+@test "an empty pipe suggests that an earlier tool failed, and an empty file does not" {
+    touch empty
+    for tool in from-csv from-libsvm split; do
+        true | refuses 1 'the input is empty.*earlier tool' kp $tool
+        refuses 1 'empty is empty; expected [^,]*$' kp $tool --input empty
+    done
+}

@@ -4,19 +4,24 @@
 #include "cli/roles.h"
 #include "cli/tool.h"
 #include "table/decode.h"
+#include "table/formats.h"
 #include "table/layout.h"
 #include "table/spelling.h"
 
 static const char *const MARKS[] = {"auto", "point", "comma", NULL};
 
-static const char *delimiter_name, *encoding = "UTF-8";
+static const char *delimiter_name, *comment_name, *missing_words, *encoding = "UTF-8";
 static int decimal = DECIMAL_AUTO;
 static size_t skip = 0;
 static Layout layout = {.footer = UNSET};
 
 static const Option OPTIONS[] = {
-    {"delimiter", "C", "one character, or tab (default whichever of , ; tab | fits the file)",
+    {"delimiter", "C",
+     "one character, tab, or blank for runs of spaces (default whichever of , ; tab | fits)",
      .text = &delimiter_name},
+    {"comment", "CHAR", "drop the lines that start with this character", .text = &comment_name},
+    {"missing", "WORD", "these words mean a missing cell, in place of NA, NaN, ? and the like",
+     .text = &missing_words, .takes_list = true},
     {"encoding", "NAME", "any that `iconv -l` lists, such as WINDOWS-1252 or UTF-16",
      .text = &encoding},
     {"decimal", "MARK", "the decimal mark", .choice = &decimal, .choices = MARKS},
@@ -24,6 +29,8 @@ static const Option OPTIONS[] = {
      .flag = &layout.no_header},
     {"header", NULL, "the first line is the header, whatever it looks like",
      .flag = &layout.is_header_known},
+    {"row-names", NULL, "each row starts with its name, which the header has no cell for",
+     .flag = &layout.has_row_names},
     {"skip", "N", "lines to drop from the start", .count = &skip, .range = BETWEEN(0, 1e15)},
     {"skip-footer", "N", "rows to drop from the end", .count = &layout.footer,
      .range = BETWEEN(0, 1e15)},
@@ -41,33 +48,76 @@ static Tool tool = {
     .example = "printf 'size;price\\n1,5;200\\n' | kp from-csv --target price",
     .groups = {OPTIONS}};
 
+static bool is_one_character(const char *text) {
+    return strlen(text) == 1 && !strchr("\"\r\n", *text) && !(*text & 0x80);
+}
+
 static char given_delimiter(void) {
     if (!delimiter_name)
         return '\0';
     if (same(delimiter_name, "tab") || same(delimiter_name, "\\t"))
         return '\t';
-    if (strlen(delimiter_name) != 1 || strchr("\"\r\n", *delimiter_name) || *delimiter_name & 0x80)
-        fail_usage("--delimiter: '%.80s' is not a single ASCII character or 'tab'", delimiter_name);
+    if (same(delimiter_name, "blank"))
+        return BLANKS;
+    if (!is_one_character(delimiter_name))
+        fail_usage("--delimiter: '%.80s' is not a single ASCII character, 'tab' or 'blank'",
+                   delimiter_name);
     return *delimiter_name;
+}
+
+static Dialect given_dialect(void) {
+    const char delimiter = given_delimiter();
+    if (!comment_name)
+        return (Dialect){.delimiter = delimiter};
+    if (!is_one_character(comment_name) || strchr(" \t", *comment_name))
+        fail_usage("--comment: '%.80s' is not a single visible ASCII character", comment_name);
+    if (*comment_name == delimiter)
+        fail_usage("--comment and --delimiter cannot be the same character");
+    return (Dialect){delimiter, *comment_name};
+}
+
+static char find_delimiter(const char *text, char comment) {
+    const char delimiter = records_delimiter(text, comment);
+    if (delimiter)
+        return delimiter;
+    check_for_blank_columns(text, comment);
+    return ',';
+}
+
+static Records read_records(Dialect dialect) {
+    char *text = decode_file(tool_input(), tool_input_name(), encoding);
+    if (*text == '\0')
+        fail_as_empty(tool_input(), tool_input_name(), "a header line and rows");
+    const char *start = text;
+    size_t line = 1;
+    for (; line <= skip && *start; line++)
+        start = next_line(start);
+    if (!dialect.delimiter || dialect.delimiter == BLANKS)
+        refuse_other_formats(start, line);
+    if (!dialect.delimiter)
+        dialect.delimiter = find_delimiter(start, dialect.comment);
+    const Records records = records_parse(start, dialect, line);
+    if (records.count == 0)
+        fail("%s is empty but for blank or dropped lines; expected a header line and rows",
+             tool_input_name());
+    free(text);
+    return records;
 }
 
 int main(int argc, char **argv) {
     tool_start(&tool, argc, argv);
     options_exclude("header", "no-header");
-    char delimiter = given_delimiter(),
-         *text = decode_file(tool_input(), tool_input_name(), encoding);
-    const char *start = text + (strncmp(text, "\ufeff", 3) == 0 ? 3 : 0);
-    size_t line = 1;
-    for (; line <= skip && *start; line++)
-        start = next_line(start);
-    if (!delimiter)
-        delimiter = records_delimiter(start);
-    Records records = records_parse(start, delimiter, line);
-    free(text);
-    Table *table = layout_table(&records, layout);
-    roles_rename(table);
+    options_exclude("row-names", "no-header");
+    const Given *missing = option_given("missing");
+    for (size_t k = 0; missing && k < missing->count; k++)
+        missing_add(&layout.missing, missing->texts[k]);
+    Records records = read_records(given_dialect());
     // Semicolons go with decimal commas, where 1.234 may well be over a thousand.
-    respell_numbers(table, decimal, delimiter == ';');
+    const bool suggests_commas = records.dialect.delimiter == ';';
+    Table *table = layout_table(&records, layout);
+    missing_free(&layout.missing);
+    roles_rename(table);
+    respell_numbers(table, decimal, suggests_commas);
     roles_check_positive(roles_recode(table));
     pipe_write(table);
     return tool_finish();

@@ -7,19 +7,32 @@
 #include <math.h>
 #include <stdint.h>
 
-bool is_missing(const char *text) {
-    static const char *const SPELLINGS[] = {"",    "NA",   "NaN",  "nan",  "?",   "N/A",
-                                            "n/a", "#N/A", "<NA>", "null", "NULL"};
+const char *quoted_if_missing(const char *text) {
+    static const char *const QUOTED[] = {"\"\"",     "\"NA\"",   "\"NaN\"", "\"nan\"",
+                                         "\"?\"",    "\"N/A\"",  "\"n/a\"", "\"#N/A\"",
+                                         "\"<NA>\"", "\"null\"", "\"NULL\""};
     if (*text == '-' || (*text >= '0' && *text <= '9'))
-        return false;
+        return NULL;
     text += strspn(text, " ");
     const size_t length = strcspn(text, " ");
     if (text[length + strspn(text + length, " ")] != '\0')
-        return false;
-    for (size_t k = 0; k < LENGTH(SPELLINGS); k++)
-        if (strlen(SPELLINGS[k]) == length && memcmp(SPELLINGS[k], text, length) == 0)
-            return true;
-    return false;
+        return NULL;
+    for (size_t k = 0; k < LENGTH(QUOTED); k++)
+        if (strlen(QUOTED[k]) == length + 2 && memcmp(QUOTED[k] + 1, text, length) == 0)
+            return QUOTED[k];
+    return NULL;
+}
+
+bool is_missing(const char *text) {
+    return quoted_if_missing(text) != NULL;
+}
+
+char *trimmed(char *text) {
+    size_t length = strlen(text);
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    text[length] = '\0';
+    return text + strspn(text, " ");
 }
 
 bool is_number(const char *text) {

@@ -10,6 +10,11 @@ bool is_number(const char *text);
 bool is_letter(char c); // of ASCII
 bool is_year(double value);
 
+// A missing word in quotes, in which it is text to every tool. NULL for any other text.
+const char *quoted_if_missing(const char *text);
+
+char *trimmed(char *text); // cuts the spaces off both ends
+
 // Digits with at most a word or two: 12 kg, 2024-01-05T10:00Z, Jan 5 2024. Not codes: A11, ID-7.
 bool looks_like_quantity(const char *text);
 

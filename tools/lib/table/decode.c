@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <iconv.h>
 
-enum { CHUNK = 1 << 16, WIDEST_GROWTH = 12 }; // the most UTF-8 that iconv makes of one byte
+enum { CHUNK = 1 << 16, ROOM = 12 * CHUNK }; // the most UTF-8 that iconv makes of a chunk
 
 static size_t last_line_number(const char *text) {
     size_t lines = 1;
@@ -16,9 +16,32 @@ static size_t last_line_number(const char *text) {
     return lines;
 }
 
+static _Noreturn void fail_to_decode(const char *text, const char *encoding) {
+    if (!encoding)
+        fail("line %zu is not valid UTF-8 text; unpack the file, or convert it with iconv",
+             last_line_number(text));
+    fail("line %zu is not valid %s text; name the file's encoding with --encoding, such as "
+         "WINDOWS-1252 or UTF-16",
+         last_line_number(text), encoding);
+}
+
+// Converts the `waiting` bytes of a chunk, and leaves in it those of a character that runs into
+// the next one. False if they are not text.
+static bool convert(iconv_t converter, char *chunk, size_t *waiting, bool is_last, char *text) {
+    char *in = chunk, *out = text;
+    size_t room = ROOM;
+    const bool is_valid =
+        iconv(converter, &in, waiting, &out, &room) != (size_t)-1 || (errno == EINVAL && !is_last);
+    if (is_last) // some encodings hold a letter back, in case an accent follows it
+        iconv(converter, NULL, NULL, &out, &room);
+    *out = '\0';
+    memmove(chunk, in, *waiting);
+    return is_valid && text + strlen(text) == out;
+}
+
 // It goes a chunk at a time, so that an overlong line is refused before it has filled memory.
 char *decode_file(FILE *file, const char *name, const char *encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open("UTF-8", encoding ? encoding : "UTF-8");
     if ((intptr_t)converter == -1)
         fail_usage("--encoding: '%.80s' is not known; `iconv -l` lists the names", encoding);
     char chunk[CHUNK], *text = NULL;
@@ -27,24 +50,27 @@ char *decode_file(FILE *file, const char *name, const char *encoding) {
         waiting += fread(chunk + waiting, 1, CHUNK - waiting, file);
         if (ferror(file))
             fail("cannot read %s: %s", name, strerror(errno));
-        if (size + CHUNK * WIDEST_GROWTH >= capacity)
-            text = RESIZE(char, text, capacity = size + size / 4 + 2 * CHUNK * WIDEST_GROWTH);
-        char *in = chunk, *out = text + size;
-        const bool is_valid =
-            iconv(converter, &in, &waiting, &out, &(size_t){CHUNK * WIDEST_GROWTH}) != (size_t)-1 ||
-            (errno == EINVAL && !feof(file)); // a character runs into the next chunk
-        *out = '\0';
-        if (!is_valid || text + size + strlen(text + size) != out)
-            fail("line %zu is not valid %s text; name the file's encoding with --encoding, such as "
-                 "WINDOWS-1252 or UTF-16",
-                 last_line_number(text), encoding);
-        unbroken = strpbrk(text + size, "\r\n") ? 0 : unbroken + strlen(text + size);
+        if (size + ROOM >= capacity) {
+            const size_t larger = size + size / 4 + 2 * ROOM;
+            memory_require((double)(larger - capacity), "reading on", "convert the file in parts");
+            text = RESIZE(char, text, capacity = larger);
+        }
+        if (!convert(converter, chunk, &waiting, feof(file), text + size))
+            fail_to_decode(text, encoding);
+        const size_t length = strlen(text + size);
+        unbroken = strpbrk(text + size, "\r\n") ? 0 : unbroken + length;
         if (unbroken > LONGEST_LINE)
             fail("line %zu is longer than %d MiB, which is the limit", last_line_number(text),
                  LONGEST_LINE >> 20);
-        size = (size_t)(out - text);
-        memmove(chunk, in, waiting);
+        size += length;
     } while (!feof(file));
     iconv_close(converter);
+    if (strncmp(text, "\ufeff", 3) == 0)
+        memmove(text, text + 3, size - 2);
     return text;
+}
+
+const char *next_line(const char *text) {
+    text += strcspn(text, "\r\n");
+    return text + (text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != '\0');
 }

@@ -1,66 +1,19 @@
 #include "table/layout.h"
 
+#include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "table/cells.h"
+#include "table/header.h"
 
 #include <strings.h>
-
-enum { MOST_TITLE_RECORDS = 20, SAMPLED_RECORDS = 200 };
-
-typedef struct {
-    size_t filled, numbers;
-    size_t span; // up to the last filled cell
-} Shape;
-
-static bool looks_numeric(const char *text) {
-    return is_number(text) || (strpbrk(text, "0123456789") && !text[strspn(text, "0123456789,-")]);
-}
-
-static Shape shape_of(const Records *records, size_t r) {
-    Shape shape = {0};
-    for (size_t c = 0; c < records->records[r].count; c++)
-        if (*record_cell(records, r, c)) {
-            shape.filled++;
-            shape.numbers += looks_numeric(record_cell(records, r, c));
-            shape.span = c + 1;
-        }
-    return shape;
-}
-
-// The header is the first record as wide as the table, if it reads as names and what stands above
-// it reads as a title: single cells, or anything narrower when numbers follow the names.
-static size_t find_header(const Records *records) {
-    size_t widest = 0, r = 0;
-    for (size_t k = 0; k < min_size(records->count, SAMPLED_RECORDS); k++)
-        widest = max_size(widest, shape_of(records, k).span);
-    bool are_single = true;
-    for (; shape_of(records, r).span < widest; r++)
-        are_single = are_single && shape_of(records, r).filled == 1;
-    if (r == 0 || r > MOST_TITLE_RECORDS || r + 1 == records->count)
-        return 0;
-    const Shape names = shape_of(records, r);
-    const bool is_header =
-        are_single ? 2 * names.numbers < names.filled
-                   : names.numbers == 0 && shape_of(records, r + 1).numbers > 0 &&
-                         shape_of(records, 0).numbers + 1 >= shape_of(records, 0).filled;
-    return is_header ? r : 0;
-}
-
-static void check_header(const Records *records, size_t header) {
-    const Shape shape = shape_of(records, header);
-    if (shape.numbers == shape.filled)
-        fail("line %zu holds only numbers, so it may not be a header; use --no-header, or --header "
-             "if those are the names",
-             records->records[header].line);
-}
 
 static void check_footer(const Records *records, size_t width) {
     static const char *const SUMMARIES[] = {"total", "totals", "total:", "grand total", "sum"};
     const size_t last = records->count - 1;
     const char *first = record_cell(records, last, 0);
-    bool is_footer = width > 2 && shape_of(records, last).span == 1 && strchr(first, ' ');
+    bool is_footer = width > 2 && record_span(records, last) == 1 && strchr(first, ' ');
     for (size_t k = 0; k < LENGTH(SUMMARIES); k++)
         is_footer |= strcasecmp(first, SUMMARIES[k]) == 0;
     if (is_footer)
@@ -79,11 +32,29 @@ static bool starts_with_row_numbers(const Records *records, size_t body) {
     return true;
 }
 
-static bool is_empty_column(const Records *records, size_t body, size_t c) {
-    for (size_t r = body; r < records->count; r++)
-        if (*record_cell(records, r, c))
-            return false;
-    return true;
+// Whether every row has one cell more than the header, and a first cell of its own.
+static bool may_have_row_names(const Records *records, size_t header) {
+    const size_t width = records->records[header].count, body = header + 1;
+    Dictionary names = {0};
+    for (size_t r = body; r < records->count && records->records[r].count == width + 1; r++)
+        dictionary_add(&names, record_cell(records, r, 0));
+    const bool all_fit = names.count == records->count - body;
+    dictionary_free(&names);
+    return all_fit && !records_lack_column(records, body, width);
+}
+
+// R's write.table leaves the row names out of the header. But the extra cell could also come from
+// a delimiter within a cell, as in 1,5, unless it is a tab or the text is quoted.
+static void name_the_row_names(Records *records, size_t header, bool is_known) {
+    if (!is_known && (!may_have_row_names(records, header) || record_comment_mark(records, header)))
+        return;
+    const Record *names = &records->records[header], *row = names + 1;
+    if (!is_known && records->dialect.delimiter != '\t' && !(names->is_quoted && row->is_quoted))
+        fail(
+            "line %zu, column %zu: every row has one cell more than the header; use --row-names "
+            "if the first is the row's name, or else mend the header or see --delimiter and --skip",
+            row->line, row->count);
+    record_indent(records, header);
 }
 
 typedef struct {
@@ -103,7 +74,7 @@ static void plan_named(Plan *plan, const Records *records, size_t header) {
     for (size_t c = 0; c < width; c++) {
         const char *name = record_cell(records, header, c);
         const bool is_index = c == 0 && width > 1 && (!*name || same(name, "Unnamed: 0"));
-        if (!*name && is_empty_column(records, body, c))
+        if (!*name && records_lack_column(records, body, c))
             continue;
         if (is_index && starts_with_row_numbers(records, body)) {
             note("dropped the unnamed first column, which numbers the rows");
@@ -115,58 +86,86 @@ static void plan_named(Plan *plan, const Records *records, size_t header) {
     }
 }
 
-static void check_width(const Records *records, size_t r, const Plan *plan, size_t width) {
+static void check_width(const Records *records, size_t header, size_t r, size_t needed) {
     const Record *record = &records->records[r];
-    if (record->count < plan->needed ||
-        (record->count > width && shape_of(records, r).span > width))
-        fail("line %zu, column %zu: the row has %zu cells, but the first line has %zu; "
-             "mend the row, or see --delimiter, --skip and --skip-footer",
-             record->line, min_size(record->count, width) + 1, record->count, width);
+    const size_t width = records->records[header].count;
+    if (record->count >= needed && record_span(records, r) <= width)
+        return;
+    const size_t suspect = record_comment_mark(records, r) ? r : header;
+    if (record_comment_mark(records, suspect))
+        fail("line %zu has %zu cells, but line %zu has %zu; if line %zu is a comment, use "
+             "--comment '%c'",
+             record->line, record->count, records->records[header].line, width,
+             records->records[suspect].line, record_comment_mark(records, suspect));
+    fail("line %zu, column %zu: the row has %zu cells, but the first line has %zu; "
+         "mend the row, or see --delimiter%s, --skip and --skip-footer",
+         record->line, min_size(record->count, width) + 1, record->count, width,
+         width == 1 && strchr(record_cell(records, header, 0), ' ') ? " blank" : "");
 }
 
-static Table *build(Records *records, size_t body, const Plan *plan, size_t width) {
-    for (size_t r = body; r < records->count; r++)
-        check_width(records, r, plan, width);
+static Table *build(const Records *records, size_t body, const Plan *plan, const Missing *missing) {
     Table *table = table_new(records->count - body);
     table->lines = NEW(size_t, table->rows);
     table->cells = NEW(const char *, table->rows * plan->count);
+    bool is_told = false;
     for (size_t i = 0; i < table->rows; i++) {
         table->lines[i] = records->records[body + i].line;
         for (size_t c = 0; c < plan->count; c++) {
             const char *text = record_cell(records, body + i, plan->source[c]);
-            table->cells[i * plan->count + c] = is_missing(text) ? "NA" : text;
+            const char *written = missing_respell(missing, text);
+            table->cells[i * plan->count + c] = written;
+            if (!is_told && written != text && *written == '"') {
+                note("line %zu, column '%.200s': writing %s as %s, so that no later tool takes it "
+                     "as missing, and the rest likewise",
+                     table->lines[i], plan->names[c], text, written);
+                is_told = true;
+            }
         }
     }
-    table->bytes = records->bytes;
-    records->bytes = NULL;
     return table;
 }
 
-Table *layout_table(Records *records, Layout layout) {
-    if (layout.footer != SIZE_MAX)
-        records->count -= min_size(layout.footer, records->count);
-    if (records->count == 0)
-        fail("the input is empty; expected a header line and rows");
-    const bool guesses = !layout.no_header && !layout.is_header_known;
-    const size_t header = guesses ? find_header(records) : 0, body = header + !layout.no_header;
-    const Record first = records->records[header];
-    if (guesses)
-        check_header(records, header);
-    if (body == records->count)
-        fail("the input has a header on line %zu but no rows", first.line);
-    if (layout.footer == SIZE_MAX)
-        check_footer(records, first.count);
-    Plan plan = {.source = NEW(size_t, first.count), .names = NEW(char *, first.count)};
-    for (size_t c = 0; layout.no_header && c < first.count; c++)
-        keep(&plan, c, text_format("c%zu", c + 1));
-    if (!layout.no_header)
+static Plan plan_columns(const Records *records, size_t header, bool is_named) {
+    const Record *first = &records->records[header];
+    Plan plan = {.source = NEW(size_t, first->count), .names = NEW(char *, first->count)};
+    if (is_named)
         plan_named(&plan, records, header);
+    else
+        for (size_t c = 0; c < first->count; c++)
+            keep(&plan, c, text_format("c%zu", c + 1));
     if (plan.count == 0)
-        fail("line %zu names no column that has data", first.line);
-    Table *table = build(records, body, &plan, first.count);
-    table_name_columns(table, (const char *const *)plan.names, plan.count, first.line);
+        fail("line %zu names no column that has data", first->line);
+    return plan;
+}
+
+Table *layout_table(Records *records, Layout layout) {
+    if (layout.footer != SIZE_MAX && layout.footer >= records->count)
+        fail("--skip-footer %zu leaves the input empty", layout.footer);
+    if (layout.footer != SIZE_MAX)
+        records->count -= layout.footer;
+    const bool guesses = !layout.no_header && !layout.is_header_known;
+    const size_t header =
+        guesses && !layout.has_row_names ? header_find(records, &layout.missing) : 0;
+    const size_t body = header + !layout.no_header, line = records->records[header].line;
+    if (!layout.no_header && body < records->count)
+        name_the_row_names(records, header, layout.has_row_names);
+    if (guesses)
+        header_check(records, header, &layout.missing);
+    if (body == records->count)
+        fail("the input has a header on line %zu but no rows", line);
+    if (layout.footer == SIZE_MAX)
+        check_footer(records, records->records[header].count);
+    const Plan plan = plan_columns(records, header, !layout.no_header);
+    for (size_t r = body; r < records->count; r++)
+        check_width(records, header, r, plan.needed);
+    Table *table = build(records, body, &plan, &layout.missing);
+    table_name_columns(table, (const char *const *)plan.names, plan.count, line);
     if (header > 0)
-        note("skipped a title; the header is on line %zu", first.line);
+        note("skipped a title; the header is on line %zu", line);
+    if (guesses)
+        header_warn(records, header, &layout.missing);
+    table->bytes = records->bytes;
+    records->bytes = NULL;
     texts_free(plan.names, plan.count);
     free(plan.source);
     records_free(records);

@@ -1,6 +1,7 @@
 // Finding the table among a file's records: past any title, without an index or empty columns.
 #pragma once
 
+#include "table/missing.h"
 #include "table/records.h"
 #include "table/table.h"
 
@@ -9,8 +10,10 @@
 typedef struct {
     bool no_header;
     bool is_header_known; // the first record is the header, whatever it looks like
-    size_t footer;        // records to drop from the end; SIZE_MAX if the user has not said
+    bool has_row_names;   // each row starts with a cell that the header has no name for
+    Missing missing;
+    size_t footer; // records to drop from the end; SIZE_MAX if the user has not said
 } Layout;
 
-// Uses up the records. Missing cells come out as NA.
+// Uses up the records, of which there is at least one. Missing cells come out as NA.
 Table *layout_table(Records *records, Layout layout);

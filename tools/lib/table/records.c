@@ -2,13 +2,17 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "table/table.h"
+#include "table/cells.h"
+#include "table/decode.h"
 
 #include <csv.h>
 #include <stdint.h>
 #include <string.h>
 
-enum { SAMPLED_RECORDS = 200 };
+// Anything less strict lets an unclosed quote swallow rows in silence.
+enum { CSV_OPTIONS = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
+
+static const char DELIMITERS[] = ",;\t|";
 
 typedef struct {
     Records out;
@@ -17,14 +21,8 @@ typedef struct {
     Record open; // the record being read; its line is 0 until it has begun
     size_t line, open_bytes;
     bool has_text;
+    char comment_mark; // that the open record starts with
 } Parser;
-
-static char *trimmed(char *text, size_t length) {
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    text[length] = '\0';
-    return text + strspn(text, " ");
-}
 
 // Copies a cell with each tab, line break and no-break space as a space. Returns its length.
 static size_t copy_plainly(const char *from, size_t size, char *to) {
@@ -36,13 +34,16 @@ static size_t copy_plainly(const char *from, size_t size, char *to) {
         to[length++] = (char)(is_space ? ' ' : from[i]);
         i += is_pair;
     }
+    to[length] = '\0';
     return length;
 }
 
 static void end_cell(void *data, size_t size, void *state) {
     Parser *parser = state;
-    const size_t length = copy_plainly(data, size, parser->free_bytes);
-    const char *text = trimmed(parser->free_bytes, length);
+    if (!data && parser->out.dialect.delimiter == BLANKS) // between two blanks of a run
+        return;
+    const size_t length = copy_plainly(data ? data : "", size, parser->free_bytes);
+    const char *text = trimmed(parser->free_bytes);
     parser->free_bytes += length + 1;
     parser->has_text |= *text != '\0';
     if (++parser->open.count > MOST_COLUMNS)
@@ -66,50 +67,107 @@ static void end_record(int terminator, void *state) {
         out->records[out->count++] = parser->open;
     else
         out->cell_count = parser->open.first;
-    parser->open = (Record){.first = out->cell_count};
+    parser->open = (Record){.first = out->cell_count, .follows_gap = !parser->has_text};
     parser->open_bytes = 0;
     parser->has_text = false;
-}
-
-const char *next_line(const char *text) {
-    text += strcspn(text, "\r\n");
-    return text + (text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != '\0');
 }
 
 static int is_plain_space(unsigned char c) {
     return c == ' ';
 }
 
+static char comment_mark(const char *text) {
+    return (char)(*text == '#' || *text == '%' ? *text : '\0');
+}
+
+// A quote within an unquoted cell is text, as in 3" or 5'10". But one that follows another
+// delimiter opens a cell, and shows that the line is being cut at the wrong one.
+static bool is_literal_quote(const struct csv_parser *csv, const char *line, size_t at) {
+    if (csv->quoted || line[at] != '"')
+        return false;
+    while (at > 0 && line[at - 1] == ' ')
+        at--;
+    return at > 0 && !strchr(DELIMITERS, line[at - 1]);
+}
+
+// False on a misplaced quote.
+static bool feed(Parser *parser, struct csv_parser *csv, const char *line, size_t length) {
+    size_t done = csv_parse(csv, line, length, end_cell, end_record, parser);
+    while (done < length && is_literal_quote(csv, line, done)) {
+        csv_set_opts(csv, CSV_OPTIONS & ~CSV_STRICT);
+        done += csv_parse(csv, line + done, 1, end_cell, end_record, parser);
+        csv_set_opts(csv, CSV_OPTIONS);
+        done += csv_parse(csv, line + done, length - done, end_cell, end_record, parser);
+    }
+    return done == length;
+}
+
+// libcsv knows one delimiter, so it gets a space for each tab.
+static bool feed_blanks(Parser *parser, struct csv_parser *csv, const char *line, size_t length) {
+    char *spaced = COPY(char, line, length);
+    for (size_t i = 0; i < length; i++)
+        if (spaced[i] == '\t')
+            spaced[i] = ' ';
+    const bool is_sound = feed(parser, csv, spaced, length);
+    free(spaced);
+    return is_sound;
+}
+
+static bool read_line(Parser *parser, struct csv_parser *csv, const char *line) {
+    const Dialect dialect = parser->out.dialect;
+    if (parser->open.line == 0) {
+        const char *start = line + strspn(line, dialect.delimiter == BLANKS ? " \t" : " ");
+        if (dialect.comment && *start == dialect.comment)
+            return true;
+        parser->open.line = parser->line;
+        parser->open.is_quoted = *start == '"';
+        parser->comment_mark = comment_mark(start);
+    }
+    // To libcsv, the LF of a CRLF would be an empty line.
+    const size_t length = min_size(strcspn(line, "\r\n") + 1, (size_t)(next_line(line) - line));
+    parser->open_bytes += length;
+    if (parser->open_bytes > LONGEST_LINE)
+        fail("line %zu is longer than %d MiB, which is the limit, or has an unclosed quote",
+             parser->open.line, LONGEST_LINE >> 20);
+    if (dialect.delimiter == BLANKS)
+        return feed_blanks(parser, csv, line, length);
+    return feed(parser, csv, line, length);
+}
+
 // Feeds libcsv a line at a time, so that lines can be counted. False on a misplaced quote.
-static bool run(Parser *parser, const char *text, char delimiter, size_t most_records) {
+static bool run(Parser *parser, const char *text, size_t most_records) {
+    const char delimiter = parser->out.dialect.delimiter;
     struct csv_parser csv;
-    // Anything less strict lets an unclosed quote swallow rows in silence.
-    csv_init(&csv, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_delim(&csv, (unsigned char)delimiter);
+    csv_init(&csv, CSV_OPTIONS);
+    csv_set_delim(&csv, delimiter == BLANKS ? ' ' : (unsigned char)delimiter);
     csv_set_space_func(&csv, is_plain_space);
     csv_set_blk_size(&csv, 1 << 16);
     parser->free_bytes = parser->out.bytes = NEW(char, strlen(text) + 2);
     bool is_sound = true;
     for (; *text && is_sound && parser->out.count < most_records; parser->line++) {
-        const size_t length = (size_t)(next_line(text) - text);
-        parser->open.line = parser->open.line ? parser->open.line : parser->line;
-        if ((parser->open_bytes += length) > LONGEST_LINE)
-            fail("line %zu is longer than %d MiB, which is the limit, or has an unclosed quote",
-                 parser->open.line, LONGEST_LINE >> 20);
-        is_sound = csv_parse(&csv, text, length, end_cell, end_record, parser) == length;
-        text += length;
+        is_sound = read_line(parser, &csv, text);
+        text = next_line(text);
     }
     is_sound = is_sound && csv_fini(&csv, end_cell, end_record, parser) == 0;
     csv_free(&csv);
     return is_sound;
 }
 
-Records records_parse(const char *text, char delimiter, size_t line) {
-    Parser parser = {.line = line};
-    if (!run(&parser, text, delimiter, SIZE_MAX))
-        fail("line %zu, column %zu: a quote is unclosed or stands inside a cell; "
-             "put that cell in quotes and double the quotes within it",
-             parser.open.line, parser.open.count + 1);
+Records records_parse(const char *text, Dialect dialect, size_t line) {
+    Parser parser = {.out.dialect = dialect, .line = line};
+    if (run(&parser, text, SIZE_MAX))
+        return parser.out;
+    if (parser.comment_mark)
+        fail("line %zu has a stray quote; if the line is a comment, use --comment '%c'",
+             parser.open.line, parser.comment_mark);
+    fail("line %zu, column %zu: a quote is unclosed or stands inside a cell; "
+         "put that cell in quotes and double the quotes within it",
+         parser.open.line, parser.open.count + 1);
+}
+
+Records records_sample(const char *text, Dialect dialect) {
+    Parser parser = {.out.dialect = dialect, .line = 1};
+    run(&parser, text, SAMPLED_RECORDS);
     return parser.out;
 }
 
@@ -119,34 +177,65 @@ void records_free(Records *records) {
     free(records->bytes);
 }
 
+size_t record_span(const Records *records, size_t record) {
+    size_t span = records->records[record].count;
+    while (span > 0 && *record_cell(records, record, span - 1) == '\0')
+        span--;
+    return span;
+}
+
+char record_comment_mark(const Records *records, size_t record) {
+    if (records->records[record].is_quoted)
+        return '\0';
+    return comment_mark(record_cell(records, record, 0));
+}
+
+bool records_lack_column(const Records *records, size_t record, size_t column) {
+    for (size_t r = record; r < records->count; r++)
+        if (*record_cell(records, r, column))
+            return false;
+    return true;
+}
+
+void record_indent(Records *records, size_t record) {
+    Record *r = &records->records[record];
+    records->cells = RESIZE(const char *, records->cells, records->cell_count + 1 + r->count);
+    const char **moved = records->cells + records->cell_count;
+    moved[0] = "";
+    memcpy(moved + 1, records->cells + r->first, r->count * sizeof *moved);
+    r->first = records->cell_count;
+    r->count++;
+    records->cell_count += r->count;
+}
+
 // How many of the first records have the commonest width above 1; 0 if most are not cut at all.
-static size_t evenness(const char *text, char delimiter) {
-    Parser parser = {.line = 1};
-    run(&parser, text, delimiter, SAMPLED_RECORDS);
-    const Record *records = parser.out.records;
+static size_t evenness(const char *text, Dialect dialect) {
+    Records sample = records_sample(text, dialect);
+    const Record *records = sample.records;
     size_t best = 0, cut = 0;
-    for (size_t r = 0; r < parser.out.count; r++) {
+    for (size_t r = 0; r < sample.count; r++) {
         size_t alike = 0;
-        for (size_t other = 0; other < parser.out.count && records[r].count > 1; other++)
+        for (size_t other = 0; other < sample.count && records[r].count > 1; other++)
             alike += records[other].count == records[r].count;
         best = max_size(best, alike);
         cut += records[r].count > 1;
     }
-    records_free(&parser.out);
-    return 2 * cut >= parser.out.count ? best : 0;
+    records_free(&sample);
+    return 2 * cut >= sample.count ? best : 0;
 }
 
-char records_delimiter(const char *text) {
-    static const char CANDIDATES[] = {',', ';', '\t', '|'};
+char records_delimiter(const char *text, char comment) {
     static const char *const NAMES[] = {"comma", "semicolon", "tab", "bar"};
-    size_t score[LENGTH(CANDIDATES)], best = 0;
-    for (size_t k = 0; k < LENGTH(CANDIDATES); k++) {
-        score[k] = evenness(text, CANDIDATES[k]);
+    size_t score[LENGTH(NAMES)], best = 0;
+    for (size_t k = 0; k < LENGTH(NAMES); k++) {
+        score[k] = evenness(text, (Dialect){DELIMITERS[k], comment});
         best = score[k] > score[best] ? k : best;
     }
-    for (size_t k = best + 1; k < LENGTH(CANDIDATES); k++)
-        if (score[k] == score[best] && score[k] > 0)
+    if (score[best] == 0)
+        return '\0';
+    for (size_t k = best + 1; k < LENGTH(NAMES); k++)
+        if (score[k] == score[best])
             fail("both the %s and the %s cut the lines evenly; choose one with --delimiter",
                  NAMES[best], NAMES[k]);
-    return CANDIDATES[best];
+    return DELIMITERS[best];
 }

@@ -4,9 +4,19 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { SAMPLED_RECORDS = 200 };
+enum { BLANKS = '\n' }; // as a delimiter, which no line end can be: any run of spaces and tabs
+
+typedef struct {
+    char delimiter;
+    char comment; // lines that start with it are dropped; 0 for none
+} Dialect;
+
 typedef struct {
     size_t first, count; // its cells
     size_t line;         // where it began
+    bool is_quoted;      // its first cell is
+    bool follows_gap;    // the line above it has no text
 } Record;
 
 // Cells are trimmed, with tabs and line breaks made spaces. Records with no text are left out.
@@ -15,6 +25,7 @@ typedef struct {
     const char **cells;
     char *bytes;
     size_t count, cell_count;
+    Dialect dialect;
 } Records;
 
 static inline const char *record_cell(const Records *records, size_t record, size_t column) {
@@ -22,11 +33,21 @@ static inline const char *record_cell(const Records *records, size_t record, siz
     return column < r->count ? records->cells[r->first + column] : "";
 }
 
-// The delimiter that cuts the first lines most evenly. Fails if two do equally well.
-char records_delimiter(const char *text);
+size_t record_span(const Records *records, size_t record); // its cells up to the last filled one
+
+// The # or % that the record starts with, as comments do, or else 0.
+char record_comment_mark(const Records *records, size_t record);
+
+// Whether the column is empty from that record on.
+bool records_lack_column(const Records *records, size_t record, size_t column);
+
+void record_indent(Records *records, size_t record); // puts an empty cell before its first
+
+// The delimiter that cuts the first lines most evenly, or 0 if none cuts most of them. Fails if
+// two do equally well.
+char records_delimiter(const char *text, char comment);
 
 // `line` is the number of the text's first line.
-Records records_parse(const char *text, char delimiter, size_t line);
+Records records_parse(const char *text, Dialect dialect, size_t line);
+Records records_sample(const char *text, Dialect dialect); // the first, up to any broken quote
 void records_free(Records *records);
-
-const char *next_line(const char *text); // past LF, CRLF or CR, or at the end

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
+#include "table/tally.h"
 
 enum { FITS_POINT = 1, FITS_COMMA = 2, FITS_BOTH = 3, LONGEST_NUMBER = 400 };
 
@@ -81,6 +82,13 @@ static bool read_number(const char *c, char mark, char *out, const char **unit) 
     return digits > 0 && *c == '\0';
 }
 
+bool is_spelled_number(const char *text) {
+    char plain[LONGEST_NUMBER];
+    const char *unit = NULL;
+    return strlen(text) < LONGEST_NUMBER &&
+           (read_number(text, '.', plain, &unit) || read_number(text, ',', plain, &unit));
+}
+
 typedef struct {
     unsigned fits;
     size_t marked; // the first row with a point or a comma in it, or the number of rows
@@ -127,7 +135,9 @@ static char settle_mark(const Table *table, const Column *column, Survey found, 
                  "uses with --decimal point or --decimal comma");
 }
 
-static void respell(const Table *table, const Column *column, char mark) {
+// Notes the first cell that loses something, or whose comma is not expected to be a decimal mark.
+static void respell(const Table *table, const Column *column, char mark, bool expects_commas,
+                    Tally *told) {
     bool is_told = false;
     for (size_t i = 0; i < table->rows; i++) {
         char plain[LONGEST_NUMBER], *text = (char *)cell(column, i);
@@ -135,16 +145,37 @@ static void respell(const Table *table, const Column *column, char mark) {
         if (is_missing(text) || (mark == '.' && is_number(text)) ||
             !read_number(text, mark, plain, &unit))
             continue;
-        if (!is_told && strlen(plain) < strlen(text)) {
-            note("column '%.200s': reading '%s' as %s, and the rest likewise", column->name, text,
-                 plain);
+        if (!is_told && (strlen(plain) < strlen(text) || (!expects_commas && strchr(text, ',')))) {
+            if (tally_column(told, column->name))
+                note("column '%.200s': reading '%s' as %s, and the rest likewise", column->name,
+                     text, plain);
             is_told = true;
         }
         memcpy(text, plain, strlen(plain) + 1);
     }
 }
 
-void respell_numbers(Table *table, int decimal, bool doubt_points) {
+// Beside decimal points, 1,2 may as well be a list of codes as a number.
+static void settle_mixed_marks(const Table *table, Survey *surveys, bool suggests_commas) {
+    size_t pointed = 0;
+    while (surveys[pointed].fits != FITS_POINT)
+        pointed++;
+    Tally told = {0};
+    for (size_t c = 0; c < table->width; c++) {
+        if (surveys[c].fits != FITS_COMMA)
+            continue;
+        if (!suggests_commas)
+            surveys[c].fits = 0;
+        if (tally_column(&told, table->columns[c]->name))
+            warn("column '%.200s' has commas, but '%.200s' has decimal points; %s",
+                 table->columns[c]->name, table->columns[pointed]->name,
+                 suggests_commas ? "it is read as numbers, and --decimal point keeps it as text"
+                                 : "it stays text, and --decimal comma reads it as numbers");
+    }
+    tally_report(&told, warn, "there are such commas");
+}
+
+void respell_numbers(Table *table, int decimal, bool suggests_commas) {
     Survey *surveys = NEW(Survey, table->width);
     unsigned evidence = 0;
     for (size_t c = 0; c < table->width; c++) {
@@ -153,9 +184,16 @@ void respell_numbers(Table *table, int decimal, bool doubt_points) {
             surveys[c].fits &= decimal == DECIMAL_POINT ? FITS_POINT : FITS_COMMA;
         evidence |= surveys[c].fits == FITS_BOTH ? 0 : surveys[c].fits;
     }
-    for (size_t c = 0; c < table->width; c++)
+    if (evidence == FITS_BOTH)
+        settle_mixed_marks(table, surveys, suggests_commas);
+    Tally told = {0};
+    for (size_t c = 0; c < table->width; c++) {
+        const Column *column = table->columns[c];
         if (surveys[c].fits)
-            respell(table, table->columns[c],
-                    settle_mark(table, table->columns[c], surveys[c], evidence, doubt_points));
+            respell(table, column,
+                    settle_mark(table, column, surveys[c], evidence, suggests_commas),
+                    suggests_commas || decimal == DECIMAL_COMMA, &told);
+    }
+    tally_report(&told, note, "numbers are made plain");
     free(surveys);
 }

@@ -6,7 +6,10 @@
 
 enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA };
 
+bool is_spelled_number(const char *text); // with either decimal mark
+
 // With DECIMAL_AUTO, a column such as 1,234 follows the other columns, and fails if they do not
-// settle it. `doubt_points` treats 1.234 in the same way. Columns whose names start with a dot,
-// but for the target, stay as typed.
-void respell_numbers(Table *table, int decimal, bool doubt_points);
+// settle it. Where the file `suggests_commas`, so does 1.234; where it does not, 1,2 stays text if
+// another column has decimal points. Columns whose names start with a dot, but for the target,
+// stay as typed.
+void respell_numbers(Table *table, int decimal, bool suggests_commas);

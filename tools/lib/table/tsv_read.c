@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "table/formats.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -93,7 +94,7 @@ TsvReader tsv_open(FILE *file, const char *name) {
     char *header = NULL;
     do {
         if (tsv_is_done(&reader))
-            fail("%s is empty; expected a header line and rows", name);
+            fail_as_empty(file, name, "a header line and rows");
         text.size = text.lines = 0;
         finish_line(&reader, &text, 0);
         cut_line(text.bytes, text.bytes + text.size, ++reader.line);
@@ -105,9 +106,7 @@ TsvReader tsv_open(FILE *file, const char *name) {
     if (reader.width > MOST_COLUMNS)
         fail("line %zu has %zu columns, and the limit is %d", reader.line, reader.width,
              MOST_COLUMNS);
-    if (reader.width == 1 && strpbrk(header, ",;|"))
-        fail("line %zu has '%c' but no tab, so this looks like CSV; pipe it through from-csv first",
-             reader.line, *strpbrk(header, ",;|"));
+    reader.unchecked = text_copy(header);
     reader.names = NEW(const char *, reader.width);
     cut_cells(header, reader.names, reader.width);
     return reader;
@@ -115,6 +114,7 @@ TsvReader tsv_open(FILE *file, const char *name) {
 
 void tsv_close(TsvReader *reader) {
     free(reader->header);
+    free(reader->unchecked);
     free(reader->names);
 }
 
@@ -133,6 +133,30 @@ static void read_chunk(TsvReader *reader, Text *text) {
     reader->left -= min_size(reader->left, text->size - start);
 }
 
+static void check_single_column(const TsvReader *reader, const char *sample) {
+    const char *header = reader->unchecked, *delimiter = strpbrk(header, ",;|");
+    if (*header == '#' && strpbrk(sample + strlen(header), ",;|\t"))
+        fail("line %zu looks like a comment; pipe the file through from-csv --comment '#' first",
+             reader->header_line);
+    if (delimiter)
+        fail("line %zu has '%c' but no tab, so this looks like CSV; pipe it through from-csv first",
+             reader->header_line, *delimiter);
+    if (!strchr(sample, '\t'))
+        check_for_blank_columns(sample, '\0');
+}
+
+// Names the tool to use, if the header and the first rows are in some other format.
+static void check_format(TsvReader *reader, const Text *rows) {
+    char *sample = text_format("%s\n%.*s", reader->unchecked,
+                               (int)min_size(rows->size, SAMPLED_BYTES), rows->bytes);
+    refuse_other_formats(sample, reader->header_line);
+    if (reader->width == 1)
+        check_single_column(reader, sample);
+    free(sample);
+    free(reader->unchecked);
+    reader->unchecked = NULL;
+}
+
 static void cut_rows(TsvReader *reader, Table *table, const char *end) {
     const size_t width = reader->width;
     for (char *line = table->bytes, *next = NULL; line < end; line = next) {
@@ -144,8 +168,11 @@ static void cut_rows(TsvReader *reader, Table *table, const char *end) {
             fail("line %zu, column '%.200s': the row ends after %zu of the header's %zu cells",
                  reader->line, reader->names[count], count, width);
         if (count > width)
-            fail("line %zu, column %zu: the row has %zu cells, but the header has %zu",
-                 reader->line, width + 1, count, width);
+            fail("line %zu, column %zu: the row has %zu cells, but the header has %zu%s",
+                 reader->line, width + 1, count, width,
+                 reader->line == reader->header_line + 1
+                     ? "; from-csv reads a table with a title or row names"
+                     : "");
         table->lines[table->rows++] = reader->line;
     }
 }
@@ -153,6 +180,10 @@ static void cut_rows(TsvReader *reader, Table *table, const char *end) {
 Table *tsv_read(TsvReader *reader, size_t bytes) {
     Text text = {0};
     reserve(&text, 0);
+    if (reader->unchecked) {
+        read_chunk(reader, &text);
+        check_format(reader, &text);
+    }
     while (text.size < bytes && !tsv_is_done(reader))
         read_chunk(reader, &text);
     // A whole row has a byte for each cell, and one more row is room for a ragged one.

@@ -9,6 +9,7 @@ typedef struct {
     FILE *file;
     const char *name;
     char *header;
+    char *unchecked; // the header as typed, until the first rows have shown that this is TSV
     const char **names;
     size_t width, header_line;
     size_t line; // how many have been read

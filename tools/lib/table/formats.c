@@ -1,0 +1,124 @@
+#include "table/formats.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "table/cells.h"
+#include "table/decode.h"
+#include "table/records.h"
+
+#include <strings.h>
+
+void fail_as_empty(const FILE *file, const char *name, const char *expected) {
+    fail("%s is empty; expected %s%s", name, expected,
+         file == stdin ? ", so an earlier tool in the pipe may have failed" : "");
+}
+
+// A copy of the start of the text, which ends with a whole line, or else a whole word.
+static char *sample_of(const char *text) {
+    const size_t size = strnlen(text, SAMPLED_BYTES);
+    char *sample = text_format("%.*s", (int)size, text);
+    char *end = strrchr(sample, strchr(sample, '\n') ? '\n' : ' ');
+    if (size == SAMPLED_BYTES && end)
+        *end = '\0';
+    return sample;
+}
+
+static bool starts_with(const char *line, const char *word) {
+    return strncasecmp(line + strspn(line, " \t"), word, strlen(word)) == 0;
+}
+
+static bool is_arff(const char *text) {
+    text += strspn(text, " \t\r\n");
+    while (*text == '%') {
+        text = next_line(text);
+        text += strspn(text, " \t\r\n");
+    }
+    return starts_with(text, "@relation ") || starts_with(text, "@relation\t");
+}
+
+static _Noreturn void fail_as_arff(const char *text, size_t line) {
+    for (; *text; text = next_line(text), line++)
+        if (starts_with(text, "@data"))
+            fail("this is Weka's ARFF format, which no tool reads; from-csv --skip %zu --no-header "
+                 "--comment %% takes its rows, without their names",
+                 line);
+    fail("this is Weka's ARFF format, which no tool reads; save it as CSV, for from-csv");
+}
+
+static bool is_json(const char *text) {
+    const size_t opening = strspn(text, "[{ \t\r\n");
+    return memchr(text, '{', opening) && text[opening] == '"';
+}
+
+// Whether the line is a label and index:value pairs, or has no words. Counts the pairs.
+static bool is_libsvm_line(char *line, size_t *pairs) {
+    line[strcspn(line, "#")] = '\0';
+    const bool has_tabs = strchr(line, '\t') != NULL;
+    char *rest = NULL;
+    const char *label = strtok_r(line, " \t", &rest);
+    if (!label)
+        return true;
+    if (!is_number(label) && label[strspn(label, DIGITS ",")] != '\0')
+        return false;
+    if (label[strlen(label) - 1] == ',') // as in the CSV line `1, 10:30`
+        return false;
+    for (const char *word = NULL; (word = strtok_r(NULL, " \t", &rest));) {
+        const size_t index = starts_with(word, "qid:") ? 3 : strspn(word, DIGITS);
+        if (index == 0 || word[index] != ':' || !is_number(word + index + 1))
+            return false;
+        const bool may_be_clock_time = has_tabs && strspn(word + index + 1, DIGITS) == 2;
+        *pairs += !may_be_clock_time;
+    }
+    return true;
+}
+
+static bool is_libsvm(const char *text) {
+    char *sample = sample_of(text), *rest = sample;
+    size_t pairs = 0;
+    bool fits = true;
+    while (rest && fits)
+        fits = is_libsvm_line(strsep(&rest, "\r\n"), &pairs);
+    free(sample);
+    return fits && pairs > 0;
+}
+
+void refuse_other_formats(const char *text, size_t line) {
+    if (is_arff(text))
+        fail_as_arff(text, line);
+    if (is_json(text))
+        fail("this looks like JSON, which no tool reads; save it as CSV, for from-csv");
+    if (is_libsvm(text))
+        fail("this looks like LIBSVM's label index:value format; read it with from-libsvm");
+}
+
+static size_t count_numbers(const Records *records, size_t r) {
+    size_t numbers = 0;
+    for (size_t c = 0; c < records->records[r].count; c++)
+        numbers += is_number(record_cell(records, r, c));
+    return numbers;
+}
+
+// A name or an address has spaces too, but seldom runs of them, several numbers or quoted words.
+void check_for_blank_columns(const char *text, char comment) {
+    char *sample = sample_of(text);
+    const bool is_aligned = strstr(sample, "  ") != NULL;
+    Records records = records_sample(sample, (Dialect){BLANKS, comment});
+    const size_t width = records.count > 0 ? records.records[0].count : 0;
+    size_t even = 0, plain = 0, possible = 0;
+    for (size_t r = 1; r < records.count; r++) {
+        const Record *row = &records.records[r];
+        const size_t numbers = count_numbers(&records, r);
+        even += row->count == width || (row->is_quoted && row->count == width + 1);
+        plain += row->count > 1 && (is_aligned || row->is_quoted || numbers > 1);
+        possible += numbers > 0 || row->count > 2;
+    }
+    const size_t most = records.count / 2 + records.count % 2; // of the rows below the first
+    records_free(&records);
+    free(sample);
+    if (width > 1 && even >= most && plain >= most)
+        fail("the columns seem to be separated by spaces; read them with from-csv --delimiter "
+             "blank");
+    if (width > 1 && (plain >= most || (even >= most && possible >= most)))
+        warn("the input is read as one column; if spaces separate its columns, use from-csv "
+             "--delimiter blank");
+}

@@ -1,0 +1,13 @@
+// Which of a file's records holds the names, and whether it really does.
+#pragma once
+
+#include "table/missing.h"
+#include "table/records.h"
+
+size_t header_find(const Records *records, const Missing *missing); // past any title
+
+// Stops if the record cannot be the header, or is only a comment above it.
+void header_check(const Records *records, size_t header, const Missing *missing);
+
+// Warns if the record may be data or a comment, or if a line below it may not be data.
+void header_warn(const Records *records, size_t header, const Missing *missing);
