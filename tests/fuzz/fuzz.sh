@@ -15,6 +15,8 @@ seed() {
         printf 'Title\n"";a;"b c"\n1;1.234,5 €;"x\n""y"""\n2;NA;z\n' > "$2/european"
         printf 'a,b\r\n1,"1,200.5",3\r\n2,4%%,5\r\n3,,\r\n' > "$2/row-names"
         ;;
+    csv-blank) printf '# note\n"x"  "y z"\n"A" 3"\t-9.0\n"B" NA ""\n' > "$2/aligned" ;;
+    libsvm) printf '# note\r\n+1 qid:2 1:0.7 12:1e-3 # c\n\n-1\n2 3:1\t2:5' > "$2/pairs" ;;
     tsv-*)
         printf 'x\t.y\t.pred\t.prob\t.set\n1\t0\t-1\t0.2\ttrain\n2.5\t1\t1e-3\t1\ttrain\n3\t0\t0\t0\ttrain\n4\t1\t2\t0.5\ttrain\n5\t1\t2\t0.5\ttest\n' > "$2/two"
         printf '\xef\xbb\xbfx\t.y\t.class\t.fold\r\n1\ta\tb\t1\r\n2\tb\tb\t2\r\n3\tÉ\ta\t1\r\n4\ta\ta\t2\r\n' > "$2/three"
@@ -26,7 +28,7 @@ seed() {
 }
 
 status=0
-targets=(csv tsv-{encode,split,score,linear} options model-{encode,standardize,linear,svm,gp,gam})
+targets=(csv csv-blank libsvm tsv-{encode,split,score,linear} options model-{encode,standardize,linear,svm,gp,gam})
 [[ -z ${FUZZ_TARGETS:-} ]] || read -ra targets <<< "$FUZZ_TARGETS"
 for target in "${targets[@]}"; do
     folder=$build/runs/$target

@@ -3,6 +3,8 @@ fuzz_command() {
     local fixtures=${BASH_SOURCE[0]%/*}/../fixtures bin=$2/bin
     case $1 in
     csv) command=("$bin/from-csv" --input "$3") ;;
+    csv-blank) command=("$bin/from-csv" --delimiter blank --comment '#' --missing '-9,.' --input "$3") ;;
+    libsvm) command=("$bin/from-libsvm" --input "$3") ;;
     tsv-encode) command=("$bin/encode" --input "$3") ;;
     tsv-split) command=("$bin/split" --stratify --folds 2 --input "$3") ;;
     tsv-score) command=("$bin/score" --input "$3") ;;
