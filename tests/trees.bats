@@ -80,9 +80,17 @@ altered() {
     done
 }
 
-@test "a far target spoils only its own leaves of a forest" {
+@test "a far target spoils only its own leaves of a forest, and boosting warns of it" {
     rows 200 i 'i ? 2 + (i > 100) : 1e12' > in.tsv
     near "$(kp trees --method forest --trees 20 < in.tsv | keep x '50|150' | values .pred)" '2 3' 1e-4
+    says 'one target, 1e.12, holds nearly all' kp trees --trees 2 < in.tsv > /dev/null
+}
+
+@test "a far weight gets a warning, and ordinary ones do not" {
+    quantities | label .w 1 | altered "\$1 = NR" > in.tsv
+    kp trees --trees 2 --weight w < in.tsv 2> err > /dev/null
+    [ ! -s err ]
+    keep .set train < in.tsv | sed '2s/^[0-9]*/1e9/' | says '140 train rows count as 1.0' kp trees --trees 2 --weight w > /dev/null
 }
 
 @test "weights of any scale act as weights of mean 1" {

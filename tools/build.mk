@@ -4,7 +4,8 @@ CFLAGS ?= -O2 -g
 BIN := $(BUILD)/bin
 
 # Only `trees` needs XGBoost, and the rest is built without it. XGBOOST=0 leaves it out.
-XGBOOST ?= $(shell $(CC) $(CPPFLAGS) tools/xgboost-probe.c $(LDFLAGS) -lxgboost -o /dev/null 2>/dev/null && echo 1)
+XGBOOST ?= $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -w tools/xgboost-probe.c $(LDFLAGS) -lxgboost \
+    -o /dev/null 2>/dev/null && echo 1)
 has_trees := $(call on,$(XGBOOST))
 no_trees := trees is not built, as it needs XGBoost 1.6 or later (libxgboost-dev)
 

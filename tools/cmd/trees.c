@@ -78,6 +78,32 @@ static TreeSettings settings_for(const Data *data) {
     return settings;
 }
 
+// Beside a few far weights, the other rows are too light to fill a leaf.
+static void warn_of_far_weights(const Data *train) {
+    const Moments weight = moments(train->weight, train->n, 1);
+    const double effective_rows = (double)train->n / (1 + square(weight.sd / weight.mean));
+    if (effective_rows < fmin((double)train->n / 4, 10))
+        warn("the weights are so uneven that the %zu train rows count as %.1f, and the trees will "
+             "have few splits; cap the largest weights",
+             train->n, effective_rows);
+}
+
+// Boosting starts every row from the mean, and spends its rounds on the largest errors.
+static void warn_of_far_target(const Data *train) {
+    const Moments y = moments(train->y, train->n, 1);
+    for (size_t i = 0; i < train->n && y.sd > 0; i++)
+        if (square((train->y[i] - y.mean) / y.sd) > 0.9 * (double)train->n)
+            warn("one target, %g, holds nearly all of the variance and will rule the fit; mend it, "
+                 "or use --method forest",
+                 train->y[i]);
+}
+
+static void prepare(const Data *train) {
+    warn_of_far_weights(train);
+    if (!train->classes && given.method == TREES_BOOST)
+        warn_of_far_target(train);
+}
+
 static void fit(const Data *data) {
     const TreeSettings settings = settings_for(data);
     trees_fit(&model, data, &settings);
@@ -174,6 +200,7 @@ int main(int argc, char **argv) {
     static const Learner LEARNER = {.task = task,
                                     .regresses = true,
                                     .takes_weights = true,
+                                    .prepare = prepare,
                                     .fit = fit,
                                     .predict = predict,
                                     .report = report,

@@ -9,8 +9,8 @@ static size_t count_up_to(const double *sorted, size_t count, double value) {
 
 // Cuts between unequal values as near the middle as can be, and then each part likewise.
 // divided[i] becomes the number of rows that the cut before sorted[i] divides.
-static void halve(const double *sorted, size_t count,
-                  double *divided) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion): the rows halve every second call, at the slowest.
+static void halve(const double *sorted, size_t count, double *divided) {
     if (sorted[0] == sorted[count - 1])
         return;
     const size_t middle = count / 2;
