@@ -32,17 +32,17 @@ reads.regress.gp := z-sample
 
 # On all train rows, for the data sets that are large enough to have a sample.
 
-tuned_trees := --rate 0.03 --row-share 0.8 --column-share 0.7 --min-leaf 5 --bins 1024 \
-    --depth 4,6,8 --trees 100,200,400,800,1600 --cv 3
+# Each task's grid surrounds the depth and the number of trees that cross-validation picks.
+tuned_trees := --rate 0.03 --row-share 0.8 --column-share 0.7 --min-leaf 5 --bins 1024 --cv 3
 
 class.rbf-svm-full := kp svm --cost 1 --gamma 0.02
-class.xgboost-tuned := kp trees --loss logistic $(tuned_trees)
+class.xgboost-tuned := kp trees --loss logistic $(tuned_trees) --depth 2,4,6 --trees 100,200,400,800
 class.gp-full := kp gp --kernel matern12 --ard --signed --mean-only
 reads.class.gp-full := rank
 
 regress.svr-full := $(regress.svr)
 regress.krr-full := kp krr --gamma 0.125 --lambda 0.1
-regress.xgboost-tuned := kp trees --loss squared $(tuned_trees)
+regress.xgboost-tuned := kp trees --loss squared $(tuned_trees) --depth 4,6,8,9 --trees 100,200,400,800,1600,2000
 regress.gp-full := kp gp --kernel matern12 --ard
 
 class.full-models := rbf-svm-full xgboost-tuned gp-full
