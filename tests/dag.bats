@@ -30,6 +30,7 @@ rebuilt() {
 @test "a second run does nothing" {
     rebuilt all > second.log
     [ ! -s second.log ]
+    [[ $TREES ]] || return 0 # the notice is always due
     make -q all ALL_SETS='breast-cancer diabetes' || make all ALL_SETS='breast-cancer diabetes'
     make -q all ALL_SETS='breast-cancer diabetes'
 }

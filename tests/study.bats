@@ -57,3 +57,9 @@ setup() {
     equal "$(printf '%s\n' 'a _b_ c' __a__ '(_a_)' a_b_c 'a\_b' | markdown text)" \
         "$(printf '%s\n' 'a \_b\_ c' '\_\_a\_\_' '(\_a\_)' a_b_c 'a\\\_b')"
 }
+
+@test "COMMENT, MISSING and DELIMITER=blank reach from-csv" {
+    { echo '# If used, please cite' && echo 'x   y' && seq 60 | awk '{ print ($1 == 9 ? -999 : $1) "   " sin($1 / 9) }'; } > in.txt
+    make study CSV=in.txt TARGET=y COMMENT='#' MISSING=-999 DELIMITER=blank OUT=out > /dev/null
+    equal "$(sed -n '1p; 10p' out/stages/source.tsv | xargs)" 'x .y NA 0.841471'
+}
