@@ -23,9 +23,10 @@ static void check_svm(const Data *data, const Kernel *kernel, const SvmSettings 
     svm_fit(&svm, data, kernel, settings);
     const Expansion *f = svm.parts;
     const double epsilon = data->classes ? 0 : settings->epsilon, slack = settings->tolerance;
+    double *rows = less_origin(data->x, data->n, 3, f->origin ? f->origin : (double[3]){0});
     size_t next = 0;
     for (size_t i = 0; i < data->n; i++) {
-        const double *x = data->x + 3 * i, y = data->y[i], cost = settings->cost * data->weight[i];
+        const double *x = rows + 3 * i, y = data->y[i], cost = settings->cost * data->weight[i];
         const bool is_support = next < f->count && x[0] == f->centers[3 * next];
         const double beta = is_support ? f->coefficients[next++] : 0;
         const double low = data->classes && y > 0 ? 0 : -cost,
@@ -41,6 +42,7 @@ static void check_svm(const Data *data, const Kernel *kernel, const SvmSettings 
     }
     EXPECT(next == f->count && next > 0, "the support vectors are not the rows");
     EXPECT(fabs(sum(f->coefficients, f->count)) < 1e-9, "the coefficients do not sum to 0");
+    free(rows);
     svm_free(&svm);
 }
 

@@ -4,8 +4,9 @@
 
 #include <errno.h>
 #include <stdarg.h>
-#include <wchar.h>
-#include <wctype.h>
+#include <unicase.h>
+#include <unictype.h>
+#include <unistr.h>
 
 enum { COMPARED_BYTES = 128, READ_BYTES = 1 << 16 };
 
@@ -30,22 +31,29 @@ void texts_free(char **texts, size_t count) {
     free(texts);
 }
 
+static bool is_padding(ucs4_t letter) {
+    return uc_is_property_white_space(letter) ||
+           uc_is_property_default_ignorable_code_point(letter);
+}
+
 char *text_fold(const char *text) {
-    size_t left = strlen(text);
-    char *folded = NEW(char, 2 * left + 1), *out = folded; // lower case can be a byte longer
-    while (left > 0) {
-        wchar_t letter = 0;
-        size_t length = mbrtowc(&letter, text, left, &(mbstate_t){0});
-        if (length > left) {
-            *out++ = *text;
-            length = 1;
-        } else if (!iswspace((wint_t)letter) && letter != L'\u00a0') {
-            out += wcrtomb(out, (wchar_t)towlower((wint_t)letter), &(mbstate_t){0});
+    size_t size = 0, kept = 0;
+    uint8_t *folded =
+        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFC, NULL, &size);
+    if (!folded)
+        fail("out of memory");
+    for (size_t at = 0, length = 0; folded[at]; at += length) {
+        ucs4_t letter = 0;
+        length = (size_t)u8_mbtouc(&letter, folded + at, size - at);
+        if (!is_padding(letter)) {
+            memmove(folded + kept, folded + at, length);
+            kept += length;
         }
-        text += length;
-        left -= length;
     }
-    return folded;
+    while (kept > 1 && strchr(".,;:", folded[kept - 1]))
+        kept--;
+    folded[kept] = '\0';
+    return (char *)folded;
 }
 
 // Levenshtein's distance between the starts of two texts.

@@ -86,6 +86,11 @@ void store_expansion(ModelFile *file, Expansion *f, size_t dim, size_t outputs) 
     store_count(file, "degree", &f->kernel.degree);
     model_check(file, f->kernel.degree >= 1 && f->kernel.degree <= HIGHEST_DEGREE, "degree");
     store_number(file, "coef0", &f->kernel.coef0);
+    bool has_origin = f->origin != NULL;
+    if (file->version >= 2)
+        store_flag(file, "has-origin", &has_origin);
+    if (has_origin)
+        store_numbers(file, "origin", &f->origin, 1, dim);
     store_count(file, "centers", &f->count);
     store_numbers(file, "center", &f->centers, f->count, dim);
     store_numbers(file, "coefficients", &f->coefficients, outputs, f->count);

@@ -41,7 +41,7 @@ static void report(Report *report, const Schema *schema) {
     report_count(report, "support_vectors", model.support_vectors);
     report_count(report, "iterations", model.iterations);
     if (model.part_count == 1)
-        report_number(report, "bias", *model.parts->bias);
+        report_number(report, "bias", svm_bias(&model));
 }
 
 static void store(ModelFile *file, const Schema *schema) {

@@ -9,6 +9,7 @@
 #include "numeric/array.h"
 #include "numeric/random.h"
 
+#include <float.h>
 #include <gsl/gsl_statistics_double.h>
 
 enum { NEWCOMERS = 1024 }; // in a working set, beside the free variables
@@ -103,9 +104,35 @@ static void adopt(Dual *dual, const Dual *part, const size_t *rows, const Kernel
     free(change);
 }
 
+// How far rounding may have carried the residuals, which are only ever updated.
+static double residual_drift(const Dual *dual, const Kernel *kernel) {
+    double *diagonal = kernel_diagonal(kernel, dual->x, dual->n, dual->p), terms = 0;
+    for (size_t i = 0; i < dual->n; i++)
+        terms += fabs(dual->beta[i]) * sqrt(diagonal[i]);
+    const double largest = sqrt(diagonal[argmax(diagonal, dual->n)]);
+    free(diagonal);
+    return 100 * DBL_EPSILON * terms * largest;
+}
+
+// Fails unless β is still optimal when the residuals are computed afresh from `y`.
+static void verify(Dual *dual, const DualSolver *solver, const double *y) {
+    Points points = points_new(dual->x, dual->n, dual->p);
+    kernel_product(&solver->kernel, &points, vector_view(dual->beta, dual->n), dual->x,
+                   matrix_view(dual->residual, 1, dual->n));
+    points_free(&points);
+    for (size_t i = 0; i < dual->n; i++)
+        dual->residual[i] = y[i] - dual->residual[i];
+    const Survey s = survey(dual, solver->epsilon);
+    if (!(s.best_gain - s.least_cost <= 10 * solver->tolerance))
+        fail("rounding leaves the solution %.3g from optimal; run standardize first, lower --cost, "
+             "or raise --tolerance",
+             s.best_gain - s.least_cost);
+}
+
 double dual_solve(Dual *dual, DualSolver *solver) {
     Random *random = random_new(0);
     size_t *rows = NEW(size_t, dual->n);
+    double *y = COPY(double, dual->residual, dual->n);
     Survey s = survey(dual, solver->epsilon);
     const double first_gap = s.best_gain - s.least_cost;
     for (; s.best_gain - s.least_cost > solver->tolerance; s = survey(dual, solver->epsilon)) {
@@ -116,7 +143,10 @@ double dual_solve(Dual *dual, DualSolver *solver) {
         adopt(dual, &part, rows, &solver->kernel);
         dual_free(&part);
     }
+    if (residual_drift(dual, &solver->kernel) > solver->tolerance)
+        verify(dual, solver, y);
     random_free(random);
+    free(y);
     free(rows);
     free(solver->cache);
     return s.bias;

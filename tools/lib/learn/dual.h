@@ -36,6 +36,6 @@ static inline double cost_offset(const Dual *dual, size_t i, double epsilon) {
     return dual->beta[i] <= dual->lower[i] ? INFINITY : dual->beta[i] > 0 ? -epsilon : epsilon;
 }
 
-// Improves β and its residual to within the tolerance, and returns the bias.
+// From β = 0, improves β and its residual to within the tolerance, and returns the bias.
 double dual_solve(Dual *dual, DualSolver *solver);
 void dual_free(Dual *dual);

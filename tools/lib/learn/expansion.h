@@ -8,6 +8,7 @@ typedef struct {
     size_t count, dim, outputs;
     double *centers;      // count rows of dim
     double *coefficients; // outputs rows of count
+    double *origin;       // or NULL; taken off x before the kernel sees it
     double *bias;         // one per output
 } Expansion;
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "learn/newton.h"
 #include "numeric/array.h"
 
 enum { MOST_ROUNDS = 50, BLOCK = 256 };
@@ -51,13 +52,11 @@ static double roughness(const double *theta, size_t size) {
 }
 
 // Sets each spline's degrees of freedom from the inverse Hessian; returns the largest change.
-static double update_freedom(const Gam *gam, const Glm *glm, Matrix inverse) {
+static double update_freedom(const Gam *gam, const Glm *glm, const Penalty *inverse) {
     double moved = 0;
-    for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
-        const size_t size = spline_size(&gam->splines[d]);
-        const double freedom =
-            (double)size - trace_of_product(submatrix(inverse, at, at, size, size),
-                                            submatrix(glm->penalty, at, at, size, size));
+    for (size_t d = 0; d < gam->p; d++) {
+        const Matrix block = glm->penalty.blocks[d];
+        const double freedom = (double)block.rows - trace_of_product(inverse->blocks[d], block);
         moved = fmax(moved, fabs(freedom - gam->freedom[d]));
         gam->freedom[d] = freedom;
     }
@@ -80,22 +79,20 @@ static double straight_freedom(Matrix inverse, double lambda, double ridge) {
 
 // `weights` has a λ for each spline, and then the ridge.
 static void write_penalties(const Gam *gam, const Glm *glm, const double *weights) {
-    for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
-        const size_t size = spline_size(&gam->splines[d]);
-        write_penalty(submatrix(glm->penalty, at, at, size, size), weights[d], weights[gam->p]);
-    }
+    for (size_t d = 0; d < gam->p; d++)
+        write_penalty(glm->penalty.blocks[d], weights[d], weights[gam->p]);
 }
 
 // Each weight becomes dispersion × the freedom that it governs / the sum of squares it penalises.
-static void update_weights(const Gam *gam, const Glm *glm, Matrix inverse, double *weights) {
+static void update_weights(const Gam *gam, const Glm *glm, const Penalty *inverse,
+                           double *weights) {
     const double left = fmax(1, (double)glm->data.n - 1 - sum(gam->freedom, gam->p));
     const double dispersion = gam->loss == LOSS_SQUARED ? 2 * glm_loss(glm) / left : 1;
     const double *theta = glm->theta.at;
     double all_straight = 0;
     for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
         const size_t size = spline_size(&gam->splines[d]);
-        const double straight =
-            straight_freedom(submatrix(inverse, at, at, size, size), weights[d], weights[gam->p]);
+        const double straight = straight_freedom(inverse->blocks[d], weights[d], weights[gam->p]);
         const double curved = fmax(gam->freedom[d] - straight, 1e-9);
         weights[d] = fmax(fmin(dispersion * curved / roughness(theta + at, size), 1e6), 1e-4);
         all_straight += straight;
@@ -104,26 +101,26 @@ static void update_weights(const Gam *gam, const Glm *glm, Matrix inverse, doubl
     weights[gam->p] = fmax(fmin(dispersion * all_straight / squares, 1e6), 1e-6);
 }
 
-static size_t choose_smoothness(const Gam *gam, Glm *glm) {
+static size_t choose_smoothness(const Gam *gam, Glm *glm, const size_t *sizes) {
     double *weights = filled(gam->p + 1, 1);
     weights[gam->p] = 0.01;
     write_penalties(gam, glm, weights);
-    glm_solve(glm);
-    const Matrix inverse = matrix_new(glm->data.p, glm->data.p);
+    newton_solve(glm);
+    Penalty inverse = penalty_new(sizes, gam->p);
     size_t round = 1;
     for (; round < MOST_ROUNDS; round++) {
         progress("choosing the smoothness", (double)round / MOST_ROUNDS);
-        glm_step(glm, inverse);
-        if (!cholesky(inverse))
+        Curvature hessian;
+        newton_step(glm, &hessian);
+        if (!curvature_invert(&hessian, &inverse))
             fail("the spline system is singular; use fewer --knots, or smaller weights");
-        cholesky_invert(inverse);
-        mirror_lower(inverse);
-        if (update_freedom(gam, glm, inverse) < SETTLED)
+        curvature_free(&hessian);
+        if (update_freedom(gam, glm, &inverse) < SETTLED)
             break;
-        update_weights(gam, glm, inverse, weights);
+        update_weights(gam, glm, &inverse, weights);
         write_penalties(gam, glm, weights);
     }
-    free(inverse.at);
+    penalty_free(&inverse);
     free(weights);
     return round;
 }
@@ -131,25 +128,28 @@ static size_t choose_smoothness(const Gam *gam, Glm *glm) {
 void gam_fit(Gam *gam, const Data *data, int loss, size_t knots) {
     const size_t n = data->n, p = data->p;
     *gam = (Gam){.p = p, .loss = loss, .splines = NEW(Spline, p), .freedom = NEW(double, p)};
+    size_t *sizes = NEW(size_t, p);
     for (size_t d = 0; d < p; d++) {
         double *values = column_of(data->x, n, p, d);
         gam->splines[d] = spline_new(values, n, knots);
+        sizes[d] = spline_size(&gam->splines[d]);
         free(values);
     }
     const size_t width = gam_width(gam);
-    Glm glm = glm_new(data, width, loss);
-    fill_design(gam, data->x, matrix_view(glm.data.x, width, n));
+    Glm glm = glm_new(data, sizes, p, loss);
+    fill_design(gam, data->x, glm_design(&glm));
     const double offset = loss == LOSS_SQUARED ? moments(data->y, n, 1).mean : 0;
     const double mean_weight = sum(data->weight, n) / (double)n; // weights carry no unit here
     for (size_t i = 0; i < n; i++) {
         glm.data.y[i] -= offset;
         glm.data.weight[i] /= mean_weight;
     }
-    gam->iterations = choose_smoothness(gam, &glm);
-    glm_solve(&glm);
+    gam->iterations = choose_smoothness(gam, &glm, sizes);
+    newton_solve(&glm);
     gam->coefficients = COPY(double, glm.theta.at, width);
     gam->coefficients[0] += offset;
     glm_free(&glm);
+    free(sizes);
 }
 
 Prediction gam_predict(const Gam *gam, const double *x, size_t rows) {

@@ -1,28 +1,40 @@
-// Newton's method for Σᵢ wᵢ loss(yᵢ, Θᵀxᵢ) + ½ Σₖ θₖᵀPθₖ. Θ has one column, or one per class
-// for the multinomial logistic loss.
+// A penalised linear problem: minimise Σᵢ wᵢ loss(yᵢ, Θᵀxᵢ) + ½ Σₖ θₖᵀPθₖ. Θ has one column, or
+// one per class for the multinomial logistic loss.
 #pragma once
 
+#include "learn/curvature.h"
 #include "learn/data.h"
-#include "numeric/matrix.h"
 
 enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_HINGE, LOSS_SQUARED_HINGE };
 
 typedef struct {
-    Data data; // its features are the design, with any column of ones
+    Data data; // its features are the design, the first of them all ones
     int loss;
-    Matrix penalty; // P, both triangles
+    Penalty penalty;
     Matrix theta;
 } Glm;
 
-Glm glm_new(const Data *data, size_t width, int loss); // a zeroed design of that width
+// Beside the intercept, the design has a zeroed run of features for each block of the penalty.
+Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss);
 void glm_free(Glm *glm);
+
+Matrix glm_design(const Glm *glm); // a view, with a column for each row
+Matrix glm_scores(const Glm *glm); // Θᵀx, likewise; new
+
+double glm_usual_size(const Glm *glm, size_t feature); // the upper quartile of its absolute values
+
+typedef struct {
+    double value, slope, curvature;
+} Loss;
+
+Loss loss_at(int loss, double y, double f);
 
 double glm_loss(const Glm *glm); // the first sum alone
 double glm_objective(const Glm *glm);
 
-// One step with a line search; returns the fall in the objective that it expected, relative to
-// the objective. If `hessian` has room, it gets the Hessian at the start of the step.
-double glm_step(Glm *glm, Matrix hessian);
+// From the weighted losses' slopes, laid out as the scores are. New.
+Matrix glm_gradient(const Glm *glm, Matrix slopes);
 
-// Steps to the optimum, for any loss but the hinge, and returns how many steps that took.
-size_t glm_solve(Glm *glm);
+// Whether the terms of the gradient cancel in every coefficient. No unit and no far value can fool
+// this, as they can a test on the size of the last step.
+bool glm_is_stationary(const Glm *glm, Matrix slopes);

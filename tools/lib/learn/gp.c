@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "learn/basis.h"
 #include "learn/hyper.h"
 #include "learn/laplace.h"
-#include "numeric/array.h"
+#include "learn/repeats.h"
+#include "numeric/bulk.h"
 
 enum {
     BLOCK = 1536,            // rows whose variances are found together
@@ -25,24 +27,36 @@ static double *kernel_inputs(const Gp *gp, const double *x, size_t rows, size_t 
     return z;
 }
 
+// The rows as the search takes them: about `center`, with a standardised target, and without
+// copies, which would pass for measurements that have no noise.
+static Data search_data(const Gp *gp, const Data *data, const double *center, bool classify) {
+    size_t count = 0, *rows = rows_without_copies(data, &count);
+    if (count < data->n)
+        note("%zu train rows are copies of others, so the search counts each once",
+             data->n - count);
+    Data standard = data_subset(data, rows, count);
+    standard.classes = classify ? 2 : 0;
+    for (size_t i = 0; i < count * data->p; i++)
+        standard.x[i] -= center[i % data->p];
+    const double mean = moments(data->y, data->n, 1).mean;
+    if (!classify)
+        for (size_t i = 0; i < count; i++)
+            standard.y[i] = (standard.y[i] - mean) / gp->target_sd;
+    free(rows);
+    return standard;
+}
+
 static void learn_hyper(Gp *gp, const Data *data, Kernel *kernel, const GpSettings *settings) {
-    const size_t n = data->n, p = data->p;
-    double *center = NEW(double, p);
-    for (size_t d = 0; d < p && kernel_is_stationary(kernel); d++)
-        center[d] = moments(data->x + d, n, p).mean;
-    Data standard = {n,
-                     p,
-                     NEW(double, n *p),
-                     COPY(double, data->y, n),
-                     filled(n, 1),
-                     settings->classify ? 2 : 0};
-    for (size_t i = 0; i < n * p; i++)
-        standard.x[i] = data->x[i] - center[i % p];
-    const double mean = moments(data->y, n, 1).mean;
-    for (size_t i = 0; i < n && !settings->classify; i++)
-        standard.y[i] = (data->y[i] - mean) / gp->target_sd;
+    double *center = kernel_is_stationary(kernel) ? basis_center(data) : NEW(double, data->p);
+    Data standard = search_data(gp, data, center, settings->classify);
     const Hyper found = hyper_learn(&standard, kernel, settings->variance, settings->noise,
                                     settings->ard, settings->seed);
+    if (found.is_all_noise)
+        warn("the search found nothing but noise, so the features hardly affect the predictions; "
+             "if they should, try standardize, --ard or another --kernel");
+    else if (!found.converged)
+        warn("the search stopped before the marginal likelihood had reached a peak; try "
+             "standardize, or another --kernel");
     data_free(&standard);
     gp->variance = found.variance;
     gp->noise = found.noise;

@@ -14,6 +14,8 @@ typedef struct {
     double log_likelihood;
     size_t blocks; // more than one if the likelihood is the sum over neighbourhoods
     size_t evaluations;
+    bool converged;
+    bool is_all_noise; // the likelihood is no better than without the features
 } Hyper;
 
 // For regression the target should be standardised. The search also starts from the kernel's γ

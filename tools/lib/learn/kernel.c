@@ -16,6 +16,8 @@ enum {
     THREADED_WORK = 50000, // fewer kernel values than this are not worth waking a thread
 };
 
+static const double WIDEST_EXPANDED = 1e7;
+
 static bool deserves_threads(size_t rows, size_t columns) {
     return (double)rows * (double)columns >= THREADED_WORK && !omp_in_parallel();
 }
@@ -177,7 +179,18 @@ static void multiply_by_slopes(const Kernel *kernel, const Points *points, Matri
     }
 }
 
+// Σᵢⱼ Gᵢⱼ(zᵢ − zⱼ)², pair by pair.
+static double weighted_gaps(Matrix g, const double *z, size_t stride) {
+    double total = 0;
+    for (size_t j = 0; j < g.columns; j++)
+        for (size_t i = j + 1; i < g.rows; i++)
+            if (*entry(g, i, j) != 0)
+                total += 2 * *entry(g, i, j) * square(z[i * stride] - z[j * stride]);
+    return total;
+}
+
 // With G = M ∘ slope, feature z contributes 2γ Σᵢⱼ Gᵢⱼ(zᵢ − zⱼ)² = 4γ Σᵢ zᵢ(zᵢ(G1)ᵢ − (Gz)ᵢ).
+// The second form is one matrix product, but cancels badly once z spans very many length scales.
 void kernel_gradient(const Kernel *kernel, const Points *points, Matrix m, double *gradient) {
     const size_t n = points->count, p = kernel_is_stationary(kernel) ? points->dim : 0;
     multiply_by_slopes(kernel, points, m);
@@ -191,10 +204,16 @@ void kernel_gradient(const Kernel *kernel, const Points *points, Matrix m, doubl
     memset(gradient, 0, points->dim * sizeof *gradient);
     if (p == 0)
         gradient[0] = sum(gz.at, n);
-    for (size_t d = 0; d < p; d++)
+    for (size_t d = 0; d < p; d++) {
+        const double *feature = entry(z, 0, d);
+        if (kernel->gamma * dot(feature, feature, n) > WIDEST_EXPANDED) {
+            gradient[d] = 2 * kernel->gamma * weighted_gaps(m, points->rows + d, p);
+            continue;
+        }
         for (size_t i = 0; i < n; i++)
-            gradient[d] += 4 * kernel->gamma * *entry(z, i, d) *
-                           (*entry(z, i, d) * *entry(gz, i, p) - *entry(gz, i, d));
+            gradient[d] +=
+                4 * kernel->gamma * feature[i] * (feature[i] * *entry(gz, i, p) - *entry(gz, i, d));
+    }
     free(z.at);
     free(gz.at);
 }

@@ -1,50 +1,56 @@
 #include "learn/linear.h"
 
 #include "base/memory.h"
+#include "base/message.h"
+#include "learn/basis.h"
 #include "learn/hinge.h"
+#include "learn/newton.h"
 #include "numeric/array.h"
 
 Linear linear_new(const Data *data, int loss, double lambda) {
     const size_t p = data->p, outputs = data->classes > 2 ? data->classes : 1;
-    const Linear model = {p,
-                          outputs,
-                          loss,
-                          NEW(double, p),
-                          NEW(double, outputs *p),
-                          NEW(double, outputs),
-                          .lambda = lambda};
-    for (size_t d = 0; d < p; d++)
-        model.center[d] = moments(data->x + d, data->n, p).mean;
-    return model;
+    return (Linear){.p = p,
+                    .outputs = outputs,
+                    .loss = loss,
+                    .center = basis_center(data),
+                    .w = NEW(double, outputs *p),
+                    .b = NEW(double, outputs),
+                    .lambda = lambda};
 }
 
-// The solvers see standardised features, with the penalty rescaled so that the problem is the same.
-void linear_fit(Linear *model, const Data *data, int loss, double lambda) {
-    const size_t n = data->n, p = data->p;
-    Glm glm = glm_new(data, p + 1, loss);
-    *model = linear_new(data, loss, lambda);
+// The same problem in the coordinates of basis.h, with weights that sum to 1.
+static Glm problem_of(const Linear *model, const Data *data, Matrix basis, double offset) {
+    const size_t n = data->n, rank = basis.columns;
+    const Glm glm = glm_new(data, &rank, 1, model->loss);
+    basis_project(basis, data, model->center, submatrix(glm_design(&glm), 1, 0, rank, n));
+    if (model->lambda > 0)
+        multiply(model->lambda, transpose(basis), basis, 0, *glm.penalty.blocks);
     const double total_weight = sum(data->weight, n);
-    double *scale = NEW(double, p);
-    for (size_t d = 0; d < p; d++) {
-        const double size = hypot(moments(data->x + d, n, p).sd, sqrt(lambda));
-        scale[d] = size > 0 ? 1 / size : 0;
-        *entry(glm.penalty, d, d) = total_weight * square(sqrt(lambda) * scale[d]);
-    }
-    const double offset = loss == LOSS_SQUARED ? moments(data->y, n, 1).mean : 0;
     for (size_t i = 0; i < n; i++) {
-        for (size_t d = 0; d < p; d++)
-            glm.data.x[i * (p + 1) + d] = (data->x[i * p + d] - model->center[d]) * scale[d];
-        glm.data.x[i * (p + 1) + p] = 1;
         glm.data.y[i] -= offset;
+        glm.data.weight[i] /= total_weight;
     }
-    model->iterations = loss == LOSS_HINGE ? hinge_solve(&glm) : glm_solve(&glm);
-    model->objective = glm_objective(&glm) / total_weight;
-    for (size_t k = 0; k < model->outputs; k++) {
-        for (size_t d = 0; d < p; d++)
-            model->w[k * p + d] = *entry(glm.theta, d, k) * scale[d];
-        model->b[k] = *entry(glm.theta, p, k) + offset;
-    }
-    free(scale);
+    return glm;
+}
+
+void linear_fit(Linear *model, const Data *data, int loss, double lambda) {
+    *model = linear_new(data, loss, lambda);
+    const Matrix basis = basis_new(data, model->center, lambda);
+    const double offset = loss == LOSS_SQUARED ? weighted_mean(data->y, data->weight, data->n) : 0;
+    Glm glm = problem_of(model, data, basis, offset);
+    const NewtonOutcome outcome =
+        loss == LOSS_HINGE ? (NewtonOutcome){.steps = hinge_solve(&glm)} : newton_solve(&glm);
+    model->iterations = outcome.steps;
+    model->objective = glm_objective(&glm);
+    if (lambda == 0 && data->classes &&
+        (model->objective < 1e-9 || (loss == LOSS_LOGISTIC && outcome.is_unbounded)))
+        warn("the classes are separable, wholly or in part, so without a penalty the size of the "
+             "weights is arbitrary; give --lambda a value above 0");
+    multiply(1, basis, submatrix(glm.theta, 1, 0, basis.columns, model->outputs), 0,
+             matrix_view(model->w, model->p, model->outputs));
+    for (size_t k = 0; k < model->outputs; k++)
+        model->b[k] = *entry(glm.theta, 0, k) + offset;
+    free(basis.at);
     glm_free(&glm);
 }
 

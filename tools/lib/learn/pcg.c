@@ -7,9 +7,11 @@
 #include "base/message.h"
 #include "numeric/array.h"
 
+#include <omp.h>
 #include <string.h>
 
-static const double SKETCH_BYTES = 1.1e9; // the most that one rank spends on F
+enum { VECTORS = 12 };                    // of n numbers, for each system
+static const double SKETCH_BYTES = 1.1e9; // the most that one rank spends on F and the cores
 
 typedef struct {
     const double *root; // of the weights
@@ -28,14 +30,21 @@ typedef struct {
     Matrix roots, in, out;     // `in` and `out` have a column of work space for each system
 } Solver;
 
-Sketch pcg_sketch(const Kernel *kernel, const Points *points, double least_lambda) {
-    const size_t n = points->count, rows = n / team_size() + 1;
+// The largest r for which F's rows · r numbers and the cores' r² each fit in SKETCH_BYTES.
+static double affordable_rank(double rows, double cores) {
+    return (sqrt(rows * rows + 4 * cores * SKETCH_BYTES / sizeof(double)) - rows) / (2 * cores);
+}
+
+Sketch pcg_sketch(const Kernel *kernel, const Points *points, double least_lambda, size_t systems) {
+    const size_t n = points->count, rows = n / team_size() + 1, cores = systems + 1;
     // A Matérn kernel's spectrum falls slowly, so there a larger sketch repays its cost.
     const double wanted = (kernel->kind >= KERNEL_MATERN12 ? 14 : 7) * sqrt((double)n);
-    const size_t rank =
-        (size_t)fmax(1, fmin(fmin(wanted, (double)n), SKETCH_BYTES / bytes_for(rows, 1)));
-    memory_require(bytes_for(rows + 2 * rank, rank) + bytes_for(n, 2 * points->dim + 16),
-                   "an exact fit", "use krr --centers 2000, which approximates it");
+    const size_t rank = (size_t)fmax(
+        1, fmin(fmin(wanted, (double)n), affordable_rank((double)rows, (double)cores)));
+    memory_require(
+        bytes_for(rows + cores * rank, rank) +
+            bytes_for(n, 2 * points->dim + (VECTORS + (size_t)omp_get_max_threads()) * systems),
+        "an exact fit", "use krr --centers 2000, which approximates it");
     if ((double)rank < wanted / 4 && rank < n && team_rank() == 0)
         warn("an exact fit on %zu rows may take hours; krr --centers 2000 is far quicker", n);
     return sketch_new(kernel, points, rank, least_lambda);

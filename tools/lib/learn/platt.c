@@ -1,13 +1,13 @@
 #include "learn/platt.h"
 
 #include "base/memory.h"
-#include "learn/glm.h"
-#include "numeric/array.h"
+#include "learn/newton.h"
+#include "numeric/bulk.h"
 
 // A row with the soft target t is a positive row of weight t and a negative one of weight 1 − t,
 // which makes this a logistic regression. It runs on standardised scores.
 Platt platt_fit(const double *f, const double *y, size_t n) {
-    const Moments scores = moments(f, n, 1);
+    const Moments scores = bulk_of(f, n, 1).near;
     const double sd = scores.sd > 0 ? scores.sd : 1;
     const double positives = ((double)n + sum(y, n)) / 2, negatives = (double)n - positives;
     Data doubled = {
@@ -19,13 +19,11 @@ Platt platt_fit(const double *f, const double *y, size_t n) {
         doubled.y[2 * i + 1] = -1;
         doubled.weight[2 * i + 1] = 1 - target;
     }
-    Glm glm = glm_new(&doubled, 2, LOSS_LOGISTIC);
-    for (size_t i = 0; i < 2 * n; i++) {
-        glm.data.x[2 * i] = (f[i / 2] - scores.mean) / sd;
-        glm.data.x[2 * i + 1] = 1;
-    }
-    glm_solve(&glm);
-    const Platt platt = {scores.mean, -glm.theta.at[0] / sd, -glm.theta.at[1]};
+    Glm glm = glm_new(&doubled, &(size_t){1}, 1, LOSS_LOGISTIC);
+    for (size_t i = 0; i < 2 * n; i++)
+        *entry(glm_design(&glm), 1, i) = (f[i / 2] - scores.mean) / sd;
+    newton_solve(&glm);
+    const Platt platt = {scores.mean, -glm.theta.at[1] / sd, -glm.theta.at[0]};
     glm_free(&glm);
     data_free(&doubled);
     return platt;

@@ -103,7 +103,7 @@ static bool solve_iteratively(Ridge *ridge, const Points *points, const RidgeSet
     const size_t n = points->count;
     const RidgeSystems system = {vector_view(weight, n), vector_view(y, n), &settings->lambda, 1};
     const PcgLimits limits = limits_for(n, settings);
-    const Sketch sketch = pcg_sketch(&ridge->f.kernel, points, settings->lambda);
+    const Sketch sketch = pcg_sketch(&ridge->f.kernel, points, settings->lambda, 1);
     const Matrix fitted = matrix_new(n, 1);
     const PcgOutcome outcome = pcg_solve(&ridge->f.kernel, points, &sketch, system, limits,
                                          vector_view(ridge->f.coefficients, n), fitted);
@@ -194,12 +194,14 @@ bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
     Sweep sweep = {kernel, settings, pooled(data, share), share,
                    .fold = team_gather(fold, 1, share)};
     sweep.points = points_new(sweep.all.x, share.total, data->p);
-    sweep.sketch = pcg_sketch(kernel, &sweep.points, least);
-    const size_t group = max_size(1, SYSTEMS_AT_ONCE / count);
+    const size_t lambdas = min_size(count, SYSTEMS_AT_ONCE);
+    const size_t group = min_size(SYSTEMS_AT_ONCE / lambdas, folds->count);
+    sweep.sketch = pcg_sketch(kernel, &sweep.points, least, group * lambdas);
     bool converged = true;
-    for (size_t first = 0; converged && first < folds->count; first += group)
-        converged =
-            sweep_folds(&sweep, first, min_size(group, folds->count - first), lambda, count, out);
+    for (size_t l = 0; l < count; l += lambdas)
+        for (size_t first = 0; converged && first < folds->count; first += group)
+            converged = sweep_folds(&sweep, first, min_size(group, folds->count - first),
+                                    lambda + l, min_size(lambdas, count - l), out + l * data->n);
     free(fold);
     free(sweep.fold);
     free(sweep.sketch.f.at);

@@ -17,14 +17,6 @@ static int nonzero_basis(double x, gsl_vector *values, size_t *first, gsl_bsplin
 #endif
 }
 
-static size_t drop_repeats(double *sorted, size_t count) {
-    size_t distinct = 1;
-    for (size_t i = 1; i < count; i++)
-        if (sorted[i] != sorted[distinct - 1])
-            sorted[distinct++] = sorted[i];
-    return distinct;
-}
-
 Spline spline_new(const double *values, size_t count, size_t most_knots) {
     double *sorted = sorted_copy(values, count), *knots = NEW(double, most_knots);
     for (size_t k = 0; k < most_knots; k++)

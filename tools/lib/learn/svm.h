@@ -17,5 +17,6 @@ typedef struct {
 } Svm;
 
 void svm_fit(Svm *svm, const Data *data, const Kernel *kernel, const SvmSettings *settings);
+double svm_bias(const Svm *svm); // of a model of one part, about the features' own origin
 Prediction svm_predict(const Svm *svm, const double *x, size_t rows);
 void svm_free(Svm *svm);

@@ -20,10 +20,11 @@ double dot(const double *a, const double *b, size_t count) {
 }
 
 double weighted_mean(const double *values, const double *weight, size_t count) {
+    const double origin = values[argmax(weight, count)];
     long double total = 0;
     for (size_t i = 0; i < count; i++)
-        total += weight[i] * ((long double)values[i] - values[0]);
-    return (double)(values[0] + total / sum(weight, count));
+        total += weight[i] * ((long double)values[i] - origin);
+    return (double)(origin + total / sum(weight, count));
 }
 
 double smallest(const double *values, size_t count) {
@@ -58,6 +59,14 @@ double *gather(const double *values, size_t width, const size_t *rows, size_t co
         for (size_t j = 0; j < width; j++)
             chosen[i * width + j] = values[rows[i] * width + j];
     return chosen;
+}
+
+double *less_origin(const double *values, size_t rows, size_t width, const double *origin) {
+    double *moved = NEW(double, rows *width);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < width; j++)
+            moved[i * width + j] = values[i * width + j] - origin[j];
+    return moved;
 }
 
 double *column_of(const double *values, size_t rows, size_t width, size_t column) {
@@ -111,6 +120,14 @@ double *sorted_copy(const double *values, size_t count) {
     double *sorted = gather(values, 1, order, count);
     free(order);
     return sorted;
+}
+
+size_t drop_repeats(double *sorted, size_t count) {
+    size_t distinct = min_size(count, 1);
+    for (size_t i = 1; i < count; i++)
+        if (sorted[i] != sorted[distinct - 1])
+            sorted[distinct++] = sorted[i];
+    return distinct;
 }
 
 double quantile(const double *sorted, size_t count, double fraction) {

@@ -18,11 +18,13 @@ Moments moments(const double *values, size_t count, size_t stride);
 
 // The listed rows of an array whose rows are `width` long.
 double *gather(const double *values, size_t width, const size_t *rows, size_t count);
+double *less_origin(const double *values, size_t rows, size_t width, const double *origin);
 double *column_of(const double *values, size_t rows, size_t width, size_t column);
 
 // The indices that put the values in rising order, ties in their given order.
 size_t *sort_order(const double *values, size_t count);
 double *sorted_copy(const double *values, size_t count);
+size_t drop_repeats(double *sorted, size_t count);                    // returns how many are left
 double quantile(const double *sorted, size_t count, double fraction); // linearly interpolated
 size_t count_below(const double *sorted, size_t count, double value);
 

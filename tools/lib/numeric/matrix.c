@@ -23,6 +23,12 @@ void matrix_clear(Matrix a) {
         memset(entry(a, 0, j), 0, a.rows * sizeof(double));
 }
 
+void matrix_copy(Matrix from, Matrix to) {
+    for (size_t j = 0; j < from.columns; j++)
+        for (size_t i = 0; i < from.rows; i++)
+            *entry(to, i, j) = *entry(from, i, j);
+}
+
 void multiply(double alpha, Matrix a, Matrix b, double beta, Matrix c) {
     const Matrix stored = a.transposed ? transpose(a) : a;
     if (c.columns == 1 && !b.transposed && a.columns > 0)
@@ -136,25 +142,4 @@ size_t cholesky_pivoted(Matrix a, double tolerance, size_t *order) {
     free(work);
     // dpstrf takes its first pivot however small it is.
     return rank > 0 && *a.at * *a.at > tolerance ? (size_t)rank : 0;
-}
-
-void solve_semidefinite(Matrix a, double *b) {
-    const size_t n = a.rows;
-    double *scale = NEW(double, n), *x = NEW(double, n);
-    size_t *order = NEW(size_t, n);
-    for (size_t i = 0; i < n; i++)
-        scale[i] = *entry(a, i, i) > 0 ? 1 / sqrt(*entry(a, i, i)) : 0;
-    for (size_t j = 0; j < n; j++)
-        for (size_t i = j; i < n; i++)
-            *entry(a, i, j) *= scale[i] * scale[j];
-    const size_t rank = cholesky_pivoted(a, 1e-14, order);
-    for (size_t i = 0; i < rank; i++)
-        x[i] = scale[order[i]] * b[order[i]];
-    cholesky_solve(submatrix(a, 0, 0, rank, rank), vector_view(x, rank));
-    memset(b, 0, n * sizeof *b);
-    for (size_t i = 0; i < rank; i++)
-        b[order[i]] = scale[order[i]] * x[i];
-    free(scale);
-    free(x);
-    free(order);
 }

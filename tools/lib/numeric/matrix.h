@@ -38,6 +38,7 @@ static inline Matrix submatrix(Matrix a, size_t row, size_t column, size_t rows,
 
 Matrix matrix_new(size_t rows, size_t columns); // zeroed; free its `at`
 void matrix_clear(Matrix a);
+void matrix_copy(Matrix from, Matrix to);
 
 void multiply(double alpha, Matrix a, Matrix b, double beta, Matrix c); // C = αAB + βC
 void multiply_symmetric(Matrix a, Matrix b, Matrix c);                  // C = AB
@@ -57,6 +58,3 @@ double cholesky_log_determinant(Matrix l);
 // Factors the rows `order[0..rank)` into the leading corner and returns the rank: it stops
 // when no row has more than `tolerance` of its diagonal left unexplained.
 size_t cholesky_pivoted(Matrix a, double tolerance, size_t *order);
-
-// A solution of Ax = b for a positive semi-definite A, which is destroyed. x replaces b.
-void solve_semidefinite(Matrix a, double *b);

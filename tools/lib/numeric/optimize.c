@@ -7,10 +7,12 @@
 #include <nlopt.h>
 #include <string.h>
 
+static const double AT_BOUND = 1e-6;
+
 typedef struct {
     Objective *objective;
     void *context;
-    double *best, *spare_gradient;
+    double *best, *best_gradient, *spare_gradient;
     Minimum minimum;
 } Run;
 
@@ -27,29 +29,63 @@ static double evaluate(unsigned dimension, const double *x, double *gradient, vo
     if (value < run->minimum.value) {
         run->minimum.value = value;
         memcpy(run->best, x, dimension * sizeof *x);
+        memcpy(run->best_gradient, gradient, dimension * sizeof *x);
     }
     return value;
 }
 
+// One run of L-BFGS from the best point so far.
+static nlopt_result descend(Run *run, const Search *search) {
+    nlopt_opt optimizer = nlopt_create(NLOPT_LD_LBFGS, (unsigned)search->dimension);
+    if (!optimizer)
+        fail("out of memory");
+    nlopt_set_min_objective(optimizer, evaluate, run);
+    nlopt_set_lower_bounds(optimizer, search->lower);
+    nlopt_set_upper_bounds(optimizer, search->upper);
+    nlopt_set_ftol_abs(optimizer, search->tolerance);
+    nlopt_set_maxeval(optimizer, (int)(search->most_evaluations - run->minimum.evaluations));
+    nlopt_set_vector_storage(optimizer, 30);
+    double *trial = COPY(double, run->best, search->dimension), value = 0;
+    const nlopt_result result = nlopt_optimize(optimizer, trial, &value);
+    nlopt_destroy(optimizer);
+    free(trial);
+    return result;
+}
+
+// The steepest slope at the best point that does not lead out of the box.
+static double steepest_slope(const Run *run, const Search *search) {
+    double steepest = 0;
+    for (size_t i = 0; i < search->dimension; i++) {
+        const double slope = run->best_gradient[i];
+        const double room =
+            slope > 0 ? run->best[i] - search->lower[i] : search->upper[i] - run->best[i];
+        if (room > AT_BOUND)
+            steepest = fmax(steepest, fabs(slope));
+    }
+    return steepest;
+}
+
+// L-BFGS also stops when a poor direction gains little, so it starts afresh for as long as the
+// slope says that it was wrong to, and that helps.
 Minimum minimize(Objective *objective, void *context, Search search, double *x) {
     const size_t n = search.dimension;
     for (size_t i = 0; i < n; i++)
         x[i] = fmin(fmax(x[i], search.lower[i]), search.upper[i]);
-    Run run = {objective, context, x, NEW(double, n), {.value = INFINITY}};
-    nlopt_opt optimizer = nlopt_create(NLOPT_LD_LBFGS, (unsigned)n);
-    if (!optimizer)
-        fail("out of memory");
-    nlopt_set_min_objective(optimizer, evaluate, &run);
-    nlopt_set_lower_bounds(optimizer, search.lower);
-    nlopt_set_upper_bounds(optimizer, search.upper);
-    nlopt_set_ftol_abs(optimizer, search.tolerance);
-    nlopt_set_maxeval(optimizer, (int)search.most_evaluations);
-    nlopt_set_vector_storage(optimizer, 30);
-    double *trial = COPY(double, x, n), value = 0;
-    const nlopt_result result = nlopt_optimize(optimizer, trial, &value);
-    run.minimum.converged = result != NLOPT_MAXEVAL_REACHED && isfinite(run.minimum.value);
-    nlopt_destroy(optimizer);
-    free(trial);
+    Run run = {objective, context, x, NEW(double, n), NEW(double, n), {.value = INFINITY}};
+    for (bool has_gained = true; has_gained;) {
+        const double before = run.minimum.value;
+        const nlopt_result result = descend(&run, &search);
+        // NLopt also reports a failure where rounding hides any further gain. It is believed unless
+        // the slope is all but nothing.
+        const bool has_failed = result < 0 || result == NLOPT_MAXEVAL_REACHED;
+        run.minimum.converged =
+            isfinite(run.minimum.value) &&
+            steepest_slope(&run, &search) <= search.level_slope / (has_failed ? 30 : 1);
+        if (run.minimum.converged || run.minimum.evaluations >= search.most_evaluations)
+            break;
+        has_gained = run.minimum.value < before - search.tolerance;
+    }
+    free(run.best_gradient);
     free(run.spare_gradient);
     return run.minimum;
 }

@@ -10,14 +10,15 @@ typedef double Objective(const double *x, double *gradient, void *context);
 typedef struct {
     size_t dimension;
     const double *lower, *upper;
-    double tolerance; // stop when a step gains less than this
+    double tolerance;   // stop when a step gains less than this
+    double level_slope; // a minimum has no slope steeper than this
     size_t most_evaluations;
 } Search;
 
 typedef struct {
     double value;
     size_t evaluations;
-    bool converged;
+    bool converged; // judged by the slope at the end
 } Minimum;
 
 // Moves x to the best point found.
