@@ -116,6 +116,7 @@ static Table *audit(Table *table) {
     if (by_row) {
         put_regrets(table, eta, f);
     } else {
+        warn_if_in_sample(table, set);
         table_free(table);
         table = audit_table(eta, f, n);
     }

@@ -127,5 +127,5 @@ static void release(void) {
 
 int main(int argc, char **argv) {
     fitter_start(&tool, argc, argv);
-    return fitter_run(&tool, &(Fitter){fit, apply, store, release});
+    return fitter_run(&tool, &(Fitter){fit, apply, store, release, NULL});
 }

@@ -118,7 +118,8 @@ int main(int argc, char **argv) {
     missing_free(&layout.missing);
     roles_rename(table);
     respell_numbers(table, decimal, suggests_commas);
-    roles_check_positive(roles_recode(table));
+    target_recode(table);
+    target_conclude();
     pipe_write(table);
     return tool_finish();
 }

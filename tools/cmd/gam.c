@@ -37,6 +37,10 @@ static void fit(const Data *data) {
     gam_fit(&model, data, data->classes ? LOSS_LOGISTIC : LOSS_SQUARED, knots);
 }
 
+static void review(const Survey *survey) {
+    warn_of_far_features(survey);
+}
+
 static Prediction predict(const double *x, size_t rows) {
     return gam_predict(&model, x, rows);
 }
@@ -70,6 +74,7 @@ int main(int argc, char **argv) {
                                     .regresses = true,
                                     .takes_weights = true,
                                     .fit = fit,
+                                    .review = review,
                                     .predict = predict,
                                     .report = report,
                                     .store = store,

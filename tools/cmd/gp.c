@@ -35,6 +35,14 @@ static Tool tool = {
 
 static Gp model;
 
+static void warn_of_idle_lists(void) {
+    static const char *const SEARCHED[] = {"noise",       "variance",    "gamma",
+                                           "lengthscale", "gamma-scale", NULL};
+    for (const char *const *name = SEARCHED; *name; name++)
+        if (option_given(*name) && option_given(*name)->count > 1)
+            warn("without --fixed, --%s only starts the search, so its list tunes nothing", *name);
+}
+
 static Task task(void) {
     kernel_check_options();
     options_exclude("ard", "fixed");
@@ -44,6 +52,8 @@ static Task task(void) {
     const Kernel kernel = chosen_kernel();
     if (settings.ard && !kernel_is_stationary(&kernel))
         fail_usage("--ard needs a stationary kernel: rbf or a matern");
+    if (!settings.fixed)
+        warn_of_idle_lists();
     return (Task){.aim = settings.classify ? AIM_CLASSES : AIM_VALUES};
 }
 
@@ -54,6 +64,13 @@ static void fit(const Data *data) {
     settings.seed = learner_seed;
     settings.ridge = ridge_settings;
     gp_fit(&model, data, &kernel, &settings);
+}
+
+static void review(const Survey *survey) {
+    if (settings.ard)
+        warn_of_far_features(survey);
+    else
+        review_kernel(survey, !settings.fixed, false);
 }
 
 static Prediction predict(const double *x, size_t rows) {
@@ -124,6 +141,7 @@ int main(int argc, char **argv) {
                                     .regresses = true,
                                     .prepare = kernel_prepare,
                                     .fit = fit,
+                                    .review = review,
                                     .predict = predict,
                                     .report = report,
                                     .store = store,

@@ -71,6 +71,11 @@ static bool sweep(const Data *data, const Folds *folds, const double *values, si
     return true;
 }
 
+static void review(const Survey *survey) {
+    review_kernel(survey, false, false);
+    warn_of_weight_scale(survey, "lambda");
+}
+
 static Prediction predict(const double *x, size_t rows) {
     return (Prediction){.pred = expansion_predict(&model.f, x, rows)};
 }
@@ -100,6 +105,7 @@ int main(int argc, char **argv) {
                                     .runs_on_ranks = true,
                                     .prepare = kernel_prepare,
                                     .fit = fit,
+                                    .review = review,
                                     .predict = predict,
                                     .report = report,
                                     .store = store,

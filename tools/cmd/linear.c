@@ -39,10 +39,19 @@ static void fit(const Data *data) {
                isnan(lambda) ? 1 / (c * sum(data->weight, data->n)) : lambda);
 }
 
+static void review(const Survey *survey) {
+    warn_of_far_features(survey);
+    const bool is_scaled =
+        isnan(lambda) && linear_model.lambda > 0 && warn_of_weight_scale(survey, "cost");
+    if (!is_scaled)
+        warn_of_muted_features(survey, linear_model.lambda);
+}
+
 int main(int argc, char **argv) {
     Learner learner = linear_learner();
     learner.task = task;
     learner.fit = fit;
+    learner.review = review;
     learner.regresses = true;
     return learner_main(&tool, &learner, argc, argv);
 }

@@ -5,8 +5,6 @@
 #include "cli/output.h"
 #include "cli/report.h"
 #include "cli/roles.h"
-#include "cli/scoring.h"
-#include "numeric/array.h"
 #include "numeric/blas.h"
 #include "table/cells.h"
 
@@ -38,6 +36,22 @@ static Column *scores_column(const Table *table) {
     return needed_column(table, ".pred", "pipe the table through a learner first");
 }
 
+static double *signs_of(const Table *table, const size_t *rows, size_t count) {
+    Levels levels = column_levels(target_column(table), rows, count);
+    levels_check_labels(&levels);
+    if (levels.count < 2)
+        fail("column '.y' has only one class in the rows to fit; two are needed");
+    if (levels.count > 2)
+        fail("column '.y' has %zu labels in the rows to fit, such as '%.40s', and platt takes only "
+             "two",
+             levels.count, levels.names[2]);
+    double *signs = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        signs[k] = target_sign(levels.code[k]);
+    levels_free(&levels);
+    return signs;
+}
+
 static void fit(const Table *table) {
     const Column *pred = scores_column(table), *cv = in_sample ? NULL : table_find(table, ".cv");
     size_t n = 0, *rows = rows_in_set(table, cv || in_sample ? SET_TRAIN : SET_CALIB, &n);
@@ -49,9 +63,7 @@ static void fit(const Table *table) {
     if (n == 0)
         fail("column '.cv' has no score on any train row");
     double *f = column_numbers(table, cv ? cv : pred, rows, n, "a fitted row needs a score");
-    double *y = signs_of(table, rows, n, false);
-    if (!(fabs(sum(y, n)) < (double)n))
-        fail("column '.y' has only one class in the rows to fit; two are needed");
+    double *y = signs_of(table, rows, n);
     model = platt_fit(f, y, n);
     if (model.a > 0)
         warn("the score ranks backwards: higher scores go with the negative class");

@@ -24,7 +24,8 @@ static const char *by_name, *rival_path;
 static const Option OPTIONS[] = {
     {"set", "NAME", "the rows to score (default test, or all without a .set)", .choice = &set,
      .choices = SET_NAMES},
-    {"task", "KIND", "what .pred is (default class unless the target has over two numbers)",
+    {"task", "KIND",
+     "what .pred is (default class if the train rows' target is text or has two values)",
      .choice = &task, .choices = TASKS},
     {"bins", "N", "for ece, max_gap and the binned curves", .count = &bins,
      .range = BETWEEN(1, 1e5)},
@@ -66,13 +67,34 @@ static void end_line(const double *values, size_t count) {
     }
 }
 
-static void explain_undefined(const char *metric, const Scored *s, const char *group) {
-    const char *reason = same(metric, "r2")     ? "the target does not vary"
-                         : same(metric, "nlpd") ? "a .sd is zero"
-                         : isnan(s->y[0]) ? "there is only one class, which --positive can name"
-                         : s->classes     ? "the rows have only one class"
-                                          : "the values overflow";
-    warn("%s is undefined%s%.80s: %s", metric, group ? " for " : "", group ? group : "", reason);
+// What came out as NaN. Thousands of groups may share the cause, so it is told once.
+static struct {
+    const char *metric, *reason;
+    char *group;
+    size_t groups;
+} undefined;
+
+static void record_undefined(const char *metric, const Scored *s, const char *group) {
+    if (undefined.groups++ > 0)
+        return;
+    undefined.metric = isnan(s->y[0]) ? "every metric" : metric;
+    undefined.group = group ? text_copy(group) : NULL;
+    undefined.reason = same(metric, "r2")     ? "the target does not vary"
+                       : same(metric, "nlpd") ? "a .sd is zero"
+                       : isnan(s->y[0]) ? "there is only one class; say which label is positive "
+                                          "with --positive, or give --task regress"
+                       : s->classes     ? "the rows have only one class"
+                                        : "the values overflow";
+}
+
+static void explain_undefined(void) {
+    if (undefined.groups > 1)
+        warn("%zu groups have an undefined metric, such as %s for %.80s: %s", undefined.groups,
+             undefined.metric, undefined.group, undefined.reason);
+    else if (undefined.groups == 1)
+        warn("%s is undefined%s%.80s: %s", undefined.metric, undefined.group ? " for " : "",
+             undefined.group ? undefined.group : "", undefined.reason);
+    free(undefined.group);
 }
 
 static void write_confusion(const Scored *s, char *const *labels, const char *group) {
@@ -89,9 +111,12 @@ static void write_confusion(const Scored *s, char *const *labels, const char *gr
 static void write_metrics(const Scored *s, const Scored *rival, const char *group) {
     const Metrics metrics = metrics_against(s, rival);
     const Intervals ci = wants_ci ? bootstrap(s, rival, resamples, seed) : (Intervals){0};
+    for (size_t m = 0; m < metrics.count; m++)
+        if (isnan(metrics.value[m])) {
+            record_undefined(metrics.name[m], s, group);
+            break;
+        }
     for (size_t m = 0; m < metrics.count; m++) {
-        if (isnan(metrics.value[m]))
-            explain_undefined(metrics.name[m], s, group);
         begin_line(group);
         printf("%s\t", metrics.name[m]);
         end_line((double[]){metrics.value[m], ci.low.value[m], ci.high.value[m]}, wants_ci ? 3 : 1);
@@ -107,7 +132,7 @@ static void write_curve(const Scored *s, const char *group, const char *heading,
     for (size_t c = 0; is_first && c < made.columns; c++)
         printf("%s%c", made.names[c], c + 1 < made.columns ? '\t' : '\n');
     if (curve == ROC && isnan(metric_auc(s)))
-        explain_undefined("roc", s, group);
+        record_undefined("roc", s, group);
     for (size_t r = 0; r < made.rows; r++) {
         begin_line(group);
         end_line(made.values + r * made.columns, made.columns);
@@ -204,6 +229,8 @@ int main(int argc, char **argv) {
     Scoring rival = rival_path ? read_rival(table, rows, &own.scored) : (Scoring){0};
     check_curve(&own.scored);
     write_groups(table, rows, &own, rival_path ? &rival : NULL);
+    explain_undefined();
+    warn_if_in_sample(table, set);
     scoring_free(&own);
     scoring_free(&rival);
     free(rows);

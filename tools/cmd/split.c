@@ -174,11 +174,26 @@ static void warn_of_absent_classes(const Split *split) {
     for (size_t i = 0; i < split->table->rows; i++)
         is_used[split->set[i]] =
             has[split->set[i]][min_size(split->classes.code[i], MOST_CLASSES)] = true;
-    for (int set = 0; set < SET_SPARE; set++)
-        for (size_t c = 0; is_used[set] && c < split->classes.count; c++)
-            if (!has[set][c])
-                warn("class '%.80s' is missing from the %s rows", split->classes.names[c],
-                     SET_NAMES[set]);
+    for (int set = 0; set < SET_SPARE; set++) {
+        size_t first = 0, absent = 0;
+        for (size_t c = 0; c < split->classes.count; c++)
+            if (is_used[set] && !has[set][c] && absent++ == 0)
+                first = c;
+        if (absent == 1)
+            warn("class '%.80s' is missing from the %s rows", split->classes.names[first],
+                 SET_NAMES[set]);
+        else if (absent > 1)
+            warn("class '%.80s' is missing from the %s rows, as are %zu more",
+                 split->classes.names[first], SET_NAMES[set], absent - 1);
+    }
+}
+
+// Whether the train rows are no longer those that an earlier learner was fitted on.
+static bool changes_train_rows(const Split *split, const Column *old) {
+    for (size_t i = 0; i < split->table->rows; i++)
+        if ((split->set[i] == SET_TRAIN) != (!old || same(cell(old, i), SET_NAMES[SET_TRAIN])))
+            return true;
+    return false;
 }
 
 static void read_classes_and_groups(Split *split) {
@@ -246,6 +261,9 @@ int main(int argc, char **argv) {
     const bool has_folds = divide(&split, is_fresh);
     if (split.classes.code)
         warn_of_absent_classes(&split);
+    if (changes_train_rows(&split, old) && drop_predictions(table))
+        note("dropped the predictions, which would be stale: they were fitted on rows that are now "
+             "held out; run split before the learner");
     if (is_fresh && old)
         table_drop(table, ".fold");
     write_columns(table, &split, has_folds);

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/fitter.h"
+#include "cli/hazards.h"
 #include "cli/roles.h"
 #include "learn/scaler.h"
 #include "table/cells.h"
@@ -36,14 +37,19 @@ static void fit(const Table *table) {
     features = feature_names(table, NULL, &p);
     fitted_x = feature_values(table, features, p);
     scalers = NEW(Scaler, p);
+    Bulk *bulks = NEW(Bulk, p);
 #pragma omp parallel for
     for (size_t d = 0; d < p; d++) {
         double *values = NEW(double, count);
         for (size_t k = 0; k < count; k++)
             values[k] = fitted_x[rows[k] * p + d];
         scalers[d] = scaler_fit(values, count, method == METHOD_RANK);
+        if (method == METHOD_Z)
+            bulks[d] = bulk_of(values, count, 1);
         free(values);
     }
+    warn_of_far_values(table, rows, features, bulks, p);
+    free(bulks);
     free(rows);
 }
 
@@ -89,5 +95,5 @@ static void release(void) {
 
 int main(int argc, char **argv) {
     fitter_start(&tool, argc, argv);
-    return fitter_run(&tool, &(Fitter){fit, apply, store, release});
+    return fitter_run(&tool, &(Fitter){fit, apply, store, release, NULL});
 }

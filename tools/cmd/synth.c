@@ -111,9 +111,7 @@ static Table *redraw(Random *random) {
     }
     table_put_numbers(table, ".y", y);
     table_put_numbers(table, ".eta", eta);
-    table_drop(table, ".prob");
-    table_drop(table, ".pred");
-    table_drop(table, ".cv");
+    drop_predictions(table);
     return table;
 }
 

@@ -1,15 +1,17 @@
 #include "base/message.h"
 
+#include "base/dictionary.h"
+
 #include <math.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { LONGEST_MESSAGE = 2048, BAR_WIDTH = 30 };
+enum { LONGEST_MESSAGE = 2048, BAR_WIDTH = 30, REMEMBERED_LINES = 64 };
 
 static const char *tool_name = "kp";
-static bool is_quiet, wants_bar, bar_is_drawn;
+static bool is_quiet, is_warned, wants_bar, bar_is_drawn;
 static double next_redraw;
 static void (*failure_clean_up)(void);
 
@@ -20,6 +22,18 @@ void message_setup(const char *tool, bool quiet) {
     next_redraw = omp_get_wtime() + 0.5;
 }
 
+// Each fold of a cross-validation may raise the same point.
+static bool is_repeat(const char *line) {
+    static uint64_t printed[REMEMBERED_LINES];
+    static size_t count;
+    const uint64_t hash = hash_text(HASH_START, line);
+    for (size_t k = 0; k < count && k < REMEMBERED_LINES; k++)
+        if (printed[k] == hash)
+            return true;
+    printed[count++ % REMEMBERED_LINES] = hash;
+    return false;
+}
+
 static void print_line(const char *kind, const char *format, va_list arguments) {
     char line[LONGEST_MESSAGE];
     vsnprintf(line, sizeof line, format, arguments);
@@ -27,6 +41,8 @@ static void print_line(const char *kind, const char *format, va_list arguments) 
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ')
             *c = '?';
+    if (is_repeat(line))
+        return;
     progress_end();
     fprintf(stderr, "%s: %s%s\n", tool_name, kind, line);
 }
@@ -59,7 +75,12 @@ void on_failure(void (*clean_up)(void)) {
     failure_clean_up = clean_up;
 }
 
+bool has_warned(void) {
+    return is_warned;
+}
+
 void warn(const char *format, ...) {
+    is_warned = true;
     PRINT_LINE("warning: ", format);
 }
 

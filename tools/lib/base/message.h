@@ -16,6 +16,7 @@ void on_failure(void (*clean_up)(void));
 
 void warn(const char *format, ...) PRINTF_LIKE; // the result may not be what was meant
 void note(const char *format, ...) PRINTF_LIKE; // what was done; silent when quiet
+bool has_warned(void);
 
 // A bar, drawn only on a terminal and only once the tool has run long enough to need one.
 void progress(const char *activity, double fraction);

@@ -40,7 +40,7 @@ int fitter_run(const Tool *tool, const Fitter *fitter) {
         model_close(&file);
         warn_of_idle_options(tool);
         save(tool, fitter, out);
-        pipe_stream(fitter->apply);
+        pipe_stream(fitter->apply, fitter->conclude);
     } else {
         Table *table = pipe_read();
         fitter->fit(table);

@@ -9,7 +9,8 @@ typedef struct {
     void (*fit)(const Table *table);
     void (*apply)(Table *table); // to the fitted table, or to each batch
     void (*store)(ModelFile *file);
-    void (*release)(void); // optional
+    void (*release)(void);  // optional
+    void (*conclude)(void); // optional; after a loaded model's last batch
 } Fitter;
 
 void fitter_start(Tool *tool, int argc, char **argv); // tool_start, with --save and --load

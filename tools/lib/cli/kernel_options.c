@@ -62,6 +62,31 @@ Kernel chosen_kernel(void) {
     return chosen;
 }
 
+// γ times the features' variance is about 1 where the kernel tells near rows from far ones.
+static void warn_of_gamma(const Survey *survey) {
+    const double variance = survey_variance(survey);
+    const bool is_default = !isnan(default_gamma);
+    const double gamma = is_default ? default_gamma : chosen_kernel().gamma,
+                 reach = gamma * variance;
+    if (variance == 0 || (is_default ? reach > 0.1 : reach > 1e-4 && reach < 1e4))
+        return;
+    warn("%s gamma, %.3g, is far from the %.3g that the features' spread suggests%s; run "
+         "standardize first, or set --gamma",
+         is_default ? "the default" : "the given", gamma, 1 / variance,
+         is_default ? ", as their means differ" : "");
+}
+
+void review_kernel(const Survey *survey, bool learns_scale, bool has_free_bias) {
+    if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
+        return;
+    if (kernel_is_stationary(&kernel)) {
+        if (!learns_scale)
+            warn_of_gamma(survey);
+    } else if (kernel.kind != KERNEL_LINEAR || !has_free_bias) {
+        warn_of_offsets(survey);
+    }
+}
+
 void report_kernel(Report *report, const Kernel *used) {
     report_text(report, "kernel", KERNELS[used->kind]);
     if (used->kind != KERNEL_LINEAR)

@@ -12,6 +12,9 @@ void kernel_prepare(const Data *train); // finds the default γ
 Kernel chosen_kernel(void);
 bool kernel_scale_is_given(void);
 
+// Warns of features that do not suit the kernel.
+void review_kernel(const Survey *survey, bool learns_scale, bool has_free_bias);
+
 void report_kernel(Report *report, const Kernel *used);
 void report_solver(Report *report, const Ridge *ridge);
 void store_expansion(ModelFile *file, Expansion *f, size_t dim, size_t outputs);

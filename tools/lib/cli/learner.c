@@ -31,34 +31,65 @@ static struct {
     Task task;
     Schema schema;
     FILE *grid_file, *report_file;
-    double *x, *cv; // of the fitted table, until it is written
+    Prediction fitted; // for the fitted table, until it is written
+    double *cv;
+    Departures departures; // of a table that a loaded model is applied to
 } run;
 
-static double *cross_validate(const Table *table, const Training *training, Report *report) {
-    const Folds folds = training_folds(training, table, fold_count, learner_seed);
-    double *held_out = tune(run.tool, run.learner, training, &folds, run.grid_file, report);
+static Prediction predict(const Table *table, const double *x) {
+    const Prediction prediction = run.learner->predict(x, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        if (!isfinite(prediction.pred[i]) || (prediction.sd && !isfinite(prediction.sd[i])))
+            fail("line %zu: the prediction overflows; run standardize first", table->lines[i]);
+    return prediction;
+}
+
+static double *cross_validate(const Table *table, const Training *training, const Folds *folds,
+                              Report *report) {
+    double *held_out = tune(run.tool, run.learner, training, folds, run.grid_file, report);
     double *cv = fold_count == UNSET ? NULL : filled(table->rows, NAN);
     for (size_t k = 0; cv && k < training->data.n; k++)
         cv[training->rows[k]] = held_out[k];
     free(held_out);
-    free(folds.of_row);
     return cv;
+}
+
+// Under MPI the first rank speaks for all, from its own rows.
+static void review(const Table *table, const Training *training, const Folds *folds) {
+    if (team_rank() != 0 || training->data.n == 0)
+        return;
+    Survey survey = survey_of(&training->data, &run.schema, table, training->rows);
+    warn_of_far_target(&survey);
+    if (folds->of_row)
+        warn_of_copies_in_folds(&survey, folds);
+    if (run.learner->review)
+        run.learner->review(&survey);
+    if (!has_warned() && team_size() == 1)
+        warn_of_flat_fit(&survey, &run.fitted);
+    survey_free(&survey);
 }
 
 static void fit(const Table *table) {
     Training training = training_of(table, run.task, &run.schema);
+    schema_measure(&run.schema, &training.data);
     Report report = {0};
     report_count(&report, "train_rows", team_place(training.data.n).total);
     if (run.learner->prepare)
         run.learner->prepare(&training.data);
-    if (fold_count != UNSET || grid_path || tuning_is_wanted(run.tool))
-        run.cv = cross_validate(table, &training, &report);
+    Folds folds = {0};
+    if (fold_count != UNSET || grid_path || tuning_is_wanted(run.tool)) {
+        folds = training_folds(&training, table, fold_count, learner_seed);
+        run.cv = cross_validate(table, &training, &folds, &report);
+    }
     run.learner->fit(&training.data);
     run.learner->report(&report, &run.schema);
     report_write(&report, run.report_file);
-    run.x = training.x;
+    run.fitted = predict(table, training.x);
+    review(table, &training, &folds);
     data_free(&training.data);
+    free(training.x);
     free(training.rows);
+    free(folds.of_row);
 }
 
 // Keeps `values`. Class numbers are written as their labels.
@@ -77,36 +108,37 @@ static void put_column(Table *table, const char *name, double *values, bool are_
 }
 
 static void apply(Table *table) {
-    double *x = run.x ? run.x : feature_values(table, run.schema.features, run.schema.p);
-    const Prediction prediction = run.learner->predict(x, table->rows);
-    free(x);
-    for (size_t i = 0; i < table->rows; i++)
-        if (!isfinite(prediction.pred[i]) || (prediction.sd && !isfinite(prediction.sd[i])))
-            fail("line %zu: the prediction overflows; run standardize first", table->lines[i]);
+    Prediction prediction = run.fitted;
+    if (!prediction.pred) {
+        double *x = feature_values(table, run.schema.features, run.schema.p);
+        departures_add(&run.departures, &run.schema, table, x);
+        prediction = predict(table, x);
+        free(x);
+    }
     put_column(table, ".pred", prediction.pred, false);
     put_column(table, ".cv", run.cv, run.schema.classes > 2);
     put_column(table, ".sd", prediction.sd, false);
     put_column(table, ".prob", prediction.prob, false);
     put_column(table, ".class", prediction.label, true);
-    run.x = run.cv = NULL;
+}
+
+static void conclude(void) {
+    departures_judge(&run.departures, &run.schema);
 }
 
 static void store(ModelFile *file) {
-    Schema *schema = &run.schema;
-    store_features(file, &schema->features, &schema->p);
-    store_texts(file, "classes", &schema->labels, &schema->classes);
-    model_check(file, schema->classes != 1 && schema->classes <= MOST_CLASSES, "classes");
-    run.learner->store(file, schema);
+    schema_store(file, &run.schema);
+    run.learner->store(file, &run.schema);
 }
 
 static void release(void) {
     run.learner->release();
-    texts_free(run.schema.features, run.schema.p);
-    texts_free(run.schema.labels, run.schema.classes);
+    schema_free(&run.schema);
+    departures_free(&run.departures);
 }
 
 int learner_main(Tool *tool, const Learner *learner, int argc, char **argv) {
-    static const Fitter FITTER = {fit, apply, store, release};
+    static const Fitter FITTER = {fit, apply, store, release, conclude};
     blas_correct_kernels(argv);
     if (learner->regresses)
         tool_add_options(tool, SIGNED_OPTIONS);

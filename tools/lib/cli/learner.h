@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cli/fitter.h"
+#include "cli/hazards.h"
 #include "cli/report.h"
-#include "learn/data.h"
 
 typedef enum {
     AIM_VALUES, // regression; with --signed, on two labels as −1 and +1
@@ -17,18 +17,13 @@ typedef struct {
     bool takes_many_classes;
 } Task;
 
-// The names behind a model's arrays.
-typedef struct {
-    size_t p, classes; // no classes for regression, signed or not
-    char **features, **labels;
-} Schema;
-
 typedef struct {
     Task (*task)(void); // called once the options are parsed, so it also checks them
     bool regresses, takes_weights, runs_on_ranks;
 
     void (*prepare)(const Data *train); // optional: defaults that depend on the train rows
     void (*fit)(const Data *data);
+    void (*review)(const Survey *survey); // optional: warnings about the final fit
     Prediction (*predict)(const double *x, size_t rows);
     void (*report)(Report *report, const Schema *schema);
     void (*store)(ModelFile *file, const Schema *schema);

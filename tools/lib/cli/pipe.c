@@ -83,21 +83,22 @@ void pipe_write(Table *table) {
     write_part(stdout, table, true);
 }
 
-void pipe_stream(void (*change)(Table *batch)) {
+void pipe_stream(void (*change)(Table *batch), void (*conclude)(void)) {
     TsvReader reader = open_input();
     FILE *spool = spool_open();
     size_t rows = 0;
-    bool has_positive = false;
     for (bool is_first = true; is_first || !tsv_is_done(&reader); is_first = false) {
         Table *batch = tsv_read(&reader, BATCH_BYTES);
         rows += batch->rows;
         roles_rename(batch);
-        has_positive |= roles_recode(batch);
+        target_recode(batch);
         change(batch);
         write_part(spool, batch, is_first);
     }
     close_input(&reader, rows);
-    roles_check_positive(has_positive);
+    target_conclude();
+    if (conclude)
+        conclude();
     widen_pipe(stdout);
     deliver(spool);
 }

@@ -10,6 +10,7 @@ void pipe_write(Table *table);
 
 // Reads, changes and writes a batch at a time, in bounded memory. Output waits in a temporary file
 // until the input has ended, so that a bad row still leaves stdout empty.
-void pipe_stream(void (*change)(Table *batch));
+// `conclude`, if there is one, may still refuse the whole.
+void pipe_stream(void (*change)(Table *batch), void (*conclude)(void));
 
 Table *read_table_file(const char *path); // a second table, as it is

@@ -6,17 +6,25 @@
 #include "numeric/team.h"
 #include "table/cells.h"
 
-static const char *target, *ignored, *positive;
+static const char *target, *ignored;
 
 const Option ROLE_OPTIONS[] = {
     {"target", "NAME", "rename this column to .y, the target", .text = &target},
     {"ignore", "NAME",
      "put a dot before these columns' names, so that they are carried along unused",
      .text = &ignored, .takes_list = true},
-    {"positive", "LABEL", "recode .y to 1 for this label and 0 for any other", .text = &positive},
     {0}};
 
 const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
+
+static bool is_reserved(const char *name) {
+    static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred", ".cv",
+                                           ".sd", ".prob", ".eta",  ".class"};
+    for (size_t k = 0; k < LENGTH(RESERVED); k++)
+        if (same(name, RESERVED[k]))
+            return true;
+    return false;
+}
 
 static Column *find_either(const Table *table, const char *name) {
     char *dotted = text_format(".%s", name);
@@ -26,9 +34,25 @@ static Column *find_either(const Table *table, const char *name) {
     return column;
 }
 
+// The column that a user means by a name that none has: the only one that differs from it in no
+// more than case or spaces.
+static Column *require_alike(const Table *table, const char *name, const char *wanted_by) {
+    Column *found = NULL;
+    size_t count = 0;
+    for (size_t c = 0; c < table->width; c++) {
+        const char *own = table->columns[c]->name;
+        const bool is_set_aside = own[0] == '.' && name[0] != '.';
+        if (labels_nearly_match(own + is_set_aside, name) && !(is_set_aside && is_reserved(own))) {
+            found = table->columns[c];
+            count++;
+        }
+    }
+    return count == 1 ? found : table_require(table, name, wanted_by);
+}
+
 Column *named_column(const Table *table, const char *name, const char *wanted_by) {
     Column *column = find_either(table, name);
-    return column ? column : table_require(table, name, wanted_by);
+    return column ? column : require_alike(table, name, wanted_by);
 }
 
 // The column with the shortest name that the list starts with, up to a comma. Steps past it.
@@ -42,8 +66,10 @@ static Column *take_name(const Table *table, char **list, const char *wanted_by)
         *list = cut ? end + 1 : NULL;
         if (column)
             return column;
-        if (!cut)
-            return table_require(table, strsep(&name, ","), wanted_by);
+        if (cut)
+            continue;
+        *list = name;
+        return require_alike(table, strsep(list, ","), wanted_by);
     }
 }
 
@@ -67,13 +93,8 @@ Column **listed_columns(const Table *table, const char *option, size_t *count) {
 }
 
 static void set_aside(const Table *table, Column *column) {
-    static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred", ".cv",
-                                           ".sd", ".prob", ".eta",  ".class"};
     char *dotted = text_format(".%s", column->name);
-    bool clashes = table_find(table, dotted) != NULL;
-    for (size_t k = 0; k < LENGTH(RESERVED); k++)
-        clashes |= same(dotted, RESERVED[k]);
-    if (clashes)
+    if (table_find(table, dotted) || is_reserved(dotted))
         fail("--ignore would rename '%.200s' to '%.200s', a name that is taken; rename the column",
              column->name, dotted);
     column_rename(column, dotted);
@@ -83,7 +104,9 @@ static void set_aside(const Table *table, Column *column) {
 void roles_rename(Table *table) {
     size_t count = 0;
     Column **columns = listed_columns(table, "ignore", &count);
-    Column *chosen = target ? table_require(table, target, "--target") : NULL;
+    Column *chosen = target ? table_find(table, target) : NULL;
+    if (target && !chosen)
+        chosen = require_alike(table, target, "--target");
     if (chosen && table_find(table, ".y") && !same(target, ".y"))
         fail("the table has a target, '.y', already; give --target once, at the head of the pipe");
     for (size_t k = 0; k < count; k++) {
@@ -97,44 +120,10 @@ void roles_rename(Table *table) {
     free(columns);
 }
 
-static bool is_positive(const Table *table, const Column *y, size_t row, const char *folded) {
-    double wanted = 0, value = 0;
-    if (same(cell(y, row), positive))
-        return true;
-    if (number_parse(positive, &wanted) && number_parse(cell(y, row), &value))
-        return value == wanted;
-    char *text = text_fold(cell(y, row));
-    if (same(text, folded))
-        fail_at_cell(table, y, row,
-                     "differs from --positive only in case or spaces; spell it one way");
-    free(text);
-    return false;
-}
-
-bool roles_recode(Table *table) {
-    if (!positive)
-        return true;
-    Column *y = target_column(table);
-    const char **codes = NEW(const char *, table->rows);
-    char *folded = text_fold(positive);
-    bool was_seen = false;
-    for (size_t i = 0; i < table->rows; i++) {
-        codes[i] = is_missing(cell(y, i)) ? "NA" : is_positive(table, y, i, folded) ? "1" : "0";
-        was_seen |= same(codes[i], "1");
-    }
-    column_set_texts(y, codes);
-    free(folded);
-    return was_seen;
-}
-
-void roles_check_positive(bool was_seen) {
-    if (team_all(!was_seen))
-        fail("no row of column '.y' has the label '%.80s' that --positive names", positive);
-}
-
 void roles_apply(Table *table) {
     roles_rename(table);
-    roles_check_positive(roles_recode(table));
+    target_recode(table);
+    target_conclude();
 }
 
 Column *needed_column(const Table *table, const char *name, const char *source) {
@@ -144,8 +133,12 @@ Column *needed_column(const Table *table, const char *name, const char *source) 
     return column;
 }
 
-Column *target_column(const Table *table) {
-    return needed_column(table, ".y", "name the target with --target");
+bool drop_predictions(Table *table) {
+    static const char *const NAMES[] = {".pred", ".cv", ".sd", ".prob", ".class"};
+    const size_t width = table->width;
+    for (size_t k = 0; k < LENGTH(NAMES); k++)
+        table_drop(table, NAMES[k]);
+    return table->width < width;
 }
 
 char **feature_names(const Table *table, const Column *except, size_t *count) {
@@ -191,6 +184,18 @@ size_t *rows_to_score(const Table *table, int set, size_t *count) {
     if (*count == 0)
         fail("the table has no %s rows; choose others with --set", SET_NAMES[set]);
     return rows;
+}
+
+// Only the table that a learner was fitted on has a .cv.
+void warn_if_in_sample(const Table *table, int set) {
+    if (table_find(table, ".set"))
+        return;
+    if (table_find(table, ".cv"))
+        warn("the table has no column '.set', so these are the rows that were fitted, and the "
+             "scores are in-sample; run split before the learner");
+    else if (set < 0)
+        note("with no column '.set' every row is scored, which is in-sample unless the model was "
+             "fitted on other rows; --set all confirms it");
 }
 
 size_t keep_labeled(const Table *table, size_t *rows, size_t count, const char *verb) {

@@ -1,18 +1,14 @@
 // The part that each column and row plays: target, feature or carried; train, test or other.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/target.h"
 #include "table/table.h"
 
 extern const Option ROLE_OPTIONS[];
 
 void roles_rename(Table *table); // --target and --ignore
 
-// --positive. Returns whether any row has that label, or true without the option.
-bool roles_recode(Table *table);
-void roles_check_positive(bool was_seen);
-
-void roles_apply(Table *table); // all three, for a whole table
+void roles_apply(Table *table); // that and --positive, for a whole table
 
 // The column called `name`, or `.name` if an earlier --ignore has renamed it.
 Column *named_column(const Table *table, const char *name, const char *wanted_by);
@@ -20,8 +16,9 @@ Column *named_column(const Table *table, const char *name, const char *wanted_by
 // The columns that a text option lists, between commas. A name may itself contain commas.
 Column **listed_columns(const Table *table, const char *option, size_t *count);
 
-Column *target_column(const Table *table);
 Column *needed_column(const Table *table, const char *name, const char *source);
+
+bool drop_predictions(Table *table); // a learner's columns; returns whether there were any
 
 // The names of the columns without a dot, but for `except`. There must be one.
 char **feature_names(const Table *table, const Column *except, size_t *count);
@@ -36,5 +33,6 @@ size_t *rows_in_set(const Table *table, int set, size_t *count);
 // The rows to judge: those of `set`, or for −1 the test rows, or all without a .set column.
 size_t *rows_to_score(const Table *table, int set, size_t *count);
 
+void warn_if_in_sample(const Table *table, int set);
 // Keeps the rows that have a target, and says how many were not `verb`.
 size_t keep_labeled(const Table *table, size_t *rows, size_t count, const char *verb);

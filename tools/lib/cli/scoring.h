@@ -14,6 +14,3 @@ typedef struct {
 // A task of −1 is chosen by the target. `rows` must all have one.
 Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins);
 void scoring_free(Scoring *scoring);
-
-// ±1 for the listed rows, or NaN if there is only one label and it does not say which it is.
-double *signs_of(const Table *table, const size_t *rows, size_t count, bool look_at_all_rows);

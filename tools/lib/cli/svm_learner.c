@@ -1,6 +1,7 @@
 #include "cli/svm_learner.h"
 
 #include "base/memory.h"
+#include "base/message.h"
 
 SvmSettings svm_settings = {.cost = 1, .epsilon = 0.1, .tolerance = 1e-3, .cache_megabytes = 800};
 static Svm model;
@@ -26,6 +27,32 @@ static Task regressing(void) {
 static void fit(const Data *data) {
     const Kernel kernel = chosen_kernel();
     svm_fit(&model, data, &kernel, &svm_settings);
+}
+
+// The cost, ε and the tolerance are in the target's units.
+static void review_target_scale(const Survey *survey) {
+    const double sd = survey->target.near.sd;
+    if (sd == 0)
+        return;
+    if (svm_settings.epsilon > sd)
+        warn("--epsilon %g is wider than the target's sd, %.3g, so most errors cost nothing; lower "
+             "it, and --cost and --tolerance with it",
+             svm_settings.epsilon, sd);
+    else if (svm_settings.tolerance > sd / 20)
+        warn("--tolerance %g is coarse beside the target's sd, %.3g, so the fit stops early; lower "
+             "it",
+             svm_settings.tolerance, sd);
+    else if (svm_settings.cost < sd / 30)
+        warn("--cost %g is small beside the target's sd, %.3g, so the fit may be too flat; raise "
+             "it, and --epsilon with it",
+             svm_settings.cost, sd);
+}
+
+static void review(const Survey *survey) {
+    review_kernel(survey, false, true);
+    warn_of_weight_scale(survey, "cost");
+    if (survey->data->classes == 0)
+        review_target_scale(survey);
 }
 
 static Prediction predict(const double *x, size_t rows) {
@@ -63,6 +90,7 @@ Learner svm_learner(bool regresses) {
                      .takes_weights = true,
                      .prepare = kernel_prepare,
                      .fit = fit,
+                     .review = review,
                      .predict = predict,
                      .report = report,
                      .store = store,

@@ -47,6 +47,7 @@ void tool_start(Tool *tool, int argc, char **argv) {
     message_setup(tool->name, false);
     descriptors_guard();
     tool_add_options(tool, ROLE_OPTIONS);
+    tool_add_options(tool, TARGET_OPTIONS);
     tool_add_options(tool, COMMON_OPTIONS);
     // Help comes before parsing, so that it shows the defaults whatever else was typed.
     for (int i = 1; i < argc; i++)

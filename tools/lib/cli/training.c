@@ -8,6 +8,8 @@
 #include "numeric/team.h"
 #include "table/cells.h"
 
+enum { FEWEST_ROWS_TO_JUDGE = 5 };
+
 static bool is_signed, is_balanced;
 static const char *weight_name;
 
@@ -52,8 +54,9 @@ static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
         fractions += is_number(name) && strtod(name, NULL) != floor(strtod(name, NULL));
         word = is_number(name) ? word : name;
     }
-    if ((levels->count > 2 && fractions > 0) ||
-        (levels->count > FEW_LEVELS && levels->count <= MOST_CLASSES && 2 * levels->count > rows))
+    const bool are_many = levels->count > FEW_LEVELS, are_sparse = 2 * levels->count > rows;
+    if ((levels->count > 2 && fractions > 0 && (are_many || are_sparse)) ||
+        (are_many && are_sparse && levels->count <= MOST_CLASSES))
         fail("column '.y' has %zu values, %s, so they are not classes; use a regression learner, "
              "such as krr or svr",
              levels->count, fractions > 0 ? "some of them fractions" : "few of them repeated");
@@ -69,6 +72,38 @@ static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
         warn("column '.y' mixes numbers with text; '%.80s' is fitted as a class of its own", word);
 }
 
+// A class of one row is most often a slip of the keys.
+static void warn_of_lone_rows(const Table *table, const Training *training, const Levels *levels) {
+    const size_t n = training->data.n;
+    size_t *members = NEW(size_t, levels->count), first = 0, lone = 0;
+    for (size_t i = 0; i < n; i++)
+        members[levels->code[i]]++;
+    for (size_t i = 0; i < n; i++)
+        if (members[levels->code[i]] == 1 && lone++ == 0)
+            first = i;
+    if (lone > 0 && n >= FEWEST_ROWS_TO_JUDGE && team_size() == 1)
+        warn("line %zu, column '.y': '%.80s' is a class of one row (%zu of the %zu classes %s); "
+             "check its spelling",
+             table->lines[training->rows[first]], levels->names[levels->code[first]], lone,
+             levels->count, lone == 1 ? "is" : "are");
+    free(members);
+}
+
+// `labeled` is the levels of the train rows before those of weight zero were dropped.
+static void check_weightless_classes(const Levels *labeled, const Levels *levels) {
+    if (labeled->count == levels->count)
+        return;
+    size_t k = 0;
+    while (k < levels->count && labels_match(labeled->names[k], levels->names[k]))
+        k++;
+    if (levels->count < 2)
+        fail("every train row of class '%.80s' has the weight 0, which leaves only one class",
+             labeled->names[k]);
+    warn("every train row of class '%.80s' has the weight 0, so the model lacks that class%s",
+         labeled->names[k],
+         levels->count == 2 ? "; give it weight, or remove its rows before score" : "");
+}
+
 static void balance(const Data *data, const Levels *levels) {
     double *mass = NEW(double, levels->count);
     for (size_t i = 0; i < data->n; i++)
@@ -80,41 +115,50 @@ static void balance(const Data *data, const Levels *levels) {
     free(mass);
 }
 
-static void take_labels(Training *training, const Column *y, bool takes_many, Schema *schema) {
+static void take_labels(Training *training, const Table *table, bool takes_many, Schema *schema) {
+    const Column *y = target_column(table);
     Data *data = &training->data;
     Levels levels = pooled_levels(y, training->rows, data->n);
+    if (weight_name) {
+        size_t count = 0, *rows = rows_in_set(table, SET_TRAIN, &count);
+        Levels labeled = pooled_levels(y, rows, keep_present(y, rows, count));
+        check_weightless_classes(&labeled, &levels);
+        levels_free(&labeled);
+        free(rows);
+    }
     check_classes(&levels, team_place(data->n).total, takes_many && !is_signed);
+    warn_of_lone_rows(table, training, &levels);
     data->y = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
-        data->y[i] = levels.count > 2 ? (double)levels.code[i] : levels.code[i] ? 1 : -1;
+        data->y[i] = levels.count > 2 ? (double)levels.code[i] : target_sign(levels.code[i]);
     if (is_balanced)
         balance(data, &levels);
     training->label_count = levels.count;
     if (is_signed) {
-        levels_free(&levels);
-        return;
+        schema->signs = levels.count;
+        schema->sign_labels = levels.names;
+    } else {
+        data->classes = schema->classes = levels.count;
+        schema->labels = levels.names;
     }
-    data->classes = schema->classes = levels.count;
-    schema->labels = levels.names;
     free(levels.code);
 }
 
 static void take_targets(Training *training, const Table *table, Task task, Schema *schema) {
     const Column *y = target_column(table);
     const size_t n = training->data.n;
-    const Census census = column_census(y, training->rows, n);
-    const bool is_two_valued = census.texts == 0 && census.distinct == 2;
-    if (is_signed || task.aim == AIM_CLASSES ||
-        (task.aim == AIM_EITHER && (census.texts > census.numbers || is_two_valued))) {
-        take_labels(training, y, task.takes_many_classes, schema);
+    const bool has_classes = target_has_classes(column_census(y, training->rows, n));
+    if (is_signed || task.aim == AIM_CLASSES || (task.aim == AIM_EITHER && has_classes)) {
+        take_labels(training, table, task.takes_many_classes, schema);
         return;
     }
     if (is_balanced)
         fail_usage("--balanced needs classes, and this fit is a regression; see --signed");
     training->data.y = column_numbers(table, y, training->rows, n,
                                       "regression needs numbers; two class labels need --signed");
-    if (is_two_valued && n > 2 && team_size() == 1)
-        note("the target has two values and is fitted as a number; --signed makes a classifier");
+    if (has_classes && n > 2 && team_size() == 1)
+        note("the target has two values and is fitted as a number; --signed makes a classifier, "
+             "and score --task regress measures this fit");
 }
 
 Training training_of(const Table *table, Task task, Schema *schema) {

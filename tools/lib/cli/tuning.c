@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "eval/metrics.h"
+#include "numeric/array.h"
 #include "numeric/team.h"
 
 enum { MOST_AXES = 16, MOST_CANDIDATES = 100000 };
@@ -152,6 +153,31 @@ static void write_grid(FILE *file, const Search *search, const char *metric) {
         }
 }
 
+static bool makes_a_difference(const Search *search, size_t axis) {
+    const Grid *grid = &search->grid;
+    for (size_t candidate = 0; candidate < grid->candidates; candidate++) {
+        const size_t first = candidate - position(grid, candidate, axis) * grid->strides[axis];
+        if (fabs(search->scores[candidate] - search->scores[first]) >
+            1e-12 * fabs(search->scores[first]))
+            return true;
+    }
+    return false;
+}
+
+static void review_axis(const Search *search, size_t axis) {
+    const Given *list = search->grid.axes[axis];
+    const Option *option = list->option;
+    const double best = value_at(&search->grid, search->best, axis);
+    const bool is_least = best == smallest(list->values, list->count);
+    const bool is_greatest = best == list->values[argmax(list->values, list->count)];
+    if (!makes_a_difference(search, axis))
+        warn("--%s makes no difference to the cross-validated score, so its list tunes nothing",
+             option->name);
+    else if ((is_least && best > option->range.low) || (is_greatest && best < option->range.high))
+        note("the best --%s, %g, is at the edge of the grid; a %s value may be better",
+             option->name, best, is_least ? "smaller" : "larger");
+}
+
 double *tune(const Tool *tool, const Learner *learner, const Training *training, const Folds *folds,
              FILE *grid_file, Report *report) {
     Search search = {learner, training, folds, grid_of(tool),
@@ -174,6 +200,8 @@ double *tune(const Tool *tool, const Learner *learner, const Training *training,
     if (grid_file)
         write_grid(grid_file, &search, metric);
     select_candidate(grid, search.best);
+    for (size_t a = 0; a < grid->count && team_rank() == 0; a++)
+        review_axis(&search, a);
     for (size_t a = 0; a < grid->count; a++)
         report_number(report, grid->axes[a]->option->name, value_at(grid, search.best, a));
     report_number(report, metric, search.scores[search.best]);

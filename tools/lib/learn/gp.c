@@ -30,10 +30,12 @@ static double *kernel_inputs(const Gp *gp, const double *x, size_t rows, size_t 
 // The rows as the search takes them: about `center`, with a standardised target, and without
 // copies, which would pass for measurements that have no noise.
 static Data search_data(const Gp *gp, const Data *data, const double *center, bool classify) {
-    size_t count = 0, *rows = rows_without_copies(data, &count);
+    size_t count = 0, *rows = originals_of(data);
+    for (size_t i = 0; i < data->n; i++)
+        if (rows[i] == i)
+            rows[count++] = i;
     if (count < data->n)
-        note("%zu train rows are copies of others, so the search counts each once",
-             data->n - count);
+        note("some train rows are copies of others; the search counts each once");
     Data standard = data_subset(data, rows, count);
     standard.classes = classify ? 2 : 0;
     for (size_t i = 0; i < count * data->p; i++)

@@ -9,6 +9,7 @@ typedef struct {
     int loss;
     double *center, *w, *b; // w has `outputs` rows of p
     double lambda, objective;
+    double lower_bound; // on the optimum, from Pegasos
     size_t iterations;
 } Linear;
 

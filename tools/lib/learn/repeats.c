@@ -20,36 +20,27 @@ static double fingerprint(const double *row, size_t p) {
     return (double)(hash >> 11);
 }
 
-size_t *rows_without_copies(const Data *data, size_t *count) {
+size_t *originals_of(const Data *data) {
     const size_t n = data->n;
     double *key = NEW(double, n);
     for (size_t i = 0; i < n; i++)
         key[i] = fingerprint(data->x + i * data->p, data->p);
-    size_t *order = sort_order(key, n), copies = 0, sets = 0, agreeing = 0;
-    bool *is_copy = NEW(bool, n);
+    size_t *order = sort_order(key, n), *original = NEW(size_t, n);
+    double copies = 0, agreeing_sets = 0, sets = 0;
     for (size_t start = 0, end = 0; start < n; start = end) {
         bool agrees = true;
         for (; end < n && key[order[end]] == key[order[start]]; end++)
             agrees &= data->y[order[end]] == data->y[order[start]];
-        if (end - start == 1)
-            continue;
-        sets++;
-        if (!agrees)
-            continue;
-        agreeing++;
-        copies += end - start - 1;
-        for (size_t k = start + 1; k < end; k++)
-            is_copy[order[k]] = true;
+        for (size_t k = start; k < end; k++)
+            original[order[k]] = order[agrees ? start : k];
+        sets += end - start > 1;
+        agreeing_sets += end - start > 1 && agrees;
+        copies += agrees ? (double)(end - start - 1) : 0;
     }
-    const bool drops = (double)copies > HARMLESS_SHARE * (double)n &&
-                       (double)agreeing >= AGREEING_SHARE * (double)sets;
-    size_t *rows = NEW(size_t, n);
-    *count = 0;
-    for (size_t i = 0; i < n; i++)
-        if (!(drops && is_copy[i]))
-            rows[(*count)++] = i;
+    if (copies <= HARMLESS_SHARE * (double)n || agreeing_sets < AGREEING_SHARE * sets)
+        for (size_t i = 0; i < n; i++)
+            original[i] = i;
     free(key);
     free(order);
-    free(is_copy);
-    return rows;
+    return original;
 }

@@ -3,7 +3,7 @@
 
 #include "learn/data.h"
 
-// The rows in rising order, with one of each set of copies. Rows with the same features are not
-// copies if their targets differ, or if that is usual among such rows: then they are repeated
-// measurements. A very few copies do no harm, and are kept too.
-size_t *rows_without_copies(const Data *data, size_t *count);
+// For each row, the first of its set of copies: most often itself. Rows with the same features are
+// not copies if their targets differ, or if that is usual among such rows: then they are repeated
+// measurements. A very few copies do no harm, and are not counted either.
+size_t *originals_of(const Data *data);

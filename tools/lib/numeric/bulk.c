@@ -19,6 +19,8 @@ static void place_fences(Bulk *bulk, const double *sorted, size_t count) {
 
 Bulk bulk_of(const double *values, size_t count, size_t stride) {
     Bulk bulk = {0};
+    if (count == 0)
+        return bulk;
     double *kept = column_of(values, count, stride, 0);
     bulk.all = bulk.near = moments(kept, count, 1);
 

@@ -59,6 +59,19 @@ void levels_free(Levels *levels) {
     free(levels->code);
 }
 
+bool labels_match(const char *a, const char *b) {
+    double x = 0, y = 0;
+    return same(a, b) || (number_parse(a, &x) && number_parse(b, &y) && x == y);
+}
+
+bool labels_nearly_match(const char *a, const char *b) {
+    char *x = text_fold(a), *y = text_fold(b);
+    const bool match = same(x, y);
+    free(x);
+    free(y);
+    return match;
+}
+
 bool levels_look_alike(const Levels *levels, const char **first, const char **second) {
     char **folded = NEW(char *, levels->count);
     Dictionary seen = {0};
@@ -90,8 +103,8 @@ void levels_check_labels(const Levels *levels) {
              levels->count, levels->names[levels->count / 2]);
     const char *first = NULL, *second = NULL;
     if (levels_look_alike(levels, &first, &second))
-        fail("column '.y': the labels '%.80s' and '%.80s' differ only in case or spaces; "
-             "spell each class one way",
+        fail("column '.y': the labels '%.80s' and '%.80s' differ only in case or spaces, or in "
+             "how an accent or a full stop is typed; spell each class one way",
              first, second);
 }
 

@@ -19,7 +19,10 @@ Levels levels_of(const char *const *texts, size_t count);
 Levels column_levels(const Column *column, const size_t *rows, size_t count); // NULL rows: all
 void levels_free(Levels *levels);
 
-// Two names that differ only in case or spaces, if there are any.
+bool labels_match(const char *a, const char *b);        // as numbers if both are, else as bytes
+bool labels_nearly_match(const char *a, const char *b); // once text_fold has had them
+
+// Two names that nearly match, if there are any.
 bool levels_look_alike(const Levels *levels, const char **first, const char **second);
 
 // Fails unless the levels can be class labels: not too many, and none a retyping of another.
