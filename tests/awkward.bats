@@ -48,7 +48,7 @@ edit() {
 
 @test "with more features than rows, least squares has the least norm" {
     near "$(kp synth friedman --rows 150 --features 200 | kp split | kp linear | kp score | fact r2)" 0.064 0.0005
-    table 'a b .y' '0 0 0' '1 2 5' | kp linear --report report.tsv > /dev/null
+    table 'a b .y' '0 0 0' '1 2 5' | kp linear --loss squared --report report.tsv > /dev/null
     near "$(fact weight:a < report.tsv) $(fact weight:b < report.tsv)" '1 2' 1e-12
 }
 

@@ -33,7 +33,7 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
 }
 
 @test "bad usage exits with 2 and suggests a way out" {
-    for tool in from-csv synth $READERS; do
+    for tool in from-csv from-libsvm synth $READERS; do
         refuses 2 "unknown option '--thread'.*--threads" kp "$tool" --thread 1
         refuses 2 'out of range' kp "$tool" --threads 0
     done

@@ -40,7 +40,8 @@ static Tool tool = {
     .summary = "mark rows as train, test, calib or spare",
     .description =
         "Writes .set, and .fold if asked. The test rows are those of scikit-learn's "
-        "train_test_split for the same seed and share. On a table that has .set already, --calib, "
+        "train_test_split for the same seed and share, except where its rounding adds a row, as at "
+        "0.07 of 100. On a table that has .set already, --calib, "
         "--folds, --sample and --sample-rows divide only its train rows, unless --test is given "
         "too.",
     .example = "kp synth moons | kp split --test 0.2 --stratify --folds 5",

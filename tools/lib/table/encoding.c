@@ -78,7 +78,7 @@ static Encoding fit_levels(const Table *table, const Column *column, const size_
              column->name, levels.count, MOST_LEVELS);
     const char *first = NULL, *second = NULL;
     if (levels_look_alike(&levels, &first, &second) && tally_column(&doubts->alike, column->name))
-        warn("column '%.200s': '%.80s' and '%.80s' differ only in case or spaces, but are "
+        warn("column '%.200s': '%.80s' and '%.80s' differ only in case, spaces or typing, but are "
              "separate categories",
              column->name, first, second);
     Encoding encoding = {ENCODE_LEVELS, .count = levels.count,
