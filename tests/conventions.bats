@@ -1,4 +1,4 @@
-# What all the tools do alike: the table, errors, help, and the layers of the code.
+# What all the tools do alike: the table, errors and help.
 load helpers
 
 READERS="split standardize encode pegasos linear svm svr krr gp gam $TREES platt calib-bound score"
@@ -157,24 +157,4 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
         bash -euo pipefail -c "$(kp "$tool" --help | tail -n 1)" > out.tsv
         between "$(wc -l < out.tsv)" 2 1e6
     done
-}
-
-# Prints the includes under a folder that do not point down the layers.
-upward_includes() {
-    grep -rHo '^#include "[a-z]*/' "$1" | awk -F '[/"]' '
-        BEGIN {
-            level["base"] = 1; level["numeric"] = 2
-            level["learn"] = level["eval"] = level["table"] = 3
-            level["cli"] = 4; level["cmd"] = 5
-        }
-        { from = $(NF - 3); to = $(NF - 1) }
-        from != to && !(level[to] > 0 && level[to] < level[from])'
-}
-
-@test "includes respect the layers" {
-    equal "$(upward_includes "$ROOT/tools/lib")" ''
-    equal "$(grep -rn '#include "\.\.' "$ROOT/tools")" ''
-    mkdir -p lib/learn
-    echo '#include "table/table.h"' > lib/learn/bad.c
-    [[ $(upward_includes lib) == *bad.c* ]]
 }

@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
     blas_correct_kernels(argv);
     if (argc != 3)
         fail_usage("usage: floors dgemm|dpotrf N");
-    const bool factors = same(argv[1], "dpotrf");
+    const bool factors = text_equals(argv[1], "dpotrf");
     const size_t n = strtoul(argv[2], NULL, 10);
     const Matrix a = matrix_new(n, n), product = matrix_new(n, factors ? 0 : n);
     double seconds = INFINITY;

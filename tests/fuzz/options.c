@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/kernel_options.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/training.h"
 #include "cli/tuning.h"
 

@@ -1,5 +1,5 @@
 // The factored Hessian, tall and wide, against one that is written out and inverted.
-#include "learn/curvature.h"
+#include "solve/curvature.h"
 #include "expect.h"
 #include "numeric/array.h"
 

@@ -1,7 +1,7 @@
 // The kernels as a textbook writes them, on the C library's functions.
 #pragma once
 
-#include "learn/kernel.h"
+#include "kernel/kernel.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // The marginal likelihoods' gradients against central differences, and the averaged probability
 // against a brute-force sum.
 #include "expect.h"
-#include "learn/evidence.h"
-#include "learn/laplace.h"
+#include "gp/criterion.h"
+#include "gp/laplace.h"
 #include "numeric/array.h"
 
 enum { ROWS = 70, P = 3 };

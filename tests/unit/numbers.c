@@ -42,7 +42,7 @@ int main(void) {
                                        "1e-05", "0.3",  "1e+20", "123456.789"};
     for (size_t k = 0; k < LENGTH(short_forms); k++) {
         number_print(strtod(short_forms[k], NULL), text);
-        EXPECT(same(text, short_forms[k]), "%s printed as %s", short_forms[k], text);
+        EXPECT(text_equals(text, short_forms[k]), "%s printed as %s", short_forms[k], text);
     }
     random_free(random);
     return failures > 0;

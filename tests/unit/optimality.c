@@ -1,8 +1,8 @@
 // SVM solutions against the Karush-Kuhn-Tucker conditions, and linear ones against nearby points.
 #include "expect.h"
 #include "formulas.h"
-#include "learn/linear.h"
-#include "learn/svm.h"
+#include "model/linear.h"
+#include "model/svm.h"
 #include "numeric/array.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "eval/bounds.h"
 #include "table/cells.h"
@@ -97,13 +97,10 @@ static Table *audit_table(const double *eta, const double *f, size_t n) {
 
 // Uses up the table.
 static Table *audit(Table *table) {
-    const Column *truth = needed_column(
-        table, ".eta",
-        "excess risk is measured from the Bayes risk, which labels alone do not give; audit data "
-        "from synth, or give --excess");
+    const Column *truth = needed_column(table, ".eta", AUDIT_KNOWN_TRUTH);
     if (inverse)
         fail_usage("--inverse is for --excess or a column excess, not for an audit");
-    const Column *pred = needed_column(table, ".pred", "pipe the table through a learner first");
+    const Column *pred = needed_column(table, ".pred", RUN_A_LEARNER_FIRST);
     size_t n = 0, *rows = rows_to_score(table, by_row ? SET_ALL : set, &n);
     if (!by_row && table_find(table, ".y"))
         n = keep_labeled(table, rows, n, "audited");

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/fitter.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "table/cells.h"
 #include "table/encoding.h"
 
@@ -36,7 +36,7 @@ static void fit(const Table *table) {
         fail("the table has no train rows");
     features = feature_names(table, NULL, &p);
     Column **columns = table_require_all(table, features, p, "the model");
-    Column **forced = listed_columns(table, "categorical", &forced_count);
+    Column **forced = listed_columns(table, option_names("--categorical"), &forced_count);
     encodings = NEW(Encoding, p);
     Doubts doubts = {0};
     for (size_t d = 0; d < p; d++) {
@@ -90,7 +90,7 @@ static void apply(Table *table) {
     dictionary_free(&known);
 }
 
-static void store(ModelFile *file) {
+static void store(Archive *file) {
     store_features(file, &features, &p);
     if (file->is_loading)
         encodings = NEW(Encoding, p);
@@ -98,10 +98,10 @@ static void store(ModelFile *file) {
         store_choice(file, "kind", &encoding->kind, KINDS);
         if (encoding->kind == ENCODE_NUMBER) {
             store_text(file, "fill", &encoding->fill);
-            model_check(file, is_number(encoding->fill), "fill");
+            archive_check(file, is_number(encoding->fill), "fill");
         } else if (encoding->kind == ENCODE_LEVELS) {
             store_texts(file, "levels", &encoding->levels, &encoding->count);
-            model_check(file, encoding->count > 0, "levels");
+            archive_check(file, encoding->count > 0, "levels");
         }
     }
 }

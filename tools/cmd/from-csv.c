@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "table/decode.h"
 #include "table/formats.h"
@@ -55,9 +55,9 @@ static bool is_one_character(const char *text) {
 static char given_delimiter(void) {
     if (!delimiter_name)
         return '\0';
-    if (same(delimiter_name, "tab") || same(delimiter_name, "\\t"))
+    if (text_equals(delimiter_name, "tab") || text_equals(delimiter_name, "\\t"))
         return '\t';
-    if (same(delimiter_name, "blank"))
+    if (text_equals(delimiter_name, "blank"))
         return BLANKS;
     if (!is_one_character(delimiter_name))
         fail_usage("--delimiter: '%.80s' is not a single ASCII character, 'tab' or 'blank'",
@@ -116,10 +116,10 @@ int main(int argc, char **argv) {
     const bool suggests_commas = records.dialect.delimiter == ';';
     Table *table = layout_table(&records, layout);
     missing_free(&layout.missing);
-    roles_rename(table);
+    rename_as_given(table);
     respell_numbers(table, decimal, suggests_commas);
-    target_recode(table);
-    target_conclude();
+    recode(given_recoder(), table);
+    recoder_conclude(given_recoder());
     pipe_write(table);
     return tool_finish();
 }

@@ -1,6 +1,6 @@
 #include "base/message.h"
 #include "cli/pipe.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "table/decode.h"
 #include "table/formats.h"

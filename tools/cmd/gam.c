@@ -1,4 +1,4 @@
-#include "learn/gam.h"
+#include "model/gam.h"
 #include "base/memory.h"
 #include "cli/learner.h"
 
@@ -50,17 +50,17 @@ static void report(Report *report, const Schema *schema) {
     report_each(report, "freedom", schema->features, model.freedom, model.p);
 }
 
-static void store(ModelFile *file, const Schema *schema) {
+static void store(Archive *file, const Schema *schema) {
     if (file->is_loading)
         model = (Gam){schema->p, schema->classes ? LOSS_LOGISTIC : LOSS_SQUARED,
                       .splines = NEW(Spline, schema->p)};
     for (Spline *spline = model.splines; spline < model.splines + model.p; spline++) {
         store_count(file, "order", &spline->order);
-        model_check(file, spline->order == 2 || spline->order == 4, "order");
+        archive_check(file, spline->order == 2 || spline->order == 4, "order");
         store_count(file, "knot-count", &spline->knot_count);
         store_numbers(file, "knots", &spline->knots, 1, spline->knot_count);
         for (size_t k = 1; k < spline->knot_count; k++)
-            model_check(file, spline->knots[k] > spline->knots[k - 1], "knots");
+            archive_check(file, spline->knots[k] > spline->knots[k - 1], "knots");
     }
     store_numbers(file, "coefficients", &model.coefficients, 1, gam_width(&model));
 }

@@ -1,4 +1,4 @@
-#include "learn/gp.h"
+#include "model/gp.h"
 #include "base/message.h"
 #include "cli/kernel_options.h"
 
@@ -105,13 +105,13 @@ static void report(Report *report, const Schema *schema) {
 }
 
 // A flag that was saved holds when loading, and can also be given then.
-static void store_switch(ModelFile *file, const char *name, bool *flag) {
+static void store_switch(Archive *file, const char *name, bool *flag) {
     bool saved = *flag;
     store_flag(file, name, &saved);
     *flag |= saved;
 }
 
-static void store(ModelFile *file, const Schema *schema) {
+static void store(Archive *file, const Schema *schema) {
     bool ard = model.lengthscale != NULL;
     store_switch(file, "mean-only", &settings.mean_only);
     store_switch(file, "latent", &latent);
@@ -122,7 +122,7 @@ static void store(ModelFile *file, const Schema *schema) {
     }
     store_number(file, "variance", &model.variance);
     store_expansion(file, &model.mean.f, schema->p, 1);
-    model_check(file, model.variance > 0 && model.mean.f.count > 0, "variance");
+    archive_check(file, model.variance > 0 && model.mean.f.count > 0, "variance");
     if (schema->classes) {
         store_numbers(file, "curvature", &model.root, 1, model.mean.f.count);
         return;

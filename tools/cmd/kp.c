@@ -58,11 +58,11 @@ static _Noreturn void launch(char **argv) {
     // once another program wants a core. The runtime reads this only as it loads.
     if (!getenv("OMP_WAIT_POLICY"))
         setenv("GOMP_SPINCOUNT", "3000", 0);
-    if (!HAS_TREES && same(argv[0], "trees"))
+    if (!HAS_TREES && text_equals(argv[0], "trees"))
         fail("trees is %s; install that, and build again", NO_TREES);
     Suggestion suggestion = {.typed = argv[0]};
     for (const char *const *name = TOOLS; *name; name++) {
-        if (same(*name, argv[0])) {
+        if (text_equals(*name, argv[0])) {
             char *path = text_format("%s/%s", tool_folder(), *name);
             execv(path, argv);
             fail("cannot run %s: %s", path, strerror(errno));
@@ -74,9 +74,9 @@ static _Noreturn void launch(char **argv) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 2 || same(argv[1], "--help") || same(argv[1], "-h"))
+    if (argc < 2 || text_equals(argv[1], "--help") || text_equals(argv[1], "-h"))
         list_tools();
-    else if (same(argv[1], "--version"))
+    else if (text_equals(argv[1], "--version"))
         puts("kernelpipe " KERNELPIPE_VERSION);
     else
         launch(argv + 1);

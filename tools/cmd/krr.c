@@ -1,6 +1,6 @@
 #include "cli/kernel_options.h"
-#include "learn/nystrom.h"
 #include "numeric/array.h"
+#include "solve/nystrom.h"
 
 static size_t centers = UNSET;
 
@@ -90,7 +90,7 @@ static void report(Report *report, const Schema *schema) {
         report_count(report, "centers_kept", model.f.count);
 }
 
-static void store(ModelFile *file, const Schema *schema) {
+static void store(Archive *file, const Schema *schema) {
     store_expansion(file, &model.f, schema->p, 1);
 }
 

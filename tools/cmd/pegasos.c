@@ -1,4 +1,4 @@
-#include "learn/pegasos.h"
+#include "model/pegasos.h"
 #include "base/message.h"
 #include "cli/linear_learner.h"
 

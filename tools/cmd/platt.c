@@ -1,10 +1,10 @@
-#include "learn/platt.h"
+#include "model/platt.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/report.h"
 #include "cli/fitter.h"
 #include "cli/output.h"
-#include "cli/report.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "numeric/blas.h"
 #include "table/cells.h"
 
@@ -33,7 +33,7 @@ static FILE *report_file;
 static Column *scores_column(const Table *table) {
     if (table_find(table, ".class"))
         fail("the table has a column '.class', so more than two classes, and platt takes only two");
-    return needed_column(table, ".pred", "pipe the table through a learner first");
+    return needed_column(table, ".pred", RUN_A_LEARNER_FIRST);
 }
 
 static double *signs_of(const Table *table, const size_t *rows, size_t count) {
@@ -85,7 +85,7 @@ static void apply(Table *table) {
     table_put_numbers(table, ".prob", f);
 }
 
-static void store(ModelFile *file) {
+static void store(Archive *file) {
     store_number(file, "center", &model.center);
     store_number(file, "a", &model.a);
     store_number(file, "b", &model.b);

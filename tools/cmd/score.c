@@ -2,12 +2,12 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cli/pipe.h"
-#include "cli/roles.h"
-#include "cli/scoring.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "eval/bootstrap.h"
 #include "eval/curves.h"
 #include "numeric/array.h"
+#include "stage/scoring.h"
 #include "table/cells.h"
 
 enum { RELIABILITY, ROC, DECILES, HISTOGRAM, CONFUSION };
@@ -79,8 +79,8 @@ static void record_undefined(const char *metric, const Scored *s, const char *gr
         return;
     undefined.metric = isnan(s->y[0]) ? "every metric" : metric;
     undefined.group = group ? text_copy(group) : NULL;
-    undefined.reason = same(metric, "r2")     ? "the target does not vary"
-                       : same(metric, "nlpd") ? "a .sd is zero"
+    undefined.reason = text_equals(metric, "r2")     ? "the target does not vary"
+                       : text_equals(metric, "nlpd") ? "a .sd is zero"
                        : isnan(s->y[0]) ? "there is only one class; say which label is positive "
                                           "with --positive, or give --task regress"
                        : s->classes     ? "the rows have only one class"
@@ -158,13 +158,13 @@ static Scoring read_rival(const Table *table, const size_t *rows, const Scored *
     const Column *y = target_column(table), *other_y = table_require(other, ".y", "--against");
     const Column *sets = table_find(table, ".set"), *other_sets = table_find(other, ".set");
     for (size_t k = 0; k < own->n; k++)
-        if (!same(cell(y, rows[k]), cell(other_y, rows[k])) ||
+        if (!text_equals(cell(y, rows[k]), cell(other_y, rows[k])) ||
             set_of_row(table, sets, rows[k]) != set_of_row(other, other_sets, rows[k]))
             fail("%s, line %zu: the target or set differs from the input's; --against needs the "
                  "same "
                  "rows and split",
                  rival_path, other->lines[rows[k]]);
-    const Scoring rival = scoring_of(other, rows, own->n, task, bins);
+    const Scoring rival = scoring_of(other, rows, own->n, task, bins, given_recoder());
     if (rival.scored.is_labeled != own->is_labeled)
         fail("only one of %s and the input has a column '.class'", rival_path);
     table_free(other);
@@ -225,7 +225,7 @@ int main(int argc, char **argv) {
     Table *table = pipe_read();
     size_t n = 0, *rows = rows_to_score(table, set, &n);
     n = keep_labeled(table, rows, n, "scored");
-    Scoring own = scoring_of(table, rows, n, task, bins);
+    Scoring own = scoring_of(table, rows, n, task, bins, given_recoder());
     Scoring rival = rival_path ? read_rival(table, rows, &own.scored) : (Scoring){0};
     check_curve(&own.scored);
     write_groups(table, rows, &own, rival_path ? &rival : NULL);

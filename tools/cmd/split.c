@@ -1,9 +1,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
-#include "learn/partition.h"
+#include "select/partition.h"
 #include "table/cells.h"
 #include "table/levels.h"
 
@@ -192,7 +192,8 @@ static void warn_of_absent_classes(const Split *split) {
 // Whether the train rows are no longer those that an earlier learner was fitted on.
 static bool changes_train_rows(const Split *split, const Column *old) {
     for (size_t i = 0; i < split->table->rows; i++)
-        if ((split->set[i] == SET_TRAIN) != (!old || same(cell(old, i), SET_NAMES[SET_TRAIN])))
+        if ((split->set[i] == SET_TRAIN) !=
+            (!old || text_equals(cell(old, i), SET_NAMES[SET_TRAIN])))
             return true;
     return false;
 }

@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "cli/fitter.h"
 #include "cli/hazards.h"
-#include "cli/roles.h"
-#include "learn/scaler.h"
+#include "cli/role_options.h"
+#include "prep/scaler.h"
 #include "table/cells.h"
 
 enum { METHOD_Z, METHOD_RANK };
@@ -72,14 +72,14 @@ static void apply(Table *table) {
     fitted_x = NULL;
 }
 
-static void store(ModelFile *file) {
+static void store(Archive *file) {
     store_features(file, &features, &p);
     if (file->is_loading)
         scalers = NEW(Scaler, p);
     for (Scaler *scaler = scalers; scaler < scalers + p; scaler++) {
         store_number(file, "mean", &scaler->mean);
         store_number(file, "sd", &scaler->sd);
-        model_check(file, scaler->sd > 0, "sd");
+        archive_check(file, scaler->sd > 0, "sd");
         store_count(file, "ranked", &scaler->count);
         store_numbers(file, "values", &scaler->values, scaler->count > 0, scaler->count);
         store_numbers(file, "shares", &scaler->shares, scaler->count > 0, scaler->count);

@@ -1,9 +1,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
-#include "learn/synthetic.h"
+#include "eval/synthetic.h"
 #include "numeric/array.h"
 #include "table/cells.h"
 
@@ -80,7 +80,7 @@ static Table *generate(Random *random) {
     const size_t p = features == UNSET ? PROBLEMS[kind].features : features;
     if (kind == FRIEDMAN ? p < 5 : (kind == MOONS || kind == SINE) && p != PROBLEMS[kind].features)
         fail_usage("--features: %s cannot have %zu", KINDS[kind], p);
-    memory_require(2 * bytes_for(n, p + 1), "the table", "use fewer --rows");
+    memory_require(2 * bytes_for(n, p + 1), "the table", MAKE_FEWER_ROWS);
     if (kind == GRID)
         return lattice(n, p);
     double *x = NEW(double, n *p), *y = NEW(double, n), *eta = NEW(double, n);
@@ -100,8 +100,7 @@ static Table *generate(Random *random) {
 
 static Table *redraw(Random *random) {
     Table *table = pipe_read();
-    const Column *prob =
-        needed_column(table, ".prob", "redraw takes the truth from a fitted classifier");
+    const Column *prob = needed_column(table, ".prob", RUN_A_CLASSIFIER_FIRST);
     double *eta = column_numbers(table, prob, NULL, table->rows, "every row needs a probability");
     double *y = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++) {
@@ -124,7 +123,7 @@ int main(int argc, char **argv) {
     Random *random = random_new(seed);
     Table *table = kind == REDRAW ? redraw(random) : generate(random);
     if (kind != REDRAW)
-        roles_rename(table);
+        rename_as_given(table);
     random_free(random);
     pipe_write(table);
     return tool_finish();

@@ -1,4 +1,4 @@
-#include "learn/trees.h"
+#include "model/trees.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "cli/learner.h"
@@ -140,14 +140,14 @@ static void report(Report *report, const Schema *schema) {
     report_count(report, "depth", settings_for(&(Data){.p = schema->p}).depth);
 }
 
-static void store_cuts(ModelFile *file, Cuts *cuts) {
+static void store_cuts(Archive *file, Cuts *cuts) {
     store_count(file, "cut-count", &cuts->count);
     store_numbers(file, "cuts", &cuts->at, 1, cuts->count);
     for (size_t k = 1; k < cuts->count; k++)
-        model_check(file, cuts->at[k - 1] < cuts->at[k], "cuts");
+        archive_check(file, cuts->at[k - 1] < cuts->at[k], "cuts");
 }
 
-static void store_coding(ModelFile *file) {
+static void store_coding(Archive *file) {
     bool is_binned = model.cuts != NULL;
     if (file->version >= 2)
         store_flag(file, "binned", &is_binned);
@@ -161,7 +161,7 @@ static void store_coding(ModelFile *file) {
         store_cuts(file, &model.cuts[d]);
 }
 
-static void store_booster(ModelFile *file) {
+static void store_booster(Archive *file) {
     char *json = file->is_loading ? NULL : trees_export(&model);
     store_text(file, "xgboost", &json);
     if (file->is_loading)
@@ -170,7 +170,7 @@ static void store_booster(ModelFile *file) {
 }
 
 // XGBoost passes over what it does not know in another version's model, and says nothing.
-static void store_probe(ModelFile *file) {
+static void store_probe(Archive *file) {
     const double found = trees_probe(&model);
     double saved = found;
     store_number(file, "probe", &saved);
@@ -179,7 +179,7 @@ static void store_probe(ModelFile *file) {
              file->path, trees_library_version());
 }
 
-static void store(ModelFile *file, const Schema *schema) {
+static void store(Archive *file, const Schema *schema) {
     const bool is_format_1 = file->version == 1;
     model.p = schema->p;
     model.classes = schema->classes;

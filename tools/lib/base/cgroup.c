@@ -20,7 +20,7 @@ static FILE *open_and_free(char *path) {
 
 static bool is_listed(const char *word, char *list) {
     while (list)
-        if (same(strsep(&list, ","), word))
+        if (text_equals(strsep(&list, ","), word))
             return true;
     return false;
 }

@@ -12,7 +12,8 @@ uint64_t hash_text(uint64_t hash, const char *text) {
 static size_t *slot_of(const Dictionary *dictionary, const char *word) {
     const size_t mask = 2 * dictionary->capacity - 1;
     size_t at = hash_text(HASH_START, word) & mask;
-    while (dictionary->slots[at] && !same(dictionary->words[dictionary->slots[at] - 1], word))
+    while (dictionary->slots[at] &&
+           !text_equals(dictionary->words[dictionary->slots[at] - 1], word))
         at = (at + 1) & mask;
     return &dictionary->slots[at];
 }

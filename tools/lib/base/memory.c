@@ -98,11 +98,11 @@ double memory_available(void) {
     return fmax(fmin(bytes, address_space_left()), 0);
 }
 
-void memory_require(double bytes, const char *job, const char *remedy) {
+void memory_require(double bytes, const char *job, Remedy remedy) {
     if (bytes < NEGLIGIBLE_BYTES)
         return;
     const double available = memory_available();
     if (bytes > available)
-        fail("%s needs %.2f GB of memory and %.2f GB is available; %s", job, bytes / 1e9,
-             available / 1e9, remedy);
+        fail_with(remedy, "%s needs %.2f GB of memory and %.2f GB is available", job, bytes / 1e9,
+                  available / 1e9);
 }

@@ -1,6 +1,8 @@
 // Allocation that succeeds or ends the tool, and the check that precedes a large one.
 #pragma once
 
+#include "base/remedy.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,7 +23,7 @@ double address_space_left(void); // under `ulimit`
 
 // The least of what the machine, the control group and `ulimit` leave to this process.
 double memory_available(void);
-void memory_require(double bytes, const char *job, const char *remedy);
+void memory_require(double bytes, const char *job, Remedy remedy);
 
 // In floating point, where a product of sizes cannot wrap round.
 static inline double bytes_for(size_t rows, size_t columns) {

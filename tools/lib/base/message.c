@@ -6,19 +6,26 @@
 #include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { LONGEST_MESSAGE = 2048, BAR_WIDTH = 30, REMEMBERED_LINES = 64 };
 
 static const char *tool_name = "kp";
-static bool is_quiet, is_warned, wants_bar, bar_is_drawn;
+static const char *(*words_for)(Remedy remedy);
+static Verbosity verbosity;
+static bool is_warned, wants_bar, bar_is_drawn;
 static double next_redraw;
 static void (*failure_clean_up)(void);
 
-void message_setup(const char *tool, bool quiet) {
+void message_setup(const char *tool, const char *(*adviser)(Remedy remedy)) {
     tool_name = tool;
-    is_quiet = quiet;
-    wants_bar = !quiet && isatty(STDERR_FILENO);
+    words_for = adviser;
+}
+
+void message_set_verbosity(Verbosity wanted) {
+    verbosity = wanted;
+    wants_bar = wanted == SAY_ALL && isatty(STDERR_FILENO);
     next_redraw = omp_get_wtime() + 0.5;
 }
 
@@ -34,9 +41,24 @@ static bool is_repeat(const char *line) {
     return false;
 }
 
-static void print_line(const char *kind, const char *format, va_list arguments) {
+static void append_advice(char *line, Remedy remedy, const char *value) {
+    const char *words = words_for ? words_for(remedy) : NULL;
+    if (!words)
+        return;
+    const char *gap = strstr(words, "{}");
+    const size_t used = strlen(line);
+    if (gap)
+        snprintf(line + used, LONGEST_MESSAGE - used, "; %.*s%s%s", (int)(gap - words), words,
+                 value, gap + 2);
+    else
+        snprintf(line + used, LONGEST_MESSAGE - used, "; %s", words);
+}
+
+static void print_line(const char *kind, Remedy remedy, const char *value, const char *format,
+                       va_list arguments) {
     char line[LONGEST_MESSAGE];
     vsnprintf(line, sizeof line, format, arguments);
+    append_advice(line, remedy, value);
     // Quoted input must neither break the line nor drive the terminal.
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ')
@@ -47,11 +69,11 @@ static void print_line(const char *kind, const char *format, va_list arguments) 
     fprintf(stderr, "%s: %s%s\n", tool_name, kind, line);
 }
 
-#define PRINT_LINE(kind, format)                                                                   \
+#define PRINT_LINE(kind, remedy, value, format)                                                    \
     do {                                                                                           \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        print_line(kind, format, arguments);                                                       \
+        print_line(kind, remedy, value, format, arguments);                                        \
         va_end(arguments);                                                                         \
     } while (0)
 
@@ -62,12 +84,27 @@ static _Noreturn void stop(int status) {
 }
 
 void fail(const char *format, ...) {
-    PRINT_LINE("", format);
+    PRINT_LINE("", NO_REMEDY, "", format);
+    stop(EXIT_DATA);
+}
+
+void fail_with(Remedy remedy, const char *format, ...) {
+    PRINT_LINE("", remedy, "", format);
+    stop(EXIT_DATA);
+}
+
+void fail_with_value(Remedy remedy, const char *value, const char *format, ...) {
+    PRINT_LINE("", remedy, value, format);
     stop(EXIT_DATA);
 }
 
 void fail_usage(const char *format, ...) {
-    PRINT_LINE("", format);
+    PRINT_LINE("", NO_REMEDY, "", format);
+    stop(EXIT_USAGE);
+}
+
+void fail_usage_with(Remedy remedy, const char *format, ...) {
+    PRINT_LINE("", remedy, "", format);
     stop(EXIT_USAGE);
 }
 
@@ -79,14 +116,34 @@ bool has_warned(void) {
     return is_warned;
 }
 
-void warn(const char *format, ...) {
+static bool admits_warning(void) {
     is_warned = true;
-    PRINT_LINE("warning: ", format);
+    return verbosity != SAY_ERRORS;
+}
+
+void warn(const char *format, ...) {
+    if (admits_warning())
+        PRINT_LINE("warning: ", NO_REMEDY, "", format);
+}
+
+void warn_with(Remedy remedy, const char *format, ...) {
+    if (admits_warning())
+        PRINT_LINE("warning: ", remedy, "", format);
+}
+
+void warn_with_value(Remedy remedy, const char *value, const char *format, ...) {
+    if (admits_warning())
+        PRINT_LINE("warning: ", remedy, value, format);
 }
 
 void note(const char *format, ...) {
-    if (!is_quiet)
-        PRINT_LINE("", format);
+    if (verbosity == SAY_ALL)
+        PRINT_LINE("", NO_REMEDY, "", format);
+}
+
+void note_with(Remedy remedy, const char *format, ...) {
+    if (verbosity == SAY_ALL)
+        PRINT_LINE("", remedy, "", format);
 }
 
 void progress(const char *activity, double fraction) {

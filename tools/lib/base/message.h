@@ -1,13 +1,20 @@
 // One-line messages on stderr, each under the tool's name.
 #pragma once
 
+#include "base/remedy.h"
+
 #include <stdbool.h>
 
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
 
 enum { EXIT_DATA = 1, EXIT_USAGE = 2 };
 
-void message_setup(const char *tool, bool quiet);
+typedef enum { SAY_ALL, SAY_WARNINGS, SAY_ERRORS } Verbosity;
+
+// `adviser` puts a remedy into words. Until there is one, messages go without.
+void message_setup(const char *tool, const char *(*adviser)(Remedy remedy));
+void message_set_verbosity(Verbosity verbosity);
 
 // Both end the process without flushing stdout, after running the clean-up, if one is set.
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE;
@@ -17,6 +24,15 @@ void on_failure(void (*clean_up)(void));
 void warn(const char *format, ...) PRINTF_LIKE; // the result may not be what was meant
 void note(const char *format, ...) PRINTF_LIKE; // what was done; silent when quiet
 bool has_warned(void);
+
+// The same, followed by the words for a remedy. Some of those take a value, such as a character.
+_Noreturn void fail_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
+_Noreturn void fail_usage_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
+_Noreturn void fail_with_value(Remedy remedy, const char *value, const char *format, ...)
+    PRINTF_LIKE_AT(3);
+void warn_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
+void warn_with_value(Remedy remedy, const char *value, const char *format, ...) PRINTF_LIKE_AT(3);
+void note_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
 
 // A bar, drawn only on a terminal and only once the tool has run long enough to need one.
 void progress(const char *activity, double fraction);

@@ -89,7 +89,7 @@ char *text_read(FILE *file, const char *name, size_t *size) {
     *size = 0;
     do {
         const size_t more = READ_BYTES + *size / 2;
-        memory_require((double)more, "reading on", "the file is too large to hold");
+        memory_require((double)more, "reading on", NO_REMEDY);
         text = RESIZE(char, text, *size + more + 1);
         *size += fread(text + *size, 1, more, file);
         if (ferror(file))

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static inline bool same(const char *a, const char *b) {
+static inline bool text_equals(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 

@@ -39,7 +39,7 @@ static char *in_real_folder(const char *path) {
     char *folder = text_format("%.*s.", (int)(name - path), path), real[PATH_MAX];
     const bool is_found = realpath(folder, real) != NULL;
     free(folder);
-    return is_found ? text_format("%s/%s", same(real, "/") ? "" : real, name) : NULL;
+    return is_found ? text_format("%s/%s", text_equals(real, "/") ? "" : real, name) : NULL;
 }
 
 // NULL if it is no link.

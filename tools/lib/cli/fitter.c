@@ -27,7 +27,7 @@ static void warn_of_idle_options(const Tool *tool) {
 static void save(const Tool *tool, const Fitter *fitter, FILE *out) {
     if (!out)
         return;
-    ModelFile file = model_create(out, tool->name);
+    Archive file = model_create(out, tool->name);
     fitter->store(&file);
     model_close(&file);
 }
@@ -35,7 +35,7 @@ static void save(const Tool *tool, const Fitter *fitter, FILE *out) {
 int fitter_run(const Tool *tool, const Fitter *fitter) {
     FILE *out = output_open(save_path, tool_input());
     if (load_path) {
-        ModelFile file = model_open(load_path, tool->name);
+        Archive file = model_open(load_path, tool->name);
         fitter->store(&file);
         model_close(&file);
         warn_of_idle_options(tool);
@@ -53,7 +53,7 @@ int fitter_run(const Tool *tool, const Fitter *fitter) {
     return tool_finish();
 }
 
-void store_features(ModelFile *file, char ***names, size_t *count) {
+void store_features(Archive *file, char ***names, size_t *count) {
     store_texts(file, "features", names, count);
-    model_check(file, *count > 0, "features");
+    archive_check(file, *count > 0, "features");
 }

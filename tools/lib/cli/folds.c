@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pooled_levels.h"
-#include "learn/partition.h"
 #include "numeric/array.h"
 #include "numeric/team.h"
+#include "select/partition.h"
 #include "table/cells.h"
 
 enum { DEFAULT_FOLDS = 5 };
@@ -24,7 +24,7 @@ static Folds given_folds(const Training *training, const Table *table, const Col
 
 // Every rank draws the folds of all rows, so that they do not depend on the number of ranks.
 static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
-    const Share share = team_place(training->data.n);
+    const Span share = team_place(training->data.n);
     if (count > share.total)
         fail("%zu folds need as many train rows, and there are %zu; lower --cv", count,
              share.total);

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "learn/repeats.h"
+#include "numeric/copies.h"
 
 static const double MIXED_UNITS = 50;   // the ratio of two features' sds
 static const double FAR_OFFSET = 10;    // a feature's mean over its sd
@@ -44,7 +44,8 @@ bool warn_of_far_values(const Table *table, const size_t *rows, char *const *nam
     warn("line %zu, column '%.200s': '%.80s' lies far from most values, and far ones set the "
          "column's scale%s; mend them, or %s",
          table->lines[row], names[first], cell(table_find(table, names[first]), row), others,
-         same(names[first], ".y") ? "fit the target's logarithm" : "use standardize --method rank");
+         text_equals(names[first], ".y") ? "fit the target's logarithm"
+                                         : "use standardize --method rank");
     free(others);
     return true;
 }

@@ -102,14 +102,14 @@ void report_solver(Report *report, const Ridge *ridge) {
     report_number(report, "jitter", ridge->jitter);
 }
 
-void store_expansion(ModelFile *file, Expansion *f, size_t dim, size_t outputs) {
+void store_expansion(Archive *file, Expansion *f, size_t dim, size_t outputs) {
     f->dim = dim;
     f->outputs = outputs;
     store_choice(file, "kernel", &f->kernel.kind, KERNELS);
     store_number(file, "gamma", &f->kernel.gamma);
-    model_check(file, f->kernel.gamma > 0, "gamma");
+    archive_check(file, f->kernel.gamma > 0, "gamma");
     store_count(file, "degree", &f->kernel.degree);
-    model_check(file, f->kernel.degree >= 1 && f->kernel.degree <= HIGHEST_DEGREE, "degree");
+    archive_check(file, f->kernel.degree >= 1 && f->kernel.degree <= HIGHEST_DEGREE, "degree");
     store_number(file, "coef0", &f->kernel.coef0);
     bool has_origin = f->origin != NULL;
     if (file->version >= 2)

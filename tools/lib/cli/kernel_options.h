@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/learner.h"
-#include "learn/ridge.h"
+#include "solve/ridge.h"
 
 extern const Option KERNEL_OPTIONS[], SOLVER_OPTIONS[];
 extern RidgeSettings ridge_settings; // as SOLVER_OPTIONS leave them
@@ -17,4 +17,4 @@ void review_kernel(const Survey *survey, bool learns_scale, bool has_free_bias);
 
 void report_kernel(Report *report, const Kernel *used);
 void report_solver(Report *report, const Ridge *ridge);
-void store_expansion(ModelFile *file, Expansion *f, size_t dim, size_t outputs);
+void store_expansion(Archive *file, Expansion *f, size_t dim, size_t outputs);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/folds.h"
 #include "cli/output.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/tuning.h"
 #include "numeric/blas.h"
 #include "numeric/team.h"
@@ -126,7 +126,7 @@ static void conclude(void) {
     departures_judge(&run.departures, &run.schema);
 }
 
-static void store(ModelFile *file) {
+static void store(Archive *file) {
     schema_store(file, &run.schema);
     run.learner->store(file, &run.schema);
 }
@@ -156,6 +156,8 @@ int learner_main(Tool *tool, const Learner *learner, int argc, char **argv) {
         fail_usage("started on %zu ranks, but only krr shares its work among them",
                    team_launched());
     team_start();
+    if (team_rank() != 0)
+        message_set_verbosity(SAY_ERRORS);
     blas_reserve_buffers();
     run.grid_file = output_open(grid_path, tool_input());
     run.report_file = output_open(report_path, tool_input());

@@ -2,9 +2,9 @@
 // and writes the columns. A learner keeps its settings and one fitted model in its own file.
 #pragma once
 
+#include "base/report.h"
 #include "cli/fitter.h"
 #include "cli/hazards.h"
-#include "cli/report.h"
 
 typedef enum {
     AIM_VALUES, // regression; with --signed, on two labels as −1 and +1
@@ -26,7 +26,7 @@ typedef struct {
     void (*review)(const Survey *survey); // optional: warnings about the final fit
     Prediction (*predict)(const double *x, size_t rows);
     void (*report)(Report *report, const Schema *schema);
-    void (*store)(ModelFile *file, const Schema *schema);
+    void (*store)(Archive *file, const Schema *schema);
     void (*release)(void);
 
     // Optional: out-of-fold predictions for all values of the option `swept` at once, a row of n

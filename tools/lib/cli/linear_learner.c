@@ -29,7 +29,7 @@ static void report(Report *report, const Schema *schema) {
     }
 }
 
-static void store(ModelFile *file, const Schema *schema) {
+static void store(Archive *file, const Schema *schema) {
     Linear *model = &linear_model;
     model->p = schema->p;
     model->outputs = schema->classes > 2 ? schema->classes : 1;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/learner.h"
-#include "learn/linear.h"
+#include "model/linear.h"
 
 extern const char *const LINEAR_LOSSES[];
 extern Linear linear_model;

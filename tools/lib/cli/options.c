@@ -19,7 +19,7 @@ const Option *option_next(const Tool *tool, OptionCursor *cursor) {
 
 static Given *find_given(const char *name) {
     for (size_t k = 0; k < given_count; k++)
-        if (same(given[k].option->name, name))
+        if (text_equals(given[k].option->name, name))
             return &given[k];
     return NULL;
 }
@@ -52,7 +52,7 @@ char *option_choices(const Option *option) {
 
 static void parse_choice(const Option *option, const char *dashes, const char *text) {
     for (int k = 0; option->choices[k]; k++)
-        if (same(option->choices[k], text)) {
+        if (text_equals(option->choices[k], text)) {
             *option->choice = k;
             return;
         }
@@ -113,7 +113,7 @@ static const Option *find_option(const Tool *tool, const char *word) {
     Suggestion suggestion = {.typed = name};
     OptionCursor cursor = {0};
     for (const Option *option = NULL; (option = option_next(tool, &cursor));) {
-        if (strspn(word, "-") == 2 && same(option->name, name)) {
+        if (strspn(word, "-") == 2 && text_equals(option->name, name)) {
             free(name);
             return option;
         }
@@ -126,7 +126,7 @@ static const Option *find_option(const Tool *tool, const char *word) {
 void options_parse(const Tool *tool, int argc, char **argv) {
     bool has_operand = false;
     for (int i = 1; i < argc; i++) {
-        const char *word = same(argv[i], "-h") ? "--help" : argv[i];
+        const char *word = text_equals(argv[i], "-h") ? "--help" : argv[i];
         if (word[0] != '-') {
             if (!tool->operand || has_operand)
                 fail_usage("unexpected argument '%.80s'; a file goes after --input or on stdin",

@@ -57,7 +57,7 @@ static void refuse_clash(const Output *output, FILE *input) {
         fail_usage("%s is also the tool's input or output; choose another name", output->name);
     for (int k = 0; k < output_count; k++)
         if (output->exists ? is_file(output, &outputs[k].status)
-                           : same(output->path, outputs[k].path))
+                           : text_equals(output->path, outputs[k].path))
             fail_usage("%s is named for two outputs; choose another name", output->name);
 }
 

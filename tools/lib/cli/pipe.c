@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "numeric/team.h"
 #include "table/tsv_read.h"
@@ -34,11 +34,19 @@ static void close_input(TsvReader *reader, size_t rows) {
     tsv_close(reader);
 }
 
+static void conclude_recoding(void) {
+    Recoder *recoder = given_recoder();
+    recoder->saw_positive = !team_all(!recoder->saw_positive);
+    recoder_conclude(recoder);
+}
+
 Table *pipe_read(void) {
     TsvReader reader = open_input();
     Table *table = tsv_read(&reader, SIZE_MAX);
     close_input(&reader, table->rows);
-    roles_apply(table);
+    rename_as_given(table);
+    recode(given_recoder(), table);
+    conclude_recoding();
     return table;
 }
 
@@ -90,13 +98,13 @@ void pipe_stream(void (*change)(Table *batch), void (*conclude)(void)) {
     for (bool is_first = true; is_first || !tsv_is_done(&reader); is_first = false) {
         Table *batch = tsv_read(&reader, BATCH_BYTES);
         rows += batch->rows;
-        roles_rename(batch);
-        target_recode(batch);
+        rename_as_given(batch);
+        recode(given_recoder(), batch);
         change(batch);
         write_part(spool, batch, is_first);
     }
     close_input(&reader, rows);
-    target_conclude();
+    conclude_recoding();
     if (conclude)
         conclude();
     widen_pipe(stdout);

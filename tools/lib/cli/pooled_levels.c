@@ -14,7 +14,7 @@ static void pool_levels(Levels *own, size_t cells) {
         for (size_t i = 0; i < length; i++)
             bytes[size++] = own->names[k][i];
     }
-    const Share share = team_place(size);
+    const Span share = team_place(size);
     double *all = team_gather(bytes ? bytes : &(double){0}, 1, share);
     char *text = NEW(char, share.total);
     const char **names = NEW(const char *, share.total);

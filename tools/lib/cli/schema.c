@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/fitter.h"
-#include "cli/target.h"
+#include "cli/role_options.h"
 #include "numeric/team.h"
 #include "table/cells.h"
 
@@ -32,15 +32,16 @@ void schema_measure(Schema *schema, const Data *train) {
     free(all);
 }
 
-void schema_store(ModelFile *file, Schema *schema) {
+void schema_store(Archive *file, Schema *schema) {
     store_features(file, &schema->features, &schema->p);
     store_texts(file, "classes", &schema->labels, &schema->classes);
-    model_check(file, schema->classes != 1 && schema->classes <= MOST_CLASSES, "classes");
+    archive_check(file, schema->classes != 1 && schema->classes <= MOST_CLASSES, "classes");
     if (file->version < 2)
         return;
     store_texts(file, "signs", &schema->sign_labels, &schema->signs);
-    model_check(file, schema->signs == 0 || schema->signs == 2, "signs");
-    target_store(file);
+    archive_check(file, schema->signs == 0 || schema->signs == 2, "signs");
+    recoding_store(file, &schema->recoding);
+    given_recoder()->saved = &schema->recoding;
     bool has_ranges = schema->low != NULL;
     store_flag(file, "has-ranges", &has_ranges);
     if (has_ranges) {
@@ -53,6 +54,7 @@ void schema_free(Schema *schema) {
     texts_free(schema->features, schema->p);
     texts_free(schema->labels, schema->classes);
     texts_free(schema->sign_labels, schema->signs);
+    free(schema->recoding.positive);
     free(schema->low);
     free(schema->high);
 }
@@ -135,7 +137,7 @@ static void judge_two_labels(const Departures *departures, char *const *known) {
 static void judge_labels(const Departures *departures, const Schema *schema) {
     const bool has_two = schema->classes + schema->signs == 2;
     char *const *known = known_labels(schema);
-    const char *positive = target_positive();
+    const char *positive = recoder_label(given_recoder());
     if (has_two && positive) {
         if (departures->foreign && labels_match(positive, known[0]))
             fail("--positive names '%.80s', but the model's scores are for '%.80s'; fit it again "

@@ -1,22 +1,23 @@
 // What a model knows of the table that it was fitted on, and how a new table is held against that.
 #pragma once
 
+#include "base/archive.h"
 #include "base/dictionary.h"
-#include "cli/model_file.h"
-#include "learn/data.h"
-#include "table/table.h"
+#include "numeric/data.h"
+#include "stage/target.h"
 
 typedef struct {
     size_t p, classes; // no classes for regression, signed or not
     char **features, **labels;
-    // Format 1 has neither of these.
+    // Format 1 has none of these.
+    Recoding recoding;
     size_t signs;       // 2 for signed regression
     char **sign_labels; // of −1 and +1
     double *low, *high; // each feature's range in the train rows
 } Schema;
 
 void schema_measure(Schema *schema, const Data *train); // the ranges, over every rank's rows
-void schema_store(ModelFile *file, Schema *schema);
+void schema_store(Archive *file, Schema *schema);
 void schema_free(Schema *schema);
 
 // How the batches of a new table depart from the schema.

@@ -71,7 +71,7 @@ static void report(Report *report, const Schema *schema) {
         report_number(report, "bias", svm_bias(&model));
 }
 
-static void store(ModelFile *file, const Schema *schema) {
+static void store(Archive *file, const Schema *schema) {
     if (file->is_loading) {
         model.part_count = schema->classes > 2 ? schema->classes : 1;
         model.parts = NEW(Expansion, model.part_count);

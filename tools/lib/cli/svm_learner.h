@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/kernel_options.h"
-#include "learn/svm.h"
+#include "model/svm.h"
 
 extern const Option SVM_OPTIONS[];
 extern SvmSettings svm_settings;

@@ -1,10 +1,11 @@
 #include "cli/tool.h"
 
 #include "base/text.h"
+#include "cli/advice.h"
 #include "cli/descriptors.h"
 #include "cli/manual.h"
 #include "cli/output.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "numeric/team.h"
 
 #include <assert.h>
@@ -44,14 +45,13 @@ void tool_add_options(Tool *tool, const Option *group) {
 void tool_start(Tool *tool, int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); // for comparing labels; numbers stay in the C locale
     gsl_set_error_handler_off();
-    message_setup(tool->name, false);
+    message_setup(tool->name, advice_for);
     descriptors_guard();
     tool_add_options(tool, ROLE_OPTIONS);
-    tool_add_options(tool, TARGET_OPTIONS);
     tool_add_options(tool, COMMON_OPTIONS);
     // Help comes before parsing, so that it shows the defaults whatever else was typed.
     for (int i = 1; i < argc; i++)
-        wants_help |= same(argv[i], "--help") || same(argv[i], "-h");
+        wants_help |= text_equals(argv[i], "--help") || text_equals(argv[i], "-h");
     if (!wants_help)
         options_parse(tool, argc, argv);
     if (wants_version)
@@ -60,14 +60,14 @@ void tool_start(Tool *tool, int argc, char **argv) {
         manual_print(tool, wants_help ? MANUAL_HELP : form);
     if (wants_version || wants_help || form >= 0)
         exit(tool_finish());
-    message_setup(tool->name, quiet);
+    message_set_verbosity(quiet ? SAY_WARNINGS : SAY_ALL);
     if (threads != UNSET)
         omp_set_num_threads((int)threads);
 }
 
 FILE *tool_input(void) {
     if (!input)
-        input = input_path && !same(input_path, "-") ? fopen(input_path, "re") : stdin;
+        input = input_path && !text_equals(input_path, "-") ? fopen(input_path, "re") : stdin;
     if (!input)
         fail("cannot read %s: %s", input_path, strerror(errno));
     if (!input_path && isatty(STDIN_FILENO))

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pooled_levels.h"
-#include "cli/roles.h"
+#include "cli/role_options.h"
 #include "numeric/array.h"
 #include "numeric/team.h"
 #include "table/cells.h"
@@ -171,7 +171,10 @@ Training training_of(const Table *table, Task task, Schema *schema) {
     schema->features = feature_names(table, weight, &schema->p);
     training.x = feature_values(table, schema->features, schema->p);
     training.rows = rows_in_set(table, SET_TRAIN, &data->n);
-    data->n = keep_labeled(table, training.rows, data->n, "fitted");
+    const size_t all = team_place(data->n).total;
+    data->n = keep_present(target_column(table), training.rows, data->n);
+    check_labeled(team_place(data->n).total, all, "fitted");
+    schema->recoding = recoder_recoding(given_recoder());
     data->weight = take_weights(table, weight, training.rows, &data->n);
     take_targets(&training, table, task, schema);
     data->p = schema->p;

@@ -78,7 +78,7 @@ static double score_rows(const Training *training, const double *predictions, co
                         .y = training->data.y,
                         .pred = (double *)predictions};
     Scored own = scored_subset(&all, rows, count), pooled = own;
-    const Share share = team_place(count);
+    const Span share = team_place(count);
     pooled.n = share.total;
     pooled.y = team_gather(own.y, 1, share);
     pooled.pred = team_gather(own.pred, 1, share);
@@ -186,7 +186,7 @@ double *tune(const Tool *tool, const Learner *learner, const Training *training,
     search.scores = NEW(double, grid->candidates);
     size_t axis = 0;
     while (axis < grid->count &&
-           !(learner->swept && same(grid->axes[axis]->option->name, learner->swept)))
+           !(learner->swept && text_equals(grid->axes[axis]->option->name, learner->swept)))
         axis++;
     for (size_t first = 0; first < grid->candidates; first++) {
         progress("cross-validating", (double)first / (double)grid->candidates);

@@ -17,7 +17,7 @@ void *blas_memory_alloc(int position);
 void blas_memory_free(void *buffer);
 
 void blas_correct_kernels(char **argv) {
-    if (getenv("OPENBLAS_CORETYPE") || !same(openblas_get_corename(), "Prescott") ||
+    if (getenv("OPENBLAS_CORETYPE") || !text_equals(openblas_get_corename(), "Prescott") ||
         simd_level() == SIMD_BASELINE)
         return;
     setenv("OPENBLAS_CORETYPE", simd_level() == SIMD_AVX512 ? "SkylakeX" : "Haswell", 1);

@@ -11,10 +11,11 @@ __attribute__((constructor)) static void detect_level(void) {
     const char *cap = getenv("KP_SIMD");
     cap = cap ? cap : "";
     __builtin_cpu_init();
-    if (same(cap, "baseline") || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    if (text_equals(cap, "baseline") || !__builtin_cpu_supports("avx2") ||
+        !__builtin_cpu_supports("fma"))
         return;
     const bool is_wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
-    level = is_wide && !same(cap, "avx2") ? SIMD_AVX512 : SIMD_AVX2;
+    level = is_wide && !text_equals(cap, "avx2") ? SIMD_AVX512 : SIMD_AVX2;
 #endif
 }
 

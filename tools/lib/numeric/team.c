@@ -20,11 +20,11 @@ bool team_all(bool condition) {
     return team_total(!condition) == 0;
 }
 
-Share team_place(size_t count) {
+Span team_place(size_t count) {
     double *counts = NEW(double, team_size());
     counts[team_rank()] = (double)count;
     team_sum(counts, team_size());
-    Share share = {.count = count};
+    Span share = {.count = count};
     for (size_t rank = 0; rank < team_size(); rank++) {
         share.first += rank < team_rank() ? (size_t)counts[rank] : 0;
         share.total += (size_t)counts[rank];
@@ -33,12 +33,12 @@ Share team_place(size_t count) {
     return share;
 }
 
-Share team_divide(size_t total) {
+Span team_divide(size_t total) {
     const size_t first = total * team_rank() / team_size();
-    return (Share){first, total * (team_rank() + 1) / team_size() - first, total};
+    return (Span){first, total * (team_rank() + 1) / team_size() - first, total};
 }
 
-double *team_gather(const double *rows, size_t width, Share share) {
+double *team_gather(const double *rows, size_t width, Span share) {
     double *all = NEW(double, share.total *width);
     memcpy(all + share.first * width, rows, share.count * width * sizeof *all);
     team_sum(all, share.total * width);

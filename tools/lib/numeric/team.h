@@ -25,8 +25,8 @@ bool team_all(bool condition);
 // A rank's part of a list that runs through the ranks in order.
 typedef struct {
     size_t first, count, total;
-} Share;
+} Span;
 
-Share team_place(size_t count);  // where this rank's items stand
-Share team_divide(size_t total); // an even part for this rank; needs no communication
-double *team_gather(const double *rows, size_t width, Share share); // all ranks' rows
+Span team_place(size_t count);  // where this rank's items stand
+Span team_divide(size_t total); // an even part for this rank; needs no communication
+double *team_gather(const double *rows, size_t width, Span share); // all ranks' rows

@@ -58,29 +58,44 @@ bool looks_like_quantity(const char *text) {
            (first_word == 0 || strchr(" ,.$", text[first_word]));
 }
 
+void fail_at_cell_with(Remedy remedy, const Table *table, const Column *column, size_t row,
+                       const char *complaint) {
+    fail_with(remedy, "line %zu, column '%.200s': '%.80s' %s", table->lines[row], column->name,
+              cell(column, row), complaint);
+}
+
 void fail_at_cell(const Table *table, const Column *column, size_t row, const char *complaint) {
-    fail("line %zu, column '%.200s': '%.80s' %s", table->lines[row], column->name,
-         cell(column, row), complaint);
+    fail_at_cell_with(NO_REMEDY, table, column, row, complaint);
 }
 
 static _Noreturn void fail_as_number(const Table *table, const Column *column, size_t row,
-                                     const char *remedy) {
+                                     const char *need, Remedy remedy) {
     const char *cause = is_missing(cell(column, row)) ? "a missing value" : "not a finite number";
-    fail_at_cell(table, column, row, text_format("is %s; %s", cause, remedy));
+    fail_at_cell_with(remedy, table, column, row,
+                      text_format("is %s%s%s", cause, *need ? "; " : "", need));
 }
 
-double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
-                       const char *remedy) {
+static double *parse_column(const Table *table, const Column *column, const size_t *rows,
+                            size_t count, const char *need, Remedy remedy) {
     double *numbers = NEW(double, count);
     for (size_t k = 0; k < count; k++)
         if (!number_parse(cell(column, rows ? rows[k] : k), &numbers[k]))
-            fail_as_number(table, column, rows ? rows[k] : k, remedy);
+            fail_as_number(table, column, rows ? rows[k] : k, need, remedy);
     return numbers;
 }
 
-double *table_numbers(const Table *table, Column *const *columns, size_t count,
-                      const char *remedy) {
-    memory_require(bytes_for(table->rows, count), "holding the features", "use fewer rows");
+double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
+                       const char *need) {
+    return parse_column(table, column, rows, count, need, NO_REMEDY);
+}
+
+double *column_numbers_with(Remedy remedy, const Table *table, const Column *column,
+                            const size_t *rows, size_t count) {
+    return parse_column(table, column, rows, count, "", remedy);
+}
+
+double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy) {
+    memory_require(bytes_for(table->rows, count), "holding the features", USE_FEWER_ROWS);
     double *numbers = NEW(double, table->rows *count);
     size_t first_bad = SIZE_MAX;
 #pragma omp parallel for reduction(min : first_bad) if (table->rows * count > 50000)
@@ -89,7 +104,7 @@ double *table_numbers(const Table *table, Column *const *columns, size_t count,
             if (!number_parse(cell(columns[c], i), &numbers[i * count + c]))
                 first_bad = min_size(first_bad, i * count + c);
     if (count > 0 && first_bad != SIZE_MAX)
-        fail_as_number(table, columns[first_bad % count], first_bad / count, remedy);
+        fail_as_number(table, columns[first_bad % count], first_bad / count, "", remedy);
     return numbers;
 }
 

@@ -1,6 +1,7 @@
 // What typed cells mean.
 #pragma once
 
+#include "base/remedy.h"
 #include "table/table.h"
 
 #define DIGITS "0123456789"
@@ -22,13 +23,17 @@ bool looks_like_quantity(const char *text);
 _Noreturn void fail_at_cell(const Table *table, const Column *column, size_t row,
                             const char *complaint);
 
-// The listed rows, or all of them if `rows` is NULL. Every cell must be a finite number, or else
-// the message ends with `remedy`.
-double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
-                       const char *remedy);
+_Noreturn void fail_at_cell_with(Remedy remedy, const Table *table, const Column *column,
+                                 size_t row, const char *complaint);
 
+// The listed rows, or all of them if `rows` is NULL. Every cell must be a finite number, or else
+// the message ends with `need`, which says why, or with the remedy.
+double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
+                       const char *need);
+double *column_numbers_with(Remedy remedy, const Table *table, const Column *column,
+                            const size_t *rows, size_t count);
 // All rows of several columns, row by row.
-double *table_numbers(const Table *table, Column *const *columns, size_t count, const char *remedy);
+double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy);
 
 const char **column_cells(const Column *column, const size_t *rows, size_t count);
 

@@ -52,7 +52,7 @@ char *decode_file(FILE *file, const char *name, const char *encoding) {
             fail("cannot read %s: %s", name, strerror(errno));
         if (size + ROOM >= capacity) {
             const size_t larger = size + size / 4 + 2 * ROOM;
-            memory_require((double)(larger - capacity), "reading on", "convert the file in parts");
+            memory_require((double)(larger - capacity), "reading on", CONVERT_IN_PARTS);
             text = RESIZE(char, text, capacity = larger);
         }
         if (!convert(converter, chunk, &waiting, feof(file), text + size))

@@ -160,7 +160,7 @@ static SparseRows *mark_levels(Encoding *encoding, const Table *table, const Col
 
 static void apply_levels(Encoding *encoding, const Table *table, const Column *column, Table *out) {
     memory_require((double)table->rows * (sizeof(SparseCell) + sizeof(size_t)), "one-hot encoding",
-                   "fit on a sample, and stream the rest through --load");
+                   STREAM_THE_REST);
     SparseRows *ones = mark_levels(encoding, table, column);
     for (size_t k = 0; k < encoding->count; k++) {
         char *name = text_format("%s=%s", column->name, encoding->levels[k]);

@@ -44,7 +44,7 @@ static bool has_numbers_below(const Records *records, size_t r, size_t c, const 
 
 static bool recurs_below(const Records *records, size_t r, size_t c) {
     for (size_t below = r + 1; below < sample_end(records, r); below++)
-        if (same(record_cell(records, below, c), record_cell(records, r, c)))
+        if (text_equals(record_cell(records, below, c), record_cell(records, r, c)))
             return true;
     return false;
 }
@@ -189,7 +189,7 @@ static bool looks_like_comment(const Records *records, size_t r) {
 
 static bool are_alike(const Records *records, size_t a, size_t b) {
     for (size_t c = 0; c < records->records[a].count; c++)
-        if (!same(record_cell(records, a, c), record_cell(records, b, c)))
+        if (!text_equals(record_cell(records, a, c), record_cell(records, b, c)))
             return false;
     return true;
 }

@@ -73,7 +73,7 @@ static void plan_named(Plan *plan, const Records *records, size_t header) {
     const size_t body = header + 1, width = records->records[header].count;
     for (size_t c = 0; c < width; c++) {
         const char *name = record_cell(records, header, c);
-        const bool is_index = c == 0 && width > 1 && (!*name || same(name, "Unnamed: 0"));
+        const bool is_index = c == 0 && width > 1 && (!*name || text_equals(name, "Unnamed: 0"));
         if (!*name && records_lack_column(records, body, c))
             continue;
         if (is_index && starts_with_row_numbers(records, body)) {

@@ -61,12 +61,12 @@ void levels_free(Levels *levels) {
 
 bool labels_match(const char *a, const char *b) {
     double x = 0, y = 0;
-    return same(a, b) || (number_parse(a, &x) && number_parse(b, &y) && x == y);
+    return text_equals(a, b) || (number_parse(a, &x) && number_parse(b, &y) && x == y);
 }
 
 bool labels_nearly_match(const char *a, const char *b) {
     char *x = text_fold(a), *y = text_fold(b);
-    const bool match = same(x, y);
+    const bool match = text_equals(x, y);
     free(x);
     free(y);
     return match;

@@ -136,7 +136,7 @@ static void add_columns(const Parser *parser) {
 Table *libsvm_table(char *text, LibsvmSettings settings) {
     const size_t most_rows = count_lines(text), most_pairs = count_of(text, ':');
     memory_require(bytes_for(most_pairs, 2) + bytes_for(most_rows, 4), "holding the table",
-                   "convert the file in parts, each with the same --features");
+                   CONVERT_IN_EQUAL_PARTS);
     Parser parser = {.settings = settings,
                      .width = settings.features == SIZE_MAX ? 0 : settings.features,
                      .table = table_new(0),

@@ -34,7 +34,7 @@ bool missing_has(const Missing *missing, const char *text) {
         return is_missing(text);
     const double value = value_of(text);
     for (size_t k = 0; k < missing->count; k++)
-        if (same(missing->words[k].text, text) || missing->words[k].value == value)
+        if (text_equals(missing->words[k].text, text) || missing->words[k].value == value)
             return true;
     return *text == '\0';
 }

@@ -96,7 +96,7 @@ typedef struct {
 } Survey;
 
 static Survey survey(const Table *table, const Column *column) {
-    const bool is_carried = column->name[0] == '.' && !same(column->name, ".y");
+    const bool is_carried = column->name[0] == '.' && !text_equals(column->name, ".y");
     Survey found = {.fits = is_carried ? 0 : FITS_BOTH, .marked = table->rows};
     const char *common_unit = NULL;
     for (size_t i = 0; i < table->rows && found.fits; i++) {

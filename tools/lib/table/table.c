@@ -63,7 +63,7 @@ void table_name_columns(Table *table, const char *const *names, size_t count, si
 
 Column *table_find(const Table *table, const char *name) {
     for (size_t c = 0; c < table->width; c++)
-        if (same(table->columns[c]->name, name))
+        if (text_equals(table->columns[c]->name, name))
             return table->columns[c];
     return NULL;
 }

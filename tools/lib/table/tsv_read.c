@@ -19,8 +19,7 @@ static void reserve(Text *text, size_t more) {
     if (text->size + more < text->capacity)
         return;
     const size_t capacity = text->size + more + text->size / 4 + 64;
-    memory_require((double)(capacity - text->capacity), "reading on",
-                   "use fewer rows, or fit on a sample and stream the rest through --load");
+    memory_require((double)(capacity - text->capacity), "reading on", STREAM_THE_REST);
     text->bytes = RESIZE(char, text->bytes, capacity);
     text->capacity = capacity;
 }
@@ -188,7 +187,7 @@ Table *tsv_read(TsvReader *reader, size_t bytes) {
         read_chunk(reader, &text);
     // A whole row has a byte for each cell, and one more row is room for a ragged one.
     const size_t most_rows = min_size(text.lines, text.size / reader->width + 1);
-    memory_require(bytes_for(most_rows, reader->width + 1), "holding the table", "use fewer rows");
+    memory_require(bytes_for(most_rows, reader->width + 1), "holding the table", USE_FEWER_ROWS);
     Table *table = table_new(0);
     table->bytes = text.bytes;
     table->cells = NEW(const char *, most_rows * reader->width);

@@ -1,0 +1,32 @@
+#include "cli/role_options.h"
+
+static const char *target, *ignored;
+static Recoder recoder;
+
+const Option ROLE_OPTIONS[] = {
+    {"target", "NAME", "rename this column to .y, the target", .text = &target},
+    {"ignore", "NAME",
+     "put a dot before these columns' names, so that they are carried along unused",
+     .text = &ignored, .takes_list = true},
+    {"positive", "LABEL", "recode .y to 1 for this label and 0 for any other",
+     .text = &recoder.positive},
+    {0}};
+
+NameList option_names(const char *flag) {
+    const Given *given = option_given(flag + 2);
+    return given ? (NameList){flag, given->count, given->texts} : (NameList){.source = flag};
+}
+
+void rename_as_given(Table *table) {
+    roles_rename(table, option_names("--target"), option_names("--ignore"));
+}
+
+Recoder *given_recoder(void) {
+    return &recoder;
+}
+
+void roles_apply(Table *table) {
+    rename_as_given(table);
+    recode(&recoder, table);
+    recoder_conclude(&recoder);
+}

@@ -1,0 +1,14 @@
+// --target, --ignore and --positive, which every tool takes.
+#pragma once
+
+#include "cli/options.h"
+#include "stage/roles.h"
+#include "stage/target.h"
+
+extern const Option ROLE_OPTIONS[];
+
+NameList option_names(const char *flag); // the columns that an option such as --ignore was given
+
+void rename_as_given(Table *table);
+Recoder *given_recoder(void);   // of the tool's input, by --positive
+void roles_apply(Table *table); // renames and recodes a whole table

@@ -1,0 +1,41 @@
+#include "kernel/expansion.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "numeric/array.h"
+
+Expansion expansion_new(const Kernel *kernel, double *centers, size_t count, size_t dim,
+                        size_t outputs) {
+    return (Expansion){.kernel = *kernel,
+                       .count = count,
+                       .dim = dim,
+                       .outputs = outputs,
+                       .centers = centers,
+                       .coefficients = NEW(double, count *outputs),
+                       .bias = NEW(double, outputs)};
+}
+
+double *expansion_predict(const Expansion *f, const double *x, size_t rows) {
+    enum { BLOCK = 1 << 13 };
+    Points points = points_new(f->centers, f->count, f->dim);
+    const Matrix out = matrix_new(f->outputs, rows);
+    for (size_t i = 0; i < rows; i += BLOCK) {
+        progress("predicting", (double)i / (double)rows);
+        const size_t count = min_size(BLOCK, rows - i);
+        double *moved = f->origin ? less_origin(x + i * f->dim, count, f->dim, f->origin) : NULL;
+        kernel_product(&f->kernel, &points, matrix_view(f->coefficients, f->count, f->outputs),
+                       moved ? moved : x + i * f->dim, submatrix(out, 0, i, f->outputs, count));
+        free(moved);
+    }
+    for (size_t i = 0; i < rows * f->outputs; i++)
+        out.at[i] += f->bias[i % f->outputs];
+    points_free(&points);
+    return out.at;
+}
+
+void expansion_free(Expansion *f) {
+    free(f->centers);
+    free(f->coefficients);
+    free(f->origin);
+    free(f->bias);
+}

@@ -1,0 +1,19 @@
+// f(x) = Σⱼ cⱼ k(zⱼ, x) + b: what every kernel method leaves behind.
+#pragma once
+
+#include "kernel/kernel.h"
+
+typedef struct {
+    Kernel kernel;
+    size_t count, dim, outputs;
+    double *centers;      // count rows of dim
+    double *coefficients; // outputs rows of count
+    double *origin;       // or NULL; taken off x before the kernel sees it
+    double *bias;         // one per output
+} Expansion;
+
+// Keeps `centers`. The coefficients and biases start at zero.
+Expansion expansion_new(const Kernel *kernel, double *centers, size_t count, size_t dim,
+                        size_t outputs);
+double *expansion_predict(const Expansion *f, const double *x, size_t rows); // rows of `outputs`
+void expansion_free(Expansion *f);

@@ -1,0 +1,59 @@
+#include "kernel/neighborhoods.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+#include <string.h>
+
+typedef struct {
+    const Data *data;
+    const double *lengthscale;
+    size_t groups, *order;
+} Tree;
+
+static double *feature_of(const Data *data, const size_t *rows, size_t count, size_t d) {
+    double *values = NEW(double, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = data->x[rows[i] * data->p + d];
+    return values;
+}
+
+// By mean absolute deviation, which a few far outliers sway less than they do the variance.
+static size_t widest_feature(const Tree *tree, const size_t *rows, size_t count) {
+    double *width = NEW(double, tree->data->p);
+    for (size_t d = 0; d < tree->data->p; d++) {
+        double *values = feature_of(tree->data, rows, count, d);
+        const double mean = moments(values, count, 1).mean;
+        for (size_t i = 0; i < count; i++)
+            width[d] += fabs(values[i] - mean) / tree->lengthscale[d];
+        free(values);
+    }
+    const size_t widest = argmax(width, tree->data->p);
+    free(width);
+    return widest;
+}
+
+static void divide(const Tree *tree, size_t first, size_t last) { // NOLINT(misc-no-recursion)
+    if (last - first < 2)
+        return;
+    const size_t start = first * tree->data->n / tree->groups;
+    const size_t count = last * tree->data->n / tree->groups - start;
+    size_t *rows = COPY(size_t, tree->order + start, count);
+    double *values = feature_of(tree->data, rows, count, widest_feature(tree, rows, count));
+    size_t *rising = sort_order(values, count);
+    for (size_t i = 0; i < count; i++)
+        tree->order[start + i] = rows[rising[i]];
+    free(rows);
+    free(values);
+    free(rising);
+    divide(tree, first, (first + last) / 2);
+    divide(tree, (first + last) / 2, last);
+}
+
+size_t *neighborhood_order(const Data *data, const double *lengthscale, size_t groups) {
+    const Tree tree = {data, lengthscale, groups, NEW(size_t, data->n)};
+    for (size_t i = 0; i < data->n; i++)
+        tree.order[i] = i;
+    divide(&tree, 0, groups);
+    return tree.order;
+}

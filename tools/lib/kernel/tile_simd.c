@@ -1,0 +1,177 @@
+// Kernel values in registers, eight vectors at a time: four rows by two, or one row by eight.
+#include "kernel/tile_simd.h"
+
+#include "base/memory.h"
+#include "numeric/lanes.h"
+
+enum { ROWS = 4, WIDTH = 2, STEP = WIDTH * LANES, CELLS = ROWS * WIDTH };
+
+// Past this exponent a value is 0, which keeps slow subnormal numbers out of BLAS.
+static const double NEGLIGIBLE = 230;
+
+#define EACH(k, count) _Pragma("GCC unroll 16") for (size_t k = 0; (k) < (count); (k)++)
+
+// t becomes e⁻ᵗ for t ≥ 0: 2ⁿ times a polynomial on |r| ≤ ½ ln 2, within 2 ulp. Calling a vector
+// libm here would spill the tile; the vectors go in step, so that their latencies overlap.
+INLINE void exp_minus(Lanes *t) {
+    // From degree 11 down: 1 + r + r²q(r), with q interpolated at the Chebyshev points.
+    static const double COEFFICIENTS[] = {2.510038549551032e-08,
+                                          2.7620088445409746e-07,
+                                          2.7557268459997064e-06,
+                                          2.4801521295954376e-05,
+                                          0.00019841269863053618,
+                                          0.0013888888917213717,
+                                          0.008333333333330062,
+                                          0.04166666666662413,
+                                          0.16666666666666669,
+                                          0.5000000000000001,
+                                          1,
+                                          1};
+    static const double ROUNDER = 0x1.8p52, LN2_HIGH = 0x1.62e42feep-1,
+                        LN2_LOW = 0x1.a39ef35793c76p-33;
+    Lanes r[CELLS], power[CELLS], sum[CELLS];
+    EACH(k, CELLS) {
+        const Lanes shifted = ROUNDER - t[k] * M_LOG2E, n = shifted - ROUNDER;
+        r[k] = (n * -LN2_HIGH - t[k]) - n * LN2_LOW;
+        power[k] = (Lanes)(((LaneBits)shifted + 1023) << 52);
+        sum[k] = lanes_of(COEFFICIENTS[0]);
+    }
+    EACH(c, LENGTH(COEFFICIENTS) - 1) {
+        EACH(k, CELLS) {
+            sum[k] = sum[k] * r[k] + COEFFICIENTS[c + 1];
+        }
+    }
+    EACH(k, CELLS) {
+        t[k] = lanes_if_greater(lanes_of(NEGLIGIBLE), t[k], sum[k] * power[k], lanes_of(0));
+    }
+}
+
+// The factor before e⁻ᵗ, where t is r, √3r or √5r.
+INLINE Lanes matern_factor(int kind, bool slope, Lanes t) {
+    if (kind == KERNEL_MATERN12)
+        return slope ? lanes_if_greater(t, lanes_of(0), 1 / t, lanes_of(0)) : lanes_of(1);
+    if (kind == KERNEL_MATERN32)
+        return slope ? lanes_of(3) : 1 + t;
+    return slope ? (1 + t) * (5.0 / 3) : 1 + t * (1 + t * (1.0 / 3));
+}
+
+INLINE void finish_stationary(const Kernel *kernel, bool slope, Lanes *v) {
+    if (kernel->kind == KERNEL_RBF) {
+        EACH(k, CELLS) {
+            v[k] *= kernel->gamma;
+        }
+        exp_minus(v);
+        return;
+    }
+    const double scale = 2 * kernel->gamma * (2 * (kernel->kind - KERNEL_MATERN12) + 1);
+    Lanes factor[CELLS];
+    EACH(k, CELLS) {
+        const Lanes t = lanes_sqrt(v[k] * scale), most = lanes_of(NEGLIGIBLE);
+        v[k] = lanes_if_greater(most, t, t, most);
+        factor[k] = matern_factor(kernel->kind, slope, v[k]);
+    }
+    exp_minus(v);
+    EACH(k, CELLS) {
+        v[k] *= factor[k];
+    }
+}
+
+INLINE Lanes finish_dot(const Kernel *kernel, bool slope, Lanes dot) {
+    if (kernel->kind == KERNEL_LINEAR)
+        return slope ? lanes_of(0) : dot;
+    const Lanes u = kernel->gamma * dot, base = u + kernel->coef0;
+    Lanes value = slope ? -2 * (double)kernel->degree * u : base;
+    for (size_t power = 1; power < kernel->degree; power++)
+        value *= base;
+    return value;
+}
+
+// Where vector w of a run of points lies, from the run's start in a panel.
+INLINE size_t vector_offset(size_t w, size_t dim) {
+    return w * LANES / PANEL * PANEL * dim + w * LANES % PANEL;
+}
+
+// v[width·r + w] = k(row[r], vector w of the points from `first`), where width = CELLS/rows.
+INLINE void evaluate(const Kernel *kernel, bool slope, const Points *points, size_t first,
+                     const double *const *row, size_t rows, Lanes *v) {
+    const size_t dim = points->dim, width = CELLS / rows;
+    const double *panel = points->panels + first / PANEL * PANEL * dim + first % PANEL;
+    EACH(k, CELLS) {
+        v[k] = lanes_of(0);
+    }
+    if (kernel_is_stationary(kernel)) {
+        for (size_t d = 0; d < dim; d++, panel += PANEL)
+            EACH(k, CELLS) {
+                const Lanes gap =
+                    lanes_load(panel + vector_offset(k % width, dim)) - row[k / width][d];
+                v[k] += gap * gap;
+            }
+        finish_stationary(kernel, slope, v);
+        return;
+    }
+    for (size_t d = 0; d < dim; d++, panel += PANEL)
+        EACH(k, CELLS) {
+            v[k] += lanes_load(panel + vector_offset(k % width, dim)) * row[k / width][d];
+        }
+    EACH(k, CELLS) {
+        v[k] = finish_dot(kernel, slope, v[k]);
+    }
+}
+
+INLINE void tile_rows(Kernel kernel, bool slope, Points points, size_t from, const double *x,
+                      size_t rows, Matrix out) {
+    const size_t width = CELLS / rows, step = width * LANES;
+    const double *row[ROWS];
+    EACH(r, rows) {
+        row[r] = x + r * points.dim;
+    }
+    for (size_t j = 0; j < out.rows; j += step) {
+        Lanes v[CELLS];
+        evaluate(&kernel, slope, &points, from + j, row, rows, v);
+        if (j + step <= out.rows) {
+            EACH(k, CELLS) {
+                lanes_store(out.at + k / width * out.stride + j + k % width * LANES, v[k]);
+            }
+            continue;
+        }
+        double last[CELLS * LANES];
+        EACH(k, CELLS) {
+            lanes_store(last + k * LANES, v[k]);
+        }
+        for (size_t r = 0; r < rows; r++)
+            memcpy(out.at + r * out.stride + j, last + r * step, (out.rows - j) * sizeof(double));
+    }
+}
+
+void SIMD_NAME(kernel_tile)(const Kernel *kernel, bool slope, const Points *points, size_t from,
+                            const double *x, Matrix out) {
+    size_t i = 0;
+    for (; i + ROWS <= out.columns; i += ROWS)
+        tile_rows(*kernel, slope, *points, from, x + i * points->dim, ROWS,
+                  submatrix(out, 0, i, out.rows, ROWS));
+    for (; i < out.columns; i++)
+        tile_rows(*kernel, slope, *points, from, x + i * points->dim, 1,
+                  submatrix(out, 0, i, out.rows, 1));
+}
+
+void SIMD_NAME(kernel_sum)(const Kernel *kernel, const Points *points, size_t from, size_t to,
+                           const double *v, const double *x, size_t rows, double *out) {
+    for (size_t i = 0; i < rows; i += ROWS) {
+        // A short last group repeats its last row, so that every row takes the same steps.
+        const double *row[ROWS];
+        Lanes total[ROWS];
+        EACH(r, ROWS) {
+            row[r] = x + min_size(i + r, rows - 1) * points->dim;
+            total[r] = lanes_of(0);
+        }
+        for (size_t j = from; j < to; j += STEP) {
+            Lanes value[CELLS];
+            evaluate(kernel, false, points, j, row, ROWS, value);
+            EACH(k, CELLS) {
+                total[k / WIDTH] += value[k] * lanes_load(v + j + k % WIDTH * LANES);
+            }
+        }
+        for (size_t r = 0; r < ROWS && i + r < rows; r++)
+            out[i + r] += lanes_sum(total[r]);
+    }
+}

@@ -1,8 +1,0 @@
-// Equal groups of rows that lie near each other: the leaves of a k-d tree.
-#pragma once
-
-#include "learn/data.h"
-
-// An order of the rows in which group g of `groups` runs from g·n/groups to (g + 1)·n/groups.
-// Feature d is measured in units of lengthscale[d].
-size_t *neighborhood_order(const Data *data, const double *lengthscale, size_t groups);

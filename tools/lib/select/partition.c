@@ -1,0 +1,118 @@
+#include "select/partition.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+#include <string.h>
+
+// Both k/count and the parsed fraction are correctly rounded, so they are equal when the decimals
+// are.
+size_t partition_size(double fraction, size_t count) {
+    size_t size = (size_t)(fraction * (double)count);
+    while (size < count && (double)size / (double)count < fraction)
+        size++;
+    return size;
+}
+
+// Largest remainders, with ties drawn as scikit-learn's _approximate_mode draws them.
+static size_t *apportion(Random *random, const size_t *sizes, size_t strata, size_t total,
+                         size_t wanted) {
+    size_t *seats = NEW(size_t, strata), *tied = NEW(size_t, strata), left = wanted;
+    double *remainder = NEW(double, strata);
+    for (size_t s = 0; s < strata && total > 0; s++) {
+        const double exact = (double)sizes[s] / (double)total * (double)wanted;
+        seats[s] = (size_t)exact;
+        remainder[s] = exact - floor(exact);
+        left -= seats[s];
+    }
+    while (left > 0) {
+        const double largest = remainder[argmax(remainder, strata)];
+        size_t count = 0;
+        for (size_t s = 0; s < strata; s++)
+            if (remainder[s] == largest) {
+                tied[count++] = s;
+                remainder[s] = -1;
+            }
+        random_shuffle(random, tied, count);
+        for (size_t k = 0; k < count && left > 0; k++, left--)
+            seats[tied[k]]++;
+    }
+    free(tied);
+    free(remainder);
+    return seats;
+}
+
+static size_t *stratum_sizes(const size_t *stratum, size_t strata, size_t count) {
+    size_t *sizes = NEW(size_t, strata);
+    for (size_t i = 0; i < count; i++)
+        sizes[stratum[i]]++;
+    return sizes;
+}
+
+// The units stratum by stratum, shuffled within each.
+static size_t *shuffled_strata(Random *random, const size_t *stratum, size_t strata, size_t count) {
+    if (!stratum)
+        return random_permutation(random, count);
+    size_t *sizes = stratum_sizes(stratum, strata, count), *next = NEW(size_t, strata);
+    size_t *order = NEW(size_t, count);
+    for (size_t s = 1; s < strata; s++)
+        next[s] = next[s - 1] + sizes[s - 1];
+    for (size_t i = 0; i < count; i++)
+        order[next[stratum[i]]++] = i;
+    for (size_t s = 0; s < strata; s++)
+        random_shuffle(random, order + next[s] - sizes[s], sizes[s]);
+    free(sizes);
+    free(next);
+    return order;
+}
+
+bool *partition_choose(Random *random, const size_t *stratum, size_t strata, size_t count,
+                       size_t wanted) {
+    bool *chosen = NEW(bool, count);
+    if (!stratum) {
+        size_t *order = random_permutation(random, count);
+        for (size_t k = 0; k < wanted; k++)
+            chosen[order[k]] = true;
+        free(order);
+        return chosen;
+    }
+    size_t *sizes = stratum_sizes(stratum, strata, count), *rest = NEW(size_t, strata);
+    size_t *kept = apportion(random, sizes, strata, count, count - wanted);
+    for (size_t s = 0; s < strata; s++)
+        rest[s] = sizes[s] - kept[s];
+    // This can only return `rest`, but scikit-learn spends random numbers on it.
+    free(apportion(random, rest, strata, wanted, wanted));
+    size_t *order = shuffled_strata(random, stratum, strata, count);
+    for (size_t s = 0, start = 0; s < strata; start += sizes[s++])
+        for (size_t k = kept[s]; k < sizes[s]; k++)
+            chosen[order[start + k]] = true;
+    free(sizes);
+    free(rest);
+    free(kept);
+    free(order);
+    return chosen;
+}
+
+// Each unit goes to the fold with the fewest rows of its stratum, and then the fewest in all.
+size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, const size_t *size,
+                        size_t count, size_t folds) {
+    size_t *order = shuffled_strata(random, stratum, strata, count), *fold = NEW(size_t, count);
+    size_t *within = NEW(size_t, folds), *overall = NEW(size_t, folds);
+    for (size_t k = 0; k < count; k++) {
+        const size_t unit = order[k];
+        if (stratum && k > 0 && stratum[unit] != stratum[order[k - 1]])
+            memset(within, 0, folds * sizeof *within);
+        size_t best = size ? 0 : k % folds; // units of one size can simply be dealt
+        for (size_t f = 1; size && f < folds; f++)
+            if (within[f] < within[best] ||
+                (within[f] == within[best] && overall[f] < overall[best]))
+                best = f;
+        fold[unit] = best;
+        within[best] += size ? size[unit] : 1;
+        overall[best] += size ? size[unit] : 1;
+    }
+    free(order);
+    free(within);
+    free(overall);
+    return fold;
+}

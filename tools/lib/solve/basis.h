@@ -1,0 +1,20 @@
+// Coordinates for a linear model in which its problem is small and well conditioned.
+//
+// The weights are w = Bθ. B's columns span the directions in which the rows differ, so there are
+// fewer of them than rows, and of all weights with the same fit Bθ has the least norm. The rows'
+// coordinates Bᵀ(x − center) are uncorrelated, with unit variance. B comes from a QR factoring, as
+// the normal equations would square the condition number.
+#pragma once
+
+#include "numeric/data.h"
+#include "numeric/matrix.h"
+
+// The weighted mean of the rows that have no far value. One far row would drag the mean of all
+// away from the others, and make its feature look constant among them.
+double *basis_center(const Data *data);
+
+// B, of p rows. `lambda` is the weight of the penalty, which says how little variance is none.
+Matrix basis_new(const Data *data, const double *center, double lambda);
+
+// Fills a column of `out` with each row's coordinates.
+void basis_project(Matrix basis, const Data *data, const double *center, Matrix out);

@@ -1,0 +1,136 @@
+#include "solve/glm.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+enum { SAMPLED = 500 };
+static const double UNCANCELLED = 1e-3; // the share of a gradient's terms that may be left
+static const double NO_SLOPE = 1e-10;   // as where a class is absent and its bias falls for ever
+
+Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss) {
+    const size_t n = data->n, outputs = data->classes > 2 ? data->classes : 1;
+    size_t width = 1;
+    for (size_t k = 0; k < blocks; k++)
+        width += block_sizes[k];
+    memory_require(bytes_for(n, width + 4 * outputs) +
+                       (double)(outputs + 1) * curvature_bytes(width, n) / 2,
+                   "Newton's method", USE_A_SMALLER_TABLE);
+    const Glm glm = {.data = {n, width, NEW(double, n *width), COPY(double, data->y, n),
+                              COPY(double, data->weight, n), data->classes},
+                     .loss = loss,
+                     .penalty = penalty_new(block_sizes, blocks),
+                     .theta = matrix_new(width, outputs)};
+    for (size_t i = 0; i < n; i++)
+        glm.data.x[i * width] = 1;
+    return glm;
+}
+
+void glm_free(Glm *glm) {
+    data_free(&glm->data);
+    penalty_free(&glm->penalty);
+    free(glm->theta.at);
+}
+
+Matrix glm_design(const Glm *glm) {
+    return matrix_view(glm->data.x, glm->data.p, glm->data.n);
+}
+
+Matrix glm_scores(const Glm *glm) {
+    const Matrix f = matrix_new(glm->theta.columns, glm->data.n);
+    if (f.rows == 1)
+        multiply(1, transpose(glm_design(glm)), glm->theta, 0, vector_view(f.at, f.columns));
+    else
+        multiply(1, transpose(glm->theta), glm_design(glm), 0, f);
+    return f;
+}
+
+Loss loss_at(int loss, double y, double f) {
+    const double shortfall = fmax(0, 1 - y * f);
+    switch (loss) {
+    case LOSS_SQUARED:
+        return (Loss){square(f - y) / 2, f - y, 1};
+    case LOSS_LOGISTIC:
+        return (Loss){softplus(-y * f), -y * sigmoid(-y * f), sigmoid(f) * sigmoid(-f)};
+    case LOSS_SQUARED_HINGE:
+        return (Loss){square(shortfall), -2 * y * shortfall, shortfall > 0 ? 2 : 0};
+    default:
+        return (Loss){.value = shortfall};
+    }
+}
+
+double glm_loss(const Glm *glm) {
+    const Matrix f = glm_scores(glm);
+    long double total = 0;
+    for (size_t i = 0; i < f.columns; i++) {
+        const double y = glm->data.y[i], *row = entry(f, 0, i);
+        total += glm->data.weight[i] * (f.rows == 1 ? loss_at(glm->loss, y, *row).value
+                                                    : log_sum_exp(row, f.rows) - row[(size_t)y]);
+    }
+    free(f.at);
+    return (double)total;
+}
+
+double glm_objective(const Glm *glm) {
+    const Matrix pull = matrix_new(glm->theta.rows, glm->theta.columns);
+    penalty_add_product(&glm->penalty, 1, glm->theta, pull);
+    const double penalty = dot(pull.at, glm->theta.at, pull.rows * pull.columns) / 2;
+    free(pull.at);
+    return glm_loss(glm) + penalty;
+}
+
+Matrix glm_gradient(const Glm *glm, Matrix slopes) {
+    const Matrix gradient = matrix_new(glm->theta.rows, glm->theta.columns);
+    multiply(1, glm_design(glm),
+             slopes.rows == 1 ? vector_view(slopes.at, slopes.columns) : transpose(slopes), 0,
+             gradient);
+    penalty_add_product(&glm->penalty, 1, glm->theta, gradient);
+    return gradient;
+}
+
+// The gradient with every term taken as positive.
+static Matrix term_sizes(const Glm *glm, Matrix slopes) {
+    const Matrix x = glm_design(glm), size = matrix_new(x.rows, slopes.rows);
+    for (size_t c = 0; c < size.columns; c++) {
+        double *total = entry(size, 0, c);
+        for (size_t i = 0; i < x.columns; i++) {
+            const double *row = entry(x, 0, i), slope = *entry(slopes, c, i);
+            for (size_t j = 0; j < x.rows; j++)
+                total[j] += fabs(slope * row[j]);
+        }
+        for (size_t k = 0, at = 1; k < glm->penalty.count; at += glm->penalty.blocks[k++].rows) {
+            const Matrix block = glm->penalty.blocks[k];
+            for (size_t j = 0; j < block.columns; j++)
+                for (size_t i = 0; i < block.rows; i++)
+                    total[at + i] += fabs(*entry(block, i, j) * *entry(glm->theta, at + j, c));
+        }
+    }
+    return size;
+}
+
+double glm_usual_size(const Glm *glm, size_t feature) {
+    const Matrix x = glm_design(glm);
+    const size_t step = x.columns / SAMPLED + 1, count = (x.columns + step - 1) / step;
+    double *size = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        size[k] = fabs(*entry(x, feature, k * step));
+    const double quartile = gsl_stats_select(size, 1, count, (count - 1) * 3 / 4);
+    free(size);
+    return quartile;
+}
+
+bool glm_is_stationary(const Glm *glm, Matrix slopes) {
+    const Matrix gradient = glm_gradient(glm, slopes), size = term_sizes(glm, slopes);
+    const double total_weight = sum(glm->data.weight, glm->data.n);
+    bool is_stationary = true;
+    for (size_t j = 0; j < gradient.rows; j++) {
+        const double floor = NO_SLOPE * total_weight * glm_usual_size(glm, j);
+        for (size_t c = 0; c < gradient.columns; c++)
+            is_stationary &=
+                fabs(*entry(gradient, j, c)) <= UNCANCELLED * *entry(size, j, c) + floor;
+    }
+    free(gradient.at);
+    free(size.at);
+    return is_stationary;
+}

@@ -1,0 +1,40 @@
+// A penalised linear problem: minimise Σᵢ wᵢ loss(yᵢ, Θᵀxᵢ) + ½ Σₖ θₖᵀPθₖ. Θ has one column, or
+// one per class for the multinomial logistic loss.
+#pragma once
+
+#include "numeric/data.h"
+#include "solve/curvature.h"
+
+enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_HINGE, LOSS_SQUARED_HINGE };
+
+typedef struct {
+    Data data; // its features are the design, the first of them all ones
+    int loss;
+    Penalty penalty;
+    Matrix theta;
+} Glm;
+
+// Beside the intercept, the design has a zeroed run of features for each block of the penalty.
+Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss);
+void glm_free(Glm *glm);
+
+Matrix glm_design(const Glm *glm); // a view, with a column for each row
+Matrix glm_scores(const Glm *glm); // Θᵀx, likewise; new
+
+double glm_usual_size(const Glm *glm, size_t feature); // the upper quartile of its absolute values
+
+typedef struct {
+    double value, slope, curvature;
+} Loss;
+
+Loss loss_at(int loss, double y, double f);
+
+double glm_loss(const Glm *glm); // the first sum alone
+double glm_objective(const Glm *glm);
+
+// From the weighted losses' slopes, laid out as the scores are. New.
+Matrix glm_gradient(const Glm *glm, Matrix slopes);
+
+// Whether the terms of the gradient cancel in every coefficient. No unit and no far value can fool
+// this, as they can a test on the size of the last step.
+bool glm_is_stationary(const Glm *glm, Matrix slopes);

@@ -1,0 +1,12 @@
+// Newton's step for the multinomial logistic loss, without its Hessian, whose size is the square
+// of classes × features. Conjugate gradients need only products with it.
+#pragma once
+
+#include "solve/glm.h"
+
+// Turns scores into probabilities, and returns the weighted losses' slopes, which are new.
+Matrix multinomial_slopes(const Glm *glm, Matrix scores);
+
+// Fills the zeroed `step` with H⁻¹ times the gradient, more exactly as the optimum nears.
+void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, double objective,
+                      Matrix step);

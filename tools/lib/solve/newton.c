@@ -1,0 +1,98 @@
+#include "solve/newton.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "numeric/array.h"
+#include "solve/multinomial.h"
+
+enum { MOST_STEPS = 200, MOST_HALVINGS = 50 };
+
+// The weighted losses' slopes. Turns `f` into what the Hessian is made of: the weighted losses'
+// curvatures, or with many classes their probabilities.
+static Matrix differentiate(const Glm *glm, Matrix f) {
+    if (f.rows > 1)
+        return multinomial_slopes(glm, f);
+    const Matrix slopes = matrix_new(1, f.columns);
+    for (size_t i = 0; i < f.columns; i++) {
+        const Loss loss = loss_at(glm->loss, glm->data.y[i], f.at[i]);
+        slopes.at[i] = glm->data.weight[i] * loss.slope;
+        f.at[i] = glm->data.weight[i] * loss.curvature;
+    }
+    return slopes;
+}
+
+// Halves the step until it gains a share of what its slope promises (Armijo's rule).
+static void search_line(Glm *glm, const double *step, double before, double slope) {
+    const size_t size = glm->theta.rows * glm->theta.columns;
+    double *start = COPY(double, glm->theta.at, size);
+    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
+        const double t = ldexp(1, -halvings);
+        for (size_t i = 0; i < size; i++)
+            glm->theta.at[i] = start[i] - t * step[i];
+        if (glm_objective(glm) <= before * (1 + 1e-14) - 1e-4 * t * slope)
+            break;
+    }
+    free(start);
+}
+
+NewtonStep newton_step(Glm *glm, Curvature *hessian) {
+    const double before = glm_objective(glm);
+    if (!isfinite(before))
+        fail("the loss overflows on values this large; rescale the target or the weights");
+    const Matrix f = glm_scores(glm), slopes = differentiate(glm, f);
+    const Matrix gradient = glm_gradient(glm, slopes);
+    const Matrix step = matrix_new(gradient.rows, gradient.columns);
+    if (f.rows > 1) {
+        multinomial_step(glm, f, gradient, before, step);
+    } else {
+        Curvature own = curvature_new(glm_design(glm), f.at, &glm->penalty);
+        matrix_copy(gradient, step);
+        curvature_solve(&own, step.at);
+        if (hessian)
+            *hessian = own;
+        else
+            curvature_free(&own);
+    }
+    const size_t size = step.rows * step.columns;
+    const double slope = dot(gradient.at, step.at, size);
+    search_line(glm, step.at, before, slope);
+    const NewtonStep taken = {
+        .gain = before > 0 ? slope / 2 / before : 0,
+        .reach = sqrt(dot(step.at, step.at, size) / (1 + dot(glm->theta.at, glm->theta.at, size)))};
+    free(f.at);
+    free(slopes.at);
+    free(gradient.at);
+    free(step.at);
+    return taken;
+}
+
+// A far row's curvature can hide a steep slope, and make the steps tiny long before the optimum.
+// Only the squared loss is free of that, as Newton's model of it is exact.
+static bool is_optimal(const Glm *glm) {
+    if (glm->loss == LOSS_SQUARED)
+        return true;
+    const Matrix f = glm_scores(glm), slopes = differentiate(glm, f);
+    const bool is_stationary = glm_is_stationary(glm, slopes);
+    free(f.at);
+    free(slopes.at);
+    return is_stationary;
+}
+
+NewtonOutcome newton_solve(Glm *glm) {
+    const double start = glm_objective(glm);
+    double now = start;
+    for (size_t count = 1; count <= MOST_STEPS; count++) {
+        const NewtonStep step = newton_step(glm, NULL);
+        const double before = now;
+        now = glm_objective(glm);
+        // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
+        const bool has_settled =
+            step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) || now < 1e-20 * start;
+        if (has_settled && is_optimal(glm))
+            return (NewtonOutcome){count, step.reach > 1e-3};
+        progress("Newton's method", log(step.gain) / log(1e-13));
+    }
+    fail("Newton's method did not converge in %d steps; run standardize --method rank, or raise "
+         "--lambda",
+         MOST_STEPS);
+}

@@ -1,0 +1,19 @@
+// Newton's method on a Glm, for any loss but the hinge.
+#pragma once
+
+#include "solve/glm.h"
+
+typedef struct {
+    double gain;  // the fall in the objective that the step expected, relative to the objective
+    double reach; // its length, relative to Θ's
+} NewtonStep;
+
+// One step, with a line search. With one output, `hessian` may ask for the Hessian at its start.
+NewtonStep newton_step(Glm *glm, Curvature *hessian);
+
+typedef struct {
+    size_t steps;
+    bool is_unbounded; // the objective has settled, but Θ grows on
+} NewtonOutcome;
+
+NewtonOutcome newton_solve(Glm *glm);

@@ -1,0 +1,209 @@
+// Summing k_M k_Mᵀ and whitening afterwards squares the condition number; whitening every block
+// first doubles the work. So only the leading features are whitened and projected out of each
+// block. What remains of the others is small, its rounding errors are too, and it is whitened once.
+#include "solve/nystrom.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "numeric/array.h"
+#include "numeric/random.h"
+#include "numeric/team.h"
+
+#include <float.h>
+#include <string.h>
+
+enum { BLOCK = 1536, EXTRA = 2 }; // rows at a time; the places of y and 1
+
+static const double COINCIDENT = 1e-12;    // of the largest k(z, z)
+static const double ROUNDING_SHARE = 1e-3; // of λ, that rounding in the sums may reach at worst
+
+static double *draw_centers(const Data *data, Span share, size_t m, size_t seed) {
+    Random *random = random_new(seed);
+    size_t *chosen = random_subset(random, share.total, m);
+    double *centers = NEW(double, m * data->p);
+    for (size_t k = 0; k < m; k++)
+        if (chosen[k] - share.first < share.count)
+            memcpy(centers + k * data->p, data->x + (chosen[k] - share.first) * data->p,
+                   data->p * sizeof(double));
+    team_sum(centers, m * data->p);
+    free(chosen);
+    random_free(random);
+    return centers;
+}
+
+// With k features projected out, entries are at most the pivot dₖ, their sums are off by about
+// ε·weight·dₖ², and whitening magnifies that by √m over the last pivot.
+static size_t count_early(Matrix l, double total_weight, double lambda) {
+    size_t k = 0;
+    for (; k < l.rows; k++) {
+        const double pivot = square(*entry(l, k, k)),
+                     last = square(*entry(l, l.rows - 1, l.rows - 1));
+        if (DBL_EPSILON * total_weight * square(pivot) * sqrt((double)l.rows) / last <=
+            ROUNDING_SHARE * lambda)
+            break;
+    }
+    return k;
+}
+
+static void require_matrices(size_t m, size_t count) {
+    memory_require((double)count * bytes_for(m + EXTRA, m + EXTRA) + bytes_for(m, BLOCK),
+                   "a fit on that many centres", USE_FEWER_CENTERS);
+}
+
+void nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
+                   size_t seed, double least_lambda) {
+    const Span share = team_place(data->n);
+    const size_t m = min_size(centers, share.total), p = data->p;
+    require_matrices(m, 3);
+    double *drawn = draw_centers(data, share, m, seed);
+    double *diagonal = kernel_diagonal(kernel, drawn, m, p);
+    Points points = points_new(drawn, m, p);
+    const Matrix gram = matrix_new(m, m);
+    kernel_gram(kernel, &points, gram);
+    size_t *order = NEW(size_t, m);
+    const size_t rank = cholesky_pivoted(gram, COINCIDENT * diagonal[argmax(diagonal, m)], order);
+    const double total_weight = team_total(sum(data->weight, data->n));
+    *nystrom = (Nystrom){.kernel = *kernel,
+                         .m = rank,
+                         .p = p,
+                         .centers = gather(drawn, p, order, rank),
+                         .factor = submatrix(gram, 0, 0, rank, rank),
+                         .offset = team_total(dot(data->weight, data->y, data->n)) / total_weight,
+                         .sums = matrix_new(rank + EXTRA, rank + EXTRA)};
+    nystrom->early = count_early(nystrom->factor, total_weight, least_lambda);
+    points_free(&points);
+    free(drawn);
+    free(diagonal);
+    free(order);
+}
+
+// Fills a column of `block` with √w · v for each listed row, whitened only in its early features.
+static void fill_block(const Nystrom *nystrom, const Points *centers, const Data *data,
+                       const size_t *rows, Matrix block) {
+    const size_t m = nystrom->m, k = nystrom->early, count = block.columns;
+    double *x = gather(data->x, data->p, rows, count);
+    kernel_matrix(&nystrom->kernel, centers, x, submatrix(block, 0, 0, m, count));
+    free(x);
+    const Matrix early = submatrix(block, 0, 0, k, count);
+    solve_left(submatrix(nystrom->factor, 0, 0, k, k), early);
+    multiply(-1, submatrix(nystrom->factor, k, 0, m - k, k), early, 1,
+             submatrix(block, k, 0, m - k, count));
+    for (size_t c = 0; c < count; c++) {
+        double *v = entry(block, 0, c);
+        const double root = sqrt(data->weight[rows[c]]);
+        v[m] = data->y[rows[c]] - nystrom->offset;
+        v[m + 1] = 1;
+        for (size_t j = 0; root != 1 && j < m + EXTRA; j++)
+            v[j] *= root;
+    }
+}
+
+// Adds the listed rows of every rank to the empty `sums`.
+static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *rows, size_t count,
+                     Matrix sums) {
+    const size_t size = sums.rows, k = nystrom->early, late = nystrom->m - k;
+    Points centers = points_new(nystrom->centers, nystrom->m, nystrom->p);
+    const Matrix buffer = matrix_new(size, min_size(BLOCK, count));
+    for (size_t i = 0; i < count; i += BLOCK) {
+        progress("summing over the rows", (double)rows[i] / (double)data->n);
+        const Matrix block = submatrix(buffer, 0, 0, size, min_size(BLOCK, count - i));
+        fill_block(nystrom, &centers, data, rows + i, block);
+        add_gram(1, block, sums);
+    }
+    free(buffer.at);
+    points_free(&centers);
+    team_sum(sums.at, size * size);
+    const Matrix l = submatrix(nystrom->factor, k, k, late, late);
+    mirror_lower(sums);
+    solve_left(l, submatrix(sums, k, 0, late, k + late));
+    solve_right(submatrix(sums, k, k, size - k, late), transpose(l));
+}
+
+void nystrom_accumulate(Nystrom *nystrom, const Data *data) {
+    size_t *rows = NEW(size_t, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        rows[i] = i;
+    sum_rows(nystrom, data, rows, data->n, nystrom->sums);
+    free(rows);
+}
+
+// Solves (ΦᵀWΦ + λI)w = ΦᵀW(y − mean) from `sums`, which it destroys. Writes the centres'
+// coefficients L⁻ᵀw, and returns the mean.
+static double solve_sums(const Nystrom *nystrom, Matrix sums, double lambda, bool no_center,
+                         double *coefficients) {
+    const size_t m = nystrom->m;
+    const double shift =
+        no_center ? -nystrom->offset : *entry(sums, m + 1, m) / *entry(sums, m + 1, m + 1);
+    for (size_t j = 0; j < m; j++) {
+        coefficients[j] = *entry(sums, m, j) - shift * *entry(sums, m + 1, j);
+        *entry(sums, j, j) += lambda;
+    }
+    const Matrix a = submatrix(sums, 0, 0, m, m);
+    if (!cholesky(a))
+        fail("the system over the centres is singular; raise --lambda");
+    cholesky_solve(a, vector_view(coefficients, m));
+    solve_left(transpose(nystrom->factor), vector_view(coefficients, m));
+    return nystrom->offset + shift;
+}
+
+static Expansion expansion_on(const Nystrom *nystrom, size_t outputs) {
+    return expansion_new(&nystrom->kernel, COPY(double, nystrom->centers, nystrom->m * nystrom->p),
+                         nystrom->m, nystrom->p, outputs);
+}
+
+Expansion nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center) {
+    const size_t size = nystrom->sums.rows;
+    const Expansion f = expansion_on(nystrom, 1);
+    const Matrix sums = matrix_view(COPY(double, nystrom->sums.at, size *size), size, size);
+    *f.bias = solve_sums(nystrom, sums, lambda, no_center, f.coefficients);
+    free(sums.at);
+    return f;
+}
+
+// One output for each λ, fitted to all rows but those summed in `left_out`.
+static Expansion solve_without(const Nystrom *nystrom, const double *left_out, bool no_center,
+                               const double *lambda, size_t count) {
+    const size_t size = nystrom->sums.rows;
+    const Expansion f = expansion_on(nystrom, count);
+    const Matrix sums = matrix_new(size, size);
+    for (size_t l = 0; l < count; l++) {
+        for (size_t i = 0; i < size * size; i++)
+            sums.at[i] = nystrom->sums.at[i] - left_out[i];
+        f.bias[l] = solve_sums(nystrom, sums, lambda[l], no_center, f.coefficients + l * f.count);
+    }
+    free(sums.at);
+    return f;
+}
+
+void nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
+                   const double *lambda, size_t count, double *out) {
+    const size_t size = nystrom->sums.rows;
+    require_matrices(nystrom->m, folds->count + 1);
+    const Matrix parts = matrix_new(size * size, folds->count);
+    for (size_t fold = 0, held = 0; fold < folds->count; fold++) {
+        size_t *rows = fold_rows(folds, data->n, fold, true, &held);
+        sum_rows(nystrom, data, rows, held, matrix_view(entry(parts, 0, fold), size, size));
+        for (size_t i = 0; i < size * size; i++)
+            nystrom->sums.at[i] += *entry(parts, i, fold);
+        free(rows);
+    }
+    for (size_t fold = 0, held = 0; fold < folds->count; fold++) {
+        size_t *rows = fold_rows(folds, data->n, fold, true, &held);
+        Expansion f = solve_without(nystrom, entry(parts, 0, fold), no_center, lambda, count);
+        double *x = gather(data->x, data->p, rows, held), *values = expansion_predict(&f, x, held);
+        for (size_t i = 0; i < held * count; i++)
+            out[i % count * data->n + rows[i / count]] = values[i];
+        free(values);
+        free(x);
+        free(rows);
+        expansion_free(&f);
+    }
+    free(parts.at);
+}
+
+void nystrom_free(Nystrom *nystrom) {
+    free(nystrom->centers);
+    free(nystrom->factor.at);
+    free(nystrom->sums.at);
+    *nystrom = (Nystrom){0};
+}

@@ -1,0 +1,28 @@
+// Kernel ridge restricted to M centres drawn from the rows (Williams and Seeger 2001). With
+// K_MM = LLᵀ it is ridge regression on the features φ(x) = L⁻¹k_M(x), whose sums of products
+// are accumulated a block of rows at a time, and added up over the ranks.
+#pragma once
+
+#include "solve/ridge.h"
+
+typedef struct {
+    Kernel kernel;
+    size_t m, p;     // m leaves out centres that nearly coincide with others
+    double *centers; // in pivot order
+    Matrix factor;   // L
+    size_t early;    // how many features are whitened before the sums are taken
+    double offset;   // taken off y, to keep its sums small
+    Matrix sums;     // Σ w vvᵀ over all rows, for v = (φ, y − offset, 1)
+} Nystrom;
+
+void nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
+                   size_t seed, double least_lambda);
+
+// Either of these makes the one pass over the rows. The sweep also gives out-of-fold predictions,
+// a row of n for each λ.
+void nystrom_accumulate(Nystrom *nystrom, const Data *data);
+void nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
+                   const double *lambda, size_t count, double *out);
+
+Expansion nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center);
+void nystrom_free(Nystrom *nystrom);

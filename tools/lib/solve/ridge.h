@@ -1,0 +1,39 @@
+// Exact kernel ridge regression: α = (K + λW⁻¹)⁻¹(y − mean), by Cholesky or by pcg.h.
+#pragma once
+
+#include "kernel/expansion.h"
+
+enum { SOLVER_AUTO, SOLVER_DIRECT, SOLVER_ITERATIVE };
+
+typedef struct {
+    double lambda;
+    bool no_center;
+    int solver;
+    double tolerance; // of the iterative solver, on ‖residual‖/‖y‖
+    size_t most_iterations;
+} RidgeSettings;
+
+#define RIDGE_DEFAULTS                                                                             \
+    { .lambda = 1, .tolerance = 1e-8, .most_iterations = 1000 }
+
+typedef struct {
+    Expansion f;
+    int solver; // the one that was used
+    size_t iterations;
+    double residual;
+    double jitter; // added to λ, where the system was singular without it
+    Matrix factor; // the direct solver's Cholesky factor
+} Ridge;
+
+// Under MPI, `data` is this rank's rows, and every rank gets the whole model.
+void ridge_fit(Ridge *ridge, const Data *data, const Kernel *kernel, const RidgeSettings *settings);
+void ridge_free(Ridge *ridge);
+
+// The Cholesky factor of K + λW⁻¹, or a matrix whose `at` is NULL. No weights means ones.
+Matrix ridge_factor(const Kernel *kernel, const Points *points, double lambda,
+                    const double *weight);
+
+// Out-of-fold predictions, a row of n for each λ, from work that all of them share.
+// False where separate fits are the better way.
+bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
+                 const RidgeSettings *settings, const double *lambda, size_t count, double *out);

@@ -1,0 +1,108 @@
+#include "solve/sketch.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "numeric/array.h"
+#include "numeric/random.h"
+
+enum { BLOCK = 96 };
+
+typedef struct {
+    const Kernel *kernel;
+    const Points *points;
+    Points own;
+    Sketch sketch;
+    double *left; // the diagonal of K − FFᵀ, on this rank's rows
+    double noise; // what rounding leaves of it
+} Builder;
+
+// Systematic sampling: `count` equally spaced marks along the cumulative diagonal.
+static size_t draw_pivots(Random *random, const double *left, size_t n, size_t count,
+                          size_t *pivots) {
+    const double spacing = sum(left, n) / (double)count;
+    double mark = random_uniform(random) * spacing, reached = 0;
+    size_t drawn = 0;
+    for (size_t i = 0; i < n && drawn < count; i++)
+        if ((reached += left[i]) > mark) {
+            pivots[drawn++] = i;
+            mark += spacing * (floor((reached - mark) / spacing) + 1);
+        }
+    return drawn;
+}
+
+// The pivots' rows of F, one to a column, from whichever ranks hold them.
+static Matrix rows_of_f(const Sketch *sketch, const size_t *pivots, size_t count) {
+    const Matrix rows = matrix_new(sketch->f.columns, count);
+    for (size_t c = 0; c < rows.rows; c++)
+        for (size_t k = 0; k < count; k++)
+            if (pivots[k] - sketch->share.first < sketch->share.count)
+                *entry(rows, c, k) = *entry(sketch->f, pivots[k] - sketch->share.first, c);
+    team_sum(rows.at, rows.rows * count);
+    return rows;
+}
+
+// Appends the columns (K − FFᵀ)[:, S] L⁻ᵀ, where LLᵀ = (K − FFᵀ)[S, S] and S is the pivots that
+// are not near-copies of each other. Returns how many.
+static size_t add_columns(Builder *b, const size_t *pivots, size_t count) {
+    const size_t p = b->points->dim, rank = b->sketch.f.columns;
+    double *x = gather(b->points->rows, p, pivots, count);
+    Points drawn = points_new(x, count, p);
+    const Matrix rows = rows_of_f(&b->sketch, pivots, count), corner = matrix_new(count, count);
+    kernel_gram(b->kernel, &drawn, corner);
+    add_gram(-1, transpose(rows), corner);
+    size_t order[BLOCK];
+    const size_t kept = cholesky_pivoted(corner, b->noise, order);
+
+    double *kept_x = gather(x, p, order, kept), *kept_rows = gather(rows.at, rank, order, kept);
+    const Matrix added = submatrix(b->sketch.f, 0, rank, b->own.count, kept);
+    kernel_matrix(b->kernel, &b->own, kept_x, added);
+    multiply(-1, b->sketch.f, matrix_view(kept_rows, rank, kept), 1, added);
+    solve_right(added, transpose(submatrix(corner, 0, 0, kept, kept)));
+    for (size_t c = 0; c < kept; c++)
+        for (size_t i = 0; i < added.rows; i++) {
+            const double left = b->left[i] - square(*entry(added, i, c));
+            b->left[i] = left > 0 ? left : 0;
+        }
+    b->sketch.f.columns += kept;
+
+    points_free(&drawn);
+    free(x);
+    free(rows.at);
+    free(corner.at);
+    free(kept_x);
+    free(kept_rows);
+    return kept;
+}
+
+Sketch sketch_new(const Kernel *kernel, const Points *points, size_t most_rank, double enough) {
+    const size_t n = points->count, p = points->dim;
+    const Span share = team_divide(n);
+    const double *x = points->rows + share.first * p;
+    Builder b = {.kernel = kernel,
+                 .points = points,
+                 .own = points_new(x, share.count, p),
+                 .sketch = {share, matrix_new(share.count, most_rank), 0},
+                 .left = kernel_diagonal(kernel, x, share.count, p)};
+    b.sketch.f.columns = 0;
+    b.noise = 1e-12 * team_total(sum(b.left, share.count)) / (double)n;
+    Random *random = random_new(0);
+    for (bool is_growing = true; is_growing;) {
+        const size_t rank = b.sketch.f.columns;
+        progress("preconditioning", (double)rank / (double)most_rank);
+        double *left = team_gather(b.left, 1, share);
+        const double trace = sum(left, n);
+        b.sketch.unexplained = trace / (double)n;
+        is_growing = rank < most_rank && trace > enough;
+        if (is_growing) {
+            size_t pivots[BLOCK];
+            const size_t count =
+                draw_pivots(random, left, n, min_size(BLOCK, most_rank - rank), pivots);
+            is_growing = count > 0 && add_columns(&b, pivots, count) > 0;
+        }
+        free(left);
+    }
+    random_free(random);
+    points_free(&b.own);
+    free(b.left);
+    return b.sketch;
+}

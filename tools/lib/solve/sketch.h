@@ -1,0 +1,16 @@
+// K ≈ FFᵀ by randomly pivoted Cholesky (Chen, Epperly, Tropp and Webber 2022): pivots are drawn
+// in blocks, in proportion to the diagonal that is still unexplained. Each rank holds its share
+// of the rows of F.
+#pragma once
+
+#include "kernel/kernel.h"
+#include "numeric/team.h"
+
+typedef struct {
+    Span share;
+    Matrix f;           // share.count × the rank reached
+    double unexplained; // the mean diagonal of K − FFᵀ
+} Sketch;
+
+// Stops at `most_rank`, or once the trace of K − FFᵀ is below `enough`.
+Sketch sketch_new(const Kernel *kernel, const Points *points, size_t most_rank, double enough);

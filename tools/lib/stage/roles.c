@@ -1,0 +1,208 @@
+#include "stage/roles.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "table/cells.h"
+#include "table/levels.h"
+
+const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
+
+static bool is_reserved(const char *name) {
+    static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred", ".cv",
+                                           ".sd", ".prob", ".eta",  ".class"};
+    for (size_t k = 0; k < LENGTH(RESERVED); k++)
+        if (text_equals(name, RESERVED[k]))
+            return true;
+    return false;
+}
+
+static Column *find_either(const Table *table, const char *name) {
+    char *dotted = text_format(".%s", name);
+    Column *column = table_find(table, name);
+    column = column ? column : table_find(table, dotted);
+    free(dotted);
+    return column;
+}
+
+// The column that a user means by a name that none has: the only one that differs from it in no
+// more than case or spaces.
+static Column *require_alike(const Table *table, const char *name, const char *wanted_by) {
+    Column *found = NULL;
+    size_t count = 0;
+    for (size_t c = 0; c < table->width; c++) {
+        const char *own = table->columns[c]->name;
+        const bool is_set_aside = own[0] == '.' && name[0] != '.';
+        if (labels_nearly_match(own + is_set_aside, name) && !(is_set_aside && is_reserved(own))) {
+            found = table->columns[c];
+            count++;
+        }
+    }
+    return count == 1 ? found : table_require(table, name, wanted_by);
+}
+
+Column *named_column(const Table *table, const char *name, const char *wanted_by) {
+    Column *column = find_either(table, name);
+    return column ? column : require_alike(table, name, wanted_by);
+}
+
+// The column with the shortest name that the list starts with, up to a comma. Steps past it.
+static Column *take_name(const Table *table, char **list, const char *wanted_by) {
+    char *name = *list;
+    for (char *end = strchrnul(name, ',');; end = strchrnul(end + 1, ',')) {
+        const char cut = *end;
+        *end = '\0';
+        Column *column = find_either(table, name);
+        *end = cut;
+        *list = cut ? end + 1 : NULL;
+        if (column)
+            return column;
+        if (cut)
+            continue;
+        *list = name;
+        return require_alike(table, strsep(list, ","), wanted_by);
+    }
+}
+
+Column **listed_columns(const Table *table, NameList names, size_t *count) {
+    Column **columns = NEW(Column *, 1);
+    *count = 0;
+    for (size_t k = 0; k < names.count; k++) {
+        char *copy = text_copy(names.texts[k]);
+        for (char *list = copy; list && *list; ++*count) {
+            columns = RESIZE(Column *, columns, *count + 1);
+            Column *whole = list == copy ? table_find(table, list) : NULL;
+            columns[*count] = whole ? whole : take_name(table, &list, names.source);
+            list = whole ? NULL : list;
+        }
+        free(copy);
+    }
+    return columns;
+}
+
+static void set_aside(const Table *table, Column *column, const char *wanted_by) {
+    char *dotted = text_format(".%s", column->name);
+    if (table_find(table, dotted) || is_reserved(dotted))
+        fail("%s would rename '%.200s' to '%.200s', a name that is taken; rename the column",
+             wanted_by, column->name, dotted);
+    column_rename(column, dotted);
+    free(dotted);
+}
+
+static Column *chosen_target(const Table *table, NameList target) {
+    if (target.count == 0)
+        return NULL;
+    const char *name = target.texts[target.count - 1];
+    Column *chosen = table_find(table, name);
+    if (!chosen)
+        chosen = require_alike(table, name, target.source);
+    if (table_find(table, ".y") && !text_equals(name, ".y"))
+        fail_with(NAME_THE_TARGET_ONCE, "the table has a target, '.y', already");
+    return chosen;
+}
+
+void roles_rename(Table *table, NameList target, NameList ignored) {
+    size_t count = 0;
+    Column **columns = listed_columns(table, ignored, &count);
+    Column *chosen = chosen_target(table, target);
+    for (size_t k = 0; k < count; k++) {
+        if (columns[k] == chosen)
+            fail_usage("column '%.200s' is given to both %s and %s", chosen->name, target.source,
+                       ignored.source);
+        if (columns[k]->name[0] != '.')
+            set_aside(table, columns[k], ignored.source);
+    }
+    if (chosen)
+        column_rename(chosen, ".y");
+    free(columns);
+}
+
+Column *needed_column(const Table *table, const char *name, Remedy source) {
+    Column *column = table_find(table, name);
+    if (!column)
+        fail_with(source, "the table has no column '%s'", name);
+    return column;
+}
+
+Column *target_column(const Table *table) {
+    return needed_column(table, ".y", NAME_THE_TARGET);
+}
+
+bool drop_predictions(Table *table) {
+    static const char *const NAMES[] = {".pred", ".cv", ".sd", ".prob", ".class"};
+    const size_t width = table->width;
+    for (size_t k = 0; k < LENGTH(NAMES); k++)
+        table_drop(table, NAMES[k]);
+    return table->width < width;
+}
+
+char **feature_names(const Table *table, const Column *except, size_t *count) {
+    char **names = NEW(char *, table->width);
+    *count = 0;
+    for (size_t c = 0; c < table->width; c++)
+        if (table->columns[c]->name[0] != '.' && table->columns[c] != except)
+            names[(*count)++] = text_copy(table->columns[c]->name);
+    if (*count == 0)
+        fail("the table has no feature: no column is left whose name does not start with a dot");
+    return names;
+}
+
+double *feature_values(const Table *table, char *const *names, size_t count) {
+    Column **columns = table_require_all(table, names, count, "the model");
+    double *x = table_numbers(table, columns, count, ENCODE_OR_IGNORE);
+    free(columns);
+    return x;
+}
+
+int set_of_row(const Table *table, const Column *set, size_t row) {
+    for (int s = 0; s < SET_ALL; s++)
+        if (!set || text_equals(cell(set, row), SET_NAMES[s]))
+            return s;
+    fail_at_cell(table, set, row, "is not train, test, calib or spare");
+}
+
+size_t *rows_in_set(const Table *table, int set, size_t *count) {
+    const Column *column = table_find(table, ".set");
+    size_t *rows = NEW(size_t, table->rows);
+    *count = 0;
+    for (size_t i = 0; i < table->rows; i++)
+        if (set_of_row(table, column, i) == set || set == SET_ALL)
+            rows[(*count)++] = i;
+    return rows;
+}
+
+size_t *rows_to_score(const Table *table, int set, size_t *count) {
+    if (set < 0)
+        set = table_find(table, ".set") ? SET_TEST : SET_ALL;
+    size_t *rows = rows_in_set(table, set, count);
+    if (*count == 0)
+        fail_with(CHOOSE_ANOTHER_SET, "the table has no %s rows", SET_NAMES[set]);
+    return rows;
+}
+
+// Only the table that a learner was fitted on has a .cv.
+void warn_if_in_sample(const Table *table, int set) {
+    if (table_find(table, ".set"))
+        return;
+    if (table_find(table, ".cv"))
+        warn_with(SPLIT_FIRST, "the table has no column '.set', so these are the rows that were "
+                               "fitted, and the scores are in-sample");
+    else if (set < 0)
+        note_with(CONFIRM_ALL_ROWS, "with no column '.set' every row is scored, which is in-sample "
+                                    "unless the model was fitted on other rows");
+}
+
+void check_labeled(size_t labeled, size_t all, const char *verb) {
+    const size_t missing = all - labeled;
+    if (labeled == 0)
+        fail("no row can be %s: there is none, or none has a target", verb);
+    if (missing > 0)
+        warn("%zu %s no target and %s not %s", missing, missing == 1 ? "row has" : "rows have",
+             missing == 1 ? "is" : "are", verb);
+}
+
+size_t keep_labeled(const Table *table, size_t *rows, size_t count, const char *verb) {
+    const size_t kept = keep_present(target_column(table), rows, count);
+    check_labeled(kept, count, verb);
+    return kept;
+}

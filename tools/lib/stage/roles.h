@@ -1,0 +1,43 @@
+// The part that each column and row plays: target, feature or carried; train, test or other.
+#pragma once
+
+#include "base/remedy.h"
+#include "table/table.h"
+
+// Columns as a user named them. Each text may list several, between commas, and a name may itself
+// contain commas.
+typedef struct {
+    const char *source; // what to call the list in a message
+    size_t count;
+    const char *const *texts;
+} NameList;
+
+// Renames the last target that is named to .y, and puts a dot before the ignored columns' names.
+void roles_rename(Table *table, NameList target, NameList ignored);
+
+// The column called `name`, or `.name` if it has been set aside.
+Column *named_column(const Table *table, const char *name, const char *wanted_by);
+
+Column **listed_columns(const Table *table, NameList names, size_t *count);
+
+Column *needed_column(const Table *table, const char *name, Remedy source);
+Column *target_column(const Table *table);
+bool drop_predictions(Table *table); // a learner's columns; returns whether there were any
+
+// The names of the columns without a dot, but for `except`. There must be one.
+char **feature_names(const Table *table, const Column *except, size_t *count);
+double *feature_values(const Table *table, char *const *names, size_t count);
+
+enum { SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE, SET_ALL };
+extern const char *const SET_NAMES[];
+
+int set_of_row(const Table *table, const Column *set, size_t row); // train if `set` is NULL
+size_t *rows_in_set(const Table *table, int set, size_t *count);
+
+// The rows to judge: those of `set`, or for −1 the test rows, or all without a .set column.
+size_t *rows_to_score(const Table *table, int set, size_t *count);
+
+void warn_if_in_sample(const Table *table, int set);
+// Keeps the rows that have a target, and says how many were not `verb`.
+size_t keep_labeled(const Table *table, size_t *rows, size_t count, const char *verb);
+void check_labeled(size_t labeled, size_t all, const char *verb); // its messages alone

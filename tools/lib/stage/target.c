@@ -1,0 +1,106 @@
+#include "stage/target.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "stage/roles.h"
+#include "table/cells.h"
+
+bool target_has_classes(Census census) {
+    return census.texts > census.numbers || census.distinct + (census.texts > 0) == 2;
+}
+
+void recoding_store(Archive *file, Recoding *recoding) {
+    bool is_recoded = recoding->positive != NULL;
+    store_flag(file, "recoded", &is_recoded);
+    if (!is_recoded)
+        return;
+    store_text(file, "positive", &recoding->positive);
+    store_flag(file, "had-codes", &recoding->had_codes);
+}
+
+static const char *saved_label(const Recoder *recoder) {
+    return recoder->saved ? recoder->saved->positive : NULL;
+}
+
+const char *recoder_label(const Recoder *recoder) {
+    return recoder->positive ? recoder->positive : saved_label(recoder);
+}
+
+static bool is_code(const char *label) {
+    return labels_match(label, "0") || labels_match(label, "1");
+}
+
+static void meet_negative(Recoder *recoder, const Table *table, const Column *y, size_t row) {
+    const char *label = cell(y, row);
+    if (recoder->other && labels_match(label, recoder->other))
+        return;
+    if (labels_nearly_match(label, recoder_label(recoder)))
+        fail_at_cell(table, y, row,
+                     "differs from the positive label only in case or spaces, or in how an accent "
+                     "or a full stop is typed; spell it one way");
+    if (recoder->other)
+        recoder->saw_more_others = true;
+    else
+        recoder->other = text_copy(label);
+}
+
+static const char *code_of(Recoder *recoder, const Table *table, const Column *y, size_t row) {
+    const char *label = cell(y, row);
+    if (is_missing(label))
+        return "NA";
+    recoder->saw_codes |= is_code(label);
+    if (!recoder->positive && !recoder->saved->had_codes && is_code(label))
+        return label;
+    if (labels_match(label, recoder_label(recoder))) {
+        recoder->saw_positive = true;
+        return "1";
+    }
+    meet_negative(recoder, table, y, row);
+    return "0";
+}
+
+void recode(Recoder *recoder, Table *table) {
+    if (!recoder->positive && !(saved_label(recoder) && table_find(table, ".y")))
+        return;
+    Column *y = target_column(table);
+    const char **codes = NEW(const char *, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        codes[i] = code_of(recoder, table, y, i);
+    column_set_texts(y, codes);
+    recoder->saw_scores |= table_find(table, ".pred") != NULL;
+}
+
+void recoder_conclude(const Recoder *recoder) {
+    const char *given = recoder->positive, *saved = saved_label(recoder);
+    if (!given) {
+        if (recoder->saw_positive || recoder->other)
+            note("recoded .y to 1 for '%.80s' and 0 for any other label, as when the model was "
+                 "fitted",
+                 saved);
+        return;
+    }
+    if (saved && labels_match(saved, given))
+        return;
+    if (saved)
+        warn("the model was fitted with '%.80s' as the positive label, and its scores are for that",
+             saved);
+    if (recoder->saw_positive)
+        return;
+    // A batch that is scored on its own may well hold one class.
+    if (!recoder->saw_scores || !recoder->other || recoder->saw_more_others)
+        fail("no row of column '.y' has the label '%.80s' that is named as positive", given);
+    note("every row has the label '%.80s', and is taken as negative", recoder->other);
+}
+
+bool recoder_has_reversed(const Recoder *recoder) {
+    if (!recoder->saw_positive || !recoder->other || recoder->saw_more_others)
+        return false;
+    Levels levels = levels_of((const char *[]){recoder_label(recoder), recoder->other}, 2);
+    const bool is_reversed = target_sign(levels.code[0]) < 0;
+    levels_free(&levels);
+    return is_reversed;
+}
+
+Recoding recoder_recoding(const Recoder *recoder) {
+    return (Recoding){recoder->positive ? text_copy(recoder->positive) : NULL, recoder->saw_codes};
+}
