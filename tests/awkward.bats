@@ -24,7 +24,8 @@ edit() {
 
 @test "gp is not ruined by a far value, or by copies of the rows" {
     kp synth sine --rows 200 | kp split > in.tsv
-    for change in '$3 == "train" && !done++ { $1 = 999999 } 1' '$3 == "train" && !done++ { $1 = 1e15 } 1' '$3 == "train"; 1'; do
+    for change in '$3 == "train" && !done++ { $1 = 999999 } 1' '$3 == "train" && !done++ { $1 = 1e15 } 1' '$3 == "train"; 1' \
+        '1; $3 == "train" { $2 = sprintf("%.3f", $2); print }' '1; $3 == "train" { $1 += 1e-9; print }'; do
         edit "$change" in.tsv | kp gp | kp score > scores.tsv
         between "$(fact r2 < scores.tsv)" 0.9 0.93
         between "$(fact coverage95 < scores.tsv)" 0.9 0.99

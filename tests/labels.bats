@@ -38,6 +38,8 @@ auc() {
     equal "$(kp synth moons | kp svm | says stale kp split | sed -n 1p)" "$(table 'x1 x2 .y .eta .set')"
     kp split --folds 3 < fitted.tsv > folded.tsv
     agree .pred fitted.tsv folded.tsv 0
+    kp split --calib 0.2 --keep-predictions < fitted.tsv > kept.tsv
+    agree .pred fitted.tsv kept.tsv 0
 }
 
 @test "a score with no .set says that it may be in-sample" {
@@ -61,6 +63,7 @@ auc() {
     done
     relabeled good bad | kp svm --positive bad --save model > fitted.tsv
     kp svm --load model < fitted.tsv | cmp - fitted.tsv
+    equal "$(relabeled good bad | kp svm --load model | auc --positive bad)" "$(auc < fitted.tsv)"
     equal "$(relabeled good bad | keep .y good | kp svm --load model --positive bad | pick .y | uniq | xargs)" '.y 0'
 }
 
@@ -79,6 +82,8 @@ auc() {
 
 @test "--positive after the learner cannot invert a score in silence" {
     relabeled good bad | kp svm | says 'rank backwards' kp score --positive bad > /dev/null
+    classes | kp split --positive 0 | kp svm --save model > /dev/null
+    classes | kp svm --load model | says 'rank backwards' kp score > /dev/null
     three_classes | kp svm | refuses 1 'before the learner' kp score --positive top
 }
 
@@ -90,6 +95,8 @@ auc() {
         says 'far outside the train rows.*standardize --load' kp $tool --load model < raw.tsv > /dev/null
         equal "$(kp $tool --load model < scaled.tsv 2>&1 > /dev/null)" ''
     done
+    quantities | kp krr --save model > /dev/null
+    kp synth friedman --features 5 | says 'vary far less.*standardize --load' kp krr --load model > /dev/null
 }
 
 @test "many groups with an undefined metric get one warning" {

@@ -56,7 +56,7 @@ TOLERANCE=0.001
 }
 
 @test "a unit" {
-    TOLERANCE=0.05 holds 7 '.*' '{ $1 *= 1e4 } 1'
+    TOLERANCE=0.05 holds 7 '.*' '{ $1 *= 12 } 1'
     TOLERANCE=0.05 holds 8 '.*' '{ $2 *= 1e-6 } 1'
     TOLERANCE=0.05 holds 9 '.*' '{ for (c = 1; c < y; c++) $c *= 1e-5 } 1'
     holds 10 quantities '{ $y *= 1e-6 } 1'

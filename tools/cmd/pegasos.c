@@ -35,7 +35,7 @@ static void review(const Survey *survey) {
         warn_of_muted_features(survey, lambda);
     const double objective = linear_model.objective, bound = linear_model.lower_bound;
     if (objective > 2 * bound && objective > bound + 0.01)
-        warn("the objective is %.3g, and the optimum may be as low as %.3g; run standardize first, "
+        warn("the objective is %.3g, and the optimum may be as low as %.3g; "
              "raise --epochs or --lambda, or use linear --loss hinge",
              objective, bound);
 }

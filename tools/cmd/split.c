@@ -10,7 +10,7 @@
 enum { GROUP_FOLDS = 5 };
 
 static double test = 0.3, calib = 0;
-static bool stratify;
+static bool stratify, keeps_predictions;
 static size_t fold_count = UNSET, sample = UNSET, seed = 0;
 static const char *group_name, *sample_path;
 
@@ -32,6 +32,9 @@ static const Option OPTIONS[] = {
      "keep the train rows in this table's column row, counted from 1, with "
      "the folds in its column fold",
      .text = &sample_path},
+    {"keep-predictions", NULL,
+     "keep .pred and its kin, which must come from a model that was fitted on other rows",
+     .flag = &keeps_predictions},
     {"seed", "N", "of the draw", .count = &seed, .range = SEEDS},
     {0}};
 
@@ -263,9 +266,9 @@ int main(int argc, char **argv) {
     const bool has_folds = divide(&split, is_fresh);
     if (split.classes.code)
         warn_of_absent_classes(&split);
-    if (changes_train_rows(&split, old) && drop_predictions(table))
-        note("dropped the predictions, which would be stale: they were fitted on rows that are now "
-             "held out; run split before the learner");
+    if (!keeps_predictions && changes_train_rows(&split, old) && drop_predictions(table))
+        note("dropped the predictions, which are stale if they were fitted on these rows; run "
+             "split before the learner, or else give --keep-predictions");
     if (is_fresh && old)
         table_drop(table, ".fold");
     write_columns(table, &split, has_folds);

@@ -89,7 +89,7 @@ static void warn_of_far_weights(const Data *train) {
 }
 
 // Boosting starts every row from the mean, and spends its rounds on the largest errors.
-static void warn_of_far_target(const Data *train) {
+static void warn_of_ruling_target(const Data *train) {
     const Moments y = moments(train->y, train->n, 1);
     for (size_t i = 0; i < train->n && y.sd > 0; i++)
         if (square((train->y[i] - y.mean) / y.sd) > 0.9 * (double)train->n)
@@ -101,7 +101,7 @@ static void warn_of_far_target(const Data *train) {
 static void prepare(const Data *train) {
     warn_of_far_weights(train);
     if (!train->classes && given.method == TREES_BOOST)
-        warn_of_far_target(train);
+        warn_of_ruling_target(train);
 }
 
 static void fit(const Data *data) {

@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "numeric/copies.h"
 
-static const double MIXED_UNITS = 50;   // the ratio of two features' sds
+static const double MIXED_UNITS = 20;   // the ratio of two features' sds
+static const double DOMINANT_UNIT = 5;  // a feature's sd over the median one
 static const double FAR_OFFSET = 10;    // a feature's mean over its sd
 static const double MUTED_SHARE = 0.01; // a feature's variance over λ
 static const double WEIGHT_SCALE = 10;  // how far the mean weight may be from 1, as a factor
@@ -71,16 +72,27 @@ static size_t extreme_feature(const Survey *survey, bool greatest) {
     return found;
 }
 
+static bool outweighs_most_features(const Survey *survey, size_t large) {
+    size_t varying = 0, outweighed = 0;
+    for (size_t d = 0; d < survey->data->p; d++) {
+        const double sd = survey->features[d].all.sd;
+        varying += sd > 0;
+        outweighed += sd > 0 && survey->features[large].all.sd > DOMINANT_UNIT * sd;
+    }
+    return 2 * outweighed >= varying;
+}
+
 bool warn_of_mixed_units(const Survey *survey) {
     const size_t small = extreme_feature(survey, false), large = extreme_feature(survey, true);
     if (small == ABSENT)
         return false;
     const double ratio = survey->features[large].all.sd / survey->features[small].all.sd;
-    if (ratio > MIXED_UNITS)
-        warn("column '%.200s' varies %.3g times as much as '%.200s', which the fit then hardly "
-             "sees; run standardize first",
-             survey->schema->features[large], ratio, survey->schema->features[small]);
-    return ratio > MIXED_UNITS;
+    if (ratio <= MIXED_UNITS && !outweighs_most_features(survey, large))
+        return false;
+    warn("column '%.200s' varies %.3g times as much as '%.200s', which the fit then hardly sees; "
+         "run standardize first",
+         survey->schema->features[large], ratio, survey->schema->features[small]);
+    return true;
 }
 
 bool warn_of_offsets(const Survey *survey) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/fitter.h"
 #include "cli/role_options.h"
+#include "numeric/bulk.h"
 #include "numeric/team.h"
 #include "table/cells.h"
 
@@ -28,6 +29,9 @@ void schema_measure(Schema *schema, const Data *train) {
             schema->low[d] = fmin(schema->low[d], all[2 * p * rank + d]);
             schema->high[d] = fmax(schema->high[d], all[2 * p * rank + p + d]);
         }
+    schema->sd = NEW(double, p);
+    for (size_t d = 0; d < p; d++)
+        schema->sd[d] = bulk_of(train->x + d, train->n, p).near.sd;
     free(own);
     free(all);
 }
@@ -47,6 +51,7 @@ void schema_store(Archive *file, Schema *schema) {
     if (has_ranges) {
         store_numbers(file, "low", &schema->low, 1, schema->p);
         store_numbers(file, "high", &schema->high, 1, schema->p);
+        store_numbers(file, "sd", &schema->sd, 1, schema->p);
     }
 }
 
@@ -57,6 +62,7 @@ void schema_free(Schema *schema) {
     free(schema->recoding.positive);
     free(schema->low);
     free(schema->high);
+    free(schema->sd);
 }
 
 static bool is_among(const char *label, char *const *labels, size_t count) {
@@ -93,15 +99,34 @@ void departures_add(Departures *departures, const Schema *schema, const Table *b
     add_labels(departures, schema, batch);
     if (!schema->low)
         return;
-    if (!departures->outside)
+    if (!departures->outside) {
         departures->outside = NEW(size_t, schema->p);
+        departures->sums = NEW(double, schema->p);
+        departures->squares = NEW(double, schema->p);
+    }
     departures->rows += batch->rows;
     for (size_t i = 0; i < batch->rows; i++)
         for (size_t d = 0; d < schema->p; d++) {
             const double low = schema->low[d], high = schema->high[d], value = x[i * schema->p + d];
+            departures->sums[d] += value - low;
+            departures->squares[d] += square(value - low);
             departures->outside[d] +=
                 high > low && (low - value > high - low || value - high > high - low);
         }
+}
+
+// Shares from 0 to 1 lie inside the range of z-scores, and show only by their narrow spread.
+static bool are_most_narrow(const Departures *departures, const Schema *schema) {
+    const double n = (double)departures->rows;
+    size_t varying = 0, narrow = 0;
+    for (size_t d = 0; d < schema->p; d++) {
+        const double variance = departures->squares[d] / n - square(departures->sums[d] / n);
+        if (variance <= square(1e-6 * schema->sd[d]))
+            continue;
+        varying++;
+        narrow += variance < square(0.4 * schema->sd[d]);
+    }
+    return departures->rows >= 20 && 3 * narrow > 2 * varying;
 }
 
 static void judge_features(const Departures *departures, const Schema *schema) {
@@ -116,6 +141,9 @@ static void judge_features(const Departures *departures, const Schema *schema) {
             "there",
             schema->features[worst], departures->outside[worst], departures->rows,
             schema->low[worst], schema->high[worst]);
+    else if (are_most_narrow(departures, schema))
+        warn("most features vary far less than in the train rows; check their units, and that each "
+             "stage before this one, such as standardize --load, is there");
 }
 
 static void judge_two_labels(const Departures *departures, char *const *known) {
@@ -162,4 +190,6 @@ void departures_free(Departures *departures) {
         free(departures->labels[k]);
     free(departures->foreign);
     free(departures->outside);
+    free(departures->sums);
+    free(departures->squares);
 }

@@ -11,9 +11,9 @@ typedef struct {
     char **features, **labels;
     // Format 1 has none of these.
     Recoding recoding;
-    size_t signs;       // 2 for signed regression
-    char **sign_labels; // of −1 and +1
-    double *low, *high; // each feature's range in the train rows
+    size_t signs;            // 2 for signed regression
+    char **sign_labels;      // of −1 and +1
+    double *low, *high, *sd; // of each feature in the train rows
 } Schema;
 
 void schema_measure(Schema *schema, const Data *train); // the ranges, over every rank's rows
@@ -22,8 +22,9 @@ void schema_free(Schema *schema);
 
 // How the batches of a new table depart from the schema.
 typedef struct {
-    size_t rows, *outside; // for each feature, the rows far outside its range
-    size_t label_count;    // distinct, counted only up to 3
+    size_t rows, *outside;  // for each feature, the rows far outside its range
+    double *sums, *squares; // of its distance from the range's low end
+    size_t label_count;     // distinct, counted only up to 3
     char *labels[3], *foreign;
 } Departures;
 

@@ -19,6 +19,16 @@ double dot(const double *a, const double *b, size_t count) {
     return total;
 }
 
+void scale_by(double *values, double factor, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] *= factor;
+}
+
+void add_multiple(double *values, double factor, const double *other, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] += factor * other[i];
+}
+
 double weighted_mean(const double *values, const double *weight, size_t count) {
     const double origin = values[argmax(weight, count)];
     long double total = 0;

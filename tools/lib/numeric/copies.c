@@ -1,36 +1,49 @@
 #include "numeric/copies.h"
 
 #include "base/memory.h"
-#include "numeric/array.h"
+#include "numeric/bulk.h"
 
 #include <string.h>
+
+// A copy may have been rounded on its way.
+static const double SAME_FEATURE = 0.02; // of the sd over n, which is about the gap between rows
+static const double SAME_TARGET = 0.02;  // of the sd
 
 static const double HARMLESS_SHARE = 0.02; // of the rows
 static const double AGREEING_SHARE = 0.8;  // of the sets of rows with equal features
 
-// A number that equal rows share, and others all but never.
-static double fingerprint(const double *row, size_t p) {
+// A number that rows share if each feature falls in the same step, and others all but never.
+static double fingerprint(const double *row, const double *step, size_t p) {
     uint64_t hash = 0;
     for (size_t d = 0; d < p; d++) {
         uint64_t bits = 0;
-        memcpy(&bits, &(double){row[d] + 0.0}, sizeof bits);
+        memcpy(&bits, &(double){step[d] > 0 ? round(row[d] / step[d]) + 0.0 : 0}, sizeof bits);
         hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
         hash ^= hash >> 32;
     }
     return (double)(hash >> 11);
 }
 
+static double *fingerprints(const Data *data) {
+    double *step = NEW(double, data->p), *key = NEW(double, data->n);
+    for (size_t d = 0; d < data->p; d++)
+        step[d] = bulk_of(data->x + d, data->n, data->p).near.sd * SAME_FEATURE / (double)data->n;
+    for (size_t i = 0; i < data->n; i++)
+        key[i] = fingerprint(data->x + i * data->p, step, data->p);
+    free(step);
+    return key;
+}
+
 size_t *originals_of(const Data *data) {
     const size_t n = data->n;
-    double *key = NEW(double, n);
-    for (size_t i = 0; i < n; i++)
-        key[i] = fingerprint(data->x + i * data->p, data->p);
+    const double slack = data->classes ? 0 : SAME_TARGET * bulk_of(data->y, n, 1).near.sd;
+    double *key = fingerprints(data);
     size_t *order = sort_order(key, n), *original = NEW(size_t, n);
     double copies = 0, agreeing_sets = 0, sets = 0;
     for (size_t start = 0, end = 0; start < n; start = end) {
         bool agrees = true;
         for (; end < n && key[order[end]] == key[order[start]]; end++)
-            agrees &= data->y[order[end]] == data->y[order[start]];
+            agrees &= fabs(data->y[order[end]] - data->y[order[start]]) <= slack;
         for (size_t k = start; k < end; k++)
             original[order[k]] = order[agrees ? start : k];
         sets += end - start > 1;

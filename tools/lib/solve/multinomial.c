@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-enum { MOST_ITERATIONS = 250 };
+enum { MOST_ITERATIONS = 500 };
 
 // 1 − p[k]
 static double others(const double *p, size_t classes, size_t k) {
@@ -72,41 +72,56 @@ static void remove_common_shift(Matrix step) {
     }
 }
 
+// The directions so far, and their products with H, scaled so that each has unit curvature.
+typedef struct {
+    size_t count;
+    double *direction[MOST_ITERATIONS], *image[MOST_ITERATIONS];
+} History;
+
+// In exact arithmetic the last direction alone would do. Where classes are nearly separable,
+// rounding undoes that, and the iteration stalls.
+static void make_conjugate(const History *history, double *direction, size_t size) {
+    for (size_t k = 0; k < history->count; k++)
+        add_multiple(direction, -dot(direction, history->image[k], size), history->direction[k],
+                     size);
+}
+
 void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, double objective,
                       Matrix step) {
     const size_t width = step.rows, classes = step.columns, size = width * classes;
     Curvature *blocks = diagonal_blocks(glm, probability);
-    const Matrix r = matrix_new(width, classes), z = matrix_new(width, classes);
-    const Matrix direction = matrix_new(width, classes), work = matrix_new(classes, glm->data.n);
-    matrix_copy(gradient, r);
-    double last_rz = INFINITY, goal = 0;
-    for (size_t iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-        matrix_copy(r, z);
+    const Matrix work = matrix_new(classes, glm->data.n);
+    double *r = COPY(double, gradient.at, size), goal = 0;
+    History history = {0};
+    while (history.count < min_size(size, MOST_ITERATIONS)) {
+        double *z = history.direction[history.count] = COPY(double, r, size);
+        double *image = history.image[history.count] = NEW(double, size);
         for (size_t k = 0; k < classes; k++)
-            curvature_solve(&blocks[k], entry(z, 0, k));
-        const double rz = dot(r.at, z.at, size);
-        if (iteration == 0)
-            goal = rz * fmax(fmin(sqrt(rz / objective), 0.01), 1e-6);
-        if (rz <= goal)
+            curvature_solve(&blocks[k], z + k * width);
+        const double rz = dot(r, z, size);
+        if (history.count == 0)
+            goal = rz * fmax(fmin(rz / objective, 1e-3), 1e-12);
+        make_conjugate(&history, z, size);
+        history.count++;
+        times_hessian(glm, probability, matrix_view(z, width, classes), work,
+                      matrix_view(image, width, classes));
+        const double curvature = dot(z, image, size);
+        if (rz <= goal || !(curvature > 0))
             break;
-        for (size_t i = 0; i < size; i++)
-            direction.at[i] = z.at[i] + rz / last_rz * direction.at[i];
-        last_rz = rz;
-        times_hessian(glm, probability, direction, work, z);
-        const double curvature = dot(direction.at, z.at, size);
-        if (!(curvature > 0))
-            break;
-        for (size_t i = 0; i < size; i++) {
-            step.at[i] += rz / curvature * direction.at[i];
-            r.at[i] -= rz / curvature * z.at[i];
-        }
+        scale_by(z, 1 / sqrt(curvature), size);
+        scale_by(image, 1 / sqrt(curvature), size);
+        const double length = dot(r, z, size);
+        add_multiple(step.at, length, z, size);
+        add_multiple(r, -length, image, size);
     }
     remove_common_shift(step);
+    for (size_t k = 0; k < history.count; k++) {
+        free(history.direction[k]);
+        free(history.image[k]);
+    }
     for (size_t k = 0; k < classes; k++)
         curvature_free(&blocks[k]);
     free(blocks);
-    free(r.at);
-    free(z.at);
-    free(direction.at);
+    free(r);
     free(work.at);
 }

@@ -86,8 +86,8 @@ NewtonOutcome newton_solve(Glm *glm) {
         const double before = now;
         now = glm_objective(glm);
         // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
-        const bool has_settled =
-            step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) || now < 1e-20 * start;
+        const bool has_settled = step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) ||
+                                 step.gain * before < 1e-18 * start;
         if (has_settled && is_optimal(glm))
             return (NewtonOutcome){count, step.reach > 1e-3};
         progress("Newton's method", log(step.gain) / log(1e-13));

@@ -97,10 +97,13 @@ static void warn_if_regression(const Table *table, const size_t *rows, const Sco
     free(values);
 }
 
+// Three standard errors below a half is no bad luck.
 static void warn_if_reversed(const Scored *s, const Recoder *recoder) {
-    if (recoder_has_reversed(recoder) && metric_auc(s) < 0.5)
-        warn("the scores rank backwards: unless the learner had the same --positive, they are for "
-             "the other label; give --positive before the learner");
+    const double n = (double)s->n, positives = (n + sum(s->y, s->n)) / 2;
+    const double luck = 3 * sqrt((n + 1) / (12 * positives * (n - positives)));
+    if (luck > 0 && metric_auc(s) < 0.5 - (recoder_has_reversed(recoder) ? 0 : luck))
+        warn("the scores rank backwards, as if they were for the other label; give the learner and "
+             "score the same --positive");
 }
 
 static double *optional_numbers(const Table *table, const char *name, const size_t *rows,

@@ -59,21 +59,36 @@ static const char *code_of(Recoder *recoder, const Table *table, const Column *y
     return "0";
 }
 
+static bool holds_only_codes(const Table *table, const Column *y) {
+    for (size_t i = 0; i < table->rows; i++)
+        if (!is_missing(cell(y, i)) && !is_code(cell(y, i)))
+            return false;
+    return true;
+}
+
 void recode(Recoder *recoder, Table *table) {
     if (!recoder->positive && !(saved_label(recoder) && table_find(table, ".y")))
         return;
     Column *y = target_column(table);
+    recoder->saw_scores |= table_find(table, ".pred") != NULL;
+    if (recoder->saw_scores && !is_code(recoder_label(recoder)) && holds_only_codes(table, y) &&
+        !recoder->saved) {
+        recoder->saw_positive = true; // the learner has recoded it
+        return;
+    }
     const char **codes = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         codes[i] = code_of(recoder, table, y, i);
     column_set_texts(y, codes);
-    recoder->saw_scores |= table_find(table, ".pred") != NULL;
 }
 
 void recoder_conclude(const Recoder *recoder) {
     const char *given = recoder->positive, *saved = saved_label(recoder);
     if (!given) {
-        if (recoder->saw_positive || recoder->other)
+        if (saved && labels_match(saved, "0") && recoder->saw_codes)
+            warn("recoded .y to 1 for '0', as when the model was fitted; it must not have been "
+                 "recoded before");
+        else if (recoder->saw_positive || recoder->other)
             note("recoded .y to 1 for '%.80s' and 0 for any other label, as when the model was "
                  "fitted",
                  saved);
