@@ -64,51 +64,38 @@ static size_t rank_of(Matrix r, size_t most) {
     return min_size(r.rows, most);
 }
 
-// The pseudo-inverse of R in the features' own units. Its factoring takes the features from the
-// largest down, which keeps the digits of the small ones.
+// The pseudo-inverse of R in the features' own units, up to a rotation. Pivoting again in those
+// units orders the coordinates by size, so that the penalty on them keeps its digits too.
 static Matrix invert(Matrix r, const size_t *order, const double *unit) {
     const size_t p = r.columns, rank = r.rows;
-    double *size = NEW(double, p);
+    const Matrix raw = matrix_new(rank, p), t = matrix_new(p, rank), basis = matrix_new(p, rank);
     for (size_t k = 0; k < p; k++)
-        size[k] = -unit[order[k]] * sqrt(dot(entry(r, 0, k), entry(r, 0, k), rank));
-    size_t *by_size = sort_order(size, p);
-    const Matrix t = matrix_new(p, rank), basis = matrix_new(p, rank);
-    for (size_t j = 0; j < rank; j++)
-        for (size_t k = 0; k < p; k++)
-            *entry(t, k, j) = *entry(r, j, by_size[k]) * unit[order[by_size[k]]];
+        for (size_t j = 0; j < rank; j++)
+            *entry(raw, j, order[k]) = *entry(r, j, k) * unit[order[k]];
+    size_t *by_size = NEW(size_t, p);
+    const Matrix graded = qr_pivoted(raw, by_size);
+    matrix_copy(transpose(graded), t);
     qr_pseudo_invert(t);
     for (size_t j = 0; j < rank; j++)
         for (size_t k = 0; k < p; k++)
-            *entry(basis, order[by_size[k]], j) = *entry(t, k, j);
+            *entry(basis, by_size[k], j) = *entry(t, k, j);
+    free(raw.at);
+    free(graded.at);
     free(t.at);
     free(by_size);
-    free(size);
-    return basis;
-}
-
-// R⁻¹ in the features' own units. It needs no factoring, so no mix of units can cost it digits.
-static Matrix invert_square(Matrix r, const size_t *order, const double *unit) {
-    const size_t p = r.columns;
-    const Matrix l = matrix_new(p, p), basis = matrix_new(p, p);
-    matrix_copy(transpose(r), l);
-    triangular_invert(l);
-    for (size_t j = 0; j < p; j++)
-        for (size_t k = 0; k <= j; k++)
-            *entry(basis, order[k], j) = *entry(l, j, k) / unit[order[k]];
-    free(l.at);
     return basis;
 }
 
 Matrix basis_new(const Data *data, const double *center, double lambda) {
     const size_t n = data->n, p = data->p;
-    memory_require(bytes_for(n, p) + 3 * bytes_for(min_size(n, p), p), "factoring the features",
+    memory_require(bytes_for(n, p) + 5 * bytes_for(min_size(n, p), p), "factoring the features",
                    USE_A_SMALLER_TABLE);
     double *unit = units_of(data, center, lambda);
     size_t *order = NEW(size_t, p);
     const Matrix r = factor_rows(data, center, unit, order);
     const size_t rank = rank_of(r, n - 1);
-    const Matrix kept = submatrix(r, 0, 0, rank, p);
-    const Matrix basis = rank == p ? invert_square(kept, order, unit) : invert(kept, order, unit);
+    const Matrix basis =
+        rank > 0 ? invert(submatrix(r, 0, 0, rank, p), order, unit) : matrix_new(p, 0);
     free(r.at);
     free(order);
     free(unit);

@@ -60,13 +60,22 @@ Loss loss_at(int loss, double y, double f) {
     }
 }
 
+// ln Σ exp(fₖ − f_y), which keeps its digits when it is tiny.
+static double multinomial_loss(const double *f, size_t classes, size_t y) {
+    const size_t top = argmax(f, classes);
+    double others = 0;
+    for (size_t k = 0; k < classes; k++)
+        others += k == top ? 0 : exp(f[k] - f[top]);
+    return f[top] - f[y] + log1p(others);
+}
+
 double glm_loss(const Glm *glm) {
     const Matrix f = glm_scores(glm);
     long double total = 0;
     for (size_t i = 0; i < f.columns; i++) {
         const double y = glm->data.y[i], *row = entry(f, 0, i);
         total += glm->data.weight[i] * (f.rows == 1 ? loss_at(glm->loss, y, *row).value
-                                                    : log_sum_exp(row, f.rows) - row[(size_t)y]);
+                                                    : multinomial_loss(row, f.rows, (size_t)y));
     }
     free(f.at);
     return (double)total;

@@ -59,11 +59,14 @@ static const char *code_of(Recoder *recoder, const Table *table, const Column *y
     return "0";
 }
 
-static bool holds_only_codes(const Table *table, const Column *y) {
+// Whether a learner has recoded the target already, so that the label is no longer in it.
+static bool is_recoded(const Recoder *recoder, const Table *table, const Column *y) {
+    if (recoder->saved || !recoder->saw_scores || is_code(recoder->positive))
+        return false;
     for (size_t i = 0; i < table->rows; i++)
         if (!is_missing(cell(y, i)) && !is_code(cell(y, i)))
             return false;
-    return true;
+    return !is_number(recoder->positive) || column_census(y, NULL, table->rows).distinct == 2;
 }
 
 void recode(Recoder *recoder, Table *table) {
@@ -71,9 +74,9 @@ void recode(Recoder *recoder, Table *table) {
         return;
     Column *y = target_column(table);
     recoder->saw_scores |= table_find(table, ".pred") != NULL;
-    if (recoder->saw_scores && !is_code(recoder_label(recoder)) && holds_only_codes(table, y) &&
-        !recoder->saved) {
-        recoder->saw_positive = true; // the learner has recoded it
+    if (is_recoded(recoder, table, y)) {
+        note("column '.y' holds 0 and 1 already, so 1 is taken for '%.80s'", recoder->positive);
+        recoder->saw_positive = true;
         return;
     }
     const char **codes = NEW(const char *, table->rows);
