@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "cli/fitter.h"
 #include "cli/role_options.h"
+#include "prep/encoding.h"
 #include "table/cells.h"
-#include "table/encoding.h"
 
 static const char *const KINDS[] = {"number", "levels", "set-aside", NULL};
 static const char *categorical;

@@ -3,10 +3,10 @@
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "table/decode.h"
+#include "csv/decode.h"
+#include "csv/layout.h"
+#include "csv/spelling.h"
 #include "table/formats.h"
-#include "table/layout.h"
-#include "table/spelling.h"
 
 static const char *const MARKS[] = {"auto", "point", "comma", NULL};
 

@@ -2,9 +2,9 @@
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "table/decode.h"
+#include "csv/decode.h"
+#include "csv/libsvm.h"
 #include "table/formats.h"
-#include "table/libsvm.h"
 
 enum { MANY_CELLS = 500000000 };
 

@@ -31,6 +31,11 @@ void texts_free(char **texts, size_t count) {
     free(texts);
 }
 
+const char *next_line(const char *text) {
+    text += strcspn(text, "\r\n");
+    return text + (text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != '\0');
+}
+
 static bool is_padding(ucs4_t letter) {
     return uc_is_property_white_space(letter) ||
            uc_is_property_default_ignorable_code_point(letter);

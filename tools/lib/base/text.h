@@ -15,6 +15,8 @@ char *text_copy(const char *text);
 char *text_format(const char *format, ...) PRINTF_LIKE;
 void texts_free(char **texts, size_t count);
 
+const char *next_line(const char *text); // past LF, CRLF or CR, or at the end
+
 // What is left of a label however it was typed: a copy in lower case, with its accents composed,
 // and without spaces or a closing full stop.
 char *text_fold(const char *text);

@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
-#include "table/decode.h"
-#include "table/records.h"
 
 #include <strings.h>
+
+enum { SAMPLED_LINES = 200 };
 
 void fail_as_empty(const FILE *file, const char *name, const char *expected) {
     fail("%s is empty; expected %s%s", name, expected,
@@ -91,30 +91,58 @@ void refuse_other_formats(const char *text, size_t line) {
         fail("this looks like LIBSVM's label index:value format; read it with from-libsvm");
 }
 
-static size_t count_numbers(const Records *records, size_t r) {
-    size_t numbers = 0;
-    for (size_t c = 0; c < records->records[r].count; c++)
-        numbers += is_number(record_cell(records, r, c));
-    return numbers;
+// A line's words between blanks, where a quoted text is one word.
+typedef struct {
+    size_t count, numbers;
+    bool starts_with_quote;
+} Words;
+
+// Cuts the word at the cursor out of its line, without its quotes, and steps to the next.
+static const char *take_word(char **cursor) {
+    char *word = *cursor, *end = word + strcspn(word, " \t");
+    if (*word == '"') {
+        end = strchrnul(++word, '"');
+        while (end[0] == '"' && end[1] == '"')
+            end = strchrnul(end + 2, '"');
+    }
+    *cursor = *end ? end + 1 + strspn(end + 1, " \t") : end;
+    *end = '\0';
+    return word;
+}
+
+static Words count_words(char *line) {
+    Words words = {.starts_with_quote = *line == '"'};
+    for (; *line; words.count++)
+        words.numbers += is_number(take_word(&line));
+    return words;
+}
+
+// Of the first lines that are neither empty nor comments. Returns how many those are.
+static size_t count_words_by_line(char *text, char comment, Words lines[SAMPLED_LINES]) {
+    size_t count = 0;
+    while (text && count < SAMPLED_LINES) {
+        char *line = strsep(&text, "\r\n");
+        line += strspn(line, " \t");
+        if (*line != '\0' && *line != comment)
+            lines[count++] = count_words(line);
+    }
+    return count;
 }
 
 // A name or an address has spaces too, but seldom runs of them, several numbers or quoted words.
 void check_for_blank_columns(const char *text, char comment) {
     char *sample = sample_of(text);
     const bool is_aligned = strstr(sample, "  ") != NULL;
-    Records records = records_sample(sample, (Dialect){BLANKS, comment});
-    const size_t width = records.count > 0 ? records.records[0].count : 0;
-    size_t even = 0, plain = 0, possible = 0;
-    for (size_t r = 1; r < records.count; r++) {
-        const Record *row = &records.records[r];
-        const size_t numbers = count_numbers(&records, r);
-        even += row->count == width || (row->is_quoted && row->count == width + 1);
-        plain += row->count > 1 && (is_aligned || row->is_quoted || numbers > 1);
-        possible += numbers > 0 || row->count > 2;
-    }
-    const size_t most = records.count / 2 + records.count % 2; // of the rows below the first
-    records_free(&records);
+    Words lines[SAMPLED_LINES] = {0};
+    const size_t count = count_words_by_line(sample, comment, lines), width = lines[0].count;
     free(sample);
+    size_t even = 0, plain = 0, possible = 0;
+    for (const Words *row = lines + 1; row < lines + count; row++) {
+        even += row->count == width || (row->starts_with_quote && row->count == width + 1);
+        plain += row->count > 1 && (is_aligned || row->starts_with_quote || row->numbers > 1);
+        possible += row->numbers > 0 || row->count > 2;
+    }
+    const size_t most = count / 2 + count % 2; // of the rows below the first
     if (width > 1 && even >= most && plain >= most)
         fail("the columns seem to be separated by spaces; read them with from-csv --delimiter "
              "blank");

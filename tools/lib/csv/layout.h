@@ -1,8 +1,8 @@
 // Finding the table among a file's records: past any title, without an index or empty columns.
 #pragma once
 
-#include "table/missing.h"
-#include "table/records.h"
+#include "csv/missing.h"
+#include "csv/records.h"
 #include "table/table.h"
 
 #include <stdint.h>

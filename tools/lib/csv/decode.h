@@ -5,5 +5,3 @@
 
 // Drops a BOM. `encoding` is NULL for a tool that has no --encoding, and takes only UTF-8.
 char *decode_file(FILE *file, const char *name, const char *encoding);
-
-const char *next_line(const char *text); // past LF, CRLF or CR, or at the end

@@ -1,11 +1,11 @@
-#include "table/header.h"
+#include "csv/header.h"
 
 #include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "csv/spelling.h"
 #include "table/cells.h"
-#include "table/spelling.h"
 
 enum { MOST_TITLE_RECORDS = 20, LONG_SERIES = 5 };
 

@@ -1,11 +1,11 @@
-#include "table/layout.h"
+#include "csv/layout.h"
 
 #include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "csv/header.h"
 #include "table/cells.h"
-#include "table/header.h"
 
 #include <strings.h>
 

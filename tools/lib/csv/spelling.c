@@ -1,4 +1,4 @@
-#include "table/spelling.h"
+#include "csv/spelling.h"
 
 #include "base/memory.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "table/decode.h"
+#include "csv/decode.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -68,9 +68,4 @@ char *decode_file(FILE *file, const char *name, const char *encoding) {
     if (strncmp(text, "\ufeff", 3) == 0)
         memmove(text, text + 3, size - 2);
     return text;
-}
-
-const char *next_line(const char *text) {
-    text += strcspn(text, "\r\n");
-    return text + (text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != '\0');
 }

@@ -1,9 +1,8 @@
-#include "table/records.h"
+#include "csv/records.h"
 
 #include "base/memory.h"
-#include "base/message.h"
+#include "base/text.h"
 #include "table/cells.h"
-#include "table/decode.h"
 
 #include <csv.h>
 #include <stdint.h>

@@ -1,11 +1,11 @@
-#include "table/encoding.h"
+#include "prep/encoding.h"
 
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "numeric/array.h"
+#include "prep/ids.h"
 #include "table/cells.h"
-#include "table/ids.h"
 #include "table/levels.h"
 
 static Encoding fit_numbers(const Table *table, const Column *column, const size_t *rows,

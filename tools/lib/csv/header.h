@@ -1,8 +1,8 @@
 // Which of a file's records holds the names, and whether it really does.
 #pragma once
 
-#include "table/missing.h"
-#include "table/records.h"
+#include "csv/missing.h"
+#include "csv/records.h"
 
 size_t header_find(const Records *records, const Missing *missing); // past any title
 

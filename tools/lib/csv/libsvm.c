@@ -1,9 +1,8 @@
-#include "table/libsvm.h"
+#include "csv/libsvm.h"
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
-#include "table/decode.h"
 
 typedef struct {
     LibsvmSettings settings;

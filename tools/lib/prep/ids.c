@@ -1,4 +1,4 @@
-#include "table/ids.h"
+#include "prep/ids.h"
 
 #include "base/memory.h"
 #include "base/text.h"

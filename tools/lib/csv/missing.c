@@ -1,4 +1,4 @@
-#include "table/missing.h"
+#include "csv/missing.h"
 
 #include "base/memory.h"
 #include "base/number.h"
