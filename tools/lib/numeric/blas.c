@@ -46,10 +46,12 @@ __attribute__((section(".preinit_array"),
                                                             char **) = check_room_to_load;
 
 void blas_reserve_buffers(void) {
-    // This sets OpenMP's count too, to no more than OpenBLAS was built for. Dropping to one thread
-    // frees buffers enough for it.
+    // Dropping to one thread frees buffers enough for it.
     const bool has_room = address_space_left() >= 2.0 * omp_get_max_threads() * BUFFER_BYTES;
     openblas_set_num_threads(has_room ? omp_get_max_threads() : 1);
+    // OpenBLAS takes no more threads than it was built for. 0.3.21 tells OpenMP so; 0.3.29 does
+    // not.
+    omp_set_num_threads(openblas_get_num_threads());
     const size_t threads = (size_t)omp_get_max_threads();
     void **buffers = NEW(void *, threads);
     for (size_t t = 0; t < threads; t++)
