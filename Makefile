@@ -7,7 +7,7 @@ MPI ?= 0
 PREFIX ?= /usr/local
 BUILD ?= build
 
-include tools/common.mk
+include experiments/own-data/settings.mk tools/common.mk
 
 .DEFAULT_GOAL := all
 goals := $(or $(MAKECMDGOALS),all)

@@ -58,11 +58,5 @@ check: | $(filter all,$(goals))
 	@$(checker) -f experiments/lib/check.awk $(STUDIES:%=experiments/%/expected.tsv)
 	@$(checker) -f experiments/lib/headlines.awk -v page=README.md experiments/headlines.tsv
 
-# The user's names reach the script through the environment, unexpanded.
-STUDY_SETTINGS := CSV TARGET IGNORE OUT TASK POSITIVE GROUP CATEGORICAL ENCODING DELIMITER DECIMAL \
-    COMMENT MISSING SKIP SKIP_FOOTER HEADER
-$(foreach name,$(STUDY_SETTINGS),$(eval override $(name) := $$(value $(name))))
-export $(STUDY_SETTINGS)
-
 study: tools $(VERSIONS)
 	@experiments/own-data/study.sh $(BUILD) $(SEED) $(TEST)

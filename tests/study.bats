@@ -63,3 +63,11 @@ setup() {
     make study CSV=in.txt TARGET=y COMMENT='#' MISSING=-999 DELIMITER=blank OUT=out > /dev/null
     equal "$(sed -n '1p; 10p' out/stages/source.tsv | xargs)" 'x .y NA 0.841471'
 }
+
+@test "TASK=class makes classes of a few fractions" {
+    three_classes | pick x4 x5 .y=dose | sed 's/low$/0.5/; s/mid$/1/; s/top$/1.53125/' > doses.tsv
+    make study CSV=doses.tsv TARGET=dose TASK=class OUT=out > /dev/null
+    equal "$(tail -n +2 out/doses/confusion.tsv | cut -f 1 | xargs)" '0.5 1 1.53125'
+    grep -q '^| 1.53125 |' out/README.md
+    between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 0.995
+}
