@@ -33,11 +33,14 @@ examples() {
 
     # shellcheck source=/dev/null
     . "$prefix/share/bash-completion/completions/kp"
-    COMP_WORDS=(kp sv) COMP_CWORD=1 _kp
+    COMP_WORDS=(kp sv) COMP_CWORD=1
+    _kp
     equal "${COMPREPLY[*]}" 'svm svr'
-    COMP_WORDS=(kp svm --kernel p) COMP_CWORD=3 _kp
+    COMP_WORDS=(kp svm --kernel p) COMP_CWORD=3
+    _kp
     equal "${COMPREPLY[*]}" poly
-    COMP_WORDS=(kp gp --ar) COMP_CWORD=2 _kp
+    COMP_WORDS=(kp gp --ar) COMP_CWORD=2
+    _kp
     equal "${COMPREPLY[*]}" --ard
 
     make -C tree uninstall DESTDIR="$PWD/my stage" PREFIX=/opt/kp > /dev/null

@@ -88,22 +88,6 @@ static void warn_of_far_weights(const Data *train) {
              train->n, effective_rows);
 }
 
-// Boosting starts every row from the mean, and spends its rounds on the largest errors.
-static void warn_of_ruling_target(const Data *train) {
-    const Moments y = moments(train->y, train->n, 1);
-    for (size_t i = 0; i < train->n && y.sd > 0; i++)
-        if (square((train->y[i] - y.mean) / y.sd) > 0.9 * (double)train->n)
-            warn("one target, %g, holds nearly all of the variance and will rule the fit; mend it, "
-                 "or use --method forest",
-                 train->y[i]);
-}
-
-static void prepare(const Data *train) {
-    warn_of_far_weights(train);
-    if (!train->classes && given.method == TREES_BOOST)
-        warn_of_ruling_target(train);
-}
-
 static void fit(const Data *data) {
     const TreeSettings settings = settings_for(data);
     trees_fit(&model, data, &settings);
@@ -200,7 +184,7 @@ int main(int argc, char **argv) {
     static const Learner LEARNER = {.task = task,
                                     .regresses = true,
                                     .takes_weights = true,
-                                    .prepare = prepare,
+                                    .prepare = warn_of_far_weights,
                                     .fit = fit,
                                     .predict = predict,
                                     .report = report,
