@@ -12,7 +12,7 @@ load helpers
 @test "--features fixes the width, and --zero-based the first index" {
     equal "$(printf '1 1:2\n0\n' | kp from-libsvm --features 2)" "$(table 'x1 x2 .y' '2 0 1' '0 0 0')"
     equal "$(echo '1 0:2 1:3' | kp from-libsvm --zero-based --features 2)" "$(table 'x1 x2 .y' '2 3 1')"
-    echo '1 3:2' | refuses 1 'line 1: the index 3 is beyond --features 2' kp from-libsvm --features 2
+    echo '1 3:2' | refuses 1 'line 1: the index 3 is beyond the width of 2.*--features' kp from-libsvm --features 2
     echo 1 | refuses 1 --features kp from-libsvm
 }
 

@@ -4,6 +4,7 @@
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "csv/decode.h"
+#include "csv/delimiter.h"
 #include "csv/layout.h"
 #include "csv/spelling.h"
 #include "table/formats.h"
@@ -77,7 +78,7 @@ static Dialect given_dialect(void) {
 }
 
 static char find_delimiter(const char *text, char comment) {
-    const char delimiter = records_delimiter(text, comment);
+    const char delimiter = delimiter_find(text, comment);
     if (delimiter)
         return delimiter;
     check_for_blank_columns(text, comment);

@@ -6,6 +6,43 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [CONVERT_IN_EQUAL_PARTS] = "convert the file in parts, each with the same --features",
     [CONVERT_IN_PARTS] = "convert the file in parts",
     [STREAM_THE_REST] = "use fewer rows, or fit on a sample and stream the rest through --load",
+    [READ_AS_CSV] = "pipe it through from-csv first",
+    [READ_AS_UTF_16] = "from-csv reads such files, with --encoding UTF-16",
+    [READ_WITH_COMMENTS] = "pipe the file through from-csv --comment '{}' first",
+    [READ_WITH_TITLE] = "from-csv reads a table with a title or row names",
+    [READ_WITH_HEADER] = "a table with a header needs from-csv",
+    [READ_WITH_BLANKS] = "read them with from-csv --delimiter blank",
+    [READ_WITH_BLANKS_IF_MEANT] = "if spaces separate its columns, use from-csv --delimiter blank",
+    [READ_AS_LIBSVM] = "read it with from-libsvm",
+    [READ_ARFF_ROWS] =
+        "from-csv --skip {} --no-header --comment % takes its rows, without their names",
+    [SAVE_AS_CSV] = "save it as CSV, for from-csv",
+    [CONVERT_TO_UTF_8] = "unpack the file, or convert it with iconv",
+    [NAME_THE_ENCODING] =
+        "name the file's encoding with --encoding, such as WINDOWS-1252 or UTF-16",
+    [NAME_A_KNOWN_ENCODING] = "`iconv -l` lists the names for --encoding",
+    [CHOOSE_THE_DELIMITER] = "choose one with --delimiter",
+    [DROP_COMMENTS] = "use --comment '{}'",
+    [DROP_IF_COMMENT] = "if it is a comment, use --comment '{}'",
+    [SAY_IF_HEADER] = "use --no-header, or --header if those are the names",
+    [NAME_THE_COLUMN] = "give it one, or use --no-header if the line is data",
+    [RENAME_A_COLUMN] = "rename one, or use --no-header if the line is data",
+    [DROP_UNITS_OR_SKIP] = "remove it if it holds units, or use --skip {} if it is the header",
+    [SAY_IF_FOOTER] = "drop it with --skip-footer 1, or keep it with --skip-footer 0",
+    [DROP_A_SHORTER_FOOTER] = "use a smaller --skip-footer",
+    [SAY_IF_ROW_NAMES] = "use --row-names if the first is the row's name, or else mend the header "
+                         "or see --delimiter and --skip",
+    [MEND_THE_ROW] = "mend the row, or see --delimiter, --skip and --skip-footer",
+    [MEND_THE_ROW_OR_CUT_AT_BLANKS] =
+        "mend the row, or see --delimiter blank, --skip and --skip-footer",
+    [NAME_THE_DECIMAL_MARK] =
+        "say which mark the file uses with --decimal point or --decimal comma",
+    [KEEP_COMMAS_AS_TEXT] = "--decimal point keeps it as text",
+    [READ_DECIMAL_COMMAS] = "--decimal comma reads it as numbers",
+    [KEEP_ONE_LABEL] = "keep one, or use from-csv if the file is CSV",
+    [COUNT_FROM_ZERO] = "use --zero-based if this file's start at 0",
+    [GIVE_THE_WIDTH] = "if that is right, give the width with --features",
+    [GIVE_A_GREATER_WIDTH] = "raise --features",
 
     // Preparing, splitting and scoring
     [AUDIT_KNOWN_TRUTH] = "excess risk is measured from the Bayes risk, which labels alone do not "
@@ -18,6 +55,14 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [NAME_THE_TARGET_ONCE] = "give --target once, at the head of the pipe",
     [NAME_THE_TARGET] = "name the target with --target",
     [MAKE_FEWER_ROWS] = "use fewer --rows",
+    [MEND_OR_CATEGORIZE] = "most of the column is numbers, so mend the cell, or name the column in "
+                           "--categorical or --ignore",
+    [MAKE_PLAIN_OR_CATEGORIZE] =
+        "make them plain numbers, or name the column in --categorical or --ignore",
+    [CONFIRM_CATEGORIES] = "--categorical confirms that",
+    [KEEP_AS_CATEGORIES] = "--categorical keeps it",
+    [IGNORE_THE_COLUMN] = "--ignore leaves it out",
+    [GROUP_THE_LEVELS] = "group them, or use --ignore",
 
     // Fitting
     [SAVE_A_MODEL] = "--save writes one",

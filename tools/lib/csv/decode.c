@@ -18,11 +18,8 @@ static size_t last_line_number(const char *text) {
 
 static _Noreturn void fail_to_decode(const char *text, const char *encoding) {
     if (!encoding)
-        fail("line %zu is not valid UTF-8 text; unpack the file, or convert it with iconv",
-             last_line_number(text));
-    fail("line %zu is not valid %s text; name the file's encoding with --encoding, such as "
-         "WINDOWS-1252 or UTF-16",
-         last_line_number(text), encoding);
+        fail_with(CONVERT_TO_UTF_8, "line %zu is not valid UTF-8 text", last_line_number(text));
+    fail_with(NAME_THE_ENCODING, "line %zu is not valid %s text", last_line_number(text), encoding);
 }
 
 // Converts the `waiting` bytes of a chunk, and leaves in it those of a character that runs into
@@ -43,7 +40,7 @@ static bool convert(iconv_t converter, char *chunk, size_t *waiting, bool is_las
 char *decode_file(FILE *file, const char *name, const char *encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding ? encoding : "UTF-8");
     if ((intptr_t)converter == -1)
-        fail_usage("--encoding: '%.80s' is not known; `iconv -l` lists the names", encoding);
+        fail_usage_with(NAME_A_KNOWN_ENCODING, "the encoding '%.80s' is not known", encoding);
     char chunk[CHUNK], *text = NULL;
     size_t size = 0, capacity = 0, waiting = 0, unbroken = 0;
     do {

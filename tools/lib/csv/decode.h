@@ -3,5 +3,5 @@
 
 #include <stdio.h>
 
-// Drops a BOM. `encoding` is NULL for a tool that has no --encoding, and takes only UTF-8.
+// Drops a BOM. `encoding` is NULL where the user has no choice but UTF-8.
 char *decode_file(FILE *file, const char *name, const char *encoding);

@@ -146,37 +146,36 @@ static void check_names(const Records *records, size_t header) {
     for (size_t c = 0; c < record->count; c++) {
         const char *name = record_cell(records, header, c);
         if (!*name && c > 0 && !records_lack_column(records, header + 1, c))
-            fail("line %zu, column %zu: the column has no name; give it one, or use --no-header if "
-                 "the line is data",
-                 record->line, c + 1);
+            fail_with(NAME_THE_COLUMN, "line %zu, column %zu: the column has no name", record->line,
+                      c + 1);
         if (*name && dictionary_find(&seen, name) != ABSENT)
-            fail("line %zu, column %zu: '%.80s' is the name of an earlier column too; rename one, "
-                 "or use --no-header if the line is data",
-                 record->line, c + 1, name);
+            fail_with(RENAME_A_COLUMN,
+                      "line %zu, column %zu: '%.80s' is the name of an earlier column too",
+                      record->line, c + 1, name);
         dictionary_add(&seen, name);
     }
     dictionary_free(&seen);
 }
 
 static void check_comment(const Records *records, size_t header, const Missing *missing) {
-    const char mark = record_comment_mark(records, header);
+    const char *mark = record_comment_mark(records, header);
     if (!mark)
         return;
     size_t r = header;
-    while (r < records->count && record_comment_mark(records, r) == mark)
+    while (r < records->count && record_comment_mark(records, r) &&
+           *record_cell(records, r, 0) == *mark)
         r++;
     if (r < records->count && looks_like_names(records, r, missing))
-        fail("line %zu looks like a comment, and line %zu like the header; use --comment '%c'",
-             records->records[header].line, records->records[r].line, mark);
+        fail_with_value(DROP_COMMENTS, mark,
+                        "line %zu looks like a comment, and line %zu like the header",
+                        records->records[header].line, records->records[r].line);
 }
 
 void header_check(const Records *records, size_t header, const Missing *missing) {
     const size_t line = records->records[header].line;
     const Shape shape = shape_of(records, header);
     if (shape.numbers == shape.filled)
-        fail("line %zu holds only numbers, so it may not be a header; use --no-header, or --header "
-             "if those are the names",
-             line);
+        fail_with(SAY_IF_HEADER, "line %zu holds only numbers, so it may not be a header", line);
     check_comment(records, header, missing);
     if (!record_comment_mark(records, header) && contrast_of(records, header, missing).words == 0)
         check_names(records, header);
@@ -198,8 +197,8 @@ static void warn_of_rows(const Records *records, size_t header) {
     for (size_t r = header + 1; r < records->count; r++) {
         const size_t line = records->records[r].line;
         if (looks_like_comment(records, r)) {
-            warn("line %zu is read as a row; if it is a comment, use --comment '%c'", line,
-                 record_comment_mark(records, r));
+            warn_with_value(DROP_IF_COMMENT, record_comment_mark(records, r),
+                            "line %zu is read as a row", line);
             return;
         }
         if (are_alike(records, header, r)) {
@@ -209,20 +208,23 @@ static void warn_of_rows(const Records *records, size_t header) {
     }
 }
 
+static void warn_of_second_header(size_t line) {
+    char lines_above[NUMBER_TEXT];
+    number_print((double)(line - 1), lines_above);
+    warn_with_value(DROP_UNITS_OR_SKIP, lines_above,
+                    "line %zu has words above columns of numbers, but is read as a row", line);
+}
+
 void header_warn(const Records *records, size_t header, const Missing *missing) {
     const size_t line = records->records[header].line;
     if (looks_like_data(records, header, missing))
-        warn("line %zu looks like data, but is read as the header; use --no-header, or --header "
-             "if those are the names",
-             line);
+        warn_with(SAY_IF_HEADER, "line %zu looks like data, but is read as the header", line);
     else if (looks_like_comment(records, header) && !looks_like_names(records, header, missing))
-        warn("line %zu is read as the header; if it is a comment, use --comment '%c'", line,
-             record_comment_mark(records, header));
+        warn_with_value(DROP_IF_COMMENT, record_comment_mark(records, header),
+                        "line %zu is read as the header", line);
     else if (!looks_like_comment(records, header + 1) &&
              looks_like_names(records, header + 1, missing))
-        warn("line %zu has words above columns of numbers, but is read as a row; remove it if it "
-             "holds units, or use --skip %zu if it is the header",
-             records->records[header + 1].line, records->records[header + 1].line - 1);
+        warn_of_second_header(records->records[header + 1].line);
     else
         warn_of_rows(records, header);
 }

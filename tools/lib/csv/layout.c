@@ -17,9 +17,8 @@ static void check_footer(const Records *records, size_t width) {
     for (size_t k = 0; k < LENGTH(SUMMARIES); k++)
         is_footer |= strcasecmp(first, SUMMARIES[k]) == 0;
     if (is_footer)
-        fail("line %zu: '%.60s' looks like a footer; drop it with --skip-footer 1, or keep it with "
-             "--skip-footer 0",
-             records->records[last].line, first);
+        fail_with(SAY_IF_FOOTER, "line %zu: '%.60s' looks like a footer",
+                  records->records[last].line, first);
 }
 
 // Whether the rows' first cells are rising whole numbers, as pandas and R number their rows.
@@ -50,10 +49,9 @@ static void name_the_row_names(Records *records, size_t header, bool is_known) {
         return;
     const Record *names = &records->records[header], *row = names + 1;
     if (!is_known && records->dialect.delimiter != '\t' && !(names->is_quoted && row->is_quoted))
-        fail(
-            "line %zu, column %zu: every row has one cell more than the header; use --row-names "
-            "if the first is the row's name, or else mend the header or see --delimiter and --skip",
-            row->line, row->count);
+        fail_with(SAY_IF_ROW_NAMES,
+                  "line %zu, column %zu: every row has one cell more than the header", row->line,
+                  row->count);
     record_indent(records, header);
 }
 
@@ -86,21 +84,28 @@ static void plan_named(Plan *plan, const Records *records, size_t header) {
     }
 }
 
+static _Noreturn void fail_as_comment(const Record *suspect, const Record *other,
+                                      const char *mark) {
+    fail_with_value(DROP_IF_COMMENT, mark, "line %zu has %zu cells, against %zu on line %zu",
+                    suspect->line, suspect->count, other->count, other->line);
+}
+
 static void check_width(const Records *records, size_t header, size_t r, size_t needed) {
     const Record *record = &records->records[r];
     const size_t width = records->records[header].count;
     if (record->count >= needed && record_span(records, r) <= width)
         return;
-    const size_t suspect = record_comment_mark(records, r) ? r : header;
-    if (record_comment_mark(records, suspect))
-        fail("line %zu has %zu cells, but line %zu has %zu; if line %zu is a comment, use "
-             "--comment '%c'",
-             record->line, record->count, records->records[header].line, width,
-             records->records[suspect].line, record_comment_mark(records, suspect));
-    fail("line %zu, column %zu: the row has %zu cells, but the first line has %zu; "
-         "mend the row, or see --delimiter%s, --skip and --skip-footer",
-         record->line, min_size(record->count, width) + 1, record->count, width,
-         width == 1 && strchr(record_cell(records, header, 0), ' ') ? " blank" : "");
+    const Record *names = &records->records[header];
+    const char *row_mark = record_comment_mark(records, r);
+    const char *header_mark = record_comment_mark(records, header);
+    if (row_mark)
+        fail_as_comment(record, names, row_mark);
+    if (header_mark)
+        fail_as_comment(names, record, header_mark);
+    const bool may_have_blanks = width == 1 && strchr(record_cell(records, header, 0), ' ');
+    fail_with(may_have_blanks ? MEND_THE_ROW_OR_CUT_AT_BLANKS : MEND_THE_ROW,
+              "line %zu, column %zu: the row has %zu cells, but the first line has %zu",
+              record->line, min_size(record->count, width) + 1, record->count, width);
 }
 
 static Table *build(const Records *records, size_t body, const Plan *plan, const Missing *missing) {
@@ -140,7 +145,8 @@ static Plan plan_columns(const Records *records, size_t header, bool is_named) {
 
 Table *layout_table(Records *records, Layout layout) {
     if (layout.footer != SIZE_MAX && layout.footer >= records->count)
-        fail("--skip-footer %zu leaves the input empty", layout.footer);
+        fail_with(DROP_A_SHORTER_FOOTER, "a footer of %zu rows leaves the input empty",
+                  layout.footer);
     if (layout.footer != SIZE_MAX)
         records->count -= layout.footer;
     const bool guesses = !layout.no_header && !layout.is_header_known;

@@ -38,11 +38,10 @@ static void check_label(const Parser *parser, const char *label) {
         fail("line %zu starts with '%.40s', not with a label; put any number first", parser->line,
              label);
     if (label[strspn(label, DIGITS "+-,")] == '\0' && strchr(label, ','))
-        fail("line %zu: '%.40s' is several labels, but a row can have only one; keep one, or use "
-             "from-csv if the file is CSV",
-             parser->line, label);
-    fail("line %zu: the label '%.40s' is not a number; a table with a header needs from-csv",
-         parser->line, label);
+        fail_with(KEEP_ONE_LABEL,
+                  "line %zu: '%.40s' is several labels, but a row can have only one", parser->line,
+                  label);
+    fail_with(READ_WITH_HEADER, "line %zu: the label '%.40s' is not a number", parser->line, label);
 }
 
 // The feature that an index stands for, counted from 0.
@@ -53,11 +52,11 @@ static size_t feature_of(const Parser *parser, const char *index) {
              first);
     const size_t number = strtoul(index, NULL, 10); // the greatest there is, on overflow
     if (number < first)
-        fail("line %zu has the index 0, but indices start at 1; use --zero-based if this file's "
-             "start at 0",
-             parser->line);
+        fail_with(COUNT_FROM_ZERO, "line %zu has the index 0, but indices start at 1",
+                  parser->line);
     if (number - first >= features && features != SIZE_MAX)
-        fail("line %zu: the index %.40s is beyond --features %zu", parser->line, index, features);
+        fail_with(GIVE_A_GREATER_WIDTH, "line %zu: the index %.40s is beyond the width of %zu",
+                  parser->line, index, features);
     if (number - first >= MOST_FEATURES)
         fail("line %zu: the index %.40s is too large; a dense table is limited to %d features",
              parser->line, index, MOST_FEATURES);
@@ -151,7 +150,7 @@ Table *libsvm_table(char *text, LibsvmSettings settings) {
         read_row(&parser, line);
     }
     if (parser.table->rows > 0 && parser.width == 0)
-        fail("no line has an index:value pair; if that is right, give the width with --features");
+        fail_with(GIVE_THE_WIDTH, "no line has an index:value pair");
     add_columns(&parser);
     sparse_release(parser.values);
     return parser.table;

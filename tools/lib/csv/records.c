@@ -11,8 +11,6 @@
 // Anything less strict lets an unclosed quote swallow rows in silence.
 enum { CSV_OPTIONS = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
 
-static const char DELIMITERS[] = ",;\t|";
-
 typedef struct {
     Records out;
     size_t record_room, cell_room;
@@ -20,7 +18,7 @@ typedef struct {
     Record open; // the record being read; its line is 0 until it has begun
     size_t line, open_bytes;
     bool has_text;
-    char comment_mark; // that the open record starts with
+    const char *comment_mark; // that the open record starts with
 } Parser;
 
 // Copies a cell with each tab, line break and no-break space as a space. Returns its length.
@@ -75,8 +73,8 @@ static int is_plain_space(unsigned char c) {
     return c == ' ';
 }
 
-static char comment_mark(const char *text) {
-    return (char)(*text == '#' || *text == '%' ? *text : '\0');
+static const char *comment_mark(const char *text) {
+    return *text == '#' ? "#" : *text == '%' ? "%" : NULL;
 }
 
 // A quote within an unquoted cell is text, as in 3" or 5'10". But one that follows another
@@ -134,7 +132,7 @@ static bool read_line(Parser *parser, struct csv_parser *csv, const char *line) 
 }
 
 // Feeds libcsv a line at a time, so that lines can be counted. False on a misplaced quote.
-static bool run(Parser *parser, const char *text, size_t most_records) {
+static bool parse_lines(Parser *parser, const char *text, size_t most_records) {
     const char delimiter = parser->out.dialect.delimiter;
     struct csv_parser csv;
     csv_init(&csv, CSV_OPTIONS);
@@ -154,11 +152,11 @@ static bool run(Parser *parser, const char *text, size_t most_records) {
 
 Records records_parse(const char *text, Dialect dialect, size_t line) {
     Parser parser = {.out.dialect = dialect, .line = line};
-    if (run(&parser, text, SIZE_MAX))
+    if (parse_lines(&parser, text, SIZE_MAX))
         return parser.out;
     if (parser.comment_mark)
-        fail("line %zu has a stray quote; if the line is a comment, use --comment '%c'",
-             parser.open.line, parser.comment_mark);
+        fail_with_value(DROP_IF_COMMENT, parser.comment_mark, "line %zu has a stray quote",
+                        parser.open.line);
     fail("line %zu, column %zu: a quote is unclosed or stands inside a cell; "
          "put that cell in quotes and double the quotes within it",
          parser.open.line, parser.open.count + 1);
@@ -166,7 +164,7 @@ Records records_parse(const char *text, Dialect dialect, size_t line) {
 
 Records records_sample(const char *text, Dialect dialect) {
     Parser parser = {.out.dialect = dialect, .line = 1};
-    run(&parser, text, SAMPLED_RECORDS);
+    parse_lines(&parser, text, SAMPLED_RECORDS);
     return parser.out;
 }
 
@@ -176,6 +174,12 @@ void records_free(Records *records) {
     free(records->bytes);
 }
 
+char *records_take_bytes(Records *records) {
+    char *bytes = records->bytes;
+    records->bytes = NULL;
+    return bytes;
+}
+
 size_t record_span(const Records *records, size_t record) {
     size_t span = records->records[record].count;
     while (span > 0 && *record_cell(records, record, span - 1) == '\0')
@@ -183,9 +187,9 @@ size_t record_span(const Records *records, size_t record) {
     return span;
 }
 
-char record_comment_mark(const Records *records, size_t record) {
+const char *record_comment_mark(const Records *records, size_t record) {
     if (records->records[record].is_quoted)
-        return '\0';
+        return NULL;
     return comment_mark(record_cell(records, record, 0));
 }
 
@@ -205,36 +209,4 @@ void record_indent(Records *records, size_t record) {
     r->first = records->cell_count;
     r->count++;
     records->cell_count += r->count;
-}
-
-// How many of the first records have the commonest width above 1; 0 if most are not cut at all.
-static size_t evenness(const char *text, Dialect dialect) {
-    Records sample = records_sample(text, dialect);
-    const Record *records = sample.records;
-    size_t best = 0, cut = 0;
-    for (size_t r = 0; r < sample.count; r++) {
-        size_t alike = 0;
-        for (size_t other = 0; other < sample.count && records[r].count > 1; other++)
-            alike += records[other].count == records[r].count;
-        best = max_size(best, alike);
-        cut += records[r].count > 1;
-    }
-    records_free(&sample);
-    return 2 * cut >= sample.count ? best : 0;
-}
-
-char records_delimiter(const char *text, char comment) {
-    static const char *const NAMES[] = {"comma", "semicolon", "tab", "bar"};
-    size_t score[LENGTH(NAMES)], best = 0;
-    for (size_t k = 0; k < LENGTH(NAMES); k++) {
-        score[k] = evenness(text, (Dialect){DELIMITERS[k], comment});
-        best = score[k] > score[best] ? k : best;
-    }
-    if (score[best] == 0)
-        return '\0';
-    for (size_t k = best + 1; k < LENGTH(NAMES); k++)
-        if (score[k] == score[best])
-            fail("both the %s and the %s cut the lines evenly; choose one with --delimiter",
-                 NAMES[best], NAMES[k]);
-    return DELIMITERS[best];
 }

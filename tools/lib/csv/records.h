@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define DELIMITERS ",;\t|" // the usual ones
+
 enum { SAMPLED_RECORDS = 200 };
 enum { BLANKS = '\n' }; // as a delimiter, which no line end can be: any run of spaces and tabs
 
@@ -35,19 +37,16 @@ static inline const char *record_cell(const Records *records, size_t record, siz
 
 size_t record_span(const Records *records, size_t record); // its cells up to the last filled one
 
-// The # or % that the record starts with, as comments do, or else 0.
-char record_comment_mark(const Records *records, size_t record);
+// The "#" or "%" that the record starts with, as comments do, or else NULL.
+const char *record_comment_mark(const Records *records, size_t record);
 
 // Whether the column is empty from that record on.
 bool records_lack_column(const Records *records, size_t record, size_t column);
 
 void record_indent(Records *records, size_t record); // puts an empty cell before its first
 
-// The delimiter that cuts the first lines most evenly, or 0 if none cuts most of them. Fails if
-// two do equally well.
-char records_delimiter(const char *text, char comment);
-
 // `line` is the number of the text's first line.
 Records records_parse(const char *text, Dialect dialect, size_t line);
 Records records_sample(const char *text, Dialect dialect); // the first, up to any broken quote
 void records_free(Records *records);
+char *records_take_bytes(Records *records); // for a table that is to outlive the records

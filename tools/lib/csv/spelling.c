@@ -130,9 +130,8 @@ static char settle_mark(const Table *table, const Column *column, Survey found, 
         return '.';
     if (evidence == FITS_COMMA && found.has_comma)
         return ',';
-    fail_at_cell(table, column, found.marked,
-                 "could have a decimal mark or a thousands separator; say which mark the file "
-                 "uses with --decimal point or --decimal comma");
+    fail_at_cell_with(NAME_THE_DECIMAL_MARK, table, column, found.marked,
+                      "could have a decimal mark or a thousands separator");
 }
 
 // Notes the first cell that loses something, or whose comma is not expected to be a decimal mark.
@@ -167,10 +166,10 @@ static void settle_mixed_marks(const Table *table, Survey *surveys, bool suggest
         if (!suggests_commas)
             surveys[c].fits = 0;
         if (tally_column(&told, table->columns[c]->name))
-            warn("column '%.200s' has commas, but '%.200s' has decimal points; %s",
-                 table->columns[c]->name, table->columns[pointed]->name,
-                 suggests_commas ? "it is read as numbers, and --decimal point keeps it as text"
-                                 : "it stays text, and --decimal comma reads it as numbers");
+            warn_with(suggests_commas ? KEEP_COMMAS_AS_TEXT : READ_DECIMAL_COMMAS,
+                      "column '%.200s' has commas, but '%.200s' has decimal points; it %s",
+                      table->columns[c]->name, table->columns[pointed]->name,
+                      suggests_commas ? "is read as numbers" : "stays text");
     }
     tally_report(&told, warn, "there are such commas");
 }

@@ -15,15 +15,12 @@ static Encoding fit_numbers(const Table *table, const Column *column, const size
             warn("column '%.200s' is empty in every train row; its gaps become 0", column->name);
         return (Encoding){.kind = ENCODE_NUMBER, .fill = text_copy("0")};
     }
-    double *values = column_numbers(table, column, rows, count,
-                                    "most of the column is numbers, so mend the cell, or name the "
-                                    "column in --categorical or --ignore");
+    double *values = column_numbers_with(MEND_OR_CATEGORIZE, table, column, rows, count);
     double *sorted = sorted_copy(values, count);
     if (numbers_look_like_ids(column->name, values, sorted, count, table->rows) &&
         tally_column(&doubts->numbered, column->name))
-        warn(
-            "column '%.200s' looks like a row id, yet is used as a feature; --ignore leaves it out",
-            column->name);
+        warn_with(IGNORE_THE_COLUMN,
+                  "column '%.200s' looks like a row id, yet is used as a feature", column->name);
     const Encoding encoding = {.kind = ENCODE_NUMBER, .fill = NEW(char, NUMBER_TEXT)};
     number_print(quantile(sorted, count, 0.5), encoding.fill);
     free(values);
@@ -44,13 +41,14 @@ static void check_quantities(const Table *table, const Column *column, const siz
         return;
     const char *text = cell(column, example);
     if (levels > FEW_LEVELS)
-        fail_at_cell(table, column, example,
-                     "and the cells like it look like quantities or dates, not categories; make "
-                     "them plain numbers, or name the column in --categorical or --ignore");
+        fail_at_cell_with(MAKE_PLAIN_OR_CATEGORIZE, table, column, example,
+                          "and the cells like it look like quantities or dates, not categories");
     if ((!is_letter(*text) || levels == count) && tally_column(&doubts->quantities, column->name))
-        warn("column '%.200s': cells such as '%.40s' look like quantities or dates, but become %zu "
-             "categories; --categorical confirms that",
-             column->name, text, levels);
+        warn_with(
+            CONFIRM_CATEGORIES,
+            "column '%.200s': cells such as '%.40s' look like quantities or dates, but become %zu "
+            "categories",
+            column->name, text, levels);
 }
 
 // Whether the text is really categories. Says why not, or stops where the user must decide.
@@ -60,9 +58,11 @@ static bool are_categories(const Table *table, const Column *column, const size_
     if (!is_mostly_unique || !levels_look_like_ids(column->name, levels))
         check_quantities(table, column, rows, count, levels->count, doubts);
     if (is_mostly_unique && tally_column(&doubts->left_out, column->name))
-        warn("column '%.200s' looks like a row id or free text, with %zu values in %zu rows, and "
-             "is left out; --categorical keeps it",
-             column->name, levels->count, count);
+        warn_with(
+            KEEP_AS_CATEGORIES,
+            "column '%.200s' looks like a row id or free text, with %zu values in %zu rows, and "
+            "is left out",
+            column->name, levels->count, count);
     return !is_mostly_unique;
 }
 
@@ -74,8 +74,8 @@ static Encoding fit_levels(const Table *table, const Column *column, const size_
         return (Encoding){.kind = ENCODE_SET_ASIDE};
     }
     if (levels.count > MOST_LEVELS)
-        fail("column '%.200s' has %zu levels, and the limit is %d; group them, or use --ignore",
-             column->name, levels.count, MOST_LEVELS);
+        fail_with(GROUP_THE_LEVELS, "column '%.200s' has %zu levels, and the limit is %d",
+                  column->name, levels.count, MOST_LEVELS);
     const char *first = NULL, *second = NULL;
     if (levels_look_alike(&levels, &first, &second) && tally_column(&doubts->alike, column->name))
         warn("column '%.200s': '%.80s' and '%.80s' differ only in case, spaces or typing, but are "

@@ -37,12 +37,11 @@ static bool is_arff(const char *text) {
 }
 
 static _Noreturn void fail_as_arff(const char *text, size_t line) {
+    static const char CAUSE[] = "this is Weka's ARFF format, which no tool reads";
     for (; *text; text = next_line(text), line++)
         if (starts_with(text, "@data"))
-            fail("this is Weka's ARFF format, which no tool reads; from-csv --skip %zu --no-header "
-                 "--comment %% takes its rows, without their names",
-                 line);
-    fail("this is Weka's ARFF format, which no tool reads; save it as CSV, for from-csv");
+            fail_with_value(READ_ARFF_ROWS, text_format("%zu", line), CAUSE);
+    fail_with(SAVE_AS_CSV, CAUSE);
 }
 
 static bool is_json(const char *text) {
@@ -86,9 +85,9 @@ void refuse_other_formats(const char *text, size_t line) {
     if (is_arff(text))
         fail_as_arff(text, line);
     if (is_json(text))
-        fail("this looks like JSON, which no tool reads; save it as CSV, for from-csv");
+        fail_with(SAVE_AS_CSV, "this looks like JSON, which no tool reads");
     if (is_libsvm(text))
-        fail("this looks like LIBSVM's label index:value format; read it with from-libsvm");
+        fail_with(READ_AS_LIBSVM, "this looks like LIBSVM's label index:value format");
 }
 
 // A line's words between blanks, where a quoted text is one word.
@@ -144,9 +143,7 @@ void check_for_blank_columns(const char *text, char comment) {
     }
     const size_t most = count / 2 + count % 2; // of the rows below the first
     if (width > 1 && even >= most && plain >= most)
-        fail("the columns seem to be separated by spaces; read them with from-csv --delimiter "
-             "blank");
+        fail_with(READ_WITH_BLANKS, "the columns seem to be separated by spaces");
     if (width > 1 && (plain >= most || (even >= most && possible >= most)))
-        warn("the input is read as one column; if spaces separate its columns, use from-csv "
-             "--delimiter blank");
+        warn_with(READ_WITH_BLANKS_IF_MEANT, "the input is read as one column");
 }

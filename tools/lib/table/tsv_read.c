@@ -58,10 +58,10 @@ static char *cut_line(char *start, const char *end, size_t line) {
         stop--;
     *stop = '\0';
     const size_t clean = strcspn(start, "\r");
+    if (start[clean] == '\r')
+        fail_with(READ_AS_CSV, "line %zu has a carriage return inside it", line);
     if (start + clean != stop)
-        fail("line %zu has a %s; from-csv reads such files%s", line,
-             start[clean] ? "carriage return inside it" : "NUL byte",
-             start[clean] ? "" : ", with --encoding UTF-16");
+        fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", line);
     return newline + 1;
 }
 
@@ -135,16 +135,16 @@ static void read_chunk(TsvReader *reader, Text *text) {
 static void check_single_column(const TsvReader *reader, const char *sample) {
     const char *header = reader->unchecked, *delimiter = strpbrk(header, ",;|");
     if (*header == '#' && strpbrk(sample + strlen(header), ",;|\t"))
-        fail("line %zu looks like a comment; pipe the file through from-csv --comment '#' first",
-             reader->header_line);
+        fail_with_value(READ_WITH_COMMENTS, "#", "line %zu looks like a comment",
+                        reader->header_line);
     if (delimiter)
-        fail("line %zu has '%c' but no tab, so this looks like CSV; pipe it through from-csv first",
-             reader->header_line, *delimiter);
+        fail_with(READ_AS_CSV, "line %zu has '%c' but no tab, so this looks like CSV",
+                  reader->header_line, *delimiter);
     if (!strchr(sample, '\t'))
         check_for_blank_columns(sample, '\0');
 }
 
-// Names the tool to use, if the header and the first rows are in some other format.
+// Stops if the header and the first rows are in some other format.
 static void check_format(TsvReader *reader, const Text *rows) {
     char *sample = text_format("%s\n%.*s", reader->unchecked,
                                (int)min_size(rows->size, SAMPLED_BYTES), rows->bytes);
@@ -167,11 +167,9 @@ static void cut_rows(TsvReader *reader, Table *table, const char *end) {
             fail("line %zu, column '%.200s': the row ends after %zu of the header's %zu cells",
                  reader->line, reader->names[count], count, width);
         if (count > width)
-            fail("line %zu, column %zu: the row has %zu cells, but the header has %zu%s",
-                 reader->line, width + 1, count, width,
-                 reader->line == reader->header_line + 1
-                     ? "; from-csv reads a table with a title or row names"
-                     : "");
+            fail_with(reader->line == reader->header_line + 1 ? READ_WITH_TITLE : NO_REMEDY,
+                      "line %zu, column %zu: the row has %zu cells, but the header has %zu",
+                      reader->line, width + 1, count, width);
         table->lines[table->rows++] = reader->line;
     }
 }
