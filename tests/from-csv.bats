@@ -79,7 +79,8 @@ gives() {
 
 @test "a first line that looks like data draws a warning, and one that can't be names an error" {
     for file in '5.1,3.5,a\n4.9,3.0,a\n6.3,2.9,b' 'Ann,31\nBo,45' 'Ann,1985\nBo,1990' 'red,yes\nblue,no\nred,no' \
-        '1,NA,3\n4,5,6' 'a;1,5\nb;2' '2024-01-05,3.5,x\n2024-01-06,2,y' '1,2,3,a\n2,5,1,a'; do
+        '1,NA,3\n4,5,6' 'a;1,5\nb;2' '2024-01-05,3.5,x\n2024-01-06,2,y' '1,2,3,a\n2,5,1,a' \
+        'Ann,1912,1987\nBo,1930,2001' '9,7,4,2,1,a\n8,7,5,3,1,b'; do
         printf '%b\n' "$file" | says 'warning: line 1 looks like data.*--no-header' kp from-csv
     done
     for file in '5.1,5.1,a\n4.9,3.0,b' 'y,n,y\nn,n,y' '5.1,,a\n4.9,3.0,b'; do
@@ -93,6 +94,11 @@ gives() {
     gives 'Title\nland,1990,2000\nPeru,1.5,2\n' '' 'land 1990 2000' 'Peru 1.5 2'
     gives '0,1,kind\n0.5,2,a\n' '' '0 1 kind' '0.5 2 a'
     gives 'rat,10,20,30\nA,1,5,2\n' '' 'rat 10 20 30' 'A 1 5 2'
+    gives 'country,1990,2000\nA,1995,2001\nB,1800,2200\n' '' 'country 1990 2000' 'A 1995 2001' 'B 1800 2200'
+    gives 'land,2021,2022\nA,1995,2001\n' '' 'land 2021 2022' 'A 1995 2001'
+    gives 'sample,1100,1098,1096\nA,0.11,0.12,0.1\n' '' 'sample 1100 1098 1096' 'A 0.11 0.12 0.1'
+    gives 'sample,1100,1050,900\nA,0.11,0.12,0.1\n' '' 'sample 1100 1050 900' 'A 0.11 0.12 0.1'
+    gives 'rat,0.3,0.2,0.1\nA,1,5,2\n' '' 'rat 0.3 0.2 0.1' 'A 1 5 2'
     gives 'male,age\nmale,30\nfemale,40\n' '' 'male age' 'male 30' 'female 40'
 }
 
@@ -127,10 +133,30 @@ gives() {
     printf 'a,b\nx,2\n\ny,4,5\nz,1,1\n' | refuses 1 'line 4, column 3' kp from-csv
 }
 
-@test "R's row names become .index, where the extra cell can be nothing else" {
-    gives '"x","y"\n"A",0.5,2\n"B",1,\n' '' '.index x y' 'A 0.5 2' 'B 1 NA'
+@test "rows of numbers are no title, and a title that could be a table draws a warning" {
+    for rows in "a,b\n$(seq -f '%g,7' 15)" 'a,b\n1,NA' '1,2\n3,4' 'a\n1\n2'; do
+        printf '%b\n\nstat,a,b\nmean,8,7\nsd,4,0\n' "$rows" | refuses 1 '--skip|--no-header' kp from-csv
+    done
+    printf 'name,age\nAnn,31\nBo,45\n\nstat,a,b\nmean,8,7\n' > in.csv
+    says 'warning: the lines above line 5.*--skip 4 ' kp from-csv < in.csv
+    gives "$(cat in.csv)" '--skip 4' 'stat a b' 'mean 8 7'
+    gives 'Sales\nby town\n\nExported,2024\na,b,c\n1,2,3\n' '' 'a b c' '1 2 3'
+    gives 'Sales\n2024\na,b\n1,2\n' '' 'a b' '1 2'
+}
+
+@test "a cell more in every row is taken in silence only if it is R's own row number" {
+    for file in '"x","y"\n"A",0.5,2\n"B",1,' 'x\ty\nA\t0.5\t2\nB\t1\t'; do
+        printf '%b\n' "$file" | says 'warning.*--row-names' kp from-csv > out.tsv
+        table '.index x y' 'A 0.5 2' 'B 1 NA' | cmp - out.tsv
+    done
+    for file in '"city","pop"\n"Paris",2,148\n"Lyon",1,513\n"Nice",1,342' 'x\ty\n1\t5\t6\n2\t7\t8' \
+        '"age","income"\n"34","50","1"\n"51","62","0"'; do
+        printf '%b\n' "$file" | says 'warning.*--row-names' kp from-csv --quiet
+    done
+    for file in 'age\tincome\n34\t50\t1\n51\t62\t0\n29\t41\t1' 'age\tincome\n29\t50\t1\n34\t62\t0'; do
+        printf '%b\n' "$file" | refuses 1 'line 2, column 3.*--row-names' kp from-csv
+    done
     gives '"x" "y"\n"1" 0.5 2\n"2" 1 3\n' '--delimiter blank' 'x y' '0.5 2' '1 3'
-    gives 'x\ty\nA\t0.5\t2\n' '' '.index x y' 'A 0.5 2'
     gives 'x,y\nA,0.5,\nB,1,\n' '' 'x y' 'A 0.5' 'B 1'
     printf 'fruit,price\napple,1,5\npear,2,5\n' | refuses 1 'line 2, column 3.*--row-names' kp from-csv
     gives 'x,y\nA,0.5,2\n' --row-names '.index x y' 'A 0.5 2'
@@ -147,6 +173,15 @@ gives() {
     printf 'full name\nAnn Lee\nBo Ek\n' > names.csv
     equal "$(kp from-csv < names.csv 2>&1)" "$(cat names.csv)"
     gives 'a b c\n1  3\n' '--delimiter blank --no-header --skip 1' 'c1 c2' '1 3'
+}
+
+@test "spaces between thousands do not cut a single column" {
+    equal "$(printf 'annual salary\n52 000\n61 500\n48 250\n70 000\n' | kp from-csv --quiet 2>&1)" \
+        "$(printf 'annual salary\n52000\n61500\n48250\n70000')"
+    equal "$(printf 'net price\n1 200.5 €\nNA\n3 100 250 €\n' | kp from-csv --quiet 2>&1 | paste -sd /)" \
+        'net price/1200.5/NA/3100250'
+    printf 'x y\n52 100\n61 500\n' | says 'warning.*--delimiter blank' kp from-csv > out.tsv
+    equal "$(paste -sd / out.tsv)" 'x y/52100/61500'
 }
 
 @test "LIBSVM, ARFF and JSON are named, by from-csv and by the tools that read TSV" {

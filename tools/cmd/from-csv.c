@@ -1,20 +1,13 @@
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "csv/decode.h"
-#include "csv/delimiter.h"
-#include "csv/layout.h"
-#include "csv/spelling.h"
-#include "table/formats.h"
+#include "stage/csv_import.h"
 
 static const char *const MARKS[] = {"auto", "point", "comma", NULL};
 
-static const char *delimiter_name, *comment_name, *missing_words, *encoding = "UTF-8";
-static int decimal = DECIMAL_AUTO;
-static size_t skip = 0;
-static Layout layout = {.footer = UNSET};
+static const char *delimiter_name, *comment_name, *missing_words;
+static CsvSettings settings;
 
 static const Option OPTIONS[] = {
     {"delimiter", "C",
@@ -24,16 +17,17 @@ static const Option OPTIONS[] = {
     {"missing", "WORD", "these words mean a missing cell, in place of NA, NaN, ? and the like",
      .text = &missing_words, .takes_list = true},
     {"encoding", "NAME", "any that `iconv -l` lists, such as WINDOWS-1252 or UTF-16",
-     .text = &encoding},
-    {"decimal", "MARK", "the decimal mark", .choice = &decimal, .choices = MARKS},
+     .text = &settings.encoding},
+    {"decimal", "MARK", "the decimal mark", .choice = &settings.decimal, .choices = MARKS},
     {"no-header", NULL, "the first line is data; name the columns c1, c2, ...",
-     .flag = &layout.no_header},
+     .flag = &settings.layout.no_header},
     {"header", NULL, "the first line is the header, whatever it looks like",
-     .flag = &layout.is_header_known},
+     .flag = &settings.layout.is_header_known},
     {"row-names", NULL, "each row starts with its name, which the header has no cell for",
-     .flag = &layout.has_row_names},
-    {"skip", "N", "lines to drop from the start", .count = &skip, .range = BETWEEN(0, 1e15)},
-    {"skip-footer", "N", "rows to drop from the end", .count = &layout.footer,
+     .flag = &settings.layout.has_row_names},
+    {"skip", "N", "lines to drop from the start", .count = &settings.skip,
+     .range = BETWEEN(0, 1e15)},
+    {"skip-footer", "N", "rows to drop from the end", .count = &settings.layout.footer,
      .range = BETWEEN(0, 1e15)},
     {0}};
 
@@ -77,48 +71,25 @@ static Dialect given_dialect(void) {
     return (Dialect){delimiter, *comment_name};
 }
 
-static char find_delimiter(const char *text, char comment) {
-    const char delimiter = delimiter_find(text, comment);
-    if (delimiter)
-        return delimiter;
-    check_for_blank_columns(text, comment);
-    return ',';
-}
-
-static Records read_records(Dialect dialect) {
-    char *text = decode_file(tool_input(), tool_input_name(), encoding);
-    if (*text == '\0')
-        fail_as_empty(tool_input(), tool_input_name(), "a header line and rows");
-    const char *start = text;
-    size_t line = 1;
-    for (; line <= skip && *start; line++)
-        start = next_line(start);
-    if (!dialect.delimiter || dialect.delimiter == BLANKS)
-        refuse_other_formats(start, line);
-    if (!dialect.delimiter)
-        dialect.delimiter = find_delimiter(start, dialect.comment);
-    const Records records = records_parse(start, dialect, line);
-    if (records.count == 0)
-        fail("%s is empty but for blank or dropped lines; expected a header line and rows",
-             tool_input_name());
-    free(text);
-    return records;
+static Missing given_missing_words(void) {
+    const NameList lists = option_names("--missing");
+    Missing missing = {0};
+    for (size_t k = 0; k < lists.count; k++)
+        missing_add(&missing, lists.texts[k]);
+    return missing;
 }
 
 int main(int argc, char **argv) {
+    settings = CSV_DEFAULTS;
     tool_start(&tool, argc, argv);
     options_exclude("header", "no-header");
     options_exclude("row-names", "no-header");
-    const Given *missing = option_given("missing");
-    for (size_t k = 0; missing && k < missing->count; k++)
-        missing_add(&layout.missing, missing->texts[k]);
-    Records records = read_records(given_dialect());
-    // Semicolons go with decimal commas, where 1.234 may well be over a thousand.
-    const bool suggests_commas = records.dialect.delimiter == ';';
-    Table *table = layout_table(&records, layout);
-    missing_free(&layout.missing);
-    rename_as_given(table);
-    respell_numbers(table, decimal, suggests_commas);
+    settings.dialect = given_dialect();
+    settings.layout.missing = given_missing_words();
+    settings.target = option_names("--target");
+    settings.ignored = option_names("--ignore");
+    Table *table = csv_import(tool_input(), tool_input_name(), &settings);
+    missing_free(&settings.layout.missing);
     recode(given_recoder(), table);
     recoder_conclude(given_recoder());
     pipe_write(table);

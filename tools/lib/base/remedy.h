@@ -41,6 +41,8 @@ typedef enum {
     COUNT_FROM_ZERO,
     GIVE_THE_WIDTH,
     GIVE_A_GREATER_WIDTH,
+    CONFIRM_ROW_NAMES,
+    CONFIRM_THE_TITLE,
 
     // Preparing, splitting and scoring
     AUDIT_KNOWN_TRUTH,

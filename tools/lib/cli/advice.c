@@ -43,6 +43,10 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [COUNT_FROM_ZERO] = "use --zero-based if this file's start at 0",
     [GIVE_THE_WIDTH] = "if that is right, give the width with --features",
     [GIVE_A_GREATER_WIDTH] = "raise --features",
+    [CONFIRM_ROW_NAMES] = "--row-names confirms that; if not, mend the header, or quote the cells "
+                          "that hold the delimiter",
+    [CONFIRM_THE_TITLE] =
+        "--skip {} confirms that, and --skip-footer drops the later table instead",
 
     // Preparing, splitting and scoring
     [AUDIT_KNOWN_TRUTH] = "excess risk is measured from the Bayes risk, which labels alone do not "

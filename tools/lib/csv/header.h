@@ -1,10 +1,8 @@
-// Which of a file's records holds the names, and whether it really does.
+// Whether the record that is taken for the header really is one.
 #pragma once
 
 #include "csv/missing.h"
 #include "csv/records.h"
-
-size_t header_find(const Records *records, const Missing *missing); // past any title
 
 // Stops if the record cannot be the header, or is only a comment above it.
 void header_check(const Records *records, size_t header, const Missing *missing);

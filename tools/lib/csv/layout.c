@@ -1,11 +1,10 @@
 #include "csv/layout.h"
 
-#include "base/dictionary.h"
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "csv/header.h"
-#include "table/cells.h"
+#include "csv/row_names.h"
+#include "csv/title.h"
 
 #include <strings.h>
 
@@ -21,47 +20,13 @@ static void check_footer(const Records *records, size_t width) {
                   records->records[last].line, first);
 }
 
-// Whether the rows' first cells are rising whole numbers, as pandas and R number their rows.
-static bool starts_with_row_numbers(const Records *records, size_t body) {
-    double previous = -1, value = 0;
-    for (size_t r = body; r < records->count; r++, previous = value)
-        if (!number_parse(record_cell(records, r, 0), &value) || value <= previous ||
-            strpbrk(record_cell(records, r, 0), ".eE"))
-            return false;
-    return true;
-}
-
-// Whether every row has one cell more than the header, and a first cell of its own.
-static bool may_have_row_names(const Records *records, size_t header) {
-    const size_t width = records->records[header].count, body = header + 1;
-    Dictionary names = {0};
-    for (size_t r = body; r < records->count && records->records[r].count == width + 1; r++)
-        dictionary_add(&names, record_cell(records, r, 0));
-    const bool all_fit = names.count == records->count - body;
-    dictionary_free(&names);
-    return all_fit && !records_lack_column(records, body, width);
-}
-
-// R's write.table leaves the row names out of the header. But the extra cell could also come from
-// a delimiter within a cell, as in 1,5, unless it is a tab or the text is quoted.
-static void name_the_row_names(Records *records, size_t header, bool is_known) {
-    if (!is_known && (!may_have_row_names(records, header) || record_comment_mark(records, header)))
-        return;
-    const Record *names = &records->records[header], *row = names + 1;
-    if (!is_known && records->dialect.delimiter != '\t' && !(names->is_quoted && row->is_quoted))
-        fail_with(SAY_IF_ROW_NAMES,
-                  "line %zu, column %zu: every row has one cell more than the header", row->line,
-                  row->count);
-    record_indent(records, header);
-}
-
 typedef struct {
     size_t count, needed; // columns kept; cells that a row must have
     size_t *source;
     char **names;
 } Plan;
 
-static void keep(Plan *plan, size_t source, char *name) {
+static void keep_column(Plan *plan, size_t source, char *name) {
     plan->source[plan->count] = source;
     plan->names[plan->count++] = name;
     plan->needed = source + 1;
@@ -80,7 +45,7 @@ static void plan_named(Plan *plan, const Records *records, size_t header) {
         }
         if (is_index)
             note("the unnamed first column is carried along as '.index'");
-        keep(plan, c, text_copy(is_index ? ".index" : name));
+        keep_column(plan, c, text_copy(is_index ? ".index" : name));
     }
 }
 
@@ -108,7 +73,8 @@ static void check_width(const Records *records, size_t header, size_t r, size_t 
               record->line, min_size(record->count, width) + 1, record->count, width);
 }
 
-static Table *build(const Records *records, size_t body, const Plan *plan, const Missing *missing) {
+static Table *gather_cells(const Records *records, size_t body, const Plan *plan,
+                           const Missing *missing) {
     Table *table = table_new(records->count - body);
     table->lines = NEW(size_t, table->rows);
     table->cells = NEW(const char *, table->rows * plan->count);
@@ -137,43 +103,59 @@ static Plan plan_columns(const Records *records, size_t header, bool is_named) {
         plan_named(&plan, records, header);
     else
         for (size_t c = 0; c < first->count; c++)
-            keep(&plan, c, text_format("c%zu", c + 1));
+            keep_column(&plan, c, text_format("c%zu", c + 1));
     if (plan.count == 0)
         fail("line %zu names no column that has data", first->line);
     return plan;
 }
 
-Table *layout_table(Records *records, Layout layout) {
-    if (layout.footer != SIZE_MAX && layout.footer >= records->count)
-        fail_with(DROP_A_SHORTER_FOOTER, "a footer of %zu rows leaves the input empty",
-                  layout.footer);
-    if (layout.footer != SIZE_MAX)
-        records->count -= layout.footer;
-    const bool guesses = !layout.no_header && !layout.is_header_known;
-    const size_t header =
-        guesses && !layout.has_row_names ? header_find(records, &layout.missing) : 0;
-    const size_t body = header + !layout.no_header, line = records->records[header].line;
-    if (!layout.no_header && body < records->count)
-        name_the_row_names(records, header, layout.has_row_names);
-    if (guesses)
-        header_check(records, header, &layout.missing);
+static Table *table_from(const Records *records, size_t header, const Layout *layout) {
+    const size_t body = layout->no_header ? header : header + 1;
+    const size_t line = records->records[header].line;
     if (body == records->count)
         fail("the input has a header on line %zu but no rows", line);
-    if (layout.footer == SIZE_MAX)
+    if (layout->footer == SIZE_MAX)
         check_footer(records, records->records[header].count);
-    const Plan plan = plan_columns(records, header, !layout.no_header);
+    const Plan plan = plan_columns(records, header, !layout->no_header);
     for (size_t r = body; r < records->count; r++)
         check_width(records, header, r, plan.needed);
-    Table *table = build(records, body, &plan, &layout.missing);
+    Table *table = gather_cells(records, body, &plan, &layout->missing);
     table_name_columns(table, (const char *const *)plan.names, plan.count, line);
-    if (header > 0)
-        note("skipped a title; the header is on line %zu", line);
-    if (guesses)
-        header_warn(records, header, &layout.missing);
-    table->bytes = records->bytes;
-    records->bytes = NULL;
     texts_free(plan.names, plan.count);
     free(plan.source);
-    records_free(records);
+    return table;
+}
+
+static void drop_footer(Records *records, size_t count) {
+    if (count >= records->count)
+        fail_with(DROP_A_SHORTER_FOOTER, "a footer of %zu rows leaves the input empty", count);
+    records->count -= count;
+}
+
+static RowNames row_names_of(const Records *records, size_t header, const Layout *layout) {
+    if (layout->no_header || header + 1 == records->count)
+        return NO_ROW_NAMES;
+    return layout->has_row_names ? ROW_NAMES : row_names_guess(records, header);
+}
+
+Table *layout_table(Records *records, const Layout *layout) {
+    if (layout->footer != SIZE_MAX)
+        drop_footer(records, layout->footer);
+    const bool guesses = !layout->no_header && !layout->is_header_known;
+    const size_t header =
+        guesses && !layout->has_row_names ? title_length(records, &layout->missing) : 0;
+    const RowNames row_names = row_names_of(records, header, layout);
+    if (row_names != NO_ROW_NAMES)
+        record_indent(records, header);
+    if (guesses)
+        header_check(records, header, &layout->missing);
+    Table *table = table_from(records, header, layout);
+    if (header > 0)
+        title_report(records, header);
+    if (row_names == LIKELY_ROW_NAMES)
+        warn_with(CONFIRM_ROW_NAMES, "every row has one cell more than the header, and its first "
+                                     "is taken as the row's name");
+    if (guesses)
+        header_warn(records, header, &layout->missing);
     return table;
 }

@@ -15,5 +15,6 @@ typedef struct {
     size_t footer; // records to drop from the end; SIZE_MAX if the user has not said
 } Layout;
 
-// Uses up the records, of which there is at least one. Missing cells come out as NA.
-Table *layout_table(Records *records, Layout layout);
+// Trims and aligns the records, of which there is at least one. The table's cells point into their
+// bytes, and missing ones are NA.
+Table *layout_table(Records *records, const Layout *layout);

@@ -2,7 +2,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "csv/decode.h"
 #include "table/cells.h"
+#include "table/formats.h"
+
+enum { MANY_CELLS = 500000000 };
+
+const LibsvmSettings LIBSVM_DEFAULTS = {.features = SIZE_MAX};
 
 typedef struct {
     LibsvmSettings settings;
@@ -131,12 +137,21 @@ static void add_columns(const Parser *parser) {
         free(parser->queries);
 }
 
-Table *libsvm_table(char *text, LibsvmSettings settings) {
+// A small file with one large index can fill a disk.
+static void warn_of_size(const Table *table) {
+    const double cells = (double)table->rows * (double)table->width;
+    if (cells > MANY_CELLS)
+        warn("%zu rows of %zu columns are at least %.1f GB as text, and %.1f GB in a learner",
+             table->rows, table->width, 2 * cells / 1e9, 18 * cells / 1e9);
+}
+
+Table *libsvm_read(FILE *file, const char *name, const LibsvmSettings *settings) {
+    char *text = decode_file(file, name, NULL);
     const size_t most_rows = count_lines(text), most_pairs = count_of(text, ':');
     memory_require(bytes_for(most_pairs, 2) + bytes_for(most_rows, 4), "holding the table",
                    CONVERT_IN_EQUAL_PARTS);
-    Parser parser = {.settings = settings,
-                     .width = settings.features == SIZE_MAX ? 0 : settings.features,
+    Parser parser = {.settings = *settings,
+                     .width = settings->features == SIZE_MAX ? 0 : settings->features,
                      .table = table_new(0),
                      .values = sparse_new(most_rows, most_pairs),
                      .labels = NEW(const char *, most_rows),
@@ -149,9 +164,12 @@ Table *libsvm_table(char *text, LibsvmSettings settings) {
         parser.line++;
         read_row(&parser, line);
     }
-    if (parser.table->rows > 0 && parser.width == 0)
+    if (parser.table->rows == 0)
+        fail_as_empty(file, name, "lines of label index:value");
+    if (parser.width == 0)
         fail_with(GIVE_THE_WIDTH, "no line has an index:value pair");
     add_columns(&parser);
     sparse_release(parser.values);
+    warn_of_size(parser.table);
     return parser.table;
 }

@@ -3,7 +3,7 @@
 
 #include "table/table.h"
 
-#include <stdint.h>
+#include <stdio.h>
 
 enum { MOST_FEATURES = MOST_COLUMNS - 1 };
 
@@ -12,6 +12,7 @@ typedef struct {
     bool is_zero_based;
 } LibsvmSettings;
 
-// The columns x1, x2, ... and .y, then .qid if any row has one. There may be no rows.
-// The table takes over the text.
-Table *libsvm_table(char *text, LibsvmSettings settings);
+extern const LibsvmSettings LIBSVM_DEFAULTS;
+
+// The columns x1, x2, ... and .y, then .qid if any row has one.
+Table *libsvm_read(FILE *file, const char *name, const LibsvmSettings *settings);

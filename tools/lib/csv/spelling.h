@@ -1,12 +1,10 @@
-// Numbers as spreadsheets show them (1.234,5 €; $1,200; 12 %), respelled as plain decimals.
+// Columns of numbers as spreadsheets show them, respelled as plain decimals.
 // A column changes only if every cell in it reads as a number in the same way.
 #pragma once
 
 #include "table/table.h"
 
 enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA };
-
-bool is_spelled_number(const char *text); // with either decimal mark
 
 // With DECIMAL_AUTO, a column such as 1,234 follows the other columns, and fails if they do not
 // settle it. Where the file `suggests_commas`, so does 1.234; where it does not, 1,2 stays text if

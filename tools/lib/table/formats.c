@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
+#include "table/spelled.h"
 
 #include <strings.h>
 
@@ -94,6 +95,7 @@ void refuse_other_formats(const char *text, size_t line) {
 typedef struct {
     size_t count, numbers;
     bool starts_with_quote;
+    bool may_be_one_cell, is_one_cell; // as 52 100 may be, and 52 000 or 52 € is
 } Words;
 
 // Cuts the word at the cursor out of its line, without its quotes, and steps to the next.
@@ -111,8 +113,13 @@ static const char *take_word(char **cursor) {
 
 static Words count_words(char *line) {
     Words words = {.starts_with_quote = *line == '"'};
-    for (; *line; words.count++)
-        words.numbers += is_number(take_word(&line));
+    words.may_be_one_cell = is_missing(line) || is_spelled_number(trimmed(line));
+    for (; *line; words.count++) {
+        const char *word = take_word(&line);
+        words.numbers += is_number(word);
+        words.is_one_cell |=
+            words.may_be_one_cell && words.count > 0 && (*word == '0' || !is_number(word));
+    }
     return words;
 }
 
@@ -136,14 +143,19 @@ void check_for_blank_columns(const char *text, char comment) {
     const size_t count = count_words_by_line(sample, comment, lines), width = lines[0].count;
     free(sample);
     size_t even = 0, plain = 0, possible = 0;
+    bool may_be_numbers = true, has_one_number = false;
     for (const Words *row = lines + 1; row < lines + count; row++) {
         even += row->count == width || (row->starts_with_quote && row->count == width + 1);
         plain += row->count > 1 && (is_aligned || row->starts_with_quote || row->numbers > 1);
         possible += row->numbers > 0 || row->count > 2;
+        may_be_numbers &= row->may_be_one_cell;
+        has_one_number |= row->is_one_cell;
     }
     const size_t most = count / 2 + count % 2; // of the rows below the first
-    if (width > 1 && even >= most && plain >= most)
+    if (width < 2 || (may_be_numbers && has_one_number))
+        return;
+    if (even >= most && plain >= most && !may_be_numbers)
         fail_with(READ_WITH_BLANKS, "the columns seem to be separated by spaces");
-    if (width > 1 && (plain >= most || (even >= most && possible >= most)))
+    if (plain >= most || (even >= most && possible >= most))
         warn_with(READ_WITH_BLANKS_IF_MEANT, "the input is read as one column");
 }

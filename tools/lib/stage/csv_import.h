@@ -1,0 +1,21 @@
+// From a CSV file, as people save them, to a table.
+#pragma once
+
+#include "csv/layout.h"
+#include "csv/spelling.h"
+#include "stage/roles.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *encoding;
+    size_t skip;     // lines to drop from the start
+    Dialect dialect; // a delimiter of 0 is guessed
+    Layout layout;
+    int decimal;
+    NameList target, ignored; // the ignored columns' numbers stay as typed
+} CsvSettings;
+
+extern const CsvSettings CSV_DEFAULTS;
+
+Table *csv_import(FILE *file, const char *name, const CsvSettings *settings);
