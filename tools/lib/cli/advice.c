@@ -67,6 +67,17 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [KEEP_AS_CATEGORIES] = "--categorical keeps it",
     [IGNORE_THE_COLUMN] = "--ignore leaves it out",
     [GROUP_THE_LEVELS] = "group them, or use --ignore",
+    [SPLIT_FIRST_OR_KEEP] = "run split before the learner, or else give --keep-predictions",
+    [MEND_OR_REGRESS] = "mend it, or give --task regress if they are quantities",
+    [NAME_THE_POSITIVE] = "if it is not, say which label is positive with --positive",
+    [NAME_THE_POSITIVE_OR_REGRESS] =
+        "say which label is positive with --positive, or give --task regress",
+    [NAME_THE_SAME_POSITIVE] = "give the learner and score the same --positive",
+    [NAME_THE_POSITIVE_EARLIER] = "give --positive before the learner",
+    [NAME_THE_TASK] = "settle it with --task",
+    [DRAW_DECILES] = "--curve deciles is its like for regression",
+    [CALIBRATE_FIRST] = "pipe the table through platt first",
+    [COMPARE_THE_SAME_ROWS] = "--against needs the same rows and split",
 
     // Fitting
     [SAVE_A_MODEL] = "--save writes one",

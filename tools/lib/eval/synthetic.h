@@ -4,12 +4,14 @@
 #include "numeric/random.h"
 
 typedef struct {
-    double y;
-    double eta; // P(y = 1 | x); NaN for regression
-} Outcome;
+    size_t n, p;
+    double *x; // n × p
+    double *y;
+    double *eta; // P(y = 1 | x), for two classes only
+} Sample;
 
-// Each fills the features of row i. The two classes alternate, so that they are equal in size.
-typedef Outcome Generator(Random *random, size_t i, double noise, double *x, size_t p);
+// Each fills a sample's arrays. Two classes alternate, so that they are equal in size.
+typedef void Generator(Random *random, double noise, Sample *sample);
 
 Generator synthetic_blobs;    // normal clouds at ±(1.3, 1.3), with sd `noise`
 Generator synthetic_moons;    // interleaved half circles, blurred by `noise`

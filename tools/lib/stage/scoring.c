@@ -30,19 +30,24 @@ static bool has_classes(const Table *table, size_t scored_row) {
     return target_has_classes(census) || table_find(table, ".prob");
 }
 
-// Names a label that is neither of the train rows' two, if they have two.
-static _Noreturn void fail_for_labels(const Table *table, const Levels *all) {
+static void check_against_train_labels(const Table *table) {
     const Column *y = target_column(table);
     size_t count = 0, *rows = deciding_rows(table, &count);
-    const Levels fitted = column_levels(y, rows, count);
-    for (size_t i = 0; fitted.count == 2 && i < table->rows; i++)
-        if (!is_missing(cell(y, i)) && !labels_match(cell(y, i), fitted.names[0]) &&
-            !labels_match(cell(y, i), fitted.names[1]))
-            fail_at_cell(
-                table, y, i,
-                text_format("is neither of the train rows' two labels, '%.40s' and '%.40s'; mend "
-                            "it, or give --task regress if they are quantities",
-                            fitted.names[0], fitted.names[1]));
+    Levels fitted = column_levels(y, rows, count);
+    if (fitted.count == 2)
+        for (size_t i = 0; i < table->rows; i++)
+            if (!is_missing(cell(y, i)) && !labels_match(cell(y, i), fitted.names[0]) &&
+                !labels_match(cell(y, i), fitted.names[1]))
+                fail_at_cell_with(
+                    MEND_OR_REGRESS, table, y, i,
+                    text_format("is neither of the train rows' two labels, '%.40s' and '%.40s'",
+                                fitted.names[0], fitted.names[1]));
+    levels_free(&fitted);
+    free(rows);
+}
+
+static _Noreturn void fail_for_labels(const Table *table, const Levels *all) {
+    check_against_train_labels(table);
     fail("column '.y' has %zu labels ('%.40s', '%.40s', '%.40s'%s), but a score tells only two "
          "classes apart",
          all->count, all->names[0], all->names[1], all->names[2], all->count > 3 ? ", ..." : "");
@@ -61,9 +66,8 @@ static double lone_sign(const char *label, const double *f, size_t count, const 
         right += (f[k] >= 0) == (value > 0);
     if (2 * right < count)
         return NAN;
-    warn("the only label is '%s', which is taken as %s; if it is not, say which label is positive "
-         "with --positive",
-         label, value > 0 ? "positive" : "negative");
+    warn_with(NAME_THE_POSITIVE, "the only label is '%s', which is taken as %s", label,
+              value > 0 ? "positive" : "negative");
     return value > 0 ? 1 : -1;
 }
 
@@ -92,8 +96,9 @@ static void warn_if_regression(const Table *table, const size_t *rows, const Sco
     const double as_values = metric_rmse(&(Scored){.n = s->n, .y = values, .pred = s->pred});
     const double sd = moments(values, s->n, 1).sd, sign_sd = moments(s->y, s->n, 1).sd;
     if (as_values < sd && as_values / sd < metric_rmse(s) / sign_sd)
-        warn("the target has two values and is scored as classes, but .pred looks like a "
-             "regression on those values; settle it with --task");
+        warn_with(NAME_THE_TASK,
+                  "the target has two values and is scored as classes, but .pred looks like a "
+                  "regression on those values");
     free(values);
 }
 
@@ -102,16 +107,17 @@ static void warn_if_reversed(const Scored *s, const Recoder *recoder) {
     const double n = (double)s->n, positives = (n + sum(s->y, s->n)) / 2;
     const double luck = 3 * sqrt((n + 1) / (12 * positives * (n - positives)));
     if (luck > 0 && metric_auc(s) < 0.5 - (recoder_has_reversed(recoder) ? 0 : luck))
-        warn("the scores rank backwards, as if they were for the other label; give the learner and "
-             "score the same --positive");
+        warn_with(NAME_THE_SAME_POSITIVE,
+                  "the scores rank backwards, as if they were for the other label");
 }
 
 static double *optional_numbers(const Table *table, const char *name, const size_t *rows,
                                 size_t count, double most, const char *complaint) {
     const Column *column = table_find(table, name);
-    double *values =
-        column ? column_numbers(table, column, rows, count, "a scored row needs one") : NULL;
-    for (size_t k = 0; values && k < count; k++)
+    if (!column)
+        return NULL;
+    double *values = column_numbers(table, column, rows, count, "a scored row needs one");
+    for (size_t k = 0; k < count; k++)
         if (values[k] < 0 || values[k] > most)
             fail_at_cell(table, column, rows[k], complaint);
     return values;
@@ -148,21 +154,21 @@ Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int tas
     const Column *y = target_column(table), *class = table_find(table, ".class");
     if (class && task != TASK_REGRESS) {
         if (recoder_label(recoder))
-            fail("--positive leaves two classes, but column '.class' has more; give it before the "
-                 "learner");
+            fail_with(NAME_THE_POSITIVE_EARLIER,
+                      "a positive label leaves two classes, but column '.class' has more");
         take_labels(&scoring, table, class, rows);
         return scoring;
     }
     const Column *pred = needed_column(table, ".pred", RUN_A_LEARNER_FIRST);
     s->pred = column_numbers(table, pred, rows, count, "a scored row needs a prediction");
-    if (task == TASK_REGRESS || (task < 0 && !has_classes(table, rows[0]))) {
+    if (task == TASK_REGRESS || (task == TASK_BY_TARGET && !has_classes(table, rows[0]))) {
         s->y = column_numbers(table, y, rows, count, "regression needs numbers");
         s->sd = optional_numbers(table, ".sd", rows, count, INFINITY, "is a negative sd");
     } else {
         s->classes = 2;
         s->y = signs_of(table, rows, count, s->pred, recoder);
         s->prob = optional_numbers(table, ".prob", rows, count, 1, "is not a probability");
-        if (task < 0 && !s->prob)
+        if (task == TASK_BY_TARGET && !s->prob)
             warn_if_regression(table, rows, s);
         warn_if_reversed(s, recoder);
     }

@@ -1,0 +1,20 @@
+// Marking a table's rows as train, test, calib or spare, and the train rows' folds.
+#pragma once
+
+#include "table/table.h"
+
+typedef struct {
+    double test, calib;   // shares of all the rows, or of the groups
+    size_t folds, sample; // SIZE_MAX if not wanted
+    size_t seed;
+    bool stratify, keeps_predictions;
+    bool starts_afresh;    // draws new test rows even where it could divide the old train rows
+    const char *group;     // a column whose rows stay together, or NULL
+    const char *list_name; // what to call the list in a message
+} SplitSettings;
+
+extern const SplitSettings SPLIT_DEFAULTS;
+
+// Writes .set, and .fold if there are folds. `list` is NULL, or has the train rows to keep in its
+// column row, and perhaps their folds in its column fold.
+void split_table(Table *table, const Table *list, const SplitSettings *settings);
