@@ -9,6 +9,19 @@ static void check_parse(const char *text) {
            value);
 }
 
+static void check_print(double value) {
+    char text[NUMBER_TEXT];
+    number_print(value, text);
+    EXPECT(strtod(text, NULL) == value, "%.17g printed as %s", value, text);
+    check_parse(text);
+}
+
+static void check_neighbors(double value) {
+    check_print(nextafter(value, 0));
+    check_print(value);
+    check_print(nextafter(value, INFINITY));
+}
+
 int main(void) {
     Random *random = random_new(1);
     char text[64];
@@ -16,16 +29,24 @@ int main(void) {
         const double reach = i % 4 ? 20 : 300;
         const double value =
             random_normal(random) * pow(10, reach * (2 * random_uniform(random) - 1));
-        number_print(value, text);
-        EXPECT(strtod(text, NULL) == value, "%.17g printed as %s", value, text);
-        check_parse(text);
+        check_print(value);
         snprintf(text, sizeof text, "%.*g", (int)(1 + i % 22), value);
         check_parse(text);
         // All but exactly between two doubles, where rounding twice goes wrong.
         snprintf(text, sizeof text, "%.18Le", ((long double)value + nextafter(value, 0)) / 2);
         check_parse(text);
     }
+    // Where the count of digits, or the gap between doubles, changes.
+    for (int power = -20; power < 55; power++) {
+        check_neighbors(ldexp(1, power));
+        check_neighbors(pow(10, power));
+    }
     const char *const good[] = {"9007199254740993",
+                                "9007199254740992.5",
+                                "4503599627370497.5",
+                                "9999999999999999999e27",
+                                "1e-27",
+                                "0e999",
                                 "4.9e-324",
                                 "1e-400",
                                 " +.5 ",

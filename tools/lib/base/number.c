@@ -1,35 +1,91 @@
-// A million-row pipe spends most of its time here if left to strtod and printf. Up to 19 digits
-// and a power of ten up to 27 are exact in an 80-bit long double, so one operation converts them.
-// The C library takes every other number. LC_NUMERIC is never set, so it stays "C".
+// A million-row pipe spends most of its time here if left to strtod and printf. 10ᵏ is 5ᵏ × 2ᵏ, and
+// 19 digits and 5²⁷ each fit in 64 bits, so one 128-bit product converts most numbers. The C
+// library takes the rest. LC_NUMERIC is never set, so it stays "C".
 #include "base/number.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXACT_DIGITS = 19, EXACT_POWER = LDBL_MANT_DIG >= 64 ? 27 : -1, ROUND_TRIP_DIGITS = 17 };
+typedef unsigned __int128 Wide;
 
-static const long double POWERS[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
-                                     1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-                                     1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
-                                     1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+enum {
+    EXACT_DIGITS = 19,
+    EXACT_POWER = 27,
+    FRACTION_BITS = DBL_MANT_DIG - 1,
+    BIAS = DBL_MAX_EXP - 1
+};
 
-static long double times_power(long double x, long power) {
-    return power < 0 ? x / POWERS[-power] : x * POWERS[power];
+// The reciprocal is of the value shifted up to 64 bits, and is rounded down to 64 bits itself.
+#define POWER(value)                                                                               \
+    { value, (uint64_t)((~(Wide)0 >> 1) / ((Wide)(value) << __builtin_clzll(value))) }
+
+static const struct {
+    uint64_t value, reciprocal;
+} FIVES[EXACT_POWER + 1] = {POWER(1),
+                            POWER(5),
+                            POWER(25),
+                            POWER(125),
+                            POWER(625),
+                            POWER(3125),
+                            POWER(15625),
+                            POWER(78125),
+                            POWER(390625),
+                            POWER(1953125),
+                            POWER(9765625),
+                            POWER(48828125),
+                            POWER(244140625),
+                            POWER(1220703125),
+                            POWER(6103515625),
+                            POWER(30517578125),
+                            POWER(152587890625),
+                            POWER(762939453125),
+                            POWER(3814697265625),
+                            POWER(19073486328125),
+                            POWER(95367431640625),
+                            POWER(476837158203125),
+                            POWER(2384185791015625),
+                            POWER(11920928955078125),
+                            POWER(59604644775390625),
+                            POWER(298023223876953125),
+                            POWER(1490116119384765625),
+                            POWER(7450580596923828125)};
+
+static double two_to(long power) {
+    const uint64_t bits = (uint64_t)(power + BIAS) << FRACTION_BITS;
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
-// The double nearest to digits × 10^power, or NaN where rounding twice could miss it.
+static int binary_exponent(double size) {
+    uint64_t bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    return (int)(bits >> FRACTION_BITS) - BIAS;
+}
+
+// The double nearest to digits / 10ᵏ, or NaN if that is too close to call. The product with the
+// reciprocal falls short of the quotient by less than 2.
+static double nearest_quotient(uint64_t digits, long k) {
+    const int up = __builtin_clzll(digits), down = __builtin_clzll(FIVES[k].value);
+    const int64_t least = (int64_t)(((Wide)(digits << up) * FIVES[k].reciprocal) >> 65);
+    if ((double)least != (double)(least + 2))
+        return NAN;
+    return (double)least * two_to(down - up - 62 - k);
+}
+
+// The double nearest to digits × 10^power, or NaN where the C library must find it.
 static double nearest_double(uint64_t digits, long power) {
+    if (power == 0 || digits == 0)
+        return (double)digits;
     if (labs(power) > EXACT_POWER)
         return NAN;
-    const long double wide = times_power((long double)digits, power);
-    const double value = (double)wide;
-    const long double mirrored = 2 * wide - value;
-    const bool is_halfway = wide != value && (double)mirrored == mirrored;
-    return is_halfway ? NAN : value;
+    if (power < 0)
+        return nearest_quotient(digits, -power);
+    return (double)((Wide)digits * FIVES[power].value) * two_to(power);
 }
 
 static bool is_digit(char c) {
@@ -47,23 +103,29 @@ static const char *skip_sign(const char *c) {
 }
 
 // Appends a run of digits to `value`, which wraps round if there are too many, and counts them.
-static long read_digits(const char **cursor, uint64_t *value) {
+static inline long read_digits(const char **cursor, uint64_t *value) {
     const char *c = *cursor;
     uint64_t digits = *value;
-    for (; is_digit(*c); c++)
-        digits = digits * 10 + (uint64_t)(*c - '0');
+    for (; is_digit(c[0]) && is_digit(c[1]); c += 2)
+        digits = digits * 100 + (uint64_t)((c[0] - '0') * 10 + (c[1] - '0'));
+    if (is_digit(*c))
+        digits = digits * 10 + (uint64_t)(*c++ - '0');
     const long count = c - *cursor;
     *cursor = c;
     *value = digits;
     return count;
 }
 
+static long leading_zeros(const char *c) {
+    long count = 0;
+    for (; *c == '0' || *c == '.'; c++)
+        count += *c == '0';
+    return count;
+}
+
 bool number_parse(const char *text, double *value) {
     text = skip_spaces(text);
     const char *c = skip_sign(text);
-    long leading_zeros = 0;
-    for (const char *z = c; *z == '0' || *z == '.'; z++)
-        leading_zeros += *z == '0';
     uint64_t digits = 0;
     long count = read_digits(&c, &digits), power = 0;
     if (*c == '.') {
@@ -73,7 +135,7 @@ bool number_parse(const char *text, double *value) {
     }
     if (count == 0)
         return false;
-    bool is_short = count - leading_zeros <= EXACT_DIGITS;
+    bool is_short = count <= EXACT_DIGITS || count - leading_zeros(skip_sign(text)) <= EXACT_DIGITS;
     if (*c == 'e' || *c == 'E') {
         const long sign = c[1] == '-' ? -1 : 1;
         c = skip_sign(c + 1);
@@ -93,6 +155,8 @@ bool number_parse(const char *text, double *value) {
 
 // Writes digits × 10^power without an exponent.
 static size_t print_plain(uint64_t digits, long power, char *text) {
+    for (; power <= -4 && digits % 10000 == 0; power += 4)
+        digits /= 10000;
     for (; power < 0 && digits % 10 == 0; power++)
         digits /= 10;
     char buffer[2 * NUMBER_TEXT] = "";
@@ -114,26 +178,61 @@ static size_t print_plain(uint64_t digits, long power, char *text) {
     return (size_t)(end - c);
 }
 
+// A double times 10^places, exactly.
+typedef struct {
+    int places;
+    uint64_t whole;
+    int64_t fraction, one, gap; // in one unit; the gap is that to the next double
+} Scaled;
+
+static Scaled scaled_by(double size, int places) {
+    const int last_bit = binary_exponent(size) - FRACTION_BITS, shift = -last_bit - places;
+    const uint64_t significand = (uint64_t)(int64_t)(size * two_to(-last_bit));
+    const Wide product = (Wide)significand * FIVES[places].value;
+    const int64_t one = INT64_C(1) << shift;
+    return (Scaled){places, (uint64_t)(product >> shift), (int64_t)product & (one - 1), one,
+                    (int64_t)FIVES[places].value};
+}
+
+// The places that put 17 digits before the point of a size in [1e-4, 1e15).
+static int places_for(double size) {
+    static const double TENS[] = {1e-4, 1e-3, 1e-2, 1e-1, 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,
+                                  1e6,  1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const int next = (binary_exponent(size) * 30103 + 500000) / 100000; // log₁₀ 2 is 0.30103
+    return 21 - next - (size >= TENS[next]);
+}
+
+// A near tie counts as one, and reads_back keeps 2⁻¹² of a gap clear of halfway. Reading back needs
+// neither margin, but they settle which text a double gets, and saved tables are compared as text.
+static uint64_t nearest_digits(Scaled x) {
+    const int64_t excess = x.fraction - x.one / 2;
+    const bool is_tie = imaxabs(excess) <= (x.one / 2) >> __builtin_clzll(x.whole);
+    return x.whole + (is_tie ? x.whole % 2 : excess > 0);
+}
+
+static bool reads_back(uint64_t digits, Scaled x) {
+    const int64_t error = (int64_t)(digits - x.whole) * x.one - x.fraction;
+    return imaxabs(error) <= 2047 * x.gap / 4096;
+}
+
 // The fewest of 15, 16 or 17 digits that read back to `size`, which lies in [1e-4, 1e15).
 static size_t print_moderate(double size, char *text) {
     if (size == floor(size))
         return print_plain((uint64_t)size, 0, text);
-    long power = (long)floor(ilogb(size) * (M_LN2 / M_LN10)) - (ROUND_TRIP_DIGITS - 1);
-    long double scaled = times_power(size, -power);
-    if (scaled >= POWERS[ROUND_TRIP_DIGITS])
-        scaled = times_power(size, -++power);
-    const uint64_t digits = (uint64_t)llrintl(scaled);
-    if (nearest_double((digits + 50) / 100, power + 2) == size)
-        return print_plain((digits + 50) / 100, power + 2, text);
-    if (nearest_double((digits + 5) / 10, power + 1) == size)
-        return print_plain((digits + 5) / 10, power + 1, text);
-    return print_plain(digits, power, text);
+    const Scaled scaled = scaled_by(size, places_for(size));
+    const uint64_t digits = nearest_digits(scaled);
+    const uint64_t sixteen = (digits + 5) / 10, fifteen = (digits + 50) / 100;
+    if (reads_back(100 * fifteen, scaled))
+        return print_plain(fifteen, 2 - scaled.places, text);
+    if (reads_back(10 * sixteen, scaled))
+        return print_plain(sixteen, 1 - scaled.places, text);
+    return print_plain(digits, -scaled.places, text);
 }
 
 size_t number_print(double value, char text[NUMBER_TEXT]) {
     if (isnan(value) || value == 0)
         return (size_t)(stpcpy(text, value == 0 ? "0" : "NaN") - text);
-    if (EXACT_POWER > 0 && fabs(value) >= 1e-4 && fabs(value) < 1e15) {
+    if (fabs(value) >= 1e-4 && fabs(value) < 1e15) {
         const size_t sign = value < 0;
         text[0] = '-';
         return sign + print_moderate(fabs(value), text + sign);
