@@ -43,10 +43,12 @@ static void check_audit(Random *random, int loss) {
 
 int main(void) {
     Random *random = random_new(5);
-    for (int loss = SURROGATE_HINGE; loss <= SURROGATE_EXPONENTIAL; loss++)
+    const int losses[] = {SURROGATE_HINGE, SURROGATE_LOGISTIC, SURROGATE_SQUARED,
+                          SURROGATE_SQUARED_HINGE, SURROGATE_EXPONENTIAL};
+    for (size_t l = 0; l < LENGTH(losses); l++)
         for (size_t trial = 0; trial < 10000; trial++) {
-            check_definitions(loss, random_uniform(random), 2 * random_normal(random));
-            check_audit(random, loss);
+            check_definitions(losses[l], random_uniform(random), 2 * random_normal(random));
+            check_audit(random, losses[l]);
         }
     random_free(random);
     return failures > 0;

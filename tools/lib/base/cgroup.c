@@ -12,12 +12,6 @@ typedef struct {
 static const Hierarchy VERSION_1 = {"memory", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"};
 static const Hierarchy VERSION_2 = {"", "/sys/fs/cgroup", "memory.max"};
 
-static FILE *open_and_free(char *path) {
-    FILE *file = fopen(path, "r");
-    free(path);
-    return file;
-}
-
 static bool is_listed(const char *word, char *list) {
     while (list)
         if (text_equals(strsep(&list, ","), word))
@@ -25,26 +19,38 @@ static bool is_listed(const char *word, char *list) {
     return false;
 }
 
-// From lines of the form NUMBER:CONTROLLER,...:GROUP. The top group is the empty text.
-static char *own_group(const char *root, const Hierarchy *hierarchy) {
-    FILE *file = open_and_free(text_format("%s/proc/self/cgroup", root));
+// From lines of the form NUMBER:CONTROLLER,...:GROUP. NULL if none has the controller.
+static char *find_group(FILE *file, const char *controller) {
     char *line = NULL, *group = NULL;
     size_t room = 0;
-    while (file && !group && getline(&line, &room, file) > 0) {
+    while (getline(&line, &room, file) > 0) {
         char *rest = line;
         strsep(&rest, ":");
-        if (is_listed(hierarchy->controller, strsep(&rest, ":")) && rest)
+        if (is_listed(controller, strsep(&rest, ":")) && rest) {
             group = text_copy(strsep(&rest, "\n"));
+            break;
+        }
     }
-    if (file)
-        fclose(file);
     free(line);
+    return group;
+}
+
+// The top group is the empty text.
+static char *own_group(const char *root, const Hierarchy *hierarchy) {
+    char *path = text_format("%s/proc/self/cgroup", root);
+    FILE *file = fopen(path, "r");
+    free(path);
+    if (!file)
+        return text_copy("");
+    char *group = find_group(file, hierarchy->controller);
+    fclose(file);
     return group ? group : text_copy("");
 }
 
 static double limit_of(const char *root, const Hierarchy *hierarchy, const char *group) {
-    FILE *file =
-        open_and_free(text_format("%s%s%s/%s", root, hierarchy->mount, group, hierarchy->file));
+    char *path = text_format("%s%s%s/%s", root, hierarchy->mount, group, hierarchy->file);
+    FILE *file = fopen(path, "r");
+    free(path);
     if (!file)
         return INFINITY;
     char text[32] = "", *end = text;

@@ -68,17 +68,18 @@ static double system_figure(const char *path, const char *key) {
         return NAN;
     double figure = NAN;
     char line[256];
-    while (isnan(figure) && fgets(line, sizeof line, file))
+    while (fgets(line, sizeof line, file))
         if (strncmp(line, key, strlen(key)) == 0) {
             char *end = NULL;
             const double value = strtod(line + strlen(key), &end);
             figure = end == line + strlen(key) ? NAN : value;
+            break;
         }
     fclose(file);
     return figure;
 }
 
-static double held(const char *key) {
+static double bytes_held(const char *key) {
     return 1024 * system_figure("/proc/self/status", key);
 }
 
@@ -88,13 +89,13 @@ static double resource_limit(int resource) {
 }
 
 double address_space_left(void) {
-    return fmin(resource_limit(RLIMIT_AS) - held("VmSize:"),
-                resource_limit(RLIMIT_DATA) - held("VmData:"));
+    return fmin(resource_limit(RLIMIT_AS) - bytes_held("VmSize:"),
+                resource_limit(RLIMIT_DATA) - bytes_held("VmData:"));
 }
 
 double memory_available(void) {
     double bytes = fmin(INFINITY, 1024 * system_figure("/proc/meminfo", "MemAvailable:"));
-    bytes = fmin(bytes, cgroup_memory_limit("") - held("VmRSS:"));
+    bytes = fmin(bytes, cgroup_memory_limit("") - bytes_held("VmRSS:"));
     return fmax(fmin(bytes, address_space_left()), 0);
 }
 

@@ -26,7 +26,9 @@ char *text_format(const char *format, ...) {
 }
 
 void texts_free(char **texts, size_t count) {
-    for (size_t i = 0; texts && i < count; i++)
+    if (!texts)
+        return;
+    for (size_t i = 0; i < count; i++)
         free(texts[i]);
     free(texts);
 }

@@ -141,8 +141,10 @@ static bool parse_lines(Parser *parser, const char *text, size_t most_records) {
     csv_set_blk_size(&csv, 1 << 16);
     parser->free_bytes = parser->out.bytes = NEW(char, strlen(text) + 2);
     bool is_sound = true;
-    for (; *text && is_sound && parser->out.count < most_records; parser->line++) {
+    for (; *text && parser->out.count < most_records; parser->line++) {
         is_sound = read_line(parser, &csv, text);
+        if (!is_sound)
+            break;
         text = next_line(text);
     }
     is_sound = is_sound && csv_fini(&csv, end_cell, end_record, parser) == 0;

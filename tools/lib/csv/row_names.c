@@ -25,12 +25,15 @@ static bool counts_from_one(const Records *records, size_t body) {
 // Whether every row has one cell more than the header, and a first cell of its own.
 static bool may_have_row_names(const Records *records, size_t header) {
     const size_t width = records->records[header].count, body = header + 1;
+    for (size_t r = body; r < records->count; r++)
+        if (records->records[r].count != width + 1)
+            return false;
     Dictionary names = {0};
-    for (size_t r = body; r < records->count && records->records[r].count == width + 1; r++)
+    for (size_t r = body; r < records->count; r++)
         dictionary_add(&names, record_cell(records, r, 0));
-    const bool all_fit = names.count == records->count - body;
+    const bool all_differ = names.count == records->count - body;
     dictionary_free(&names);
-    return all_fit && !records_lack_column(records, body, width);
+    return all_differ && !records_lack_column(records, body, width);
 }
 
 // R quotes the names unless it is told not to, which people do with tabs. Its own are 1, 2, 3, ...

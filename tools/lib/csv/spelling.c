@@ -31,17 +31,18 @@ static unsigned marks_that_fit(const char *text, unsigned marks, const char **un
 }
 
 static Marks marks_of(const Table *table, const Column *column) {
-    const bool is_carried = column->name[0] == '.' && !text_equals(column->name, ".y");
-    Marks found = {.fits = is_carried ? 0 : FITS_BOTH, .marked = table->rows};
+    if (column->name[0] == '.' && !text_equals(column->name, ".y"))
+        return (Marks){0};
+    Marks found = {.fits = FITS_BOTH, .marked = table->rows};
     const char *common_unit = NULL;
-    for (size_t i = 0; i < table->rows && found.fits; i++) {
+    for (size_t i = 0; i < table->rows; i++) {
         const char *text = cell(column, i);
         if (is_missing(text))
             continue;
         const char *unit = NULL;
         found.fits = marks_that_fit(text, found.fits, &unit);
-        if (unit && common_unit && unit != common_unit)
-            found.fits = 0;
+        if (!found.fits || (unit && common_unit && unit != common_unit))
+            return (Marks){0};
         common_unit = unit ? unit : common_unit;
         if (found.fits == FITS_BOTH && strpbrk(text, ".,")) {
             found.marked = min_size(found.marked, i);

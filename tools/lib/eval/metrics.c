@@ -25,7 +25,7 @@ void scored_free(Scored *scored) {
     free(scored->sd);
 }
 
-static void add(Metrics *metrics, const char *name, double value) {
+static void add_metric(Metrics *metrics, const char *name, double value) {
     metrics->name[metrics->count] = name;
     metrics->value[metrics->count++] = value;
 }
@@ -95,12 +95,12 @@ static void add_regression(Metrics *metrics, const Scored *s) {
             surprise += log(s->sd[i]) + (log(2 * M_PI) + square(error / s->sd[i])) / 2;
         }
     }
-    add(metrics, "rmse", rmse);
-    add(metrics, "mae", absolute / n);
-    add(metrics, "r2", sd > 0 ? 1 - square(rmse / sd) : NAN);
+    add_metric(metrics, "rmse", rmse);
+    add_metric(metrics, "mae", absolute / n);
+    add_metric(metrics, "r2", sd > 0 ? 1 - square(rmse / sd) : NAN);
     if (s->sd) {
-        add(metrics, "coverage95", covered / n);
-        add(metrics, "nlpd", surprise / n);
+        add_metric(metrics, "coverage95", covered / n);
+        add_metric(metrics, "nlpd", surprise / n);
     }
 }
 
@@ -121,12 +121,12 @@ static void add_probability(Metrics *metrics, const Scored *s) {
         max_gap = fmax(max_gap, gap);
     }
     free(bins.values);
-    add(metrics, "logloss", logloss / n);
-    add(metrics, "brier", brier / n);
-    add(metrics, "ece", ece);
-    add(metrics, "max_gap", max_gap);
-    add(metrics, "mean_prob", sum(s->prob, s->n) / n);
-    add(metrics, "base_rate", positives / n);
+    add_metric(metrics, "logloss", logloss / n);
+    add_metric(metrics, "brier", brier / n);
+    add_metric(metrics, "ece", ece);
+    add_metric(metrics, "max_gap", max_gap);
+    add_metric(metrics, "mean_prob", sum(s->prob, s->n) / n);
+    add_metric(metrics, "base_rate", positives / n);
 }
 
 static double mean_hinge(const Scored *s) {
@@ -138,20 +138,21 @@ static double mean_hinge(const Scored *s) {
 
 Metrics metrics_of(const Scored *s) {
     Metrics metrics = {0};
-    add(&metrics, "n", (double)s->n);
+    add_metric(&metrics, "n", (double)s->n);
     if (s->classes == 0) {
         add_regression(&metrics, s);
     } else if (s->is_labeled) {
-        add(&metrics, "accuracy", metric_accuracy(s));
-        add(&metrics, "macro_f1", macro_f1(s));
+        add_metric(&metrics, "accuracy", metric_accuracy(s));
+        add_metric(&metrics, "macro_f1", macro_f1(s));
     } else {
-        add(&metrics, "auc", metric_auc(s));
-        add(&metrics, "accuracy", metric_accuracy(s));
-        add(&metrics, "hinge", mean_hinge(s));
+        add_metric(&metrics, "auc", metric_auc(s));
+        add_metric(&metrics, "accuracy", metric_accuracy(s));
+        add_metric(&metrics, "hinge", mean_hinge(s));
         if (s->prob)
             add_probability(&metrics, s);
-        for (size_t m = 1; m < metrics.count && isnan(s->y[0]); m++)
-            metrics.value[m] = NAN;
+        if (isnan(s->y[0])) // it is not known which class the rows have
+            for (size_t m = 1; m < metrics.count; m++)
+                metrics.value[m] = NAN;
     }
     return metrics;
 }

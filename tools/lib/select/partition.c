@@ -17,9 +17,12 @@ size_t partition_size(double fraction, size_t count) {
 // Largest remainders, with ties drawn as scikit-learn's _approximate_mode draws them.
 static size_t *apportion(Random *random, const size_t *sizes, size_t strata, size_t total,
                          size_t wanted) {
-    size_t *seats = NEW(size_t, strata), *tied = NEW(size_t, strata), left = wanted;
+    size_t *seats = NEW(size_t, strata);
+    if (total == 0)
+        return seats;
+    size_t *tied = NEW(size_t, strata), left = wanted;
     double *remainder = NEW(double, strata);
-    for (size_t s = 0; s < strata && total > 0; s++) {
+    for (size_t s = 0; s < strata; s++) {
         const double exact = (double)sizes[s] / (double)total * (double)wanted;
         seats[s] = (size_t)exact;
         remainder[s] = exact - floor(exact);
@@ -34,8 +37,10 @@ static size_t *apportion(Random *random, const size_t *sizes, size_t strata, siz
                 remainder[s] = -1;
             }
         random_shuffle(random, tied, count);
-        for (size_t k = 0; k < count && left > 0; k++, left--)
+        const size_t granted = min_size(count, left);
+        for (size_t k = 0; k < granted; k++)
             seats[tied[k]]++;
+        left -= granted;
     }
     free(tied);
     free(remainder);
@@ -93,7 +98,15 @@ bool *partition_choose(Random *random, const size_t *stratum, size_t strata, siz
     return chosen;
 }
 
-// Each unit goes to the fold with the fewest rows of its stratum, and then the fewest in all.
+// The fold with the fewest rows of the stratum, and then the fewest in all.
+static size_t emptiest_fold(const size_t *within, const size_t *overall, size_t folds) {
+    size_t best = 0;
+    for (size_t f = 1; f < folds; f++)
+        if (within[f] < within[best] || (within[f] == within[best] && overall[f] < overall[best]))
+            best = f;
+    return best;
+}
+
 size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, const size_t *size,
                         size_t count, size_t folds) {
     size_t *order = shuffled_strata(random, stratum, strata, count), *fold = NEW(size_t, count);
@@ -102,11 +115,8 @@ size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, co
         const size_t unit = order[k];
         if (stratum && k > 0 && stratum[unit] != stratum[order[k - 1]])
             memset(within, 0, folds * sizeof *within);
-        size_t best = size ? 0 : k % folds; // units of one size can simply be dealt
-        for (size_t f = 1; size && f < folds; f++)
-            if (within[f] < within[best] ||
-                (within[f] == within[best] && overall[f] < overall[best]))
-                best = f;
+        // Units of one size can simply be dealt.
+        const size_t best = size ? emptiest_fold(within, overall, folds) : k % folds;
         fold[unit] = best;
         within[best] += size ? size[unit] : 1;
         overall[best] += size ? size[unit] : 1;

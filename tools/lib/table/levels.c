@@ -76,12 +76,13 @@ bool levels_look_alike(const Levels *levels, const char **first, const char **se
     char **folded = NEW(char *, levels->count);
     Dictionary seen = {0};
     *first = NULL;
-    for (size_t k = 0; k < levels->count && !*first; k++) {
+    for (size_t k = 0; k < levels->count; k++) {
         folded[k] = text_fold(levels->names[k]);
         const size_t earlier = dictionary_add(&seen, folded[k]);
         if (earlier != k) {
             *first = levels->names[earlier];
             *second = levels->names[k];
+            break;
         }
     }
     dictionary_free(&seen);
