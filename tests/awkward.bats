@@ -102,9 +102,9 @@ edit() {
 
 @test "svr names the setting that does not suit the target's scale" {
     quantities > in.tsv
-    edit 'NR > 1 { $6 *= 1e-4 } 1' in.tsv | says "warning: --tolerance" kp svr --cost 1e-4 --epsilon 1e-5 > /dev/null
-    edit 'NR > 1 { $6 *= 1e-3 } 1' in.tsv | says "warning: --epsilon" kp svr > /dev/null
-    edit 'NR > 1 { $6 *= 1e3 } 1' in.tsv | says "warning: --cost" kp svr > /dev/null
+    edit 'NR > 1 { $6 *= 1e-4 } 1' in.tsv | says "lower --tolerance" kp svr --cost 1e-4 --epsilon 1e-5 > /dev/null
+    edit 'NR > 1 { $6 *= 1e-3 } 1' in.tsv | says "lower --epsilon" kp svr > /dev/null
+    edit 'NR > 1 { $6 *= 1e3 } 1' in.tsv | says "raise --cost" kp svr > /dev/null
 }
 
 @test "pegasos says when it may be far from the optimum, and its bound is one" {

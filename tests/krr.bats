@@ -85,3 +85,11 @@ kernel_value() {
     refuses 1 'need --signed' kp krr < in.tsv
     between "$(kp krr --signed --gamma 1 --centers 50 < in.tsv | kp score | fact accuracy)" 0.9 0.99
 }
+
+@test "a grid goes on past a combination that cannot be fitted, and fails if all do" {
+    quantities | awk -v OFS='\t' 'NR > 1 { $1 *= 1e100 } 1' > in.tsv
+    says '1 of the 2 combinations could not be fitted.*overflows' kp krr --kernel poly --gamma 1,1e-200 --grid grid.tsv < in.tsv > tuned.tsv
+    equal "$(keep gamma 1 < grid.tsv | values cv_rmse)" NaN
+    kp krr --kernel poly --gamma 1e-200 < in.tsv | cmp - tuned.tsv
+    refuses 1 'overflows.*standardize' kp krr --kernel poly --gamma 1,2 < in.tsv
+}

@@ -28,3 +28,48 @@ upward_includes() {
         [[ $(upward_includes "$fault") == *bad.c* ]]
     done
 }
+
+# Prints the variables in some object files that the code could change.
+mutable_globals() {
+    objdump -t "$@" | awk '/file format/ { file = $1 } / O (\.bss|\.data|\.tbss|\.tdata|\*COM\*)/ && !/\.data\.rel\.ro/ { print file, $NF }'
+}
+
+@test "nothing from the tables up to the stages has a mutable global" {
+    unsanitized
+    for source in "$ROOT"/tools/lib/{table,csv,prep,kernel,solve,gp,model,eval,select,stage}/*.c; do
+        compgen -G "$KP_BUILD/obj/tools/lib/$(basename "$(dirname "$source")")/$(basename "$source" .c).*o" || true
+    done > objects
+    mapfile -t objects < objects
+    between "${#objects[@]}" 60 500
+    equal "$(mutable_globals "${objects[@]}")" ''
+    echo 'int next(void) { static int count; return ++count; } const char *name = "x"; const char *const NAMES[] = {"y"};' > bad.c
+    cc -c bad.c
+    equal "$(mutable_globals bad.o | wc -l)" 2
+}
+
+flags_in() {
+    grep -rnE '(^|[ "(`])--[a-z]{2,}[a-z-]*([ "`,.;:)]|$)' --include='*.[ch]' "$@" | grep -vE -- '--[a-z_]+ (\+?=|[<>=!]=?) ' || true
+}
+
+@test "no flag is named below cli" {
+    equal "$(flags_in --exclude-dir=cli "$ROOT/tools/lib")" ''
+    [[ $(flags_in "$ROOT/tools/lib/cli") == *--lambda* ]]
+}
+
+@test "every remedy has its words, and is used" {
+    sed -n 's/^    \([A-Z_]*\),$/\1/p' "$ROOT/tools/lib/base/remedy.h" | grep -v NO_REMEDY > remedies
+    between "$(wc -l < remedies)" 20 500
+    while read -r remedy; do
+        echo "$remedy"
+        grep -q "\[$remedy\] =" "$ROOT/tools/lib/cli/advice.c"
+        grep -rqw "$remedy" "$ROOT/tools" --include='*.c' --exclude=advice.c
+    done < remedies
+}
+
+@test "one process holds two stages of every type, and the registry has every tool that saves" {
+    for source in "$ROOT"/tools/cmd/*.c; do
+        tool=$(basename "$source" .c)
+        [[ $(kp "$tool" --help 2>&1) != *--save* ]] || echo "$tool"
+    done | sort > savers
+    unit stages | sort -u | diff - savers
+}

@@ -35,7 +35,7 @@ simd.avx512 := -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
 endif
 
 simd_sources := $(wildcard tools/lib/*/*_simd.c)
-set_apart := $(simd_sources) tools/lib/numeric/team_% $(if $(has_trees),,tools/lib/model/trees.c)
+set_apart := $(simd_sources) tools/lib/numeric/team_% $(if $(has_trees),,$(addprefix tools/lib/model/,trees.c booster.c))
 plain_sources := $(filter-out $(set_apart),$(wildcard tools/lib/*/*.c)) tools/lib/numeric/team_$(team).c
 simd_objects := $(foreach set,$(SIMD_SETS),$(simd_sources:%.c=$(BUILD)/obj/%.$(set).o))
 objects := $(plain_sources:%.c=$(BUILD)/obj/%.o) $(simd_objects)
@@ -58,7 +58,7 @@ $(simd_objects): $(BUILD)/obj/%.o: $$(basename $$*).c $(call setting,compile) to
 simd_set = $(subst .,,$(suffix $*))
 
 $(BUILD)/obj/tools/lib/numeric/team_mpi.o: extra_flags = $(mpi_flags)
-know_the_tools := $(BUILD)/obj/tools/cmd/kp.o $(BUILD)/obj/experiments/lib/versions.o
+know_the_tools := $(addprefix $(BUILD)/obj/,tools/cmd/kp.o tools/lib/stage/registry.o experiments/lib/versions.o)
 $(know_the_tools): extra_flags = $(tool_names)
 $(know_the_tools): $(call setting,TOOLS)
 

@@ -1,6 +1,6 @@
 // Prints the versions of the libraries that the tools run on, for the provenance table.
 #include "cli/manual.h"
-#include "model/trees.h"
+#include "model/booster.h"
 #include "numeric/blas.h"
 
 #include <csv.h>

@@ -22,7 +22,7 @@ seed() {
         printf '\xef\xbb\xbfx\t.y\t.class\t.fold\r\n1\ta\tb\t1\r\n2\tb\tb\t2\r\n3\tÉ\ta\t1\r\n4\ta\ta\t2\r\n' > "$2/three"
         printf 'c\tx\t.y\t.pred\t.sd\nab\tNA\t1\t1\t1\n2 kg\t2\t2\t3\t1\nab\t1\t5\t3\t2\n' > "$2/values"
         ;;
-    options) printf -- '--kernel poly --gamma=0.1,2e1 --degree 2,3 --balanced --ignore a,b' > "$2/words" ;;
+    options) printf -- '--kernel poly --gamma=0.1,2e1 --degree 2,3 --no-center --ignore a,b' > "$2/words" ;;
     model-*) cp tests/fixtures/models-v1/"${1#model-}"*.model "$2" ;;
     esac
 }

@@ -4,13 +4,15 @@
 #include "base/text.h"
 #include "cli/kernel_options.h"
 #include "cli/role_options.h"
-#include "cli/training.h"
-#include "cli/tuning.h"
+#include "model/krr.h"
 
 int main(int argc, char **argv) {
-    static const Tool TOOL = {
-        .name = "options",
-        .groups = {KERNEL_OPTIONS, SOLVER_OPTIONS, WEIGHT_OPTIONS, ROLE_OPTIONS}};
+    static Tool tool = {.name = "options", .options = ROLE_OPTIONS};
+    KrrSettings settings = KRR_DEFAULTS;
+    add_kernel_options(&tool, &settings.kernel);
+    add_solver_options(&tool, &settings.ridge);
+    tool_add_options(&tool,
+                     (Option[]){{"no-center", NULL, "", .flag = &settings.ridge.no_center}, {0}});
     FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
     if (!file)
         fail_usage("usage: options FILE");
@@ -19,9 +21,9 @@ int main(int argc, char **argv) {
     int count = 1;
     for (char *rest = text; rest;)
         words[count++] = strsep(&rest, " ");
-    options_parse(&TOOL, count, words);
-    kernel_check_options();
-    printf("%d %g\n", tuning_is_wanted(&TOOL), chosen_kernel().gamma);
+    options_parse(&tool, count, words);
+    check_kernel_options(&settings.kernel);
+    printf("%g\n", chosen_gamma(&settings.kernel));
     options_free();
     free(words);
     free(text);

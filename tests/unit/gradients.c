@@ -40,9 +40,12 @@ int main(void) {
     Random *random = random_new(4);
     size_t *rows = random_permutation(random, ROWS);
     for (size_t classes = 0; classes <= 2; classes += 2) {
-        Data data = {
-            ROWS,   P, normals(random, (size_t)ROWS * P), normals(random, ROWS), filled(ROWS, 1),
-            classes};
+        Data data = {ROWS,
+                     P,
+                     normals(random, (size_t)ROWS * P),
+                     normals(random, ROWS),
+                     filled(ROWS, 1),
+                     .classes = classes};
         for (size_t i = 0; i < ROWS; i++)
             data.y[i] =
                 classes ? copysign(1, data.x[i * P] + data.y[i]) : data.x[i * P] + data.y[i];

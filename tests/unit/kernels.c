@@ -7,7 +7,7 @@ static void check_products(const Kernel *kernel, const Points *points, Matrix k,
     const Matrix plain = matrix_new(n, v.columns), both = matrix_new(n, v.columns),
                  across = matrix_new(v.columns, n);
     multiply(1, k, v, 0, plain);
-    kernel_gram_product(kernel, points, v, both);
+    kernel_gram_product(kernel, points, v, 0, 1, both);
     kernel_product(kernel, points, v, points->rows, across);
     for (size_t c = 0; c < v.columns; c++)
         for (size_t i = 0; i < n; i++)

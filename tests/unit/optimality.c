@@ -8,7 +8,8 @@
 #include <string.h>
 
 static Data problem(Random *random, size_t n, size_t classes) {
-    const Data data = {n, 3, normals(random, 3 * n), normals(random, n), NEW(double, n), classes};
+    const Data data = {
+        n, 3, normals(random, 3 * n), normals(random, n), NEW(double, n), .classes = classes};
     for (size_t i = 0; i < n; i++) {
         const double f = sin(2 * data.x[3 * i]) + data.x[3 * i + 1] + 0.4 * data.y[i];
         data.y[i] = classes == 0 ? f : classes == 2 ? copysign(1, f) : (f > -0.5) + (f > 0.5);
@@ -18,10 +19,11 @@ static Data problem(Random *random, size_t n, size_t classes) {
 }
 
 // β > 0 needs a residual of at least ε, β < its upper bound one of at most ε, and so on downwards.
-static void check_svm(const Data *data, const Kernel *kernel, const SvmSettings *settings) {
-    Svm svm;
-    svm_fit(&svm, data, kernel, settings);
-    const Expansion *f = svm.parts;
+static void check_svm(const Data *data, int kind, const MachineSettings *settings) {
+    const SvmSettings all = {{.kind = kind, .gamma = 0.4, .degree = 2, .coef0 = 1}, *settings};
+    Model model;
+    EXPECT(!model_fit(data->classes ? &SVM : &SVR, &all, data, &model).failed, "kernel %d", kind);
+    const Expansion *f = ((const Svm *)model.state)->parts;
     const double epsilon = data->classes ? 0 : settings->epsilon, slack = settings->tolerance;
     double *rows = less_origin(data->x, data->n, 3, f->origin ? f->origin : (double[3]){0});
     size_t next = 0;
@@ -33,7 +35,7 @@ static void check_svm(const Data *data, const Kernel *kernel, const SvmSettings 
                      high = data->classes && y < 0 ? 0 : cost;
         double r = y - *f->bias;
         for (size_t j = 0; j < f->count; j++)
-            r -= f->coefficients[j] * textbook_kernel(kernel, x, f->centers + 3 * j, 3);
+            r -= f->coefficients[j] * textbook_kernel(&f->kernel, x, f->centers + 3 * j, 3);
         EXPECT(beta >= low && beta <= high, "row %zu is outside its box", i);
         EXPECT(beta == high || r <= (beta < 0 ? -epsilon : epsilon) + slack, "row %zu should rise",
                i);
@@ -43,7 +45,7 @@ static void check_svm(const Data *data, const Kernel *kernel, const SvmSettings 
     EXPECT(next == f->count && next > 0, "the support vectors are not the rows");
     EXPECT(fabs(sum(f->coefficients, f->count)) < 1e-9, "the coefficients do not sum to 0");
     free(rows);
-    svm_free(&svm);
+    model_free(&model);
 }
 
 static double objective(const Linear *m, const Data *data) {
@@ -61,8 +63,10 @@ static double objective(const Linear *m, const Data *data) {
 }
 
 static void check_linear(Random *random, const Data *data, int loss) {
-    Linear model;
-    linear_fit(&model, data, loss, 0.01);
+    Model fitted;
+    EXPECT(!model_fit(&LINEAR, &(LinearSettings){loss, 0.01, NAN}, data, &fitted).failed, "loss %d",
+           loss);
+    const Linear model = *(const Linear *)fitted.state;
     const double best = objective(&model, data);
     EXPECT(fabs(best - model.objective) < 1e-12, "loss %d reports %g, not %g", loss,
            model.objective, best);
@@ -75,8 +79,8 @@ static void check_linear(Random *random, const Data *data, int loss) {
         }
         EXPECT(objective(&moved, data) > best - 1e-11, "loss %d can be improved", loss);
     }
-    linear_free(&moved);
-    linear_free(&model);
+    linear_release(&moved);
+    model_free(&fitted);
 }
 
 int main(void) {
@@ -84,10 +88,10 @@ int main(void) {
     for (size_t classes = 0; classes <= 2; classes += 2) {
         Data small = problem(random, 150, classes), large = problem(random, 2500, classes);
         for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++)
-            check_svm(&small, &(Kernel){kind, 0.4, 2, 1}, &(SvmSettings){2, 0.1, 1e-7, 100});
+            check_svm(&small, kind, &(MachineSettings){2, 0.1, 1e-7, 100});
         // Several working sets; then a cache of two rows.
-        check_svm(&large, &(Kernel){KERNEL_RBF, 0.4, 2, 1}, &(SvmSettings){2, 0.1, 1e-5, 100});
-        check_svm(&small, &(Kernel){KERNEL_RBF, 0.4, 2, 1}, &(SvmSettings){2, 0.1, 1e-5, 1e-6});
+        check_svm(&large, KERNEL_RBF, &(MachineSettings){2, 0.1, 1e-5, 100});
+        check_svm(&small, KERNEL_RBF, &(MachineSettings){2, 0.1, 1e-5, 1e-6});
         for (int loss = LOSS_SQUARED; loss <= (classes ? LOSS_SQUARED_HINGE : LOSS_SQUARED); loss++)
             check_linear(random, &small, loss);
         data_free(&small);

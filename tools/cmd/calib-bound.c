@@ -38,7 +38,7 @@ static Tool tool = {
         "looser .sqrt_bound. Given a table with .eta, the true P(positive), and .pred, it audits "
         "the bound instead, and writes metric and value rows.",
     .example = "kp calib-bound --loss logistic --excess 0.01,0.1",
-    .groups = {OPTIONS}};
+    .options = OPTIONS};
 
 static Table *bound_given(const Given *excess) {
     for (size_t k = 0; k < excess->count; k++)

@@ -41,7 +41,7 @@ static Tool tool = {
         "plain numbers. Where the file is ambiguous, it stops and names the option that settles "
         "it.",
     .example = "printf 'size;price\\n1,5;200\\n' | kp from-csv --target price",
-    .groups = {OPTIONS}};
+    .options = OPTIONS};
 
 static bool is_one_character(const char *text) {
     return strlen(text) == 1 && !strchr("\"\r\n", *text) && !(*text & 0x80);

@@ -20,7 +20,7 @@ static Tool tool = {
         ".y. A qid is carried along as .qid. Blank lines, and comments from # on, are dropped. "
         "Give a train file and its test file the same --features, so that their columns agree.",
     .example = "printf '+1 1:0.7 3:1\\n-1 2:0.5\\n' | kp from-libsvm",
-    .groups = {OPTIONS}};
+    .options = OPTIONS};
 
 int main(int argc, char **argv) {
     settings = LIBSVM_DEFAULTS;

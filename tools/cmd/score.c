@@ -37,7 +37,7 @@ static Tool tool = {
         "with .sd, coverage95, nlpd. With .class: accuracy, macro_f1, and the counts "
         "confusion:ACTUAL:PREDICTED. An undefined value is NaN, with the reason on stderr.",
     .example = "kp synth blobs | kp split | kp linear --loss logistic | kp score --ci",
-    .groups = {OPTIONS}};
+    .options = OPTIONS};
 
 int main(int argc, char **argv) {
     settings = SCORE_DEFAULTS;

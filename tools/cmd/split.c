@@ -38,7 +38,7 @@ static Tool tool = {
         "--folds, --sample and --sample-rows divide only its train rows, unless --test is given "
         "too.",
     .example = "kp synth moons | kp split --test 0.2 --stratify --folds 5",
-    .groups = {OPTIONS}};
+    .options = OPTIONS};
 
 int main(int argc, char **argv) {
     settings = SPLIT_DEFAULTS;

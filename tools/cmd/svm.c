@@ -1,4 +1,7 @@
-#include "cli/svm_learner.h"
+#include "cli/kernel_options.h"
+#include "cli/learner.h"
+
+static SvmSettings settings = SVM_DEFAULTS;
 
 static Tool tool = {
     .name = "svm",
@@ -6,10 +9,14 @@ static Tool tool = {
     .description = "Solves the dual of the soft-margin SVM, with an unpenalised bias, and writes "
                    "the score as .pred. With more than two classes, a machine for each pair votes: "
                    ".class is the winner, and .pred the share of its pairs that it won.",
-    .example = "kp synth moons | kp split | kp svm --gamma 0.5,1,2 --cost 1,10 | kp score",
-    .groups = {KERNEL_OPTIONS, SVM_OPTIONS}};
+    .example = "kp synth moons | kp split | kp svm --gamma 0.5,1,2 --cost 1,10 | kp score"};
+
+static void check(void) {
+    check_kernel_options(&settings.kernel);
+}
 
 int main(int argc, char **argv) {
-    const Learner learner = svm_learner(false);
-    return learner_main(&tool, &learner, argc, argv);
+    add_kernel_options(&tool, &settings.kernel);
+    add_machine_options(&tool, &settings.machine);
+    return learner_main(&tool, &SVM, &settings, check, argc, argv);
 }

@@ -1,7 +1,10 @@
-#include "cli/svm_learner.h"
+#include "cli/kernel_options.h"
+#include "cli/learner.h"
+
+static SvmSettings settings = SVM_DEFAULTS;
 
 static const Option OPTIONS[] = {{"epsilon", "E", "errors up to this size cost nothing",
-                                  .number = &svm_settings.epsilon, .range = NOT_NEGATIVE,
+                                  .number = &settings.machine.epsilon, .range = NOT_NEGATIVE,
                                   .takes_list = true},
                                  {0}};
 
@@ -11,10 +14,15 @@ static Tool tool = {
     .description =
         "Solves the dual of epsilon-insensitive regression, with an unpenalised bias, "
         "and writes .pred. The cost, epsilon and the tolerance are in the target's units.",
-    .example = "kp synth friedman | kp split | kp standardize | kp svr --cost 30 | kp score",
-    .groups = {KERNEL_OPTIONS, SVM_OPTIONS, OPTIONS}};
+    .example = "kp synth friedman | kp split | kp standardize | kp svr --cost 30 | kp score"};
+
+static void check(void) {
+    check_kernel_options(&settings.kernel);
+}
 
 int main(int argc, char **argv) {
-    const Learner learner = svm_learner(true);
-    return learner_main(&tool, &learner, argc, argv);
+    add_kernel_options(&tool, &settings.kernel);
+    add_machine_options(&tool, &settings.machine);
+    tool_add_options(&tool, OPTIONS);
+    return learner_main(&tool, &SVR, &settings, check, argc, argv);
 }

@@ -39,7 +39,7 @@ static Tool tool = {
         ".eta and draws .y afresh, which gives real features a known truth.",
     .example = "kp synth moons --rows 1000 --noise 0.3",
     .operand = &KIND,
-    .groups = {OPTIONS}};
+    .options = OPTIONS};
 
 static Table *made_table(void) {
     if (option_given("positive") || option_given("input"))

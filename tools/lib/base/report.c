@@ -37,11 +37,13 @@ void report_each(Report *report, const char *prefix, char *const *names, const d
     }
 }
 
-void report_write(Report *report, FILE *file) {
-    if (file)
-        fputs("name\tvalue\n", file);
-    for (size_t row = 0; file && row < report->index.count; row++)
+void report_write(const Report *report, FILE *file) {
+    fputs("name\tvalue\n", file);
+    for (size_t row = 0; row < report->index.count; row++)
         fprintf(file, "%s\t%s\n", report->names[row], report->values[row]);
+}
+
+void report_free(Report *report) {
     texts_free(report->names, report->index.count);
     texts_free(report->values, report->index.count);
     dictionary_free(&report->index);

@@ -19,4 +19,5 @@ void report_count(Report *report, const char *name, size_t value);
 void report_each(Report *report, const char *prefix, char *const *names, const double *values,
                  size_t count);
 
-void report_write(Report *report, FILE *file); // if there is a file; frees the report
+void report_write(const Report *report, FILE *file);
+void report_free(Report *report);

@@ -91,6 +91,48 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [GIVE_UP_LAPLACE] = "use split --sample N, gp --signed --mean-only, or krr --centers",
     [GIVE_UP_THE_SD] = "use --mean-only, split --sample N, or krr --centers",
     [USE_FEWER_ROWS] = "use fewer rows",
+    [RESCALE_TARGET] = "rescale the target or the weights",
+    [TAME_OR_PENALIZE] = "run standardize --method rank, or raise --lambda",
+    [STANDARDIZE_OR_LOWER_COST] = "run standardize first, or lower --cost",
+    [ASK_LESS_OF_THE_DUAL] = "run standardize first, lower --cost, or raise --tolerance",
+    [STANDARDIZE_OR_REGULARIZE] = "run standardize first, or regularise more",
+    [SOLVE_ANOTHER_WAY] = "regularise more, or use --solver direct or krr --centers",
+    [CENTERS_ARE_QUICKER] = "krr --centers 2000 is far quicker",
+    [RAISE_LAMBDA] = "raise --lambda",
+    [ADD_A_PENALTY] = "give --lambda a value above 0",
+    [USE_FEWER_KNOTS] = "use fewer --knots, or smaller weights",
+    [STANDARDIZE_OR_LOWER_VARIANCE] = "run standardize first, or lower --variance",
+    [STANDARDIZE_OR_FIX] = "run standardize first, or use --fixed",
+    [RAISE_THE_NOISE] = "raise --noise or use --mean-only",
+    [LOOK_HARDER] = "if they should, try standardize, --ard or another --kernel",
+    [TRY_ANOTHER_KERNEL] = "try standardize, or another --kernel",
+    [MEND_OR_RANK] = "mend them, or use standardize --method rank",
+    [STANDARDIZE_OR_LOWER_LAMBDA] = "run standardize first, or lower --lambda",
+    [RESCALE_WEIGHTS] =
+        "unless they are counts, scale them to a mean of 1, or scale --cost or --lambda to suit",
+    [GROUP_THE_COPIES] = "remove them, or keep them together with split --group",
+    [LET_FEATURES_MATTER] =
+        "if the features should matter, run standardize first, or regularise less",
+    [STANDARDIZE_OR_SET_GAMMA] = "run standardize first, or set --gamma",
+    [LOWER_EPSILON] = "lower --epsilon, and --cost and --tolerance with it",
+    [LOWER_TOLERANCE] = "lower --tolerance",
+    [RAISE_COST] = "raise --cost, and --epsilon with it",
+    [STEP_FOR_LONGER] = "raise --epochs or --lambda, or use linear --loss hinge",
+    [USE_FEWER_FOLDS] = "lower --cv",
+    [IGNORE_THE_WEIGHTS] = "--ignore the column before standardize",
+    [USE_A_REGRESSION] = "use a regression learner, such as krr or svr",
+    [USE_A_MANY_CLASS_LEARNER] =
+        "use svm, trees or linear --loss logistic, or pick one class with --positive",
+    [WEIGH_THE_CLASS] = "give it weight, or remove its rows before score",
+    [SEE_SIGNED] = "see --signed",
+    [SIGN_THE_LABELS] = "regression needs numbers; two class labels need --signed",
+    [SIGN_OR_SCORE_AS_VALUES] =
+        "--signed makes a classifier, and score --task regress measures this fit",
+    [CHECK_EARLIER_STAGES] = "check the units, and that each stage before this one, such as "
+                             "standardize --load, is there",
+    [NAME_THE_MODELS_POSITIVE] = "name the positive one with --positive",
+    [REFIT_WITH_POSITIVE] = "fit it again with that --positive",
+    [HOLD_SCORES_OUT] = "give the learner --cv 5, use split --calib, or insist with --in-sample",
 };
 
 const char *advice_for(Remedy remedy) {

@@ -1,7 +1,6 @@
 #include "cli/fitter.h"
 
-#include "base/message.h"
-#include "cli/output.h"
+#include "base/text.h"
 #include "cli/pipe.h"
 
 static const char *save_path, *load_path;
@@ -18,42 +17,42 @@ void fitter_start(Tool *tool, int argc, char **argv) {
 
 // The tool's own options come before the model's, and most of them only shape a fit.
 static void warn_of_idle_options(const Tool *tool) {
-    OptionCursor cursor = {0};
-    for (const Option *option = NULL; (option = option_next(tool, &cursor)) != MODEL_OPTIONS;)
+    for (const Option *option = tool->options; option->text != &save_path; option++)
         if (option_given(option->name) && !option->is_for_applying)
             warn("--%s has no effect on a loaded model", option->name);
 }
 
-static void save(const Tool *tool, const Fitter *fitter, FILE *out) {
-    if (!out)
-        return;
-    Archive file = model_create(out, tool->name);
-    fitter->store(&file);
-    model_close(&file);
+static void fit_and_write(StageType type, const void *settings, FILE *report_file,
+                          FILE *model_file) {
+    Table *table = pipe_read();
+    Report report = {0};
+    Stage stage;
+    require_success(stage_fit(type, settings, table, &report, &stage));
+    if (report_file)
+        report_write(&report, report_file);
+    if (model_file)
+        stage_save(&stage, model_file);
+    pipe_write(table);
+    report_free(&report);
+    stage_free(&stage);
 }
 
-int fitter_run(const Tool *tool, const Fitter *fitter) {
-    FILE *out = output_open(save_path, tool_input());
-    if (load_path) {
-        Archive file = model_open(load_path, tool->name);
-        fitter->store(&file);
-        model_close(&file);
-        warn_of_idle_options(tool);
-        save(tool, fitter, out);
-        pipe_stream(fitter->apply, fitter->conclude);
-    } else {
-        Table *table = pipe_read();
-        fitter->fit(table);
-        fitter->apply(table);
-        save(tool, fitter, out);
-        pipe_write(table);
-    }
-    if (fitter->release)
-        fitter->release();
+static void load_and_stream(const Tool *tool, StageType type, const void *settings,
+                            FILE *model_file) {
+    Stage stage;
+    require_success(stage_load(type, settings, load_path, &stage));
+    warn_of_idle_options(tool);
+    if (model_file)
+        stage_save(&stage, model_file);
+    pipe_stream(&stage);
+    stage_free(&stage);
+}
+
+int fitter_run(const Tool *tool, StageType type, const void *settings, const char *report_path) {
+    FILE *report_file = tool_output(report_path), *model_file = tool_output(save_path);
+    if (load_path)
+        load_and_stream(tool, type, settings, model_file);
+    else
+        fit_and_write(type, settings, report_file, model_file);
     return tool_finish();
-}
-
-void store_features(Archive *file, char ***names, size_t *count) {
-    store_texts(file, "features", names, count);
-    archive_check(file, *count > 0, "features");
 }

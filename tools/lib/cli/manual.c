@@ -73,8 +73,7 @@ static void print_entry(const Option *option, bool is_operand, bool as_roff) {
 static void print_entries(const Tool *tool, bool as_roff) {
     if (tool->operand)
         print_entry(tool->operand, true, as_roff);
-    OptionCursor cursor = {0};
-    for (const Option *option = NULL; (option = option_next(tool, &cursor));)
+    for (const Option *option = tool->options; option->name; option++)
         print_entry(option, false, as_roff);
 }
 
@@ -101,14 +100,15 @@ static void print_man(const Tool *tool) {
 }
 
 static void print_choices(const Option *option) {
-    for (size_t k = 0; option && option->choices[k]; k++)
+    if (!option)
+        return;
+    for (size_t k = 0; option->choices[k]; k++)
         printf("%s ", option->choices[k]);
 }
 
 // Arms of a shell `case` on "TOOL PREVIOUS-WORD". An empty `words` asks for file names.
 static void print_completion(const Tool *tool) {
-    OptionCursor cursor = {0};
-    for (const Option *option = NULL; (option = option_next(tool, &cursor));)
+    for (const Option *option = tool->options; option->name; option++)
         if (!option->flag) {
             printf("    '%s --%s') words='", tool->name, option->name);
             print_choices(option->choice ? option : NULL);
@@ -116,8 +116,7 @@ static void print_completion(const Tool *tool) {
         }
     printf("    '%s '*) words='", tool->name);
     print_choices(tool->operand);
-    cursor = (OptionCursor){0};
-    for (const Option *option = NULL; (option = option_next(tool, &cursor));)
+    for (const Option *option = tool->options; option->name; option++)
         printf("--%s ", option->name);
     puts("' ;;");
 }

@@ -7,14 +7,20 @@
 static Given *given;
 static size_t given_count;
 
-const Option *option_next(const Tool *tool, OptionCursor *cursor) {
-    for (; cursor->group < MOST_GROUPS && tool->groups[cursor->group]; cursor->group++) {
-        const Option *option = &tool->groups[cursor->group][cursor->index++];
-        if (option->name)
-            return option;
-        cursor->index = 0;
-    }
-    return NULL;
+static size_t count_options(const Option *options) {
+    size_t count = 0;
+    while (options && options[count].name)
+        count++;
+    return count;
+}
+
+void tool_add_options(Tool *tool, const Option *more) {
+    const size_t had = count_options(tool->options), added = count_options(more);
+    Option *all = NEW(Option, had + added + 1);
+    for (size_t k = 0; k < had + added; k++)
+        all[k] = k < had ? tool->options[k] : more[k - had];
+    free(tool->joined);
+    tool->options = tool->joined = all;
 }
 
 static Given *find_given(const char *name) {
@@ -33,7 +39,7 @@ void options_exclude(const char *a, const char *b) {
         fail_usage("--%s and --%s cannot be used together", a, b);
 }
 
-void option_set(const Option *option, double value) {
+static void set_variable(const Option *option, double value) {
     if (option->count)
         *option->count = (size_t)value;
     else
@@ -83,7 +89,7 @@ static void parse_values(Given *entry, const char *text) {
     for (entry->count = 0; rest; entry->count++)
         entry->values[entry->count] =
             parse_value(entry->option, strsep(&rest, entry->option->takes_list ? "," : ""));
-    option_set(entry->option, entry->values[0]);
+    set_variable(entry->option, entry->values[0]);
     free(copy);
 }
 
@@ -111,8 +117,7 @@ static const Option *find_option(const Tool *tool, const char *word) {
     char *name = text_copy(word + strspn(word, "-"));
     name[strcspn(name, "=")] = '\0';
     Suggestion suggestion = {.typed = name};
-    OptionCursor cursor = {0};
-    for (const Option *option = NULL; (option = option_next(tool, &cursor));) {
+    for (const Option *option = tool->options; option->name; option++) {
         if (strspn(word, "-") == 2 && text_equals(option->name, name)) {
             free(name);
             return option;

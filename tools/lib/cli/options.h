@@ -35,13 +35,14 @@ typedef struct {
     bool is_for_applying;       // it has an effect on a loaded model too
 } Option;
 
-enum { MOST_GROUPS = 12 };
-
 typedef struct {
     const char *name, *summary, *description, *example;
-    const Option *operand;             // a choice that is given without a flag, if there is one
-    const Option *groups[MOST_GROUPS]; // each ends with a nameless option; the list, with NULL
+    const Option *operand; // a choice that is given without a flag, if there is one
+    const Option *options; // ends with a nameless one
+    Option *joined;        // the same, once it has been added to
 } Tool;
+
+void tool_add_options(Tool *tool, const Option *more); // copies them, after those it has
 
 // An option as it was given.
 typedef struct {
@@ -55,14 +56,7 @@ typedef struct {
 void options_parse(const Tool *tool, int argc, char **argv);
 void options_free(void);
 
-const Given *option_given(const char *name); // or NULL
-void option_set(const Option *option, double value);
+const Given *option_given(const char *name);        // or NULL
 void options_exclude(const char *a, const char *b); // fails if both were given
 
-// The tool's options in turn, starting from a zeroed cursor.
-typedef struct {
-    size_t group, index;
-} OptionCursor;
-
-const Option *option_next(const Tool *tool, OptionCursor *cursor);
 char *option_choices(const Option *option); // joined by bars

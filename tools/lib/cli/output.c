@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/descriptors.h"
-#include "numeric/team.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -91,8 +90,6 @@ static int open_descriptor(Output *output, FILE *input) {
 }
 
 FILE *output_open(const char *path, FILE *input) {
-    if (!path || team_rank() != 0)
-        return NULL;
     Output output = {.name = path};
     output.exists = stat(path, &output.status) == 0;
     if (output.exists || (errno == ENOENT && *path))

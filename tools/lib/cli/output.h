@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 // Opens a temporary file that becomes `path` at outputs_commit, and vanishes on a failure or a
-// signal. Gives NULL for no path, and on every rank but the first. Refuses to replace `input`
+// signal. Refuses to replace `input`
 // or another output. Links are followed; a device, a pipe or /dev/fd/N is written as it is.
 FILE *output_open(const char *path, FILE *input);
 void outputs_commit(void);

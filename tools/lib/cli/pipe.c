@@ -5,7 +5,6 @@
 #include "cli/output.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "numeric/team.h"
 #include "table/tsv_read.h"
 #include "table/tsv_write.h"
 
@@ -20,24 +19,26 @@ static void widen_pipe(FILE *file) {
 }
 
 static TsvReader open_input(void) {
-    if (team_size() > 1 && !option_given("input"))
+    if (tool_team() && !option_given("input"))
         fail_usage("only one rank gets stdin; give the table as --input FILE");
     TsvReader reader = tsv_open(tool_input(), tool_input_name());
-    if (team_size() > 1)
-        reader.line += team_place(tsv_confine(&reader, team_rank(), team_size())).first;
+    if (tool_team())
+        reader.line += team_place(tool_team(), tsv_confine(&reader, team_rank(tool_team()),
+                                                           team_size(tool_team())))
+                           .first;
     return reader;
 }
 
 static void close_input(TsvReader *reader, size_t rows) {
-    if (team_all(rows == 0))
+    if (team_all(tool_team(), rows == 0))
         fail("%s has a header but no rows", reader->name);
     tsv_close(reader);
 }
 
-static void conclude_recoding(void) {
+// Any rank's rows may hold the positive label.
+static void pool_recoding(void) {
     Recoder *recoder = given_recoder();
-    recoder->saw_positive = !team_all(!recoder->saw_positive);
-    recoder_conclude(recoder);
+    recoder->saw_positive = !team_all(tool_team(), !recoder->saw_positive);
 }
 
 Table *pipe_read(void) {
@@ -46,12 +47,13 @@ Table *pipe_read(void) {
     close_input(&reader, table->rows);
     rename_as_given(table);
     recode(given_recoder(), table);
-    conclude_recoding();
+    pool_recoding();
+    recoder_conclude(given_recoder());
     return table;
 }
 
 static void write_part(FILE *file, Table *table, bool is_first) {
-    if (is_first && team_rank() == 0)
+    if (is_first && team_rank(tool_team()) == 0)
         tsv_write_header(file, table);
     tsv_write_rows(file, table);
     table_free(table);
@@ -60,10 +62,10 @@ static void write_part(FILE *file, Table *table, bool is_first) {
 // Rank 0 has every rank's rows before anything is made final.
 static void deliver(FILE *spool) {
     flush_or_fail(spool, "a temporary file in TMPDIR");
-    if (team_rank() != 0)
+    if (team_rank(tool_team()) != 0)
         rewind(spool);
-    team_relay(spool, spool);
-    if (team_rank() == 0) {
+    team_relay(tool_team(), spool, spool);
+    if (team_rank(tool_team()) == 0) {
         flush_or_fail(spool, "a temporary file in TMPDIR");
         outputs_commit();
         progress_end();
@@ -80,7 +82,7 @@ static void deliver(FILE *spool) {
 
 void pipe_write(Table *table) {
     widen_pipe(stdout);
-    if (team_size() > 1) {
+    if (tool_team()) {
         FILE *spool = spool_open();
         write_part(spool, table, true);
         deliver(spool);
@@ -91,7 +93,8 @@ void pipe_write(Table *table) {
     write_part(stdout, table, true);
 }
 
-void pipe_stream(void (*change)(Table *batch), void (*conclude)(void)) {
+void pipe_stream(const Stage *stage) {
+    Pass pass = pass_open(stage, given_recoder());
     TsvReader reader = open_input();
     FILE *spool = spool_open();
     size_t rows = 0;
@@ -99,14 +102,12 @@ void pipe_stream(void (*change)(Table *batch), void (*conclude)(void)) {
         Table *batch = tsv_read(&reader, BATCH_BYTES);
         rows += batch->rows;
         rename_as_given(batch);
-        recode(given_recoder(), batch);
-        change(batch);
+        require_success(pass_apply(&pass, batch));
         write_part(spool, batch, is_first);
     }
     close_input(&reader, rows);
-    conclude_recoding();
-    if (conclude)
-        conclude();
+    pool_recoding();
+    pass_close(&pass);
     widen_pipe(stdout);
     deliver(spool);
 }

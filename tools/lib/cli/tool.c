@@ -6,9 +6,7 @@
 #include "cli/manual.h"
 #include "cli/output.h"
 #include "cli/role_options.h"
-#include "numeric/team.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <locale.h>
@@ -20,6 +18,7 @@ static const char *const FORMS[] = {"help", "summary", "man", "completion", NULL
 
 static const char *input_path;
 static FILE *input;
+static Team *team;
 static size_t threads = UNSET;
 static bool quiet, wants_help, wants_version;
 static int form = -1;
@@ -33,14 +32,6 @@ static const Option COMMON_OPTIONS[] = {
     {"version", NULL, "print the version", .flag = &wants_version},
     {"help", NULL, "print this help", .flag = &wants_help},
     {0}};
-
-void tool_add_options(Tool *tool, const Option *group) {
-    size_t count = 0;
-    while (tool->groups[count])
-        count++;
-    assert(count + 1 < MOST_GROUPS);
-    tool->groups[count] = group;
-}
 
 void tool_start(Tool *tool, int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); // for comparing labels; numbers stay in the C locale
@@ -79,12 +70,31 @@ const char *tool_input_name(void) {
     return input_path ? input_path : "the input";
 }
 
+FILE *tool_output(const char *path) {
+    return path && team_rank(team) == 0 ? output_open(path, tool_input()) : NULL;
+}
+
+void tool_join_team(void) {
+    team = team_start();
+    if (team_rank(team) != 0)
+        message_set_verbosity(SAY_ERRORS);
+}
+
+const Team *tool_team(void) {
+    return team;
+}
+
+void require_success(Status status) {
+    if (status.failed)
+        fail_with(status.remedy, "%s", status.cause);
+}
+
 int tool_finish(void) {
     progress_end();
     flush_or_fail(stdout, "the output");
     if (input)
         fclose(input);
     options_free();
-    team_finish();
+    team_free(team);
     return EXIT_SUCCESS;
 }

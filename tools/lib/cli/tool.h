@@ -1,12 +1,11 @@
 // How every tool starts and ends.
 #pragma once
 
+#include "base/status.h"
 #include "cli/options.h"
+#include "numeric/team.h"
 
 #include <stdio.h>
-
-// Adds a group of options to the tool's own.
-void tool_add_options(Tool *tool, const Option *group);
 
 // Adds the common options and parses. --help and its kin print, and exit.
 void tool_start(Tool *tool, int argc, char **argv);
@@ -14,4 +13,12 @@ void tool_start(Tool *tool, int argc, char **argv);
 FILE *tool_input(void); // --input, or stdin
 const char *tool_input_name(void);
 
-int tool_finish(void); // checks the last write, and returns the exit status
+FILE *
+tool_output(const char *path); // a side file, as in output.h; NULL for no path, and on later ranks
+
+// Joins the other processes that a launcher started, if any. Only the first then warns.
+void tool_join_team(void);
+const Team *tool_team(void);
+
+void require_success(Status status); // or ends the tool
+int tool_finish(void);               // checks the last write, and returns the exit status

@@ -4,13 +4,13 @@
 #include "base/message.h"
 #include "numeric/array.h"
 
-Expansion expansion_new(const Kernel *kernel, double *centers, size_t count, size_t dim,
+Expansion expansion_new(const Kernel *kernel, const double *centers, size_t count, size_t dim,
                         size_t outputs) {
     return (Expansion){.kernel = *kernel,
                        .count = count,
                        .dim = dim,
                        .outputs = outputs,
-                       .centers = centers,
+                       .centers = COPY(double, centers, count *dim),
                        .coefficients = NEW(double, count *outputs),
                        .bias = NEW(double, outputs)};
 }

@@ -12,8 +12,8 @@ typedef struct {
     double *bias;         // one per output
 } Expansion;
 
-// Keeps `centers`. The coefficients and biases start at zero.
-Expansion expansion_new(const Kernel *kernel, double *centers, size_t count, size_t dim,
+// The coefficients and biases start at zero.
+Expansion expansion_new(const Kernel *kernel, const double *centers, size_t count, size_t dim,
                         size_t outputs);
 double *expansion_predict(const Expansion *f, const double *x, size_t rows); // rows of `outputs`
 void expansion_free(Expansion *f);

@@ -4,7 +4,6 @@
 #include "base/message.h"
 #include "kernel/tile_simd.h"
 #include "numeric/array.h"
-#include "numeric/team.h"
 
 #include <omp.h>
 #include <string.h>
@@ -22,18 +21,6 @@ static bool deserves_threads(size_t rows, size_t columns) {
     return (double)rows * (double)columns >= THREADED_WORK && !omp_in_parallel();
 }
 
-double kernel_default_gamma(const Data *data) {
-    const size_t values = data->n * data->p;
-    const Moments own = values > 0 ? moments(data->x, values, 1) : (Moments){0};
-    const double share = (double)values / team_total((double)values);
-    const double mean = team_total(share * own.mean);
-    const double variance = team_total(share * (square(own.sd) + square(own.mean - mean)));
-    const double gamma = variance > 0 ? 1 / ((double)data->p * variance) : 1;
-    if (!isnormal(gamma))
-        fail("the features' scale leaves no usable default gamma; run standardize first");
-    return gamma;
-}
-
 Points points_new(const double *rows, size_t count, size_t dim) {
     // Vector code may read up to three panels past the last.
     double *panels = allocate_aligned((padded(count) + 3 * PANEL) * dim, sizeof(double));
@@ -49,15 +36,23 @@ void points_free(Points *points) {
 
 double *kernel_diagonal(const Kernel *kernel, const double *x, size_t count, size_t dim) {
     double *diagonal = filled(count, 1);
-    for (size_t i = 0; i < count && !kernel_is_stationary(kernel); i++) {
+    if (kernel_is_stationary(kernel))
+        return diagonal;
+    for (size_t i = 0; i < count; i++) {
         const double norm = dot(x + i * dim, x + i * dim, dim);
         diagonal[i] = kernel->kind == KERNEL_LINEAR
                           ? norm
                           : pow(kernel->gamma * norm + kernel->coef0, (double)kernel->degree);
-        if (!isfinite(diagonal[i]))
-            fail("the kernel overflows on features this large; run standardize first");
     }
     return diagonal;
+}
+
+Status kernel_check(const Kernel *kernel, const double *x, size_t count, size_t dim) {
+    double *diagonal = kernel_diagonal(kernel, x, count, dim);
+    const bool is_finite = isfinite(sum(diagonal, count));
+    free(diagonal);
+    return is_finite ? SUCCESS
+                     : failure(STANDARDIZE_FIRST, "the kernel overflows on features this large");
 }
 
 static void fill(const Kernel *kernel, bool slope, const Points *points, size_t from,
@@ -146,20 +141,20 @@ static void add_tiles(const Kernel *kernel, const Points *points, Matrix v, size
 }
 
 // Each thread has fixed tiles and its own sum, so the rounding is the same on every run.
-void kernel_gram_product(const Kernel *kernel, const Points *points, Matrix v, Matrix out) {
+void kernel_gram_product(const Kernel *kernel, const Points *points, Matrix v, size_t part,
+                         size_t parts, Matrix out) {
     const size_t size = out.rows * out.columns;
     const size_t threads = deserves_threads(v.rows, v.rows / 2) ? (size_t)omp_get_max_threads() : 1;
     const Matrix sums = matrix_new(size, threads);
 #pragma omp parallel for schedule(static, 1) num_threads((int)threads)
     for (size_t t = 0; t < threads; t++)
-        add_tiles(kernel, points, v, t * team_size() + team_rank(), threads * team_size(),
+        add_tiles(kernel, points, v, t * parts + part, threads * parts,
                   matrix_view(entry(sums, 0, t), out.rows, out.columns));
     matrix_clear(out);
     for (size_t t = 0; t < threads; t++)
         for (size_t i = 0; i < size; i++)
             out.at[i] += sums.at[t * size + i];
     free(sums.at);
-    team_sum(out.at, size);
 }
 
 static void multiply_by_slopes(const Kernel *kernel, const Points *points, Matrix m) {

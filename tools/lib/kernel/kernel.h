@@ -8,6 +8,7 @@
 // ‖x‖² + ‖z‖² − 2x·z, so it is accurate far from the origin and never negative.
 #pragma once
 
+#include "base/status.h"
 #include "numeric/data.h"
 #include "numeric/matrix.h"
 
@@ -20,12 +21,13 @@ typedef struct {
     double coef0;
 } Kernel;
 
+static inline void kernel_free(Kernel *kernel) {
+    (void)kernel;
+}
+
 static inline bool kernel_is_stationary(const Kernel *kernel) {
     return kernel->kind != KERNEL_LINEAR && kernel->kind != KERNEL_POLY;
 }
-
-// 1/(p · variance of all feature values), over every rank's rows.
-double kernel_default_gamma(const Data *data);
 
 // Points laid out for vector code: panels of PANEL points, each stored feature by feature.
 enum { PANEL = 16 };
@@ -44,6 +46,8 @@ static inline size_t padded(size_t count) {
 }
 
 double *kernel_diagonal(const Kernel *kernel, const double *x, size_t count, size_t dim);
+Status kernel_check(const Kernel *kernel, const double *x, size_t count,
+                    size_t dim); // for overflow
 
 // out(j, i) = k(point j, row i of x), for as many of each as `out` has room for.
 void kernel_matrix(const Kernel *kernel, const Points *points, const double *x, Matrix out);
@@ -56,8 +60,9 @@ void kernel_gram(const Kernel *kernel, const Points *points, Matrix out);
 void kernel_product(const Kernel *kernel, const Points *points, Matrix v, const double *x,
                     Matrix out);
 
-// out = KV, computing each pair once. The ranks of the team share the tiles.
-void kernel_gram_product(const Kernel *kernel, const Points *points, Matrix v, Matrix out);
+// out = KV, computing each pair once. With several `parts`, the results of all add up to that.
+void kernel_gram_product(const Kernel *kernel, const Points *points, Matrix v, size_t part,
+                         size_t parts, Matrix out);
 
 // Σᵢⱼ Mᵢⱼ ∂Kᵢⱼ/∂ln ℓ for a symmetric M, which is destroyed. Stationary kernels give one term per
 // feature, as if each had its own length scale; the others put it all in the first.

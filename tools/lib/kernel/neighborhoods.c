@@ -51,9 +51,7 @@ static void divide(const Tree *tree, size_t first, size_t last) { // NOLINT(misc
 }
 
 size_t *neighborhood_order(const Data *data, const double *lengthscale, size_t groups) {
-    const Tree tree = {data, lengthscale, groups, NEW(size_t, data->n)};
-    for (size_t i = 0; i < data->n; i++)
-        tree.order[i] = i;
+    const Tree tree = {data, lengthscale, groups, first_numbers(data->n)};
     divide(&tree, 0, groups);
     return tree.order;
 }

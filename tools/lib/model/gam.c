@@ -3,13 +3,33 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/array.h"
+#include "numeric/spline.h"
 #include "solve/newton.h"
 
 enum { MOST_ROUNDS = 50, BLOCK = 256 };
 
 static const double SETTLED = 0.02; // degrees of freedom that a last round may still move
 
-size_t gam_width(const Gam *gam) {
+typedef struct {
+    size_t p;
+    int loss;
+    Spline *splines;
+    double *coefficients; // the intercept, then each spline's
+    double *freedom;      // each spline's effective degrees of freedom
+    size_t iterations;
+} Gam;
+
+static Task task(const void *settings) {
+    return (Task){.aim = aim_of_loss(((const GamSettings *)settings)->loss)};
+}
+
+static Gam gam_new(size_t p, size_t classes) {
+    return (Gam){p, classes ? LOSS_LOGISTIC : LOSS_SQUARED, NEW(Spline, p),
+                 .freedom = NEW(double, p)};
+}
+
+// How many coefficients it has.
+static size_t gam_width(const Gam *gam) {
     size_t width = 1;
     for (size_t d = 0; d < gam->p; d++)
         width += spline_size(&gam->splines[d]);
@@ -101,58 +121,71 @@ static void update_weights(const Gam *gam, const Glm *glm, const Penalty *invers
     weights[gam->p] = fmax(fmin(dispersion * all_straight / squares, 1e6), 1e-6);
 }
 
-static size_t choose_smoothness(const Gam *gam, Glm *glm, const size_t *sizes) {
+// One Newton step, and then new penalties, until the degrees of freedom settle.
+static Status settle_penalties(Gam *gam, Glm *glm, double *weights, const Penalty *inverse) {
+    for (gam->iterations = 1; gam->iterations < MOST_ROUNDS; gam->iterations++) {
+        progress("choosing the smoothness", (double)gam->iterations / MOST_ROUNDS);
+        Curvature hessian;
+        newton_step(glm, &hessian);
+        const bool is_regular = curvature_invert(&hessian, inverse);
+        curvature_free(&hessian);
+        if (!is_regular)
+            return failure(USE_FEWER_KNOTS, "the spline system is singular");
+        if (update_freedom(gam, glm, inverse) < SETTLED)
+            break;
+        update_weights(gam, glm, inverse, weights);
+        write_penalties(gam, glm, weights);
+    }
+    return SUCCESS;
+}
+
+static Status solve(Gam *gam, Glm *glm, const size_t *sizes) {
     double *weights = filled(gam->p + 1, 1);
     weights[gam->p] = 0.01;
     write_penalties(gam, glm, weights);
-    newton_solve(glm);
     Penalty inverse = penalty_new(sizes, gam->p);
-    size_t round = 1;
-    for (; round < MOST_ROUNDS; round++) {
-        progress("choosing the smoothness", (double)round / MOST_ROUNDS);
-        Curvature hessian;
-        newton_step(glm, &hessian);
-        if (!curvature_invert(&hessian, &inverse))
-            fail("the spline system is singular; use fewer --knots, or smaller weights");
-        curvature_free(&hessian);
-        if (update_freedom(gam, glm, &inverse) < SETTLED)
-            break;
-        update_weights(gam, glm, &inverse, weights);
-        write_penalties(gam, glm, weights);
-    }
+    NewtonOutcome outcome;
+    Status status = newton_solve(glm, &outcome);
+    if (!status.failed)
+        status = settle_penalties(gam, glm, weights, &inverse);
+    if (!status.failed)
+        status = newton_solve(glm, &outcome);
     penalty_free(&inverse);
     free(weights);
-    return round;
+    return status;
 }
 
-void gam_fit(Gam *gam, const Data *data, int loss, size_t knots) {
+static Status fit(const void *given, const Data *data, void *state) {
+    const GamSettings *settings = given;
     const size_t n = data->n, p = data->p;
-    *gam = (Gam){.p = p, .loss = loss, .splines = NEW(Spline, p), .freedom = NEW(double, p)};
+    Gam *gam = state;
+    *gam = gam_new(p, data->classes);
     size_t *sizes = NEW(size_t, p);
     for (size_t d = 0; d < p; d++) {
         double *values = column_of(data->x, n, p, d);
-        gam->splines[d] = spline_new(values, n, knots);
+        gam->splines[d] = spline_new(values, n, settings->knots);
         sizes[d] = spline_size(&gam->splines[d]);
         free(values);
     }
     const size_t width = gam_width(gam);
-    Glm glm = glm_new(data, sizes, p, loss);
+    Glm glm = glm_new(data, sizes, p, gam->loss);
     fill_design(gam, data->x, glm_design(&glm));
-    const double offset = loss == LOSS_SQUARED ? moments(data->y, n, 1).mean : 0;
+    const double offset = data->classes ? 0 : moments(data->y, n, 1).mean;
     const double mean_weight = sum(data->weight, n) / (double)n; // weights carry no unit here
     for (size_t i = 0; i < n; i++) {
         glm.data.y[i] -= offset;
         glm.data.weight[i] /= mean_weight;
     }
-    gam->iterations = choose_smoothness(gam, &glm, sizes);
-    newton_solve(&glm);
+    const Status status = solve(gam, &glm, sizes);
     gam->coefficients = COPY(double, glm.theta.at, width);
     gam->coefficients[0] += offset;
     glm_free(&glm);
     free(sizes);
+    return status;
 }
 
-Prediction gam_predict(const Gam *gam, const double *x, size_t rows) {
+static Prediction predict(const void *state, const double *x, size_t rows) {
+    const Gam *gam = state;
     const size_t width = gam_width(gam);
     double *f = NEW(double, rows);
     const Matrix buffer = matrix_new(width, BLOCK);
@@ -164,13 +197,57 @@ Prediction gam_predict(const Gam *gam, const double *x, size_t rows) {
             f[first + i] = dot(entry(design, 0, i), gam->coefficients, width);
     }
     free(buffer.at);
-    return prediction_of_scores(f, rows, gam->loss == LOSS_LOGISTIC);
+    const Prediction prediction = prediction_of_scores(f, rows, gam->loss == LOSS_LOGISTIC);
+    free(f);
+    return prediction;
 }
 
-void gam_free(Gam *gam) {
+static void release(void *state) {
+    Gam *gam = state;
     for (size_t d = 0; d < gam->p; d++)
         free(gam->splines[d].knots);
     free(gam->splines);
     free(gam->coefficients);
     free(gam->freedom);
 }
+
+static void report(const void *settings, const void *state, const Names *names, Report *report) {
+    (void)settings;
+    const Gam *gam = state;
+    report_count(report, "iterations", gam->iterations);
+    report_each(report, "freedom", names->features, gam->freedom, gam->p);
+}
+
+static void review(const void *settings, const void *model, const Survey *survey) {
+    (void)settings;
+    (void)model;
+    warn_of_far_features(survey);
+}
+
+static void store(Archive *file, void *state, const Names *names) {
+    Gam *gam = state;
+    if (file->is_loading)
+        *gam = gam_new(names->p, names->classes);
+    for (Spline *spline = gam->splines; spline < gam->splines + gam->p; spline++) {
+        store_count(file, "order", &spline->order);
+        archive_check(file, spline->order == 2 || spline->order == 4, "order");
+        store_count(file, "knot-count", &spline->knot_count);
+        store_numbers(file, "knots", &spline->knots, 1, spline->knot_count);
+        for (size_t k = 1; k < spline->knot_count; k++)
+            archive_check(file, spline->knots[k] > spline->knots[k - 1], "knots");
+    }
+    store_numbers(file, "coefficients", &gam->coefficients, 1, gam_width(gam));
+}
+
+const ModelType GAM = {.name = "gam",
+                       .settings_size = sizeof(GamSettings),
+                       .size = sizeof(Gam),
+                       .regresses = true,
+                       .takes_weights = true,
+                       .task = task,
+                       .fit = fit,
+                       .predict = predict,
+                       .release = release,
+                       .report = report,
+                       .review = review,
+                       .store = store};

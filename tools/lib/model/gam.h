@@ -3,19 +3,14 @@
 // marginal likelihood of the fitted rows, by the Fellner–Schall update (Wood and Fasiolo 2017).
 #pragma once
 
-#include "numeric/spline.h"
-#include "solve/glm.h"
+#include "model/linear.h"
 
 typedef struct {
-    size_t p;
-    int loss; // squared or logistic
-    Spline *splines;
-    double *coefficients; // the intercept, then each spline's
-    double *freedom;      // each spline's effective degrees of freedom
-    size_t iterations;
-} Gam;
+    int loss; // squared or logistic, or by the target
+    size_t knots;
+} GamSettings;
 
-void gam_fit(Gam *gam, const Data *data, int loss, size_t knots);
-size_t gam_width(const Gam *gam); // how many coefficients
-Prediction gam_predict(const Gam *gam, const double *x, size_t rows);
-void gam_free(Gam *gam);
+#define GAM_DEFAULTS                                                                               \
+    { LOSS_BY_TARGET, 20 }
+
+extern const ModelType GAM;

@@ -13,6 +13,20 @@ enum {
     LARGEST_INVERTED = 4000, // up to here dtrmm is enough faster than dtrsm to repay an inverse
 };
 
+typedef struct {
+    Ridge mean;                   // a classifier uses only its expansion and its factor
+    double *center, *lengthscale; // with ARD, the kernel sees (x − center)/lengthscale
+    double variance, noise;
+    double target_sd;
+    bool mean_only, latent;
+    double *root;         // a classifier's S (laplace.h)
+    bool factor_inverted; // mean.factor holds L⁻¹, not L
+
+    double log_likelihood;
+    size_t blocks; // that the likelihood is summed over: 1 if exact, 0 if there is none
+    size_t search_blocks, evaluations; // as in hyper.h
+} Gp;
+
 static void require_factor(size_t n, bool classify) {
     memory_require(bytes_for(n, classify ? 2 * n : n + BLOCK),
                    classify ? "GP classification" : "the predictive sd",
@@ -53,11 +67,12 @@ static void learn_hyper(Gp *gp, const Data *data, Kernel *kernel, const GpSettin
     const Hyper found = hyper_learn(&standard, kernel, settings->variance, settings->noise,
                                     settings->ard, settings->seed);
     if (found.is_all_noise)
-        warn("the search found nothing but noise, so the features hardly affect the predictions; "
-             "if they should, try standardize, --ard or another --kernel");
+        warn_with(
+            LOOK_HARDER,
+            "the search found nothing but noise, so the features hardly affect the predictions");
     else if (!found.converged)
-        warn("the search stopped before the marginal likelihood had reached a peak; try "
-             "standardize, or another --kernel");
+        warn_with(TRY_ANOTHER_KERNEL,
+                  "the search stopped before the marginal likelihood had reached a peak");
     data_free(&standard);
     gp->variance = found.variance;
     gp->noise = found.noise;
@@ -75,15 +90,15 @@ static void learn_hyper(Gp *gp, const Data *data, Kernel *kernel, const GpSettin
 }
 
 // The posterior mean is kernel ridge with λ = noise/variance, in whatever units the target has.
-static void fit_regression(Gp *gp, const Data *data, const Kernel *kernel,
-                           const GpSettings *settings) {
+static Status fit_regression(Gp *gp, const Data *data, const Kernel *kernel,
+                             const GpSettings *settings) {
     RidgeSettings ridge = settings->ridge;
     ridge.lambda = gp->noise / gp->variance;
     if (ridge.solver == SOLVER_AUTO && !settings->mean_only)
         ridge.solver = SOLVER_DIRECT;
-    ridge_fit(&gp->mean, data, kernel, &ridge);
-    if (!gp->mean.factor.at)
-        return;
+    const Status status = ridge_fit(&ridge, kernel, data, &gp->mean);
+    if (status.failed || !gp->mean.factor.at)
+        return status;
     const double n = (double)data->n;
     double quadratic = 0;
     for (size_t i = 0; i < data->n; i++)
@@ -93,11 +108,12 @@ static void fit_regression(Gp *gp, const Data *data, const Kernel *kernel,
                            n * log(2 * M_PI * gp->variance)) /
                          2;
     gp->blocks = 1;
+    return SUCCESS;
 }
 
 static void fit_classifier(Gp *gp, const Data *data, const Kernel *kernel) {
     const size_t n = data->n;
-    gp->mean.f = expansion_new(kernel, COPY(double, data->x, n * data->p), n, data->p, 1);
+    gp->mean.f = expansion_new(kernel, data->x, n, data->p, 1);
     Points points = points_new(data->x, n, data->p);
     const Laplace fit =
         laplace_fit(kernel, gp->variance, &points, data->y, gp->mean.f.coefficients, NULL);
@@ -110,51 +126,70 @@ static void fit_classifier(Gp *gp, const Data *data, const Kernel *kernel) {
     gp->blocks = 1;
 }
 
-void gp_fit(Gp *gp, const Data *data, const Kernel *kernel, const GpSettings *settings) {
+static Status prepare_factor(Gp *gp) {
+    Ridge *mean = &gp->mean;
+    if (gp->mean_only)
+        return SUCCESS;
+    if (!mean->factor.at) {
+        require_factor(mean->f.count, false);
+        Points points = points_new(mean->f.centers, mean->f.count, mean->f.dim);
+        mean->factor = gp->root ? laplace_factor(&mean->f.kernel, &points, gp->root)
+                                : ridge_factor(&mean->f.kernel, &points,
+                                               gp->noise / gp->variance + mean->jitter, NULL);
+        points_free(&points);
+    }
+    if (!mean->factor.at)
+        return failure(RAISE_THE_NOISE, "the kernel matrix is singular, so there is no sd");
+    gp->factor_inverted = mean->f.count <= LARGEST_INVERTED;
+    if (gp->factor_inverted)
+        triangular_invert(mean->factor);
+    return SUCCESS;
+}
+
+static Task task(const void *settings) {
+    return (Task){.aim = ((const GpSettings *)settings)->classify ? AIM_CLASSES : AIM_VALUES};
+}
+
+static Status resolve(void *state, const Data *train, size_t seed) {
+    GpSettings *settings = state;
+    settings->seed = seed;
+    return resolve_kernel(&settings->kernel, train);
+}
+
+static Status fit(const void *given, const Data *data, void *state) {
+    const GpSettings *settings = given;
+    Gp *gp = state;
     if (settings->classify || !settings->mean_only)
         require_factor(data->n, settings->classify);
     const double sd = moments(data->y, data->n, 1).sd;
     *gp = (Gp){.variance = settings->variance,
                .noise = settings->noise,
-               .target_sd = sd > 0 && !settings->classify ? sd : 1};
-    Kernel chosen = *kernel;
-    if (!settings->fixed && sd > 0)
+               .target_sd = sd > 0 && !settings->classify ? sd : 1,
+               .mean_only = settings->mean_only,
+               .latent = settings->latent};
+    Kernel chosen = chosen_kernel(&settings->kernel);
+    if (!settings->fixed && sd > 0) {
+        chosen.gamma = sets_kernel_scale(&settings->kernel) ? chosen.gamma : NAN;
         learn_hyper(gp, data, &chosen, settings);
-    else if (!settings->fixed)
+    } else if (!settings->fixed) {
         warn("the target is constant, so no hyper-parameter was learned");
-    if (isnan(chosen.gamma))
-        chosen.gamma = kernel_default_gamma(data);
+    }
     Data seen = *data;
     seen.x = kernel_inputs(gp, data->x, data->n, data->p);
+    Status status = SUCCESS;
     if (settings->classify)
         fit_classifier(gp, &seen, &chosen);
     else
-        fit_regression(gp, &seen, &chosen, settings);
+        status = fit_regression(gp, &seen, &chosen, settings);
     free(seen.x);
-}
-
-static void prepare_factor(Gp *gp, const Points *points) {
-    Ridge *mean = &gp->mean;
-    if (!mean->factor.at) {
-        require_factor(points->count, false);
-        mean->factor = gp->root ? laplace_factor(&mean->f.kernel, points, gp->root)
-                                : ridge_factor(&mean->f.kernel, points,
-                                               gp->noise / gp->variance + mean->jitter, NULL);
-    }
-    if (!mean->factor.at)
-        fail("the kernel matrix is singular, so there is no sd; raise --noise or use --mean-only");
-    if (!gp->factor_inverted && points->count <= LARGEST_INVERTED) {
-        triangular_invert(mean->factor);
-        gp->factor_inverted = true;
-    }
+    return status.failed ? status : prepare_factor(gp);
 }
 
 // variance · (k(z, z) − ‖L⁻¹Sk‖²), where S is the identity for regression.
-static double *latent_variances(Gp *gp, const double *z, size_t rows) {
+static double *latent_variances(const Gp *gp, const double *z, size_t rows) {
     const Expansion *f = &gp->mean.f;
     const size_t n = f->count;
     Points points = points_new(f->centers, n, f->dim);
-    prepare_factor(gp, &points);
     double *variance = kernel_diagonal(&f->kernel, z, rows, f->dim);
     const Matrix buffer = matrix_new(n, min_size(BLOCK, rows));
     for (size_t first = 0; first < rows; first += BLOCK) {
@@ -177,12 +212,13 @@ static double *latent_variances(Gp *gp, const double *z, size_t rows) {
     return variance;
 }
 
-Prediction gp_predict(Gp *gp, const double *x, size_t rows, GpOutput output) {
+static Prediction predict(const void *state, const double *x, size_t rows) {
+    const Gp *gp = state;
     double *z = kernel_inputs(gp, x, rows, gp->mean.f.dim);
     double *mean = expansion_predict(&gp->mean.f, z, rows);
-    double *spread = output == GP_MEAN ? NULL : latent_variances(gp, z, rows);
+    double *spread = gp->mean_only ? NULL : latent_variances(gp, z, rows);
     free(z);
-    const double noise = output == GP_OBSERVED_SD ? gp->noise : 0;
+    const double noise = gp->latent ? 0 : gp->noise;
 #pragma omp parallel for
     for (size_t i = 0; i < (spread ? rows : 0); i++)
         spread[i] = gp->root ? expected_sigmoid(mean[i], sqrt(spread[i]))
@@ -191,9 +227,90 @@ Prediction gp_predict(Gp *gp, const double *x, size_t rows, GpOutput output) {
         .pred = mean, .prob = gp->root ? spread : NULL, .sd = gp->root ? NULL : spread};
 }
 
-void gp_free(Gp *gp) {
+static void release(void *state) {
+    Gp *gp = state;
     ridge_free(&gp->mean);
     free(gp->center);
     free(gp->lengthscale);
     free(gp->root);
 }
+
+static void report(const void *given, const void *state, const Names *names, Report *report) {
+    const GpSettings *settings = given;
+    const Gp *gp = state;
+    if (gp->lengthscale)
+        report_each(report, "lengthscale", names->features, gp->lengthscale, names->p);
+    else
+        report_kernel(report, &gp->mean.f.kernel);
+    report_number(report, "variance", gp->variance);
+    if (!settings->classify) {
+        report_number(report, "noise", gp->noise);
+        report_number(report, "lambda", gp->noise / gp->variance);
+        report_solver(report, &gp->mean);
+    }
+    if (gp->blocks > 0) {
+        report_number(report, "log_likelihood", gp->log_likelihood);
+        report_text(report, "log_likelihood_kind",
+                    gp->blocks > 1       ? "block-approximation"
+                    : settings->classify ? "laplace"
+                                         : "exact");
+    }
+    if (!settings->fixed) {
+        report_count(report, "search_blocks", gp->search_blocks);
+        report_count(report, "evaluations", gp->evaluations);
+    }
+}
+
+static void review(const void *given, const void *model, const Survey *survey) {
+    (void)model;
+    const GpSettings *settings = given;
+    if (settings->ard)
+        warn_of_far_features(survey);
+    else
+        review_kernel(&settings->kernel, survey, !settings->fixed, false);
+}
+
+static void store(Archive *file, void *state, const Names *names) {
+    Gp *gp = state;
+    bool ard = gp->lengthscale != NULL;
+    store_flag(file, "mean-only", &gp->mean_only);
+    store_flag(file, "latent", &gp->latent);
+    store_flag(file, "ard", &ard);
+    if (ard) {
+        store_numbers(file, "origin", &gp->center, 1, names->p);
+        store_numbers(file, "lengthscale", &gp->lengthscale, 1, names->p);
+    }
+    store_number(file, "variance", &gp->variance);
+    store_expansion(file, &gp->mean.f, names->p, 1);
+    archive_check(file, gp->variance > 0 && gp->mean.f.count > 0, "variance");
+    if (names->classes) {
+        store_numbers(file, "curvature", &gp->root, 1, gp->mean.f.count);
+        return;
+    }
+    store_number(file, "noise", &gp->noise);
+    store_number(file, "jitter", &gp->mean.jitter);
+    store_number(file, "target-sd", &gp->target_sd);
+}
+
+// A choice of output that was saved holds when loading, and can also be made then.
+static Status restore(const void *given, void *state) {
+    const GpSettings *settings = given;
+    Gp *gp = state;
+    gp->mean_only |= settings->mean_only;
+    gp->latent |= settings->latent;
+    return prepare_factor(gp);
+}
+
+const ModelType GP = {.name = "gp",
+                      .settings_size = sizeof(GpSettings),
+                      .size = sizeof(Gp),
+                      .regresses = true,
+                      .task = task,
+                      .resolve = resolve,
+                      .fit = fit,
+                      .predict = predict,
+                      .release = release,
+                      .report = report,
+                      .review = review,
+                      .store = store,
+                      .restore = restore};

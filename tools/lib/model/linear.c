@@ -1,11 +1,29 @@
 #include "model/linear.h"
 
 #include "base/memory.h"
-#include "base/message.h"
+#include "base/text.h"
 #include "numeric/array.h"
 #include "solve/basis.h"
 #include "solve/hinge.h"
 #include "solve/newton.h"
+
+const char *const LOSS_NAMES[] = {[LOSS_SQUARED] = "squared",
+                                  [LOSS_LOGISTIC] = "logistic",
+                                  [LOSS_HINGE] = "hinge",
+                                  [LOSS_SQUARED_HINGE] = "squared-hinge",
+                                  NULL};
+
+Aim aim_of_loss(int loss) {
+    if (loss == LOSS_BY_TARGET)
+        return AIM_EITHER;
+    return loss == LOSS_SQUARED ? AIM_VALUES : AIM_CLASSES;
+}
+
+static Task task(const void *given) {
+    const int loss = ((const LinearSettings *)given)->loss;
+    return (Task){aim_of_loss(loss),
+                  .takes_many_classes = loss == LOSS_BY_TARGET || loss == LOSS_LOGISTIC};
+}
 
 Linear linear_new(const Data *data, int loss, double lambda) {
     const size_t p = data->p, outputs = data->classes > 2 ? data->classes : 1;
@@ -33,25 +51,47 @@ static Glm problem_of(const Linear *model, const Data *data, Matrix basis, doubl
     return glm;
 }
 
-void linear_fit(Linear *model, const Data *data, int loss, double lambda) {
-    *model = linear_new(data, loss, lambda);
-    const Matrix basis = basis_new(data, model->center, lambda);
-    const double offset = loss == LOSS_SQUARED ? weighted_mean(data->y, data->weight, data->n) : 0;
+static int chosen_loss(const LinearSettings *settings, const Data *data) {
+    if (settings->loss != LOSS_BY_TARGET)
+        return settings->loss;
+    return data->classes ? LOSS_LOGISTIC : LOSS_SQUARED;
+}
+
+static double chosen_lambda(const LinearSettings *settings, const Data *data) {
+    if (!isnan(settings->lambda))
+        return settings->lambda;
+    const double default_cost = data->classes ? 1 : INFINITY;
+    return 1 /
+           ((isnan(settings->cost) ? default_cost : settings->cost) * sum(data->weight, data->n));
+}
+
+static bool has_no_single_optimum(const Linear *model, NewtonOutcome outcome) {
+    if (model->lambda > 0 || model->loss == LOSS_SQUARED)
+        return false;
+    return model->objective < 1e-9 || (model->loss == LOSS_LOGISTIC && outcome.is_unbounded);
+}
+
+static Status fit(const void *settings, const Data *data, void *state) {
+    Linear *model = state;
+    *model = linear_new(data, chosen_loss(settings, data), chosen_lambda(settings, data));
+    const Matrix basis = basis_new(data, model->center, model->lambda);
+    const double offset = data->classes ? 0 : weighted_mean(data->y, data->weight, data->n);
     Glm glm = problem_of(model, data, basis, offset);
-    const NewtonOutcome outcome =
-        loss == LOSS_HINGE ? (NewtonOutcome){.steps = hinge_solve(&glm)} : newton_solve(&glm);
+    NewtonOutcome outcome = {0};
+    const Status status = model->loss == LOSS_HINGE ? hinge_solve(&glm, &outcome.steps)
+                                                    : newton_solve(&glm, &outcome);
     model->iterations = outcome.steps;
     model->objective = glm_objective(&glm);
-    if (lambda == 0 && data->classes &&
-        (model->objective < 1e-9 || (loss == LOSS_LOGISTIC && outcome.is_unbounded)))
-        warn("the classes are separable, wholly or in part, so without a penalty the size of the "
-             "weights is arbitrary; give --lambda a value above 0");
+    if (!status.failed && has_no_single_optimum(model, outcome))
+        warn_with(ADD_A_PENALTY, "the classes are separable, wholly or in part, so without a "
+                                 "penalty the size of the weights is arbitrary");
     multiply(1, basis, submatrix(glm.theta, 1, 0, basis.columns, model->outputs), 0,
              matrix_view(model->w, model->p, model->outputs));
     for (size_t k = 0; k < model->outputs; k++)
         model->b[k] = *entry(glm.theta, 0, k) + offset;
     free(basis.at);
     glm_free(&glm);
+    return status;
 }
 
 double linear_score(const Linear *model, size_t output, const double *row) {
@@ -61,22 +101,77 @@ double linear_score(const Linear *model, size_t output, const double *row) {
     return f + model->b[output];
 }
 
-Prediction linear_predict(const Linear *model, const double *x, size_t rows) {
+Prediction linear_predict(const void *state, const double *x, size_t rows) {
+    const Linear *model = state;
     const size_t outputs = model->outputs;
     double *f = NEW(double, rows *outputs);
-    for (size_t i = 0; i < rows * outputs; i++)
-        f[i] = linear_score(model, i % outputs, x + i / outputs * model->p);
-    if (outputs == 1)
-        return prediction_of_scores(f, rows, model->loss == LOSS_LOGISTIC);
-    for (size_t i = 0; i < rows; i++)
-        softmax(f + i * outputs, outputs);
-    const Prediction prediction = prediction_of_shares(f, rows, outputs);
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t k = 0; k < outputs; k++)
+            f[i * outputs + k] = linear_score(model, k, x + i * model->p);
+        if (outputs > 1)
+            softmax(f + i * outputs, outputs);
+    }
+    const Prediction prediction = outputs > 1
+                                      ? prediction_of_shares(f, rows, outputs)
+                                      : prediction_of_scores(f, rows, model->loss == LOSS_LOGISTIC);
     free(f);
     return prediction;
 }
 
-void linear_free(Linear *model) {
+void linear_release(void *state) {
+    Linear *model = state;
     free(model->center);
     free(model->w);
     free(model->b);
 }
+
+void linear_report(const void *settings, const void *state, const Names *names, Report *report) {
+    (void)settings;
+    const Linear *model = state;
+    report_text(report, "loss", LOSS_NAMES[model->loss]);
+    report_number(report, "lambda", model->lambda);
+    report_number(report, "objective", model->objective);
+    report_count(report, "iterations", model->iterations);
+    for (size_t k = 0; k < model->outputs; k++) {
+        const double *w = model->w + k * model->p;
+        char *class = model->outputs > 1 ? text_format(":%s", names->labels[k]) : text_copy("");
+        char *bias = text_format("bias%s", class), *weight = text_format("weight%s", class);
+        report_number(report, bias, model->b[k] - dot(w, model->center, model->p));
+        report_each(report, weight, names->features, w, model->p);
+        free(class);
+        free(bias);
+        free(weight);
+    }
+}
+
+static void review(const void *given, const void *state, const Survey *survey) {
+    const LinearSettings *settings = given;
+    const Linear *model = state;
+    warn_of_far_features(survey);
+    const bool has_a_cost = isnan(settings->lambda) && model->lambda > 0;
+    if (!(has_a_cost && warn_of_weight_scale(survey)))
+        warn_of_muted_features(survey, model->lambda);
+}
+
+void linear_store(Archive *file, void *state, const Names *names) {
+    Linear *model = state;
+    model->p = names->p;
+    model->outputs = names->classes > 2 ? names->classes : 1;
+    store_choice(file, "loss", &model->loss, LOSS_NAMES);
+    store_numbers(file, "center", &model->center, 1, model->p);
+    store_numbers(file, "weights", &model->w, model->outputs, model->p);
+    store_numbers(file, "bias", &model->b, 1, model->outputs);
+}
+
+const ModelType LINEAR = {.name = "linear",
+                          .settings_size = sizeof(LinearSettings),
+                          .size = sizeof(Linear),
+                          .regresses = true,
+                          .takes_weights = true,
+                          .task = task,
+                          .fit = fit,
+                          .predict = linear_predict,
+                          .release = linear_release,
+                          .report = linear_report,
+                          .review = review,
+                          .store = linear_store};

@@ -1,7 +1,22 @@
 // Linear models: minimise λ/2 ‖w‖² + the weighted mean loss of w·x + b. b is not penalised.
 #pragma once
 
+#include "model/model.h"
 #include "solve/glm.h"
+
+enum { LOSS_BY_TARGET = -1 }; // logistic for classes, else squared
+
+extern const char *const LOSS_NAMES[];
+
+Aim aim_of_loss(int loss);
+
+typedef struct {
+    int loss;
+    double lambda, cost; // two ways to set one thing; at least one is NaN
+} LinearSettings;
+
+#define LINEAR_DEFAULTS                                                                            \
+    { LOSS_BY_TARGET, NAN, NAN }
 
 // Held as w·(x − center) + b, which stays accurate far from the origin.
 typedef struct {
@@ -13,8 +28,13 @@ typedef struct {
     size_t iterations;
 } Linear;
 
+extern const ModelType LINEAR;
+
 Linear linear_new(const Data *data, int loss, double lambda); // all zeros, centred on the data
-void linear_fit(Linear *model, const Data *data, int loss, double lambda);
 double linear_score(const Linear *model, size_t output, const double *row);
-Prediction linear_predict(const Linear *model, const double *x, size_t rows);
-void linear_free(Linear *model);
+
+// The methods of any type whose model is a Linear.
+Prediction linear_predict(const void *model, const double *x, size_t rows);
+void linear_release(void *model);
+void linear_report(const void *settings, const void *model, const Names *names, Report *report);
+void linear_store(Archive *file, void *model, const Names *names);

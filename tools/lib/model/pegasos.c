@@ -5,6 +5,17 @@
 #include "numeric/array.h"
 #include "numeric/random.h"
 
+static Task task(const void *settings) {
+    (void)settings;
+    return (Task){.aim = AIM_CLASSES};
+}
+
+static Status resolve(void *settings, const Data *train, size_t seed) {
+    (void)train;
+    ((PegasosSettings *)settings)->seed = seed;
+    return SUCCESS;
+}
+
 // Step t on one row. The optimum has ‖w‖² ≤ 2/λ, so w is kept in that ball. Returns whether the row
 // pushed.
 static bool step(Linear *now, const double *row, double y, double weight, double t) {
@@ -12,10 +23,13 @@ static bool step(Linear *now, const double *row, double y, double weight, double
     for (size_t d = 0; d < now->p; d++)
         now->w[d] = (1 - 1 / t) * now->w[d] + push * (row[d] - now->center[d]);
     *now->b += push;
-    const double excess = push != 0 ? dot(now->w, now->w, now->p) * now->lambda / 2 : 0;
-    for (size_t d = 0; excess > 1 && d < now->p; d++)
-        now->w[d] /= sqrt(excess);
-    return push != 0;
+    if (push == 0)
+        return false;
+    const double excess = dot(now->w, now->w, now->p) * now->lambda / 2;
+    if (excess > 1)
+        for (size_t d = 0; d < now->p; d++)
+            now->w[d] /= sqrt(excess);
+    return true;
 }
 
 // Nothing shrinks the bias, so its path wanders. Given w the loss is piecewise linear in b, with
@@ -68,13 +82,16 @@ static double dual_bound(const Linear *model, const Data *data, const double *pu
     return scale * (2 * even - scale * quadratic / 2);
 }
 
-void pegasos_fit(Linear *model, const Data *data, double lambda, size_t epochs, size_t seed) {
+static Status fit(const void *given, const Data *data, void *state) {
+    const PegasosSettings *settings = given;
+    Linear *model = state;
+    const size_t epochs = settings->epochs;
     const size_t n = data->n, steps = n * epochs, averaged = steps - steps / 2;
     const double mean_weight = sum(data->weight, n) / (double)n;
-    Linear now = linear_new(data, LOSS_HINGE, lambda);
-    *model = linear_new(data, LOSS_HINGE, lambda);
+    Linear now = linear_new(data, LOSS_HINGE, settings->lambda);
+    *model = linear_new(data, LOSS_HINGE, settings->lambda);
     double *pushes = NEW(double, n);
-    Random *random = random_new(seed);
+    Random *random = random_new(settings->seed);
     for (size_t epoch = 0, t = 1; epoch < epochs; epoch++) {
         progress("stepping", (double)epoch / (double)epochs);
         size_t *order = random_permutation(random, n);
@@ -82,8 +99,9 @@ void pegasos_fit(Linear *model, const Data *data, double lambda, size_t epochs, 
             const size_t i = order[k];
             pushes[i] += step(&now, data->x + i * data->p, data->y[i],
                               data->weight[i] / mean_weight, (double)t);
-            for (size_t d = 0; t > steps / 2 && d < data->p; d++)
-                model->w[d] += now.w[d] / (double)averaged;
+            if (t > steps / 2)
+                for (size_t d = 0; d < data->p; d++)
+                    model->w[d] += now.w[d] / (double)averaged;
         }
         free(order);
     }
@@ -93,5 +111,30 @@ void pegasos_fit(Linear *model, const Data *data, double lambda, size_t epochs, 
     model->lower_bound = dual_bound(model, data, pushes, epochs);
     free(pushes);
     random_free(random);
-    linear_free(&now);
+    linear_release(&now);
+    return SUCCESS;
 }
+
+static void review(const void *settings, const void *state, const Survey *survey) {
+    (void)settings;
+    const Linear *model = state;
+    const bool has_bad_scales = warn_of_far_features(survey) || warn_of_mixed_units(survey) ||
+                                warn_of_muted_features(survey, model->lambda);
+    if (model->objective > 2 * model->lower_bound && model->objective > model->lower_bound + 0.01)
+        warn_with(has_bad_scales ? NO_REMEDY : STEP_FOR_LONGER,
+                  "the objective is %.3g, and the optimum may be as low as %.3g", model->objective,
+                  model->lower_bound);
+}
+
+const ModelType PEGASOS = {.name = "pegasos",
+                           .settings_size = sizeof(PegasosSettings),
+                           .size = sizeof(Linear),
+                           .takes_weights = true,
+                           .task = task,
+                           .resolve = resolve,
+                           .fit = fit,
+                           .predict = linear_predict,
+                           .release = linear_release,
+                           .report = linear_report,
+                           .review = review,
+                           .store = linear_store};

@@ -4,4 +4,12 @@
 
 #include "model/linear.h"
 
-void pegasos_fit(Linear *model, const Data *data, double lambda, size_t epochs, size_t seed);
+typedef struct {
+    double lambda;
+    size_t epochs, seed;
+} PegasosSettings;
+
+#define PEGASOS_DEFAULTS                                                                           \
+    { .lambda = 1e-4, .epochs = 40 }
+
+extern const ModelType PEGASOS; // its model is a Linear

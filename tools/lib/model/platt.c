@@ -6,7 +6,7 @@
 
 // A row with the soft target t is a positive row of weight t and a negative one of weight 1 − t,
 // which makes this a logistic regression. It runs on standardised scores.
-Platt platt_fit(const double *f, const double *y, size_t n) {
+Status platt_fit(const double *f, const double *y, size_t n, Platt *platt) {
     const Moments scores = bulk_of(f, n, 1).near;
     const double sd = scores.sd > 0 ? scores.sd : 1;
     const double positives = ((double)n + sum(y, n)) / 2, negatives = (double)n - positives;
@@ -22,11 +22,11 @@ Platt platt_fit(const double *f, const double *y, size_t n) {
     Glm glm = glm_new(&doubled, &(size_t){1}, 1, LOSS_LOGISTIC);
     for (size_t i = 0; i < 2 * n; i++)
         *entry(glm_design(&glm), 1, i) = (f[i / 2] - scores.mean) / sd;
-    newton_solve(&glm);
-    const Platt platt = {scores.mean, -glm.theta.at[1] / sd, -glm.theta.at[0]};
+    const Status status = newton_solve(&glm, &(NewtonOutcome){0});
+    *platt = (Platt){scores.mean, -glm.theta.at[1] / sd, -glm.theta.at[0]};
     glm_free(&glm);
     data_free(&doubled);
-    return platt;
+    return status;
 }
 
 double platt_probability(const Platt *platt, double f) {

@@ -2,6 +2,8 @@
 // (N₊ + 1)/(N₊ + 2) and 1/(N₋ + 2) (Platt 1999).
 #pragma once
 
+#include "base/status.h"
+
 #include <stddef.h>
 
 // Held as A·(f − center) + b, so that the scores' origin does not matter.
@@ -9,5 +11,5 @@ typedef struct {
     double center, a, b;
 } Platt;
 
-Platt platt_fit(const double *f, const double *y, size_t n); // y is ±1
+Status platt_fit(const double *f, const double *y, size_t n, Platt *platt); // y is ±1
 double platt_probability(const Platt *platt, double f);

@@ -1,78 +1,43 @@
 #include "model/svm.h"
 
 #include "base/memory.h"
-#include "numeric/bulk.h"
 #include "solve/basis.h"
-#include "solve/dual.h"
 
+enum { SCORES_AT_ONCE = 1 << 20 };
+
+// A fit in progress. β has a column for each output of a part, and the biases a column for each
+// part.
 typedef struct {
+    const MachineSettings *settings;
+    Kernel kernel;
+    double *origin; // or NULL
+    Data data;      // less the origin
+    Matrix beta, bias;
     Svm *svm;
-    const Data *data;
-    const Kernel *kernel;
-    const SvmSettings *settings;
-    const double *origin;           // that has been taken off the data's features, or NULL
-    size_t *by_class, *class_start; // the rows, class by class
-} Job;
+} Fit;
 
-// Solves one machine, writing β for its rows, and returns the bias.
-static double solve_machine(const Job *job, const Data *data, double *beta) {
-    const size_t n = data->n;
-    const double epsilon = data->classes ? 0 : job->settings->epsilon;
-    Dual dual = {n,
-                 data->p,
-                 COPY(double, data->x, n * data->p),
-                 NEW(double, n),
-                 NEW(double, n),
-                 NEW(double, n),
-                 COPY(double, data->y, n)};
-    // As Σβ = 0, an offset of the target only moves the bias. Without it the residuals keep their
-    // digits.
-    const double offset = data->classes ? 0 : bulk_of(data->y, n, 1).near.mean;
-    for (size_t i = 0; i < n; i++) {
-        dual.residual[i] -= offset;
-        const double cost = job->settings->cost * data->weight[i];
-        dual.lower[i] = data->classes && data->y[i] > 0 ? 0 : -cost;
-        dual.upper[i] = data->classes && data->y[i] < 0 ? 0 : cost;
-    }
-    DualSolver solver = {.kernel = *job->kernel,
-                         .epsilon = epsilon,
-                         .tolerance = job->settings->tolerance,
-                         .cache_bytes = fmin(job->settings->cache_megabytes * 1e6,
-                                             n > 1000 ? memory_available() / 2 : INFINITY),
-                         .most_iterations = max_size(10000000, 500 * n)};
-    const double bias = offset + dual_solve(&dual, &solver);
-    for (size_t i = 0; i < n; i++) {
-        beta[i] = dual.beta[i];
-        job->svm->objective +=
-            epsilon * fabs(beta[i]) - beta[i] * (data->y[i] - offset + dual.residual[i]) / 2;
-    }
-    job->svm->iterations += solver.iterations;
-    dual_free(&dual);
-    return bias;
+static Task classifying(const void *settings) {
+    (void)settings;
+    return (Task){AIM_CLASSES, .takes_many_classes = true};
 }
 
-// A part from the rows that have a coefficient, in one class or, if that is NaN, in any.
-static Expansion part_of(const Job *job, Matrix beta, double only_class, const double *bias) {
-    const Data *data = job->data;
-    size_t *rows = NEW(size_t, data->n), count = 0;
-    for (size_t i = 0; i < data->n; i++) {
-        bool is_used = false;
-        for (size_t c = 0; c < beta.columns; c++)
-            is_used |= *entry(beta, i, c) != 0;
-        if (is_used && (isnan(only_class) || data->y[i] == only_class))
-            rows[count++] = i;
-    }
-    Expansion part = expansion_new(job->kernel, gather(data->x, data->p, rows, count), count,
-                                   data->p, beta.columns);
-    for (size_t c = 0; c < beta.columns; c++) {
-        part.bias[c] = bias[c];
-        for (size_t k = 0; k < count; k++)
-            part.coefficients[c * count + k] = *entry(beta, rows[k], c);
-    }
-    part.origin = job->origin ? COPY(double, job->origin, data->p) : NULL;
-    job->svm->support_vectors += count;
-    free(rows);
-    return part;
+static Task regressing(const void *settings) {
+    (void)settings;
+    return (Task){.aim = AIM_VALUES};
+}
+
+static Status resolve(void *state, const Data *train, size_t seed) {
+    (void)seed;
+    SvmSettings *settings = state;
+    return resolve_kernel(&settings->kernel, train);
+}
+
+static size_t parts_for(size_t classes) {
+    return classes > 2 ? classes : 1;
+}
+
+static size_t outputs_for(size_t classes) {
+    return classes > 2 ? classes - 1 : 1;
 }
 
 // Which of a class's outputs belongs to its machine against `rival`.
@@ -80,78 +45,120 @@ static size_t output_against(size_t own, size_t rival) {
     return rival - (rival > own);
 }
 
-// The machine for classes a < b, in which b is positive.
-static double solve_pair(const Job *job, size_t a, size_t b, Matrix beta) {
-    const Data *data = job->data;
-    const size_t *start = job->class_start, in_a = start[a + 1] - start[a];
-    const size_t count = in_a + start[b + 1] - start[b];
-    size_t *rows = NEW(size_t, count);
-    for (size_t k = 0; k < count; k++)
-        rows[k] = job->by_class[k < in_a ? start[a] + k : start[b] + k - in_a];
-    Data pair = data_subset(data, rows, count);
-    for (size_t k = 0; k < count; k++)
-        pair.y[k] = pair.y[k] == (double)b ? 1 : -1;
-    double *found = NEW(double, count);
-    // A fold may lack a class. The bias is then infinite, and the class that is there wins.
-    const double bias = count > 0 ? solve_machine(job, &pair, found) : 0;
-    for (size_t k = 0; k < count; k++)
-        *entry(beta, rows[k], pair.y[k] > 0 ? output_against(b, a) : output_against(a, b)) =
-            found[k];
-    free(found);
-    free(rows);
-    data_free(&pair);
-    return bias;
+static Status add_machine(const Fit *fit, const Data *data, double *beta, double *bias) {
+    Machine machine;
+    const Status status = machine_solve(fit->settings, &fit->kernel, data, beta, &machine);
+    *bias = machine.bias;
+    fit->svm->objective += machine.objective;
+    fit->svm->iterations += machine.iterations;
+    return status;
 }
 
-static void solve_pairs(Job job, Matrix beta, Matrix bias) {
-    const Data *data = job.data;
-    job.by_class = sort_order(data->y, data->n);
-    job.class_start = NEW(size_t, data->classes + 1);
+// The rows, class by class.
+typedef struct {
+    size_t *rows, *start;
+} Classes;
+
+// The machine for classes a < b, in which b is positive. A fold may lack a class. The bias is then
+// infinite, and the class that is there wins.
+static Status solve_pair(const Fit *fit, Classes classes, size_t a, size_t b) {
+    const size_t in_a = classes.start[a + 1] - classes.start[a];
+    const size_t count = in_a + classes.start[b + 1] - classes.start[b];
+    if (count == 0)
+        return SUCCESS;
+    size_t *rows = NEW(size_t, count);
+    for (size_t k = 0; k < count; k++)
+        rows[k] = classes.rows[k < in_a ? classes.start[a] + k : classes.start[b] + k - in_a];
+    Data pair = data_subset(&fit->data, rows, count);
+    for (size_t k = 0; k < count; k++)
+        pair.y[k] = k < in_a ? -1 : 1;
+    double *beta = NEW(double, count);
+    const Status status = add_machine(fit, &pair, beta, entry(fit->bias, output_against(a, b), a));
+    for (size_t k = 0; k < count; k++)
+        *entry(fit->beta, rows[k], k < in_a ? output_against(a, b) : output_against(b, a)) =
+            beta[k];
+    free(beta);
+    free(rows);
+    data_free(&pair);
+    return status;
+}
+
+static Status solve_pairs(const Fit *fit) {
+    const Data *data = &fit->data;
+    const Classes classes = {sort_order(data->y, data->n), NEW(size_t, data->classes + 1)};
     for (size_t i = 0; i < data->n; i++)
-        job.class_start[(size_t)data->y[i] + 1]++;
+        classes.start[(size_t)data->y[i] + 1]++;
     for (size_t c = 0; c < data->classes; c++)
-        job.class_start[c + 1] += job.class_start[c];
+        classes.start[c + 1] += classes.start[c];
+    Status status = SUCCESS;
     for (size_t a = 0; a < data->classes; a++)
-        for (size_t b = a + 1; b < data->classes; b++)
-            *entry(bias, output_against(a, b), a) = solve_pair(&job, a, b, beta);
-    free(job.by_class);
-    free(job.class_start);
+        for (size_t b = a + 1; b < data->classes && !status.failed; b++)
+            status = solve_pair(fit, classes, a, b);
+    free(classes.rows);
+    free(classes.start);
+    return status;
+}
+
+static bool supports(const Fit *fit, size_t row, size_t part) {
+    if (fit->svm->part_count > 1 && fit->data.y[row] != (double)part)
+        return false;
+    for (size_t c = 0; c < fit->beta.columns; c++)
+        if (*entry(fit->beta, row, c) != 0)
+            return true;
+    return false;
+}
+
+static Expansion part_of(const Fit *fit, size_t part) {
+    const Data *data = &fit->data;
+    size_t *rows = NEW(size_t, data->n), count = 0;
+    for (size_t i = 0; i < data->n; i++)
+        if (supports(fit, i, part))
+            rows[count++] = i;
+    double *centers = gather(data->x, data->p, rows, count);
+    Expansion f = expansion_new(&fit->kernel, centers, count, data->p, fit->beta.columns);
+    for (size_t c = 0; c < f.outputs; c++) {
+        f.bias[c] = *entry(fit->bias, c, part);
+        for (size_t k = 0; k < count; k++)
+            f.coefficients[c * count + k] = *entry(fit->beta, rows[k], c);
+    }
+    f.origin = fit->origin ? COPY(double, fit->origin, data->p) : NULL;
+    free(centers);
+    free(rows);
+    return f;
 }
 
 // With a free bias the linear kernel's problem is the same about any origin, and about the
 // data's own its products keep their digits.
-void svm_fit(Svm *svm, const Data *given, const Kernel *kernel, const SvmSettings *settings) {
-    double *origin = kernel->kind == KERNEL_LINEAR ? basis_center(given) : NULL;
-    Data seen = *given;
-    if (origin)
-        seen.x = less_origin(given->x, given->n, given->p, origin);
-    const Data *data = &seen;
-    const Job job = {svm, data, kernel, settings, .origin = origin};
-    const size_t parts = data->classes > 2 ? data->classes : 1, outputs = max_size(parts - 1, 1);
-    *svm = (Svm){.part_count = parts, .parts = NEW(Expansion, parts)};
-    const Matrix beta = matrix_new(data->n, outputs), bias = matrix_new(outputs, parts);
-    if (parts == 1)
-        *bias.at = solve_machine(&job, data, beta.at);
-    else
-        solve_pairs(job, beta, bias);
-    for (size_t c = 0; c < parts; c++)
-        svm->parts[c] = part_of(&job, beta, parts == 1 ? NAN : (double)c, entry(bias, 0, c));
-    free(beta.at);
-    free(bias.at);
-    if (origin)
-        free(seen.x);
-    free(origin);
-}
-
-double svm_bias(const Svm *svm) {
-    const Expansion *f = svm->parts;
-    if (!f->origin)
-        return *f->bias;
-    double *zero = NEW(double, f->dim), *value = expansion_predict(f, zero, 1);
-    const double bias = *value;
-    free(zero);
-    free(value);
-    return bias;
+static Status fit(const void *given, const Data *data, void *state) {
+    const SvmSettings *settings = given;
+    Svm *svm = state;
+    svm->part_count = parts_for(data->classes);
+    svm->parts = NEW(Expansion, svm->part_count);
+    Fit fit = {.settings = &settings->machine,
+               .kernel = chosen_kernel(&settings->kernel),
+               .data = *data,
+               .beta = matrix_new(data->n, outputs_for(data->classes)),
+               .bias = matrix_new(outputs_for(data->classes), svm->part_count),
+               .svm = svm};
+    double *moved = NULL;
+    if (settings->kernel.kind == KERNEL_LINEAR) {
+        fit.origin = basis_center(data);
+        fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);
+    }
+    Status status = kernel_check(&fit.kernel, fit.data.x, data->n, data->p);
+    if (!status.failed)
+        status = svm->part_count == 1 ? add_machine(&fit, &fit.data, fit.beta.at, fit.bias.at)
+                                      : solve_pairs(&fit);
+    for (size_t c = 0; c < svm->part_count; c++) {
+        svm->parts[c] = part_of(&fit, c);
+        svm->support_vectors += svm->parts[c].count;
+    }
+    kernel_free(&fit.kernel);
+    free(fit.origin);
+    free(moved);
+    free(fit.beta.at);
+    free(fit.bias.at);
+    return status;
 }
 
 // Adds to each row's classes the share of their machines that they win.
@@ -172,8 +179,8 @@ static void vote(const Svm *svm, const double *x, size_t rows, double *shares) {
     free(half);
 }
 
-Prediction svm_predict(const Svm *svm, const double *x, size_t rows) {
-    enum { SCORES_AT_ONCE = 1 << 20 };
+static Prediction predict(const void *state, const double *x, size_t rows) {
+    const Svm *svm = state;
     const size_t classes = svm->part_count, block = SCORES_AT_ONCE / (classes * classes);
     if (classes == 1)
         return (Prediction){.pred = expansion_predict(svm->parts, x, rows)};
@@ -185,8 +192,97 @@ Prediction svm_predict(const Svm *svm, const double *x, size_t rows) {
     return prediction;
 }
 
-void svm_free(Svm *svm) {
+static void release(void *state) {
+    Svm *svm = state;
     for (size_t c = 0; c < svm->part_count; c++)
         expansion_free(&svm->parts[c]);
     free(svm->parts);
 }
+
+// About the features' own origin.
+static double bias_of(const Expansion *f) {
+    if (!f->origin)
+        return *f->bias;
+    double *zero = NEW(double, f->dim), *value = expansion_predict(f, zero, 1);
+    const double bias = *value;
+    free(zero);
+    free(value);
+    return bias;
+}
+
+static void report(const void *given, const void *state, const Names *names, Report *report) {
+    const SvmSettings *settings = given;
+    const Svm *svm = state;
+    report_kernel(report, &svm->parts->kernel);
+    report_number(report, "cost", settings->machine.cost);
+    if (names->classes == 0)
+        report_number(report, "epsilon", settings->machine.epsilon);
+    report_number(report, "objective", svm->objective);
+    report_count(report, "support_vectors", svm->support_vectors);
+    report_count(report, "iterations", svm->iterations);
+    if (svm->part_count == 1)
+        report_number(report, "bias", bias_of(svm->parts));
+}
+
+// The cost, ε and the tolerance are in the target's units.
+static void review_target_scale(const MachineSettings *settings, double sd) {
+    if (settings->epsilon > sd)
+        warn_with(LOWER_EPSILON,
+                  "epsilon, %g, is wider than the target's sd, %.3g, so most errors cost nothing",
+                  settings->epsilon, sd);
+    else if (settings->tolerance > sd / 20)
+        warn_with(
+            LOWER_TOLERANCE,
+            "the tolerance, %g, is coarse beside the target's sd, %.3g, so the fit stops early",
+            settings->tolerance, sd);
+    else if (settings->cost < sd / 30)
+        warn_with(RAISE_COST,
+                  "the cost, %g, is small beside the target's sd, %.3g, so the fit may be too flat",
+                  settings->cost, sd);
+}
+
+static void review(const void *given, const void *model, const Survey *survey) {
+    (void)model;
+    const SvmSettings *settings = given;
+    review_kernel(&settings->kernel, survey, false, true);
+    warn_of_weight_scale(survey);
+    if (survey->data->classes == 0 && survey->target.near.sd > 0)
+        review_target_scale(&settings->machine, survey->target.near.sd);
+}
+
+static void store(Archive *file, void *state, const Names *names) {
+    Svm *svm = state;
+    if (file->is_loading) {
+        svm->part_count = parts_for(names->classes);
+        svm->parts = NEW(Expansion, svm->part_count);
+    }
+    for (size_t c = 0; c < svm->part_count; c++)
+        store_expansion(file, &svm->parts[c], names->p, outputs_for(names->classes));
+}
+
+const ModelType SVM = {.name = "svm",
+                       .settings_size = sizeof(SvmSettings),
+                       .size = sizeof(Svm),
+                       .takes_weights = true,
+                       .task = classifying,
+                       .resolve = resolve,
+                       .fit = fit,
+                       .predict = predict,
+                       .release = release,
+                       .report = report,
+                       .review = review,
+                       .store = store};
+
+const ModelType SVR = {.name = "svr",
+                       .settings_size = sizeof(SvmSettings),
+                       .size = sizeof(Svm),
+                       .regresses = true,
+                       .takes_weights = true,
+                       .task = regressing,
+                       .resolve = resolve,
+                       .fit = fit,
+                       .predict = predict,
+                       .release = release,
+                       .report = report,
+                       .review = review,
+                       .store = store};

@@ -1,11 +1,20 @@
-// Support vector classification and regression. Row i's cost is C times its weight.
+// Support vector classification and regression: one solver, without and with an ε.
 #pragma once
 
-#include "kernel/expansion.h"
+#include "model/kernels.h"
+#include "solve/decomposition.h"
 
 typedef struct {
-    double cost, epsilon, tolerance, cache_megabytes;
+    KernelSettings kernel;
+    MachineSettings machine;
 } SvmSettings;
+
+#define SVM_DEFAULTS                                                                               \
+    {                                                                                              \
+        KERNEL_DEFAULTS, {                                                                         \
+            .cost = 1, .epsilon = 0.1, .tolerance = 1e-3, .cache_megabytes = 800                   \
+        }                                                                                          \
+    }
 
 // Regression and two classes have one part. More classes have a machine for each pair, and a
 // part for each class, holding its support vectors' share of the machines that it is in.
@@ -16,7 +25,4 @@ typedef struct {
     double objective; // of the dual in dual.h, summed over the machines
 } Svm;
 
-void svm_fit(Svm *svm, const Data *data, const Kernel *kernel, const SvmSettings *settings);
-double svm_bias(const Svm *svm); // of a model of one part, about the features' own origin
-Prediction svm_predict(const Svm *svm, const double *x, size_t rows);
-void svm_free(Svm *svm);
+extern const ModelType SVM, SVR;

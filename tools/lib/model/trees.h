@@ -1,39 +1,16 @@
-// Gradient boosting and random forests, through XGBoost.
+// Gradient boosting and random forests.
 #pragma once
 
-#include "numeric/cuts.h"
-#include "numeric/data.h"
+#include "model/booster.h"
+#include "model/linear.h"
 
-enum { TREES_BOOST, TREES_FOREST };
+extern const char *const TREE_METHOD_NAMES[];
 
-typedef struct {
-    int method;
-    size_t trees, depth, bins, seed;
-    double rate, min_leaf, row_share, column_share;
-} TreeSettings;
+// The depth and the shares that are left open depend on the method.
+#define TREES_DEFAULTS                                                                             \
+    {                                                                                              \
+        .method = TREES_BOOST, .loss = LOSS_BY_TARGET, .trees = 300, .depth = SIZE_MAX,            \
+        .bins = 256, .rate = 0.05, .min_leaf = 1, .row_share = NAN, .column_share = NAN            \
+    }
 
-typedef struct {
-    int method;
-    size_t p, classes;
-    // XGBoost works in single precision. So it sees each feature as the number of its bin, which
-    // no rounding can merge with another, and a regression target less a centre and over a scale.
-    Cuts *cuts;
-    double *center; // in place of cuts, a model of format 1 subtracts these from the features
-    double target_center, target_scale;
-    void *booster;
-} Trees;
-
-// Only the weights' ratios matter.
-void trees_fit(Trees *model, const Data *data, const TreeSettings *settings);
-
-// From the first `rounds` rounds of boosting; 0 means all.
-Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_t rounds);
-
-char *trees_export(const Trees *model);            // XGBoost's JSON
-void trees_import(Trees *model, const char *json); // as any version of XGBoost wrote it
-void trees_free(Trees *model);
-
-// XGBoost's own output for one fixed row: it shows whether another version reads a model alike.
-double trees_probe(const Trees *model);
-
-char *trees_library_version(void);
+extern const ModelType TREES; // of TreeSettings; its model is a Trees

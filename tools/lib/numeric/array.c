@@ -63,6 +63,13 @@ Moments moments(const double *values, size_t count, size_t stride) {
     return (Moments){(double)mean, (double)sqrtl(squares / (long double)count)};
 }
 
+size_t *first_numbers(size_t count) {
+    size_t *numbers = NEW(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = i;
+    return numbers;
+}
+
 double *gather(const double *values, size_t width, const size_t *rows, size_t count) {
     double *chosen = NEW(double, count *width);
     for (size_t i = 0; i < count; i++)

@@ -35,6 +35,7 @@ Bulk bulk_of(const double *values, size_t count, size_t stride) {
             bulk.first_far = i;
     if (bulk.far_count > 0)
         bulk.near = moments(kept, count - bulk.far_count, 1);
+    bulk.first_far_value = values[bulk.first_far * stride];
     free(kept);
     free(sample);
     free(sorted);

@@ -12,6 +12,7 @@ typedef struct {
     double low, high; // the fences
     Moments all, near;
     size_t far_count, first_far;
+    double first_far_value;
 } Bulk;
 
 Bulk bulk_of(const double *values, size_t count, size_t stride);

@@ -9,7 +9,8 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .x = gather(data->x, data->p, rows, count),
                   .y = gather(data->y, 1, rows, count),
                   .weight = gather(data->weight, 1, rows, count),
-                  .classes = data->classes};
+                  .classes = data->classes,
+                  .team = data->team};
 }
 
 void data_free(Data *data) {
@@ -41,35 +42,4 @@ void fold_split_free(FoldSplit *split) {
     data_free(&split->fitted);
     data_free(&split->held_out);
     free(split->held_out_rows);
-}
-
-void fold_record(const FoldSplit *split, Prediction prediction, double *all) {
-    const double *values = prediction.label ? prediction.label : prediction.pred;
-    for (size_t i = 0; i < split->held_out.n; i++)
-        all[split->held_out_rows[i]] = values[i];
-    prediction_free(&prediction);
-}
-
-Prediction prediction_of_shares(const double *shares, size_t n, size_t classes) {
-    const Prediction prediction = {.pred = NEW(double, n), .label = NEW(double, n)};
-    for (size_t i = 0; i < n; i++) {
-        const size_t best = argmax(shares + i * classes, classes);
-        prediction.pred[i] = shares[i * classes + best];
-        prediction.label[i] = (double)best;
-    }
-    return prediction;
-}
-
-Prediction prediction_of_scores(double *scores, size_t n, bool are_log_odds) {
-    double *prob = are_log_odds ? NEW(double, n) : NULL;
-    for (size_t i = 0; prob && i < n; i++)
-        prob[i] = sigmoid(scores[i]);
-    return (Prediction){.pred = scores, .prob = prob};
-}
-
-void prediction_free(Prediction *prediction) {
-    free(prediction->pred);
-    free(prediction->prob);
-    free(prediction->sd);
-    free(prediction->label);
 }

@@ -1,22 +1,16 @@
-// What every learner takes and gives.
+// The rows that a learner is fitted on, and their folds.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "numeric/team.h"
 
 typedef struct {
     size_t n, p;
-    double *x;      // n rows of p features
-    double *y;      // a value; −1 or +1 for two classes; a class number from 0 for more
-    double *weight; // positive
-    size_t classes; // 0 for regression
+    double *x;        // n rows of p features
+    double *y;        // a value; −1 or +1 for two classes; a class number from 0 for more
+    double *weight;   // positive
+    size_t classes;   // 0 for regression
+    const Team *team; // if other ranks hold the rest of the rows
 } Data;
-
-// One value per row. A learner fills those it has; the others are NULL.
-typedef struct {
-    double *pred, *prob, *sd;
-    double *label; // the class number, with more than two classes
-} Prediction;
 
 typedef struct {
     size_t count;
@@ -36,12 +30,3 @@ typedef struct {
 
 FoldSplit fold_split(const Data *data, const Folds *folds, size_t fold);
 void fold_split_free(FoldSplit *split);
-
-// Writes the held-out rows' predictions (class numbers, if it has them) to their places in `all`,
-// and frees the prediction.
-void fold_record(const FoldSplit *split, Prediction prediction, double *all);
-
-// From n rows of one share per class: the largest share and its class.
-Prediction prediction_of_shares(const double *shares, size_t n, size_t classes);
-Prediction prediction_of_scores(double *scores, size_t n, bool are_log_odds); // keeps `scores`
-void prediction_free(Prediction *prediction);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "numeric/array.h"
 
 #include <gsl/gsl_randist.h>
 
@@ -45,9 +46,7 @@ void random_shuffle(Random *random, size_t *items, size_t count) {
 }
 
 size_t *random_permutation(Random *random, size_t count) {
-    size_t *items = NEW(size_t, count);
-    for (size_t i = 0; i < count; i++)
-        items[i] = i;
+    size_t *items = first_numbers(count);
     random_shuffle(random, items, count);
     return items;
 }

@@ -49,7 +49,7 @@ void spline_basis(const Spline *spline, const double *x, size_t x_stride, size_t
         gsl_vector_view values = gsl_vector_view_array(nonzero, spline->order);
         size_t first = 0;
         if (nonzero_basis(fmin(fmax(x[i * x_stride], low), high), &values.vector, &first, work))
-            fail("a spline cannot be evaluated at %g; run standardize first", x[i * x_stride]);
+            nonzero[0] = NAN;
         for (size_t k = 0; k < spline->order; k++)
             out[i * out_stride + first + k] += nonzero[k];
     }

@@ -11,36 +11,44 @@ size_t team_launched(void) {
     return size ? strtoul(size, NULL, 10) : 0;
 }
 
-double team_total(double value) {
-    team_sum(&value, 1);
+size_t team_rank(const Team *team) {
+    return team ? team->rank : 0;
+}
+
+size_t team_size(const Team *team) {
+    return team ? team->size : 1;
+}
+
+double team_total(const Team *team, double value) {
+    team_sum(team, &value, 1);
     return value;
 }
 
-bool team_all(bool condition) {
-    return team_total(!condition) == 0;
+bool team_all(const Team *team, bool condition) {
+    return team_total(team, !condition) == 0;
 }
 
-Span team_place(size_t count) {
-    double *counts = NEW(double, team_size());
-    counts[team_rank()] = (double)count;
-    team_sum(counts, team_size());
-    Span share = {.count = count};
-    for (size_t rank = 0; rank < team_size(); rank++) {
-        share.first += rank < team_rank() ? (size_t)counts[rank] : 0;
-        share.total += (size_t)counts[rank];
+Span team_place(const Team *team, size_t count) {
+    double *counts = NEW(double, team_size(team));
+    counts[team_rank(team)] = (double)count;
+    team_sum(team, counts, team_size(team));
+    Span span = {.count = count};
+    for (size_t rank = 0; rank < team_size(team); rank++) {
+        span.first += rank < team_rank(team) ? (size_t)counts[rank] : 0;
+        span.total += (size_t)counts[rank];
     }
     free(counts);
-    return share;
+    return span;
 }
 
-Span team_divide(size_t total) {
-    const size_t first = total * team_rank() / team_size();
-    return (Span){first, total * (team_rank() + 1) / team_size() - first, total};
+Span team_divide(const Team *team, size_t total) {
+    const size_t first = total * team_rank(team) / team_size(team);
+    return (Span){first, total * (team_rank(team) + 1) / team_size(team) - first, total};
 }
 
-double *team_gather(const double *rows, size_t width, Span share) {
-    double *all = NEW(double, share.total *width);
-    memcpy(all + share.first * width, rows, share.count * width * sizeof *all);
-    team_sum(all, share.total * width);
+double *team_gather(const Team *team, const double *rows, size_t width, Span span) {
+    double *all = NEW(double, span.total *width);
+    memcpy(all + span.first * width, rows, span.count * width * sizeof *all);
+    team_sum(team, all, span.total * width);
     return all;
 }

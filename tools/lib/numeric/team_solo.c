@@ -2,29 +2,26 @@
 
 #include "base/message.h"
 
-void team_start(void) {
+Team *team_start(void) {
     if (team_launched() > 1)
         fail_usage("started on %zu ranks, but built without MPI; rebuild with `make MPI=1`",
                    team_launched());
+    return NULL;
 }
 
-void team_finish(void) {
+void team_free(Team *team) {
+    (void)team;
 }
 
-size_t team_rank(void) {
-    return 0;
-}
-
-size_t team_size(void) {
-    return 1;
-}
-
-void team_sum(double *values, size_t count) { // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter)
+void team_sum(const Team *team, double *values, size_t count) {
+    (void)team;
     (void)values;
     (void)count;
 }
 
-void team_relay(FILE *from, FILE *to) {
+void team_relay(const Team *team, FILE *from, FILE *to) {
+    (void)team;
     (void)from;
     (void)to;
 }

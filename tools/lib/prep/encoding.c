@@ -133,7 +133,7 @@ static const char *level_key(const char *text, bool is_numeric, char buffer[NUMB
 }
 
 // A 1 in each row, at the index of its level.
-static SparseRows *mark_levels(Encoding *encoding, const Table *table, const Column *column) {
+static SparseRows *mark_levels(const Encoding *encoding, const Table *table, const Column *column) {
     bool is_numeric = true;
     for (size_t k = 0; k < encoding->count; k++)
         is_numeric =
@@ -147,9 +147,7 @@ static SparseRows *mark_levels(Encoding *encoding, const Table *table, const Col
     size_t count = 0;
     for (size_t i = 0; i < table->rows; i++) {
         const size_t k = dictionary_find(&known, level_key(cell(column, i), is_numeric, keys));
-        if (k == ABSENT)
-            encoding->unseen++;
-        else
+        if (k != ABSENT)
             ones->cells[count++] = (SparseCell){k, "1"};
         ones->starts[i + 1] = count;
     }
@@ -158,7 +156,8 @@ static SparseRows *mark_levels(Encoding *encoding, const Table *table, const Col
     return ones;
 }
 
-static void apply_levels(Encoding *encoding, const Table *table, const Column *column, Table *out) {
+static size_t apply_levels(const Encoding *encoding, const Table *table, const Column *column,
+                           Table *out) {
     memory_require((double)table->rows * (sizeof(SparseCell) + sizeof(size_t)), "one-hot encoding",
                    STREAM_THE_REST);
     SparseRows *ones = mark_levels(encoding, table, column);
@@ -167,19 +166,23 @@ static void apply_levels(Encoding *encoding, const Table *table, const Column *c
         column_set_sparse(table_append(out, name), ones, k);
         free(name);
     }
+    const size_t unseen = table->rows - ones->starts[table->rows];
     sparse_release(ones);
+    return unseen;
 }
 
-void encoding_apply(Encoding *encoding, const Table *table, const Column *column, Table *out) {
+size_t encoding_apply(const Encoding *encoding, const Table *table, const Column *column,
+                      Table *out) {
+    if (encoding->kind == ENCODE_LEVELS)
+        return apply_levels(encoding, table, column, out);
     if (encoding->kind == ENCODE_NUMBER) {
         apply_numbers(encoding, table, column, out);
-    } else if (encoding->kind == ENCODE_LEVELS) {
-        apply_levels(encoding, table, column, out);
     } else {
         char *name = text_format(".%s", column->name);
         column_set_texts(table_append(out, name), column_cells(column, NULL, table->rows));
         free(name);
     }
+    return 0;
 }
 
 void encoding_free(Encoding *encoding) {

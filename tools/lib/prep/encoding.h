@@ -12,7 +12,6 @@ typedef struct {
     char *fill;    // the text of a missing number
     size_t count;  // of levels
     char **levels; // NA is the level of a missing cell
-    size_t unseen; // cells met so far that have none of the levels
 } Encoding;
 
 // The columns that have drawn each kind of warning.
@@ -25,6 +24,7 @@ Encoding encoding_fit(const Table *table, const Column *column, const size_t *ro
                       bool is_categorical, Doubts *doubts);
 void doubts_report(const Doubts *doubts); // once every column is fitted
 
-// Appends the encoded columns to `out`.
-void encoding_apply(Encoding *encoding, const Table *table, const Column *column, Table *out);
+// Appends the encoded columns to `out`, and returns how many cells have none of the levels.
+size_t encoding_apply(const Encoding *encoding, const Table *table, const Column *column,
+                      Table *out);
 void encoding_free(Encoding *encoding);

@@ -7,35 +7,31 @@
 // and the bias lies between the two.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "numeric/data.h"
 
 #include <math.h>
 
 typedef struct {
     size_t n, p;
+    double epsilon;
     double *x, *lower, *upper;
     double *beta, *residual;
 } Dual;
 
-typedef struct {
-    Kernel kernel;
-    double epsilon;
-    double tolerance;   // on the best gain less the least cost
-    double cache_bytes; // the most for kernel rows
-    double *cache;      // their memory, kept between rounds as fresh pages are slow
-    size_t cache_room;
-    size_t iterations, most_iterations; // pairs updated
-} DualSolver;
-
 // What to add to rᵢ for its gain or its cost. A bound makes them −∞ and +∞.
-static inline double gain_offset(const Dual *dual, size_t i, double epsilon) {
-    return dual->beta[i] >= dual->upper[i] ? -INFINITY : dual->beta[i] < 0 ? epsilon : -epsilon;
+static inline double gain_offset(const Dual *dual, size_t i) {
+    return dual->beta[i] >= dual->upper[i] ? -INFINITY
+           : dual->beta[i] < 0             ? dual->epsilon
+                                           : -dual->epsilon;
 }
 
-static inline double cost_offset(const Dual *dual, size_t i, double epsilon) {
-    return dual->beta[i] <= dual->lower[i] ? INFINITY : dual->beta[i] > 0 ? -epsilon : epsilon;
+static inline double cost_offset(const Dual *dual, size_t i) {
+    return dual->beta[i] <= dual->lower[i] ? INFINITY
+           : dual->beta[i] > 0             ? -dual->epsilon
+                                           : dual->epsilon;
 }
 
-// From β = 0, improves β and its residual to within the tolerance, and returns the bias.
-double dual_solve(Dual *dual, DualSolver *solver);
+// At β = 0. Row i's cost is `cost` times its weight. `offset` is taken off a regression target.
+Dual dual_new(const Data *data, double cost, double epsilon, double offset);
+Dual dual_subset(const Dual *dual, const size_t *rows, size_t count);
 void dual_free(Dual *dual);

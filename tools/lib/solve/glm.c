@@ -18,7 +18,7 @@ Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss
                        (double)(outputs + 1) * curvature_bytes(width, n) / 2,
                    "Newton's method", USE_A_SMALLER_TABLE);
     const Glm glm = {.data = {n, width, NEW(double, n *width), COPY(double, data->y, n),
-                              COPY(double, data->weight, n), data->classes},
+                              COPY(double, data->weight, n), .classes = data->classes},
                      .loss = loss,
                      .penalty = penalty_new(block_sizes, blocks),
                      .theta = matrix_new(width, outputs)};

@@ -8,7 +8,9 @@
 
 enum { MOST_STEPS = 200 };
 static const double ORDINARY_REACH = 100; // in usual sizes of a feature
-enum { S, XI, ALPHA, MU, PARTS }; // columns of a point or a step; s pairs with α, and ξ with μ
+enum { S, XI, ALPHA, MU, PARTS };         // columns of a point or a step
+
+static const struct { size_t variable, multiplier; } PAIRS[] = {{S, ALPHA}, {XI, MU}};
 
 typedef struct {
     Glm *glm;
@@ -35,10 +37,12 @@ static void find_step(const Solver *solver, double target) {
     multiply(1, transpose(solver->x), solver->glm->theta, 0, f);
     for (size_t i = 0; i < n; i++) {
         // The changes of s and ξ if α stays as it is.
-        for (size_t k = S; k <= XI; k++)
-            *entry(step, i, k) =
-                (target - *entry(step, i, k) * *entry(step, i, k + 2)) / *entry(v, i, k + 2) -
-                *entry(v, i, k);
+        for (size_t k = 0; k < LENGTH(PAIRS); k++) {
+            const size_t a = PAIRS[k].variable, b = PAIRS[k].multiplier;
+            *entry(step, i, a) =
+                (target - *entry(step, i, a) * *entry(step, i, b)) / *entry(v, i, b) -
+                *entry(v, i, a);
+        }
         const double infeasibility = y[i] * f.at[i] + *entry(v, i, XI) - 1 - *entry(v, i, S);
         h.at[i] = *entry(step, i, S) - *entry(step, i, XI) - infeasibility;
         f.at[i] = y[i] * (*entry(v, i, ALPHA) + solver->d[i] * h.at[i]);
@@ -68,11 +72,14 @@ static double longest_step(const Solver *solver) {
 
 // sᵀα + ξᵀμ at the share t of the step.
 static double gap_at(const Solver *solver, double t) {
-    const double *v = solver->point.at, *step = solver->step.at;
-    const size_t half = 2 * solver->n;
+    const Matrix v = solver->point, step = solver->step;
     double gap = 0;
-    for (size_t i = 0; i < half; i++)
-        gap += (v[i] + t * step[i]) * (v[half + i] + t * step[half + i]);
+    for (size_t k = 0; k < LENGTH(PAIRS); k++) {
+        const size_t a = PAIRS[k].variable, b = PAIRS[k].multiplier;
+        for (size_t i = 0; i < solver->n; i++)
+            gap += (*entry(v, i, a) + t * *entry(step, i, a)) *
+                   (*entry(v, i, b) + t * *entry(step, i, b));
+    }
     return gap;
 }
 
@@ -129,7 +136,20 @@ static void place_start(const Solver *solver) {
     free(usual);
 }
 
-size_t hinge_solve(Glm *glm) {
+static Status iterate(Solver *solver, size_t *steps) {
+    // The start breaks the linear conditions, and each step mends its share of that.
+    double unmended = 1;
+    const double floor = 1e-20 * gap_at(solver, 0);
+    for (*steps = 0; *steps < MOST_STEPS; ++*steps) {
+        const double gap = gap_at(solver, 0), slack = 1e-11 * glm_objective(solver->glm) + floor;
+        if (unmended < 1e-10 && gap < slack && is_feasible(solver, 1e-9) && is_stationary(solver))
+            return SUCCESS;
+        unmended *= 1 - advance(solver, gap);
+    }
+    return failure(TAME_OR_PENALIZE, "the interior point method did not converge");
+}
+
+Status hinge_solve(Glm *glm, size_t *steps) {
     const size_t n = glm->data.n;
     Solver solver = {.glm = glm,
                      .n = n,
@@ -139,22 +159,10 @@ size_t hinge_solve(Glm *glm) {
                      .step_theta = matrix_new(glm->data.p, 1),
                      .d = NEW(double, n)};
     place_start(&solver);
-    // The start breaks the linear conditions, and each step mends its share of that.
-    double unmended = 1;
-    const double floor = 1e-20 * gap_at(&solver, 0);
-    size_t steps = 0;
-    for (;; steps++) {
-        const double gap = gap_at(&solver, 0), slack = 1e-11 * glm_objective(glm) + floor;
-        if (unmended < 1e-10 && gap < slack && is_feasible(&solver, 1e-9) && is_stationary(&solver))
-            break;
-        if (steps == MOST_STEPS)
-            fail("the interior point method did not converge; run standardize --method rank, or "
-                 "raise --lambda");
-        unmended *= 1 - advance(&solver, gap);
-    }
+    const Status status = iterate(&solver, steps);
     free(solver.point.at);
     free(solver.step.at);
     free(solver.step_theta.at);
     free(solver.d);
-    return steps;
+    return status;
 }

@@ -2,6 +2,7 @@
 // method. Each step solves one system of the size of the features (Ferris and Munson 2002).
 #pragma once
 
+#include "base/status.h"
 #include "solve/glm.h"
 
-size_t hinge_solve(Glm *glm); // returns the number of steps
+Status hinge_solve(Glm *glm, size_t *steps);

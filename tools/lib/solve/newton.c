@@ -37,8 +37,6 @@ static void search_line(Glm *glm, const double *step, double before, double slop
 
 NewtonStep newton_step(Glm *glm, Curvature *hessian) {
     const double before = glm_objective(glm);
-    if (!isfinite(before))
-        fail("the loss overflows on values this large; rescale the target or the weights");
     const Matrix f = glm_scores(glm), slopes = differentiate(glm, f);
     const Matrix gradient = glm_gradient(glm, slopes);
     const Matrix step = matrix_new(gradient.rows, gradient.columns);
@@ -78,8 +76,10 @@ static bool is_optimal(const Glm *glm) {
     return is_stationary;
 }
 
-NewtonOutcome newton_solve(Glm *glm) {
+Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
     const double start = glm_objective(glm);
+    if (!isfinite(start))
+        return failure(RESCALE_TARGET, "the loss overflows on values this large");
     double now = start;
     for (size_t count = 1; count <= MOST_STEPS; count++) {
         const NewtonStep step = newton_step(glm, NULL);
@@ -88,11 +88,10 @@ NewtonOutcome newton_solve(Glm *glm) {
         // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
         const bool has_settled = step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) ||
                                  step.gain * before < 1e-18 * start;
+        *outcome = (NewtonOutcome){count, step.reach > 1e-3};
         if (has_settled && is_optimal(glm))
-            return (NewtonOutcome){count, step.reach > 1e-3};
+            return SUCCESS;
         progress("Newton's method", log(step.gain) / log(1e-13));
     }
-    fail("Newton's method did not converge in %d steps; run standardize --method rank, or raise "
-         "--lambda",
-         MOST_STEPS);
+    return failure(TAME_OR_PENALIZE, "Newton's method did not converge in %d steps", MOST_STEPS);
 }

@@ -1,6 +1,7 @@
 // Newton's method on a Glm, for any loss but the hinge.
 #pragma once
 
+#include "base/status.h"
 #include "solve/glm.h"
 
 typedef struct {
@@ -16,4 +17,4 @@ typedef struct {
     bool is_unbounded; // the objective has settled, but Θ grows on
 } NewtonOutcome;
 
-NewtonOutcome newton_solve(Glm *glm);
+Status newton_solve(Glm *glm, NewtonOutcome *outcome);

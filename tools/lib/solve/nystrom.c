@@ -7,7 +7,6 @@
 #include "base/message.h"
 #include "numeric/array.h"
 #include "numeric/random.h"
-#include "numeric/team.h"
 
 #include <float.h>
 #include <string.h>
@@ -17,15 +16,15 @@ enum { BLOCK = 1536, EXTRA = 2 }; // rows at a time; the places of y and 1
 static const double COINCIDENT = 1e-12;    // of the largest k(z, z)
 static const double ROUNDING_SHARE = 1e-3; // of λ, that rounding in the sums may reach at worst
 
-static double *draw_centers(const Data *data, Span share, size_t m, size_t seed) {
+static double *draw_centers(const Data *data, Span span, size_t m, size_t seed) {
     Random *random = random_new(seed);
-    size_t *chosen = random_subset(random, share.total, m);
+    size_t *chosen = random_subset(random, span.total, m);
     double *centers = NEW(double, m * data->p);
     for (size_t k = 0; k < m; k++)
-        if (chosen[k] - share.first < share.count)
-            memcpy(centers + k * data->p, data->x + (chosen[k] - share.first) * data->p,
+        if (chosen[k] - span.first < span.count)
+            memcpy(centers + k * data->p, data->x + (chosen[k] - span.first) * data->p,
                    data->p * sizeof(double));
-    team_sum(centers, m * data->p);
+    team_sum(data->team, centers, m * data->p);
     free(chosen);
     random_free(random);
     return centers;
@@ -50,31 +49,35 @@ static void require_matrices(size_t m, size_t count) {
                    "a fit on that many centres", USE_FEWER_CENTERS);
 }
 
-void nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
-                   size_t seed, double least_lambda) {
-    const Span share = team_place(data->n);
-    const size_t m = min_size(centers, share.total), p = data->p;
+Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
+                     size_t seed, double least_lambda) {
+    const Span span = team_place(data->team, data->n);
+    const size_t m = min_size(centers, span.total), p = data->p;
     require_matrices(m, 3);
-    double *drawn = draw_centers(data, share, m, seed);
+    if (!team_all(data->team, !kernel_check(kernel, data->x, data->n, p).failed))
+        return failure(STANDARDIZE_FIRST, "the kernel overflows on features this large");
+    double *drawn = draw_centers(data, span, m, seed);
     double *diagonal = kernel_diagonal(kernel, drawn, m, p);
     Points points = points_new(drawn, m, p);
     const Matrix gram = matrix_new(m, m);
     kernel_gram(kernel, &points, gram);
     size_t *order = NEW(size_t, m);
     const size_t rank = cholesky_pivoted(gram, COINCIDENT * diagonal[argmax(diagonal, m)], order);
-    const double total_weight = team_total(sum(data->weight, data->n));
+    const double total_weight = team_total(data->team, sum(data->weight, data->n));
     *nystrom = (Nystrom){.kernel = *kernel,
                          .m = rank,
                          .p = p,
                          .centers = gather(drawn, p, order, rank),
                          .factor = submatrix(gram, 0, 0, rank, rank),
-                         .offset = team_total(dot(data->weight, data->y, data->n)) / total_weight,
+                         .offset = team_total(data->team, dot(data->weight, data->y, data->n)) /
+                                   total_weight,
                          .sums = matrix_new(rank + EXTRA, rank + EXTRA)};
     nystrom->early = count_early(nystrom->factor, total_weight, least_lambda);
     points_free(&points);
     free(drawn);
     free(diagonal);
     free(order);
+    return SUCCESS;
 }
 
 // Fills a column of `block` with √w · v for each listed row, whitened only in its early features.
@@ -93,8 +96,8 @@ static void fill_block(const Nystrom *nystrom, const Points *centers, const Data
         const double root = sqrt(data->weight[rows[c]]);
         v[m] = data->y[rows[c]] - nystrom->offset;
         v[m + 1] = 1;
-        for (size_t j = 0; root != 1 && j < m + EXTRA; j++)
-            v[j] *= root;
+        if (root != 1)
+            scale_by(v, root, m + EXTRA);
     }
 }
 
@@ -112,7 +115,7 @@ static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *row
     }
     free(buffer.at);
     points_free(&centers);
-    team_sum(sums.at, size * size);
+    team_sum(data->team, sums.at, size * size);
     const Matrix l = submatrix(nystrom->factor, k, k, late, late);
     mirror_lower(sums);
     solve_left(l, submatrix(sums, k, 0, late, k + late));
@@ -120,85 +123,86 @@ static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *row
 }
 
 void nystrom_accumulate(Nystrom *nystrom, const Data *data) {
-    size_t *rows = NEW(size_t, data->n);
-    for (size_t i = 0; i < data->n; i++)
-        rows[i] = i;
+    size_t *rows = first_numbers(data->n);
     sum_rows(nystrom, data, rows, data->n, nystrom->sums);
     free(rows);
 }
 
 // Solves (ΦᵀWΦ + λI)w = ΦᵀW(y − mean) from `sums`, which it destroys. Writes the centres'
-// coefficients L⁻ᵀw, and returns the mean.
-static double solve_sums(const Nystrom *nystrom, Matrix sums, double lambda, bool no_center,
-                         double *coefficients) {
+// coefficients L⁻ᵀw and the mean to one output of f.
+static Status solve_sums(const Nystrom *nystrom, Matrix sums, double lambda, bool no_center,
+                         const Expansion *f, size_t output) {
     const size_t m = nystrom->m;
+    const Matrix w = vector_view(f->coefficients + output * m, m);
     const double shift =
         no_center ? -nystrom->offset : *entry(sums, m + 1, m) / *entry(sums, m + 1, m + 1);
     for (size_t j = 0; j < m; j++) {
-        coefficients[j] = *entry(sums, m, j) - shift * *entry(sums, m + 1, j);
+        w.at[j] = *entry(sums, m, j) - shift * *entry(sums, m + 1, j);
         *entry(sums, j, j) += lambda;
     }
     const Matrix a = submatrix(sums, 0, 0, m, m);
     if (!cholesky(a))
-        fail("the system over the centres is singular; raise --lambda");
-    cholesky_solve(a, vector_view(coefficients, m));
-    solve_left(transpose(nystrom->factor), vector_view(coefficients, m));
-    return nystrom->offset + shift;
+        return failure(RAISE_LAMBDA, "the system over the centres is singular");
+    cholesky_solve(a, w);
+    solve_left(transpose(nystrom->factor), w);
+    f->bias[output] = nystrom->offset + shift;
+    return SUCCESS;
 }
 
-static Expansion expansion_on(const Nystrom *nystrom, size_t outputs) {
-    return expansion_new(&nystrom->kernel, COPY(double, nystrom->centers, nystrom->m * nystrom->p),
-                         nystrom->m, nystrom->p, outputs);
-}
-
-Expansion nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center) {
+// One output for each λ, fitted to all rows but those summed in `left_out`, if it is given.
+static Status solve_without(const Nystrom *nystrom, const double *left_out, bool no_center,
+                            const double *lambda, size_t count, Expansion *f) {
     const size_t size = nystrom->sums.rows;
-    const Expansion f = expansion_on(nystrom, 1);
-    const Matrix sums = matrix_view(COPY(double, nystrom->sums.at, size *size), size, size);
-    *f.bias = solve_sums(nystrom, sums, lambda, no_center, f.coefficients);
-    free(sums.at);
-    return f;
-}
-
-// One output for each λ, fitted to all rows but those summed in `left_out`.
-static Expansion solve_without(const Nystrom *nystrom, const double *left_out, bool no_center,
-                               const double *lambda, size_t count) {
-    const size_t size = nystrom->sums.rows;
-    const Expansion f = expansion_on(nystrom, count);
+    *f = expansion_new(&nystrom->kernel, nystrom->centers, nystrom->m, nystrom->p, count);
     const Matrix sums = matrix_new(size, size);
-    for (size_t l = 0; l < count; l++) {
-        for (size_t i = 0; i < size * size; i++)
-            sums.at[i] = nystrom->sums.at[i] - left_out[i];
-        f.bias[l] = solve_sums(nystrom, sums, lambda[l], no_center, f.coefficients + l * f.count);
+    Status status = SUCCESS;
+    for (size_t l = 0; l < count && !status.failed; l++) {
+        matrix_copy(nystrom->sums, sums);
+        if (left_out)
+            add_multiple(sums.at, -1, left_out, size * size);
+        status = solve_sums(nystrom, sums, lambda[l], no_center, f, l);
     }
     free(sums.at);
-    return f;
+    return status;
 }
 
-void nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
-                   const double *lambda, size_t count, double *out) {
+Status nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center, Expansion *f) {
+    return solve_without(nystrom, NULL, no_center, &lambda, 1, f);
+}
+
+// Writes f's outputs for a fold's rows to their places in `out`.
+static void predict_fold(const Expansion *f, const Data *data, const Folds *folds, size_t fold,
+                         double *out) {
+    size_t held = 0, *rows = fold_rows(folds, data->n, fold, true, &held);
+    double *x = gather(data->x, data->p, rows, held), *values = expansion_predict(f, x, held);
+    for (size_t i = 0; i < held; i++)
+        for (size_t l = 0; l < f->outputs; l++)
+            out[l * data->n + rows[i]] = values[i * f->outputs + l];
+    free(values);
+    free(x);
+    free(rows);
+}
+
+Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
+                     const double *lambda, size_t count, double *out) {
     const size_t size = nystrom->sums.rows;
     require_matrices(nystrom->m, folds->count + 1);
     const Matrix parts = matrix_new(size * size, folds->count);
-    for (size_t fold = 0, held = 0; fold < folds->count; fold++) {
-        size_t *rows = fold_rows(folds, data->n, fold, true, &held);
+    for (size_t fold = 0; fold < folds->count; fold++) {
+        size_t held = 0, *rows = fold_rows(folds, data->n, fold, true, &held);
         sum_rows(nystrom, data, rows, held, matrix_view(entry(parts, 0, fold), size, size));
-        for (size_t i = 0; i < size * size; i++)
-            nystrom->sums.at[i] += *entry(parts, i, fold);
+        add_multiple(nystrom->sums.at, 1, entry(parts, 0, fold), size * size);
         free(rows);
     }
-    for (size_t fold = 0, held = 0; fold < folds->count; fold++) {
-        size_t *rows = fold_rows(folds, data->n, fold, true, &held);
-        Expansion f = solve_without(nystrom, entry(parts, 0, fold), no_center, lambda, count);
-        double *x = gather(data->x, data->p, rows, held), *values = expansion_predict(&f, x, held);
-        for (size_t i = 0; i < held * count; i++)
-            out[i % count * data->n + rows[i / count]] = values[i];
-        free(values);
-        free(x);
-        free(rows);
+    Status status = SUCCESS;
+    for (size_t fold = 0; fold < folds->count && !status.failed; fold++) {
+        Expansion f;
+        status = solve_without(nystrom, entry(parts, 0, fold), no_center, lambda, count, &f);
+        predict_fold(&f, data, folds, fold, out);
         expansion_free(&f);
     }
     free(parts.at);
+    return status;
 }
 
 void nystrom_free(Nystrom *nystrom) {

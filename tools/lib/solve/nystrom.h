@@ -3,7 +3,7 @@
 // are accumulated a block of rows at a time, and added up over the ranks.
 #pragma once
 
-#include "solve/ridge.h"
+#include "kernel/expansion.h"
 
 typedef struct {
     Kernel kernel;
@@ -15,14 +15,14 @@ typedef struct {
     Matrix sums;     // Σ w vvᵀ over all rows, for v = (φ, y − offset, 1)
 } Nystrom;
 
-void nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
-                   size_t seed, double least_lambda);
+Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
+                     size_t seed, double least_lambda);
 
 // Either of these makes the one pass over the rows. The sweep also gives out-of-fold predictions,
 // a row of n for each λ.
 void nystrom_accumulate(Nystrom *nystrom, const Data *data);
-void nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
-                   const double *lambda, size_t count, double *out);
+Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
+                     const double *lambda, size_t count, double *out);
 
-Expansion nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center);
+Status nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center, Expansion *f);
 void nystrom_free(Nystrom *nystrom);

@@ -35,8 +35,9 @@ static double affordable_rank(double rows, double cores) {
     return (sqrt(rows * rows + 4 * cores * SKETCH_BYTES / sizeof(double)) - rows) / (2 * cores);
 }
 
-Sketch pcg_sketch(const Kernel *kernel, const Points *points, double least_lambda, size_t systems) {
-    const size_t n = points->count, rows = n / team_size() + 1, cores = systems + 1;
+Sketch pcg_sketch(const Team *team, const Kernel *kernel, const Points *points, double least_lambda,
+                  size_t systems) {
+    const size_t n = points->count, rows = n / team_size(team) + 1, cores = systems + 1;
     // A Matérn kernel's spectrum falls slowly, so there a larger sketch repays its cost.
     const double wanted = (kernel->kind >= KERNEL_MATERN12 ? 14 : 7) * sqrt((double)n);
     const size_t rank = (size_t)fmax(
@@ -45,9 +46,9 @@ Sketch pcg_sketch(const Kernel *kernel, const Points *points, double least_lambd
         bytes_for(rows + cores * rank, rank) +
             bytes_for(n, 2 * points->dim + (VECTORS + (size_t)omp_get_max_threads()) * systems),
         "an exact fit", USE_CENTERS);
-    if ((double)rank < wanted / 4 && rank < n && team_rank() == 0)
-        warn("an exact fit on %zu rows may take hours; krr --centers 2000 is far quicker", n);
-    return sketch_new(kernel, points, rank, least_lambda);
+    if ((double)rank < wanted / 4 && rank < n)
+        warn_with(CENTERS_ARE_QUICKER, "an exact fit on %zu rows may take hours", n);
+    return sketch_new(team, kernel, points, rank, least_lambda);
 }
 
 // Factors the cores of one problem's systems, which share FᵀWF.
@@ -56,8 +57,8 @@ static bool factor_cores(const Solver *solver, const double *weight, System *sys
     const Sketch *sketch = solver->sketch;
     const size_t rank = sketch->f.columns;
     const Matrix gram = matrix_new(rank, rank);
-    add_weighted_gram(transpose(sketch->f), weight + sketch->share.first, gram);
-    team_sum(gram.at, rank * rank);
+    add_weighted_gram(transpose(sketch->f), weight + sketch->span.first, gram);
+    team_sum(sketch->team, gram.at, rank * rank);
     const double unexplained = sketch->unexplained * sum(weight, solver->n) / (double)solver->n;
     bool is_factored = true;
 #pragma omp parallel for reduction(&& : is_factored) if (count > 1)
@@ -108,21 +109,28 @@ static void precondition(const Solver *solver) {
         scale_into(solver->active[k], solver->active[k]->r, n, entry(solver->in, 0, k));
     const Matrix t = matrix_new(rank, count);
     multiply(1, transpose(sketch->f),
-             submatrix(solver->in, sketch->share.first, 0, sketch->share.count, count), 0, t);
-    team_sum(t.at, rank * count);
+             submatrix(solver->in, sketch->span.first, 0, sketch->span.count, count), 0, t);
+    team_sum(sketch->team, t.at, rank * count);
 #pragma omp parallel for if (count > 1)
     for (size_t k = 0; k < count; k++)
         cholesky_solve(solver->active[k]->core, submatrix(t, 0, k, rank, 1));
     matrix_clear(submatrix(solver->out, 0, 0, n, count));
     multiply(1, sketch->f, t, 0,
-             submatrix(solver->out, sketch->share.first, 0, sketch->share.count, count));
-    team_sum(solver->out.at, n * count);
+             submatrix(solver->out, sketch->span.first, 0, sketch->span.count, count));
+    team_sum(sketch->team, solver->out.at, n * count);
     for (size_t k = 0; k < count; k++) {
         const System *s = solver->active[k];
         for (size_t i = 0; i < n; i++)
             s->z[i] = s->r[i] - s->root[i] * *entry(solver->out, i, k);
     }
     free(t.at);
+}
+
+// out = KV, with the tiles shared among the ranks.
+static void times_kernel(const Solver *solver, Matrix v, Matrix out) {
+    const Team *team = solver->sketch->team;
+    kernel_gram_product(solver->kernel, solver->points, v, team_rank(team), team_size(team), out);
+    team_sum(team, out.at, out.rows * out.columns);
 }
 
 static void iterate(const Solver *solver) {
@@ -136,8 +144,8 @@ static void iterate(const Solver *solver) {
         s->rz = rz;
         scale_into(s, s->direction, n, entry(solver->in, 0, k));
     }
-    kernel_gram_product(solver->kernel, solver->points, submatrix(solver->in, 0, 0, n, count),
-                        submatrix(solver->out, 0, 0, n, count));
+    times_kernel(solver, submatrix(solver->in, 0, 0, n, count),
+                 submatrix(solver->out, 0, 0, n, count));
     for (size_t k = 0; k < count; k++) {
         const System *s = solver->active[k];
         double *image = entry(solver->out, 0, k);
@@ -169,7 +177,7 @@ static double find_active(Solver *solver, double tolerance) {
 static void finish(const Solver *solver, Matrix alpha, Matrix fitted) {
     for (size_t k = 0; k < solver->count; k++)
         scale_into(&solver->systems[k], solver->systems[k].u, solver->n, entry(alpha, 0, k));
-    kernel_gram_product(solver->kernel, solver->points, alpha, fitted);
+    times_kernel(solver, alpha, fitted);
     for (size_t k = 0; k < solver->count; k++) {
         const System *s = &solver->systems[k];
         for (size_t i = 0; i < solver->n; i++)

@@ -16,12 +16,13 @@ enum {
 static const double DIRECT_TOLERANCE = 1e-5; // a worse residual means a singular system
 
 // Every rank's rows.
-static Data pooled(const Data *data, Span share) {
-    return (Data){.n = share.total,
+static Data pooled(const Data *data, Span span) {
+    return (Data){.n = span.total,
                   .p = data->p,
-                  .x = team_gather(data->x, data->p, share),
-                  .y = team_gather(data->y, 1, share),
-                  .weight = team_gather(data->weight, 1, share)};
+                  .x = team_gather(data->team, data->x, data->p, span),
+                  .y = team_gather(data->team, data->y, 1, span),
+                  .weight = team_gather(data->team, data->weight, 1, span),
+                  .team = data->team};
 }
 
 // Writes y less its weighted mean, and returns the mean.
@@ -50,7 +51,8 @@ static double residual_of(const Expansion *f, const Points *points, double lambd
                           const double *weight, const double *y) {
     const size_t n = points->count;
     double *r = NEW(double, n);
-    kernel_gram_product(&f->kernel, points, vector_view(f->coefficients, n), vector_view(r, n));
+    kernel_gram_product(&f->kernel, points, vector_view(f->coefficients, n), 0, 1,
+                        vector_view(r, n));
     for (size_t i = 0; i < n; i++)
         r[i] += lambda / weight[i] * f->coefficients[i] - y[i];
     const double norm = dot(y, y, n), residual = norm > 0 ? sqrt(dot(r, r, n) / norm) : 0;
@@ -58,51 +60,58 @@ static double residual_of(const Expansion *f, const Points *points, double lambd
     return residual;
 }
 
-static void solve_directly(Ridge *ridge, const Points *points, double lambda, const double *weight,
-                           const double *y) {
-    const size_t n = points->count;
+// Whether the system could be solved with that jitter.
+static bool try_jitter(Ridge *ridge, const Points *points, const Data *all, double lambda) {
+    free(ridge->factor.at);
+    ridge->factor = ridge_factor(&ridge->f.kernel, points, lambda + ridge->jitter, all->weight);
+    if (!ridge->factor.at)
+        return false;
+    memcpy(ridge->f.coefficients, all->y, all->n * sizeof *all->y);
+    cholesky_solve(ridge->factor, vector_view(ridge->f.coefficients, all->n));
+    ridge->residual = residual_of(&ridge->f, points, lambda + ridge->jitter, all->weight, all->y);
+    return ridge->residual <= DIRECT_TOLERANCE;
+}
+
+static Status solve_directly(Ridge *ridge, const Points *points, const Data *all, double lambda) {
+    const size_t n = all->n;
     memory_require(bytes_for(n, n), "the direct solver", ITERATE_INSTEAD);
-    double *diagonal = kernel_diagonal(&ridge->f.kernel, points->rows, n, points->dim);
-    const double scale = fmax(diagonal[argmax(diagonal, n)], 1e-100);
-    free(diagonal);
     progress("factoring the kernel matrix", 0);
     ridge->solver = SOLVER_DIRECT;
     ridge->iterations = 0;
-    for (int attempt = 0; attempt < 6; attempt++) {
-        ridge->jitter = attempt == 0 ? 0 : scale * pow(10, attempt - 11);
-        ridge->factor = ridge_factor(&ridge->f.kernel, points, lambda + ridge->jitter, weight);
-        if (!ridge->factor.at)
-            continue;
-        memcpy(ridge->f.coefficients, y, n * sizeof *y);
-        cholesky_solve(ridge->factor, vector_view(ridge->f.coefficients, n));
-        ridge->residual = residual_of(&ridge->f, points, lambda + ridge->jitter, weight, y);
-        if (ridge->residual <= DIRECT_TOLERANCE) {
-            if (attempt > 0 && team_rank() == 0)
-                warn("the kernel matrix is singular; added a jitter of %.3g to its diagonal",
-                     ridge->jitter);
-            return;
+    if (try_jitter(ridge, points, all, lambda))
+        return SUCCESS;
+    double *diagonal = kernel_diagonal(&ridge->f.kernel, all->x, n, all->p);
+    const double scale = fmax(diagonal[argmax(diagonal, n)], 1e-100);
+    free(diagonal);
+    for (int power = -10; power <= -6; power++) {
+        ridge->jitter = scale * pow(10, power);
+        if (try_jitter(ridge, points, all, lambda)) {
+            warn("the kernel matrix is singular; added a jitter of %.3g to its diagonal",
+                 ridge->jitter);
+            return SUCCESS;
         }
-        free(ridge->factor.at);
     }
-    fail("the kernel matrix is not positive definite; run standardize first, or regularise more");
+    return failure(STANDARDIZE_OR_REGULARIZE, "the kernel matrix is not positive definite");
 }
 
-static bool can_solve_directly(size_t n, const RidgeSettings *settings) {
-    return settings->solver == SOLVER_AUTO && team_all(bytes_for(n, n) < memory_available());
+static bool can_fall_back(const Data *all, const RidgeSettings *settings) {
+    return settings->solver == SOLVER_AUTO &&
+           team_all(all->team, bytes_for(all->n, all->n) < memory_available());
 }
 
 // Where Cholesky is the fall-back, stop iterating once it would have been as quick.
-static PcgLimits limits_for(size_t n, const RidgeSettings *settings) {
-    const size_t most = can_solve_directly(n, settings) ? 100 + n / 100 : SIZE_MAX;
+static PcgLimits limits_for(const Data *all, const RidgeSettings *settings) {
+    const size_t most = can_fall_back(all, settings) ? 100 + all->n / 100 : SIZE_MAX;
     return (PcgLimits){settings->tolerance, min_size(most, settings->most_iterations)};
 }
 
-static bool solve_iteratively(Ridge *ridge, const Points *points, const RidgeSettings *settings,
-                              const double *weight, const double *y) {
-    const size_t n = points->count;
-    const RidgeSystems system = {vector_view(weight, n), vector_view(y, n), &settings->lambda, 1};
-    const PcgLimits limits = limits_for(n, settings);
-    const Sketch sketch = pcg_sketch(&ridge->f.kernel, points, settings->lambda, 1);
+static Status solve_iteratively(Ridge *ridge, const Points *points, const Data *all,
+                                const RidgeSettings *settings) {
+    const size_t n = all->n;
+    const RidgeSystems system = {vector_view(all->weight, n), vector_view(all->y, n),
+                                 &settings->lambda, 1};
+    const PcgLimits limits = limits_for(all, settings);
+    const Sketch sketch = pcg_sketch(all->team, &ridge->f.kernel, points, settings->lambda, 1);
     const Matrix fitted = matrix_new(n, 1);
     const PcgOutcome outcome = pcg_solve(&ridge->f.kernel, points, &sketch, system, limits,
                                          vector_view(ridge->f.coefficients, n), fitted);
@@ -112,30 +121,37 @@ static bool solve_iteratively(Ridge *ridge, const Points *points, const RidgeSet
     ridge->iterations = outcome.iterations;
     ridge->residual = outcome.residual;
     if (outcome.converged)
-        return true;
-    if (!can_solve_directly(n, settings))
-        fail("conjugate gradients did not converge: the residual is %.2g after %zu iterations; "
-             "regularise more, or use --solver direct or krr --centers",
-             outcome.residual, outcome.iterations);
+        return SUCCESS;
+    if (!can_fall_back(all, settings))
+        return failure(
+            SOLVE_ANOTHER_WAY,
+            "conjugate gradients did not converge: the residual is %.2g after %zu iterations",
+            outcome.residual, outcome.iterations);
     note("conjugate gradients did not converge in %zu iterations; solving directly",
          outcome.iterations);
-    return false;
+    return solve_directly(ridge, points, all, settings->lambda);
 }
 
-void ridge_fit(Ridge *ridge, const Data *data, const Kernel *kernel,
-               const RidgeSettings *settings) {
-    const Data all = pooled(data, team_place(data->n));
+static bool should_iterate(size_t n, const RidgeSettings *settings) {
+    if (settings->solver == SOLVER_AUTO)
+        return n > LARGEST_DIRECT && settings->lambda > 0;
+    return settings->solver == SOLVER_ITERATIVE;
+}
+
+Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
+                 Ridge *ridge) {
+    Data all = pooled(data, team_place(data->team, data->n));
     *ridge = (Ridge){.f = expansion_new(kernel, all.x, all.n, all.p, 1)};
     *ridge->f.bias = center(&all, all.weight, settings, all.y);
     Points points = points_new(all.x, all.n, all.p);
-    const bool iterates = settings->solver == SOLVER_AUTO
-                              ? all.n > LARGEST_DIRECT && settings->lambda > 0
-                              : settings->solver == SOLVER_ITERATIVE;
-    if (!iterates || !solve_iteratively(ridge, &points, settings, all.weight, all.y))
-        solve_directly(ridge, &points, settings->lambda, all.weight, all.y);
+    Status status = kernel_check(kernel, all.x, all.n, all.p);
+    if (!status.failed)
+        status = should_iterate(all.n, settings)
+                     ? solve_iteratively(ridge, &points, &all, settings)
+                     : solve_directly(ridge, &points, &all, settings->lambda);
     points_free(&points);
-    free(all.y);
-    free(all.weight);
+    data_free(&all);
+    return status;
 }
 
 void ridge_free(Ridge *ridge) {
@@ -147,7 +163,7 @@ typedef struct {
     const Kernel *kernel;
     const RidgeSettings *settings;
     Data all;
-    Span share;
+    Span span;
     double *fold; // of every rank's rows
     Points points;
     Sketch sketch;
@@ -167,11 +183,13 @@ static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const do
     }
     const Matrix alpha = matrix_new(n, folds * count), fitted = matrix_new(n, folds * count);
     const PcgOutcome outcome = pcg_solve(sweep->kernel, &sweep->points, &sweep->sketch, systems,
-                                         limits_for(n, sweep->settings), alpha, fitted);
-    for (size_t i = 0; i < sweep->share.count; i++) {
-        const size_t row = sweep->share.first + i, k = (size_t)sweep->fold[row] - first;
-        for (size_t l = 0; k < folds && l < count; l++)
-            out[l * sweep->share.count + i] = mean[k] + *entry(fitted, row, k * count + l);
+                                         limits_for(&sweep->all, sweep->settings), alpha, fitted);
+    for (size_t i = 0; i < sweep->span.count; i++) {
+        const size_t row = sweep->span.first + i, k = (size_t)sweep->fold[row] - first;
+        if (k >= folds)
+            continue;
+        for (size_t l = 0; l < count; l++)
+            out[l * sweep->span.count + i] = mean[k] + *entry(fitted, row, k * count + l);
     }
     free(systems.weight.at);
     free(systems.y.at);
@@ -183,19 +201,20 @@ static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const do
 
 bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
                  const RidgeSettings *settings, const double *lambda, size_t count, double *out) {
-    const Span share = team_place(data->n);
+    const Span span = team_place(data->team, data->n);
     const double least = smallest(lambda, count);
-    if (settings->solver == SOLVER_DIRECT || share.total < SMALLEST_SWEEP || least == 0)
+    if (settings->solver == SOLVER_DIRECT || span.total < SMALLEST_SWEEP || least == 0 ||
+        !team_all(data->team, !kernel_check(kernel, data->x, data->n, data->p).failed))
         return false;
     double *fold = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
         fold[i] = (double)folds->of_row[i];
-    Sweep sweep = {kernel, settings, pooled(data, share), share,
-                   .fold = team_gather(fold, 1, share)};
-    sweep.points = points_new(sweep.all.x, share.total, data->p);
+    Sweep sweep = {kernel, settings, pooled(data, span), span,
+                   .fold = team_gather(data->team, fold, 1, span)};
+    sweep.points = points_new(sweep.all.x, span.total, data->p);
     const size_t lambdas = min_size(count, SYSTEMS_AT_ONCE);
     const size_t group = min_size(SYSTEMS_AT_ONCE / lambdas, folds->count);
-    sweep.sketch = pcg_sketch(kernel, &sweep.points, least, group * lambdas);
+    sweep.sketch = pcg_sketch(data->team, kernel, &sweep.points, least, group * lambdas);
     bool converged = true;
     for (size_t l = 0; l < count; l += lambdas)
         for (size_t first = 0; converged && first < folds->count; first += group)

@@ -25,8 +25,9 @@ typedef struct {
     Matrix factor; // the direct solver's Cholesky factor
 } Ridge;
 
-// Under MPI, `data` is this rank's rows, and every rank gets the whole model.
-void ridge_fit(Ridge *ridge, const Data *data, const Kernel *kernel, const RidgeSettings *settings);
+// In a team, `data` is this rank's rows, and every rank gets the whole model.
+Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
+                 Ridge *ridge);
 void ridge_free(Ridge *ridge);
 
 // The Cholesky factor of K + λW⁻¹, or a matrix whose `at` is NULL. No weights means ones.

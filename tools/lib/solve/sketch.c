@@ -35,9 +35,9 @@ static Matrix rows_of_f(const Sketch *sketch, const size_t *pivots, size_t count
     const Matrix rows = matrix_new(sketch->f.columns, count);
     for (size_t c = 0; c < rows.rows; c++)
         for (size_t k = 0; k < count; k++)
-            if (pivots[k] - sketch->share.first < sketch->share.count)
-                *entry(rows, c, k) = *entry(sketch->f, pivots[k] - sketch->share.first, c);
-    team_sum(rows.at, rows.rows * count);
+            if (pivots[k] - sketch->span.first < sketch->span.count)
+                *entry(rows, c, k) = *entry(sketch->f, pivots[k] - sketch->span.first, c);
+    team_sum(sketch->team, rows.at, rows.rows * count);
     return rows;
 }
 
@@ -74,33 +74,34 @@ static size_t add_columns(Builder *b, const size_t *pivots, size_t count) {
     return kept;
 }
 
-Sketch sketch_new(const Kernel *kernel, const Points *points, size_t most_rank, double enough) {
+// Adds a block of columns, and returns whether there were any worth adding.
+static bool grow(Builder *b, Random *random, size_t most_rank, double enough) {
+    const size_t n = b->points->count, rank = b->sketch.f.columns;
+    double *left = team_gather(b->sketch.team, b->left, 1, b->sketch.span);
+    const double trace = sum(left, n);
+    b->sketch.unexplained = trace / (double)n;
+    size_t pivots[BLOCK], count = 0;
+    if (rank < most_rank && trace > enough)
+        count = draw_pivots(random, left, n, min_size(BLOCK, most_rank - rank), pivots);
+    free(left);
+    return count > 0 && add_columns(b, pivots, count) > 0;
+}
+
+Sketch sketch_new(const Team *team, const Kernel *kernel, const Points *points, size_t most_rank,
+                  double enough) {
     const size_t n = points->count, p = points->dim;
-    const Span share = team_divide(n);
-    const double *x = points->rows + share.first * p;
+    const Span span = team_divide(team, n);
+    const double *x = points->rows + span.first * p;
     Builder b = {.kernel = kernel,
                  .points = points,
-                 .own = points_new(x, share.count, p),
-                 .sketch = {share, matrix_new(share.count, most_rank), 0},
-                 .left = kernel_diagonal(kernel, x, share.count, p)};
+                 .own = points_new(x, span.count, p),
+                 .sketch = {team, span, matrix_new(span.count, most_rank), 0},
+                 .left = kernel_diagonal(kernel, x, span.count, p)};
     b.sketch.f.columns = 0;
-    b.noise = 1e-12 * team_total(sum(b.left, share.count)) / (double)n;
+    b.noise = 1e-12 * team_total(team, sum(b.left, span.count)) / (double)n;
     Random *random = random_new(0);
-    for (bool is_growing = true; is_growing;) {
-        const size_t rank = b.sketch.f.columns;
-        progress("preconditioning", (double)rank / (double)most_rank);
-        double *left = team_gather(b.left, 1, share);
-        const double trace = sum(left, n);
-        b.sketch.unexplained = trace / (double)n;
-        is_growing = rank < most_rank && trace > enough;
-        if (is_growing) {
-            size_t pivots[BLOCK];
-            const size_t count =
-                draw_pivots(random, left, n, min_size(BLOCK, most_rank - rank), pivots);
-            is_growing = count > 0 && add_columns(&b, pivots, count) > 0;
-        }
-        free(left);
-    }
+    while (grow(&b, random, most_rank, enough))
+        progress("preconditioning", (double)b.sketch.f.columns / (double)most_rank);
     random_free(random);
     points_free(&b.own);
     free(b.left);

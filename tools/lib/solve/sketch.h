@@ -4,13 +4,14 @@
 #pragma once
 
 #include "kernel/kernel.h"
-#include "numeric/team.h"
 
 typedef struct {
-    Span share;
-    Matrix f;           // share.count × the rank reached
+    const Team *team;
+    Span span;
+    Matrix f;           // span.count × the rank reached
     double unexplained; // the mean diagonal of K − FFᵀ
 } Sketch;
 
 // Stops at `most_rank`, or once the trace of K − FFᵀ is below `enough`.
-Sketch sketch_new(const Kernel *kernel, const Points *points, size_t most_rank, double enough);
+Sketch sketch_new(const Team *team, const Kernel *kernel, const Points *points, size_t most_rank,
+                  double enough);

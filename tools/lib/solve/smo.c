@@ -17,19 +17,18 @@ typedef struct {
     bool *is_recent;
 } RowCache;
 
-static RowCache cache_new(const Dual *dual, DualSolver *solver) {
+static RowCache cache_new(const Dual *dual, Smo *smo) {
     const size_t n = dual->n;
-    const size_t slots = (size_t)fmin((double)n, fmax(2, solver->cache_bytes / bytes_for(n, 1)));
-    if (slots * padded(n) > solver->cache_room) { // leaves room for the working set to double
-        free(solver->cache);
-        solver->cache_room =
-            slots * padded(n) * (4 * bytes_for(n, n) < solver->cache_bytes ? 4 : 1);
-        solver->cache = NEW(double, solver->cache_room);
+    const size_t slots = (size_t)fmin((double)n, fmax(2, smo->cache_bytes / bytes_for(n, 1)));
+    if (slots * padded(n) > smo->cache_room) { // leaves room for the working set to double
+        free(smo->cache);
+        smo->cache_room = slots * padded(n) * (4 * bytes_for(n, n) < smo->cache_bytes ? 4 : 1);
+        smo->cache = NEW(double, smo->cache_room);
     }
-    return (RowCache){.kernel = &solver->kernel,
+    return (RowCache){.kernel = smo->kernel,
                       .points = points_new(dual->x, n, dual->p),
                       .slots = slots,
-                      .rows = solver->cache,
+                      .rows = smo->cache,
                       .slot_of = NEW(size_t, n),
                       .owner = NEW(size_t, slots),
                       .is_recent = NEW(bool, slots)};
@@ -69,21 +68,21 @@ static const double *cache_row(RowCache *cache, size_t i, size_t kept_row) {
     return row;
 }
 
-static void set_offsets(const SmoState *state, const Dual *dual, size_t i, double epsilon) {
-    state->gain_offset[i] = i < dual->n ? gain_offset(dual, i, epsilon) : -INFINITY;
-    state->cost_offset[i] = i < dual->n ? cost_offset(dual, i, epsilon) : INFINITY;
+static void set_offsets(const SmoState *state, const Dual *dual, size_t i) {
+    state->gain_offset[i] = i < dual->n ? gain_offset(dual, i) : -INFINITY;
+    state->cost_offset[i] = i < dual->n ? cost_offset(dual, i) : INFINITY;
 }
 
-static SmoState state_new(const Dual *dual, const DualSolver *solver) {
+static SmoState state_new(const Dual *dual, const Smo *smo) {
     const size_t size = padded(dual->n);
     double *block = allocate_aligned(4 * size, sizeof(double));
     const SmoState state = {size, block, block + size, block + 2 * size, block + 3 * size};
-    double *diagonal = kernel_diagonal(&solver->kernel, dual->x, dual->n, dual->p);
+    double *diagonal = kernel_diagonal(smo->kernel, dual->x, dual->n, dual->p);
     memcpy(state.diagonal, diagonal, dual->n * sizeof(double));
     memcpy(state.residual, dual->residual, dual->n * sizeof(double));
     free(diagonal);
     for (size_t i = 0; i < size; i++)
-        set_offsets(&state, dual, i, solver->epsilon);
+        set_offsets(&state, dual, i);
     return state;
 }
 
@@ -101,27 +100,32 @@ static double move_pair(Dual *dual, const SmoState *state, size_t i, size_t j, d
     return step;
 }
 
-void smo_solve(Dual *dual, DualSolver *solver, double tolerance) {
+Status smo_solve(Smo *smo, Dual *dual, double tolerance) {
     SmoAdvance *advance = SIMD_PICK(smo_advance);
     SmoPartner *partner = SIMD_PICK(smo_partner);
-    RowCache cache = cache_new(dual, solver);
-    const SmoState state = state_new(dual, solver);
+    RowCache cache = cache_new(dual, smo);
+    const SmoState state = state_new(dual, smo);
     double gap = 0;
     size_t i = advance(&state, 0, state.diagonal, state.diagonal, &gap);
-    while (gap > tolerance) {
-        if (++solver->iterations > solver->most_iterations)
-            fail("did not converge in %zu steps (the gap is still %.3g); run standardize first, "
-                 "or lower --cost",
-                 solver->most_iterations, gap);
+    for (; gap > tolerance && smo->iterations < smo->most_iterations; smo->iterations++) {
         const double *row_i = cache_row(&cache, i, i);
         const size_t j = partner(&state, i, row_i);
         const double *row_j = cache_row(&cache, j, i);
         const double step = move_pair(dual, &state, i, j, row_i[j]);
-        set_offsets(&state, dual, i, solver->epsilon);
-        set_offsets(&state, dual, j, solver->epsilon);
+        set_offsets(&state, dual, i);
+        set_offsets(&state, dual, j);
         i = advance(&state, step, row_i, row_j, &gap);
     }
     memcpy(dual->residual, state.residual, dual->n * sizeof(double));
     free(state.residual);
     cache_free(&cache);
+    if (gap > tolerance)
+        return failure(STANDARDIZE_OR_LOWER_COST,
+                       "did not converge in %zu steps (the gap is still %.3g)",
+                       smo->most_iterations, gap);
+    return SUCCESS;
+}
+
+void smo_free(Smo *smo) {
+    free(smo->cache);
 }

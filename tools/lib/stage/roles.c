@@ -171,6 +171,20 @@ size_t *rows_in_set(const Table *table, int set, size_t *count) {
     return rows;
 }
 
+size_t *train_rows(const Table *table, size_t *count) {
+    size_t *rows = rows_in_set(table, SET_TRAIN, count);
+    if (*count == 0)
+        fail("the table has no train rows");
+    return rows;
+}
+
+size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count) {
+    size_t *lines = NEW(size_t, count);
+    for (size_t k = 0; k < count; k++)
+        lines[k] = table->lines[rows[k]];
+    return lines;
+}
+
 size_t *rows_to_score(const Table *table, int set, size_t *count) {
     if (set < 0)
         set = table_find(table, ".set") ? SET_TEST : SET_ALL;

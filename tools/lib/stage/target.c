@@ -61,7 +61,7 @@ static const char *code_of(Recoder *recoder, const Table *table, const Column *y
 
 // Whether a learner has recoded the target already, so that the label is no longer in it.
 static bool is_recoded(const Recoder *recoder, const Table *table, const Column *y) {
-    if (recoder->saved || !recoder->saw_scores || is_code(recoder->positive))
+    if (saved_label(recoder) || !recoder->saw_scores || is_code(recoder->positive))
         return false;
     for (size_t i = 0; i < table->rows; i++)
         if (!is_missing(cell(y, i)) && !is_code(cell(y, i)))

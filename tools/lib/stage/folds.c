@@ -1,11 +1,10 @@
-#include "cli/folds.h"
+#include "stage/folds.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/pooled_levels.h"
 #include "numeric/array.h"
-#include "numeric/team.h"
 #include "select/partition.h"
+#include "stage/pooled_levels.h"
 #include "table/cells.h"
 
 enum { DEFAULT_FOLDS = 5 };
@@ -17,28 +16,28 @@ static Folds given_folds(const Training *training, const Table *table, const Col
         if (fold[i] < 1 || fold[i] > INT32_MAX || fold[i] != floor(fold[i]))
             fail_at_cell(table, column, training->rows[i], "is not a fold number, from 1");
     free(fold);
-    Levels levels = pooled_levels(column, training->rows, n);
+    Levels levels = pooled_levels(training->data.team, column, training->rows, n);
     texts_free(levels.names, levels.count);
     return (Folds){levels.count, levels.code};
 }
 
 // Every rank draws the folds of all rows, so that they do not depend on the number of ranks.
 static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
-    const Span share = team_place(training->data.n);
-    if (count > share.total)
-        fail("%zu folds need as many train rows, and there are %zu; lower --cv", count,
-             share.total);
+    const Span span = team_place(training->data.team, training->data.n);
+    if (count > span.total)
+        fail_with(USE_FEWER_FOLDS, "%zu folds need as many train rows, and there are %zu", count,
+                  span.total);
     size_t *stratum = NULL;
     if (training->label_count > 0) {
-        double *y = team_gather(training->data.y, 1, share);
-        stratum = NEW(size_t, share.total);
-        for (size_t i = 0; i < share.total; i++)
+        double *y = team_gather(training->data.team, training->data.y, 1, span);
+        stratum = NEW(size_t, span.total);
+        for (size_t i = 0; i < span.total; i++)
             stratum[i] = (size_t)fmax(y[i], 0);
         free(y);
     }
     Random *random = random_new(seed);
-    size_t *all = partition_folds(random, stratum, training->label_count, NULL, share.total, count);
-    const Folds folds = {count, COPY(size_t, all + share.first, share.count)};
+    size_t *all = partition_folds(random, stratum, training->label_count, NULL, span.total, count);
+    const Folds folds = {count, COPY(size_t, all + span.first, span.count)};
     random_free(random);
     free(all);
     free(stratum);
@@ -50,7 +49,7 @@ static void check_fold_classes(const Data *data, const Folds *folds) {
     double *held = NEW(double, 2 * folds->count);
     for (size_t i = 0; i < data->n; i++)
         held[(data->y[i] > 0) * folds->count + folds->of_row[i]]++;
-    team_sum(held, 2 * folds->count);
+    team_sum(data->team, held, 2 * folds->count);
     for (const double *in = held; in < held + 2 * folds->count; in += folds->count)
         if (in[argmax(in, folds->count)] == sum(in, folds->count))
             fail("fold %zu holds every train row of one class, which leaves only one class to fit; "
@@ -61,13 +60,13 @@ static void check_fold_classes(const Data *data, const Folds *folds) {
 
 Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed) {
     const Column *column = table_find(table, ".fold");
-    const Folds folds = column
-                            ? given_folds(training, table, column)
-                            : drawn_folds(training, wanted == UNSET ? DEFAULT_FOLDS : wanted, seed);
+    const Folds folds =
+        column ? given_folds(training, table, column)
+               : drawn_folds(training, wanted == SIZE_MAX ? DEFAULT_FOLDS : wanted, seed);
     if (folds.count < 2)
         fail("column '.fold' has only one fold in the train rows; two are needed");
-    if (wanted != UNSET && wanted != folds.count && team_rank() == 0)
-        warn("using the %zu folds of column '.fold', not the %zu of --cv", folds.count, wanted);
+    if (wanted != SIZE_MAX && wanted != folds.count)
+        warn("using the %zu folds of column '.fold', not the %zu asked for", folds.count, wanted);
     if (training->label_count == 2)
         check_fold_classes(&training->data, &folds);
     return folds;

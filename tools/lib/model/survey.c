@@ -1,5 +1,6 @@
-#include "cli/hazards.h"
+#include "model/survey.h"
 
+#include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/copies.h"
@@ -11,9 +12,8 @@ static const double MUTED_SHARE = 0.01; // a feature's variance over λ
 static const double WEIGHT_SCALE = 10;  // how far the mean weight may be from 1, as a factor
 static const double FLAT_SHARE = 0.02;  // the predictions' sd over the target's
 
-Survey survey_of(const Data *data, const Schema *schema, const Table *table, const size_t *rows) {
-    const Survey survey = {
-        data, schema, table, rows, NEW(Bulk, data->p), bulk_of(data->y, data->n, 1)};
+Survey survey_of(const Data *data, char *const *names, const size_t *lines) {
+    const Survey survey = {data, names, lines, NEW(Bulk, data->p), bulk_of(data->y, data->n, 1)};
 #pragma omp parallel for if (data->n * data->p > 50000)
     for (size_t d = 0; d < data->p; d++)
         survey.features[d] = bulk_of(data->x + d, data->n, data->p);
@@ -31,34 +31,35 @@ double survey_variance(const Survey *survey) {
     return total;
 }
 
-bool warn_of_far_values(const Table *table, const size_t *rows, char *const *names,
-                        const Bulk *bulks, size_t count) {
+bool warn_of_far_values(char *const *names, const Bulk *bulks, size_t count, const size_t *lines) {
     size_t first = 0, swamped = 0;
     for (size_t d = 0; d < count; d++)
         if (bulk_is_swamped(&bulks[d]) && swamped++ == 0)
             first = d;
     if (swamped == 0)
         return false;
-    const size_t row = rows[bulks[first].first_far];
     char *others =
         swamped > 1 ? text_format(", as in %zu more columns", swamped - 1) : text_copy("");
-    warn("line %zu, column '%.200s': '%.80s' lies far from most values, and far ones set the "
-         "column's scale%s; mend them, or %s",
-         table->lines[row], names[first], cell(table_find(table, names[first]), row), others,
-         text_equals(names[first], ".y") ? "fit the target's logarithm"
-                                         : "use standardize --method rank");
+    warn_with(MEND_OR_RANK,
+              "line %zu, column '%.200s': %g lies far from most values, and far ones set the "
+              "column's scale%s",
+              lines[bulks[first].first_far], names[first], bulks[first].first_far_value, others);
     free(others);
     return true;
 }
 
 bool warn_of_far_features(const Survey *survey) {
-    return warn_of_far_values(survey->table, survey->rows, survey->schema->features,
-                              survey->features, survey->data->p);
+    return warn_of_far_values(survey->names, survey->features, survey->data->p, survey->lines);
 }
 
 bool warn_of_far_target(const Survey *survey) {
-    return !survey->data->classes &&
-           warn_of_far_values(survey->table, survey->rows, (char *[]){".y"}, &survey->target, 1);
+    const Bulk *y = &survey->target;
+    if (survey->data->classes || !bulk_is_swamped(y))
+        return false;
+    warn("line %zu, column '.y': %g lies far from most values, and far ones set the target's "
+         "scale; mend them, or fit its logarithm",
+         survey->lines[y->first_far], y->first_far_value);
+    return true;
 }
 
 // The feature with the least or the greatest sd of those that vary, or ABSENT.
@@ -89,9 +90,10 @@ bool warn_of_mixed_units(const Survey *survey) {
     const double ratio = survey->features[large].all.sd / survey->features[small].all.sd;
     if (ratio <= MIXED_UNITS && !outweighs_most_features(survey, large))
         return false;
-    warn("column '%.200s' varies %.3g times as much as '%.200s', which the fit then hardly sees; "
-         "run standardize first",
-         survey->schema->features[large], ratio, survey->schema->features[small]);
+    warn_with(
+        STANDARDIZE_FIRST,
+        "column '%.200s' varies %.3g times as much as '%.200s', which the fit then hardly sees",
+        survey->names[large], ratio, survey->names[small]);
     return true;
 }
 
@@ -99,9 +101,10 @@ bool warn_of_offsets(const Survey *survey) {
     for (size_t d = 0; d < survey->data->p; d++) {
         const Moments m = survey->features[d].near;
         if (m.sd > 0 && fabs(m.mean) > FAR_OFFSET * m.sd) {
-            warn("column '%.200s' lies %.3g of its sds from 0, and this kernel depends on the "
-                 "origin; run standardize first",
-                 survey->schema->features[d], fabs(m.mean) / m.sd);
+            warn_with(STANDARDIZE_FIRST,
+                      "column '%.200s' lies %.3g of its sds from 0, and this kernel depends on the "
+                      "origin",
+                      survey->names[d], fabs(m.mean) / m.sd);
             return true;
         }
     }
@@ -112,19 +115,19 @@ bool warn_of_muted_features(const Survey *survey, double lambda) {
     const size_t small = extreme_feature(survey, false);
     if (small == ABSENT || square(survey->features[small].all.sd) >= MUTED_SHARE * lambda)
         return false;
-    warn("column '%.200s' has an sd of %.3g, so small that the penalty all but removes it; run "
-         "standardize first, or lower --lambda",
-         survey->schema->features[small], survey->features[small].all.sd);
+    warn_with(STANDARDIZE_OR_LOWER_LAMBDA,
+              "column '%.200s' has an sd of %.3g, so small that the penalty all but removes it",
+              survey->names[small], survey->features[small].all.sd);
     return true;
 }
 
-bool warn_of_weight_scale(const Survey *survey, const char *option) {
+bool warn_of_weight_scale(const Survey *survey) {
     const double mean = sum(survey->data->weight, survey->data->n) / (double)survey->data->n;
     if (mean <= WEIGHT_SCALE && mean >= 1 / WEIGHT_SCALE)
         return false;
-    warn("the weights average %.3g, and each counts as that many rows, which changes the meaning "
-         "of --%s; unless they are counts, scale them to a mean of 1",
-         mean, option);
+    warn_with(RESCALE_WEIGHTS,
+              "the weights average %.3g, and each counts as that many rows against the penalty",
+              mean);
     return true;
 }
 
@@ -134,22 +137,19 @@ bool warn_of_copies_in_folds(const Survey *survey, const Folds *folds) {
         strays += folds->of_row[i] != folds->of_row[original[i]];
     free(original);
     if (strays > 0)
-        warn("%zu train rows are copies of a row in another fold, so cross-validation flatters the "
-             "fit; remove them, or keep them together with split --group",
-             strays);
+        warn_with(GROUP_THE_COPIES,
+                  "%zu train rows are copies of a row in another fold, so cross-validation "
+                  "flatters the fit",
+                  strays);
     return strays > 0;
 }
 
-bool warn_of_flat_fit(const Survey *survey, const Prediction *all_rows) {
-    const size_t n = survey->data->n;
-    const double *values = all_rows->label ? all_rows->label : all_rows->pred;
-    double *fitted = gather(values, 1, survey->rows, n);
-    const double sd = moments(fitted, n, 1).sd;
-    free(fitted);
-    const bool is_flat = all_rows->label ? sd == 0 : sd < FLAT_SHARE * survey->target.all.sd;
+bool warn_of_flat_fit(const Survey *survey, const double *fitted) {
+    const double sd = moments(fitted, survey->data->n, 1).sd;
+    const bool is_flat =
+        survey->data->classes > 2 ? sd == 0 : sd < FLAT_SHARE * survey->target.all.sd;
     if (!is_flat || extreme_feature(survey, true) == ABSENT)
         return false;
-    warn("the fit gives every train row all but the same prediction; if the features should "
-         "matter, run standardize first, or regularise less");
+    warn_with(LET_FEATURES_MATTER, "the fit gives every train row all but the same prediction");
     return true;
 }

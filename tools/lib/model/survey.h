@@ -2,18 +2,17 @@
 // for those that can hurt it.
 #pragma once
 
-#include "cli/schema.h"
 #include "numeric/bulk.h"
+#include "numeric/data.h"
 
 typedef struct {
     const Data *data;
-    const Schema *schema;
-    const Table *table;
-    const size_t *rows; // of the table, for each of the data's
+    char *const *names;  // of the features
+    const size_t *lines; // of the input, for each of the data's rows
     Bulk *features, target;
 } Survey;
 
-Survey survey_of(const Data *data, const Schema *schema, const Table *table, const size_t *rows);
+Survey survey_of(const Data *data, char *const *names, const size_t *lines);
 void survey_free(Survey *survey);
 double survey_variance(const Survey *survey); // the sum over the features, without far values
 
@@ -23,10 +22,9 @@ bool warn_of_far_target(const Survey *survey);
 bool warn_of_mixed_units(const Survey *survey);
 bool warn_of_offsets(const Survey *survey);
 bool warn_of_muted_features(const Survey *survey, double lambda); // by the penalty λ/2 ‖w‖²
-bool warn_of_weight_scale(const Survey *survey, const char *option); // that it multiplies
+bool warn_of_weight_scale(const Survey *survey); // where it shifts the balance of loss and penalty
 bool warn_of_copies_in_folds(const Survey *survey, const Folds *folds);
-bool warn_of_flat_fit(const Survey *survey, const Prediction *all_rows);
+bool warn_of_flat_fit(const Survey *survey, const double *fitted); // values, or class numbers
 
-// The same for any columns, whose bulks are of the listed rows of the table.
-bool warn_of_far_values(const Table *table, const size_t *rows, char *const *names,
-                        const Bulk *bulks, size_t count);
+// warn_of_far_features for columns that are in no Data.
+bool warn_of_far_values(char *const *names, const Bulk *bulks, size_t count, const size_t *lines);

@@ -1,0 +1,265 @@
+#include "model/booster.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "numeric/array.h"
+
+#include <float.h>
+#include <omp.h>
+#include <xgboost/c_api.h>
+
+static void check(int status) {
+    if (status != 0)
+        fail("XGBoost: %.*s", (int)strcspn(XGBGetLastError(), "\n"), XGBGetLastError());
+}
+
+static void set_text(const Trees *model, const char *name, const char *value) {
+    check(XGBoosterSetParam(model->booster, name, value));
+}
+
+static void set(const Trees *model, const char *name, double value) {
+    char *text = text_format("%.17g", value);
+    set_text(model, name, text);
+    free(text);
+}
+
+static void create_booster(Trees *model, DMatrixHandle *train) {
+    check(XGBSetGlobalConfig("{\"verbosity\": 0}"));
+    check(XGBoosterCreate(train, train ? 1 : 0, &model->booster));
+    set(model, "nthread", omp_get_max_threads());
+}
+
+static float feature_of(const Trees *model, size_t d, double value) {
+    return model->cuts ? (float)cuts_bin(&model->cuts[d], value)
+                       : (float)fmin(fmax(value - model->center[d], -1e38), 1e38);
+}
+
+static DMatrixHandle features_of(const Trees *model, const double *x, size_t rows) {
+    float *values = NEW(float, rows * model->p);
+#pragma omp parallel for
+    for (size_t i = 0; i < rows; i++)
+        for (size_t d = 0; d < model->p; d++)
+            values[i * model->p + d] = feature_of(model, d, x[i * model->p + d]);
+    DMatrixHandle matrix = NULL;
+    check(XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, omp_get_max_threads()));
+    free(values);
+    return matrix;
+}
+
+// A forest averages labels by squared error, with a 0-or-1 column per class if there are many.
+// One round of the logistic loss could not reach probabilities outside 0.12 to 0.88.
+static void set_targets(const Trees *model, const Data *data, DMatrixHandle matrix) {
+    const size_t n = data->n;
+    const size_t columns = model->method == TREES_FOREST && data->classes > 2 ? data->classes : 1;
+    float *label = NEW(float, n *columns), *weight = NEW(float, n);
+    for (size_t i = 0; i < n; i++) {
+        weight[i] = (float)data->weight[i];
+        if (columns > 1)
+            label[i * columns + (size_t)data->y[i]] = 1;
+        else if (data->classes == 2)
+            label[i] = data->y[i] > 0 ? 1 : 0;
+        else
+            label[i] = (float)((data->y[i] - model->target_center) / model->target_scale);
+    }
+    char *array = text_format("{\"data\": [%zu, true], \"shape\": [%zu, %zu], "
+                              "\"typestr\": \"<f4\", \"version\": 3}",
+                              (size_t)label, n, columns);
+    check(XGDMatrixSetInfoFromInterface(matrix, "label", array));
+    check(XGDMatrixSetFloatInfo(matrix, "weight", weight, n));
+    free(array);
+    free(label);
+    free(weight);
+}
+
+// Everything is set explicitly, because XGBoost's defaults differ between versions.
+static void configure(const Trees *model, const Data *data, const TreeSettings *settings) {
+    const bool is_forest = model->method == TREES_FOREST;
+    const bool is_softmax = !is_forest && data->classes > 2;
+    set_text(model, "tree_method", "hist");
+    set_text(model, "objective",
+             is_softmax                    ? "multi:softprob"
+             : is_forest || !data->classes ? "reg:squarederror"
+                                           : "binary:logistic");
+    if (is_softmax)
+        set(model, "num_class", (double)data->classes);
+    const double positive_share = (1 + weighted_mean(data->y, data->weight, data->n)) / 2;
+    set(model, "base_score", data->classes == 2 ? fmin(fmax(positive_share, 1e-6), 1 - 1e-6) : 0);
+    set(model, "max_depth", (double)settings->depth);
+    set(model, "max_bin", (double)settings->bins);
+    set(model, "min_child_weight", settings->min_leaf);
+    set(model, "subsample", settings->row_share);
+    set(model, is_forest ? "colsample_bynode" : "colsample_bytree", settings->column_share);
+    set(model, "eta", is_forest ? 1 : settings->rate);
+    set(model, "lambda", is_forest ? 0 : 1);
+    set(model, "num_parallel_tree", is_forest ? (double)settings->trees : 1);
+    set(model, "seed", (double)settings->seed);
+}
+
+static Cuts *cuts_of(const Data *data, size_t bins) {
+    Cuts *cuts = NEW(Cuts, data->p);
+#pragma omp parallel for
+    for (size_t d = 0; d < data->p; d++) {
+        double *column = column_of(data->x, data->n, data->p, d);
+        cuts[d] = cuts_new(column, data->n, bins);
+        free(column);
+    }
+    return cuts;
+}
+
+// The least weight of a leaf, and the penalty on its value, are in units of an average row.
+static double *weights_of_mean_one(const Data *data) {
+    const double mean = moments(data->weight, data->n, 1).mean;
+    double *weight = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        weight[i] = data->weight[i] / mean;
+    return weight;
+}
+
+// XGBoost makes no split that gains under 1e-6, so the scale is a typical distance from the median,
+// which a far target does not move. It is raised if a squared sum would overflow a float.
+static void scale_target(Trees *model, const Data *data) {
+    const size_t n = data->n;
+    double *y = sorted_copy(data->y, n);
+    const double median = y[n / 2];
+    for (size_t i = 0; i < n; i++)
+        y[i] = fabs(y[i] - median);
+    double *distance = sorted_copy(y, n);
+    const size_t zeros = count_below(distance, n, DBL_MIN);
+    model->target_scale =
+        zeros == n ? 1 : fmax(distance[(zeros + n) / 2], distance[n - 1] / 1e18 * (double)n);
+    // Boosting starts from the centre. A forest's leaves are means, whatever the centre is.
+    model->target_center =
+        model->method == TREES_FOREST ? median : weighted_mean(data->y, data->weight, n);
+    free(distance);
+    free(y);
+}
+
+static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
+    DMatrixHandle train = features_of(model, data->x, data->n);
+    set_targets(model, data, train);
+    create_booster(model, &train);
+    configure(model, data, settings);
+    const size_t rounds = model->method == TREES_FOREST ? 1 : settings->trees;
+    for (size_t round = 0; round < rounds; round++) {
+        progress("growing trees", (double)round / (double)rounds);
+        check(XGBoosterUpdateOneIter(model->booster, (int)round, train));
+    }
+    check(XGDMatrixFree(train));
+}
+
+void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
+    const double nodes =
+        fmin(ldexp(2, (int)settings->depth), (double)data->n / fmax(settings->min_leaf, 1));
+    memory_require(3 * bytes_for(data->n, data->p) +
+                       64 * nodes * (double)settings->trees *
+                           (double)(data->classes > 2 ? data->classes : 1),
+                   "growing the trees", GROW_SMALLER_TREES);
+    *model = (Trees){settings->method, data->p, data->classes, cuts_of(data, settings->bins),
+                     .target_scale = 1};
+    Data evened = *data;
+    evened.weight = weights_of_mean_one(data);
+    if (!data->classes)
+        scale_target(model, &evened);
+    grow(model, &evened, settings);
+    free(evened.weight);
+}
+
+// A margin per row, or per row and class.
+static double *margins(const Trees *model, const double *x, size_t rows, size_t rounds) {
+    const size_t size = rows * (model->classes > 2 ? model->classes : 1);
+    DMatrixHandle matrix = features_of(model, x, rows);
+    char *request = text_format("{\"type\": 1, \"training\": false, \"iteration_begin\": 0, "
+                                "\"iteration_end\": %zu, \"strict_shape\": true}",
+                                rounds);
+    const bst_ulong *shape = NULL;
+    bst_ulong dimensions = 0;
+    const float *found = NULL;
+    check(
+        XGBoosterPredictFromDMatrix(model->booster, matrix, request, &shape, &dimensions, &found));
+    if (dimensions != 2 || shape[0] * shape[1] != size)
+        fail("the trees do not match the model's classes");
+    double *margin = NEW(double, size);
+    for (size_t i = 0; i < size; i++)
+        margin[i] = found[i];
+    free(request);
+    check(XGDMatrixFree(matrix));
+    return margin;
+}
+
+Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_t rounds) {
+    const bool is_forest = model->method == TREES_FOREST;
+    double *f = margins(model, x, rows, rounds);
+    if (model->classes > 2) {
+        if (!is_forest)
+            for (size_t i = 0; i < rows; i++)
+                softmax(f + i * model->classes, model->classes);
+        const Prediction prediction = prediction_of_shares(f, rows, model->classes);
+        free(f);
+        return prediction;
+    }
+    if (model->classes == 2 && is_forest) {
+        double *prob = NEW(double, rows);
+        for (size_t i = 0; i < rows; i++) {
+            prob[i] = fmin(fmax(f[i], 0), 1);
+            f[i] = 2 * prob[i] - 1;
+        }
+        return (Prediction){.pred = f, .prob = prob};
+    }
+    for (size_t i = 0; i < rows; i++)
+        f[i] = model->target_center + model->target_scale * f[i];
+    const Prediction prediction = prediction_of_scores(f, rows, model->classes == 2);
+    free(f);
+    return prediction;
+}
+
+// From 3.1, XGBoost writes "base_score":"[a,a]", with a value for each output. Older versions
+// silently read that as 0.5, and all versions read "a". Ours are always equal.
+static void unlist_base_score(char *json) {
+    static const char KEY[] = "\"base_score\":\"[";
+    char *key = strstr(json, KEY), *close = key ? strchr(key, ']') : NULL;
+    if (!close)
+        return;
+    char *first = key + strlen(KEY);
+    const size_t length = strcspn(first, ",]");
+    memmove(first - 1, first, length);
+    memmove(first - 1 + length, close + 1, strlen(close + 1) + 1);
+}
+
+char *trees_export(const Trees *model) {
+    bst_ulong length = 0;
+    const char *buffer = NULL;
+    check(XGBoosterSaveModelToBuffer(model->booster, "{\"format\": \"json\"}", &length, &buffer));
+    return memcpy(NEW(char, length + 1), buffer, length);
+}
+
+void trees_import(Trees *model, const char *json) {
+    char *portable = text_copy(json);
+    unlist_base_score(portable);
+    create_booster(model, NULL);
+    check(XGBoosterLoadModelFromBuffer(model->booster, portable, strlen(portable)));
+    free(portable);
+}
+
+double trees_probe(const Trees *model) {
+    double *origin = NEW(double, model->p);
+    double *margin = margins(model, origin, 1, 0);
+    const double first = margin[0];
+    free(margin);
+    free(origin);
+    return first;
+}
+
+void trees_free(Trees *model) {
+    check(XGBoosterFree(model->booster));
+    if (model->cuts)
+        for (size_t d = 0; d < model->p; d++)
+            free(model->cuts[d].at);
+    free(model->cuts);
+    free(model->center);
+}
+
+char *trees_library_version(void) {
+    int major = 0, minor = 0, patch = 0;
+    XGBoostVersion(&major, &minor, &patch);
+    return text_format("%d.%d.%d", major, minor, patch);
+}

@@ -1,0 +1,127 @@
+#include "model/krr.h"
+
+#include "numeric/array.h"
+#include "solve/nystrom.h"
+
+static bool is_exact(const KrrSettings *settings) {
+    return settings->centers == SIZE_MAX;
+}
+
+static Task task(const void *settings) {
+    (void)settings;
+    return (Task){.aim = AIM_VALUES};
+}
+
+static Status resolve(void *state, const Data *train, size_t seed) {
+    KrrSettings *settings = state;
+    settings->seed = seed;
+    return resolve_kernel(&settings->kernel, train);
+}
+
+static Status solve_on_centers(const KrrSettings *settings, const Nystrom *sums, Ridge *model) {
+    return nystrom_solve(sums, settings->ridge.lambda, settings->ridge.no_center, &model->f);
+}
+
+static Status fit_on_centers(const KrrSettings *settings, const Kernel *kernel, const Data *data,
+                             Ridge *model) {
+    Nystrom sums = {0};
+    Status status = nystrom_start(&sums, data, kernel, settings->centers, settings->seed,
+                                  settings->ridge.lambda);
+    if (!status.failed) {
+        nystrom_accumulate(&sums, data);
+        status = solve_on_centers(settings, &sums, model);
+    }
+    nystrom_free(&sums);
+    return status;
+}
+
+static Status fit(const void *state, const Data *data, void *model) {
+    const KrrSettings *settings = state;
+    Kernel kernel = chosen_kernel(&settings->kernel);
+    const Status status = is_exact(settings) ? ridge_fit(&settings->ridge, &kernel, data, model)
+                                             : fit_on_centers(settings, &kernel, data, model);
+    kernel_free(&kernel);
+    return status;
+}
+
+// On centres, the cache gets the sums over all train rows, which serve any λ.
+static bool sweep(const void *state, const Data *data, const Folds *folds, const double *values,
+                  size_t count, double *out, void *cache) {
+    const KrrSettings *settings = state;
+    const double *lambda = values ? values : &settings->ridge.lambda;
+    Kernel kernel = chosen_kernel(&settings->kernel);
+    const bool is_swept =
+        is_exact(settings)
+            ? ridge_sweep(data, folds, &kernel, &settings->ridge, lambda, count, out)
+            : !nystrom_start(cache, data, &kernel, settings->centers, settings->seed,
+                             smallest(lambda, count))
+                      .failed &&
+                  !nystrom_sweep(cache, data, folds, settings->ridge.no_center, lambda, count, out)
+                       .failed;
+    kernel_free(&kernel);
+    return is_swept;
+}
+
+static Status refit(const void *settings, const Data *data, const void *cache, void *model) {
+    return is_exact(settings) ? fit(settings, data, model)
+                              : solve_on_centers(settings, cache, model);
+}
+
+static void release_cache(void *cache) {
+    nystrom_free(cache);
+}
+
+static Prediction predict(const void *state, const double *x, size_t rows) {
+    const Ridge *model = state;
+    return (Prediction){.pred = expansion_predict(&model->f, x, rows)};
+}
+
+static void release(void *model) {
+    ridge_free(model);
+}
+
+static void report(const void *given, const void *state, const Names *names, Report *report) {
+    (void)names;
+    const KrrSettings *settings = given;
+    const Ridge *model = state;
+    report_kernel(report, &model->f.kernel);
+    report_number(report, "lambda", settings->ridge.lambda);
+    if (is_exact(settings))
+        report_solver(report, model);
+    else
+        report_count(report, "centers_kept", model->f.count);
+}
+
+static void review(const void *given, const void *model, const Survey *survey) {
+    (void)model;
+    const KrrSettings *settings = given;
+    review_kernel(&settings->kernel, survey, false, false);
+    warn_of_weight_scale(survey);
+}
+
+static void store(Archive *file, void *state, const Names *names) {
+    Ridge *model = state;
+    store_expansion(file, &model->f, names->p, 1);
+}
+
+static const Sweeper ALONG_LAMBDA = {.offset = offsetof(KrrSettings, ridge.lambda),
+                                     .sweep = sweep,
+                                     .cache_size = sizeof(Nystrom),
+                                     .refit = refit,
+                                     .release = release_cache};
+
+const ModelType KRR = {.name = "krr",
+                       .settings_size = sizeof(KrrSettings),
+                       .size = sizeof(Ridge),
+                       .regresses = true,
+                       .takes_weights = true,
+                       .runs_on_ranks = true,
+                       .task = task,
+                       .resolve = resolve,
+                       .fit = fit,
+                       .predict = predict,
+                       .release = release,
+                       .report = report,
+                       .review = review,
+                       .store = store,
+                       .sweeper = &ALONG_LAMBDA};

@@ -1,0 +1,23 @@
+#include "model/model.h"
+
+#include "base/memory.h"
+
+Model model_new(const ModelType *type) {
+    return (Model){type, allocate(1, type->size)};
+}
+
+Status model_fit(const ModelType *type, const void *settings, const Data *data, Model *model) {
+    *model = model_new(type);
+    return type->fit(settings, data, model->state);
+}
+
+Prediction model_predict(const Model *model, const double *x, size_t rows) {
+    return model->type->predict(model->state, x, rows);
+}
+
+void model_free(Model *model) {
+    if (model->state)
+        model->type->release(model->state);
+    free(model->state);
+    *model = (Model){0};
+}

@@ -1,0 +1,74 @@
+// The one interface of every learner. Settings and fitted models are values, and nothing here is
+// global, so a process can hold any number of them. A model sees only arrays.
+#pragma once
+
+#include "base/archive.h"
+#include "base/report.h"
+#include "base/status.h"
+#include "model/prediction.h"
+#include "model/survey.h"
+
+typedef enum {
+    AIM_VALUES, // regression; if signed, on two labels as −1 and +1
+    AIM_CLASSES,
+    AIM_EITHER, // whichever the target holds
+} Aim;
+
+typedef struct {
+    Aim aim;
+    bool takes_many_classes;
+} Task;
+
+// The names behind a model's arrays.
+typedef struct {
+    size_t p, classes; // no classes for regression, signed or not
+    char **features, **labels;
+} Names;
+
+// Cross-validates all values of one setting from work that they share.
+typedef struct {
+    size_t offset; // of that setting
+    // Writes out-of-fold predictions, a row of n for each value; no `values` means the one that is
+    // set. Returns false to leave it to separate fits. The cache starts zeroed.
+    bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
+                  size_t count, double *out, void *cache);
+
+    // Optional: what a sweep leaves in its cache can spare the final fit a pass over the rows.
+    size_t cache_size;
+    Status (*refit)(const void *settings, const Data *data, const void *cache, void *model);
+    void (*release)(void *cache);
+} Sweeper;
+
+typedef struct {
+    const char *name; // of its tool
+    size_t settings_size, size;
+    bool regresses, takes_weights, runs_on_ranks;
+
+    Task (*task)(const void *settings);
+    // Optional: fills in the seed, and the defaults that depend on all the train rows.
+    Status (*resolve)(void *settings, const Data *train, size_t seed);
+    // The model starts zeroed, and can be released however the fit ends.
+    Status (*fit)(const void *settings, const Data *data, void *model);
+    Prediction (*predict)(const void *model, const double *x, size_t rows);
+    void (*release)(void *model);
+
+    void (*report)(const void *settings, const void *model, const Names *names, Report *report);
+    void (*review)(const void *settings, const void *model, const Survey *survey); // warns
+
+    void (*store)(Archive *file, void *model, const Names *names);
+    // Optional: readies a loaded model to predict, under any settings that apply to one.
+    Status (*restore)(const void *settings, void *model);
+
+    const Sweeper *sweeper; // optional
+} ModelType;
+
+typedef struct {
+    const ModelType *type;
+    void *state;
+} Model;
+
+Model model_new(const ModelType *type); // zeroed, to be loaded or fitted
+// The settings have been resolved. Free the model even if it fails.
+Status model_fit(const ModelType *type, const void *settings, const Data *data, Model *model);
+Prediction model_predict(const Model *model, const double *x, size_t rows);
+void model_free(Model *model);

@@ -1,0 +1,216 @@
+#include "select/tuning.h"
+
+#include "base/memory.h"
+#include "eval/metrics.h"
+
+#include <string.h>
+
+// The candidates that differ only along the axis that the model can sweep, or else just one.
+typedef struct {
+    size_t first, count, stride;
+    const double *values;
+} Line;
+
+typedef struct {
+    const TuningPlan *plan;
+    Tuning *tuning;
+    void *candidate; // the settings being tried
+    size_t failures;
+    Status first_failure;
+    void *cache; // of the last line, if it was swept
+    bool has_best_cached;
+} Trial;
+
+static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, double *out) {
+    Status status = SUCCESS;
+    for (size_t fold = 0; fold < plan->folds->count && !status.failed; fold++) {
+        FoldSplit split = fold_split(plan->data, plan->folds, fold);
+        Model model;
+        status = model_fit(plan->type, settings, &split.fitted, &model);
+        if (!status.failed) {
+            Prediction prediction = model_predict(&model, split.held_out.x, split.held_out.n);
+            prediction_record(&prediction, &split, out);
+            prediction_free(&prediction);
+        }
+        model_free(&model);
+        fold_split_free(&split);
+    }
+    return status;
+}
+
+static double metric_of(const Scored *scored) {
+    if (scored->classes == 0)
+        return metric_rmse(scored);
+    return scored->classes == 2 ? metric_auc(scored) : metric_accuracy(scored);
+}
+
+static const char *metric_name(size_t labels) {
+    if (labels == 0)
+        return "cv_rmse";
+    return labels == 2 ? "cv_auc" : "cv_accuracy";
+}
+
+static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
+                         size_t count) {
+    const Team *team = plan->data->team;
+    const Span span = team_place(team, count);
+    double *y = gather(plan->data->y, 1, rows, count), *pred = gather(predictions, 1, rows, count);
+    Scored pooled = {.n = span.total,
+                     .classes = plan->labels,
+                     .is_labeled = plan->labels > 2,
+                     .y = team_gather(team, y, 1, span),
+                     .pred = team_gather(team, pred, 1, span)};
+    const double score = metric_of(&pooled);
+    scored_free(&pooled);
+    free(y);
+    free(pred);
+    return score;
+}
+
+// The mean over the folds that have a score. If no fold holds both classes, as when each is one
+// row, the AUC is that of all rows together.
+static double score_folds(const TuningPlan *plan, const double *predictions) {
+    const size_t n = plan->data->n;
+    double total = 0, scored = 0;
+    for (size_t fold = 0; fold < plan->folds->count; fold++) {
+        size_t count = 0, *rows = fold_rows(plan->folds, n, fold, true, &count);
+        const double score = score_rows(plan, predictions, rows, count);
+        total += isnan(score) ? 0 : score;
+        scored += !isnan(score);
+        free(rows);
+    }
+    if (scored > 0)
+        return total / scored;
+    size_t *all = first_numbers(n);
+    const double score = score_rows(plan, predictions, all, n);
+    free(all);
+    return score;
+}
+
+// Of equal scores, the earliest candidate's is the best.
+static bool beats_the_best(const Trial *trial, size_t candidate) {
+    const Tuning *tuning = trial->tuning;
+    if (tuning->best == SIZE_MAX)
+        return true;
+    const double gain = tuning->scores[candidate] - tuning->scores[tuning->best];
+    if (gain == 0)
+        return candidate < tuning->best;
+    return trial->plan->labels ? gain > 0 : gain < 0;
+}
+
+// Returns whether the candidate took the lead.
+static bool judge(Trial *trial, size_t candidate, Status status, const double *predictions) {
+    Tuning *tuning = trial->tuning;
+    const double score = status.failed ? NAN : score_folds(trial->plan, predictions);
+    if (!isfinite(score)) {
+        if (trial->failures++ == 0)
+            trial->first_failure =
+                status.failed ? status
+                              : failure(STANDARDIZE_FIRST,
+                                        "cross-validation gave predictions that are not finite");
+        return false;
+    }
+    tuning->scores[candidate] = score;
+    if (!beats_the_best(trial, candidate))
+        return false;
+    tuning->best = candidate;
+    memcpy(tuning->held_out, predictions, trial->plan->data->n * sizeof *predictions);
+    return true;
+}
+
+static void drop_cache(Trial *trial) {
+    const Sweeper *sweeper = trial->plan->type->sweeper;
+    if (trial->cache && sweeper->release)
+        sweeper->release(trial->cache);
+    free(trial->cache);
+    trial->cache = NULL;
+    trial->has_best_cached = false;
+}
+
+static bool sweep_line(Trial *trial, Line line, double *out) {
+    const TuningPlan *plan = trial->plan;
+    const Sweeper *sweeper = plan->type->sweeper;
+    if (!sweeper)
+        return false;
+    drop_cache(trial);
+    trial->cache = allocate(1, sweeper->cache_size);
+    grid_apply(&plan->grid, line.first, trial->candidate);
+    return sweeper->sweep(trial->candidate, plan->data, plan->folds, line.values, line.count, out,
+                          trial->cache);
+}
+
+static void try_line(Trial *trial, Line line) {
+    const TuningPlan *plan = trial->plan;
+    double *out = NEW(double, line.count * plan->data->n);
+    const bool is_swept = sweep_line(trial, line, out);
+    for (size_t k = 0; k < line.count; k++) {
+        const size_t candidate = line.first + k * line.stride;
+        double *predictions = out + k * plan->data->n;
+        grid_apply(&plan->grid, candidate, trial->candidate);
+        const Status status =
+            is_swept ? SUCCESS : predict_out_of_fold(plan, trial->candidate, predictions);
+        if (judge(trial, candidate, status, predictions))
+            trial->has_best_cached = is_swept && plan->type->sweeper->refit;
+    }
+    free(out);
+}
+
+// Or the number of axes, if there is none.
+static size_t swept_axis(const TuningPlan *plan) {
+    for (size_t a = 0; a < plan->grid.count; a++)
+        if (plan->type->sweeper && plan->grid.axes[a].offset == plan->type->sweeper->offset)
+            return a;
+    return plan->grid.count;
+}
+
+static void try_all(Trial *trial) {
+    const Grid *grid = &trial->plan->grid;
+    const size_t axis = swept_axis(trial->plan), size = grid_size(grid);
+    for (size_t first = 0; first < size; first++) {
+        progress("cross-validating", (double)first / (double)size);
+        if (axis == grid->count)
+            try_line(trial, (Line){.first = first, .count = 1});
+        else if (grid_position(grid, first, axis) == 0)
+            try_line(trial, (Line){first, grid->axes[axis].count, grid_stride(grid, axis),
+                                   grid->axes[axis].values});
+    }
+}
+
+static Status fit_the_best(Trial *trial, Model *model) {
+    const TuningPlan *plan = trial->plan;
+    const size_t size = grid_size(&plan->grid);
+    if (trial->failures == size)
+        return trial->first_failure;
+    if (trial->failures > 0)
+        warn_with(
+            trial->first_failure.remedy,
+            "%zu of the %zu combinations could not be fitted, and are passed over; the first: %s",
+            trial->failures, size, trial->first_failure.cause);
+    grid_apply(&plan->grid, trial->tuning->best, trial->candidate);
+    if (!trial->has_best_cached) {
+        drop_cache(trial);
+        return model_fit(plan->type, trial->candidate, plan->data, model);
+    }
+    *model = model_new(plan->type);
+    return plan->type->sweeper->refit(trial->candidate, plan->data, trial->cache, model->state);
+}
+
+Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
+    *model = (Model){0};
+    *tuning = (Tuning){.metric = metric_name(plan->labels),
+                       .scores = filled(grid_size(&plan->grid), NAN),
+                       .best = SIZE_MAX,
+                       .settings = duplicate(plan->settings, 1, plan->type->settings_size),
+                       .held_out = NEW(double, plan->data->n)};
+    Trial trial = {plan, tuning, .candidate = tuning->settings};
+    try_all(&trial);
+    const Status status = fit_the_best(&trial, model);
+    drop_cache(&trial);
+    return status;
+}
+
+void tuning_free(Tuning *tuning) {
+    free(tuning->scores);
+    free(tuning->settings);
+    free(tuning->held_out);
+}

@@ -1,0 +1,27 @@
+// Cross-validates a model at each candidate of a grid, and fits the best.
+#pragma once
+
+#include "model/model.h"
+#include "select/grid.h"
+
+typedef struct {
+    const ModelType *type;
+    const void *settings; // resolved; each candidate changes a copy
+    Grid grid;
+    const Data *data;
+    const Folds *folds;
+    size_t labels; // the data's classes, or 2 for signed regression
+} TuningPlan;
+
+typedef struct {
+    const char *metric; // the mean over the folds of RMSE, AUC or accuracy
+    double *scores;     // NaN for a candidate that could not be fitted
+    size_t best;
+    void *settings;   // the best candidate's
+    double *held_out; // its out-of-fold predictions
+} Tuning;
+
+// Goes on past a candidate that fails, with a warning, and fails only if all do. Free the tuning
+// and the model however it ends.
+Status tune(const TuningPlan *plan, Tuning *tuning, Model *model);
+void tuning_free(Tuning *tuning);

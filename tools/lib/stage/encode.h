@@ -1,0 +1,11 @@
+// Turns text features into 0/1 columns, and fills missing numbers.
+#pragma once
+
+#include "stage/roles.h"
+#include "stage/stage.h"
+
+typedef struct {
+    NameList categorical; // whatever they look like
+} EncodeSettings;
+
+extern const StageType ENCODE;

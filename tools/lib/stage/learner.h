@@ -1,0 +1,22 @@
+// The stage of any model. It turns the table into arrays, cross-validates, tunes, and writes the
+// columns.
+#pragma once
+
+#include "select/grid.h"
+#include "stage/stage.h"
+#include "stage/training.h"
+
+typedef struct {
+    const void *model; // the settings of its type
+    Grid grid;         // over those
+    TrainingSettings training;
+    size_t folds; // for the column .cv; SIZE_MAX for none
+    size_t seed;
+    FILE *grid_file;  // optional
+    bool scores_grid; // even a grid of one candidate
+} LearnerSettings;
+
+#define LEARNER_DEFAULTS                                                                           \
+    { .folds = SIZE_MAX }
+
+StageType learner_stage(const ModelType *type);

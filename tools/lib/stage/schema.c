@@ -1,0 +1,60 @@
+#include "stage/schema.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "stage/stage.h"
+
+void schema_measure(Schema *schema, const Data *train) {
+    const size_t p = schema->names.p;
+    double *own = NEW(double, 2 * p); // the lows, then the highs
+    for (size_t d = 0; d < p; d++) {
+        own[d] = INFINITY;
+        own[p + d] = -INFINITY;
+    }
+    for (size_t i = 0; i < train->n; i++)
+        for (size_t d = 0; d < p; d++) {
+            const double x = train->x[i * p + d];
+            own[d] = x < own[d] ? x : own[d];
+            own[p + d] = x > own[p + d] ? x : own[p + d];
+        }
+    double *all = team_gather(train->team, own, 2 * p, team_place(train->team, 1));
+    schema->low = COPY(double, own, p);
+    schema->high = COPY(double, own + p, p);
+    for (size_t rank = 0; rank < team_size(train->team); rank++)
+        for (size_t d = 0; d < p; d++) {
+            schema->low[d] = fmin(schema->low[d], all[2 * p * rank + d]);
+            schema->high[d] = fmax(schema->high[d], all[2 * p * rank + p + d]);
+        }
+    schema->sd = NEW(double, p);
+    for (size_t d = 0; d < p; d++)
+        schema->sd[d] = bulk_of(train->x + d, train->n, p).near.sd;
+    free(own);
+    free(all);
+}
+
+void schema_store(Archive *file, Schema *schema) {
+    store_features(file, &schema->names.features, &schema->names.p);
+    store_texts(file, "classes", &schema->names.labels, &schema->names.classes);
+    archive_check(file, schema->names.classes != 1 && schema->names.classes <= MOST_CLASSES,
+                  "classes");
+    if (file->version < 2)
+        return;
+    store_texts(file, "signs", &schema->sign_labels, &schema->signs);
+    archive_check(file, schema->signs == 0 || schema->signs == 2, "signs");
+    bool has_ranges = schema->low != NULL;
+    store_flag(file, "has-ranges", &has_ranges);
+    if (has_ranges) {
+        store_numbers(file, "low", &schema->low, 1, schema->names.p);
+        store_numbers(file, "high", &schema->high, 1, schema->names.p);
+        store_numbers(file, "sd", &schema->sd, 1, schema->names.p);
+    }
+}
+
+void schema_free(Schema *schema) {
+    texts_free(schema->names.features, schema->names.p);
+    texts_free(schema->names.labels, schema->names.classes);
+    texts_free(schema->sign_labels, schema->signs);
+    free(schema->low);
+    free(schema->high);
+    free(schema->sd);
+}

@@ -1,0 +1,16 @@
+// What a learner knows of the table that it was fitted on.
+#pragma once
+
+#include "model/model.h"
+
+typedef struct {
+    Names names;
+    // Format 1 has none of these.
+    size_t signs;            // 2 for signed regression
+    char **sign_labels;      // of −1 and +1
+    double *low, *high, *sd; // of each feature in the train rows
+} Schema;
+
+void schema_measure(Schema *schema, const Data *train); // the ranges, over every rank's rows
+void schema_store(Archive *file, Schema *schema);
+void schema_free(Schema *schema);

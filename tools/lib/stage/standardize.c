@@ -1,0 +1,101 @@
+#include "stage/standardize.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "prep/scaler.h"
+#include "stage/roles.h"
+
+typedef struct {
+    size_t p;
+    char **features;
+    Scaler *scalers;
+} Scaling;
+
+// Replaces the features, whose values are `x`.
+static Status put_scaled(const Scaling *scaling, Table *table, const double *x) {
+    const size_t p = scaling->p;
+    Column **columns = table_require_all(table, scaling->features, p, "the model");
+    for (size_t d = 0; d < p; d++)
+        column_set_numbers(columns[d], NEW(double, table->rows));
+    size_t overflow = SIZE_MAX;
+#pragma omp parallel for reduction(min : overflow)
+    for (size_t i = 0; i < table->rows; i++)
+        for (size_t d = 0; d < p; d++) {
+            columns[d]->numbers[i] = scaler_apply(&scaling->scalers[d], x[i * p + d]);
+            if (!isfinite(columns[d]->numbers[i]))
+                overflow = min_size(overflow, i * p + d);
+        }
+    free(columns);
+    if (overflow == SIZE_MAX)
+        return SUCCESS;
+    return failure(NO_REMEDY,
+                   "line %zu, column '%.60s': %g is too far from the train rows to standardise",
+                   table->lines[overflow / p], scaling->features[overflow % p], x[overflow]);
+}
+
+static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
+    (void)report;
+    const bool by_rank = ((const StandardizeSettings *)settings)->method == SCALE_RANKS;
+    Scaling *scaling = stage->state;
+    size_t count = 0, *rows = train_rows(table, &count), *lines = lines_of_rows(table, rows, count);
+    scaling->features = feature_names(table, NULL, &scaling->p);
+    const size_t p = scaling->p;
+    double *x = feature_values(table, scaling->features, p);
+    scaling->scalers = NEW(Scaler, p);
+    Bulk *bulks = NEW(Bulk, p);
+#pragma omp parallel for
+    for (size_t d = 0; d < p; d++) {
+        double *values = NEW(double, count);
+        for (size_t k = 0; k < count; k++)
+            values[k] = x[rows[k] * p + d];
+        scaling->scalers[d] = scaler_fit(values, count, by_rank);
+        if (!by_rank)
+            bulks[d] = bulk_of(values, count, 1);
+        free(values);
+    }
+    warn_of_far_values(scaling->features, bulks, p, lines);
+    free(bulks);
+    free(lines);
+    free(rows);
+    const Status status = put_scaled(scaling, table, x);
+    free(x);
+    return status;
+}
+
+static Status apply(const Stage *stage, Table *batch, void *tally) {
+    (void)tally;
+    const Scaling *scaling = stage->state;
+    double *x = feature_values(batch, scaling->features, scaling->p);
+    const Status status = put_scaled(scaling, batch, x);
+    free(x);
+    return status;
+}
+
+static void store(Archive *file, Stage *stage) {
+    Scaling *scaling = stage->state;
+    store_features(file, &scaling->features, &scaling->p);
+    if (file->is_loading)
+        scaling->scalers = NEW(Scaler, scaling->p);
+    for (size_t d = 0; d < scaling->p; d++) {
+        Scaler *scaler = &scaling->scalers[d];
+        store_number(file, "mean", &scaler->mean);
+        store_number(file, "sd", &scaler->sd);
+        archive_check(file, scaler->sd > 0, "sd");
+        store_count(file, "ranked", &scaler->count);
+        store_numbers(file, "values", &scaler->values, scaler->count > 0, scaler->count);
+        store_numbers(file, "shares", &scaler->shares, scaler->count > 0, scaler->count);
+    }
+}
+
+static void release(Stage *stage) {
+    Scaling *scaling = stage->state;
+    for (size_t d = 0; d < scaling->p; d++)
+        scaler_free(&scaling->scalers[d]);
+    free(scaling->scalers);
+    texts_free(scaling->features, scaling->p);
+}
+
+static const StageMethods METHODS = {
+    .size = sizeof(Scaling), .fit = fit, .apply = apply, .store = store, .release = release};
+
+const StageType STANDARDIZE = {"standardize", &METHODS, NULL};

@@ -1,0 +1,182 @@
+#include "stage/training.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "numeric/array.h"
+#include "stage/pooled_levels.h"
+#include "stage/roles.h"
+#include "table/cells.h"
+
+enum { FEWEST_ROWS_TO_JUDGE = 5 };
+
+// Drops the rows of weight zero.
+static void take_weights(Training *training, const Table *table, const Column *column) {
+    Data *data = &training->data;
+    if (!column) {
+        data->weight = filled(data->n, 1);
+        return;
+    }
+    size_t *rows = training->rows, kept = 0;
+    double *weight = column_numbers(table, column, rows, data->n, "every train row needs a weight");
+    for (size_t k = 0; k < data->n; k++) {
+        if (weight[k] < 0)
+            fail_at_cell_with(IGNORE_THE_WEIGHTS, table, column, rows[k], "is a negative weight");
+        rows[kept] = rows[k];
+        weight[kept] = weight[k];
+        kept += weight[k] > 0;
+    }
+    if (team_all(data->team, kept == 0))
+        fail("column '%.200s': every train row has the weight 0", column->name);
+    data->n = kept;
+    data->weight = weight;
+}
+
+static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
+    size_t numbers = 0, fractions = 0;
+    const char *word = NULL;
+    for (size_t k = 0; k < levels->count; k++) {
+        const char *name = levels->names[k];
+        numbers += is_number(name);
+        fractions += is_number(name) && strtod(name, NULL) != floor(strtod(name, NULL));
+        word = is_number(name) ? word : name;
+    }
+    const bool are_many = levels->count > FEW_LEVELS, are_sparse = 2 * levels->count > rows;
+    if ((levels->count > 2 && fractions > 0 && (are_many || are_sparse)) ||
+        (are_many && are_sparse && levels->count <= MOST_CLASSES))
+        fail_with(USE_A_REGRESSION, "column '.y' has %zu values, %s, so they are not classes",
+                  levels->count, fractions > 0 ? "some of them fractions" : "few of them repeated");
+    levels_check_labels(levels);
+    if (levels->count < 2)
+        fail("column '.y' has only one class, '%.80s', in the train rows; two are needed",
+             levels->names[0]);
+    if (levels->count > 2 && !takes_many)
+        fail_with(USE_A_MANY_CLASS_LEARNER,
+                  "column '.y' has %zu classes, but this fit takes only two", levels->count);
+    if (levels->count > 2 && numbers > 0 && word)
+        warn("column '.y' mixes numbers with text; '%.80s' is fitted as a class of its own", word);
+}
+
+// A class of one row is most often a slip of the keys.
+static void warn_of_lone_rows(const Table *table, const Training *training, const Levels *levels) {
+    const size_t n = training->data.n;
+    size_t *members = NEW(size_t, levels->count), first = 0, lone = 0;
+    for (size_t i = 0; i < n; i++)
+        members[levels->code[i]]++;
+    for (size_t i = 0; i < n; i++)
+        if (members[levels->code[i]] == 1 && lone++ == 0)
+            first = i;
+    if (lone > 0 && n >= FEWEST_ROWS_TO_JUDGE && !training->data.team)
+        warn("line %zu, column '.y': '%.80s' is a class of one row (%zu of the %zu classes %s); "
+             "check its spelling",
+             table->lines[training->rows[first]], levels->names[levels->code[first]], lone,
+             levels->count, lone == 1 ? "is" : "are");
+    free(members);
+}
+
+// The first label of a train row that is not among `levels`, which are those of the rows that have
+// weight.
+static char *weightless_class(const Table *table, const Team *team, const Levels *levels) {
+    const Column *y = target_column(table);
+    size_t count = 0, *rows = rows_in_set(table, SET_TRAIN, &count), k = 0;
+    Levels all = pooled_levels(team, y, rows, keep_present(y, rows, count));
+    while (k < levels->count && labels_match(all.names[k], levels->names[k]))
+        k++;
+    char *label = k < all.count ? text_copy(all.names[k]) : NULL;
+    levels_free(&all);
+    free(rows);
+    return label;
+}
+
+static void check_weightless_classes(const Table *table, const Team *team, const Levels *levels) {
+    char *label = weightless_class(table, team, levels);
+    if (label && levels->count < 2)
+        fail("every train row of class '%.80s' has the weight 0, which leaves only one class",
+             label);
+    if (label)
+        warn_with(
+            levels->count == 2 ? WEIGH_THE_CLASS : NO_REMEDY,
+            "every train row of class '%.80s' has the weight 0, so the model lacks that class",
+            label);
+    free(label);
+}
+
+static void balance(const Data *data, const Levels *levels) {
+    double *mass = NEW(double, levels->count);
+    for (size_t i = 0; i < data->n; i++)
+        mass[levels->code[i]] += data->weight[i];
+    team_sum(data->team, mass, levels->count);
+    const double even = sum(mass, levels->count) / (double)levels->count;
+    for (size_t i = 0; i < data->n; i++)
+        data->weight[i] *= even / mass[levels->code[i]];
+    free(mass);
+}
+
+static void take_labels(Training *training, const TrainingSettings *settings, const Table *table,
+                        Task task, Schema *schema) {
+    Data *data = &training->data;
+    Levels levels = pooled_levels(data->team, target_column(table), training->rows, data->n);
+    if (settings->weight)
+        check_weightless_classes(table, data->team, &levels);
+    check_classes(&levels, training->total_rows, task.takes_many_classes && !settings->is_signed);
+    warn_of_lone_rows(table, training, &levels);
+    data->y = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        data->y[i] = levels.count > 2 ? (double)levels.code[i] : target_sign(levels.code[i]);
+    if (settings->is_balanced)
+        balance(data, &levels);
+    training->label_count = levels.count;
+    if (settings->is_signed) {
+        schema->signs = levels.count;
+        schema->sign_labels = levels.names;
+    } else {
+        data->classes = schema->names.classes = levels.count;
+        schema->names.labels = levels.names;
+    }
+    free(levels.code);
+}
+
+static void take_targets(Training *training, const TrainingSettings *settings, const Table *table,
+                         Task task, Schema *schema) {
+    const Column *y = target_column(table);
+    Data *data = &training->data;
+    const bool has_classes = target_has_classes(column_census(y, training->rows, data->n));
+    if (settings->is_signed || task.aim == AIM_CLASSES || (task.aim == AIM_EITHER && has_classes)) {
+        take_labels(training, settings, table, task, schema);
+        return;
+    }
+    if (settings->is_balanced)
+        fail_usage_with(SEE_SIGNED, "only classes can be balanced, and this fit is a regression");
+    data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
+    if (has_classes && data->n > 2 && !data->team)
+        note_with(SIGN_OR_SCORE_AS_VALUES, "the target has two values and is fitted as a number");
+}
+
+Training training_of(const TrainingSettings *settings, const Table *table, Task task,
+                     Schema *schema) {
+    const Team *team = settings->team;
+    const Column *y = target_column(table);
+    const Column *weight =
+        settings->weight ? named_column(table, settings->weight, "the weights") : NULL;
+    Names *names = &schema->names;
+    names->features = feature_names(table, weight, &names->p);
+    Training training = {.data = {.p = names->p, .team = team},
+                         .x = feature_values(table, names->features, names->p)};
+    Data *data = &training.data;
+    size_t all = 0;
+    training.rows = rows_in_set(table, SET_TRAIN, &all);
+    data->n = keep_present(y, training.rows, all);
+    const size_t labeled = team_place(team, data->n).total;
+    check_labeled(labeled, team_place(team, all).total, "fitted");
+    take_weights(&training, table, weight);
+    training.total_rows = team_place(team, data->n).total;
+    take_targets(&training, settings, table, task, schema);
+    data->x = gather(training.x, data->p, training.rows, data->n);
+    schema_measure(schema, data);
+    return training;
+}
+
+void training_free(Training *training) {
+    data_free(&training->data);
+    free(training->x);
+    free(training->rows);
+}

@@ -1,0 +1,26 @@
+// From a table to the arrays that a learner is fitted on.
+#pragma once
+
+#include "stage/schema.h"
+#include "stage/target.h"
+
+typedef struct {
+    bool is_signed;         // regress on two labels as −1 and +1
+    bool is_balanced;       // weight the rows so that every class counts equally
+    const char *weight;     // the name of a column, or NULL
+    const Recoder *recoder; // that the table has been through, if any
+    const Team *team;       // if other ranks hold the rest of the table
+} TrainingSettings;
+
+typedef struct {
+    Data data;
+    size_t *rows;       // of the table, for each of the data's
+    double *x;          // the features of all the table's rows
+    size_t total_rows;  // of the data, on all ranks
+    size_t label_count; // the schema's classes, or 2 for signed regression
+} Training;
+
+// Takes the train rows that have a target and a positive weight, and fills the schema.
+Training training_of(const TrainingSettings *settings, const Table *table, Task task,
+                     Schema *schema);
+void training_free(Training *training);
