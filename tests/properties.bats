@@ -17,7 +17,7 @@ load helpers
     for level in baseline avx2 best; do KP_SIMD=$level unit optimality; done
 }
 
-@test "GP gradients match finite differences" {
+@test "gradients match finite differences, on every leaf and on random trees" {
     unit gradients
 }
 

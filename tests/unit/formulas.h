@@ -1,23 +1,74 @@
-// The kernels as a textbook writes them, on the C library's functions.
+// The kernels as a textbook writes them, on the C library's functions, and random trees of them.
 #pragma once
 
+#include "base/memory.h"
 #include "kernel/kernel.h"
+#include "numeric/random.h"
 
 #include <math.h>
 
-static inline double textbook_kernel(const Kernel *k, const double *a, const double *b, size_t p) {
-    double distance = 0, product = 0;
-    for (size_t d = 0; d < p; d++) {
-        distance += (a[d] - b[d]) * (a[d] - b[d]);
-        product += a[d] * b[d];
+static inline double textbook_leaf(const Leaf *leaf, const double *theta, const double *a,
+                                   const double *b, size_t p) {
+    double distance = 0, product = 0; // the first is γd²
+    for (size_t k = 0; k < (leaf->column_count ? leaf->column_count : p); k++) {
+        const size_t d = leaf->column_count ? leaf->columns[k] : k;
+        const double gamma =
+            leaf->parameter_count == 0 ? 1 : theta[leaf->parameter_count > 1 ? k : 0];
+        distance += gamma * (a[d] - b[d]) * (a[d] - b[d]);
+        product += gamma * a[d] * b[d];
     }
-    const double r = sqrt(2 * k->gamma * distance);
-    const double values[] = {[KERNEL_RBF] = exp(-k->gamma * distance),
+    const double r = sqrt(2 * distance);
+    const double values[] = {[KERNEL_RBF] = exp(-distance),
                              [KERNEL_LINEAR] = product,
-                             [KERNEL_POLY] = pow(k->gamma * product + k->coef0, (double)k->degree),
+                             [KERNEL_POLY] = pow(product + leaf->coef0, (double)leaf->degree),
                              [KERNEL_MATERN12] = exp(-r),
                              [KERNEL_MATERN32] = (1 + sqrt(3) * r) * exp(-sqrt(3) * r),
                              [KERNEL_MATERN52] =
-                                 (1 + sqrt(5) * r + 5 * r * r / 3) * exp(-sqrt(5) * r)};
-    return values[k->kind];
+                                 (1 + sqrt(5) * r + 5 * r * r / 3) * exp(-sqrt(5) * r),
+                             [KERNEL_CONSTANT] = leaf->parameter_count ? theta[0] : 0};
+    return values[leaf->kind];
+}
+
+static inline double textbook_kernel(const Kernel *kernel, const double *a, const double *b,
+                                     size_t p) {
+    double value[64] = {0};
+    for (size_t k = 0; k < kernel->node_count; k++) {
+        const Node *node = &kernel->nodes[k];
+        if (node->operation == NODE_LEAF)
+            value[k] = textbook_leaf(&node->leaf, kernel->parameters + node->leaf.first_parameter,
+                                     a, b, p);
+        else
+            value[k] = node->operation == NODE_SUM ? value[node->left] + value[node->right]
+                                                   : value[node->left] * value[node->right];
+    }
+    return value[kernel_root(kernel)];
+}
+
+// On all of up to 8 columns or some of them, and with a γ for each if `per_column` and it can have.
+static inline Kernel random_leaf(Random *random, int kind, size_t p, bool per_column) {
+    const size_t chosen = random_below(random, p + 1), width = chosen ? chosen : p;
+    size_t *columns = random_permutation(random, p);
+    double theta[8] = {0};
+    for (size_t d = 0; d < width; d++)
+        theta[d] = 0.1 + random_uniform(random);
+    const Leaf leaf = {kind, .degree = 2, .coef0 = 0.5, .column_count = chosen, .columns = columns};
+    const Kernel kernel =
+        kernel_of_leaf(leaf, theta, per_column && leaf_traits(kind)->is_stationary ? width : 1);
+    free(columns);
+    return kernel;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as it is told.
+static inline Kernel random_tree(Random *random, size_t depth, size_t p) {
+    if (depth == 0)
+        return random_leaf(random, (int)random_below(random, KERNEL_CONSTANT + 1), p,
+                           random_below(random, 2));
+    Kernel left = random_below(random, 4) ? random_tree(random, random_below(random, depth), p)
+                                          : kernel_constant(1.7);
+    Kernel right = random_tree(random, depth - 1, p);
+    const Kernel tree =
+        kernel_join(random_below(random, 2) ? NODE_SUM : NODE_PRODUCT, &left, &right);
+    kernel_free(&left);
+    kernel_free(&right);
+    return tree;
 }

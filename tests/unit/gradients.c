@@ -1,44 +1,79 @@
-// The marginal likelihoods' gradients against central differences, and the averaged probability
-// against a brute-force sum.
+// The kernels' and the marginal likelihoods' gradients against central differences, on every leaf
+// and on random trees; and the averaged probability against a brute-force sum.
 #include "expect.h"
+#include "formulas.h"
 #include "gp/criterion.h"
-#include "gp/laplace.h"
+#include "kernel/gradient.h"
 #include "numeric/array.h"
 
 enum { ROWS = 70, P = 3 };
 
-static void check_gradient(Evidence *evidence) {
-    const bool is_tied = !kernel_is_stationary(&evidence->kernel);
-    const double theta[P + 1] = {1.2, 0.3, is_tied ? 0.3 : -0.4, is_tied ? 0.3 : 0.9}, h = 1e-3;
-    double gradient[P + 1], unused[P + 1];
-    evidence_at(evidence, theta, gradient);
-    for (size_t k = 0; k <= (evidence->kernel.kind == KERNEL_LINEAR ? 0 : is_tied ? 1 : P); k++) {
-        double up[P + 1], down[P + 1];
-        for (size_t i = 0; i <= P; i++) {
-            const double step = i == k || (is_tied && k > 0 && i > 0) ? h : 0;
-            up[i] = theta[i] + step;
-            down[i] = theta[i] - step;
-        }
-        const double slope =
-            (evidence_at(evidence, up, unused) - evidence_at(evidence, down, unused)) / (2 * h);
-        EXPECT(fabs(slope - gradient[k]) < 1e-4 * (1 + fabs(slope)),
-               "kernel %d, %zu classes, parameter %zu: %.9g, not %.9g", evidence->kernel.kind,
-               evidence->blocks->data.classes, k, gradient[k], slope);
+typedef double Function(const Kernel *kernel, const void *context);
+
+static void check_slopes(const char *what, Function *f, const void *context, const Kernel *kernel,
+                         const double *gradient, double h, double tolerance) {
+    for (size_t k = 0; k < kernel->parameter_count; k++) {
+        const double theta = kernel->parameters[k];
+        kernel->parameters[k] = theta * exp(h);
+        const double up = f(kernel, context);
+        kernel->parameters[k] = theta * exp(-h);
+        const double slope = (up - f(kernel, context)) / (2 * h);
+        kernel->parameters[k] = theta;
+        EXPECT(fabs(slope - gradient[k]) < tolerance * (1 + fabs(slope)),
+               "%s, %zu nodes, parameter %zu: %.9g, not %.9g", what, kernel->node_count, k,
+               gradient[k], slope);
     }
 }
 
-static void check_average(double mean, double sd) {
-    double total = 0, mass = 0;
-    for (int i = -90000; i <= 90000; i++) {
-        total += exp(-square(i * 1e-4) / 2) / (1 + exp(-mean - sd * i * 1e-4));
-        mass += exp(-square(i * 1e-4) / 2);
-    }
-    EXPECT(fabs(expected_sigmoid(mean, sd) - total / mass) < 1e-8, "mean %g, sd %g", mean, sd);
+typedef struct {
+    const double *x;
+    Matrix m;
+} Contraction;
+
+static double contracted(const Kernel *kernel, const void *context) {
+    const Contraction *c = context;
+    double total = 0;
+    for (size_t j = 0; j < ROWS; j++)
+        for (size_t i = j; i < ROWS; i++)
+            total += (i == j ? 1 : 2) * *entry(c->m, i, j) *
+                     textbook_kernel(kernel, c->x + i * P, c->x + j * P, P);
+    return total;
 }
 
-int main(void) {
-    Random *random = random_new(4);
-    size_t *rows = random_permutation(random, ROWS);
+static void check_contraction(Random *random, const Kernel *kernel, const double *x) {
+    const Contraction c = {x, matrix_view(normals(random, (size_t)ROWS * ROWS), ROWS, ROWS)};
+    const Matrix m = matrix_view(COPY(double, c.m.at, (size_t)ROWS *ROWS), ROWS, ROWS);
+    double *gradient = filled(kernel->parameter_count, NAN);
+    Points points = points_new(kernel, x, ROWS, P);
+    kernel_gradient(&points, m, gradient);
+    check_slopes("contraction", contracted, &c, kernel, gradient, 1e-4, 1e-6);
+    points_free(&points);
+    free(gradient);
+    free(m.at);
+    free(c.m.at);
+}
+
+static double evidence(const Kernel *kernel, const void *criterion) {
+    return criterion_at(criterion, kernel, NULL).log_likelihood;
+}
+
+// On one block, and then on two.
+static void check_criterion(const Kernel *kernel, const Data *data) {
+    Criterion criterion = {.likelihood = data->classes ? &LOGISTIC : &GAUSSIAN};
+    size_t *rows = first_numbers(ROWS);
+    double *gradient = filled(kernel->parameter_count, NAN);
+    for (size_t first = 0; first < ROWS; first += 40) {
+        criterion_add(&criterion, data, rows + first, min_size(40, ROWS - first));
+        criterion_at(&criterion, kernel, gradient);
+        check_slopes(criterion.likelihood->evidence_name, evidence, &criterion, kernel, gradient,
+                     1e-3, 1e-4);
+    }
+    criterion_clear(&criterion);
+    free(gradient);
+    free(rows);
+}
+
+static void check_kernel(Random *random, const Kernel *kernel) {
     for (size_t classes = 0; classes <= 2; classes += 2) {
         Data data = {ROWS,
                      P,
@@ -49,19 +84,50 @@ int main(void) {
         for (size_t i = 0; i < ROWS; i++)
             data.y[i] =
                 classes ? copysign(1, data.x[i * P] + data.y[i]) : data.x[i * P] + data.y[i];
-        for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++) {
-            Evidence evidence = {.kernel = {kind, 0.5, 2, 1}};
-            evidence_add(&evidence, &data, rows, 40);
-            check_gradient(&evidence);
-            evidence_add(&evidence, &data, rows + 40, ROWS - 40);
-            check_gradient(&evidence);
-            evidence_clear(&evidence);
-        }
+        check_contraction(random, kernel, data.x);
+        check_criterion(kernel, &data);
         data_free(&data);
     }
+}
+
+// A far first row would cancel every digit of the expanded form.
+static void check_far_row(Random *random) {
+    double *x = normals(random, (size_t)ROWS * P);
+    x[0] = 1e12;
+    Kernel kernel = kernel_of_leaf((Leaf){.kind = KERNEL_MATERN32}, (double[]){0.3, 0.5, 0.9}, P);
+    check_contraction(random, &kernel, x);
+    kernel_free(&kernel);
+    free(x);
+}
+
+static void check_average(double mean, double sd) {
+    double total = 0, mass = 0;
+    for (int i = -90000; i <= 90000; i++) {
+        total += exp(-square(i * 1e-4) / 2) / (1 + exp(-mean - sd * i * 1e-4));
+        mass += exp(-square(i * 1e-4) / 2);
+    }
+    EXPECT(fabs(LOGISTIC.observe(NULL, mean, sd * sd) - total / mass) < 1e-8, "mean %g, sd %g",
+           mean, sd);
+}
+
+int main(void) {
+    Random *random = random_new(4);
+    for (int kind = KERNEL_RBF; kind <= KERNEL_CONSTANT; kind++)
+        for (size_t trial = 0; trial < 4; trial++) {
+            Kernel leaf = random_leaf(random, kind, P, trial % 2);
+            EXPECT((leaf.parameter_count == 0) == (kind == KERNEL_LINEAR), "kind %d's parameters",
+                   kind);
+            check_kernel(random, &leaf);
+            kernel_free(&leaf);
+        }
+    for (size_t trial = 0; trial < 30; trial++) {
+        Kernel tree = random_tree(random, 1 + trial % 3, P);
+        check_kernel(random, &tree);
+        kernel_free(&tree);
+    }
+    check_far_row(random);
     for (size_t trial = 0; trial < 30; trial++)
         check_average(3 * random_normal(random), exp(1.5 * random_normal(random)));
-    free(rows);
     random_free(random);
     return failures > 0;
 }

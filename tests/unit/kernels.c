@@ -1,43 +1,46 @@
 // Every entry point of the kernel module against the textbook, at sizes that leave ragged tiles.
 #include "expect.h"
 #include "formulas.h"
+#include "kernel/matrices.h"
 
-static void check_products(const Kernel *kernel, const Points *points, Matrix k, Matrix v) {
+static void check_products(int kind, const Points *points, Matrix k, Matrix v) {
     const size_t n = points->count;
     const Matrix plain = matrix_new(n, v.columns), both = matrix_new(n, v.columns),
                  across = matrix_new(v.columns, n);
     multiply(1, k, v, 0, plain);
-    kernel_gram_product(kernel, points, v, 0, 1, both);
-    kernel_product(kernel, points, v, points->rows, across);
+    kernel_gram_product(points, v, 0, 1, both);
+    kernel_product(points, v, points->rows, across);
     for (size_t c = 0; c < v.columns; c++)
         for (size_t i = 0; i < n; i++)
             EXPECT(fabs(*entry(both, i, c) - *entry(plain, i, c)) < 1e-10 &&
                        fabs(*entry(across, c, i) - *entry(plain, i, c)) < 1e-10,
-                   "kernel %d, n = %zu: the products differ in row %zu", kernel->kind, n, i);
+                   "kernel %d, n = %zu: the products differ in row %zu", kind, n, i);
     free(plain.at);
     free(both.at);
     free(across.at);
 }
 
-static void check_kernel(Random *random, const Kernel *kernel, size_t n, size_t p) {
+// `kind` is that of its one leaf, or −1 for a tree.
+static void check_kernel(Random *random, const Kernel *kernel, int kind, size_t n, size_t p) {
     double *x = normals(random, n * p), *v = normals(random, 3 * n);
     double *diagonal = kernel_diagonal(kernel, x, n, p);
-    Points points = points_new(x, n, p);
+    Points points = points_new(kernel, x, n, p);
     const Matrix k = matrix_new(n, n), gram = matrix_new(n, n);
-    kernel_matrix(kernel, &points, x, k);
-    kernel_gram(kernel, &points, gram);
+    kernel_matrix(&points, x, k);
+    kernel_gram(&points, gram);
     for (size_t j = 0; j < n; j++)
         for (size_t i = 0; i < n; i++) {
             const double wanted = textbook_kernel(kernel, x + i * p, x + j * p, p);
-            const double slack = kernel_is_stationary(kernel) ? 2e-15 : 1e-13 * (1 + fabs(wanted));
+            const double slack =
+                kind >= 0 && leaf_traits(kind)->is_stationary ? 2e-15 : 1e-13 * (1 + fabs(wanted));
             EXPECT(fabs(*entry(k, i, j) - wanted) < slack &&
                        (i < j || fabs(*entry(gram, i, j) - wanted) < slack) &&
                        (i != j || fabs(diagonal[i] - wanted) < slack),
-                   "kernel %d at (%zu, %zu): %.17g, not %.17g", kernel->kind, i, j, *entry(k, i, j),
+                   "kernel %d at (%zu, %zu): %.17g, not %.17g", kind, i, j, *entry(k, i, j),
                    wanted);
         }
-    check_products(kernel, &points, k, matrix_view(v, n, 1));
-    check_products(kernel, &points, k, matrix_view(v, n, 3));
+    check_products(kind, &points, k, matrix_view(v, n, 1));
+    check_products(kind, &points, k, matrix_view(v, n, 3));
     points_free(&points);
     free(x);
     free(v);
@@ -47,10 +50,12 @@ static void check_kernel(Random *random, const Kernel *kernel, size_t n, size_t 
 }
 
 static double between(int kind, double gamma, double a, double b) {
-    Points points = points_new(&a, 1, 1);
+    Kernel kernel = kernel_of_leaf((Leaf){.kind = kind}, &gamma, 1);
+    Points points = points_new(&kernel, &a, 1, 1);
     double value = NAN;
-    kernel_matrix(&(Kernel){kind, gamma, 1, 0}, &points, &b, vector_view(&value, 1));
+    kernel_matrix(&points, &b, vector_view(&value, 1));
     points_free(&points);
+    kernel_free(&kernel);
     return value;
 }
 
@@ -58,8 +63,17 @@ int main(void) {
     Random *random = random_new(2);
     const size_t sizes[] = {1, 7, 67, 403};
     for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++)
-        for (size_t s = 0; s < LENGTH(sizes); s++)
-            check_kernel(random, &(Kernel){kind, 0.3, 3, 0.5}, sizes[s], 1 + s);
+        for (size_t s = 0; s < LENGTH(sizes); s++) {
+            Kernel kernel =
+                kernel_of_leaf((Leaf){kind, .degree = 3, .coef0 = 0.5}, &(double){0.3}, 1);
+            check_kernel(random, &kernel, kind, sizes[s], 1 + s);
+            kernel_free(&kernel);
+        }
+    for (size_t trial = 0; trial < 60; trial++) {
+        Kernel tree = random_tree(random, trial % 3, 3);
+        check_kernel(random, &tree, -1, trial < 6 ? 290 : 37, 3);
+        kernel_free(&tree);
+    }
     for (size_t i = 0; i < 20000; i++) {
         const double t = 200 * random_uniform(random), found = between(KERNEL_RBF, t, 0, 1);
         EXPECT(fabs(found / exp(-t) - 1) < 5e-16, "exp(-%.17g) is %.17g", t, found);

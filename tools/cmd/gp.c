@@ -45,7 +45,7 @@ static void check(void) {
     options_exclude("classify", "noise");
     options_exclude("classify", "latent");
     options_exclude("classify", "solver");
-    if (settings.ard && !kernel_is_stationary(&(Kernel){.kind = settings.kernel.kind}))
+    if (settings.ard && !leaf_traits(settings.kernel.kind)->is_stationary)
         fail_usage("--ard needs a stationary kernel: rbf or a matern");
     if (!settings.fixed)
         warn_of_idle_lists();

@@ -1,4 +1,4 @@
-// The `name`, `value` rows of --report.
+// The `name`, `value` rows of a fit's report.
 #pragma once
 
 #include "base/dictionary.h"

@@ -23,7 +23,7 @@ void check_kernel_options(const KernelSettings *kernel) {
     options_exclude("gamma", "lengthscale");
     options_exclude("gamma", "gamma-scale");
     options_exclude("lengthscale", "gamma-scale");
-    if (kernel->kind != KERNEL_POLY && (option_given("degree") || option_given("coef0")))
+    if (!leaf_traits(kernel->kind)->has_degree && (option_given("degree") || option_given("coef0")))
         fail_usage("--degree and --coef0 are for --kernel poly");
 }
 

@@ -1,116 +1,95 @@
 #include "gp/criterion.h"
 
 #include "base/memory.h"
-#include "gp/laplace.h"
+#include "kernel/gradient.h"
 #include "numeric/array.h"
-#include "solve/ridge.h"
 
-#include <string.h>
+void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, size_t count) {
+    criterion->blocks = RESIZE(Block, criterion->blocks, criterion->count + 1);
+    criterion->blocks[criterion->count++] =
+        (Block){data_subset(data, rows, count), .alpha = NEW(double, count),
+                .slope = matrix_new(count, count)};
+    criterion->rows += count;
+}
 
-// With A = K + ρI, a regression block has two terms: yᵀA⁻¹y and ln|A|. Each is a column of its
-// value followed by its gradient. A classifier uses the first column for its log likelihood.
-enum { QUADRATIC, DETERMINANT, TERMS };
+void criterion_clear(Criterion *criterion) {
+    for (size_t b = 0; b < criterion->count; b++) {
+        data_free(&criterion->blocks[b].data);
+        free(criterion->blocks[b].alpha);
+        free(criterion->blocks[b].slope.at);
+    }
+    free(criterion->blocks);
+    *criterion = (Criterion){.likelihood = criterion->likelihood};
+}
 
-static void regression_terms(const Kernel *kernel, double rho, const Points *points,
-                             const double *y, Matrix terms) {
-    const size_t n = points->count;
-    double *quadratic = entry(terms, 0, QUADRATIC), *determinant = entry(terms, 0, DETERMINANT);
-    const Matrix a = ridge_factor(kernel, points, rho, NULL);
-    if (!a.at) {
-        determinant[0] = INFINITY;
+// One evaluation. Each block has a column of `gradients`.
+typedef struct {
+    const Criterion *criterion;
+    const Kernel *kernel;
+    bool wants_gradient;
+    double scale;
+    Matrix gradients;
+} Evaluation;
+
+static Points points_of(const Evaluation *e, const Block *block) {
+    return points_new(e->kernel, block->data.x, block->data.n, block->data.p);
+}
+
+static void infer_block(const Evaluation *e, size_t b) {
+    Block *block = &e->criterion->blocks[b];
+    Points points = points_of(e, block);
+    if (!e->criterion->likelihood->infer(block, &points, e->wants_gradient))
+        block->rest = -INFINITY;
+    points_free(&points);
+}
+
+static void differentiate_block(const Evaluation *e, size_t b) {
+    const Block *block = &e->criterion->blocks[b];
+    add_outer_product(1 / (2 * e->scale), block->alpha, block->slope);
+    Points points = points_of(e, block);
+    kernel_gradient(&points, block->slope, entry(e->gradients, 0, b));
+    points_free(&points);
+}
+
+// Many blocks take a thread each; one block's algebra takes them all.
+static void for_each_block(const Evaluation *e, void (*work)(const Evaluation *, size_t)) {
+    if (e->criterion->count == 1) {
+        work(e, 0);
         return;
     }
-    double *alpha = COPY(double, y, n);
-    cholesky_solve(a, vector_view(alpha, n));
-    quadratic[0] = dot(y, alpha, n);
-    quadratic[1] = rho * dot(alpha, alpha, n);
-    determinant[0] = cholesky_log_determinant(a);
-    cholesky_invert(a);
-    for (size_t i = 0; i < n; i++)
-        determinant[1] -= rho * *entry(a, i, i);
-    kernel_gradient(kernel, points, a, determinant + 2);
-    for (size_t j = 0; j < n; j++) {
-        double *column = entry(a, 0, j);
-        for (size_t i = j; i < n; i++)
-            column[i] = -alpha[i] * alpha[j];
-    }
-    kernel_gradient(kernel, points, a, quadratic + 2);
-    free(alpha);
-    free(a.at);
-}
-
-static void block_terms(const Kernel *kernel, const Block *block, const double *theta,
-                        Matrix terms) {
-    const Data *data = &block->data;
-    double *z = NEW(double, data->n * data->p);
-    for (size_t d = 0; d < data->p; d++) {
-        const double scale = exp(-theta[1 + d]);
-        for (size_t i = 0; i < data->n; i++)
-            z[i * data->p + d] = data->x[i * data->p + d] * scale;
-    }
-    Points points = points_new(z, data->n, data->p);
-    if (data->classes) {
-        Laplace fit = laplace_fit(kernel, exp(theta[0]), &points, data->y, block->a, terms.at + 1);
-        terms.at[0] = fit.log_likelihood;
-        laplace_free(&fit);
-    } else {
-        regression_terms(kernel, exp(-theta[0]), &points, data->y, terms);
-    }
-    points_free(&points);
-    free(z);
-}
-
-// The sum over the blocks. Many blocks take a thread each; one block's algebra takes them all.
-static Matrix total_terms(const Evidence *evidence, const double *theta) {
-    const size_t length = evidence->blocks->data.p + 2, size = length * TERMS;
-    const Matrix all = matrix_new(length, TERMS * evidence->count);
-    if (evidence->count == 1) {
-        block_terms(&evidence->kernel, evidence->blocks, theta, all);
-        return all;
-    }
 #pragma omp parallel for schedule(dynamic)
-    for (size_t b = 0; b < evidence->count; b++)
-        block_terms(&evidence->kernel, &evidence->blocks[b], theta,
-                    submatrix(all, 0, b * TERMS, length, TERMS));
-    for (size_t i = size; i < size * evidence->count; i++)
-        all.at[i % size] += all.at[i];
-    return all;
+    for (size_t b = 0; b < e->criterion->count; b++)
+        work(e, b);
 }
 
-double evidence_at(Evidence *evidence, const double *theta, double *gradient) {
-    const Matrix terms = total_terms(evidence, theta);
-    double value = terms.at[0];
-    if (evidence->blocks->data.classes) {
-        evidence->variance = exp(theta[0]);
-        memcpy(gradient, terms.at + 1, (terms.rows - 1) * sizeof *gradient);
-    } else {
-        const double *quadratic = entry(terms, 0, QUADRATIC);
-        const double *determinant = entry(terms, 0, DETERMINANT);
-        double n = 0;
-        for (size_t b = 0; b < evidence->count; b++)
-            n += (double)evidence->blocks[b].data.n;
-        const double variance = evidence->variance = quadratic[0] / n;
-        value =
-            variance > 0 ? -(n * (log(2 * M_PI * variance) + 1) + determinant[0]) / 2 : -INFINITY;
-        for (size_t i = 1; i < terms.rows; i++)
-            gradient[i - 1] = -(quadratic[i] / variance + determinant[i]) / 2;
+Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *gradient) {
+    Evaluation e = {criterion, kernel, .wants_gradient = gradient != NULL};
+    for_each_block(&e, infer_block);
+    double quadratic = 0, rest = 0;
+    for (size_t b = 0; b < criterion->count; b++) {
+        quadratic += criterion->blocks[b].quadratic;
+        rest += criterion->blocks[b].rest;
     }
-    free(terms.at);
-    return value;
+    const Evidence evidence =
+        criterion->likelihood->combine((double)criterion->rows, quadratic, rest);
+    if (!gradient || !isfinite(evidence.log_likelihood))
+        return evidence;
+    e.scale = evidence.scale;
+    e.gradients = matrix_new(kernel->parameter_count, criterion->count);
+    for_each_block(&e, differentiate_block);
+    matrix_clear(vector_view(gradient, kernel->parameter_count));
+    for (size_t b = 0; b < criterion->count; b++)
+        add_multiple(gradient, 1, entry(e.gradients, 0, b), kernel->parameter_count);
+    free(e.gradients.at);
+    return evidence;
 }
 
-void evidence_add(Evidence *evidence, const Data *data, const size_t *rows, size_t count) {
-    evidence->blocks = RESIZE(Block, evidence->blocks, evidence->count + 1);
-    evidence->blocks[evidence->count++] =
-        (Block){data_subset(data, rows, count), NEW(double, count)};
-}
-
-void evidence_clear(Evidence *evidence) {
-    for (size_t b = 0; b < evidence->count; b++) {
-        data_free(&evidence->blocks[b].data);
-        free(evidence->blocks[b].a);
+double criterion_baseline(const Criterion *criterion) {
+    double total = 0, squares = 0;
+    for (size_t b = 0; b < criterion->count; b++) {
+        const Data *block = &criterion->blocks[b].data;
+        total += sum(block->y, block->n);
+        squares += dot(block->y, block->y, block->n);
     }
-    free(evidence->blocks);
-    evidence->blocks = NULL;
-    evidence->count = 0;
+    return criterion->likelihood->baseline((double)criterion->rows, total, squares);
 }

@@ -1,25 +1,20 @@
-// A GP's log marginal likelihood and its analytic gradient, summed over blocks of rows that are
-// taken to be independent. With one block it is exact.
+// What the search maximises: the log marginal likelihood, summed over blocks of rows that are taken
+// to be independent. With one block it is exact.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "gp/likelihood.h"
 
 typedef struct {
-    Data data;
-    double *a; // a classifier's last mode, where the next search starts
-} Block;
-
-typedef struct {
-    Kernel kernel; // at unit length scale
+    const Likelihood *likelihood;
     Block *blocks;
-    size_t count;
-    double variance; // set by each evaluation
-} Evidence;
+    size_t count, rows;
+} Criterion;
 
-// θ is the logarithm of the amplitude, then of each feature's length scale. A classifier's
-// amplitude is its variance. For regression it is variance over noise, and the variance takes the
-// value that is best for that θ. Returns −∞ where the system is numerically singular.
-double evidence_at(Evidence *evidence, const double *theta, double *gradient);
+void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, size_t count);
+void criterion_clear(Criterion *criterion); // of its blocks
 
-void evidence_add(Evidence *evidence, const Data *data, const size_t *rows, size_t count);
-void evidence_clear(Evidence *evidence);
+// The kernel is the whole prior covariance, up to the scale. The gradient, if one is wanted, is by
+// the logarithms of its parameters. The value is −∞ where a system is numerically singular.
+Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *gradient);
+
+double criterion_baseline(const Criterion *criterion); // its value if the features said nothing

@@ -6,19 +6,17 @@
 // It climbs once more if the best point of one small neighbourhood turns out to be higher.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "gp/likelihood.h"
 
 typedef struct {
-    double variance, noise;
-    double *lengthscale; // one per feature; all equal unless `ard`
     double log_likelihood;
     size_t blocks; // more than one if the likelihood is the sum over neighbourhoods
     size_t evaluations;
-    bool converged;
+    bool is_peak;
     bool is_all_noise; // the likelihood is no better than without the features
-} Hyper;
+} SearchOutcome;
 
-// For regression the target should be standardised. The search also starts from the kernel's γ
-// and from `variance` and `noise`, where those are not NaN.
-Hyper hyper_learn(const Data *data, const Kernel *kernel, double variance, double noise, bool ard,
-                  size_t seed);
+// Replaces the prior's variance, noise and kernel parameters; its kernel is one leaf. They are one
+// of the starts, though its γ is only if `starts_from_gamma`. A regression target is standardised.
+Status search_prior(const Likelihood *likelihood, const Data *data, bool starts_from_gamma,
+                    size_t seed, Prior *prior, SearchOutcome *outcome);

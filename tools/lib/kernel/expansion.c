@@ -6,7 +6,7 @@
 
 Expansion expansion_new(const Kernel *kernel, const double *centers, size_t count, size_t dim,
                         size_t outputs) {
-    return (Expansion){.kernel = *kernel,
+    return (Expansion){.kernel = kernel_copy(kernel),
                        .count = count,
                        .dim = dim,
                        .outputs = outputs,
@@ -17,13 +17,13 @@ Expansion expansion_new(const Kernel *kernel, const double *centers, size_t coun
 
 double *expansion_predict(const Expansion *f, const double *x, size_t rows) {
     enum { BLOCK = 1 << 13 };
-    Points points = points_new(f->centers, f->count, f->dim);
+    Points points = points_new(&f->kernel, f->centers, f->count, f->dim);
     const Matrix out = matrix_new(f->outputs, rows);
     for (size_t i = 0; i < rows; i += BLOCK) {
         progress("predicting", (double)i / (double)rows);
         const size_t count = min_size(BLOCK, rows - i);
         double *moved = f->origin ? less_origin(x + i * f->dim, count, f->dim, f->origin) : NULL;
-        kernel_product(&f->kernel, &points, matrix_view(f->coefficients, f->count, f->outputs),
+        kernel_product(&points, matrix_view(f->coefficients, f->count, f->outputs),
                        moved ? moved : x + i * f->dim, submatrix(out, 0, i, f->outputs, count));
         free(moved);
     }
@@ -33,7 +33,23 @@ double *expansion_predict(const Expansion *f, const double *x, size_t rows) {
     return out.at;
 }
 
+void expansion_store(Archive *file, Expansion *f, size_t dim, size_t outputs) {
+    f->dim = dim;
+    f->outputs = outputs;
+    kernel_store(file, &f->kernel, dim);
+    bool has_origin = f->origin != NULL;
+    if (file->version >= 2)
+        store_flag(file, "has-origin", &has_origin);
+    if (has_origin)
+        store_numbers(file, "origin", &f->origin, 1, dim);
+    store_count(file, "centers", &f->count);
+    store_numbers(file, "center", &f->centers, f->count, dim);
+    store_numbers(file, "coefficients", &f->coefficients, outputs, f->count);
+    store_numbers(file, "bias", &f->bias, 1, outputs);
+}
+
 void expansion_free(Expansion *f) {
+    kernel_free(&f->kernel);
     free(f->centers);
     free(f->coefficients);
     free(f->origin);

@@ -1,7 +1,7 @@
 // f(x) = Σⱼ cⱼ k(zⱼ, x) + b: what every kernel method leaves behind.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "kernel/matrices.h"
 
 typedef struct {
     Kernel kernel;
@@ -16,4 +16,5 @@ typedef struct {
 Expansion expansion_new(const Kernel *kernel, const double *centers, size_t count, size_t dim,
                         size_t outputs);
 double *expansion_predict(const Expansion *f, const double *x, size_t rows); // rows of `outputs`
+void expansion_store(Archive *file, Expansion *f, size_t dim, size_t outputs);
 void expansion_free(Expansion *f);

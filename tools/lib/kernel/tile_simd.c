@@ -55,20 +55,20 @@ INLINE Lanes matern_factor(int kind, bool slope, Lanes t) {
     return slope ? (1 + t) * (5.0 / 3) : 1 + t * (1 + t * (1.0 / 3));
 }
 
-INLINE void finish_stationary(const Kernel *kernel, bool slope, Lanes *v) {
-    if (kernel->kind == KERNEL_RBF) {
+INLINE void finish_stationary(const Formula *formula, bool slope, Lanes *v) {
+    if (formula->kind == KERNEL_RBF) {
         EACH(k, CELLS) {
-            v[k] *= kernel->gamma;
+            v[k] *= formula->gamma;
         }
         exp_minus(v);
         return;
     }
-    const double scale = 2 * kernel->gamma * (2 * (kernel->kind - KERNEL_MATERN12) + 1);
+    const double scale = 2 * formula->gamma * formula->traits.matern_order;
     Lanes factor[CELLS];
     EACH(k, CELLS) {
         const Lanes t = lanes_sqrt(v[k] * scale), most = lanes_of(NEGLIGIBLE);
         v[k] = lanes_if_greater(most, t, t, most);
-        factor[k] = matern_factor(kernel->kind, slope, v[k]);
+        factor[k] = matern_factor(formula->kind, slope, v[k]);
     }
     exp_minus(v);
     EACH(k, CELLS) {
@@ -76,12 +76,12 @@ INLINE void finish_stationary(const Kernel *kernel, bool slope, Lanes *v) {
     }
 }
 
-INLINE Lanes finish_dot(const Kernel *kernel, bool slope, Lanes dot) {
-    if (kernel->kind == KERNEL_LINEAR)
+INLINE Lanes finish_dot(const Formula *formula, bool slope, Lanes dot) {
+    if (formula->kind == KERNEL_LINEAR)
         return slope ? lanes_of(0) : dot;
-    const Lanes u = kernel->gamma * dot, base = u + kernel->coef0;
-    Lanes value = slope ? -2 * (double)kernel->degree * u : base;
-    for (size_t power = 1; power < kernel->degree; power++)
+    const Lanes u = formula->gamma * dot, base = u + formula->coef0;
+    Lanes value = slope ? (double)formula->degree * u : base;
+    for (size_t power = 1; power < formula->degree; power++)
         value *= base;
     return value;
 }
@@ -92,21 +92,21 @@ INLINE size_t vector_offset(size_t w, size_t dim) {
 }
 
 // v[width·r + w] = k(row[r], vector w of the points from `first`), where width = CELLS/rows.
-INLINE void evaluate(const Kernel *kernel, bool slope, const Points *points, size_t first,
+INLINE void evaluate(const Formula *formula, bool slope, Panels points, size_t first,
                      const double *const *row, size_t rows, Lanes *v) {
-    const size_t dim = points->dim, width = CELLS / rows;
-    const double *panel = points->panels + first / PANEL * PANEL * dim + first % PANEL;
+    const size_t dim = points.dim, width = CELLS / rows;
+    const double *panel = points.at + first / PANEL * PANEL * dim + first % PANEL;
     EACH(k, CELLS) {
         v[k] = lanes_of(0);
     }
-    if (kernel_is_stationary(kernel)) {
+    if (formula->traits.is_stationary) {
         for (size_t d = 0; d < dim; d++, panel += PANEL)
             EACH(k, CELLS) {
                 const Lanes gap =
                     lanes_load(panel + vector_offset(k % width, dim)) - row[k / width][d];
                 v[k] += gap * gap;
             }
-        finish_stationary(kernel, slope, v);
+        finish_stationary(formula, slope, v);
         return;
     }
     for (size_t d = 0; d < dim; d++, panel += PANEL)
@@ -114,11 +114,11 @@ INLINE void evaluate(const Kernel *kernel, bool slope, const Points *points, siz
             v[k] += lanes_load(panel + vector_offset(k % width, dim)) * row[k / width][d];
         }
     EACH(k, CELLS) {
-        v[k] = finish_dot(kernel, slope, v[k]);
+        v[k] = finish_dot(formula, slope, v[k]);
     }
 }
 
-INLINE void tile_rows(Kernel kernel, bool slope, Points points, size_t from, const double *x,
+INLINE void tile_rows(Formula formula, bool slope, Panels points, size_t from, const double *x,
                       size_t rows, Matrix out) {
     const size_t width = CELLS / rows, step = width * LANES;
     const double *row[ROWS];
@@ -127,7 +127,7 @@ INLINE void tile_rows(Kernel kernel, bool slope, Points points, size_t from, con
     }
     for (size_t j = 0; j < out.rows; j += step) {
         Lanes v[CELLS];
-        evaluate(&kernel, slope, &points, from + j, row, rows, v);
+        evaluate(&formula, slope, points, from + j, row, rows, v);
         if (j + step <= out.rows) {
             EACH(k, CELLS) {
                 lanes_store(out.at + k / width * out.stride + j + k % width * LANES, v[k]);
@@ -143,30 +143,30 @@ INLINE void tile_rows(Kernel kernel, bool slope, Points points, size_t from, con
     }
 }
 
-void SIMD_NAME(kernel_tile)(const Kernel *kernel, bool slope, const Points *points, size_t from,
+void SIMD_NAME(kernel_tile)(const Formula *formula, bool slope, Panels points, size_t from,
                             const double *x, Matrix out) {
     size_t i = 0;
     for (; i + ROWS <= out.columns; i += ROWS)
-        tile_rows(*kernel, slope, *points, from, x + i * points->dim, ROWS,
+        tile_rows(*formula, slope, points, from, x + i * points.dim, ROWS,
                   submatrix(out, 0, i, out.rows, ROWS));
     for (; i < out.columns; i++)
-        tile_rows(*kernel, slope, *points, from, x + i * points->dim, 1,
+        tile_rows(*formula, slope, points, from, x + i * points.dim, 1,
                   submatrix(out, 0, i, out.rows, 1));
 }
 
-void SIMD_NAME(kernel_sum)(const Kernel *kernel, const Points *points, size_t from, size_t to,
+void SIMD_NAME(kernel_sum)(const Formula *formula, Panels points, size_t from, size_t to,
                            const double *v, const double *x, size_t rows, double *out) {
     for (size_t i = 0; i < rows; i += ROWS) {
         // A short last group repeats its last row, so that every row takes the same steps.
         const double *row[ROWS];
         Lanes total[ROWS];
         EACH(r, ROWS) {
-            row[r] = x + min_size(i + r, rows - 1) * points->dim;
+            row[r] = x + min_size(i + r, rows - 1) * points.dim;
             total[r] = lanes_of(0);
         }
         for (size_t j = from; j < to; j += STEP) {
             Lanes value[CELLS];
-            evaluate(kernel, false, points, j, row, ROWS, value);
+            evaluate(formula, false, points, j, row, ROWS, value);
             EACH(k, CELLS) {
                 total[k / WIDTH] += value[k] * lanes_load(v + j + k % WIDTH * LANES);
             }

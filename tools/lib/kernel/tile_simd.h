@@ -1,16 +1,16 @@
-// The two loops behind kernel.c. Both run on one thread, and `from` is a multiple of PANEL.
+// The two loops behind leaf.c. Both run on one thread, and `from` is a multiple of PANEL.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "kernel/leaf.h"
 #include "numeric/simd.h"
 
 // out(j, i) = k(point from + j, row i). With `slope`, it is instead −(dk/dr)/r for a stationary
-// kernel, and ∂k/∂ln ℓ for the others.
-typedef void KernelTile(const Kernel *kernel, bool slope, const Points *points, size_t from,
+// kernel, and ∂k/∂ln γ for the others.
+typedef void KernelTile(const Formula *formula, bool slope, Panels points, size_t from,
                         const double *x, Matrix out);
 
 // out[i] += Σ k(point j, row i) v[j] over from ≤ j < to. v is padded with zeros.
-typedef void KernelSum(const Kernel *kernel, const Points *points, size_t from, size_t to,
+typedef void KernelSum(const Formula *formula, Panels points, size_t from, size_t to,
                        const double *v, const double *x, size_t rows, double *out);
 
 SIMD_DECLARE(KernelTile, kernel_tile);

@@ -1,150 +1,21 @@
+// Puts a GP's four parts together: a kernel, a likelihood, the criterion that is searched, and the
+// posterior that predicts.
 #include "model/gp.h"
 
 #include "base/memory.h"
-#include "base/message.h"
-#include "gp/laplace.h"
 #include "gp/search.h"
-#include "numeric/bulk.h"
 #include "numeric/copies.h"
 #include "solve/basis.h"
 
-enum {
-    BLOCK = 1536,            // rows whose variances are found together
-    LARGEST_INVERTED = 4000, // up to here dtrmm is enough faster than dtrsm to repay an inverse
-};
-
 typedef struct {
-    Ridge mean;                   // a classifier uses only its expansion and its factor
-    double *center, *lengthscale; // with ARD, the kernel sees (x − center)/lengthscale
-    double variance, noise;
-    double target_sd;
+    const Likelihood *likelihood;
+    Prior prior;
+    Posterior posterior;
     bool mean_only, latent;
-    double *root;         // a classifier's S (laplace.h)
-    bool factor_inverted; // mean.factor holds L⁻¹, not L
-
-    double log_likelihood;
-    size_t blocks; // that the likelihood is summed over: 1 if exact, 0 if there is none
-    size_t search_blocks, evaluations; // as in hyper.h
+    // Of the fit, and not saved.
+    SearchOutcome search; // zeroed if there was none
+    double evidence;      // on all rows, or NaN
 } Gp;
-
-static void require_factor(size_t n, bool classify) {
-    memory_require(bytes_for(n, classify ? 2 * n : n + BLOCK),
-                   classify ? "GP classification" : "the predictive sd",
-                   classify ? GIVE_UP_LAPLACE : GIVE_UP_THE_SD);
-}
-
-static double *kernel_inputs(const Gp *gp, const double *x, size_t rows, size_t p) {
-    double *z = COPY(double, x, rows *p);
-    for (size_t i = 0; gp->lengthscale && i < rows * p; i++)
-        z[i] = (z[i] - gp->center[i % p]) / gp->lengthscale[i % p];
-    return z;
-}
-
-// The rows as the search takes them: about `center`, with a standardised target, and without
-// copies, which would pass for measurements that have no noise.
-static Data search_data(const Gp *gp, const Data *data, const double *center, bool classify) {
-    size_t count = 0, *rows = originals_of(data);
-    for (size_t i = 0; i < data->n; i++)
-        if (rows[i] == i)
-            rows[count++] = i;
-    if (count < data->n)
-        note("some train rows are copies of others; the search counts each once");
-    Data standard = data_subset(data, rows, count);
-    standard.classes = classify ? 2 : 0;
-    for (size_t i = 0; i < count * data->p; i++)
-        standard.x[i] -= center[i % data->p];
-    const double mean = moments(data->y, data->n, 1).mean;
-    if (!classify)
-        for (size_t i = 0; i < count; i++)
-            standard.y[i] = (standard.y[i] - mean) / gp->target_sd;
-    free(rows);
-    return standard;
-}
-
-static void learn_hyper(Gp *gp, const Data *data, Kernel *kernel, const GpSettings *settings) {
-    double *center = kernel_is_stationary(kernel) ? basis_center(data) : NEW(double, data->p);
-    Data standard = search_data(gp, data, center, settings->classify);
-    const Hyper found = hyper_learn(&standard, kernel, settings->variance, settings->noise,
-                                    settings->ard, settings->seed);
-    if (found.is_all_noise)
-        warn_with(
-            LOOK_HARDER,
-            "the search found nothing but noise, so the features hardly affect the predictions");
-    else if (!found.converged)
-        warn_with(TRY_ANOTHER_KERNEL,
-                  "the search stopped before the marginal likelihood had reached a peak");
-    data_free(&standard);
-    gp->variance = found.variance;
-    gp->noise = found.noise;
-    gp->log_likelihood = found.log_likelihood;
-    gp->blocks = gp->search_blocks = found.blocks;
-    gp->evaluations = found.evaluations;
-    kernel->gamma = settings->ard ? 0.5 : 0.5 / square(*found.lengthscale);
-    if (settings->ard) {
-        gp->center = center;
-        gp->lengthscale = found.lengthscale;
-    } else {
-        free(center);
-        free(found.lengthscale);
-    }
-}
-
-// The posterior mean is kernel ridge with λ = noise/variance, in whatever units the target has.
-static Status fit_regression(Gp *gp, const Data *data, const Kernel *kernel,
-                             const GpSettings *settings) {
-    RidgeSettings ridge = settings->ridge;
-    ridge.lambda = gp->noise / gp->variance;
-    if (ridge.solver == SOLVER_AUTO && !settings->mean_only)
-        ridge.solver = SOLVER_DIRECT;
-    const Status status = ridge_fit(&ridge, kernel, data, &gp->mean);
-    if (status.failed || !gp->mean.factor.at)
-        return status;
-    const double n = (double)data->n;
-    double quadratic = 0;
-    for (size_t i = 0; i < data->n; i++)
-        quadratic += (data->y[i] - *gp->mean.f.bias) / gp->target_sd *
-                     (gp->mean.f.coefficients[i] / gp->target_sd);
-    gp->log_likelihood = -(quadratic / gp->variance + cholesky_log_determinant(gp->mean.factor) +
-                           n * log(2 * M_PI * gp->variance)) /
-                         2;
-    gp->blocks = 1;
-    return SUCCESS;
-}
-
-static void fit_classifier(Gp *gp, const Data *data, const Kernel *kernel) {
-    const size_t n = data->n;
-    gp->mean.f = expansion_new(kernel, data->x, n, data->p, 1);
-    Points points = points_new(data->x, n, data->p);
-    const Laplace fit =
-        laplace_fit(kernel, gp->variance, &points, data->y, gp->mean.f.coefficients, NULL);
-    points_free(&points);
-    for (size_t i = 0; i < n; i++)
-        gp->mean.f.coefficients[i] *= gp->variance;
-    gp->mean.factor = fit.factor;
-    gp->root = fit.root;
-    gp->log_likelihood = fit.log_likelihood;
-    gp->blocks = 1;
-}
-
-static Status prepare_factor(Gp *gp) {
-    Ridge *mean = &gp->mean;
-    if (gp->mean_only)
-        return SUCCESS;
-    if (!mean->factor.at) {
-        require_factor(mean->f.count, false);
-        Points points = points_new(mean->f.centers, mean->f.count, mean->f.dim);
-        mean->factor = gp->root ? laplace_factor(&mean->f.kernel, &points, gp->root)
-                                : ridge_factor(&mean->f.kernel, &points,
-                                               gp->noise / gp->variance + mean->jitter, NULL);
-        points_free(&points);
-    }
-    if (!mean->factor.at)
-        return failure(RAISE_THE_NOISE, "the kernel matrix is singular, so there is no sd");
-    gp->factor_inverted = mean->f.count <= LARGEST_INVERTED;
-    if (gp->factor_inverted)
-        triangular_invert(mean->factor);
-    return SUCCESS;
-}
 
 static Task task(const void *settings) {
     return (Task){.aim = ((const GpSettings *)settings)->classify ? AIM_CLASSES : AIM_VALUES};
@@ -156,108 +27,146 @@ static Status resolve(void *state, const Data *train, size_t seed) {
     return resolve_kernel(&settings->kernel, train);
 }
 
-static Status fit(const void *given, const Data *data, void *state) {
-    const GpSettings *settings = given;
-    Gp *gp = state;
-    if (settings->classify || !settings->mean_only)
-        require_factor(data->n, settings->classify);
-    const double sd = moments(data->y, data->n, 1).sd;
-    *gp = (Gp){.variance = settings->variance,
-               .noise = settings->noise,
-               .target_sd = sd > 0 && !settings->classify ? sd : 1,
-               .mean_only = settings->mean_only,
-               .latent = settings->latent};
-    Kernel chosen = chosen_kernel(&settings->kernel);
-    if (!settings->fixed && sd > 0) {
-        chosen.gamma = sets_kernel_scale(&settings->kernel) ? chosen.gamma : NAN;
-        learn_hyper(gp, data, &chosen, settings);
-    } else if (!settings->fixed) {
-        warn("the target is constant, so no hyper-parameter was learned");
+// The rows as the search takes them: about `origin`, with a standardised target, and without
+// copies, which would pass for measurements that have no noise.
+static Data search_data(const Gp *gp, const Data *data, const double *origin) {
+    size_t count = 0, *rows = originals_of(data);
+    for (size_t i = 0; i < data->n; i++)
+        if (rows[i] == i)
+            rows[count++] = i;
+    if (count < data->n)
+        note("some train rows are copies of others; the search counts each once");
+    const Data standard = data_subset(data, rows, count);
+    const double mean = data->classes ? 0 : moments(data->y, data->n, 1).mean;
+    for (size_t i = 0; i < count; i++) {
+        add_multiple(standard.x + i * data->p, -1, origin, data->p);
+        standard.y[i] = (standard.y[i] - mean) / gp->prior.unit;
     }
-    Data seen = *data;
-    seen.x = kernel_inputs(gp, data->x, data->n, data->p);
-    Status status = SUCCESS;
-    if (settings->classify)
-        fit_classifier(gp, &seen, &chosen);
-    else
-        status = fit_regression(gp, &seen, &chosen, settings);
-    free(seen.x);
-    return status.failed ? status : prepare_factor(gp);
+    free(rows);
+    return standard;
 }
 
-// variance · (k(z, z) − ‖L⁻¹Sk‖²), where S is the identity for regression.
-static double *latent_variances(const Gp *gp, const double *z, size_t rows) {
-    const Expansion *f = &gp->mean.f;
-    const size_t n = f->count;
-    Points points = points_new(f->centers, n, f->dim);
-    double *variance = kernel_diagonal(&f->kernel, z, rows, f->dim);
-    const Matrix buffer = matrix_new(n, min_size(BLOCK, rows));
-    for (size_t first = 0; first < rows; first += BLOCK) {
-        progress("predictive variances", (double)first / (double)rows);
-        const Matrix k = submatrix(buffer, 0, 0, n, min_size(BLOCK, rows - first));
-        kernel_matrix(&f->kernel, &points, z + first * f->dim, k);
-        if (gp->root)
-#pragma omp parallel for
-            for (size_t c = 0; c < k.columns; c++)
-                for (size_t i = 0; i < n; i++)
-                    k.at[c * n + i] *= gp->root[i];
-        (gp->factor_inverted ? multiply_triangular : solve_left)(gp->mean.factor, k);
-#pragma omp parallel for
-        for (size_t c = 0; c < k.columns; c++)
-            variance[first + c] =
-                gp->variance * fmax(0, variance[first + c] - dot(k.at + c * n, k.at + c * n, n));
-    }
-    free(buffer.at);
-    points_free(&points);
-    return variance;
+static Status learn_prior(Gp *gp, const GpSettings *settings, const Data *data,
+                          const double *origin) {
+    Data standard = search_data(gp, data, origin);
+    const Status status =
+        search_prior(gp->likelihood, &standard, sets_kernel_scale(&settings->kernel),
+                     settings->seed, &gp->prior, &gp->search);
+    data_free(&standard);
+    if (status.failed)
+        return status;
+    if (gp->search.is_all_noise)
+        warn_with(
+            LOOK_HARDER,
+            "the search found nothing but noise, so the features hardly affect the predictions");
+    else if (!gp->search.is_peak)
+        warn_with(TRY_ANOTHER_KERNEL,
+                  "the search stopped before the marginal likelihood had reached a peak");
+    return SUCCESS;
+}
+
+// Scaling each feature on its own would round away the digits of one that lies far from 0. So
+// with a γ for each, the posterior works about `origin`.
+static Status condition(Gp *gp, const GpSettings *settings, const Data *data,
+                        const double *origin) {
+    RidgeSettings solver = settings->ridge;
+    if (solver.solver == SOLVER_AUTO && !settings->mean_only)
+        solver.solver = SOLVER_DIRECT;
+    double *moved = origin ? less_origin(data->x, data->n, data->p, origin) : NULL;
+    Data seen = *data;
+    seen.x = moved ? moved : data->x;
+    const Status status =
+        gp->likelihood->condition(&gp->prior, &seen, &solver, &gp->posterior, &gp->evidence);
+    gp->posterior.mean.origin = origin ? COPY(double, origin, data->p) : NULL;
+    free(moved);
+    return status.failed || gp->mean_only ? status : posterior_prepare(&gp->posterior);
+}
+
+static Status fit(const void *given, const Data *data, void *state) {
+    const GpSettings *settings = given;
+    if (settings->classify)
+        memory_require(bytes_for(data->n, 2 * data->n), "GP classification", GIVE_UP_LAPLACE);
+    else if (!settings->mean_only)
+        memory_require(posterior_bytes(data->n), "the predictive sd", GIVE_UP_THE_SD);
+    const double sd = moments(data->y, data->n, 1).sd;
+    const bool searches = !settings->fixed && sd > 0, has_ard = searches && settings->ard;
+    if (!settings->fixed && !searches)
+        warn("the target is constant, so no hyper-parameter was learned");
+    Gp *gp = state;
+    *gp = (Gp){.likelihood = settings->classify ? &LOGISTIC : &GAUSSIAN,
+               .prior = {.kernel = chosen_kernel(&settings->kernel, has_ard ? data->p : 1),
+                         .variance = settings->variance,
+                         .noise = settings->classify ? 0 : settings->noise,
+                         .unit = sd > 0 && !settings->classify ? sd : 1},
+               .mean_only = settings->mean_only,
+               .latent = settings->latent,
+               .evidence = NAN};
+    double *origin = leaf_traits(settings->kernel.kind)->is_stationary ? basis_center(data)
+                                                                       : NEW(double, data->p);
+    Status status = searches ? learn_prior(gp, settings, data, origin) : SUCCESS;
+    if (!status.failed)
+        status = condition(gp, settings, data, has_ard ? origin : NULL);
+    free(origin);
+    return status;
 }
 
 static Prediction predict(const void *state, const double *x, size_t rows) {
     const Gp *gp = state;
-    double *z = kernel_inputs(gp, x, rows, gp->mean.f.dim);
-    double *mean = expansion_predict(&gp->mean.f, z, rows);
-    double *spread = gp->mean_only ? NULL : latent_variances(gp, z, rows);
-    free(z);
-    const double noise = gp->latent ? 0 : gp->noise;
+    double *mean = expansion_predict(&gp->posterior.mean, x, rows);
+    if (gp->mean_only)
+        return (Prediction){.pred = mean};
+    Prior prior = gp->prior;
+    prior.noise = gp->latent ? 0 : prior.noise;
+    double *spread = posterior_variances(&gp->posterior, x, rows);
 #pragma omp parallel for
-    for (size_t i = 0; i < (spread ? rows : 0); i++)
-        spread[i] = gp->root ? expected_sigmoid(mean[i], sqrt(spread[i]))
-                             : gp->target_sd * sqrt(spread[i] + noise);
-    return (Prediction){
-        .pred = mean, .prob = gp->root ? spread : NULL, .sd = gp->root ? NULL : spread};
+    for (size_t i = 0; i < rows; i++)
+        spread[i] = gp->likelihood->observe(&prior, mean[i], prior.variance * spread[i]);
+    return gp->likelihood->has_noise ? (Prediction){.pred = mean, .sd = spread}
+                                     : (Prediction){.pred = mean, .prob = spread};
 }
 
 static void release(void *state) {
     Gp *gp = state;
-    ridge_free(&gp->mean);
-    free(gp->center);
-    free(gp->lengthscale);
-    free(gp->root);
+    kernel_free(&gp->prior.kernel);
+    posterior_free(&gp->posterior);
+}
+
+static void report_lengthscales(Report *report, const Kernel *kernel, const Names *names) {
+    double *lengthscale = NEW(double, names->p);
+    for (size_t d = 0; d < names->p; d++)
+        lengthscale[d] = sqrt(0.5 / kernel->parameters[d]);
+    report_each(report, "lengthscale", names->features, lengthscale, names->p);
+    free(lengthscale);
+}
+
+// The posterior's, if its solver gave one, and else the search's.
+static void report_evidence(Report *report, const Gp *gp) {
+    const bool is_own = !isnan(gp->evidence);
+    if (!is_own && gp->search.blocks == 0)
+        return;
+    report_number(report, "log_likelihood", is_own ? gp->evidence : gp->search.log_likelihood);
+    report_text(report, "log_likelihood_kind",
+                is_own || gp->search.blocks == 1 ? gp->likelihood->evidence_name
+                                                 : "block-approximation");
 }
 
 static void report(const void *given, const void *state, const Names *names, Report *report) {
     const GpSettings *settings = given;
     const Gp *gp = state;
-    if (gp->lengthscale)
-        report_each(report, "lengthscale", names->features, gp->lengthscale, names->p);
+    if (settings->ard && gp->search.blocks > 0)
+        report_lengthscales(report, &gp->prior.kernel, names);
     else
-        report_kernel(report, &gp->mean.f.kernel);
-    report_number(report, "variance", gp->variance);
-    if (!settings->classify) {
-        report_number(report, "noise", gp->noise);
-        report_number(report, "lambda", gp->noise / gp->variance);
-        report_solver(report, &gp->mean);
+        report_kernel(report, &gp->prior.kernel);
+    report_number(report, "variance", gp->prior.variance);
+    if (gp->likelihood->has_noise) {
+        report_number(report, "noise", gp->prior.noise);
+        report_number(report, "lambda", gp->prior.noise / gp->prior.variance);
+        report_solver(report, &gp->posterior.solve);
     }
-    if (gp->blocks > 0) {
-        report_number(report, "log_likelihood", gp->log_likelihood);
-        report_text(report, "log_likelihood_kind",
-                    gp->blocks > 1       ? "block-approximation"
-                    : settings->classify ? "laplace"
-                                         : "exact");
-    }
+    report_evidence(report, gp);
     if (!settings->fixed) {
-        report_count(report, "search_blocks", gp->search_blocks);
-        report_count(report, "evaluations", gp->evaluations);
+        report_count(report, "search_blocks", gp->search.blocks);
+        report_count(report, "evaluations", gp->search.evaluations);
     }
 }
 
@@ -270,26 +179,59 @@ static void review(const void *given, const void *model, const Survey *survey) {
         review_kernel(&settings->kernel, survey, !settings->fixed, false);
 }
 
+// Format 1 kept the length scales apart from the kernel, and its centres divided by them.
+static void load_mean_of_format_1(Archive *file, Gp *gp, size_t p) {
+    Expansion *f = &gp->posterior.mean;
+    bool has_ard = false;
+    double *lengthscale = NULL, *origin = NULL;
+    store_flag(file, "ard", &has_ard);
+    if (has_ard) {
+        store_numbers(file, "origin", &origin, 1, p);
+        store_numbers(file, "lengthscale", &lengthscale, 1, p);
+    }
+    store_number(file, "variance", &gp->prior.variance);
+    expansion_store(file, f, p, 1);
+    if (!has_ard)
+        return;
+    const Leaf leaf = *kernel_sole_leaf(&f->kernel);
+    archive_check(file, leaf_traits(leaf.kind)->is_stationary, "kernel");
+    for (size_t i = 0; i < f->count; i++)
+        multiply_each(f->centers + i * p, lengthscale, p);
+    double *gamma = NEW(double, p);
+    for (size_t d = 0; d < p; d++)
+        gamma[d] = *f->kernel.parameters / square(lengthscale[d]);
+    Kernel old = f->kernel;
+    f->kernel = kernel_of_leaf(leaf, gamma, p);
+    f->origin = origin;
+    kernel_free(&old);
+    free(gamma);
+    free(lengthscale);
+}
+
 static void store(Archive *file, void *state, const Names *names) {
     Gp *gp = state;
-    bool ard = gp->lengthscale != NULL;
+    Posterior *posterior = &gp->posterior;
     store_flag(file, "mean-only", &gp->mean_only);
     store_flag(file, "latent", &gp->latent);
-    store_flag(file, "ard", &ard);
-    if (ard) {
-        store_numbers(file, "origin", &gp->center, 1, names->p);
-        store_numbers(file, "lengthscale", &gp->lengthscale, 1, names->p);
+    if (file->version == 1) {
+        load_mean_of_format_1(file, gp, names->p);
+    } else {
+        store_number(file, "variance", &gp->prior.variance);
+        expansion_store(file, &posterior->mean, names->p, 1);
     }
-    store_number(file, "variance", &gp->variance);
-    store_expansion(file, &gp->mean.f, names->p, 1);
-    archive_check(file, gp->variance > 0 && gp->mean.f.count > 0, "variance");
+    archive_check(file, gp->prior.variance > 0 && posterior->mean.count > 0, "variance");
     if (names->classes) {
-        store_numbers(file, "curvature", &gp->root, 1, gp->mean.f.count);
-        return;
+        store_numbers(file, "curvature", &posterior->root, 1, posterior->mean.count);
+    } else {
+        store_number(file, "noise", &gp->prior.noise);
+        store_number(file, "jitter", &posterior->solve.jitter);
+        store_number(file, "target-sd", &gp->prior.unit);
     }
-    store_number(file, "noise", &gp->noise);
-    store_number(file, "jitter", &gp->mean.jitter);
-    store_number(file, "target-sd", &gp->target_sd);
+    if (file->is_loading) {
+        gp->likelihood = names->classes ? &LOGISTIC : &GAUSSIAN;
+        posterior->diagonal =
+            names->classes ? 1 : gp->prior.noise / gp->prior.variance + posterior->solve.jitter;
+    }
 }
 
 // A choice of output that was saved holds when loading, and can also be made then.
@@ -298,7 +240,7 @@ static Status restore(const void *given, void *state) {
     Gp *gp = state;
     gp->mean_only |= settings->mean_only;
     gp->latent |= settings->latent;
-    return prepare_factor(gp);
+    return gp->mean_only ? SUCCESS : posterior_prepare(&gp->posterior);
 }
 
 const ModelType GP = {.name = "gp",

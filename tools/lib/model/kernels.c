@@ -1,7 +1,7 @@
 #include "model/kernels.h"
 
-const char *const KERNEL_NAMES[] = {"rbf",      "linear",   "poly", "matern12",
-                                    "matern32", "matern52", NULL};
+#include "base/memory.h"
+
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
 
 static double variance_of_all_values(const Data *data) {
@@ -15,7 +15,8 @@ static double variance_of_all_values(const Data *data) {
 Status resolve_kernel(KernelSettings *settings, const Data *train) {
     if (!isnan(settings->gamma) || !isnan(settings->lengthscale))
         return SUCCESS;
-    const double variance = settings->kind == KERNEL_LINEAR ? 0 : variance_of_all_values(train);
+    const double variance =
+        leaf_traits(settings->kind)->has_gamma ? variance_of_all_values(train) : 0;
     settings->default_gamma = variance > 0 ? 1 / ((double)train->p * variance) : 1;
     if (!isnormal(settings->default_gamma))
         return failure(STANDARDIZE_FIRST, "the features' scale leaves no usable default gamma");
@@ -35,8 +36,17 @@ double chosen_gamma(const KernelSettings *settings) {
     return settings->default_gamma * (isnan(settings->gamma_scale) ? 1 : settings->gamma_scale);
 }
 
-Kernel chosen_kernel(const KernelSettings *settings) {
-    return (Kernel){settings->kind, chosen_gamma(settings), settings->degree, settings->coef0};
+Kernel chosen_kernel(const KernelSettings *settings, size_t gammas) {
+    double *gamma = filled(gammas, chosen_gamma(settings));
+    const Kernel kernel = kernel_of_leaf(
+        (Leaf){.kind = settings->kind, .degree = settings->degree, .coef0 = settings->coef0}, gamma,
+        gammas);
+    free(gamma);
+    return kernel;
+}
+
+bool is_affine(const KernelSettings *settings) {
+    return !leaf_traits(settings->kind)->has_gamma;
 }
 
 // γ times the features' variance is about 1 where the kernel tells near rows from far ones.
@@ -57,45 +67,26 @@ void review_kernel(const KernelSettings *settings, const Survey *survey, bool le
                    bool has_free_bias) {
     if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
         return;
-    if (kernel_is_stationary(&(Kernel){.kind = settings->kind})) {
+    if (leaf_traits(settings->kind)->is_stationary) {
         if (!learns_scale)
             warn_of_gamma(settings, survey);
-    } else if (settings->kind != KERNEL_LINEAR || !has_free_bias) {
+    } else if (!(has_free_bias && is_affine(settings))) {
         warn_of_offsets(survey);
     }
 }
 
 void report_kernel(Report *report, const Kernel *kernel) {
-    report_text(report, "kernel", KERNEL_NAMES[kernel->kind]);
-    if (kernel->kind != KERNEL_LINEAR)
-        report_number(report, "gamma", kernel->gamma);
-    if (kernel_is_stationary(kernel))
-        report_number(report, "lengthscale", sqrt(0.5 / kernel->gamma));
+    const int kind = kernel_sole_leaf(kernel)->kind;
+    report_text(report, "kernel", KERNEL_NAMES[kind]);
+    if (leaf_traits(kind)->has_gamma)
+        report_number(report, "gamma", *kernel->parameters);
+    if (leaf_traits(kind)->is_stationary)
+        report_number(report, "lengthscale", sqrt(0.5 / *kernel->parameters));
 }
 
-void report_solver(Report *report, const Ridge *ridge) {
-    report_text(report, "solver", SOLVER_NAMES[ridge->solver]);
-    report_count(report, "iterations", ridge->iterations);
-    report_number(report, "residual", ridge->residual);
-    report_number(report, "jitter", ridge->jitter);
-}
-
-void store_expansion(Archive *file, Expansion *f, size_t dim, size_t outputs) {
-    f->dim = dim;
-    f->outputs = outputs;
-    store_choice(file, "kernel", &f->kernel.kind, KERNEL_NAMES);
-    store_number(file, "gamma", &f->kernel.gamma);
-    archive_check(file, f->kernel.gamma > 0, "gamma");
-    store_count(file, "degree", &f->kernel.degree);
-    archive_check(file, f->kernel.degree >= 1 && f->kernel.degree <= HIGHEST_DEGREE, "degree");
-    store_number(file, "coef0", &f->kernel.coef0);
-    bool has_origin = f->origin != NULL;
-    if (file->version >= 2)
-        store_flag(file, "has-origin", &has_origin);
-    if (has_origin)
-        store_numbers(file, "origin", &f->origin, 1, dim);
-    store_count(file, "centers", &f->count);
-    store_numbers(file, "center", &f->centers, f->count, dim);
-    store_numbers(file, "coefficients", &f->coefficients, outputs, f->count);
-    store_numbers(file, "bias", &f->bias, 1, outputs);
+void report_solver(Report *report, const RidgeSolve *solve) {
+    report_text(report, "solver", SOLVER_NAMES[solve->solver]);
+    report_count(report, "iterations", solve->iterations);
+    report_number(report, "residual", solve->residual);
+    report_number(report, "jitter", solve->jitter);
 }

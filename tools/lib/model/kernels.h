@@ -1,12 +1,10 @@
-// What the kernel learners share: how a kernel is chosen, reported, reviewed and stored.
+// What the kernel learners share: how a kernel is chosen, reviewed and reported.
 #pragma once
 
 #include "model/model.h"
 #include "solve/ridge.h"
 
-enum { HIGHEST_DEGREE = 50 };
-
-extern const char *const KERNEL_NAMES[], *const SOLVER_NAMES[];
+extern const char *const SOLVER_NAMES[];
 
 typedef struct {
     int kind;
@@ -23,12 +21,16 @@ typedef struct {
 Status resolve_kernel(KernelSettings *settings, const Data *train);
 bool sets_kernel_scale(const KernelSettings *settings);
 double chosen_gamma(const KernelSettings *settings);
-Kernel chosen_kernel(const KernelSettings *settings);
+Kernel chosen_kernel(const KernelSettings *settings,
+                     size_t gammas); // all alike; 1, or one for each feature
+
+// Whether a model with a free bias fits alike about any origin, though the kernel is not
+// stationary.
+bool is_affine(const KernelSettings *settings);
 
 // Warns of features that do not suit the kernel.
 void review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
                    bool has_free_bias);
 
 void report_kernel(Report *report, const Kernel *kernel);
-void report_solver(Report *report, const Ridge *ridge);
-void store_expansion(Archive *file, Expansion *f, size_t dim, size_t outputs);
+void report_solver(Report *report, const RidgeSolve *solve);

@@ -37,7 +37,7 @@ static Status fit_on_centers(const KrrSettings *settings, const Kernel *kernel, 
 
 static Status fit(const void *state, const Data *data, void *model) {
     const KrrSettings *settings = state;
-    Kernel kernel = chosen_kernel(&settings->kernel);
+    Kernel kernel = chosen_kernel(&settings->kernel, 1);
     const Status status = is_exact(settings) ? ridge_fit(&settings->ridge, &kernel, data, model)
                                              : fit_on_centers(settings, &kernel, data, model);
     kernel_free(&kernel);
@@ -49,7 +49,7 @@ static bool sweep(const void *state, const Data *data, const Folds *folds, const
                   size_t count, double *out, void *cache) {
     const KrrSettings *settings = state;
     const double *lambda = values ? values : &settings->ridge.lambda;
-    Kernel kernel = chosen_kernel(&settings->kernel);
+    Kernel kernel = chosen_kernel(&settings->kernel, 1);
     const bool is_swept =
         is_exact(settings)
             ? ridge_sweep(data, folds, &kernel, &settings->ridge, lambda, count, out)
@@ -87,7 +87,7 @@ static void report(const void *given, const void *state, const Names *names, Rep
     report_kernel(report, &model->f.kernel);
     report_number(report, "lambda", settings->ridge.lambda);
     if (is_exact(settings))
-        report_solver(report, model);
+        report_solver(report, &model->solve);
     else
         report_count(report, "centers_kept", model->f.count);
 }
@@ -101,7 +101,7 @@ static void review(const void *given, const void *model, const Survey *survey) {
 
 static void store(Archive *file, void *state, const Names *names) {
     Ridge *model = state;
-    store_expansion(file, &model->f, names->p, 1);
+    expansion_store(file, &model->f, names->p, 1);
 }
 
 static const Sweeper ALONG_LAMBDA = {.offset = offsetof(KrrSettings, ridge.lambda),

@@ -135,13 +135,13 @@ static Status fit(const void *given, const Data *data, void *state) {
     svm->part_count = parts_for(data->classes);
     svm->parts = NEW(Expansion, svm->part_count);
     Fit fit = {.settings = &settings->machine,
-               .kernel = chosen_kernel(&settings->kernel),
+               .kernel = chosen_kernel(&settings->kernel, 1),
                .data = *data,
                .beta = matrix_new(data->n, outputs_for(data->classes)),
                .bias = matrix_new(outputs_for(data->classes), svm->part_count),
                .svm = svm};
     double *moved = NULL;
-    if (settings->kernel.kind == KERNEL_LINEAR) {
+    if (is_affine(&settings->kernel)) {
         fit.origin = basis_center(data);
         fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);
     }
@@ -257,7 +257,7 @@ static void store(Archive *file, void *state, const Names *names) {
         svm->parts = NEW(Expansion, svm->part_count);
     }
     for (size_t c = 0; c < svm->part_count; c++)
-        store_expansion(file, &svm->parts[c], names->p, outputs_for(names->classes));
+        expansion_store(file, &svm->parts[c], names->p, outputs_for(names->classes));
 }
 
 const ModelType SVM = {.name = "svm",

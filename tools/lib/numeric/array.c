@@ -20,11 +20,19 @@ double dot(const double *a, const double *b, size_t count) {
 }
 
 void scale_by(double *values, double factor, size_t count) {
+#pragma omp simd
     for (size_t i = 0; i < count; i++)
         values[i] *= factor;
 }
 
+void multiply_each(double *values, const double *factors, size_t count) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        values[i] *= factors[i];
+}
+
 void add_multiple(double *values, double factor, const double *other, size_t count) {
+#pragma omp simd
     for (size_t i = 0; i < count; i++)
         values[i] += factor * other[i];
 }

@@ -7,6 +7,7 @@
 double sum(const double *values, size_t count);
 double dot(const double *a, const double *b, size_t count);
 void scale_by(double *values, double factor, size_t count);
+void multiply_each(double *values, const double *factors, size_t count);
 void add_multiple(double *values, double factor, const double *other, size_t count);
 double weighted_mean(const double *values, const double *weight, size_t count);
 double smallest(const double *values, size_t count);

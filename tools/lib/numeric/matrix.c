@@ -23,6 +23,20 @@ void matrix_clear(Matrix a) {
         memset(entry(a, 0, j), 0, a.rows * sizeof(double));
 }
 
+void matrix_fill(Matrix a, double value) {
+    for (size_t j = 0; j < a.columns; j++)
+        for (size_t i = 0; i < a.rows; i++)
+            *entry(a, i, j) = value;
+}
+
+double blas_dot(const double *a, const double *b, size_t count) {
+    return cblas_ddot((int)count, a, 1, b, 1);
+}
+
+void add_outer_product(double alpha, const double *v, Matrix c) {
+    cblas_dsyr(CblasColMajor, CblasLower, (int)c.rows, alpha, v, 1, c.at, (int)c.stride);
+}
+
 void matrix_copy(Matrix from, Matrix to) {
     for (size_t j = 0; j < from.columns; j++)
         for (size_t i = 0; i < from.rows; i++)

@@ -38,12 +38,16 @@ static inline Matrix submatrix(Matrix a, size_t row, size_t column, size_t rows,
 
 Matrix matrix_new(size_t rows, size_t columns); // zeroed; free its `at`
 void matrix_clear(Matrix a);
+void matrix_fill(Matrix a, double value);
 void matrix_copy(Matrix from, Matrix to);
 
+double blas_dot(const double *a, const double *b,
+                size_t count); // faster than dot, but rounds by the CPU
 void multiply(double alpha, Matrix a, Matrix b, double beta, Matrix c); // C = αAB + βC
 void multiply_symmetric(Matrix a, Matrix b, Matrix c);                  // C = AB
 void multiply_triangular(Matrix l, Matrix b);                           // B = LB
 void add_gram(double alpha, Matrix a, Matrix c);                        // C += αAAᵀ
+void add_outer_product(double alpha, const double *v, Matrix c);        // C += αvvᵀ
 void add_weighted_gram(Matrix a, const double *w, Matrix c); // C += A diag(w) Aᵀ, w ≥ 0
 void solve_left(Matrix l, Matrix b);                         // B = L⁻¹B
 void solve_right(Matrix b, Matrix l);                        // B = BL⁻¹

@@ -73,10 +73,9 @@ static void adopt(Dual *dual, const Dual *part, const size_t *rows, const Kernel
             step[count++] = part->beta[k] - dual->beta[rows[k]];
         }
     double *x = gather(part->x, part->p, moved, count);
-    Points points = points_new(x, count, part->p);
+    Points points = points_new(kernel, x, count, part->p);
     if (part->n < dual->n)
-        kernel_product(kernel, &points, vector_view(step, count), dual->x,
-                       matrix_view(change, 1, dual->n));
+        kernel_product(&points, vector_view(step, count), dual->x, matrix_view(change, 1, dual->n));
     for (size_t i = 0; i < dual->n; i++)
         dual->residual[i] -= change[i];
     for (size_t k = 0; k < part->n; k++) {
@@ -106,8 +105,8 @@ static double gap_of(Standing s) {
 
 // Whether β is still optimal when the residuals are computed afresh from `y`.
 static Status verify(Dual *dual, const Kernel *kernel, const double *y, double tolerance) {
-    Points points = points_new(dual->x, dual->n, dual->p);
-    kernel_product(kernel, &points, vector_view(dual->beta, dual->n), dual->x,
+    Points points = points_new(kernel, dual->x, dual->n, dual->p);
+    kernel_product(&points, vector_view(dual->beta, dual->n), dual->x,
                    matrix_view(dual->residual, 1, dual->n));
     points_free(&points);
     for (size_t i = 0; i < dual->n; i++)

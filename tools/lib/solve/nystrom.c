@@ -58,13 +58,13 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
         return failure(STANDARDIZE_FIRST, "the kernel overflows on features this large");
     double *drawn = draw_centers(data, span, m, seed);
     double *diagonal = kernel_diagonal(kernel, drawn, m, p);
-    Points points = points_new(drawn, m, p);
+    Points points = points_new(kernel, drawn, m, p);
     const Matrix gram = matrix_new(m, m);
-    kernel_gram(kernel, &points, gram);
+    kernel_gram(&points, gram);
     size_t *order = NEW(size_t, m);
     const size_t rank = cholesky_pivoted(gram, COINCIDENT * diagonal[argmax(diagonal, m)], order);
     const double total_weight = team_total(data->team, sum(data->weight, data->n));
-    *nystrom = (Nystrom){.kernel = *kernel,
+    *nystrom = (Nystrom){.kernel = kernel_copy(kernel),
                          .m = rank,
                          .p = p,
                          .centers = gather(drawn, p, order, rank),
@@ -85,7 +85,7 @@ static void fill_block(const Nystrom *nystrom, const Points *centers, const Data
                        const size_t *rows, Matrix block) {
     const size_t m = nystrom->m, k = nystrom->early, count = block.columns;
     double *x = gather(data->x, data->p, rows, count);
-    kernel_matrix(&nystrom->kernel, centers, x, submatrix(block, 0, 0, m, count));
+    kernel_matrix(centers, x, submatrix(block, 0, 0, m, count));
     free(x);
     const Matrix early = submatrix(block, 0, 0, k, count);
     solve_left(submatrix(nystrom->factor, 0, 0, k, k), early);
@@ -105,7 +105,7 @@ static void fill_block(const Nystrom *nystrom, const Points *centers, const Data
 static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *rows, size_t count,
                      Matrix sums) {
     const size_t size = sums.rows, k = nystrom->early, late = nystrom->m - k;
-    Points centers = points_new(nystrom->centers, nystrom->m, nystrom->p);
+    Points centers = points_new(&nystrom->kernel, nystrom->centers, nystrom->m, nystrom->p);
     const Matrix buffer = matrix_new(size, min_size(BLOCK, count));
     for (size_t i = 0; i < count; i += BLOCK) {
         progress("summing over the rows", (double)rows[i] / (double)data->n);
@@ -206,6 +206,7 @@ Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, boo
 }
 
 void nystrom_free(Nystrom *nystrom) {
+    kernel_free(&nystrom->kernel);
     free(nystrom->centers);
     free(nystrom->factor.at);
     free(nystrom->sums.at);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernel/expansion.h"
+#include "numeric/data.h"
 
 typedef struct {
     Kernel kernel;

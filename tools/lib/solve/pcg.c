@@ -22,7 +22,6 @@ typedef struct {
 } System;
 
 typedef struct {
-    const Kernel *kernel;
     const Points *points;
     const Sketch *sketch;
     size_t n, count, active_count;
@@ -35,11 +34,10 @@ static double affordable_rank(double rows, double cores) {
     return (sqrt(rows * rows + 4 * cores * SKETCH_BYTES / sizeof(double)) - rows) / (2 * cores);
 }
 
-Sketch pcg_sketch(const Team *team, const Kernel *kernel, const Points *points, double least_lambda,
-                  size_t systems) {
+Sketch pcg_sketch(const Team *team, const Points *points, double least_lambda, size_t systems) {
     const size_t n = points->count, rows = n / team_size(team) + 1, cores = systems + 1;
     // A Matérn kernel's spectrum falls slowly, so there a larger sketch repays its cost.
-    const double wanted = (kernel->kind >= KERNEL_MATERN12 ? 14 : 7) * sqrt((double)n);
+    const double wanted = (kernel_is_rough(points->kernel) ? 14 : 7) * sqrt((double)n);
     const size_t rank = (size_t)fmax(
         1, fmin(fmin(wanted, (double)n), affordable_rank((double)rows, (double)cores)));
     memory_require(
@@ -48,7 +46,7 @@ Sketch pcg_sketch(const Team *team, const Kernel *kernel, const Points *points, 
         "an exact fit", USE_CENTERS);
     if ((double)rank < wanted / 4 && rank < n)
         warn_with(CENTERS_ARE_QUICKER, "an exact fit on %zu rows may take hours", n);
-    return sketch_new(team, kernel, points, rank, least_lambda);
+    return sketch_new(team, points, rank, least_lambda);
 }
 
 // Factors the cores of one problem's systems, which share FᵀWF.
@@ -129,7 +127,7 @@ static void precondition(const Solver *solver) {
 // out = KV, with the tiles shared among the ranks.
 static void times_kernel(const Solver *solver, Matrix v, Matrix out) {
     const Team *team = solver->sketch->team;
-    kernel_gram_product(solver->kernel, solver->points, v, team_rank(team), team_size(team), out);
+    kernel_gram_product(solver->points, v, team_rank(team), team_size(team), out);
     team_sum(team, out.at, out.rows * out.columns);
 }
 
@@ -185,11 +183,10 @@ static void finish(const Solver *solver, Matrix alpha, Matrix fitted) {
     }
 }
 
-PcgOutcome pcg_solve(const Kernel *kernel, const Points *points, const Sketch *sketch,
-                     RidgeSystems systems, PcgLimits limits, Matrix alpha, Matrix fitted) {
+PcgOutcome pcg_solve(const Points *points, const Sketch *sketch, RidgeSystems systems,
+                     PcgLimits limits, Matrix alpha, Matrix fitted) {
     const size_t n = points->count, count = alpha.columns;
-    Solver solver = {.kernel = kernel,
-                     .points = points,
+    Solver solver = {.points = points,
                      .sketch = sketch,
                      .n = n,
                      .count = count,

@@ -34,13 +34,13 @@ static double center(const Data *data, const double *weight, const RidgeSettings
     return mean;
 }
 
-Matrix ridge_factor(const Kernel *kernel, const Points *points, double lambda,
-                    const double *weight) {
+// The Cholesky factor of K + λW⁻¹, or a matrix whose `at` is NULL.
+static Matrix ridge_factor(const Points *points, double lambda, const double *weight) {
     const size_t n = points->count;
     const Matrix a = matrix_new(n, n);
-    kernel_gram(kernel, points, a);
+    kernel_gram(points, a);
     for (size_t i = 0; i < n; i++)
-        *entry(a, i, i) += weight ? lambda / weight[i] : lambda;
+        *entry(a, i, i) += lambda / weight[i];
     if (cholesky(a))
         return a;
     free(a.at);
@@ -51,8 +51,7 @@ static double residual_of(const Expansion *f, const Points *points, double lambd
                           const double *weight, const double *y) {
     const size_t n = points->count;
     double *r = NEW(double, n);
-    kernel_gram_product(&f->kernel, points, vector_view(f->coefficients, n), 0, 1,
-                        vector_view(r, n));
+    kernel_gram_product(points, vector_view(f->coefficients, n), 0, 1, vector_view(r, n));
     for (size_t i = 0; i < n; i++)
         r[i] += lambda / weight[i] * f->coefficients[i] - y[i];
     const double norm = dot(y, y, n), residual = norm > 0 ? sqrt(dot(r, r, n) / norm) : 0;
@@ -63,31 +62,32 @@ static double residual_of(const Expansion *f, const Points *points, double lambd
 // Whether the system could be solved with that jitter.
 static bool try_jitter(Ridge *ridge, const Points *points, const Data *all, double lambda) {
     free(ridge->factor.at);
-    ridge->factor = ridge_factor(&ridge->f.kernel, points, lambda + ridge->jitter, all->weight);
+    ridge->factor = ridge_factor(points, lambda + ridge->solve.jitter, all->weight);
     if (!ridge->factor.at)
         return false;
     memcpy(ridge->f.coefficients, all->y, all->n * sizeof *all->y);
     cholesky_solve(ridge->factor, vector_view(ridge->f.coefficients, all->n));
-    ridge->residual = residual_of(&ridge->f, points, lambda + ridge->jitter, all->weight, all->y);
-    return ridge->residual <= DIRECT_TOLERANCE;
+    ridge->solve.residual =
+        residual_of(&ridge->f, points, lambda + ridge->solve.jitter, all->weight, all->y);
+    return ridge->solve.residual <= DIRECT_TOLERANCE;
 }
 
 static Status solve_directly(Ridge *ridge, const Points *points, const Data *all, double lambda) {
     const size_t n = all->n;
     memory_require(bytes_for(n, n), "the direct solver", ITERATE_INSTEAD);
     progress("factoring the kernel matrix", 0);
-    ridge->solver = SOLVER_DIRECT;
-    ridge->iterations = 0;
+    ridge->solve.solver = SOLVER_DIRECT;
+    ridge->solve.iterations = 0;
     if (try_jitter(ridge, points, all, lambda))
         return SUCCESS;
     double *diagonal = kernel_diagonal(&ridge->f.kernel, all->x, n, all->p);
     const double scale = fmax(diagonal[argmax(diagonal, n)], 1e-100);
     free(diagonal);
     for (int power = -10; power <= -6; power++) {
-        ridge->jitter = scale * pow(10, power);
+        ridge->solve.jitter = scale * pow(10, power);
         if (try_jitter(ridge, points, all, lambda)) {
             warn("the kernel matrix is singular; added a jitter of %.3g to its diagonal",
-                 ridge->jitter);
+                 ridge->solve.jitter);
             return SUCCESS;
         }
     }
@@ -111,15 +111,15 @@ static Status solve_iteratively(Ridge *ridge, const Points *points, const Data *
     const RidgeSystems system = {vector_view(all->weight, n), vector_view(all->y, n),
                                  &settings->lambda, 1};
     const PcgLimits limits = limits_for(all, settings);
-    const Sketch sketch = pcg_sketch(all->team, &ridge->f.kernel, points, settings->lambda, 1);
+    const Sketch sketch = pcg_sketch(all->team, points, settings->lambda, 1);
     const Matrix fitted = matrix_new(n, 1);
-    const PcgOutcome outcome = pcg_solve(&ridge->f.kernel, points, &sketch, system, limits,
-                                         vector_view(ridge->f.coefficients, n), fitted);
+    const PcgOutcome outcome =
+        pcg_solve(points, &sketch, system, limits, vector_view(ridge->f.coefficients, n), fitted);
     free(sketch.f.at);
     free(fitted.at);
-    ridge->solver = SOLVER_ITERATIVE;
-    ridge->iterations = outcome.iterations;
-    ridge->residual = outcome.residual;
+    ridge->solve.solver = SOLVER_ITERATIVE;
+    ridge->solve.iterations = outcome.iterations;
+    ridge->solve.residual = outcome.residual;
     if (outcome.converged)
         return SUCCESS;
     if (!can_fall_back(all, settings))
@@ -143,7 +143,7 @@ Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data
     Data all = pooled(data, team_place(data->team, data->n));
     *ridge = (Ridge){.f = expansion_new(kernel, all.x, all.n, all.p, 1)};
     *ridge->f.bias = center(&all, all.weight, settings, all.y);
-    Points points = points_new(all.x, all.n, all.p);
+    Points points = points_new(kernel, all.x, all.n, all.p);
     Status status = kernel_check(kernel, all.x, all.n, all.p);
     if (!status.failed)
         status = should_iterate(all.n, settings)
@@ -160,7 +160,6 @@ void ridge_free(Ridge *ridge) {
 }
 
 typedef struct {
-    const Kernel *kernel;
     const RidgeSettings *settings;
     Data all;
     Span span;
@@ -182,7 +181,7 @@ static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const do
         mean[k] = center(&sweep->all, weight, sweep->settings, entry(systems.y, 0, k));
     }
     const Matrix alpha = matrix_new(n, folds * count), fitted = matrix_new(n, folds * count);
-    const PcgOutcome outcome = pcg_solve(sweep->kernel, &sweep->points, &sweep->sketch, systems,
+    const PcgOutcome outcome = pcg_solve(&sweep->points, &sweep->sketch, systems,
                                          limits_for(&sweep->all, sweep->settings), alpha, fitted);
     for (size_t i = 0; i < sweep->span.count; i++) {
         const size_t row = sweep->span.first + i, k = (size_t)sweep->fold[row] - first;
@@ -209,12 +208,12 @@ bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
     double *fold = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
         fold[i] = (double)folds->of_row[i];
-    Sweep sweep = {kernel, settings, pooled(data, span), span,
+    Sweep sweep = {settings, pooled(data, span), span,
                    .fold = team_gather(data->team, fold, 1, span)};
-    sweep.points = points_new(sweep.all.x, span.total, data->p);
+    sweep.points = points_new(kernel, sweep.all.x, span.total, data->p);
     const size_t lambdas = min_size(count, SYSTEMS_AT_ONCE);
     const size_t group = min_size(SYSTEMS_AT_ONCE / lambdas, folds->count);
-    sweep.sketch = pcg_sketch(data->team, kernel, &sweep.points, least, group * lambdas);
+    sweep.sketch = pcg_sketch(data->team, &sweep.points, least, group * lambdas);
     bool converged = true;
     for (size_t l = 0; l < count; l += lambdas)
         for (size_t first = 0; converged && first < folds->count; first += group)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/expansion.h"
+#include "numeric/data.h"
 
 enum { SOLVER_AUTO, SOLVER_DIRECT, SOLVER_ITERATIVE };
 
@@ -17,11 +18,15 @@ typedef struct {
     { .lambda = 1, .tolerance = 1e-8, .most_iterations = 1000 }
 
 typedef struct {
-    Expansion f;
     int solver; // the one that was used
     size_t iterations;
     double residual;
     double jitter; // added to λ, where the system was singular without it
+} RidgeSolve;
+
+typedef struct {
+    Expansion f;
+    RidgeSolve solve;
     Matrix factor; // the direct solver's Cholesky factor
 } Ridge;
 
@@ -29,10 +34,6 @@ typedef struct {
 Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
                  Ridge *ridge);
 void ridge_free(Ridge *ridge);
-
-// The Cholesky factor of K + λW⁻¹, or a matrix whose `at` is NULL. No weights means ones.
-Matrix ridge_factor(const Kernel *kernel, const Points *points, double lambda,
-                    const double *weight);
 
 // Out-of-fold predictions, a row of n for each λ, from work that all of them share.
 // False where separate fits are the better way.

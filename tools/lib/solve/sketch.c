@@ -8,7 +8,6 @@
 enum { BLOCK = 96 };
 
 typedef struct {
-    const Kernel *kernel;
     const Points *points;
     Points own;
     Sketch sketch;
@@ -46,16 +45,16 @@ static Matrix rows_of_f(const Sketch *sketch, const size_t *pivots, size_t count
 static size_t add_columns(Builder *b, const size_t *pivots, size_t count) {
     const size_t p = b->points->dim, rank = b->sketch.f.columns;
     double *x = gather(b->points->rows, p, pivots, count);
-    Points drawn = points_new(x, count, p);
+    Points drawn = points_new(b->points->kernel, x, count, p);
     const Matrix rows = rows_of_f(&b->sketch, pivots, count), corner = matrix_new(count, count);
-    kernel_gram(b->kernel, &drawn, corner);
+    kernel_gram(&drawn, corner);
     add_gram(-1, transpose(rows), corner);
     size_t order[BLOCK];
     const size_t kept = cholesky_pivoted(corner, b->noise, order);
 
     double *kept_x = gather(x, p, order, kept), *kept_rows = gather(rows.at, rank, order, kept);
     const Matrix added = submatrix(b->sketch.f, 0, rank, b->own.count, kept);
-    kernel_matrix(b->kernel, &b->own, kept_x, added);
+    kernel_matrix(&b->own, kept_x, added);
     multiply(-1, b->sketch.f, matrix_view(kept_rows, rank, kept), 1, added);
     solve_right(added, transpose(submatrix(corner, 0, 0, kept, kept)));
     for (size_t c = 0; c < kept; c++)
@@ -87,16 +86,14 @@ static bool grow(Builder *b, Random *random, size_t most_rank, double enough) {
     return count > 0 && add_columns(b, pivots, count) > 0;
 }
 
-Sketch sketch_new(const Team *team, const Kernel *kernel, const Points *points, size_t most_rank,
-                  double enough) {
+Sketch sketch_new(const Team *team, const Points *points, size_t most_rank, double enough) {
     const size_t n = points->count, p = points->dim;
     const Span span = team_divide(team, n);
     const double *x = points->rows + span.first * p;
-    Builder b = {.kernel = kernel,
-                 .points = points,
-                 .own = points_new(x, span.count, p),
+    Builder b = {.points = points,
+                 .own = points_new(points->kernel, x, span.count, p),
                  .sketch = {team, span, matrix_new(span.count, most_rank), 0},
-                 .left = kernel_diagonal(kernel, x, span.count, p)};
+                 .left = kernel_diagonal(points->kernel, x, span.count, p)};
     b.sketch.f.columns = 0;
     b.noise = 1e-12 * team_total(team, sum(b.left, span.count)) / (double)n;
     Random *random = random_new(0);

@@ -3,7 +3,8 @@
 // of the rows of F.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "kernel/matrices.h"
+#include "numeric/team.h"
 
 typedef struct {
     const Team *team;
@@ -13,5 +14,4 @@ typedef struct {
 } Sketch;
 
 // Stops at `most_rank`, or once the trace of K − FFᵀ is below `enough`.
-Sketch sketch_new(const Team *team, const Kernel *kernel, const Points *points, size_t most_rank,
-                  double enough);
+Sketch sketch_new(const Team *team, const Points *points, size_t most_rank, double enough);

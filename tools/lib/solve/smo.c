@@ -9,7 +9,6 @@
 // Rows of K, computed when first asked for. A full cache gives up a row not used since the hand
 // last passed it.
 typedef struct {
-    const Kernel *kernel;
     Points points;
     size_t slots, used, hand;
     double *rows;
@@ -25,8 +24,7 @@ static RowCache cache_new(const Dual *dual, Smo *smo) {
         smo->cache_room = slots * padded(n) * (4 * bytes_for(n, n) < smo->cache_bytes ? 4 : 1);
         smo->cache = NEW(double, smo->cache_room);
     }
-    return (RowCache){.kernel = smo->kernel,
-                      .points = points_new(dual->x, n, dual->p),
+    return (RowCache){.points = points_new(smo->kernel, dual->x, n, dual->p),
                       .slots = slots,
                       .rows = smo->cache,
                       .slot_of = NEW(size_t, n),
@@ -60,8 +58,7 @@ static const double *cache_row(RowCache *cache, size_t i, size_t kept_row) {
     const size_t slot = is_cached ? cache->slot_of[i] - 1 : vacate_slot(cache, kept_row);
     double *row = cache->rows + slot * padded(points->count);
     if (!is_cached)
-        kernel_matrix(cache->kernel, points, points->rows + i * points->dim,
-                      vector_view(row, points->count));
+        kernel_matrix(points, points->rows + i * points->dim, vector_view(row, points->count));
     cache->slot_of[i] = slot + 1;
     cache->owner[slot] = i;
     cache->is_recent[slot] = true;

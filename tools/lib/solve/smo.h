@@ -2,7 +2,7 @@
 // the second-order choice of pair (Fan, Chen and Lin 2005) and a bounded cache of kernel rows.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "kernel/matrices.h"
 #include "solve/dual.h"
 
 // What lasts from one solve to the next.

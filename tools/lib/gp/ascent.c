@@ -1,0 +1,142 @@
+#include "gp/ascent.h"
+
+#include "base/memory.h"
+#include "numeric/bulk.h"
+#include "numeric/optimize.h"
+
+#include <string.h>
+
+enum { MOST_EVALUATIONS = 200 };
+
+// The origin has length scales of the size of the data, and a prior variance of about 1.
+static double *origin_for(const Leaf *leaf, const Data *data) {
+    const bool is_stationary = leaf_traits(leaf->kind)->is_stationary;
+    double *origin = NEW(double, 1 + leaf->parameter_count), spread = 0;
+    for (size_t d = 0; d < data->p; d++) {
+        const Moments m = bulk_of(data->x + d, data->n, data->p).near;
+        spread = hypot(spread, is_stationary ? m.sd : hypot(m.sd, m.mean));
+        if (leaf->parameter_count > 1 && m.sd > 0)
+            origin[1 + d] = log(m.sd * sqrt((double)data->p));
+    }
+    const double size = spread > 0 ? log(spread) : 0;
+    if (leaf->parameter_count == 0)
+        origin[0] = -2 * size;
+    else if (leaf->parameter_count == 1)
+        origin[1] = size;
+    return origin;
+}
+
+Surface surface_new(const Likelihood *likelihood, const Kernel *leaf, const Data *data) {
+    Kernel amplitude = kernel_constant(1);
+    const Surface surface = {.criterion.likelihood = likelihood,
+                             .kernel = kernel_join(NODE_PRODUCT, &amplitude, leaf),
+                             .size = 1 + leaf->parameter_count,
+                             .origin = origin_for(kernel_sole_leaf(leaf), data),
+                             .is_tied = true,
+                             .shortest = log(1e-4)};
+    kernel_free(&amplitude);
+    return surface;
+}
+
+void surface_free(Surface *surface) {
+    criterion_clear(&surface->criterion);
+    kernel_free(&surface->kernel);
+    free(surface->origin);
+}
+
+Position position_new(const Surface *surface, double amplitude, double scale) {
+    const Position position = {filled(surface->size, scale), .height = -INFINITY};
+    position.x[0] = amplitude;
+    return position;
+}
+
+void position_free(Position *position) {
+    free(position->x);
+}
+
+bool keep_higher(const Surface *surface, Position *best, const Position *other) {
+    if (!(other->height > best->height))
+        return false;
+    memcpy(best->x, other->x, surface->size * sizeof *best->x);
+    best->height = other->height;
+    best->is_peak = other->is_peak;
+    return true;
+}
+
+// How many coordinates move on their own.
+static size_t dimension_of(const Surface *surface) {
+    return surface->is_tied ? min_size(surface->size, 2) : surface->size;
+}
+
+// The coordinate that sets parameter k.
+static size_t leader_of(const Surface *surface, size_t k) {
+    return min_size(k, dimension_of(surface) - 1);
+}
+
+static double value_at(const Surface *surface, const double *x, size_t k) {
+    return exp(surface->origin[k] + x[leader_of(surface, k)]);
+}
+
+double *lengthscales_at(const Surface *surface, const double *x, size_t p) {
+    double *lengthscale = filled(p, 1);
+    if (surface->size > 1)
+        for (size_t d = 0; d < p; d++)
+            lengthscale[d] = value_at(surface, x, min_size(1 + d, surface->size - 1));
+    return lengthscale;
+}
+
+const Kernel *kernel_at(Surface *surface, const double *x) {
+    surface->kernel.parameters[0] = value_at(surface, x, 0);
+    for (size_t k = 1; k < surface->size; k++)
+        surface->kernel.parameters[k] = 0.5 / square(value_at(surface, x, k));
+    return &surface->kernel;
+}
+
+static double height_at(Surface *surface, const double *x, double *gradient) {
+    progress("learning hyper-parameters", 1 - exp(-(double)surface->evaluations++ / 60));
+    return criterion_at(&surface->criterion, kernel_at(surface, x), gradient).log_likelihood;
+}
+
+void measure(Surface *surface, Position *position) {
+    position->height = height_at(surface, position->x, NULL);
+    position->is_peak = false;
+}
+
+// Dividing by it makes L-BFGS's first step of a sensible length.
+static double unit_of(const Surface *surface) {
+    return sqrt((double)surface->criterion.rows);
+}
+
+// Less the log likelihood. As γ = 1/(2ℓ²), a slope by ln ℓ is −2 times that by ln γ.
+static double depth(const double *x, double *gradient, void *context) {
+    Surface *surface = context;
+    double *by_parameter = NEW(double, surface->size);
+    const double height = height_at(surface, x, by_parameter);
+    memset(gradient, 0, dimension_of(surface) * sizeof *gradient);
+    for (size_t k = 0; k < surface->size; k++)
+        gradient[leader_of(surface, k)] -= (k == 0 ? 1 : -2) * by_parameter[k] / unit_of(surface);
+    free(by_parameter);
+    return -height / unit_of(surface);
+}
+
+void ascend(Surface *surface, Position *position, double tolerance) {
+    const size_t n = dimension_of(surface);
+    double *lower = filled(n, surface->shortest), *upper = filled(n, log(1e4));
+    lower[0] = log(1e-5);
+    upper[0] = log(surface->criterion.likelihood->most_amplitude);
+    // A slope g on a peak whose curvature is about the number of rows has g²/(2 · rows) left to
+    // gain.
+    const Search search = {.dimension = n,
+                           .lower = lower,
+                           .upper = upper,
+                           .tolerance = tolerance / unit_of(surface),
+                           .level_slope = sqrt(2 * fmax(tolerance, 0.05)),
+                           .most_evaluations = MOST_EVALUATIONS};
+    const Minimum minimum = minimize(depth, surface, search, position->x);
+    for (size_t k = n; k < surface->size; k++)
+        position->x[k] = position->x[n - 1];
+    position->height = -minimum.value * unit_of(surface);
+    position->is_peak = minimum.converged;
+    free(lower);
+    free(upper);
+}

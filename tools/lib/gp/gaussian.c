@@ -1,0 +1,75 @@
+// The criterion's covariance is σ²(K + I), so K's amplitude is the variance over the noise.
+#include "gp/likelihood.h"
+
+#include "numeric/array.h"
+
+#include <string.h>
+
+static bool infer(Block *block, const Points *points, bool wants_slope) {
+    const size_t n = points->count;
+    const Matrix a = block->slope;
+    kernel_gram(points, a);
+    if (!factor_scaled(a, NULL, 1, a))
+        return false;
+    memcpy(block->alpha, block->data.y, n * sizeof *block->alpha);
+    cholesky_solve(a, vector_view(block->alpha, n));
+    block->quadratic = dot(block->data.y, block->alpha, n);
+    block->rest = -cholesky_log_determinant(a) / 2;
+    if (wants_slope) {
+        cholesky_invert(a);
+        for (size_t j = 0; j < n; j++)
+            scale_by(entry(a, j, j), -0.5, n - j);
+    }
+    return true;
+}
+
+static Evidence combine(double rows, double quadratic, double rest) {
+    const double scale = quadratic / rows;
+    return (Evidence){scale > 0 ? rest - rows * (log(2 * M_PI * scale) + 1) / 2 : -INFINITY, scale};
+}
+
+static double baseline(double rows, double total, double squares) {
+    (void)total;
+    return combine(rows, squares, 0).log_likelihood;
+}
+
+// Of the standardised target.
+static double exact_evidence(const Prior *prior, const Data *data, const Ridge *ridge) {
+    double quadratic = 0;
+    for (size_t i = 0; i < data->n; i++)
+        quadratic +=
+            (data->y[i] - *ridge->f.bias) / prior->unit * (ridge->f.coefficients[i] / prior->unit);
+    return -(quadratic / prior->variance + cholesky_log_determinant(ridge->factor) +
+             (double)data->n * log(2 * M_PI * prior->variance)) /
+           2;
+}
+
+// The posterior mean is kernel ridge with λ = noise/variance, in whatever units the target has.
+static Status condition(const Prior *prior, const Data *data, const RidgeSettings *solver,
+                        Posterior *posterior, double *evidence) {
+    RidgeSettings settings = *solver;
+    settings.lambda = prior->noise / prior->variance;
+    Ridge ridge;
+    const Status status = ridge_fit(&settings, &prior->kernel, data, &ridge);
+    *posterior = (Posterior){.mean = ridge.f,
+                             .solve = ridge.solve,
+                             .diagonal = settings.lambda + ridge.solve.jitter,
+                             .factor = ridge.factor};
+    if (!status.failed && ridge.factor.at)
+        *evidence = exact_evidence(prior, data, &ridge);
+    return status;
+}
+
+static double observe(const Prior *prior, double mean, double variance) {
+    (void)mean;
+    return prior->unit * sqrt(variance + prior->noise);
+}
+
+const Likelihood GAUSSIAN = {.evidence_name = "exact",
+                             .has_noise = true,
+                             .most_amplitude = 1e9,
+                             .infer = infer,
+                             .combine = combine,
+                             .baseline = baseline,
+                             .condition = condition,
+                             .observe = observe};

@@ -1,0 +1,25 @@
+// What a GP knows of its function once it has seen the data. Up to the prior's variance, the
+// function's variance at z is k(z, z) − kᵀS(SKS + diagonal · I)⁻¹Sk, for every likelihood.
+#pragma once
+
+#include "solve/ridge.h"
+
+typedef struct {
+    Expansion mean;   // its centres are the train rows
+    RidgeSolve solve; // how that was found, for regression
+    double *root;     // the diagonal of S; NULL for the identity
+    double diagonal;
+    Matrix factor; // of SKS + diagonal · I, if there is one yet
+    bool is_inverted;
+} Posterior;
+
+// Makes the factor ready for variances, from nothing if need be.
+Status posterior_prepare(Posterior *posterior);
+double posterior_bytes(size_t rows); // that this takes
+double *posterior_variances(const Posterior *posterior, const double *x,
+                            size_t rows); // of a prepared one
+void posterior_free(Posterior *posterior);
+
+// Writes the Cholesky factor of SKS + diagonal · I to `out`, which may be K. False if there is
+// none.
+bool factor_scaled(Matrix k, const double *root, double diagonal, Matrix out);

@@ -1,0 +1,8 @@
+// The one derivative that every criterion needs of a kernel.
+#pragma once
+
+#include "kernel/matrices.h"
+
+// gradient[k] = Σᵢⱼ Mᵢⱼ ∂Kᵢⱼ/∂ln θₖ, for each of the kernel's parameters θₖ. M is symmetric, held
+// in its lower triangle, and destroyed.
+void kernel_gradient(const Points *points, Matrix m, double *gradient);

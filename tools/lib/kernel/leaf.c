@@ -1,0 +1,116 @@
+#include "kernel/leaf.h"
+
+#include "base/memory.h"
+#include "kernel/tile_simd.h"
+#include "numeric/array.h"
+
+enum { PIECE = 1024 }; // points that stay in cache while a strip of rows passes over them
+
+const LeafTraits *leaf_traits(int kind) {
+    static const LeafTraits TRAITS[] = {
+        [KERNEL_RBF] = {.is_stationary = true, .has_gamma = true},
+        [KERNEL_LINEAR] = {0},
+        [KERNEL_POLY] = {.has_gamma = true, .has_degree = true},
+        [KERNEL_MATERN12] = {.is_stationary = true, .has_gamma = true, .matern_order = 1},
+        [KERNEL_MATERN32] = {.is_stationary = true, .has_gamma = true, .matern_order = 3},
+        [KERNEL_MATERN52] = {.is_stationary = true, .has_gamma = true, .matern_order = 5},
+        [KERNEL_CONSTANT] = {0},
+    };
+    return &TRAITS[kind];
+}
+
+static size_t width_of(const Leaf *leaf, size_t dim) {
+    return leaf->column_count > 0 ? leaf->column_count : dim;
+}
+
+static size_t source_of(const Leaf *leaf, size_t d) {
+    return leaf->column_count > 0 ? leaf->columns[d] : d;
+}
+
+double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x, size_t dim) {
+    if (leaf_traits(leaf->kind)->is_stationary)
+        return 1;
+    if (leaf->kind == KERNEL_CONSTANT)
+        return parameters[leaf->first_parameter];
+    double norm = 0;
+    for (size_t d = 0; d < width_of(leaf, dim); d++)
+        norm += square(x[source_of(leaf, d)]);
+    if (leaf->kind == KERNEL_LINEAR)
+        return norm;
+    return pow(parameters[leaf->first_parameter] * norm + leaf->coef0, (double)leaf->degree);
+}
+
+// The rows as the leaf sees them, or NULL if that is as they are.
+static double *rows_seen(const LeafPoints *points, const double *x, size_t count) {
+    if (!points->scale && points->leaf->column_count == 0)
+        return NULL;
+    const size_t width = points->panels.dim;
+    double *seen = NEW(double, count *width);
+    for (size_t i = 0; i < count; i++)
+        for (size_t d = 0; d < width; d++)
+            seen[i * width + d] = x[i * points->full_dim + source_of(points->leaf, d)] *
+                                  (points->scale ? points->scale[d] : 1);
+    return seen;
+}
+
+static double *panels_of(const double *rows, size_t count, size_t dim) {
+    // Vector code may read up to three panels past the last.
+    double *panels = allocate_aligned((padded(count) + 3 * PANEL) * dim, sizeof(double));
+    for (size_t i = 0; i < count; i++)
+        for (size_t d = 0; d < dim; d++)
+            panels[(i / PANEL * dim + d) * PANEL + i % PANEL] = rows[i * dim + d];
+    return panels;
+}
+
+LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const double *rows,
+                           size_t count, size_t dim) {
+    const double *own = parameters + leaf->first_parameter;
+    LeafPoints points = {.leaf = leaf,
+                         .formula = {leaf->kind, *leaf_traits(leaf->kind),
+                                     leaf->parameter_count == 1 ? *own : 1, leaf->coef0,
+                                     leaf->degree},
+                         .count = count,
+                         .full_dim = dim};
+    if (leaf->kind == KERNEL_CONSTANT)
+        return points;
+    points.panels.dim = width_of(leaf, dim);
+    if (leaf->parameter_count > 1) {
+        points.scale = NEW(double, leaf->parameter_count);
+        for (size_t d = 0; d < leaf->parameter_count; d++)
+            points.scale[d] = sqrt(own[d]);
+    }
+    points.own_rows = rows_seen(&points, rows, count);
+    points.rows = points.own_rows ? points.own_rows : rows;
+    points.panels.at = panels_of(points.rows, count, points.panels.dim);
+    return points;
+}
+
+void leaf_points_free(LeafPoints *points) {
+    free(points->scale);
+    free(points->own_rows);
+    free(points->panels.at);
+}
+
+void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Matrix out) {
+    if (points->formula.kind == KERNEL_CONSTANT) {
+        matrix_fill(out, points->formula.gamma);
+        return;
+    }
+    KernelTile *tile = SIMD_PICK(kernel_tile);
+    double *seen = rows.x ? rows_seen(points, rows.x, out.columns) : NULL;
+    const double *x = rows.x ? rows.x : points->rows + rows.first * points->panels.dim;
+    for (size_t j = 0; j < out.rows; j += PIECE)
+        tile(&points->formula, slope, points->panels, from + j, seen ? seen : x,
+             submatrix(out, j, 0, min_size(PIECE, out.rows - j), out.columns));
+    free(seen);
+}
+
+void leaf_add_product(const LeafPoints *points, const double *v, const double *x, size_t rows,
+                      double *out) {
+    KernelSum *add = SIMD_PICK(kernel_sum);
+    double *seen = rows_seen(points, x, rows);
+    for (size_t j = 0; j < points->count; j += PIECE)
+        add(&points->formula, points->panels, j, min_size(j + PIECE, points->count), v,
+            seen ? seen : x, rows, out);
+    free(seen);
+}

@@ -1,0 +1,175 @@
+#include "kernel/matrices.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+#include <omp.h>
+#include <string.h>
+
+enum {
+    TILE = 256,            // a square tile of doubles stays in the L2 cache
+    STRIP = 32,            // rows that a thread takes at a time
+    THREADED_WORK = 50000, // fewer kernel values than this are not worth waking a thread
+};
+
+bool deserves_threads(size_t rows, size_t columns) {
+    return (double)rows * (double)columns >= THREADED_WORK && !omp_in_parallel();
+}
+
+Points points_new(const Kernel *kernel, const double *rows, size_t count, size_t dim) {
+    const Points points = {kernel, count, dim, rows, NEW(LeafPoints, kernel->node_count)};
+    for (size_t k = 0; k < kernel->node_count; k++)
+        if (kernel->nodes[k].operation == NODE_LEAF)
+            points.leaves[k] =
+                leaf_points_new(&kernel->nodes[k].leaf, kernel->parameters, rows, count, dim);
+    return points;
+}
+
+void points_free(Points *points) {
+    for (size_t k = 0; k < points->kernel->node_count; k++)
+        leaf_points_free(&points->leaves[k]);
+    free(points->leaves);
+}
+
+double *kernel_diagonal(const Kernel *kernel, const double *x, size_t count, size_t dim) {
+    double *diagonal = NEW(double, count), *value = NEW(double, kernel->node_count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < kernel->node_count; k++) {
+            const Node *node = &kernel->nodes[k];
+            if (node->operation == NODE_LEAF)
+                value[k] = leaf_diagonal(&node->leaf, kernel->parameters, x + i * dim, dim);
+            else if (node->operation == NODE_SUM)
+                value[k] = value[node->left] + value[node->right];
+            else
+                value[k] = value[node->left] * value[node->right];
+        }
+        diagonal[i] = value[kernel_root(kernel)];
+    }
+    free(value);
+    return diagonal;
+}
+
+Status kernel_check(const Kernel *kernel, const double *x, size_t count, size_t dim) {
+    double *diagonal = kernel_diagonal(kernel, x, count, dim);
+    const bool is_finite = isfinite(sum(diagonal, count));
+    free(diagonal);
+    return is_finite ? SUCCESS
+                     : failure(STANDARDIZE_FIRST, "the kernel overflows on features this large");
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree.
+void node_fill(const Points *points, size_t node, size_t from, Rows rows, Matrix out) {
+    const Node *nodes = points->kernel->nodes, *own = &nodes[node];
+    if (own->operation == NODE_LEAF) {
+        leaf_fill(&points->leaves[node], false, from, rows, out);
+        return;
+    }
+    node_fill(points, own->right, from, rows, out);
+    if (own->operation == NODE_PRODUCT && node_is_constant(&nodes[own->left])) {
+        for (size_t c = 0; c < out.columns; c++)
+            scale_by(entry(out, 0, c), points->leaves[own->left].formula.gamma, out.rows);
+        return;
+    }
+    const Matrix left = matrix_new(out.rows, out.columns);
+    node_fill(points, own->left, from, rows, left);
+    for (size_t c = 0; c < out.columns; c++)
+        if (own->operation == NODE_SUM)
+            add_multiple(entry(out, 0, c), 1, entry(left, 0, c), out.rows);
+        else
+            multiply_each(entry(out, 0, c), entry(left, 0, c), out.rows);
+    free(left.at);
+}
+
+static void fill(const Points *points, size_t from, Rows rows, Matrix out) {
+    node_fill(points, kernel_root(points->kernel), from, rows, out);
+}
+
+void kernel_matrix(const Points *points, const double *x, Matrix out) {
+    if (out.columns <= STRIP) { // the SVM asks for single rows, where even a skipped fork shows
+        fill(points, 0, (Rows){.x = x}, out);
+        return;
+    }
+#pragma omp parallel for schedule(dynamic) if (deserves_threads(out.rows, out.columns))
+    for (size_t i = 0; i < out.columns; i += STRIP)
+        fill(points, 0, (Rows){.x = x + i * points->dim},
+             submatrix(out, 0, i, out.rows, min_size(STRIP, out.columns - i)));
+}
+
+void kernel_gram(const Points *points, Matrix out) {
+    const size_t n = points->count;
+#pragma omp parallel for schedule(dynamic) if (deserves_threads(n, n / 2))
+    for (size_t i = 0; i < n; i += STRIP)
+        fill(points, i, (Rows){.first = i}, submatrix(out, i, i, n - i, min_size(STRIP, n - i)));
+}
+
+// A leaf's values can be summed as they are made, without being stored.
+static void leaf_times_vector(const Points *points, const double *v, const double *x, size_t rows,
+                              double *out) {
+    double *whole = allocate_aligned(padded(points->count), sizeof(double));
+    memcpy(whole, v, points->count * sizeof *v);
+#pragma omp parallel for schedule(dynamic) if (deserves_threads(rows, points->count))
+    for (size_t i = 0; i < rows; i += STRIP)
+        leaf_add_product(points->leaves, whole, x + i * points->dim, min_size(STRIP, rows - i),
+                         out + i);
+    free(whole);
+}
+
+void kernel_product(const Points *points, Matrix v, const double *x, Matrix out) {
+    const Kernel *kernel = points->kernel;
+    matrix_clear(out);
+    if (v.columns == 1 && kernel->node_count == 1 && !node_is_constant(kernel->nodes)) {
+        leaf_times_vector(points, v.at, x, out.columns, out.at);
+        return;
+    }
+#pragma omp parallel if (deserves_threads(out.columns, points->count))
+    {
+        const Matrix buffer = matrix_new(TILE, TILE);
+#pragma omp for schedule(dynamic)
+        for (size_t i = 0; i < out.columns; i += TILE)
+            for (size_t j = 0; j < points->count; j += TILE) {
+                const Matrix tile = submatrix(buffer, 0, 0, min_size(TILE, points->count - j),
+                                              min_size(TILE, out.columns - i));
+                fill(points, j, (Rows){.x = x + i * points->dim}, tile);
+                multiply(1, transpose(submatrix(v, j, 0, tile.rows, v.columns)), tile, 1,
+                         submatrix(out, 0, i, out.rows, tile.columns));
+            }
+        free(buffer.at);
+    }
+}
+
+// Adds to `out` the part of KV that comes from every `workers`-th tile of the lower triangle.
+static void add_tiles(const Points *points, Matrix v, size_t worker, size_t workers, Matrix out) {
+    const size_t n = points->count, side = v.columns == 1 ? TILE / 2 : TILE;
+    const Matrix buffer = matrix_view(allocate_aligned(side * side, sizeof(double)), side, side);
+    size_t turn = 0;
+    for (size_t i = 0; i < n; i += side)
+        for (size_t j = i; j < n; j += side) {
+            if (turn++ % workers != worker)
+                continue;
+            const size_t rows = min_size(side, n - j), columns = min_size(side, n - i);
+            const Matrix tile = submatrix(buffer, 0, 0, rows, columns);
+            fill(points, j, (Rows){.first = i}, tile);
+            multiply(1, tile, submatrix(v, i, 0, columns, v.columns), 1,
+                     submatrix(out, j, 0, rows, v.columns));
+            if (j != i)
+                multiply(1, transpose(tile), submatrix(v, j, 0, rows, v.columns), 1,
+                         submatrix(out, i, 0, columns, v.columns));
+        }
+    free(buffer.at);
+}
+
+// Each thread has fixed tiles and its own sum, so the rounding is the same on every run.
+void kernel_gram_product(const Points *points, Matrix v, size_t part, size_t parts, Matrix out) {
+    const size_t size = out.rows * out.columns;
+    const size_t threads = deserves_threads(v.rows, v.rows / 2) ? (size_t)omp_get_max_threads() : 1;
+    const Matrix sums = matrix_new(size, threads);
+#pragma omp parallel for schedule(static, 1) num_threads((int)threads)
+    for (size_t t = 0; t < threads; t++)
+        add_tiles(points, v, t * parts + part, threads * parts,
+                  matrix_view(entry(sums, 0, t), out.rows, out.columns));
+    matrix_clear(out);
+    for (size_t t = 0; t < threads; t++)
+        for (size_t i = 0; i < size; i++)
+            out.at[i] += sums.at[t * size + i];
+    free(sums.at);
+}
