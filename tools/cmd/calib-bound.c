@@ -71,6 +71,8 @@ int main(int argc, char **argv) {
     options_exclude("excess", "rows");
     options_exclude("set", "rows");
     const Given *excess = option_given("excess");
-    pipe_write(excess ? bound_given(excess) : bound_input());
+    Table *table = excess ? bound_given(excess) : bound_input();
+    pipe_write(table);
+    table_free(table);
     return tool_finish();
 }

@@ -93,5 +93,6 @@ int main(int argc, char **argv) {
     recode(given_recoder(), table);
     recoder_conclude(given_recoder());
     pipe_write(table);
+    table_free(table);
     return tool_finish();
 }

@@ -28,5 +28,6 @@ int main(int argc, char **argv) {
     Table *table = libsvm_read(tool_input(), tool_input_name(), &settings);
     roles_apply(table);
     pipe_write(table);
+    table_free(table);
     return tool_finish();
 }

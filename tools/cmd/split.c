@@ -51,5 +51,6 @@ int main(int argc, char **argv) {
     if (list)
         table_free(list);
     pipe_write(table);
+    table_free(table);
     return tool_finish();
 }

@@ -66,6 +66,8 @@ int main(int argc, char **argv) {
     tool_start(&tool, argc, argv);
     if (settings.kind < 0)
         fail_usage("name the KIND of table: %s", option_choices(&KIND));
-    pipe_write(settings.kind == SYNTH_REDRAW ? redrawn_table() : made_table());
+    Table *table = settings.kind == SYNTH_REDRAW ? redrawn_table() : made_table();
+    pipe_write(table);
+    table_free(table);
     return tool_finish();
 }

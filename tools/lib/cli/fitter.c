@@ -33,6 +33,7 @@ static void fit_and_write(StageType type, const void *settings, FILE *report_fil
     if (model_file)
         stage_save(&stage, model_file);
     pipe_write(table);
+    table_free(table);
     report_free(&report);
     stage_free(&stage);
 }

@@ -52,11 +52,10 @@ Table *pipe_read(void) {
     return table;
 }
 
-static void write_part(FILE *file, Table *table, bool is_first) {
+static void write_part(FILE *file, const Table *table, bool is_first) {
     if (is_first && team_rank(tool_team()) == 0)
         tsv_write_header(file, table);
     tsv_write_rows(file, table);
-    table_free(table);
 }
 
 // Rank 0 has every rank's rows before anything is made final.
@@ -77,15 +76,15 @@ static void deliver(FILE *spool) {
             fail("cannot read back a temporary file: %s", strerror(errno));
         free(chunk);
     }
-    fclose(spool);
 }
 
-void pipe_write(Table *table) {
+void pipe_write(const Table *table) {
     widen_pipe(stdout);
     if (tool_team()) {
         FILE *spool = spool_open();
         write_part(spool, table, true);
         deliver(spool);
+        fclose(spool);
         return;
     }
     outputs_commit();
@@ -104,12 +103,14 @@ void pipe_stream(const Stage *stage) {
         rename_as_given(batch);
         require_success(pass_apply(&pass, batch));
         write_part(spool, batch, is_first);
+        table_free(batch);
     }
     close_input(&reader, rows);
     pool_recoding();
     pass_close(&pass);
     widen_pipe(stdout);
     deliver(spool);
+    fclose(spool);
 }
 
 Table *read_table_file(const char *path) {

@@ -5,8 +5,8 @@
 
 Table *pipe_read(void); // all of the input, with its roles applied
 
-// Finishes the side files, and then writes the table to stdout and frees it.
-void pipe_write(Table *table);
+// Finishes the side files, and then writes the table to stdout.
+void pipe_write(const Table *table);
 
 // Reads, applies the stage and writes a batch at a time, in bounded memory. Output waits in a
 // temporary file until the input has ended, so that a bad row still leaves stdout empty.
