@@ -7,7 +7,7 @@ CURVE_SETS := $(foreach s,$(FULL_SETS),$(if $($s.sample_rows),$s))
 
 # The headline metric. Away from the scoreboard only it is wanted, so a GP can skip its sd.
 headline := 'auc|rmse'
-quick_model = $($(model)) $(if $(filter gp,$($(model))),$(filter-out $($(model)),--mean-only))
+skip_sd = $(if $(filter gp,$($(command))),$(filter-out $($(command)),--mean-only))
 
 $(call each,$(RESULTS)/%/versus.tsv,$(FULL_SETS)): $(RESULTS)/%/versus.tsv: \
         $(foreach m,$(RIVALS),$(STAGES)/%/models/$m.tsv) $(call uses,score) $(this_file)
@@ -23,13 +23,17 @@ $(call each,$(FIGURES)/lengthscales-%.png,$(ARD_SETS)): $(FIGURES)/lengthscales-
 # Test error against train rows. The last point of each curve is the scoreboard's.
 
 CURVE_ROWS := 500 1500 4500
-curve_points = $(foreach m,$(RIVALS),$(CURVE_ROWS:%=$(STAGES)/$1/curve/$m_%.tsv) $(STAGES)/$1/models/$m.score.tsv)
 
-$(filter-out %.score.tsv,$(foreach s,$(CURVE_SETS),$(call curve_points,$s))): \
-        $(STAGES)/$$(set)/$$(model_input).tsv $$(model_needs) $(call uses,split score) $(this_file)
-	kp split --sample $(call part,2) --seed $(SEED) $(stratify) < $< | $(quick_model) --seed $(SEED) | kp score $(call task_of,$(set)) --ci | label train_rows $(call part,2)
+define curve_point
+$(STAGES)/$(set)/curve/$(model)_$(rows).tsv: $(STAGES)/$(set)/$(input).tsv $(fit_needs) $(call uses,split score)
+	kp split --sample $(rows) --seed $(SEED) $(call stratify,$(set)) < $$< | $$($(command)) $(skip_sd) --seed $(SEED) | kp score $(call task_of,$(set)) --ci | label train_rows $(rows)
+endef
+$(foreach set,$(CURVE_SETS),$(foreach model,$(RIVALS),$(foreach rows,$(CURVE_ROWS),$(eval $(curve_point)))))
 
-$(call each,$(RESULTS)/%/learning-curve.tsv,$(CURVE_SETS)): $(RESULTS)/%/learning-curve.tsv: $$(call curve_points,$$*)
+curve = $(foreach rows,$(CURVE_ROWS),$(STAGES)/%/curve/$1_$(rows).tsv) $(STAGES)/%/models/$1.score.tsv
+
+$(call each,$(RESULTS)/%/learning-curve.tsv,$(CURVE_SETS)): $(RESULTS)/%/learning-curve.tsv: \
+        $(call curve,gp-full) $(call curve,xgboost-tuned)
 	stack model $(tables) | keep metric $(headline) | pick model train_rows metric value low high | rounded
 
 $(call each,$(FIGURES)/learning-curve-%.png,$(CURVE_SETS)): $(FIGURES)/learning-curve-%.png: \
@@ -42,18 +46,28 @@ SET_OUTPUTS += $(call each,$(RESULTS)/%/versus.tsv,$(FULL_SETS)) $(call each,$(F
 # `make repeats`: the whole comparison again, tuning included, for each split seed.
 
 REPEAT_SEEDS := 0 1 2 3 4 5 6 7 8 9
-repeats_of = $(foreach s,$(FULL_SETS),$(foreach m,$1,$(REPEAT_SEEDS:%=$(STAGES)/$s/repeats/$m_%.tsv)))
+REPEATS :=
+repeats = $(STAGES)/$(set)/repeats
 
-$(call repeats_of,$(RIVALS)): $(STAGES)/$$(set)/table.tsv $(STAGES)/$$(set)/checksum.tsv $$(model_needs) \
+define repeat_fit
+$(repeats)/$(model)_$(seed).tsv: $(STAGES)/$(set)/table.tsv $(STAGES)/$(set)/checksum.tsv $(fit_needs) \
         $(call uses,split standardize) $(call setting,TEST)
-	kp split --test $(TEST) --seed $(call part,2) $(stratify) < $< | kp standardize --method $(model_input) | $(quick_model) | pick .y .set .pred
+	kp split --test $(TEST) --seed $(seed) $(call stratify,$(set)) < $$< | kp standardize --method $(input) | $$($(command)) $(skip_sd) | pick .y .set .pred
+endef
 
-$(call repeats_of,versus): $$(@D)/gp-full_$$(call part,2).tsv $$(@D)/xgboost-tuned_$$(call part,2).tsv $(call uses,score)
-	experiments/all-rows/compare.sh $(tables) | keep metric $(headline) | label seed $(call part,2) | label dataset $(set)
+define repeat_comparison
+$(repeats)/versus_$(seed).tsv: $(repeats)/gp-full_$(seed).tsv $(repeats)/xgboost-tuned_$(seed).tsv $(call uses,score)
+	experiments/all-rows/compare.sh $$(tables) | keep metric $(headline) | label seed $(seed) | label dataset $(set)
+
+REPEATS += $(repeats)/versus_$(seed).tsv
+endef
+
+$(foreach set,$(FULL_SETS),$(foreach seed,$(REPEAT_SEEDS), \
+    $(foreach model,$(RIVALS),$(eval $(repeat_fit))) $(eval $(repeat_comparison))))
 
 # Only `make repeats` knows how to make these two, so that `make all` takes them as they are.
 ifneq ($(filter repeats,$(goals)),)
-$(RESULTS)/repeats.tsv: $(call repeats_of,versus)
+$(RESULTS)/repeats.tsv: $(REPEATS)
 	stack $(tables) | rounded
 
 $(RESULTS)/repeats-summary.tsv: $(RESULTS)/repeats.tsv experiments/all-rows/summary.awk

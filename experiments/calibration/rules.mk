@@ -10,34 +10,45 @@ loss.rbf-svm := hinge
 loss.krr := squared
 loss.logistic := logistic
 
+AUDITED := pegasos rbf-svm krr logistic
 AUDIT_SEEDS := 1 2 3
 SYNTHETIC := blobs moons
 redrawn_sets = $(foreach s,$(call sets_with,gam,$1),$(if $(filter class,$($s.task)),$s))
 REDRAWN := $(call redrawn_sets,$(SETS))
 
-# Audits are named PROBLEM/audit/LEARNER_ROWS_SEED, and read the table truth_SEED beside them.
-audit_sizes = 50 200 $(if $(or $($1.sample),$(filter $1,$(SYNTHETIC))),800 3200)
-audits = $(foreach learner,pegasos rbf-svm krr logistic,$(foreach rows,$(call audit_sizes,$1), \
-    $(AUDIT_SEEDS:%=$(STAGES)/$1/audit/$(learner)_$(rows)_%.tsv)))
-truths = $(foreach problem,$1,$(AUDIT_SEEDS:%=$(STAGES)/$(problem)/audit/truth_%.tsv))
+# Each problem has a table whose .eta is known for each seed, and an audit of it for each learner
+# and number of train rows.
+truth = $(STAGES)/$(problem)/audit/truth_$(seed).tsv
+audit_sizes = 50 200 $(if $(or $($(problem).sample),$(filter $(problem),$(SYNTHETIC))),800 3200)
+audits_table = $(if $(filter $(problem),$(SYNTHETIC)),$(BOUNDS)/$(problem).audit.tsv,$(RESULTS)/$(problem)/calibration-audit.tsv)
 
-$(call truths,$(SYNTHETIC)): $(call uses,synth split) $(this_file)
-	kp synth $(set) --rows 16000 --seed $(call part,2) | kp split --test 0.75 --stratify
+define synthetic_truth
+$(truth): $(call uses,synth split) $(this_file)
+	kp synth $(problem) --rows 16000 --seed $(seed) | kp split --test 0.75 --stratify
+endef
+$(foreach problem,$(SYNTHETIC),$(foreach seed,$(AUDIT_SEEDS),$(eval $(synthetic_truth))))
 
-$(call truths,$(REDRAWN)): $(STAGES)/$$(set)/models/gam.tsv $(call uses,synth) $(this_file)
-	kp synth redraw --seed $(call part,2) < $<
+define redrawn_truth
+$(truth): $(STAGES)/$(problem)/models/gam.tsv $(call uses,synth) $(this_file)
+	kp synth redraw --seed $(seed) < $$<
+endef
+$(foreach problem,$(REDRAWN),$(foreach seed,$(AUDIT_SEEDS),$(eval $(redrawn_truth))))
 
-$(foreach problem,$(SYNTHETIC) $(REDRAWN),$(call audits,$(problem))): $$(@D)/truth_$$(call part,3).tsv \
-        $$(call uses,split calib-bound $$(audited.$$(call part,1))) $$(call setting,audited.$$(call part,1))
-	kp split --sample $(call part,2) --stratify --seed $(call part,3) < $< | keep .set 'train|test' | $(audited.$(call part,1)) | kp calib-bound --loss $(loss.$(call part,1)) | label loss $(loss.$(call part,1))
+define audit
+$(STAGES)/$(problem)/audit/$(learner)_$(rows)_$(seed).tsv: $(truth) \
+        $(call uses,split calib-bound $(audited.$(learner))) $(call setting,audited.$(learner))
+	kp split --sample $(rows) --stratify --seed $(seed) < $$< | keep .set 'train|test' | $$(audited.$(learner)) | kp calib-bound --loss $(loss.$(learner)) | label loss $(loss.$(learner))
 
-audit_table = stack learner_rows_seed $(tables) | widen | label data $* | label labels $1 | rounded
+$(audits_table): $(STAGES)/$(problem)/audit/$(learner)_$(rows)_$(seed).tsv
+endef
+$(foreach problem,$(SYNTHETIC) $(REDRAWN),$(foreach learner,$(AUDITED),$(foreach rows,$(audit_sizes), \
+    $(foreach seed,$(AUDIT_SEEDS),$(eval $(audit))))))
 
-$(call each,$(BOUNDS)/%.audit.tsv,$(SYNTHETIC)): $(BOUNDS)/%.audit.tsv: $$(call audits,$$*)
-	$(call audit_table,synthetic)
+$(call each,$(BOUNDS)/%.audit.tsv,$(SYNTHETIC)): $(BOUNDS)/%.audit.tsv:
+	stack learner_rows_seed $(tables) | widen | label data $* | label labels synthetic | rounded
 
-$(call each,$(RESULTS)/%/calibration-audit.tsv,$(REDRAWN)): $(RESULTS)/%/calibration-audit.tsv: $$(call audits,$$*)
-	$(call audit_table,redrawn)
+$(call each,$(RESULTS)/%/calibration-audit.tsv,$(REDRAWN)): $(RESULTS)/%/calibration-audit.tsv:
+	stack learner_rows_seed $(tables) | widen | label data $* | label labels redrawn | rounded
 
 $(RESULTS)/calibration-audit.tsv: $(call each,$(BOUNDS)/%.audit.tsv,$(SYNTHETIC)) \
         $(call from_all_sets,calibration-audit.tsv,$(call redrawn_sets,$(ALL_SETS)))

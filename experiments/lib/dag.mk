@@ -24,12 +24,13 @@ plot = plots/$1.gnuplot plots/style.gnuplot
 tables = $(filter %.tsv,$^)
 gnuplot = gnuplot -c $(firstword $(filter %.gnuplot,$^)) $(tables)
 
-# A stage's data set is its first folder, and the parts of its name, as in svm_200_3.tsv, say more.
-set = $(firstword $(subst /, ,$(@:$(STAGES)/%=%)))
-part = $(word $1,$(subst _, ,$(firstword $(subst ., ,$(@F)))))
+# A learner's --report goes beside its table.
+report = $(@:.tsv=.report.tsv)
 
-# $(call task_of,SET) tells `score` the task, which the target alone may not show.
+# Flags for a data set: $(call task_of,SET) tells `score` the task, which the target alone may not
+# show, and $(call stratify,SET) is for `split`.
 task_of = --task $(if $(filter regress,$($1.task)),regress,class)
+stratify = $(if $(filter regress,$($1.task)),,--stratify)
 
 # $(call each,PATTERN,SETS): the pattern for each of those data sets.
 each = $(patsubst %,$1,$2)

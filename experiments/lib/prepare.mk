@@ -1,14 +1,12 @@
 # From a data set's file to the tables that the models read.
 
-stratify = $(if $(filter regress,$($(set).task)),,--stratify)
-
 # A user's own tables also save the models that prepare new rows.
 save = $(if $(MODELS),--save $(MODELS)/$1.model)
 
 # The committed lists of sampled rows belong to the default split.
-sample_rows = $(if $(is_default_split),$($(set).sample_rows))
-sampling = $(if $(sample_rows),--sample-rows $(sample_rows),$(addprefix --sample ,$($(set).sample)) \
-    --folds 5 --seed $(SEED) $(stratify) $($(set).split))
+sample_rows = $(if $(is_default_split),$($1.sample_rows))
+sampling = $(if $(call sample_rows,$1),--sample-rows $(call sample_rows,$1),$(addprefix --sample ,$($1.sample)) \
+    --folds 5 --seed $(SEED) $(call stratify,$1) $($1.split))
 
 $(call each,$(STAGES)/%/table.tsv,$(SETS)): $(STAGES)/%/table.tsv: $$(subst $$(space),\ ,$$($$*.path)) \
         $$(filter data/%,$$($$*.prepare)) $$(call uses,$$($$*.prepare)) $(call setting,%.path %.prepare)
@@ -23,7 +21,7 @@ $(call each,$(STAGES)/%/about.tsv,$(SETS)): $(STAGES)/%/about.tsv: $(call settin
 
 $(call each,$(STAGES)/%/split.tsv,$(SETS)): $(STAGES)/%/split.tsv: $(STAGES)/%/table.tsv \
         $(STAGES)/%/checksum.tsv $(call uses,split) $(this_file) $(call setting,SEED TEST %.task %.split)
-	kp split --test $(TEST) --seed $(SEED) $(stratify) $($*.split) < $<
+	kp split --test $(TEST) --seed $(SEED) $(call stratify,$*) $($*.split) < $<
 
 $(call each,$(STAGES)/%/encoded.tsv,$(SETS)): $(STAGES)/%/encoded.tsv: $(STAGES)/%/split.tsv \
         $(call uses,encode) $(call setting,%.encode)
@@ -35,9 +33,12 @@ $(call each,$(STAGES)/%/z.tsv,$(SETS)): $(STAGES)/%/z.tsv: $(STAGES)/%/encoded.t
 $(call each,$(STAGES)/%/rank.tsv,$(SETS)): $(STAGES)/%/rank.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
 	kp standardize --method rank $(call save,standardize-rank) < $<
 
-$(foreach kind,z rank,$(call each,$(STAGES)/%/$(kind)-sample.tsv,$(SETS))): %-sample.tsv: %.tsv \
-        $$(sample_rows) $$(call setting,$$(set).sample $$(set).sample_rows)
-	kp split $(sampling) < $<
+define sample
+$(STAGES)/$(set)/$(scaled)-sample.tsv: $(STAGES)/$(set)/$(scaled).tsv $(call sample_rows,$(set)) \
+        $(call setting,$(set).sample $(set).sample_rows)
+	kp split $$(call sampling,$(set)) < $$<
+endef
+$(foreach set,$(SETS),$(foreach scaled,z rank,$(eval $(sample))))
 
 $(call each,$(RESULTS)/%/provenance.tsv,$(SETS)): $(RESULTS)/%/provenance.tsv: \
         $(STAGES)/%/checksum.tsv $(VERSIONS) $(call setting,SEED TEST)

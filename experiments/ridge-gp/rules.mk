@@ -1,10 +1,11 @@
 # The identity, on the data sets that fit krr with fixed settings.
 
 IDENTITY_SETS := $(call sets_with,krr)
+settings_of_krr = $(subst --lambda,--noise,$(filter-out kp krr,$(regress.krr)))
 
 $(call each,$(STAGES)/%/gp-fixed.tsv,$(IDENTITY_SETS)): $(STAGES)/%/gp-fixed.tsv: $(STAGES)/%/z-sample.tsv \
         $(call uses,gp) $(call setting,regress.krr) $(this_file)
-	$(subst kp krr,kp gp --fixed,$(subst --lambda,--noise,$(regress.krr))) < $< | keep .set test | pick .pred=gp
+	kp gp --fixed $(settings_of_krr) < $< | keep .set test | pick .pred=gp
 
 $(call each,$(STAGES)/%/identity.tsv,$(IDENTITY_SETS)): $(STAGES)/%/identity.tsv: \
         $(STAGES)/%/models/krr.tsv $(STAGES)/%/gp-fixed.tsv

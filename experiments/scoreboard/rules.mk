@@ -4,29 +4,37 @@ listed_models = $(or $($1.models),$($($1.task).models) $(if $($1.sample),$($($1.
 can_run = $(or $(has_trees),$(if $(filter trees,$1),,yes))
 models_of = $(strip $(foreach m,$(call listed_models,$1),$(if $(call can_run,$($($1.task).$m)),$m)))
 sets_with = $(foreach s,$(or $2,$(SETS)),$(if $(filter $1,$(call models_of,$s)),$s))
-model_files = $(foreach model,$(call models_of,$1),$(STAGES)/$1/models/$(model)$2)
-$(foreach s,$(SETS),$(eval $s.fitted := $(call models_of,$s)))
 
-# For a stage whose name starts with a model's.
-model = $($(set).task).$(call part,1)
-model_input = $(or $(reads.$(model)),z)
-model_needs = $(call uses,$($(model))) $(call setting,$(model) reads.$(model))
-report = $(@:.tsv=.report.tsv)
-grid = $(if $(findstring $(comma),$($(model))),--grid $(@:.tsv=.grid.tsv))
+# For the rules of one `set` and `model`: the variable that holds the model's command, the table
+# that it reads, and what a fit depends on.
+command = $($(set).task).$(model)
+input = $(or $(reads.$(command)),z)
+fit_needs = $(call uses,$($(command))) $(call setting,$(command) reads.$(command)) $(this_file)
 
-FITS := $(foreach s,$(SETS),$(call model_files,$s,.tsv))
+# A fit is made again if its report is gone. A command with a list in it also writes its grid.
+fit = $(STAGES)/$(set)/models/$(model)
+lost_report = $(if $(wildcard $(fit).report.tsv),,FORCE)
+grid = $(if $(findstring $(comma),$($(command))),--grid $(fit).grid.tsv)
 
-$(FITS): $(STAGES)/$$(set)/$$(model_input).tsv $$(model_needs) $(this_file) $$(if $$(wildcard $$(report)),,FORCE)
-	$($(model)) --seed $(SEED) --report $(report) $(grid) $(call save,$(call part,1)) < $<
+define fit_and_score
+$(fit).tsv: $(STAGES)/$(set)/$(input).tsv $(fit_needs) $(lost_report)
+	$$($(command)) --seed $(SEED) --report $(fit).report.tsv $(grid) $(call save,$(model)) < $$<
 
-$(FITS:.tsv=.score.tsv): %.score.tsv: %.tsv $(call uses,score)
-	kp score $(call task_of,$(set)) --ci < $< | attach $*.report.tsv
+$(fit).score.tsv: $(fit).tsv $(call uses,score)
+	kp score $(call task_of,$(set)) --ci < $$< | attach $(fit).report.tsv
 
-$(call each,$(RESULTS)/%/scoreboard.tsv,$(SETS)): $(RESULTS)/%/scoreboard.tsv: \
-        $$(call model_files,$$*,.score.tsv) $(call setting,%.fitted)
+$(RESULTS)/$(set)/scoreboard.tsv: $(fit).score.tsv
+$(RESULTS)/$(set)/fits.tsv: $(fit).tsv
+endef
+$(foreach set,$(SETS),$(foreach model,$(call models_of,$(set)),$(eval $(fit_and_score))))
+
+# A data set's tables are made again when its list of models changes.
+$(foreach set,$(SETS),$(eval $(set).fitted := $(call models_of,$(set))))
+
+$(call each,$(RESULTS)/%/scoreboard.tsv,$(SETS)): $(RESULTS)/%/scoreboard.tsv: $(call setting,%.fitted)
 	stack model $(tables) | keep metric 'auc|accuracy|macro_f1|rmse|mae|r2|coverage95' | pick model train_rows metric value low high | label dataset $* | rounded $(call carry_trees,model)
 
-$(call each,$(RESULTS)/%/fits.tsv,$(SETS)): $(RESULTS)/%/fits.tsv: $$(call model_files,$$*,.tsv) $(call setting,%.fitted)
+$(call each,$(RESULTS)/%/fits.tsv,$(SETS)): $(RESULTS)/%/fits.tsv: $(call setting,%.fitted)
 	stack model $(tables:.tsv=.report.tsv) | keep name 'cost|lambda|gamma|lengthscale|variance|noise|depth|trees|objective|log_likelihood.*|cv_.*' | rounded $(call carry_trees,model)
 
 $(RESULTS)/scoreboard.tsv: $(call from_all_sets,scoreboard.tsv,$(ALL_SETS)) $(call setting,ALL_SETS)
