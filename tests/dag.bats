@@ -56,6 +56,14 @@ rebuilt() {
     cmp $stage before.tsv
 }
 
+@test "the manual's audit of a stage gives what it shows" {
+    awk '/^## / { here = /Auditing/ } /^```/ { inside = $0 == "```shell"; next } here && inside' "$ROOT/experiments/README.md" > audit.sh
+    bash -euo pipefail audit.sh > audit.out
+    equal "$(wc -l < audit.out)" 2
+    grep -qxF "$(tail -n 1 audit.out)" "$ROOT/experiments/README.md"
+    near "$(tail -n 1 audit.out | cut -d ' ' -f 2)" "$(keep model krr-tuned < results/diabetes/scoreboard.tsv | keep metric rmse | values value)" 1e-3
+}
+
 @test "a failed or killed stage leaves no table" {
     stage=results/stages/diabetes/models/linear.tsv
     run ! make $stage 'regress.linear=echo half; false'
