@@ -1,7 +1,7 @@
 // The tables behind the usual diagnostic plots.
 #pragma once
 
-#include "eval/metrics.h"
+#include "eval/scored.h"
 
 typedef struct {
     size_t rows, columns;

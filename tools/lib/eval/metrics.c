@@ -8,23 +8,6 @@
 
 static const double NORMAL_95 = 1.959963984540054; // 95% of a normal lies within this many sd
 
-Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
-    Scored part = *scored;
-    part.n = count;
-    part.y = gather(scored->y, 1, rows, count);
-    part.pred = gather(scored->pred, 1, rows, count);
-    part.prob = scored->prob ? gather(scored->prob, 1, rows, count) : NULL;
-    part.sd = scored->sd ? gather(scored->sd, 1, rows, count) : NULL;
-    return part;
-}
-
-void scored_free(Scored *scored) {
-    free(scored->y);
-    free(scored->pred);
-    free(scored->prob);
-    free(scored->sd);
-}
-
 static void add_metric(Metrics *metrics, const char *name, double value) {
     metrics->name[metrics->count] = name;
     metrics->value[metrics->count++] = value;

@@ -1,21 +1,7 @@
 // How good predictions are. An undefined metric is NaN.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
-typedef struct {
-    size_t n;
-    size_t classes; // 0 for regression, 2 for scores, or the number of labels if `is_labeled`
-    bool is_labeled;
-    size_t bins;
-    double *y;         // a value, ±1 (NaN if it is not known which), or a class number
-    double *pred;      // a value, a score, or a class number
-    double *prob, *sd; // or NULL
-} Scored;
-
-Scored scored_subset(const Scored *scored, const size_t *rows, size_t count);
-void scored_free(Scored *scored);
+#include "eval/scored.h"
 
 enum { MOST_METRICS = 10 };
 

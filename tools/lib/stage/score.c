@@ -6,14 +6,6 @@
 #include "stage/roles.h"
 #include "stage/score_sheet.h"
 
-const char *const CURVE_NAMES[] = {
-    [CURVE_RELIABILITY] = "reliability", [CURVE_ROC] = "roc",
-    [CURVE_DECILES] = "deciles",         [CURVE_HISTOGRAM] = "histogram",
-    [CURVE_CONFUSION] = "confusion",     NULL};
-
-const ScoreSettings SCORE_DEFAULTS = {
-    .set = -1, .task = TASK_BY_TARGET, .curve = NO_CURVE, .bins = 10, .resamples = 1000};
-
 static void check_curve(int curve, const Scored *s) {
     if (curve == NO_CURVE)
         return;

@@ -1,31 +1,9 @@
 // The table of metrics, or of a curve, that a table of predictions earns.
 #pragma once
 
-#include "stage/scoring.h"
+#include "stage/score_settings.h"
 
 #include <stdio.h>
-
-enum {
-    NO_CURVE = -1,
-    CURVE_RELIABILITY,
-    CURVE_ROC,
-    CURVE_DECILES,
-    CURVE_HISTOGRAM,
-    CURVE_CONFUSION
-};
-extern const char *const CURVE_NAMES[];
-
-typedef struct {
-    int set; // as rows_to_score takes it
-    int task, curve;
-    size_t bins;
-    const char *by;         // a column whose values are scored apart, or NULL
-    const char *rival_name; // what to call the rival in a message
-    bool wants_ci;
-    size_t resamples, seed;
-} ScoreSettings;
-
-extern const ScoreSettings SCORE_DEFAULTS;
 
 // `rival` is NULL, or another model's table of the same rows, whose metrics are subtracted.
 // Nothing is written until all the input has been checked.

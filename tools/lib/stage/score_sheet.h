@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/remedy.h"
-#include "stage/score.h"
+#include "stage/score_settings.h"
+
+#include <stdio.h>
 
 // What came out as NaN. Thousands of groups may share the cause, so only the first is kept.
 typedef struct {

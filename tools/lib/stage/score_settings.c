@@ -1,0 +1,9 @@
+#include "stage/score_settings.h"
+
+const char *const CURVE_NAMES[] = {
+    [CURVE_RELIABILITY] = "reliability", [CURVE_ROC] = "roc",
+    [CURVE_DECILES] = "deciles",         [CURVE_HISTOGRAM] = "histogram",
+    [CURVE_CONFUSION] = "confusion",     NULL};
+
+const ScoreSettings SCORE_DEFAULTS = {
+    .set = -1, .task = TASK_BY_TARGET, .curve = NO_CURVE, .bins = 10, .resamples = 1000};
