@@ -1,9 +1,11 @@
 #include "base/cgroup.h"
 
-#include "base/text.h"
-
+#include <limits.h>
 #include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const char *controller, *mount, *file;
@@ -14,43 +16,33 @@ static const Hierarchy VERSION_2 = {"", "/sys/fs/cgroup", "memory.max"};
 
 static bool is_listed(const char *word, char *list) {
     while (list)
-        if (text_equals(strsep(&list, ","), word))
+        if (strcmp(strsep(&list, ","), word) == 0)
             return true;
     return false;
 }
 
-// From lines of the form NUMBER:CONTROLLER,...:GROUP. NULL if none has the controller.
-static char *find_group(FILE *file, const char *controller) {
-    char *line = NULL, *group = NULL;
-    size_t room = 0;
-    while (getline(&line, &room, file) > 0) {
+// From lines of the form NUMBER:CONTROLLER,...:GROUP. Leaves `group` alone if none is found.
+static void read_own_group(const char *root, const Hierarchy *hierarchy, char group[PATH_MAX]) {
+    char path[PATH_MAX], line[PATH_MAX];
+    snprintf(path, sizeof path, "%s/proc/self/cgroup", root);
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return;
+    while (fgets(line, sizeof line, file)) {
         char *rest = line;
         strsep(&rest, ":");
-        if (is_listed(controller, strsep(&rest, ":")) && rest) {
-            group = text_copy(strsep(&rest, "\n"));
+        if (is_listed(hierarchy->controller, strsep(&rest, ":")) && rest) {
+            snprintf(group, PATH_MAX, "%s", strsep(&rest, "\n"));
             break;
         }
     }
-    free(line);
-    return group;
-}
-
-// The top group is the empty text.
-static char *own_group(const char *root, const Hierarchy *hierarchy) {
-    char *path = text_format("%s/proc/self/cgroup", root);
-    FILE *file = fopen(path, "r");
-    free(path);
-    if (!file)
-        return text_copy("");
-    char *group = find_group(file, hierarchy->controller);
     fclose(file);
-    return group ? group : text_copy("");
 }
 
 static double limit_of(const char *root, const Hierarchy *hierarchy, const char *group) {
-    char *path = text_format("%s%s%s/%s", root, hierarchy->mount, group, hierarchy->file);
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s%s%s/%s", root, hierarchy->mount, group, hierarchy->file);
     FILE *file = fopen(path, "r");
-    free(path);
     if (!file)
         return INFINITY;
     char text[32] = "", *end = text;
@@ -61,13 +53,13 @@ static double limit_of(const char *root, const Hierarchy *hierarchy, const char 
 
 // A container may see only the top of its path, so a group that is not there is passed over.
 static double least_limit(const char *root, const Hierarchy *hierarchy) {
-    char *group = own_group(root, hierarchy);
+    char group[PATH_MAX] = ""; // the top group
+    read_own_group(root, hierarchy, group);
     double least = limit_of(root, hierarchy, group);
     for (char *slash = NULL; (slash = strrchr(group, '/'));) {
         *slash = '\0';
         least = fmin(least, limit_of(root, hierarchy, group));
     }
-    free(group);
     return least;
 }
 

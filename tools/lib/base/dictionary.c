@@ -3,12 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-uint64_t hash_text(uint64_t hash, const char *text) {
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 static size_t *slot_of(const Dictionary *dictionary, const char *word) {
     const size_t mask = 2 * dictionary->capacity - 1;
     size_t at = hash_text(HASH_START, word) & mask;

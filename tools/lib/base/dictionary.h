@@ -1,6 +1,8 @@
 // Numbers distinct texts in the order they are first added. It borrows the texts.
 #pragma once
 
+#include "base/hash.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,7 +17,3 @@ typedef struct {
 size_t dictionary_add(Dictionary *dictionary, const char *word);
 size_t dictionary_find(const Dictionary *dictionary, const char *word); // or ABSENT
 void dictionary_free(Dictionary *dictionary);
-
-// The 64-bit FNV-1a hash, continued from `hash`.
-#define HASH_START UINT64_C(0xcbf29ce484222325)
-uint64_t hash_text(uint64_t hash, const char *text);
