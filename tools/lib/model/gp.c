@@ -173,9 +173,8 @@ static void report(const void *given, const void *state, const Names *names, Rep
 static void review(const void *given, const void *model, const Survey *survey) {
     (void)model;
     const GpSettings *settings = given;
-    if (settings->ard)
-        warn_of_far_features(survey);
-    else
+    // A scale for each feature is learned past any far value or unit.
+    if (!settings->ard)
         review_kernel(&settings->kernel, survey, !settings->fixed, false);
 }
 

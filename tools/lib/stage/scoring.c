@@ -8,22 +8,22 @@
 #include "table/cells.h"
 
 // The rows whose labels say what the task is: the train rows, as for the learner, or else all.
-static size_t *deciding_rows(const Table *table, size_t *count) {
+static size_t *deciding_rows(const Table *table, size_t *count, Census *census) {
     const Column *y = target_column(table);
     size_t *rows = rows_in_set(table, SET_TRAIN, count);
-    const Census census = column_census(y, rows, *count);
-    if (census.distinct > 1 || census.texts > 0)
+    *census = column_census(y, rows, *count);
+    if (census->distinct > 1 || census->texts > 0)
         return rows;
     free(rows);
+    *census = column_census(y, NULL, table->rows);
     return rows_in_set(table, SET_ALL, count);
 }
 
 // One number alone is a class if it is whole.
 static bool has_classes(const Table *table, size_t scored_row) {
     const Column *y = target_column(table);
-    size_t count = 0, *rows = deciding_rows(table, &count);
-    const Census census = column_census(y, rows, count);
-    free(rows);
+    Census census;
+    free(deciding_rows(table, &(size_t){0}, &census));
     double value = 0;
     if (census.distinct == 1 && number_parse(cell(y, scored_row), &value) && value == floor(value))
         return true;
@@ -32,7 +32,7 @@ static bool has_classes(const Table *table, size_t scored_row) {
 
 static void check_against_train_labels(const Table *table) {
     const Column *y = target_column(table);
-    size_t count = 0, *rows = deciding_rows(table, &count);
+    size_t count = 0, *rows = deciding_rows(table, &count, &(Census){0});
     Levels fitted = column_levels(y, rows, count);
     if (fitted.count == 2)
         for (size_t i = 0; i < table->rows; i++)
