@@ -54,7 +54,8 @@ static Stage fitted(const Case *c, size_t seed) {
     Table *table = table_for(c, seed);
     Report report = {0};
     Stage stage;
-    const Status status = stage_fit(type, type.model ? &learner : c->settings, table, &report, &stage);
+    const Status status =
+        stage_fit(type, type.model ? &learner : c->settings, table, &report, &stage);
     EXPECT(!status.failed, "%s: %s", c->tool, status.cause);
     report_free(&report);
     table_free(table);
