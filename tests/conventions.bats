@@ -76,6 +76,8 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
     equal "$(kp split --target price --ignore id,a,b < in.tsv | sed -n 1p)" "$(table '.id .a,b pred .y .set')"
     refuses 1 "'.pred', a name that is taken" kp split --ignore pred < in.tsv
     refuses 1 "nearest name is 'price'" kp split --target Prise < in.tsv
+    refuses 1 "no column 'nope' for --group" kp split --group nope < in.tsv
+    refuses 1 "no column 'nope' for --weight" kp krr --target price --weight nope < in.tsv
     refuses 1 'name the target with --target' kp krr < in.tsv
 }
 

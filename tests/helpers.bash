@@ -156,7 +156,7 @@ peak_kilobytes() {
 }
 
 unit() {
-    "$KP_BUILD/programs/tests/unit/$1"
+    "$KP_BUILD/programs/tests/unit/$1" "${@:2}"
 }
 
 # A copy of the source tree with the tools already built, in the current folder.

@@ -123,3 +123,13 @@ auc() {
     equal "$(table 'ID x STATUS' '1 2 3' '4 5 6' | kp split --target Status --ignore id | sed -n 1p)" "$(table '.ID x .y .set')"
     table 'status STATUS' '1 2' '3 4' | refuses 1 "no column 'Status'" kp split --target Status
 }
+
+@test "a label that only late rows have is recoded in every batch alike" {
+    table 'x .y' '0 0' '1 1' | kp linear --save model > /dev/null
+    { table 'x .y .pred' && seq 150000 | awk '{ print "0.5\t" $1 % 2 "\t0.25" }' && table '1 2 0'; } > long.tsv
+    equal "$(kp linear --load model --positive 2 < long.tsv | keep .y 1 | wc -l)" 2
+}
+
+@test "a fit that found nothing says so, whatever else was said" {
+    quantities | awk -v OFS='\t' '$7 == "train" && !done++ { $6 = "NA" } 1' | says 'all but the same prediction' kp krr --lambda 1e6 > /dev/null
+}

@@ -11,14 +11,14 @@ load helpers
     done
 }
 
-@test "every model file of format 1 still gives its numbers and labels, also when saved again" {
-    for model in "$FIXTURES"/models-v1/*.model; do
+@test "every model file of every format still gives its numbers and labels, also when saved again" {
+    for model in "$FIXTURES"/models-v*/*.model; do
         echo "$model"
         tool=$(fact tool < "$model")
         [[ $tool != trees || $TREES ]] || continue
-        kp "$tool" --load "$model" --save again < "$FIXTURES/models-v1/input.tsv" > out.tsv
+        kp "$tool" --load "$model" --save again < "${model%/*}/input.tsv" > out.tsv
         same_table out.tsv "${model%.model}.tsv" 1e-9
-        kp "$tool" --load again < "$FIXTURES/models-v1/input.tsv" | cmp - out.tsv
+        kp "$tool" --load again < "${model%/*}/input.tsv" | cmp - out.tsv
     done
 }
 

@@ -73,3 +73,26 @@ flags_in() {
     done | sort > savers
     unit stages | sort -u | diff - savers
 }
+
+@test "saved stages, found by their files, chain in one process as in a pipe" {
+    classes | awk -v OFS='\t' '{ print NR == 1 ? "town" : NR % 2 ? "York" : "Leeds", $0 }' > in.tsv
+    kp encode --save e < in.tsv | kp standardize --save s | kp gp --classify --cv 2 --save m | kp platt --save p > fitted.tsv
+    unit stages e s m p < in.tsv > chained.tsv
+    agree .prob fitted.tsv chained.tsv 1e-12
+    kp standardize --save s < <(classes) | kp encode --save e > encoded.tsv
+    classes | unit stages s e | cmp - encoded.tsv
+}
+
+# tsort fails on a circle.
+modules_in_order() {
+    grep -rHo '^#include "[^"]*' "$1" | sed -E 's,^.*/([a-z]+/[a-z_]+)\.[ch]:#include "(.*)\.h$,\1 \2,' | tsort
+}
+
+@test "no modules include each other in a circle" {
+    between "$(modules_in_order "$ROOT/tools/lib" | wc -l)" 100 500
+    modules_in_order "$ROOT/tools/lib" > /dev/null
+    mkdir -p lib/solve
+    echo '#include "solve/b.h"' > lib/solve/a.c
+    echo '#include "solve/a.h"' > lib/solve/b.h
+    run ! modules_in_order lib
+}

@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
     for (int run = 0; run < (factors ? 2 : 5); run++)
         seconds = fmin(seconds, time_once(factors, a, product));
     printf("%g\t%g\n", seconds, (factors ? 1.0 / 3 : 2) * pow((double)n, 3) / seconds / 1e9);
-    free(a.at);
-    free(product.at);
+    matrix_free(a);
+    matrix_free(product);
     return EXIT_SUCCESS;
 }

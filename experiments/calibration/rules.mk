@@ -36,7 +36,7 @@ $(foreach problem,$(REDRAWN),$(foreach seed,$(AUDIT_SEEDS),$(eval $(redrawn_trut
 
 define audit
 $(STAGES)/$(problem)/audit/$(learner)_$(rows)_$(seed).tsv: $(truth) \
-        $(call uses,split calib-bound $(audited.$(learner))) $(call setting,audited.$(learner))
+        $(call uses,split calib-bound $(audited.$(learner))) $(call setting,audited.$(learner) loss.$(learner))
 	kp split --sample $(rows) --stratify --seed $(seed) < $$< | keep .set 'train|test' | $$(audited.$(learner)) | kp calib-bound --loss $(loss.$(learner)) | label loss $(loss.$(learner))
 
 $(audits_table): $(STAGES)/$(problem)/audit/$(learner)_$(rows)_$(seed).tsv

@@ -8,9 +8,14 @@ sample_rows = $(if $(is_default_split),$($1.sample_rows))
 sampling = $(if $(call sample_rows,$1),--sample-rows $(call sample_rows,$1),$(addprefix --sample ,$($1.sample)) \
     --folds 5 --seed $(SEED) $(call stratify,$1) $($1.split))
 
-$(call each,$(STAGES)/%/table.tsv,$(SETS)): $(STAGES)/%/table.tsv: $$(subst $$(space),\ ,$$($$*.path)) \
-        $$(filter data/%,$$($$*.prepare)) $$(call uses,$$($$*.prepare)) $(call setting,%.path %.prepare)
-	($($*.prepare)) < $(call quote,$($*.path))
+source_file = $(subst $(space),\ ,$($1.path))
+
+define prepare
+$(STAGES)/$(set)/table.tsv: $$(call source_file,$(set)) $(filter data/%,$($(set).prepare)) \
+        $(call uses,$($(set).prepare)) $(call setting,$(set).path $(set).prepare)
+	($$($(set).prepare)) < $$(call quote,$$($(set).path))
+endef
+$(foreach set,$(SETS),$(eval $(prepare)))
 
 $(call each,$(STAGES)/%/checksum.tsv,$(SETS)): $(STAGES)/%/checksum.tsv: $(STAGES)/%/table.tsv \
         $(call uses) $(call setting,%.sha256)

@@ -23,7 +23,7 @@ seed() {
         printf 'c\tx\t.y\t.pred\t.sd\nab\tNA\t1\t1\t1\n2 kg\t2\t2\t3\t1\nab\t1\t5\t3\t2\n' > "$2/values"
         ;;
     options) printf -- '--kernel poly --gamma=0.1,2e1 --degree 2,3 --no-center --ignore a,b' > "$2/words" ;;
-    model-*) cp tests/fixtures/models-v1/"${1#model-}"*.model "$2" ;;
+    model-*) cp tests/fixtures/models-v*/"${1#model-}"*.model --backup=numbered "$2" ;;
     esac
 }
 

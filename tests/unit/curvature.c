@@ -28,7 +28,7 @@ static void check(Random *random, size_t rows) {
     for (size_t k = 0; k < BLOCKS; k++) {
         const Matrix root = matrix_view(normals(random, SIZES[k] * 9), SIZES[k], 9);
         multiply(1, root, transpose(root), 0, penalty.blocks[k]);
-        free(root.at);
+        matrix_free(root);
     }
     Curvature curvature = curvature_new(x, w, &penalty);
     curvature_solve(&curvature, solved);
@@ -47,8 +47,8 @@ static void check(Random *random, size_t rows) {
     curvature_free(&curvature);
     penalty_free(&penalty);
     penalty_free(&inverse);
-    free(x.at);
-    free(h.at);
+    matrix_free(x);
+    matrix_free(h);
     free(w);
     free(b);
     free(solved);

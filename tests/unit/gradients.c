@@ -49,8 +49,8 @@ static void check_contraction(Random *random, const Kernel *kernel, const double
     check_slopes("contraction", contracted, &c, kernel, gradient, 1e-4, 1e-6);
     points_free(&points);
     free(gradient);
-    free(m.at);
-    free(c.m.at);
+    matrix_free(m);
+    matrix_free(c.m);
 }
 
 static double evidence(const Kernel *kernel, const void *criterion) {

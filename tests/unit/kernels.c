@@ -15,9 +15,9 @@ static void check_products(int kind, const Points *points, Matrix k, Matrix v) {
             EXPECT(fabs(*entry(both, i, c) - *entry(plain, i, c)) < 1e-10 &&
                        fabs(*entry(across, c, i) - *entry(plain, i, c)) < 1e-10,
                    "kernel %d, n = %zu: the products differ in row %zu", kind, n, i);
-    free(plain.at);
-    free(both.at);
-    free(across.at);
+    matrix_free(plain);
+    matrix_free(both);
+    matrix_free(across);
 }
 
 // `kind` is that of its one leaf, or −1 for a tree.
@@ -45,8 +45,8 @@ static void check_kernel(Random *random, const Kernel *kernel, int kind, size_t 
     free(x);
     free(v);
     free(diagonal);
-    free(k.at);
-    free(gram.at);
+    matrix_free(k);
+    matrix_free(gram);
 }
 
 static double between(int kind, double gamma, double a, double b) {

@@ -1,4 +1,5 @@
 // Two stages of every type, found by name and alive in one process, do not disturb each other.
+// Given model files, it chains those instead.
 #include "base/text.h"
 #include "expect.h"
 #include "model/gam.h"
@@ -62,13 +63,17 @@ static Stage fitted(const Case *c, size_t seed) {
     return stage;
 }
 
+static void apply(const Stage *stage, Table *table) {
+    Recoder recoder = {0};
+    Pass pass = pass_open(stage, &recoder);
+    EXPECT(!pass_apply(&pass, table).failed, "%s cannot be applied", stage->type.tool);
+    pass_close(&pass);
+}
+
 // What the stage makes of a third table.
 static char *output_of(const Case *c, const Stage *stage) {
     Table *table = table_for(c, 3);
-    Recoder recoder = {0};
-    Pass pass = pass_open(stage, &recoder);
-    EXPECT(!pass_apply(&pass, table).failed, "%s cannot be applied", c->tool);
-    pass_close(&pass);
+    apply(stage, table);
     char *text = NULL;
     size_t size = 0;
     FILE *file = open_memstream(&text, &size);
@@ -104,7 +109,25 @@ static void check(const Case *c) {
     free(second_alone);
 }
 
-int main(void) {
+// Applies saved stages in turn to stdin, as a pipe of their tools would.
+static void run_chain(char *const *paths, size_t count) {
+    TsvReader reader = tsv_open(stdin, "the table");
+    Table *table = tsv_read(&reader, SIZE_MAX);
+    Stage *stages = NEW(Stage, count);
+    for (size_t k = 0; k < count; k++) {
+        EXPECT(!stage_load_any(paths[k], &stages[k]).failed, "%s does not load", paths[k]);
+        apply(&stages[k], table);
+    }
+    tsv_write_header(stdout, table);
+    tsv_write_rows(stdout, table);
+    for (size_t k = 0; k < count; k++)
+        stage_free(&stages[k]);
+    free(stages);
+    table_free(table);
+    tsv_close(&reader);
+}
+
+static void check_every_type(void) {
     KrrSettings on_centers = KRR_DEFAULTS;
     on_centers.centers = 20;
     GpSettings ard = GP_DEFAULTS, classifier = GP_DEFAULTS;
@@ -129,5 +152,12 @@ int main(void) {
         puts(cases[k].tool);
     }
     EXPECT(!stage_type_named("score").methods, "score is no stage");
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1)
+        run_chain(argv + 1, (size_t)argc - 1);
+    else
+        check_every_type();
     return failures > 0;
 }

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "cli/csv_options.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
@@ -43,48 +43,12 @@ static Tool tool = {
     .example = "printf 'size;price\\n1,5;200\\n' | kp from-csv --target price",
     .options = OPTIONS};
 
-static bool is_one_character(const char *text) {
-    return strlen(text) == 1 && !strchr("\"\r\n", *text) && !(*text & 0x80);
-}
-
-static char given_delimiter(void) {
-    if (!delimiter_name)
-        return '\0';
-    if (text_equals(delimiter_name, "tab") || text_equals(delimiter_name, "\\t"))
-        return '\t';
-    if (text_equals(delimiter_name, "blank"))
-        return BLANKS;
-    if (!is_one_character(delimiter_name))
-        fail_usage("--delimiter: '%.80s' is not a single ASCII character, 'tab' or 'blank'",
-                   delimiter_name);
-    return *delimiter_name;
-}
-
-static Dialect given_dialect(void) {
-    const char delimiter = given_delimiter();
-    if (!comment_name)
-        return (Dialect){.delimiter = delimiter};
-    if (!is_one_character(comment_name) || strchr(" \t", *comment_name))
-        fail_usage("--comment: '%.80s' is not a single visible ASCII character", comment_name);
-    if (*comment_name == delimiter)
-        fail_usage("--comment and --delimiter cannot be the same character");
-    return (Dialect){delimiter, *comment_name};
-}
-
-static Missing given_missing_words(void) {
-    const NameList lists = option_names("--missing");
-    Missing missing = {0};
-    for (size_t k = 0; k < lists.count; k++)
-        missing_add(&missing, lists.texts[k]);
-    return missing;
-}
-
 int main(int argc, char **argv) {
     settings = CSV_DEFAULTS;
     tool_start(&tool, argc, argv);
     options_exclude("header", "no-header");
     options_exclude("row-names", "no-header");
-    settings.dialect = given_dialect();
+    settings.dialect = given_dialect(delimiter_name, comment_name);
     settings.layout.missing = given_missing_words();
     settings.target = option_names("--target");
     settings.ignored = option_names("--ignore");

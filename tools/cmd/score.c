@@ -6,6 +6,7 @@
 static const char *const TASKS[] = {[TASK_CLASS] = "class", [TASK_REGRESS] = "regress", NULL};
 
 static ScoreSettings settings;
+static const char *by_name;
 
 static const Option OPTIONS[] = {
     {"set", "NAME", "the rows to score (default test, or all without a .set)",
@@ -17,7 +18,7 @@ static const Option OPTIONS[] = {
      .range = BETWEEN(1, 1e5)},
     {"curve", "KIND", "write this table instead of the metrics", .choice = &settings.curve,
      .choices = CURVE_NAMES},
-    {"by", "NAME", "score each value of this column apart", .text = &settings.by},
+    {"by", "NAME", "score each value of this column apart", .text = &by_name},
     {"against", "FILE",
      "subtract the metrics of another model's table of the same rows; with --ci, "
      "the interval is paired",
@@ -42,6 +43,7 @@ static Tool tool = {
 int main(int argc, char **argv) {
     settings = SCORE_DEFAULTS;
     tool_start(&tool, argc, argv);
+    settings.by = option_names("--by");
     options_exclude("curve", "ci");
     options_exclude("curve", "against");
     Table *table = pipe_read();

@@ -1,8 +1,10 @@
 #include "stage/split.h"
 #include "cli/pipe.h"
+#include "cli/role_options.h"
 #include "cli/tool.h"
 
 static SplitSettings settings;
+static const char *group_name;
 
 static const Option OPTIONS[] = {
     {"test", "F", "the share of the rows to test on", .number = &settings.test,
@@ -13,7 +15,7 @@ static const Option OPTIONS[] = {
     {"group", "NAME",
      "keep rows that share this column's value together, in sets and in folds; "
      "shares are then of groups",
-     .text = &settings.group},
+     .text = &group_name},
     {"folds", "K", "number the train rows' folds in .fold (default none, or 5 with --group)",
      .count = &settings.folds, .range = BETWEEN(2, 1e6)},
     {"sample", "N", "keep at most this many train rows, and mark the others spare",
@@ -43,6 +45,7 @@ static Tool tool = {
 int main(int argc, char **argv) {
     settings = SPLIT_DEFAULTS;
     tool_start(&tool, argc, argv);
+    settings.group = option_names("--group");
     options_exclude("sample", "sample-rows");
     settings.starts_afresh = option_given("test") != NULL;
     Table *table = pipe_read();

@@ -1,6 +1,6 @@
 #include "base/message.h"
 
-#include "base/dictionary.h"
+#include "base/hash.h"
 
 #include <math.h>
 #include <omp.h>
@@ -14,7 +14,7 @@ enum { LONGEST_MESSAGE = 2048, BAR_WIDTH = 30, REMEMBERED_LINES = 64 };
 static const char *tool_name = "kp";
 static const char *(*words_for)(Remedy remedy);
 static Verbosity verbosity;
-static bool is_warned, wants_bar, bar_is_drawn;
+static bool wants_bar, bar_is_drawn;
 static double next_redraw;
 static void (*failure_clean_up)(void);
 
@@ -112,27 +112,18 @@ void on_failure(void (*clean_up)(void)) {
     failure_clean_up = clean_up;
 }
 
-bool has_warned(void) {
-    return is_warned;
-}
-
-static bool admits_warning(void) {
-    is_warned = true;
-    return verbosity != SAY_ERRORS;
-}
-
 void warn(const char *format, ...) {
-    if (admits_warning())
+    if (verbosity != SAY_ERRORS)
         PRINT_LINE("warning: ", NO_REMEDY, "", format);
 }
 
 void warn_with(Remedy remedy, const char *format, ...) {
-    if (admits_warning())
+    if (verbosity != SAY_ERRORS)
         PRINT_LINE("warning: ", remedy, "", format);
 }
 
 void warn_with_value(Remedy remedy, const char *value, const char *format, ...) {
-    if (admits_warning())
+    if (verbosity != SAY_ERRORS)
         PRINT_LINE("warning: ", remedy, value, format);
 }
 

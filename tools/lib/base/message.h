@@ -14,7 +14,7 @@ typedef enum { SAY_ALL, SAY_WARNINGS, SAY_ERRORS } Verbosity;
 
 // `adviser` puts a remedy into words. Until there is one, messages go without.
 void message_setup(const char *tool, const char *(*adviser)(Remedy remedy));
-void message_set_verbosity(Verbosity verbosity);
+void message_set_verbosity(Verbosity wanted);
 
 // Both end the process without flushing stdout, after running the clean-up, if one is set.
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE;
@@ -23,7 +23,6 @@ void on_failure(void (*clean_up)(void));
 
 void warn(const char *format, ...) PRINTF_LIKE; // the result may not be what was meant
 void note(const char *format, ...) PRINTF_LIKE; // what was done; silent when quiet
-bool has_warned(void);
 
 // The same, followed by the words for a remedy. Some of those take a value, such as a character.
 _Noreturn void fail_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);

@@ -1,6 +1,7 @@
 #include "cli/advice.h"
 
 // A {} stands for the value that the message gave with its remedy.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): every entry has its designator.
 static const char *const ADVICE[REMEDY_COUNT] = {
     // Reading files
     [CONVERT_IN_EQUAL_PARTS] = "convert the file in parts, each with the same --features",
@@ -124,7 +125,7 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [USE_A_MANY_CLASS_LEARNER] =
         "use svm, trees or linear --loss logistic, or pick one class with --positive",
     [WEIGH_THE_CLASS] = "give it weight, or remove its rows before score",
-    [SEE_SIGNED] = "see --signed",
+    [SEE_SIGNED] = "--balanced needs classes: see --signed",
     [SIGN_THE_LABELS] = "regression needs numbers; two class labels need --signed",
     [SIGN_OR_SCORE_AS_VALUES] =
         "--signed makes a classifier, and score --task regress measures this fit",
@@ -133,7 +134,10 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [NAME_THE_MODELS_POSITIVE] = "name the positive one with --positive",
     [REFIT_WITH_POSITIVE] = "fit it again with that --positive",
     [HOLD_SCORES_OUT] = "give the learner --cv 5, use split --calib, or insist with --in-sample",
+    [LOAD_WITH_ITS_TOOL] = "load it with {} --load",
+    [BUILD_WITH_MPI] = "rebuild with `make MPI=1`",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 const char *advice_for(Remedy remedy) {
     return ADVICE[remedy];

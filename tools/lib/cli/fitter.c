@@ -4,6 +4,7 @@
 #include "cli/pipe.h"
 
 static const char *save_path, *load_path;
+static size_t own_options; // the tool's, which come before those that all tools have
 
 static const Option MODEL_OPTIONS[] = {
     {"save", "FILE", "write the fitted model to this file", .text = &save_path},
@@ -11,13 +12,14 @@ static const Option MODEL_OPTIONS[] = {
     {0}};
 
 void fitter_start(Tool *tool, int argc, char **argv) {
+    own_options = count_options(tool->options);
     tool_add_options(tool, MODEL_OPTIONS);
     tool_start(tool, argc, argv);
 }
 
-// The tool's own options come before the model's, and most of them only shape a fit.
+// The tool's own options mostly shape only a fit.
 static void warn_of_idle_options(const Tool *tool) {
-    for (const Option *option = tool->options; option->text != &save_path; option++)
+    for (const Option *option = tool->options; option < tool->options + own_options; option++)
         if (option_given(option->name) && !option->is_for_applying)
             warn("--%s has no effect on a loaded model", option->name);
 }

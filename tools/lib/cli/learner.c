@@ -1,7 +1,5 @@
 #include "cli/learner.h"
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "cli/role_options.h"
 #include "numeric/blas.h"
 #include "stage/learner.h"
@@ -9,7 +7,7 @@
 enum { MOST_AXES = 16, MOST_CANDIDATES = 100000, LONGEST_FLAG = 32 };
 
 static LearnerSettings learner = LEARNER_DEFAULTS;
-static const char *grid_path, *report_path;
+static const char *weight_name, *grid_path, *report_path;
 
 static const Option SIGNED_OPTIONS[] = {
     {"signed", NULL, "regress on two class labels as -1 and +1, to serve as a classifier",
@@ -19,7 +17,7 @@ static const Option SIGNED_OPTIONS[] = {
 static const Option WEIGHT_OPTIONS[] = {
     {"weight", "NAME",
      "multiply each row's loss by this column; --ignore it at the head of the pipe",
-     .text = &learner.training.weight},
+     .text = &weight_name},
     {"balanced", NULL, "weight the rows so that every class counts equally",
      .flag = &learner.training.is_balanced},
     {0}};
@@ -94,6 +92,7 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
     blas_reserve_buffers();
     learner.model = settings;
     learner.grid = given_grid(tool, settings);
+    learner.training.weight = option_names("--weight");
     learner.training.recoder = given_recoder();
     learner.training.team = tool_team();
     learner.scores_grid = grid_path != NULL;

@@ -7,7 +7,7 @@
 static Given *given;
 static size_t given_count;
 
-static size_t count_options(const Option *options) {
+size_t count_options(const Option *options) {
     size_t count = 0;
     while (options && options[count].name)
         count++;

@@ -42,6 +42,7 @@ typedef struct {
     Option *joined;        // the same, once it has been added to
 } Tool;
 
+size_t count_options(const Option *options);           // which may be NULL
 void tool_add_options(Tool *tool, const Option *more); // copies them, after those it has
 
 // An option as it was given.

@@ -35,10 +35,11 @@ static void close_input(TsvReader *reader, size_t rows) {
     tsv_close(reader);
 }
 
-// Any rank's rows may hold the positive label.
+// Any rank's rows may hold the positive label, or a 0 or 1.
 static void pool_recoding(void) {
     Recoder *recoder = given_recoder();
     recoder->saw_positive = !team_all(tool_team(), !recoder->saw_positive);
+    recoder->saw_codes = !team_all(tool_team(), !recoder->saw_codes);
 }
 
 Table *pipe_read(void) {
@@ -46,6 +47,7 @@ Table *pipe_read(void) {
     Table *table = tsv_read(&reader, SIZE_MAX);
     close_input(&reader, table->rows);
     rename_as_given(table);
+    given_recoder()->sees_all_rows = !tool_team();
     recode(given_recoder(), table);
     pool_recoding();
     recoder_conclude(given_recoder());

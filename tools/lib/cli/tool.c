@@ -94,6 +94,7 @@ int tool_finish(void) {
     flush_or_fail(stdout, "the output");
     if (input)
         fclose(input);
+    recoder_free(given_recoder());
     options_free();
     team_free(team);
     return EXIT_SUCCESS;

@@ -130,9 +130,9 @@ static void add_columns(const Parser *parser) {
         column_set_sparse(table_append(parser->table, name), parser->values, d);
         free(name);
     }
-    table_put_texts(parser->table, ".y", parser->labels);
+    table_adopt_texts(parser->table, ".y", parser->labels);
     if (parser->has_queries)
-        table_put_texts(parser->table, ".qid", parser->queries);
+        table_adopt_texts(parser->table, ".qid", parser->queries);
     else
         free(parser->queries);
 }

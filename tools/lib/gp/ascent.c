@@ -97,7 +97,7 @@ static double height_at(Surface *surface, const double *x, double *gradient) {
     return criterion_at(&surface->criterion, kernel_at(surface, x), gradient).log_likelihood;
 }
 
-void measure(Surface *surface, Position *position) {
+void measure_height(Surface *surface, Position *position) {
     position->height = height_at(surface, position->x, NULL);
     position->is_peak = false;
 }

@@ -31,7 +31,7 @@ void position_free(Position *position);
 bool keep_higher(const Surface *surface, Position *best,
                  const Position *other); // returns whether it is
 
-void measure(Surface *surface, Position *position);
+void measure_height(Surface *surface, Position *position);
 // Moves it up, until a step gains less than `tolerance` nats.
 void ascend(Surface *surface, Position *position, double tolerance);
 

@@ -16,7 +16,7 @@ void criterion_clear(Criterion *criterion) {
     for (size_t b = 0; b < criterion->count; b++) {
         data_free(&criterion->blocks[b].data);
         free(criterion->blocks[b].alpha);
-        free(criterion->blocks[b].slope.at);
+        matrix_free(criterion->blocks[b].slope);
     }
     free(criterion->blocks);
     *criterion = (Criterion){.likelihood = criterion->likelihood};
@@ -80,7 +80,7 @@ Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *
     matrix_clear(vector_view(gradient, kernel->parameter_count));
     for (size_t b = 0; b < criterion->count; b++)
         add_multiple(gradient, 1, entry(e.gradients, 0, b), kernel->parameter_count);
-    free(e.gradients.at);
+    matrix_free(e.gradients);
     return evidence;
 }
 

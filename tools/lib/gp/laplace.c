@@ -132,7 +132,7 @@ Status laplace_fit(const Points *points, double variance, const double *y, bool 
         if (wants_slope)
             differentiate(&m);
     }
-    free(m.k.at);
+    matrix_free(m.k);
     free(m.f);
     free(m.step_a);
     free(m.step_f);

@@ -81,7 +81,7 @@ double *posterior_variances(const Posterior *posterior, const double *x, size_t 
         subtract_explained(posterior, k, variance + first);
     }
     points_free(&points);
-    free(buffer.at);
+    matrix_free(buffer);
     free(moved);
     return variance;
 }
@@ -89,5 +89,5 @@ double *posterior_variances(const Posterior *posterior, const double *x, size_t 
 void posterior_free(Posterior *posterior) {
     expansion_free(&posterior->mean);
     free(posterior->root);
-    free(posterior->factor.at);
+    matrix_free(posterior->factor);
 }

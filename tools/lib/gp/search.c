@@ -91,7 +91,7 @@ static void scan(Surface *surface, double amplitude, double from, double step, d
     bool has_lead = false;
     for (size_t k = 0; from + (double)k * step < 0; k++) {
         Position trial = position_new(surface, amplitude, from + (double)k * step);
-        measure(surface, &trial);
+        measure_height(surface, &trial);
         has_lead |= keep_higher(surface, best, &trial);
         position_free(&trial);
     }
@@ -161,7 +161,7 @@ static void run_last_stages(Searcher *s, Position *close_up, Position *best) {
     }
     const double tolerance = (double)surface->criterion.rows * (is_exact ? 2e-6 : 2e-5);
     ascend(surface, best, tolerance);
-    measure(surface, close_up);
+    measure_height(surface, close_up);
     if (keep_higher(surface, best, close_up))
         ascend(surface, best, tolerance);
 }

@@ -5,11 +5,11 @@
 
 static const double WIDEST_EXPANDED = 1e7;
 
-typedef enum { WEIGH_BY_VALUES, WEIGH_BY_SLOPES, ONLY_ADD_UP } Sweep;
+typedef enum { WEIGH_BY_VALUES, WEIGH_BY_SLOPES, ONLY_ADD_UP } Weighing;
 
 // Goes down M's lower triangle a strip at a time, against a node's values or a leaf's slopes.
 // Returns the sum of their products over the whole of M, and may leave the products in M.
-static double sweep(const Points *points, size_t node, Sweep kind, Matrix m) {
+static double weigh(const Points *points, size_t node, Weighing kind, Matrix m) {
     const size_t n = points->count;
     double *totals = NEW(double, n);
 #pragma omp parallel if (deserves_threads(n, n / 2))
@@ -30,7 +30,7 @@ static double sweep(const Points *points, size_t node, Sweep kind, Matrix m) {
                     multiply_each(column, factor, n - i - c);
             }
         }
-        free(buffer.at);
+        matrix_free(buffer);
     }
     const double total = sum(totals, n);
     free(totals);
@@ -69,8 +69,8 @@ static void add_stationary(const LeafPoints *points, Matrix g, double factor, do
                 gaps += 2 * column[i] * (column[i] * *entry(gz, i, p) - *entry(gz, i, d));
         gradient[points->scale ? d : 0] -= factor * gamma * gaps;
     }
-    free(z.at);
-    free(gz.at);
+    matrix_free(z);
+    matrix_free(gz);
 }
 
 // For a leaf that is not stationary, the slope is the derivative itself.
@@ -78,7 +78,7 @@ static void add_leaf(const Points *points, size_t node, Matrix m, double factor,
     const LeafPoints *leaf = &points->leaves[node];
     if (leaf->leaf->parameter_count == 0)
         return;
-    const double total = sweep(points, node, WEIGH_BY_SLOPES, m);
+    const double total = weigh(points, node, WEIGH_BY_SLOPES, m);
     if (leaf->formula.traits.is_stationary)
         add_stationary(leaf, m, factor, gradient + leaf->leaf->first_parameter);
     else
@@ -97,18 +97,18 @@ static void contract(const Points *points, size_t at, Matrix m, double factor, d
     if (node->operation == NODE_PRODUCT && node_is_constant(&kernel->nodes[node->left])) {
         // The usual case, a variance times a shape, needs no copy of M.
         const size_t k = kernel->nodes[node->left].leaf.first_parameter;
-        gradient[k] += factor * kernel->parameters[k] * sweep(points, node->right, ONLY_ADD_UP, m);
+        gradient[k] += factor * kernel->parameters[k] * weigh(points, node->right, ONLY_ADD_UP, m);
         contract(points, node->right, m, factor * kernel->parameters[k], gradient);
         return;
     }
     const Matrix for_left = matrix_new(m.rows, m.columns);
     matrix_copy(m, for_left);
     if (node->operation == NODE_PRODUCT) {
-        sweep(points, node->right, WEIGH_BY_VALUES, for_left);
-        sweep(points, node->left, WEIGH_BY_VALUES, m);
+        weigh(points, node->right, WEIGH_BY_VALUES, for_left);
+        weigh(points, node->left, WEIGH_BY_VALUES, m);
     }
     contract(points, node->left, for_left, factor, gradient);
-    free(for_left.at);
+    matrix_free(for_left);
     contract(points, node->right, m, factor, gradient);
 }
 

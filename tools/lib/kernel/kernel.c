@@ -39,7 +39,8 @@ Kernel kernel_copy(const Kernel *kernel) {
 
 Kernel kernel_of_leaf(Leaf leaf, const double *parameters, size_t count) {
     leaf.first_parameter = 0;
-    leaf.parameter_count = leaf.kind == KERNEL_LINEAR ? 0 : count;
+    leaf.parameter_count =
+        leaf.kind == KERNEL_CONSTANT || leaf_traits(leaf.kind)->has_gamma ? count : 0;
     const Kernel view = {1, leaf.parameter_count, &(Node){NODE_LEAF, .leaf = leaf},
                          (double *)parameters};
     return kernel_copy(&view);

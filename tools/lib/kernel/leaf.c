@@ -6,19 +6,6 @@
 
 enum { PIECE = 1024 }; // points that stay in cache while a strip of rows passes over them
 
-const LeafTraits *leaf_traits(int kind) {
-    static const LeafTraits TRAITS[] = {
-        [KERNEL_RBF] = {.is_stationary = true, .has_gamma = true},
-        [KERNEL_LINEAR] = {0},
-        [KERNEL_POLY] = {.has_gamma = true, .has_degree = true},
-        [KERNEL_MATERN12] = {.is_stationary = true, .has_gamma = true, .matern_order = 1},
-        [KERNEL_MATERN32] = {.is_stationary = true, .has_gamma = true, .matern_order = 3},
-        [KERNEL_MATERN52] = {.is_stationary = true, .has_gamma = true, .matern_order = 5},
-        [KERNEL_CONSTANT] = {0},
-    };
-    return &TRAITS[kind];
-}
-
 static size_t width_of(const Leaf *leaf, size_t dim) {
     return leaf->column_count > 0 ? leaf->column_count : dim;
 }
@@ -27,17 +14,29 @@ static size_t source_of(const Leaf *leaf, size_t d) {
     return leaf->column_count > 0 ? leaf->columns[d] : d;
 }
 
-double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x, size_t dim) {
-    if (leaf_traits(leaf->kind)->is_stationary)
-        return 1;
-    if (leaf->kind == KERNEL_CONSTANT)
-        return parameters[leaf->first_parameter];
+static double squared_norm(const Leaf *leaf, const double *x, size_t dim) {
     double norm = 0;
     for (size_t d = 0; d < width_of(leaf, dim); d++)
         norm += square(x[source_of(leaf, d)]);
-    if (leaf->kind == KERNEL_LINEAR)
-        return norm;
-    return pow(parameters[leaf->first_parameter] * norm + leaf->coef0, (double)leaf->degree);
+    return norm;
+}
+
+double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x, size_t dim) {
+    const double *own = parameters + leaf->first_parameter;
+    switch ((LeafKind)leaf->kind) {
+    case KERNEL_LINEAR:
+        return squared_norm(leaf, x, dim);
+    case KERNEL_POLY:
+        return pow(*own * squared_norm(leaf, x, dim) + leaf->coef0, (double)leaf->degree);
+    case KERNEL_CONSTANT:
+        return *own;
+    case KERNEL_RBF:
+    case KERNEL_MATERN12:
+    case KERNEL_MATERN32:
+    case KERNEL_MATERN52:
+        break;
+    }
+    return 1;
 }
 
 // The rows as the leaf sees them, or NULL if that is as they are.

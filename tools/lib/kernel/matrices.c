@@ -77,7 +77,7 @@ void node_fill(const Points *points, size_t node, size_t from, Rows rows, Matrix
             add_multiple(entry(out, 0, c), 1, entry(left, 0, c), out.rows);
         else
             multiply_each(entry(out, 0, c), entry(left, 0, c), out.rows);
-    free(left.at);
+    matrix_free(left);
 }
 
 static void fill(const Points *points, size_t from, Rows rows, Matrix out) {
@@ -133,7 +133,7 @@ void kernel_product(const Points *points, Matrix v, const double *x, Matrix out)
                 multiply(1, transpose(submatrix(v, j, 0, tile.rows, v.columns)), tile, 1,
                          submatrix(out, 0, i, out.rows, tile.columns));
             }
-        free(buffer.at);
+        matrix_free(buffer);
     }
 }
 
@@ -155,7 +155,7 @@ static void add_tiles(const Points *points, Matrix v, size_t worker, size_t work
                 multiply(1, transpose(tile), submatrix(v, j, 0, rows, v.columns), 1,
                          submatrix(out, i, 0, columns, v.columns));
         }
-    free(buffer.at);
+    matrix_free(buffer);
 }
 
 // Each thread has fixed tiles and its own sum, so the rounding is the same on every run.
@@ -171,5 +171,5 @@ void kernel_gram_product(const Points *points, Matrix v, size_t part, size_t par
     for (size_t t = 0; t < threads; t++)
         for (size_t i = 0; i < size; i++)
             out.at[i] += sums.at[t * size + i];
-    free(sums.at);
+    matrix_free(sums);
 }

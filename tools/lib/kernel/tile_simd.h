@@ -1,7 +1,8 @@
 // The two loops behind leaf.c. Both run on one thread, and `from` is a multiple of PANEL.
 #pragma once
 
-#include "kernel/leaf.h"
+#include "kernel/formula.h"
+#include "numeric/matrix.h"
 #include "numeric/simd.h"
 
 // out(j, i) = k(point from + j, row i). With `slope`, it is instead −(dk/dr)/r for a stationary

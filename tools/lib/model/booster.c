@@ -151,8 +151,7 @@ void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
     const double nodes =
         fmin(ldexp(2, (int)settings->depth), (double)data->n / fmax(settings->min_leaf, 1));
     memory_require(3 * bytes_for(data->n, data->p) +
-                       64 * nodes * (double)settings->trees *
-                           (double)(data->classes > 2 ? data->classes : 1),
+                       64 * nodes * (double)settings->trees * (double)score_count(data->classes),
                    "growing the trees", GROW_SMALLER_TREES);
     *model = (Trees){settings->method, data->p, data->classes, cuts_of(data, settings->bins),
                      .target_scale = 1};
@@ -166,7 +165,7 @@ void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
 
 // A margin per row, or per row and class.
 static double *margins(const Trees *model, const double *x, size_t rows, size_t rounds) {
-    const size_t size = rows * (model->classes > 2 ? model->classes : 1);
+    const size_t size = rows * score_count(model->classes);
     DMatrixHandle matrix = features_of(model, x, rows);
     char *request = text_format("{\"type\": 1, \"training\": false, \"iteration_begin\": 0, "
                                 "\"iteration_end\": %zu, \"strict_shape\": true}",

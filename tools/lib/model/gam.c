@@ -93,7 +93,7 @@ static double straight_freedom(Matrix inverse, double lambda, double ridge) {
         for (size_t k = 0; k < prior.rows; k++)
             trace += *entry(prior, k, k) - *entry(inverse, k, k);
     }
-    free(prior.at);
+    matrix_free(prior);
     return ridge * trace;
 }
 
@@ -196,7 +196,7 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
         for (size_t i = 0; i < design.columns; i++)
             f[first + i] = dot(entry(design, 0, i), gam->coefficients, width);
     }
-    free(buffer.at);
+    matrix_free(buffer);
     const Prediction prediction = prediction_of_scores(f, rows, gam->loss == LOSS_LOGISTIC);
     free(f);
     return prediction;
@@ -218,10 +218,10 @@ static void report(const void *settings, const void *state, const Names *names, 
     report_each(report, "freedom", names->features, gam->freedom, gam->p);
 }
 
-static void review(const void *settings, const void *model, const Survey *survey) {
+static bool review(const void *settings, const void *model, const Survey *survey) {
     (void)settings;
     (void)model;
-    warn_of_far_features(survey);
+    return warn_of_far_features(survey);
 }
 
 static void store(Archive *file, void *state, const Names *names) {

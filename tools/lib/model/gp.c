@@ -170,12 +170,13 @@ static void report(const void *given, const void *state, const Names *names, Rep
     }
 }
 
-static void review(const void *given, const void *model, const Survey *survey) {
-    (void)model;
+static bool review(const void *given, const void *state, const Survey *survey) {
     const GpSettings *settings = given;
+    const Gp *gp = state;
     // A scale for each feature is learned past any far value or unit.
-    if (!settings->ard)
-        review_kernel(&settings->kernel, survey, !settings->fixed, false);
+    const bool has_bad_features =
+        !settings->ard && review_kernel(&settings->kernel, survey, !settings->fixed, false);
+    return has_bad_features || gp->search.is_all_noise;
 }
 
 // Format 1 kept the length scales apart from the kernel, and its centres divided by them.
@@ -237,8 +238,8 @@ static void store(Archive *file, void *state, const Names *names) {
 static Status restore(const void *given, void *state) {
     const GpSettings *settings = given;
     Gp *gp = state;
-    gp->mean_only |= settings->mean_only;
-    gp->latent |= settings->latent;
+    gp->mean_only |= settings && settings->mean_only;
+    gp->latent |= settings && settings->latent;
     return gp->mean_only ? SUCCESS : posterior_prepare(&gp->posterior);
 }
 

@@ -50,29 +50,27 @@ bool is_affine(const KernelSettings *settings) {
 }
 
 // γ times the features' variance is about 1 where the kernel tells near rows from far ones.
-static void warn_of_gamma(const KernelSettings *settings, const Survey *survey) {
+static bool warn_of_gamma(const KernelSettings *settings, const Survey *survey) {
     const double variance = survey_variance(survey);
     const bool is_default = !isnan(settings->default_gamma);
     const double gamma = is_default ? settings->default_gamma : chosen_gamma(settings);
     const double reach = gamma * variance;
     if (variance == 0 || (is_default ? reach > 0.1 : reach > 1e-4 && reach < 1e4))
-        return;
+        return false;
     warn_with(STANDARDIZE_OR_SET_GAMMA,
               "%s gamma, %.3g, is far from the %.3g that the features' spread suggests%s",
               is_default ? "the default" : "the given", gamma, 1 / variance,
               is_default ? ", as their means differ" : "");
+    return true;
 }
 
-void review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
+bool review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
                    bool has_free_bias) {
     if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
-        return;
-    if (leaf_traits(settings->kind)->is_stationary) {
-        if (!learns_scale)
-            warn_of_gamma(settings, survey);
-    } else if (!(has_free_bias && is_affine(settings))) {
-        warn_of_offsets(survey);
-    }
+        return true;
+    if (leaf_traits(settings->kind)->is_stationary)
+        return !learns_scale && warn_of_gamma(settings, survey);
+    return !(has_free_bias && is_affine(settings)) && warn_of_offsets(survey);
 }
 
 void report_kernel(Report *report, const Kernel *kernel) {

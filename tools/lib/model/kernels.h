@@ -28,8 +28,8 @@ Kernel chosen_kernel(const KernelSettings *settings,
 // stationary.
 bool is_affine(const KernelSettings *settings);
 
-// Warns of features that do not suit the kernel.
-void review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
+// Warns of features that do not suit the kernel, and returns whether it did.
+bool review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
                    bool has_free_bias);
 
 void report_kernel(Report *report, const Kernel *kernel);

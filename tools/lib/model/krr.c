@@ -35,10 +35,19 @@ static Status fit_on_centers(const KrrSettings *settings, const Kernel *kernel, 
     return status;
 }
 
+// Only a GP has a use for the direct solver's factor.
+static Status fit_exactly(const KrrSettings *settings, const Kernel *kernel, const Data *data,
+                          Ridge *model) {
+    const Status status = ridge_fit(&settings->ridge, kernel, data, model);
+    matrix_free(model->factor);
+    model->factor = (Matrix){0};
+    return status;
+}
+
 static Status fit(const void *state, const Data *data, void *model) {
     const KrrSettings *settings = state;
     Kernel kernel = chosen_kernel(&settings->kernel, 1);
-    const Status status = is_exact(settings) ? ridge_fit(&settings->ridge, &kernel, data, model)
+    const Status status = is_exact(settings) ? fit_exactly(settings, &kernel, data, model)
                                              : fit_on_centers(settings, &kernel, data, model);
     kernel_free(&kernel);
     return status;
@@ -92,11 +101,11 @@ static void report(const void *given, const void *state, const Names *names, Rep
         report_count(report, "centers_kept", model->f.count);
 }
 
-static void review(const void *given, const void *model, const Survey *survey) {
+static bool review(const void *given, const void *model, const Survey *survey) {
     (void)model;
     const KrrSettings *settings = given;
-    review_kernel(&settings->kernel, survey, false, false);
-    warn_of_weight_scale(survey);
+    const bool has_bad_features = review_kernel(&settings->kernel, survey, false, false);
+    return warn_of_weight_scale(survey) || has_bad_features;
 }
 
 static void store(Archive *file, void *state, const Names *names) {

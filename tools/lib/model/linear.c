@@ -26,7 +26,7 @@ static Task task(const void *given) {
 }
 
 Linear linear_new(const Data *data, int loss, double lambda) {
-    const size_t p = data->p, outputs = data->classes > 2 ? data->classes : 1;
+    const size_t p = data->p, outputs = score_count(data->classes);
     return (Linear){.p = p,
                     .outputs = outputs,
                     .loss = loss,
@@ -89,7 +89,7 @@ static Status fit(const void *settings, const Data *data, void *state) {
              matrix_view(model->w, model->p, model->outputs));
     for (size_t k = 0; k < model->outputs; k++)
         model->b[k] = *entry(glm.theta, 0, k) + offset;
-    free(basis.at);
+    matrix_free(basis);
     glm_free(&glm);
     return status;
 }
@@ -144,19 +144,19 @@ void linear_report(const void *settings, const void *state, const Names *names, 
     }
 }
 
-static void review(const void *given, const void *state, const Survey *survey) {
+static bool review(const void *given, const void *state, const Survey *survey) {
     const LinearSettings *settings = given;
     const Linear *model = state;
-    warn_of_far_features(survey);
+    const bool has_far_values = warn_of_far_features(survey);
     const bool has_a_cost = isnan(settings->lambda) && model->lambda > 0;
-    if (!(has_a_cost && warn_of_weight_scale(survey)))
-        warn_of_muted_features(survey, model->lambda);
+    return (has_a_cost && warn_of_weight_scale(survey)) ||
+           warn_of_muted_features(survey, model->lambda) || has_far_values;
 }
 
 void linear_store(Archive *file, void *state, const Names *names) {
     Linear *model = state;
     model->p = names->p;
-    model->outputs = names->classes > 2 ? names->classes : 1;
+    model->outputs = score_count(names->classes);
     store_choice(file, "loss", &model->loss, LOSS_NAMES);
     store_numbers(file, "center", &model->center, 1, model->p);
     store_numbers(file, "weights", &model->w, model->outputs, model->p);

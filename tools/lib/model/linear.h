@@ -34,7 +34,7 @@ Linear linear_new(const Data *data, int loss, double lambda); // all zeros, cent
 double linear_score(const Linear *model, size_t output, const double *row);
 
 // The methods of any type whose model is a Linear.
-Prediction linear_predict(const void *model, const double *x, size_t rows);
-void linear_release(void *model);
-void linear_report(const void *settings, const void *model, const Names *names, Report *report);
-void linear_store(Archive *file, void *model, const Names *names);
+Prediction linear_predict(const void *state, const double *x, size_t rows);
+void linear_release(void *state);
+void linear_report(const void *settings, const void *state, const Names *names, Report *report);
+void linear_store(Archive *file, void *state, const Names *names);

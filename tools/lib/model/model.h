@@ -53,10 +53,12 @@ typedef struct {
     void (*release)(void *model);
 
     void (*report)(const void *settings, const void *model, const Names *names, Report *report);
-    void (*review)(const void *settings, const void *model, const Survey *survey); // warns
+    // Warns of what may have hurt the fit, and returns whether it did.
+    bool (*review)(const void *settings, const void *model, const Survey *survey);
 
     void (*store)(Archive *file, void *model, const Names *names);
-    // Optional: readies a loaded model to predict, under any settings that apply to one.
+    // Optional: readies a loaded model to predict, under the settings that apply to one, if any are
+    // given.
     Status (*restore)(const void *settings, void *model);
 
     const Sweeper *sweeper; // optional

@@ -115,15 +115,18 @@ static Status fit(const void *given, const Data *data, void *state) {
     return SUCCESS;
 }
 
-static void review(const void *settings, const void *state, const Survey *survey) {
+static bool review(const void *settings, const void *state, const Survey *survey) {
     (void)settings;
     const Linear *model = state;
     const bool has_bad_scales = warn_of_far_features(survey) || warn_of_mixed_units(survey) ||
                                 warn_of_muted_features(survey, model->lambda);
-    if (model->objective > 2 * model->lower_bound && model->objective > model->lower_bound + 0.01)
+    const bool is_in_doubt =
+        model->objective > 2 * model->lower_bound && model->objective > model->lower_bound + 0.01;
+    if (is_in_doubt)
         warn_with(has_bad_scales ? NO_REMEDY : STEP_FOR_LONGER,
                   "the objective is %.3g, and the optimum may be as low as %.3g", model->objective,
                   model->lower_bound);
+    return has_bad_scales || is_in_doubt;
 }
 
 const ModelType PEGASOS = {.name = "pegasos",

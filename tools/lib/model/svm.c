@@ -32,10 +32,6 @@ static Status resolve(void *state, const Data *train, size_t seed) {
     return resolve_kernel(&settings->kernel, train);
 }
 
-static size_t parts_for(size_t classes) {
-    return classes > 2 ? classes : 1;
-}
-
 static size_t outputs_for(size_t classes) {
     return classes > 2 ? classes - 1 : 1;
 }
@@ -132,7 +128,7 @@ static Expansion part_of(const Fit *fit, size_t part) {
 static Status fit(const void *given, const Data *data, void *state) {
     const SvmSettings *settings = given;
     Svm *svm = state;
-    svm->part_count = parts_for(data->classes);
+    svm->part_count = score_count(data->classes);
     svm->parts = NEW(Expansion, svm->part_count);
     Fit fit = {.settings = &settings->machine,
                .kernel = chosen_kernel(&settings->kernel, 1),
@@ -156,8 +152,8 @@ static Status fit(const void *given, const Data *data, void *state) {
     kernel_free(&fit.kernel);
     free(fit.origin);
     free(moved);
-    free(fit.beta.at);
-    free(fit.bias.at);
+    matrix_free(fit.beta);
+    matrix_free(fit.bias);
     return status;
 }
 
@@ -225,7 +221,9 @@ static void report(const void *given, const void *state, const Names *names, Rep
 }
 
 // The cost, ε and the tolerance are in the target's units.
-static void review_target_scale(const MachineSettings *settings, double sd) {
+static bool warn_of_target_scale(const MachineSettings *settings, double sd) {
+    if (sd == 0)
+        return false;
     if (settings->epsilon > sd)
         warn_with(LOWER_EPSILON,
                   "epsilon, %g, is wider than the target's sd, %.3g, so most errors cost nothing",
@@ -239,21 +237,25 @@ static void review_target_scale(const MachineSettings *settings, double sd) {
         warn_with(RAISE_COST,
                   "the cost, %g, is small beside the target's sd, %.3g, so the fit may be too flat",
                   settings->cost, sd);
+    else
+        return false;
+    return true;
 }
 
-static void review(const void *given, const void *model, const Survey *survey) {
+static bool review(const void *given, const void *model, const Survey *survey) {
     (void)model;
     const SvmSettings *settings = given;
-    review_kernel(&settings->kernel, survey, false, true);
-    warn_of_weight_scale(survey);
-    if (survey->data->classes == 0 && survey->target.near.sd > 0)
-        review_target_scale(&settings->machine, survey->target.near.sd);
+    bool has_warned = review_kernel(&settings->kernel, survey, false, true);
+    has_warned |= warn_of_weight_scale(survey);
+    if (survey->data->classes == 0)
+        has_warned |= warn_of_target_scale(&settings->machine, survey->target.near.sd);
+    return has_warned;
 }
 
 static void store(Archive *file, void *state, const Names *names) {
     Svm *svm = state;
     if (file->is_loading) {
-        svm->part_count = parts_for(names->classes);
+        svm->part_count = score_count(names->classes);
         svm->parts = NEW(Expansion, svm->part_count);
     }
     for (size_t c = 0; c < svm->part_count; c++)

@@ -68,16 +68,18 @@ static void report(const void *given, const void *model, const Names *names, Rep
 }
 
 // Beside a few far weights, the other rows are too light to fill a leaf.
-static void review(const void *settings, const void *model, const Survey *survey) {
+static bool review(const void *settings, const void *model, const Survey *survey) {
     (void)settings;
     (void)model;
     const Data *train = survey->data;
     const Moments weight = moments(train->weight, train->n, 1);
     const double effective_rows = (double)train->n / (1 + square(weight.sd / weight.mean));
-    if (effective_rows < fmin((double)train->n / 4, 10))
-        warn("the weights are so uneven that the %zu train rows count as %.1f, and the trees will "
-             "have few splits; cap the largest weights",
-             train->n, effective_rows);
+    if (effective_rows >= fmin((double)train->n / 4, 10))
+        return false;
+    warn("the weights are so uneven that the %zu train rows count as %.1f, and the trees will "
+         "have few splits; cap the largest weights",
+         train->n, effective_rows);
+    return true;
 }
 
 static void store_cuts(Archive *file, Cuts *cuts) {
@@ -95,7 +97,7 @@ static void store_coding(Archive *file, Trees *model) {
         store_numbers(file, "center", &model->center, 1, model->p);
         return;
     }
-    if (file->is_loading)
+    if (!model->cuts)
         model->cuts = NEW(Cuts, model->p);
     for (size_t d = 0; d < model->p; d++)
         store_cuts(file, &model->cuts[d]);

@@ -17,6 +17,11 @@ typedef struct {
     size_t *of_row; // from 0
 } Folds;
 
+// How many scores a row has: one for each class if there are more than two, else one.
+static inline size_t score_count(size_t classes) {
+    return classes > 2 ? classes : 1;
+}
+
 Data data_subset(const Data *data, const size_t *rows, size_t count);
 void data_free(Data *data);
 

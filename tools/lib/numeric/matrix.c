@@ -18,6 +18,10 @@ Matrix matrix_new(size_t rows, size_t columns) {
     return matrix_view(allocate(rows, columns * sizeof(double)), rows, columns);
 }
 
+void matrix_free(Matrix a) {
+    free(a.at);
+}
+
 void matrix_clear(Matrix a) {
     for (size_t j = 0; j < a.columns; j++)
         memset(entry(a, 0, j), 0, a.rows * sizeof(double));
@@ -96,7 +100,7 @@ void add_weighted_gram(Matrix a, const double *w, Matrix c) {
                     *entry(block, i, j) = root[j] * *entry(a, i, column[j]);
         add_gram(1, submatrix(block, 0, 0, a.rows, count), c);
     }
-    free(block.at);
+    matrix_free(block);
 }
 
 void solve_left(Matrix l, Matrix b) {

@@ -36,7 +36,9 @@ static inline Matrix submatrix(Matrix a, size_t row, size_t column, size_t rows,
     return (Matrix){entry(a, row, column), rows, columns, a.stride, a.transposed};
 }
 
-Matrix matrix_new(size_t rows, size_t columns); // zeroed; free its `at`
+// Only a matrix from matrix_new, or from a function that says it is new, is freed.
+Matrix matrix_new(size_t rows, size_t columns); // zeroed
+void matrix_free(Matrix a);
 void matrix_clear(Matrix a);
 void matrix_fill(Matrix a, double value);
 void matrix_copy(Matrix from, Matrix to);

@@ -37,7 +37,7 @@ Matrix qr_pivoted(Matrix a, size_t *order) {
         order[k] = (size_t)pivots[k] - 1;
     const Matrix r = upper_part(b);
     if (is_tall)
-        free(b.at);
+        matrix_free(b);
     free(pivots);
     free(tau);
     free(work);
@@ -52,8 +52,8 @@ void qr_pseudo_invert(Matrix a) {
                         (int)a.stride, tau, work, (int)work_size(a));
     matrix_copy(transpose(r), l);
     solve_right(a, l);
-    free(r.at);
-    free(l.at);
+    matrix_free(r);
+    matrix_free(l);
     free(tau);
     free(work);
 }

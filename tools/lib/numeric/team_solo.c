@@ -4,8 +4,8 @@
 
 Team *team_start(void) {
     if (team_launched() > 1)
-        fail_usage("started on %zu ranks, but built without MPI; rebuild with `make MPI=1`",
-                   team_launched());
+        fail_usage_with(BUILD_WITH_MPI, "started on %zu ranks, but built without MPI",
+                        team_launched());
     return NULL;
 }
 

@@ -118,7 +118,7 @@ static void apply_numbers(const Encoding *encoding, const Table *table, const Co
             texts[i] = encoding->fill;
         else if (!is_number(texts[i]))
             fail_at_cell(table, column, i, "is not a finite number, as the train rows' cells are");
-    column_set_texts(table_append(out, column->name), texts);
+    column_adopt_texts(table_append(out, column->name), texts);
 }
 
 // A numeric level is known by its value, so that 2 and 2.0 are one.
@@ -179,7 +179,7 @@ size_t encoding_apply(const Encoding *encoding, const Table *table, const Column
         apply_numbers(encoding, table, column, out);
     } else {
         char *name = text_format(".%s", column->name);
-        column_set_texts(table_append(out, name), column_cells(column, NULL, table->rows));
+        column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
         free(name);
     }
     return 0;

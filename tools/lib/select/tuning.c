@@ -9,7 +9,7 @@
 typedef struct {
     size_t first, count, stride;
     const double *values;
-} Line;
+} GridLine;
 
 typedef struct {
     const TuningPlan *plan;
@@ -19,7 +19,7 @@ typedef struct {
     Status first_failure;
     void *cache; // of the last line, if it was swept
     bool has_best_cached;
-} Trial;
+} Tuner;
 
 static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, double *out) {
     Status status = SUCCESS;
@@ -88,69 +88,72 @@ static double score_folds(const TuningPlan *plan, const double *predictions) {
 }
 
 // Of equal scores, the earliest candidate's is the best.
-static bool beats_the_best(const Trial *trial, size_t candidate) {
-    const Tuning *tuning = trial->tuning;
+static bool beats_the_best(const Tuner *tuner, size_t candidate) {
+    const Tuning *tuning = tuner->tuning;
     if (tuning->best == SIZE_MAX)
         return true;
     const double gain = tuning->scores[candidate] - tuning->scores[tuning->best];
     if (gain == 0)
         return candidate < tuning->best;
-    return trial->plan->labels ? gain > 0 : gain < 0;
+    return tuner->plan->labels ? gain > 0 : gain < 0;
 }
 
 // Returns whether the candidate took the lead.
-static bool judge(Trial *trial, size_t candidate, Status status, const double *predictions) {
-    Tuning *tuning = trial->tuning;
-    const double score = status.failed ? NAN : score_folds(trial->plan, predictions);
+static bool judge(Tuner *tuner, size_t candidate, Status status, const double *predictions) {
+    Tuning *tuning = tuner->tuning;
+    const Data *data = tuner->plan->data;
+    const bool is_sound =
+        !status.failed && team_all(data->team, isfinite(sum(predictions, data->n)));
+    const double score = is_sound ? score_folds(tuner->plan, predictions) : NAN;
     if (!isfinite(score)) {
-        if (trial->failures++ == 0)
-            trial->first_failure =
+        if (tuner->failures++ == 0)
+            tuner->first_failure =
                 status.failed ? status
                               : failure(STANDARDIZE_FIRST,
                                         "cross-validation gave predictions that are not finite");
         return false;
     }
     tuning->scores[candidate] = score;
-    if (!beats_the_best(trial, candidate))
+    if (!beats_the_best(tuner, candidate))
         return false;
     tuning->best = candidate;
-    memcpy(tuning->held_out, predictions, trial->plan->data->n * sizeof *predictions);
+    memcpy(tuning->held_out, predictions, tuner->plan->data->n * sizeof *predictions);
     return true;
 }
 
-static void drop_cache(Trial *trial) {
-    const Sweeper *sweeper = trial->plan->type->sweeper;
-    if (trial->cache && sweeper->release)
-        sweeper->release(trial->cache);
-    free(trial->cache);
-    trial->cache = NULL;
-    trial->has_best_cached = false;
+static void drop_cache(Tuner *tuner) {
+    const Sweeper *sweeper = tuner->plan->type->sweeper;
+    if (tuner->cache && sweeper->release)
+        sweeper->release(tuner->cache);
+    free(tuner->cache);
+    tuner->cache = NULL;
+    tuner->has_best_cached = false;
 }
 
-static bool sweep_line(Trial *trial, Line line, double *out) {
-    const TuningPlan *plan = trial->plan;
+static bool sweep_line(Tuner *tuner, GridLine line, double *out) {
+    const TuningPlan *plan = tuner->plan;
     const Sweeper *sweeper = plan->type->sweeper;
     if (!sweeper)
         return false;
-    drop_cache(trial);
-    trial->cache = allocate(1, sweeper->cache_size);
-    grid_apply(&plan->grid, line.first, trial->candidate);
-    return sweeper->sweep(trial->candidate, plan->data, plan->folds, line.values, line.count, out,
-                          trial->cache);
+    drop_cache(tuner);
+    tuner->cache = allocate(1, sweeper->cache_size);
+    grid_apply(&plan->grid, line.first, tuner->candidate);
+    return sweeper->sweep(tuner->candidate, plan->data, plan->folds, line.values, line.count, out,
+                          tuner->cache);
 }
 
-static void try_line(Trial *trial, Line line) {
-    const TuningPlan *plan = trial->plan;
+static void try_line(Tuner *tuner, GridLine line) {
+    const TuningPlan *plan = tuner->plan;
     double *out = NEW(double, line.count * plan->data->n);
-    const bool is_swept = sweep_line(trial, line, out);
+    const bool is_swept = sweep_line(tuner, line, out);
     for (size_t k = 0; k < line.count; k++) {
         const size_t candidate = line.first + k * line.stride;
         double *predictions = out + k * plan->data->n;
-        grid_apply(&plan->grid, candidate, trial->candidate);
+        grid_apply(&plan->grid, candidate, tuner->candidate);
         const Status status =
-            is_swept ? SUCCESS : predict_out_of_fold(plan, trial->candidate, predictions);
-        if (judge(trial, candidate, status, predictions))
-            trial->has_best_cached = is_swept && plan->type->sweeper->refit;
+            is_swept ? SUCCESS : predict_out_of_fold(plan, tuner->candidate, predictions);
+        if (judge(tuner, candidate, status, predictions))
+            tuner->has_best_cached = is_swept && plan->type->sweeper->refit;
     }
     free(out);
 }
@@ -163,36 +166,36 @@ static size_t swept_axis(const TuningPlan *plan) {
     return plan->grid.count;
 }
 
-static void try_all(Trial *trial) {
-    const Grid *grid = &trial->plan->grid;
-    const size_t axis = swept_axis(trial->plan), size = grid_size(grid);
+static void try_all(Tuner *tuner) {
+    const Grid *grid = &tuner->plan->grid;
+    const size_t axis = swept_axis(tuner->plan), size = grid_size(grid);
     for (size_t first = 0; first < size; first++) {
         progress("cross-validating", (double)first / (double)size);
         if (axis == grid->count)
-            try_line(trial, (Line){.first = first, .count = 1});
+            try_line(tuner, (GridLine){.first = first, .count = 1});
         else if (grid_position(grid, first, axis) == 0)
-            try_line(trial, (Line){first, grid->axes[axis].count, grid_stride(grid, axis),
-                                   grid->axes[axis].values});
+            try_line(tuner, (GridLine){first, grid->axes[axis].count, grid_stride(grid, axis),
+                                       grid->axes[axis].values});
     }
 }
 
-static Status fit_the_best(Trial *trial, Model *model) {
-    const TuningPlan *plan = trial->plan;
+static Status fit_the_best(Tuner *tuner, Model *model) {
+    const TuningPlan *plan = tuner->plan;
     const size_t size = grid_size(&plan->grid);
-    if (trial->failures == size)
-        return trial->first_failure;
-    if (trial->failures > 0)
+    if (tuner->failures == size)
+        return tuner->first_failure;
+    if (tuner->failures > 0)
         warn_with(
-            trial->first_failure.remedy,
+            tuner->first_failure.remedy,
             "%zu of the %zu combinations could not be fitted, and are passed over; the first: %s",
-            trial->failures, size, trial->first_failure.cause);
-    grid_apply(&plan->grid, trial->tuning->best, trial->candidate);
-    if (!trial->has_best_cached) {
-        drop_cache(trial);
-        return model_fit(plan->type, trial->candidate, plan->data, model);
+            tuner->failures, size, tuner->first_failure.cause);
+    grid_apply(&plan->grid, tuner->tuning->best, tuner->candidate);
+    if (!tuner->has_best_cached) {
+        drop_cache(tuner);
+        return model_fit(plan->type, tuner->candidate, plan->data, model);
     }
     *model = model_new(plan->type);
-    return plan->type->sweeper->refit(trial->candidate, plan->data, trial->cache, model->state);
+    return plan->type->sweeper->refit(tuner->candidate, plan->data, tuner->cache, model->state);
 }
 
 Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
@@ -200,17 +203,17 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     *tuning = (Tuning){.metric = metric_name(plan->labels),
                        .scores = filled(grid_size(&plan->grid), NAN),
                        .best = SIZE_MAX,
-                       .settings = duplicate(plan->settings, 1, plan->type->settings_size),
                        .held_out = NEW(double, plan->data->n)};
-    Trial trial = {plan, tuning, .candidate = tuning->settings};
-    try_all(&trial);
-    const Status status = fit_the_best(&trial, model);
-    drop_cache(&trial);
+    Tuner tuner = {plan, tuning,
+                   .candidate = duplicate(plan->settings, 1, plan->type->settings_size)};
+    try_all(&tuner);
+    const Status status = fit_the_best(&tuner, model);
+    drop_cache(&tuner);
+    free(tuner.candidate);
     return status;
 }
 
 void tuning_free(Tuning *tuning) {
     free(tuning->scores);
-    free(tuning->settings);
     free(tuning->held_out);
 }

@@ -17,8 +17,7 @@ typedef struct {
     const char *metric; // the mean over the folds of RMSE, AUC or accuracy
     double *scores;     // NaN for a candidate that could not be fitted
     size_t best;
-    void *settings;   // the best candidate's
-    double *held_out; // its out-of-fold predictions
+    double *held_out; // the best candidate's out-of-fold predictions
 } Tuning;
 
 // Goes on past a candidate that fails, with a warning, and fails only if all do. Free the tuning

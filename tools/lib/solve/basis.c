@@ -51,7 +51,7 @@ static Matrix factor_rows(const Data *data, const double *center, const double *
             *entry(a, i, d) = root * ((data->x[i * p + d] - center[d]) / unit[d]);
     }
     const Matrix r = qr_pivoted(a, order);
-    free(a.at);
+    matrix_free(a);
     return r;
 }
 
@@ -79,9 +79,9 @@ static Matrix invert(Matrix r, const size_t *order, const double *unit) {
     for (size_t j = 0; j < rank; j++)
         for (size_t k = 0; k < p; k++)
             *entry(basis, by_size[k], j) = *entry(t, k, j);
-    free(raw.at);
-    free(graded.at);
-    free(t.at);
+    matrix_free(raw);
+    matrix_free(graded);
+    matrix_free(t);
     free(by_size);
     return basis;
 }
@@ -96,7 +96,7 @@ Matrix basis_new(const Data *data, const double *center, double lambda) {
     const size_t rank = rank_of(r, n - 1);
     const Matrix basis =
         rank > 0 ? invert(submatrix(r, 0, 0, rank, p), order, unit) : matrix_new(p, 0);
-    free(r.at);
+    matrix_free(r);
     free(order);
     free(unit);
     return basis;
@@ -112,5 +112,5 @@ void basis_project(Matrix basis, const Data *data, const double *center, Matrix 
                 *entry(x, d, i) = data->x[(first + i) * p + d] - center[d];
         multiply(1, transpose(basis), x, 0, submatrix(out, 0, first, out.rows, x.columns));
     }
-    free(buffer.at);
+    matrix_free(buffer);
 }

@@ -17,7 +17,7 @@ Penalty penalty_new(const size_t *sizes, size_t count) {
 
 void penalty_free(Penalty *penalty) {
     for (size_t k = 0; k < penalty->count; k++)
-        free(penalty->blocks[k].at);
+        matrix_free(penalty->blocks[k]);
     free(penalty->blocks);
 }
 
@@ -83,7 +83,7 @@ static bool invert_tall(const Curvature *c, const Penalty *inverse) {
                     c->tall.scale[i] * *entry(whole, place[i], place[j]) * c->tall.scale[j];
     }
     free(place);
-    free(whole.at);
+    matrix_free(whole);
     return true;
 }
 
@@ -131,7 +131,7 @@ static void factor_wide(Curvature *c, Matrix x, const double *w, const Penalty *
         solve_right(v, transpose(core));
         c->wide.mass = mass;
     }
-    free(core.at);
+    matrix_free(core);
 }
 
 static void solve_wide(const Curvature *c, double *b) {
@@ -147,7 +147,7 @@ static void solve_wide(const Curvature *c, double *b) {
     multiply(-1, v, t, 1, rest);
     apply_roots(&c->wide.roots, true, rest);
     b[0] = b[0] / c->wide.mass - dot(c->wide.mean, rest.at, v.rows);
-    free(t.at);
+    matrix_free(t);
 }
 
 static bool invert_wide(const Curvature *c, const Penalty *inverse) {
@@ -161,7 +161,7 @@ static bool invert_wide(const Curvature *c, const Penalty *inverse) {
         multiply_triangular(root, half);
         matrix_copy(transpose(half), block);
         multiply_triangular(root, block);
-        free(half.at);
+        matrix_free(half);
     }
     return c->wide.mass > 0;
 }
@@ -191,10 +191,10 @@ bool curvature_invert(const Curvature *curvature, const Penalty *inverse) {
 }
 
 void curvature_free(Curvature *curvature) {
-    free(curvature->tall.factor.at);
+    matrix_free(curvature->tall.factor);
     free(curvature->tall.scale);
     free(curvature->tall.order);
     penalty_free(&curvature->wide.roots);
-    free(curvature->wide.v.at);
+    matrix_free(curvature->wide.v);
     free(curvature->wide.mean);
 }

@@ -18,10 +18,10 @@ typedef struct {
     size_t best_to_raise, best_to_lower;
     size_t free_count;
     double bias; // the mean over the free variables, or else the middle of the gap
-} Standing;
+} Optimality;
 
-static Standing standing_of(const Dual *dual) {
-    Standing s = {.best_gain = -INFINITY, .least_cost = INFINITY};
+static Optimality optimality_of(const Dual *dual) {
+    Optimality s = {.best_gain = -INFINITY, .least_cost = INFINITY};
     for (size_t i = 0; i < dual->n; i++) {
         const double gain = dual->residual[i] + gain_offset(dual, i);
         const double cost = dual->residual[i] + cost_offset(dual, i);
@@ -42,7 +42,7 @@ static Standing standing_of(const Dual *dual) {
 
 // The free variables and the worst pair; then violators at random; then those nearest to violating.
 // The worst violators are a poor choice: they lie together, and moving a few settles them all.
-static size_t choose_rows(const Dual *dual, const Standing *s, Random *random, size_t *rows) {
+static size_t choose_rows(const Dual *dual, const Optimality *s, Random *random, size_t *rows) {
     const size_t n = dual->n, size = s->free_count + max_size(NEWCOMERS, s->free_count / 2);
     double *priority = NEW(double, n);
     for (size_t i = 0; i < n; i++) {
@@ -99,7 +99,7 @@ static double residual_drift(const Dual *dual, const Kernel *kernel) {
     return 100 * DBL_EPSILON * terms * largest;
 }
 
-static double gap_of(Standing s) {
+static double gap_of(Optimality s) {
     return s.best_gain - s.least_cost;
 }
 
@@ -111,7 +111,7 @@ static Status verify(Dual *dual, const Kernel *kernel, const double *y, double t
     points_free(&points);
     for (size_t i = 0; i < dual->n; i++)
         dual->residual[i] = y[i] - dual->residual[i];
-    const double gap = gap_of(standing_of(dual));
+    const double gap = gap_of(optimality_of(dual));
     if (gap <= 10 * tolerance)
         return SUCCESS;
     return failure(ASK_LESS_OF_THE_DUAL, "rounding leaves the solution %.3g from optimal", gap);
@@ -121,9 +121,9 @@ static Status run_rounds(Dual *dual, Smo *smo, double tolerance) {
     Random *random = random_new(0);
     size_t *rows = NEW(size_t, dual->n);
     Status status = SUCCESS;
-    Standing s = standing_of(dual);
+    Optimality s = optimality_of(dual);
     const double first_gap = gap_of(s);
-    for (; gap_of(s) > tolerance && !status.failed; s = standing_of(dual)) {
+    for (; gap_of(s) > tolerance && !status.failed; s = optimality_of(dual)) {
         progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
         Dual part = dual_subset(dual, rows, choose_rows(dual, &s, random, rows));
         status =
@@ -149,7 +149,7 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
                                    n > 1000 ? memory_available() / 2 : INFINITY),
                .most_iterations = max_size(10000000, 500 * n)};
     Status status = run_rounds(&dual, &smo, settings->tolerance);
-    *machine = (Machine){.bias = offset + standing_of(&dual).bias, .iterations = smo.iterations};
+    *machine = (Machine){.bias = offset + optimality_of(&dual).bias, .iterations = smo.iterations};
     if (!status.failed && residual_drift(&dual, kernel) > settings->tolerance)
         status = verify(&dual, kernel, y, settings->tolerance);
     for (size_t i = 0; i < n; i++) {

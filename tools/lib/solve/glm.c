@@ -10,7 +10,7 @@ static const double UNCANCELLED = 1e-3; // the share of a gradient's terms that 
 static const double NO_SLOPE = 1e-10;   // as where a class is absent and its bias falls for ever
 
 Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss) {
-    const size_t n = data->n, outputs = data->classes > 2 ? data->classes : 1;
+    const size_t n = data->n, outputs = score_count(data->classes);
     size_t width = 1;
     for (size_t k = 0; k < blocks; k++)
         width += block_sizes[k];
@@ -30,7 +30,7 @@ Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss
 void glm_free(Glm *glm) {
     data_free(&glm->data);
     penalty_free(&glm->penalty);
-    free(glm->theta.at);
+    matrix_free(glm->theta);
 }
 
 Matrix glm_design(const Glm *glm) {
@@ -77,7 +77,7 @@ double glm_loss(const Glm *glm) {
         total += glm->data.weight[i] * (f.rows == 1 ? loss_at(glm->loss, y, *row).value
                                                     : multinomial_loss(row, f.rows, (size_t)y));
     }
-    free(f.at);
+    matrix_free(f);
     return (double)total;
 }
 
@@ -85,7 +85,7 @@ double glm_objective(const Glm *glm) {
     const Matrix pull = matrix_new(glm->theta.rows, glm->theta.columns);
     penalty_add_product(&glm->penalty, 1, glm->theta, pull);
     const double penalty = dot(pull.at, glm->theta.at, pull.rows * pull.columns) / 2;
-    free(pull.at);
+    matrix_free(pull);
     return glm_loss(glm) + penalty;
 }
 
@@ -139,7 +139,7 @@ bool glm_is_stationary(const Glm *glm, Matrix slopes) {
             is_stationary &=
                 fabs(*entry(gradient, j, c)) <= UNCANCELLED * *entry(size, j, c) + floor;
     }
-    free(gradient.at);
-    free(size.at);
+    matrix_free(gradient);
+    matrix_free(size);
     return is_stationary;
 }

@@ -58,8 +58,8 @@ static void find_step(const Solver *solver, double target) {
         *entry(step, i, S) -= change * *entry(v, i, S) / *entry(v, i, ALPHA);
         *entry(step, i, XI) += change * *entry(v, i, XI) / *entry(v, i, MU);
     }
-    free(f.at);
-    free(h.at);
+    matrix_free(f);
+    matrix_free(h);
 }
 
 static double longest_step(const Solver *solver) {
@@ -105,7 +105,7 @@ static bool is_stationary(const Solver *solver) {
     for (size_t i = 0; i < solver->n; i++)
         slopes.at[i] = -solver->glm->data.y[i] * *entry(solver->point, i, ALPHA);
     const bool holds = glm_is_stationary(solver->glm, slopes);
-    free(slopes.at);
+    matrix_free(slopes);
     return holds;
 }
 
@@ -160,9 +160,9 @@ Status hinge_solve(Glm *glm, size_t *steps) {
                      .d = NEW(double, n)};
     place_start(&solver);
     const Status status = iterate(&solver, steps);
-    free(solver.point.at);
-    free(solver.step.at);
-    free(solver.step_theta.at);
+    matrix_free(solver.point);
+    matrix_free(solver.step);
+    matrix_free(solver.step_theta);
     free(solver.d);
     return status;
 }

@@ -123,5 +123,5 @@ void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, doubl
         curvature_free(&blocks[k]);
     free(blocks);
     free(r);
-    free(work.at);
+    matrix_free(work);
 }

@@ -57,10 +57,10 @@ NewtonStep newton_step(Glm *glm, Curvature *hessian) {
     const NewtonStep taken = {
         .gain = before > 0 ? slope / 2 / before : 0,
         .reach = sqrt(dot(step.at, step.at, size) / (1 + dot(glm->theta.at, glm->theta.at, size)))};
-    free(f.at);
-    free(slopes.at);
-    free(gradient.at);
-    free(step.at);
+    matrix_free(f);
+    matrix_free(slopes);
+    matrix_free(gradient);
+    matrix_free(step);
     return taken;
 }
 
@@ -71,8 +71,8 @@ static bool is_optimal(const Glm *glm) {
         return true;
     const Matrix f = glm_scores(glm), slopes = differentiate(glm, f);
     const bool is_stationary = glm_is_stationary(glm, slopes);
-    free(f.at);
-    free(slopes.at);
+    matrix_free(f);
+    matrix_free(slopes);
     return is_stationary;
 }
 

@@ -7,6 +7,7 @@
 #include "base/message.h"
 #include "numeric/array.h"
 #include "numeric/random.h"
+#include "solve/ridge.h"
 
 #include <float.h>
 #include <string.h>
@@ -54,8 +55,9 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
     const Span span = team_place(data->team, data->n);
     const size_t m = min_size(centers, span.total), p = data->p;
     require_matrices(m, 3);
-    if (!team_all(data->team, !kernel_check(kernel, data->x, data->n, p).failed))
-        return failure(STANDARDIZE_FIRST, "the kernel overflows on features this large");
+    const Status status = ridge_check(kernel, data);
+    if (status.failed)
+        return status;
     double *drawn = draw_centers(data, span, m, seed);
     double *diagonal = kernel_diagonal(kernel, drawn, m, p);
     Points points = points_new(kernel, drawn, m, p);
@@ -113,7 +115,7 @@ static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *row
         fill_block(nystrom, &centers, data, rows + i, block);
         add_gram(1, block, sums);
     }
-    free(buffer.at);
+    matrix_free(buffer);
     points_free(&centers);
     team_sum(data->team, sums.at, size * size);
     const Matrix l = submatrix(nystrom->factor, k, k, late, late);
@@ -162,7 +164,7 @@ static Status solve_without(const Nystrom *nystrom, const double *left_out, bool
             add_multiple(sums.at, -1, left_out, size * size);
         status = solve_sums(nystrom, sums, lambda[l], no_center, f, l);
     }
-    free(sums.at);
+    matrix_free(sums);
     return status;
 }
 
@@ -201,14 +203,14 @@ Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, boo
         predict_fold(&f, data, folds, fold, out);
         expansion_free(&f);
     }
-    free(parts.at);
+    matrix_free(parts);
     return status;
 }
 
 void nystrom_free(Nystrom *nystrom) {
     kernel_free(&nystrom->kernel);
     free(nystrom->centers);
-    free(nystrom->factor.at);
-    free(nystrom->sums.at);
+    matrix_free(nystrom->factor);
+    matrix_free(nystrom->sums);
     *nystrom = (Nystrom){0};
 }

@@ -66,7 +66,7 @@ static bool factor_cores(const Solver *solver, const double *weight, System *sys
             *entry(systems[s].core, i, i) += systems[s].lambda + unexplained;
         is_factored = cholesky(systems[s].core) && is_factored;
     }
-    free(gram.at);
+    matrix_free(gram);
     return is_factored;
 }
 
@@ -121,7 +121,7 @@ static void precondition(const Solver *solver) {
         for (size_t i = 0; i < n; i++)
             s->z[i] = s->r[i] - s->root[i] * *entry(solver->out, i, k);
     }
-    free(t.at);
+    matrix_free(t);
 }
 
 // out = KV, with the tiles shared among the ranks.
@@ -211,10 +211,10 @@ PcgOutcome pcg_solve(const Points *points, const Sketch *sketch, RidgeSystems sy
     outcome.converged = outcome.residual <= limits.tolerance;
     for (size_t k = 0; k < count; k++) {
         free(solver.systems[k].b);
-        free(solver.systems[k].core.at);
+        matrix_free(solver.systems[k].core);
     }
     free(solver.systems);
     free(solver.active);
-    free(solver.roots.at);
+    matrix_free(solver.roots);
     return outcome;
 }

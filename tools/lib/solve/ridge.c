@@ -43,7 +43,7 @@ static Matrix ridge_factor(const Points *points, double lambda, const double *we
         *entry(a, i, i) += lambda / weight[i];
     if (cholesky(a))
         return a;
-    free(a.at);
+    matrix_free(a);
     return (Matrix){0};
 }
 
@@ -61,7 +61,7 @@ static double residual_of(const Expansion *f, const Points *points, double lambd
 
 // Whether the system could be solved with that jitter.
 static bool try_jitter(Ridge *ridge, const Points *points, const Data *all, double lambda) {
-    free(ridge->factor.at);
+    matrix_free(ridge->factor);
     ridge->factor = ridge_factor(points, lambda + ridge->solve.jitter, all->weight);
     if (!ridge->factor.at)
         return false;
@@ -115,8 +115,8 @@ static Status solve_iteratively(Ridge *ridge, const Points *points, const Data *
     const Matrix fitted = matrix_new(n, 1);
     const PcgOutcome outcome =
         pcg_solve(points, &sketch, system, limits, vector_view(ridge->f.coefficients, n), fitted);
-    free(sketch.f.at);
-    free(fitted.at);
+    matrix_free(sketch.f);
+    matrix_free(fitted);
     ridge->solve.solver = SOLVER_ITERATIVE;
     ridge->solve.iterations = outcome.iterations;
     ridge->solve.residual = outcome.residual;
@@ -154,9 +154,16 @@ Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data
     return status;
 }
 
+Status ridge_check(const Kernel *kernel, const Data *data) {
+    const Status own = kernel_check(kernel, data->x, data->n, data->p);
+    if (team_all(data->team, !own.failed) || own.failed)
+        return own;
+    return failure(STANDARDIZE_FIRST, "the kernel overflows on another rank's rows");
+}
+
 void ridge_free(Ridge *ridge) {
     expansion_free(&ridge->f);
-    free(ridge->factor.at);
+    matrix_free(ridge->factor);
 }
 
 typedef struct {
@@ -190,11 +197,11 @@ static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const do
         for (size_t l = 0; l < count; l++)
             out[l * sweep->span.count + i] = mean[k] + *entry(fitted, row, k * count + l);
     }
-    free(systems.weight.at);
-    free(systems.y.at);
+    matrix_free(systems.weight);
+    matrix_free(systems.y);
     free(mean);
-    free(alpha.at);
-    free(fitted.at);
+    matrix_free(alpha);
+    matrix_free(fitted);
     return outcome.converged;
 }
 
@@ -203,7 +210,7 @@ bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
     const Span span = team_place(data->team, data->n);
     const double least = smallest(lambda, count);
     if (settings->solver == SOLVER_DIRECT || span.total < SMALLEST_SWEEP || least == 0 ||
-        !team_all(data->team, !kernel_check(kernel, data->x, data->n, data->p).failed))
+        ridge_check(kernel, data).failed)
         return false;
     double *fold = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
@@ -221,7 +228,7 @@ bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
                                     lambda + l, min_size(lambdas, count - l), out + l * data->n);
     free(fold);
     free(sweep.fold);
-    free(sweep.sketch.f.at);
+    matrix_free(sweep.sketch.f);
     points_free(&sweep.points);
     data_free(&sweep.all);
     return converged;

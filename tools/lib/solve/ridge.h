@@ -34,6 +34,7 @@ typedef struct {
 Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
                  Ridge *ridge);
 void ridge_free(Ridge *ridge);
+Status ridge_check(const Kernel *kernel, const Data *data); // kernel_check, on every rank's rows
 
 // Out-of-fold predictions, a row of n for each λ, from work that all of them share.
 // False where separate fits are the better way.

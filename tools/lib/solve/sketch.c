@@ -66,8 +66,8 @@ static size_t add_columns(Builder *b, const size_t *pivots, size_t count) {
 
     points_free(&drawn);
     free(x);
-    free(rows.at);
-    free(corner.at);
+    matrix_free(rows);
+    matrix_free(corner);
     free(kept_x);
     free(kept_rows);
     return kept;

@@ -10,7 +10,7 @@ static void put_bounds(Table *table, const double *excess, const BoundSettings *
     double *bound = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         bound[i] = (settings->is_inverse ? bound_psi : bound_of)(settings->loss, excess[i]);
-    table_put_numbers(table, ".bound", bound);
+    table_adopt_numbers(table, ".bound", bound);
     if (settings->loss != SURROGATE_LOGISTIC) {
         table_drop(table, ".sqrt_bound");
         return;
@@ -18,7 +18,7 @@ static void put_bounds(Table *table, const double *excess, const BoundSettings *
     double *loose = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         loose[i] = settings->is_inverse ? excess[i] * excess[i] / 2 : bound_square_root(excess[i]);
-    table_put_numbers(table, ".sqrt_bound", loose);
+    table_adopt_numbers(table, ".sqrt_bound", loose);
 }
 
 bool holds_excess_risks(const Table *table) {
@@ -28,7 +28,7 @@ bool holds_excess_risks(const Table *table) {
 
 Table *bound_list(const double *excess, size_t count, const BoundSettings *settings) {
     Table *table = table_new(count);
-    table_put_numbers(table, "excess", COPY(double, excess, count));
+    table_adopt_numbers(table, "excess", COPY(double, excess, count));
     put_bounds(table, excess, settings);
     return table;
 }
@@ -79,8 +79,8 @@ void audit_each_row(Table *table, const BoundSettings *settings) {
         regret[i] = regret_surrogate(settings->loss, rows.eta[i], rows.f[i]);
         lost[i] = regret_01(rows.eta[i], rows.f[i]);
     }
-    table_put_numbers(table, ".regret", regret);
-    table_put_numbers(table, ".regret_01", lost);
+    table_adopt_numbers(table, ".regret", regret);
+    table_adopt_numbers(table, ".regret_01", lost);
     put_bounds(table, regret, settings);
     audited_free(&rows);
 }
@@ -95,7 +95,7 @@ Table *audit_summary(const Table *table, const BoundSettings *settings) {
     const double values[] = {audit.excess_surrogate, audit.excess_01, audit.bound,
                              audit.bound - audit.excess_01, (double)audit.violations};
     Table *summary = table_new(LENGTH(NAMES));
-    table_put_texts(summary, "metric", COPY(const char *, NAMES, LENGTH(NAMES)));
-    table_put_numbers(summary, "value", COPY(double, values, LENGTH(values)));
+    table_adopt_texts(summary, "metric", COPY(const char *, NAMES, LENGTH(NAMES)));
+    table_adopt_numbers(summary, "value", COPY(double, values, LENGTH(values)));
     return summary;
 }

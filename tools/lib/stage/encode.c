@@ -40,8 +40,8 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
         const Column *column = table->columns[c];
         const size_t d = dictionary_find(&known, column->name);
         if (d == ABSENT) {
-            column_set_texts(table_append(&out, column->name),
-                             column_cells(column, NULL, table->rows));
+            column_adopt_texts(table_append(&out, column->name),
+                               column_cells(column, NULL, table->rows));
             continue;
         }
         is_present[d] = true;

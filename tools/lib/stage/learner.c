@@ -29,9 +29,9 @@ static void put_column(Table *table, const char *name, const double *values, cha
         const char **texts = NEW(const char *, table->rows);
         for (size_t i = 0; i < table->rows; i++)
             texts[i] = isnan(values[i]) ? "NaN" : labels[(size_t)values[i]];
-        table_put_texts(table, name, texts);
+        table_adopt_texts(table, name, texts);
     } else {
-        table_put_numbers(table, name, COPY(double, values, table->rows));
+        table_adopt_numbers(table, name, COPY(double, values, table->rows));
     }
 }
 
@@ -95,11 +95,11 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     size_t *lines = lines_of_rows(table, training->rows, n);
     double *fitted = gather(prediction_values(prediction), 1, training->rows, n);
     Survey survey = survey_of(&training->data, learner->schema.names.features, lines);
-    warn_of_far_target(&survey);
+    const bool has_far_target = warn_of_far_target(&survey);
     if (fit->folds.of_row)
         warn_of_copies_in_folds(&survey, &fit->folds);
-    fit->type->review(fit->settings, learner->model.state, &survey);
-    if (!has_warned() && !training->data.team)
+    const bool has_hazard = fit->type->review(fit->settings, learner->model.state, &survey);
+    if (!has_far_target && !has_hazard && !training->data.team)
         warn_of_flat_fit(&survey, fitted);
     survey_free(&survey);
     free(fitted);
@@ -173,7 +173,8 @@ static Status restore(Stage *stage, const void *settings) {
     const Model *model = &((const Learner *)stage->state)->model;
     if (!model->type->restore)
         return SUCCESS;
-    return model->type->restore(((const LearnerSettings *)settings)->model, model->state);
+    const LearnerSettings *given = settings;
+    return model->type->restore(given ? given->model : NULL, model->state);
 }
 
 static void release(Stage *stage) {

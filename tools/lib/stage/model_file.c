@@ -1,6 +1,6 @@
 #include "stage/model_file.h"
 
-#include "base/dictionary.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -56,7 +56,7 @@ static void check_trailer(Archive *file) {
     file->end = last + 1;
 }
 
-Archive model_open(const char *path, const char *tool) {
+static Archive open_any(const char *path, char **tool) {
     Archive file = {.is_loading = true, .path = path, .text = read_model(path), .line = 1};
     const unsigned long version = strtoul(file.text, NULL, 10);
     if (version > FORMAT_VERSION)
@@ -67,12 +67,24 @@ Archive model_open(const char *path, const char *tool) {
     file.rest = file.text;
     file.version = version;
     archive_check(&file, version >= 1 && strlen(strsep(&file.rest, "\n")) == 1, "version");
+    store_text(&file, "tool", tool);
+    return file;
+}
+
+Archive model_open(const char *path, const char *tool) {
     char *owner = NULL;
-    store_text(&file, "tool", &owner);
+    const Archive file = open_any(path, &owner);
     if (!text_equals(owner, tool))
-        fail("%s is a model of %.40s, not of %s; load it with that tool", path, owner, tool);
+        fail_with_value(LOAD_WITH_ITS_TOOL, owner, "%s is a model of %.40s, not of %s", path, owner,
+                        tool);
     free(owner);
     return file;
+}
+
+char *model_tool(const char *path) {
+    char *tool = NULL;
+    free(open_any(path, &tool).text);
+    return tool;
 }
 
 void model_close(Archive *file) {

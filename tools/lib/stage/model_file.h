@@ -5,4 +5,5 @@
 
 Archive model_create(FILE *out, const char *tool);
 Archive model_open(const char *path, const char *tool); // checks version, tool and checksum
+char *model_tool(const char *path);                     // the one that saved it
 void model_close(Archive *file);

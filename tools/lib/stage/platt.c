@@ -7,7 +7,8 @@
 
 static Column *scores_column(const Table *table) {
     if (table_find(table, ".class"))
-        fail("the table has a column '.class', so more than two classes, and platt takes only two");
+        fail("the table has a column '.class', so more than two classes, and one sigmoid takes "
+             "only two");
     return needed_column(table, ".pred", RUN_A_LEARNER_FIRST);
 }
 
@@ -47,7 +48,7 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
         column_numbers(table, scores_column(table), NULL, table->rows, "every row needs a score");
     for (size_t i = 0; i < table->rows; i++)
         f[i] = platt_probability(stage->state, f[i]);
-    table_put_numbers(table, ".prob", f);
+    table_adopt_numbers(table, ".prob", f);
     return SUCCESS;
 }
 

@@ -10,6 +10,7 @@
 #include "model/trees.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
+#include "stage/model_file.h"
 #include "stage/platt.h"
 #include "stage/standardize.h"
 
@@ -30,4 +31,13 @@ StageType stage_type_named(const char *tool) {
         if (text_equals(MODELS[k]->name, tool))
             return learner_stage(MODELS[k]);
     return (StageType){0};
+}
+
+Status stage_load_any(const char *path, Stage *stage) {
+    char *tool = model_tool(path);
+    const StageType type = stage_type_named(tool);
+    if (!type.methods)
+        fail("%s is a model of %.40s, which this build lacks", path, tool);
+    free(tool);
+    return stage_load(type, NULL, path, stage);
 }

@@ -4,4 +4,5 @@
 
 #include "stage/stage.h"
 
-StageType stage_type_named(const char *tool); // its `methods` are NULL if there is none
+Status stage_load_any(const char *path, Stage *stage); // as it was saved
+StageType stage_type_named(const char *tool);          // its `methods` are NULL if there is none

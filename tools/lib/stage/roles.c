@@ -41,9 +41,14 @@ static Column *require_alike(const Table *table, const char *name, const char *w
     return count == 1 ? found : table_require(table, name, wanted_by);
 }
 
-Column *named_column(const Table *table, const char *name, const char *wanted_by) {
+// The column called `name`, or `.name` if it has been set aside.
+static Column *named_column(const Table *table, const char *name, const char *wanted_by) {
     Column *column = find_either(table, name);
     return column ? column : require_alike(table, name, wanted_by);
+}
+
+Column *sole_column(const Table *table, NameList names) {
+    return names.count > 0 ? named_column(table, names.texts[names.count - 1], names.source) : NULL;
 }
 
 // The column with the shortest name that the list starts with, up to a comma. Steps past it.
@@ -65,16 +70,19 @@ static Column *take_name(const Table *table, char **list, const char *wanted_by)
 }
 
 Column **listed_columns(const Table *table, NameList names, size_t *count) {
-    Column **columns = NEW(Column *, 1);
+    size_t most = 0;
+    for (size_t k = 0; k < names.count; k++)
+        most += strlen(names.texts[k]) + 1;
+    Column **columns = NEW(Column *, most);
     *count = 0;
     for (size_t k = 0; k < names.count; k++) {
-        char *copy = text_copy(names.texts[k]);
-        for (char *list = copy; list && *list; ++*count) {
-            columns = RESIZE(Column *, columns, *count + 1);
-            Column *whole = list == copy ? table_find(table, list) : NULL;
-            columns[*count] = whole ? whole : take_name(table, &list, names.source);
-            list = whole ? NULL : list;
-        }
+        Column *whole = table_find(table, names.texts[k]);
+        char *copy = text_copy(names.texts[k]), *list = copy;
+        if (whole)
+            columns[(*count)++] = whole;
+        else
+            while (list && *list)
+                columns[(*count)++] = take_name(table, &list, names.source);
         free(copy);
     }
     return columns;
@@ -155,9 +163,12 @@ double *feature_values(const Table *table, char *const *names, size_t count) {
 }
 
 int set_of_row(const Table *table, const Column *set, size_t row) {
-    for (int s = 0; s < SET_ALL; s++)
-        if (!set || text_equals(cell(set, row), SET_NAMES[s]))
-            return s;
+    static const int SETS[] = {SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE};
+    if (!set)
+        return SET_TRAIN;
+    for (size_t k = 0; k < LENGTH(SETS); k++)
+        if (text_equals(cell(set, row), SET_NAMES[SETS[k]]))
+            return SETS[k];
     fail_at_cell(table, set, row, "is not train, test, calib or spare");
 }
 

@@ -15,9 +15,9 @@ typedef struct {
 // Renames the last target that is named to .y, and puts a dot before the ignored columns' names.
 void roles_rename(Table *table, NameList target, NameList ignored);
 
-// The column called `name`, or `.name` if it has been set aside.
-Column *named_column(const Table *table, const char *name, const char *wanted_by);
-
+// A name also finds its column once that has been set aside.
+Column *sole_column(const Table *table,
+                    NameList names); // by the last text, whole; NULL if there is none
 Column **listed_columns(const Table *table, NameList names, size_t *count);
 
 Column *needed_column(const Table *table, const char *name, Remedy source);

@@ -8,7 +8,7 @@ typedef struct {
     // Format 1 has none of these.
     size_t signs;            // 2 for signed regression
     char **sign_labels;      // of −1 and +1
-    double *low, *high, *sd; // of each feature in the train rows
+    double *low, *high, *sd; // of each feature in the train rows; in a team, sd is this rank's
 } Schema;
 
 void schema_measure(Schema *schema, const Data *train); // the ranges, over every rank's rows

@@ -66,9 +66,8 @@ static void write_scores(FILE *out, const Table *table, const size_t *rows, cons
                          const Scored *rival, const ScoreSettings *settings) {
     ScoreSheet sheet = {out, settings, .labels = own->labels.names};
     Levels groups = {0};
-    if (settings->by) {
-        groups =
-            column_levels(named_column(table, settings->by, "the groups"), rows, own->scored.n);
+    if (settings->by.count > 0) {
+        groups = column_levels(sole_column(table, settings->by), rows, own->scored.n);
         write_groups(&sheet, &groups, &own->scored, rival);
     } else {
         sheet_write(&sheet, NULL, &own->scored, rival);

@@ -1,6 +1,7 @@
 // Which rows to score, and what to write of them.
 #pragma once
 
+#include "stage/roles.h"
 #include "stage/scoring.h"
 
 enum {
@@ -17,7 +18,7 @@ typedef struct {
     int set; // as rows_to_score takes it
     int task, curve;
     size_t bins;
-    const char *by;         // a column whose values are scored apart, or NULL
+    NameList by;            // a column whose values are scored apart, or none
     const char *rival_name; // what to call the rival in a message
     bool wants_ci;
     size_t resamples, seed;

@@ -30,8 +30,8 @@ static Levels read_classes(const Table *table) {
     return classes;
 }
 
-static Levels read_groups(const Table *table, const char *name) {
-    const Column *column = named_column(table, name, "the groups");
+static Levels read_groups(const Table *table, NameList name) {
+    const Column *column = sole_column(table, name);
     const Levels groups = column_levels(column, NULL, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         if (groups.code[i] == ABSENT)
@@ -49,7 +49,7 @@ static Split split_start(const Table *table, const Column *sets, const SplitSett
         split.set[i] = set_of_row(table, sets, i);
     if (settings->stratify)
         split.classes = read_classes(table);
-    if (settings->group)
+    if (settings->group.count > 0)
         split.groups = read_groups(table, settings->group);
     return split;
 }
@@ -169,7 +169,7 @@ static void divide(Split *split, const Table *list, const SplitSettings *setting
         keep_listed_rows(split, list, settings->list_name);
     if (settings->folds != SIZE_MAX)
         draw_folds(split, settings->folds);
-    else if (settings->group && is_fresh && !split->has_folds)
+    else if (settings->group.count > 0 && is_fresh && !split->has_folds)
         draw_folds_for_groups(split);
 }
 
@@ -210,14 +210,14 @@ static void put_sets(Table *table, const int *set) {
     const char **names = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         names[i] = SET_NAMES[set[i]];
-    table_put_texts(table, ".set", names);
+    table_adopt_texts(table, ".set", names);
 }
 
 static void put_folds(Table *table, const size_t *fold) {
     double *numbers = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         numbers[i] = fold[i] ? (double)fold[i] : NAN;
-    table_put_numbers(table, ".fold", numbers);
+    table_adopt_numbers(table, ".fold", numbers);
 }
 
 void split_table(Table *table, const Table *list, const SplitSettings *settings) {

@@ -1,6 +1,7 @@
 // Marking a table's rows as train, test, calib or spare, and the train rows' folds.
 #pragma once
 
+#include "stage/roles.h"
 #include "table/table.h"
 
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
     size_t seed;
     bool stratify, keeps_predictions;
     bool starts_afresh;    // draws new test rows even where it could divide the old train rows
-    const char *group;     // a column whose rows stay together, or NULL
+    NameList group;        // a column whose rows stay together, or none
     const char *list_name; // what to call the list in a message
 } SplitSettings;
 

@@ -9,6 +9,7 @@ static Stage stage_new(StageType type) {
 
 Status stage_fit(StageType type, const void *settings, Table *table, Report *report, Stage *stage) {
     *stage = stage_new(type);
+    table_spell_numbers(table);
     return type.methods->fit(stage, settings, table, report);
 }
 
@@ -41,6 +42,7 @@ Pass pass_open(const Stage *stage, Recoder *recoder) {
 }
 
 Status pass_apply(const Pass *pass, Table *batch) {
+    table_spell_numbers(batch);
     recode(pass->recoder, batch);
     return pass->stage->type.methods->apply(pass->stage, batch, pass->tally);
 }

@@ -1,5 +1,6 @@
 // The one interface of every step that is fitted: it is fitted on a table, applied to others, and
-// saved. A stage is a value, and applying it changes only the table.
+// saved. A stage is a value, and applying it changes only the table. The cells that it writes may
+// point into it, so it must outlive the table's use.
 #pragma once
 
 #include "model/model.h"
@@ -33,7 +34,7 @@ struct Stage {
     Recoding recoding; // a learner keeps how its target was recoded
 };
 
-// Free the stage however these end. The settings are those of its type.
+// Free the stage however these end. The settings are those of its type, and a load needs none.
 Status stage_fit(StageType type, const void *settings, Table *table, Report *report, Stage *stage);
 Status stage_load(StageType type, const void *settings, const char *path, Stage *stage);
 void stage_save(const Stage *stage, FILE *out);

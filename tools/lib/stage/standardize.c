@@ -16,7 +16,7 @@ static Status put_scaled(const Scaling *scaling, Table *table, const double *x) 
     const size_t p = scaling->p;
     Column **columns = table_require_all(table, scaling->features, p, "the model");
     for (size_t d = 0; d < p; d++)
-        column_set_numbers(columns[d], NEW(double, table->rows));
+        column_adopt_numbers(columns[d], NEW(double, table->rows));
     size_t overflow = SIZE_MAX;
 #pragma omp parallel for reduction(min : overflow)
     for (size_t i = 0; i < table->rows; i++)

@@ -55,7 +55,7 @@ static Table *feature_table(const double *x, size_t n, size_t p) {
     Table *table = table_new(n);
     for (size_t d = 0; d < p; d++) {
         char *name = text_format("x%zu", d + 1);
-        column_set_numbers(table_append(table, name), column_of(x, n, p, d));
+        column_adopt_numbers(table_append(table, name), column_of(x, n, p, d));
         free(name);
     }
     return table;
@@ -84,9 +84,9 @@ static Table *sample_table(const SynthSettings *settings) {
     random_free(random);
     Table *table = feature_table(sample.x, n, p);
     free(sample.x);
-    table_put_numbers(table, ".y", sample.y);
+    table_adopt_numbers(table, ".y", sample.y);
     if (sample.eta)
-        table_put_numbers(table, ".eta", sample.eta);
+        table_adopt_numbers(table, ".eta", sample.eta);
     return table;
 }
 
@@ -107,7 +107,7 @@ void synth_redraw(Table *table, size_t seed) {
         y[i] = random_uniform(random) < eta[i];
     }
     random_free(random);
-    table_put_numbers(table, ".y", y);
-    table_put_numbers(table, ".eta", eta);
+    table_adopt_numbers(table, ".y", y);
+    table_adopt_numbers(table, ".eta", eta);
     drop_predictions(table);
 }

@@ -66,7 +66,9 @@ static bool is_recoded(const Recoder *recoder, const Table *table, const Column 
     for (size_t i = 0; i < table->rows; i++)
         if (!is_missing(cell(y, i)) && !is_code(cell(y, i)))
             return false;
-    return !is_number(recoder->positive) || column_census(y, NULL, table->rows).distinct == 2;
+    // A number may be a label that only these rows lack.
+    return !is_number(recoder->positive) ||
+           (recoder->sees_all_rows && column_census(y, NULL, table->rows).distinct == 2);
 }
 
 void recode(Recoder *recoder, Table *table) {
@@ -82,7 +84,7 @@ void recode(Recoder *recoder, Table *table) {
     const char **codes = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         codes[i] = code_of(recoder, table, y, i);
-    column_set_texts(y, codes);
+    column_adopt_texts(y, codes);
 }
 
 void recoder_conclude(const Recoder *recoder) {
@@ -121,4 +123,8 @@ bool recoder_has_reversed(const Recoder *recoder) {
 
 Recoding recoder_recoding(const Recoder *recoder) {
     return (Recoding){recoder->positive ? text_copy(recoder->positive) : NULL, recoder->saw_codes};
+}
+
+void recoder_free(Recoder *recoder) {
+    free(recoder->other);
 }

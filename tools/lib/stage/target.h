@@ -25,6 +25,7 @@ void recoding_store(Archive *file, Recoding *recoding);
 typedef struct {
     const char *positive;  // as the user gave it, or NULL
     const Recoding *saved; // a loaded model's, which serves otherwise
+    bool sees_all_rows;    // at once, and not a batch or a rank's part
     bool saw_positive, saw_codes, saw_scores;
     char *other; // the first label that is not the positive one
     bool saw_more_others;
@@ -36,4 +37,5 @@ void recoder_conclude(
     const Recoder *recoder); // after the last batch; fails if no row had the label
 // Whether the label is the lesser of two, which a learner would take as negative.
 bool recoder_has_reversed(const Recoder *recoder);
+void recoder_free(Recoder *recoder);
 Recoding recoder_recoding(const Recoder *recoder); // for a model to keep

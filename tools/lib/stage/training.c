@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "stage/pooled_levels.h"
-#include "stage/roles.h"
 #include "table/cells.h"
 
 enum { FEWEST_ROWS_TO_JUDGE = 5 };
@@ -115,7 +114,7 @@ static void take_labels(Training *training, const TrainingSettings *settings, co
                         Task task, Schema *schema) {
     Data *data = &training->data;
     Levels levels = pooled_levels(data->team, target_column(table), training->rows, data->n);
-    if (settings->weight)
+    if (settings->weight.count > 0)
         check_weightless_classes(table, data->team, &levels);
     check_classes(&levels, training->total_rows, task.takes_many_classes && !settings->is_signed);
     warn_of_lone_rows(table, training, &levels);
@@ -145,7 +144,7 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
         return;
     }
     if (settings->is_balanced)
-        fail_usage_with(SEE_SIGNED, "only classes can be balanced, and this fit is a regression");
+        fail_usage_with(SEE_SIGNED, "this fit is a regression");
     data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
     if (has_classes && data->n > 2 && !data->team)
         note_with(SIGN_OR_SCORE_AS_VALUES, "the target has two values and is fitted as a number");
@@ -155,8 +154,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
                      Schema *schema) {
     const Team *team = settings->team;
     const Column *y = target_column(table);
-    const Column *weight =
-        settings->weight ? named_column(table, settings->weight, "the weights") : NULL;
+    const Column *weight = sole_column(table, settings->weight);
     Names *names = &schema->names;
     names->features = feature_names(table, weight, &names->p);
     Training training = {.data = {.p = names->p, .team = team},

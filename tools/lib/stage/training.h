@@ -1,13 +1,14 @@
 // From a table to the arrays that a learner is fitted on.
 #pragma once
 
+#include "stage/roles.h"
 #include "stage/schema.h"
 #include "stage/target.h"
 
 typedef struct {
     bool is_signed;         // regress on two labels as −1 and +1
     bool is_balanced;       // weight the rows so that every class counts equally
-    const char *weight;     // the name of a column, or NULL
+    NameList weight;        // a column, or none
     const Recoder *recoder; // that the table has been through, if any
     const Team *team;       // if other ranks hold the rest of the table
 } TrainingSettings;

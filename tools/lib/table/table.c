@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/text.h"
 
 Table *table_new(size_t rows) {
@@ -32,6 +33,7 @@ void table_free(Table *table) {
     free(table->lines);
     free(table->bytes);
     free(table->cells);
+    texts_free(table->spelled, table->spelled_count);
     free(table);
 }
 
@@ -93,12 +95,12 @@ Column **table_require_all(const Table *table, char *const *names, size_t count,
     return columns;
 }
 
-void column_set_numbers(Column *column, double *numbers) {
+void column_adopt_numbers(Column *column, double *numbers) {
     clear_values(column);
     column->numbers = numbers;
 }
 
-void column_set_texts(Column *column, const char **texts) {
+void column_adopt_texts(Column *column, const char **texts) {
     clear_values(column);
     *column = (Column){.name = column->name, .texts = texts, .stride = 1, .owns_texts = true};
 }
@@ -120,12 +122,29 @@ static Column *find_or_append(Table *table, const char *name) {
     return column ? column : table_append(table, name);
 }
 
-void table_put_numbers(Table *table, const char *name, double *numbers) {
-    column_set_numbers(find_or_append(table, name), numbers);
+void table_adopt_numbers(Table *table, const char *name, double *numbers) {
+    column_adopt_numbers(find_or_append(table, name), numbers);
 }
 
-void table_put_texts(Table *table, const char *name, const char **texts) {
-    column_set_texts(find_or_append(table, name), texts);
+void table_adopt_texts(Table *table, const char *name, const char **texts) {
+    column_adopt_texts(find_or_append(table, name), texts);
+}
+
+void table_spell_numbers(Table *table) {
+    for (size_t c = 0; c < table->width; c++) {
+        Column *column = table->columns[c];
+        if (!column->numbers)
+            continue;
+        char *spelled = NEW(char, table->rows *NUMBER_TEXT);
+        const char **texts = NEW(const char *, table->rows);
+        for (size_t i = 0; i < table->rows; i++) {
+            number_print(column->numbers[i], spelled + i * NUMBER_TEXT);
+            texts[i] = spelled + i * NUMBER_TEXT;
+        }
+        column_adopt_texts(column, texts);
+        table->spelled = RESIZE(char *, table->spelled, table->spelled_count + 1);
+        table->spelled[table->spelled_count++] = spelled;
+    }
 }
 
 void table_drop(Table *table, const char *name) {

@@ -24,6 +24,8 @@ typedef struct {
     size_t *lines;      // where each row stood in the input
     char *bytes;        // what the cells point into
     const char **cells; // what the typed columns point into
+    char **spelled;     // the text of each column that was numbers
+    size_t spelled_count;
 } Table;
 
 static inline const char *cell(const Column *column, size_t row) {
@@ -48,13 +50,15 @@ Column **table_require_all(const Table *table, char *const *names, size_t count,
                            const char *wanted_by);
 
 Column *table_append(Table *table, const char *name); // an empty column; the name is not checked
-void column_set_numbers(Column *column, double *numbers);
-void column_set_texts(Column *column, const char **texts);
+void column_adopt_numbers(Column *column, double *numbers);
+void column_adopt_texts(Column *column, const char **texts);
 void column_set_sparse(Column *column, SparseRows *sparse, size_t index); // becomes a holder
 void column_rename(Column *column, const char *name);
 void column_free(Column *column);
 
 // Each keeps the array, and replaces the column of that name or appends one.
-void table_put_numbers(Table *table, const char *name, double *numbers);
-void table_put_texts(Table *table, const char *name, const char **texts);
+void table_adopt_numbers(Table *table, const char *name, double *numbers);
+void table_adopt_texts(Table *table, const char *name, const char **texts);
+// Computed numbers become text, as if they had been written and read, so that cell() can see them.
+void table_spell_numbers(Table *table);
 void table_drop(Table *table, const char *name); // if it is there
