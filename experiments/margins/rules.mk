@@ -19,7 +19,7 @@ $(MOONS:.tsv=.plane.tsv): %.plane.tsv: %.tsv
 	kp synth grid --rows 90000 --from -2 --to 3 | kp svm --load $*.model
 
 $(MOONS:.tsv=.score.tsv): %.score.tsv: %.tsv
-	kp score --ci < $<
+	kp score --set all --ci < $<
 
 $(RESULTS)/moons.tsv: $(MOONS:.tsv=.score.tsv)
 	stack kernel $(tables) | keep metric accuracy | pick kernel value=accuracy low high | rounded

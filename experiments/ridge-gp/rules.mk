@@ -38,7 +38,7 @@ $(call each,$(STAGES)/%/predicted.tsv,$(GRID_SETS)): $(STAGES)/%/predicted.tsv: 
 	keep .set test < $< | pick .y .pred
 
 $(call each,$(STAGES)/%/deciles.tsv,$(GRID_SETS)): $(STAGES)/%/deciles.tsv: $(STAGES)/%/predicted.tsv $(call uses,score)
-	kp score --task regress --curve deciles < $<
+	kp score --task regress --set all --curve deciles < $<
 
 $(call each,$(FIGURES)/predicted-%.png,$(GRID_SETS)): $(FIGURES)/predicted-%.png: $(STAGES)/%/about.tsv \
         $(STAGES)/%/predicted.tsv $(STAGES)/%/deciles.tsv $(call plot,predicted)
