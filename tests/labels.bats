@@ -62,7 +62,8 @@ auc() {
         done
     done
     relabeled good bad | kp svm --positive bad --save model > fitted.tsv
-    kp svm --load model < fitted.tsv | cmp - fitted.tsv
+    kp svm --load model < fitted.tsv > again.tsv
+    cmp again.tsv fitted.tsv
     equal "$(relabeled good bad | kp svm --load model | auc --positive bad)" "$(auc < fitted.tsv)"
     equal "$(relabeled good bad | keep .y good | kp svm --load model --positive bad | pick .y | uniq | xargs)" '.y 0'
 }

@@ -48,6 +48,7 @@ mutable_globals() {
 }
 
 flags_in() {
+    # shellcheck disable=SC2016
     grep -rnE '(^|[ "(`])--[a-z]{2,}[a-z-]*([ "`,.;:)]|$)' --include='*.[ch]' "$@" | grep -vE -- '--[a-z_]+ (\+?=|[<>=!]=?) ' || true
 }
 
