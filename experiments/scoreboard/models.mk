@@ -42,7 +42,8 @@ reads.class.gp-full := rank
 
 regress.svr-full := $(regress.svr)
 regress.krr-full := kp krr --gamma 0.125 --lambda 0.1
-regress.xgboost-tuned := kp trees --loss squared $(tuned_trees) --depth 4,6,8,9 --trees 100,200,400,800,1600,2000
+regress.tree-grid := --depth 4,6,8,9 --trees 100,200,400,800,1600,2000
+regress.xgboost-tuned := kp trees --loss squared $(tuned_trees) $(regress.tree-grid)
 regress.gp-full := kp gp --kernel matern12 --ard
 
 class.full-models := rbf-svm-full xgboost-tuned gp-full
