@@ -7,6 +7,14 @@ load helpers
         '0 0 0 99 test' '0 0 0 2 test' | cmp - out.tsv
 }
 
+@test "--mark-missing marks the numeric columns whose train rows have gaps, and a model keeps that" {
+    table 'a b c .set' '1 5 u train' 'NA 7 NA train' '3 9 u train' '? NA u test' > in.tsv
+    table 'a a=missing b c=u c=NA .set' '1 0 5 1 0 train' '2 1 7 0 1 train' '3 0 9 1 0 train' '2 1 7 1 0 test' > expected.tsv
+    kp encode --mark-missing --save model < in.tsv | cmp - expected.tsv
+    kp encode --load model < in.tsv | cmp - expected.tsv
+    equal "$(table 'a b c' '4 4 u' | kp encode --load model)" "$(table 'a a=missing b c=u c=NA' '4 0 4 1 0')"
+}
+
 @test "--categorical makes levels of numbers, by value" {
     equal "$(table z 10 2 2.0 | kp encode --categorical z)" "$(table 'z=2 z=10' '0 1' '1 0' '1 0')"
 }

@@ -2,12 +2,16 @@
 #include "cli/fitter.h"
 #include "cli/role_options.h"
 
+static EncodeSettings settings;
 static const char *categorical;
 
-static const Option OPTIONS[] = {{"categorical", "NAME",
-                                  "treat these columns as categories, whatever they look like",
-                                  .text = &categorical, .takes_list = true},
-                                 {0}};
+static const Option OPTIONS[] = {
+    {"categorical", "NAME", "treat these columns as categories, whatever they look like",
+     .text = &categorical, .takes_list = true},
+    {"mark-missing", NULL,
+     "add NAME=missing, 0 or 1, after each numeric column that has gaps in the train rows",
+     .flag = &settings.marks_missing},
+    {0}};
 
 static Tool tool = {
     .name = "encode",
@@ -23,5 +27,6 @@ static Tool tool = {
 
 int main(int argc, char **argv) {
     fitter_start(&tool, argc, argv);
-    return fitter_run(&tool, ENCODE, &(EncodeSettings){option_names("--categorical")}, NULL);
+    settings.categorical = option_names("--categorical");
+    return fitter_run(&tool, ENCODE, &settings, NULL);
 }

@@ -90,14 +90,17 @@ static Encoding fit_levels(const Table *table, const Column *column, const size_
 }
 
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      bool is_categorical, Doubts *doubts) {
+                      bool is_categorical, bool marks_missing, Doubts *doubts) {
     size_t *present = COPY(size_t, rows, count);
     const size_t filled_count = keep_present(column, present, count);
     const Census census = column_census(column, present, filled_count);
-    const Encoding encoding = !is_categorical && census.numbers >= census.texts
-                                  ? fit_numbers(table, column, present, filled_count, doubts)
-                                  : fit_levels(table, column, present, filled_count,
-                                               filled_count < count, is_categorical, doubts);
+    const bool has_gaps = filled_count < count;
+    Encoding encoding =
+        !is_categorical && census.numbers >= census.texts
+            ? fit_numbers(table, column, present, filled_count, doubts)
+            : fit_levels(table, column, present, filled_count, has_gaps, is_categorical, doubts);
+    if (encoding.kind == ENCODE_NUMBER && has_gaps && marks_missing)
+        encoding.kind = ENCODE_MARKED_NUMBER;
     free(present);
     return encoding;
 }
@@ -119,6 +122,15 @@ static void apply_numbers(const Encoding *encoding, const Table *table, const Co
         else if (!is_number(texts[i]))
             fail_at_cell(table, column, i, "is not a finite number, as the train rows' cells are");
     column_adopt_texts(table_append(out, column->name), texts);
+}
+
+static void append_marks(const Table *table, const Column *column, Table *out) {
+    const char **marks = NEW(const char *, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        marks[i] = is_missing(cell(column, i)) ? "1" : "0";
+    char *name = text_format("%s=missing", column->name);
+    column_adopt_texts(table_append(out, name), marks);
+    free(name);
 }
 
 // A numeric level is known by its value, so that 2 and 2.0 are one.
@@ -175,13 +187,15 @@ size_t encoding_apply(const Encoding *encoding, const Table *table, const Column
                       Table *out) {
     if (encoding->kind == ENCODE_LEVELS)
         return apply_levels(encoding, table, column, out);
-    if (encoding->kind == ENCODE_NUMBER) {
-        apply_numbers(encoding, table, column, out);
-    } else {
+    if (encoding->kind == ENCODE_SET_ASIDE) {
         char *name = text_format(".%s", column->name);
         column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
         free(name);
+        return 0;
     }
+    apply_numbers(encoding, table, column, out);
+    if (encoding->kind == ENCODE_MARKED_NUMBER)
+        append_marks(table, column, out);
     return 0;
 }
 

@@ -5,7 +5,12 @@
 #include "table/tally.h"
 
 enum { MOST_LEVELS = 10000 };
-enum { ENCODE_NUMBER, ENCODE_LEVELS, ENCODE_SET_ASIDE };
+enum {
+    ENCODE_NUMBER,
+    ENCODE_MARKED_NUMBER, // followed by a column that shows which cells were filled
+    ENCODE_LEVELS,
+    ENCODE_SET_ASIDE
+};
 
 typedef struct {
     int kind;
@@ -21,7 +26,7 @@ typedef struct {
 
 // Refuses text that looks like quantities or dates, unless the column `is_categorical`.
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      bool is_categorical, Doubts *doubts);
+                      bool is_categorical, bool marks_missing, Doubts *doubts);
 void doubts_report(const Doubts *doubts); // once every column is fitted
 
 // Appends the encoded columns to `out`, and returns how many cells have none of the levels.

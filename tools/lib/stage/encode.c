@@ -5,8 +5,11 @@
 #include "prep/encoding.h"
 #include "table/cells.h"
 
-static const char *const KINDS[] = {
-    [ENCODE_NUMBER] = "number", [ENCODE_LEVELS] = "levels", [ENCODE_SET_ASIDE] = "set-aside", NULL};
+static const char *const KINDS[] = {[ENCODE_NUMBER] = "number",
+                                    [ENCODE_MARKED_NUMBER] = "marked-number",
+                                    [ENCODE_LEVELS] = "levels",
+                                    [ENCODE_SET_ASIDE] = "set-aside",
+                                    NULL};
 
 typedef struct {
     size_t p;
@@ -89,8 +92,8 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
         bool is_categorical = false;
         for (size_t k = 0; k < forced_count; k++)
             is_categorical |= forced[k] == columns[d];
-        encoder->encodings[d] =
-            encoding_fit(table, columns[d], rows, count, is_categorical, &doubts);
+        encoder->encodings[d] = encoding_fit(table, columns[d], rows, count, is_categorical,
+                                             settings->marks_missing, &doubts);
     }
     doubts_report(&doubts);
     free(forced);
@@ -110,7 +113,7 @@ static void store(Archive *file, Stage *stage) {
     for (size_t d = 0; d < encoder->p; d++) {
         Encoding *encoding = &encoder->encodings[d];
         store_choice(file, "kind", &encoding->kind, KINDS);
-        if (encoding->kind == ENCODE_NUMBER) {
+        if (encoding->kind == ENCODE_NUMBER || encoding->kind == ENCODE_MARKED_NUMBER) {
             store_text(file, "fill", &encoding->fill);
             archive_check(file, is_number(encoding->fill), "fill");
         } else if (encoding->kind == ENCODE_LEVELS) {

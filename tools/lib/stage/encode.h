@@ -6,6 +6,7 @@
 
 typedef struct {
     NameList categorical; // whatever they look like
+    bool marks_missing;   // numbers, in the columns whose train rows have gaps
 } EncodeSettings;
 
 extern const StageType ENCODE;
