@@ -185,6 +185,15 @@ static double *margins(const Trees *model, const double *x, size_t rows, size_t 
     return margin;
 }
 
+// A forest has separate trees for each class, so its shares need not add up to 1.
+static void normalize(double *shares, size_t classes) {
+    for (size_t c = 0; c < classes; c++)
+        shares[c] = fmax(shares[c], 0);
+    const double total = sum(shares, classes);
+    for (size_t c = 0; c < classes; c++)
+        shares[c] = total > 0 ? shares[c] / total : 1 / (double)classes;
+}
+
 Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_t rounds) {
     const bool is_forest = model->method == TREES_FOREST;
     double *f = margins(model, x, rows, rounds);
@@ -192,7 +201,10 @@ Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_
         if (!is_forest)
             for (size_t i = 0; i < rows; i++)
                 softmax(f + i * model->classes, model->classes);
-        const Prediction prediction = prediction_of_shares(f, rows, model->classes);
+        const Prediction prediction = prediction_of_probabilities(f, rows, model->classes);
+        if (is_forest)
+            for (size_t i = 0; i < rows; i++)
+                normalize(prediction.class_prob + i * model->classes, model->classes);
         free(f);
         return prediction;
     }

@@ -1,5 +1,6 @@
 #include "model/krr.h"
 
+#include "base/memory.h"
 #include "numeric/array.h"
 #include "solve/nystrom.h"
 
@@ -55,18 +56,22 @@ static Status fit(const void *state, const Data *data, void *model) {
 
 // On centres, the cache gets the sums over all train rows, which serve any λ.
 static bool sweep(const void *state, const Data *data, const Folds *folds, const double *values,
-                  size_t count, double *out, void *cache) {
+                  size_t count, Prediction *out, void *cache) {
     const KrrSettings *settings = state;
     const double *lambda = values ? values : &settings->ridge.lambda;
     Kernel kernel = chosen_kernel(&settings->kernel, 1);
+    double *f = NEW(double, count * data->n);
     const bool is_swept =
         is_exact(settings)
-            ? ridge_sweep(data, folds, &kernel, &settings->ridge, lambda, count, out)
+            ? ridge_sweep(data, folds, &kernel, &settings->ridge, lambda, count, f)
             : !nystrom_start(cache, data, &kernel, settings->centers, settings->seed,
                              smallest(lambda, count))
                       .failed &&
-                  !nystrom_sweep(cache, data, folds, settings->ridge.no_center, lambda, count, out)
+                  !nystrom_sweep(cache, data, folds, settings->ridge.no_center, lambda, count, f)
                        .failed;
+    for (size_t k = 0; is_swept && k < count; k++)
+        out[k] = prediction_of_scores(f + k * data->n, data->n, false);
+    free(f);
     kernel_free(&kernel);
     return is_swept;
 }

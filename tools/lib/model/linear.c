@@ -112,7 +112,7 @@ Prediction linear_predict(const void *state, const double *x, size_t rows) {
             softmax(f + i * outputs, outputs);
     }
     const Prediction prediction = outputs > 1
-                                      ? prediction_of_shares(f, rows, outputs)
+                                      ? prediction_of_probabilities(f, rows, outputs)
                                       : prediction_of_scores(f, rows, model->loss == LOSS_LOGISTIC);
     free(f);
     return prediction;

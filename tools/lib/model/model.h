@@ -28,10 +28,10 @@ typedef struct {
 // Cross-validates all values of one setting from work that they share.
 typedef struct {
     size_t offset; // of that setting
-    // Writes out-of-fold predictions, a row of n for each value; no `values` means the one that is
-    // set. Returns false to leave it to separate fits. The cache starts zeroed.
+    // Writes out-of-fold predictions, one for each value; no `values` means the one that is set.
+    // Returns false to leave it to separate fits. They and the cache start zeroed.
     bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
-                  size_t count, double *out, void *cache);
+                  size_t count, Prediction *out, void *cache);
 
     // Optional: what a sweep leaves in its cache can spare the final fit a pass over the rows.
     size_t cache_size;

@@ -3,13 +3,22 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-Prediction prediction_of_shares(const double *shares, size_t n, size_t classes) {
+#include <string.h>
+
+Prediction prediction_of_votes(const double *shares, size_t n, size_t classes) {
     const Prediction prediction = {.pred = NEW(double, n), .label = NEW(double, n)};
     for (size_t i = 0; i < n; i++) {
         const size_t best = argmax(shares + i * classes, classes);
         prediction.pred[i] = shares[i * classes + best];
         prediction.label[i] = (double)best;
     }
+    return prediction;
+}
+
+Prediction prediction_of_probabilities(const double *prob, size_t n, size_t classes) {
+    Prediction prediction = prediction_of_votes(prob, n, classes);
+    prediction.class_prob = COPY(double, prob, n *classes);
+    prediction.classes = classes;
     return prediction;
 }
 
@@ -28,13 +37,29 @@ void prediction_free(Prediction *prediction) {
     free(prediction->prob);
     free(prediction->sd);
     free(prediction->label);
+    free(prediction->class_prob);
 }
 
 const double *prediction_values(const Prediction *prediction) {
     return prediction->label ? prediction->label : prediction->pred;
 }
 
-void prediction_record(const Prediction *prediction, const FoldSplit *split, double *all) {
-    for (size_t i = 0; i < split->held_out.n; i++)
-        all[split->held_out_rows[i]] = prediction_values(prediction)[i];
+static void place(const double *part, size_t width, const size_t *rows, size_t count, double **all,
+                  size_t n) {
+    if (!part)
+        return;
+    if (!*all)
+        *all = filled(n * width, NAN);
+    for (size_t k = 0; k < count; k++)
+        memcpy(*all + rows[k] * width, part + k * width, width * sizeof *part);
+}
+
+void prediction_place(const Prediction *part, const size_t *rows, size_t count, Prediction *all,
+                      size_t n) {
+    all->classes = part->classes;
+    place(part->pred, 1, rows, count, &all->pred, n);
+    place(part->prob, 1, rows, count, &all->prob, n);
+    place(part->sd, 1, rows, count, &all->sd, n);
+    place(part->label, 1, rows, count, &all->label, n);
+    place(part->class_prob, part->classes, rows, count, &all->class_prob, n);
 }

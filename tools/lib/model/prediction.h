@@ -6,15 +6,20 @@
 // One value per row. A model fills those it has; the others are NULL.
 typedef struct {
     double *pred, *prob, *sd;
-    double *label; // the class number, with more than two classes
+    double *label;      // the class number, with more than two classes
+    double *class_prob; // with those, a row of `classes` probabilities for each row
+    size_t classes;
 } Prediction;
 
-// From n rows of one share per class: the largest share and its class.
-Prediction prediction_of_shares(const double *shares, size_t n, size_t classes);
+// From n rows of one number for each of more than two classes: the largest, and its class.
+Prediction prediction_of_votes(const double *shares, size_t n, size_t classes);
+Prediction prediction_of_probabilities(const double *prob, size_t n, size_t classes); // and all
 Prediction prediction_of_scores(const double *scores, size_t n, bool are_log_odds);
 void prediction_free(Prediction *prediction);
 
 const double *prediction_values(const Prediction *prediction); // the class numbers, or else .pred
 
-// Writes the values for a fold's held-out rows to their places in `all`.
-void prediction_record(const Prediction *prediction, const FoldSplit *split, double *all);
+// Copies a prediction of `count` rows to the listed ones among the n of `all`. That starts zeroed,
+// and is NaN in the rows that nothing is copied to.
+void prediction_place(const Prediction *part, const size_t *rows, size_t count, Prediction *all,
+                      size_t n);

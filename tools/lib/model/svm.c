@@ -183,7 +183,7 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     double *shares = NEW(double, rows *classes);
     for (size_t i = 0; i < rows; i += block)
         vote(svm, x + i * svm->parts->dim, min_size(block, rows - i), shares + i * classes);
-    const Prediction prediction = prediction_of_shares(shares, rows, classes);
+    const Prediction prediction = prediction_of_votes(shares, rows, classes);
     free(shares);
     return prediction;
 }

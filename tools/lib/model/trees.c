@@ -28,7 +28,7 @@ static Status fit(const void *settings, const Data *data, void *model) {
 
 // A shorter run of boosting is the start of the longest.
 static bool sweep(const void *given, const Data *data, const Folds *folds, const double *rounds,
-                  size_t count, double *out, void *cache) {
+                  size_t count, Prediction *out, void *cache) {
     (void)cache;
     TreeSettings longest = *(const TreeSettings *)given;
     if (!rounds || longest.method == TREES_FOREST)
@@ -41,7 +41,7 @@ static bool sweep(const void *given, const Data *data, const Folds *folds, const
         for (size_t k = 0; k < count; k++) {
             Prediction prediction =
                 trees_predict(&model, split.held_out.x, split.held_out.n, (size_t)rounds[k]);
-            prediction_record(&prediction, &split, out + k * data->n);
+            prediction_place(&prediction, split.held_out_rows, split.held_out.n, &out[k], data->n);
             prediction_free(&prediction);
         }
         trees_free(&model);

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "eval/metrics.h"
 
-#include <string.h>
-
 // The candidates that differ only along the axis that the model can sweep, or else just one.
 typedef struct {
     size_t first, count, stride;
@@ -21,7 +19,7 @@ typedef struct {
     bool has_best_cached;
 } Tuner;
 
-static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, double *out) {
+static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, Prediction *out) {
     Status status = SUCCESS;
     for (size_t fold = 0; fold < plan->folds->count && !status.failed; fold++) {
         FoldSplit split = fold_split(plan->data, plan->folds, fold);
@@ -29,7 +27,8 @@ static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, 
         status = model_fit(plan->type, settings, &split.fitted, &model);
         if (!status.failed) {
             Prediction prediction = model_predict(&model, split.held_out.x, split.held_out.n);
-            prediction_record(&prediction, &split, out);
+            prediction_place(&prediction, split.held_out_rows, split.held_out.n, out,
+                             plan->data->n);
             prediction_free(&prediction);
         }
         model_free(&model);
@@ -98,9 +97,11 @@ static bool beats_the_best(const Tuner *tuner, size_t candidate) {
     return tuner->plan->labels ? gain > 0 : gain < 0;
 }
 
-// Returns whether the candidate took the lead.
-static bool judge(Tuner *tuner, size_t candidate, Status status, const double *predictions) {
+// Returns whether the candidate took the lead. Its predictions then change places with the last
+// leader's.
+static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *held_out) {
     Tuning *tuning = tuner->tuning;
+    const double *predictions = prediction_values(held_out);
     const Data *data = tuner->plan->data;
     const bool is_sound =
         !status.failed && team_all(data->team, isfinite(sum(predictions, data->n)));
@@ -117,7 +118,9 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, const double *p
     if (!beats_the_best(tuner, candidate))
         return false;
     tuning->best = candidate;
-    memcpy(tuning->held_out, predictions, tuner->plan->data->n * sizeof *predictions);
+    const Prediction beaten = tuning->held_out;
+    tuning->held_out = *held_out;
+    *held_out = beaten;
     return true;
 }
 
@@ -130,7 +133,7 @@ static void drop_cache(Tuner *tuner) {
     tuner->has_best_cached = false;
 }
 
-static bool sweep_line(Tuner *tuner, GridLine line, double *out) {
+static bool sweep_line(Tuner *tuner, GridLine line, Prediction *out) {
     const TuningPlan *plan = tuner->plan;
     const Sweeper *sweeper = plan->type->sweeper;
     if (!sweeper)
@@ -144,16 +147,16 @@ static bool sweep_line(Tuner *tuner, GridLine line, double *out) {
 
 static void try_line(Tuner *tuner, GridLine line) {
     const TuningPlan *plan = tuner->plan;
-    double *out = NEW(double, line.count * plan->data->n);
+    Prediction *out = NEW(Prediction, line.count);
     const bool is_swept = sweep_line(tuner, line, out);
     for (size_t k = 0; k < line.count; k++) {
         const size_t candidate = line.first + k * line.stride;
-        double *predictions = out + k * plan->data->n;
         grid_apply(&plan->grid, candidate, tuner->candidate);
         const Status status =
-            is_swept ? SUCCESS : predict_out_of_fold(plan, tuner->candidate, predictions);
-        if (judge(tuner, candidate, status, predictions))
+            is_swept ? SUCCESS : predict_out_of_fold(plan, tuner->candidate, &out[k]);
+        if (judge(tuner, candidate, status, &out[k]))
             tuner->has_best_cached = is_swept && plan->type->sweeper->refit;
+        prediction_free(&out[k]);
     }
     free(out);
 }
@@ -202,8 +205,7 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     *model = (Model){0};
     *tuning = (Tuning){.metric = metric_name(plan->labels),
                        .scores = filled(grid_size(&plan->grid), NAN),
-                       .best = SIZE_MAX,
-                       .held_out = NEW(double, plan->data->n)};
+                       .best = SIZE_MAX};
     Tuner tuner = {plan, tuning,
                    .candidate = duplicate(plan->settings, 1, plan->type->settings_size)};
     try_all(&tuner);
@@ -215,5 +217,5 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
 
 void tuning_free(Tuning *tuning) {
     free(tuning->scores);
-    free(tuning->held_out);
+    prediction_free(&tuning->held_out);
 }

@@ -17,7 +17,7 @@ typedef struct {
     const char *metric; // the mean over the folds of RMSE, AUC or accuracy
     double *scores;     // NaN for a candidate that could not be fitted
     size_t best;
-    double *held_out; // the best candidate's out-of-fold predictions
+    Prediction held_out; // the best candidate's out-of-fold predictions
 } Tuning;
 
 // Goes on past a candidate that fails, with a warning, and fails only if all do. Free the tuning

@@ -62,7 +62,7 @@ static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Repo
         return;
     fit->cv = filled(table_rows, NAN);
     for (size_t k = 0; k < fit->training.data.n; k++)
-        fit->cv[fit->training.rows[k]] = tuning->held_out[k];
+        fit->cv[fit->training.rows[k]] = prediction_values(&tuning->held_out)[k];
 }
 
 static Status fit_model(Fit *fit, const Table *table, Report *report, Model *model) {
