@@ -11,7 +11,7 @@ include experiments/own-data/settings.mk tools/common.mk
 
 .DEFAULT_GOAL := all
 goals := $(or $(MAKECMDGOALS),all)
-.PHONY: all setup tools test sanitize check lint study bench repeats fuzz install uninstall dist clean help
+.PHONY: all setup tools test sanitize check lint study bench repeats suite fuzz install uninstall dist clean help
 
 ifneq ($(filter setup,$(goals)),)
 
@@ -49,6 +49,7 @@ help:
 	    sanitize 'the same under ASan and UBSan' \
 	    check 'hold the results against the expected values' \
 	    repeats 'the GP against boosted trees over ten splits' \
+	    suite 'the GP against boosted trees on 14 real tables; PYTHON adds the peers' \
 	    bench 'time the tools against scikit-learn and oneDAL' \
 	    lint 'the formatter and the linters' \
 	    fuzz 'fuzz the parsers' \

@@ -7,10 +7,18 @@ shift 2
 # shellcheck source=experiments/lib/report.sh
 . experiments/lib/report.sh
 
+# suite_table COLUMN TEXT...: that column, by table and model.
+suite_table() {
+    [[ -f $results/suite.tsv ]] || return 0
+    caption suite.tsv "${@:2}"
+    pick table model "$1" < "$results/suite.tsv" | keep "$1" '[-0-9].*' | rounded 4 | widen | markdown
+    echo
+}
+
 cat << 'END'
 # Results
 
-`make all` writes this page, and every table and figure on it but for the last two sections, which
+`make all` writes this page, and every table and figure on it but for the last three sections, which
 have their own targets. The methods are in [experiments/](../experiments/README.md), and the inputs'
 checksums and library versions in [provenance.tsv](provenance.tsv). After a run, `stages/` holds
 each intermediate table beside a `.cmd` file with the command that made it.
@@ -44,6 +52,16 @@ figure bounds "The bounds and the audited fits"
 table calibration-tight.tsv "Scores that are wrong by a hair all but attain each bound. For the logistic" \
     "loss, the 0–1 regret per unit of surrogate regret grows without limit, so no linear bound holds."
 figure regrets "Conditional regrets"
+
+printf '## The suite\n\n'
+table suite-summary.tsv "From \`make suite\`: each model's test error on real tables, as a ratio to the better of" \
+    "CatBoost and LightGBM. The mean is geometric, and counts a ratio as 0.7 at best. The defaults of \`auto\` were" \
+    "developed on these tables: see [the method](../experiments/suite/README.md)."
+figure suite "Each model's ratio on each table"
+suite_table ratio "The ratios. Above 1 is a loss."
+suite_table error "The errors: RMSE, 1 − AUC for two classes, or the share of wrong labels for more."
+suite_table logloss "Log-loss, where the target is a class."
+suite_table coverage95 "The share of test values inside the 95% band."
 
 printf '## Ten splits\n\n'
 table repeats-summary.tsv "From \`make repeats\`: the GP less the boosted trees, over ten split seeds." \

@@ -37,10 +37,10 @@ carry_trees = $(if $(keeps_trees),| carry $@ $1 'random-forest|xgboost.*')
 
 STUDIES := scoreboard margins ridge-gp probabilities calibration all-rows
 include experiments/lib/dag.mk experiments/lib/prepare.mk experiments/scoreboard/models.mk
-include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk
+include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk experiments/suite/rules.mk
 
 $(RESULTS)/README.md: experiments/report.sh experiments/lib/report.sh $(SET_OUTPUTS) $(OUTPUTS) \
-        $(wildcard $(RESULTS)/repeats-summary.tsv $(RESULTS)/bench*.tsv)
+        $(wildcard $(RESULTS)/repeats-summary.tsv $(RESULTS)/bench*.tsv $(RESULTS)/suite.tsv $(RESULTS)/suite-summary.tsv)
 	$< $(RESULTS) $(FIGURES) $(foreach s,$(ALL_SETS),$s $(call quote,$($s.title)))
 
 all: tools $(RESULTS)/README.md

@@ -17,6 +17,7 @@ trees libxgboost-dev xgboost/c_api.h
 tuned libopenblas-openmp-dev openblas-openmp/cblas.h
 figures gnuplot-nox gnuplot
 figures curl curl
+suite r-base-core Rscript
 test bats bats
 test time time
 test groff-base groff

@@ -1,0 +1,114 @@
+"""boosters.py catboost|lightgbm regress|class REPORT: fits a peer to the split table on stdin.
+
+Writes what a learner writes, for `kp score`, but predicts only the test rows. REPORT gets the
+peer's version, and the seconds for fit and predict.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from importlib import metadata
+from typing import Any
+
+import catboost
+import lightgbm
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold, StratifiedKFold
+
+Array = Any
+Frame = Any
+
+# Each takes the train features, their target and the test features. Classes are numbered from 0,
+# and get a column of probabilities each.
+Peer = Callable[[Frame, Array, Frame, bool], Array]
+
+THREADS = int(os.environ.get("OMP_NUM_THREADS", "0")) or len(os.sched_getaffinity(0))
+
+
+def fit_catboost(x: Frame, y: Array, new: Frame, has_classes: bool) -> Array:
+    """At its defaults, with its own handling of categories."""
+    learner = catboost.CatBoostClassifier if has_classes else catboost.CatBoostRegressor
+    model = learner(thread_count=THREADS, verbose=False, allow_writing_files=False)
+    model.fit(x, y, cat_features=list(x.select_dtypes("category")))
+    return model.predict_proba(new) if has_classes else model.predict(new)
+
+
+def fit_lightgbm(x: Frame, y: Array, new: Frame, has_classes: bool) -> Array:
+    """The mean of five models, each stopped early on the fold that it leaves out."""
+    learner = lightgbm.LGBMClassifier if has_classes else lightgbm.LGBMRegressor
+    folds = (StratifiedKFold if has_classes else KFold)(5, shuffle=True, random_state=0)
+    predictions = []
+    for fitted, held_out in folds.split(x, y):
+        model = learner(
+            n_estimators=5000,
+            learning_rate=0.04,
+            colsample_bytree=0.7,
+            subsample=0.8,
+            subsample_freq=1,
+            min_child_samples=10,
+            random_state=0,
+            n_jobs=THREADS,
+            verbose=-1,
+        )
+        model.fit(
+            x.iloc[fitted],
+            y[fitted],
+            eval_X=x.iloc[held_out],
+            eval_y=y[held_out],
+            callbacks=[lightgbm.early_stopping(100, verbose=False)],
+        )
+        predictions.append(model.predict_proba(new) if has_classes else model.predict(new))
+    return np.mean(predictions, axis=0)
+
+
+PEERS: dict[str, Peer] = {"catboost": fit_catboost, "lightgbm": fit_lightgbm}
+
+
+def features(table: Frame) -> Frame:
+    """Text becomes categories, with NA as a level. LightGBM refuses some names, so all go."""
+    x = table.loc[:, ~table.columns.str.startswith(".")].copy()
+    for name in x.select_dtypes(exclude="number"):
+        x[name] = x[name].fillna("NA").astype(str).astype("category")
+    return x.set_axis([f"x{c}" for c in range(x.shape[1])], axis="columns")
+
+
+def class_columns(labels: Array, probabilities: Array) -> dict[str, Array]:
+    """Of two labels the greater is positive, as in every tool."""
+    if len(labels) == 2:
+        return {".pred": probabilities[:, 1] - 0.5, ".prob": probabilities[:, 1]}
+    return {
+        ".pred": probabilities.max(axis=1),
+        ".class": labels[probabilities.argmax(axis=1)],
+        **{f".prob={label}": probabilities[:, c] for c, label in enumerate(labels)},
+    }
+
+
+def main(peer: str, task: str, report: str) -> None:
+    table = pd.read_csv(sys.stdin, sep="\t", quoting=3, keep_default_na=False, na_values=["NA"])
+    is_train, is_test = table[".set"] == "train", table[".set"] == "test"
+    x, y = features(table), table[".y"][is_train].to_numpy()
+    has_classes = task == "class"
+    if has_classes:
+        labels, y = np.unique(y, return_inverse=True)
+
+    start, cpu_start = time.perf_counter(), time.process_time()
+    predicted = PEERS[peer](x[is_train], y, x[is_test], has_classes)
+    facts = {
+        "name": "value",
+        "seconds": f"{time.perf_counter() - start:.2f}",
+        "cpu_seconds": f"{time.process_time() - cpu_start:.2f}",
+        "threads": THREADS,
+        "version": metadata.version(peer),
+    }
+
+    columns = class_columns(labels, predicted) if has_classes else {".pred": predicted}
+    output = table[[".y", ".set"]].join(pd.DataFrame(columns, index=table.index[is_test]))
+    output.to_csv(sys.stdout, sep="\t", index=False, na_rep="NaN", quoting=3)
+    with open(report, "w", encoding="utf-8") as file:
+        file.writelines(f"{name}\t{value}\n" for name, value in facts.items())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
