@@ -17,7 +17,8 @@ load helpers
         tool=$(fact tool < "$model")
         [[ $tool != trees || $TREES ]] || continue
         kp "$tool" --load "$model" --save again < "${model%/*}/input.tsv" > out.tsv
-        same_table out.tsv "${model%.model}.tsv" 1e-9
+        # Columns that are newer than the file come last.
+        same_table <(cut -f "1-$(awk -F '\t' '{ print NF; exit }' "${model%.model}.tsv")" out.tsv) "${model%.model}.tsv" 1e-9
         kp "$tool" --load again < "${model%/*}/input.tsv" | cmp - out.tsv
     done
 }

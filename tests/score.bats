@@ -65,3 +65,16 @@ load helpers
     near "$(kp score --ci --against a.tsv < b.tsv | keep metric mae | tail -n 1 | cut -f 2- | xargs)" '0.5 0.5 0.5' 1e-9
     sed '5s/^[^\t]*/77/' b.tsv | refuses 1 'line 5.*same rows' kp score --against a.tsv
 }
+
+@test "probabilities of many classes are scored, after the counts" {
+    table 'g .y .class .prob=a .prob=b .prob=c .prob=d' 'u a a 0.5 0.25 0.25 0' 'u b a 0.5 0.25 0.25 0' \
+        'v c c 0 0 1 0' 'v b c 0.125 0.125 0.5 0.25' > in.tsv
+    kp score --bins 1 < in.tsv | tail -n 4 > out.tsv
+    equal "$(cut -f 1 out.tsv | xargs)" 'logloss brier ece top2'
+    near "$(cut -f 2 out.tsv)" '1.0397208 0.5859375 0.125 0.625' 1e-7 # 6 ln 2 / 4, and half a tie
+    near "$(kp score --by g < in.tsv | keep metric top2 | values value)" '0.75 0.5' 0
+    cp in.tsv rival.tsv
+    near "$(kp score --ci --against rival.tsv < in.tsv | keep metric logloss | tail -n 1 | cut -f 2-)" '0 0 0' 0
+    near "$(sed '4s/c/e/' in.tsv | kp score | fact logloss)" 10.0506341 1e-6 # a class with no column
+    cut -f 1-5 in.tsv | refuses 1 'line 2.*add up to 0.75' kp score
+}

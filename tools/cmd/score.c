@@ -2,15 +2,17 @@
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
+#include "stage/prediction_names.h"
 
 static const char *const TASKS[] = {[TASK_CLASS] = "class", [TASK_REGRESS] = "regress", NULL};
 
 static ScoreSettings settings;
-static const char *by_name;
+static const char *by_name, *learner;
 
 static const Option OPTIONS[] = {
     {"set", "NAME", "the rows to score (default test, or all without a .set)",
      .choice = &settings.set, .choices = SET_NAMES},
+    {"of", "NAME", "score the learner that had --as NAME", .text = &learner},
     {"task", "KIND",
      "what .pred is (default class if the train rows' target is text or has two values)",
      .choice = &settings.task, .choices = TASKS},
@@ -34,9 +36,9 @@ static Tool tool = {
     .description =
         "Writes metric and value rows, starting with n. Two classes: auc, accuracy, hinge and, "
         "with .prob, logloss, brier, ece, max_gap, mean_prob, base_rate. Regression: rmse, mae, r2 "
-        "and, "
-        "with .sd, coverage95, nlpd. With .class: accuracy, macro_f1, and the counts "
-        "confusion:ACTUAL:PREDICTED. An undefined value is NaN, with the reason on stderr.",
+        "and, with .sd, coverage95, nlpd. With .class: accuracy, macro_f1, and the counts "
+        "confusion:ACTUAL:PREDICTED; then, with .prob=LABEL, logloss, brier, ece, top2. An "
+        "undefined value is NaN, with the reason on stderr.",
     .example = "kp synth blobs | kp split | kp linear --loss logistic | kp score --ci",
     .options = OPTIONS};
 
@@ -47,6 +49,8 @@ int main(int argc, char **argv) {
     options_exclude("curve", "ci");
     options_exclude("curve", "against");
     Table *table = pipe_read();
+    if (learner)
+        unname_learner(table, learner);
     Table *rival = settings.rival_name ? read_table_file(settings.rival_name) : NULL;
     score_table(stdout, table, rival, given_recoder(), &settings);
     if (rival)

@@ -111,6 +111,16 @@ void store_text(Archive *file, const char *name, char **text) {
     end_line(file, name);
 }
 
+static bool is_next(const Archive *file, const char *name) {
+    const size_t length = strlen(name);
+    return file->rest && strncmp(file->rest, name, length) == 0 && file->rest[length] == '\t';
+}
+
+void store_optional_text(Archive *file, const char *name, char **text) {
+    if (file->is_loading ? is_next(file, name) : *text != NULL)
+        store_text(file, name, text);
+}
+
 void store_texts(Archive *file, const char *name, char ***texts, size_t *count) {
     begin_line(file, name);
     count_field(file, name, count);

@@ -24,6 +24,7 @@ void store_count(Archive *file, const char *name, size_t *value);
 void store_number(Archive *file, const char *name, double *value);
 void store_choice(Archive *file, const char *name, int *value, const char *const *choices);
 void store_text(Archive *file, const char *name, char **text);
+void store_optional_text(Archive *file, const char *name, char **text); // NULL has no line
 void store_texts(Archive *file, const char *name, char ***texts, size_t *count);
 void store_numbers(Archive *file, const char *name, double **values, size_t rows, size_t columns);
 

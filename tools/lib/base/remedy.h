@@ -123,5 +123,10 @@ typedef enum {
     LOAD_WITH_ITS_TOOL,
     BUILD_WITH_MPI,
 
+    // Named learners
+    NAME_THE_LEARNER,
+    RENAME_THE_LEARNER,
+    BLEND_OR_CHOOSE,
+
     REMEDY_COUNT
 } Remedy;

@@ -136,6 +136,11 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [HOLD_SCORES_OUT] = "give the learner --cv 5, use split --calib, or insist with --in-sample",
     [LOAD_WITH_ITS_TOOL] = "load it with {} --load",
     [BUILD_WITH_MPI] = "rebuild with `make MPI=1`",
+
+    // Named learners
+    [NAME_THE_LEARNER] = "a learner writes it under --as {}",
+    [RENAME_THE_LEARNER] = "give --as another name",
+    [BLEND_OR_CHOOSE] = "pipe the table through blend first, or choose a learner with score --of",
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 

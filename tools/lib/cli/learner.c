@@ -3,6 +3,7 @@
 #include "cli/role_options.h"
 #include "numeric/blas.h"
 #include "stage/learner.h"
+#include "stage/prediction_names.h"
 
 enum { MOST_AXES = 16, MOST_CANDIDATES = 100000, LONGEST_FLAG = 32 };
 
@@ -27,6 +28,10 @@ static const Option LEARNER_OPTIONS[] = {
      "write out-of-fold predictions as .cv. A list of values for an option tunes it on "
      "these folds, or on 5; a .fold column takes precedence",
      .count = &learner.folds, .range = BETWEEN(2, 1e6)},
+    {"as", "NAME",
+     "write .NAME.pred, .NAME.cv and so on, which later learners leave alone, for blend. A saved "
+     "model keeps the name",
+     .text = &learner.name, .is_for_applying = true},
     {"grid", "FILE", "write each combination's cross-validated score", .text = &grid_path},
     {"report", "FILE", "write facts about the fit, as name and value", .text = &report_path},
     {"seed", "N", "for the folds, and whatever else is drawn", .count = &learner.seed,
@@ -68,6 +73,9 @@ static void check_usage(const ModelType *type, const void *settings) {
     options_exclude("load", "cv");
     options_exclude("load", "grid");
     options_exclude("load", "report");
+    if (learner.name && !is_learner_name(learner.name))
+        fail_usage("--as needs a name of 1 to %d letters, digits, _ and -, not '%.80s'",
+                   LONGEST_LEARNER_NAME, learner.name);
     if (learner.training.is_signed && type->task(settings).aim == AIM_CLASSES &&
         !option_given("load"))
         fail_usage("--signed is for regression, and this fit is a classifier already");

@@ -87,29 +87,83 @@ static void add_regression(Metrics *metrics, const Scored *s) {
     }
 }
 
+// Between the predicted and the observed share, over the bins of the reliability curve.
+typedef struct {
+    double mean, greatest;
+} Gaps;
+
+static Gaps calibration_gaps(const Scored *s) {
+    Gaps gaps = {0};
+    const Curve bins = curve_reliability(s);
+    for (size_t k = 0; k < bins.rows; k++) {
+        const double *bin = bins.values + k * bins.columns;
+        const double gap = fabs(bin[BIN_OBSERVED] - bin[BIN_PREDICTED]);
+        gaps.mean += bin[BIN_ROWS] / (double)s->n * gap;
+        gaps.greatest = fmax(gaps.greatest, gap);
+    }
+    free(bins.values);
+    return gaps;
+}
+
 static void add_probability(Metrics *metrics, const Scored *s) {
     const double n = (double)s->n;
-    double logloss = 0, brier = 0, positives = 0, ece = 0, max_gap = 0;
+    double logloss = 0, brier = 0, positives = 0;
     for (size_t i = 0; i < s->n; i++) {
         const double given = s->y[i] > 0 ? s->prob[i] : 1 - s->prob[i];
         logloss -= log(fmax(given, DBL_EPSILON));
         brier += square(1 - given);
         positives += s->y[i] > 0;
     }
-    const Curve bins = curve_reliability(s);
-    for (size_t k = 0; k < bins.rows; k++) {
-        const double *bin = bins.values + k * bins.columns;
-        const double gap = fabs(bin[BIN_OBSERVED] - bin[BIN_PREDICTED]);
-        ece += bin[BIN_ROWS] / n * gap;
-        max_gap = fmax(max_gap, gap);
-    }
-    free(bins.values);
+    const Gaps gaps = calibration_gaps(s);
     add_metric(metrics, "logloss", logloss / n);
     add_metric(metrics, "brier", brier / n);
-    add_metric(metrics, "ece", ece);
-    add_metric(metrics, "max_gap", max_gap);
+    add_metric(metrics, "ece", gaps.mean);
+    add_metric(metrics, "max_gap", gaps.greatest);
     add_metric(metrics, "mean_prob", sum(s->prob, s->n) / n);
     add_metric(metrics, "base_rate", positives / n);
+}
+
+// The chance that a class is among the two likeliest, if ties are broken at random.
+static double in_top_two(const double *prob, size_t width, size_t class) {
+    double above = 0, level = 0;
+    for (size_t c = 0; c < width; c++) {
+        above += prob[c] > prob[class];
+        level += prob[c] == prob[class];
+    }
+    return prob[class] > 0 ? fmin(fmax((2 - above) / level, 0), 1) : 0;
+}
+
+// How well the probability of the predicted class foretells that it is right.
+static double top_label_ece(const Scored *s) {
+    Scored top = {.n = s->n,
+                  .classes = 2,
+                  .bins = s->bins,
+                  .y = NEW(double, s->n),
+                  .prob = NEW(double, s->n)};
+    for (size_t i = 0; i < s->n; i++) {
+        top.y[i] = s->pred[i] == s->y[i] ? 1 : -1;
+        top.prob[i] = s->class_prob[i * s->width + (size_t)s->pred[i]];
+    }
+    const double ece = calibration_gaps(&top).mean;
+    scored_free(&top);
+    return ece;
+}
+
+static void add_class_probabilities(Metrics *metrics, const Scored *s) {
+    const double n = (double)s->n;
+    double logloss = 0, brier = 0, top2 = 0;
+    for (size_t i = 0; i < s->n; i++) {
+        const double *prob = s->class_prob + i * s->width;
+        const size_t actual = (size_t)s->y[i];
+        logloss -= log(fmax(prob[actual], DBL_EPSILON));
+        for (size_t c = 0; c < s->width; c++)
+            brier += square(prob[c] - (c == actual));
+        top2 += in_top_two(prob, s->width, actual);
+    }
+    add_metric(metrics, "logloss", logloss / n);
+    add_metric(metrics, "brier", brier / n);
+    add_metric(metrics, "ece", top_label_ece(s));
+    add_metric(metrics, "top2", top2 / n);
 }
 
 static double mean_hinge(const Scored *s) {
@@ -127,6 +181,8 @@ Metrics metrics_of(const Scored *s) {
     } else if (s->is_labeled) {
         add_metric(&metrics, "accuracy", metric_accuracy(s));
         add_metric(&metrics, "macro_f1", macro_f1(s));
+        if (s->class_prob)
+            add_class_probabilities(&metrics, s);
     } else {
         add_metric(&metrics, "auc", metric_auc(s));
         add_metric(&metrics, "accuracy", metric_accuracy(s));

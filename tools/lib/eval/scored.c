@@ -11,6 +11,8 @@ Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
     part.pred = gather(scored->pred, 1, rows, count);
     part.prob = scored->prob ? gather(scored->prob, 1, rows, count) : NULL;
     part.sd = scored->sd ? gather(scored->sd, 1, rows, count) : NULL;
+    part.class_prob =
+        scored->class_prob ? gather(scored->class_prob, scored->width, rows, count) : NULL;
     return part;
 }
 
@@ -19,4 +21,5 @@ void scored_free(Scored *scored) {
     free(scored->pred);
     free(scored->prob);
     free(scored->sd);
+    free(scored->class_prob);
 }

@@ -53,7 +53,7 @@ typedef struct {
 
 static Audited read_audited(const Table *table, int set, bool needs_target) {
     const Column *truth = needed_column(table, ".eta", AUDIT_KNOWN_TRUTH);
-    const Column *pred = needed_column(table, ".pred", RUN_A_LEARNER_FIRST);
+    const Column *pred = pred_column(table);
     size_t n = 0, *rows = rows_to_score(table, set, &n);
     if (needs_target)
         n = keep_labeled(table, rows, n, "audited");

@@ -1,12 +1,16 @@
 #include "stage/learner.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "select/tuning.h"
 #include "stage/departures.h"
 #include "stage/folds.h"
+#include "stage/prediction_columns.h"
+#include "stage/prediction_names.h"
 #include "stage/roles.h"
 
 typedef struct {
+    char *name; // of its columns, or NULL
     Schema schema;
     Model model;
 } Learner;
@@ -16,38 +20,10 @@ typedef struct {
     const LearnerSettings *given;
     const ModelType *type;
     Training training;
-    void *settings; // the model's: resolved, and then tuned
-    Folds folds;    // if it is cross-validated
-    double *cv;     // for each row of the table, if that is wanted
+    void *settings;      // the model's: resolved, and then tuned
+    Folds folds;         // if it is cross-validated
+    Prediction held_out; // for each row of the table, if that is wanted
 } Fit;
-
-// Writes a copy of `values`, or drops the column if there are none. Class numbers become labels.
-static void put_column(Table *table, const char *name, const double *values, char *const *labels) {
-    if (!values) {
-        table_drop(table, name);
-    } else if (labels) {
-        const char **texts = NEW(const char *, table->rows);
-        for (size_t i = 0; i < table->rows; i++)
-            texts[i] = isnan(values[i]) ? "NaN" : labels[(size_t)values[i]];
-        table_adopt_texts(table, name, texts);
-    } else {
-        table_adopt_numbers(table, name, COPY(double, values, table->rows));
-    }
-}
-
-static Status put_prediction(Table *table, const Prediction *prediction, const double *cv,
-                             const Names *names) {
-    for (size_t i = 0; i < table->rows; i++)
-        if (!isfinite(prediction->pred[i]) || (prediction->sd && !isfinite(prediction->sd[i])))
-            return failure(STANDARDIZE_FIRST, "line %zu: the prediction overflows",
-                           table->lines[i]);
-    put_column(table, ".pred", prediction->pred, NULL);
-    put_column(table, ".cv", cv, names->classes > 2 ? names->labels : NULL);
-    put_column(table, ".sd", prediction->sd, NULL);
-    put_column(table, ".prob", prediction->prob, NULL);
-    put_column(table, ".class", prediction->label, names->labels);
-    return SUCCESS;
-}
 
 static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Report *report) {
     const Grid *grid = &fit->given->grid;
@@ -58,11 +34,9 @@ static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Repo
     for (size_t a = 0; a < grid->count; a++)
         report_number(report, grid->axes[a].name, grid_value(grid, tuning->best, a));
     report_number(report, tuning->metric, tuning->scores[tuning->best]);
-    if (fit->given->folds == SIZE_MAX)
-        return;
-    fit->cv = filled(table_rows, NAN);
-    for (size_t k = 0; k < fit->training.data.n; k++)
-        fit->cv[fit->training.rows[k]] = prediction_values(&tuning->held_out)[k];
+    if (fit->given->folds != SIZE_MAX)
+        prediction_place(&tuning->held_out, fit->training.rows, fit->training.data.n,
+                         &fit->held_out, table_rows);
 }
 
 static Status fit_model(Fit *fit, const Table *table, Report *report, Model *model) {
@@ -110,17 +84,27 @@ static Status conclude_fit(const Fit *fit, const Learner *learner, Table *table,
     const Names *names = &learner->schema.names;
     fit->type->report(fit->settings, learner->model.state, names, report);
     Prediction prediction = model_predict(&learner->model, fit->training.x, table->rows);
-    const Status status = put_prediction(table, &prediction, fit->cv, names);
+    const Status status = put_prediction(table, learner->name, &prediction, &fit->held_out, names);
     if (!status.failed)
         review(fit, learner, table, &prediction);
     prediction_free(&prediction);
     return status;
 }
 
+static void take_name(Learner *learner, const LearnerSettings *given) {
+    if (!given || !given->name)
+        return;
+    free(learner->name);
+    learner->name = text_copy(given->name);
+}
+
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
     const LearnerSettings *given = settings;
     const ModelType *type = stage->type.model;
     Learner *learner = stage->state;
+    take_name(learner, given);
+    if (given->name && prediction_column(table, given->name, "pred"))
+        note("replacing the columns of the earlier learner called '%s'", given->name);
     Fit fit = {given, type,
                training_of(&given->training, table, type->task(given->model), &learner->schema),
                .settings = duplicate(given->model, 1, type->settings_size)};
@@ -133,7 +117,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     training_free(&fit.training);
     free(fit.settings);
     free(fit.folds.of_row);
-    free(fit.cv);
+    prediction_free(&fit.held_out);
     return status;
 }
 
@@ -147,7 +131,8 @@ static Status apply(const Stage *stage, Table *batch, void *departures) {
     double *x = feature_values(batch, names->features, names->p);
     departures_add(departures, batch, x);
     Prediction prediction = model_predict(&learner->model, x, batch->rows);
-    const Status status = put_prediction(batch, &prediction, NULL, names);
+    const Status status =
+        put_prediction(batch, learner->name, &prediction, &(Prediction){0}, names);
     prediction_free(&prediction);
     free(x);
     return status;
@@ -163,6 +148,8 @@ static void store(Archive *file, Stage *stage) {
     Learner *learner = stage->state;
     if (file->is_loading)
         learner->model = model_new(stage->type.model);
+    store_optional_text(file, "as", &learner->name);
+    archive_check(file, !learner->name || is_learner_name(learner->name), "as");
     schema_store(file, &learner->schema);
     if (file->version >= 2)
         recoding_store(file, &stage->recoding);
@@ -170,10 +157,12 @@ static void store(Archive *file, Stage *stage) {
 }
 
 static Status restore(Stage *stage, const void *settings) {
-    const Model *model = &((const Learner *)stage->state)->model;
+    const LearnerSettings *given = settings;
+    Learner *learner = stage->state;
+    const Model *model = &learner->model;
+    take_name(learner, given);
     if (!model->type->restore)
         return SUCCESS;
-    const LearnerSettings *given = settings;
     return model->type->restore(given ? given->model : NULL, model->state);
 }
 
@@ -181,6 +170,7 @@ static void release(Stage *stage) {
     Learner *learner = stage->state;
     model_free(&learner->model);
     schema_free(&learner->schema);
+    free(learner->name);
 }
 
 StageType learner_stage(const ModelType *type) {

@@ -10,7 +10,8 @@ typedef struct {
     const void *model; // the settings of its type
     Grid grid;         // over those
     TrainingSettings training;
-    size_t folds; // for the column .cv; SIZE_MAX for none
+    const char *name; // for its columns, or NULL; a loaded model otherwise keeps its own
+    size_t folds;     // for the column .cv; SIZE_MAX for none
     size_t seed;
     FILE *grid_file;  // optional
     bool scores_grid; // even a grid of one candidate

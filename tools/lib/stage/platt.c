@@ -9,7 +9,7 @@ static Column *scores_column(const Table *table) {
     if (table_find(table, ".class"))
         fail("the table has a column '.class', so more than two classes, and one sigmoid takes "
              "only two");
-    return needed_column(table, ".pred", RUN_A_LEARNER_FIRST);
+    return pred_column(table);
 }
 
 static double *signs_of(const Table *table, const size_t *rows, size_t count) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "stage/prediction_names.h"
 #include "table/cells.h"
 #include "table/levels.h"
 
@@ -136,12 +137,9 @@ Column *target_column(const Table *table) {
     return needed_column(table, ".y", NAME_THE_TARGET);
 }
 
-bool drop_predictions(Table *table) {
-    static const char *const NAMES[] = {".pred", ".cv", ".sd", ".prob", ".class"};
-    const size_t width = table->width;
-    for (size_t k = 0; k < LENGTH(NAMES); k++)
-        table_drop(table, NAMES[k]);
-    return table->width < width;
+Column *pred_column(const Table *table) {
+    return needed_column(table, ".pred",
+                         has_predictions(table) ? BLEND_OR_CHOOSE : RUN_A_LEARNER_FIRST);
 }
 
 char **feature_names(const Table *table, const Column *except, size_t *count) {

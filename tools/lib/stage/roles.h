@@ -22,7 +22,7 @@ Column **listed_columns(const Table *table, NameList names, size_t *count);
 
 Column *needed_column(const Table *table, const char *name, Remedy source);
 Column *target_column(const Table *table);
-bool drop_predictions(Table *table); // a learner's columns; returns whether there were any
+Column *pred_column(const Table *table);
 
 // The names of the columns without a dot, but for `except`. There must be one.
 char **feature_names(const Table *table, const Column *except, size_t *count);

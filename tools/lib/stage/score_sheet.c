@@ -103,11 +103,12 @@ static void write_metrics(ScoreSheet *sheet, const char *group, const Scored *s,
         end_line(sheet, (double[]){metrics.value[m], ci.low.value[m], ci.high.value[m]}, numbers);
         if (!undefined && isnan(metrics.value[m]))
             undefined = metrics.name[m];
+        // The counts keep their lines, whether or not there are probabilities to score.
+        if (!rival && text_equals(metrics.name[m], "macro_f1"))
+            write_counts(sheet, group, s);
     }
     if (undefined)
         record_undefined(sheet, group, undefined, s);
-    if (s->is_labeled && !rival)
-        write_counts(sheet, group, s);
 }
 
 static void write_curve(ScoreSheet *sheet, const char *group, const Scored *s) {

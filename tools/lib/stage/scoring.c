@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "numeric/array.h"
+#include "stage/prediction_columns.h"
 #include "stage/roles.h"
 #include "table/cells.h"
 
@@ -111,18 +112,6 @@ static void warn_if_reversed(const Scored *s, const Recoder *recoder) {
                   "the scores rank backwards, as if they were for the other label");
 }
 
-static double *optional_numbers(const Table *table, const char *name, const size_t *rows,
-                                size_t count, double most, const char *complaint) {
-    const Column *column = table_find(table, name);
-    if (!column)
-        return NULL;
-    double *values = column_numbers(table, column, rows, count, "a scored row needs one");
-    for (size_t k = 0; k < count; k++)
-        if (values[k] < 0 || values[k] > most)
-            fail_at_cell(table, column, rows[k], complaint);
-    return values;
-}
-
 static void take_labels(Scoring *scoring, const Table *table, const Column *class,
                         const size_t *rows) {
     Scored *s = &scoring->scored;
@@ -145,6 +134,10 @@ static void take_labels(Scoring *scoring, const Table *table, const Column *clas
         s->pred[k] = (double)scoring->labels.code[s->n + k];
     }
     free(texts);
+    const ClassProbabilities found = read_class_probabilities(
+        table, NULL, "prob=", scoring->labels.names, s->classes, rows, s->n);
+    s->class_prob = found.prob;
+    s->width = found.width;
 }
 
 Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins,
@@ -159,15 +152,16 @@ Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int tas
         take_labels(&scoring, table, class, rows);
         return scoring;
     }
-    const Column *pred = needed_column(table, ".pred", RUN_A_LEARNER_FIRST);
+    const Column *pred = pred_column(table);
+    const Column *sd = table_find(table, ".sd"), *prob = table_find(table, ".prob");
     s->pred = column_numbers(table, pred, rows, count, "a scored row needs a prediction");
     if (task == TASK_REGRESS || (task == TASK_BY_TARGET && !has_classes(table, rows[0]))) {
         s->y = column_numbers(table, y, rows, count, "regression needs numbers");
-        s->sd = optional_numbers(table, ".sd", rows, count, INFINITY, "is a negative sd");
+        s->sd = sd ? read_sds(table, sd, rows, count) : NULL;
     } else {
         s->classes = 2;
         s->y = signs_of(table, rows, count, s->pred, recoder);
-        s->prob = optional_numbers(table, ".prob", rows, count, 1, "is not a probability");
+        s->prob = prob ? read_probabilities(table, prob, rows, count) : NULL;
         if (task == TASK_BY_TARGET && !s->prob)
             warn_if_regression(table, rows, s);
         warn_if_reversed(s, recoder);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "select/partition.h"
 #include "select/units.h"
+#include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "table/cells.h"
 #include "table/levels.h"

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "eval/synthetic.h"
 #include "numeric/array.h"
+#include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "table/cells.h"
 

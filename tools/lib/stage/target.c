@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "table/cells.h"
 
@@ -75,7 +76,7 @@ void recode(Recoder *recoder, Table *table) {
     if (!recoder->positive && !(saved_label(recoder) && table_find(table, ".y")))
         return;
     Column *y = target_column(table);
-    recoder->saw_scores |= table_find(table, ".pred") != NULL;
+    recoder->saw_scores |= has_predictions(table);
     if (is_recoded(recoder, table, y)) {
         note("column '.y' holds 0 and 1 already, so 1 is taken for '%.80s'", recoder->positive);
         recoder->saw_positive = true;

@@ -1,0 +1,133 @@
+#include "stage/prediction_columns.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "numeric/array.h"
+#include "stage/prediction_names.h"
+#include "table/cells.h"
+#include "table/levels.h"
+
+static const double ROUNDING = 0.05; // how far from 1 a row of probabilities may add up to
+
+// Writes a copy of `values`, or drops the column if there are none. Class numbers become labels.
+static void put_column(Table *table, const char *learner, const char *role, const double *values,
+                       char *const *labels) {
+    char *name = prediction_name(learner, role);
+    if (!values) {
+        table_drop(table, name);
+    } else if (labels) {
+        const char **texts = NEW(const char *, table->rows);
+        for (size_t i = 0; i < table->rows; i++)
+            texts[i] = isnan(values[i]) ? "NaN" : labels[(size_t)values[i]];
+        table_adopt_texts(table, name, texts);
+    } else {
+        table_adopt_numbers(table, name, COPY(double, values, table->rows));
+    }
+    free(name);
+}
+
+static void put_class_columns(Table *table, const char *learner, const char *start,
+                              const double *prob, const Names *names) {
+    drop_roles(table, learner, start);
+    for (size_t c = 0; prob && c < names->classes; c++) {
+        char *role = text_format("%s%s", start, names->labels[c]);
+        char *name = prediction_name(learner, role);
+        table_adopt_numbers(table, name, column_of(prob, table->rows, names->classes, c));
+        free(name);
+        free(role);
+    }
+}
+
+// A column such as credit.class, once it is set aside, only looks like a learner's.
+static void check_name_is_free(const Table *table, const char *learner) {
+    if (!learner || prediction_column(table, learner, "pred"))
+        return;
+    for (size_t c = 0; c < table->width; c++)
+        if (role_after(table->columns[c], learner, ""))
+            fail_with(RENAME_THE_LEARNER, "a learner called '%s' would replace column '%.200s'",
+                      learner, table->columns[c]->name);
+}
+
+Status put_prediction(Table *table, const char *learner, const Prediction *prediction,
+                      const Prediction *held_out, const Names *names) {
+    check_name_is_free(table, learner);
+    for (size_t i = 0; i < table->rows; i++)
+        if (!isfinite(prediction->pred[i]) || (prediction->sd && !isfinite(prediction->sd[i])))
+            return failure(STANDARDIZE_FIRST, "line %zu: the prediction overflows",
+                           table->lines[i]);
+    put_column(table, learner, "pred", prediction->pred, NULL);
+    put_column(table, learner, "cv", prediction_values(held_out),
+               held_out->label ? names->labels : NULL);
+    put_column(table, learner, "sd", prediction->sd, NULL);
+    put_column(table, learner, "prob", prediction->prob, NULL);
+    put_column(table, learner, "class", prediction->label, names->labels);
+    put_class_columns(table, learner, "prob=", prediction->class_prob, names);
+    if (learner) {
+        put_column(table, learner, "cv_sd", held_out->sd, NULL);
+        put_column(table, learner, "cv_prob", held_out->prob, NULL);
+        put_class_columns(table, learner, "cv_prob=", held_out->class_prob, names);
+    }
+    return SUCCESS;
+}
+
+static double *read_up_to(double most, const char *complaint, const Table *table,
+                          const Column *column, const size_t *rows, size_t count) {
+    double *values = column_numbers(table, column, rows, count, "a predicted row needs one");
+    for (size_t k = 0; k < count; k++)
+        if (values[k] < 0 || values[k] > most)
+            fail_at_cell(table, column, rows ? rows[k] : k, complaint);
+    return values;
+}
+
+double *read_sds(const Table *table, const Column *column, const size_t *rows, size_t count) {
+    return read_up_to(INFINITY, "is a negative sd", table, column, rows, count);
+}
+
+double *read_probabilities(const Table *table, const Column *column, const size_t *rows,
+                           size_t count) {
+    return read_up_to(1, "is not a probability", table, column, rows, count);
+}
+
+// The columns in the order of the result, with NULL for a label that has none.
+static Column **class_columns(const Table *table, const char *learner, const char *start,
+                              char *const *labels, size_t classes, ClassProbabilities *shape) {
+    Column **columns = NEW(Column *, classes + table->width);
+    shape->width = classes;
+    for (size_t c = 0; c < table->width; c++) {
+        const char *label = role_after(table->columns[c], learner, start);
+        if (!label)
+            continue;
+        size_t k = 0;
+        while (k < classes && !labels_match(label, labels[k]))
+            k++;
+        columns[k < classes ? k : shape->width++] = table->columns[c];
+        shape->columns++;
+    }
+    return columns;
+}
+
+ClassProbabilities read_class_probabilities(const Table *table, const char *learner,
+                                            const char *start, char *const *labels, size_t classes,
+                                            const size_t *rows, size_t count) {
+    ClassProbabilities found = {0};
+    Column **columns = class_columns(table, learner, start, labels, classes, &found);
+    if (found.columns == 0) {
+        free(columns);
+        return found;
+    }
+    found.prob = NEW(double, count *found.width);
+    for (size_t c = 0; c < found.width; c++) {
+        double *prob = columns[c] ? read_probabilities(table, columns[c], rows, count) : NULL;
+        for (size_t k = 0; prob && k < count; k++)
+            found.prob[k * found.width + c] = prob[k];
+        free(prob);
+    }
+    free(columns);
+    for (size_t k = 0; k < count; k++) {
+        const double total = sum(found.prob + k * found.width, found.width);
+        if (fabs(total - 1) > ROUNDING)
+            fail("line %zu: the columns '%sLABEL' add up to %.3g, not 1; keep all of them, or none",
+                 table->lines[rows ? rows[k] : k], prediction_name(learner, start), total);
+    }
+    return found;
+}

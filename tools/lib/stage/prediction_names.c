@@ -1,0 +1,105 @@
+#include "stage/prediction_names.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "table/cells.h"
+
+static size_t name_length(const char *text) {
+    size_t length = 0;
+    while (text[length] && (is_letter(text[length]) || strchr(DIGITS "_-", text[length])))
+        length++;
+    return length <= LONGEST_LEARNER_NAME ? length : 0;
+}
+
+bool is_learner_name(const char *text) {
+    return *text && !text[name_length(text)];
+}
+
+char *prediction_name(const char *learner, const char *role) {
+    return learner ? text_format(".%s.%s", learner, role) : text_format(".%s", role);
+}
+
+Column *prediction_column(const Table *table, const char *learner, const char *role) {
+    char *name = prediction_name(learner, role);
+    Column *column = table_find(table, name);
+    free(name);
+    return column;
+}
+
+// Or NULL, if the text is NULL or does not start so.
+static const char *after(const char *text, const char *start) {
+    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+static bool is_role(const char *text) {
+    static const char *const ROLES[] = {"pred", "cv", "sd", "prob", "class", "cv_sd", "cv_prob"};
+    for (size_t k = 0; k < LENGTH(ROLES); k++)
+        if (text_equals(text, ROLES[k]))
+            return true;
+    return after(text, "prob=") || after(text, "cv_prob=");
+}
+
+const char *role_after(const Column *column, const char *learner, const char *start) {
+    const char *role = after(column->name, ".");
+    if (learner)
+        role = after(after(role, learner), ".");
+    return role && is_role(role) ? after(role, start) : NULL;
+}
+
+char **named_learners(const Table *table, size_t *count) {
+    char **names = NEW(char *, table->width);
+    *count = 0;
+    for (size_t c = 0; c < table->width; c++) {
+        const char *name = after(table->columns[c]->name, ".");
+        const size_t length = name ? name_length(name) : 0;
+        if (length > 0 && text_equals(name + length, ".pred"))
+            names[(*count)++] = text_format("%.*s", (int)length, name);
+    }
+    return names;
+}
+
+void require_learner(const Table *table, const char *learner) {
+    if (prediction_column(table, learner, "pred"))
+        return;
+    size_t count = 0;
+    char **names = named_learners(table, &count);
+    Suggestion suggestion = {.typed = learner};
+    for (size_t k = 0; k < count; k++)
+        suggest(&suggestion, names[k]);
+    if (count > 0)
+        fail("the table has no column '.%.40s.pred'; the nearest is '.%s.pred'", learner,
+             suggestion.nearest);
+    fail_with_value(NAME_THE_LEARNER, learner, "the table has no column '.%.40s.pred'", learner);
+}
+
+bool has_predictions(const Table *table) {
+    size_t count = 0;
+    char **names = named_learners(table, &count);
+    texts_free(names, count);
+    return count > 0 || table_find(table, ".pred");
+}
+
+void drop_roles(Table *table, const char *learner, const char *start) {
+    for (size_t c = table->width; c-- > 0;)
+        if (role_after(table->columns[c], learner, start))
+            table_drop(table, table->columns[c]->name);
+}
+
+bool drop_predictions(Table *table) {
+    const size_t width = table->width;
+    size_t count = 0;
+    char **names = named_learners(table, &count);
+    for (size_t k = 0; k < count; k++)
+        drop_roles(table, names[k], "");
+    drop_roles(table, NULL, "");
+    texts_free(names, count);
+    return table->width < width;
+}
+
+void unname_learner(Table *table, const char *learner) {
+    require_learner(table, learner);
+    drop_roles(table, NULL, "");
+    for (size_t c = 0; c < table->width; c++)
+        if (role_after(table->columns[c], learner, ""))
+            column_rename(table->columns[c], table->columns[c]->name + 1 + strlen(learner));
+}
