@@ -6,6 +6,7 @@ KP_BUILD=${KP_BUILD:-$ROOT/build}
 export ROOT FIXTURES=$ROOT/tests/fixtures
 export PATH=$KP_BUILD/bin:$ROOT/experiments/lib/bin:$PATH
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 # never mistaken for a refusal
+export OMP_WAIT_POLICY=passive # on a busy machine, threads that spin cost several times the work
 
 setup() {
     set -o pipefail

@@ -2,6 +2,8 @@
 # shellcheck disable=SC2016
 load helpers
 
+export OMP_NUM_THREADS=1 # hundreds of fits, each too small to share
+
 FITS="$LEARNERS
 classes svm --kernel linear
 classes svm --kernel poly

@@ -13,9 +13,13 @@ test: tools $(UNITS) $(VERSIONS)
 	    $(foreach s,$(LARGE_SETS),KP_DATA_$(subst -,_,$s)=$(call quote,$($s.path))) \
 	    bats --tap --print-output-on-failure $(TESTS) | awk -f tests/tally.awk
 
+# Most of the suite's time goes in starting programs, and static runtimes start sooner. Clang's
+# always are static.
+static_sanitizers = $(if $(findstring clang,$(shell $(CC) --version)),,-static-libasan -static-libubsan)
+
 sanitize:
-	KP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitize mpi_build= \
-	    CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	KP_SANITIZED=1 $(MAKE) test BUILD=$(BUILD)/sanitize mpi_build= LDFLAGS=$(call quote,$(LDFLAGS) $(static_sanitizers)) \
+	    CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
 c_sources = $(shell find tools experiments tests -name '*.c')
 shell_scripts = $(shell find tools experiments tests -name '*.sh' -o -name '*.bats' -o -name '*.bash') \

@@ -2,6 +2,8 @@
 # shellcheck disable=SC2016
 load helpers
 
+export OMP_NUM_THREADS=1 # the fits are too small to share
+
 setup() {
     unsanitized
     set -o pipefail

@@ -1,6 +1,8 @@
 # Where XGBoost is missing or too old, in a copy of the tree.
 load helpers
 
+export OMP_NUM_THREADS=1 # the fits are too small to share
+
 setup_file() {
     [[ -z ${KP_SANITIZED:-} ]] || return 0
     cd "$BATS_FILE_TMPDIR" && mkdir tree && cd tree && copy_tree
