@@ -4,6 +4,7 @@
 
 #include "base/message.h"
 #include "numeric/array.h"
+#include "numeric/total.h"
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_roots.h>
@@ -122,15 +123,15 @@ static bool violates(int loss, double excess_01, double excess_surrogate) {
 }
 
 Audit bound_audit(int loss, const double *eta, const double *f, size_t n) {
-    long double surrogate = 0, zero_one = 0;
+    Total surrogate = {0}, zero_one = {0};
     size_t violations = 0;
     for (size_t i = 0; i < n; i++) {
         const double paid = regret_surrogate(loss, eta[i], f[i]), lost = regret_01(eta[i], f[i]);
-        surrogate += paid;
-        zero_one += lost;
+        total_add(&surrogate, paid / (double)n);
+        total_add(&zero_one, lost / (double)n);
         violations += violates(loss, lost, paid);
     }
-    const double excess = (double)(surrogate / n), excess_01 = (double)(zero_one / n);
+    const double excess = total_of(surrogate), excess_01 = total_of(zero_one);
     return (Audit){excess, excess_01, bound_of(loss, excess),
                    violations + violates(loss, excess_01, excess)};
 }
