@@ -26,6 +26,21 @@ load helpers
     near "$(values value < out.tsv)" '0.625 0.25 0.625 0.375 0' 1e-15
 }
 
+@test "--inverse takes neither an excess above 1 nor an audit" {
+    refuses 2 '1.5 is above 1' kp calib-bound --inverse --excess 0.5,1.5
+    table excess 1.5 | refuses 1 'line 2.*above 1' kp calib-bound --inverse
+    table '.eta .pred' '0.75 1' | refuses 2 'audit.*--inverse is for --excess' kp calib-bound --inverse
+}
+
+@test "the audit's means keep their digits over many rows, and their range" {
+    { table '.eta .pred' && seq 100000 | sed 's/.*/1\t0.9/'; } | kp calib-bound --set all > out.tsv
+    near "$(fact excess_surrogate < out.tsv)" 0.1 1e-16
+    table '.eta .pred' '1 -1e308' '1 -1e308' | kp calib-bound --set all > out.tsv
+    near "$(fact excess_surrogate < out.tsv)" 1e308 1e293
+    table '.eta .pred' '1 -1000' '1 1' | kp calib-bound --set all --loss exponential > out.tsv
+    equal "$(fact bound < out.tsv) $(fact violations < out.tsv)" '1 0'
+}
+
 @test "labels alone are refused" {
     table '.y .pred' '1 1' | refuses 1 'Bayes risk' kp calib-bound
 }

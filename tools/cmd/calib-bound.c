@@ -1,4 +1,3 @@
-#include "base/message.h"
 #include "cli/pipe.h"
 #include "cli/tool.h"
 #include "stage/bound.h"
@@ -13,7 +12,6 @@ static const char *const LOSSES[] = {[SURROGATE_HINGE] = "hinge",
 
 static BoundSettings settings;
 static double first_excess = NAN;
-static bool by_row;
 
 static const Option OPTIONS[] = {
     {"loss", "NAME", "the surrogate loss", .choice = &settings.loss, .choices = LOSSES},
@@ -26,7 +24,7 @@ static const Option OPTIONS[] = {
     {"set", "NAME", "the rows to audit (default test, or all without a .set)",
      .choice = &settings.set, .choices = SET_NAMES},
     {"rows", NULL, "instead of the audit, add each row's .regret, .regret_01 and .bound",
-     .flag = &by_row},
+     .flag = &settings.by_row},
     {0}};
 
 static Tool tool = {
@@ -40,30 +38,6 @@ static Tool tool = {
     .example = "kp calib-bound --loss logistic --excess 0.01,0.1",
     .options = OPTIONS};
 
-static Table *bound_given(const Given *excess) {
-    for (size_t k = 0; k < excess->count; k++)
-        if (settings.is_inverse && excess->values[k] > 1)
-            fail_usage("--excess: %g is above 1, which no excess 0-1 risk is", excess->values[k]);
-    return bound_list(excess->values, excess->count, &settings);
-}
-
-static Table *bound_input(void) {
-    Table *table = pipe_read();
-    if (holds_excess_risks(table)) {
-        bound_column(table, &settings);
-        return table;
-    }
-    if (settings.is_inverse && table_find(table, ".eta"))
-        fail_usage("--inverse is for --excess or a column excess, not for an audit");
-    if (by_row) {
-        audit_each_row(table, &settings);
-        return table;
-    }
-    Table *summary = audit_summary(table, &settings);
-    table_free(table);
-    return summary;
-}
-
 int main(int argc, char **argv) {
     settings = BOUND_DEFAULTS;
     tool_start(&tool, argc, argv);
@@ -71,7 +45,9 @@ int main(int argc, char **argv) {
     options_exclude("excess", "rows");
     options_exclude("set", "rows");
     const Given *excess = option_given("excess");
-    Table *table = excess ? bound_given(excess) : bound_input();
+    Table *table = excess ? bound_list(excess->values, excess->count, &settings) : pipe_read();
+    if (!excess)
+        bound_table(table, &settings);
     pipe_write(table);
     table_free(table);
     return tool_finish();

@@ -46,6 +46,7 @@ typedef enum {
 
     // Preparing, splitting and scoring
     AUDIT_KNOWN_TRUTH,
+    INVERT_AN_EXCESS,
     RUN_A_CLASSIFIER_FIRST,
     RUN_A_LEARNER_FIRST,
     CONFIRM_ALL_ROWS,

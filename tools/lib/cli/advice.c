@@ -52,6 +52,7 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     // Preparing, splitting and scoring
     [AUDIT_KNOWN_TRUTH] = "excess risk is measured from the Bayes risk, which labels alone do not "
                           "give; audit data from synth, or give --excess",
+    [INVERT_AN_EXCESS] = "--inverse is for --excess or a column excess",
     [RUN_A_CLASSIFIER_FIRST] = "redraw takes the truth from a fitted classifier",
     [RUN_A_LEARNER_FIRST] = "pipe the table through a learner first",
     [CONFIRM_ALL_ROWS] = "--set all confirms it",

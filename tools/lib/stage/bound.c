@@ -1,6 +1,7 @@
 #include "stage/bound.h"
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "stage/roles.h"
 #include "table/cells.h"
 
@@ -21,19 +22,22 @@ static void put_bounds(Table *table, const double *excess, const BoundSettings *
     table_adopt_numbers(table, ".sqrt_bound", loose);
 }
 
-bool holds_excess_risks(const Table *table) {
+static bool holds_excess_risks(const Table *table) {
     return table_find(table, "excess") &&
            !(table_find(table, ".eta") && table_find(table, ".pred"));
 }
 
 Table *bound_list(const double *excess, size_t count, const BoundSettings *settings) {
+    for (size_t k = 0; k < count; k++)
+        if (settings->is_inverse && excess[k] > 1)
+            fail_usage("the excess %g is above 1, which no excess 0-1 risk is", excess[k]);
     Table *table = table_new(count);
     table_adopt_numbers(table, "excess", COPY(double, excess, count));
     put_bounds(table, excess, settings);
     return table;
 }
 
-void bound_column(Table *table, const BoundSettings *settings) {
+static void bound_column(Table *table, const BoundSettings *settings) {
     const Column *column = table_require(table, "excess", "the bound");
     double *excess = column_numbers(table, column, NULL, table->rows, "an excess risk is a number");
     for (size_t i = 0; i < table->rows; i++) {
@@ -72,7 +76,7 @@ static void audited_free(Audited *audited) {
     free(audited->f);
 }
 
-void audit_each_row(Table *table, const BoundSettings *settings) {
+static void audit_each_row(Table *table, const BoundSettings *settings) {
     Audited rows = read_audited(table, SET_ALL, false);
     double *regret = NEW(double, rows.n), *lost = NEW(double, rows.n);
     for (size_t i = 0; i < rows.n; i++) {
@@ -85,7 +89,7 @@ void audit_each_row(Table *table, const BoundSettings *settings) {
     audited_free(&rows);
 }
 
-Table *audit_summary(const Table *table, const BoundSettings *settings) {
+static Table *audit_summary(const Table *table, const BoundSettings *settings) {
     static const char *const NAMES[] = {"excess_surrogate", "excess_01", "bound", "slack",
                                         "violations"};
     Audited rows = read_audited(table, settings->set, table_find(table, ".y") != NULL);
@@ -98,4 +102,23 @@ Table *audit_summary(const Table *table, const BoundSettings *settings) {
     table_adopt_texts(summary, "metric", COPY(const char *, NAMES, LENGTH(NAMES)));
     table_adopt_numbers(summary, "value", COPY(double, values, LENGTH(values)));
     return summary;
+}
+
+static void replace_by_summary(Table *table, const BoundSettings *settings) {
+    Table *other = audit_summary(table, settings);
+    const Table summary = *other;
+    *other = *table;
+    *table = summary;
+    table_free(other);
+}
+
+void bound_table(Table *table, const BoundSettings *settings) {
+    if (holds_excess_risks(table))
+        bound_column(table, settings);
+    else if (settings->is_inverse && table_find(table, ".eta"))
+        fail_usage_with(INVERT_AN_EXCESS, "an audit has no inverse");
+    else if (settings->by_row)
+        audit_each_row(table, settings);
+    else
+        replace_by_summary(table, settings);
 }
