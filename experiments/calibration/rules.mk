@@ -36,8 +36,8 @@ $(foreach problem,$(REDRAWN),$(foreach seed,$(AUDIT_SEEDS),$(eval $(redrawn_trut
 
 define audit
 $(STAGES)/$(problem)/audit/$(learner)_$(rows)_$(seed).tsv: $(truth) \
-        $(call uses,split calib-bound $(audited.$(learner))) $(call setting,audited.$(learner) loss.$(learner))
-	kp split --sample $(rows) --stratify --seed $(seed) < $$< | keep .set 'train|test' | $$(audited.$(learner)) | kp calib-bound --loss $(loss.$(learner)) | label loss $(loss.$(learner))
+        $(call uses,split calib-bound $(audited.$(learner))) $(call setting,audited.$(learner) loss.$(learner)) $(this_file)
+	kp split --sample $(rows) --stratify --seed $(seed) < $$< | keep .set 'train|test' | $$(audited.$(learner)) | kp calib-bound --loss $(loss.$(learner)) | label loss $(loss.$(learner)) | label seed $(seed) | label rows $(rows) | label learner $(learner)
 
 $(audits_table): $(STAGES)/$(problem)/audit/$(learner)_$(rows)_$(seed).tsv
 endef
@@ -45,10 +45,10 @@ $(foreach problem,$(SYNTHETIC) $(REDRAWN),$(foreach learner,$(AUDITED),$(foreach
     $(foreach seed,$(AUDIT_SEEDS),$(eval $(audit))))))
 
 $(call each,$(BOUNDS)/%.audit.tsv,$(SYNTHETIC)): $(BOUNDS)/%.audit.tsv:
-	stack learner_rows_seed $(tables) | widen | label data $* | label labels synthetic | rounded
+	stack $(tables) | widen | label data $* | label labels synthetic | rounded
 
 $(call each,$(RESULTS)/%/calibration-audit.tsv,$(REDRAWN)): $(RESULTS)/%/calibration-audit.tsv:
-	stack learner_rows_seed $(tables) | widen | label data $* | label labels redrawn | rounded
+	stack $(tables) | widen | label data $* | label labels redrawn | rounded
 
 $(RESULTS)/calibration-audit.tsv: $(call each,$(BOUNDS)/%.audit.tsv,$(SYNTHETIC)) \
         $(call from_all_sets,calibration-audit.tsv,$(call redrawn_sets,$(ALL_SETS)))
