@@ -59,13 +59,42 @@ copy_results() {
     tar -C "$ROOT" -c --exclude=stages --exclude=own results | tar -x
 }
 
-@test "make check fails on a score that only a leak of the labels could give" {
+# fails_at_each LIMITS VALUE: sets every cell that those limits hold to an awk expression in low,
+# high and what, and expects each of them to fail.
+fails_at_each() {
     copy_results
-    sed -i -E 's/(\tauc\t)[^\t]*/\10.9/; s/(\trmse\t)[^\t]*/\10.3/' results/scoreboard.tsv
-    sed -i -E '/^rmse/s/[^\t]*$/-0.2/' results/california/versus.tsv
-    run ! check
-    limits=$(cat "$ROOT"/experiments/*/expected.tsv | grep -cE '^scoreboard.*metric=(auc|rmse)|^california/versus')
-    equal "$(grep -c '^FAILED.* outside' <<< "$output")" "$limits"
+    while read -r name; do
+        # shellcheck disable=SC2016
+        awk -v OFS='\t' -v name="$name" -f "$ROOT/experiments/lib/rows.awk" -f <(echo '
+            function nudge(x) { return 1e-9 * (x < 0 ? -x : x) + 1e-30 }
+            FNR == NR { if ($1 == name) limits[$0]; next }
+            FNR == 1 { for (c = 1; c <= NF; c++) column[$c] = c }
+            FNR > 1 {
+                split($0, cell, FS)
+                for (line in limits) {
+                    split(line, limit, FS)
+                    what = limit[1] " " limit[2] " " limit[3]; low = limit[4] + 0; high = limit[5] + 0
+                    if (matches(cell, column, limit[2]))
+                        $column[limit[3]] = sprintf("%.17g", '"$2"')
+                }
+            }
+            { print }') "$1" "$ROOT/results/$name" > "results/$name"
+    done < <(cut -f 1 "$1" | sort -u)
+    check > verdict && return 1
+    equal "$(grep -c '^FAILED.* outside' verdict)" "$(wc -l < "$1")"
+}
+
+@test "each limit of make check fails on a value just below it, and just above" {
+    tail -q -n +2 "$ROOT"/experiments/*/expected.tsv > limits
+    copy_results
+    check
+    fails_at_each limits 'low - nudge(low)'
+    fails_at_each limits 'high + nudge(high)'
+}
+
+@test "each limit on a score fails on one that only a leak of the labels could give" {
+    grep -hE '(auc|accuracy|rmse|coverage95)\s' "$ROOT"/experiments/*/expected.tsv > limits
+    fails_at_each limits 'what ~ /versus/ ? -0.2 : what ~ /rmse/ ? 0.3 : what ~ /auc/ ? 0.9 : 0.99'
 }
 
 @test "make check fails when the README and the results disagree" {
