@@ -1,7 +1,7 @@
 # What all the tools do alike: the table, errors and help.
 load helpers
 
-READERS="split standardize encode pegasos linear svm svr krr gp gam $TREES platt calib-bound score"
+READERS="split standardize encode pegasos linear svm svr krr gp gam $TREES blend platt calib-bound score"
 FITTERS="pegasos linear svm svr krr gp gam $TREES"
 
 @test "empty input, a header alone, a ragged row, a repeated name and CSV each get one line" {

@@ -12,7 +12,7 @@ load helpers
 }
 
 @test "every model file of every format still gives its numbers and labels, also when saved again" {
-    for model in "$FIXTURES"/models-v*/*.model; do
+    for model in "$FIXTURES"/models-v*/*.model "$FIXTURES"/models-v*/*/*.model; do
         echo "$model"
         tool=$(fact tool < "$model")
         [[ $tool != trees || $TREES ]] || continue

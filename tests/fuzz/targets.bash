@@ -9,7 +9,9 @@ fuzz_command() {
     tsv-split) command=("$bin/split" --stratify --folds 2 --input "$3") ;;
     tsv-score) command=("$bin/score" --input "$3") ;;
     tsv-linear) command=("$bin/linear" --cv 2 --input "$3") ;;
+    tsv-blend) command=("$bin/blend" --input "$3") ;;
     options) command=("$2/programs/tests/fuzz/options" "$3") ;;
+    model-blend) command=("$bin/blend" --load "$3" --input "$fixtures/models-v2/blend/input.tsv") ;;
     model-*) command=("$bin/${1#model-}" --load "$3" --input "$fixtures/models-v1/input.tsv") ;;
     esac
     export command

@@ -8,6 +8,7 @@
 #include "model/pegasos.h"
 #include "model/svm.h"
 #include "model/trees.h"
+#include "stage/blend.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/platt.h"
@@ -29,7 +30,7 @@ static Table *table_for(const Case *c, size_t seed) {
     const bool has_values = model && model->task(c->settings).aim != AIM_CLASSES;
     Random *random = random_new(seed);
     FILE *file = tmpfile();
-    fputs("x1\tx2\t.y\t.pred\n", file);
+    fputs("x1\tx2\t.y\t.pred\t.a.pred\t.a.cv\n", file);
     for (size_t i = 0; i < ROWS; i++) {
         const double x1 = random_normal(random), x2 = random_normal(random);
         const double f = x1 + sin(x2) + random_normal(random) / 2;
@@ -37,7 +38,7 @@ static Table *table_for(const Case *c, size_t seed) {
             fprintf(file, "%g\tNA", x1);
         else
             fprintf(file, "%g\t%g", x1, x2);
-        fprintf(file, "\t%g\t%g\n", has_values ? f : f > 0, x1);
+        fprintf(file, "\t%g\t%g\t%g\t%g\n", has_values ? f : f > 0, x1, x1, x1);
     }
     rewind(file);
     TsvReader reader = tsv_open(file, "the table");
@@ -135,6 +136,7 @@ static void check_every_type(void) {
     const Case cases[] = {{"encode", &(EncodeSettings){.categorical.count = 0}},
                           {"standardize", &(StandardizeSettings){SCALE_RANKS}},
                           {"platt", &(PlattSettings){true}},
+                          {"blend", &(BlendSettings){.members.count = 0}},
                           {"linear", &(LinearSettings)LINEAR_DEFAULTS},
                           {"pegasos", &(PegasosSettings)PEGASOS_DEFAULTS},
                           {"svm", &(SvmSettings)SVM_DEFAULTS},

@@ -142,6 +142,13 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [NAME_THE_LEARNER] = "a learner writes it under --as {}",
     [RENAME_THE_LEARNER] = "give --as another name",
     [BLEND_OR_CHOOSE] = "pipe the table through blend first, or choose a learner with score --of",
+    [NAME_THE_MEMBERS] = "give each learner --cv 5 and --as NAME",
+    [CROSS_VALIDATE_THE_MEMBER] = "give that learner --cv 5, or list the others in --of",
+    [BLEND_ONE_TASK] = "fit every learner to the same target, or list those that agree in --of",
+    [BLEND_PROBABILITIES] =
+        "many classes need probabilities, which svm lacks; list the other learners in --of",
+    [NAME_THE_POSITIVE_ONCE] = "give --positive once, before the first learner",
+    [LOAD_THE_SAME_MEMBERS] = "load the same models, with the same options",
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 

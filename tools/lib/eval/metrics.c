@@ -6,8 +6,6 @@
 
 #include <float.h>
 
-static const double NORMAL_95 = 1.959963984540054; // 95% of a normal lies within this many sd
-
 static void add_metric(Metrics *metrics, const char *name, double value) {
     metrics->name[metrics->count] = name;
     metrics->value[metrics->count++] = value;
@@ -31,6 +29,11 @@ double metric_auc(const Scored *s) {
     return area;
 }
 
+double auc_standard_error(const Scored *s) {
+    const double n = (double)s->n, positives = (n + sum(s->y, s->n)) / 2;
+    return sqrt((n + 1) / (12 * positives * (n - positives)));
+}
+
 static double predicted_class(const Scored *s, size_t i) {
     return s->is_labeled ? s->pred[i] : s->pred[i] >= 0;
 }
@@ -44,6 +47,18 @@ double metric_accuracy(const Scored *s) {
     for (size_t i = 0; i < s->n; i++)
         right += predicted_class(s, i) == actual_class(s, i);
     return right / (double)s->n;
+}
+
+double cv_metric(const Scored *s) {
+    if (s->classes == 0)
+        return metric_rmse(s);
+    return s->classes == 2 ? metric_auc(s) : metric_accuracy(s);
+}
+
+const char *cv_metric_name(size_t classes) {
+    if (classes == 0)
+        return "cv_rmse";
+    return classes == 2 ? "cv_auc" : "cv_accuracy";
 }
 
 double *confusion_counts(const Scored *s) {

@@ -17,5 +17,11 @@ double metric_rmse(const Scored *scored);
 double metric_auc(const Scored *scored); // ties count half
 double metric_accuracy(const Scored *scored);
 
+double auc_standard_error(const Scored *scored); // of scores that are pure noise
+
+// The one by which fits are compared out of fold: RMSE, AUC or accuracy.
+double cv_metric(const Scored *scored);
+const char *cv_metric_name(size_t classes);
+
 // classes × classes counts, a row for each actual class.
 double *confusion_counts(const Scored *scored);

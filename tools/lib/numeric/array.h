@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stddef.h>
 
+#define NORMAL_95 1.959963984540054 // 95% of a normal lies within this many sd
+
 double sum(const double *values, size_t count);
 double dot(const double *a, const double *b, size_t count);
 void scale_by(double *values, double factor, size_t count);

@@ -37,18 +37,6 @@ static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, 
     return status;
 }
 
-static double metric_of(const Scored *scored) {
-    if (scored->classes == 0)
-        return metric_rmse(scored);
-    return scored->classes == 2 ? metric_auc(scored) : metric_accuracy(scored);
-}
-
-static const char *metric_name(size_t labels) {
-    if (labels == 0)
-        return "cv_rmse";
-    return labels == 2 ? "cv_auc" : "cv_accuracy";
-}
-
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
                          size_t count) {
     const Team *team = plan->data->team;
@@ -59,7 +47,7 @@ static double score_rows(const TuningPlan *plan, const double *predictions, cons
                      .is_labeled = plan->labels > 2,
                      .y = team_gather(team, y, 1, span),
                      .pred = team_gather(team, pred, 1, span)};
-    const double score = metric_of(&pooled);
+    const double score = cv_metric(&pooled);
     scored_free(&pooled);
     free(y);
     free(pred);
@@ -203,7 +191,7 @@ static Status fit_the_best(Tuner *tuner, Model *model) {
 
 Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     *model = (Model){0};
-    *tuning = (Tuning){.metric = metric_name(plan->labels),
+    *tuning = (Tuning){.metric = cv_metric_name(plan->labels),
                        .scores = filled(grid_size(&plan->grid), NAN),
                        .best = SIZE_MAX};
     Tuner tuner = {plan, tuning,

@@ -59,6 +59,8 @@ char **named_learners(const Table *table, size_t *count) {
 }
 
 void require_learner(const Table *table, const char *learner) {
+    if (!is_learner_name(learner))
+        fail_usage("'%.80s' cannot be the name of a learner", learner);
     if (prediction_column(table, learner, "pred"))
         return;
     size_t count = 0;

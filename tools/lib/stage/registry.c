@@ -8,13 +8,14 @@
 #include "model/pegasos.h"
 #include "model/svm.h"
 #include "model/trees.h"
+#include "stage/blend.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/model_file.h"
 #include "stage/platt.h"
 #include "stage/standardize.h"
 
-static const StageType *const STAGES[] = {&ENCODE, &STANDARDIZE, &PLATT};
+static const StageType *const STAGES[] = {&ENCODE, &STANDARDIZE, &PLATT, &BLEND};
 
 static const ModelType *const MODELS[] = {
     &LINEAR, &PEGASOS, &SVM, &SVR, &KRR, &GP, &GAM,

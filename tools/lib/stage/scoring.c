@@ -105,8 +105,7 @@ static void warn_if_regression(const Table *table, const size_t *rows, const Sco
 
 // Three standard errors below a half is no bad luck.
 static void warn_if_reversed(const Scored *s, const Recoder *recoder) {
-    const double n = (double)s->n, positives = (n + sum(s->y, s->n)) / 2;
-    const double luck = 3 * sqrt((n + 1) / (12 * positives * (n - positives)));
+    const double luck = 3 * auc_standard_error(s);
     if (luck > 0 && metric_auc(s) < 0.5 - (recoder_has_reversed(recoder) ? 0 : luck))
         warn_with(NAME_THE_SAME_POSITIVE,
                   "the scores rank backwards, as if they were for the other label");
