@@ -10,12 +10,15 @@
 static inline double textbook_leaf(const Leaf *leaf, const double *theta, const double *a,
                                    const double *b, size_t p) {
     double distance = 0, product = 0; // the first is γd²
+    double gaps = 0, shared = 0;      // of two walks from 0
     for (size_t k = 0; k < (leaf->column_count ? leaf->column_count : p); k++) {
         const size_t d = leaf->column_count ? leaf->columns[k] : k;
         const double gamma =
             leaf->parameter_count == 0 ? 1 : theta[leaf->parameter_count > 1 ? k : 0];
         distance += gamma * (a[d] - b[d]) * (a[d] - b[d]);
         product += gamma * a[d] * b[d];
+        gaps += sqrt(gamma) * fabs(a[d] - b[d]);
+        shared += a[d] * b[d] > 0 ? sqrt(gamma) * fmin(fabs(a[d]), fabs(b[d])) : 0;
     }
     const double r = sqrt(2 * distance);
     const double values[] = {[KERNEL_RBF] = exp(-distance),
@@ -25,6 +28,8 @@ static inline double textbook_leaf(const Leaf *leaf, const double *theta, const 
                              [KERNEL_MATERN32] = (1 + sqrt(3) * r) * exp(-sqrt(3) * r),
                              [KERNEL_MATERN52] =
                                  (1 + sqrt(5) * r + 5 * r * r / 3) * exp(-sqrt(5) * r),
+                             [KERNEL_LAPLACE] = exp(-gaps),
+                             [KERNEL_BROWNIAN] = shared,
                              [KERNEL_CONSTANT] = leaf->parameter_count ? theta[0] : 0};
     return values[leaf->kind];
 }
@@ -53,7 +58,7 @@ static inline Kernel random_leaf(Random *random, int kind, size_t p, bool per_co
         theta[d] = 0.1 + random_uniform(random);
     const Leaf leaf = {kind, .degree = 2, .coef0 = 0.5, .column_count = chosen, .columns = columns};
     const Kernel kernel =
-        kernel_of_leaf(leaf, theta, per_column && leaf_traits(kind)->is_stationary ? width : 1);
+        kernel_of_leaf(leaf, theta, per_column && leaf_traits(kind)->has_gamma ? width : 1);
     free(columns);
     return kernel;
 }

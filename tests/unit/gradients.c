@@ -40,13 +40,34 @@ static double contracted(const Kernel *kernel, const void *context) {
     return total;
 }
 
-static void check_contraction(Random *random, const Kernel *kernel, const double *x) {
+static void check_row_slopes(const Kernel *kernel, const Contraction *c, const double *by_rows) {
+    const double h = 1e-6;
+    double *x = COPY(double, c->x, (size_t)ROWS *P);
+    const Contraction moved = {x, c->m};
+    for (size_t k = 0; k < (size_t)ROWS * P; k += 37) {
+        x[k] = c->x[k] + h;
+        const double up = contracted(kernel, &moved);
+        x[k] = c->x[k] - h;
+        const double slope = (up - contracted(kernel, &moved)) / (2 * h);
+        x[k] = c->x[k];
+        EXPECT(fabs(slope - by_rows[k]) < 1e-4 * (1 + fabs(slope)),
+               "%zu nodes, value %zu: %.9g, not %.9g", kernel->node_count, k, by_rows[k], slope);
+    }
+    free(x);
+}
+
+static void check_contraction(Random *random, const Kernel *kernel, const double *x,
+                              bool by_rows_too) {
     const Contraction c = {x, matrix_view(normals(random, (size_t)ROWS * ROWS), ROWS, ROWS)};
     const Matrix m = matrix_view(COPY(double, c.m.at, (size_t)ROWS *ROWS), ROWS, ROWS);
     double *gradient = filled(kernel->parameter_count, NAN);
     Points points = points_new(kernel, x, ROWS, P);
-    kernel_gradient(&points, m, gradient);
+    double *by_rows = by_rows_too ? filled((size_t)ROWS * P, NAN) : NULL;
+    kernel_gradient(&points, m, gradient, by_rows);
     check_slopes("contraction", contracted, &c, kernel, gradient, 1e-4, 1e-6);
+    if (by_rows)
+        check_row_slopes(kernel, &c, by_rows);
+    free(by_rows);
     points_free(&points);
     free(gradient);
     matrix_free(m);
@@ -84,7 +105,7 @@ static void check_kernel(Random *random, const Kernel *kernel) {
         for (size_t i = 0; i < ROWS; i++)
             data.y[i] =
                 classes ? copysign(1, data.x[i * P] + data.y[i]) : data.x[i * P] + data.y[i];
-        check_contraction(random, kernel, data.x);
+        check_contraction(random, kernel, data.x, classes > 0);
         check_criterion(kernel, &data);
         data_free(&data);
     }
@@ -95,7 +116,7 @@ static void check_far_row(Random *random) {
     double *x = normals(random, (size_t)ROWS * P);
     x[0] = 1e12;
     Kernel kernel = kernel_of_leaf((Leaf){.kind = KERNEL_MATERN32}, (double[]){0.3, 0.5, 0.9}, P);
-    check_contraction(random, &kernel, x);
+    check_contraction(random, &kernel, x, false);
     kernel_free(&kernel);
     free(x);
 }

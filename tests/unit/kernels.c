@@ -62,7 +62,7 @@ static double between(int kind, double gamma, double a, double b) {
 int main(void) {
     Random *random = random_new(2);
     const size_t sizes[] = {1, 7, 67, 403};
-    for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++)
+    for (int kind = KERNEL_RBF; kind < KERNEL_CONSTANT; kind++)
         for (size_t s = 0; s < LENGTH(sizes); s++) {
             Kernel kernel =
                 kernel_of_leaf((Leaf){kind, .degree = 3, .coef0 = 0.5}, &(double){0.3}, 1);

@@ -47,7 +47,7 @@ static void differentiate_block(const Evaluation *e, size_t b) {
     const Block *block = &e->criterion->blocks[b];
     add_outer_product(1 / (2 * e->scale), block->alpha, block->slope);
     Points points = points_of(e, block);
-    kernel_gradient(&points, block->slope, entry(e->gradients, 0, b));
+    kernel_gradient(&points, block->slope, entry(e->gradients, 0, b), NULL);
     points_free(&points);
 }
 

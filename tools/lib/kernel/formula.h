@@ -4,7 +4,8 @@
 //   rbf       exp(−γd²)              matern12   e⁻ʳ
 //   linear    x·z                    matern32   (1 + √3r) exp(−√3r)
 //   poly      (γx·z + coef0)^degree  matern52   (1 + √5r + 5r²/3) exp(−√5r)
-//   constant  its one parameter
+//   constant  its one parameter      laplace    exp(−√γ Σ|xₖ − zₖ|)
+//                                    brownian   √γ Σ (|xₖ| + |zₖ| − |xₖ − zₖ|)/2
 //
 // with d = ‖x − z‖ and r = d/ℓ, where γ = 1/(2ℓ²). d² is summed from differences, never from
 // ‖x‖² + ‖z‖² − 2x·z, so it is accurate far from the origin and never negative.
@@ -20,11 +21,15 @@ typedef enum {
     KERNEL_MATERN12,
     KERNEL_MATERN32,
     KERNEL_MATERN52,
-    KERNEL_CONSTANT // stays last, as it has no name and so ends KERNEL_NAMES
+    // The rest have no names, as they serve only within trees.
+    KERNEL_LAPLACE,
+    KERNEL_BROWNIAN, // a sum of independent random walks, one along each column
+    KERNEL_CONSTANT
 } LeafKind;
 
 typedef struct {
-    bool is_stationary; // it depends on x − z alone, and may have a γ for each column
+    bool is_stationary; // it depends on x − z alone
+    bool adds_gaps;     // it is built on Σ|xₖ − zₖ|
     bool has_gamma, has_degree;
     double matern_order; // 2ν, or 0
 } LeafTraits;

@@ -1,6 +1,7 @@
 #include "kernel/gradient.h"
 
 #include "base/memory.h"
+#include "kernel/signs_simd.h"
 #include "numeric/array.h"
 
 static const double WIDEST_EXPANDED = 1e7;
@@ -47,72 +48,122 @@ static double weighted_gaps(Matrix g, const double *z, size_t stride) {
     return total;
 }
 
-// With G = M ∘ slope, column z contributes −γ Σᵢⱼ Gᵢⱼ(zᵢ − zⱼ)² = −2γ Σᵢ zᵢ(zᵢ(G1)ᵢ − (Gz)ᵢ).
-// The second form is one matrix product, but cancels badly once z spans very many length scales.
-static void add_stationary(const LeafPoints *points, Matrix g, double factor, double *gradient) {
+// The leaf's rows as columns, and then a column of ones. Where only gaps count, they are taken from
+// the first row, which saves digits.
+static Matrix columns_of(const LeafPoints *points) {
     const size_t n = points->count, p = points->panels.dim;
-    const double gamma = points->formula.gamma;
-    const Matrix z = matrix_new(n, p + 1), gz = matrix_new(n, p + 1);
+    const Matrix z = matrix_new(n, p + 1);
     for (size_t i = 0; i < n; i++) {
         for (size_t d = 0; d < p; d++)
-            *entry(z, i, d) = points->rows[i * p + d] - points->rows[d];
+            *entry(z, i, d) = points->rows[i * p + d] -
+                              (points->formula.traits.is_stationary ? points->rows[d] : 0);
         *entry(z, i, p) = 1;
     }
-    multiply_symmetric(g, z, gz);
-    for (size_t d = 0; d < p; d++) {
-        const double *column = entry(z, 0, d);
-        double gaps = 0;
-        if (gamma * dot(column, column, n) > WIDEST_EXPANDED)
-            gaps = weighted_gaps(g, points->rows + d, p);
-        else
-            for (size_t i = 0; i < n; i++)
-                gaps += 2 * column[i] * (column[i] * *entry(gz, i, p) - *entry(gz, i, d));
-        gradient[points->scale ? d : 0] -= factor * gamma * gaps;
-    }
-    matrix_free(z);
-    matrix_free(gz);
+    return z;
 }
 
-// For a leaf that is not stationary, the slope is the derivative itself.
-static void add_leaf(const Points *points, size_t node, Matrix m, double factor, double *gradient) {
-    const LeafPoints *leaf = &points->leaves[node];
-    if (leaf->leaf->parameter_count == 0)
+// With G = M ∘ slope, the derivative of Σ MᵢⱼKᵢⱼ by each z(i, d): a new matrix, of z's shape.
+static Matrix pull_on_rows(const Formula *formula, Matrix g, Matrix z) {
+    const size_t n = z.rows, p = z.columns - 1;
+    const Matrix pull = matrix_new(n, p + 1);
+    const double *total = entry(pull, 0, p); // G1
+    if (formula->traits.adds_gaps) {
+        multiply_symmetric(g, submatrix(z, 0, p, n, 1), submatrix(pull, 0, p, n, 1));
+        SIMD_PICK(add_signed_sums)(g, submatrix(z, 0, 0, n, p), pull);
+    } else {
+        multiply_symmetric(g, z, pull);
+    }
+    for (size_t d = 0; d < p; d++)
+        for (size_t i = 0; i < n; i++) {
+            const double value = *entry(z, i, d), sum = *entry(pull, i, d);
+            const double sign = (value > 0) - (value < 0);
+            if (formula->traits.adds_gaps)
+                *entry(pull, i, d) =
+                    2 * ((formula->traits.is_stationary ? 0 : sign * total[i]) - sum);
+            else if (formula->traits.is_stationary)
+                *entry(pull, i, d) = 4 * formula->gamma * (sum - value * total[i]);
+            else
+                *entry(pull, i, d) = 2 * sum;
+        }
+    return pull;
+}
+
+typedef struct {
+    const Points *points;
+    double *gradient, *by_rows;
+} Contraction;
+
+// Raising ln γ stretches a column by half as much, so its derivative is ½ Σᵢ zᵢ pullᵢ. For squared
+// gaps that sum cancels badly once z spans very many length scales.
+static double by_gamma(const LeafPoints *leaf, Matrix g, Matrix z, Matrix pull, size_t d) {
+    const Formula *formula = &leaf->formula;
+    const double *column = entry(z, 0, d);
+    if (formula->traits.is_stationary && !formula->traits.adds_gaps &&
+        formula->gamma * dot(column, column, z.rows) > WIDEST_EXPANDED)
+        return -formula->gamma * weighted_gaps(g, leaf->rows + d, leaf->panels.dim);
+    return dot(column, entry(pull, 0, d), z.rows) / 2;
+}
+
+static void add_leaf(const Contraction *c, size_t node, Matrix m, double factor) {
+    const LeafPoints *leaf = &c->points->leaves[node];
+    double *gradient = c->gradient + leaf->leaf->first_parameter;
+    if (leaf->formula.kind == KERNEL_CONSTANT) {
+        *gradient += factor * weigh(c->points, node, ONLY_ADD_UP, m);
         return;
-    const double total = weigh(points, node, WEIGH_BY_SLOPES, m);
-    if (leaf->formula.traits.is_stationary)
-        add_stationary(leaf, m, factor, gradient + leaf->leaf->first_parameter);
+    }
+    if (leaf->leaf->parameter_count == 0 && !c->by_rows)
+        return;
+    const double slope = leaf_uniform_slope(leaf);
+    if (isnan(slope))
+        weigh(c->points, node, WEIGH_BY_SLOPES, m);
     else
-        gradient[leaf->leaf->first_parameter] += factor * total;
+        factor *= slope;
+    const Matrix z = columns_of(leaf), pull = pull_on_rows(&leaf->formula, m, z);
+    for (size_t d = 0; d < leaf->panels.dim; d++) {
+        if (leaf->leaf->parameter_count > 0)
+            gradient[leaf->scale ? d : 0] += factor * by_gamma(leaf, m, z, pull, d);
+        if (!c->by_rows)
+            continue;
+        const double stretch = factor * (leaf->scale ? leaf->scale[d] : 1);
+        for (size_t i = 0; i < z.rows; i++)
+            c->by_rows[i * leaf->full_dim + leaf_column(leaf->leaf, d)] +=
+                stretch * *entry(pull, i, d);
+    }
+    matrix_free(z);
+    matrix_free(pull);
 }
 
 // Adds `factor` times the contraction of the subtree's derivatives with M.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree.
-static void contract(const Points *points, size_t at, Matrix m, double factor, double *gradient) {
+static void contract(const Contraction *c, size_t at, Matrix m, double factor) {
+    const Points *points = c->points;
     const Kernel *kernel = points->kernel;
     const Node *node = &kernel->nodes[at];
     if (node->operation == NODE_LEAF) {
-        add_leaf(points, at, m, factor, gradient);
+        add_leaf(c, at, m, factor);
         return;
     }
     if (node->operation == NODE_PRODUCT && node_is_constant(&kernel->nodes[node->left])) {
         // The usual case, a variance times a shape, needs no copy of M.
         const size_t k = kernel->nodes[node->left].leaf.first_parameter;
-        gradient[k] += factor * kernel->parameters[k] * weigh(points, node->right, ONLY_ADD_UP, m);
-        contract(points, node->right, m, factor * kernel->parameters[k], gradient);
+        factor *= kernel->parameters[k];
+        c->gradient[k] += factor * weigh(points, node->right, ONLY_ADD_UP, m);
+        contract(c, node->right, m, factor);
         return;
     }
-    const Matrix for_left = matrix_new(m.rows, m.columns);
-    matrix_copy(m, for_left);
+    const Matrix for_right = matrix_copy_lower(m);
     if (node->operation == NODE_PRODUCT) {
-        weigh(points, node->right, WEIGH_BY_VALUES, for_left);
-        weigh(points, node->left, WEIGH_BY_VALUES, m);
+        weigh(points, node->left, WEIGH_BY_VALUES, for_right);
+        weigh(points, node->right, WEIGH_BY_VALUES, m);
     }
-    contract(points, node->left, for_left, factor, gradient);
-    matrix_free(for_left);
-    contract(points, node->right, m, factor, gradient);
+    contract(c, node->right, for_right, factor);
+    matrix_free(for_right);
+    contract(c, node->left, m, factor);
 }
 
-void kernel_gradient(const Points *points, Matrix m, double *gradient) {
+void kernel_gradient(const Points *points, Matrix m, double *gradient, double *by_rows) {
     matrix_clear(vector_view(gradient, points->kernel->parameter_count));
-    contract(points, kernel_root(points->kernel), m, 1, gradient);
+    if (by_rows)
+        matrix_clear(vector_view(by_rows, points->count * points->dim));
+    contract(&(Contraction){points, gradient, by_rows}, kernel_root(points->kernel), m, 1);
 }

@@ -19,7 +19,7 @@ typedef struct {
     double *parameters; // the leaves', from left to right
 } Kernel;
 
-enum { HIGHEST_DEGREE = 50 };
+enum { HIGHEST_DEGREE = 50, NAMED_KERNELS = KERNEL_LAPLACE };
 
 extern const char *const KERNEL_NAMES[]; // of the kinds that can stand alone
 

@@ -10,14 +10,15 @@ static size_t width_of(const Leaf *leaf, size_t dim) {
     return leaf->column_count > 0 ? leaf->column_count : dim;
 }
 
-static size_t source_of(const Leaf *leaf, size_t d) {
-    return leaf->column_count > 0 ? leaf->columns[d] : d;
-}
-
-static double squared_norm(const Leaf *leaf, const double *x, size_t dim) {
+// Σ √γ|x|, or else Σ γx².
+static double scaled_norm(const Leaf *leaf, const double *gamma, const double *x, size_t dim) {
     double norm = 0;
-    for (size_t d = 0; d < width_of(leaf, dim); d++)
-        norm += square(x[source_of(leaf, d)]);
+    for (size_t d = 0; d < width_of(leaf, dim); d++) {
+        const double own =
+            leaf->parameter_count == 0 ? 1 : gamma[leaf->parameter_count > 1 ? d : 0];
+        const double value = x[leaf_column(leaf, d)];
+        norm += leaf->kind == KERNEL_BROWNIAN ? sqrt(own) * fabs(value) : own * square(value);
+    }
     return norm;
 }
 
@@ -25,15 +26,17 @@ double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x
     const double *own = parameters + leaf->first_parameter;
     switch ((LeafKind)leaf->kind) {
     case KERNEL_LINEAR:
-        return squared_norm(leaf, x, dim);
+    case KERNEL_BROWNIAN:
+        return scaled_norm(leaf, own, x, dim);
     case KERNEL_POLY:
-        return pow(*own * squared_norm(leaf, x, dim) + leaf->coef0, (double)leaf->degree);
+        return pow(scaled_norm(leaf, own, x, dim) + leaf->coef0, (double)leaf->degree);
     case KERNEL_CONSTANT:
         return *own;
     case KERNEL_RBF:
     case KERNEL_MATERN12:
     case KERNEL_MATERN32:
     case KERNEL_MATERN52:
+    case KERNEL_LAPLACE:
         break;
     }
     return 1;
@@ -47,7 +50,7 @@ static double *rows_seen(const LeafPoints *points, const double *x, size_t count
     double *seen = NEW(double, count *width);
     for (size_t i = 0; i < count; i++)
         for (size_t d = 0; d < width; d++)
-            seen[i * width + d] = x[i * points->full_dim + source_of(points->leaf, d)] *
+            seen[i * width + d] = x[i * points->full_dim + leaf_column(points->leaf, d)] *
                                   (points->scale ? points->scale[d] : 1);
     return seen;
 }
@@ -102,6 +105,13 @@ void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Mat
         tile(&points->formula, slope, points->panels, from + j, seen ? seen : x,
              submatrix(out, j, 0, min_size(PIECE, out.rows - j), out.columns));
     free(seen);
+}
+
+double leaf_uniform_slope(const LeafPoints *points) {
+    const Formula *formula = &points->formula;
+    if (formula->kind == KERNEL_BROWNIAN)
+        return sqrt(formula->gamma) / 2;
+    return formula->kind == KERNEL_POLY && formula->degree == 1 ? formula->gamma : NAN;
 }
 
 void leaf_add_product(const LeafPoints *points, const double *v, const double *x, size_t rows,

@@ -14,6 +14,10 @@ typedef struct {
     size_t first_parameter, parameter_count;
 } Leaf;
 
+static inline size_t leaf_column(const Leaf *leaf, size_t d) { // of the rows, for the leaf's d-th
+    return leaf->column_count > 0 ? leaf->columns[d] : d;
+}
+
 // k(x, x), for one row of `dim` features.
 double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x, size_t dim);
 
@@ -42,6 +46,8 @@ typedef struct {
 // out(j, i) = k(point from + j, row i), where `from` is a multiple of PANEL. With `slope`, it is
 // instead as in tile_simd.h.
 void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Matrix out);
+
+double leaf_uniform_slope(const LeafPoints *points); // NaN unless every pair has the same
 
 // out[i] += Σⱼ k(point j, row i of x) v[j], with v padded with zeros. Not for a constant.
 void leaf_add_product(const LeafPoints *points, const double *v, const double *x, size_t rows,

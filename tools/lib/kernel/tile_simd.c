@@ -78,12 +78,24 @@ INLINE void finish_stationary(const Formula *formula, bool slope, Lanes *v) {
 
 INLINE Lanes finish_dot(const Formula *formula, bool slope, Lanes dot) {
     if (formula->kind == KERNEL_LINEAR)
-        return slope ? lanes_of(0) : dot;
-    const Lanes u = formula->gamma * dot, base = u + formula->coef0;
-    Lanes value = slope ? (double)formula->degree * u : base;
+        return slope ? lanes_of(1) : dot;
+    const Lanes base = formula->gamma * dot + formula->coef0;
+    Lanes value = slope ? lanes_of((double)formula->degree * formula->gamma) : base;
     for (size_t power = 1; power < formula->degree; power++)
         value *= base;
     return value;
+}
+
+INLINE void finish_laplace(const Formula *formula, bool slope, Lanes *v) {
+    const double rate = sqrt(formula->gamma);
+    EACH(k, CELLS) {
+        v[k] =
+            lanes_if_greater(lanes_of(NEGLIGIBLE), v[k] * rate, v[k] * rate, lanes_of(NEGLIGIBLE));
+    }
+    exp_minus(v);
+    EACH(k, CELLS) {
+        v[k] *= slope ? rate : 1;
+    }
 }
 
 // Where vector w of a run of points lies, from the run's start in a panel.
@@ -91,30 +103,52 @@ INLINE size_t vector_offset(size_t w, size_t dim) {
     return w * LANES / PANEL * PANEL * dim + w * LANES % PANEL;
 }
 
-// v[width·r + w] = k(row[r], vector w of the points from `first`), where width = CELLS/rows.
-INLINE void evaluate(const Formula *formula, bool slope, Panels points, size_t first,
-                     const double *const *row, size_t rows, Lanes *v) {
+// What one column adds to the sum that a kernel is a function of.
+typedef enum { SQUARED_GAP, GAP, OVERLAP, PRODUCT } Term;
+
+INLINE Lanes add_term(Term term, Lanes total, Lanes a, double b) {
+    if (term == SQUARED_GAP)
+        return total + (a - b) * (a - b);
+    if (term == PRODUCT)
+        return total + a * b;
+    return term == GAP ? total + lanes_abs(a - b)
+                       : total + (lanes_abs(a) + fabs(b) - lanes_abs(a - b));
+}
+
+// v[width·r + w] is for row[r] and vector w of the points from `first`, where width = CELLS/rows.
+INLINE void sum_terms(Term term, Panels points, size_t first, const double *const *row, size_t rows,
+                      Lanes *v) {
     const size_t dim = points.dim, width = CELLS / rows;
     const double *panel = points.at + first / PANEL * PANEL * dim + first % PANEL;
     EACH(k, CELLS) {
         v[k] = lanes_of(0);
     }
-    if (formula->traits.is_stationary) {
-        for (size_t d = 0; d < dim; d++, panel += PANEL)
-            EACH(k, CELLS) {
-                const Lanes gap =
-                    lanes_load(panel + vector_offset(k % width, dim)) - row[k / width][d];
-                v[k] += gap * gap;
-            }
-        finish_stationary(formula, slope, v);
-        return;
-    }
     for (size_t d = 0; d < dim; d++, panel += PANEL)
         EACH(k, CELLS) {
-            v[k] += lanes_load(panel + vector_offset(k % width, dim)) * row[k / width][d];
+            v[k] = add_term(term, v[k], lanes_load(panel + vector_offset(k % width, dim)),
+                            row[k / width][d]);
         }
-    EACH(k, CELLS) {
-        v[k] = finish_dot(formula, slope, v[k]);
+}
+
+INLINE void evaluate(const Formula *formula, bool slope, Panels points, size_t first,
+                     const double *const *row, size_t rows, Lanes *v) {
+    if (formula->kind == KERNEL_LAPLACE) {
+        sum_terms(GAP, points, first, row, rows, v);
+        finish_laplace(formula, slope, v);
+    } else if (formula->kind == KERNEL_BROWNIAN) {
+        const double rate = sqrt(formula->gamma) / 2;
+        sum_terms(OVERLAP, points, first, row, rows, v);
+        EACH(k, CELLS) {
+            v[k] = slope ? lanes_of(rate) : rate * v[k];
+        }
+    } else if (formula->traits.is_stationary) {
+        sum_terms(SQUARED_GAP, points, first, row, rows, v);
+        finish_stationary(formula, slope, v);
+    } else {
+        sum_terms(PRODUCT, points, first, row, rows, v);
+        EACH(k, CELLS) {
+            v[k] = finish_dot(formula, slope, v[k]);
+        }
     }
 }
 

@@ -5,8 +5,8 @@
 #include "numeric/matrix.h"
 #include "numeric/simd.h"
 
-// out(j, i) = k(point from + j, row i). With `slope`, it is instead −(dk/dr)/r for a stationary
-// kernel, and ∂k/∂ln γ for the others.
+// out(j, i) = k(point from + j, row i). With `slope`, it is instead −dk/dΣ|x − z| for a kernel
+// that adds gaps, −(dk/dr)/r for another stationary one, and dk/d(x·z) for the rest.
 typedef void KernelTile(const Formula *formula, bool slope, Panels points, size_t from,
                         const double *x, Matrix out);
 

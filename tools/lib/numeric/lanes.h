@@ -45,6 +45,10 @@ INLINE Lanes lanes_sqrt(Lanes v) {
     return v;
 }
 
+INLINE Lanes lanes_abs(Lanes v) {
+    return (Lanes)((LaneBits)v & INT64_MAX);
+}
+
 INLINE double lanes_sum(Lanes v) {
     double total = 0;
     for (size_t i = 0; i < LANES; i++)

@@ -47,6 +47,13 @@ void matrix_copy(Matrix from, Matrix to) {
             *entry(to, i, j) = *entry(from, i, j);
 }
 
+Matrix matrix_copy_lower(Matrix a) {
+    const Matrix copy = matrix_view(RESIZE(double, NULL, a.rows *a.columns), a.rows, a.columns);
+    for (size_t j = 0; j < a.columns; j++)
+        memcpy(entry(copy, j, j), entry(a, j, j), (a.rows - j) * sizeof(double));
+    return copy;
+}
+
 void multiply(double alpha, Matrix a, Matrix b, double beta, Matrix c) {
     const Matrix stored = a.transposed ? transpose(a) : a;
     if (c.columns == 1 && !b.transposed && a.columns > 0)

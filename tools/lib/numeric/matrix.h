@@ -42,6 +42,7 @@ void matrix_free(Matrix a);
 void matrix_clear(Matrix a);
 void matrix_fill(Matrix a, double value);
 void matrix_copy(Matrix from, Matrix to);
+Matrix matrix_copy_lower(Matrix a); // a new one, whose upper triangle is not set
 
 double blas_dot(const double *a, const double *b,
                 size_t count); // faster than dot, but rounds by the CPU

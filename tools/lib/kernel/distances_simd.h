@@ -1,0 +1,12 @@
+// The loop behind nearest.c.
+#pragma once
+
+#include "numeric/simd.h"
+
+#include <stddef.h>
+
+enum { BUCKET = 64 }; // rows in a leaf of the tree, stored column by column
+
+typedef void SquaredDistances(const float *bucket, const float *point, size_t dim, float *out);
+
+SIMD_DECLARE(SquaredDistances, squared_distances);

@@ -1,0 +1,170 @@
+#include "kernel/nearest.h"
+
+#include "base/memory.h"
+#include "kernel/distances_simd.h"
+#include "kernel/neighborhoods.h"
+#include "numeric/array.h"
+
+// A node covers a run of buckets. Its two halves are the next node, and the one after that's
+// subtree.
+typedef struct {
+    size_t node, first, last;
+} Subtree;
+
+struct Nearest {
+    size_t count, dim, buckets;
+    double *scale;
+    size_t *order;     // of the rows; bucket b has those from b·count/buckets on
+    float *values;     // the buckets, scaled
+    float *low, *high; // each node's box
+    size_t *least_row; // in each node
+};
+
+static Subtree half_of(Subtree tree, bool upper) {
+    const size_t middle = (tree.first + tree.last) / 2;
+    return upper ? (Subtree){tree.node + 2 * (middle - tree.first), middle, tree.last}
+                 : (Subtree){tree.node + 1, tree.first, middle};
+}
+
+static size_t start_of(const Nearest *index, size_t bucket) {
+    return bucket * index->count / index->buckets;
+}
+
+static void fill_bucket(Nearest *index, const double *rows, size_t bucket) {
+    const size_t start = start_of(index, bucket), dim = index->dim;
+    for (size_t i = start; i < start_of(index, bucket + 1); i++)
+        for (size_t d = 0; d < dim; d++)
+            index->values[(bucket * dim + d) * BUCKET + i - start] =
+                (float)(rows[index->order[i] * dim + d] * index->scale[d]);
+}
+
+static void measure(Nearest *index, Subtree tree) { // NOLINT(misc-no-recursion)
+    const size_t dim = index->dim;
+    float *low = index->low + tree.node * dim, *high = index->high + tree.node * dim;
+    for (size_t d = 0; d < dim; d++)
+        high[d] = -(low[d] = INFINITY);
+    index->least_row[tree.node] = SIZE_MAX;
+    for (size_t b = tree.first; b < tree.last; b++)
+        for (size_t start = start_of(index, b), i = start; i < start_of(index, b + 1); i++) {
+            index->least_row[tree.node] = min_size(index->least_row[tree.node], index->order[i]);
+            for (size_t d = 0; d < dim; d++) {
+                const float value = index->values[(b * dim + d) * BUCKET + i - start];
+                low[d] = value < low[d] ? value : low[d];
+                high[d] = value > high[d] ? value : high[d];
+            }
+        }
+    if (tree.last - tree.first > 1) {
+        measure(index, half_of(tree, false));
+        measure(index, half_of(tree, true));
+    }
+}
+
+Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale) {
+    const size_t buckets = (count + BUCKET - 1) / BUCKET;
+    double *lengthscale = NEW(double, dim);
+    for (size_t d = 0; d < dim; d++)
+        lengthscale[d] = 1 / scale[d];
+    const Data data = {count, dim, .x = (double *)rows};
+    Nearest *index = NEW(Nearest, 1);
+    *index = (Nearest){.count = count,
+                       .dim = dim,
+                       .buckets = buckets,
+                       .scale = COPY(double, scale, dim),
+                       .order = neighborhood_order(&data, lengthscale, buckets),
+                       .values = allocate_aligned(buckets * BUCKET * dim, sizeof(float)),
+                       .low = NEW(float, 2 * buckets * dim),
+                       .high = NEW(float, 2 * buckets * dim),
+                       .least_row = NEW(size_t, 2 * buckets)};
+    for (size_t b = 0; b < buckets; b++)
+        fill_bucket(index, rows, b);
+    measure(index, (Subtree){0, 0, buckets});
+    free(lengthscale);
+    return index;
+}
+
+void nearest_free(Nearest *index) {
+    if (!index)
+        return;
+    free(index->scale);
+    free(index->order);
+    free(index->values);
+    free(index->low);
+    free(index->high);
+    free(index->least_row);
+    free(index);
+}
+
+// The best rows so far, nearest first.
+typedef struct {
+    const Nearest *index;
+    float *point;
+    size_t limit, except, wanted, count;
+    size_t *rows;
+    float *distances;
+} Query;
+
+static bool would_take(const Query *query, float distance) {
+    return query->count < query->wanted || distance < query->distances[query->wanted - 1];
+}
+
+static void take(Query *query, size_t row, float distance) {
+    size_t k = query->count < query->wanted ? query->count++ : query->wanted - 1;
+    for (; k > 0 && query->distances[k - 1] > distance; k--) {
+        query->distances[k] = query->distances[k - 1];
+        query->rows[k] = query->rows[k - 1];
+    }
+    query->distances[k] = distance;
+    query->rows[k] = row;
+}
+
+static void search_bucket(Query *query, size_t bucket) {
+    const Nearest *index = query->index;
+    const size_t start = start_of(index, bucket), count = start_of(index, bucket + 1) - start;
+    float distance[BUCKET];
+    SIMD_PICK(squared_distances)
+    (index->values + bucket * index->dim * BUCKET, query->point, index->dim, distance);
+    for (size_t i = 0; i < count; i++)
+        if (would_take(query, distance[i]) && index->order[start + i] < query->limit &&
+            index->order[start + i] != query->except)
+            take(query, index->order[start + i], distance[i]);
+}
+
+static float distance_to_box(const Query *query, size_t node) {
+    const size_t dim = query->index->dim;
+    const float *low = query->index->low + node * dim, *high = query->index->high + node * dim;
+    float total = 0;
+#pragma omp simd reduction(+ : total)
+    for (size_t d = 0; d < dim; d++) {
+        const float below = low[d] - query->point[d], above = query->point[d] - high[d];
+        const float gap = (below + fabsf(below) + above + fabsf(above)) / 2;
+        total += gap * gap;
+    }
+    return total;
+}
+
+static void search(Query *query, Subtree tree, float distance) { // NOLINT(misc-no-recursion)
+    if (query->index->least_row[tree.node] >= query->limit || !would_take(query, distance))
+        return;
+    if (tree.last - tree.first == 1) {
+        search_bucket(query, tree.first);
+        return;
+    }
+    const Subtree halves[] = {half_of(tree, false), half_of(tree, true)};
+    const float distances[] = {distance_to_box(query, halves[0].node),
+                               distance_to_box(query, halves[1].node)};
+    const size_t nearer = distances[1] < distances[0];
+    search(query, halves[nearer], distances[nearer]);
+    search(query, halves[1 - nearer], distances[1 - nearer]);
+}
+
+size_t nearest_find(const Nearest *index, const double *point, size_t limit, size_t except,
+                    size_t wanted, size_t *found) {
+    Query query = {index,         NEW(float, index->dim),         limit, except, wanted,
+                   .rows = found, .distances = NEW(float, wanted)};
+    for (size_t d = 0; d < index->dim; d++)
+        query.point[d] = (float)(point[d] * index->scale[d]);
+    search(&query, (Subtree){0, 0, index->buckets}, 0);
+    free(query.point);
+    free(query.distances);
+    return query.count;
+}

@@ -1,0 +1,14 @@
+// The rows nearest to a point, from a k-d tree.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct Nearest Nearest;
+
+// Column d counts `scale[d]` times over. Distances are in single precision.
+Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale);
+void nearest_free(Nearest *index);
+
+// Writes up to `wanted` of the rows below `limit`, other than `except`, and returns how many.
+size_t nearest_find(const Nearest *index, const double *point, size_t limit, size_t except,
+                    size_t wanted, size_t *found);
