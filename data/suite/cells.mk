@@ -6,4 +6,4 @@ cells.task := class
 cells.target := class
 cells.dropped := case
 cells.sha256 := 2fe7c22826720e5b795b7a97644d894f3d23549639f8081c23a4526607171c71
-cells.grid := --depth 2,4,6,9 --trees 25,50,100,200,400
+cells.grid := --depth 2,4,6,9,14,20 --trees 25,50,100,200
