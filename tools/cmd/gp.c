@@ -1,6 +1,11 @@
 #include "model/gp.h"
+#include "base/memory.h"
 #include "cli/kernel_options.h"
 #include "cli/learner.h"
+
+#include <string.h>
+
+enum { AUTO = NAMED_KERNELS }; // the choice of --kernel after those
 
 static GpSettings settings = GP_DEFAULTS;
 
@@ -12,24 +17,27 @@ static const Option OPTIONS[] = {
     {"fixed", NULL, "use the given hyper-parameters; otherwise they only start the search",
      .flag = &settings.fixed},
     {"ard", NULL, "learn a length scale for each feature", .flag = &settings.ard},
-    {"classify", NULL, "two classes, by the Laplace approximation", .flag = &settings.classify},
+    {"classify", NULL,
+     "two classes, by the Laplace approximation; or any number, with --kernel auto",
+     .flag = &settings.classify},
     {"latent", NULL, "make .sd that of the function, without the noise", .flag = &settings.latent,
      .is_for_applying = true},
     {"mean-only", NULL, "write only .pred, which on many rows is far quicker and smaller",
      .flag = &settings.mean_only, .is_for_applying = true},
     {0}};
 
-static Tool tool = {
-    .name = "gp",
-    .summary = "Gaussian process regression and classification",
-    .description =
-        "Writes the posterior mean as .pred, and the sd of a new observation as .sd; with "
-        "--classify, .prob is the probability averaged over the posterior. Hyper-parameters "
-        "maximise "
-        "the marginal likelihood: exactly up to 3,000 train rows, and summed over neighbourhoods "
-        "of "
-        "rows beyond that. The fit itself is always exact.",
-    .example = "kp synth friedman | kp split | kp gp --kernel matern52 --ard | kp score"};
+static Tool tool = {.name = "gp",
+                    .summary = "Gaussian process regression and classification",
+                    .description =
+                        "Writes the posterior mean as .pred, and the sd of a new observation as "
+                        ".sd; with --classify, it writes probabilities. "
+                        "--kernel auto is for ordinary tables, straight from `encode "
+                        "--mark-missing`. It learns a warp and a relevance for each column, needs "
+                        "no scaling or tuning, and takes weights and any number of classes. "
+                        "With another kernel, hyper-parameters maximise the marginal likelihood: "
+                        "exactly up to 3,000 train rows, and summed over neighbourhoods of rows "
+                        "beyond that. The fit itself is then exact.",
+                    .example = "kp synth friedman | kp split | kp gp --kernel auto | kp score"};
 
 static void warn_of_idle_lists(void) {
     static const char *const SEARCHED[] = {"noise",       "variance",    "gamma",
@@ -39,11 +47,28 @@ static void warn_of_idle_lists(void) {
             warn("without --fixed, --%s only starts the search, so its list tunes nothing", *name);
 }
 
+static void check_auto(void) {
+    static const char *const LEARNED[] = {
+        "gamma", "lengthscale", "gamma-scale", "degree",    "coef0",          "noise", "variance",
+        "fixed", "ard",         "solver",      "tolerance", "max-iterations", NULL};
+    for (const char *const *name = LEARNED; *name; name++)
+        if (option_given(*name))
+            fail_usage("--kernel auto sets itself up, and takes no --%s", *name);
+}
+
 static void check(void) {
+    options_exclude("classify", "latent");
+    settings.is_auto = settings.kernel.kind == AUTO;
+    if (settings.is_auto) {
+        check_auto();
+        memory_keep_freed();
+        return;
+    }
+    if (option_given("weight") || option_given("balanced"))
+        fail_usage("--weight and --balanced need --kernel auto");
     check_kernel_options(&settings.kernel);
     options_exclude("ard", "fixed");
     options_exclude("classify", "noise");
-    options_exclude("classify", "latent");
     options_exclude("classify", "solver");
     if (settings.ard && !leaf_traits(settings.kernel.kind)->is_stationary)
         fail_usage("--ard needs a stationary kernel: rbf or a matern");
@@ -52,7 +77,9 @@ static void check(void) {
 }
 
 int main(int argc, char **argv) {
-    add_kernel_options(&tool, &settings.kernel);
+    const char *kinds[AUTO + 2] = {[AUTO] = "auto"};
+    memcpy(kinds, KERNEL_NAMES, AUTO * sizeof *kinds);
+    add_kernel_options(&tool, &settings.kernel, kinds);
     tool_add_options(&tool, OPTIONS);
     add_solver_options(&tool, &settings.ridge);
     return learner_main(&tool, &GP, &settings, check, argc, argv);

@@ -30,7 +30,7 @@ static void check(void) {
 }
 
 int main(int argc, char **argv) {
-    add_kernel_options(&tool, &settings.kernel);
+    add_kernel_options(&tool, &settings.kernel, KERNEL_NAMES);
     tool_add_options(&tool, OPTIONS);
     add_solver_options(&tool, &settings.ridge);
     return learner_main(&tool, &KRR, &settings, check, argc, argv);

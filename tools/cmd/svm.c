@@ -16,7 +16,7 @@ static void check(void) {
 }
 
 int main(int argc, char **argv) {
-    add_kernel_options(&tool, &settings.kernel);
+    add_kernel_options(&tool, &settings.kernel, KERNEL_NAMES);
     add_machine_options(&tool, &settings.machine);
     return learner_main(&tool, &SVM, &settings, check, argc, argv);
 }

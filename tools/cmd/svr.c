@@ -21,7 +21,7 @@ static void check(void) {
 }
 
 int main(int argc, char **argv) {
-    add_kernel_options(&tool, &settings.kernel);
+    add_kernel_options(&tool, &settings.kernel, KERNEL_NAMES);
     add_machine_options(&tool, &settings.machine);
     tool_add_options(&tool, OPTIONS);
     return learner_main(&tool, &SVR, &settings, check, argc, argv);

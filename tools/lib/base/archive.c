@@ -116,6 +116,11 @@ static bool is_next(const Archive *file, const char *name) {
     return file->rest && strncmp(file->rest, name, length) == 0 && file->rest[length] == '\t';
 }
 
+void store_optional_flag(Archive *file, const char *name, bool *value) {
+    if (file->is_loading ? is_next(file, name) : *value)
+        store_flag(file, name, value);
+}
+
 void store_optional_text(Archive *file, const char *name, char **text) {
     if (file->is_loading ? is_next(file, name) : *text != NULL)
         store_text(file, name, text);

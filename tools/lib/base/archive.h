@@ -20,6 +20,7 @@ typedef struct {
 } Archive;
 
 void store_flag(Archive *file, const char *name, bool *value);
+void store_optional_flag(Archive *file, const char *name, bool *value); // false has no line
 void store_count(Archive *file, const char *name, size_t *value);
 void store_number(Archive *file, const char *name, double *value);
 void store_choice(Archive *file, const char *name, int *value, const char *const *choices);

@@ -3,6 +3,7 @@
 #include "base/cgroup.h"
 #include "base/message.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -86,6 +87,11 @@ static double bytes_held(const char *key) {
 static double resource_limit(int resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : NAN;
+}
+
+void memory_keep_freed(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
 }
 
 double address_space_left(void) {

@@ -16,6 +16,7 @@ static const char *(*words_for)(Remedy remedy);
 static Verbosity verbosity;
 static bool wants_bar, bar_is_drawn;
 static double next_redraw;
+static _Thread_local Stretch stretch = {0, 1};
 static void (*failure_clean_up)(void);
 
 void message_setup(const char *tool, const char *(*adviser)(Remedy remedy)) {
@@ -141,12 +142,20 @@ void progress(const char *activity, double fraction) {
     if (!wants_bar || omp_get_thread_num() != 0 || omp_get_wtime() < next_redraw)
         return;
     next_redraw = omp_get_wtime() + 0.1;
-    const double done = fmin(fmax(fraction, 0), 1);
+    const double done = stretch.start + stretch.length * fmin(fmax(fraction, 0), 1);
     char bar[BAR_WIDTH + 1] = "";
     for (size_t i = 0; i < BAR_WIDTH; i++)
         bar[i] = (double)i < done * BAR_WIDTH ? '#' : '.';
     fprintf(stderr, "\r%s: [%s] %3.0f%% %s\033[K", tool_name, bar, 100 * done, activity);
     bar_is_drawn = true;
+}
+
+Stretch progress_stretch(void) {
+    return stretch;
+}
+
+void progress_narrow(Stretch whole, double from, double to) {
+    stretch = (Stretch){whole.start + from * whole.length, (to - from) * whole.length};
 }
 
 void progress_end(void) {

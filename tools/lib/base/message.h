@@ -4,6 +4,7 @@
 #include "base/remedy.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 #define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
@@ -36,3 +37,17 @@ void note_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
 // A bar, drawn only on a terminal and only once the tool has run long enough to need one.
 void progress(const char *activity, double fraction);
 void progress_end(void);
+
+// A job of several parts keeps to one bar: it takes the stretch that it has been left, and before
+// each part narrows the bar to a share of that. The part's own fractions then run over that share.
+typedef struct {
+    double start, length;
+} Stretch;
+
+Stretch progress_stretch(void);
+void progress_narrow(Stretch whole, double from, double to);
+
+static inline void progress_part(Stretch whole, size_t part, size_t equal_parts) {
+    progress_narrow(whole, (double)part / (double)equal_parts,
+                    (double)(part + 1) / (double)equal_parts);
+}

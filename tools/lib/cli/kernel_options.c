@@ -1,8 +1,8 @@
 #include "cli/kernel_options.h"
 
-void add_kernel_options(Tool *tool, KernelSettings *kernel) {
+void add_kernel_options(Tool *tool, KernelSettings *kernel, const char *const *kinds) {
     const Option options[] = {
-        {"kernel", "KIND", "the kernel", .choice = &kernel->kind, .choices = KERNEL_NAMES},
+        {"kernel", "KIND", "the kernel", .choice = &kernel->kind, .choices = kinds},
         {"gamma", "G",
          "the kernel's inverse squared width (default 1/(features x the variance of all train "
          "feature values))",

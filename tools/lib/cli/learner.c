@@ -89,13 +89,13 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
     blas_correct_kernels(argv);
     if (type->regresses)
         tool_add_options(tool, SIGNED_OPTIONS);
-    if (type->takes_weights)
+    if (type->takes_weights || (type->variant && type->variant->takes_weights))
         tool_add_options(tool, WEIGHT_OPTIONS);
     tool_add_options(tool, LEARNER_OPTIONS);
     fitter_start(tool, argc, argv);
     if (check)
         check();
-    check_usage(type, settings);
+    check_usage(model_type_for(type, settings), settings);
     tool_join_team();
     blas_reserve_buffers();
     learner.model = settings;

@@ -29,7 +29,7 @@ double posterior_bytes(size_t rows) {
     return bytes_for(rows, rows + BLOCK);
 }
 
-static bool factor_afresh(Posterior *posterior) {
+bool posterior_factor(Posterior *posterior) {
     const Expansion *f = &posterior->mean;
     memory_require(posterior_bytes(f->count), "the predictive sd", GIVE_UP_THE_SD);
     posterior->factor = matrix_new(f->count, f->count);
@@ -41,7 +41,7 @@ static bool factor_afresh(Posterior *posterior) {
 }
 
 Status posterior_prepare(Posterior *posterior) {
-    if (!posterior->factor.at && !factor_afresh(posterior))
+    if (!posterior->factor.at && !posterior_factor(posterior))
         return failure(RAISE_THE_NOISE, "the kernel matrix is singular, so there is no sd");
     posterior->is_inverted = posterior->mean.count <= LARGEST_INVERTED;
     if (posterior->is_inverted)

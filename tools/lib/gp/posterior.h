@@ -13,6 +13,8 @@ typedef struct {
     bool is_inverted;
 } Posterior;
 
+bool posterior_factor(Posterior *posterior); // from the centres; false if there is none
+
 // Makes the factor ready for variances, from nothing if need be.
 Status posterior_prepare(Posterior *posterior);
 double posterior_bytes(size_t rows); // that this takes

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "gp/search.h"
+#include "model/auto_gp.h"
 #include "numeric/copies.h"
 #include "solve/basis.h"
 
@@ -243,6 +244,10 @@ static Status restore(const void *given, void *state) {
     return gp->mean_only ? SUCCESS : posterior_prepare(&gp->posterior);
 }
 
+static bool wants_variant(const void *settings) {
+    return ((const GpSettings *)settings)->is_auto;
+}
+
 const ModelType GP = {.name = "gp",
                       .settings_size = sizeof(GpSettings),
                       .size = sizeof(Gp),
@@ -255,4 +260,6 @@ const ModelType GP = {.name = "gp",
                       .report = report,
                       .review = review,
                       .store = store,
-                      .restore = restore};
+                      .restore = restore,
+                      .variant = &AUTO_GP,
+                      .wants_variant = wants_variant};

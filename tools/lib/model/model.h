@@ -25,6 +25,8 @@ typedef struct {
     char **features, **labels;
 } Names;
 
+char *source_name(const char *feature); // the user's column: NAME, for NAME and for NAME=LEVEL
+
 // Cross-validates all values of one setting from work that they share.
 typedef struct {
     size_t offset; // of that setting
@@ -39,7 +41,9 @@ typedef struct {
     void (*release)(void *cache);
 } Sweeper;
 
-typedef struct {
+typedef struct ModelType ModelType;
+
+struct ModelType {
     const char *name; // of its tool
     size_t settings_size, size;
     bool regresses, takes_weights, runs_on_ranks;
@@ -62,12 +66,21 @@ typedef struct {
     Status (*restore)(const void *settings, void *model);
 
     const Sweeper *sweeper; // optional
-} ModelType;
+
+    // Optional: another type that the same tool and settings fit, where `wants_variant` says so.
+    const ModelType *variant;
+    bool (*wants_variant)(const void *settings);
+};
+
+const ModelType *model_type_for(const ModelType *type, const void *settings); // it, or its variant
 
 typedef struct {
     const ModelType *type;
     void *state;
 } Model;
+
+// Of the progress bar, for a fit that is followed by its predictions.
+static const double FITTING_SHARE = 0.8;
 
 Model model_new(const ModelType *type); // zeroed, to be loaded or fitted
 // The settings have been resolved. Free the model even if it fails.

@@ -86,6 +86,13 @@ double *gather(const double *values, size_t width, const size_t *rows, size_t co
     return chosen;
 }
 
+size_t *gather_counts(const size_t *counts, const size_t *rows, size_t count) {
+    size_t *picked = NEW(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        picked[i] = counts[rows[i]];
+    return picked;
+}
+
 double *less_origin(const double *values, size_t rows, size_t width, const double *origin) {
     double *moved = NEW(double, rows *width);
     for (size_t i = 0; i < rows; i++)

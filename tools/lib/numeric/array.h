@@ -25,6 +25,7 @@ size_t *first_numbers(size_t count); // 0, 1, 2, ...
 
 // The listed rows of an array whose rows are `width` long.
 double *gather(const double *values, size_t width, const size_t *rows, size_t count);
+size_t *gather_counts(const size_t *counts, const size_t *rows, size_t count);
 double *less_origin(const double *values, size_t rows, size_t width, const double *origin);
 double *column_of(const double *values, size_t rows, size_t width, size_t column);
 

@@ -10,7 +10,8 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .y = gather(data->y, 1, rows, count),
                   .weight = gather(data->weight, 1, rows, count),
                   .classes = data->classes,
-                  .team = data->team};
+                  .team = data->team,
+                  .source = data->source};
 }
 
 void data_free(Data *data) {

@@ -10,6 +10,8 @@ typedef struct {
     double *weight;   // positive
     size_t classes;   // 0 for regression
     const Team *team; // if other ranks hold the rest of the rows
+    // Borrowed: for each feature, the user's column that it was made from, from 0.
+    const size_t *source;
 } Data;
 
 typedef struct {

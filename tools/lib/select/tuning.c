@@ -20,11 +20,17 @@ typedef struct {
 } Tuner;
 
 static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, Prediction *out) {
+    const Stretch all_folds = progress_stretch();
     Status status = SUCCESS;
     for (size_t fold = 0; fold < plan->folds->count && !status.failed; fold++) {
+        progress_part(all_folds, fold, plan->folds->count);
+        progress("cross-validating", 0);
         FoldSplit split = fold_split(plan->data, plan->folds, fold);
+        const Stretch this_fold = progress_stretch();
+        progress_narrow(this_fold, 0, FITTING_SHARE);
         Model model;
         status = model_fit(plan->type, settings, &split.fitted, &model);
+        progress_narrow(this_fold, FITTING_SHARE, 1);
         if (!status.failed) {
             Prediction prediction = model_predict(&model, split.held_out.x, split.held_out.n);
             prediction_place(&prediction, split.held_out_rows, split.held_out.n, out,
@@ -136,8 +142,10 @@ static bool sweep_line(Tuner *tuner, GridLine line, Prediction *out) {
 static void try_line(Tuner *tuner, GridLine line) {
     const TuningPlan *plan = tuner->plan;
     Prediction *out = NEW(Prediction, line.count);
+    const Stretch whole = progress_stretch();
     const bool is_swept = sweep_line(tuner, line, out);
     for (size_t k = 0; k < line.count; k++) {
+        progress_part(whole, k, line.count);
         const size_t candidate = line.first + k * line.stride;
         grid_apply(&plan->grid, candidate, tuner->candidate);
         const Status status =
@@ -160,13 +168,17 @@ static size_t swept_axis(const TuningPlan *plan) {
 static void try_all(Tuner *tuner) {
     const Grid *grid = &tuner->plan->grid;
     const size_t axis = swept_axis(tuner->plan), size = grid_size(grid);
-    for (size_t first = 0; first < size; first++) {
-        progress("cross-validating", (double)first / (double)size);
-        if (axis == grid->count)
-            try_line(tuner, (GridLine){.first = first, .count = 1});
-        else if (grid_position(grid, first, axis) == 0)
-            try_line(tuner, (GridLine){first, grid->axes[axis].count, grid_stride(grid, axis),
-                                       grid->axes[axis].values});
+    GridLine line = {.count = 1};
+    if (axis < grid->count)
+        line =
+            (GridLine){0, grid->axes[axis].count, grid_stride(grid, axis), grid->axes[axis].values};
+    const Stretch whole = progress_stretch();
+    for (size_t lines_done = 0; line.first < size; line.first++) {
+        if (axis < grid->count && grid_position(grid, line.first, axis) > 0)
+            continue;
+        progress_part(whole, lines_done++, size / line.count);
+        progress("cross-validating", 0);
+        try_line(tuner, line);
     }
 }
 
@@ -196,7 +208,11 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
                        .best = SIZE_MAX};
     Tuner tuner = {plan, tuning,
                    .candidate = duplicate(plan->settings, 1, plan->type->settings_size)};
+    const double trials = (double)(grid_size(&plan->grid) * plan->folds->count);
+    const Stretch whole = progress_stretch();
+    progress_narrow(whole, 0, trials / (trials + 1));
     try_all(&tuner);
+    progress_narrow(whole, trials / (trials + 1), 1);
     const Status status = fit_the_best(&tuner, model);
     drop_cache(&tuner);
     free(tuner.candidate);

@@ -100,7 +100,7 @@ static void take_name(Learner *learner, const LearnerSettings *given) {
 
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
     const LearnerSettings *given = settings;
-    const ModelType *type = stage->type.model;
+    const ModelType *type = model_type_for(stage->type.model, given->model);
     Learner *learner = stage->state;
     take_name(learner, given);
     if (given->name && prediction_column(table, given->name, "pred"))
@@ -111,9 +111,13 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     if (given->training.recoder)
         stage->recoding = recoder_recoding(given->training.recoder);
     report_count(report, "train_rows", fit.training.total_rows);
+    const Stretch whole = progress_stretch();
+    progress_narrow(whole, 0, FITTING_SHARE);
     Status status = fit_model(&fit, table, report, &learner->model);
+    progress_narrow(whole, FITTING_SHARE, 1);
     if (!status.failed)
         status = conclude_fit(&fit, learner, table, report);
+
     training_free(&fit.training);
     free(fit.settings);
     free(fit.folds.of_row);
@@ -144,10 +148,17 @@ static void close_tally(const Stage *stage, void *departures, const Recoder *rec
     departures_free(departures);
 }
 
+static void store_type(Archive *file, const ModelType *type, Model *model) {
+    bool is_variant = type->variant && model->type == type->variant;
+    if (type->variant)
+        store_optional_flag(file, "variant", &is_variant);
+    if (file->is_loading)
+        *model = model_new(is_variant ? type->variant : type);
+}
+
 static void store(Archive *file, Stage *stage) {
     Learner *learner = stage->state;
-    if (file->is_loading)
-        learner->model = model_new(stage->type.model);
+    store_type(file, stage->type.model, &learner->model);
     store_optional_text(file, "as", &learner->name);
     archive_check(file, !learner->name || is_learner_name(learner->name), "as");
     schema_store(file, &learner->schema);

@@ -150,6 +150,19 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
         note_with(SIGN_OR_SCORE_AS_VALUES, "the target has two values and is fitted as a number");
 }
 
+static size_t *sources_of(const Names *names) {
+    size_t *source = NEW(size_t, names->p);
+    char **stems = NEW(char *, names->p);
+    Dictionary known = {0};
+    for (size_t d = 0; d < names->p; d++) {
+        stems[d] = source_name(names->features[d]);
+        source[d] = dictionary_add(&known, stems[d]);
+    }
+    dictionary_free(&known);
+    texts_free(stems, names->p);
+    return source;
+}
+
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
                      Schema *schema) {
     const Team *team = settings->team;
@@ -160,6 +173,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     Training training = {.data = {.p = names->p, .team = team},
                          .x = feature_values(table, names->features, names->p)};
     Data *data = &training.data;
+    data->source = training.source = sources_of(names);
     size_t all = 0;
     training.rows = rows_in_set(table, SET_TRAIN, &all);
     data->n = keep_present(y, training.rows, all);
@@ -175,6 +189,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
 
 void training_free(Training *training) {
     data_free(&training->data);
+    free(training->source);
     free(training->x);
     free(training->rows);
 }

@@ -1,0 +1,83 @@
+#include "gp/auto_prior.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+static const Leaf LEAVES[PARTS] = {[PART_ROUGH] = {.kind = KERNEL_MATERN12},
+                                   [PART_SMOOTH] = {.kind = KERNEL_MATERN32},
+                                   [PART_AXIAL] = {.kind = KERNEL_LAPLACE},
+                                   [PART_ADDITIVE] = {.kind = KERNEL_BROWNIAN},
+                                   [PART_LINEAR] = {.kind = KERNEL_POLY, .degree = 1, .coef0 = 1}};
+
+// Makes *kernel the sum or product of itself and `other`, which is freed.
+static void absorb(Kernel *kernel, Operation operation, Kernel *other) {
+    const Kernel joined = kernel_join(operation, kernel, other);
+    kernel_free(kernel);
+    kernel_free(other);
+    *kernel = joined;
+}
+
+static Kernel kernel_of_part(Part part, size_t p) {
+    double *ones = filled(p, 1);
+    Kernel leaf = kernel_of_leaf(LEAVES[part], ones, p);
+    free(ones);
+    if ((size_t)part >= STATIONARY_PARTS)
+        return leaf;
+    Kernel term = kernel_constant(1);
+    absorb(&term, NODE_PRODUCT, &leaf);
+    return term;
+}
+
+AutoPrior auto_prior_new(const Knots *knots) {
+    AutoPrior prior = {NEW(double, knots_count(knots)), .kernel = kernel_of_part(0, knots->p)};
+    for (Part part = 1; part < PARTS; part++) {
+        Kernel term = kernel_of_part(part, knots->p);
+        absorb(&prior.kernel, NODE_SUM, &term);
+    }
+    return prior;
+}
+
+size_t variance_index(Part part, size_t p) {
+    return part * (p + 1);
+}
+
+size_t gamma_index(Part part, size_t p, size_t d) {
+    return part * p + min_size(part + 1, STATIONARY_PARTS) + d;
+}
+
+void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots) {
+    if (file->is_loading) {
+        *prior = auto_prior_new(knots);
+        free(prior->heights);
+        free(prior->kernel.parameters);
+    }
+    store_numbers(file, "heights", &prior->heights, 1, knots_count(knots));
+    store_numbers(file, "parameters", &prior->kernel.parameters, 1, prior->kernel.parameter_count);
+    for (size_t k = 0; k < prior->kernel.parameter_count; k++)
+        archive_check(file, prior->kernel.parameters[k] > 0, "parameters");
+    store_number(file, "noise", &prior->noise);
+    archive_check(file, prior->noise > 0, "noise");
+}
+
+void auto_prior_free(AutoPrior *prior) {
+    free(prior->heights);
+    kernel_free(&prior->kernel);
+}
+
+double *auto_prior_metric(const AutoPrior *prior, size_t p) {
+    const double *theta = prior->kernel.parameters;
+    double *scale = NEW(double, p);
+    for (size_t d = 0; d < p; d++)
+        for (Part part = 0; (size_t)part < STATIONARY_PARTS; part++)
+            scale[d] += theta[variance_index(part, p)] * sqrt(theta[gamma_index(part, p, d)]);
+    return scale;
+}
+
+double *auto_prior_relevances(const AutoPrior *prior, size_t p) {
+    double *relevance = filled(p, 1);
+    for (size_t d = 0; d < p; d++)
+        for (Part part = 0; part < PARTS; part++)
+            relevance[d] *= pow(prior->kernel.parameters[gamma_index(part, p, d)], 0.5 / PARTS);
+    return relevance;
+}

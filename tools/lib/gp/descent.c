@@ -1,0 +1,128 @@
+#include "gp/descent.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "gp/loo.h"
+#include "numeric/array.h"
+#include "numeric/random.h"
+
+enum { BLOCK = 400 };
+
+// Adam's greatest step, and how much of its two running means it keeps from step to step.
+static const double RATE = 0.12, DRIFT_KEPT = 0.8, POWER_KEPT = 0.95;
+
+typedef struct {
+    const Family *family;
+    const Sample *sample;
+    const size_t *pool;
+    size_t count, steps;
+    Random *random;
+    double *theta;
+} Descent;
+
+size_t descent_size(const Family *family, const Sample *sample) {
+    return family->size + link_size(sample->classes);
+}
+
+double descent_loss(const Family *family, const Sample *sample, const double *theta,
+                    const size_t *rows, size_t count, double *by_theta) {
+    const Knots *knots = family->knots;
+    AutoPrior prior = auto_prior_new(knots);
+    family_member(family, theta, &prior);
+    double *places = gather(sample->places, knots->p, rows, count);
+    double *x = warp(knots, prior.heights, places, count);
+    double *y = gather(sample->y, sample->outputs, rows, count);
+    double *weight = gather(sample->weight, 1, rows, count);
+    size_t *labels = sample->classes ? gather_counts(sample->labels, rows, count) : NULL;
+
+    const Observed block = {&prior.kernel,   prior.noise, count, knots->p,
+                            sample->outputs, x,           y,     weight};
+    const Link link = {sample->classes, sample->base, theta + family->size};
+    LooGradient g = {NEW(double, prior.kernel.parameter_count),
+                     .by_rows = NEW(double, count * knots->p), .by_link = by_theta + family->size};
+    const double loss = loo_loss(&block, labels, &link, &g);
+    const PriorGradient by_prior = {NEW(double, knots_count(knots)), g.by_kernel, g.by_noise};
+    warp_gradient(knots, places, count, g.by_rows, by_prior.by_heights);
+    family_gradient(family, theta, &by_prior, by_theta);
+
+    free(by_prior.by_heights);
+    free(g.by_kernel);
+    free(g.by_rows);
+    free(labels);
+    free(weight);
+    free(y);
+    free(x);
+    free(places);
+    auto_prior_free(&prior);
+    return loss;
+}
+
+// Places in the pool: a random row's nearest, in the metric so far.
+static size_t *neighborhood(const Descent *d) {
+    const Knots *knots = d->family->knots;
+    const size_t p = knots->p;
+    AutoPrior prior = auto_prior_new(knots);
+    family_member(d->family, d->theta, &prior);
+    double *scale = auto_prior_metric(&prior, p), *distance = NEW(double, d->count);
+    double *x = warp(knots, prior.heights, d->sample->places, d->sample->n);
+    const double *center = x + d->pool[random_below(d->random, d->count)] * p;
+    for (size_t i = 0; i < d->count; i++)
+        for (size_t j = 0; j < p; j++)
+            distance[i] += square(scale[j] * (x[d->pool[i] * p + j] - center[j]));
+    size_t *order = sort_order(distance, d->count);
+    free(x);
+    free(distance);
+    free(scale);
+    auto_prior_free(&prior);
+    return order;
+}
+
+// A random block shows the broad shape. On many rows the fine detail counts too, so once the metric
+// means something, every other block is a neighbourhood.
+static size_t *draw_block(const Descent *d, size_t step, size_t size) {
+    const bool is_local = d->count > 3 * size && step >= d->steps / 5 && step % 2 == 1;
+    size_t *picked = is_local ? neighborhood(d) : random_subset(d->random, d->count, size);
+    size_t *rows = gather_counts(d->pool, picked, size);
+    free(picked);
+    return rows;
+}
+
+// Of the loss per row, plus each row's share of the penalties.
+static double *gradient_at(const Descent *d, size_t step) {
+    const size_t size = min_size(d->count, BLOCK), link_at = d->family->size;
+    const Link link = {d->sample->classes, d->sample->base, d->theta + link_at};
+    double *gradient = NEW(double, descent_size(d->family, d->sample));
+    size_t *rows = draw_block(d, step, size);
+    descent_loss(d->family, d->sample, d->theta, rows, size, gradient);
+    family_penalty(d->family, d->theta, 1 / (double)d->count, gradient);
+    link_penalty(&link, 1 / (double)d->count, gradient + link_at);
+    free(rows);
+    return gradient;
+}
+
+AutoPrior descend(const Family *family, const Sample *sample, const size_t *pool, size_t count,
+                  size_t steps, size_t seed) {
+    const size_t size = descent_size(family, sample);
+    const Descent d = {family, sample, pool, count, steps, random_new(seed), NEW(double, size)};
+    double *drift = NEW(double, size), *power = NEW(double, size);
+    for (size_t step = 0; step < steps; step++) {
+        const double done = (double)step / (double)steps, rate = RATE * fmin(1, 2 * (1 - done));
+        const double drift_mass = 1 - pow(DRIFT_KEPT, (double)step + 1);
+        const double power_mass = 1 - pow(POWER_KEPT, (double)step + 1);
+        progress("learning the kernel", done);
+        double *gradient = gradient_at(&d, step);
+        for (size_t j = 0; j < size; j++) {
+            drift[j] += (1 - DRIFT_KEPT) * (gradient[j] - drift[j]);
+            power[j] += (1 - POWER_KEPT) * (square(gradient[j]) - power[j]);
+            d.theta[j] -= rate * drift[j] / drift_mass / (sqrt(power[j] / power_mass) + 1e-9);
+        }
+        free(gradient);
+    }
+    AutoPrior prior = auto_prior_new(family->knots);
+    family_member(family, d.theta, &prior);
+    free(drift);
+    free(power);
+    free(d.theta);
+    random_free(d.random);
+    return prior;
+}

@@ -1,0 +1,16 @@
+// Learns an AutoPrior by Adam on the leave-one-out criterion, a block of rows at a time.
+#pragma once
+
+#include "gp/family.h"
+#include "gp/sample.h"
+
+size_t descent_size(const Family *family,
+                    const Sample *sample); // θ is the family's, then the link's
+
+// The criterion on some rows, or NaN. Adds its derivative by θ.
+double descent_loss(const Family *family, const Sample *sample, const double *theta,
+                    const size_t *rows, size_t count, double *by_theta);
+
+// Searches on the rows of `pool` alone. Returns a new prior.
+AutoPrior descend(const Family *family, const Sample *sample, const size_t *pool, size_t count,
+                  size_t steps, size_t seed);

@@ -1,0 +1,33 @@
+// The priors that the search moves among, as a function of a vector θ that starts at 0. θ is
+// layered, from the whole table down to one stretch of one feature, so that few rows learn what the
+// columns have in common, and many rows learn how they differ.
+#pragma once
+
+#include "gp/auto_prior.h"
+
+typedef struct {
+    const Knots *knots;
+    const size_t *source; // borrowed: each feature's column
+    size_t columns, varying_columns;
+    // For the ramp that ends at each knot: its rise in standardised ranks and in z-scores, and the
+    // mean share of it that the rows have climbed.
+    double *rank_rise, *value_rise, *climbed;
+    size_t size;    // of θ
+    double *spread; // each θ's prior scale
+} Family;
+
+Family family_new(const Knots *knots, const size_t *source, const double *places, size_t rows);
+void family_free(Family *family);
+
+void family_member(const Family *family, const double *theta, AutoPrior *prior); // sets its values
+
+// Derivatives by a prior's heights, and by the logarithms of the rest.
+typedef struct {
+    double *by_heights, *by_kernel, by_noise;
+} PriorGradient;
+
+// Each adds a derivative by θ: the first by the chain rule, and the second of `weight` times minus
+// θ's log density, which it returns.
+void family_gradient(const Family *family, const double *theta, const PriorGradient *by_prior,
+                     double *by_theta);
+double family_penalty(const Family *family, const double *theta, double weight, double *by_theta);

@@ -1,0 +1,16 @@
+// The leave-one-out criterion: how well each row of a block is predicted by the others.
+#pragma once
+
+#include "gp/link.h"
+#include "gp/observed.h"
+
+// The derivatives by the logarithms of the kernel's parameters and of the noise, by the rows'
+// features, and by the link's θ. Those by the link are added to.
+typedef struct {
+    double *by_kernel, by_noise, *by_rows, *by_link;
+} LooGradient;
+
+// A loss per row; or NaN, and no gradient, if the system is numerically singular. `labels` and the
+// link are for classes.
+double loo_loss(const Observed *block, const size_t *labels, const Link *link,
+                LooGradient *gradient);

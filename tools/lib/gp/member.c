@@ -1,0 +1,45 @@
+#include "gp/member.h"
+
+#include <stdlib.h>
+
+static Observed observed_by(const Member *m, const Sample *s) {
+    return (Observed){&m->prior.kernel, m->prior.noise, s->n, s->knots.p,
+                      s->outputs,       m->x,           s->y, s->weight};
+}
+
+Status member_condition(Member *m, const Sample *s, VecchiaSizes sizes, bool keeps_variance) {
+    m->x = warp(&s->knots, m->prior.heights, s->places, s->n);
+    const Observed observed = observed_by(m, s);
+    if (sizes.neighbors == 0)
+        return exact_fit(&observed, keeps_variance, &m->exact);
+    double *scale = auto_prior_metric(&m->prior, s->knots.p);
+    m->vecchia = vecchia_fit(&observed, scale, sizes);
+    free(scale);
+    return SUCCESS;
+}
+
+void member_drop_variance(Member *m) {
+    exact_drop_factor(&m->exact);
+}
+
+void member_free(Member *m) {
+    vecchia_free(m->vecchia);
+    posterior_free(&m->exact);
+    free(m->x);
+    auto_prior_free(&m->prior);
+}
+
+Forecast member_predict(const Member *m, const Sample *s, const double *places, size_t rows,
+                        bool wants_variance) {
+    double *x = warp(&s->knots, m->prior.heights, places, rows);
+    const Forecast forecast = m->vecchia ? vecchia_predict(m->vecchia, x, rows)
+                                         : exact_predict(&m->exact, x, rows, wants_variance);
+    free(x);
+    return forecast;
+}
+
+Forecast member_leave_out(const Member *m, const Sample *s, const size_t *rows, size_t count) {
+    const Observed observed = observed_by(m, s);
+    return m->vecchia ? vecchia_leave_out(m->vecchia, rows, count)
+                      : exact_leave_out(&m->exact, &observed, rows, count);
+}

@@ -1,0 +1,8 @@
+#include "gp/observed.h"
+
+#include <stdlib.h>
+
+void forecast_free(Forecast *forecast) {
+    free(forecast->mean);
+    free(forecast->variance);
+}

@@ -1,0 +1,25 @@
+// A posterior for many rows. The function is a smooth part, on a basis that all rows inform, plus a
+// rest, for which each row looks only at its neighbours (Gyger, Furrer and Sigrist 2025). With
+// every row as a neighbour it is exact.
+#pragma once
+
+#include "base/status.h"
+#include "gp/observed.h"
+
+// The rows must be in a random order. The first of them carry the basis.
+typedef struct {
+    size_t basis;     // functions, at most
+    size_t earlier;   // neighbours of a train row among those before it, for fitting the basis
+    size_t neighbors; // of a row that is predicted
+} VecchiaSizes;
+
+typedef struct Vecchia Vecchia;
+
+// It goes on borrowing what `observed` does. Neighbours are the nearest once column d is multiplied
+// by `scale[d]`.
+Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes sizes);
+void vecchia_free(Vecchia *posterior);
+
+// A row whose system is numerically singular gets NaN.
+Forecast vecchia_predict(const Vecchia *posterior, const double *x, size_t rows);
+Forecast vecchia_leave_out(const Vecchia *posterior, const size_t *rows, size_t count);

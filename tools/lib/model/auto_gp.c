@@ -1,0 +1,130 @@
+#include "model/auto_gp.h"
+
+#include "base/memory.h"
+#include "gp/ensemble.h"
+#include "numeric/array.h"
+
+typedef struct {
+    Ensemble ensemble;
+    bool mean_only, latent;
+} AutoGp;
+
+static Task task(const void *settings) {
+    return (Task){((const GpSettings *)settings)->classify ? AIM_CLASSES : AIM_VALUES,
+                  .takes_many_classes = true};
+}
+
+static Status resolve(void *settings, const Data *train, size_t seed) {
+    (void)train;
+    ((GpSettings *)settings)->seed = seed;
+    return SUCCESS;
+}
+
+static Spread spread_of(const AutoGp *gp, size_t classes) {
+    if (classes || gp->mean_only)
+        return SPREAD_NONE;
+    return gp->latent ? SPREAD_OF_FUNCTION : SPREAD_OF_OBSERVATION;
+}
+
+static Status fit(const void *given, const Data *data, void *state) {
+    const GpSettings *settings = given;
+    AutoGp *gp = state;
+    *gp = (AutoGp){.mean_only = settings->mean_only, .latent = settings->latent};
+    return ensemble_fit(data, settings->seed, spread_of(gp, data->classes) != SPREAD_NONE,
+                        &gp->ensemble);
+}
+
+static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows) {
+    const size_t classes = gp->ensemble.sample.classes;
+    double *scores = ensemble_scores(&gp->ensemble, x, rows);
+    for (size_t i = 0; i < rows; i++)
+        if (classes == 2)
+            scores[i] = scores[2 * i + 1] - scores[2 * i];
+        else
+            softmax(scores + i * classes, classes);
+    const Prediction prediction = classes == 2 ? prediction_of_scores(scores, rows, !gp->mean_only)
+                                               : prediction_of_probabilities(scores, rows, classes);
+    free(scores);
+    return prediction;
+}
+
+static Prediction predict(const void *state, const double *x, size_t rows) {
+    const AutoGp *gp = state;
+    if (gp->ensemble.sample.classes)
+        return predict_classes(gp, x, rows);
+    const Values values = ensemble_values(&gp->ensemble, x, rows, spread_of(gp, 0));
+    return (Prediction){.pred = values.mean, .sd = values.sd};
+}
+
+static void release(void *state) {
+    ensemble_free(&((AutoGp *)state)->ensemble);
+}
+
+// The features of one column have the same relevance, and so write the same row.
+static void report_relevances(Report *report, const Ensemble *e, const Names *names) {
+    double *total = NEW(double, names->p);
+    for (size_t k = 0; k < e->count; k++) {
+        double *own = auto_prior_relevances(&e->members[k].prior, names->p);
+        add_multiple(total, 1 / own[argmax(own, names->p)], own, names->p);
+        free(own);
+    }
+    const double greatest = total[argmax(total, names->p)];
+    for (size_t d = 0; d < names->p; d++)
+        if (ramps_of(&e->sample.knots, d) > 0) {
+            char *column = source_name(names->features[d]);
+            report_each(report, "relevance", &column, &(double){total[d] / greatest}, 1);
+            free(column);
+        }
+    free(total);
+}
+
+static void report(const void *settings, const void *state, const Names *names, Report *report) {
+    (void)settings;
+    const Ensemble *e = &((const AutoGp *)state)->ensemble;
+    report_text(report, "kernel", "auto");
+    report_count(report, "distinct_rows", e->sample.n);
+    report_count(report, "members", e->count);
+    report_text(report, "posterior", e->sizes.neighbors ? "neighbors" : "exact");
+    if (e->sizes.neighbors)
+        report_count(report, "neighbors", e->sizes.neighbors);
+    report_relevances(report, e, names);
+}
+
+// The warps take care of far values, units and offsets.
+static bool review(const void *settings, const void *state, const Survey *survey) {
+    (void)settings;
+    (void)state;
+    (void)survey;
+    return false;
+}
+
+static void store(Archive *file, void *state, const Names *names) {
+    AutoGp *gp = state;
+    store_flag(file, "mean-only", &gp->mean_only);
+    store_flag(file, "latent", &gp->latent);
+    ensemble_store(file, &gp->ensemble, names->p, names->classes);
+}
+
+static Status restore(const void *given, void *state) {
+    const GpSettings *settings = given;
+    AutoGp *gp = state;
+    gp->mean_only |= settings && settings->mean_only;
+    gp->latent |= settings && settings->latent;
+    return ensemble_restore(&gp->ensemble,
+                            spread_of(gp, gp->ensemble.sample.classes) != SPREAD_NONE);
+}
+
+const ModelType AUTO_GP = {.name = "gp",
+                           .settings_size = sizeof(GpSettings),
+                           .size = sizeof(AutoGp),
+                           .regresses = true,
+                           .takes_weights = true,
+                           .task = task,
+                           .resolve = resolve,
+                           .fit = fit,
+                           .predict = predict,
+                           .release = release,
+                           .report = report,
+                           .review = review,
+                           .store = store,
+                           .restore = restore};

@@ -1,0 +1,18 @@
+// What `gp` is told, for either of its models.
+#pragma once
+
+#include "model/kernels.h"
+
+typedef struct {
+    KernelSettings kernel;
+    RidgeSettings ridge;    // its λ is set from the noise
+    double variance, noise; // for a standardised target
+    bool is_auto;           // the model is auto_gp.h's, which needs none of the above
+    bool fixed, ard, classify;
+    bool mean_only; // no spread is wanted, so regression need not factor K
+    bool latent;    // the sd is that of the function, without the noise
+    size_t seed;
+} GpSettings;
+
+#define GP_DEFAULTS                                                                                \
+    { KERNEL_DEFAULTS, RIDGE_DEFAULTS, .variance = 1, .noise = 0.1 }
