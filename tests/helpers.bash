@@ -125,6 +125,7 @@ quantities krr --kernel poly
 quantities krr --centers 30
 quantities gp
 quantities gp --ard --kernel matern32 --latent
+quantities gp --kernel auto
 quantities gam
 quantities trees --trees 10
 three_classes svm

@@ -31,7 +31,7 @@ holds() {
     local seed=$1 kinds=$2 change=$3 kind words
     shift 3
     while read -r kind words; do
-        [[ $kind =~ ^($kinds)$ && ! ($* == --weight* && $words == gp*) ]] || continue
+        [[ $kind =~ ^($kinds)$ && ! ($* == --weight* && $words == gp* && $words != *auto) ]] || continue
         read -ra words <<< "${words/#pegasos/pegasos --lambda 0.01}"
         echo "$kind ${words[*]}"
         [[ -f $kind.$seed ]] || problem "$kind" "$seed" > "$kind.$seed"

@@ -32,6 +32,10 @@ $(call each,$(STAGES)/%/encoded.tsv,$(SETS)): $(STAGES)/%/encoded.tsv: $(STAGES)
         $(call uses,encode) $(call setting,%.encode)
 	kp encode $($*.encode) $(call save,encode) < $<
 
+$(call each,$(STAGES)/%/marked.tsv,$(SETS)): $(STAGES)/%/marked.tsv: $(STAGES)/%/split.tsv \
+        $(call uses,encode) $(call setting,%.encode)
+	kp encode --mark-missing --quiet $($*.encode) $(call save,encode-marked) < $<
+
 $(call each,$(STAGES)/%/z.tsv,$(SETS)): $(STAGES)/%/z.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
 	kp standardize $(call save,standardize) < $<
 
@@ -43,7 +47,7 @@ $(STAGES)/$(set)/$(scaled)-sample.tsv: $(STAGES)/$(set)/$(scaled).tsv $(call sam
         $(call setting,$(set).sample $(set).sample_rows)
 	kp split $$(call sampling,$(set)) < $$<
 endef
-$(foreach set,$(SETS),$(foreach scaled,z rank,$(eval $(sample))))
+$(foreach set,$(SETS),$(foreach scaled,z rank marked,$(eval $(sample))))
 
 $(call each,$(RESULTS)/%/provenance.tsv,$(SETS)): $(RESULTS)/%/provenance.tsv: \
         $(STAGES)/%/checksum.tsv $(VERSIONS) $(call setting,SEED TEST)

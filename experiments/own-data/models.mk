@@ -31,8 +31,12 @@ multiclass.xgboost-tuned := $(class.xgboost-tuned)
 $(foreach task,regress class multiclass,$(foreach m,gam random-forest rbf-svm,$(eval reads.$(task).$m := z-sample)))
 $(foreach task,regress class multiclass,$(eval reads.$(task).xgboost-tuned := $(reads.regress.krr-tuned)))
 
+multiclass.gp-auto := $(class.gp-auto)
+reads.$(STUDY_TASK).gp-auto := $(if $(call above,$(STUDY_ROWS),200000),marked-sample,marked)
+auto := $(if $(call above,$(STUDY_FEATURES),1000),,gp-auto)
+
 gam := $(if $(call above,$(STUDY_FEATURES),100),,gam)
-regress.models := linear krr-tuned $(gp_name) $(gam) random-forest xgboost-tuned
-class.models := logistic rbf-svm $(gp_name) $(gam) random-forest xgboost-tuned
-multiclass.models := logistic rbf-svm random-forest xgboost-tuned
+regress.models := linear krr-tuned $(gp_name) $(gam) random-forest xgboost-tuned $(auto)
+class.models := logistic rbf-svm $(gp_name) $(gam) random-forest xgboost-tuned $(auto)
+multiclass.models := logistic rbf-svm random-forest xgboost-tuned $(auto)
 $(SET).models := $($(STUDY_TASK).models)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# report.sh RESULTS SET MODEL:SCALER:TOOL...: writes the README of a study of one's own data.
+# report.sh RESULTS SET MODEL:INPUT:TOOL...: writes the README of a study of one's own data.
 set -euo pipefail
 results=$1 set=$2 figures=$1/plots link=plots
 shift 2
@@ -34,9 +34,14 @@ Give `from-csv` the same options for encoding and format as the study had.
 ```sh
 END
 for chain in "$@"; do
-    IFS=: read -r model scaler tool <<< "$chain"
+    IFS=: read -r model input tool <<< "$chain"
+    case ${input%-sample} in
+    z) prepare='kp encode --load models/encode.model | kp standardize --load models/standardize.model' ;;
+    rank) prepare='kp encode --load models/encode.model | kp standardize --load models/standardize-rank.model' ;;
+    marked) prepare='kp encode --load models/encode-marked.model' ;;
+    esac
     platt=
     [[ $model == rbf-svm && -f $results/models/platt.model ]] && platt=" | kp platt --load models/platt.model"
-    echo "kp from-csv < new.csv | kp encode --load models/encode.model | kp standardize --load models/$scaler.model | kp $tool --load models/$model.model$platt"
+    echo "kp from-csv < new.csv | $prepare | kp $tool --load models/$model.model$platt"
 done
 echo '```'

@@ -26,8 +26,8 @@ include $(patsubst %,experiments/%/rules.mk,scoreboard ridge-gp probabilities al
 $(RESULTS)/$(SET)/confusion.tsv: $(STAGES)/$(SET)/models/rbf-svm.tsv $(call uses,score)
 	kp score --task class --curve confusion < $< | widen
 
-# Each model's saved chain, for the report.
-chain = $1:$(if $(filter rank%,$(reads.$(STUDY_TASK).$1)),standardize-rank,standardize):$(word 2,$($(STUDY_TASK).$1))
+# For the report: each model, the table that it reads, and its tool.
+chain = $1:$(or $(reads.$(STUDY_TASK).$1),z):$(word 2,$($(STUDY_TASK).$1))
 
 $(RESULTS)/README.md: experiments/own-data/report.sh experiments/lib/report.sh $(SET_OUTPUTS) \
         $(STAGES)/$(SET)/about.tsv $(STAGES)/notes \

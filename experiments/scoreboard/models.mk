@@ -30,6 +30,13 @@ reads.regress.krr-tuned := z-sample
 reads.regress.svr := z-sample
 reads.regress.gp := z-sample
 
+# With nothing to tune, on all train rows of every data set.
+
+class.gp-auto := kp gp --kernel auto --classify
+regress.gp-auto := kp gp --kernel auto
+reads.class.gp-auto := marked
+reads.regress.gp-auto := marked
+
 # On all train rows, for the data sets that are large enough to have a sample.
 
 # Each task's grid surrounds the depth and the number of trees that cross-validation picks.

@@ -35,7 +35,7 @@ seed() {
 }
 
 status=0
-targets=(csv csv-blank libsvm tsv-{encode,split,score,linear,blend} options model-{encode,standardize,linear,svm,gp,gam,blend})
+targets=(csv csv-blank libsvm tsv-{encode,split,score,linear,auto,blend} options model-{encode,standardize,linear,svm,gp,gam,blend})
 [[ -z ${FUZZ_TARGETS:-} ]] || read -ra targets <<< "$FUZZ_TARGETS"
 for target in "${targets[@]}"; do
     folder=$build/runs/$target

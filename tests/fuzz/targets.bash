@@ -9,6 +9,7 @@ fuzz_command() {
     tsv-split) command=("$bin/split" --stratify --folds 2 --input "$3") ;;
     tsv-score) command=("$bin/score" --input "$3") ;;
     tsv-linear) command=("$bin/linear" --cv 2 --input "$3") ;;
+    tsv-auto) command=("$bin/gp" --kernel auto --input "$3") ;;
     tsv-blend) command=("$bin/blend" --input "$3") ;;
     options) command=("$2/programs/tests/fuzz/options" "$3") ;;
     model-blend) command=("$bin/blend" --load "$3" --input "$fixtures/models-v2/blend/input.tsv") ;;

@@ -145,6 +145,8 @@ static void check_every_type(void) {
                           {"krr", &on_centers},
                           {"gp", &ard},
                           {"gp", &classifier},
+                          {"gp", &(GpSettings){.is_auto = true}},
+                          {"gp", &(GpSettings){.is_auto = true, .classify = true}},
                           {"gam", &(GamSettings)GAM_DEFAULTS},
                           {"trees", &(TreeSettings)TREES_DEFAULTS}};
     for (size_t k = 0; k < LENGTH(cases); k++) {

@@ -73,11 +73,3 @@ double *auto_prior_metric(const AutoPrior *prior, size_t p) {
             scale[d] += theta[variance_index(part, p)] * sqrt(theta[gamma_index(part, p, d)]);
     return scale;
 }
-
-double *auto_prior_relevances(const AutoPrior *prior, size_t p) {
-    double *relevance = filled(p, 1);
-    for (size_t d = 0; d < p; d++)
-        for (Part part = 0; part < PARTS; part++)
-            relevance[d] *= pow(prior->kernel.parameters[gamma_index(part, p, d)], 0.5 / PARTS);
-    return relevance;
-}

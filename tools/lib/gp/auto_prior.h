@@ -28,6 +28,3 @@ size_t gamma_index(Part part, size_t p, size_t d);
 
 // For each warped feature, how fast the stationary parts change along it.
 double *auto_prior_metric(const AutoPrior *prior, size_t p);
-
-// For each feature, the geometric mean over the parts of √γ.
-double *auto_prior_relevances(const AutoPrior *prior, size_t p);

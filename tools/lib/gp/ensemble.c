@@ -43,17 +43,17 @@ static size_t *rows_of_fold(const Sample *s, size_t fold, bool inside, size_t *c
 
 static void learn_priors(Ensemble *e, const size_t *source, size_t steps, size_t seed) {
     const Sample *s = &e->sample;
-    Family family = family_new(&s->knots, source, s->places, s->n);
     const Stretch whole = progress_stretch();
 #pragma omp parallel for schedule(static, 1)
     for (size_t k = 0; k < e->count; k++) {
         const size_t threads = (size_t)omp_get_num_threads();
         progress_part(whole, k / threads, (e->count + threads - 1) / threads);
         size_t count = 0, *pool = rows_of_fold(s, k, false, &count);
+        Family family = family_new(s, source, pool, count);
         e->members[k].prior = descend(&family, s, pool, count, steps, seed + k + 1);
+        family_free(&family);
         free(pool);
     }
-    family_free(&family);
 }
 
 // Rows that a member's search did not see, and what that member says of each from all the others.

@@ -1,6 +1,7 @@
 #include "gp/family.h"
 
 #include "base/memory.h"
+#include "gp/screen.h"
 #include "numeric/array.h"
 
 // θ starts with these, and goes on as the functions below say.
@@ -14,7 +15,7 @@ enum {
 
 // The scales of θ's priors. They are tight: on small tables, looser ones overfit.
 static const double GLOBAL_SPREAD = 1.5, STRAIGHTNESS_SPREAD = 2, OWN_STRAIGHTNESS_SPREAD = 0.7;
-static const double RELEVANCE_SPREAD = 0.3, RELEVANCE_FREEDOM = 4, DETAIL_SPREAD = 0.2;
+static const double RELEVANCE_SPREAD = 0.3, RELEVANCE_DEGREES = 4, DETAIL_SPREAD = 0.2;
 
 // At θ = 0, for G columns, a part has γ = gamma/G^shrinkage, and θ raises ln γ `power` times as
 // fast as itself. A part that adds up gaps has the sum over columns outside its root, hence G².
@@ -82,18 +83,21 @@ static void measure_feature(Family *family, size_t d, const double *places, size
     }
 }
 
-static double *spreads_of(const Family *family) {
-    double *spread = filled(family->size, DETAIL_SPREAD);
+// The fewer rows a column has to itself, the less its own numbers may stray.
+static double *spreads_of(const Family *family, size_t rows) {
+    const double freedom = 1 / sqrt(1 + 4 * (double)family->varying_columns / (double)rows);
+    double *spread = filled(family->size, DETAIL_SPREAD * freedom);
     for (size_t j = 0; j < GLOBALS; j++)
         spread[j] = j == STRAIGHTNESS ? STRAIGHTNESS_SPREAD : GLOBAL_SPREAD;
     for (size_t column = 0; column < family->columns; column++)
-        spread[relevance_at(column)] = RELEVANCE_SPREAD;
+        spread[relevance_at(column)] = RELEVANCE_SPREAD * sqrt(freedom);
     for (size_t d = 0; d < family->knots->p; d++)
-        spread[straightness_at(family, d)] = OWN_STRAIGHTNESS_SPREAD;
+        spread[straightness_at(family, d)] = OWN_STRAIGHTNESS_SPREAD * freedom;
     return spread;
 }
 
-Family family_new(const Knots *knots, const size_t *source, const double *places, size_t rows) {
+Family family_new(const Sample *sample, const size_t *source, const size_t *pool, size_t rows) {
+    const Knots *knots = &sample->knots;
     const size_t p = knots->p, count = knots_count(knots);
     Family family = {knots, source, .rank_rise = NEW(double, count),
                      .value_rise = NEW(double, count), .climbed = NEW(double, count)};
@@ -103,9 +107,10 @@ Family family_new(const Knots *knots, const size_t *source, const double *places
         family.varying_columns += ramps_of(knots, d) > 0 && varying[source[d]]++ == 0;
     }
     for (size_t d = 0; d < p; d++)
-        measure_feature(&family, d, places, rows, varying[source[d]] > 1);
+        measure_feature(&family, d, sample->places, sample->n, varying[source[d]] > 1);
     family.size = rise_at(&family, count);
-    family.spread = spreads_of(&family);
+    family.spread = spreads_of(&family, rows);
+    family.head_start = screen_columns(sample, source, family.varying_columns, pool, rows);
     free(varying);
     return family;
 }
@@ -115,6 +120,7 @@ void family_free(Family *family) {
     free(family->value_rise);
     free(family->climbed);
     free(family->spread);
+    free(family->head_start);
 }
 
 // From 0, where the warp gives ranks, to 1, where it is a straight line.
@@ -152,10 +158,10 @@ void family_member(const Family *family, const double *theta, AutoPrior *prior) 
         const double gamma = START[part].gamma / pow(g, START[part].shrinkage);
         for (size_t d = 0; d < p; d++) {
             const size_t column = family->source[d];
-            parameters[gamma_index(part, p, d)] =
-                gamma *
-                exp(START[part].power * (theta[SCALES + part] + theta[relevance_at(column)] +
-                                         theta[emphasis_at(family, part, column)]));
+            const double stretch = log(family->head_start[column]) / 2 + theta[SCALES + part] +
+                                   theta[relevance_at(column)] +
+                                   theta[emphasis_at(family, part, column)];
+            parameters[gamma_index(part, p, d)] = gamma * exp(START[part].power * stretch);
         }
     }
     for (size_t d = 0; d < p; d++)
@@ -200,7 +206,7 @@ void family_gradient(const Family *family, const double *theta, const PriorGradi
 
 // A column's relevance has Student's heavy tails, so that a few columns of many can stand out.
 double family_penalty(const Family *family, const double *theta, double weight, double *by_theta) {
-    const double nu = RELEVANCE_FREEDOM;
+    const double nu = RELEVANCE_DEGREES;
     double penalty = 0;
     for (size_t j = 0; j < family->size; j++) {
         const double z = theta[j] / family->spread[j];

@@ -4,11 +4,13 @@
 #pragma once
 
 #include "gp/auto_prior.h"
+#include "gp/sample.h"
 
 typedef struct {
     const Knots *knots;
     const size_t *source; // borrowed: each feature's column
     size_t columns, varying_columns;
+    double *head_start; // a factor on each column's γ
     // For the ramp that ends at each knot: its rise in standardised ranks and in z-scores, and the
     // mean share of it that the rows have climbed.
     double *rank_rise, *value_rise, *climbed;
@@ -16,7 +18,8 @@ typedef struct {
     double *spread; // each θ's prior scale
 } Family;
 
-Family family_new(const Knots *knots, const size_t *source, const double *places, size_t rows);
+// It borrows the sample's knots, and sees the target only in the rows of `pool`.
+Family family_new(const Sample *sample, const size_t *source, const size_t *pool, size_t rows);
 void family_free(Family *family);
 
 void family_member(const Family *family, const double *theta, AutoPrior *prior); // sets its values

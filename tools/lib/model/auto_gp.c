@@ -60,26 +60,9 @@ static void release(void *state) {
     ensemble_free(&((AutoGp *)state)->ensemble);
 }
 
-// The features of one column have the same relevance, and so write the same row.
-static void report_relevances(Report *report, const Ensemble *e, const Names *names) {
-    double *total = NEW(double, names->p);
-    for (size_t k = 0; k < e->count; k++) {
-        double *own = auto_prior_relevances(&e->members[k].prior, names->p);
-        add_multiple(total, 1 / own[argmax(own, names->p)], own, names->p);
-        free(own);
-    }
-    const double greatest = total[argmax(total, names->p)];
-    for (size_t d = 0; d < names->p; d++)
-        if (ramps_of(&e->sample.knots, d) > 0) {
-            char *column = source_name(names->features[d]);
-            report_each(report, "relevance", &column, &(double){total[d] / greatest}, 1);
-            free(column);
-        }
-    free(total);
-}
-
 static void report(const void *settings, const void *state, const Names *names, Report *report) {
     (void)settings;
+    (void)names;
     const Ensemble *e = &((const AutoGp *)state)->ensemble;
     report_text(report, "kernel", "auto");
     report_count(report, "distinct_rows", e->sample.n);
@@ -87,7 +70,6 @@ static void report(const void *settings, const void *state, const Names *names, 
     report_text(report, "posterior", e->sizes.neighbors ? "neighbors" : "exact");
     if (e->sizes.neighbors)
         report_count(report, "neighbors", e->sizes.neighbors);
-    report_relevances(report, e, names);
 }
 
 // The warps take care of far values, units and offsets.

@@ -1,13 +1,6 @@
 #include "model/model.h"
 
 #include "base/memory.h"
-#include "base/text.h"
-
-#include <string.h>
-
-char *source_name(const char *feature) {
-    return text_format("%.*s", (int)strcspn(feature, "="), feature);
-}
 
 const ModelType *model_type_for(const ModelType *type, const void *settings) {
     return type->variant && type->wants_variant(settings) ? type->variant : type;

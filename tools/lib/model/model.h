@@ -25,8 +25,6 @@ typedef struct {
     char **features, **labels;
 } Names;
 
-char *source_name(const char *feature); // the user's column: NAME, for NAME and for NAME=LEVEL
-
 // Cross-validates all values of one setting from work that they share.
 typedef struct {
     size_t offset; // of that setting

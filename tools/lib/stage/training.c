@@ -150,12 +150,13 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
         note_with(SIGN_OR_SCORE_AS_VALUES, "the target has two values and is fitted as a number");
 }
 
+// Features called NAME and NAME=LEVEL come from one column.
 static size_t *sources_of(const Names *names) {
     size_t *source = NEW(size_t, names->p);
     char **stems = NEW(char *, names->p);
     Dictionary known = {0};
     for (size_t d = 0; d < names->p; d++) {
-        stems[d] = source_name(names->features[d]);
+        stems[d] = text_format("%.*s", (int)strcspn(names->features[d], "="), names->features[d]);
         source[d] = dictionary_add(&known, stems[d]);
     }
     dictionary_free(&known);

@@ -1,0 +1,130 @@
+# gp --kernel auto.
+# shellcheck disable=SC2016
+load helpers
+
+auto() {
+    kp gp --kernel auto "$@"
+}
+
+# metric NAME [OPTION...]: of the predictions on stdin.
+metric() {
+    kp score "${@:2}" | fact "$1"
+}
+
+# rewrite PROGRAM: an awk program on the rows below the header, in which `train` is set.
+rewrite() {
+    awk -F '\t' -v OFS='\t' -v CONVFMT=%.17g 'NR == 1 { print; next } { train = $NF == "train" } '"$1"
+}
+
+# friedman ROWS [OPTION...]: x1 to x5 matter, the rest do not, and the noise has an sd of 1.
+friedman() {
+    kp synth friedman --rows "$1" --features 7 | kp split "${@:2}"
+}
+
+@test "its posteriors are the textbook's, and its gradient matches finite differences" {
+    for level in baseline avx2 best; do
+        KP_SIMD=$level unit posteriors
+        KP_SIMD=$level unit descent
+    done
+}
+
+@test "values: it nears the noise, and its band holds" {
+    friedman 2200 --test 0.9 > in.tsv
+    auto --report report --save model < in.tsv > out.tsv
+    between "$(metric rmse < out.tsv)" 1 1.5
+    between "$(metric coverage95 < out.tsv)" 0.92 0.98
+    equal "$(fact posterior < report)" exact
+    paste <(pick .sd < out.tsv) <(kp gp --load model --latent < in.tsv | pick .sd) | awk 'NR > 1 && $2 >= $1 { exit 1 }'
+    kp gp --load model --mean-only < in.tsv | cmp - <(cut -f 1-10 out.tsv)
+}
+
+@test "two classes: the probabilities are all but as good as the true ones" {
+    kp synth moons --rows 1300 | kp split --test 0.7 | auto --classify > out.tsv
+    best=$(pick .y .set .pred .eta=.prob < out.tsv | metric logloss)
+    between "$(metric logloss < out.tsv)" "$best - 0.01" "$best + 0.05"
+}
+
+@test "many classes: a probability for each, even for one with a single row" {
+    three_classes | rewrite 'train && !done++ { $6 = "rare" } 1' | auto --classify > out.tsv
+    between "$(metric accuracy < out.tsv)" 0.85 1
+    keep .set test < out.tsv | awk '
+        NR == 1 { for (c = 1; c <= NF; c++) column[$c] = c; next }
+        { rare = $column[".prob=rare"]; total = rare + $column[".prob=low"] + $column[".prob=mid"] + $column[".prob=top"] }
+        (total - 1) ^ 2 > 1e-24 || rare <= 0 || rare > 0.2 { exit 1 }'
+}
+
+@test "units, offsets, a constant column and copied rows change no prediction" {
+    friedman 120 > in.tsv
+    auto < in.tsv > plain.tsv
+    rewrite '{ $1 = $1 * 1e6 + 1e9; $2 *= 1e-9 } 1' < in.tsv | auto > out.tsv
+    agree .pred out.tsv plain.tsv 1e-3
+    awk -v OFS='\t' '{ print NR == 1 ? "same" : 3, $0 }' in.tsv | auto > out.tsv
+    agree .pred out.tsv plain.tsv 1e-3
+    { cat in.tsv && grep train in.tsv; } | auto --report report > out.tsv
+    agree .sd <(head -n 121 out.tsv) plain.tsv 1e-3
+    equal "$(fact train_rows < report) $(fact distinct_rows < report)" '168 84'
+}
+
+@test "a wild value, in a feature or the target, in a train row or a new one, does little harm" {
+    friedman 250 > in.tsv
+    clean=$(auto < in.tsv | metric rmse)
+    rewrite 'train && ++seen == 1 { $1 = 1e300 } train && seen == 2 { $8 = -99999 } !train && !done++ { $6 = -1e300 } 1' < in.tsv |
+        says "line .*'.y'.*far" auto > out.tsv
+    between "$(metric rmse < out.tsv)" 0 "1.3 * $clean"
+}
+
+@test "a line is followed past the ends of the train rows" {
+    awk 'BEGIN { print "x\t.y\t.set"; for (i = 0; i <= 102; i++) print i "\t" 2 * i "\t" (i > 100 ? "test" : "train") }' | auto > out.tsv
+    near "$(keep .set test < out.tsv | values .pred)" '202 204' 1
+}
+
+@test "more columns than rows" {
+    kp synth friedman --rows 260 --features 80 | kp split --test 0.75 | auto > out.tsv
+    between "$(metric r2 < out.tsv)" 0.6 1
+    between "$(metric coverage95 < out.tsv)" 0.85 1
+}
+
+@test "where few different rows are possible, their copies are evidence" {
+    awk -v OFS='\t' 'BEGIN { print "a", "b", "c", ".y"; for (i = 0; i < 120; i++) print i % 2, int(i / 2) % 2, int(i / 4) % 2, (i + int(i / 2) + int(i / 4)) % 2 }' |
+        kp split | auto --classify > out.tsv
+    between "$(metric logloss < out.tsv)" 0 0.05
+}
+
+@test "text, and a gap that tells, come straight from encode" {
+    awk -v OFS='\t' 'BEGIN { print "town", "size", ".y"; for (i = 0; i < 90; i++) print "t" i % 3, i % 7 ? sin(i) : "NA", i % 3 + 5 * !(i % 7) + cos(9 * i) / 9 }' |
+        kp split | kp encode --mark-missing | auto > out.tsv
+    between "$(metric rmse < out.tsv)" 0.05 0.15
+}
+
+@test "a heavy row counts for more, and --balanced evens out the classes" {
+    awk -v OFS='\t' 'BEGIN { print "x", ".w", ".y"; for (i = 0; i < 80; i++) print int(i / 2), i % 2 ? 3 : 1, i % 2 ? 4 : 0 }' > in.tsv
+    auto --weight w < in.tsv > out.tsv
+    near "$(values .pred < out.tsv)" "$(seq 80 | sed 's/.*/3/')" 0.05
+    kp synth moons --rows 400 | awk 'NR < 30 || $3 != 1' | kp split --stratify > rare.tsv
+    between "$(auto --classify --balanced < rare.tsv | metric mean_prob)" "1.2 * $(auto --classify < rare.tsv | metric mean_prob)" 1
+}
+
+@test "a constant target is predicted, and too few rows are refused" {
+    friedman 20 | rewrite '{ $8 = 0.1 } 1' | auto > out.tsv
+    equal "$(pick .pred .sd < out.tsv | tail -n +2 | sort -u)" $'0.1\t0'
+    table 'x .y' '1 1' '2 3' '4 2' | refuses 1 'takes 5 different train rows, and there are 3' auto
+}
+
+@test "it takes no hyper-parameter, and the other kernels take no weights" {
+    for option in '--gamma 1' '--noise 0.1' --ard --fixed '--solver direct'; do
+        # shellcheck disable=SC2086
+        refuses 2 "takes no ${option% *}" auto $option < /dev/null
+    done
+    refuses 2 'need --kernel auto' kp gp --classify --balanced < /dev/null
+    refuses 2 'auto' kp krr --kernel auto < /dev/null
+}
+
+@test "many rows get the neighbour posterior, whose band holds, and which loads" {
+    unsanitized
+    kp synth friedman --rows 7000 --features 5 | kp split --test 0.25 > in.tsv
+    auto --report report --save model < in.tsv > out.tsv
+    equal "$(fact posterior < report)" neighbors
+    between "$(metric rmse < out.tsv)" 0.95 1.1
+    between "$(metric coverage95 < out.tsv)" 0.935 0.965
+    same_table <(head -n 50 in.tsv | kp gp --load model) <(head -n 50 out.tsv) 1e-9
+}

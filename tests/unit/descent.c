@@ -1,0 +1,77 @@
+// The gradient that `auto` descends, from the warps to the link, against central differences.
+#include "gp/descent.h"
+#include "expect.h"
+#include "gp/link.h"
+#include "numeric/array.h"
+
+enum { ROWS = 45, P = 6 };
+
+// A measurement, a skewed one, a count, two levels of one column, and a constant.
+static Data problem(Random *random, size_t classes) {
+    static const size_t SOURCE[P] = {0, 1, 2, 3, 3, 4};
+    const Data data = {ROWS,
+                       P,
+                       normals(random, (size_t)ROWS * P),
+                       normals(random, ROWS),
+                       NEW(double, ROWS),
+                       classes,
+                       .source = SOURCE};
+    for (size_t i = 0; i < ROWS; i++) {
+        double *x = data.x + i * P;
+        x[1] = exp(x[1]);
+        x[2] = round(x[2]);
+        x[3] = x[3] > 0;
+        x[4] = 1 - x[3];
+        x[5] = 7;
+        const double f = x[0] + x[3] + data.y[i] / 2;
+        data.y[i] = classes == 0 ? f : classes == 2 ? copysign(1, f) : (double)((f > 0) + (f > 1));
+        data.weight[i] = 0.5 + random_uniform(random);
+    }
+    return data;
+}
+
+static double objective(const Family *family, const Sample *s, const double *theta,
+                        double *gradient) {
+    const Link link = {s->classes, s->base, theta + family->size};
+    size_t *rows = first_numbers(s->n);
+    const double loss = descent_loss(family, s, theta, rows, s->n, gradient);
+    free(rows);
+    return loss + family_penalty(family, theta, 0.01, gradient) +
+           link_penalty(&link, 0.01, gradient + family->size);
+}
+
+static void check(Random *random, size_t classes) {
+    Data data = problem(random, classes);
+    Sample sample = sample_new(&data, 0);
+    Family family = family_new(&sample, data.source, (size_t[]){0, 1, 2, 3, 4, 5, 6, 7}, 8);
+    const size_t size = descent_size(&family, &sample);
+    double *theta = normals(random, size), *gradient = NEW(double, size),
+           *unused = NEW(double, size);
+    scale_by(theta, 0.3, size);
+    objective(&family, &sample, theta, gradient);
+    for (size_t j = 0; j < size; j++) {
+        const double h = 1e-5, at = theta[j];
+        theta[j] = at + h;
+        const double up = objective(&family, &sample, theta, unused);
+        theta[j] = at - h;
+        const double slope = (up - objective(&family, &sample, theta, unused)) / (2 * h);
+        theta[j] = at;
+        EXPECT(fabs(slope - gradient[j]) < 1e-7, "%zu classes, θ %zu: %.9g, not %.9g", classes, j,
+               gradient[j], slope);
+    }
+    free(unused);
+    free(gradient);
+    free(theta);
+    family_free(&family);
+    sample_free(&sample);
+    data_free(&data);
+}
+
+int main(void) {
+    Random *random = random_new(2);
+    check(random, 0);
+    check(random, 2);
+    check(random, 3);
+    random_free(random);
+    return failures > 0;
+}
