@@ -25,7 +25,7 @@ static const Plan *plan_for(size_t rows) {
     static const Plan PLANS[] = {{.most_rows = 2500, .members = 4, .steps = 50},
                                  {.most_rows = 5000, .members = 2, .steps = 100},
                                  {SIZE_MAX, .members = 2, .steps = 120,
-                                  .sizes = {.basis = 400, .earlier = 23, .neighbors = 63}}};
+                                  .sizes = {.basis = 400, .earlier = 15, .neighbors = 47}}};
     const Plan *plan = PLANS;
     while (rows > plan->most_rows)
         plan++;
