@@ -69,8 +69,35 @@ friedman() {
     friedman 250 > in.tsv
     clean=$(auto < in.tsv | metric rmse)
     rewrite 'train && ++seen == 1 { $1 = 1e300 } train && seen == 2 { $8 = -99999 } !train && !done++ { $6 = -1e300 } 1' < in.tsv |
-        says "line .*'.y'.*far" auto > out.tsv
+        says 'in 1 of the train rows' auto > out.tsv
     between "$(metric rmse < out.tsv)" 0 "1.3 * $clean"
+}
+
+# uniform ROWS PROGRAM: a split table, whose awk program sets y, and may change a and b.
+uniform() {
+    kp synth friedman --rows "$1" --features 5 | awk -v OFS='\t' 'NR == 1 { print "a", "b", ".w", ".y"; next }
+        { a = $1; b = $2; e = $3 - 0.5; w = 1; '"$2"'; print a, b, w, y }' | kp split --test 0.5
+}
+
+@test "a common value is not wild, however far from the rest" {
+    for program in 'y = a < 0.9 ? 0 : 50 + e' 'y = a < 0.3 ? 0 : a < 0.7 ? 1 : 12' 'y = (a > 0.5) * (1 + b); a = a > 0.5 ? 50 + e : 0'; do
+        between "$(uniform 300 "$program" | auto | metric r2)" 0.8 1
+    done
+}
+
+@test "one heavy row, or one row copied many times, does not set the band" {
+    uniform 400 'y = 3 * a + sin(6 * b) + e; w = NR % 150 ? 1 : 1e4' > in.tsv
+    between "$(auto --weight w < in.tsv | metric coverage95)" 0.88 1
+    rewrite 'train && !done++ { for (k = 0; k < 999; k++) print } 1' < in.tsv | auto > out.tsv
+    between "$(metric coverage95 < out.tsv)" 0.88 1
+    between "$(metric rmse < out.tsv)" 0.25 0.34
+    uniform 40 'y = a; w = NR % 3 ? 1e30 : 1e-300' | auto --weight w --save model > /dev/null
+    kp gp --load model < in.tsv > /dev/null
+}
+
+@test "measurements are not taken for levels because their names hold =" {
+    friedman 100 > in.tsv
+    agree .pred <(sed '1s/x/dose=/g' in.tsv | auto) <(auto < in.tsv) 0
 }
 
 @test "a line is followed past the ends of the train rows" {
@@ -84,10 +111,13 @@ friedman() {
     between "$(metric coverage95 < out.tsv)" 0.85 1
 }
 
-@test "where few different rows are possible, their copies are evidence" {
+@test "where a few rows of codes recur, their copies are evidence" {
     awk -v OFS='\t' 'BEGIN { print "a", "b", "c", ".y"; for (i = 0; i < 120; i++) print i % 2, int(i / 2) % 2, int(i / 4) % 2, (i + int(i / 2) + int(i / 4)) % 2 }' |
         kp split | auto --classify > out.tsv
     between "$(metric logloss < out.tsv)" 0 0.05
+    for levels in 4 11; do
+        equal "$(uniform 300 "a = b = int(a * $levels); y = a % 2" | auto --classify | metric accuracy)" 1
+    done
 }
 
 @test "text, and a gap that tells, come straight from encode" {

@@ -22,7 +22,7 @@ static const Option OPTIONS[] = {
      .flag = &settings.classify},
     {"latent", NULL, "make .sd that of the function, without the noise", .flag = &settings.latent,
      .is_for_applying = true},
-    {"mean-only", NULL, "write only .pred, which on many rows is far quicker and smaller",
+    {"mean-only", NULL, "write no .sd or .prob, which on many rows is far quicker and smaller",
      .flag = &settings.mean_only, .is_for_applying = true},
     {0}};
 

@@ -79,18 +79,15 @@ static void hold_out(const Ensemble *e, size_t k, HeldOut *held) {
 static double amplitude_for(const Ensemble *e, const HeldOut *held) {
     const Sample *s = &e->sample;
     Forecast first = member_leave_out(e->members, s, held->rows, held->count);
-    double *z = NEW(double, held->count), *weight = gather(s->weight, 1, held->rows, held->count);
+    double *z = NEW(double, held->count);
     for (size_t i = 0; i < held->count; i++)
         z[i] = fabs(s->y[held->rows[i]] - held->means[i]) /
                sqrt(first.variance[i] + e->members->prior.noise);
-    size_t *order = sort_order(z, held->count), last = 0;
-    double wanted = 0.95 * sum(weight, held->count) * (1 + 1 / (double)held->count);
-    for (; last + 1 < held->count && wanted > weight[order[last]]; last++)
-        wanted -= weight[order[last]];
-    const double amplitude = s->unit * z[order[last]] / NORMAL_95;
+    double *sorted = sorted_copy(z, held->count);
+    const size_t rank = min_size((size_t)ceil(0.95 * (double)(held->count + 1)), held->count);
+    const double amplitude = s->unit * sorted[rank - 1] / NORMAL_95;
     forecast_free(&first);
-    free(order);
-    free(weight);
+    free(sorted);
     free(z);
     return amplitude;
 }

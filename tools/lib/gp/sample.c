@@ -5,13 +5,33 @@
 #include "numeric/copies.h"
 #include "numeric/random.h"
 
+#include <string.h>
+
+enum {
+    MOST_COPIES = 10,  // that count towards a row's weight, so that no one row rules the search
+    NATURAL_COPIES = 4 // of the average row, in a table of codes and counts
+};
+
+static const double LIGHTEST = 1e-100; // weight, against the heaviest
+static const double WILD_SHARE = 0.01; // of the rows; more far targets than that are no accident
+
+static double *merged_weights(const Data *data, const size_t *original) {
+    const double heaviest = data->weight[argmax(data->weight, data->n)];
+    double *weight = NEW(double, data->n), *copies = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++) {
+        weight[original[i]] += fmax(data->weight[i] / heaviest, LIGHTEST);
+        copies[original[i]]++;
+    }
+    for (size_t i = 0; i < data->n; i++)
+        weight[i] /= fmax(copies[i] / MOST_COPIES, 1);
+    free(copies);
+    return weight;
+}
+
 // The rows that are their own originals, shuffled.
 static Data merge_copies(const Data *data, const size_t *original, size_t seed) {
     Data merged = *data;
-    merged.weight = NEW(double, data->n);
-    const double heaviest = data->weight[argmax(data->weight, data->n)];
-    for (size_t i = 0; i < data->n; i++)
-        merged.weight[original[i]] += data->weight[i] / heaviest;
+    merged.weight = merged_weights(data, original);
     size_t *kept = NEW(size_t, data->n), count = 0;
     for (size_t i = 0; i < data->n; i++)
         if (original[i] == i)
@@ -29,29 +49,37 @@ static Data merge_copies(const Data *data, const size_t *original, size_t seed) 
     return distinct;
 }
 
-// How many different rows the columns' values allow: infinitely many, if one is a measurement.
-static double possible_rows(const Knots *knots, const size_t *source) {
-    double *values = filled(knots->p, 1), product = 1;
-    for (size_t d = 0; d < knots->p; d++)
-        values[source[d]] +=
-            ramps_of(knots, d) < MOST_RAMPS ? (double)ramps_of(knots, d) : INFINITY;
-    for (size_t column = 0; column < knots->p; column++)
-        product *= values[column];
-    free(values);
-    return product;
+// Whether every feature has whole numbers, or few values.
+static bool is_discrete(const Data *data, const Knots *knots) {
+    for (size_t d = 0; d < data->p; d++)
+        for (size_t i = 0; i < data->n && ramps_of(knots, d) == MOST_RAMPS; i++)
+            if (data->x[i * data->p + d] != round(data->x[i * data->p + d]))
+                return false;
+    return true;
 }
 
-// A far value is moved in to the nearest of the rest.
-static void take_values(Sample *s, const Data *data) {
-    const Bulk bulk = bulk_of(data->y, s->n, 1);
+// Moves a few far values in to the nearest of the rest, and returns how many.
+static size_t tame(double *y, size_t n) {
+    const Bulk bulk = bulk_of(y, n, 1);
     double low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < s->n; i++)
-        if (bulk_holds(&bulk, data->y[i])) {
-            low = fmin(low, data->y[i]);
-            high = fmax(high, data->y[i]);
+    size_t far = 0;
+    for (size_t i = 0; i < n; i++)
+        if (bulk_holds(&bulk, y[i])) {
+            low = fmin(low, y[i]);
+            high = fmax(high, y[i]);
+        } else {
+            far++;
         }
-    for (size_t i = 0; i < s->n; i++)
-        s->y[i] = fmin(fmax(data->y[i], low), high);
+    if ((double)far > 2 + WILD_SHARE * (double)n)
+        return 0;
+    for (size_t i = 0; i < n; i++)
+        y[i] = fmin(fmax(y[i], low), high);
+    return far;
+}
+
+static void take_values(Sample *s, const Data *data) {
+    memcpy(s->y, data->y, s->n * sizeof *s->y);
+    s->tamed = tame(s->y, s->n);
     const double sd = moments(s->y, s->n, 1).sd;
     s->unit = sd > 0 ? sd : 1;
     *s->base = sd > 0 ? weighted_mean(s->y, s->weight, s->n) : *s->y;
@@ -90,11 +118,11 @@ static Sample sample_of(const Data *data, const size_t *original, size_t seed) {
 }
 
 // A row that is left out is predicted by its copy, which would pass for a lack of noise. But where
-// the columns allow fewer rows than there are, new rows will be copies too, and all are kept.
+// a few rows of codes and counts recur, new rows will be copies too, and all are kept.
 Sample sample_new(const Data *data, size_t seed) {
     size_t *original = originals_of(data);
     Sample sample = sample_of(data, original, seed);
-    if (sample.n < data->n && possible_rows(&sample.knots, data->source) <= (double)data->n) {
+    if (NATURAL_COPIES * sample.n <= data->n && is_discrete(data, &sample.knots)) {
         size_t *itself = first_numbers(data->n);
         sample_free(&sample);
         sample = sample_of(data, itself, seed);

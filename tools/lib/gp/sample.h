@@ -4,7 +4,7 @@
 #include "gp/warp.h"
 #include "numeric/data.h"
 
-// The rows are in a random order, and each set of copies is one row of their whole weight. The
+// The rows are in a random order, and each set of copies is one heavier row. The
 // outputs are a standardised value, or else the classes' 0/1 indicators.
 typedef struct {
     size_t n, classes, outputs;
@@ -13,7 +13,9 @@ typedef struct {
     double *y;      // n rows of `outputs`: less `base`, and over `unit`
     double *base, unit;
     double *weight; // with a mean of 1
-    size_t *labels; // from 0, for classes; not saved
+                    // Not saved.
+    size_t *labels; // from 0, for classes
+    size_t tamed;   // how many far values were moved in
 } Sample;
 
 Sample sample_new(const Data *data, size_t seed);

@@ -72,12 +72,18 @@ static void report(const void *settings, const void *state, const Names *names, 
         report_count(report, "neighbors", e->sizes.neighbors);
 }
 
-// The warps take care of far values, units and offsets.
+// The warps take care of the features' far values, units and offsets.
 static bool review(const void *settings, const void *state, const Survey *survey) {
     (void)settings;
-    (void)state;
-    (void)survey;
-    return false;
+    const Sample *sample = &((const AutoGp *)state)->ensemble.sample;
+    if (sample->n < survey->data->n)
+        note("%zu train rows are copies, and are merged with their originals",
+             survey->data->n - sample->n);
+    if (sample->tamed > 0)
+        warn("the target is far from its other values in %zu of the train rows, and is fitted "
+             "there as the nearest of them",
+             sample->tamed);
+    return sample->tamed > 0;
 }
 
 static void store(Archive *file, void *state, const Names *names) {
@@ -101,6 +107,7 @@ const ModelType AUTO_GP = {.name = "gp",
                            .size = sizeof(AutoGp),
                            .regresses = true,
                            .takes_weights = true,
+                           .needs_no_scaling = true,
                            .task = task,
                            .resolve = resolve,
                            .fit = fit,

@@ -45,6 +45,7 @@ struct ModelType {
     const char *name; // of its tool
     size_t settings_size, size;
     bool regresses, takes_weights, runs_on_ranks;
+    bool needs_no_scaling; // nor any other setting, so a flat fit has no remedy
 
     Task (*task)(const void *settings);
     // Optional: fills in the seed, and the defaults that depend on all the train rows.

@@ -144,12 +144,12 @@ bool warn_of_copies_in_folds(const Survey *survey, const Folds *folds) {
     return strays > 0;
 }
 
-bool warn_of_flat_fit(const Survey *survey, const double *fitted) {
+bool warn_of_flat_fit(const Survey *survey, const double *fitted, Remedy remedy) {
     const double sd = moments(fitted, survey->data->n, 1).sd;
     const bool is_flat =
         survey->data->classes > 2 ? sd == 0 : sd < FLAT_SHARE * survey->target.all.sd;
     if (!is_flat || extreme_feature(survey, true) == ABSENT)
         return false;
-    warn_with(LET_FEATURES_MATTER, "the fit gives every train row all but the same prediction");
+    warn_with(remedy, "the fit gives every train row all but the same prediction");
     return true;
 }

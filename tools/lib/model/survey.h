@@ -2,6 +2,7 @@
 // for those that can hurt it.
 #pragma once
 
+#include "base/remedy.h"
 #include "numeric/bulk.h"
 #include "numeric/data.h"
 
@@ -24,7 +25,8 @@ bool warn_of_offsets(const Survey *survey);
 bool warn_of_muted_features(const Survey *survey, double lambda); // by the penalty λ/2 ‖w‖²
 bool warn_of_weight_scale(const Survey *survey); // where it shifts the balance of loss and penalty
 bool warn_of_copies_in_folds(const Survey *survey, const Folds *folds);
-bool warn_of_flat_fit(const Survey *survey, const double *fitted); // values, or class numbers
+// `fitted` has values, or class numbers.
+bool warn_of_flat_fit(const Survey *survey, const double *fitted, Remedy remedy);
 
 // warn_of_far_features for columns that are in no Data.
 bool warn_of_far_values(char *const *names, const Bulk *bulks, size_t count, const size_t *lines);

@@ -74,7 +74,8 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
         warn_of_copies_in_folds(&survey, &fit->folds);
     const bool has_hazard = fit->type->review(fit->settings, learner->model.state, &survey);
     if (!has_far_target && !has_hazard && !training->data.team)
-        warn_of_flat_fit(&survey, fitted);
+        warn_of_flat_fit(&survey, fitted,
+                         fit->type->needs_no_scaling ? NO_REMEDY : LET_FEATURES_MATTER);
     survey_free(&survey);
     free(fitted);
     free(lines);

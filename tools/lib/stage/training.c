@@ -150,13 +150,27 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
         note_with(SIGN_OR_SCORE_AS_VALUES, "the target has two values and is fitted as a number");
 }
 
-// Features called NAME and NAME=LEVEL come from one column.
-static size_t *sources_of(const Names *names) {
+static bool has_two_values(const double *x, size_t rows, size_t p) {
+    size_t other = 0;
+    for (size_t i = 1; i < rows; i++) {
+        if (x[i * p] == *x || x[i * p] == x[other * p])
+            continue;
+        if (other > 0)
+            return false;
+        other = i;
+    }
+    return true;
+}
+
+// The indicators NAME=LEVEL come from the column NAME.
+static size_t *sources_of(const Names *names, const Data *data) {
     size_t *source = NEW(size_t, names->p);
     char **stems = NEW(char *, names->p);
     Dictionary known = {0};
     for (size_t d = 0; d < names->p; d++) {
-        stems[d] = text_format("%.*s", (int)strcspn(names->features[d], "="), names->features[d]);
+        const char *name = names->features[d];
+        const bool is_level = strchr(name, '=') && has_two_values(data->x + d, data->n, data->p);
+        stems[d] = text_format("%.*s", (int)strcspn(name, is_level ? "=" : ""), name);
         source[d] = dictionary_add(&known, stems[d]);
     }
     dictionary_free(&known);
@@ -174,7 +188,6 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     Training training = {.data = {.p = names->p, .team = team},
                          .x = feature_values(table, names->features, names->p)};
     Data *data = &training.data;
-    data->source = training.source = sources_of(names);
     size_t all = 0;
     training.rows = rows_in_set(table, SET_TRAIN, &all);
     data->n = keep_present(y, training.rows, all);
@@ -184,6 +197,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     training.total_rows = team_place(team, data->n).total;
     take_targets(&training, settings, table, task, schema);
     data->x = gather(training.x, data->p, training.rows, data->n);
+    data->source = training.source = sources_of(names, data);
     schema_measure(schema, data);
     return training;
 }
