@@ -6,4 +6,4 @@ check-times.task := regress
 check-times.target := log:check_time
 check-times.dropped := package status
 check-times.sha256 := bf88c0a444feaaee0a7c1248691e8ff0f0b56e310026ecfc2f1039874f6df718
-check-times.grid := --depth 4,6,8,11 --trees 25,50,100,200,400
+check-times.grid := --depth 2,3,4,6,8 --trees 25,50,100,200,400

@@ -6,4 +6,4 @@ letter.object := LetterRecognition
 letter.task := multiclass
 letter.target := lettr
 letter.sha256 := 185c1882fbd0f67a7deac594a5490107d1ddc7dec3d4d033b13805eef3c5af97
-letter.grid := --depth 4,6,9 --trees 25,50,100,200,400,800
+letter.grid := --depth 3,4,6 --trees 200,400,800,1600

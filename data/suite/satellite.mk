@@ -5,4 +5,4 @@ satellite.object := Satellite
 satellite.task := multiclass
 satellite.target := classes
 satellite.sha256 := 5b67fd5f5e32f769a32f3b2710464f6136adb3dbcb2e962b15dcee8407461ee2
-satellite.grid := --depth 3,5,8 --trees 25,50,100,200,400,800
+satellite.grid := --depth 3,5,8,12 --trees 25,50,100,200,400,800
