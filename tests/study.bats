@@ -23,7 +23,7 @@ setup() {
     cd "$out"
     printf 'town,id,`touch HIT`\nKöln,1,1.57\n' > new.csv
     grep '^kp ' README.md | while read -r chain; do bash -o pipefail -c "$chain" | values .pred; done > predictions
-    equal "$(wc -l < predictions)" $((${#TREES} ? 6 : 4))
+    equal "$(wc -l < predictions)" $((${#TREES} ? 7 : 5))
     near "$(sed -n 3p predictions)" 1 0.3
 }
 

@@ -9,7 +9,7 @@
 int main(int argc, char **argv) {
     static Tool tool = {.name = "options", .options = ROLE_OPTIONS};
     KrrSettings settings = KRR_DEFAULTS;
-    add_kernel_options(&tool, &settings.kernel);
+    add_kernel_options(&tool, &settings.kernel, KERNEL_NAMES);
     add_solver_options(&tool, &settings.ridge);
     tool_add_options(&tool,
                      (Option[]){{"no-center", NULL, "", .flag = &settings.ridge.no_center}, {0}});

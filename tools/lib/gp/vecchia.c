@@ -33,7 +33,7 @@ struct Vecchia {
 // Rows to be forecast: new ones, or train rows, which are not their own neighbours.
 typedef struct {
     size_t count;
-    const double *x;
+    const double *x;          // the new rows, or all the train rows
     const size_t *train_rows; // or NULL
     bool looks_back;          // at earlier rows alone
 } Batch;
@@ -137,7 +137,7 @@ static Matrix localize(const Vecchia *v, Batch batch, Forecast out) {
 #pragma omp for schedule(dynamic, 16)
         for (size_t i = 0; i < batch.count; i++) {
             const size_t self = batch.train_rows ? batch.train_rows[i] : SIZE_MAX;
-            const double *x = batch.train_rows ? o->x + self * o->p : batch.x + i * o->p;
+            const double *x = batch.x + (batch.train_rows ? self : i) * o->p;
             const size_t m = nearest_find(v->index, x, batch.looks_back ? self : o->n, self, wanted,
                                           locale.rows);
             out.variance[i] =
@@ -156,7 +156,7 @@ static Forecast forecast_new(size_t rows, size_t outputs) {
 static void add_to_regression(const Vecchia *v, const size_t *rows, size_t count) {
     const Observed *o = &v->observed;
     Forecast local = forecast_new(count, o->outputs);
-    const Matrix g = localize(v, (Batch){count, .train_rows = rows, .looks_back = true}, local);
+    const Matrix g = localize(v, (Batch){count, o->x, rows, .looks_back = true}, local);
     const Matrix left = matrix_view(local.mean, o->outputs, count);
     for (size_t i = 0; i < count; i++) {
         const double sd = sqrt(local.variance[i] + o->noise / o->weight[rows[i]]);
@@ -245,7 +245,7 @@ static Forecast forecast_all(const Vecchia *v, Batch all) {
     for (size_t first = 0; first < all.count; first += BATCH) {
         progress("predicting from neighbours", (double)first / (double)all.count);
         const Batch batch = {min_size(BATCH, all.count - first),
-                             all.train_rows ? NULL : all.x + first * o->p,
+                             all.train_rows ? all.x : all.x + first * o->p,
                              .train_rows = all.train_rows ? all.train_rows + first : NULL};
         forecast_batch(v, batch, (Forecast){out.mean + first * o->outputs, out.variance + first});
     }
@@ -257,5 +257,5 @@ Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows) {
 }
 
 Forecast vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count) {
-    return forecast_all(v, (Batch){count, .train_rows = rows});
+    return forecast_all(v, (Batch){count, v->observed.x, .train_rows = rows});
 }

@@ -18,8 +18,8 @@ typedef struct Vecchia Vecchia;
 // It goes on borrowing what `observed` does. Neighbours are the nearest once column d is multiplied
 // by `scale[d]`.
 Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes sizes);
-void vecchia_free(Vecchia *posterior);
+void vecchia_free(Vecchia *v);
 
 // A row whose system is numerically singular gets NaN.
-Forecast vecchia_predict(const Vecchia *posterior, const double *x, size_t rows);
-Forecast vecchia_leave_out(const Vecchia *posterior, const size_t *rows, size_t count);
+Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows);
+Forecast vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count);

@@ -159,8 +159,9 @@ static void search(Query *query, Subtree tree, float distance) { // NOLINT(misc-
 
 size_t nearest_find(const Nearest *index, const double *point, size_t limit, size_t except,
                     size_t wanted, size_t *found) {
-    Query query = {index,         NEW(float, index->dim),         limit, except, wanted,
-                   .rows = found, .distances = NEW(float, wanted)};
+    Query query = {index,  NEW(float, index->dim),         limit, except,
+                   wanted, .distances = NEW(float, wanted)};
+    query.rows = found;
     for (size_t d = 0; d < index->dim; d++)
         query.point[d] = (float)(point[d] * index->scale[d]);
     search(&query, (Subtree){0, 0, index->buckets}, 0);
