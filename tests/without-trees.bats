@@ -42,7 +42,7 @@ setup() {
     done
     [[ $(make -n all) == *"tree models were not fitted"*"are kept"* ]]
     make results/diabetes/scoreboard.tsv SEED=1 > /dev/null
-    equal "$(pick model < results/diabetes/scoreboard.tsv | uniq | xargs)" 'model linear krr krr-tuned svr gp gam'
+    equal "$(pick model < results/diabetes/scoreboard.tsv | uniq | xargs)" 'model linear krr krr-tuned svr gp gam gp-auto'
     run ! make all STRICT=1 ALL_SETS=diabetes
     [[ $output == *"XGBoost 1.6"* ]]
 }
@@ -50,7 +50,7 @@ setup() {
 @test "a study leaves out the tree models, and its report says so" {
     kp synth sine --rows 60 | pick x1 .y=y > sine.tsv
     make study CSV=sine.tsv TARGET=y OUT=out > /dev/null
-    equal "$(pick model < out/scoreboard.tsv | uniq | xargs)" 'model linear krr-tuned gp-full gam'
+    equal "$(pick model < out/scoreboard.tsv | uniq | xargs)" 'model linear krr-tuned gp-full gam gp-auto'
     grep -q 'no tree models' out/README.md
-    equal "$(grep -c '^kp ' out/README.md)" 4
+    equal "$(grep -c '^kp ' out/README.md)" 5
 }
