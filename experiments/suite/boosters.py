@@ -75,7 +75,7 @@ def features(table: Frame) -> Frame:
 
 
 def class_columns(labels: Array, probabilities: Array) -> dict[str, Array]:
-    """Of two labels the greater is positive, as in every tool."""
+    """Of two labels the greater, as text, is positive."""
     if len(labels) == 2:
         return {".pred": probabilities[:, 1] - 0.5, ".prob": probabilities[:, 1]}
     return {
@@ -86,12 +86,16 @@ def class_columns(labels: Array, probabilities: Array) -> dict[str, Array]:
 
 
 def main(peer: str, task: str, report: str) -> None:
-    table = pd.read_csv(sys.stdin, sep="\t", quoting=3, keep_default_na=False, na_values=["NA"])
+    table = pd.read_csv(
+        sys.stdin, sep="\t", quoting=3, keep_default_na=False, na_values=["NA"], dtype={".y": str}
+    )
     is_train, is_test = table[".set"] == "train", table[".set"] == "test"
     x, y = features(table), table[".y"][is_train].to_numpy()
     has_classes = task == "class"
     if has_classes:
         labels, y = np.unique(y, return_inverse=True)
+    else:
+        y = y.astype(float)
 
     start, cpu_start = time.perf_counter(), time.process_time()
     predicted = PEERS[peer](x[is_train], y, x[is_test], has_classes)
