@@ -16,8 +16,9 @@ mean_row(k) = strcol("model") eq word(MODELS, k) ? MEAN_ROW + lane(k) : NaN
 # An end of the paired interval, in units of the rival's error.
 reach(end) = 1 + column(end) * column("ratio") / column("error")
 
-stats ARG1 using "ratio" nooutput
-LEFT = (STATS_min < 0.9 ? STATS_min : 0.9) / 1.06; RIGHT = (STATS_max > 1.1 ? STATS_max : 1.1) * 1.06
+farthest(end) = strcol("model") eq "auto" && reach(end) > 0 ? reach(end) : column("ratio")
+stats ARG1 using (farthest("low")):(farthest("high")) nooutput
+LEFT = (STATS_min_x < 0.9 ? STATS_min_x : 0.9) / 1.03; RIGHT = (STATS_max_y > 1.1 ? STATS_max_y : 1.1) * 1.03
 set title "Test error over that of ".cell(ARG2, 2, 2)
 set xlabel "ratio (log scale); a win is left of 1, and a loss is in the shade. Bars are auto's 95% paired intervals"
 set logscale x

@@ -5,4 +5,4 @@ ames.object := ames
 ames.task := regress
 ames.target := log:Sale_Price
 ames.sha256 := 48c982a21895e536fc852ea69dac6faecc85ad22f3c8901de09e19f4afd889cb
-ames.grid := --depth 2,3,4,6 --trees 50,100,200,400,800,1600
+ames.grid := --depth 1,2,3,4,6 --trees 50,100,200,400,800,1600,3200
