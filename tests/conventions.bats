@@ -55,7 +55,7 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
 }
 
 @test "a failed write is an error" {
-    classes | kp svm --cv 3 > in.tsv
+    classes | kp svm --cv 3 --as a | kp svm --cv 3 > in.tsv
     for tool in $READERS from-csv 'synth blobs' 'svm --help'; do
         read -ra words <<< "$tool"
         status=0

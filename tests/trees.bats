@@ -109,7 +109,7 @@ altered() {
 @test "models saved under XGBoost 3.4 give the predictions that they gave there" {
     for model in "$FIXTURES"/xgboost-3/*.model; do
         kp trees --load "$model" --save again < "$FIXTURES/models-v1/input.tsv" > out.tsv
-        same_table out.tsv "${model%.model}.tsv" 1e-6
+        same_table <(cut -f 1-5 out.tsv) "${model%.model}.tsv" 1e-6 # the classes' probabilities are newer
         kp trees --load again < "$FIXTURES/models-v1/input.tsv" | cmp - out.tsv
     done
 }

@@ -69,6 +69,7 @@ static void apply(const Stage *stage, Table *table) {
     Pass pass = pass_open(stage, &recoder);
     EXPECT(!pass_apply(&pass, table).failed, "%s cannot be applied", stage->type.tool);
     pass_close(&pass);
+    recoder_free(&recoder);
 }
 
 // What the stage makes of a third table.

@@ -1,5 +1,5 @@
 // A posterior for many rows. The function is a smooth part, on a basis that all rows inform, plus a
-// rest, for which each row looks only at its neighbours (Gyger, Furrer and Sigrist 2025). With
+// rest, for which each row looks only at its neighbours (Vecchia's approximation). With
 // every row as a neighbour it is exact.
 #pragma once
 
