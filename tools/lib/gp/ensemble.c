@@ -32,23 +32,23 @@ static const Plan *plan_for(size_t rows) {
     return plan;
 }
 
-static size_t *rows_of_fold(const Sample *s, size_t fold, bool inside, size_t *count) {
-    size_t *rows = NEW(size_t, s->n);
-    *count = 0;
-    for (size_t i = 0; i < s->n; i++)
-        if ((i % FOLDS == fold) == inside)
-            rows[(*count)++] = i;
-    return rows;
+// The sample's rows are in a random order already.
+static Folds folds_in_turn(size_t n) {
+    const Folds folds = {FOLDS, NEW(size_t, n)};
+    for (size_t i = 0; i < n; i++)
+        folds.of_row[i] = i % FOLDS;
+    return folds;
 }
 
-static void learn_priors(Ensemble *e, const size_t *source, size_t steps, size_t seed) {
+static void learn_priors(Ensemble *e, const Folds *folds, const size_t *source, size_t steps,
+                         size_t seed) {
     const Sample *s = &e->sample;
     const Stretch whole = progress_stretch();
 #pragma omp parallel for schedule(static, 1)
     for (size_t k = 0; k < e->count; k++) {
         const size_t threads = (size_t)omp_get_num_threads();
         progress_part(whole, k / threads, (e->count + threads - 1) / threads);
-        size_t count = 0, *pool = rows_of_fold(s, k, false, &count);
+        size_t count = 0, *pool = fold_rows(folds, s->n, k, false, &count);
         Family family = family_new(s, source, pool, count);
         e->members[k].prior = descend(&family, s, pool, count, steps, seed + k + 1);
         family_free(&family);
@@ -62,9 +62,9 @@ typedef struct {
     double *means;
 } HeldOut;
 
-static void hold_out(const Ensemble *e, size_t k, HeldOut *held) {
+static void hold_out(const Ensemble *e, const Folds *folds, size_t k, HeldOut *held) {
     const Sample *s = &e->sample;
-    size_t count = 0, *rows = rows_of_fold(s, k, true, &count);
+    size_t count = 0, *rows = fold_rows(folds, s->n, k, true, &count);
     count = min_size(count, MOST_HELD_OUT);
     Forecast forecast = member_leave_out(&e->members[k], s, rows, count);
     add_multiple(held->means + held->count * s->outputs, 1, forecast.mean, count * s->outputs);
@@ -102,7 +102,7 @@ static double *link_for(const Sample *s, const HeldOut *held) {
     return theta;
 }
 
-static Status condition_and_calibrate(Ensemble *e, bool keeps_spread) {
+static Status condition_and_calibrate(Ensemble *e, const Folds *folds, bool keeps_spread) {
     const Sample *s = &e->sample;
     const size_t most = min_size(s->n, e->count * MOST_HELD_OUT);
     HeldOut held = {.rows = NEW(size_t, most), .means = NEW(double, most * s->outputs)};
@@ -114,7 +114,7 @@ static Status condition_and_calibrate(Ensemble *e, bool keeps_spread) {
         if (status.failed)
             break;
         progress_part(whole, 2 * k + 1, 2 * e->count + 1);
-        hold_out(e, k, &held);
+        hold_out(e, folds, k, &held);
         if (k > 0)
             member_drop_variance(&e->members[k]);
     }
@@ -148,11 +148,14 @@ Status ensemble_fit(const Data *data, size_t seed, bool keeps_spread, Ensemble *
     e->count = plan->members;
     e->members = NEW(Member, e->count);
     require_memory(e);
+    const Folds folds = folds_in_turn(e->sample.n);
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, SEARCH_SHARE);
-    learn_priors(e, data->source, plan->steps, seed);
+    learn_priors(e, &folds, data->source, plan->steps, seed);
     progress_narrow(whole, SEARCH_SHARE, 1);
-    return condition_and_calibrate(e, keeps_spread);
+    const Status status = condition_and_calibrate(e, &folds, keeps_spread);
+    free(folds.of_row);
+    return status;
 }
 
 static void store_size(Archive *file, const char *name, size_t *size) {
