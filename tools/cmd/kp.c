@@ -1,56 +1,34 @@
 // The launcher: runs the tool that its first argument names, or lists the tools.
 #include "base/text.h"
+#include "cli/child.h"
 #include "cli/manual.h"
 #include "cli/output.h"
 
 #include <errno.h>
-#include <libgen.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-// Beside kp in a build, and in ../libexec/kernelpipe once installed.
-static char *tool_folder(void) {
-    char *self = realpath("/proc/self/exe", NULL);
-    if (!self)
-        fail("cannot find where kp is: %s", strerror(errno));
-    const char *home = dirname(self);
-    char *folder = text_format("%s/../libexec/kernelpipe", home);
-    if (access(folder, F_OK) != 0) {
-        free(folder);
-        folder = text_copy(home);
-    }
-    free(self);
-    return folder;
-}
 
 static const char *const TOOLS[] = {TOOL_NAMES NULL};
 static const char NO_TREES[] = "not built, as it needs XGBoost 1.6 or later (libxgboost-dev)";
 
-static void print_summary(const char *folder, const char *name) {
-    char *path = text_format("%s/%s", folder, name);
+static void print_summary(const char *name) {
+    char *path = tool_path(name);
     char *arguments[] = {path, "--describe", "summary", NULL};
     printf("  %-13s", name);
     flush_or_fail(stdout, "the output");
-    pid_t child = 0;
-    if (posix_spawn(&child, path, NULL, NULL, arguments, environ) == 0)
-        waitpid(child, NULL, 0);
-    else
+    if (child_run(arguments, (Streams){INHERITED, INHERITED, INHERITED}) == NOT_FOUND)
         puts("(not built)");
     free(path);
 }
 
 static void list_tools(void) {
-    char *folder = tool_folder();
     puts("kp: kernel methods as small tools on TSV tables\n\nUsage: kp TOOL [OPTION]...\n\nTools:");
     for (const char *const *name = TOOLS; *name; name++)
-        print_summary(folder, *name);
+        print_summary(*name);
     if (!HAS_TREES)
         printf("  %-13s%s\n", "trees", NO_TREES);
     puts("\n`kp TOOL --help` has a tool's options. Example:\n"
          "  kp synth moons | kp split | kp svm --gamma 1 | kp score");
-    free(folder);
 }
 
 static _Noreturn void launch(char **argv) {
@@ -63,7 +41,7 @@ static _Noreturn void launch(char **argv) {
     Suggestion suggestion = {.typed = argv[0]};
     for (const char *const *name = TOOLS; *name; name++) {
         if (text_equals(*name, argv[0])) {
-            char *path = text_format("%s/%s", tool_folder(), *name);
+            char *path = tool_path(*name);
             execv(path, argv);
             fail("cannot run %s: %s", path, strerror(errno));
         }
