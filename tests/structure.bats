@@ -97,3 +97,7 @@ modules_in_order() {
     echo '#include "solve/a.h"' > lib/solve/b.h
     run ! modules_in_order lib
 }
+
+@test "above the solvers, only the file that starts the team calls it" {
+    equal "$(cd "$ROOT/tools" && grep -rlE '\bteam_[a-z]+\(' cmd lib --exclude-dir=numeric --exclude-dir=solve)" lib/cli/ranks.c
+}

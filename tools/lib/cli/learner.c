@@ -1,5 +1,6 @@
 #include "cli/learner.h"
 
+#include "cli/ranks.h"
 #include "cli/role_options.h"
 #include "numeric/blas.h"
 #include "stage/learner.h"
@@ -79,9 +80,6 @@ static void check_usage(const ModelType *type, const void *settings) {
     if (learner.training.is_signed && type->task(settings).aim == AIM_CLASSES &&
         !option_given("load"))
         fail_usage("--signed is for regression, and this fit is a classifier already");
-    if (team_launched() > 1 && !type->runs_on_ranks)
-        fail_usage("started on %zu ranks, but only krr shares its work among them",
-                   team_launched());
 }
 
 int learner_main(Tool *tool, const ModelType *type, const void *settings, void (*check)(void),
@@ -96,13 +94,13 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
     if (check)
         check();
     check_usage(model_type_for(type, settings), settings);
-    tool_join_team();
+    ranks_join(model_type_for(type, settings)->runs_on_ranks);
     blas_reserve_buffers();
     learner.model = settings;
     learner.grid = given_grid(tool, settings);
     learner.training.weight = option_names("--weight");
     learner.training.recoder = given_recoder();
-    learner.training.team = tool_team();
+    learner.training.team = ranks_team();
     learner.scores_grid = grid_path != NULL;
     learner.grid_file = tool_output(grid_path);
     return fitter_run(tool, learner_stage(type), &learner, report_path);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "cli/ranks.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "table/tsv_read.h"
@@ -19,18 +20,15 @@ static void widen_pipe(FILE *file) {
 }
 
 static TsvReader open_input(void) {
-    if (tool_team() && !option_given("input"))
+    if (ranks_team() && !option_given("input"))
         fail_usage("only one rank gets stdin; give the table as --input FILE");
     TsvReader reader = tsv_open(tool_input(), tool_input_name());
-    if (tool_team())
-        reader.line += team_place(tool_team(), tsv_confine(&reader, team_rank(tool_team()),
-                                                           team_size(tool_team())))
-                           .first;
+    ranks_divide_input(&reader);
     return reader;
 }
 
 static void close_input(TsvReader *reader, size_t rows) {
-    if (team_all(tool_team(), rows == 0))
+    if (!on_any_rank(rows > 0))
         fail("%s has a header but no rows", reader->name);
     tsv_close(reader);
 }
@@ -38,8 +36,8 @@ static void close_input(TsvReader *reader, size_t rows) {
 // Any rank's rows may hold the positive label, or a 0 or 1.
 static void pool_recoding(void) {
     Recoder *recoder = given_recoder();
-    recoder->saw_positive = !team_all(tool_team(), !recoder->saw_positive);
-    recoder->saw_codes = !team_all(tool_team(), !recoder->saw_codes);
+    recoder->saw_positive = on_any_rank(recoder->saw_positive);
+    recoder->saw_codes = on_any_rank(recoder->saw_codes);
 }
 
 Table *pipe_read(void) {
@@ -47,7 +45,7 @@ Table *pipe_read(void) {
     Table *table = tsv_read(&reader, SIZE_MAX);
     close_input(&reader, table->rows);
     rename_as_given(table);
-    given_recoder()->sees_all_rows = !tool_team();
+    given_recoder()->sees_all_rows = !ranks_team();
     recode(given_recoder(), table);
     pool_recoding();
     recoder_conclude(given_recoder());
@@ -55,7 +53,7 @@ Table *pipe_read(void) {
 }
 
 static void write_part(FILE *file, const Table *table, bool is_first) {
-    if (is_first && team_rank(tool_team()) == 0)
+    if (is_first && is_first_rank())
         tsv_write_header(file, table);
     tsv_write_rows(file, table);
 }
@@ -63,10 +61,8 @@ static void write_part(FILE *file, const Table *table, bool is_first) {
 // Rank 0 has every rank's rows before anything is made final.
 static void deliver(FILE *spool) {
     flush_or_fail(spool, "a temporary file in TMPDIR");
-    if (team_rank(tool_team()) != 0)
-        rewind(spool);
-    team_relay(tool_team(), spool, spool);
-    if (team_rank(tool_team()) == 0) {
+    ranks_collect_output(spool);
+    if (is_first_rank()) {
         flush_or_fail(spool, "a temporary file in TMPDIR");
         outputs_commit();
         progress_end();
@@ -82,7 +78,7 @@ static void deliver(FILE *spool) {
 
 void pipe_write(const Table *table) {
     widen_pipe(stdout);
-    if (tool_team()) {
+    if (ranks_team()) {
         FILE *spool = spool_open();
         write_part(spool, table, true);
         deliver(spool);

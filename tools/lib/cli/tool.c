@@ -5,6 +5,7 @@
 #include "cli/descriptors.h"
 #include "cli/manual.h"
 #include "cli/output.h"
+#include "cli/ranks.h"
 #include "cli/role_options.h"
 
 #include <errno.h>
@@ -18,7 +19,6 @@ static const char *const FORMS[] = {"help", "summary", "man", "completion", NULL
 
 static const char *input_path;
 static FILE *input;
-static Team *team;
 static size_t threads = UNSET;
 static bool quiet, wants_help, wants_version;
 static int form = -1;
@@ -71,17 +71,7 @@ const char *tool_input_name(void) {
 }
 
 FILE *tool_output(const char *path) {
-    return path && team_rank(team) == 0 ? output_open(path, tool_input()) : NULL;
-}
-
-void tool_join_team(void) {
-    team = team_start();
-    if (team_rank(team) != 0)
-        message_set_verbosity(SAY_ERRORS);
-}
-
-const Team *tool_team(void) {
-    return team;
+    return path && is_first_rank() ? output_open(path, tool_input()) : NULL;
 }
 
 void require_success(Status status) {
@@ -96,6 +86,6 @@ int tool_finish(void) {
         fclose(input);
     recoder_free(given_recoder());
     options_free();
-    team_free(team);
+    ranks_leave();
     return EXIT_SUCCESS;
 }

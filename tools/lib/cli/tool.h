@@ -3,7 +3,6 @@
 
 #include "base/status.h"
 #include "cli/options.h"
-#include "numeric/team.h"
 
 #include <stdio.h>
 
@@ -13,12 +12,8 @@ void tool_start(Tool *tool, int argc, char **argv);
 FILE *tool_input(void); // --input, or stdin
 const char *tool_input_name(void);
 
-FILE *
-tool_output(const char *path); // a side file, as in output.h; NULL for no path, and on later ranks
-
-// Joins the other processes that a launcher started, if any. Only the first then warns.
-void tool_join_team(void);
-const Team *tool_team(void);
+// A side file, as in output.h; NULL for no path, and on later ranks.
+FILE *tool_output(const char *path);
 
 void require_success(Status status); // or ends the tool
 int tool_finish(void);               // checks the last write, and returns the exit status

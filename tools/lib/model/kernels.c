@@ -1,22 +1,14 @@
 #include "model/kernels.h"
 
 #include "base/memory.h"
+#include "numeric/whole.h"
 
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
-
-static double variance_of_all_values(const Data *data) {
-    const size_t values = data->n * data->p;
-    const Moments own = values > 0 ? moments(data->x, values, 1) : (Moments){0};
-    const double share = (double)values / team_total(data->team, (double)values);
-    const double mean = team_total(data->team, share * own.mean);
-    return team_total(data->team, share * (square(own.sd) + square(own.mean - mean)));
-}
 
 Status resolve_kernel(KernelSettings *settings, const Data *train) {
     if (!isnan(settings->gamma) || !isnan(settings->lengthscale))
         return SUCCESS;
-    const double variance =
-        leaf_traits(settings->kind)->has_gamma ? variance_of_all_values(train) : 0;
+    const double variance = leaf_traits(settings->kind)->has_gamma ? whole_variance(train) : 0;
     settings->default_gamma = variance > 0 ? 1 / ((double)train->p * variance) : 1;
     if (!isnormal(settings->default_gamma))
         return failure(STANDARDIZE_FIRST, "the features' scale leaves no usable default gamma");

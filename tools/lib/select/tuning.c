@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "eval/metrics.h"
+#include "numeric/whole.h"
 
 // The candidates that differ only along the axis that the model can sweep, or else just one.
 typedef struct {
@@ -45,14 +46,12 @@ static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, 
 
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
                          size_t count) {
-    const Team *team = plan->data->team;
-    const Span span = team_place(team, count);
     double *y = gather(plan->data->y, 1, rows, count), *pred = gather(predictions, 1, rows, count);
-    Scored pooled = {.n = span.total,
+    Scored pooled = {.n = whole_count(plan->data, count),
                      .classes = plan->labels,
                      .is_labeled = plan->labels > 2,
-                     .y = team_gather(team, y, 1, span),
-                     .pred = team_gather(team, pred, 1, span)};
+                     .y = whole_values(plan->data, y, count),
+                     .pred = whole_values(plan->data, pred, count)};
     const double score = cv_metric(&pooled);
     scored_free(&pooled);
     free(y);
@@ -97,9 +96,9 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     Tuning *tuning = tuner->tuning;
     const double *predictions = prediction_values(held_out);
     const Data *data = tuner->plan->data;
-    const bool is_sound =
-        !status.failed && team_all(data->team, isfinite(sum(predictions, data->n)));
-    const double score = is_sound ? score_folds(tuner->plan, predictions) : NAN;
+    const size_t faults = status.failed || !isfinite(sum(predictions, data->n));
+    const double score =
+        whole_count(data, faults) == 0 ? score_folds(tuner->plan, predictions) : NAN;
     if (!isfinite(score)) {
         if (tuner->failures++ == 0)
             tuner->first_failure =

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/array.h"
+#include "numeric/whole.h"
 #include "select/partition.h"
 #include "stage/pooled_levels.h"
 #include "table/cells.h"
@@ -16,28 +17,29 @@ static Folds given_folds(const Training *training, const Table *table, const Col
         if (fold[i] < 1 || fold[i] > INT32_MAX || fold[i] != floor(fold[i]))
             fail_at_cell(table, column, training->rows[i], "is not a fold number, from 1");
     free(fold);
-    Levels levels = pooled_levels(training->data.team, column, training->rows, n);
+    Levels levels = pooled_levels(&training->data, column, training->rows, n);
     texts_free(levels.names, levels.count);
     return (Folds){levels.count, levels.code};
 }
 
 // Every rank draws the folds of all rows, so that they do not depend on the number of ranks.
 static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
-    const Span span = team_place(training->data.team, training->data.n);
-    if (count > span.total)
+    const Data *data = &training->data;
+    const size_t total = training->total_rows;
+    if (count > total)
         fail_with(USE_FEWER_FOLDS, "%zu folds need as many train rows, and there are %zu", count,
-                  span.total);
+                  total);
     size_t *stratum = NULL;
     if (training->label_count > 0) {
-        double *y = team_gather(training->data.team, training->data.y, 1, span);
-        stratum = NEW(size_t, span.total);
-        for (size_t i = 0; i < span.total; i++)
+        double *y = whole_values(data, data->y, data->n);
+        stratum = NEW(size_t, total);
+        for (size_t i = 0; i < total; i++)
             stratum[i] = (size_t)fmax(y[i], 0);
         free(y);
     }
     Random *random = random_new(seed);
-    size_t *all = partition_folds(random, stratum, training->label_count, NULL, span.total, count);
-    const Folds folds = {count, COPY(size_t, all + span.first, span.count)};
+    size_t *all = partition_folds(random, stratum, training->label_count, NULL, total, count);
+    const Folds folds = {count, COPY(size_t, all + whole_offset(data, data->n), data->n)};
     random_free(random);
     free(all);
     free(stratum);
@@ -49,7 +51,7 @@ static void check_fold_classes(const Data *data, const Folds *folds) {
     double *held = NEW(double, 2 * folds->count);
     for (size_t i = 0; i < data->n; i++)
         held[(data->y[i] > 0) * folds->count + folds->of_row[i]]++;
-    team_sum(data->team, held, 2 * folds->count);
+    whole_sums(data, held, 2 * folds->count);
     for (const double *in = held; in < held + 2 * folds->count; in += folds->count)
         if (in[argmax(in, folds->count)] == sum(in, folds->count))
             fail("fold %zu holds every train row of one class, which leaves only one class to fit; "

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "numeric/whole.h"
 #include "select/tuning.h"
 #include "stage/departures.h"
 #include "stage/folds.h"
@@ -59,7 +60,7 @@ static Status fit_model(Fit *fit, const Table *table, Report *report, Model *mod
     return status;
 }
 
-// In a team, each rank sees its own rows alone.
+// It sees only this process's part of the rows.
 static void review(const Fit *fit, const Learner *learner, const Table *table,
                    const Prediction *prediction) {
     const Training *training = &fit->training;
@@ -73,7 +74,7 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     if (fit->folds.of_row)
         warn_of_copies_in_folds(&survey, &fit->folds);
     const bool has_hazard = fit->type->review(fit->settings, learner->model.state, &survey);
-    if (!has_far_target && !has_hazard && !training->data.team)
+    if (!has_far_target && !has_hazard && data_is_whole(&training->data))
         warn_of_flat_fit(&survey, fitted,
                          fit->type->needs_no_scaling ? NO_REMEDY : LET_FEATURES_MATTER);
     survey_free(&survey);

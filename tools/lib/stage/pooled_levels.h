@@ -1,8 +1,8 @@
-// A column's levels, numbered alike on every rank.
+// A column's levels, numbered alike in every part of the data.
 #pragma once
 
-#include "numeric/team.h"
+#include "numeric/data.h"
 #include "table/levels.h"
 
-Levels pooled_levels(const Team *team, const Column *column, const size_t *rows,
-                     size_t count); // no cell is missing
+// No cell may be missing.
+Levels pooled_levels(const Data *data, const Column *column, const size_t *rows, size_t count);

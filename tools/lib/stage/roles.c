@@ -164,8 +164,9 @@ int set_of_row(const Table *table, const Column *set, size_t row) {
     static const int SETS[] = {SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE};
     if (!set)
         return SET_TRAIN;
+    const char *text = cell(set, row);
     for (size_t k = 0; k < LENGTH(SETS); k++)
-        if (text_equals(cell(set, row), SET_NAMES[SETS[k]]))
+        if (text_equals(text, SET_NAMES[SETS[k]]))
             return SETS[k];
     fail_at_cell(table, set, row, "is not train, test, calib or spare");
 }

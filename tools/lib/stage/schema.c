@@ -2,34 +2,17 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "numeric/whole.h"
 #include "stage/stage.h"
 
 void schema_measure(Schema *schema, const Data *train) {
     const size_t p = schema->names.p;
-    double *own = NEW(double, 2 * p); // the lows, then the highs
-    for (size_t d = 0; d < p; d++) {
-        own[d] = INFINITY;
-        own[p + d] = -INFINITY;
-    }
-    for (size_t i = 0; i < train->n; i++)
-        for (size_t d = 0; d < p; d++) {
-            const double x = train->x[i * p + d];
-            own[d] = x < own[d] ? x : own[d];
-            own[p + d] = x > own[p + d] ? x : own[p + d];
-        }
-    double *all = team_gather(train->team, own, 2 * p, team_place(train->team, 1));
-    schema->low = COPY(double, own, p);
-    schema->high = COPY(double, own + p, p);
-    for (size_t rank = 0; rank < team_size(train->team); rank++)
-        for (size_t d = 0; d < p; d++) {
-            schema->low[d] = fmin(schema->low[d], all[2 * p * rank + d]);
-            schema->high[d] = fmax(schema->high[d], all[2 * p * rank + p + d]);
-        }
+    schema->low = NEW(double, p);
+    schema->high = NEW(double, p);
+    whole_ranges(train, schema->low, schema->high);
     schema->sd = NEW(double, p);
     for (size_t d = 0; d < p; d++)
         schema->sd[d] = bulk_of(train->x + d, train->n, p).near.sd;
-    free(own);
-    free(all);
 }
 
 void schema_store(Archive *file, Schema *schema) {

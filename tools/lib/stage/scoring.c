@@ -20,8 +20,21 @@ static size_t *deciding_rows(const Table *table, size_t *count, Census *census) 
     return rows_in_set(table, SET_ALL, count);
 }
 
+// This settles most regressions within a few rows.
+static bool has_three_train_values(const Table *table) {
+    const Column *y = target_column(table), *set = table_find(table, ".set");
+    size_t rows[FEW_LEVELS], count = 0;
+    for (size_t i = 0; i < table->rows && count < LENGTH(rows); i++)
+        if (set_of_row(table, set, i) == SET_TRAIN)
+            rows[count++] = i;
+    const Census census = column_census(y, rows, count);
+    return census.distinct > 2 && census.texts == 0;
+}
+
 // One number alone is a class if it is whole.
 static bool has_classes(const Table *table, size_t scored_row) {
+    if (!table_find(table, ".prob") && has_three_train_values(table))
+        return false;
     const Column *y = target_column(table);
     Census census;
     free(deciding_rows(table, &(size_t){0}, &census));

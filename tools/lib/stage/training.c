@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/array.h"
+#include "numeric/whole.h"
 #include "stage/pooled_levels.h"
 #include "table/cells.h"
 
@@ -24,7 +25,7 @@ static void take_weights(Training *training, const Table *table, const Column *c
         weight[kept] = weight[k];
         kept += weight[k] > 0;
     }
-    if (team_all(data->team, kept == 0))
+    if (whole_count(data, kept) == 0)
         fail("column '%.200s': every train row has the weight 0", column->name);
     data->n = kept;
     data->weight = weight;
@@ -64,7 +65,7 @@ static void warn_of_lone_rows(const Table *table, const Training *training, cons
     for (size_t i = 0; i < n; i++)
         if (members[levels->code[i]] == 1 && lone++ == 0)
             first = i;
-    if (lone > 0 && n >= FEWEST_ROWS_TO_JUDGE && !training->data.team)
+    if (lone > 0 && n >= FEWEST_ROWS_TO_JUDGE && data_is_whole(&training->data))
         warn("line %zu, column '.y': '%.80s' is a class of one row (%zu of the %zu classes %s); "
              "check its spelling",
              table->lines[training->rows[first]], levels->names[levels->code[first]], lone,
@@ -74,10 +75,10 @@ static void warn_of_lone_rows(const Table *table, const Training *training, cons
 
 // The first label of a train row that is not among `levels`, which are those of the rows that have
 // weight.
-static char *weightless_class(const Table *table, const Team *team, const Levels *levels) {
+static char *weightless_class(const Table *table, const Data *data, const Levels *levels) {
     const Column *y = target_column(table);
     size_t count = 0, *rows = rows_in_set(table, SET_TRAIN, &count), k = 0;
-    Levels all = pooled_levels(team, y, rows, keep_present(y, rows, count));
+    Levels all = pooled_levels(data, y, rows, keep_present(y, rows, count));
     while (k < levels->count && labels_match(all.names[k], levels->names[k]))
         k++;
     char *label = k < all.count ? text_copy(all.names[k]) : NULL;
@@ -86,8 +87,8 @@ static char *weightless_class(const Table *table, const Team *team, const Levels
     return label;
 }
 
-static void check_weightless_classes(const Table *table, const Team *team, const Levels *levels) {
-    char *label = weightless_class(table, team, levels);
+static void check_weightless_classes(const Table *table, const Data *data, const Levels *levels) {
+    char *label = weightless_class(table, data, levels);
     if (label && levels->count < 2)
         fail("every train row of class '%.80s' has the weight 0, which leaves only one class",
              label);
@@ -103,7 +104,7 @@ static void balance(const Data *data, const Levels *levels) {
     double *mass = NEW(double, levels->count);
     for (size_t i = 0; i < data->n; i++)
         mass[levels->code[i]] += data->weight[i];
-    team_sum(data->team, mass, levels->count);
+    whole_sums(data, mass, levels->count);
     const double even = sum(mass, levels->count) / (double)levels->count;
     for (size_t i = 0; i < data->n; i++)
         data->weight[i] *= even / mass[levels->code[i]];
@@ -113,9 +114,9 @@ static void balance(const Data *data, const Levels *levels) {
 static void take_labels(Training *training, const TrainingSettings *settings, const Table *table,
                         Task task, Schema *schema) {
     Data *data = &training->data;
-    Levels levels = pooled_levels(data->team, target_column(table), training->rows, data->n);
+    Levels levels = pooled_levels(data, target_column(table), training->rows, data->n);
     if (settings->weight.count > 0)
-        check_weightless_classes(table, data->team, &levels);
+        check_weightless_classes(table, data, &levels);
     check_classes(&levels, training->total_rows, task.takes_many_classes && !settings->is_signed);
     warn_of_lone_rows(table, training, &levels);
     data->y = NEW(double, data->n);
@@ -146,7 +147,7 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
     if (settings->is_balanced)
         fail_usage_with(SEE_SIGNED, "this fit is a regression");
     data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
-    if (has_classes && data->n > 2 && !data->team)
+    if (has_classes && data->n > 2 && data_is_whole(data))
         note_with(SIGN_OR_SCORE_AS_VALUES, "the target has two values and is fitted as a number");
 }
 
@@ -180,21 +181,20 @@ static size_t *sources_of(const Names *names, const Data *data) {
 
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
                      Schema *schema) {
-    const Team *team = settings->team;
     const Column *y = target_column(table);
     const Column *weight = sole_column(table, settings->weight);
     Names *names = &schema->names;
     names->features = feature_names(table, weight, &names->p);
-    Training training = {.data = {.p = names->p, .team = team},
+    Training training = {.data = {.p = names->p, .team = settings->team},
                          .x = feature_values(table, names->features, names->p)};
     Data *data = &training.data;
     size_t all = 0;
     training.rows = rows_in_set(table, SET_TRAIN, &all);
     data->n = keep_present(y, training.rows, all);
-    const size_t labeled = team_place(team, data->n).total;
-    check_labeled(labeled, team_place(team, all).total, "fitted");
+    const size_t labeled = whole_count(data, data->n);
+    check_labeled(labeled, whole_count(data, all), "fitted");
     take_weights(&training, table, weight);
-    training.total_rows = team_place(team, data->n).total;
+    training.total_rows = whole_count(data, data->n);
     take_targets(&training, settings, table, task, schema);
     data->x = gather(training.x, data->p, training.rows, data->n);
     data->source = training.source = sources_of(names, data);
