@@ -70,18 +70,9 @@ flags_in() {
 @test "one process holds two stages of every type, and the registry has every tool that saves" {
     for source in "$ROOT"/tools/cmd/*.c; do
         tool=$(basename "$source" .c)
-        [[ $(kp "$tool" --help 2>&1) != *--save* ]] || echo "$tool"
+        [[ $(kp "$tool" --help 2>&1) != *"  --save "*"  --load "* ]] || echo "$tool"
     done | sort > savers
     unit stages | sort -u | diff - savers
-}
-
-@test "saved stages, found by their files, chain in one process as in a pipe" {
-    classes | awk -v OFS='\t' '{ print NR == 1 ? "town" : NR % 2 ? "York" : "Leeds", $0 }' > in.tsv
-    kp encode --save e < in.tsv | kp standardize --save s | kp gp --classify --cv 2 --save m | kp platt --save p > fitted.tsv
-    unit stages e s m p < in.tsv > chained.tsv
-    agree .prob fitted.tsv chained.tsv 1e-12
-    kp standardize --save s < <(classes) | kp encode --save e > encoded.tsv
-    classes | unit stages s e | cmp - encoded.tsv
 }
 
 # tsort fails on a circle.

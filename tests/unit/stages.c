@@ -1,5 +1,4 @@
 // Two stages of every type, found by name and alive in one process, do not disturb each other.
-// Given model files, it chains those instead.
 #include "base/text.h"
 #include "expect.h"
 #include "model/gam.h"
@@ -9,11 +8,16 @@
 #include "model/svm.h"
 #include "model/trees.h"
 #include "stage/blend.h"
+#include "stage/chain.h"
+#include "stage/conformal.h"
+#include "stage/decide.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/platt.h"
+#include "stage/predicted.h"
 #include "stage/registry.h"
 #include "stage/standardize.h"
+#include "stage/transform.h"
 #include "table/tsv_read.h"
 #include "table/tsv_write.h"
 
@@ -30,7 +34,7 @@ static Table *table_for(const Case *c, size_t seed) {
     const bool has_values = model && model->task(c->settings).aim != AIM_CLASSES;
     Random *random = random_new(seed);
     FILE *file = tmpfile();
-    fputs("x1\tx2\t.y\t.pred\t.a.pred\t.a.cv\n", file);
+    fputs("x1\tx2\t.y\t.pred\t.a.pred\t.a.cv\t.cv\t.prob\n", file);
     for (size_t i = 0; i < ROWS; i++) {
         const double x1 = random_normal(random), x2 = random_normal(random);
         const double f = x1 + sin(x2) + random_normal(random) / 2;
@@ -38,11 +42,14 @@ static Table *table_for(const Case *c, size_t seed) {
             fprintf(file, "%g\tNA", x1);
         else
             fprintf(file, "%g\t%g", x1, x2);
-        fprintf(file, "\t%g\t%g\t%g\t%g\n", has_values ? f : f > 0, x1, x1, x1);
+        fprintf(file, "\t%g\t%g\t%g\t%g\t%g\t%g\n", has_values ? f : f > 0, x1, x1, x1, x1,
+                sigmoid(x1));
     }
     rewind(file);
     TsvReader reader = tsv_open(file, "the table");
     Table *table = tsv_read(&reader, SIZE_MAX);
+    if (text_equals(c->tool, "transform"))
+        table_drop(table, ".prob");
     tsv_close(&reader);
     fclose(file);
     random_free(random);
@@ -65,11 +72,8 @@ static Stage fitted(const Case *c, size_t seed) {
 }
 
 static void apply(const Stage *stage, Table *table) {
-    Recoder recoder = {0};
-    Pass pass = pass_open(stage, &recoder);
-    EXPECT(!pass_apply(&pass, table).failed, "%s cannot be applied", stage->type.tool);
-    pass_close(&pass);
-    recoder_free(&recoder);
+    const Chain chain = {.count = 1, .stages = (Stage *)stage};
+    EXPECT(!chain_apply(&chain, table).failed, "%s cannot be applied", stage->type.tool);
 }
 
 // What the stage makes of a third table.
@@ -98,10 +102,10 @@ static void expect_output(const Case *c, const Stage *stage, const char *wanted)
     free(text);
 }
 
-static void check(const Case *c) {
-    char *first_alone = output_alone(c, 1), *second_alone = output_alone(c, 2);
+static void check(const Case *c, const Case *other) {
+    char *first_alone = output_alone(c, 1), *second_alone = output_alone(other, 2);
     EXPECT(!text_equals(first_alone, second_alone), "%s: the two do not differ", c->tool);
-    Stage first = fitted(c, 1), second = fitted(c, 2);
+    Stage first = fitted(c, 1), second = fitted(other, 2);
     expect_output(c, &first, first_alone);
     expect_output(c, &second, second_alone);
     stage_free(&second);
@@ -109,24 +113,7 @@ static void check(const Case *c) {
     stage_free(&first);
     free(first_alone);
     free(second_alone);
-}
-
-// Applies saved stages in turn to stdin, as a pipe of their tools would.
-static void run_chain(char *const *paths, size_t count) {
-    TsvReader reader = tsv_open(stdin, "the table");
-    Table *table = tsv_read(&reader, SIZE_MAX);
-    Stage *stages = NEW(Stage, count);
-    for (size_t k = 0; k < count; k++) {
-        EXPECT(!stage_load_any(paths[k], &stages[k]).failed, "%s does not load", paths[k]);
-        apply(&stages[k], table);
-    }
-    tsv_write_header(stdout, table);
-    tsv_write_rows(stdout, table);
-    for (size_t k = 0; k < count; k++)
-        stage_free(&stages[k]);
-    free(stages);
-    table_free(table);
-    tsv_close(&reader);
+    puts(c->tool);
 }
 
 static void check_every_type(void) {
@@ -136,7 +123,8 @@ static void check_every_type(void) {
     ard.ard = classifier.classify = true;
     const Case cases[] = {{"encode", &(EncodeSettings){.categorical.count = 0}},
                           {"standardize", &(StandardizeSettings){SCALE_RANKS}},
-                          {"platt", &(PlattSettings){true}},
+                          {"platt", &(PlattSettings){.is_in_sample = true}},
+                          {"conformal", &(ConformalSettings){0.8, TASK_REGRESS}},
                           {"blend", &(BlendSettings){.members.count = 0}},
                           {"linear", &(LinearSettings)LINEAR_DEFAULTS},
                           {"pegasos", &(PegasosSettings)PEGASOS_DEFAULTS},
@@ -153,16 +141,16 @@ static void check_every_type(void) {
     for (size_t k = 0; k < LENGTH(cases); k++) {
         if (!stage_type_named(cases[k].tool).methods)
             continue;
-        check(&cases[k]);
-        puts(cases[k].tool);
+        check(&cases[k], &cases[k]);
     }
+    // These learn nothing from the rows.
+    check(&(Case){"decide", &(DecideSettings){0.2}}, &(Case){"decide", &(DecideSettings){0.8}});
+    check(&(Case){"transform", &(Transform){TRANSFORM_LOG, true}},
+          &(Case){"transform", &(Transform){TRANSFORM_LOG1P, true}});
     EXPECT(!stage_type_named("score").methods, "score is no stage");
 }
 
-int main(int argc, char **argv) {
-    if (argc > 1)
-        run_chain(argv + 1, (size_t)argc - 1);
-    else
-        check_every_type();
+int main(void) {
+    check_every_type();
     return failures > 0;
 }

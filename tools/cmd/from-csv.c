@@ -50,8 +50,7 @@ int main(int argc, char **argv) {
     options_exclude("row-names", "no-header");
     settings.dialect = given_dialect(delimiter_name, comment_name);
     settings.layout.missing = given_missing_words();
-    settings.target = option_names("--target");
-    settings.ignored = option_names("--ignore");
+    settings.roles = given_roles();
     Table *table = csv_import(tool_input(), tool_input_name(), &settings);
     missing_free(&settings.layout.missing);
     recode(given_recoder(), table);

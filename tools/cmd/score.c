@@ -4,8 +4,6 @@
 #include "cli/tool.h"
 #include "stage/prediction_names.h"
 
-static const char *const TASKS[] = {[TASK_CLASS] = "class", [TASK_REGRESS] = "regress", NULL};
-
 static ScoreSettings settings;
 static const char *by_name, *learner;
 
@@ -13,9 +11,11 @@ static const Option OPTIONS[] = {
     {"set", "NAME", "the rows to score (default test, or all without a .set)",
      .choice = &settings.set, .choices = SET_NAMES},
     {"of", "NAME", "score the learner that had --as NAME", .text = &learner},
+    {"cv", NULL, "score the out-of-fold columns, on the train rows",
+     .flag = &settings.is_out_of_fold},
     {"task", "KIND",
      "what .pred is (default class if the train rows' target is text or has two values)",
-     .choice = &settings.task, .choices = TASKS},
+     .choice = &settings.task, .choices = TASK_NAMES},
     {"bins", "N", "for ece, max_gap and the binned curves", .count = &settings.bins,
      .range = BETWEEN(1, 1e5)},
     {"curve", "KIND", "write this table instead of the metrics", .choice = &settings.curve,
@@ -33,12 +33,15 @@ static const Option OPTIONS[] = {
 static Tool tool = {
     .name = "score",
     .summary = "measure predictions against the target",
-    .description =
-        "Writes metric and value rows, starting with n. Two classes: auc, accuracy, hinge and, "
-        "with .prob, logloss, brier, ece, max_gap, mean_prob, base_rate. Regression: rmse, mae, r2 "
-        "and, with .sd, coverage95, nlpd. With .class: accuracy, macro_f1, and the counts "
-        "confusion:ACTUAL:PREDICTED; then, with .prob=LABEL, logloss, brier, ece, top2. An "
-        "undefined value is NaN, with the reason on stderr.",
+    .description = "Writes metric and value rows, starting with n. Values: rmse, mae, r2 and, with "
+                   ".sd, coverage95, nlpd. "
+                   "Two classes: auc, accuracy, hinge; with .prob, logloss, brier, ece, max_gap, "
+                   "mean_prob, base_rate; then precision, recall, f1, average_precision, "
+                   "calibration_slope, and the count positive:LABEL. A .class there overrides the "
+                   "sign of .pred. Many classes: accuracy, macro_f1, and the counts "
+                   "confusion:ACTUAL:PREDICTED; then, with .prob=LABEL, logloss, brier, ece, top2. "
+                   "After conformal: coverage, and width or set_size. An "
+                   "undefined value is NaN, with the reason on stderr.",
     .example = "kp synth blobs | kp split | kp linear --loss logistic | kp score --ci",
     .options = OPTIONS};
 
@@ -46,6 +49,7 @@ int main(int argc, char **argv) {
     settings = SCORE_DEFAULTS;
     tool_start(&tool, argc, argv);
     settings.by = option_names("--by");
+    options_exclude("cv", "set");
     options_exclude("curve", "ci");
     options_exclude("curve", "against");
     Table *table = pipe_read();

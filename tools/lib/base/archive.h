@@ -14,7 +14,7 @@ typedef struct {
     const char *path;
     FILE *out;
     uint64_t hash;
-    char *text, *rest, *fields; // the file, its unread lines, and the unread part of this line
+    char *rest, *fields; // the unread lines, and the unread part of this line
     const char *end;
     size_t line;
 } Archive;

@@ -78,7 +78,7 @@ static void print_line(const char *kind, Remedy remedy, const char *value, const
         va_end(arguments);                                                                         \
     } while (0)
 
-static _Noreturn void stop(int status) {
+void fail_silently(int status) {
     if (failure_clean_up)
         failure_clean_up();
     _exit(status);
@@ -86,27 +86,27 @@ static _Noreturn void stop(int status) {
 
 void fail(const char *format, ...) {
     PRINT_LINE("", NO_REMEDY, "", format);
-    stop(EXIT_DATA);
+    fail_silently(EXIT_DATA);
 }
 
 void fail_with(Remedy remedy, const char *format, ...) {
     PRINT_LINE("", remedy, "", format);
-    stop(EXIT_DATA);
+    fail_silently(EXIT_DATA);
 }
 
 void fail_with_value(Remedy remedy, const char *value, const char *format, ...) {
     PRINT_LINE("", remedy, value, format);
-    stop(EXIT_DATA);
+    fail_silently(EXIT_DATA);
 }
 
 void fail_usage(const char *format, ...) {
     PRINT_LINE("", NO_REMEDY, "", format);
-    stop(EXIT_USAGE);
+    fail_silently(EXIT_USAGE);
 }
 
 void fail_usage_with(Remedy remedy, const char *format, ...) {
     PRINT_LINE("", remedy, "", format);
-    stop(EXIT_USAGE);
+    fail_silently(EXIT_USAGE);
 }
 
 void on_failure(void (*clean_up)(void)) {

@@ -20,6 +20,7 @@ void message_set_verbosity(Verbosity wanted);
 // Both end the process without flushing stdout, after running the clean-up, if one is set.
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE;
 _Noreturn void fail_usage(const char *format, ...) PRINTF_LIKE;
+_Noreturn void fail_silently(int status); // likewise, once another program has said why
 void on_failure(void (*clean_up)(void));
 
 void warn(const char *format, ...) PRINTF_LIKE; // the result may not be what was meant

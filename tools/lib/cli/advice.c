@@ -149,6 +149,20 @@ static const char *const ADVICE[REMEDY_COUNT] = {
         "many classes need probabilities, which svm lacks; list the other learners in --of",
     [NAME_THE_POSITIVE_ONCE] = "give --positive once, before the first learner",
     [LOAD_THE_SAME_MEMBERS] = "load the same models, with the same options",
+
+    // Deciding
+    [NAME_THE_POSITIVE_TO_PREDICT] = "give predict the --positive that the model was fitted with",
+    [NAME_THE_POSITIVE_OR_LOAD] = "give --positive, or --load the decide that was fitted",
+    [CROSS_VALIDATE_FIRST] = "give the learner --cv 5",
+    [STRATIFY_THE_SPLIT] = "split --stratify puts every class in the train rows",
+    [HOLD_ROWS_OUT] = "give the learner --cv 5, or use split --calib 0.2",
+    [HOLD_MORE_OUT] = "hold more out, or lower --level",
+    [RUN_CONFORMAL_FIRST] = "pipe the table through conformal first",
+    [USE_LOG1P] = "--method log1p takes zeros",
+    [UNDO_ONLY_A_LOG] = "--undo is for a target that transform has rewritten",
+    [JOIN_IN_ORDER] =
+        "join every stage of one fit, in its order, or save them together with fit --save",
+    [USE_MORE_ROWS] = "--rows takes more",
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 

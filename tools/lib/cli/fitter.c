@@ -1,7 +1,12 @@
 #include "cli/fitter.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
+#include "cli/role_options.h"
+#include "stage/chain.h"
+#include "stage/model_file.h"
+#include "stage/transform.h"
 
 static const char *save_path, *load_path;
 static size_t own_options; // the tool's, which come before those that all tools have
@@ -29,7 +34,10 @@ static void fit_and_write(StageType type, const void *settings, FILE *report_fil
     Table *table = pipe_read();
     Report report = {0};
     Stage stage;
+    const Fingerprint input = model_file ? fingerprint_of(table) : (Fingerprint){0};
     require_success(stage_fit(type, settings, table, &report, &stage));
+    stage.input = input;
+    stage.output = model_file ? fingerprint_of(table) : (Fingerprint){0};
     if (report_file)
         report_write(&report, report_file);
     if (model_file)
@@ -40,15 +48,48 @@ static void fit_and_write(StageType type, const void *settings, FILE *report_fil
     stage_free(&stage);
 }
 
+// The tool's own stage, alone or, for a learner, between a transform of its target and the undoing.
+static Chain read_own_chain(StageType type) {
+    ModelFile file = model_file_read(load_path);
+    const Block *blocks = file.blocks;
+    const bool is_wrapped = type.model && file.count == 3 &&
+                            text_equals(blocks[0].tool, TRANSFORM.tool) &&
+                            text_equals(blocks[2].tool, TRANSFORM.tool);
+    if (file.count > 1 && !is_wrapped)
+        fail("%s holds several stages; load it with predict --load", load_path);
+    if (!text_equals(blocks[is_wrapped].tool, type.tool))
+        fail_with_value(LOAD_WITH_ITS_TOOL, blocks[is_wrapped].tool,
+                        "%s is a model of %.40s, not of %s", load_path, blocks[is_wrapped].tool,
+                        type.tool);
+    const Chain chain = {.count = file.count, .stages = NEW(Stage, file.count)};
+    for (size_t k = 0; k < chain.count; k++)
+        chain.stages[k] = stage_read(k == is_wrapped ? type : TRANSFORM, &file.blocks[k].fields);
+    model_file_free(&file);
+    return chain;
+}
+
+static Status apply(void *pass, Table *batch) {
+    recode(given_recoder(), batch);
+    return pass_apply(pass, batch);
+}
+
+static void conclude(void *pass) {
+    recoder_conclude(given_recoder());
+    pass_close(pass, given_recoder());
+}
+
 static void load_and_stream(const Tool *tool, StageType type, const void *settings,
                             FILE *model_file) {
-    Stage stage;
-    require_success(stage_load(type, settings, load_path, &stage));
+    Chain chain = read_own_chain(type);
+    Stage *own = &chain.stages[chain.count / 2];
+    require_success(stage_restore(own, settings));
     warn_of_idle_options(tool);
-    if (model_file)
-        stage_save(&stage, model_file);
-    pipe_stream(&stage);
-    stage_free(&stage);
+    for (size_t k = 0; model_file && k < chain.count; k++)
+        stage_save(&chain.stages[k], model_file);
+    given_recoder()->saved = &own->recoding;
+    Pass pass = pass_open(&chain);
+    pipe_stream(&(Filter){&pass, apply, conclude, SIZE_MAX});
+    chain_free(&chain);
 }
 
 int fitter_run(const Tool *tool, StageType type, const void *settings, const char *report_path) {

@@ -77,9 +77,18 @@ static void print_entries(const Tool *tool, bool as_roff) {
         print_entry(option, false, as_roff);
 }
 
+static char *synopsis_of(const Tool *tool) {
+    if (tool->trailing)
+        return text_format("< TABLE [OPTION]... %s", tool->trailing);
+    return text_format("%s [OPTION]...", tool->operand ? tool->operand->name
+                                         : tool->file  ? tool->file
+                                                       : "< TABLE");
+}
+
 static void print_help(const Tool *tool) {
-    printf("%s: %s\n\nUsage: kp %s %s [OPTION]...\n\n", tool->name, tool->summary, tool->name,
-           tool->operand ? tool->operand->name : "< TABLE");
+    char *synopsis = synopsis_of(tool);
+    printf("%s: %s\n\nUsage: kp %s %s\n\n", tool->name, tool->summary, tool->name, synopsis);
+    free(synopsis);
     print_wrapped(tool->description, 0);
     fputs("\nOptions:\n", stdout);
     print_entries(tool, false);
@@ -89,8 +98,9 @@ static void print_help(const Tool *tool) {
 static void print_man(const Tool *tool) {
     printf(".TH KP\\-%s 1 \"\" \"kernelpipe %s\"\n.nh\n.ad l\n.SH NAME\nkp\\-%s \\- %s\n",
            tool->name, KERNELPIPE_VERSION, tool->name, tool->summary);
-    printf(".SH SYNOPSIS\n.B kp %s\n%s [OPTION]...\n.SH DESCRIPTION\n", tool->name,
-           tool->operand ? tool->operand->name : "< TABLE");
+    char *synopsis = synopsis_of(tool);
+    printf(".SH SYNOPSIS\n.B kp %s\n%s\n.SH DESCRIPTION\n", tool->name, synopsis);
+    free(synopsis);
     print_roff(tool->description);
     fputs(".SH OPTIONS\n", stdout);
     print_entries(tool, true);
@@ -116,6 +126,7 @@ static void print_completion(const Tool *tool) {
         }
     printf("    '%s '*) words='", tool->name);
     print_choices(tool->operand);
+    fputs(tool->trailing_words ? tool->trailing_words : "", stdout);
     for (const Option *option = tool->options; option->name; option++)
         printf("--%s ", option->name);
     puts("' ;;");

@@ -6,6 +6,7 @@
 
 static Given *given;
 static size_t given_count;
+static Trailing trailing;
 
 size_t count_options(const Option *options) {
     size_t count = 0;
@@ -37,6 +38,15 @@ const Given *option_given(const char *name) {
 void options_exclude(const char *a, const char *b) {
     if (option_given(a) && option_given(b))
         fail_usage("--%s and --%s cannot be used together", a, b);
+}
+
+void options_require(const char *name) {
+    if (!option_given(name))
+        fail_usage("--%s is required; --help says what it takes", name);
+}
+
+Trailing options_trailing(void) {
+    return trailing;
 }
 
 static void set_variable(const Option *option, double value) {
@@ -128,15 +138,26 @@ static const Option *find_option(const Tool *tool, const char *word) {
                suggestion.nearest);
 }
 
+static void take_operand(const Tool *tool, const char *word, bool has_one) {
+    if (has_one || (!tool->operand && !tool->file))
+        fail_usage("unexpected argument '%.80s'; %s", word,
+                   tool->file ? "give one file" : "a file goes after --input or on stdin");
+    if (tool->file)
+        record(find_option(tool, "--input"), word);
+    else
+        parse_choice(tool->operand, "", word);
+}
+
 void options_parse(const Tool *tool, int argc, char **argv) {
     bool has_operand = false;
     for (int i = 1; i < argc; i++) {
         const char *word = text_equals(argv[i], "-h") ? "--help" : argv[i];
+        if (word[0] != '-' && tool->trailing) {
+            trailing = (Trailing){(size_t)(argc - i), argv + i};
+            return;
+        }
         if (word[0] != '-') {
-            if (!tool->operand || has_operand)
-                fail_usage("unexpected argument '%.80s'; a file goes after --input or on stdin",
-                           word);
-            parse_choice(tool->operand, "", word);
+            take_operand(tool, word, has_operand);
             has_operand = true;
             continue;
         }

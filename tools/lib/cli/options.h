@@ -38,8 +38,12 @@ typedef struct {
 typedef struct {
     const char *name, *summary, *description, *example;
     const Option *operand; // a choice that is given without a flag, if there is one
-    const Option *options; // ends with a nameless one
-    Option *joined;        // the same, once it has been added to
+    const char
+        *trailing; // what the first word that is no option starts, if the tool takes such words
+    const char *trailing_words; // for completion, each followed by a space
+    const char *file;           // what to call --input, if it may be given without the flag
+    const Option *options;      // ends with a nameless one
+    Option *joined;             // the same, once it has been added to
 } Tool;
 
 size_t count_options(const Option *options);           // which may be NULL
@@ -59,5 +63,13 @@ void options_free(void);
 
 const Given *option_given(const char *name);        // or NULL
 void options_exclude(const char *a, const char *b); // fails if both were given
+void options_require(const char *name);
+
+typedef struct {
+    size_t count;
+    char *const *words;
+} Trailing;
+
+Trailing options_trailing(void);
 
 char *option_choices(const Option *option); // joined by bars

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/descriptors.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -21,7 +22,34 @@ typedef struct {
 static Output outputs[4];
 static volatile sig_atomic_t output_count;
 
+static char *scratch;
+
+// Only system calls, as a signal's handler may come here.
+static bool remove_at(int parent, const char *name) { // NOLINT(misc-no-recursion)
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return true;
+    const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0)
+        return false;
+    _Alignas(struct dirent64) char entries[4096];
+    for (ssize_t size = 0; (size = getdents64(folder, entries, sizeof entries)) > 0;)
+        for (const char *at = entries; at < entries + size;
+             at += ((const struct dirent64 *)at)->d_reclen) {
+            const char *entry = at + offsetof(struct dirent64, d_name);
+            if (!text_equals(entry, ".") && !text_equals(entry, ".."))
+                remove_at(folder, entry);
+        }
+    close(folder);
+    return unlinkat(parent, name, AT_REMOVEDIR) == 0;
+}
+
+bool remove_tree(const char *path) {
+    return remove_at(AT_FDCWD, path);
+}
+
 static void remove_temporaries(void) {
+    if (scratch)
+        remove_tree(scratch);
     for (int k = 0; k < output_count; k++)
         if (outputs[k].temporary)
             unlink(outputs[k].temporary);
@@ -126,11 +154,35 @@ void outputs_commit(void) {
     }
 }
 
-FILE *spool_open(void) {
+static const char *temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
+    return folder && *folder ? folder : "/tmp";
+}
+
+const char *scratch_folder(const char *parent) {
+    if (scratch)
+        return scratch;
+    parent = parent ? parent : temporary_folder();
+    char *path = text_format("%s/.kp.XXXXXX", parent);
+    arrange_clean_up();
+    scratch = mkdtemp(path);
+    if (!scratch)
+        fail("cannot make a temporary folder in %s: %s", parent, strerror(errno));
+    return scratch;
+}
+
+void scratch_remove(void) {
+    char *path = scratch;
+    scratch = NULL;
+    if (path)
+        remove_tree(path);
+    free(path);
+}
+
+FILE *spool_open(void) {
+    const char *folder = temporary_folder();
     char *path = text_format("%s/kp.XXXXXX", folder);
-    const int descriptor = mkstemp(path);
+    const int descriptor = mkostemp(path, O_CLOEXEC);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
     if (!file)
         fail("cannot make a temporary file in %s: %s; set TMPDIR", folder, strerror(errno));

@@ -1,6 +1,7 @@
 // Files that appear whole or not at all.
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 // Opens a temporary file that becomes `path` at outputs_commit, and vanishes on a failure or a
@@ -9,5 +10,12 @@
 FILE *output_open(const char *path, FILE *input);
 void outputs_commit(void);
 
-FILE *spool_open(void); // a nameless file in TMPDIR
+// The process's one temporary folder, which the first call makes: in `parent`, or in TMPDIR for
+// NULL. It vanishes with all in it on a failure or a signal.
+const char *scratch_folder(const char *parent);
+void scratch_remove(void);
+bool remove_tree(const char *path); // true if it is gone; links are not followed
+
+#define SPOOL_NAME "a temporary file in TMPDIR"
+FILE *spool_open(void); // a nameless one
 void flush_or_fail(FILE *file, const char *name);

@@ -6,6 +6,8 @@
 #include "cli/ranks.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
+#include "numeric/array.h"
+#include "table/cells.h"
 #include "table/tsv_read.h"
 #include "table/tsv_write.h"
 
@@ -40,10 +42,15 @@ static void pool_recoding(void) {
     recoder->saw_codes = on_any_rank(recoder->saw_codes);
 }
 
-Table *pipe_read(void) {
+Table *pipe_read_as_typed(void) {
     TsvReader reader = open_input();
     Table *table = tsv_read(&reader, SIZE_MAX);
     close_input(&reader, table->rows);
+    return table;
+}
+
+Table *pipe_read(void) {
+    Table *table = pipe_read_as_typed();
     rename_as_given(table);
     given_recoder()->sees_all_rows = !ranks_team();
     recode(given_recoder(), table);
@@ -59,11 +66,12 @@ static void write_part(FILE *file, const Table *table, bool is_first) {
 }
 
 // Rank 0 has every rank's rows before anything is made final.
-static void deliver(FILE *spool) {
-    flush_or_fail(spool, "a temporary file in TMPDIR");
+void pipe_deliver(FILE *spool) {
+    widen_pipe(stdout);
+    flush_or_fail(spool, SPOOL_NAME);
     ranks_collect_output(spool);
     if (is_first_rank()) {
-        flush_or_fail(spool, "a temporary file in TMPDIR");
+        flush_or_fail(spool, SPOOL_NAME);
         outputs_commit();
         progress_end();
         rewind(spool);
@@ -81,7 +89,7 @@ void pipe_write(const Table *table) {
     if (ranks_team()) {
         FILE *spool = spool_open();
         write_part(spool, table, true);
-        deliver(spool);
+        pipe_deliver(spool);
         fclose(spool);
         return;
     }
@@ -90,24 +98,40 @@ void pipe_write(const Table *table) {
     write_part(stdout, table, true);
 }
 
-void pipe_stream(const Stage *stage) {
-    Pass pass = pass_open(stage, given_recoder());
+static void filter_and_spool(const Filter *filter, Table *batch, FILE *spool) {
+    rename_as_given(batch);
+    require_success(filter->apply(filter->state, batch));
+    write_part(spool, batch, ftello(spool) == 0);
+}
+
+static void filter_in_slices(const Filter *filter, const Table *batch, FILE *spool) {
+    size_t *rows = first_numbers(batch->rows);
+    for (size_t first = 0; first < batch->rows; first += filter->most_rows) {
+        Table *slice =
+            table_view(batch, rows + first, min_size(filter->most_rows, batch->rows - first));
+        filter_and_spool(filter, slice, spool);
+        table_free(slice);
+    }
+    free(rows);
+}
+
+void pipe_stream(const Filter *filter) {
     TsvReader reader = open_input();
     FILE *spool = spool_open();
     size_t rows = 0;
-    for (bool is_first = true; is_first || !tsv_is_done(&reader); is_first = false) {
+    do {
         Table *batch = tsv_read(&reader, BATCH_BYTES);
         rows += batch->rows;
-        rename_as_given(batch);
-        require_success(pass_apply(&pass, batch));
-        write_part(spool, batch, is_first);
+        if (batch->rows > filter->most_rows)
+            filter_in_slices(filter, batch, spool);
+        else
+            filter_and_spool(filter, batch, spool);
         table_free(batch);
-    }
+    } while (!tsv_is_done(&reader));
     close_input(&reader, rows);
     pool_recoding();
-    pass_close(&pass);
-    widen_pipe(stdout);
-    deliver(spool);
+    filter->conclude(filter->state);
+    pipe_deliver(spool);
     fclose(spool);
 }
 

@@ -1,6 +1,6 @@
 #include "cli/role_options.h"
 
-static const char *target, *ignored;
+static const char *target, *ignored, *kept;
 static Recoder recoder;
 
 const Option ROLE_OPTIONS[] = {
@@ -8,6 +8,8 @@ const Option ROLE_OPTIONS[] = {
     {"ignore", "NAME",
      "put a dot before these columns' names, so that they are carried along unused",
      .text = &ignored, .takes_list = true},
+    {"keep", "NAME", "copy these columns to .NAME, so that score --by has them after encode",
+     .text = &kept, .takes_list = true},
     {"positive", "LABEL", "recode .y to 1 for this label and 0 for any other",
      .text = &recoder.positive},
     {0}};
@@ -17,8 +19,13 @@ NameList option_names(const char *flag) {
     return given ? (NameList){flag, given->count, given->texts} : (NameList){.source = flag};
 }
 
+RoleNames given_roles(void) {
+    return (RoleNames){option_names("--target"), option_names("--ignore"), option_names("--keep")};
+}
+
 void rename_as_given(Table *table) {
-    roles_rename(table, option_names("--target"), option_names("--ignore"));
+    const RoleNames names = given_roles();
+    roles_rename(table, &names);
 }
 
 Recoder *given_recoder(void) {

@@ -1,4 +1,4 @@
-// --target, --ignore and --positive, which every tool takes.
+// --target, --ignore, --keep and --positive, which every tool takes.
 #pragma once
 
 #include "cli/options.h"
@@ -9,6 +9,7 @@ extern const Option ROLE_OPTIONS[];
 
 NameList option_names(const char *flag); // the columns that an option such as --ignore was given
 
+RoleNames given_roles(void);
 void rename_as_given(Table *table);
 Recoder *given_recoder(void);   // of the tool's input, by --positive
 void roles_apply(Table *table); // renames and recodes a whole table

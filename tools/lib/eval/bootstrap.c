@@ -1,6 +1,7 @@
 #include "eval/bootstrap.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "numeric/array.h"
 #include "numeric/random.h"
 
@@ -8,11 +9,14 @@ Metrics metrics_against(const Scored *scored, const Scored *rival) {
     Metrics metrics = metrics_of(scored);
     if (!rival)
         return metrics;
-    // n comes first, and the metrics that need a probability or an sd come last.
-    const Metrics other = metrics_of(rival);
-    metrics.count = min_size(metrics.count, other.count);
-    for (size_t m = 1; m < metrics.count; m++)
-        metrics.value[m] -= other.value[m];
+    const Metrics own = metrics, other = metrics_of(rival);
+    metrics.count = 1; // n stays as it is
+    for (size_t m = 1; m < own.count; m++)
+        for (size_t k = 1; k < other.count; k++)
+            if (text_equals(own.name[m], other.name[k])) {
+                metrics.name[metrics.count] = own.name[m];
+                metrics.value[metrics.count++] = own.value[m] - other.value[k];
+            }
     return metrics;
 }
 

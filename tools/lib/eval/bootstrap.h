@@ -8,7 +8,8 @@ typedef struct {
     Metrics low, high;
 } Intervals;
 
-// The metrics of `scored`, less those of `rival` on the same rows if there is one.
+// The metrics of `scored`, less those of `rival` on the same rows if there is one. Only those
+// that both have are left.
 Metrics metrics_against(const Scored *scored, const Scored *rival);
 
 // Resamples in which a metric is undefined are left out of its interval.

@@ -1,7 +1,10 @@
 #include "eval/curves.h"
 
 #include "base/memory.h"
+#include "eval/proportion.h"
 #include "numeric/array.h"
+
+#include <string.h>
 
 static Curve quantile_bins(const Scored *s, const double *predicted) {
     static const char *const NAMES[] = {"bin", "n", "predicted", "observed"};
@@ -35,23 +38,86 @@ Curve curve_deciles(const Scored *s) {
     return quantile_bins(s, s->pred);
 }
 
+// The rows whose score is at least a threshold, and the positive ones among them.
+typedef struct {
+    double threshold, flagged, hits;
+} Cut;
+
+static Cut *cuts_of(const Scored *s, size_t *count) {
+    Cut *cuts = NEW(Cut, s->n);
+    size_t *order = sort_order(s->pred, s->n);
+    double hits = 0;
+    for (size_t k = s->n; k-- > 0;) {
+        hits += s->y[order[k]] > 0;
+        if (k == 0 || s->pred[order[k - 1]] != s->pred[order[k]])
+            cuts[(*count)++] = (Cut){s->pred[order[k]], (double)(s->n - k), hits};
+    }
+    free(order);
+    return cuts;
+}
+
 Curve curve_roc(const Scored *s) {
     static const char *const NAMES[] = {"threshold", "fpr", "tpr"};
     Curve curve = {1, ROC_COLUMNS, NAMES, NEW(double, (s->n + 1) * ROC_COLUMNS)};
     curve.values[ROC_THRESHOLD] = INFINITY;
     const double positives = ((double)s->n + sum(s->y, s->n)) / 2;
-    size_t *order = sort_order(s->pred, s->n);
-    double hits = 0;
-    for (size_t k = s->n; k-- > 0;) {
-        hits += s->y[order[k]] > 0;
-        if (k > 0 && s->pred[order[k - 1]] == s->pred[order[k]])
-            continue;
+    size_t count = 0;
+    Cut *cuts = cuts_of(s, &count);
+    for (const Cut *cut = cuts; cut < cuts + count; cut++) {
         double *row = curve.values + curve.rows++ * ROC_COLUMNS;
-        row[ROC_THRESHOLD] = s->pred[order[k]];
-        row[ROC_FPR] = ((double)(s->n - k) - hits) / ((double)s->n - positives);
-        row[ROC_TPR] = hits / positives;
+        row[ROC_THRESHOLD] = cut->threshold;
+        row[ROC_FPR] = (cut->flagged - cut->hits) / ((double)s->n - positives);
+        row[ROC_TPR] = cut->hits / positives;
     }
-    free(order);
+    free(cuts);
+    return curve;
+}
+
+Curve curve_pr(const Scored *s) {
+    static const char *const NAMES[] = {"threshold", "recall", "precision"};
+    Curve curve = {0, PR_COLUMNS, NAMES, NEW(double, s->n *PR_COLUMNS)};
+    const double positives = ((double)s->n + sum(s->y, s->n)) / 2;
+    size_t count = 0;
+    Cut *cuts = cuts_of(s, &count);
+    for (const Cut *cut = cuts; cut < cuts + count; cut++) {
+        double *row = curve.values + curve.rows++ * PR_COLUMNS;
+        row[PR_THRESHOLD] = cut->threshold;
+        row[PR_RECALL] = cut->hits / positives;
+        row[PR_PRECISION] = cut->hits / cut->flagged;
+    }
+    free(cuts);
+    return curve;
+}
+
+static double *confidences(const Scored *s) {
+    double *confidence = COPY(double, s->prob ? s->prob : s->pred, s->n);
+    for (size_t i = 0; s->class_prob && i < s->n; i++)
+        confidence[i] = s->class_prob[i * s->width + (size_t)s->pred[i]];
+    return confidence;
+}
+
+Curve curve_coverage(const Scored *s) {
+    static const char *const NAMES[] = {"bin", "n", "predicted", "coverage", "low", "high", "size"};
+    double *by = confidences(s);
+    const Curve covered = quantile_bins(&(Scored){.n = s->n, .bins = s->bins, .y = s->covered}, by);
+    const Curve sizes = quantile_bins(&(Scored){.n = s->n, .bins = s->bins, .y = s->size}, by);
+    const Curve curve = {covered.rows, LENGTH(NAMES), NAMES,
+                         NEW(double, covered.rows *LENGTH(NAMES))};
+    for (size_t k = 0; k < curve.rows; k++) {
+        const double *bin = covered.values + k * BIN_COLUMNS;
+        const Band band = wilson_interval(bin[BIN_OBSERVED], bin[BIN_ROWS]);
+        const double row[] = {bin[BIN_NUMBER],
+                              bin[BIN_ROWS],
+                              bin[BIN_PREDICTED],
+                              bin[BIN_OBSERVED],
+                              band.low,
+                              band.high,
+                              sizes.values[k * BIN_COLUMNS + BIN_OBSERVED]};
+        memcpy(curve.values + k * curve.columns, row, sizeof row);
+    }
+    free(covered.values);
+    free(sizes.values);
+    free(by);
     return curve;
 }
 

@@ -19,5 +19,13 @@ Curve curve_deciles(const Scored *scored);
 enum { ROC_THRESHOLD, ROC_FPR, ROC_TPR, ROC_COLUMNS };
 Curve curve_roc(const Scored *scored);
 
+// The same points, but for the first.
+enum { PR_THRESHOLD, PR_RECALL, PR_PRECISION, PR_COLUMNS };
+Curve curve_pr(const Scored *scored);
+
+// In bins of the value, the probability, or the likeliest class's probability: how many targets the
+// intervals or sets hold, with Wilson's 95% interval, and their mean size.
+Curve curve_coverage(const Scored *scored);
+
 // Equal bins of `prob` over [0, 1], or else of `pred` over its range.
 Curve curve_histogram(const Scored *scored);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "eval/curves.h"
+#include "eval/detection.h"
 #include "numeric/array.h"
 
 #include <float.h>
@@ -32,14 +33,6 @@ double metric_auc(const Scored *s) {
 double auc_standard_error(const Scored *s) {
     const double n = (double)s->n, positives = (n + sum(s->y, s->n)) / 2;
     return sqrt((n + 1) / (12 * positives * (n - positives)));
-}
-
-static double predicted_class(const Scored *s, size_t i) {
-    return s->is_labeled ? s->pred[i] : s->pred[i] >= 0;
-}
-
-static double actual_class(const Scored *s, size_t i) {
-    return s->is_labeled ? s->y[i] : s->y[i] > 0;
 }
 
 double metric_accuracy(const Scored *s) {
@@ -188,25 +181,44 @@ static double mean_hinge(const Scored *s) {
     return total / (double)s->n;
 }
 
+static void add_two_classes(Metrics *metrics, const Scored *s) {
+    add_metric(metrics, "auc", metric_auc(s));
+    add_metric(metrics, "accuracy", metric_accuracy(s));
+    add_metric(metrics, "hinge", mean_hinge(s));
+    if (s->prob)
+        add_probability(metrics, s);
+    const Detection detection = detection_of(s);
+    add_metric(metrics, "precision", detection.precision);
+    add_metric(metrics, "recall", detection.recall);
+    add_metric(metrics, "f1", detection.f1);
+    add_metric(metrics, "average_precision", average_precision(s));
+    if (s->prob)
+        add_metric(metrics, "calibration_slope", calibration_slope(s));
+    if (isnan(s->y[0])) // it is not known which class the rows have
+        for (size_t m = 1; m < metrics->count; m++)
+            metrics->value[m] = NAN;
+}
+
+static void add_many_classes(Metrics *metrics, const Scored *s) {
+    add_metric(metrics, "accuracy", metric_accuracy(s));
+    add_metric(metrics, "macro_f1", macro_f1(s));
+    if (s->class_prob)
+        add_class_probabilities(metrics, s);
+}
+
 Metrics metrics_of(const Scored *s) {
     Metrics metrics = {0};
-    add_metric(&metrics, "n", (double)s->n);
-    if (s->classes == 0) {
+    const double n = (double)s->n;
+    add_metric(&metrics, "n", n);
+    if (s->classes == 0)
         add_regression(&metrics, s);
-    } else if (s->is_labeled) {
-        add_metric(&metrics, "accuracy", metric_accuracy(s));
-        add_metric(&metrics, "macro_f1", macro_f1(s));
-        if (s->class_prob)
-            add_class_probabilities(&metrics, s);
-    } else {
-        add_metric(&metrics, "auc", metric_auc(s));
-        add_metric(&metrics, "accuracy", metric_accuracy(s));
-        add_metric(&metrics, "hinge", mean_hinge(s));
-        if (s->prob)
-            add_probability(&metrics, s);
-        if (isnan(s->y[0])) // it is not known which class the rows have
-            for (size_t m = 1; m < metrics.count; m++)
-                metrics.value[m] = NAN;
+    else if (s->is_labeled)
+        add_many_classes(&metrics, s);
+    else
+        add_two_classes(&metrics, s);
+    if (s->covered) {
+        add_metric(&metrics, "coverage", sum(s->covered, s->n) / n);
+        add_metric(&metrics, s->classes == 0 ? "width" : "set_size", sum(s->size, s->n) / n);
     }
     return metrics;
 }

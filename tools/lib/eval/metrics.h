@@ -3,7 +3,7 @@
 
 #include "eval/scored.h"
 
-enum { MOST_METRICS = 10 };
+enum { MOST_METRICS = 17 };
 
 typedef struct {
     size_t count;

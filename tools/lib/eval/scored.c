@@ -4,15 +4,21 @@
 
 #include <stdlib.h>
 
+static double *gather_any(const double *values, size_t width, const size_t *rows, size_t count) {
+    return values ? gather(values, width, rows, count) : NULL;
+}
+
 Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
     Scored part = *scored;
     part.n = count;
     part.y = gather(scored->y, 1, rows, count);
     part.pred = gather(scored->pred, 1, rows, count);
-    part.prob = scored->prob ? gather(scored->prob, 1, rows, count) : NULL;
-    part.sd = scored->sd ? gather(scored->sd, 1, rows, count) : NULL;
-    part.class_prob =
-        scored->class_prob ? gather(scored->class_prob, scored->width, rows, count) : NULL;
+    part.prob = gather_any(scored->prob, 1, rows, count);
+    part.sd = gather_any(scored->sd, 1, rows, count);
+    part.decided = gather_any(scored->decided, 1, rows, count);
+    part.covered = gather_any(scored->covered, 1, rows, count);
+    part.size = gather_any(scored->size, 1, rows, count);
+    part.class_prob = gather_any(scored->class_prob, scored->width, rows, count);
     return part;
 }
 
@@ -21,5 +27,8 @@ void scored_free(Scored *scored) {
     free(scored->pred);
     free(scored->prob);
     free(scored->sd);
+    free(scored->decided);
+    free(scored->covered);
+    free(scored->size);
     free(scored->class_prob);
 }

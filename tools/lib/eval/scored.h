@@ -9,13 +9,24 @@ typedef struct {
     size_t classes; // 0 for regression, 2 for scores, or the number of labels if `is_labeled`
     bool is_labeled;
     size_t bins;
-    double *y;         // a value, ±1 (NaN if it is not known which), or a class number
-    double *pred;      // a value, a score, or a class number
-    double *prob, *sd; // or NULL
+    double *y;              // a value, ±1 (NaN if it is not known which), or a class number
+    double *pred;           // a value, a score, or a class number
+    double *prob, *sd;      // or NULL
+    double *decided;        // optional, with scores: ±1, in place of their sign
+    double *covered, *size; // optional: 1 if the row's interval or set holds y, and how large it is
     // Optional, with labels: each row's probability of each class, and then of any other labels.
     double *class_prob;
     size_t width; // of such a row
 } Scored;
+
+// A class number; of two classes, 1 is the positive one.
+static inline double predicted_class(const Scored *s, size_t i) {
+    return s->is_labeled ? s->pred[i] : (s->decided ? s->decided : s->pred)[i] >= 0;
+}
+
+static inline double actual_class(const Scored *s, size_t i) {
+    return s->is_labeled ? s->y[i] : s->y[i] > 0;
+}
 
 Scored scored_subset(const Scored *scored, const size_t *rows, size_t count);
 void scored_free(Scored *scored);

@@ -248,6 +248,8 @@ static bool wants_variant(const void *settings) {
     return ((const GpSettings *)settings)->is_auto;
 }
 
+static const GpSettings MEAN_ONLY = {.mean_only = true};
+
 const ModelType GP = {.name = "gp",
                       .settings_size = sizeof(GpSettings),
                       .size = sizeof(Gp),
@@ -261,5 +263,6 @@ const ModelType GP = {.name = "gp",
                       .review = review,
                       .store = store,
                       .restore = restore,
+                      .without_sd = &MEAN_ONLY,
                       .variant = &AUTO_GP,
                       .wants_variant = wants_variant};

@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 const ModelType *model_type_for(const ModelType *type, const void *settings) {
     return type->variant && type->wants_variant(settings) ? type->variant : type;
@@ -24,4 +25,9 @@ void model_free(Model *model) {
         model->type->release(model->state);
     free(model->state);
     *model = (Model){0};
+}
+
+void names_free(Names *names) {
+    texts_free(names->features, names->p);
+    texts_free(names->labels, names->classes);
 }

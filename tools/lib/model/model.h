@@ -25,6 +25,8 @@ typedef struct {
     char **features, **labels;
 } Names;
 
+void names_free(Names *names);
+
 // Cross-validates all values of one setting from work that they share.
 typedef struct {
     size_t offset; // of that setting
@@ -63,6 +65,8 @@ struct ModelType {
     // Optional: readies a loaded model to predict, under the settings that apply to one, if any are
     // given.
     Status (*restore)(const void *settings, void *model);
+
+    const void *without_sd; // optional: such settings, for quicker predictions
 
     const Sweeper *sweeper; // optional
 

@@ -6,18 +6,20 @@
 
 // A row with the soft target t is a positive row of weight t and a negative one of weight 1 − t,
 // which makes this a logistic regression. It runs on standardised scores.
-Status platt_fit(const double *f, const double *y, size_t n, Platt *platt) {
+Status platt_fit(const Data *data, Platt *platt) {
+    const size_t n = data->n;
+    const double *f = data->x, *y = data->y, *w = data->weight;
     const Moments scores = bulk_of(f, n, 1).near;
     const double sd = scores.sd > 0 ? scores.sd : 1;
-    const double positives = ((double)n + sum(y, n)) / 2, negatives = (double)n - positives;
+    const double positives = (sum(w, n) + dot(w, y, n)) / 2, negatives = sum(w, n) - positives;
     Data doubled = {
         .n = 2 * n, .y = NEW(double, 2 * n), .weight = NEW(double, 2 * n), .classes = 2};
     for (size_t i = 0; i < n; i++) {
         const double target = y[i] > 0 ? (positives + 1) / (positives + 2) : 1 / (negatives + 2);
         doubled.y[2 * i] = 1;
-        doubled.weight[2 * i] = target;
+        doubled.weight[2 * i] = w[i] * target;
         doubled.y[2 * i + 1] = -1;
-        doubled.weight[2 * i + 1] = 1 - target;
+        doubled.weight[2 * i + 1] = w[i] * (1 - target);
     }
     Glm glm = glm_new(&doubled, &(size_t){1}, 1, LOSS_LOGISTIC);
     for (size_t i = 0; i < 2 * n; i++)
@@ -31,4 +33,10 @@ Status platt_fit(const double *f, const double *y, size_t n, Platt *platt) {
 
 double platt_probability(const Platt *platt, double f) {
     return sigmoid(-(platt->a * (f - platt->center) + platt->b));
+}
+
+void platt_store(Archive *file, Platt *platt) {
+    store_number(file, "center", &platt->center);
+    store_number(file, "a", &platt->a);
+    store_number(file, "b", &platt->b);
 }

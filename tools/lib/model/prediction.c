@@ -38,6 +38,7 @@ void prediction_free(Prediction *prediction) {
     free(prediction->sd);
     free(prediction->label);
     free(prediction->class_prob);
+    free(prediction->class_score);
 }
 
 const double *prediction_values(const Prediction *prediction) {
@@ -62,4 +63,5 @@ void prediction_place(const Prediction *part, const size_t *rows, size_t count, 
     place(part->sd, 1, rows, count, &all->sd, n);
     place(part->label, 1, rows, count, &all->label, n);
     place(part->class_prob, part->classes, rows, count, &all->class_prob, n);
+    place(part->class_score, part->classes, rows, count, &all->class_score, n);
 }

@@ -5,6 +5,10 @@
 
 enum { SCORES_AT_ONCE = 1 << 20 };
 
+// A machine's score times the first is roughly the log odds of its two classes. The second bounds
+// those, since a fold that lacks a class gives an infinite score.
+static const double ODDS_PER_MARGIN = 3, LONGEST_ODDS = 50;
+
 // A fit in progress. β has a column for each output of a part, and the biases a column for each
 // part.
 typedef struct {
@@ -157,8 +161,8 @@ static Status fit(const void *given, const Data *data, void *state) {
     return status;
 }
 
-// Adds to each row's classes the share of their machines that they win.
-static void vote(const Svm *svm, const double *x, size_t rows, double *shares) {
+// Adds to each row's classes the share of their machines that they win, and their rivals' odds.
+static void vote(const Svm *svm, const double *x, size_t rows, double *shares, double *odds) {
     const size_t classes = svm->part_count, outputs = classes - 1;
     double **half = NEW(double *, classes);
     for (size_t c = 0; c < classes; c++)
@@ -169,6 +173,10 @@ static void vote(const Svm *svm, const double *x, size_t rows, double *shares) {
                 const double f = half[a][i * outputs + output_against(a, b)] +
                                  half[b][i * outputs + output_against(b, a)];
                 shares[i * classes + (f >= 0 ? b : a)] += 1 / (double)outputs;
+                const double ratio =
+                    exp(fmin(fmax(ODDS_PER_MARGIN * f, -LONGEST_ODDS), LONGEST_ODDS));
+                odds[i * classes + a] += ratio;
+                odds[i * classes + b] += 1 / ratio;
             }
     for (size_t c = 0; c < classes; c++)
         free(half[c]);
@@ -180,10 +188,16 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     const size_t classes = svm->part_count, block = SCORES_AT_ONCE / (classes * classes);
     if (classes == 1)
         return (Prediction){.pred = expansion_predict(svm->parts, x, rows)};
-    double *shares = NEW(double, rows *classes);
+    double *shares = NEW(double, rows *classes), *odds = NEW(double, rows *classes);
     for (size_t i = 0; i < rows; i += block)
-        vote(svm, x + i * svm->parts->dim, min_size(block, rows - i), shares + i * classes);
-    const Prediction prediction = prediction_of_votes(shares, rows, classes);
+        vote(svm, x + i * svm->parts->dim, min_size(block, rows - i), shares + i * classes,
+             odds + i * classes);
+    // If the odds agreed, 1/(1 + their sum) would be the class's probability (Price et al. 1994).
+    for (size_t k = 0; k < rows * classes; k++)
+        odds[k] = -log1p(odds[k]);
+    Prediction prediction = prediction_of_votes(shares, rows, classes);
+    prediction.class_score = odds;
+    prediction.classes = classes;
     free(shares);
     return prediction;
 }

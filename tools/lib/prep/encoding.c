@@ -189,7 +189,9 @@ size_t encoding_apply(const Encoding *encoding, const Table *table, const Column
         return apply_levels(encoding, table, column, out);
     if (encoding->kind == ENCODE_SET_ASIDE) {
         char *name = text_format(".%s", column->name);
-        column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
+        const Column *copy = table_find(table, name);
+        if (!copy || !columns_agree(table, copy, column))
+            column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
         free(name);
         return 0;
     }

@@ -175,8 +175,7 @@ static void store(Archive *file, Stage *stage) {
     Names *names = &blender->names;
     Blend *blend = &blender->blend;
     store_members(file, blender);
-    store_texts(file, "classes", &names->labels, &names->classes);
-    archive_check(file, names->classes != 1 && names->classes <= MOST_CLASSES, "classes");
+    store_labels(file, names);
     blend->members = names->p;
     blend->classes = names->classes;
     store_numbers(file, "weights", &blend->weights, 1, blend->members);
@@ -187,13 +186,16 @@ static void store(Archive *file, Stage *stage) {
 
 static void release(Stage *stage) {
     Blender *blender = stage->state;
-    texts_free(blender->names.features, blender->names.p);
-    texts_free(blender->names.labels, blender->names.classes);
+    names_free(&blender->names);
     free(blender->kinds);
     blend_free(&blender->blend);
 }
 
-static const StageMethods METHODS = {
-    .size = sizeof(Blender), .fit = fit, .apply = apply, .store = store, .release = release};
+static const StageMethods METHODS = {.part = BLENDS,
+                                     .size = sizeof(Blender),
+                                     .fit = fit,
+                                     .apply = apply,
+                                     .store = store,
+                                     .release = release};
 
 const StageType BLEND = {"blend", &METHODS, NULL};

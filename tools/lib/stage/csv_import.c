@@ -44,7 +44,7 @@ Table *csv_import(FILE *file, const char *name, const CsvSettings *settings) {
     Table *table = layout_table(&records, &settings->layout);
     table->bytes = records_take_bytes(&records);
     records_free(&records);
-    roles_rename(table, settings->target, settings->ignored);
+    roles_rename(table, &settings->roles);
     respell_numbers(table, settings->decimal, suggests_commas);
     return table;
 }

@@ -13,7 +13,7 @@ typedef struct {
     Dialect dialect; // a delimiter of 0 is guessed
     Layout layout;
     int decimal;
-    NameList target, ignored; // the ignored columns' numbers stay as typed
+    RoleNames roles; // the ignored columns' numbers stay as typed
 } CsvSettings;
 
 extern const CsvSettings CSV_DEFAULTS;

@@ -20,30 +20,19 @@ Departures *departures_new(const Schema *schema) {
     return COPY(Departures, &empty, 1);
 }
 
-static bool is_among(const char *label, char *const *labels, size_t count) {
-    for (size_t k = 0; k < count; k++)
-        if (labels_match(label, labels[k]))
-            return true;
-    return false;
-}
-
-static char *const *known_labels(const Schema *schema) {
-    return schema->signs ? schema->sign_labels : schema->names.labels;
-}
-
 static void add_labels(Departures *departures, const Table *batch) {
     const Schema *schema = departures->schema;
     const Column *y = table_find(batch, ".y");
-    const size_t known = schema->names.classes + schema->signs;
+    const size_t known = schema_names(schema).classes;
     if (!y || known == 0)
         return;
     Levels levels = column_levels(y, NULL, batch->rows);
     for (size_t k = 0; k < levels.count; k++) {
         const char *label = levels.names[k];
-        if (!departures->foreign && !is_among(label, known_labels(schema), known))
+        if (!departures->foreign && find_label(label, schema_names(schema).labels, known) == ABSENT)
             departures->foreign = text_copy(label);
         if (departures->label_count < LENGTH(departures->labels) &&
-            !is_among(label, departures->labels, departures->label_count))
+            find_label(label, departures->labels, departures->label_count) == ABSENT)
             departures->labels[departures->label_count++] = text_copy(label);
     }
     levels_free(&levels);
@@ -116,8 +105,8 @@ static void judge_two_labels(const Departures *departures, char *const *known) {
 
 static void judge_labels(const Departures *departures, const char *positive) {
     const Schema *schema = departures->schema;
-    const bool has_two = schema->names.classes + schema->signs == 2;
-    char *const *known = known_labels(schema);
+    const bool has_two = schema_names(schema).classes == 2;
+    char *const *known = schema_names(schema).labels;
     if (has_two && positive) {
         if (departures->foreign && labels_match(positive, known[0]))
             fail_with(REFIT_WITH_POSITIVE,

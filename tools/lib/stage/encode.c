@@ -48,7 +48,9 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
             continue;
         }
         is_present[d] = true;
-        unseen[d] += encoding_apply(&encoder->encodings[d], table, column, &out);
+        const size_t strays = encoding_apply(&encoder->encodings[d], table, column, &out);
+        if (unseen)
+            unseen[d] += strays;
     }
     for (size_t d = 0; d < encoder->p; d++)
         if (!is_present[d] && encoder->encodings[d].kind != ENCODE_SET_ASIDE)
@@ -105,6 +107,11 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     return status;
 }
 
+static Names names_of(const Stage *stage) {
+    const Encoder *encoder = stage->state;
+    return (Names){.p = encoder->p, .features = encoder->features};
+}
+
 static void store(Archive *file, Stage *stage) {
     Encoder *encoder = stage->state;
     store_features(file, &encoder->features, &encoder->p);
@@ -131,11 +138,13 @@ static void release(Stage *stage) {
     texts_free(encoder->features, encoder->p);
 }
 
-static const StageMethods METHODS = {.size = sizeof(Encoder),
+static const StageMethods METHODS = {.part = PREPARES,
+                                     .size = sizeof(Encoder),
                                      .fit = fit,
                                      .open_tally = open_tally,
                                      .apply = apply,
                                      .close_tally = close_tally,
+                                     .names = names_of,
                                      .store = store,
                                      .release = release};
 

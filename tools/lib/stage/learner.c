@@ -26,6 +26,14 @@ typedef struct {
     Prediction held_out; // for each row of the table, if that is wanted
 } Fit;
 
+// What .pred and .prob are for, as it was typed; NULL unless there are two classes.
+static char *positive_label(const Schema *schema, const Recoding *recoding) {
+    const Names names = schema_names(schema);
+    if (names.classes != 2)
+        return NULL;
+    return recoding->positive ? recoding->positive : names.labels[1];
+}
+
 static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Report *report) {
     const Grid *grid = &fit->given->grid;
     grid_apply(grid, tuning->best, fit->settings);
@@ -38,6 +46,10 @@ static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Repo
     if (fit->given->folds != SIZE_MAX)
         prediction_place(&tuning->held_out, fit->training.rows, fit->training.data.n,
                          &fit->held_out, table_rows);
+    if (fit->training.label_count > 0 && !fit->given->name) { // only blend reads a score's sd
+        free(fit->held_out.sd);
+        fit->held_out.sd = NULL;
+    }
 }
 
 static Status fit_model(Fit *fit, const Table *table, Report *report, Model *model) {
@@ -82,9 +94,13 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     free(lines);
 }
 
-static Status conclude_fit(const Fit *fit, const Learner *learner, Table *table, Report *report) {
+static Status conclude_fit(const Fit *fit, const Stage *stage, Table *table, Report *report) {
+    const Learner *learner = stage->state;
+    const Recoding *recoding = &stage->recoding;
     const Names *names = &learner->schema.names;
     fit->type->report(fit->settings, learner->model.state, names, report);
+    if (positive_label(&learner->schema, recoding))
+        report_text(report, "positive", positive_label(&learner->schema, recoding));
     Prediction prediction = model_predict(&learner->model, fit->training.x, table->rows);
     const Status status = put_prediction(table, learner->name, &prediction, &fit->held_out, names);
     if (!status.failed)
@@ -105,6 +121,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     const ModelType *type = model_type_for(stage->type.model, given->model);
     Learner *learner = stage->state;
     take_name(learner, given);
+    table_drop(table, POSITIVE_LABEL);
     if (given->name && prediction_column(table, given->name, "pred"))
         note("replacing the columns of the earlier learner called '%s'", given->name);
     Fit fit = {given, type,
@@ -118,7 +135,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     Status status = fit_model(&fit, table, report, &learner->model);
     progress_narrow(whole, FITTING_SHARE, 1);
     if (!status.failed)
-        status = conclude_fit(&fit, learner, table, report);
+        status = conclude_fit(&fit, stage, table, report);
 
     training_free(&fit.training);
     free(fit.settings);
@@ -135,7 +152,8 @@ static Status apply(const Stage *stage, Table *batch, void *departures) {
     const Learner *learner = stage->state;
     const Names *names = &learner->schema.names;
     double *x = feature_values(batch, names->features, names->p);
-    departures_add(departures, batch, x);
+    if (departures)
+        departures_add(departures, batch, x);
     Prediction prediction = model_predict(&learner->model, x, batch->rows);
     const Status status =
         put_prediction(batch, learner->name, &prediction, &(Prediction){0}, names);
@@ -148,6 +166,10 @@ static void close_tally(const Stage *stage, void *departures, const Recoder *rec
     (void)stage;
     departures_judge(departures, recoder_label(recoder));
     departures_free(departures);
+}
+
+static Names names_of(const Stage *stage) {
+    return schema_names(&((const Learner *)stage->state)->schema);
 }
 
 static void store_type(Archive *file, const ModelType *type, Model *model) {
@@ -166,6 +188,11 @@ static void store(Archive *file, Stage *stage) {
     schema_store(file, &learner->schema);
     if (file->version >= 2)
         recoding_store(file, &stage->recoding);
+    char *for_readers =
+        file->is_loading ? NULL : positive_label(&learner->schema, &stage->recoding);
+    store_optional_text(file, "scores-are-for", &for_readers);
+    if (file->is_loading)
+        free(for_readers);
     learner->model.type->store(file, learner->model.state, &learner->schema.names);
 }
 
@@ -187,11 +214,13 @@ static void release(Stage *stage) {
 }
 
 StageType learner_stage(const ModelType *type) {
-    static const StageMethods METHODS = {.size = sizeof(Learner),
+    static const StageMethods METHODS = {.part = LEARNS,
+                                         .size = sizeof(Learner),
                                          .fit = fit,
                                          .open_tally = open_tally,
                                          .apply = apply,
                                          .close_tally = close_tally,
+                                         .names = names_of,
                                          .store = store,
                                          .restore = restore,
                                          .release = release};

@@ -9,6 +9,7 @@
 
 #define MAGIC_WORD "kernelpipe-model"
 #define MAGIC MAGIC_WORD "\t"
+#define TRAILER "end\t"
 
 enum { FORMAT_VERSION = 2 };
 
@@ -19,11 +20,18 @@ enum { CHECKS_SUM = false };
 enum { CHECKS_SUM = true };
 #endif
 
-Archive model_create(FILE *out, const char *tool) {
+Archive block_create(FILE *out, const char *tool) {
     Archive file = {.version = FORMAT_VERSION, .out = out, .hash = HASH_START};
     store_count(&file, MAGIC_WORD, &(size_t){FORMAT_VERSION});
     store_text(&file, "tool", &(char *){(char *)tool});
     return file;
+}
+
+void block_close(Archive *block) {
+    if (block->is_loading)
+        archive_check(block, block->rest && !*block->rest, "end");
+    else
+        fprintf(block->out, TRAILER "%016" PRIx64 "\n", block->hash);
 }
 
 // The text after the magic word, with LF line ends, as a checkout on Windows may have changed them.
@@ -43,54 +51,70 @@ static char *read_model(const char *path) {
     return text;
 }
 
-// Checks the last line against all before it, and cuts it off.
-static void check_trailer(Archive *file) {
-    const size_t size = strlen(file->text);
-    char *last = size > 0 ? memrchr(file->text, '\n', size - 1) : NULL;
-    if (!last || strncmp(last + 1, "end\t", 4) != 0 || file->text[size - 1] != '\n')
+// Checks the block's last line against all before it, and cuts it off. Returns what follows.
+static char *cut_trailer(Block *block) {
+    Archive *file = &block->fields;
+    char *last = strstr(file->rest, "\n" TRAILER), *end = last ? strchr(++last, '\n') : NULL;
+    if (!end)
         fail("%s is truncated: its last line is missing; fit or copy it again", file->path);
-    const uint64_t claimed = strtoull(last + 5, NULL, 16);
-    last[1] = '\0';
-    if (CHECKS_SUM && claimed != hash_text(hash_text(HASH_START, MAGIC), file->text))
+    *last = *end = '\0';
+    file->end = last;
+    block->checksum = last + strlen(TRAILER);
+    const uint64_t claimed = strtoull(block->checksum, NULL, 16);
+    if (CHECKS_SUM && claimed != hash_text(hash_text(HASH_START, MAGIC), file->rest))
         fail("%s is damaged: it does not match its checksum; fit or copy it again", file->path);
-    file->end = last + 1;
+    return end + 1;
 }
 
-static Archive open_any(const char *path, char **tool) {
-    Archive file = {.is_loading = true, .path = path, .text = read_model(path), .line = 1};
-    const unsigned long version = strtoul(file.text, NULL, 10);
-    if (version > FORMAT_VERSION)
-        fail("%s has the newer format version %lu, and this release reads up to %d; upgrade "
+static size_t lines_in(const char *text) {
+    size_t count = 0;
+    for (; (text = strchr(text, '\n')); text++)
+        count++;
+    return count;
+}
+
+// The block's text starts after its magic word. Returns what follows it, and counts its lines.
+static char *open_block(Block *block, size_t *lines) {
+    Archive *file = &block->fields;
+    file->version = strtoul(file->rest, NULL, 10);
+    if (file->version > FORMAT_VERSION)
+        fail("%s has the newer format version %zu, and this release reads up to %d; upgrade "
              "kernelpipe",
-             path, version, FORMAT_VERSION);
-    check_trailer(&file);
-    file.rest = file.text;
-    file.version = version;
-    archive_check(&file, version >= 1 && strlen(strsep(&file.rest, "\n")) == 1, "version");
-    store_text(&file, "tool", tool);
-    return file;
+             file->path, file->version, FORMAT_VERSION);
+    char *next = cut_trailer(block);
+    file->line = *lines + 1;
+    *lines += lines_in(file->rest) + 1;
+    archive_check(file, file->version >= 1 && strlen(strsep(&file->rest, "\n")) == 1, "version");
+    store_text(file, "tool", &block->tool);
+    return next;
 }
 
-Archive model_open(const char *path, const char *tool) {
-    char *owner = NULL;
-    const Archive file = open_any(path, &owner);
-    if (!text_equals(owner, tool))
-        fail_with_value(LOAD_WITH_ITS_TOOL, owner, "%s is a model of %.40s, not of %s", path, owner,
-                        tool);
-    free(owner);
-    return file;
+ModelFile model_file_read(const char *path) {
+    ModelFile file = {.text = read_model(path)};
+    size_t lines = 0;
+    for (char *rest = file.text;; rest += strlen(MAGIC)) {
+        file.blocks = RESIZE(Block, file.blocks, file.count + 1);
+        Block *block = &file.blocks[file.count++];
+        *block = (Block){.fields = {.is_loading = true, .path = path, .rest = rest}};
+        rest = open_block(block, &lines);
+        if (!*rest)
+            return file;
+        if (strncmp(rest, MAGIC, strlen(MAGIC)) != 0)
+            fail("%s, line %zu: this is not the start of a model, or is truncated", path,
+                 lines + 1);
+    }
 }
 
-char *model_tool(const char *path) {
-    char *tool = NULL;
-    free(open_any(path, &tool).text);
-    return tool;
-}
-
-void model_close(Archive *file) {
-    if (file->is_loading)
-        archive_check(file, file->rest && !*file->rest, "end");
-    else
-        fprintf(file->out, "end\t%016" PRIx64 "\n", file->hash);
+void model_file_free(ModelFile *file) {
+    for (size_t k = 0; k < file->count; k++)
+        free(file->blocks[k].tool);
+    free(file->blocks);
     free(file->text);
+}
+
+void model_file_append(FILE *out, const char *path) {
+    char *text = read_model(path);
+    fputs(MAGIC, out);
+    fputs(text, out);
+    free(text);
 }

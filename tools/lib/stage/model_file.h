@@ -1,9 +1,25 @@
-// A saved model's frame: its format version and its tool, then its fields, then a checksum.
+// A model file is one or more blocks. Each has its format version and its tool, then its fields,
+// then a checksum.
 #pragma once
 
 #include "base/archive.h"
 
-Archive model_create(FILE *out, const char *tool);
-Archive model_open(const char *path, const char *tool); // checks version, tool and checksum
-char *model_tool(const char *path);                     // the one that saved it
-void model_close(Archive *file);
+Archive block_create(FILE *out, const char *tool);
+void block_close(Archive *block); // one that was loaded must have been read to its end
+
+typedef struct {
+    Archive fields; // ready to load
+    char *tool;
+    const char *checksum;
+} Block;
+
+typedef struct {
+    char *text;
+    size_t count;
+    Block *blocks;
+} ModelFile;
+
+ModelFile model_file_read(const char *path); // checks each block's version and checksum
+void model_file_free(ModelFile *file);
+
+void model_file_append(FILE *out, const char *path); // as it is

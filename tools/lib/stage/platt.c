@@ -1,86 +1,193 @@
 #include "stage/platt.h"
 
 #include "base/memory.h"
+#include "base/text.h"
+#include "model/matrix_scaling.h"
 #include "model/platt.h"
-#include "stage/roles.h"
+#include "numeric/array.h"
+#include "stage/held_out.h"
+#include "stage/predicted.h"
+#include "stage/prediction_columns.h"
+#include "stage/prediction_names.h"
 #include "table/cells.h"
 
-static Column *scores_column(const Table *table) {
-    if (table_find(table, ".class"))
-        fail("the table has a column '.class', so more than two classes, and one sigmoid takes "
-             "only two");
-    return pred_column(table);
-}
+typedef struct {
+    Platt sigmoid; // for two classes
+    Names names;   // with the rest, for more
+    bool reads_scores;
+    MatrixScaling scaling;
+} Calibrator;
 
-static double *signs_of(const Table *table, const size_t *rows, size_t count) {
-    Levels levels = column_levels(target_column(table), rows, count);
-    levels_check_labels(&levels);
-    if (levels.count < 2)
-        fail("column '.y' has only one class in the rows to fit; two are needed");
-    if (levels.count > 2)
-        fail("column '.y' has %zu labels in the rows to fit, such as '%.40s', and platt takes only "
-             "two",
-             levels.count, levels.names[2]);
-    double *signs = NEW(double, count);
-    for (size_t k = 0; k < count; k++)
-        signs[k] = target_sign(levels.code[k]);
-    levels_free(&levels);
-    return signs;
-}
-
-// The rows that have a target and a score in `cv`, if it is given, or else those that suit .pred.
-static size_t *rows_to_fit(const Table *table, const Column *cv, bool is_in_sample, size_t *count) {
-    size_t *rows = rows_in_set(table, cv || is_in_sample ? SET_TRAIN : SET_CALIB, count);
-    if (*count == 0 && !cv && !is_in_sample)
+static Source source_for(const Table *table, const PlattSettings *settings) {
+    if (settings->is_in_sample)
+        return IN_SAMPLE;
+    if (table_find(table, ".cv"))
+        return OUT_OF_FOLD;
+    if (!has_calib_rows(table))
         fail_with(HOLD_SCORES_OUT,
                   "no held-out scores, and in-sample ones give over-confident probabilities");
-    *count = keep_labeled(table, rows, *count, "fitted");
-    if (cv)
-        *count = keep_present(cv, rows, *count); // a row of weight zero has none
-    if (*count == 0)
-        fail("column '.cv' has no score on any train row");
-    return rows;
+    return ON_CALIB_ROWS;
 }
 
-static Status apply(const Stage *stage, Table *table, void *tally) {
-    (void)tally;
+static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
+    if (predicted_kind(table, TASK_CLASS) == PREDICTS_MANY_CLASSES)
+        fail("the table's predictions are of many classes, but this model calibrates only two");
     double *f =
-        column_numbers(table, scores_column(table), NULL, table->rows, "every row needs a score");
+        column_numbers(table, pred_column(table), NULL, table->rows, "every row needs a score");
     for (size_t i = 0; i < table->rows; i++)
-        f[i] = platt_probability(stage->state, f[i]);
+        f[i] = platt_probability(sigmoid, f[i]);
+    drop_decisions(table);
+    table_drop(table, ".class");
     table_adopt_numbers(table, ".prob", f);
     return SUCCESS;
 }
 
-static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
-    const bool is_in_sample = ((const PlattSettings *)settings)->is_in_sample;
-    const Column *pred = scores_column(table), *cv = is_in_sample ? NULL : table_find(table, ".cv");
-    size_t n = 0, *rows = rows_to_fit(table, cv, is_in_sample, &n);
-    double *f = column_numbers(table, cv ? cv : pred, rows, n, "a fitted row needs a score");
-    double *y = signs_of(table, rows, n);
-    Platt *platt = stage->state;
-    const Status status = platt_fit(f, y, n, platt);
-    free(rows);
-    free(f);
-    free(y);
-    if (status.failed)
-        return status;
-    if (platt->a > 0)
+static Status fit_sigmoid(Platt *sigmoid, Table *table, const HeldOut *held, Data *data,
+                          Report *report) {
+    data->x = column_numbers(table, held_out_pred(table, held), held->rows, data->n,
+                             "a fitted row needs a score");
+    Classes classes = fitted_classes(table);
+    require_two_classes(table, &classes);
+    data->y = signs_of_rows(classes.actual, held->rows, data->n);
+    if (fabs(sum(data->y, data->n)) == (double)data->n)
+        fail("column '.y' has only one class in the rows to fit; two are needed");
+    const Status status = platt_fit(data, sigmoid);
+    if (!status.failed && sigmoid->a > 0)
         warn("the score ranks backwards: higher scores go with the negative class");
-    report_count(report, "rows", n);
-    report_number(report, "A", platt->a);
-    report_number(report, "B", platt->b - platt->a * platt->center);
-    return apply(stage, table, NULL);
+    report_number(report, "A", sigmoid->a);
+    report_number(report, "B", sigmoid->b - sigmoid->a * sigmoid->center);
+    report_text(report, "positive", classes.names[1]);
+    classes_free(&classes);
+    return status.failed ? status : apply_sigmoid(sigmoid, table);
+}
+
+// The learner's probabilities, or those that its scores suggest.
+static double *uncalibrated(const Calibrator *calibrator, const Table *table, Source source,
+                            const size_t *rows, size_t count) {
+    const Names *names = &calibrator->names;
+    if (!calibrator->reads_scores)
+        return require_class_probabilities(
+            table, source == OUT_OF_FOLD ? "cv_prob=" : "prob=", names, rows, count);
+    double *scores = require_class_scores(
+        table, source == OUT_OF_FOLD ? "cv_score=" : "score=", names, rows, count);
+    for (size_t k = 0; k < count; k++)
+        softmax(scores + k * names->classes, names->classes);
+    return scores;
+}
+
+static Prediction calibrated(const Calibrator *calibrator, const Table *table, Source source,
+                             const size_t *rows, size_t count) {
+    double *before = uncalibrated(calibrator, table, source, rows, count);
+    double *after = matrix_scaling_apply(&calibrator->scaling, before, count);
+    const Prediction prediction =
+        prediction_of_probabilities(after, count, calibrator->names.classes);
+    free(before);
+    free(after);
+    return prediction;
+}
+
+// `held` is optional. Its out-of-fold columns are calibrated too, for conformal.
+static Status apply_scaling(const Calibrator *calibrator, Table *table, const HeldOut *held) {
+    Prediction prediction = calibrated(calibrator, table, IN_SAMPLE, NULL, table->rows), cv = {0};
+    if (held && held->source == OUT_OF_FOLD) {
+        Prediction part = calibrated(calibrator, table, OUT_OF_FOLD, held->rows, held->count);
+        prediction_place(&part, held->rows, held->count, &cv, table->rows);
+        prediction_free(&part);
+    }
+    const Status status = put_prediction(table, NULL, &prediction, &cv, &calibrator->names);
+    prediction_free(&prediction);
+    prediction_free(&cv);
+    return status;
+}
+
+static double *class_numbers(const Table *table, const Names *names, const HeldOut *held) {
+    const Column *y = target_column(table);
+    double *numbers = NEW(double, held->count);
+    for (size_t k = 0; k < held->count; k++) {
+        const size_t class = find_label(cell(y, held->rows[k]), names->labels, names->classes);
+        if (class == ABSENT)
+            fail_at_cell_with(STRATIFY_THE_SPLIT, table, y, held->rows[k],
+                              "is not one of the learner's classes");
+        numbers[k] = (double)class;
+    }
+    return numbers;
+}
+
+static Status fit_scaling(Calibrator *calibrator, Table *table, const HeldOut *held, Data *data,
+                          Report *report) {
+    Names *names = &calibrator->names;
+    calibrator->reads_scores = !has_role(table, NULL, "prob=");
+    *names = labels_in_roles(table, calibrator->reads_scores ? "score=" : "prob=");
+    if (names->classes < 3)
+        fail_with(RUN_A_LEARNER_FIRST,
+                  "column '.class' has no '.prob=LABEL' or '.score=LABEL' for each class");
+    data->p = data->classes = names->classes;
+    data->x = uncalibrated(calibrator, table, held->source, held->rows, held->count);
+    data->y = class_numbers(table, names, held);
+    calibrator->scaling = matrix_scaling_fit(data);
+    report_count(report, "classes", names->classes);
+    report_number(report, "temperature", 1 / calibrator->scaling.sharpness);
+    return apply_scaling(calibrator, table, held);
+}
+
+static Status fit(Stage *stage, const void *given, Table *table, Report *report) {
+    const PlattSettings *settings = given;
+    Calibrator *calibrator = stage->state;
+    pred_column(table);
+    HeldOut held = held_out_rows(table, source_for(table, settings));
+    Data data = {.weight = weigh_rows(table, settings->weight, held.rows, &held.count)};
+    data.n = held.count;
+    if (data.n == 0)
+        fail("every row to fit has the weight 0");
+    report_count(report, "rows", data.n);
+    const Status status = predicted_kind(table, TASK_CLASS) == PREDICTS_MANY_CLASSES
+                              ? fit_scaling(calibrator, table, &held, &data, report)
+                              : fit_sigmoid(&calibrator->sigmoid, table, &held, &data, report);
+    data_free(&data);
+    free(held.rows);
+    return status;
+}
+
+static Status apply(const Stage *stage, Table *batch, void *tally) {
+    (void)tally;
+    const Calibrator *calibrator = stage->state;
+    return calibrator->names.classes > 0 ? apply_scaling(calibrator, batch, NULL)
+                                         : apply_sigmoid(&calibrator->sigmoid, batch);
+}
+
+static void store_scaling(Archive *file, Calibrator *calibrator) {
+    MatrixScaling *scaling = &calibrator->scaling;
+    store_labels(file, &calibrator->names);
+    const size_t classes = scaling->classes = calibrator->names.classes;
+    archive_check(file, classes > 2, "classes");
+    store_flag(file, "reads-scores", &calibrator->reads_scores);
+    store_number(file, "floor", &scaling->floor);
+    archive_check(file, scaling->floor > 0, "floor");
+    store_number(file, "sharpness", &scaling->sharpness);
+    store_numbers(file, "correction", &scaling->correction, classes, classes + 1);
 }
 
 static void store(Archive *file, Stage *stage) {
-    Platt *platt = stage->state;
-    store_number(file, "center", &platt->center);
-    store_number(file, "a", &platt->a);
-    store_number(file, "b", &platt->b);
+    Calibrator *calibrator = stage->state;
+    bool has_many = calibrator->names.classes > 0;
+    store_optional_flag(file, "many-classes", &has_many);
+    if (has_many)
+        store_scaling(file, calibrator);
+    else
+        platt_store(file, &calibrator->sigmoid);
 }
 
-static const StageMethods METHODS = {
-    .size = sizeof(Platt), .fit = fit, .apply = apply, .store = store};
+static void release(Stage *stage) {
+    Calibrator *calibrator = stage->state;
+    names_free(&calibrator->names);
+    matrix_scaling_free(&calibrator->scaling);
+}
+
+static const StageMethods METHODS = {.part = CALIBRATES,
+                                     .size = sizeof(Calibrator),
+                                     .fit = fit,
+                                     .apply = apply,
+                                     .store = store,
+                                     .release = release};
 
 const StageType PLATT = {"platt", &METHODS, NULL};

@@ -55,6 +55,9 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
         if (!isfinite(prediction->pred[i]) || (prediction->sd && !isfinite(prediction->sd[i])))
             return failure(STANDARDIZE_FIRST, "line %zu: the prediction overflows",
                            table->lines[i]);
+    if (!learner)
+        drop_decisions(table);
+    drop_roles(table, learner, "cv_");
     put_column(table, learner, "pred", prediction->pred, NULL);
     put_column(table, learner, "cv", prediction_values(held_out),
                held_out->label ? names->labels : NULL);
@@ -62,11 +65,11 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     put_column(table, learner, "prob", prediction->prob, NULL);
     put_column(table, learner, "class", prediction->label, names->labels);
     put_class_columns(table, learner, "prob=", prediction->class_prob, names);
-    if (learner) {
-        put_column(table, learner, "cv_sd", held_out->sd, NULL);
-        put_column(table, learner, "cv_prob", held_out->prob, NULL);
-        put_class_columns(table, learner, "cv_prob=", held_out->class_prob, names);
-    }
+    put_class_columns(table, learner, "score=", prediction->class_score, names);
+    put_column(table, learner, "cv_sd", held_out->sd, NULL);
+    put_column(table, learner, "cv_prob", learner ? held_out->prob : NULL, NULL);
+    put_class_columns(table, learner, "cv_prob=", held_out->class_prob, names);
+    put_class_columns(table, learner, "cv_score=", held_out->class_score, names);
     return SUCCESS;
 }
 
@@ -97,9 +100,7 @@ static Column **class_columns(const Table *table, const char *learner, const cha
         const char *label = role_after(table->columns[c], learner, start);
         if (!label)
             continue;
-        size_t k = 0;
-        while (k < classes && !labels_match(label, labels[k]))
-            k++;
+        const size_t k = find_label(label, labels, classes);
         columns[k < classes ? k : shape->width++] = table->columns[c];
         shape->columns++;
     }
@@ -130,4 +131,49 @@ ClassProbabilities read_class_probabilities(const Table *table, const char *lear
                  table->lines[rows ? rows[k] : k], prediction_name(learner, start), total);
     }
     return found;
+}
+
+Names labels_in_roles(const Table *table, const char *start) {
+    Names names = {.labels = NEW(char *, table->width)};
+    for (size_t c = 0; c < table->width; c++) {
+        const char *label = role_after(table->columns[c], NULL, start);
+        if (label)
+            names.labels[names.classes++] = text_copy(label);
+    }
+    levels_check_labels(&(Levels){.count = names.classes, .names = names.labels});
+    return names;
+}
+
+static Column **require_class_columns(const Table *table, const char *start, const Names *names) {
+    ClassProbabilities shape = {0};
+    Column **columns = class_columns(table, NULL, start, names->labels, names->classes, &shape);
+    for (size_t c = 0; c < names->classes; c++)
+        if (!columns[c])
+            fail_with(LOAD_THE_SAME_MEMBERS, "the table has no column '.%s%.80s'", start,
+                      names->labels[c]);
+    if (shape.width > names->classes)
+        fail_with(LOAD_THE_SAME_MEMBERS, "column '%.200s' is for a class that the model lacks",
+                  columns[names->classes]->name);
+    return columns;
+}
+
+double *require_class_probabilities(const Table *table, const char *start, const Names *names,
+                                    const size_t *rows, size_t count) {
+    free(require_class_columns(table, start, names));
+    return read_class_probabilities(table, NULL, start, names->labels, names->classes, rows, count)
+        .prob;
+}
+
+double *require_class_scores(const Table *table, const char *start, const Names *names,
+                             const size_t *rows, size_t count) {
+    Column **columns = require_class_columns(table, start, names);
+    double *scores = NEW(double, count * names->classes);
+    for (size_t c = 0; c < names->classes; c++) {
+        double *score = column_numbers(table, columns[c], rows, count, "every class needs a score");
+        for (size_t k = 0; k < count; k++)
+            scores[k * names->classes + c] = score[k];
+        free(score);
+    }
+    free(columns);
+    return scores;
 }

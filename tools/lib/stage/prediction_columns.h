@@ -5,7 +5,7 @@
 #include "table/table.h"
 
 // Replaces the learner's columns. Both predictions have all the table's rows, but `held_out` is
-// zeroed if there was no cross-validation. Only a named learner writes more of it than .cv.
+// zeroed if there was no cross-validation. Only a named learner writes .cv_prob.
 Status put_prediction(Table *table, const char *learner, const Prediction *prediction,
                       const Prediction *held_out, const Names *names);
 
@@ -25,3 +25,11 @@ typedef struct {
 ClassProbabilities read_class_probabilities(const Table *table, const char *learner,
                                             const char *start, char *const *labels, size_t classes,
                                             const size_t *rows, size_t count);
+
+// For the learner without a name: the labels that follow `start`, and a row of numbers for each
+// listed row from exactly those columns.
+Names labels_in_roles(const Table *table, const char *start);
+double *require_class_probabilities(const Table *table, const char *start, const Names *names,
+                                    const size_t *rows, size_t count);
+double *require_class_scores(const Table *table, const char *start, const Names *names,
+                             const size_t *rows, size_t count);

@@ -33,10 +33,14 @@ static const char *after(const char *text, const char *start) {
 
 static bool is_role(const char *text) {
     static const char *const ROLES[] = {"pred", "cv", "sd", "prob", "class", "cv_sd", "cv_prob"};
+    static const char *const OF_A_CLASS[] = {"prob=", "cv_prob=", "score=", "cv_score=", "in="};
     for (size_t k = 0; k < LENGTH(ROLES); k++)
         if (text_equals(text, ROLES[k]))
             return true;
-    return after(text, "prob=") || after(text, "cv_prob=");
+    for (size_t k = 0; k < LENGTH(OF_A_CLASS); k++)
+        if (after(text, OF_A_CLASS[k]))
+            return true;
+    return false;
 }
 
 const char *role_after(const Column *column, const char *learner, const char *start) {
@@ -44,6 +48,24 @@ const char *role_after(const Column *column, const char *learner, const char *st
     if (learner)
         role = after(after(role, learner), ".");
     return role && is_role(role) ? after(role, start) : NULL;
+}
+
+bool has_role(const Table *table, const char *learner, const char *start) {
+    for (size_t c = 0; c < table->width; c++)
+        if (role_after(table->columns[c], learner, start))
+            return true;
+    return false;
+}
+
+bool has_interval(const Table *table) {
+    size_t ends = 0;
+    for (size_t c = table->width; c-- > 0;) {
+        const char *name = table->columns[c]->name;
+        if (text_equals(name, ".pred"))
+            return ends == 2;
+        ends += text_equals(name, ".low") || text_equals(name, ".high");
+    }
+    return false;
 }
 
 char **named_learners(const Table *table, size_t *count) {
@@ -56,6 +78,19 @@ char **named_learners(const Table *table, size_t *count) {
             names[(*count)++] = text_format("%.*s", (int)length, name);
     }
     return names;
+}
+
+bool is_prediction(const Table *table, const Column *column) {
+    const char *name = after(column->name, ".");
+    if (!name)
+        return false;
+    if (text_equals(name, "low") || text_equals(name, "high"))
+        return has_interval(table);
+    char *learner = text_format("%.*s", (int)name_length(name), name);
+    const bool is_named =
+        role_after(column, learner, "") && prediction_column(table, learner, "pred");
+    free(learner);
+    return is_named || is_role(name);
 }
 
 void require_learner(const Table *table, const char *learner) {
@@ -87,21 +122,50 @@ void drop_roles(Table *table, const char *learner, const char *start) {
             table_drop(table, table->columns[c]->name);
 }
 
+void drop_decisions(Table *table) {
+    drop_roles(table, NULL, "in=");
+    if (has_interval(table)) {
+        table_drop(table, ".low");
+        table_drop(table, ".high");
+    }
+}
+
+static void drop_unnamed(Table *table) {
+    drop_decisions(table);
+    drop_roles(table, NULL, "");
+}
+
 bool drop_predictions(Table *table) {
     const size_t width = table->width;
     size_t count = 0;
     char **names = named_learners(table, &count);
     for (size_t k = 0; k < count; k++)
         drop_roles(table, names[k], "");
-    drop_roles(table, NULL, "");
+    drop_unnamed(table);
+    table_drop(table, POSITIVE_LABEL);
     texts_free(names, count);
     return table->width < width;
 }
 
 void unname_learner(Table *table, const char *learner) {
     require_learner(table, learner);
-    drop_roles(table, NULL, "");
+    drop_unnamed(table);
     for (size_t c = 0; c < table->width; c++)
         if (role_after(table->columns[c], learner, ""))
             column_rename(table->columns[c], table->columns[c]->name + 1 + strlen(learner));
+}
+
+void promote_out_of_fold(Table *table, bool has_many_classes) {
+    drop_decisions(table);
+    for (size_t c = table->width; c-- > 0;)
+        if (role_after(table->columns[c], NULL, "") && !role_after(table->columns[c], NULL, "cv"))
+            table_drop(table, table->columns[c]->name);
+    for (size_t c = 0; c < table->width; c++) {
+        const char *rest = role_after(table->columns[c], NULL, "cv");
+        if (!rest)
+            continue;
+        char *name = prediction_name(NULL, *rest ? rest + 1 : has_many_classes ? "class" : "pred");
+        column_rename(table->columns[c], name);
+        free(name);
+    }
 }

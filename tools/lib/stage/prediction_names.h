@@ -6,17 +6,27 @@
 
 enum { LONGEST_LEARNER_NAME = 40 };
 
+// The column in which predict says which of two labels .pred and .prob are for.
+#define POSITIVE_LABEL ".positive_label"
+
 bool is_learner_name(const char *text); // letters, digits, _ and -
 
 char *prediction_name(const char *learner, const char *role);
 Column *prediction_column(const Table *table, const char *learner, const char *role); // or NULL
 // What follows `start` in the role of one of the learner's columns. NULL for any other column.
 const char *role_after(const Column *column, const char *learner, const char *start);
+bool has_role(const Table *table, const char *learner, const char *start);
+
+// Whether .low and .high follow .pred. Before it they are a user's own, such as a day's prices.
+bool has_interval(const Table *table);
 
 char **named_learners(const Table *table, size_t *count); // those with a .NAME.pred, in its order
 void require_learner(const Table *table, const char *learner);
 bool has_predictions(const Table *table); // of any learner
+bool is_prediction(const Table *table, const Column *column);
 
 void drop_roles(Table *table, const char *learner, const char *start); // those that start so
+void drop_decisions(Table *table);                                     // the interval and the sets
 bool drop_predictions(Table *table); // every learner's; returns whether there were any
 void unname_learner(Table *table, const char *learner); // its columns replace .pred and the rest
+void promote_out_of_fold(Table *table, bool has_many_classes); // and so do .cv and its kin

@@ -9,13 +9,16 @@
 #include "model/svm.h"
 #include "model/trees.h"
 #include "stage/blend.h"
+#include "stage/conformal.h"
+#include "stage/decide.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
-#include "stage/model_file.h"
 #include "stage/platt.h"
 #include "stage/standardize.h"
+#include "stage/transform.h"
 
-static const StageType *const STAGES[] = {&ENCODE, &STANDARDIZE, &PLATT, &BLEND};
+static const StageType *const STAGES[] = {&ENCODE,    &STANDARDIZE, &PLATT, &BLEND,
+                                          &TRANSFORM, &CONFORMAL,   &DECIDE};
 
 static const ModelType *const MODELS[] = {
     &LINEAR, &PEGASOS, &SVM, &SVR, &KRR, &GP, &GAM,
@@ -34,11 +37,14 @@ StageType stage_type_named(const char *tool) {
     return (StageType){0};
 }
 
-Status stage_load_any(const char *path, Stage *stage) {
-    char *tool = model_tool(path);
-    const StageType type = stage_type_named(tool);
-    if (!type.methods)
-        fail("%s is a model of %.40s, which this build lacks", path, tool);
-    free(tool);
-    return stage_load(type, NULL, path, stage);
+char *stage_type_list(const char *gap) {
+    char *list = text_copy(STAGES[0]->tool);
+    for (size_t k = 1; k < LENGTH(STAGES) + LENGTH(MODELS); k++) {
+        char *longer =
+            text_format("%s%s%s", list, gap,
+                        k < LENGTH(STAGES) ? STAGES[k]->tool : MODELS[k - LENGTH(STAGES)]->name);
+        free(list);
+        list = longer;
+    }
+    return list;
 }

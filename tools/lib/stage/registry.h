@@ -4,5 +4,5 @@
 
 #include "stage/stage.h"
 
-Status stage_load_any(const char *path, Stage *stage); // as it was saved
-StageType stage_type_named(const char *tool);          // its `methods` are NULL if there is none
+StageType stage_type_named(const char *tool); // its `methods` are NULL if there is none
+char *stage_type_list(const char *gap);       // their tools, with that between them

@@ -10,8 +10,8 @@
 const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
 
 static bool is_reserved(const char *name) {
-    static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred", ".cv",
-                                           ".sd", ".prob", ".eta",  ".class"};
+    static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred",  ".cv",
+                                           ".sd", ".prob", ".eta",  ".class", POSITIVE_LABEL};
     for (size_t k = 0; k < LENGTH(RESERVED); k++)
         if (text_equals(name, RESERVED[k]))
             return true;
@@ -89,13 +89,36 @@ Column **listed_columns(const Table *table, NameList names, size_t *count) {
     return columns;
 }
 
-static void set_aside(const Table *table, Column *column, const char *wanted_by) {
-    char *dotted = text_format(".%s", column->name);
-    if (table_find(table, dotted) || is_reserved(dotted))
-        fail("%s would rename '%.200s' to '%.200s', a name that is taken; rename the column",
+// Returns false if a copy has that name already.
+static bool is_free_for(const Table *table, const char *dotted, const Column *column,
+                        const char *wanted_by) {
+    const Column *taken = table_find(table, dotted);
+    if (is_reserved(dotted) || (taken && !columns_agree(table, taken, column)))
+        fail("%s would turn '%.200s' into '%.200s', a name that is taken; rename the column",
              wanted_by, column->name, dotted);
+    return !taken;
+}
+
+static void set_aside(Table *table, Column *column, const char *wanted_by) {
+    char *dotted = text_format(".%s", column->name);
+    if (!is_free_for(table, dotted, column, wanted_by))
+        table_drop(table, dotted);
     column_rename(column, dotted);
     free(dotted);
+}
+
+static void keep_copies(Table *table, NameList kept) {
+    if (kept.count > 0)
+        table_spell_numbers(table);
+    size_t count = 0;
+    Column **columns = listed_columns(table, kept, &count);
+    for (size_t k = 0; k < count; k++) {
+        char *dotted = text_format(".%s", columns[k]->name);
+        if (columns[k]->name[0] != '.' && is_free_for(table, dotted, columns[k], kept.source))
+            table_adopt_texts(table, dotted, column_cells(columns[k], NULL, table->rows));
+        free(dotted);
+    }
+    free(columns);
 }
 
 static Column *chosen_target(const Table *table, NameList target) {
@@ -110,19 +133,24 @@ static Column *chosen_target(const Table *table, NameList target) {
     return chosen;
 }
 
-void roles_rename(Table *table, NameList target, NameList ignored) {
-    size_t count = 0;
+void roles_rename(Table *table, const RoleNames *names) {
+    const NameList target = names->target, ignored = names->ignored;
+    size_t count = 0, features = 0;
     Column **columns = listed_columns(table, ignored, &count);
     Column *chosen = chosen_target(table, target);
+    keep_copies(table, names->kept);
     for (size_t k = 0; k < count; k++) {
         if (columns[k] == chosen)
             fail_usage("column '%.200s' is given to both %s and %s", chosen->name, target.source,
                        ignored.source);
         if (columns[k]->name[0] != '.')
-            set_aside(table, columns[k], ignored.source);
+            columns[features++] = columns[k];
     }
     if (chosen)
         column_rename(chosen, ".y");
+    for (size_t k = 0; k < features; k++)
+        if (columns[k]->name[0] != '.') // it may be listed twice
+            set_aside(table, columns[k], ignored.source);
     free(columns);
 }
 
@@ -202,6 +230,23 @@ size_t *rows_to_score(const Table *table, int set, size_t *count) {
     if (*count == 0)
         fail_with(CHOOSE_ANOTHER_SET, "the table has no %s rows", SET_NAMES[set]);
     return rows;
+}
+
+double *weigh_rows(const Table *table, NameList name, size_t *rows, size_t *count) {
+    const Column *column = sole_column(table, name);
+    if (!column)
+        return filled(*count, 1);
+    double *weight = column_numbers(table, column, rows, *count, "every fitted row needs a weight");
+    size_t kept = 0;
+    for (size_t k = 0; k < *count; k++) {
+        if (weight[k] < 0)
+            fail_at_cell_with(IGNORE_THE_WEIGHTS, table, column, rows[k], "is a negative weight");
+        rows[kept] = rows[k];
+        weight[kept] = weight[k];
+        kept += weight[k] > 0;
+    }
+    *count = kept;
+    return weight;
 }
 
 // Only the table that a learner was fitted on has a .cv.

@@ -12,12 +12,16 @@ typedef struct {
     const char *const *texts;
 } NameList;
 
-// Renames the last target that is named to .y, and puts a dot before the ignored columns' names.
-void roles_rename(Table *table, NameList target, NameList ignored);
+typedef struct {
+    NameList target;  // the last becomes .y
+    NameList ignored; // each gets a dot before its name
+    NameList kept;    // each gets a copy with such a name
+} RoleNames;
+
+void roles_rename(Table *table, const RoleNames *names);
 
 // A name also finds its column once that has been set aside.
-Column *sole_column(const Table *table,
-                    NameList names); // by the last text, whole; NULL if there is none
+Column *sole_column(const Table *table, NameList names); // by the last text; NULL for none
 Column **listed_columns(const Table *table, NameList names, size_t *count);
 
 Column *needed_column(const Table *table, const char *name, Remedy source);
@@ -38,6 +42,9 @@ size_t *train_rows(const Table *table, size_t *count); // there must be one
 size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count);
 // The rows to judge: those of `set`, or for −1 the test rows, or all without a .set column.
 size_t *rows_to_score(const Table *table, int set, size_t *count);
+
+// The listed rows' weights in that column, or ones if none is named. Drops the rows of weight zero.
+double *weigh_rows(const Table *table, NameList name, size_t *rows, size_t *count);
 
 void warn_if_in_sample(const Table *table, int set);
 // Keeps the rows that have a target, and says how many were not `verb`.

@@ -15,11 +15,18 @@ void schema_measure(Schema *schema, const Data *train) {
         schema->sd[d] = bulk_of(train->x + d, train->n, p).near.sd;
 }
 
+Names schema_names(const Schema *schema) {
+    Names names = schema->names;
+    if (schema->signs > 0) {
+        names.classes = schema->signs;
+        names.labels = schema->sign_labels;
+    }
+    return names;
+}
+
 void schema_store(Archive *file, Schema *schema) {
     store_features(file, &schema->names.features, &schema->names.p);
-    store_texts(file, "classes", &schema->names.labels, &schema->names.classes);
-    archive_check(file, schema->names.classes != 1 && schema->names.classes <= MOST_CLASSES,
-                  "classes");
+    store_labels(file, &schema->names);
     if (file->version < 2)
         return;
     store_texts(file, "signs", &schema->sign_labels, &schema->signs);
@@ -34,8 +41,7 @@ void schema_store(Archive *file, Schema *schema) {
 }
 
 void schema_free(Schema *schema) {
-    texts_free(schema->names.features, schema->names.p);
-    texts_free(schema->names.labels, schema->names.classes);
+    names_free(&schema->names);
     texts_free(schema->sign_labels, schema->signs);
     free(schema->low);
     free(schema->high);

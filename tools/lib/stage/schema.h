@@ -12,5 +12,6 @@ typedef struct {
 } Schema;
 
 void schema_measure(Schema *schema, const Data *train); // the ranges, over every rank's rows
+Names schema_names(const Schema *schema); // a view, with the labels of signed regression too
 void schema_store(Archive *file, Schema *schema);
 void schema_free(Schema *schema);

@@ -1,23 +1,39 @@
 #include "stage/score.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "numeric/array.h"
+#include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "stage/score_sheet.h"
+#include "table/cells.h"
 
-static void check_curve(int curve, const Scored *s) {
+static void check_curve(int curve, const Scoring *scoring) {
     if (curve == NO_CURVE)
         return;
+    const Scored *s = &scoring->scored;
     const char *name = CURVE_NAMES[curve];
-    if (curve == CURVE_CONFUSION && !s->is_labeled)
-        fail("the curve '%s' needs a column '.class'", name);
-    if (curve != CURVE_CONFUSION && s->is_labeled)
+    const bool needs_two = curve == CURVE_ROC || curve == CURVE_PR || curve == CURVE_RELIABILITY;
+    if (curve == CURVE_COVERAGE && !s->covered)
+        fail_with(RUN_CONFORMAL_FIRST, "the curve '%s' needs intervals or sets", name);
+    if (curve == CURVE_CONFUSION && s->classes == 0)
+        fail("the curve '%s' needs classes", name);
+    if (curve == CURVE_CONFUSION && scoring->label_count < s->classes)
+        fail_with(NAME_THE_POSITIVE_OR_REGRESS, "the curve '%s' needs both labels", name);
+    if (curve != CURVE_CONFUSION && curve != CURVE_COVERAGE && s->is_labeled)
         fail("the curve '%s' needs scores, not a column '.class'", name);
-    if ((curve == CURVE_ROC || curve == CURVE_RELIABILITY) && s->classes == 0)
+    if (needs_two && s->classes == 0)
         fail_with(DRAW_DECILES, "the curve '%s' needs two classes", name);
     if (curve == CURVE_RELIABILITY && !s->prob)
         fail_with(CALIBRATE_FIRST, "the curve '%s' needs a column '.prob'", name);
+}
+
+// A target that has been through a logarithm and back may have lost its last digits.
+static bool is_same_target(const char *a, const char *b) {
+    double x = 0, y = 0;
+    return text_equals(a, b) ||
+           (number_parse(a, &x) && number_parse(b, &y) && fabs(x - y) <= 1e-13 * fabs(x));
 }
 
 static void check_same_rows(const Table *table, const Table *rival, const char *name,
@@ -28,7 +44,7 @@ static void check_same_rows(const Table *table, const Table *rival, const char *
     const Column *y = target_column(table), *rival_y = table_require(rival, ".y", name);
     const Column *sets = table_find(table, ".set"), *rival_sets = table_find(rival, ".set");
     for (const size_t *i = rows; i < rows + count; i++)
-        if (!text_equals(cell(y, *i), cell(rival_y, *i)) ||
+        if (!is_same_target(cell(y, *i), cell(rival_y, *i)) ||
             set_of_row(table, sets, *i) != set_of_row(rival, rival_sets, *i))
             fail_with(COMPARE_THE_SAME_ROWS,
                       "%s, line %zu: the target or set differs from the input's", name,
@@ -64,7 +80,7 @@ static void write_groups(ScoreSheet *sheet, const Levels *groups, const Scored *
 
 static void write_scores(FILE *out, const Table *table, const size_t *rows, const Scoring *own,
                          const Scored *rival, const ScoreSettings *settings) {
-    ScoreSheet sheet = {out, settings, .labels = own->labels.names};
+    ScoreSheet sheet = {out, settings, .label_count = own->label_count, .labels = own->labels};
     Levels groups = {0};
     if (settings->by.count > 0) {
         groups = column_levels(sole_column(table, settings->by), rows, own->scored.n);
@@ -76,20 +92,44 @@ static void write_scores(FILE *out, const Table *table, const size_t *rows, cons
     levels_free(&groups);
 }
 
-void score_table(FILE *out, const Table *table, const Table *rival, const Recoder *recoder,
+// Puts the out-of-fold columns in the place of the others, and returns the one that was .cv.
+static const Column *take_out_of_fold(Table *table, int task) {
+    const Column *cv = needed_column(table, ".cv", CROSS_VALIDATE_FIRST);
+    promote_out_of_fold(table, predicted_kind(table, task) == PREDICTS_MANY_CLASSES);
+    return cv;
+}
+
+static size_t *choose_rows(Table *table, const ScoreSettings *settings, size_t *count) {
+    size_t *rows =
+        rows_to_score(table, settings->is_out_of_fold ? SET_TRAIN : settings->set, count);
+    *count = keep_labeled(table, rows, *count, "scored");
+    if (settings->is_out_of_fold)
+        *count = keep_present(take_out_of_fold(table, settings->task), rows, *count);
+    if (*count == 0)
+        fail("column '.cv' has no prediction on any train row");
+    return rows;
+}
+
+void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
                  const ScoreSettings *settings) {
-    size_t n = 0, *rows = rows_to_score(table, settings->set, &n);
-    n = keep_labeled(table, rows, n, "scored");
+    size_t n = 0, *rows = choose_rows(table, settings, &n);
     Scoring own = scoring_of(table, rows, n, settings->task, settings->bins, recoder), other = {0};
     if (rival) {
         check_same_rows(table, rival, settings->rival_name, rows, n);
+        if (settings->is_out_of_fold)
+            take_out_of_fold(rival, settings->task);
         other = scoring_of(rival, rows, n, settings->task, settings->bins, recoder);
         if (other.scored.is_labeled != own.scored.is_labeled)
             fail("only one of %s and the input has a column '.class'", settings->rival_name);
+        if (own.scored.classes == 2 &&
+            memcmp(own.scored.y, other.scored.y, n * sizeof(double)) != 0)
+            fail_with(NAME_THE_SAME_POSITIVE, "%s and the input differ in which label is positive",
+                      settings->rival_name);
     }
-    check_curve(settings->curve, &own.scored);
+    check_curve(settings->curve, &own);
     write_scores(out, table, rows, &own, rival ? &other.scored : NULL, settings);
-    warn_if_in_sample(table, settings->set);
+    if (!settings->is_out_of_fold)
+        warn_if_in_sample(table, settings->set);
     scoring_free(&own);
     scoring_free(&other);
     free(rows);

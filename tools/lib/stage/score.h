@@ -8,5 +8,5 @@
 
 // `rival` is NULL, or another model's table of the same rows, whose metrics are subtracted.
 // Nothing is written until all the input has been checked.
-void score_table(FILE *out, const Table *table, const Table *rival, const Recoder *recoder,
+void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
                  const ScoreSettings *settings);

@@ -3,7 +3,8 @@
 const char *const CURVE_NAMES[] = {
     [CURVE_RELIABILITY] = "reliability", [CURVE_ROC] = "roc",
     [CURVE_DECILES] = "deciles",         [CURVE_HISTOGRAM] = "histogram",
-    [CURVE_CONFUSION] = "confusion",     NULL};
+    [CURVE_CONFUSION] = "confusion",     [CURVE_PR] = "pr",
+    [CURVE_COVERAGE] = "coverage",       NULL};
 
 const ScoreSettings SCORE_DEFAULTS = {
     .set = -1, .task = TASK_BY_TARGET, .curve = NO_CURVE, .bins = 10, .resamples = 1000};

@@ -10,7 +10,9 @@ enum {
     CURVE_ROC,
     CURVE_DECILES,
     CURVE_HISTOGRAM,
-    CURVE_CONFUSION
+    CURVE_CONFUSION,
+    CURVE_PR,
+    CURVE_COVERAGE
 };
 extern const char *const CURVE_NAMES[];
 
@@ -21,6 +23,7 @@ typedef struct {
     NameList by;            // a column whose values are scored apart, or none
     const char *rival_name; // what to call the rival in a message
     bool wants_ci;
+    bool is_out_of_fold; // scores .cv and its kin, on the rows that have them
     size_t resamples, seed;
 } ScoreSettings;
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "eval/bootstrap.h"
 #include "eval/curves.h"
+#include "numeric/array.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,6 +41,10 @@ static Undefined why_undefined(const char *metric, const Scored *s) {
         return (Undefined){.metric = metric, .reason = "the target does not vary"};
     if (text_equals(metric, "nlpd"))
         return (Undefined){.metric = metric, .reason = "a .sd is zero"};
+    if (text_equals(metric, "precision"))
+        return (Undefined){.metric = metric, .reason = "no row is called positive"};
+    if (text_equals(metric, "calibration_slope"))
+        return (Undefined){.metric = metric, .reason = "the classes' probabilities do not overlap"};
     if (s->classes > 0)
         return (Undefined){.metric = metric, .reason = "the rows have only one class"};
     return (Undefined){.metric = metric, .reason = "the values overflow"};
@@ -82,6 +87,14 @@ static void write_counts(const ScoreSheet *sheet, const char *group, const Score
     free(counts);
 }
 
+// Says which label the precision, the recall and the probabilities are of.
+static void write_positives(const ScoreSheet *sheet, const char *group, const Scored *s) {
+    const double count = ((double)s->n + sum(s->y, s->n)) / 2;
+    begin_line(sheet, group);
+    fprintf(sheet->out, "positive:%s\t", sheet->labels[1]);
+    end_line(sheet, (double[]){count, count, count}, numbers_per_metric(sheet));
+}
+
 static void write_confusion(ScoreSheet *sheet, const char *group, const Scored *s) {
     write_header_once(sheet, (const char *[]){"actual", "predicted", "n"}, 3);
     write_counts(sheet, group, s);
@@ -107,6 +120,8 @@ static void write_metrics(ScoreSheet *sheet, const char *group, const Scored *s,
         if (!rival && text_equals(metrics.name[m], "macro_f1"))
             write_counts(sheet, group, s);
     }
+    if (!rival && !s->is_labeled && sheet->label_count == 2)
+        write_positives(sheet, group, s);
     if (undefined)
         record_undefined(sheet, group, undefined, s);
 }
@@ -115,7 +130,9 @@ static void write_curve(ScoreSheet *sheet, const char *group, const Scored *s) {
     static Curve (*const MAKERS[])(const Scored *) = {[CURVE_RELIABILITY] = curve_reliability,
                                                       [CURVE_ROC] = curve_roc,
                                                       [CURVE_DECILES] = curve_deciles,
-                                                      [CURVE_HISTOGRAM] = curve_histogram};
+                                                      [CURVE_HISTOGRAM] = curve_histogram,
+                                                      [CURVE_PR] = curve_pr,
+                                                      [CURVE_COVERAGE] = curve_coverage};
     const Curve curve = MAKERS[sheet->settings->curve](s);
     write_header_once(sheet, curve.names, curve.columns);
     for (size_t r = 0; r < curve.rows; r++) {
@@ -124,6 +141,8 @@ static void write_curve(ScoreSheet *sheet, const char *group, const Scored *s) {
     }
     if (sheet->settings->curve == CURVE_ROC && isnan(metric_auc(s)))
         record_undefined(sheet, group, "roc", s);
+    if (sheet->settings->curve == CURVE_PR && isnan(curve.values[PR_RECALL]))
+        record_undefined(sheet, group, "recall", s);
     free(curve.values);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     FILE *out;
     const ScoreSettings *settings;
+    size_t label_count;
     char *const *labels; // of the classes, if they have any
     bool has_header;
     Undefined undefined;

@@ -5,67 +5,9 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "stage/prediction_columns.h"
+#include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "table/cells.h"
-
-// The rows whose labels say what the task is: the train rows, as for the learner, or else all.
-static size_t *deciding_rows(const Table *table, size_t *count, Census *census) {
-    const Column *y = target_column(table);
-    size_t *rows = rows_in_set(table, SET_TRAIN, count);
-    *census = column_census(y, rows, *count);
-    if (census->distinct > 1 || census->texts > 0)
-        return rows;
-    free(rows);
-    *census = column_census(y, NULL, table->rows);
-    return rows_in_set(table, SET_ALL, count);
-}
-
-// This settles most regressions within a few rows.
-static bool has_three_train_values(const Table *table) {
-    const Column *y = target_column(table), *set = table_find(table, ".set");
-    size_t rows[FEW_LEVELS], count = 0;
-    for (size_t i = 0; i < table->rows && count < LENGTH(rows); i++)
-        if (set_of_row(table, set, i) == SET_TRAIN)
-            rows[count++] = i;
-    const Census census = column_census(y, rows, count);
-    return census.distinct > 2 && census.texts == 0;
-}
-
-// One number alone is a class if it is whole.
-static bool has_classes(const Table *table, size_t scored_row) {
-    if (!table_find(table, ".prob") && has_three_train_values(table))
-        return false;
-    const Column *y = target_column(table);
-    Census census;
-    free(deciding_rows(table, &(size_t){0}, &census));
-    double value = 0;
-    if (census.distinct == 1 && number_parse(cell(y, scored_row), &value) && value == floor(value))
-        return true;
-    return target_has_classes(census) || table_find(table, ".prob");
-}
-
-static void check_against_train_labels(const Table *table) {
-    const Column *y = target_column(table);
-    size_t count = 0, *rows = deciding_rows(table, &count, &(Census){0});
-    Levels fitted = column_levels(y, rows, count);
-    if (fitted.count == 2)
-        for (size_t i = 0; i < table->rows; i++)
-            if (!is_missing(cell(y, i)) && !labels_match(cell(y, i), fitted.names[0]) &&
-                !labels_match(cell(y, i), fitted.names[1]))
-                fail_at_cell_with(
-                    MEND_OR_REGRESS, table, y, i,
-                    text_format("is neither of the train rows' two labels, '%.40s' and '%.40s'",
-                                fitted.names[0], fitted.names[1]));
-    levels_free(&fitted);
-    free(rows);
-}
-
-static _Noreturn void fail_for_labels(const Table *table, const Levels *all) {
-    check_against_train_labels(table);
-    fail("column '.y' has %zu labels ('%.40s', '%.40s', '%.40s'%s), but a score tells only two "
-         "classes apart",
-         all->count, all->names[0], all->names[1], all->names[2], all->count > 3 ? ", ..." : "");
-}
 
 // A lone label cannot say which class it is. By custom 1 is positive and 0 and −1 are not, but
 // labels such as 1 and 2 break that, and then most of a sound model's scores seem wrong.
@@ -83,22 +25,6 @@ static double lone_sign(const char *label, const double *f, size_t count, const 
     warn_with(NAME_THE_POSITIVE, "the only label is '%s', which is taken as %s", label,
               value > 0 ? "positive" : "negative");
     return value > 0 ? 1 : -1;
-}
-
-// ±1 for the listed rows, or NaN if there is only one label and it does not say which it is.
-static double *signs_of(const Table *table, const size_t *rows, size_t count, const double *f,
-                        const Recoder *recoder) {
-    Levels levels = column_levels(target_column(table), NULL, table->rows);
-    levels_check_labels(&levels);
-    if (levels.count > 2)
-        fail_for_labels(table, &levels);
-    double *signs =
-        filled(count, levels.count == 1 ? lone_sign(levels.names[0], f, count, recoder) : 0);
-    if (levels.count == 2)
-        for (size_t k = 0; k < count; k++)
-            signs[k] = target_sign(levels.code[rows[k]]);
-    levels_free(&levels);
-    return signs;
 }
 
 // A regression on a target of two numbers predicts those numbers, and not −1 and +1.
@@ -124,64 +50,151 @@ static void warn_if_reversed(const Scored *s, const Recoder *recoder) {
                   "the scores rank backwards, as if they were for the other label");
 }
 
-static void take_labels(Scoring *scoring, const Table *table, const Column *class,
-                        const size_t *rows) {
+static void take_interval(Scored *s, const Table *table, const size_t *rows) {
+    const Column *low = table_find(table, ".low"), *high = table_find(table, ".high");
+    if (!has_interval(table)) {
+        if (low && high)
+            note("columns '.low' and '.high' come before '.pred', so they are not its interval");
+        return;
+    }
+    double *from = column_numbers(table, low, rows, s->n, "an interval needs both ends");
+    s->size = column_numbers(table, high, rows, s->n, "an interval needs both ends");
+    s->covered = NEW(double, s->n);
+    for (size_t k = 0; k < s->n; k++) {
+        if (s->size[k] < from[k])
+            fail_at_cell(table, high, rows[k], "is below the row's '.low'");
+        s->covered[k] = from[k] <= s->y[k] && s->y[k] <= s->size[k];
+        s->size[k] -= from[k];
+    }
+    free(from);
+}
+
+// Of two classes, any label but the positive one stands for the negative.
+static bool has_label(const Scoring *scoring, size_t k, const char *label) {
+    const Scored *s = &scoring->scored;
+    if (s->is_labeled)
+        return labels_match(label, scoring->labels[(size_t)s->y[k]]);
+    if (scoring->label_count == 1)
+        return labels_match(label, scoring->labels[0]);
+    return labels_match(label, scoring->labels[1]) == (s->y[k] > 0);
+}
+
+static void take_sets(Scoring *scoring, const Table *table, const size_t *rows) {
+    Scored *s = &scoring->scored;
+    if (!has_role(table, NULL, "in="))
+        return;
+    s->covered = NEW(double, s->n);
+    s->size = NEW(double, s->n);
+    for (size_t c = 0; c < table->width; c++) {
+        const Column *column = table->columns[c];
+        const char *label = role_after(column, NULL, "in=");
+        double *is_in = label ? column_numbers(table, column, rows, s->n, "it is 0 or 1") : NULL;
+        for (size_t k = 0; is_in && k < s->n; k++) {
+            if (is_in[k] != 0 && is_in[k] != 1)
+                fail_at_cell(table, column, rows[k], "is not 0 or 1");
+            s->size[k] += is_in[k];
+            s->covered[k] = fmax(s->covered[k], is_in[k] * has_label(scoring, k, label));
+        }
+        free(is_in);
+    }
+}
+
+static void check_decided(const Table *table, const Column *class, const size_t *rows, size_t n) {
+    for (size_t k = 0; k < n; k++)
+        if (is_missing(cell(class, rows[k])))
+            fail_at_cell(table, class, rows[k], "is a missing value; a scored row needs a class");
+}
+
+static double *predictions_of(const Table *table, const size_t *rows, size_t count) {
+    return column_numbers(table, pred_column(table), rows, count,
+                          "a scored row needs a prediction");
+}
+
+static void take_values(Scored *s, const Table *table, const size_t *rows) {
+    const Column *sd = table_find(table, ".sd");
+    s->pred = predictions_of(table, rows, s->n);
+    s->y = column_numbers(table, target_column(table), rows, s->n, "regression needs numbers");
+    s->sd = sd ? read_sds(table, sd, rows, s->n) : NULL;
+    take_interval(s, table, rows);
+}
+
+static void take_two_classes(Scoring *scoring, const Table *table, const size_t *rows,
+                             const Recoder *recoder) {
+    Scored *s = &scoring->scored;
+    const Column *prob = table_find(table, ".prob"), *class = table_find(table, ".class");
+    s->classes = 2;
+    s->pred = predictions_of(table, rows, s->n);
+    if (class)
+        check_decided(table, class, rows, s->n);
+    const Classes classes = classes_of(table, recoder);
+    if (classes.count == 1) {
+        s->y = filled(s->n, lone_sign(classes.names[0], s->pred, s->n, recoder));
+        s->decided = class ? COPY(double, s->y, s->n) : NULL;
+    } else {
+        require_two_classes(table, &classes);
+        s->y = signs_of_rows(classes.actual, rows, s->n);
+        s->decided = class ? signs_of_rows(classes.decided, rows, s->n) : NULL;
+    }
+    s->prob = prob ? read_probabilities(table, prob, rows, s->n) : NULL;
+    scoring->labels = classes.names;
+    scoring->label_count = classes.count;
+    free(classes.actual);
+    take_sets(scoring, table, rows);
+}
+
+// The labels are those of the scored rows alone.
+static void take_many_classes(Scoring *scoring, const Table *table, const size_t *rows) {
     Scored *s = &scoring->scored;
     const Column *y = target_column(table);
+    const Column *class = needed_column(table, ".class", RUN_A_LEARNER_FIRST);
+    check_decided(table, class, rows, s->n);
     const char **texts = NEW(const char *, 2 * s->n);
     for (size_t k = 0; k < s->n; k++) {
         texts[k] = cell(y, rows[k]);
         texts[s->n + k] = cell(class, rows[k]);
-        if (is_missing(texts[s->n + k]))
-            fail_at_cell(table, class, rows[k], "is a missing value; a scored row needs a class");
     }
-    scoring->labels = levels_of(texts, 2 * s->n);
-    levels_check_labels(&scoring->labels);
-    s->classes = scoring->labels.count;
+    const Levels levels = levels_of(texts, 2 * s->n);
+    levels_check_labels(&levels);
+    s->classes = scoring->label_count = levels.count;
+    scoring->labels = levels.names;
     s->is_labeled = true;
     s->y = NEW(double, s->n);
     s->pred = NEW(double, s->n);
     for (size_t k = 0; k < s->n; k++) {
-        s->y[k] = (double)scoring->labels.code[k];
-        s->pred[k] = (double)scoring->labels.code[s->n + k];
+        s->y[k] = (double)levels.code[k];
+        s->pred[k] = (double)levels.code[s->n + k];
     }
+    free(levels.code);
     free(texts);
-    const ClassProbabilities found = read_class_probabilities(
-        table, NULL, "prob=", scoring->labels.names, s->classes, rows, s->n);
+    const ClassProbabilities found =
+        read_class_probabilities(table, NULL, "prob=", scoring->labels, s->classes, rows, s->n);
     s->class_prob = found.prob;
     s->width = found.width;
+    take_sets(scoring, table, rows);
 }
 
 Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins,
                    const Recoder *recoder) {
     Scoring scoring = {.scored = {.n = count, .bins = bins}};
     Scored *s = &scoring.scored;
-    const Column *y = target_column(table), *class = table_find(table, ".class");
-    if (class && task != TASK_REGRESS) {
-        if (recoder_label(recoder))
-            fail_with(NAME_THE_POSITIVE_EARLIER,
-                      "a positive label leaves two classes, but column '.class' has more");
-        take_labels(&scoring, table, class, rows);
-        return scoring;
-    }
-    const Column *pred = pred_column(table);
-    const Column *sd = table_find(table, ".sd"), *prob = table_find(table, ".prob");
-    s->pred = column_numbers(table, pred, rows, count, "a scored row needs a prediction");
-    if (task == TASK_REGRESS || (task == TASK_BY_TARGET && !has_classes(table, rows[0]))) {
-        s->y = column_numbers(table, y, rows, count, "regression needs numbers");
-        s->sd = sd ? read_sds(table, sd, rows, count) : NULL;
-    } else {
-        s->classes = 2;
-        s->y = signs_of(table, rows, count, s->pred, recoder);
-        s->prob = prob ? read_probabilities(table, prob, rows, count) : NULL;
+    const int kind = predicted_kind(table, task);
+    if (kind == PREDICTS_VALUES) {
+        take_values(s, table, rows);
+    } else if (kind == PREDICTS_TWO_CLASSES) {
+        take_two_classes(&scoring, table, rows, recoder);
         if (task == TASK_BY_TARGET && !s->prob)
             warn_if_regression(table, rows, s);
         warn_if_reversed(s, recoder);
+    } else if (recoder_label(recoder)) {
+        fail_with(NAME_THE_POSITIVE_EARLIER,
+                  "a positive label leaves two classes, but column '.class' has more");
+    } else {
+        take_many_classes(&scoring, table, rows);
     }
     return scoring;
 }
 
 void scoring_free(Scoring *scoring) {
     scored_free(&scoring->scored);
-    levels_free(&scoring->labels);
+    texts_free(scoring->labels, scoring->label_count);
 }

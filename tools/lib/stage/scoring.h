@@ -2,13 +2,12 @@
 #pragma once
 
 #include "eval/metrics.h"
-#include "stage/target.h"
-
-enum { TASK_BY_TARGET = -1, TASK_CLASS, TASK_REGRESS };
+#include "stage/predicted.h"
 
 typedef struct {
     Scored scored;
-    Levels labels; // with .class: those of the target and the predictions together
+    size_t label_count;
+    char **labels; // of the target and .class together; of two, the second is positive
 } Scoring;
 
 // `rows` must all have a target.

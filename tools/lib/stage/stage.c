@@ -13,19 +13,35 @@ Status stage_fit(StageType type, const void *settings, Table *table, Report *rep
     return type.methods->fit(stage, settings, table, report);
 }
 
-Status stage_load(StageType type, const void *settings, const char *path, Stage *stage) {
-    *stage = stage_new(type);
-    Archive file = model_open(path, type.tool);
-    type.methods->store(&file, stage);
-    model_close(&file);
-    return type.methods->restore ? type.methods->restore(stage, settings) : SUCCESS;
+static void store(Archive *file, Stage *stage) {
+    stage->type.methods->store(file, stage);
+    bool has_fingerprints = stage->input.names != NULL;
+    store_optional_flag(file, "fingerprints", &has_fingerprints);
+    if (has_fingerprints) {
+        fingerprint_store(file, "input", &stage->input);
+        fingerprint_store(file, "output", &stage->output);
+    }
+    block_close(file);
+}
+
+Stage stage_read(StageType type, Archive *block) {
+    Stage stage = stage_new(type);
+    store(block, &stage);
+    return stage;
+}
+
+Status stage_restore(Stage *stage, const void *settings) {
+    return stage->type.methods->restore ? stage->type.methods->restore(stage, settings) : SUCCESS;
 }
 
 // One function both saves and loads, so it cannot take a constant; saving changes nothing.
 void stage_save(const Stage *stage, FILE *out) {
-    Archive file = model_create(out, stage->type.tool);
-    stage->type.methods->store(&file, (Stage *)stage);
-    model_close(&file);
+    Archive file = block_create(out, stage->type.tool);
+    store(&file, (Stage *)stage);
+}
+
+Names stage_names(const Stage *stage) {
+    return stage->type.methods->names ? stage->type.methods->names(stage) : (Names){0};
 }
 
 void stage_free(Stage *stage) {
@@ -33,28 +49,16 @@ void stage_free(Stage *stage) {
         stage->type.methods->release(stage);
     free(stage->state);
     free(stage->recoding.positive);
-}
-
-Pass pass_open(const Stage *stage, Recoder *recoder) {
-    const StageMethods *methods = stage->type.methods;
-    recoder->saved = &stage->recoding;
-    return (Pass){stage, recoder, methods->open_tally ? methods->open_tally(stage) : NULL};
-}
-
-Status pass_apply(const Pass *pass, Table *batch) {
-    table_spell_numbers(batch);
-    recode(pass->recoder, batch);
-    return pass->stage->type.methods->apply(pass->stage, batch, pass->tally);
-}
-
-void pass_close(Pass *pass) {
-    recoder_conclude(pass->recoder);
-    if (pass->tally)
-        pass->stage->type.methods->close_tally(pass->stage, pass->tally, pass->recoder);
-    pass->recoder->saved = NULL;
+    fingerprint_free(&stage->input);
+    fingerprint_free(&stage->output);
 }
 
 void store_features(Archive *file, char ***names, size_t *count) {
     store_texts(file, "features", names, count);
     archive_check(file, *count > 0, "features");
+}
+
+void store_labels(Archive *file, Names *names) {
+    store_texts(file, "classes", &names->labels, &names->classes);
+    archive_check(file, names->classes != 1 && names->classes <= MOST_CLASSES, "classes");
 }

@@ -4,19 +4,32 @@
 #pragma once
 
 #include "model/model.h"
+#include "stage/fingerprint.h"
 #include "stage/target.h"
 
 typedef struct Stage Stage;
 
+// What a stage does in a chain.
+typedef enum {
+    PREPARES, // the features
+    RESCALES, // the target, and perhaps the predictions
+    LEARNS,
+    BLENDS,
+    CALIBRATES,
+    DECIDES, // which leaves the predictions as they are
+} Part;
+
 typedef struct {
+    Part part;
     size_t size; // of the state, which starts zeroed
     // Also applies the stage, since a fit has the table's numbers at hand.
     Status (*fit)(Stage *stage, const void *settings, Table *table, Report *report);
-    // A table comes in batches. The tally is for what they show together; only `apply` is required.
+    // A table comes in batches. The tally is for what they show together; only `apply` is required,
+    // and it may be given none. Closing reports on it, and frees it.
     void *(*open_tally)(const Stage *stage);
     Status (*apply)(const Stage *stage, Table *batch, void *tally);
-    void (*close_tally)(const Stage *stage, void *tally,
-                        const Recoder *recoder); // reports, and frees it
+    void (*close_tally)(const Stage *stage, void *tally, const Recoder *recoder);
+    Names (*names)(const Stage *stage); // if it reads features
     void (*store)(Archive *file, Stage *stage);
     Status (*restore)(Stage *stage, const void *settings); // optional: readies a loaded stage
     void (*release)(Stage *stage);                         // optional
@@ -31,25 +44,23 @@ typedef struct {
 struct Stage {
     StageType type;
     void *state;
-    Recoding recoding; // a learner keeps how its target was recoded
+    Recoding recoding;         // a learner keeps how its target was recoded
+    Fingerprint input, output; // of the table that it was fitted on, if it is to be saved
 };
 
-// Free the stage however these end. The settings are those of its type, and a load needs none.
+static inline Part part_of(const Stage *stage) {
+    return stage->type.methods->part;
+}
+
+// Free the stage however it ends. The settings are those of its type.
 Status stage_fit(StageType type, const void *settings, Table *table, Report *report, Stage *stage);
-Status stage_load(StageType type, const void *settings, const char *path, Stage *stage);
 void stage_save(const Stage *stage, FILE *out);
+Stage stage_read(StageType type, Archive *block);
+Status stage_restore(Stage *stage, const void *settings); // once read; there need be no settings
 void stage_free(Stage *stage);
 
-// One table's way through a stage, a batch at a time.
-typedef struct {
-    const Stage *stage;
-    Recoder *recoder;
-    void *tally;
-} Pass;
-
-Pass pass_open(const Stage *stage, Recoder *recoder);
-Status pass_apply(const Pass *pass, Table *batch);
-void pass_close(Pass *pass); // may warn of the table as a whole, or refuse it
+Names stage_names(const Stage *stage); // a view of the features that it reads, and of its labels
 
 // The names of a stage's features. There is at least one.
 void store_features(Archive *file, char ***names, size_t *count);
+void store_labels(Archive *file, Names *names); // none, or at least two

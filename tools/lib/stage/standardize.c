@@ -71,6 +71,11 @@ static Status apply(const Stage *stage, Table *batch, void *tally) {
     return status;
 }
 
+static Names names_of(const Stage *stage) {
+    const Scaling *scaling = stage->state;
+    return (Names){.p = scaling->p, .features = scaling->features};
+}
+
 static void store(Archive *file, Stage *stage) {
     Scaling *scaling = stage->state;
     store_features(file, &scaling->features, &scaling->p);
@@ -95,7 +100,12 @@ static void release(Stage *stage) {
     texts_free(scaling->features, scaling->p);
 }
 
-static const StageMethods METHODS = {
-    .size = sizeof(Scaling), .fit = fit, .apply = apply, .store = store, .release = release};
+static const StageMethods METHODS = {.part = PREPARES,
+                                     .size = sizeof(Scaling),
+                                     .fit = fit,
+                                     .apply = apply,
+                                     .names = names_of,
+                                     .store = store,
+                                     .release = release};
 
 const StageType STANDARDIZE = {"standardize", &METHODS, NULL};

@@ -27,7 +27,7 @@ const char *recoder_label(const Recoder *recoder) {
     return recoder->positive ? recoder->positive : saved_label(recoder);
 }
 
-static bool is_code(const char *label) {
+bool is_code(const char *label) {
     return labels_match(label, "0") || labels_match(label, "1");
 }
 
@@ -79,9 +79,10 @@ void recode(Recoder *recoder, Table *table) {
     recoder->saw_scores |= has_predictions(table);
     if (is_recoded(recoder, table, y)) {
         note("column '.y' holds 0 and 1 already, so 1 is taken for '%.80s'", recoder->positive);
-        recoder->saw_positive = true;
+        recoder->saw_positive = recoder->found_codes = true;
         return;
     }
+    table_drop(table, POSITIVE_LABEL);
     const char **codes = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         codes[i] = code_of(recoder, table, y, i);

@@ -13,6 +13,8 @@ static inline double target_sign(size_t level) {
     return level == 1 ? 1 : -1;
 }
 
+bool is_code(const char *label); // 0 or 1
+
 // How the target of a model's train rows was recoded.
 typedef struct {
     char *positive; // or NULL, if it was not
@@ -27,14 +29,14 @@ typedef struct {
     const Recoding *saved; // a loaded model's, which serves otherwise
     bool sees_all_rows;    // at once, and not a batch or a rank's part
     bool saw_positive, saw_codes, saw_scores;
-    char *other; // the first label that is not the positive one
+    bool found_codes; // and so left the target as it was
+    char *other;      // the first label that is not the positive one
     bool saw_more_others;
 } Recoder;
 
 const char *recoder_label(const Recoder *recoder); // the positive one, or NULL
 void recode(Recoder *recoder, Table *table);
-void recoder_conclude(
-    const Recoder *recoder); // after the last batch; fails if no row had the label
+void recoder_conclude(const Recoder *recoder); // after the last batch; some row needs the label
 // Whether the label is the lesser of two, which a learner would take as negative.
 bool recoder_has_reversed(const Recoder *recoder);
 void recoder_free(Recoder *recoder);

@@ -9,28 +9,6 @@
 
 enum { FEWEST_ROWS_TO_JUDGE = 5 };
 
-// Drops the rows of weight zero.
-static void take_weights(Training *training, const Table *table, const Column *column) {
-    Data *data = &training->data;
-    if (!column) {
-        data->weight = filled(data->n, 1);
-        return;
-    }
-    size_t *rows = training->rows, kept = 0;
-    double *weight = column_numbers(table, column, rows, data->n, "every train row needs a weight");
-    for (size_t k = 0; k < data->n; k++) {
-        if (weight[k] < 0)
-            fail_at_cell_with(IGNORE_THE_WEIGHTS, table, column, rows[k], "is a negative weight");
-        rows[kept] = rows[k];
-        weight[kept] = weight[k];
-        kept += weight[k] > 0;
-    }
-    if (whole_count(data, kept) == 0)
-        fail("column '%.200s': every train row has the weight 0", column->name);
-    data->n = kept;
-    data->weight = weight;
-}
-
 static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
     size_t numbers = 0, fractions = 0;
     const char *word = NULL;
@@ -193,8 +171,10 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     data->n = keep_present(y, training.rows, all);
     const size_t labeled = whole_count(data, data->n);
     check_labeled(labeled, whole_count(data, all), "fitted");
-    take_weights(&training, table, weight);
+    data->weight = weigh_rows(table, settings->weight, training.rows, &data->n);
     training.total_rows = whole_count(data, data->n);
+    if (weight && training.total_rows == 0)
+        fail("column '%.200s': every train row has the weight 0", weight->name);
     take_targets(&training, settings, table, task, schema);
     data->x = gather(training.x, data->p, training.rows, data->n);
     data->source = training.source = sources_of(names, data);

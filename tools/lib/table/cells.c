@@ -115,6 +115,24 @@ const char **column_cells(const Column *column, const size_t *rows, size_t count
     return texts;
 }
 
+bool columns_agree(const Table *table, const Column *a, const Column *b) {
+    for (size_t i = 0; i < table->rows; i++)
+        if (!text_equals(cell(a, i), cell(b, i)))
+            return false;
+    return true;
+}
+
+Table *table_view(const Table *table, const size_t *rows, size_t count) {
+    Table *view = table_new(count);
+    view->lines = NEW(size_t, count);
+    for (size_t k = 0; k < count; k++)
+        view->lines[k] = table->lines[rows ? rows[k] : k];
+    for (size_t c = 0; c < table->width; c++)
+        column_adopt_texts(table_append(view, table->columns[c]->name),
+                           column_cells(table->columns[c], rows, count));
+    return view;
+}
+
 size_t keep_present(const Column *column, size_t *rows, size_t count) {
     size_t kept = 0;
     for (size_t k = 0; k < count; k++)

@@ -37,5 +37,11 @@ double *table_numbers(const Table *table, Column *const *columns, size_t count, 
 
 const char **column_cells(const Column *column, const size_t *rows, size_t count);
 
+bool columns_agree(const Table *table, const Column *a, const Column *b); // in every cell
+
+// A table of the listed rows, or of all if `rows` is NULL. It borrows the cells, which must be
+// text.
+Table *table_view(const Table *table, const size_t *rows, size_t count);
+
 // Keeps the listed rows whose cell is not missing, and returns how many those are.
 size_t keep_present(const Column *column, size_t *rows, size_t count);

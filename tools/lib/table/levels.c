@@ -64,6 +64,13 @@ bool labels_match(const char *a, const char *b) {
     return text_equals(a, b) || (number_parse(a, &x) && number_parse(b, &y) && x == y);
 }
 
+size_t find_label(const char *label, char *const *labels, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (labels_match(label, labels[k]))
+            return k;
+    return ABSENT;
+}
+
 bool labels_nearly_match(const char *a, const char *b) {
     char *x = text_fold(a), *y = text_fold(b);
     const bool match = text_equals(x, y);

@@ -22,6 +22,8 @@ void levels_free(Levels *levels);
 bool labels_match(const char *a, const char *b);        // as numbers if both are, else as bytes
 bool labels_nearly_match(const char *a, const char *b); // once text_fold has had them
 
+size_t find_label(const char *label, char *const *labels, size_t count); // or ABSENT
+
 // Two names that nearly match, if there are any.
 bool levels_look_alike(const Levels *levels, const char **first, const char **second);
 

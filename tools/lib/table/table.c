@@ -130,21 +130,36 @@ void table_adopt_texts(Table *table, const char *name, const char **texts) {
     column_adopt_texts(find_or_append(table, name), texts);
 }
 
-void table_spell_numbers(Table *table) {
-    for (size_t c = 0; c < table->width; c++) {
-        Column *column = table->columns[c];
-        if (!column->numbers)
-            continue;
-        char *spelled = NEW(char, table->rows *NUMBER_TEXT);
-        const char **texts = NEW(const char *, table->rows);
-        for (size_t i = 0; i < table->rows; i++) {
-            number_print(column->numbers[i], spelled + i * NUMBER_TEXT);
-            texts[i] = spelled + i * NUMBER_TEXT;
-        }
-        column_adopt_texts(column, texts);
-        table->spelled = RESIZE(char *, table->spelled, table->spelled_count + 1);
-        table->spelled[table->spelled_count++] = spelled;
+static void adopt_spelling(Table *table, char *text) {
+    table->spelled = RESIZE(char *, table->spelled, table->spelled_count + 1);
+    table->spelled[table->spelled_count++] = text;
+}
+
+const char *table_keep_text(Table *table, const char *text) {
+    adopt_spelling(table, text_copy(text));
+    return table->spelled[table->spelled_count - 1];
+}
+
+void table_take_spellings(Table *table, Table *from) {
+    while (from->spelled_count > 0)
+        adopt_spelling(table, from->spelled[--from->spelled_count]);
+}
+
+const char **table_spell(Table *table, const double *numbers) {
+    char *spelled = NEW(char, table->rows *NUMBER_TEXT);
+    const char **texts = NEW(const char *, table->rows);
+    for (size_t i = 0; i < table->rows; i++) {
+        number_print(numbers[i], spelled + i * NUMBER_TEXT);
+        texts[i] = spelled + i * NUMBER_TEXT;
     }
+    adopt_spelling(table, spelled);
+    return texts;
+}
+
+void table_spell_numbers(Table *table) {
+    for (size_t c = 0; c < table->width; c++)
+        if (table->columns[c]->numbers)
+            column_adopt_texts(table->columns[c], table_spell(table, table->columns[c]->numbers));
 }
 
 void table_drop(Table *table, const char *name) {

@@ -24,7 +24,7 @@ typedef struct {
     size_t *lines;      // where each row stood in the input
     char *bytes;        // what the cells point into
     const char **cells; // what the typed columns point into
-    char **spelled;     // the text of each column that was numbers
+    char **spelled;     // any other text that cells point into
     size_t spelled_count;
 } Table;
 
@@ -59,6 +59,10 @@ void column_free(Column *column);
 // Each keeps the array, and replaces the column of that name or appends one.
 void table_adopt_numbers(Table *table, const char *name, double *numbers);
 void table_adopt_texts(Table *table, const char *name, const char **texts);
+const char *table_keep_text(Table *table, const char *text); // a copy that lasts as the table does
+void table_take_spellings(Table *table, Table *from); // so that cells from there can outlive it
+// Text for a number in each row. The table owns the strings, and the caller the array.
+const char **table_spell(Table *table, const double *numbers);
 // Computed numbers become text, as if they had been written and read, so that cell() can see them.
 void table_spell_numbers(Table *table);
 void table_drop(Table *table, const char *name); // if it is there

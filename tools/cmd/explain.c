@@ -1,0 +1,58 @@
+#include "stage/explain.h"
+#include "base/memory.h"
+#include "cli/pipe.h"
+#include "cli/role_options.h"
+#include "cli/tool.h"
+#include "numeric/blas.h"
+
+static ExplainSettings settings = EXPLAIN_DEFAULTS;
+static const char *load_path, *effect_name;
+
+static const Option OPTIONS[] = {
+    {"load", "FILE", "the model, as for predict", .text = &load_path},
+    {"effect", "NAME", "write the mean prediction along this column instead", .text = &effect_name},
+    {"set", "NAME", "the rows to use (default test, or all without a .set)",
+     .choice = &settings.set, .choices = SET_NAMES},
+    {"rows", "N", "use at most this many, drawn at random", .count = &settings.most_rows,
+     .range = BETWEEN(2, 1e15)},
+    {"repeats", "N", "shuffles of each column", .count = &settings.repeats,
+     .range = BETWEEN(1, 1e4)},
+    {"seed", "N", "of the draws", .count = &settings.seed, .range = SEEDS},
+    {0}};
+
+static Tool tool = {
+    .name = "explain",
+    .summary = "say which columns matter to a saved model, and how",
+    .description =
+        "Give it rows that the model was not fitted on, with their own columns. It writes feature, "
+        "importance, and its 95% interval as low and high: the rise in RMSE, or in log-loss, when "
+        "that column is shuffled. Columns that stand in for each other share their importance. "
+        "--effect writes value and effect, and class if there are many. Neither shows a cause.",
+    .example =
+        "kp synth friedman | kp split > in.tsv && kp fit --save model gam < in.tsv > out.tsv && "
+        "kp explain --load model < in.tsv",
+    .options = OPTIONS};
+
+int main(int argc, char **argv) {
+    blas_correct_kernels(argv);
+    tool_start(&tool, argc, argv);
+    options_require("load");
+    options_exclude("effect", "repeats");
+    blas_reserve_buffers();
+    memory_keep_freed();
+    Predictor predictor;
+    require_success(predictor_load(load_path, true, &predictor));
+    predictor_check_positive(&predictor, given_recoder());
+    Table *table = pipe_read_as_typed();
+    rename_as_given(table);
+    predictor_find_target(&predictor, table);
+    recode(given_recoder(), table);
+    recoder_conclude(given_recoder());
+    Table *result = effect_name ? effect_table(&predictor, table, effect_name, &settings)
+                                : importance_table(&predictor, table, &settings);
+    pipe_write(result);
+    table_free(result);
+    table_free(table);
+    predictor_free(&predictor);
+    return tool_finish();
+}

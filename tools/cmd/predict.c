@@ -1,0 +1,51 @@
+#include "cli/pipe.h"
+#include "cli/role_options.h"
+#include "cli/tool.h"
+#include "numeric/blas.h"
+#include "stage/predictor.h"
+
+static const char *load_path;
+
+static const Option OPTIONS[] = {
+    {"load", "FILE",
+     "a model from fit, or stages' own files, alone or joined by cat in their order",
+     .text = &load_path},
+    {0}};
+
+static Tool tool = {
+    .name = "predict",
+    .summary = "apply a saved model to new rows",
+    .description =
+        "Writes the input's own columns as typed, and then the predictions. With two classes, "
+        ".positive_label says which label they are for. If the target is there, it becomes .y, for "
+        "score. Columns are matched by name, and memory does not grow with the rows. Stages that "
+        "were not fitted on each other's output are refused.",
+    .example = "kp synth moons | kp fit --save model svm --cv 5 then platt > fitted.tsv && "
+               "kp synth moons --seed 1 | kp predict --load model | kp score --set all",
+    .options = OPTIONS};
+
+static Status apply(void *state, Table *batch) {
+    Predicting *predicting = state;
+    predictor_find_target(predicting->predictor, batch);
+    recode(given_recoder(), batch);
+    return predicting_apply(predicting, batch);
+}
+
+static void conclude(void *predicting) {
+    recoder_conclude(given_recoder());
+    predicting_close(predicting);
+}
+
+int main(int argc, char **argv) {
+    blas_correct_kernels(argv);
+    tool_start(&tool, argc, argv);
+    options_require("load");
+    blas_reserve_buffers();
+    Predictor predictor;
+    require_success(predictor_load(load_path, false, &predictor));
+    predictor_check_positive(&predictor, given_recoder());
+    Predicting predicting = predicting_open(&predictor);
+    pipe_stream(&(Filter){&predicting, apply, conclude, predictor_batch_rows(&predictor)});
+    predictor_free(&predictor);
+    return tool_finish();
+}

@@ -1,0 +1,12 @@
+// Tools that run as a pipe does, but fail as one tool does.
+#pragma once
+
+#include "cli/child.h"
+#include "cli/words.h"
+
+// The first word of each is a tool's name.
+pid_t tool_spawn(const Words *command, Streams streams);
+
+// A tool sees the end of its input only once the one before has succeeded, and a failure stops the
+// rest. So there is one message, and bad usage shows before any work. Returns the exit status.
+int pipeline_run(const Words *commands, size_t count, FILE *in, FILE *out);

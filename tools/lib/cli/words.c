@@ -1,0 +1,82 @@
+#include "cli/words.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/options.h"
+#include "table/cells.h"
+
+void words_add(Words *words, const char *word) {
+    words->at = RESIZE(char *, words->at, words->count + 2);
+    words->at[words->count++] = text_copy(word);
+    words->at[words->count] = NULL;
+}
+
+void words_add_all(Words *words, const char *spaced) {
+    char *copy = text_copy(spaced);
+    for (char *rest = copy, *word = NULL; (word = strsep(&rest, " "));)
+        if (*word)
+            words_add(words, word);
+    free(copy);
+}
+
+// Attached, a value may start with a dash.
+void words_add_option(Words *words, const char *name, const char *value) {
+    if (!value)
+        return;
+    char *word = text_format("--%s=%s", name, value);
+    words_add(words, word);
+    free(word);
+}
+
+void words_add_given(Words *words, const char *name) {
+    const Given *given = option_given(name);
+    if (!given)
+        return;
+    const Option *option = given->option;
+    char number[NUMBER_TEXT];
+    if (option->flag) {
+        char *word = text_format("--%s", name);
+        words_add(words, word);
+        free(word);
+    } else if (option->choice) {
+        words_add_option(words, name, option->choices[*option->choice]);
+    } else if (option->text) {
+        for (size_t k = 0; k < given->count; k++)
+            words_add_option(words, name, given->texts[k]);
+    } else {
+        number_print(given->values[0], number);
+        words_add_option(words, name, number);
+    }
+}
+
+void words_free(Words *words) {
+    texts_free(words->at, words->count);
+}
+
+static void put_quoted(FILE *out, const char *word) {
+    bool is_plain = *word != '\0';
+    for (const char *c = word; *c; c++)
+        is_plain = is_plain && (is_letter(*c) || strchr(DIGITS "-_=.,/+:", *c));
+    fputs(is_plain ? "" : "'", out);
+    for (const char *c = word; *c; c++)
+        if (*c == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*c, out);
+    fputs(is_plain ? "" : "'", out);
+}
+
+char *words_for_shell(const Words *words) {
+    char *line = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&line, &size);
+    if (!out)
+        fail("out of memory");
+    for (size_t k = 0; k < words->count; k++) {
+        fputs(k > 0 ? " " : "", out);
+        put_quoted(out, words->at[k]);
+    }
+    fclose(out);
+    return line;
+}

@@ -1,0 +1,47 @@
+// Stages in a row, as one model file holds them, and a table's way through them.
+#pragma once
+
+#include "stage/stage.h"
+
+// The target as it was in the user's table. Zeroed, nothing is known of it.
+typedef struct {
+    char *name;
+    Names names;    // its labels, if it may hold classes
+    char *positive; // if it was recoded to 1 for that label
+} TypedTarget;
+
+// Before any recoding. `name` and `positive` may be NULL.
+TypedTarget typed_target_of(const Table *table, const char *name, const char *positive);
+void typed_target_free(TypedTarget *target);
+
+// Writes the target and the stages in those files as one file, which lists them. So it cannot lose
+// one unseen, as files that are joined by cat can.
+void chain_bundle(FILE *out, const TypedTarget *target, char *const *paths, size_t count);
+
+typedef struct {
+    size_t count;
+    Stage *stages;
+    TypedTarget target;
+    size_t bundled; // how many stages, from the first, were listed
+} Chain;
+
+// `type_of` knows the tools that the caller takes, and fails for another. Each stage must then be
+// restored.
+typedef StageType TypeFinder(const char *tool, const char *path);
+Chain chain_read(const char *path, TypeFinder *type_of);
+void chain_free(Chain *chain);
+
+const Stage *last_of_part(const Chain *chain, Part part); // or NULL
+
+// A table comes a batch at a time.
+typedef struct {
+    const Chain *chain;
+    void **tallies;
+} Pass;
+
+Pass pass_open(const Chain *chain);
+Status pass_apply(const Pass *pass, Table *batch);
+void pass_close(Pass *pass,
+                const Recoder *recoder); // may warn of the table as a whole, or refuse it
+
+Status chain_apply(const Chain *chain, Table *table); // with no warnings

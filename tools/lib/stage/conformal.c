@@ -1,0 +1,241 @@
+#include "stage/conformal.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "model/platt.h"
+#include "numeric/array.h"
+#include "select/partition.h"
+#include "stage/held_out.h"
+#include "stage/predicted.h"
+#include "stage/prediction_columns.h"
+#include "stage/prediction_names.h"
+#include "stage/roles.h"
+#include "table/cells.h"
+
+// How far a target is from its prediction. For a class it is 1 less a probability.
+enum { BY_ERROR, BY_ERROR_IN_SDS, BY_PROB, BY_SIGMOID, BY_CLASS_PROB };
+static const char *const MEASURES[] = {"error", "error/sd", "prob", "sigmoid", "class-prob", NULL};
+
+typedef struct {
+    double level, quantile;
+    int measure;
+    Names names;   // of the classes
+    Platt sigmoid; // of .pred, where there is no held-out .prob
+} Conformal;
+
+static bool is_of_values(const Conformal *conformal) {
+    return conformal->measure == BY_ERROR || conformal->measure == BY_ERROR_IN_SDS;
+}
+
+static double *scales_of(const Table *table, const Column *sd, const size_t *rows, size_t count) {
+    return sd ? read_sds(table, sd, rows, count) : filled(count, 1);
+}
+
+static double *value_scores(Conformal *conformal, const Table *table, const HeldOut *held) {
+    const size_t n = held->count, *rows = held->rows;
+    const Column *sd = table_find(table, ".sd") ? held_out_sd(table, held) : NULL;
+    if (!sd && table_find(table, ".sd"))
+        note("the table has no '.cv_sd' beside '.cv', so every interval has the same width");
+    conformal->measure = sd ? BY_ERROR_IN_SDS : BY_ERROR;
+    double *scores = column_numbers(table, target_column(table), rows, n, "it must be a value");
+    double *pred = column_numbers(table, held_out_pred(table, held), rows, n, "it must be a value");
+    double *scale = scales_of(table, sd, rows, n);
+    for (size_t k = 0; k < n; k++) {
+        if (sd && scale[k] == 0)
+            fail_at_cell(table, sd, rows[k], "is zero, so it cannot scale an error");
+        scores[k] = fabs(scores[k] - pred[k]) / scale[k];
+    }
+    free(pred);
+    free(scale);
+    return scores;
+}
+
+// A row of probabilities for each listed row.
+static double *probabilities(const Conformal *conformal, const Table *table, const HeldOut *of) {
+    if (conformal->measure == BY_CLASS_PROB)
+        return require_class_probabilities(table, of->source == OUT_OF_FOLD ? "cv_prob=" : "prob=",
+                                           &conformal->names, of->rows, of->count);
+    double *one = conformal->measure == BY_PROB
+                      ? read_probabilities(table, needed_column(table, ".prob", CALIBRATE_FIRST),
+                                           of->rows, of->count)
+                      : column_numbers(table, held_out_pred(table, of), of->rows, of->count,
+                                       "every row needs a score");
+    double *both = NEW(double, 2 * of->count);
+    for (size_t k = 0; k < of->count; k++) {
+        both[2 * k + 1] =
+            conformal->measure == BY_PROB ? one[k] : platt_probability(&conformal->sigmoid, one[k]);
+        both[2 * k] = 1 - both[2 * k + 1];
+    }
+    free(one);
+    return both;
+}
+
+// A class that the learner never saw has the probability 0.
+static double *class_scores(const Conformal *conformal, const Table *table, const HeldOut *held,
+                            const size_t *class_of_row) {
+    double *prob = probabilities(conformal, table, held), *scores = filled(held->count, 1);
+    for (size_t k = 0; k < held->count; k++)
+        if (class_of_row[held->rows[k]] != ABSENT)
+            scores[k] -= prob[k * conformal->names.classes + class_of_row[held->rows[k]]];
+    free(prob);
+    return scores;
+}
+
+// Out of fold, the sigmoid is the one that platt fits. On calib rows nothing may be fitted, or the
+// guarantee would not be exact.
+static Platt sigmoid_for(const Table *table, const HeldOut *held, const size_t *class_of_row) {
+    Platt sigmoid = {.a = -1};
+    if (held->source != OUT_OF_FOLD)
+        return sigmoid;
+    Data data = {.n = held->count,
+                 .x = column_numbers(table, held_out_pred(table, held), held->rows, held->count,
+                                     "a fitted row needs a score"),
+                 .y = signs_of_rows(class_of_row, held->rows, held->count),
+                 .weight = filled(held->count, 1)};
+    Platt fitted;
+    if (!platt_fit(&data, &fitted).failed)
+        sigmoid = fitted;
+    data_free(&data);
+    return sigmoid;
+}
+
+static double *two_class_scores(Conformal *conformal, const Table *table, const HeldOut *held) {
+    const Classes classes = fitted_classes(table);
+    require_two_classes(table, &classes);
+    conformal->names = (Names){.classes = 2, .labels = classes.names};
+    const bool has_prob = held->source == ON_CALIB_ROWS && table_find(table, ".prob");
+    conformal->measure = has_prob ? BY_PROB : BY_SIGMOID;
+    conformal->sigmoid = sigmoid_for(table, held, classes.actual);
+    double *scores = class_scores(conformal, table, held, classes.actual);
+    free(classes.actual);
+    return scores;
+}
+
+static double *many_class_scores(Conformal *conformal, const Table *table, const HeldOut *held) {
+    conformal->measure = BY_CLASS_PROB;
+    conformal->names = labels_in_roles(table, "prob=");
+    if (conformal->names.classes < 2)
+        fail_with(CALIBRATE_FIRST, "the table has no '.prob=LABEL' for each class");
+    const Column *y = target_column(table);
+    size_t *class_of_row = NEW(size_t, table->rows);
+    for (const size_t *i = held->rows; i < held->rows + held->count; i++)
+        class_of_row[*i] =
+            find_label(cell(y, *i), conformal->names.labels, conformal->names.classes);
+    double *scores = class_scores(conformal, table, held, class_of_row);
+    free(class_of_row);
+    return scores;
+}
+
+static void put_interval(const Conformal *conformal, Table *table) {
+    const size_t n = table->rows;
+    const Column *sd = conformal->measure == BY_ERROR_IN_SDS
+                           ? needed_column(table, ".sd", LOAD_THE_SAME_MEMBERS)
+                           : NULL;
+    double *low = column_numbers(table, pred_column(table), NULL, n, "every row needs a value");
+    double *high = COPY(double, low, n), *scale = scales_of(table, sd, NULL, n);
+    add_multiple(low, -conformal->quantile, scale, n);
+    add_multiple(high, conformal->quantile, scale, n);
+    free(scale);
+    if (table_find(table, ".low") || table_find(table, ".high"))
+        fail("the table has a '.low' or '.high' of its own, which would be replaced; rename it");
+    table_adopt_numbers(table, ".low", low);
+    table_adopt_numbers(table, ".high", high);
+}
+
+static void put_sets(const Conformal *conformal, Table *table) {
+    const Names *names = &conformal->names;
+    double *prob = probabilities(conformal, table, &(HeldOut){IN_SAMPLE, table->rows, NULL});
+    for (size_t c = 0; c < names->classes; c++) {
+        const char **is_in = NEW(const char *, table->rows);
+        for (size_t i = 0; i < table->rows; i++)
+            is_in[i] = 1 - prob[i * names->classes + c] <= conformal->quantile ? "1" : "0";
+        char *name = text_format(".in=%s", names->labels[c]);
+        table_adopt_texts(table, name, is_in);
+        free(name);
+    }
+    free(prob);
+}
+
+static Status apply(const Stage *stage, Table *batch, void *tally) {
+    (void)tally;
+    drop_decisions(batch);
+    if (is_of_values(stage->state))
+        put_interval(stage->state, batch);
+    else
+        put_sets(stage->state, batch);
+    return SUCCESS;
+}
+
+// A new row's score is as likely to take any rank among the n + 1 as any other.
+static size_t rank_for(double level, const HeldOut *held) {
+    const size_t rank = partition_size(level, held->count + 1);
+    if (rank > held->count)
+        fail_with(HOLD_MORE_OUT, "%zu %s rows are too few for the level %.10g, which needs %.0f",
+                  held->count, held->source == OUT_OF_FOLD ? "out-of-fold" : "calib", level,
+                  ceil(level / (1 - level) * (1 - 1e-9)));
+    return rank;
+}
+
+static Source source_for(const Table *table) {
+    if (has_calib_rows(table))
+        return ON_CALIB_ROWS;
+    if (!table_find(table, ".cv"))
+        fail_with(HOLD_ROWS_OUT, "no held-out predictions, and in-sample errors are too small");
+    return OUT_OF_FOLD;
+}
+
+static Status fit(Stage *stage, const void *given, Table *table, Report *report) {
+    static double *(*const SCORES[])(Conformal *, const Table *, const HeldOut *) = {
+        [PREDICTS_VALUES] = value_scores,
+        [PREDICTS_TWO_CLASSES] = two_class_scores,
+        [PREDICTS_MANY_CLASSES] = many_class_scores};
+    const ConformalSettings *settings = given;
+    Conformal *conformal = stage->state;
+    pred_column(table);
+    const HeldOut held = held_out_rows(table, source_for(table));
+    const size_t rank = rank_for(settings->level, &held);
+    double *scores = SCORES[predicted_kind(table, settings->task)](conformal, table, &held);
+    double *sorted = sorted_copy(scores, held.count);
+    conformal->level = settings->level;
+    conformal->quantile = sorted[rank - 1];
+    report_count(report, "rows", held.count);
+    report_text(report, "source", held.source == OUT_OF_FOLD ? "cv" : "calib");
+    report_number(report, "level", conformal->level);
+    report_count(report, "rank", rank);
+    report_text(report, "score", MEASURES[conformal->measure]);
+    report_number(report, "quantile", conformal->quantile);
+    free(sorted);
+    free(scores);
+    free(held.rows);
+    if (!isfinite(conformal->quantile))
+        return failure(RESCALE_TARGET, "the held-out errors overflow");
+    return apply(stage, table, NULL);
+}
+
+static void store(Archive *file, Stage *stage) {
+    Conformal *conformal = stage->state;
+    store_number(file, "level", &conformal->level);
+    store_choice(file, "score", &conformal->measure, MEASURES);
+    store_number(file, "quantile", &conformal->quantile);
+    if (is_of_values(conformal))
+        return;
+    store_labels(file, &conformal->names);
+    const size_t classes = conformal->names.classes;
+    archive_check(file, conformal->measure == BY_CLASS_PROB ? classes > 0 : classes == 2,
+                  "classes");
+    if (conformal->measure == BY_SIGMOID)
+        platt_store(file, &conformal->sigmoid);
+}
+
+static void release(Stage *stage) {
+    names_free(&((Conformal *)stage->state)->names);
+}
+
+static const StageMethods METHODS = {.part = DECIDES,
+                                     .size = sizeof(Conformal),
+                                     .fit = fit,
+                                     .apply = apply,
+                                     .store = store,
+                                     .release = release};
+
+const StageType CONFORMAL = {"conformal", &METHODS, NULL};

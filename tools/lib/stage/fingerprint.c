@@ -1,0 +1,93 @@
+#include "stage/fingerprint.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "stage/roles.h"
+#include "stage/target.h"
+
+enum { KEPT = 8, NO_HASH = 1 << 30 }; // which fills the row of a column with few values
+
+// A number is known by its value, however it is spelled.
+static double hash_of(const Column *column, size_t row) {
+    double value = column->numbers ? column->numbers[row] : 0;
+    uint64_t bits = 0;
+    if (column->numbers || number_parse(cell(column, row), &value))
+        memcpy(&bits, &(double){value + 0.0}, sizeof bits);
+    else
+        bits = hash_text(HASH_START, cell(column, row));
+    for (int round = 0; round < 3; round++)
+        bits = (bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    return (double)(bits >> 34);
+}
+
+static void keep_if_least(double *least, double hash) {
+    size_t place = KEPT;
+    while (place > 0 && least[place - 1] >= hash)
+        place--;
+    if (place == KEPT || least[place] == hash)
+        return;
+    memmove(least + place + 1, least + place, (KEPT - place - 1) * sizeof *least);
+    least[place] = hash;
+}
+
+// Labels are left out, since they may be recoded on the way.
+static bool is_printed(const Column *column, const size_t *rows, size_t count) {
+    const char *role = strrchr(column->name, '.');
+    if (text_equals(column->name, ".y"))
+        return column_census(column, rows, count).distinct > 2;
+    return column->name[0] != '.' || text_equals(role, ".pred") || text_equals(role, ".prob");
+}
+
+Fingerprint fingerprint_of(const Table *table) {
+    size_t n = 0, *rows = rows_in_set(table, SET_TRAIN, &n);
+    const Column **columns = NEW(const Column *, table->width);
+    Fingerprint print = {.names = NEW(char *, table->width)};
+    for (size_t c = 0; c < table->width; c++)
+        if (is_printed(table->columns[c], rows, n)) {
+            columns[print.count] = table->columns[c];
+            print.names[print.count++] = text_copy(table->columns[c]->name);
+        }
+    print.hashes = filled(print.count * KEPT, NO_HASH);
+#pragma omp parallel for schedule(dynamic) if (n * print.count > 50000)
+    for (size_t c = 0; c < print.count; c++)
+        for (size_t k = 0; k < n && !columns[c]->sparse; k++) // indicators would tell nothing
+            keep_if_least(print.hashes + c * KEPT, hash_of(columns[c], rows[k]));
+    free(columns);
+    free(rows);
+    return print;
+}
+
+void fingerprint_store(Archive *file, const char *name, Fingerprint *print) {
+    store_texts(file, name, &print->names, &print->count);
+    store_numbers(file, "hashes", &print->hashes, print->count, KEPT);
+}
+
+void fingerprint_free(Fingerprint *print) {
+    texts_free(print->names, print->count);
+    free(print->hashes);
+}
+
+// If one column's values were among the other's, its least hash would be among the other's kept
+// ones, or else beyond them all.
+static bool hashes_clash(const double *a, const double *b) {
+    for (size_t i = 0; i < KEPT && a[i] < NO_HASH; i++)
+        for (size_t j = 0; j < KEPT; j++)
+            if (a[i] == b[j])
+                return false;
+    return a[0] < b[KEPT - 1] && b[0] < a[KEPT - 1];
+}
+
+const char *fingerprint_clash(const Fingerprint *a, const Fingerprint *b) {
+    Dictionary in_a = {0};
+    for (size_t c = 0; c < a->count; c++)
+        dictionary_add(&in_a, a->names[c]);
+    const char *name = NULL;
+    for (size_t c = 0; c < b->count && !name; c++) {
+        const size_t same = dictionary_find(&in_a, b->names[c]);
+        if (same != ABSENT && hashes_clash(a->hashes + same * KEPT, b->hashes + c * KEPT))
+            name = b->names[c];
+    }
+    dictionary_free(&in_a);
+    return name;
+}

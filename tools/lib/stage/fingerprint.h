@@ -1,0 +1,21 @@
+// A few numbers for each column, by which two stages can tell whether they saw the same table.
+#pragma once
+
+#include "base/archive.h"
+#include "table/table.h"
+
+// Of the features, a target of values, and the predictions, in the train rows. Each column keeps
+// the least hashes of its distinct values (Broder 1997), so a sample of the rows still agrees with
+// all.
+typedef struct {
+    size_t count;
+    char **names;
+    double *hashes; // a row for each column, rising
+} Fingerprint;      // zeroed, it agrees with any other
+
+Fingerprint fingerprint_of(const Table *table);
+void fingerprint_store(Archive *file, const char *name, Fingerprint *print);
+void fingerprint_free(Fingerprint *print);
+
+// The name of a column that both have, but plainly with other values. NULL if there is none.
+const char *fingerprint_clash(const Fingerprint *a, const Fingerprint *b);

@@ -1,0 +1,244 @@
+#include "stage/predictor.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "stage/learner.h"
+#include "stage/lineage.h"
+#include "stage/predicted.h"
+#include "stage/prediction_names.h"
+#include "stage/registry.h"
+#include "stage/transform.h"
+#include "table/cells.h"
+
+enum { CELLS_AT_ONCE = 1 << 19, FEWEST_ROWS_AT_ONCE = 64 };
+
+static StageType known_type(const char *tool, const char *path) {
+    const StageType type = stage_type_named(tool);
+    if (!type.methods)
+        fail("%s has a model of %.40s, which this build lacks", path, tool);
+    return type;
+}
+
+static char *recoded_label(const Chain *chain) {
+    for (size_t k = 0; !chain->target.positive && k < chain->count; k++)
+        if (chain->stages[k].recoding.positive)
+            return chain->stages[k].recoding.positive;
+    return chain->target.positive;
+}
+
+static void take_classes(Predictor *predictor) {
+    const Chain *chain = &predictor->chain;
+    const Stage *learner = last_of_part(chain, LEARNS);
+    const Names fitted = learner ? stage_names(learner) : (Names){0}, typed = chain->target.names;
+    const char *positive = fitted.classes == 2 ? recoded_label(chain) : NULL;
+    char **labels = NEW(char *, fitted.classes);
+    predictor->classes = (Names){.classes = fitted.classes, .labels = labels};
+    predictor->is_recoded = positive != NULL;
+    if (!positive) {
+        for (size_t c = 0; c < fitted.classes; c++)
+            labels[c] = text_copy(fitted.labels[c]);
+        return;
+    }
+    labels[0] = typed.classes == 2
+                    ? text_copy(typed.labels[labels_match(typed.labels[0], positive)])
+                    : other_than(positive);
+    labels[1] = text_copy(positive);
+}
+
+static void drop_deciding_stages(Chain *chain) {
+    size_t kept = 0;
+    for (size_t k = 0; k < chain->count; k++)
+        if (part_of(&chain->stages[k]) == DECIDES)
+            stage_free(&chain->stages[k]);
+        else
+            chain->stages[kept++] = chain->stages[k];
+    chain->count = kept;
+}
+
+Status predictor_load(const char *path, bool wants_no_spread, Predictor *predictor) {
+    *predictor = (Predictor){.chain = chain_read(path, known_type)};
+    Chain *chain = &predictor->chain;
+    check_lineage(chain, path);
+    take_classes(predictor);
+    if (wants_no_spread)
+        drop_deciding_stages(chain);
+    const bool skips_sd =
+        wants_no_spread && predictor->classes.classes == 0 && !last_of_part(chain, BLENDS);
+    Status status = SUCCESS;
+    for (Stage *stage = chain->stages; stage < chain->stages + chain->count && !status.failed;
+         stage++) {
+        const LearnerSettings lean = {.model =
+                                          stage->type.model ? stage->type.model->without_sd : NULL};
+        status = stage_restore(stage, skips_sd && lean.model ? &lean : NULL);
+    }
+    return status;
+}
+
+void predictor_free(Predictor *predictor) {
+    chain_free(&predictor->chain);
+    names_free(&predictor->classes);
+}
+
+Names predictor_features(const Predictor *predictor) {
+    Names names = {0};
+    for (size_t k = 0; k < predictor->chain.count && names.p == 0; k++)
+        names = stage_names(&predictor->chain.stages[k]);
+    return names;
+}
+
+size_t predictor_batch_rows(const Predictor *predictor) {
+    size_t widest = 1;
+    for (size_t k = 0; k < predictor->chain.count; k++) {
+        const Names names = stage_names(&predictor->chain.stages[k]);
+        widest = max_size(widest, names.p + 2 * names.classes);
+    }
+    return max_size(CELLS_AT_ONCE / widest, FEWEST_ROWS_AT_ONCE);
+}
+
+void predictor_find_target(const Predictor *predictor, Table *table) {
+    const char *name = predictor->chain.target.name;
+    Column *column = name && !table_find(table, ".y") ? table_find(table, name) : NULL;
+    if (column)
+        column_rename(column, ".y");
+}
+
+void predictor_check_positive(const Predictor *predictor, Recoder *recoder) {
+    const Names *classes = &predictor->classes;
+    if (!recoder->positive || !last_of_part(&predictor->chain, LEARNS))
+        return;
+    if (classes->classes != 2)
+        fail_usage("'%.80s' is named as positive, but the model is not of two classes",
+                   recoder->positive);
+    if (labels_match(recoder->positive, classes->labels[1]))
+        recoder->positive = NULL;
+    else if (predictor->is_recoded || !is_code(classes->labels[0]) ||
+             !is_code(classes->labels[1]) || is_code(recoder->positive))
+        fail_with(REFIT_WITH_POSITIVE,
+                  "'%.80s' is named as positive, but the model's scores are for '%.80s'",
+                  recoder->positive, classes->labels[1]);
+}
+
+// Whether a 0 or 1 in the target can only have come from recoding it.
+static bool reads_codes(const Predictor *predictor) {
+    const Chain *chain = &predictor->chain;
+    bool had_codes = is_code(predictor->classes.labels[1]);
+    for (size_t c = 0; c < chain->target.names.classes; c++)
+        had_codes |= is_code(chain->target.names.labels[c]);
+    for (size_t k = 0; k < chain->count; k++)
+        had_codes |= chain->stages[k].recoding.positive && chain->stages[k].recoding.had_codes;
+    return !had_codes;
+}
+
+// The transforms that no later one undoes.
+static void rescale_target(const Chain *chain, Table *table) {
+    size_t depth = 0;
+    const Stage **open = NEW(const Stage *, chain->count);
+    for (const Stage *stage = chain->stages; stage < chain->stages + chain->count; stage++) {
+        const Transform *transform = as_transform(stage);
+        if (transform && !transform->undoes)
+            open[depth++] = stage;
+        else if (transform && depth > 0)
+            depth--;
+    }
+    for (size_t k = 0; k < depth; k++)
+        open[k]->type.methods->apply(open[k], table, NULL);
+    free(open);
+}
+
+void predictor_settle_target(const Predictor *predictor, Table *table) {
+    Column *y = table_find(table, ".y");
+    drop_predictions(table);
+    rescale_target(&predictor->chain, table);
+    if (!y || !predictor->is_recoded || !reads_codes(predictor))
+        return;
+    const char **labels = column_cells(y, NULL, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        if (is_code(labels[i]))
+            labels[i] = predictor->classes.labels[labels_match(labels[i], "1")];
+    column_adopt_texts(y, labels);
+}
+
+size_t predictor_class_of(const Predictor *predictor, const char *label) {
+    const Names *classes = &predictor->classes, *typed = &predictor->chain.target.names;
+    const size_t class = find_label(label, classes->labels, classes->classes);
+    if (class != ABSENT || !predictor->is_recoded)
+        return class;
+    const bool is_known = typed->classes > 0
+                              ? find_label(label, typed->labels, typed->classes) != ABSENT
+                              : !labels_nearly_match(label, classes->labels[1]);
+    return is_known ? 0 : ABSENT;
+}
+
+Predicting predicting_open(const Predictor *predictor) {
+    return (Predicting){predictor, pass_open(&predictor->chain), NULL};
+}
+
+static void look_for_foreign_label(Predicting *predicting, const Table *batch) {
+    const Column *y = table_find(batch, ".y");
+    for (size_t i = 0; y && i < batch->rows && !predicting->foreign; i++)
+        if (!is_missing(cell(y, i)) &&
+            predictor_class_of(predicting->predictor, cell(y, i)) == ABSENT)
+            predicting->foreign = text_copy(cell(y, i));
+}
+
+static void name_the_codes(const Names *classes, Table *batch) {
+    Column *class = table_find(batch, ".class");
+    if (class) {
+        const char **labels = column_cells(class, NULL, batch->rows);
+        for (size_t i = 0; i < batch->rows; i++)
+            labels[i] = classes->labels[text_equals(labels[i], "1")];
+        column_adopt_texts(class, labels);
+    }
+    Column *sets[] = {table_find(batch, ".in=0"), table_find(batch, ".in=1")};
+    for (size_t c = 0; c < LENGTH(sets) && sets[c]; c++) {
+        char *name = text_format(".in=%s", classes->labels[c]);
+        column_rename(sets[c], name);
+        free(name);
+    }
+}
+
+static void put_positive_label(const char *label, Table *batch) {
+    const char **texts = NEW(const char *, batch->rows);
+    for (size_t i = 0; i < batch->rows; i++)
+        texts[i] = label;
+    table_adopt_texts(batch, POSITIVE_LABEL, texts);
+}
+
+// The stages do not see the target, which new rows may hold as a mere placeholder.
+static Status add_predictions(Predicting *predicting, Table *batch) {
+    Table *work = table_view(batch, NULL, batch->rows);
+    table_drop(work, ".y");
+    const Status status = pass_apply(&predicting->pass, work);
+    table_spell_numbers(work);
+    for (size_t c = 0; c < work->width; c++) {
+        const Column *column = work->columns[c];
+        if (is_prediction(work, column))
+            table_adopt_texts(batch, column->name, column_cells(column, NULL, batch->rows));
+    }
+    table_take_spellings(batch, work);
+    table_free(work);
+    return status;
+}
+
+Status predicting_apply(Predicting *predicting, Table *batch) {
+    const Predictor *predictor = predicting->predictor;
+    if (!last_of_part(&predictor->chain, LEARNS))
+        return pass_apply(&predicting->pass, batch);
+    predictor_settle_target(predictor, batch);
+    if (predictor->classes.classes > 0)
+        look_for_foreign_label(predicting, batch);
+    const Status status = add_predictions(predicting, batch);
+    if (predictor->is_recoded)
+        name_the_codes(&predictor->classes, batch);
+    if (predictor->classes.classes == 2)
+        put_positive_label(predictor->classes.labels[1], batch);
+    return status;
+}
+
+void predicting_close(Predicting *predicting) {
+    pass_close(&predicting->pass, &(Recoder){0});
+    if (predicting->foreign)
+        warn("the target has the label '%.80s', which is not one of the model's classes",
+             predicting->foreign);
+    free(predicting->foreign);
+}

@@ -1,0 +1,42 @@
+// A chain as its user sees it: their own columns go in, and come out with predictions in their own
+// terms.
+#pragma once
+
+#include "stage/chain.h"
+
+typedef struct {
+    Chain chain;
+    Names classes;   // as typed; of two, the second is positive. None for values
+    bool is_recoded; // so that the stages know the classes as 0 and 1
+} Predictor;
+
+// Of any stages that this build has, once check_lineage has passed them. With `wants_no_spread`,
+// the stages that decide are left out, and so is .sd where that saves time.
+Status predictor_load(const char *path, bool wants_no_spread, Predictor *predictor);
+void predictor_free(Predictor *predictor);
+
+// The columns that the first stage to read features was fitted on. A view.
+Names predictor_features(const Predictor *predictor);
+
+// How many rows to take at once, so that a wide encoding stays within bounds.
+size_t predictor_batch_rows(const Predictor *predictor);
+
+// Renames the target's column to .y, if it is there.
+void predictor_find_target(const Predictor *predictor, Table *table);
+
+// Refuses a positive label that is not the model's, and clears one that the model knows as typed.
+void predictor_check_positive(const Predictor *predictor, Recoder *recoder);
+
+// Puts .y on the predictions' scale, or its labels in the place of their codes.
+void predictor_settle_target(const Predictor *predictor, Table *table);
+size_t predictor_class_of(const Predictor *predictor, const char *label); // or ABSENT
+
+typedef struct {
+    const Predictor *predictor;
+    Pass pass;
+    char *foreign; // the first label that is not the model's
+} Predicting;
+
+Predicting predicting_open(const Predictor *predictor);
+Status predicting_apply(Predicting *predicting, Table *batch);
+void predicting_close(Predicting *predicting);

@@ -1,0 +1,42 @@
+// Some rows of a table, on which a model is tried with one of the user's columns changed.
+#pragma once
+
+#include "numeric/random.h"
+#include "stage/explain.h"
+
+// The user's columns. One that was encoded before the model saw it is all its NAME=LEVEL parts.
+typedef struct {
+    size_t count;
+    char **names;
+    size_t *of_column; // for each of the table's, or ABSENT
+} Sources;
+
+typedef struct {
+    const Predictor *predictor;
+    Table *table; // the rows that were chosen
+    Sources sources;
+    Random *random;
+} Probe;
+
+Probe probe_new(const Predictor *predictor, const Table *table, bool needs_target,
+                const ExplainSettings *settings);
+void probe_free(Probe *probe);
+
+// Whether two rows have the same cells in a source.
+bool probe_rows_agree(const Probe *probe, size_t source, size_t a, size_t b);
+
+// Predicts the listed rows, each with the source's cells of its donor, if there are donors. A row
+// of the result is a value, a probability or a score, or else a probability for each class.
+typedef struct {
+    size_t count;
+    const size_t *rows, *donors;
+    size_t source;
+} Swap;
+
+typedef struct {
+    double *values;
+    size_t width;
+    bool are_probabilities; // with many classes and none, the predicted one has 1
+} Outputs;
+
+Outputs probe_predict(const Probe *probe, Swap swap);

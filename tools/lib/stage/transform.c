@@ -1,0 +1,124 @@
+#include "stage/transform.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "stage/predicted.h"
+#include "stage/prediction_names.h"
+#include "stage/roles.h"
+#include "table/cells.h"
+
+#include <math.h>
+
+const char *const TRANSFORM_NAMES[] = {[TRANSFORM_LOG] = "log", [TRANSFORM_LOG1P] = "log1p", NULL};
+
+static double forward(int method, double y) {
+    return method == TRANSFORM_LOG ? log(y) : log1p(y);
+}
+
+static double backward(int method, double z) {
+    return method == TRANSFORM_LOG ? exp(z) : expm1(z);
+}
+
+// exp(log(215000)) is 215000.00000000015. A shorter decimal with the same logarithm is what was
+// typed.
+static double backward_as_typed(int method, double z) {
+    const double y = backward(method, z);
+    for (int digits = 12; digits <= 15; digits++) {
+        char text[NUMBER_TEXT];
+        double rounded = 0;
+        snprintf(text, sizeof text, "%.*g", digits, y);
+        if (number_parse(text, &rounded) && forward(method, rounded) == z)
+            return rounded;
+    }
+    return y;
+}
+
+static _Noreturn void fail_out_of_range(const Transform *transform, const Table *table,
+                                        const Column *column, size_t row, double value) {
+    if (transform->undoes)
+        fail_at_cell_with(UNDO_ONLY_A_LOG, table, column, row, "is too large to be a logarithm");
+    const bool is_log = transform->method == TRANSFORM_LOG;
+    fail_at_cell_with(is_log && value > -1 ? USE_LOG1P : NO_REMEDY, table, column, row,
+                      is_log ? "is not above 0, so it has no logarithm"
+                             : "is not above -1, so 1 more has no logarithm");
+}
+
+// A missing target stays as it was typed.
+static void map_column(const Transform *transform, double (*map)(int, double), Table *table,
+                       Column *column) {
+    double *values = filled(table->rows, NAN);
+    for (size_t i = 0; i < table->rows; i++) {
+        double value = 0;
+        if (is_missing(cell(column, i)))
+            continue;
+        if (!number_parse(cell(column, i), &value))
+            fail_at_cell(table, column, i, "is not a finite number, so it cannot be transformed");
+        values[i] = map(transform->method, value);
+        if (!isfinite(values[i]))
+            fail_out_of_range(transform, table, column, i, value);
+    }
+    const char **typed = column_cells(column, NULL, table->rows);
+    const char **texts = table_spell(table, values);
+    for (size_t i = 0; i < table->rows; i++)
+        texts[i] = isnan(values[i]) ? typed[i] : texts[i];
+    column_adopt_texts(column, texts);
+    free(typed);
+    free(values);
+}
+
+static void undo_learner(const Transform *transform, Table *table, const char *learner) {
+    if (prediction_column(table, learner, "prob") || prediction_column(table, learner, "class"))
+        fail("the predictions are of classes, which have no scale to go back to");
+    drop_roles(table, learner, "sd");
+    drop_roles(table, learner, "cv_sd");
+    for (size_t c = 0; c < table->width; c++)
+        if (role_after(table->columns[c], learner, ""))
+            map_column(transform, backward, table, table->columns[c]);
+}
+
+static void undo_predictions(const Transform *transform, Table *table) {
+    size_t count = 0;
+    char **learners = named_learners(table, &count);
+    for (size_t k = 0; k < count; k++)
+        undo_learner(transform, table, learners[k]);
+    texts_free(learners, count);
+    undo_learner(transform, table, NULL);
+    if (has_interval(table)) {
+        map_column(transform, backward, table, table_find(table, ".low"));
+        map_column(transform, backward, table, table_find(table, ".high"));
+    }
+}
+
+static Status apply(const Stage *stage, Table *batch, void *tally) {
+    (void)tally;
+    const Transform *transform = stage->state;
+    Column *y = table_find(batch, ".y");
+    if (y)
+        map_column(transform, transform->undoes ? backward_as_typed : forward, batch, y);
+    if (transform->undoes)
+        undo_predictions(transform, batch);
+    else if (drop_predictions(batch))
+        note("dropped the predictions, which were on the target's old scale");
+    return SUCCESS;
+}
+
+static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
+    (void)report;
+    Transform *transform = stage->state;
+    *transform = *(const Transform *)settings;
+    if (!transform->undoes || !has_predictions(table))
+        target_column(table);
+    return apply(stage, table, NULL);
+}
+
+static void store(Archive *file, Stage *stage) {
+    Transform *transform = stage->state;
+    store_choice(file, "method", &transform->method, TRANSFORM_NAMES);
+    store_flag(file, "undo", &transform->undoes);
+}
+
+static const StageMethods METHODS = {
+    .part = RESCALES, .size = sizeof(Transform), .fit = fit, .apply = apply, .store = store};
+
+const StageType TRANSFORM = {"transform", &METHODS, NULL};
