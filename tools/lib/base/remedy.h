@@ -44,6 +44,18 @@ typedef enum {
     CONFIRM_ROW_NAMES,
     CONFIRM_THE_TITLE,
 
+    // Figures
+    NAME_THE_AXIS,
+    NAME_THE_AXES,
+    NAME_THE_VALUE,
+    DRAW_CLASSES,
+    DRAW_QUANTITIES,
+    GIVE_PREDICTIONS_OR_A_CURVE,
+    GIVE_IMPORTANCES,
+    GIVE_EFFECTS,
+    GIVE_A_GRID,
+    GIVE_A_SCOREBOARD,
+
     // Preparing, splitting and scoring
     AUDIT_KNOWN_TRUTH,
     INVERT_AN_EXCESS,

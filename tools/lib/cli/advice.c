@@ -49,6 +49,20 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [CONFIRM_THE_TITLE] =
         "--skip {} confirms that, and --skip-footer drops the later table instead",
 
+    // Figures
+    [NAME_THE_AXIS] = "name a column with --x",
+    [NAME_THE_AXES] = "name two columns with --x and --y",
+    [NAME_THE_VALUE] = "pipe the table through a learner first, or name a column with --value",
+    [DRAW_CLASSES] = "plot reliability and plot roc are for classes",
+    [DRAW_QUANTITIES] = "plot predicted and plot residuals are for those",
+    [GIVE_PREDICTIONS_OR_A_CURVE] = "give a classifier's table, or what score --curve makes of it",
+    [GIVE_IMPORTANCES] =
+        "this figure takes feature, importance, low and high, as explain writes them",
+    [GIVE_EFFECTS] = "this figure takes value and effect, as explain --effect writes them",
+    [GIVE_A_GRID] =
+        "give the file that a learner writes under --grid, with a list of values to try",
+    [GIVE_A_SCOREBOARD] = "this figure takes model, value, low and high",
+
     // Preparing, splitting and scoring
     [AUDIT_KNOWN_TRUTH] = "excess risk is measured from the Bayes risk, which labels alone do not "
                           "give; audit data from synth, or give --excess",

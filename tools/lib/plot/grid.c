@@ -1,0 +1,148 @@
+// A learner's cross-validated score over the values that it tried.
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "numeric/array.h"
+#include "plot/columns.h"
+#include "plot/kinds.h"
+#include "table/levels.h"
+
+enum { MOST_CELLS = 100000, LABELED_ACROSS = 9, LABELED_UP = 16 };
+
+// The best score at each pair of values of the first two parameters that vary.
+typedef struct {
+    size_t varying;
+    const Column *parameters[2];
+    Levels across, up; // `up` has no levels unless two vary
+    size_t cells, best;
+    double *score; // row by row; NaN where nothing could be fitted
+} Surface;
+
+static const Column *metric_column(const Table *table) {
+    const Column *last = table->columns[table->width - 1];
+    if (strncmp(last->name, "cv_", strlen("cv_")) != 0)
+        fail_with(GIVE_A_GRID, "the last column, '%.200s', is not a score such as cv_rmse",
+                  last->name);
+    if (table->width < 2)
+        fail_with(GIVE_A_GRID, "the table has a score but no parameter");
+    return last;
+}
+
+static void choose_parameters(Surface *s, const Table *table) {
+    s->parameters[0] = table->columns[0];
+    for (size_t c = 0; c + 1 < table->width; c++) {
+        double *values = drawn_numbers(table, table->columns[c], NULL, table->rows);
+        if (extent_length(extent_with(NO_EXTENT, values, table->rows)) > 0 && s->varying++ < 2)
+            s->parameters[s->varying - 1] = table->columns[c];
+        free(values);
+    }
+    s->across = column_levels(s->parameters[0], NULL, table->rows);
+    if (s->parameters[1])
+        s->up = column_levels(s->parameters[1], NULL, table->rows);
+    s->cells = s->across.count * max_size(s->up.count, 1);
+    if (s->cells > MOST_CELLS)
+        fail_with(GIVE_A_GRID, "the parameters make %zu combinations, too many for a grid",
+                  s->cells);
+}
+
+static Surface read_surface(const Table *table, const Column *metric) {
+    Surface s = {.best = ABSENT};
+    choose_parameters(&s, table);
+    const double sign = text_equals(metric->name, "cv_rmse") ? -1 : 1;
+    double *scores = drawn_numbers_or_gaps(table, metric, NULL, table->rows);
+    s.score = filled(s.cells, NAN);
+    for (size_t i = 0; i < table->rows; i++) {
+        const size_t k = (s.up.count ? s.up.code[i] * s.across.count : 0) + s.across.code[i];
+        if (!isnan(scores[i]) && (s.best == ABSENT || sign * scores[i] > sign * s.score[s.best]))
+            s.best = k;
+        s.score[k] = sign * fmax(sign * s.score[k], sign * scores[i]);
+    }
+    if (s.best == ABSENT)
+        fail("no row can be drawn: column '%.200s' is missing in each", metric->name);
+    free(scores);
+    return s;
+}
+
+// Evenly spaced, which suits a list that doubles as well as one that counts.
+static void name_values(Figure *figure, Scale *scale, const Levels *levels) {
+    char **names = NEW(char *, levels->count);
+    for (size_t k = 0; k < levels->count; k++) {
+        double value = 0;
+        number_parse(levels->names[k], &value);
+        names[k] = text_format("%.6g", value);
+    }
+    figure_name_places(figure, scale, (const char *const *)names, levels->count);
+    texts_free(names, levels->count);
+}
+
+static void add_profile(Figure *figure, const Surface *s, const char *key) {
+    double *x = places(s->cells);
+    figure_add(
+        figure,
+        (Layer){figure_is_text(figure) ? GUIDE : LINE, s->cells, {x, s->score}, .color = BLUE});
+    figure_add(figure, (Layer){DOTS, s->cells, {x, s->score}, .color = BLUE});
+    figure_add(figure, (Layer){DOTS, 1, {x + s->best, s->score + s->best}, RED, .key = key});
+    free(x);
+}
+
+static void label_cells(Figure *figure, const Surface *s, const double *x, const double *y) {
+    const bool fit = s->across.count <= LABELED_ACROSS && s->up.count <= LABELED_UP;
+    const Extent range = extent_widened(extent_with(NO_EXTENT, s->score, s->cells), 0);
+    for (size_t k = 0; k < s->cells; k++) {
+        const double score = s->score[k];
+        const bool is_bracketed = k == s->best && figure_is_text(figure);
+        char text[NUMBER_TEXT];
+        snprintf(text, sizeof text, is_bracketed ? "[%.*g]" : "%.*g",
+                 fabs(score) < 1e4 || fabs(score) >= 1e7 ? 4 : 7,
+                 fabs(score) < 1e4 ? score : round(score));
+        if (fit || is_bracketed)
+            figure_write_at(figure, x[k], y[k], isnan(score) ? "NaN" : text,
+                            score < range.low + 0.55 * extent_length(range) ? WHITE : INK);
+    }
+}
+
+static void add_heat_map(Figure *figure, const Surface *s, const char *key) {
+    double *x = NEW(double, 2 * s->cells), *y = x + s->cells;
+    for (size_t row = 0, k = 0; row < s->up.count; row++)
+        for (size_t column = 0; column < s->across.count; column++, k++) {
+            x[k] = (double)column;
+            y[k] = (double)row;
+        }
+    name_values(figure, &figure->y, &s->up);
+    label_cells(figure, s, x, y);
+    if (figure_is_text(figure)) {
+        figure_add(figure, (Layer){DOTS, 1, {x + s->best, y + s->best}, RED, .key = key});
+    } else {
+        const double left = x[s->best] - 0.5, right = left + 1, low = y[s->best] - 0.5,
+                     high = low + 1;
+        figure_add(figure, (Layer){CELLS, s->cells, .columns = {x, y, s->score}});
+        figure_add(figure, (Layer){LINE,
+                                   5,
+                                   {(double[]){left, right, right, left, left},
+                                    (double[]){low, low, high, high, low}},
+                                   RED,
+                                   .key = key});
+    }
+    free(x);
+}
+
+void draw_grid(Figure *figure, const Table *table) {
+    const Column *metric = metric_column(table);
+    Surface s = read_surface(table, metric);
+    char *key = text_format("best %.20s: %.6g", metric->name, s.score[s.best]);
+    figure_describe(figure, "Cross-validated score", s.parameters[0]->name,
+                    (s.parameters[1] ? s.parameters[1] : metric)->name);
+    figure->color.label = metric->name;
+    if (s.varying > 2)
+        snprintf(figure->remark, sizeof figure->remark, "best over %zu more %s", s.varying - 2,
+                 s.varying == 3 ? "parameter" : "parameters");
+    name_values(figure, &figure->x, &s.across);
+    if (s.parameters[1])
+        add_heat_map(figure, &s, key);
+    else
+        add_profile(figure, &s, key);
+    free(key);
+    free(s.score);
+    levels_free(&s.across);
+    levels_free(&s.up);
+}

@@ -1,0 +1,120 @@
+#include "plot/layer.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "numeric/array.h"
+#include "plot/thin.h"
+
+enum { SERIES_COLORS = INK + 1, FEW_CELLS = 2500 };
+
+typedef struct {
+    const char *axes, *using, *picture, *text;
+} Wording;
+
+// The marks with no words here are styled by their series or their number. In text, line type 0 is
+// dots and −1 is strokes.
+static const Wording WORDINGS[] = {
+    [CLOUD] = {.axes = "xy"},
+    [DOTS] = {.axes = "xy"},
+    [LINE] = {.axes = "xy"},
+    [GUIDE] = {"xy", "1:2", "lines lw 1.2 dt 2", "lines lt 0"},
+    [BARS] = {"xy", "1:2:(0):1:($2-BAR):($2+BAR)", "boxxyerror", "boxxyerror lt 7 fs empty"},
+    [RIBBON] = {"xyy", "1:2:3", "filledcurves", "filledcurves lt 0"},
+    [UPRIGHTS] = {"xyy", "1:2:(0):($3-$2)", "vectors nohead lw 1.4", "vectors nohead lt -1"},
+    [SPREADS] = {"yxx", "2:1:($3-$2):(0)", "vectors nohead lw 1.4", "vectors nohead lt -1"},
+    [SHADES] = {.axes = "xyc"},
+    [CELLS] = {.axes = "xyc"},
+};
+
+unsigned color_code(Color color) {
+    static const unsigned CODES[] = {0x0072B2, 0xE69F00, 0x009E73, 0xD55E00, 0xCC79A7,
+                                     0x56B4E9, 0x222222, 0x888888, 0xC5DFF0, 0xFFFFFF};
+    return CODES[color];
+}
+
+const char *layer_axes(const Layer *layer) {
+    return WORDINGS[layer->mark].axes;
+}
+
+static bool has_gap(const Layer *layer, size_t row) {
+    for (size_t c = 0; layer_axes(layer)[c]; c++)
+        if (isnan(layer->columns[c][row]))
+            return true;
+    return false;
+}
+
+static void write_row(FILE *out, const Layer *layer, size_t row) {
+    for (size_t c = 0; layer_axes(layer)[c]; c++) {
+        char text[NUMBER_TEXT];
+        number_print(layer->columns[c][row], text);
+        fprintf(out, "%s%c", text, layer_axes(layer)[c + 1] ? ' ' : '\n');
+    }
+}
+
+size_t layer_write_data(FILE *out, const Layer *layer, size_t number, Medium medium) {
+    const bool keeps_gaps = layer->mark == CELLS && medium != AS_TEXT; // an image has every pixel
+    size_t count = 0, *rows = NEW(size_t, layer->count);
+    for (size_t k = 0; k < layer->count; k++)
+        if (keeps_gaps || !has_gap(layer, k))
+            rows[count++] = k;
+    if (layer->mark == CLOUD || layer->mark == SHADES)
+        count = thin_cloud(layer->columns[0], layer->columns[1], rows, count);
+    if (layer->mark == LINE || layer->mark == RIBBON || layer->mark == GUIDE)
+        count = thin_line(rows, count);
+    fprintf(out, "$d%zu << END\n", number);
+    for (size_t k = 0; k < count; k++)
+        write_row(out, layer, rows[k]);
+    fputs("END\n", out);
+    free(rows);
+    return count;
+}
+
+static char *text_style(const Layer *layer) {
+    static const char SYMBOLS[MOST_SERIES + 1] = "ox#@%&ABCDEFGHJKLMNPQ";
+    const Wording *wording = &WORDINGS[layer->mark];
+    const size_t index = layer->series ? layer->series - 1 : layer->color % INK;
+    switch (layer->mark) {
+    case CLOUD:
+    case DOTS:
+        return text_format("using 1:2 with points pt '%c'", SYMBOLS[index]);
+    case LINE:
+        return text_format("using 1:2 with lines lt %zu", layer->series ? layer->series : 1);
+    case SHADES:
+    case CELLS:
+        return text_copy("using 1:2:(shade($3)) with labels");
+    default:
+        return text_format("using %s with %s", wording->using, wording->text);
+    }
+}
+
+// The more points, the smaller and the fainter.
+static char *picture_style(const Layer *layer, size_t rows) {
+    static const int POINTS[] = {7, 5, 9}, DASHES[] = {1, 4, 3};
+    const Wording *wording = &WORDINGS[layer->mark];
+    const size_t index = layer->series ? layer->series - 1 : 0, round = index / SERIES_COLORS;
+    const unsigned color =
+        color_code(layer->series ? (Color)(index % SERIES_COLORS) : layer->color);
+    const double crowding = fmin(1, fmax(0, log10((double)rows / 30) / 2.5));
+    switch (layer->mark) {
+    case CLOUD:
+        return text_format("using 1:2 with points pt 7 ps %.2f lw 0 lc rgb '#%02X%06X'",
+                           0.9 - 0.55 * crowding, (unsigned)(40 + 140 * crowding), color);
+    case DOTS:
+        return text_format("using 1:2 with points pt %d ps 0.9 lc rgb '#%06X'", POINTS[round],
+                           color);
+    case LINE:
+        return text_format("using 1:2 with lines lw 2 dt %d lc rgb '#%06X'", DASHES[round], color);
+    case SHADES:
+        return text_format("using 1:2:3 with points pt 7 ps %.2f lc palette", 1.3 - 0.9 * crowding);
+    case CELLS: // a viewer would blur a small bitmap
+        return text_format("using 1:2:3 with image%s", rows <= FEW_CELLS ? " pixels" : "");
+    default:
+        return text_format("using %s with %s lc rgb '#%06X'", wording->using, wording->picture,
+                           color);
+    }
+}
+
+char *layer_style(const Layer *layer, size_t rows, Medium medium) {
+    return medium == AS_TEXT ? text_style(layer) : picture_style(layer, rows);
+}

@@ -1,0 +1,121 @@
+#include "plot/page.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "plot/quote.h"
+
+enum { KEYS_BELOW = 4, LETTER_PIXELS = 8, ROW_PIXELS = 24 };
+
+// The look of plots/style.gnuplot, with viridis for the palette.
+static const char PICTURE_LOOK[] =
+    "set border 3 lc rgb '#222222'\n"
+    "set tics nomirror out scale 0.6\n"
+    "set grid lt 1 lc rgb '#E8E8E8'\n"
+    "set style fill solid noborder\n"
+    "set palette defined (0 '#440154', 1 '#472D7B', 2 '#3B528B', 3 '#2C728E', 4 '#21918C', "
+    "5 '#28AE80', 6 '#5EC962', 7 '#ADDC30', 8 '#FDE725')\n"
+    "BAR = 0.35\n";
+
+static const char TEXT_LOOK[] = "set border 3\n"
+                                "set tics nomirror scale 0\n"
+                                "unset colorbox\n"
+                                "BAR = 0\n";
+
+typedef struct {
+    size_t width, height; // in pixels, or characters of text
+    size_t letters;       // that fit across
+} Page;
+
+static bool has_colors(const Figure *figure) {
+    return extent_length(figure->color.extent) >= 0;
+}
+
+static bool has_key_beside(const Figure *figure) {
+    return figure->keys > KEYS_BELOW && !figure_is_text(figure);
+}
+
+// In text a list has one line for each row, or names would overwrite each other.
+static Page write_text_page(const Figure *figure) {
+    const size_t columns = figure->settings->columns;
+    const size_t above = 2, below = 4 + figure->keys;
+    const size_t lines = figure->is_list ? figure->y.places + 2 + above + below
+                                         : max_size(figure->settings->lines, 12 + above + below);
+    fprintf(figure->out, "set terminal dumb nofeed noenhanced size %zu, %zu\n%s", columns, lines,
+            TEXT_LOOK);
+    fprintf(figure->out, "set tmargin %zu\nset bmargin %zu\n", above, below);
+    fputs("set key reverse Left samplen 2 vertical center bottom at screen 0.5, 0\n", figure->out);
+    return (Page){columns, lines, columns};
+}
+
+static Page write_picture_page(const Figure *figure) {
+    const size_t width = figure->has_equal_units && !has_colors(figure) ? 580 : 720;
+    Page page = {width, figure->has_equal_units ? 600 : 520, width / LETTER_PIXELS};
+    if (figure->is_list)
+        page.height = 120 + ROW_PIXELS * (figure->y.places + (figure->keys > 0));
+    if (has_key_beside(figure)) {
+        page.width += LETTER_PIXELS * (figure->key_width + 6);
+        page.height = max_size(page.height, 120 + 20 * figure->keys);
+    }
+    fprintf(figure->out, "set terminal %s noenhanced background '#FFFFFF' size %zu, %zu\n%s",
+            figure->settings->medium == AS_PNG ? "pngcairo font 'DejaVu Sans,10'"
+                                               : "svg font 'DejaVu Sans,13'",
+            page.width, page.height, PICTURE_LOOK);
+    fprintf(figure->out, "set key reverse Left samplen 2 %s\n",
+            has_key_beside(figure) ? "outside right top" : "below width 1");
+    if (figure->has_equal_units)
+        fputs("set size ratio -1\n", figure->out);
+    return page;
+}
+
+static void write_label(const Figure *figure, const char *which, const char *text, size_t width) {
+    fprintf(figure->out, "set %s ", which);
+    write_quoted(figure->out, figure->settings->medium, text ? text : "", width);
+    fputc('\n', figure->out);
+}
+
+// Text cannot be turned on its side, so there the y label stands above its axis.
+static void write_labels(const Figure *figure, Page page) {
+    const size_t room = page.letters * 3 / 4, taken = min_size(strlen(figure->remark), room / 2);
+    char *label = shortened(figure->x.label, room - taken);
+    char *xlabel = text_format(*figure->remark ? "%s (%s)" : "%s", label, figure->remark);
+    write_label(figure, "xlabel", xlabel, page.letters);
+    if (figure_is_text(figure)) {
+        write_label(figure, "label 9001 at screen 0.5, 1 center", figure->title, page.letters - 2);
+        write_label(figure, "label 9002 at screen 0, 1 offset 0, -1", figure->y.label, room);
+    } else {
+        const size_t upright = page.height * 3 / 4 / LETTER_PIXELS;
+        write_label(figure, "title", figure->title, room);
+        write_label(figure, "ylabel", figure->y.label, upright);
+        write_label(figure, "cblabel", figure->color.label, upright);
+    }
+    free(label);
+    free(xlabel);
+}
+
+static void write_shades(Figure *figure) {
+    const Extent range = scale_range(&figure->color);
+    const size_t last = strlen(SHADE_RAMP);
+    fprintf(figure->out, "step(v) = 1 + int(%zu * (v - %.17e) / %.17e)\n", last, range.low,
+            extent_length(range) * (1 + 1e-9));
+    fputs("shade(v) = substr('" SHADE_RAMP "', step(v), step(v))\n", figure->out);
+    char *name = shortened(figure->color.label, 8);
+    snprintf(figure->remark, sizeof figure->remark, "%s: %.4g " SHADE_RAMP " %.4g", name, range.low,
+             range.high);
+    free(name);
+}
+
+void page_write(Figure *figure) {
+    const bool is_text = figure_is_text(figure);
+    const Page page = is_text ? write_text_page(figure) : write_picture_page(figure);
+    scale_write(figure->out, &figure->x, 9, page.letters * (figure->is_list ? 6 : 8) / 10);
+    scale_write(figure->out, &figure->y, is_text ? 6 : 9, SIZE_MAX);
+    if (figure->is_list)
+        fprintf(figure->out, "set yrange [%g:%g]\n", (double)figure->y.places - (is_text ? 0 : 0.4),
+                is_text ? -1 : -0.6);
+    if (has_colors(figure) && is_text)
+        write_shades(figure);
+    else if (has_colors(figure))
+        scale_write(figure->out, &figure->color, 8, SIZE_MAX);
+    write_labels(figure, page);
+    fprintf(figure->out, "%s\n", figure->plot);
+}

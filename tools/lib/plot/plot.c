@@ -1,0 +1,22 @@
+#include "plot/plot.h"
+
+#include "plot/kinds.h"
+#include "plot/page.h"
+
+const char *const PLOT_NAMES[PLOT_KINDS + 1] = {"predicted",   "residuals", "band",       "map",
+                                                "reliability", "roc",       "importance", "effect",
+                                                "grid",        "scoreboard"};
+
+const PlotSettings PLOT_DEFAULTS = {
+    .kind = -1, .columns = 79, .lines = 24, .set = -1, .top = 15, .bins = 10};
+
+static Drawing *const DRAWINGS[PLOT_KINDS] = {
+    draw_predicted, draw_residuals,  draw_band,   draw_map,  draw_reliability,
+    draw_roc,       draw_importance, draw_effect, draw_grid, draw_scoreboard};
+
+void plot_table(FILE *script, const Table *table, const PlotSettings *settings) {
+    Figure figure = figure_open(script, settings);
+    DRAWINGS[settings->kind](&figure, table);
+    page_write(&figure);
+    figure_free(&figure);
+}

@@ -1,0 +1,20 @@
+// What a figure is to show, and in which medium.
+#pragma once
+
+#include "stage/roles.h"
+#include "stage/target.h"
+
+typedef enum { AS_TEXT, AS_PNG, AS_SVG } Medium;
+
+enum { MOST_NAMED_ROWS = 200 };
+
+typedef struct {
+    int kind;
+    Medium medium;
+    size_t columns, lines;               // of text
+    const char *title, *xlabel, *ylabel; // or NULL, for the kind's own
+    int set;                             // or −1, likewise
+    NameList x, y, value;
+    size_t top, bins;
+    const Recoder *recoder;
+} PlotSettings;
