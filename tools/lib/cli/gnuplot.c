@@ -22,9 +22,9 @@ static _Noreturn void fail_as_gnuplot(FILE *complaints, int status) {
     fail("gnuplot drew nothing, and ended with status %d: %.200s", status, cause);
 }
 
-// gnuplot pads every line with spaces, leaves some blank, and may not end the last.
+// gnuplot pads every line with spaces, leaves some blank, and may start with a form feed.
 static void write_tidily(char *text, FILE *out) {
-    for (char *line = NULL; (line = strsep(&text, "\n"));)
+    for (char *line = NULL; (line = strsep(&text, "\n\f"));)
         if (*trimmed(line))
             fprintf(out, "%s\n", line);
 }

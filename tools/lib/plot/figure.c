@@ -23,13 +23,17 @@ void figure_describe(Figure *figure, const char *title, const char *xlabel, cons
     figure->y.label = given->ylabel ? given->ylabel : ylabel;
 }
 
+static size_t name_room(const Figure *figure) {
+    return figure_is_text(figure) ? figure->settings->columns / 3 : NAME_WIDTH;
+}
+
 void figure_name_places(Figure *figure, Scale *scale, const char *const *names, size_t count) {
     const size_t most = figure->is_list ? count : scale == &figure->x ? 9 : 16;
-    const size_t width = figure_is_text(figure) ? figure->settings->columns / 3 : NAME_WIDTH;
+
     fprintf(figure->out, "set %stics (", scale->name);
     for (size_t k = 0; k < count; k += (count + most - 1) / most) {
         fputs(k > 0 ? ", " : "", figure->out);
-        write_quoted_tick(figure->out, figure->settings->medium, names[k], width);
+        write_quoted_tick(figure->out, figure->settings->medium, names[k], name_room(figure));
         fprintf(figure->out, " %zu", k);
     }
     fputs(")\n", figure->out);
@@ -40,6 +44,8 @@ void figure_name_places(Figure *figure, Scale *scale, const char *const *names, 
 
 void figure_list(Figure *figure, const char *const *names, size_t count) {
     figure->is_list = true;
+    for (size_t k = 0; k < count; k++)
+        figure->name_width = fmax(figure->name_width, drawn_width(names[k], name_room(figure)));
     figure_name_places(figure, &figure->y, names, count);
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     char remark[80]; // follows the x label, even the user's
     Scale x, y, color;
     bool has_equal_units;
-    bool is_list; // a named row at each y, from the top down
+    bool is_list;      // a named row at each y, from the top down
+    double name_width; // of its longest name, in letters
     size_t layers, keys, key_width;
     char *plot; // the layers' clauses
 } Figure;
@@ -24,11 +25,12 @@ static inline bool figure_is_text(const Figure *figure) {
 }
 
 void figure_describe(Figure *figure, const char *title, const char *xlabel, const char *ylabel);
+// Names stand at 0, 1, 2, ... and only some of many are shown. A list shows them all.
 void figure_name_places(Figure *figure, Scale *scale, const char *const *names, size_t count);
 void figure_list(Figure *figure, const char *const *names, size_t count);
 void figure_write_at(Figure *figure, double x, double y, const char *text, Color color);
 
 void figure_add(Figure *figure, Layer layer);
 void figure_add_level(Figure *figure, double y, Layer look); // a guide across what has been drawn
-void figure_add_diagonal(Figure *figure, Extent extent,
-                         const char *key); // and gives both axes that extent
+// The line y = x, which gives both axes that extent and one unit.
+void figure_add_diagonal(Figure *figure, Extent extent, const char *key);

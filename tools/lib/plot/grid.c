@@ -85,20 +85,33 @@ static void add_profile(Figure *figure, const Surface *s, const char *key) {
     free(x);
 }
 
+static char *score_text(double score, bool is_marked) {
+    if (isnan(score))
+        return text_copy("NaN");
+    const bool is_whole = fabs(score) >= 1e3 && fabs(score) < 1e7;
+    return text_format(is_marked ? "[%.*g]" : "%.*g", is_whole ? 7 : 4,
+                       is_whole ? round(score) : score);
+}
+
+// In white where the palette is dark.
 static void label_cells(Figure *figure, const Surface *s, const double *x, const double *y) {
-    const bool fit = s->across.count <= LABELED_ACROSS && s->up.count <= LABELED_UP;
+    const bool all_fit = s->across.count <= LABELED_ACROSS && s->up.count <= LABELED_UP;
     const Extent range = extent_widened(extent_with(NO_EXTENT, s->score, s->cells), 0);
+    const double dark = range.low + 0.55 * extent_length(range);
     for (size_t k = 0; k < s->cells; k++) {
-        const double score = s->score[k];
-        const bool is_bracketed = k == s->best && figure_is_text(figure);
-        char text[NUMBER_TEXT];
-        snprintf(text, sizeof text, is_bracketed ? "[%.*g]" : "%.*g",
-                 fabs(score) < 1e4 || fabs(score) >= 1e7 ? 4 : 7,
-                 fabs(score) < 1e4 ? score : round(score));
-        if (fit || is_bracketed)
-            figure_write_at(figure, x[k], y[k], isnan(score) ? "NaN" : text,
-                            score < range.low + 0.55 * extent_length(range) ? WHITE : INK);
+        const bool is_marked = k == s->best && figure_is_text(figure);
+        if (!all_fit && !is_marked)
+            continue;
+        char *text = score_text(s->score[k], is_marked);
+        figure_write_at(figure, x[k], y[k], text, s->score[k] < dark ? WHITE : INK);
+        free(text);
     }
+}
+
+static void frame_cell(Figure *figure, double x, double y, const char *key) {
+    const double across[] = {x - 0.5, x + 0.5, x + 0.5, x - 0.5, x - 0.5};
+    const double up[] = {y - 0.5, y - 0.5, y + 0.5, y + 0.5, y - 0.5};
+    figure_add(figure, (Layer){LINE, LENGTH(up), {across, up}, RED, .key = key});
 }
 
 static void add_heat_map(Figure *figure, const Surface *s, const char *key) {
@@ -113,15 +126,8 @@ static void add_heat_map(Figure *figure, const Surface *s, const char *key) {
     if (figure_is_text(figure)) {
         figure_add(figure, (Layer){DOTS, 1, {x + s->best, y + s->best}, RED, .key = key});
     } else {
-        const double left = x[s->best] - 0.5, right = left + 1, low = y[s->best] - 0.5,
-                     high = low + 1;
         figure_add(figure, (Layer){CELLS, s->cells, .columns = {x, y, s->score}});
-        figure_add(figure, (Layer){LINE,
-                                   5,
-                                   {(double[]){left, right, right, left, left},
-                                    (double[]){low, low, high, high, low}},
-                                   RED,
-                                   .key = key});
+        frame_cell(figure, x[s->best], y[s->best], key);
     }
     free(x);
 }

@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "plot/quote.h"
 
-enum { KEYS_BELOW = 4, LETTER_PIXELS = 8, ROW_PIXELS = 24 };
+enum { LETTER_PIXELS = 8, ROW_PIXELS = 24, FRAME_PIXELS = 120 };
+enum { KEY_SAMPLE = 7, LIST_LETTERS = 68 };
 
 // The look of plots/style.gnuplot, with viridis for the palette.
 static const char PICTURE_LOOK[] =
@@ -23,15 +24,26 @@ static const char TEXT_LOOK[] = "set border 3\n"
 
 typedef struct {
     size_t width, height; // in pixels, or characters of text
-    size_t letters;       // that fit across
+    size_t letters;       // that fit across, beside any list of names
 } Page;
 
 static bool has_colors(const Figure *figure) {
     return extent_length(figure->color.extent) >= 0;
 }
 
-static bool has_key_beside(const Figure *figure) {
-    return figure->keys > KEYS_BELOW && !figure_is_text(figure);
+// Below the figure if it fits on one line, and else beside it.
+static void place_key(const Figure *figure, Page *page) {
+    const size_t entry = figure->key_width + KEY_SAMPLE;
+    fputs("set key reverse Left samplen 2\n", figure->out);
+    if (figure->keys * entry > page->letters) {
+        fputs("set key outside right top\n", figure->out);
+        page->width += LETTER_PIXELS * entry;
+        page->height = max_size(page->height, FRAME_PIXELS + ROW_PIXELS * figure->keys);
+    } else if (figure->keys > 0) {
+        fputs("set bmargin 5.5\nset key horizontal center bottom at screen 0.5, 0.015\n",
+              figure->out);
+        page->height += ROW_PIXELS;
+    }
 }
 
 // In text a list has one line for each row, or names would overwrite each other.
@@ -44,24 +56,23 @@ static Page write_text_page(const Figure *figure) {
             TEXT_LOOK);
     fprintf(figure->out, "set tmargin %zu\nset bmargin %zu\n", above, below);
     fputs("set key reverse Left samplen 2 vertical center bottom at screen 0.5, 0\n", figure->out);
-    return (Page){columns, lines, columns};
+    return (Page){columns, lines, columns - min_size((size_t)figure->name_width, columns / 3)};
 }
 
 static Page write_picture_page(const Figure *figure) {
-    const size_t width = figure->has_equal_units && !has_colors(figure) ? 580 : 720;
-    Page page = {width, figure->has_equal_units ? 600 : 520, width / LETTER_PIXELS};
-    if (figure->is_list)
-        page.height = 120 + ROW_PIXELS * (figure->y.places + (figure->keys > 0));
-    if (has_key_beside(figure)) {
-        page.width += LETTER_PIXELS * (figure->key_width + 6);
-        page.height = max_size(page.height, 120 + 20 * figure->keys);
+    const size_t width = figure->has_equal_units && !has_colors(figure) ? 600 : 720;
+    Page page = {width, figure->has_equal_units ? 580 : 520, width / LETTER_PIXELS};
+    if (figure->is_list) {
+        const size_t margin = (size_t)figure->name_width + (figure->y.label ? 8 : 5);
+        fprintf(figure->out, "set lmargin %zu\n", margin);
+        page = (Page){LETTER_PIXELS * (LIST_LETTERS + margin),
+                      FRAME_PIXELS + ROW_PIXELS * figure->y.places, LIST_LETTERS};
     }
+    place_key(figure, &page);
     fprintf(figure->out, "set terminal %s noenhanced background '#FFFFFF' size %zu, %zu\n%s",
             figure->settings->medium == AS_PNG ? "pngcairo font 'DejaVu Sans,10'"
                                                : "svg font 'DejaVu Sans,13'",
             page.width, page.height, PICTURE_LOOK);
-    fprintf(figure->out, "set key reverse Left samplen 2 %s\n",
-            has_key_beside(figure) ? "outside right top" : "below width 1");
     if (figure->has_equal_units)
         fputs("set size ratio -1\n", figure->out);
     return page;
@@ -80,10 +91,10 @@ static void write_labels(const Figure *figure, Page page) {
     char *xlabel = text_format(*figure->remark ? "%s (%s)" : "%s", label, figure->remark);
     write_label(figure, "xlabel", xlabel, page.letters);
     if (figure_is_text(figure)) {
-        write_label(figure, "label 9001 at screen 0.5, 1 center", figure->title, page.letters - 2);
-        write_label(figure, "label 9002 at screen 0, 1 offset 0, -1", figure->y.label, room);
+        write_label(figure, "label at screen 0.5, 1 center", figure->title, page.width - 2);
+        write_label(figure, "label at screen 0, 1 offset 0, -1", figure->y.label, room);
     } else {
-        const size_t upright = page.height * 3 / 4 / LETTER_PIXELS;
+        const size_t upright = max_size(page.height * 3 / 4 / LETTER_PIXELS, 20);
         write_label(figure, "title", figure->title, room);
         write_label(figure, "ylabel", figure->y.label, upright);
         write_label(figure, "cblabel", figure->color.label, upright);
@@ -104,18 +115,25 @@ static void write_shades(Figure *figure) {
     free(name);
 }
 
+static void write_color_bar(const Figure *figure) {
+    const size_t widest = scale_write(figure->out, &figure->color, 8, SIZE_MAX);
+    fprintf(figure->out, "set rmargin %zu\nset cblabel offset 1.5\n", widest + 2);
+}
+
 void page_write(Figure *figure) {
     const bool is_text = figure_is_text(figure);
     const Page page = is_text ? write_text_page(figure) : write_picture_page(figure);
-    scale_write(figure->out, &figure->x, 9, page.letters * (figure->is_list ? 6 : 8) / 10);
-    scale_write(figure->out, &figure->y, is_text ? 6 : 9, SIZE_MAX);
+    const double beyond = is_text ? 1 : 0.6; // the ends of a list, in rows
+    scale_write(figure->out, &figure->x, 9, page.letters * 8 / 10);
     if (figure->is_list)
-        fprintf(figure->out, "set yrange [%g:%g]\n", (double)figure->y.places - (is_text ? 0 : 0.4),
-                is_text ? -1 : -0.6);
+        fprintf(figure->out, "set yrange [%g:%g]\n", (double)figure->y.places - 1 + beyond,
+                -beyond);
+    else
+        scale_write(figure->out, &figure->y, is_text ? 6 : 9, SIZE_MAX);
     if (has_colors(figure) && is_text)
         write_shades(figure);
     else if (has_colors(figure))
-        scale_write(figure->out, &figure->color, 8, SIZE_MAX);
+        write_color_bar(figure);
     write_labels(figure, page);
     fprintf(figure->out, "%s\n", figure->plot);
 }

@@ -39,6 +39,16 @@ char *shortened(const char *text, size_t width) {
     return cut_to(text, width, CHARACTER_BYTES * width);
 }
 
+// gnuplot takes all letters to be equally wide, and so would clip a name in capitals.
+double drawn_width(const char *text, size_t width) {
+    char *shown = shortened(text, width);
+    double letters = u8_strwidth((const uint8_t *)shown, "UTF-8");
+    for (const char *c = shown; *c; c++)
+        letters += strchr("MWm%@", *c) ? 0.7 : *c >= 'A' && *c <= 'Z' ? 0.25 : 0;
+    free(shown);
+    return letters;
+}
+
 // gnuplot copies "&#x" and "]]>" into an SVG as they are, and reads "\U+" as a code point.
 static bool completes_markup(const char *text, size_t at) {
     static const char *const MARKUP[] = {"&#", "]>", "\\U"};
@@ -48,22 +58,18 @@ static bool completes_markup(const char *text, size_t at) {
     return false;
 }
 
-// An escape that starts with 0 takes four digits, and would swallow a digit that followed three.
-static void write_byte(FILE *out, char c) {
-    if (is_letter(c) || strchr(DIGITS " .,-()", c))
-        fputc(c, out);
-    else
-        fprintf(out, (uint8_t)c < 0100 ? "\\%04o" : "\\%03o", (uint8_t)c);
-}
-
+// gnuplot 5 takes a digit after \0NN as part of that escape, so such a digit is escaped too.
 static void write_string(FILE *out, Medium medium, const char *text, bool is_format) {
+    bool is_escaped = false;
     fputc('"', out);
     for (size_t at = 0; text[at]; at++) {
+        const char c = text[at];
         if (medium != AS_TEXT && completes_markup(text, at))
             fputs(WORD_JOINER, out);
-        if (is_format && text[at] == '%')
-            write_byte(out, '%');
-        write_byte(out, text[at]);
+        if (is_format && c == '%')
+            fputs("\\045", out);
+        is_escaped = strchr(DIGITS, c) ? is_escaped : !is_letter(c) && !strchr(" .,-()", c);
+        fprintf(out, is_escaped ? "\\%03o" : "%c", (uint8_t)c);
     }
     fputc('"', out);
 }

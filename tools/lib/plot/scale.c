@@ -1,5 +1,6 @@
 #include "plot/scale.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 
 Extent extent_with(Extent extent, const double *values, size_t count) {
@@ -52,18 +53,20 @@ static double step_that_fits(Extent range, size_t ticks, size_t room) {
     }
 }
 
-void scale_write(FILE *out, const Scale *scale, size_t ticks, size_t room) {
+size_t scale_write(FILE *out, const Scale *scale, size_t ticks, size_t room) {
     const Extent range = scale_range(scale);
     fprintf(out, "set %srange [%.17e:%.17e]\n", scale->name, range.low, range.high);
     if (scale->places > 0)
-        return;
+        return 0;
     const double step = step_that_fits(range, ticks, room);
     const long first = lround(ceil(range.low / step)), last = lround(floor(range.high / step));
     fprintf(out, "set %stics (", scale->name);
+    size_t widest = 0;
     for (long k = first; k <= last; k++) {
         char text[NUMBER_TEXT];
-        print_tick(text, (double)k * step, step, range);
+        widest = max_size(widest, print_tick(text, (double)k * step, step, range));
         fprintf(out, "%s\"%s\" %.17e", k > first ? ", " : "", text, (double)k * step);
     }
     fputs(")\n", out);
+    return widest;
 }

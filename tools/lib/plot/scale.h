@@ -29,4 +29,5 @@ typedef struct {
 Extent scale_range(const Scale *scale);
 
 // At most about `ticks` round numbers, and no more than fit side by side in `room` characters.
-void scale_write(FILE *out, const Scale *scale, size_t ticks, size_t room);
+// Returns the length of the longest.
+size_t scale_write(FILE *out, const Scale *scale, size_t ticks, size_t room);

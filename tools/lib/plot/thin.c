@@ -1,5 +1,6 @@
 #include "plot/thin.h"
 
+#include "base/memory.h"
 #include "base/message.h"
 #include "numeric/random.h"
 #include "plot/scale.h"
@@ -17,21 +18,27 @@ static size_t part_of(Extent extent, double value) {
     return (size_t)(PARTS * (value - extent.low) / extent_length(extent));
 }
 
+// Each point draws a lot. Those with the highest stay, and so does the highest in each part.
 size_t thin_cloud(const double *x, const double *y, size_t *rows, size_t count) {
     if (count <= CLOUD_POINTS)
         return count;
     const Extent across = extent_of_rows(x, rows, count), up = extent_of_rows(y, rows, count);
-    bool is_taken[PARTS][PARTS] = {0};
+    double *lot = NEW(double, count), *highest = NEW(double, PARTS *PARTS);
+    size_t *part = NEW(size_t, count), kept = 0;
     Random *random = random_new(0);
-    size_t kept = 0;
     for (size_t k = 0; k < count; k++) {
-        bool *taken = &is_taken[part_of(across, x[rows[k]])][part_of(up, y[rows[k]])];
-        if (random_below(random, count) < CLOUD_POINTS || !*taken)
-            rows[kept++] = rows[k];
-        *taken = true;
+        part[k] = part_of(across, x[rows[k]]) * PARTS + part_of(up, y[rows[k]]);
+        lot[k] = random_uniform(random);
+        highest[part[k]] = fmax(highest[part[k]], lot[k]);
     }
-    random_free(random);
+    for (size_t k = 0; k < count; k++)
+        if (lot[k] >= fmin(highest[part[k]], 1 - CLOUD_POINTS / (double)count))
+            rows[kept++] = rows[k];
     note("drew %zu of %zu points", kept, count);
+    random_free(random);
+    free(part);
+    free(highest);
+    free(lot);
     return kept;
 }
 

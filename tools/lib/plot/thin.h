@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-// A seeded sample, and every point that is alone in its part of the figure, so outliers stay.
+// A seeded sample, and a point from every occupied part of the figure, so outliers stay.
 size_t thin_cloud(const double *x, const double *y, size_t *rows, size_t count);
 
 // Evenly along the list, with both its ends.
