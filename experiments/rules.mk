@@ -2,7 +2,6 @@
 
 RESULTS ?= results
 FIGURES ?= plots
-MODELS :=
 
 include $(wildcard data/*.mk)
 ALL_SETS ?= $(sort $(basename $(notdir $(wildcard data/*.mk))))
@@ -39,7 +38,7 @@ STUDIES := scoreboard margins ridge-gp probabilities calibration all-rows
 include experiments/lib/dag.mk experiments/lib/prepare.mk experiments/scoreboard/models.mk
 include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk experiments/suite/rules.mk
 
-$(RESULTS)/README.md: experiments/report.sh experiments/lib/report.sh $(SET_OUTPUTS) $(OUTPUTS) \
+$(RESULTS)/README.md: experiments/report.sh $(OUTPUTS) \
         $(wildcard $(RESULTS)/repeats-summary.tsv $(RESULTS)/bench*.tsv $(RESULTS)/suite.tsv $(RESULTS)/suite-summary.tsv)
 	$< $(RESULTS) $(FIGURES) $(foreach s,$(ALL_SETS),$s $(call quote,$($s.title)))
 
@@ -58,5 +57,5 @@ check: | $(filter all,$(goals))
 	@$(checker) -f experiments/lib/check.awk $(STUDIES:%=experiments/%/expected.tsv)
 	@$(checker) -f experiments/lib/headlines.awk -v page=README.md experiments/headlines.tsv
 
-study: tools $(VERSIONS)
+study: tools
 	@experiments/own-data/study.sh $(BUILD) $(SEED) $(TEST)

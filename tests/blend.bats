@@ -28,7 +28,7 @@ members() {
 }
 
 @test "a blend writes a learner's columns, ignores the test rows, and loads" {
-    for case in 'quantities .pred .cv .sd' 'classes .pred .cv .prob' 'three_classes .pred .cv .class .prob=low .prob=mid .prob=top'; do
+    for case in 'quantities .pred .cv .sd .cv_sd' 'classes .pred .cv .prob' 'three_classes .pred .cv .class .prob=low .prob=mid .prob=top .cv_prob=low .cv_prob=mid .cv_prob=top'; do
         members "${case%% *}" > in.tsv
         kp blend --save model < in.tsv > out.tsv
         equal "$(sed -n 1p out.tsv)" "$(sed -n 1p in.tsv)"$'\t'"$(table "${case#* }")"
@@ -66,7 +66,8 @@ members() {
     kp svm --positive no --cv 3 --as a --save a < in.tsv | kp linear --positive no --cv 3 --as b --save b | kp blend --save c > out.tsv
     pick x2 x1 < in.tsv | kp svm --load a | kp linear --load b | kp blend --load c > new.tsv
     agree .prob out.tsv new.tsv 0
-    unit stages a b c < in.tsv > chained.tsv
+    cat a b c > abc
+    kp predict --load abc < in.tsv > chained.tsv
     agree .prob out.tsv chained.tsv 0
     kp svm --load a < in.tsv 2> /dev/null | refuses 1 "no column '.b.pred'" kp blend --load c
     kp svm --as b < out.tsv 2> /dev/null | refuses 1 "'b' gives .pred alone, but gave .prob" kp blend --load c

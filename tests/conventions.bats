@@ -1,7 +1,7 @@
 # What all the tools do alike: the table, errors and help.
 load helpers
 
-READERS="split standardize encode pegasos linear svm svr krr gp gam $TREES blend platt calib-bound score"
+READERS="split standardize encode pegasos linear svm svr krr gp gam $TREES blend platt calib-bound score transform conformal decide"
 FITTERS="pegasos linear svm svr krr gp gam $TREES"
 
 @test "empty input, a header alone, a ragged row, a repeated name and CSV each get one line" {
@@ -55,8 +55,8 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
 }
 
 @test "a failed write is an error" {
-    classes | kp svm --cv 3 --as a | kp svm --cv 3 > in.tsv
-    for tool in $READERS from-csv 'synth blobs' 'svm --help'; do
+    classes | kp svm --cv 3 --as a | kp svm --cv 3 | kp platt > in.tsv
+    for tool in ${READERS/transform/} 'fit encode' from-csv 'synth blobs' 'svm --help'; do
         read -ra words <<< "$tool"
         status=0
         kp "${words[@]}" < in.tsv > /dev/full 2> err || status=$?
@@ -114,7 +114,7 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
         equal "$(sed -n 1p out.tsv | cut -f 8-)" "$(table '.pred .class .prob=low .prob=mid .prob=top')"
         awk 'NR > 1 && (($10 + $11 + $12 - 1) ^ 2 > 1e-20 || $($9 == "low" ? 10 : $9 == "mid" ? 11 : 12) < 1 / 3) { exit 1 }' out.tsv
     done
-    equal "$(kp svm < out.tsv | sed -n 1p | cut -f 8-)" "$(table '.pred .class')"
+    equal "$(kp svm < out.tsv | sed -n 1p | cut -f 8-)" "$(table '.pred .class .score=low .score=mid .score=top')"
     equal "$(kp linear --as a --cv 2 < out.tsv | says 'dropped the predictions' kp split --seed 1 | sed -n 1p)" "$(sed -n 1p in.tsv)"
 }
 
@@ -155,7 +155,6 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
         read -ra words <<< "$tool"
         refuses 1 '3 classes.*only two' kp "${words[@]}" < in.tsv
     done
-    kp svm --cv 3 < in.tsv | refuses 1 'only two' kp platt
     quantities | refuses 1 'regression learner' kp svm
     { table 'x .y' && seq 60 | sed 's/.*/&\t&00/'; } | refuses 1 'regression learner' kp svm
     { table 'x .y' && seq 90 | awk '{ print $1 "\t" $1 % 30 " kg" }'; } | refuses 1 'quantities or dates' kp svm

@@ -2,7 +2,7 @@ load helpers
 
 @test "ties count half in the AUC" {
     table '.y .pred' '1 0.4' '0 0.8' '1 0.8' '0 0.1' '0 0.4' | kp score > out.tsv
-    equal "$(values metric < out.tsv)" 'n auc accuracy hinge'
+    equal "$(values metric < out.tsv)" 'n auc accuracy hinge precision recall f1 average_precision positive:1'
     near "$(values value < out.tsv)" '5 0.66666667 0.4 1.02' 1e-8
 }
 

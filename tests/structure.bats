@@ -2,7 +2,7 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric table csv,prep kernel solve gp model,eval select stage plot cli cmd'
+LAYERS='base numeric table csv,prep kernel solve gp model,eval select stage plot cli study cmd'
 ARRAY_LAYERS='kernel solve gp model eval select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
@@ -53,7 +53,7 @@ flags_in() {
 }
 
 @test "no flag is named below cli" {
-    equal "$(flags_in --exclude-dir=cli "$ROOT/tools/lib")" ''
+    equal "$(flags_in --exclude-dir=cli --exclude-dir=study "$ROOT/tools/lib")" ''
     [[ $(flags_in "$ROOT/tools/lib/cli") == *--lambda* ]]
 }
 

@@ -40,7 +40,7 @@ $(call each,$(FIGURES)/learning-curve-%.png,$(CURVE_SETS)): $(FIGURES)/learning-
         $(STAGES)/%/about.tsv $(RESULTS)/%/learning-curve.tsv $(call plot,learning-curve)
 	$(gnuplot)
 
-SET_OUTPUTS += $(call each,$(RESULTS)/%/versus.tsv,$(FULL_SETS)) $(call each,$(FIGURES)/lengthscales-%.png,$(ARD_SETS)) \
+OUTPUTS += $(call each,$(RESULTS)/%/versus.tsv,$(FULL_SETS)) $(call each,$(FIGURES)/lengthscales-%.png,$(ARD_SETS)) \
     $(call each,$(FIGURES)/learning-curve-%.png,$(CURVE_SETS))
 
 # `make repeats`: the whole comparison again, tuning included, for each split seed.

@@ -35,8 +35,7 @@ stratify = $(if $(filter regress,$($1.task)),,--stratify)
 # $(call each,PATTERN,SETS): the pattern for each of those data sets.
 each = $(patsubst %,$1,$2)
 
-# Studies add their targets to these. SET_OUTPUTS belong to one data set each.
-SET_OUTPUTS :=
+# Studies add their targets to these.
 OUTPUTS :=
 
 # A table's parts from every data set: those being built, and the committed ones of any skipped.

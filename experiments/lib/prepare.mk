@@ -1,8 +1,5 @@
 # From a data set's file to the tables that the models read.
 
-# A user's own tables also save the models that prepare new rows.
-save = $(if $(MODELS),--save $(MODELS)/$1.model)
-
 # The committed lists of sampled rows belong to the default split.
 sample_rows = $(if $(is_default_split),$($1.sample_rows))
 sampling = $(if $(call sample_rows,$1),--sample-rows $(call sample_rows,$1),$(addprefix --sample ,$($1.sample)) \
@@ -30,17 +27,17 @@ $(call each,$(STAGES)/%/split.tsv,$(SETS)): $(STAGES)/%/split.tsv: $(STAGES)/%/t
 
 $(call each,$(STAGES)/%/encoded.tsv,$(SETS)): $(STAGES)/%/encoded.tsv: $(STAGES)/%/split.tsv \
         $(call uses,encode) $(call setting,%.encode)
-	kp encode $($*.encode) $(call save,encode) < $<
+	kp encode $($*.encode) < $<
 
 $(call each,$(STAGES)/%/marked.tsv,$(SETS)): $(STAGES)/%/marked.tsv: $(STAGES)/%/split.tsv \
         $(call uses,encode) $(call setting,%.encode)
-	kp encode --mark-missing --quiet $($*.encode) $(call save,encode-marked) < $<
+	kp encode --mark-missing --quiet $($*.encode) < $<
 
 $(call each,$(STAGES)/%/z.tsv,$(SETS)): $(STAGES)/%/z.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
-	kp standardize $(call save,standardize) < $<
+	kp standardize < $<
 
 $(call each,$(STAGES)/%/rank.tsv,$(SETS)): $(STAGES)/%/rank.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
-	kp standardize --method rank $(call save,standardize-rank) < $<
+	kp standardize --method rank < $<
 
 define sample
 $(STAGES)/$(set)/$(scaled)-sample.tsv: $(STAGES)/$(set)/$(scaled).tsv $(call sample_rows,$(set)) \
@@ -56,4 +53,4 @@ $(call each,$(RESULTS)/%/provenance.tsv,$(SETS)): $(RESULTS)/%/provenance.tsv: \
 $(RESULTS)/provenance.tsv: $(call from_all_sets,provenance.tsv,$(ALL_SETS)) $(call setting,ALL_SETS)
 	stack $(tables)
 
-SET_OUTPUTS += $(RESULTS)/provenance.tsv
+OUTPUTS += $(RESULTS)/provenance.tsv

@@ -34,4 +34,4 @@ $(HINGE_TABLES): $(RESULTS)/%/hinge.tsv: $(this_file) \
 	stack model $(tables) | keep metric auc | pick model loss lambda objective value=auc low high | rounded 6
 
 OUTPUTS += $(FIGURES)/blobs.png $(FIGURES)/moons.png
-SET_OUTPUTS += $(HINGE_TABLES)
+OUTPUTS += $(HINGE_TABLES)

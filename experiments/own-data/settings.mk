@@ -2,6 +2,6 @@
 # runs, since from Make 4.4 even a $(shell) call expands the command line's variables.
 
 STUDY_SETTINGS := CSV TARGET IGNORE OUT TASK POSITIVE GROUP CATEGORICAL ENCODING DELIMITER DECIMAL \
-    COMMENT MISSING SKIP SKIP_FOOTER HEADER
+    COMMENT MISSING SKIP SKIP_FOOTER HEADER TRANSFORM LEVEL COST_RATIO
 $(foreach name,$(STUDY_SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(STUDY_SETTINGS)

@@ -3,7 +3,7 @@ CALIBRATED := $(foreach s,$(PLATT_SETS),$(STAGES)/$s/probabilities/rbf-svm-platt
 both_calibrated = $(STAGES)/%/probabilities/rbf-svm-platt.$1 $(STAGES)/%/probabilities/logistic.$1
 
 $(filter %-platt.tsv,$(CALIBRATED:=.tsv)): %/probabilities/rbf-svm-platt.tsv: %/models/rbf-svm.tsv $(call uses,platt) $(this_file)
-	kp platt $(call save,platt) < $< | pick .y .set .pred .prob
+	kp platt < $< | pick .y .set .pred .prob
 
 $(filter %/logistic.tsv,$(CALIBRATED:=.tsv)): %/probabilities/logistic.tsv: %/models/logistic.tsv $(this_file)
 	pick .y .set .pred .prob < $<
@@ -28,4 +28,4 @@ $(call each,$(FIGURES)/histogram-%.png,$(PLATT_SETS)): $(FIGURES)/histogram-%.pn
         $(STAGES)/%/about.tsv $(call both_calibrated,histogram.tsv) $(call plot,histogram)
 	$(gnuplot)
 
-SET_OUTPUTS += $(foreach s,$(PLATT_SETS),$(RESULTS)/$s/platt.tsv $(FIGURES)/reliability-$s.png $(FIGURES)/histogram-$s.png)
+OUTPUTS += $(foreach s,$(PLATT_SETS),$(RESULTS)/$s/platt.tsv $(FIGURES)/reliability-$s.png $(FIGURES)/histogram-$s.png)

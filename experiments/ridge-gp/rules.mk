@@ -56,5 +56,5 @@ $(FIGURES)/gp-band.png: $(STAGES)/band/points.tsv $(STAGES)/band/curve.tsv $(cal
 	$(gnuplot)
 
 OUTPUTS += $(FIGURES)/gp-band.png
-SET_OUTPUTS += $(foreach s,$(IDENTITY_SETS),$(FIGURES)/identity-$s.png $(RESULTS)/$s/selection.tsv) \
+OUTPUTS += $(foreach s,$(IDENTITY_SETS),$(FIGURES)/identity-$s.png $(RESULTS)/$s/selection.tsv) \
     $(foreach s,$(GRID_SETS),$(FIGURES)/grid-$s.png $(FIGURES)/predicted-$s.png)

@@ -18,7 +18,7 @@ grid = $(if $(findstring $(comma),$($(command))),--grid $(fit).grid.tsv)
 
 define fit_and_score
 $(fit).tsv: $(STAGES)/$(set)/$(input).tsv $(fit_needs) $(lost_report)
-	$$($(command)) --seed $(SEED) --report $(fit).report.tsv $(grid) $(call save,$(model)) < $$<
+	$$($(command)) --seed $(SEED) --report $(fit).report.tsv $(grid) < $$<
 
 $(fit).score.tsv: $(fit).tsv $(call uses,score)
 	kp score $(call task_of,$(set)) --ci < $$< | attach $(fit).report.tsv
@@ -46,4 +46,4 @@ $(STAGES)/titles.tsv: $(this_file) $(call setting,ALL_SETS $(ALL_SETS:=.title) $
 $(FIGURES)/scoreboard.png: $(RESULTS)/scoreboard.tsv $(STAGES)/titles.tsv $(call plot,scoreboard)
 	$(gnuplot)
 
-SET_OUTPUTS += $(FIGURES)/scoreboard.png $(call each,$(RESULTS)/%/fits.tsv,$(SETS))
+OUTPUTS += $(FIGURES)/scoreboard.png $(call each,$(RESULTS)/%/fits.tsv,$(SETS))

@@ -3,11 +3,38 @@
 #include "base/text.h"
 #include "cli/role_options.h"
 
+static const char *const MARKS[] = {"auto", "point", "comma", NULL};
+
+static const char *delimiter_name, *comment_name, *missing_words;
+static CsvSettings settings = CSV_DEFAULTS;
+
+const Option CSV_OPTIONS[] = {
+    {"delimiter", "C",
+     "one character, tab, or blank for runs of spaces (default whichever of , ; tab | fits)",
+     .text = &delimiter_name},
+    {"comment", "CHAR", "drop the lines that start with this character", .text = &comment_name},
+    {"missing", "WORD", "these words mean a missing cell, in place of NA, NaN, ? and the like",
+     .text = &missing_words, .takes_list = true},
+    {"encoding", "NAME", "any that `iconv -l` lists, such as WINDOWS-1252 or UTF-16",
+     .text = &settings.encoding},
+    {"decimal", "MARK", "the decimal mark", .choice = &settings.decimal, .choices = MARKS},
+    {"no-header", NULL, "the first line is data; name the columns c1, c2, ...",
+     .flag = &settings.layout.no_header},
+    {"header", NULL, "the first line is the header, whatever it looks like",
+     .flag = &settings.layout.is_header_known},
+    {"row-names", NULL, "each row starts with its name, which the header has no cell for",
+     .flag = &settings.layout.has_row_names},
+    {"skip", "N", "lines to drop from the start", .count = &settings.skip,
+     .range = BETWEEN(0, 1e15)},
+    {"skip-footer", "N", "rows to drop from the end", .count = &settings.layout.footer,
+     .range = BETWEEN(0, 1e15)},
+    {0}};
+
 static bool is_one_character(const char *text) {
     return strlen(text) == 1 && !strchr("\"\r\n", *text) && !(*text & 0x80);
 }
 
-static char given_delimiter(const char *delimiter_name) {
+static char given_delimiter(void) {
     if (!delimiter_name)
         return '\0';
     if (text_equals(delimiter_name, "tab") || text_equals(delimiter_name, "\\t"))
@@ -20,8 +47,8 @@ static char given_delimiter(const char *delimiter_name) {
     return *delimiter_name;
 }
 
-Dialect given_dialect(const char *delimiter_name, const char *comment_name) {
-    const char delimiter = given_delimiter(delimiter_name);
+static Dialect given_dialect(void) {
+    const char delimiter = given_delimiter();
     if (!comment_name)
         return (Dialect){.delimiter = delimiter};
     if (!is_one_character(comment_name) || strchr(" \t", *comment_name))
@@ -31,10 +58,19 @@ Dialect given_dialect(const char *delimiter_name, const char *comment_name) {
     return (Dialect){delimiter, *comment_name};
 }
 
-Missing given_missing_words(void) {
+static Missing given_missing_words(void) {
     const NameList lists = option_names("--missing");
     Missing missing = {0};
     for (size_t k = 0; k < lists.count; k++)
         missing_add(&missing, lists.texts[k]);
     return missing;
+}
+
+CsvSettings given_csv_settings(void) {
+    options_exclude("header", "no-header");
+    options_exclude("row-names", "no-header");
+    settings.dialect = given_dialect();
+    settings.layout.missing = given_missing_words();
+    settings.roles = given_roles();
+    return settings;
 }

@@ -1,8 +1,9 @@
-// What --delimiter, --comment and --missing say about a file.
+// The options that say how to read a CSV file.
 #pragma once
 
-#include "csv/missing.h"
-#include "csv/records.h"
+#include "cli/options.h"
+#include "stage/csv_import.h"
 
-Dialect given_dialect(const char *delimiter_name, const char *comment_name); // either may be NULL
-Missing given_missing_words(void);
+extern const Option CSV_OPTIONS[];
+
+CsvSettings given_csv_settings(void); // free its missing words

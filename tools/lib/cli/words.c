@@ -29,12 +29,17 @@ void words_add_option(Words *words, const char *name, const char *value) {
     free(word);
 }
 
+void words_add_number(Words *words, const char *name, double value) {
+    char text[NUMBER_TEXT];
+    number_print(value, text);
+    words_add_option(words, name, text);
+}
+
 void words_add_given(Words *words, const char *name) {
     const Given *given = option_given(name);
     if (!given)
         return;
     const Option *option = given->option;
-    char number[NUMBER_TEXT];
     if (option->flag) {
         char *word = text_format("--%s", name);
         words_add(words, word);
@@ -45,13 +50,19 @@ void words_add_given(Words *words, const char *name) {
         for (size_t k = 0; k < given->count; k++)
             words_add_option(words, name, given->texts[k]);
     } else {
-        number_print(given->values[0], number);
-        words_add_option(words, name, number);
+        words_add_number(words, name, given->values[0]);
     }
 }
 
 void words_free(Words *words) {
     texts_free(words->at, words->count);
+}
+
+bool words_have(const Words *words, const char *word) {
+    for (size_t k = 0; k < words->count; k++)
+        if (text_equals(words->at[k], word))
+            return true;
+    return false;
 }
 
 static void put_quoted(FILE *out, const char *word) {

@@ -1,7 +1,6 @@
 #include "eval/detection.h"
 
 #include "base/memory.h"
-#include "eval/curves.h"
 #include "numeric/array.h"
 
 #include <float.h>
@@ -18,15 +17,16 @@ Detection detection_of(const Scored *s) {
     return (Detection){hits / flagged, hits / positives, 2 * hits / (flagged + positives)};
 }
 
-double average_precision(const Scored *s) {
-    const Curve curve = curve_pr(s);
-    double area = 0, recall = 0;
-    for (size_t k = 0; k < curve.rows; k++) {
-        const double *point = curve.values + k * curve.columns;
-        area += (point[PR_RECALL] - recall) * point[PR_PRECISION];
-        recall = point[PR_RECALL];
+double average_precision(const Scored *s, const Curve *roc) {
+    const double positives = ((double)s->n + sum(s->y, s->n)) / 2,
+                 negatives = (double)s->n - positives;
+    double area = 0;
+    for (size_t k = 1; k < roc->rows; k++) {
+        const double *now = roc->values + k * roc->columns, *before = now - roc->columns;
+        const double hits = now[ROC_TPR] * positives,
+                     alarms = negatives > 0 ? now[ROC_FPR] * negatives : 0;
+        area += (now[ROC_TPR] - before[ROC_TPR]) * hits / (hits + alarms);
     }
-    free(curve.values);
     return area;
 }
 
@@ -47,8 +47,9 @@ typedef struct {
 static Line line_at(double a, double b, const double *x, const double *y, size_t n) {
     double loss = 0, g[2] = {0}, h[3] = {0};
     for (size_t i = 0; i < n; i++) {
-        const double margin = y[i] * (a + b * x[i]), miss = sigmoid(-margin), w = miss * (1 - miss);
-        loss += softplus(-margin);
+        const double margin = y[i] * (a + b * x[i]), e = exp(-fabs(margin));
+        const double miss = (margin > 0 ? e : 1) / (1 + e), w = miss * (1 - miss);
+        loss += log(1 + e) - (margin > 0 ? 0 : margin);
         g[0] += y[i] * miss;
         g[1] += y[i] * miss * x[i];
         h[0] += w;
@@ -62,7 +63,9 @@ static Line line_at(double a, double b, const double *x, const double *y, size_t
 
 // Two parameters are not worth the Glm, for which score would have to load BLAS.
 static double fitted_slope(const double *x, const double *y, size_t n) {
-    Line best = line_at(0, 0, x, y, n);
+    Line best = line_at(0, 1, x, y, n);
+    if (best.loss > (double)n * M_LN2) // that of no slope at all
+        best = line_at(0, 0, x, y, n);
     double length = 1;
     for (size_t step = 0; step < MOST_STEPS; step++) {
         if (fabs(best.step_a) + fabs(best.step_b) < 1e-5 * (1 + fabs(best.b)))

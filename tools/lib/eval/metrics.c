@@ -19,13 +19,18 @@ double metric_rmse(const Scored *s) {
     return (double)sqrtl(total / (long double)s->n);
 }
 
-double metric_auc(const Scored *s) {
-    const Curve roc = curve_roc(s);
+static double area_under(const Curve *roc) {
     double area = 0;
-    for (size_t k = 1; k < roc.rows; k++) {
-        const double *now = roc.values + k * roc.columns, *before = now - roc.columns;
+    for (size_t k = 1; k < roc->rows; k++) {
+        const double *now = roc->values + k * roc->columns, *before = now - roc->columns;
         area += (now[ROC_FPR] - before[ROC_FPR]) * (now[ROC_TPR] + before[ROC_TPR]) / 2;
     }
+    return area;
+}
+
+double metric_auc(const Scored *s) {
+    const Curve roc = curve_roc(s);
+    const double area = area_under(&roc);
     free(roc.values);
     return area;
 }
@@ -182,7 +187,8 @@ static double mean_hinge(const Scored *s) {
 }
 
 static void add_two_classes(Metrics *metrics, const Scored *s) {
-    add_metric(metrics, "auc", metric_auc(s));
+    const Curve roc = curve_roc(s);
+    add_metric(metrics, "auc", area_under(&roc));
     add_metric(metrics, "accuracy", metric_accuracy(s));
     add_metric(metrics, "hinge", mean_hinge(s));
     if (s->prob)
@@ -191,7 +197,8 @@ static void add_two_classes(Metrics *metrics, const Scored *s) {
     add_metric(metrics, "precision", detection.precision);
     add_metric(metrics, "recall", detection.recall);
     add_metric(metrics, "f1", detection.f1);
-    add_metric(metrics, "average_precision", average_precision(s));
+    add_metric(metrics, "average_precision", average_precision(s, &roc));
+    free(roc.values);
     if (s->prob)
         add_metric(metrics, "calibration_slope", calibration_slope(s));
     if (isnan(s->y[0])) // it is not known which class the rows have

@@ -176,6 +176,22 @@ static size_t rank_for(double level, const HeldOut *held) {
     return rank;
 }
 
+static void note_empty_sets(const Conformal *conformal, const Table *table) {
+    const size_t classes = conformal->names.classes;
+    Column *const *sets = table->columns + table->width - classes;
+    size_t empty = 0;
+    for (size_t i = 0; i < table->rows; i++) {
+        size_t c = 0;
+        while (c < classes && *cell(sets[c], i) == '0')
+            c++;
+        empty += c == classes;
+    }
+    if (empty > 0)
+        note("%zu of the %zu sets are empty: no class is likely enough there, and the level is met "
+             "without them",
+             empty, table->rows);
+}
+
 static Source source_for(const Table *table) {
     if (has_calib_rows(table))
         return ON_CALIB_ROWS;
@@ -209,7 +225,10 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     free(held.rows);
     if (!isfinite(conformal->quantile))
         return failure(RESCALE_TARGET, "the held-out errors overflow");
-    return apply(stage, table, NULL);
+    const Status status = apply(stage, table, NULL);
+    if (!is_of_values(conformal))
+        note_empty_sets(conformal, table);
+    return status;
 }
 
 static void store(Archive *file, Stage *stage) {

@@ -6,9 +6,6 @@
 #include "csv/delimiter.h"
 #include "table/formats.h"
 
-const CsvSettings CSV_DEFAULTS = {
-    .encoding = "UTF-8", .layout = {.footer = SIZE_MAX}, .decimal = DECIMAL_AUTO};
-
 static char guess_delimiter(const char *text, char comment) {
     const char delimiter = delimiter_find(text, comment);
     if (delimiter)

@@ -16,6 +16,7 @@ typedef struct {
     RoleNames roles; // the ignored columns' numbers stay as typed
 } CsvSettings;
 
-extern const CsvSettings CSV_DEFAULTS;
+#define CSV_DEFAULTS                                                                               \
+    { .encoding = "UTF-8", .layout = {.footer = SIZE_MAX}, .decimal = DECIMAL_AUTO }
 
 Table *csv_import(FILE *file, const char *name, const CsvSettings *settings);

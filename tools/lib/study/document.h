@@ -1,0 +1,40 @@
+// A report, written as README.md and as a self-contained report.html at once. All text stays text,
+// but for what stands between two BOLD marks or two CODE marks.
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#define BOLD "\001"
+#define CODE "\002" // never around a user's text
+#define FORMATS __attribute__((format(printf, 2, 3)))
+
+typedef enum { NO_BLOCK, IN_LIST, IN_TABLE } OpenBlock;
+
+typedef struct {
+    FILE *markdown, *html;
+    OpenBlock open;
+    const char *alignment; // of the open table's columns: l or r for each
+    size_t cells;          // that it has so far
+} Document;
+
+Document document_open(const char *title);
+void document_close(Document *document);
+
+void put_heading(Document *document, int level, const char *text);
+void put_paragraph(Document *document, const char *format, ...) FORMATS;
+void put_item(Document *document, const char *format, ...) FORMATS; // of a list
+void put_command(Document *document, const char *line);
+void put_figure(Document *document, const char *path,
+                const char *description); // if that PNG exists
+
+// Its cells follow row by row, the header's first. `alignment` must last until the next block.
+void put_table(Document *document, const char *alignment);
+void put_cell(Document *document, const char *format, ...) FORMATS;
+
+// Four significant digits, or a whole number with its thousands marked.
+typedef struct {
+    char text[32];
+} Shown;
+
+Shown shown(double value);

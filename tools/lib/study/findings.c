@@ -1,0 +1,66 @@
+#include "study/findings.h"
+
+#include "base/memory.h"
+#include "stage/predicted.h"
+
+const Measure *measure_for(int kind) {
+    static const Measure MEASURES[] = {
+        [PREDICTS_VALUES] =
+            {"rmse", "RMSE",
+             "the root of the mean squared error, in the target's units; lower is better", false},
+        [PREDICTS_TWO_CLASSES] = {"auc", "AUC",
+                                  "how often a positive row is ranked above a negative one; 0.5 is "
+                                  "chance, and 1 is perfect",
+                                  true},
+        [PREDICTS_MANY_CLASSES] = {
+            "logloss", "log-loss",
+            "the mean of minus the logarithm of the true class's probability; lower is better",
+            false}};
+    return &MEASURES[kind];
+}
+
+const char *task_flag(const Findings *findings) {
+    return findings->task.kind == PREDICTS_VALUES ? "--task regress" : "--task class";
+}
+
+Estimate estimate_of(const Table *scores, const char *metric) {
+    return (Estimate){number_named(scores, "value", metric), number_named(scores, "low", metric),
+                      number_named(scores, "high", metric)};
+}
+
+const char *positive_label_of(const Findings *findings) {
+    const TypedTarget *target = &findings->target;
+    return target->positive ? target->positive : target->names.labels[1];
+}
+
+size_t rank_candidates(const Findings *findings, const Candidate *ranked[MOST_CANDIDATES]) {
+    const Roster *roster = &findings->roster;
+    const double sign = measure_for(findings->task.kind)->is_gain ? -1 : 1;
+    size_t count = 0;
+    for (const Candidate *candidate = roster->at; candidate < roster->at + roster->count;
+         candidate++) {
+        if (candidate->error)
+            continue;
+        size_t place = count++;
+        for (; place > 0 && sign * candidate->cv < sign * ranked[place - 1]->cv; place--)
+            ranked[place] = ranked[place - 1];
+        ranked[place] = candidate;
+    }
+    return count;
+}
+
+void findings_free(Findings *findings) {
+    Table *const tables[] = {findings->source,     findings->split,    findings->scores,
+                             findings->importance, findings->coverage, findings->confusion};
+    for (size_t k = 0; k < LENGTH(tables); k++)
+        if (tables[k])
+            table_free(tables[k]);
+    typed_target_free(&findings->target);
+    words_free(&findings->left_out);
+    words_free(&findings->remarks);
+    roster_free(&findings->roster);
+    candidate_free(&findings->baseline);
+    free(findings->no_intervals);
+    free(findings->no_importance);
+    free(findings->no_figures);
+}

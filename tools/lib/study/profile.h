@@ -1,0 +1,31 @@
+// What a study finds in the table before it fits anything.
+#pragma once
+
+#include "stage/chain.h"
+#include "study/settings.h"
+
+// Why the target is taken as it is.
+typedef enum { AS_TOLD, AS_LABELS, AS_CODES, AS_COUNTS, AS_QUANTITY } Reading;
+
+typedef struct {
+    int kind; // as predicted_kind gives it
+    Reading reading;
+    size_t distinct; // values of the target
+} StudyTask;
+
+StudyTask task_of(const Table *source, const StudySettings *settings);
+
+// Of the train rows' values.
+typedef struct {
+    double least, median, mean, greatest;
+    double skew, log_skew; // the second is NaN unless all are positive
+} Spread;
+
+Spread spread_of(const Table *split);
+int scale_for(const Spread *spread, int wanted); // settles SCALE_AUTO
+
+size_t count_gaps(const Table *table, const Column *column);
+size_t count_rows(const Table *table, int set); // that have a target
+
+// Writes what the mean, or the classes' shares, of the train rows would predict.
+void save_baseline(const Table *split, int kind, const char *path);

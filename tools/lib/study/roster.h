@@ -1,0 +1,36 @@
+// The models that a study tries, suited to the task and the size.
+#pragma once
+
+#include "study/steps.h"
+
+typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_MARKED, INPUT_COUNT } Input;
+
+typedef struct {
+    double value, low, high;
+} Estimate;
+
+typedef struct {
+    const char *name, *about;
+    Words command;
+    Input input;
+    size_t sample; // the most train rows that it is given
+
+    // Once it has been tried
+    char *error;
+    Remarks remarks;
+    double cv;     // its out-of-fold score
+    Table *scores; // on the test rows
+    Estimate gap;  // from the recommended model's score
+} Candidate;
+
+enum { MOST_CANDIDATES = 8 };
+
+typedef struct {
+    size_t count;
+    Candidate at[MOST_CANDIDATES];
+    Remarks economies; // what was cut down or left out, and why
+} Roster;
+
+Roster roster_for(int kind, size_t train_rows, size_t features);
+void candidate_free(Candidate *candidate);
+void roster_free(Roster *roster);

@@ -1,0 +1,179 @@
+#include "base/memory.h"
+#include "base/text.h"
+#include "stage/predicted.h"
+#include "stage/roles.h"
+#include "study/sections.h"
+#include "table/cells.h"
+
+enum { MOST_NAMED = 30 };
+
+// Between commas, and cut short if there are very many.
+static char *listed(const Words *words) {
+    char *list = text_copy("");
+    for (size_t k = 0; k < words->count && k <= MOST_NAMED; k++) {
+        char *longer = k < MOST_NAMED ? text_format("%s%s%s", list, k ? ", " : "", words->at[k])
+                                      : text_format("%s, and %zu more", list, words->count - k);
+        free(list);
+        list = longer;
+    }
+    return list;
+}
+
+static void put_list_item(Document *document, const char *lead, const Words *words) {
+    char *list = listed(words);
+    if (words->count > 0)
+        put_item(document, "%s: %s.", lead, list);
+    free(list);
+}
+
+char *task_remark(const Findings *findings) {
+    const StudyTask *task = &findings->task;
+    if (task->reading == AS_CODES)
+        return text_format(
+            "the target is %zu whole numbers, which are taken as classes; if they are a count "
+            "or a grade, give --task regress",
+            task->distinct);
+    if (task->reading == AS_COUNTS)
+        return text_format(
+            "the target is %zu whole numbers that thin out as a count's do, so it is taken as a "
+            "quantity; if they are classes, give --task class",
+            task->distinct);
+    return NULL;
+}
+
+static void write_spread(Document *document, const Findings *findings) {
+    const Spread *s = &findings->spread;
+    put_paragraph(document,
+                  "In the train rows, %s runs from %s to %s, with a median of %s and a mean of %s. "
+                  "Its skew is "
+                  "%.1f, where 0 is symmetric and over 1 is a long upper tail.",
+                  findings->settings->target, shown(s->least).text, shown(s->greatest).text,
+                  shown(s->median).text, shown(s->mean).text, s->skew);
+}
+
+static void write_classes(Document *document, const Findings *findings) {
+    const Table *source = findings->source;
+    Levels levels = column_levels(target_column(source), NULL, source->rows);
+    size_t *counts = NEW(size_t, levels.count);
+    for (size_t i = 0; i < source->rows; i++)
+        if (levels.code[i] != ABSENT)
+            counts[levels.code[i]]++;
+    put_table(document, "lrr");
+    put_cell(document, "%s", findings->settings->target);
+    put_cell(document, "rows");
+    put_cell(document, "share");
+    for (size_t c = 0; c < levels.count; c++) {
+        const bool is_positive = findings->task.kind == PREDICTS_TWO_CLASSES &&
+                                 labels_match(levels.names[c], positive_label_of(findings));
+        put_cell(document, "%s%s", levels.names[c], is_positive ? " (positive)" : "");
+        put_cell(document, "%s", shown((double)counts[c]).text);
+        put_cell(document, "%.1f%%",
+                 100 * (double)counts[c] / (double)(findings->train_rows + findings->test_rows));
+    }
+    free(counts);
+    levels_free(&levels);
+}
+
+static bool is_used(const Findings *findings, const Column *column) {
+    return column->name[0] != '.' && !words_have(&findings->left_out, column->name);
+}
+
+static void write_columns(Document *document, const Findings *findings) {
+    const Table *source = findings->source;
+    Words ignored = {0}, gappy = {0}, texts = {0};
+    for (size_t c = 0; c < source->width; c++) {
+        const Column *column = source->columns[c];
+        if (column->name[0] == '.' && !text_equals(column->name, ".y") &&
+            !table_find(source, column->name + 1))
+            words_add(&ignored, column->name + 1);
+        if (!is_used(findings, column))
+            continue;
+        if (column_census(column, NULL, source->rows).texts > 0)
+            words_add(&texts, column->name);
+        const size_t gaps = count_gaps(source, column);
+        char *entry = text_format("%s (%s)", column->name, shown((double)gaps).text);
+        if (gaps > 0)
+            words_add(&gappy, entry);
+        free(entry);
+    }
+    put_list_item(document, "Not used, as was asked", &ignored);
+    put_list_item(document, "Not used, as nearly every row has its own text, like an id",
+                  &findings->left_out);
+    put_list_item(document,
+                  "Text became a 0/1 feature for each of its values, as the models take numbers",
+                  &texts);
+    put_list_item(document,
+                  "A missing number became the train rows' median, and a missing text a value of "
+                  "its own. The gaps were in",
+                  &gappy);
+    if (gappy.count == 0)
+        put_item(document, "No column that is used has a gap.");
+    words_free(&ignored);
+    words_free(&gappy);
+    words_free(&texts);
+}
+
+static void write_target_changes(Document *document, const Findings *findings) {
+    const size_t unlabeled = findings->source->rows - findings->train_rows - findings->test_rows;
+    if (unlabeled > 0)
+        put_item(document, "Rows with no target were neither fitted nor scored. There are %s.",
+                 shown((double)unlabeled).text);
+    if (is_rescaled(findings))
+        put_item(document,
+                 "The models were fitted to the logarithm of %s%s, %s. Every prediction and score "
+                 "is mapped back "
+                 "to its own units, where a prediction is a median and not a mean.",
+                 findings->scale == SCALE_LOG1P ? "1 + " : "", findings->settings->target,
+                 findings->settings->scale == SCALE_AUTO ? "which is less skewed" : "as was asked");
+    char *remark = task_remark(findings);
+    if (remark)
+        put_remark(document, remark);
+    free(remark);
+}
+
+static void write_economies(Document *document, const Findings *findings) {
+    const Roster *roster = &findings->roster;
+    Words sampled = {0};
+    size_t sample = 0;
+    for (size_t k = 0; k < roster->count; k++)
+        if (roster->at[k].sample != SIZE_MAX) {
+            words_add(&sampled, roster->at[k].name);
+            sample = roster->at[k].sample;
+        }
+    char *lead = text_format("To save time, these saw a random %s of the train rows",
+                             shown((double)sample).text);
+    put_list_item(document, lead, &sampled);
+    for (size_t k = 0; k < roster->economies.count; k++)
+        put_item(document, "%s", roster->economies.at[k]);
+    free(lead);
+    words_free(&sampled);
+}
+
+void write_data(Document *document, const Findings *findings) {
+    const StudySettings *settings = findings->settings;
+    size_t used = 0;
+    for (size_t c = 0; c < findings->source->width; c++)
+        used += is_used(findings, findings->source->columns[c]);
+    put_heading(document, 2, "The data");
+    put_paragraph(document,
+                  "The file has %s rows, and the models use %zu of its columns. %s rows were held "
+                  "out at random for "
+                  "testing%s%s, and the other %s are the train rows.",
+                  shown((double)findings->source->rows).text, used,
+                  shown((double)findings->test_rows).text,
+                  settings->group ? ", keeping together the rows of each " : "",
+                  settings->group ? settings->group : "", shown((double)findings->train_rows).text);
+    if (findings->task.kind == PREDICTS_VALUES)
+        write_spread(document, findings);
+    else
+        write_classes(document, findings);
+    put_heading(document, 3, "What was done to it");
+    write_target_changes(document, findings);
+    write_columns(document, findings);
+    put_item(document, "Each feature was put on a common scale, by the train rows alone.");
+    write_economies(document, findings);
+    if (findings->remarks.count > 0)
+        put_heading(document, 3, "What was noticed in it");
+    for (size_t k = 0; k < findings->remarks.count; k++)
+        put_remark(document, findings->remarks.at[k]);
+}

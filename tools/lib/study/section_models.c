@@ -1,0 +1,182 @@
+// Which model to use, and how the others compare.
+#include "base/memory.h"
+#include "base/text.h"
+#include "stage/predicted.h"
+#include "study/sections.h"
+
+#include <math.h>
+
+static const char *baseline_rule(const Findings *findings) {
+    return findings->task.kind == PREDICTS_VALUES
+               ? "predicts the train rows' mean for every row"
+               : "gives every row the classes' shares in the train rows";
+}
+
+// 1 if the recommended model is clearly the better, −1 if the other is, and otherwise 0.
+static int lead_over(const Findings *findings, const Candidate *other) {
+    const int sign = (other->gap.low > 0) - (other->gap.high < 0);
+    return measure_for(findings->task.kind)->is_gain ? -sign : sign;
+}
+
+// Accuracy is no guide where one error costs more than the other.
+static void write_costs(Document *document, const Findings *findings) {
+    enum { HIT_NEGATIVE, FALSE_ALARM, MISS, HIT };
+    double n[4];
+    for (size_t k = 0; k < LENGTH(n); k++)
+        n[k] = number_at(findings->confusion, "n", k) / (double)findings->test_rows;
+    const double ratio = findings->settings->cost_ratio;
+    put_paragraph(document,
+                  "If a false alarm costs 1 and a miss %g, its decisions cost %s a row. Calling "
+                  "every row positive costs %s, and calling none %s.",
+                  ratio, shown(n[FALSE_ALARM] + ratio * n[MISS]).text,
+                  shown(n[HIT_NEGATIVE] + n[FALSE_ALARM]).text,
+                  shown(ratio * (n[MISS] + n[HIT])).text);
+}
+
+static void write_test_result(Document *document, const Findings *findings) {
+    static const char *const VERDICTS[] = {"The model is clearly worse, and should not be used.",
+                                           "These rows do not show that the model is any better.",
+                                           "The model is clearly better."};
+    const Measure *measure = measure_for(findings->task.kind);
+    const Estimate own = estimate_of(findings->best->scores, measure->name);
+    const Table *baseline = findings->baseline.scores;
+    put_paragraph(document,
+                  "On %s test rows, which had no part in any fit or in this choice, its " BOLD
+                  "%s is %s" BOLD " (95%% interval %s to %s). A baseline that %s has %s. %s",
+                  shown((double)findings->test_rows).text, measure->title, shown(own.value).text,
+                  shown(own.low).text, shown(own.high).text, baseline_rule(findings),
+                  shown(estimate_of(baseline, measure->name).value).text,
+                  VERDICTS[1 + lead_over(findings, &findings->baseline)]);
+    if (findings->task.kind == PREDICTS_VALUES)
+        put_paragraph(document,
+                      "Its predictions are off by %s on average, and the baseline's by %s.",
+                      shown(estimate_of(findings->scores, "mae").value).text,
+                      shown(estimate_of(baseline, "mae").value).text);
+    else
+        put_paragraph(document,
+                      "It names the right class for %.1f%% of the rows, and the commonest class is "
+                      "right for %.1f%%.",
+                      100 * estimate_of(findings->scores, "accuracy").value,
+                      100 * estimate_of(baseline, "accuracy").value);
+}
+
+static void write_outputs(Document *document, const Findings *findings) {
+    const int kind = findings->task.kind;
+    const double percent = 100 * findings->settings->level;
+    if (kind == PREDICTS_VALUES)
+        put_item(document, CODE ".pred" CODE " is the predicted %s.", findings->settings->target);
+    if (kind == PREDICTS_TWO_CLASSES) {
+        put_item(document,
+                 CODE ".prob" CODE " is the probability that %s is '%s', the positive class.",
+                 findings->settings->target, positive_label_of(findings));
+        put_item(document, CODE ".class" CODE " is that label if the probability is %s or more.",
+                 shown(1 / (1 + findings->settings->cost_ratio)).text);
+    }
+    if (kind == PREDICTS_MANY_CLASSES)
+        put_item(document, CODE ".class" CODE " is the likeliest class, and " CODE
+                                ".prob=LABEL" CODE " the probability of each.");
+    if (findings->no_intervals)
+        return;
+    if (kind == PREDICTS_VALUES)
+        put_item(document,
+                 CODE ".low" CODE " and " CODE ".high" CODE
+                      " should hold the true value for %g%% of rows.",
+                 percent);
+    else
+        put_item(document,
+                 CODE ".in=LABEL" CODE
+                      " marks a set of classes that should hold the true one for %g%% of rows.",
+                 percent);
+}
+
+void write_recommendation(Document *document, const Findings *findings) {
+    const Measure *measure = measure_for(findings->task.kind);
+    const Candidate *ranked[MOST_CANDIDATES];
+    put_heading(document, 2, "Recommendation");
+    put_paragraph(document,
+                  "The recommended model is " BOLD "%s" BOLD
+                  ", %s. Of the %zu that were fitted, it had the best %s in "
+                  "cross-validation on the train rows. %s is %s.",
+                  findings->best->name, findings->best->about, rank_candidates(findings, ranked),
+                  measure->title,
+                  findings->task.kind == PREDICTS_MANY_CLASSES ? "Log-loss" : measure->title,
+                  measure->meaning);
+    write_test_result(document, findings);
+    put_paragraph(document, "To apply it, run this in the study's folder. The new file needs the "
+                            "same columns, and no target.");
+    Words reading = reading_command();
+    char *flags = words_for_shell(&reading),
+         *line = text_format("kp %s < new.csv | kp predict --load best.model", flags);
+    put_command(document, line);
+    write_outputs(document, findings);
+    free(line);
+    free(flags);
+    words_free(&reading);
+}
+
+static void write_row(Document *document, const Findings *findings, const Candidate *candidate) {
+    static const char *const VERDICTS[] = {"better", "a tie", "worse"};
+    const bool is_best = candidate == findings->best;
+    put_cell(document, is_best ? BOLD "%s" BOLD : "%s", candidate->name);
+    put_cell(document, "%s", isnan(candidate->cv) ? "" : shown(candidate->cv).text);
+    put_estimate(document, estimate_of(candidate->scores, measure_for(findings->task.kind)->name));
+    if (is_best)
+        put_cell(document, "%s", "");
+    else
+        put_estimate(document, candidate->gap);
+    put_cell(document, "%s",
+             is_best ? "recommended" : VERDICTS[1 + lead_over(findings, candidate)]);
+}
+
+static void write_terms(Document *document, const Findings *findings) {
+    const Measure *measure = measure_for(findings->task.kind);
+    put_heading(document, 3, "Terms");
+    put_item(document, BOLD "%s" BOLD ": %s.", measure->title, measure->meaning);
+    put_item(document,
+             BOLD "Cross-validated" BOLD
+                  ": each of %zu parts of the train rows is predicted from the others. It "
+                  "flatters a tuned model a little, as the tuning used the same parts.",
+             findings->folds);
+    put_item(document, BOLD "95%% interval" BOLD ", in brackets: how far the figure might move "
+                            "with other test rows, found by resampling them.");
+    put_item(document,
+             BOLD "Difference" BOLD ": the model's test score less the recommended one's. Its "
+                  "interval is paired, that is, on the same resampled rows.");
+    put_item(document, BOLD "A tie" BOLD
+                            ": that interval includes 0, so these rows do not tell the two apart.");
+    for (const Candidate *c = findings->roster.at; c < findings->roster.at + findings->roster.count;
+         c++)
+        put_item(document, BOLD "%s" BOLD ": %s.", c->name, c->about);
+    put_item(document, BOLD "baseline" BOLD ": %s.", baseline_rule(findings));
+}
+
+// The weaker models' warnings would only distract.
+static void write_cautions(Document *document, const Findings *findings) {
+    const Roster *roster = &findings->roster;
+    const Candidate *best = findings->best, *ranked[MOST_CANDIDATES];
+    if (best->remarks.count > 0 || rank_candidates(findings, ranked) < roster->count)
+        put_heading(document, 3, "Cautions");
+    for (size_t k = 0; k < best->remarks.count; k++)
+        put_item(document, "On fitting %s: %s.", best->name, best->remarks.at[k]);
+    for (const Candidate *c = roster->at; c < roster->at + roster->count; c++)
+        if (c->error)
+            put_item(document, "%s could not be fitted: %s.", c->name, c->error);
+}
+
+void write_scoreboard(Document *document, const Findings *findings) {
+    const char *title = measure_for(findings->task.kind)->title;
+    put_heading(document, 2, "Scoreboard");
+    put_table(document, "lrrrl");
+    put_cell(document, "model");
+    put_cell(document, "cross-validated %s", title);
+    put_cell(document, "test %s", title);
+    put_cell(document, "difference");
+    put_cell(document, "verdict");
+    const Candidate *ranked[MOST_CANDIDATES];
+    for (size_t k = 0, count = rank_candidates(findings, ranked); k < count; k++)
+        write_row(document, findings, ranked[k]);
+    write_row(document, findings, &findings->baseline);
+    put_figure(document, "plots/scoreboard.png", "Each model's test score");
+    write_terms(document, findings);
+    write_cautions(document, findings);
+}

@@ -1,0 +1,123 @@
+#include "study/steps.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "cli/pipeline.h"
+#include "cli/tool.h"
+#include "table/tsv_write.h"
+
+#include <errno.h>
+#include <stdarg.h>
+
+enum { LONGEST_COMMAND = 512 };
+
+Words command_of(const char *format, ...) {
+    char line[LONGEST_COMMAND];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    Words words = {0};
+    words_add_all(&words, line);
+    return words;
+}
+
+static FILE *file_open(const char *path, const char *mode) {
+    FILE *file = fopen(path, mode);
+    if (!file)
+        fail("cannot open the study's %s: %s", path, strerror(errno));
+    return file;
+}
+
+FILE *file_create(const char *path) {
+    return file_open(path, "we");
+}
+
+void file_finish(FILE *file, const char *path) {
+    flush_or_fail(file, path);
+    fclose(file);
+}
+
+void table_save(const Table *table, const char *path) {
+    FILE *file = file_create(path);
+    tsv_write_header(file, table);
+    tsv_write_rows(file, table);
+    file_finish(file, path);
+}
+
+static void record(const Words *command, const Step *step) {
+    char *path = text_format("%s.cmd", step->out), *line = words_for_shell(command);
+    FILE *file = file_create(path);
+    fprintf(file, "kp %s%s%s > %s\n", line, step->in ? " < " : "", step->in ? step->in : "",
+            step->out);
+    file_finish(file, path);
+    free(line);
+    free(path);
+}
+
+// Returns a copy of the last line, or NULL.
+static char *take_remarks(FILE *said, const Step *step) {
+    static const char WARNING[] = "warning: ";
+    rewind(said);
+    char *text = text_read(said, SPOOL_NAME, &(size_t){0});
+    const char *last = NULL;
+    for (char *rest = text, *line = NULL; (line = strsep(&rest, "\n")) && *line;) {
+        const char *gap = strstr(line, ": ");
+        last = gap ? gap + 2 : line;
+        const bool is_warning = strncmp(last, WARNING, strlen(WARNING)) == 0;
+        last += is_warning ? strlen(WARNING) : 0;
+        if (step->remarks && (is_warning || step->keeps_notes) && !words_have(step->remarks, last))
+            words_add(step->remarks, last);
+    }
+    char *copy = last ? text_copy(last) : NULL;
+    free(text);
+    return copy;
+}
+
+static char *try_step(Words *command, const Step *step, int *status) {
+    record(command, step);
+    words_add_given(command, "threads");
+    FILE *in = step->in ? file_open(step->in, "re") : tool_input();
+    FILE *out = file_create(step->out), *said = spool_open();
+    pid_t child = tool_spawn(command, (Streams){fileno(in), fileno(out), fileno(said)});
+    *status = child_wait(&child);
+    char *last = take_remarks(said, step);
+    if (*status == EXIT_SUCCESS || *status > EXIT_USAGE || !last) {
+        free(last);
+        last = *status ? text_format("%s ended with the status %d", command->at[0], *status) : NULL;
+    }
+    if (step->in)
+        fclose(in);
+    fclose(out);
+    fclose(said);
+    words_free(command);
+    return last;
+}
+
+char *step_try_and_free(Words command, Step step) {
+    return try_step(&command, &step, &(int){0});
+}
+
+void step_run_and_free(Words command, Step step) {
+    int status = 0;
+    const char *error = try_step(&command, &step, &status);
+    if (status == EXIT_USAGE)
+        fail_usage("%s", error);
+    if (error)
+        fail("%s", error);
+}
+
+double number_at(const Table *table, const char *column, size_t row) {
+    double value = NAN;
+    return number_parse(cell(table_require(table, column, "the report"), row), &value) ? value
+                                                                                       : NAN;
+}
+
+double number_named(const Table *table, const char *column, const char *name) {
+    for (size_t i = 0; i < table->rows; i++)
+        if (text_equals(cell(table->columns[0], i), name))
+            return number_at(table, column, i);
+    return NAN;
+}

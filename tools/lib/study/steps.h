@@ -1,0 +1,33 @@
+// A study's steps. Each runs one tool from one file to another, in the current folder.
+#pragma once
+
+#include "cli/words.h"
+#include "table/table.h"
+
+#include <stdio.h>
+
+// What the tools said, without their names.
+typedef Words Remarks;
+
+Words command_of(const char *format, ...)
+    __attribute__((format(printf, 1, 2))); // of no user's text
+
+// Frees the command, and records it in OUT.cmd. `in` is NULL for the study's own input. Its
+// warnings go to `remarks`, if there are any, and so do its notes if `keeps_notes`. Returns NULL,
+// or the error.
+typedef struct {
+    const char *in, *out;
+    Remarks *remarks;
+    bool keeps_notes;
+} Step;
+
+char *step_try_and_free(Words command, Step step);
+void step_run_and_free(Words command, Step step); // an error ends the study
+
+FILE *file_create(const char *path);
+void file_finish(FILE *file, const char *path);
+void table_save(const Table *table, const char *path);
+
+// A number in one of the study's own tables: by its row, or by the name in the first column.
+double number_at(const Table *table, const char *column, size_t row);
+double number_named(const Table *table, const char *column, const char *name);
