@@ -61,9 +61,12 @@ static void draw_effect(Findings *findings, const char *column) {
          *path = text_format("stages/%s.tsv", name);
     Words command = command_of("explain --load best.model --rows %d", ROWS_TO_AVERAGE);
     words_add_option(&command, "effect", column);
-    step_run_and_free(command, (Step){HELD_OUT, path, NULL, false});
+    Table *effect = table_from(command, HELD_OUT, path);
+    const bool is_sideways = column_census(effect->columns[0], NULL, effect->rows).texts > 0;
+    table_free(effect);
     char *title = text_format("The effect of %s", column), *label = effect_label(findings);
-    draw(findings, "effect", path, name, (Labels){title, column, label});
+    draw(findings, "effect", path, name,
+         is_sideways ? (Labels){title, label, NULL} : (Labels){title, column, label});
     free(title);
     free(label);
     free(path);

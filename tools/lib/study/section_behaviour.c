@@ -86,8 +86,8 @@ static void write_confusion(Document *document, const Table *confusion) {
 static void put_metric(Document *document, const Findings *findings, const char *metric,
                        const char *title, const char *meaning) {
     const Estimate e = estimate_of(findings->scores, metric);
-    put_item(document, BOLD "%s" BOLD " %s (%s to %s): %s.", title, shown(e.value).text,
-             shown(e.low).text, shown(e.high).text, meaning);
+    put_item(document, BOLD "%s" BOLD " %s (%s to %s): %s.", title, shown_within(e, e.value).text,
+             shown_within(e, e.low).text, shown_within(e, e.high).text, meaning);
 }
 
 static void write_class_errors(Document *document, const Findings *findings) {

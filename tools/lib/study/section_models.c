@@ -43,15 +43,18 @@ static void write_test_result(Document *document, const Findings *findings) {
     put_paragraph(document,
                   "On %s test rows, which had no part in any fit or in this choice, its " BOLD
                   "%s is %s" BOLD " (95%% interval %s to %s). A baseline that %s has %s. %s",
-                  shown((double)findings->test_rows).text, measure->title, shown(own.value).text,
-                  shown(own.low).text, shown(own.high).text, baseline_rule(findings),
-                  shown(estimate_of(baseline, measure->name).value).text,
+                  shown((double)findings->test_rows).text, measure->title,
+                  shown_within(own, own.value).text, shown_within(own, own.low).text,
+                  shown_within(own, own.high).text, baseline_rule(findings),
+                  shown_within(own, estimate_of(baseline, measure->name).value).text,
                   VERDICTS[1 + lead_over(findings, &findings->baseline)]);
     if (findings->task.kind == PREDICTS_VALUES)
         put_paragraph(document,
                       "Its predictions are off by %s on average, and the baseline's by %s.",
                       shown(estimate_of(findings->scores, "mae").value).text,
                       shown(estimate_of(baseline, "mae").value).text);
+    else if (findings->settings->cost_ratio != 1)
+        write_costs(document, findings);
     else
         put_paragraph(document,
                       "It names the right class for %.1f%% of the rows, and the commonest class is "

@@ -1,9 +1,22 @@
 #include "study/sections.h"
 
 #include <ctype.h>
+#include <math.h>
+
+enum { MOST_DECIMALS = 6 };
+
+Shown shown_within(Estimate e, double value) {
+    const double decimals = 1 - floor(log10(e.high - e.low));
+    if (!(decimals >= 1 && decimals <= MOST_DECIMALS) || isnan(value))
+        return shown(decimals < 1 ? round(value) : value);
+    Shown result;
+    snprintf(result.text, sizeof result.text, "%.*f", (int)decimals, value);
+    return result;
+}
 
 void put_estimate(Document *document, Estimate e) {
-    put_cell(document, "%s (%s to %s)", shown(e.value).text, shown(e.low).text, shown(e.high).text);
+    put_cell(document, "%s (%s to %s)", shown_within(e, e.value).text, shown_within(e, e.low).text,
+             shown_within(e, e.high).text);
 }
 
 void put_remark(Document *document, const char *remark) {

@@ -11,5 +11,6 @@ void write_behaviour(Document *document, const Findings *findings);
 
 char *task_remark(const Findings *findings); // where another reading was possible, or else NULL
 
+Shown shown_within(Estimate e, double value); // to the decimals that the interval's width deserves
 void put_estimate(Document *document, Estimate e);       // as a cell
 void put_remark(Document *document, const char *remark); // a tool's message, as an item
