@@ -98,6 +98,9 @@ table calibration-tight.tsv "Scores that are wrong by a hair all but attain each
     "loss, the 0–1 regret per unit of surrogate regret grows without limit, so no linear bound holds."
 figure regrets "Conditional regrets"
 
+printf '## Conformal coverage\n\n'
+table coverage.tsv "The share of test rows that a 90% interval or set holds, over many splits."
+
 printf '## The suite\n\n'
 table suite-summary.tsv "From \`make suite\`: each model's test error on real tables, as a ratio to the better of" \
     "CatBoost and LightGBM. The mean is geometric, and counts a ratio as 0.7 at best. The defaults of \`auto\` were" \

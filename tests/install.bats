@@ -8,7 +8,7 @@ examples() {
 
 @test "the docs' examples run" {
     ln -s "$ROOT/data" data
-    for page in README.md tools/README.md tools/reading.md experiments/calibration/README.md; do
+    for page in README.md tools/README.md tools/reading.md tools/deciding.md experiments/calibration/README.md; do
         examples "$ROOT/$page" > examples.sh
         grep -q 'kp ' examples.sh
         bash -euo pipefail examples.sh > /dev/null
@@ -37,7 +37,7 @@ examples() {
     prefix="$PWD/my stage/opt/kp"
     equal "$(ls "$prefix/bin")" kp
     mkdir elsewhere && ln -s "$prefix/share/kernelpipe" elsewhere/data
-    examples "$ROOT/README.md" | (cd elsewhere && PATH="$prefix/bin:/usr/bin:/bin" bash -euo pipefail) > out
+    { examples "$ROOT/README.md" && examples "$ROOT/tools/deciding.md"; } | (cd elsewhere && PATH="$prefix/bin:/usr/bin:/bin" bash -euo pipefail) > out
     grep -q '^auc' out
 
     for page in "$prefix"/share/man/man1/*; do equal "$(groff -man -ww -z "$page" 2>&1)" ''; done

@@ -70,3 +70,9 @@ load helpers
     kp krr --load model --input long.tsv | tail -n 3 | cmp - <(sed -n '1p; 299999,$p' long.tsv | kp krr --load model | tail -n 3)
     sed '$s/^[^\t]*/oops/' long.tsv | refuses 1 'line 300001' kp krr --load model
 }
+
+@test "every file from fit still gives its table" {
+    for model in "$FIXTURES"/models-v*/whole/*.fit; do
+        same_table <(kp predict --load "$model" < "${model%.fit}.tsv") "${model%.fit}.predicted" 1e-6
+    done
+}

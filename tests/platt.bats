@@ -20,3 +20,47 @@ load helpers
     classes | kp svm | refuses 1 'over-confident.*--in-sample' kp platt
     table '.pred .y' '1 1' '2 1' | refuses 1 'one class' kp platt --in-sample
 }
+
+@test "a weight counts as copies of its row, for two classes and for many" {
+    for case in 'classes svm' 'three_classes svm'; do
+        "${case% *}" | kp svm --cv 3 | awk -v OFS='\t' '{ print $0, NR == 1 ? ".w" : NR % 3 }' > in.tsv
+        awk '{ for (k = NR == 1 || /\ttest\t/ ? 1 : $NF; k > 0; k--) print }' in.tsv | kp platt | keep .set test > copied.tsv
+        same_table <(kp platt --weight w < in.tsv | keep .set test) copied.tsv 2e-3
+    done
+    sed '2s/[0-9]$/-1/' in.tsv | sed '2s/test/train/; 2s/NaN/top/' | refuses 1 'negative weight' kp platt --weight w
+}
+
+# Rows whose class is drawn from the softmax of three scores, which are reported SHARPNESS times too sure,
+# and with the first class FAVOUR times too likely.
+too_sure() {
+    kp synth friedman --rows 6000 | awk -v OFS='\t' -v sharpness="$1" -v favour="${2:-1}" '
+        NR == 1 { print ".y", ".set", ".pred", ".class", ".prob=a", ".prob=b", ".prob=c", ".truth"; next }
+        {
+            total = sure = 0
+            for (c = 1; c <= 3; c++) { total += p[c] = exp(3 * $c); sure += q[c] = (c == 1 ? favour : 1) * p[c] ^ sharpness }
+            print $4 < p[1] / total ? "a" : $4 < (p[1] + p[2]) / total ? "b" : "c", "calib", 1, "a", q[1] / sure, q[2] / sure, q[3] / sure, p[1] / total
+        }'
+}
+
+@test "many classes: a known temperature is found, and the true probabilities with it" {
+    too_sure 2 | kp platt --report fit.tsv > out.tsv
+    between "$(fact temperature < fit.tsv)" 1.85 2.15
+    between "$(sed '1s/.prob=a/p/' out.tsv | pick p=.pred .truth=.y | kp score --set all | fact rmse)" 0 0.02
+}
+
+@test "many classes: the matrix mends what a temperature cannot" {
+    too_sure 1 3 | kp platt > out.tsv
+    between "$(sed '1s/.prob=a/p/' out.tsv | pick p=.pred .truth=.y | kp score --set all | fact rmse)" 0 0.03
+}
+
+@test "many classes: every classifier gets probabilities that beat the shares, and a saved one repeats them" {
+    three_classes > in.tsv
+    for tool in svm 'linear --loss logistic' ${TREES:+'trees --method forest --trees 20'}; do
+        read -ra words <<< "$tool"
+        kp "${words[@]}" --cv 3 --save learner < in.tsv | kp platt --save model > out.tsv
+        between "$(kp score < out.tsv | fact logloss)" 0.01 0.5
+        kp "${words[0]}" --load learner < in.tsv | kp platt --load model > loaded.tsv
+        same_table <(kp score < out.tsv) <(kp score < loaded.tsv) 1e-9
+    done
+    classes | kp svm | refuses 1 "no column '.*=low'" kp platt --load model
+}

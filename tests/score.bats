@@ -3,7 +3,7 @@ load helpers
 @test "ties count half in the AUC" {
     table '.y .pred' '1 0.4' '0 0.8' '1 0.8' '0 0.1' '0 0.4' | kp score > out.tsv
     equal "$(values metric < out.tsv)" 'n auc accuracy hinge precision recall f1 average_precision positive:1'
-    near "$(values value < out.tsv)" '5 0.66666667 0.4 1.02' 1e-8
+    near "$(head -n 5 out.tsv | values value)" '5 0.66666667 0.4 1.02' 1e-8
 }
 
 @test "one class gives NaN and the reason" {
@@ -77,4 +77,44 @@ load helpers
     near "$(kp score --ci --against rival.tsv < in.tsv | keep metric logloss | tail -n 1 | cut -f 2-)" '0 0 0' 0
     near "$(sed '4s/c/e/' in.tsv | kp score | fact logloss)" 10.0506341 1e-6 # a class with no column
     cut -f 1-5 in.tsv | refuses 1 'line 2.*add up to 0.75' kp score
+}
+
+@test "precision and its kin are scikit-learn's, with tied scores" {
+    table '.y .pred .prob' '1 2 0.9' '0 2 0.8' '1 1 0.7' '1 -1 0.4' '0 -1 0.45' '0 -2 0.1' '1 -3 0.3' '0 0.5 0.2' > in.tsv
+    kp score --set all < in.tsv | keep metric 'precision|recall|f1|average_precision|calibration_slope' > out.tsv
+    near "$(values value < out.tsv)" '0.5000000 0.5000000 0.5000000 0.5416667 0.6171211' 1e-6
+    kp score --set all --curve pr < in.tsv > out.tsv
+    near "$(values recall < out.tsv) $(values precision < out.tsv)" '0.25 0.5 0.5 0.75 0.75 1 0.5 0.666667 0.5 0.5 0.428571 0.5' 1e-6
+    table '.y .pred .prob' '1 -1 0.3' '0 -2 0.1' | says 'precision is undefined: no row is called positive' kp score --set all > out.tsv
+    equal "$(fact calibration_slope < out.tsv) $(fact f1 < out.tsv)" 'NaN 0'
+}
+
+@test "an interval's coverage and width, in all and by the prediction" {
+    table '.y .pred .low .high' '1 1 0 2' '2 2 2 3' '5 3 2 4' '4 4 0 9' > in.tsv
+    equal "$(kp score --set all < in.tsv | keep metric 'coverage|width' | values value)" '0.75 3.5'
+    equal "$(kp score --set all --curve coverage --bins 2 < in.tsv | pick n coverage size | xargs)" 'n coverage size 2 1 1.5 2 0.5 5.5'
+    sed '3s/3$/1/' in.tsv | refuses 1 "line 3.*below" kp score
+}
+
+@test "--cv scores the out-of-fold columns of the train rows" {
+    quantities | kp gp --cv 3 > out.tsv
+    cmp <(kp score --cv < out.tsv) <(keep .set train < out.tsv | pick .y .cv=.pred .cv_sd=.sd | kp score --set all)
+    three_classes | kp linear --loss logistic --cv 2 --report fit.tsv | kp score --cv > out.tsv
+    near "$(fact accuracy < out.tsv)" "$(fact cv_accuracy < fit.tsv)" 1e-9
+    between "$(fact logloss < out.tsv)" 0.05 0.6
+    classes | kp svm | refuses 1 "no column '.cv'" kp score --cv
+}
+
+@test "--against pairs the metrics by name where only one model has probabilities" {
+    classes | tee in.tsv | kp svm > svm.tsv
+    kp linear < in.tsv > linear.tsv
+    near "$(kp score --against svm.tsv < linear.tsv | fact recall)" \
+        "$(echo "$(kp score < linear.tsv | fact recall) $(kp score < svm.tsv | fact recall)" | awk '{ print $1 - $2 }')" 1e-5
+}
+
+@test "--keep has a column for --by after encode" {
+    kp from-csv --target status --keep job < "$ROOT/data/examples/loans.csv" | kp split --keep job | kp encode | kp linear > out.tsv
+    equal "$(kp score --by .job < out.tsv | keep metric n | values .job)" 'part time salaried self-employed'
+    equal "$(kp synth sine --rows 2 --keep x1 | kp standardize --ignore .x1 | sed -n 1p | xargs)" 'x1 .y .x1'
+    table 'a .a' '1 2' | refuses 1 'name that is taken' kp split --keep a
 }

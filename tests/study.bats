@@ -1,19 +1,19 @@
-# `make study`, on files with awkward contents and names.
+# `kp study` and `make study`, on files with awkward contents and names.
 # shellcheck disable=SC2016
 load helpers
 
 export OMP_NUM_THREADS=1 # the fits are too small to share
 
-setup() {
+in_a_checkout() {
     unsanitized
-    set -o pipefail
-    cd "$BATS_TEST_TMPDIR" && copy_tree
+    copy_tree
 }
 
 @test "a messy file gives a report and models that score new rows, and names stay text" {
+    in_a_checkout
     file='it'\''s $(touch HIT) `touch HIT` "x".csv' target='$(shell touch HIT) `touch HIT` "a'\''' out='my $out `touch HIT`'
     {
-        printf 'Sales\r\nid;`touch HIT`;"%s";town\r\n' "${target//\"/\"\"}"
+        printf 'Sales\r\nid;`touch HIT`;"%s";<b>town\r\n' "${target//\"/\"\"}"
         kp synth sine --rows 120 | awk 'NR > 1 { printf "%d;%.2f;%.2f €;%s\r\n", NR, $1, $2, NR % 2 ? "Köln" : "@`touch HIT`" }' | tr . ,
     } > "$file"
     run -0 make study CSV="$file" TARGET="$target" OUT="$out"
@@ -21,23 +21,64 @@ setup() {
     between "$(keep model gp-full < "$out/scoreboard.tsv" | keep metric rmse | values value)" 0.1 0.3
     grep -qF 'Predicting \$(shell touch HIT) \`touch HIT\`' "$out/README.md"
     cd "$out"
-    printf 'town,id,`touch HIT`\nKöln,1,1.57\n' > new.csv
-    grep '^kp ' README.md | while read -r chain; do bash -o pipefail -c "$chain" | values .pred; done > predictions
-    equal "$(wc -l < predictions)" $((${#TREES} ? 7 : 5))
-    near "$(sed -n 3p predictions)" 1 0.3
+    grep -qF '&#60;b&#62;town' report.html
+    run ! grep -F '<b>town' report.html
+    printf '<b>town,id,`touch HIT`\nKöln,1,1.57\n' > new.csv
+    near "$(grep '^kp ' README.md | bash -o pipefail | values .pred)" 1 0.3
 }
 
-@test "two classes get probabilities, more get a confusion table, and a rerun replaces the last" {
-    kp synth moons --rows 150 | pick x1 x2 .y=kind | tr '\t' , > two.csv
-    three_classes | pick x4 x5 .y=kind | tr '\t' , > three.csv
-    make study CSV=two.csv TARGET=kind OUT=out > /dev/null
-    [[ -s out/models/platt.model && -s out/plots/reliability-two.png ]]
-    make study CSV=three.csv TARGET=kind OUT=out > /dev/null
-    [[ -s out/three/confusion.tsv && ! -e out/two && ! -e out/models/platt.model ]]
-    between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 0.995
+@test "two classes get probabilities of a named label, more get sets, and a rerun replaces the last" {
+    head -n 200 "$ROOT/data/examples/loans.csv" > two.csv
+    head -n 150 "$ROOT/data/examples/fields.csv" > three.csv
+    says 'model 3 of [57]: gp-full' kp study two.csv --target status --positive bad --cost-ratio 5 --out out > printed.tsv
+    cmp printed.tsv out/scoreboard.tsv
+    [[ -s out/models/platt.model && -s out/plots/reliability.png && -s out/plots/roc.png ]]
+    grep -q "probability that status is 'bad'" out/README.md
+    equal "$(grep '^## ' out/README.md | cut -c 4- | paste -sd /)" 'Recommendation/The data/Scoreboard/The recommended model on the test rows'
+    best=$(sed -n 's/^The recommended model is \*\*\([a-z-]*\).*/\1/p' out/README.md)
+    near "$(kp predict --load out/best.model < out/stages/held-out.tsv | kp score | fact auc)" \
+        "$(keep model "$best" < printed.tsv | keep metric auc | values value)" 1e-5
+    kp study three.csv --target crop --out out > /dev/null
+    [[ ! -e out/plots/roc.png && ! -e out/models/platt.model ]]
+    equal "$(kp from-csv < three.csv | kp predict --load out/best.model | sed -n 1p | grep -o '\.in=' | wc -l)" 4
+    equal "$(grep -o 'src="[^,]*' out/report.html | sort -u)" 'src="data:image/png;base64'
+    sed -n 's/.*Reliability of.*base64,\([^"]*\).*/\1/p' out/report.html | base64 -d | cmp - out/plots/reliability.png
+}
+
+@test "a skewed price is modelled on its logarithm, every file predicts in money, and test rows choose nothing" {
+    awk -F , -v OFS=, 'NR > 1 { $NF = int($NF ^ 2 / 300000) } NR <= 120' "$ROOT/data/examples/houses.csv" > in.csv
+    kp study in.csv --target price --out out > /dev/null
+    grep -q 'logarithm of price' out/README.md
+    grep -q 'like an id: id\.' out/README.md
+    kp encode --load out/models/encode.model < out/stages/held-out.tsv | kp standardize --load out/models/standardize.model |
+        kp linear --load out/models/linear.model | kp score > linear.tsv
+    near "$(fact r2 < linear.tsv)" "$(keep model linear < out/scoreboard.tsv | keep metric r2 | values value)" 1e-5
+    between "$(fact r2 < linear.tsv)" 0.6 0.99
+    pick .set < out/stages/split.tsv | paste -d , in.csv - | awk -F , -v OFS=, '$8 == "test" { $7 = NR } { NF = 7; print }' > spoiled.csv
+    kp study spoiled.csv --target price --out again > /dev/null
+    cmp out/best.model again/best.model
+}
+
+@test "a count is a quantity and codes are classes, and neither silently" {
+    kp synth friedman --rows 100 --features 5 | awk -v OFS='\t' 'NR == 1 { print "x", "count", "code"; next } { print $1, int(5 * $1 ^ 3), int(3 * $1) }' > in.tsv
+    says 'taken as a quantity.*--task class' kp study in.tsv --target count --ignore code --out out | keep model linear > scores.tsv
+    equal "$(values metric < scores.tsv)" 'rmse mae r2'
+    says 'taken as classes.*--task regress' kp study in.tsv --target code --ignore count --out out > /dev/null
+    grep -q 'taken as classes' out/report.html
+}
+
+@test "a failed study leaves nothing, or the last one as it was" {
+    printf 'x,y\n1,2\n2,3\n3,5\n' > few.csv
+    mkdir place
+    refuses 1 'folds need' kp study few.csv --target y --out place/new/deep
+    refuses 1 "nearest name is 'y'" kp study few.csv --target yy --out place
+    refuses 1 'cannot read absent.csv' kp study absent.csv --target y --out place
+    refuses 2 'out is required' kp study few.csv --target y
+    equal "$(ls -A place)" ''
 }
 
 @test "a fault names the setting that mends it, and other people's files are left alone" {
+    in_a_checkout
     printf 'a,price\n\xe9,1\n' > latin.csv
     run ! make study CSV=latin.csv TARGET=price
     [[ $output == *ENCODING=* && -z $(ls results) ]]
@@ -49,10 +90,10 @@ setup() {
 }
 
 @test "TASK=regress scores a target of two values as a number" {
+    in_a_checkout
     kp synth moons --rows 100 | pick x1 x2 .y=y > two.tsv
     make study CSV=two.tsv TARGET=y TASK=regress OUT=out > /dev/null
     equal "$(keep model linear < out/scoreboard.tsv | values metric)" 'rmse mae r2'
-    [[ -z $TREES ]] || equal "$(values metric < out/two/versus.tsv)" 'rmse mae'
 }
 
 @test "underscores in a label stay text" {
@@ -61,15 +102,17 @@ setup() {
 }
 
 @test "COMMENT, MISSING and DELIMITER=blank reach from-csv" {
+    in_a_checkout
     { echo '# If used, please cite' && echo 'x   y' && seq 60 | awk '{ print ($1 == 9 ? -999 : $1) "   " sin($1 / 9) }'; } > in.txt
     make study CSV=in.txt TARGET=y COMMENT='#' MISSING=-999 DELIMITER=blank OUT=out > /dev/null
     equal "$(sed -n '1p; 10p' out/stages/source.tsv | xargs)" 'x .y NA 0.841471'
 }
 
 @test "TASK=class makes classes of a few fractions" {
+    in_a_checkout
     three_classes | pick x4 x5 .y=dose | sed 's/low$/0.5/; s/mid$/1/; s/top$/1.53125/' > doses.tsv
     make study CSV=doses.tsv TARGET=dose TASK=class OUT=out > /dev/null
-    equal "$(tail -n +2 out/doses/confusion.tsv | cut -f 1 | xargs)" '0.5 1 1.53125'
+    equal "$(tail -n +2 out/stages/confusion.tsv | cut -f 1 | uniq | xargs)" '0.5 1 1.53125'
     grep -q '^| 1.53125 |' out/README.md
     between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 0.995
 }

@@ -52,5 +52,5 @@ setup() {
     make study CSV=sine.tsv TARGET=y OUT=out > /dev/null
     equal "$(pick model < out/scoreboard.tsv | uniq | xargs)" 'model linear krr-tuned gp-full gam gp-auto'
     grep -q 'no tree models' out/README.md
-    equal "$(grep -c '^kp ' out/README.md)" 5
+    equal "$(keep metric rmse < out/scoreboard.tsv | values model)" 'linear krr-tuned gp-full gam gp-auto baseline'
 }

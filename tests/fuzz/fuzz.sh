@@ -29,13 +29,14 @@ seed() {
         printf 'c\tx\t.y\t.pred\t.sd\nab\tNA\t1\t1\t1\n2 kg\t2\t2\t3\t1\nab\t1\t5\t3\t2\n' > "$2/values"
         ;;
     options) printf -- '--kernel poly --gamma=0.1,2e1 --degree 2,3 --no-center --ignore a,b' > "$2/words" ;;
+    model-whole) cp tests/fixtures/models-v2/whole/*.fit "$2" ;;
     model-blend) cp tests/fixtures/models-v2/blend/*.model "$2" ;;
     model-*) cp tests/fixtures/models-v*/"${1#model-}"*.model --backup=numbered "$2" ;;
     esac
 }
 
 status=0
-targets=(csv csv-blank libsvm tsv-{encode,split,score,linear,auto,blend} options model-{encode,standardize,linear,svm,gp,gam,blend})
+targets=(csv csv-blank libsvm tsv-{encode,split,score,linear,auto,blend,conformal} options model-{encode,standardize,linear,svm,gp,gam,blend,whole})
 [[ -z ${FUZZ_TARGETS:-} ]] || read -ra targets <<< "$FUZZ_TARGETS"
 for target in "${targets[@]}"; do
     folder=$build/runs/$target

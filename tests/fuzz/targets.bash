@@ -12,6 +12,8 @@ fuzz_command() {
     tsv-auto) command=("$bin/gp" --kernel auto --input "$3") ;;
     tsv-blend) command=("$bin/blend" --input "$3") ;;
     options) command=("$2/programs/tests/fuzz/options" "$3") ;;
+    tsv-conformal) command=("$bin/conformal" --level 0.5 --input "$3") ;;
+    model-whole) command=("$bin/predict" --load "$3" --input "$fixtures/models-v2/whole/loans.tsv") ;;
     model-blend) command=("$bin/blend" --load "$3" --input "$fixtures/models-v2/blend/input.tsv") ;;
     model-*) command=("$bin/${1#model-}" --load "$3" --input "$fixtures/models-v1/input.tsv") ;;
     esac

@@ -89,16 +89,10 @@ Curve curve_pr(const Scored *s) {
     return curve;
 }
 
-static double *confidences(const Scored *s) {
-    double *confidence = COPY(double, s->prob ? s->prob : s->pred, s->n);
-    for (size_t i = 0; s->class_prob && i < s->n; i++)
-        confidence[i] = s->class_prob[i * s->width + (size_t)s->pred[i]];
-    return confidence;
-}
-
 Curve curve_coverage(const Scored *s) {
     static const char *const NAMES[] = {"bin", "n", "predicted", "coverage", "low", "high", "size"};
-    double *by = confidences(s);
+    Scored top = s->class_prob ? scored_top_class(s) : (Scored){0};
+    const double *by = top.prob ? top.prob : s->prob ? s->prob : s->pred;
     const Curve covered = quantile_bins(&(Scored){.n = s->n, .bins = s->bins, .y = s->covered}, by);
     const Curve sizes = quantile_bins(&(Scored){.n = s->n, .bins = s->bins, .y = s->size}, by);
     const Curve curve = {covered.rows, LENGTH(NAMES), NAMES,
@@ -117,7 +111,7 @@ Curve curve_coverage(const Scored *s) {
     }
     free(covered.values);
     free(sizes.values);
-    free(by);
+    scored_free(&top);
     return curve;
 }
 

@@ -148,15 +148,7 @@ static double in_top_two(const double *prob, size_t width, size_t class) {
 
 // How well the probability of the predicted class foretells that it is right.
 static double top_label_ece(const Scored *s) {
-    Scored top = {.n = s->n,
-                  .classes = 2,
-                  .bins = s->bins,
-                  .y = NEW(double, s->n),
-                  .prob = NEW(double, s->n)};
-    for (size_t i = 0; i < s->n; i++) {
-        top.y[i] = s->pred[i] == s->y[i] ? 1 : -1;
-        top.prob[i] = s->class_prob[i * s->width + (size_t)s->pred[i]];
-    }
+    Scored top = scored_top_class(s);
     const double ece = calibration_gaps(&top).mean;
     scored_free(&top);
     return ece;

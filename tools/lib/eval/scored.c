@@ -1,5 +1,6 @@
 #include "eval/scored.h"
 
+#include "base/memory.h"
 #include "numeric/array.h"
 
 #include <stdlib.h>
@@ -20,6 +21,19 @@ Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
     part.size = gather_any(scored->size, 1, rows, count);
     part.class_prob = gather_any(scored->class_prob, scored->width, rows, count);
     return part;
+}
+
+Scored scored_top_class(const Scored *s) {
+    const Scored top = {.n = s->n,
+                        .classes = 2,
+                        .bins = s->bins,
+                        .y = NEW(double, s->n),
+                        .prob = NEW(double, s->n)};
+    for (size_t i = 0; i < s->n; i++) {
+        top.y[i] = s->pred[i] == s->y[i] ? 1 : -1;
+        top.prob[i] = s->class_prob[i * s->width + (size_t)s->pred[i]];
+    }
+    return top;
 }
 
 void scored_free(Scored *scored) {

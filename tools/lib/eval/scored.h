@@ -29,4 +29,6 @@ static inline double actual_class(const Scored *s, size_t i) {
 }
 
 Scored scored_subset(const Scored *scored, const size_t *rows, size_t count);
+// Of many classes with probabilities: whether the predicted one is right, as a problem of two.
+Scored scored_top_class(const Scored *scored);
 void scored_free(Scored *scored);

@@ -45,20 +45,6 @@ static void add_written_bins(Figure *figure, const Table *table, const Series *g
     free(count);
 }
 
-// Whether the predicted class is right, as a problem of two classes.
-static Scored top_class(const Scored *s) {
-    Scored top = {.n = s->n,
-                  .classes = 2,
-                  .bins = s->bins,
-                  .y = NEW(double, s->n),
-                  .prob = NEW(double, s->n)};
-    for (size_t i = 0; i < s->n; i++) {
-        top.y[i] = s->pred[i] == s->y[i] ? 1 : -1;
-        top.prob[i] = s->class_prob[i * s->width + (size_t)s->pred[i]];
-    }
-    return top;
-}
-
 static void add_scored_bins(Figure *figure, const Scored *scored) {
     const Curve curve = curve_reliability(scored);
     double *count = column_of(curve.values, curve.rows, curve.columns, BIN_ROWS);
@@ -77,7 +63,7 @@ static void add_predictions(Figure *figure, const Table *table) {
     if (!s->prob && !s->class_prob)
         fail_with(CALIBRATE_FIRST, "the table has no column '%s'",
                   s->is_labeled ? ".prob=LABEL" : ".prob");
-    Scored top = s->is_labeled ? top_class(s) : (Scored){0};
+    Scored top = s->is_labeled ? scored_top_class(s) : (Scored){0};
     if (s->is_labeled)
         figure_describe(figure, "Reliability", "probability of the predicted class",
                         "share that is right");
