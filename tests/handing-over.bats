@@ -64,6 +64,7 @@ fit_houses() {
         kp predict --load model < "$name.tsv" | kp score | sed '$d' | cmp - <(sed '$d' fitted.tsv)
     done
     equal "$(kp predict --load model < many.tsv | pick .class | sort -u | xargs)" '.class not top top'
+    equal "$(grep -v top many.tsv | kp predict --load model | kp score 2> /dev/null | fact positive:top)" 0
 }
 
 @test "a stage that fails gives one line, and leaves the old model and nothing else" {
@@ -170,4 +171,30 @@ known() {
     kp fit --save model linear --loss logistic < in.tsv > /dev/null
     kp explain --load model --effect x4 < in.tsv > out.tsv
     near "$(sed -n 2,4p out.tsv | awk '{ total += $2 } END { print total }') $(keep class top < out.tsv | tail -n 1 | cut -f 2)" '1 1' 0.1
+}
+
+@test "a label that is named after the learner never turns a decision round" {
+    loans | kp encode --target status --save e | tee encoded.tsv | kp linear --cv 3 --save good > good.tsv
+    refuses 1 "not for 'bad'.*before the learner" kp decide --positive bad < good.tsv
+    kp platt --positive bad --save p < good.tsv > /dev/null
+    cat e good p > model
+    loans | refuses 1 "probabilities are for 'bad'" kp predict --load model
+    kp svm --positive bad --save bad < encoded.tsv > /dev/null
+    cat e bad good > model
+    equal "$(loans | kp predict --load model | pick .positive_label | sort -u | xargs)" '.positive_label good'
+    loans | kp fit --target status --positive bad --save model encode 'then' linear 'then' decide --report fit.tsv > /dev/null
+    equal "$(fact positive < fit.tsv)" bad
+    loans | kp predict --load model > out.tsv
+    kp decide --positive bad < out.tsv | cmp - out.tsv
+    refuses 1 "scores are for 'bad'" kp decide --positive good < out.tsv
+}
+
+@test "an undoing must match its transform, and platt must come before what uses it" {
+    houses > in.tsv
+    refuses 2 'same --method, log$' kp fit transform --method log1p 'then' linear 'then' transform --undo < in.tsv
+    refuses 2 'needs an earlier stage' kp fit linear 'then' transform --undo < in.tsv
+    refuses 2 'platt changes the probabilities' kp fit linear 'then' decide 'then' platt < in.tsv
+    pick area price .set < in.tsv | kp transform --target price --method log1p --save a | kp linear --save b | kp transform --undo --save c > /dev/null
+    cat a b c > model
+    refuses 1 'undoes log, but.*log1p' kp predict --load model < in.tsv
 }

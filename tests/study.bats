@@ -54,6 +54,10 @@ in_a_checkout() {
         kp linear --load out/models/linear.model | kp score > linear.tsv
     near "$(fact r2 < linear.tsv)" "$(keep model linear < out/scoreboard.tsv | keep metric r2 | values value)" 1e-5
     between "$(fact r2 < linear.tsv)" 0.6 0.99
+    cat out/models/{encode,standardize,linear}.model > joined
+    near "$(kp predict --load joined < out/stages/held-out.tsv | kp score | fact r2)" "$(fact r2 < linear.tsv)" 1e-9
+    touch out/plots/mine.png
+    refuses 1 "'plots/mine.png' that no study made" kp study in.csv --target price --out out
     pick .set < out/stages/split.tsv | paste -d , in.csv - | awk -F , -v OFS=, '$8 == "test" { $7 = NR } { NF = 7; print }' > spoiled.csv
     kp study spoiled.csv --target price --out again > /dev/null
     cmp out/best.model again/best.model

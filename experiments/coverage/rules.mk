@@ -16,8 +16,9 @@ $(call each,$(STAGES)/coverage/%.tsv,$(COVERAGE_CASES)): $(STAGES)/coverage/%.ts
         $(call uses,from-csv split standardize linear gp svm platt conformal score) $(call setting,COVERAGE_SEEDS)
 	for seed in $$(seq $(COVERAGE_SEEDS)); do \
 	    kp from-csv < $(subst kp split,kp split --seed $$seed,$(coverage.$*)) | kp conformal --level 0.9 --quiet --report $@.report | \
-	        kp score | attach $@.report | keep metric coverage | pick rows rank value; \
-	done 2> $@.log | awk 'NR == 1 || !/^rows/'
+	        kp score > $@.score; \
+	    attach $@.report < $@.score | keep metric coverage | pick rows rank value; \
+	done | awk 'NR == 1 || !/^rows/'
 
 $(RESULTS)/coverage.tsv: $(call each,$(STAGES)/coverage/%.tsv,$(COVERAGE_CASES)) experiments/coverage/summary.awk
 	stack case $(tables) | awk -f experiments/coverage/summary.awk | rounded 3

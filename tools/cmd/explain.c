@@ -41,7 +41,8 @@ int main(int argc, char **argv) {
     blas_reserve_buffers();
     memory_keep_freed();
     Predictor predictor;
-    require_success(predictor_load(load_path, true, &predictor));
+    require_success(
+        predictor_load(load_path, effect_name ? FOR_PREDICTIONS : FOR_LOSSES, &predictor));
     predictor_check_positive(&predictor, given_recoder());
     Table *table = pipe_read_as_typed();
     rename_as_given(table);

@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
     options_require("load");
     blas_reserve_buffers();
     Predictor predictor;
-    require_success(predictor_load(load_path, false, &predictor));
+    require_success(predictor_load(load_path, FOR_ALL_COLUMNS, &predictor));
     predictor_check_positive(&predictor, given_recoder());
     Predicting predicting = predicting_open(&predictor);
     pipe_stream(&(Filter){&predicting, apply, conclude, predictor_batch_rows(&predictor)});

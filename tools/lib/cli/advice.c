@@ -155,7 +155,8 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     // Named learners
     [NAME_THE_LEARNER] = "a learner writes it under --as {}",
     [RENAME_THE_LEARNER] = "give --as another name",
-    [BLEND_OR_CHOOSE] = "pipe the table through blend first, or choose a learner with score --of",
+    [BLEND_OR_CHOOSE] =
+        "pipe the table through blend first, or leave --as out; score and plot take --of",
     [NAME_THE_MEMBERS] = "give each learner --cv 5 and --as NAME",
     [CROSS_VALIDATE_THE_MEMBER] = "give that learner --cv 5, or list the others in --of",
     [BLEND_ONE_TASK] = "fit every learner to the same target, or list those that agree in --of",

@@ -32,12 +32,21 @@ static void warn_of_idle_options(const Tool *tool) {
 static void fit_and_write(StageType type, const void *settings, FILE *report_file,
                           FILE *model_file) {
     Table *table = pipe_read();
+    const Recoder *recoder = given_recoder();
+    if (type.methods->part == DECIDES &&
+        (recoder_has_reversed(recoder) || recoder->saw_more_others))
+        fail_with(NAME_THE_POSITIVE_EARLIER, "the predictions are not for '%.80s'",
+                  recoder->positive);
     Report report = {0};
     Stage stage;
     const Fingerprint input = model_file ? fingerprint_of(table) : (Fingerprint){0};
     require_success(stage_fit(type, settings, table, &report, &stage));
     stage.input = input;
     stage.output = model_file ? fingerprint_of(table) : (Fingerprint){0};
+    if (recoder->follows_learner && recoder->positive)
+        report_text(&report, "positive", recoder->positive);
+    if (type.methods->part == CALIBRATES && !recoder->found_codes)
+        stage.recoding = recoder_recoding(recoder);
     if (report_file)
         report_write(&report, report_file);
     if (model_file)
@@ -94,6 +103,8 @@ static void load_and_stream(const Tool *tool, StageType type, const void *settin
 
 int fitter_run(const Tool *tool, StageType type, const void *settings, const char *report_path) {
     FILE *report_file = tool_output(report_path), *model_file = tool_output(save_path);
+    given_recoder()->follows_learner =
+        type.methods->part == CALIBRATES || type.methods->part == DECIDES;
     if (load_path)
         load_and_stream(tool, type, settings, model_file);
     else

@@ -9,6 +9,8 @@
 #include "cli/tool.h"
 #include "stage/lineage.h"
 #include "stage/registry.h"
+#include "stage/transform.h"
+#include "table/cells.h"
 #include "table/tsv_write.h"
 
 static StageType type_for(const Words *command) {
@@ -39,6 +41,23 @@ static void check_flags(const Words *command, bool is_first) {
             fail_usage("%s goes before the first stage, not after %s", FITS_OWN[k], command->at[0]);
 }
 
+static void check_undoing(const Recipe *recipe, const StageType *types) {
+    const char *pending = NULL;
+    for (size_t k = 0; k < recipe->count; k++) {
+        const Words *command = &recipe->commands[k];
+        if (types[k].methods->part != RESCALES || value_in(command, "--load"))
+            continue;
+        const char *given = value_in(command, "--method"),
+                   *method = given ? given : TRANSFORM_NAMES[TRANSFORM_LOG];
+        const bool undoes = words_have(command, "--undo");
+        if (undoes && !(pending && text_equals(pending, method)))
+            fail_usage(
+                "transform --undo needs an earlier stage transform with the same --method, %.20s",
+                method);
+        pending = undoes ? NULL : method;
+    }
+}
+
 // The first learner, which then knows the label that it predicts; or else the first stage.
 static size_t recoding_stage(const StageType *types, size_t count) {
     for (size_t k = 0; k < count; k++)
@@ -58,6 +77,11 @@ static void hand_on_options(Recipe *recipe, const StageType *types) {
         if (positive && (recipe->positive || k > recoding_stage(types, recipe->count)))
             fail_usage("give --positive once, before the first stage");
         recipe->positive = positive ? positive : recipe->positive;
+        // For their reports. A number might be taken for a label that these rows lack.
+        const Part part = types[k].methods->part;
+        if ((part == CALIBRATES || part == DECIDES) && k > recoding_stage(types, recipe->count) &&
+            recipe->positive && !is_number(recipe->positive))
+            words_add_option(command, "positive", recipe->positive);
         words_add_given(command, "quiet");
         if (!value_in(command, "--threads"))
             words_add_given(command, "threads");
@@ -81,6 +105,7 @@ Recipe recipe_of(char *const *words, size_t count) {
     const size_t misplaced = first_misplaced(types, recipe.count, &why);
     if (misplaced < recipe.count)
         fail_usage("%s %s; change their order", types[misplaced].tool, why);
+    check_undoing(&recipe, types);
     hand_on_options(&recipe, types);
     free(types);
     return recipe;
@@ -92,6 +117,16 @@ void recipe_free(Recipe *recipe) {
     free(recipe->commands);
 }
 
+static void warn_of_weights_as_features(const Recipe *recipe, const Table *table) {
+    for (size_t k = 1; k < recipe->count && !value_in(recipe->commands, "--ignore"); k++) {
+        const char *name = value_in(&recipe->commands[k], "--weight");
+        if (name && *name != '.' && table_find(table, name))
+            warn("the earlier stages take the weights, '%.80s', for a feature that new rows must "
+                 "have; give fit --ignore for them",
+                 name);
+    }
+}
+
 // Copies the input to `spool`, and returns what it shows of the target.
 static TypedTarget spool_input(const Recipe *recipe, FILE *spool) {
     Table *table = pipe_read_as_typed();
@@ -99,6 +134,7 @@ static TypedTarget spool_input(const Recipe *recipe, FILE *spool) {
     const Column *y = sole_column(table, named);
     char *name = y ? text_copy(y->name) : NULL;
     rename_as_given(table);
+    warn_of_weights_as_features(recipe, table);
     tsv_write_header(spool, table);
     tsv_write_rows(spool, table);
     flush_or_fail(spool, SPOOL_NAME);

@@ -6,6 +6,7 @@
 #include "numeric/array.h"
 #include "stage/probe.h"
 #include "stage/roles.h"
+#include "stage/transform.h"
 #include "table/cells.h"
 
 #include <float.h>
@@ -28,9 +29,11 @@ static double loss_of(const Outputs *outputs, size_t row, double y, size_t class
     return -log(fmax(classes > 2 ? f[(size_t)y] : y == 1 ? *f : 1 - *f, DBL_EPSILON));
 }
 
-static const char *loss_name(const Outputs *outputs, size_t classes) {
+static const char *loss_name(const Outputs *outputs, const Predictor *predictor) {
+    const size_t classes = predictor->classes.classes;
+    const Stage *rescaling = last_of_part(&predictor->chain, RESCALES);
     if (classes == 0)
-        return "RMSE";
+        return rescaling && !as_transform(rescaling)->undoes ? "the logarithm's RMSE" : "RMSE";
     return outputs->are_probabilities ? "log-loss" : classes == 2 ? "hinge loss" : "error rate";
 }
 
@@ -61,7 +64,8 @@ static Baseline baseline_of(const Probe *probe, size_t repeats) {
     for (size_t i = 0; i < n; i++)
         baseline.loss[i] = loss_of(&outputs, i, baseline.y[i], classes);
     baseline.mean_loss = sum(baseline.loss, n) / (double)n;
-    note("importance is the rise in %s, from %.4g, on %zu rows", loss_name(&outputs, classes),
+    note("importance is the rise in %s, from %.4g, on %zu rows",
+         loss_name(&outputs, probe->predictor),
          classes == 0 ? sqrt(baseline.mean_loss) : baseline.mean_loss, n);
     free(outputs.values);
     free(rows);

@@ -175,6 +175,10 @@ static void store(Archive *file, Stage *stage) {
         store_scaling(file, calibrator);
     else
         platt_store(file, &calibrator->sigmoid);
+    bool recodes = stage->recoding.positive != NULL;
+    store_optional_flag(file, "recodes", &recodes);
+    if (recodes)
+        recoding_store(file, &stage->recoding);
 }
 
 static void release(Stage *stage) {

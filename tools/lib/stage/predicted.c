@@ -119,12 +119,14 @@ static void merge_negatives(Classes *classes, const char *positive, size_t cells
     classes->count = 2;
 }
 
+// A model that was fitted on codes does not know the labels that they stand for.
 static void check_positive_occurs(const Table *table, const Column *y, const char *positive) {
     Levels levels = column_levels(y, NULL, table->rows);
-    if (levels.count == 2 && find_label(positive, levels.names, 2) == ABSENT)
+    if (is_code(positive) && levels.count > 0 && !is_number(levels.names[0]) &&
+        find_label(positive, levels.names, levels.count) == ABSENT)
         fail_with(NAME_THE_POSITIVE_TO_PREDICT,
-                  "column '.y' has the labels '%.80s' and '%.80s', but the scores are for '%.80s'",
-                  levels.names[0], levels.names[1], positive);
+                  "column '.y' has labels such as '%.80s', but the scores are for '%.80s'",
+                  levels.names[0], positive);
     levels_free(&levels);
 }
 

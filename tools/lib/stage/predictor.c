@@ -19,18 +19,27 @@ static StageType known_type(const char *tool, const char *path) {
     return type;
 }
 
-static char *recoded_label(const Chain *chain) {
-    for (size_t k = 0; !chain->target.positive && k < chain->count; k++)
-        if (chain->stages[k].recoding.positive)
-            return chain->stages[k].recoding.positive;
-    return chain->target.positive;
+// A learner's labels are either as typed, or the codes that it or an earlier stage made.
+static const char *recoded_label(const Chain *chain, const Stage *learner) {
+    const Names fitted = stage_names(learner);
+    const bool has_codes = is_code(fitted.labels[0]) && is_code(fitted.labels[1]);
+    const char *positive = chain->target.positive;
+    for (const Stage *stage = chain->stages; has_codes && stage <= learner; stage++)
+        positive = stage->recoding.positive ? stage->recoding.positive : positive;
+    const Stage *calibrator = last_of_part(chain, CALIBRATES);
+    const char *later = calibrator && calibrator > learner ? calibrator->recoding.positive : NULL;
+    if (later && !labels_match(later, positive ? positive : fitted.labels[1]))
+        fail_with(NAME_THE_POSITIVE_EARLIER,
+                  "the model's probabilities are for '%.80s', but its learner's scores are not",
+                  later);
+    return positive ? positive : later;
 }
 
 static void take_classes(Predictor *predictor) {
     const Chain *chain = &predictor->chain;
     const Stage *learner = last_of_part(chain, LEARNS);
     const Names fitted = learner ? stage_names(learner) : (Names){0}, typed = chain->target.names;
-    const char *positive = fitted.classes == 2 ? recoded_label(chain) : NULL;
+    const char *positive = fitted.classes == 2 ? recoded_label(chain, learner) : NULL;
     char **labels = NEW(char *, fitted.classes);
     predictor->classes = (Names){.classes = fitted.classes, .labels = labels};
     predictor->is_recoded = positive != NULL;
@@ -45,31 +54,34 @@ static void take_classes(Predictor *predictor) {
     labels[1] = text_copy(positive);
 }
 
-static void drop_deciding_stages(Chain *chain) {
-    size_t kept = 0;
-    for (size_t k = 0; k < chain->count; k++)
-        if (part_of(&chain->stages[k]) == DECIDES)
-            stage_free(&chain->stages[k]);
+static void drop_needless_stages(Chain *chain, Purpose purpose) {
+    size_t kept = 0, rescalings = 0;
+    for (Stage *stage = chain->stages; stage < chain->stages + chain->count; stage++) {
+        const Transform *transform = as_transform(stage);
+        rescalings += transform && !transform->undoes;
+        if (part_of(stage) == DECIDES ||
+            (purpose == FOR_LOSSES && transform && transform->undoes && rescalings == 1))
+            stage_free(stage);
         else
-            chain->stages[kept++] = chain->stages[k];
+            chain->stages[kept++] = *stage;
+    }
     chain->count = kept;
 }
 
-Status predictor_load(const char *path, bool wants_no_spread, Predictor *predictor) {
+Status predictor_load(const char *path, Purpose purpose, Predictor *predictor) {
     *predictor = (Predictor){.chain = chain_read(path, known_type)};
     Chain *chain = &predictor->chain;
     check_lineage(chain, path);
     take_classes(predictor);
-    if (wants_no_spread)
-        drop_deciding_stages(chain);
-    const bool skips_sd =
-        wants_no_spread && predictor->classes.classes == 0 && !last_of_part(chain, BLENDS);
+    if (purpose != FOR_ALL_COLUMNS)
+        drop_needless_stages(chain, purpose);
+    const bool skips_sd = purpose != FOR_ALL_COLUMNS && predictor->classes.classes == 0 &&
+                          !last_of_part(chain, BLENDS);
     Status status = SUCCESS;
-    for (Stage *stage = chain->stages; stage < chain->stages + chain->count && !status.failed;
-         stage++) {
-        const LearnerSettings lean = {.model =
-                                          stage->type.model ? stage->type.model->without_sd : NULL};
-        status = stage_restore(stage, skips_sd && lean.model ? &lean : NULL);
+    for (size_t k = 0; k < chain->count && !status.failed; k++) {
+        const ModelType *model = chain->stages[k].type.model;
+        const LearnerSettings lean = {.model = model ? model->without_sd : NULL};
+        status = stage_restore(&chain->stages[k], skips_sd && lean.model ? &lean : NULL);
     }
     return status;
 }

@@ -10,9 +10,13 @@ typedef struct {
     bool is_recoded; // so that the stages know the classes as 0 and 1
 } Predictor;
 
-// Of any stages that this build has, once check_lineage has passed them. With `wants_no_spread`,
-// the stages that decide are left out, and so is .sd where that saves time.
-Status predictor_load(const char *path, bool wants_no_spread, Predictor *predictor);
+// For less than all its columns, the stages that decide are left out, and so is .sd where that
+// saves time. A loss is taken on the learner's own scale, where a few large values do not outweigh
+// the rest.
+typedef enum { FOR_ALL_COLUMNS, FOR_PREDICTIONS, FOR_LOSSES } Purpose;
+
+// Of any stages that this build has, once check_lineage has passed them.
+Status predictor_load(const char *path, Purpose purpose, Predictor *predictor);
 void predictor_free(Predictor *predictor);
 
 // The columns that the first stage to read features was fitted on. A view.

@@ -95,7 +95,10 @@ static void write_scores(FILE *out, const Table *table, const size_t *rows, cons
 // Puts the out-of-fold columns in the place of the others, and returns the one that was .cv.
 static const Column *take_out_of_fold(Table *table, int task) {
     const Column *cv = needed_column(table, ".cv", CROSS_VALIDATE_FIRST);
-    promote_out_of_fold(table, predicted_kind(table, task) == PREDICTS_MANY_CLASSES);
+    const bool has_many_classes = predicted_kind(table, task) == PREDICTS_MANY_CLASSES;
+    if (!has_many_classes && table_find(table, ".class"))
+        warn("no '.class' is out of fold, so the decisions that are scored are the sign of '.cv'");
+    promote_out_of_fold(table, has_many_classes);
     return cv;
 }
 

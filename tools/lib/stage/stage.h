@@ -44,7 +44,7 @@ typedef struct {
 struct Stage {
     StageType type;
     void *state;
-    Recoding recoding;         // a learner keeps how its target was recoded
+    Recoding recoding;         // a learner, or platt, keeps how it recoded the target
     Fingerprint input, output; // of the table that it was fitted on, if it is to be saved
 };
 

@@ -72,13 +72,28 @@ static bool is_recoded(const Recoder *recoder, const Table *table, const Column 
            (recoder->sees_all_rows && column_census(y, NULL, table->rows).distinct == 2);
 }
 
+// Whether the table says itself that its scores are for the label.
+static bool agrees_with_table(const Recoder *recoder, const Table *table) {
+    const Column *declared = table_find(table, POSITIVE_LABEL);
+    if (declared && table->rows > 0 && !labels_match(cell(declared, 0), recoder_label(recoder)))
+        fail_with(REFIT_WITH_POSITIVE,
+                  "'%.80s' is named as positive, but the model's scores are for '%.80s'",
+                  recoder_label(recoder), cell(declared, 0));
+    return declared != NULL;
+}
+
 void recode(Recoder *recoder, Table *table) {
     if (!recoder->positive && !(saved_label(recoder) && table_find(table, ".y")))
         return;
     Column *y = target_column(table);
     recoder->saw_scores |= has_predictions(table);
+    if (recoder->follows_learner && agrees_with_table(recoder, table)) {
+        recoder->saw_positive = recoder->found_codes = true;
+        return;
+    }
     if (is_recoded(recoder, table, y)) {
-        note("column '.y' holds 0 and 1 already, so 1 is taken for '%.80s'", recoder->positive);
+        if (!recoder->follows_learner)
+            note("column '.y' holds 0 and 1 already, so 1 is taken for '%.80s'", recoder->positive);
         recoder->saw_positive = recoder->found_codes = true;
         return;
     }

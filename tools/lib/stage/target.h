@@ -28,6 +28,7 @@ typedef struct {
     const char *positive;  // as the user gave it, or NULL
     const Recoding *saved; // a loaded model's, which serves otherwise
     bool sees_all_rows;    // at once, and not a batch or a rank's part
+    bool follows_learner;  // so that the label is only confirmed, if the table is settled
     bool saw_positive, saw_codes, saw_scores;
     bool found_codes; // and so left the target as it was
     char *other;      // the first label that is not the positive one

@@ -4,6 +4,7 @@
 #include "cli/pipe.h"
 #include "stage/model_file.h"
 #include "stage/predicted.h"
+#include "stage/transform.h"
 #include "study/findings.h"
 
 #include <math.h>
@@ -47,7 +48,7 @@ static bool has_closing_stage(const Findings *findings) {
 }
 
 static Path final_table(const Findings *findings, const Candidate *candidate) {
-    if (candidate == &findings->baseline || has_closing_stage(findings))
+    if (has_closing_stage(findings))
         return file_of(candidate, "tsv");
     return calibrated_table(findings, candidate);
 }
@@ -82,12 +83,16 @@ static char *fit_stages(const Findings *findings, Candidate *candidate) {
                              (Step){calibrated.text, file_of(candidate, "tsv").text, NULL, false});
 }
 
-// Whatever loads it gets predictions in the target's own units.
+// Whatever loads it gets predictions in the target's own units. Its transform has no fingerprint,
+// so that it can follow the stages that prepare the features.
 static void publish_learner(const Findings *findings, const Candidate *candidate) {
     char *path = text_format("models/%s.model", candidate->name);
     FILE *file = file_create(path);
     if (is_rescaled(findings))
-        model_file_append(file, "stages/transform.model");
+        stage_save(&(Stage){TRANSFORM, .state = &(Transform){.method = findings->scale == SCALE_LOG
+                                                                           ? TRANSFORM_LOG
+                                                                           : TRANSFORM_LOG1P}},
+                   file);
     model_file_append(file, file_of(candidate, "model").text);
     if (is_rescaled(findings))
         model_file_append(file, file_of(candidate, "closing.model").text);
@@ -95,42 +100,63 @@ static void publish_learner(const Findings *findings, const Candidate *candidate
     free(path);
 }
 
-static Table *score(const Findings *findings, const Candidate *candidate, const char *flags,
-                    const char *ending) {
-    const Path out = file_of(candidate, ending);
+static Table *score(const Findings *findings, Path in, const char *flags, Path out) {
     step_run_and_free(command_of("score %s %s", task_flag(findings), flags),
-                      (Step){final_table(findings, candidate).text, out.text, NULL, false});
+                      (Step){in.text, out.text, NULL, false});
     return read_table_file(out.text);
 }
 
+// On the scale that the models were fitted on.
+static Estimate measure_candidate(const Findings *findings, const Candidate *candidate,
+                                  const char *flags, const char *ending) {
+    Table *scores =
+        score(findings, calibrated_table(findings, candidate), flags, file_of(candidate, ending));
+    const char *name = measure_for(findings)->name;
+    const Estimate estimate = table_find(scores, "low")
+                                  ? estimate_of(scores, name)
+                                  : (Estimate){.value = number_named(scores, "value", name)};
+    table_free(scores);
+    return estimate;
+}
+
 static void try_candidate(Findings *findings, Candidate *candidate) {
-    const Measure *measure = measure_for(findings->task.kind);
+    const Measure *measure = measure_for(findings);
     candidate->error = fit_stages(findings, candidate);
     if (candidate->error)
         return;
     publish_learner(findings, candidate);
-    Table *scores = score(findings, candidate, "--cv", "cv-score.tsv");
-    candidate->cv = number_named(scores, "value", measure->name);
-    table_free(scores);
+    candidate->cv = measure_candidate(findings, candidate, "--cv", "cv-score.tsv").value;
     const double gain = findings->best ? candidate->cv - findings->best->cv : 0;
     if (!findings->best || (measure->is_gain ? gain > 0 : gain < 0))
         findings->best = candidate;
 }
 
 static void test_candidate(const Findings *findings, Candidate *candidate) {
-    candidate->scores = score(findings, candidate, "--ci", "score.tsv");
-    if (candidate == findings->best)
-        return;
-    char *flags = text_format("--ci --against %s", final_table(findings, findings->best).text);
-    Table *gaps = score(findings, candidate, flags, "gap.tsv");
-    candidate->gap = estimate_of(gaps, measure_for(findings->task.kind)->name);
-    table_free(gaps);
+    candidate->scores =
+        score(findings, final_table(findings, candidate), "--ci", file_of(candidate, "score.tsv"));
+    candidate->test = is_rescaled(findings)
+                          ? measure_candidate(findings, candidate, "--ci", "log-score.tsv")
+                          : estimate_of(candidate->scores, measure_for(findings)->name);
+    char *flags = text_format("--ci --against %s", calibrated_table(findings, findings->best).text);
+    if (candidate != findings->best)
+        candidate->gap = measure_candidate(findings, candidate, flags, "gap.tsv");
     free(flags);
+}
+
+static void test_baseline(Findings *findings) {
+    Candidate *baseline = &findings->baseline;
+    *baseline = (Candidate){.name = "baseline", .sample = SIZE_MAX, .cv = NAN};
+    Table *fitted = read_table_file(is_rescaled(findings) ? TRANSFORMED : SPLIT);
+    save_baseline(fitted, findings->task.kind, calibrated_table(findings, baseline).text);
+    if (has_closing_stage(findings))
+        save_baseline(findings->split, findings->task.kind, final_table(findings, baseline).text);
+    table_free(fitted);
+    test_candidate(findings, baseline);
 }
 
 static void bundle_best(Findings *findings) {
     const Candidate *best = findings->best;
-    Words conformal = command_of("conformal %s --save models/conformal.model", task_flag(findings));
+    Words conformal = command_of("conformal %s --save stages/conformal.model", task_flag(findings));
     words_add_number(&conformal, "level", findings->settings->level);
     findings->no_intervals =
         step_try_and_free(conformal, (Step){calibrated_table(findings, best).text,
@@ -141,7 +167,7 @@ static void bundle_best(Findings *findings) {
     if (findings->task.kind != PREDICTS_VALUES)
         words_add(&paths, saved_platt(findings, best).text);
     if (!findings->no_intervals)
-        words_add(&paths, "models/conformal.model");
+        words_add(&paths, "stages/conformal.model");
     if (has_closing_stage(findings))
         words_add(&paths, file_of(best, "closing.model").text);
     FILE *file = file_create("best.model");
@@ -161,10 +187,7 @@ void hold_contest(Findings *findings) {
         fail("%s", roster->at[0].error);
     bundle_best(findings);
     note("scoring the test rows");
-    findings->baseline = (Candidate){.name = "baseline", .sample = SIZE_MAX, .cv = NAN};
-    save_baseline(findings->split, findings->task.kind,
-                  final_table(findings, &findings->baseline).text);
-    test_candidate(findings, &findings->baseline);
+    test_baseline(findings);
     for (Candidate *candidate = roster->at; candidate < roster->at + roster->count; candidate++)
         if (candidate->error)
             warn("%s could not be fitted: %s", candidate->name, candidate->error);

@@ -35,12 +35,12 @@ static void draw(Findings *findings, const char *kind, const char *in, const cha
 }
 
 static void draw_scoreboard(Findings *findings) {
-    const Measure *measure = measure_for(findings->task.kind);
+    const Measure *measure = measure_for(findings);
     FILE *file = file_create("stages/ranking.tsv");
     fputs("model\tvalue\tlow\thigh\n", file);
     const Candidate *ranked[MOST_CANDIDATES];
     for (size_t k = 0, count = rank_candidates(findings, ranked); k < count; k++) {
-        const Estimate e = estimate_of(ranked[k]->scores, measure->name);
+        const Estimate e = ranked[k]->test;
         fprintf(file, "%s\t%.6g\t%.6g\t%.6g\n", ranked[k]->name, e.value, e.low, e.high);
     }
     file_finish(file, "stages/ranking.tsv");
@@ -81,9 +81,9 @@ static void explain_best(Findings *findings) {
     if (findings->no_importance)
         return;
     const Table *importance = findings->importance = read_table_file("stages/importance.tsv");
-    draw(findings, "importance", "stages/importance.tsv", "importance",
-         (Labels){.x = findings->task.kind == PREDICTS_VALUES ? "rise in RMSE when shuffled"
-                                                              : "rise in log-loss when shuffled"});
+    char *label = text_format("rise in %s when shuffled", loss_for(findings)->title);
+    draw(findings, "importance", "stages/importance.tsv", "importance", (Labels){.x = label});
+    free(label);
     for (size_t i = 0; i < importance->rows && findings->effects < MOST_EFFECTS; i++)
         if (number_at(importance, "low", i) > 0)
             draw_effect(findings, cell(importance->columns[0], i));

@@ -15,7 +15,7 @@ static const char STYLE[] =
     "div { overflow-x: auto } table { border-collapse: collapse; margin: 1em 0 }\n"
     "th, td { padding: .25em .7em; border-bottom: 1px solid #e4e4e4; text-align: left }\n"
     "th { border-bottom-color: #888; vertical-align: bottom } .r { text-align: right }\n"
-    "td.r { white-space: nowrap; font-variant-numeric: tabular-nums }\n"
+    "td:first-child, td.r { white-space: nowrap; font-variant-numeric: tabular-nums }\n"
     "pre { background: #f4f4f4; padding: .8em; white-space: pre-wrap } img { max-width: 100% }\n";
 
 static void put_html_character(FILE *html, char c) {

@@ -3,20 +3,29 @@
 #include "base/memory.h"
 #include "stage/predicted.h"
 
-const Measure *measure_for(int kind) {
-    static const Measure MEASURES[] = {
-        [PREDICTS_VALUES] =
-            {"rmse", "RMSE",
-             "the root of the mean squared error, in the target's units; lower is better", false},
-        [PREDICTS_TWO_CLASSES] = {"auc", "AUC",
-                                  "how often a positive row is ranked above a negative one; 0.5 is "
-                                  "chance, and 1 is perfect",
-                                  true},
-        [PREDICTS_MANY_CLASSES] = {
-            "logloss", "log-loss",
-            "the mean of minus the logarithm of the true class's probability; lower is better",
-            false}};
-    return &MEASURES[kind];
+static const Measure LOG_LOSS = {
+    "logloss", "log-loss",
+    "the mean of minus the logarithm of the true class's probability; lower is better", false};
+
+const Measure *measure_for(const Findings *findings) {
+    static const Measure RMSE = {
+        "rmse", "RMSE",
+        "the root of the mean squared error, in the target's units; lower is better", false};
+    static const Measure LOG_RMSE = {"rmse", "log RMSE",
+                                     "the root of the mean squared error of the logarithm, so that "
+                                     "0.1 means errors of about 10%; lower is better",
+                                     false};
+    static const Measure AUC = {
+        "auc", "AUC",
+        "how often a positive row is ranked above a negative one; 0.5 is chance, and 1 is perfect",
+        true};
+    if (findings->task.kind == PREDICTS_VALUES)
+        return is_rescaled(findings) ? &LOG_RMSE : &RMSE;
+    return findings->task.kind == PREDICTS_TWO_CLASSES ? &AUC : &LOG_LOSS;
+}
+
+const Measure *loss_for(const Findings *findings) {
+    return findings->task.kind == PREDICTS_VALUES ? measure_for(findings) : &LOG_LOSS;
 }
 
 const char *task_flag(const Findings *findings) {
@@ -35,7 +44,7 @@ const char *positive_label_of(const Findings *findings) {
 
 size_t rank_candidates(const Findings *findings, const Candidate *ranked[MOST_CANDIDATES]) {
     const Roster *roster = &findings->roster;
-    const double sign = measure_for(findings->task.kind)->is_gain ? -1 : 1;
+    const double sign = measure_for(findings)->is_gain ? -1 : 1;
     size_t count = 0;
     for (const Candidate *candidate = roster->at; candidate < roster->at + roster->count;
          candidate++) {

@@ -6,6 +6,7 @@
 
 #define SOURCE "stages/source.tsv" // the user's table
 #define SPLIT "stages/split.tsv"
+#define TRANSFORMED "stages/transformed.tsv"
 #define HELD_OUT "stages/held-out.tsv"   // its test rows, as typed
 #define PREDICTED "stages/predicted.tsv" // and with the predictions of best.model
 
@@ -15,8 +16,6 @@ typedef struct {
     const char *name, *title, *meaning;
     bool is_gain; // higher is better
 } Measure;
-
-const Measure *measure_for(int kind); // by which the models are compared
 
 typedef struct {
     const StudySettings *settings;
@@ -28,7 +27,8 @@ typedef struct {
     Spread spread;
     int scale;
     size_t train_rows, test_rows, folds, features;
-    Words left_out; // the columns that encode set aside
+    size_t test_groups; // or the rows, without groups
+    Words left_out;     // the columns that encode set aside
     Remarks remarks;
 
     // contest.c
@@ -56,6 +56,8 @@ Words reading_command(void);
 char *input_table(const Findings *findings, const Candidate *candidate);
 void add_preparing_stages(const Findings *findings, Input input, Words *paths);
 
+const Measure *measure_for(const Findings *findings); // by which the models are compared
+const Measure *loss_for(const Findings *findings);    // and in which importance is given
 const char *task_flag(const Findings *findings);
 Estimate estimate_of(const Table *scores, const char *metric);
 const char *positive_label_of(const Findings *findings); // of two classes

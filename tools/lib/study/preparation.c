@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/csv_options.h"
 #include "cli/pipe.h"
+#include "cli/role_options.h"
 #include "stage/predicted.h"
 #include "stage/roles.h"
 #include "study/findings.h"
@@ -55,6 +56,10 @@ static void save_held_out(Findings *findings) {
     size_t count = 0, *rows = rows_in_set(typed, SET_TEST, &count);
     Table *held_out = table_view(typed, rows, keep_present(target_column(typed), rows, count));
     table_save(held_out, HELD_OUT);
+    const Column *group = sole_column(held_out, option_names("--group"));
+    Levels groups = group ? column_levels(group, NULL, held_out->rows) : (Levels){0};
+    findings->test_groups = group ? groups.count : held_out->rows;
+    levels_free(&groups);
     table_free(held_out);
     table_free(typed);
     free(rows);
@@ -100,9 +105,9 @@ static const char *rescale_target(Findings *findings) {
     char *error =
         step_try_and_free(command_of("transform --method %s --save stages/transform.model",
                                      SCALE_NAMES[findings->scale]),
-                          (Step){SPLIT, "stages/transformed.tsv", NULL, false});
+                          (Step){SPLIT, TRANSFORMED, NULL, false});
     if (!error)
-        return "stages/transformed.tsv";
+        return TRANSFORMED;
     if (wanted != SCALE_AUTO)
         fail("%s", error);
     words_add(&findings->remarks,

@@ -18,9 +18,9 @@ typedef struct {
     // Once it has been tried
     char *error;
     Remarks remarks;
-    double cv;     // its out-of-fold score
-    Table *scores; // on the test rows
-    Estimate gap;  // from the recommended model's score
+    double cv;          // its out-of-fold score
+    Table *scores;      // on the test rows, in the target's units
+    Estimate test, gap; // the measure there, and its difference from the recommended model's
 } Candidate;
 
 enum { MOST_CANDIDATES = 8 };

@@ -15,7 +15,7 @@ static Estimate row_estimate(const Table *table, const char *column, size_t row)
 
 static void write_importance(Document *document, const Findings *findings) {
     const Table *importance = findings->importance;
-    const char *loss = findings->task.kind == PREDICTS_VALUES ? "RMSE" : "log-loss";
+    const char *loss = loss_for(findings)->title;
     put_heading(document, 3, "What matters");
     if (!importance) {
         put_paragraph(document, "This could not be measured: %s.", findings->no_importance);
@@ -28,7 +28,7 @@ static void write_importance(Document *document, const Findings *findings) {
                   "other share their importance.",
                   loss);
     if (findings->task.kind == PREDICTS_TWO_CLASSES)
-        put_paragraph(document, "Log-loss is %s.", measure_for(PREDICTS_MANY_CLASSES)->meaning);
+        put_paragraph(document, "Log-loss is %s.", loss_for(findings)->meaning);
     put_table(document, "lr");
     put_cell(document, "column");
     put_cell(document, "rise in %s", loss);
@@ -139,8 +139,8 @@ static void write_coverage_table(Document *document, const Findings *findings) {
         put_cell(document, "%s", shown(number_at(coverage, "size", i)).text);
         put_cell(document, "%s",
                  e.high < level  ? BOLD "too low" BOLD
-                 : e.low > level ? "higher than asked"
-                                 : "as asked");
+                 : e.low > level ? "above the aim"
+                                 : "within chance of the aim");
     }
 }
 

@@ -116,7 +116,7 @@ static void write_columns(Document *document, const Findings *findings) {
 static void write_target_changes(Document *document, const Findings *findings) {
     const size_t unlabeled = findings->source->rows - findings->train_rows - findings->test_rows;
     if (unlabeled > 0)
-        put_item(document, "Rows with no target were neither fitted nor scored. There are %s.",
+        put_item(document, "Rows with no target, which were neither fitted nor scored: %s.",
                  shown((double)unlabeled).text);
     if (is_rescaled(findings))
         put_item(document,

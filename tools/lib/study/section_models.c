@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { FEWEST_TO_JUDGE = 20 }; // independent test rows or groups
+
 static const char *baseline_rule(const Findings *findings) {
     return findings->task.kind == PREDICTS_VALUES
                ? "predicts the train rows' mean for every row"
@@ -14,8 +16,10 @@ static const char *baseline_rule(const Findings *findings) {
 
 // 1 if the recommended model is clearly the better, −1 if the other is, and otherwise 0.
 static int lead_over(const Findings *findings, const Candidate *other) {
+    if (findings->test_groups < FEWEST_TO_JUDGE)
+        return 0;
     const int sign = (other->gap.low > 0) - (other->gap.high < 0);
-    return measure_for(findings->task.kind)->is_gain ? -sign : sign;
+    return measure_for(findings)->is_gain ? -sign : sign;
 }
 
 // Accuracy is no guide where one error costs more than the other.
@@ -37,8 +41,8 @@ static void write_test_result(Document *document, const Findings *findings) {
     static const char *const VERDICTS[] = {"The model is clearly worse, and should not be used.",
                                            "These rows do not show that the model is any better.",
                                            "The model is clearly better."};
-    const Measure *measure = measure_for(findings->task.kind);
-    const Estimate own = estimate_of(findings->best->scores, measure->name);
+    const Measure *measure = measure_for(findings);
+    const Estimate own = findings->best->test;
     const Table *baseline = findings->baseline.scores;
     put_paragraph(document,
                   "On %s test rows, which had no part in any fit or in this choice, its " BOLD
@@ -46,8 +50,14 @@ static void write_test_result(Document *document, const Findings *findings) {
                   shown((double)findings->test_rows).text, measure->title,
                   shown_within(own, own.value).text, shown_within(own, own.low).text,
                   shown_within(own, own.high).text, baseline_rule(findings),
-                  shown_within(own, estimate_of(baseline, measure->name).value).text,
+                  shown_within(own, findings->baseline.test.value).text,
                   VERDICTS[1 + lead_over(findings, &findings->baseline)]);
+    if (is_rescaled(findings))
+        put_paragraph(
+            document,
+            "In the units of %s, its root mean squared error is %s, and the baseline's %s.",
+            findings->settings->target, shown(estimate_of(findings->scores, "rmse").value).text,
+            shown(estimate_of(baseline, "rmse").value).text);
     if (findings->task.kind == PREDICTS_VALUES)
         put_paragraph(document,
                       "Its predictions are off by %s on average, and the baseline's by %s.",
@@ -61,6 +71,26 @@ static void write_test_result(Document *document, const Findings *findings) {
                       "right for %.1f%%.",
                       100 * estimate_of(findings->scores, "accuracy").value,
                       100 * estimate_of(baseline, "accuracy").value);
+}
+
+static void write_doubts(Document *document, const Findings *findings) {
+    if (findings->settings->group)
+        put_paragraph(document,
+                      "The test rows come from %zu values of %s. Every interval here takes the "
+                      "rows to be independent, so it is too narrow if a group's rows are alike.",
+                      findings->test_groups, findings->settings->group);
+    if (findings->test_groups < FEWEST_TO_JUDGE)
+        put_paragraph(document,
+                      "That is too little to judge by, so every comparison is called a tie.");
+    size_t better = 0;
+    for (const Candidate *c = findings->roster.at; c < findings->roster.at + findings->roster.count;
+         c++)
+        better += !c->error && lead_over(findings, c) < 0;
+    if (better > 0)
+        put_paragraph(document,
+                      "The test rows speak against this choice: %zu of the other models did "
+                      "clearly better there. See the scoreboard before you rely on it.",
+                      better);
 }
 
 static void write_outputs(Document *document, const Findings *findings) {
@@ -93,18 +123,17 @@ static void write_outputs(Document *document, const Findings *findings) {
 }
 
 void write_recommendation(Document *document, const Findings *findings) {
-    const Measure *measure = measure_for(findings->task.kind);
+    const Measure *measure = measure_for(findings);
     const Candidate *ranked[MOST_CANDIDATES];
     put_heading(document, 2, "Recommendation");
     put_paragraph(document,
                   "The recommended model is " BOLD "%s" BOLD
                   ", %s. Of the %zu that were fitted, it had the best %s in "
-                  "cross-validation on the train rows. %s is %s.",
+                  "cross-validation on the train rows. The %s is %s.",
                   findings->best->name, findings->best->about, rank_candidates(findings, ranked),
-                  measure->title,
-                  findings->task.kind == PREDICTS_MANY_CLASSES ? "Log-loss" : measure->title,
-                  measure->meaning);
+                  measure->title, measure->title, measure->meaning);
     write_test_result(document, findings);
+    write_doubts(document, findings);
     put_paragraph(document, "To apply it, run this in the study's folder. The new file needs the "
                             "same columns, and no target.");
     Words reading = reading_command();
@@ -122,7 +151,7 @@ static void write_row(Document *document, const Findings *findings, const Candid
     const bool is_best = candidate == findings->best;
     put_cell(document, is_best ? BOLD "%s" BOLD : "%s", candidate->name);
     put_cell(document, "%s", isnan(candidate->cv) ? "" : shown(candidate->cv).text);
-    put_estimate(document, estimate_of(candidate->scores, measure_for(findings->task.kind)->name));
+    put_estimate(document, candidate->test);
     if (is_best)
         put_cell(document, "%s", "");
     else
@@ -132,7 +161,7 @@ static void write_row(Document *document, const Findings *findings, const Candid
 }
 
 static void write_terms(Document *document, const Findings *findings) {
-    const Measure *measure = measure_for(findings->task.kind);
+    const Measure *measure = measure_for(findings);
     put_heading(document, 3, "Terms");
     put_item(document, BOLD "%s" BOLD ": %s.", measure->title, measure->meaning);
     put_item(document,
@@ -167,7 +196,7 @@ static void write_cautions(Document *document, const Findings *findings) {
 }
 
 void write_scoreboard(Document *document, const Findings *findings) {
-    const char *title = measure_for(findings->task.kind)->title;
+    const char *title = measure_for(findings)->title;
     put_heading(document, 2, "Scoreboard");
     put_table(document, "lrrrl");
     put_cell(document, "model");
