@@ -10,12 +10,15 @@
 static inline double textbook_leaf(const Leaf *leaf, const double *theta, const double *a,
                                    const double *b, size_t p) {
     double distance = 0, product = 0; // the first is γd²
-    double gaps = 0, shared = 0;      // of two walks from 0
+    const double shape = leaf_traits(leaf->kind)->has_shape ? theta[leaf->parameter_count] : 1;
+    double sines = 0;
+    double gaps = 0, shared = 0; // of two walks from 0
     for (size_t k = 0; k < (leaf->column_count ? leaf->column_count : p); k++) {
         const size_t d = leaf->column_count ? leaf->columns[k] : k;
         const double gamma =
             leaf->parameter_count == 0 ? 1 : theta[leaf->parameter_count > 1 ? k : 0];
         distance += gamma * (a[d] - b[d]) * (a[d] - b[d]);
+        sines += gamma * pow(sin(M_PI * (a[d] - b[d]) / shape), 2);
         product += gamma * a[d] * b[d];
         gaps += sqrt(gamma) * fabs(a[d] - b[d]);
         shared += a[d] * b[d] > 0 ? sqrt(gamma) * fmin(fabs(a[d]), fabs(b[d])) : 0;
@@ -28,6 +31,8 @@ static inline double textbook_leaf(const Leaf *leaf, const double *theta, const 
                              [KERNEL_MATERN32] = (1 + sqrt(3) * r) * exp(-sqrt(3) * r),
                              [KERNEL_MATERN52] =
                                  (1 + sqrt(5) * r + 5 * r * r / 3) * exp(-sqrt(5) * r),
+                             [KERNEL_RQ] = pow(1 + distance / shape, -shape),
+                             [KERNEL_PERIODIC] = exp(-4 * sines),
                              [KERNEL_LAPLACE] = exp(-gaps),
                              [KERNEL_BROWNIAN] = shared,
                              [KERNEL_CONSTANT] = leaf->parameter_count ? theta[0] : 0};
@@ -53,12 +58,14 @@ static inline double textbook_kernel(const Kernel *kernel, const double *a, cons
 static inline Kernel random_leaf(Random *random, int kind, size_t p, bool per_column) {
     const size_t chosen = random_below(random, p + 1), width = chosen ? chosen : p;
     size_t *columns = random_permutation(random, p);
-    double theta[8] = {0};
-    for (size_t d = 0; d < width; d++)
+    const size_t gammas =
+        per_column && leaf_traits(kind)->has_gamma && kind != KERNEL_PERIODIC ? width : 1;
+    double theta[9] = {0};
+    for (size_t d = 0; d < gammas; d++)
         theta[d] = 0.1 + random_uniform(random);
+    theta[gammas] = 6 + random_uniform(random);
     const Leaf leaf = {kind, .degree = 2, .coef0 = 0.5, .column_count = chosen, .columns = columns};
-    const Kernel kernel =
-        kernel_of_leaf(leaf, theta, per_column && leaf_traits(kind)->has_gamma ? width : 1);
+    const Kernel kernel = kernel_of_leaf(leaf, theta, gammas);
     free(columns);
     return kernel;
 }

@@ -79,8 +79,8 @@ static double evidence(const Kernel *kernel, const void *criterion) {
 }
 
 // On one block, and then on two.
-static void check_criterion(const Kernel *kernel, const Data *data) {
-    Criterion criterion = {.likelihood = data->classes ? &LOGISTIC : &GAUSSIAN};
+static void check_criterion(const Likelihood *likelihood, const Kernel *kernel, const Data *data) {
+    Criterion criterion = {.likelihood = likelihood};
     size_t *rows = first_numbers(ROWS);
     double *gradient = filled(kernel->parameter_count, NAN);
     for (size_t first = 0; first < ROWS; first += 40) {
@@ -92,6 +92,27 @@ static void check_criterion(const Kernel *kernel, const Data *data) {
     criterion_clear(&criterion);
     free(gradient);
     free(rows);
+}
+
+// With every earlier row as a neighbour it is exact, at the best scale and at a given one.
+static void check_vecchia(Random *random, const Kernel *kernel, const Data *data) {
+    const double metric[P] = {1, 2, 3};
+    double *gradient = filled(kernel->parameter_count, NAN);
+    Criterion exact = {.likelihood = &GAUSSIAN}, near = exact;
+    criterion_use_all(&exact, data, metric, 0, random);
+    criterion_use_all(&near, data, metric, ROWS, random);
+    for (int trial = 0; trial < 2; trial++) {
+        exact.scale = near.scale = 0.7 * trial;
+        const double wanted = evidence(kernel, &exact), found = evidence(kernel, &near);
+        EXPECT(fabs(found - wanted) < 1e-8 * fabs(wanted),
+               "Vecchia's likelihood is %.12g, not %.12g", found, wanted);
+    }
+    criterion_use_all(&near, data, metric, 9, random);
+    criterion_at(&near, kernel, gradient);
+    check_slopes("vecchia", evidence, &near, kernel, gradient, 1e-3, 1e-4);
+    criterion_clear(&exact);
+    criterion_clear(&near);
+    free(gradient);
 }
 
 static void check_kernel(Random *random, const Kernel *kernel) {
@@ -106,7 +127,14 @@ static void check_kernel(Random *random, const Kernel *kernel) {
             data.y[i] =
                 classes ? copysign(1, data.x[i * P] + data.y[i]) : data.x[i * P] + data.y[i];
         check_contraction(random, kernel, data.x, classes > 0);
-        check_criterion(kernel, &data);
+        check_criterion(classes ? &LOGISTIC : &GAUSSIAN, kernel, &data);
+        if (classes) {
+            for (size_t i = 0; i < ROWS; i++)
+                data.y[i] = floor(exp(data.x[i * P]));
+            check_criterion(&POISSON, kernel, &data);
+        } else {
+            check_vecchia(random, kernel, &data);
+        }
         data_free(&data);
     }
 }
@@ -127,8 +155,8 @@ static void check_average(double mean, double sd) {
         total += exp(-square(i * 1e-4) / 2) / (1 + exp(-mean - sd * i * 1e-4));
         mass += exp(-square(i * 1e-4) / 2);
     }
-    EXPECT(fabs(LOGISTIC.observe(NULL, mean, sd * sd) - total / mass) < 1e-8, "mean %g, sd %g",
-           mean, sd);
+    EXPECT(fabs(LOGISTIC.observe(NULL, mean, sd * sd).spread - total / mass) < 1e-8,
+           "mean %g, sd %g", mean, sd);
 }
 
 int main(void) {

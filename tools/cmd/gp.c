@@ -9,6 +9,10 @@ enum { AUTO = NAMED_KERNELS }; // the choice of --kernel after those
 
 static GpSettings settings = GP_DEFAULTS;
 
+static const char *const LIKELIHOODS[] = {
+    [LIKELIHOOD_GAUSSIAN] = "gaussian", [LIKELIHOOD_POISSON] = "poisson", NULL};
+static size_t neighbors = UNSET;
+
 static const Option OPTIONS[] = {
     {"noise", "V", "the noise variance, for a standardised target", .number = &settings.noise,
      .range = NOT_NEGATIVE, .takes_list = true},
@@ -20,6 +24,13 @@ static const Option OPTIONS[] = {
     {"classify", NULL,
      "two classes, by the Laplace approximation; or any number, with --kernel auto",
      .flag = &settings.classify},
+    {"likelihood", "NAME", "poisson is for counts, and makes .pred the expected count",
+     .choice = &settings.likelihood, .choices = LIKELIHOODS},
+    {"neighbors", "M",
+     "for many rows: learn from each row's M nearest, and predict from 2M (Vecchia); try 30",
+     .count = &neighbors, .range = BETWEEN(1, 1e9)},
+    {"terms", NULL, "write each term's part of the mean, as .term=1 and so on",
+     .flag = &settings.writes_terms, .is_for_applying = true},
     {"latent", NULL, "make .sd that of the function, without the noise", .flag = &settings.latent,
      .is_for_applying = true},
     {"mean-only", NULL, "write no .sd or .prob, which on many rows is far quicker and smaller",
@@ -36,7 +47,9 @@ static Tool tool = {.name = "gp",
                         "no scaling or tuning, and takes weights and any number of classes. "
                         "With another kernel, hyper-parameters maximise the marginal likelihood: "
                         "exactly up to 3,000 train rows, and summed over neighbourhoods of rows "
-                        "beyond that. The fit itself is then exact.",
+                        "beyond that. The fit itself is then exact, unless there are --neighbors. "
+                        "In an expression, = holds a setting and ~ starts the search there; each "
+                        "term has a learned variance, and --report gives the fitted kernel.",
                     .example = "kp synth friedman | kp split | kp gp --kernel auto | kp score"};
 
 static void warn_of_idle_lists(void) {
@@ -49,8 +62,9 @@ static void warn_of_idle_lists(void) {
 
 static void check_auto(void) {
     static const char *const LEARNED[] = {
-        "gamma", "lengthscale", "gamma-scale", "degree",    "coef0",          "noise", "variance",
-        "fixed", "ard",         "solver",      "tolerance", "max-iterations", NULL};
+        "gamma",      "lengthscale", "gamma-scale", "degree", "coef0",     "noise",
+        "variance",   "fixed",       "ard",         "solver", "tolerance", "max-iterations",
+        "likelihood", "neighbors",   "terms",       NULL};
     for (const char *const *name = LEARNED; *name; name++)
         if (option_given(*name))
             fail_usage("--kernel auto sets itself up, and takes no --%s", *name);
@@ -58,7 +72,8 @@ static void check_auto(void) {
 
 static void check(void) {
     options_exclude("classify", "latent");
-    settings.is_auto = settings.kernel.kind == AUTO;
+    settings.is_auto = settings.kernel.kind == AUTO && !settings.kernel.expression;
+    settings.neighbors = neighbors == UNSET ? 0 : neighbors;
     if (settings.is_auto) {
         check_auto();
         memory_keep_freed();
@@ -70,6 +85,13 @@ static void check(void) {
     options_exclude("ard", "fixed");
     options_exclude("classify", "noise");
     options_exclude("classify", "solver");
+    options_exclude("classify", "likelihood");
+    options_exclude("neighbors", "solver");
+    options_exclude("neighbors", "terms");
+    if (settings.likelihood == LIKELIHOOD_POISSON &&
+        (option_given("noise") || option_given("solver") || option_given("latent") ||
+         option_given("signed")))
+        fail_usage("--noise, --solver, --latent and --signed are not for --likelihood poisson");
     if (settings.ard && !leaf_traits(settings.kernel.kind)->is_stationary)
         fail_usage("--ard needs a stationary kernel: rbf or a matern");
     if (!settings.fixed)

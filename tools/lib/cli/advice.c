@@ -104,8 +104,11 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [GROW_SMALLER_TREES] = "use fewer --trees, or a smaller --depth",
     [USE_FEWER_CENTERS] = "use fewer --centers",
     [ITERATE_INSTEAD] = "use --solver iterative, or krr --centers 2000",
-    [GIVE_UP_LAPLACE] = "use split --sample N, gp --signed --mean-only, or krr --centers",
-    [GIVE_UP_THE_SD] = "use --mean-only, split --sample N, or krr --centers",
+    [GIVE_UP_LAPLACE] =
+        "use --neighbors 30, split --sample N, gp --signed --mean-only, or krr --centers",
+    [GIVE_UP_THE_SD] = "use --neighbors 30, --mean-only, split --sample N, or krr --centers",
+    [USE_FEWER_NEIGHBORS] = "use fewer --neighbors",
+    [USE_FOLDS] = "use --cv 5",
     [USE_FEWER_ROWS] = "use fewer rows",
     [RESCALE_TARGET] = "rescale the target or the weights",
     [TAME_OR_PENALIZE] = "run standardize --method rank, or raise --lambda",

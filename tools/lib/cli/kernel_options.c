@@ -1,8 +1,14 @@
 #include "cli/kernel_options.h"
 
+#include "kernel/expression.h"
+
 void add_kernel_options(Tool *tool, KernelSettings *kernel, const char *const *kinds) {
     const Option options[] = {
-        {"kernel", "KIND", "the kernel", .choice = &kernel->kind, .choices = kinds},
+        {"kernel", "KIND",
+         "the kernel. Or an expression of +, * and brackets over rbf, matern12, matern32, "
+         "matern52, rq, periodic, linear, poly and constant, each with its columns and settings, "
+         "as in 'rbf(date, length=50) + periodic(date, period=1)'",
+         .text = &kernel->expression, .choice = &kernel->kind, .choices = kinds},
         {"gamma", "G",
          "the kernel's inverse squared width (default 1/(features x the variance of all train "
          "feature values))",
@@ -19,7 +25,23 @@ void add_kernel_options(Tool *tool, KernelSettings *kernel, const char *const *k
     tool_add_options(tool, options);
 }
 
+static void check_expression(const char *text) {
+    static const char *const SETTINGS[] = {"gamma", "lengthscale", "gamma-scale", "degree",
+                                           "coef0", "variance",    NULL};
+    Expression expression;
+    const Status status = expression_parse(text, &(Vocabulary){0}, &expression);
+    expression_free(&expression);
+    if (status.failed)
+        fail_usage("%s", status.cause);
+    for (const char *const *name = SETTINGS; *name; name++)
+        if (option_given(*name))
+            fail_usage("--%s is for a named kernel; an expression has its settings inside it",
+                       *name);
+}
+
 void check_kernel_options(const KernelSettings *kernel) {
+    if (kernel->expression)
+        check_expression(kernel->expression);
     options_exclude("gamma", "lengthscale");
     options_exclude("gamma", "gamma-scale");
     options_exclude("lengthscale", "gamma-scale");

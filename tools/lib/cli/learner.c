@@ -3,6 +3,7 @@
 #include "cli/ranks.h"
 #include "cli/role_options.h"
 #include "numeric/blas.h"
+#include "stage/folds.h"
 #include "stage/learner.h"
 #include "stage/prediction_names.h"
 
@@ -27,8 +28,9 @@ static const Option WEIGHT_OPTIONS[] = {
 static const Option LEARNER_OPTIONS[] = {
     {"cv", "K",
      "write out-of-fold predictions as .cv. A list of values for an option tunes it on "
-     "these folds, or on 5; a .fold column takes precedence",
-     .count = &learner.folds, .range = BETWEEN(2, 1e6)},
+     "these folds, or on 5; a .fold column takes precedence. For krr and gp, loo leaves each row "
+     "out, in closed form",
+     .count = &learner.folds, .word_for_zero = "loo", .range = BETWEEN(2, 1e6)},
     {"as", "NAME",
      "write .NAME.pred, .NAME.cv and so on, which later learners leave alone, for blend. A saved "
      "model keeps the name",
@@ -74,6 +76,11 @@ static void check_usage(const ModelType *type, const void *settings) {
     options_exclude("load", "cv");
     options_exclude("load", "grid");
     options_exclude("load", "report");
+    if (learner.folds == LEAVE_ONE_OUT &&
+        (!type->leave_out || type->task(settings).aim != AIM_VALUES || option_given("centers") ||
+         has_other_ranks()))
+        fail_usage("--cv loo is for regression by an exact krr on one rank, or by gp with a named "
+                   "or composed kernel; give a number of folds");
     if (learner.name && !is_learner_name(learner.name))
         fail_usage("--as needs a name of 1 to %d letters, digits, _ and -, not '%.80s'",
                    LONGEST_LEARNER_NAME, learner.name);

@@ -70,15 +70,21 @@ static void parse_choice(const Option *option, const char *dashes, const char *t
     for (int k = 0; option->choices[k]; k++)
         if (text_equals(option->choices[k], text)) {
             *option->choice = k;
-            return;
+            text = NULL;
+            break;
         }
-    fail_usage("%s%s: '%.80s' is not one of %s", dashes, option->name, text,
-               option_choices(option));
+    if (option->text)
+        *option->text = text;
+    else if (text)
+        fail_usage("%s%s: '%.80s' is not one of %s", dashes, option->name, text,
+                   option_choices(option));
 }
 
 static double parse_value(const Option *option, const char *text) {
     const Range r = option->range;
     double value = 0;
+    if (option->word_for_zero && text_equals(text, option->word_for_zero))
+        return 0;
     if (!number_parse(text, &value) || (option->count && value != floor(value)))
         fail_usage("--%s: '%.80s' is not a %s", option->name, text,
                    option->count ? "whole number" : "finite number");

@@ -21,7 +21,8 @@ typedef struct {
     { low, high, false, false }
 #define SEEDS BETWEEN(0, UINT32_MAX)
 
-// Exactly one of the five pointers is set. What it points to is the default until parsing.
+// One of the five pointers is set, and what it points to is the default until parsing. A choice may
+// also have `text`, which then gets any word that is not among the choices.
 typedef struct {
     const char *name, *argument, *help;
     bool *flag;
@@ -31,6 +32,7 @@ typedef struct {
     int *choice;
     const char *const *choices; // ends with NULL
     Range range;                // of a count or a number
+    const char *word_for_zero;  // of a count
     bool takes_list;            // of counts or numbers; text may instead be given several times
     bool is_for_applying;       // it has an effect on a loaded model too
 } Option;

@@ -5,7 +5,7 @@
 static Team *team;
 
 void ranks_join(bool can_share) {
-    if (team_launched() > 1 && !can_share)
+    if (has_other_ranks() && !can_share)
         fail_usage("started on %zu ranks, but only krr shares its work among them",
                    team_launched());
     team = team_start();
@@ -19,6 +19,10 @@ void ranks_leave(void) {
 
 const Team *ranks_team(void) {
     return team;
+}
+
+bool has_other_ranks(void) {
+    return team_launched() > 1;
 }
 
 bool is_first_rank(void) {

@@ -10,6 +10,7 @@ void ranks_join(bool can_share);
 void ranks_leave(void);
 
 const Team *ranks_team(void); // for the solvers; NULL for a process on its own
+bool has_other_ranks(void);   // even before they are joined
 bool is_first_rank(void);
 bool on_any_rank(bool condition);
 

@@ -2,14 +2,64 @@
 
 #include "base/memory.h"
 #include "kernel/gradient.h"
+#include "kernel/neighborhoods.h"
 #include "numeric/array.h"
+
+enum {
+    LARGEST_EXACT = 3000,
+    NEIGHBORHOOD_ROWS = 700,
+    MOST_NEIGHBORHOODS = 32,
+    MOST_CONDITIONALS = 15000
+};
 
 void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, size_t count) {
     criterion->blocks = RESIZE(Block, criterion->blocks, criterion->count + 1);
     criterion->blocks[criterion->count++] =
-        (Block){data_subset(data, rows, count), .alpha = NEW(double, count),
-                .slope = matrix_new(count, count)};
+        (Block){data_subset(data, rows, count), criterion->likelihood->center(data),
+                .alpha = NEW(double, count), .slope = matrix_new(count, count)};
     criterion->rows += count;
+}
+
+void criterion_add_sample(Criterion *criterion, const Data *data, size_t most, Random *random) {
+    const size_t count = min_size(most, data->n);
+    size_t *rows = random_subset(random, data->n, count);
+    criterion_add(criterion, data, rows, count);
+    free(rows);
+}
+
+void criterion_add_neighborhoods(Criterion *criterion, const Data *data, const double *metric,
+                                 size_t size, size_t most, Random *random) {
+    const size_t n = data->n, groups = n / size, used = min_size(groups, most);
+    size_t *order = neighborhood_order(data, metric, groups),
+           *chosen = random_subset(random, groups, used);
+    for (size_t k = 0; k < used; k++) {
+        const size_t first = chosen[k] * n / groups;
+        criterion_add(criterion, data, order + first, (chosen[k] + 1) * n / groups - first);
+    }
+    free(order);
+    free(chosen);
+}
+
+bool criterion_needs_metric(const Likelihood *likelihood, size_t rows, size_t neighbors) {
+    return rows > LARGEST_EXACT || (neighbors > 0 && likelihood->has_noise);
+}
+
+double criterion_use_all(Criterion *criterion, const Data *data, const double *metric,
+                         size_t neighbors, Random *random) {
+    criterion_clear(criterion);
+    if (!criterion_needs_metric(criterion->likelihood, data->n, neighbors)) {
+        criterion_add_sample(criterion, data, data->n, random);
+        return 2e-6 * (double)criterion->rows;
+    }
+    if (neighbors > 0 && criterion->likelihood->has_noise) {
+        criterion->conditionals =
+            conditionals_new(data, metric, neighbors, MOST_CONDITIONALS, random);
+        criterion->rows = criterion->conditionals.count;
+    } else {
+        criterion_add_neighborhoods(criterion, data, metric, NEIGHBORHOOD_ROWS, MOST_NEIGHBORHOODS,
+                                    random);
+    }
+    return 2e-5 * (double)criterion->rows;
 }
 
 void criterion_clear(Criterion *criterion) {
@@ -19,6 +69,7 @@ void criterion_clear(Criterion *criterion) {
         matrix_free(criterion->blocks[b].slope);
     }
     free(criterion->blocks);
+    conditionals_free(&criterion->conditionals);
     *criterion = (Criterion){.likelihood = criterion->likelihood};
 }
 
@@ -38,7 +89,8 @@ static Points points_of(const Evaluation *e, const Block *block) {
 static void infer_block(const Evaluation *e, size_t b) {
     Block *block = &e->criterion->blocks[b];
     Points points = points_of(e, block);
-    if (!e->criterion->likelihood->infer(block, &points, e->wants_gradient))
+    if (!e->criterion->likelihood->infer(e->criterion->likelihood, block, &points,
+                                         e->wants_gradient))
         block->rest = -INFINITY;
     points_free(&points);
 }
@@ -62,16 +114,30 @@ static void for_each_block(const Evaluation *e, void (*work)(const Evaluation *,
         work(e, b);
 }
 
+// The best scale takes a pass of its own, before the gradient's.
+static Evidence evidence_by_neighbors(const Criterion *criterion, const Kernel *kernel,
+                                      double *gradient) {
+    const Conditionals *conditionals = &criterion->conditionals;
+    const double rows = (double)criterion->rows;
+    double scale = criterion->scale;
+    if (gradient && scale == 0)
+        scale = conditionals_at(conditionals, kernel, 1, NULL).quadratic / rows;
+    return criterion->likelihood->combine(
+        rows, conditionals_at(conditionals, kernel, scale, gradient), scale);
+}
+
 Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *gradient) {
+    if (criterion->conditionals.count > 0)
+        return evidence_by_neighbors(criterion, kernel, gradient);
     Evaluation e = {criterion, kernel, .wants_gradient = gradient != NULL};
     for_each_block(&e, infer_block);
-    double quadratic = 0, rest = 0;
+    Sums sums = {0};
     for (size_t b = 0; b < criterion->count; b++) {
-        quadratic += criterion->blocks[b].quadratic;
-        rest += criterion->blocks[b].rest;
+        sums.quadratic += criterion->blocks[b].quadratic;
+        sums.rest += criterion->blocks[b].rest;
     }
     const Evidence evidence =
-        criterion->likelihood->combine((double)criterion->rows, quadratic, rest);
+        criterion->likelihood->combine((double)criterion->rows, sums, criterion->scale);
     if (!gradient || !isfinite(evidence.log_likelihood))
         return evidence;
     e.scale = evidence.scale;
@@ -85,11 +151,14 @@ Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *
 }
 
 double criterion_baseline(const Criterion *criterion) {
-    double total = 0, squares = 0;
-    for (size_t b = 0; b < criterion->count; b++) {
-        const Data *block = &criterion->blocks[b].data;
-        total += sum(block->y, block->n);
-        squares += dot(block->y, block->y, block->n);
-    }
-    return criterion->likelihood->baseline((double)criterion->rows, total, squares);
+    const Conditionals *c = &criterion->conditionals;
+    double *y = NEW(double, criterion->rows), *next = y;
+    for (size_t b = 0; b < criterion->count; b++)
+        for (size_t i = 0; i < criterion->blocks[b].data.n; i++)
+            *next++ = criterion->blocks[b].data.y[i];
+    for (size_t k = 0; k < c->count; k++)
+        *next++ = c->data->y[c->rows[k * (c->neighbors + 1)]];
+    const double baseline = criterion->likelihood->baseline(y, criterion->rows);
+    free(y);
+    return baseline;
 }

@@ -5,7 +5,13 @@
 
 #include <string.h>
 
-static bool infer(Block *block, const Points *points, bool wants_slope) {
+static double center(const Data *data) {
+    return moments(data->y, data->n, 1).mean;
+}
+
+static bool infer(const Likelihood *likelihood, Block *block, const Points *points,
+                  bool wants_slope) {
+    (void)likelihood;
     const size_t n = points->count;
     const Matrix a = block->slope;
     kernel_gram(points, a);
@@ -23,14 +29,15 @@ static bool infer(Block *block, const Points *points, bool wants_slope) {
     return true;
 }
 
-static Evidence combine(double rows, double quadratic, double rest) {
-    const double scale = quadratic / rows;
-    return (Evidence){scale > 0 ? rest - rows * (log(2 * M_PI * scale) + 1) / 2 : -INFINITY, scale};
+static Evidence combine(double rows, Sums sums, double scale) {
+    const double best = sums.quadratic / rows;
+    scale = scale > 0 ? scale : best;
+    const double value = sums.rest - rows * (log(2 * M_PI * scale) + best / scale) / 2;
+    return (Evidence){scale > 0 ? value : -INFINITY, scale, rows * (best / scale - 1) / 2};
 }
 
-static double baseline(double rows, double total, double squares) {
-    (void)total;
-    return combine(rows, squares, 0).log_likelihood;
+static double baseline(const double *y, size_t n) {
+    return combine((double)n, (Sums){dot(y, y, n), 0}, 0).log_likelihood;
 }
 
 // Of the standardised target.
@@ -45,8 +52,9 @@ static double exact_evidence(const Prior *prior, const Data *data, const Ridge *
 }
 
 // The posterior mean is kernel ridge with λ = noise/variance, in whatever units the target has.
-static Status condition(const Prior *prior, const Data *data, const RidgeSettings *solver,
-                        Posterior *posterior, double *evidence) {
+static Status condition(const Likelihood *likelihood, const Prior *prior, const Data *data,
+                        const RidgeSettings *solver, Posterior *posterior, double *evidence) {
+    (void)likelihood;
     RidgeSettings settings = *solver;
     settings.lambda = prior->noise / prior->variance;
     Ridge ridge;
@@ -60,14 +68,14 @@ static Status condition(const Prior *prior, const Data *data, const RidgeSetting
     return status;
 }
 
-static double observe(const Prior *prior, double mean, double variance) {
-    (void)mean;
-    return prior->unit * sqrt(variance + prior->noise);
+static Observation observe(const Prior *prior, double mean, double variance) {
+    return (Observation){mean, prior->unit * sqrt(variance + prior->noise)};
 }
 
 const Likelihood GAUSSIAN = {.evidence_name = "exact",
                              .has_noise = true,
                              .most_amplitude = 1e9,
+                             .center = center,
                              .infer = infer,
                              .combine = combine,
                              .baseline = baseline,

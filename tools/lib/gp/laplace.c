@@ -13,12 +13,16 @@ static const double SETTLED = 1e-6; // a Newton step that moves no f further end
 typedef struct {
     size_t n;
     double variance;
-    const double *y;
+    Responses responses;
     Matrix k;
     Laplace fit;
     double *f;
     double *step_a, *step_f, *work;
 } Mode;
+
+static Response response_at(const Mode *m, size_t i, double f) {
+    return m->responses.respond(m->responses.y[i], m->responses.center + f);
+}
 
 static void times_prior(const Mode *m, const double *v, double *out) {
     multiply_symmetric(m->k, vector_view(v, m->n), vector_view(out, m->n));
@@ -31,7 +35,7 @@ static double log_posterior(const Mode *m, double t) {
     double total = 0;
     for (size_t i = 0; i < m->n; i++) {
         const double f = m->f[i] + t * m->step_f[i];
-        total -= softplus(-m->y[i] * f) + (m->fit.a[i] + t * m->step_a[i]) * f / 2;
+        total += response_at(m, i, f).log_density - (m->fit.a[i] + t * m->step_a[i]) * f / 2;
     }
     return total;
 }
@@ -63,7 +67,7 @@ static void solve_curvature(const Mode *m, double *g) {
 
 static double newton_step(const Mode *m) {
     for (size_t i = 0; i < m->n; i++)
-        m->step_a[i] = m->y[i] * sigmoid(-m->y[i] * m->f[i]) - m->fit.a[i];
+        m->step_a[i] = response_at(m, i, m->f[i]).slope - m->fit.a[i];
     solve_curvature(m, m->step_a);
     return take_step(m);
 }
@@ -73,7 +77,7 @@ static double newton_step(const Mode *m) {
 static Status find_mode(const Mode *m) {
     for (size_t round = 0; round < MOST_FACTORINGS; round++) {
         for (size_t i = 0; i < m->n; i++)
-            m->fit.root[i] = sqrt(m->variance * sigmoid(m->f[i]) * sigmoid(-m->f[i]));
+            m->fit.root[i] = sqrt(m->variance * response_at(m, i, m->f[i]).curvature);
         if (!factor_scaled(m->k, m->fit.root, 1, m->fit.factor))
             return failure(STANDARDIZE_FIRST, "the kernel matrix is not positive definite");
         double reach = newton_step(m);
@@ -93,7 +97,7 @@ static void differentiate(const Mode *m) {
     cholesky_invert(inverse);
     double *u = m->step_a;
     for (size_t i = 0; i < n; i++)
-        u[i] = (1 - *entry(inverse, i, i)) * (sigmoid(m->f[i]) - 0.5);
+        u[i] = (1 - *entry(inverse, i, i)) * -response_at(m, i, m->f[i]).skew / 2;
     multiply_symmetric(m->k, vector_view(u, n), vector_view(m->work, n));
     for (size_t i = 0; i < n; i++)
         m->work[i] *= root[i];
@@ -109,12 +113,12 @@ static void differentiate(const Mode *m) {
     }
 }
 
-Status laplace_fit(const Points *points, double variance, const double *y, bool wants_slope,
+Status laplace_fit(const Points *points, double variance, Responses responses, bool wants_slope,
                    Laplace *fit) {
     const size_t n = points->count;
     const Mode m = {.n = n,
                     .variance = variance,
-                    .y = y,
+                    .responses = responses,
                     .k = matrix_new(n, n),
                     .fit = *fit,
                     .f = NEW(double, n),

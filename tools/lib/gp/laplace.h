@@ -1,8 +1,21 @@
-// The Laplace approximation for GP classification with the logistic likelihood and the prior
-// covariance vK (Rasmussen and Williams 2006, chapters 3 and 5). Labels are ±1.
+// The Laplace approximation for a GP with the prior covariance vK and a log-concave likelihood
+// (Rasmussen and Williams 2006, chapters 3 and 5).
 #pragma once
 
 #include "kernel/matrices.h"
+
+typedef struct {
+    double log_density, slope; // of y, and its derivative by f
+    double curvature, skew;    // W, less the second derivative; and d ln W/df
+} Response;
+
+typedef Response Respond(double y, double f);
+
+typedef struct {
+    Respond *respond;
+    const double *y;
+    double center; // the prior mean
+} Responses;
 
 // Views of the caller's arrays.
 typedef struct {
@@ -14,5 +27,5 @@ typedef struct {
 
 // If it `wants_slope`, the factor then becomes the derivative of the log marginal likelihood by K,
 // less v·aaᵀ/2.
-Status laplace_fit(const Points *points, double variance, const double *y, bool wants_slope,
+Status laplace_fit(const Points *points, double variance, Responses responses, bool wants_slope,
                    Laplace *fit);

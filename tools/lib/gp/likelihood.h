@@ -2,6 +2,8 @@
 // prior on the data, and says what is predicted of a new observation.
 #pragma once
 
+#include "gp/conditionals.h"
+#include "gp/laplace.h"
 #include "gp/posterior.h"
 #include "numeric/data.h"
 
@@ -10,6 +12,7 @@
 // by K. σ² is a scale of the whole covariance, which some likelihoods find in closed form.
 typedef struct {
     Data data;
+    double center;          // of the function, for all the rows
     double quadratic, rest; // the terms that σ² divides, and that it does not
     double *alpha;          // also where the next search for a mode starts
     Matrix slope;           // in its lower triangle
@@ -17,6 +20,7 @@ typedef struct {
 
 typedef struct {
     double log_likelihood, scale; // scale is σ²
+    double by_scale;              // the derivative by its logarithm
 } Evidence;
 
 // The covariance is variance · kernel, for a target in units of `unit`.
@@ -26,22 +30,33 @@ typedef struct {
 } Prior;
 
 typedef struct {
+    double value;  // the mean of a new observation, or the log odds of its class
+    double spread; // its sd, or the class's probability
+} Observation;
+
+typedef struct Likelihood Likelihood;
+
+struct Likelihood {
     const char *evidence_name; // how its marginal likelihood is had
     bool has_noise;
     double most_amplitude; // of the variance, over the noise if there is one
 
+    double (*center)(const Data *data); // the function's prior mean
+    Respond *respond;                   // unless it has noise
+
     // Fills the block from its points. False where the system is numerically singular.
-    bool (*infer)(Block *block, const Points *points, bool wants_slope);
-    Evidence (*combine)(double rows, double quadratic, double rest); // from the blocks' sums
-    // The log likelihood if the features said nothing, from the sums of the target and its square.
-    double (*baseline)(double rows, double total, double squares);
+    bool (*infer)(const Likelihood *likelihood, Block *block, const Points *points,
+                  bool wants_slope);
+    Evidence (*combine)(double rows, Sums sums, double scale); // a scale of 0 means the best one
+    double (*baseline)(const double *y,
+                       size_t n); // the log likelihood if the features said nothing
 
     // `evidence` stays NaN if the solver does not give it. Free the posterior however it ends.
-    Status (*condition)(const Prior *prior, const Data *data, const RidgeSettings *solver,
-                        Posterior *posterior, double *evidence);
-    // From the function's mean and variance at a row: an sd, or a probability.
-    double (*observe)(const Prior *prior, double mean, double variance);
-} Likelihood;
+    Status (*condition)(const Likelihood *likelihood, const Prior *prior, const Data *data,
+                        const RidgeSettings *solver, Posterior *posterior, double *evidence);
+    Observation (*observe)(const Prior *prior, double mean, double variance); // from the function's
+};
 
 extern const Likelihood GAUSSIAN; // regression
 extern const Likelihood LOGISTIC; // labels of ±1, by the Laplace approximation
+extern const Likelihood POISSON;  // counts, whose rate is the function's exponential; likewise

@@ -8,10 +8,7 @@
 
 enum {
     PILOT_ROWS = 400,
-    LARGEST_EXACT = 3000,
     METRIC_ROWS = 1500,
-    NEIGHBORHOOD_ROWS = 700,
-    MOST_NEIGHBORHOODS = 32,
     PROBES = 51, // rows whose nearest neighbours show how close the rows lie
 };
 
@@ -22,37 +19,28 @@ typedef struct {
     Surface surface;
     bool is_stationary;
     Random *random;
+    size_t neighbors;
 } Searcher;
 
 static void use_sample(Searcher *s, size_t most) {
-    const size_t count = min_size(most, s->data->n);
-    size_t *rows = random_subset(s->random, s->data->n, count);
     criterion_clear(&s->surface.criterion);
-    criterion_add(&s->surface.criterion, s->data, rows, count);
-    free(rows);
+    criterion_add_sample(&s->surface.criterion, s->data, most, s->random);
 }
 
-// The rows, in that many groups that lie near each other in a position's length scales.
-static size_t *rows_in_groups(const Searcher *s, const Position *position, size_t groups) {
-    double *lengthscale = lengthscales_at(&s->surface, position->x, s->data->p);
-    size_t *order = neighborhood_order(s->data, lengthscale, groups);
-    free(lengthscale);
-    return order;
+static double *metric_at(const Searcher *s, const Position *position) {
+    double *metric = lengthscales_at(&s->surface, position->x, s->data->p);
+    for (size_t d = 0; d < s->data->p; d++)
+        metric[d] = 1 / metric[d];
+    return metric;
 }
 
-static void use_neighborhoods(Searcher *s, const Position *position) {
-    const size_t n = s->data->n, groups = n / NEIGHBORHOOD_ROWS;
-    const size_t used = min_size(groups, MOST_NEIGHBORHOODS);
-    size_t *order = rows_in_groups(s, position, groups),
-           *chosen = random_subset(s->random, groups, used);
-    criterion_clear(&s->surface.criterion);
-    for (size_t k = 0; k < used; k++) {
-        const size_t first = chosen[k] * n / groups;
-        criterion_add(&s->surface.criterion, s->data, order + first,
-                      (chosen[k] + 1) * n / groups - first);
-    }
-    free(order);
-    free(chosen);
+// Returns the tolerance for a climb.
+static double use_all_rows(Searcher *s, const Position *position) {
+    double *metric = metric_at(s, position);
+    const double tolerance =
+        criterion_use_all(&s->surface.criterion, s->data, metric, s->neighbors, s->random);
+    free(metric);
+    return tolerance;
 }
 
 // The logarithm of the median distance from a row of the block to the nearest that differs from
@@ -81,10 +69,6 @@ static double log_spacing(const Surface *surface) {
     return fmax(spacing, log(1e-12));
 }
 
-static bool is_all_noise(const Surface *surface, const Position *best) {
-    return best->height < criterion_baseline(&surface->criterion) + LEAST_GAIN;
-}
-
 // Tries length scales from e^`from` up to the origin's, and climbs from the highest if it leads.
 static void scan(Surface *surface, double amplitude, double from, double step, double tolerance,
                  Position *best) {
@@ -109,7 +93,7 @@ static void scan_scales(Searcher *s, double tolerance, Position *best) {
     surface->shortest = fmin(surface->shortest, spacing - 2);
     scan(surface, 1, spacing, 1, tolerance, best);
     // A fast wave shows only to a kernel that allows little noise, and at the right scale.
-    if (is_all_noise(surface, best))
+    if (outcome_of(&surface->criterion, best->height, false).is_all_noise)
         scan(surface, 7, spacing, 0.4, tolerance, best);
 }
 
@@ -125,7 +109,9 @@ static void climb_from(Surface *surface, double amplitude, double scale, double 
 static Position run_close_pilot(Searcher *s) {
     const size_t n = s->data->n, groups = max_size(1, n / PILOT_ROWS);
     Position best = position_new(&s->surface, 0, 0);
-    size_t *order = rows_in_groups(s, &best, groups);
+    double *metric = metric_at(s, &best);
+    size_t *order = neighborhood_order(s->data, metric, groups);
+    free(metric);
     criterion_add(&s->surface.criterion, s->data, order + groups / 2 * n / groups, n / groups);
     free(order);
     climb_from(&s->surface, 1, log(0.02), 0.5, &best);
@@ -152,14 +138,19 @@ static Position run_pilot(Searcher *s, const Prior *start, bool starts_from_gamm
 
 static void run_last_stages(Searcher *s, Position *close_up, Position *best) {
     Surface *surface = &s->surface;
-    const bool is_exact = s->data->n <= LARGEST_EXACT;
+    const bool has_own_scales = surface->size > 2;
     surface->is_tied = false;
-    use_sample(s, is_exact ? s->data->n : METRIC_ROWS);
-    if (!is_exact) {
+    if (criterion_needs_metric(surface->criterion.likelihood, s->data->n, s->neighbors) &&
+        (has_own_scales || s->neighbors == 0)) {
+        use_sample(s, METRIC_ROWS);
         ascend(surface, best, 0.5);
-        use_neighborhoods(s, best);
     }
-    const double tolerance = (double)surface->criterion.rows * (is_exact ? 2e-6 : 2e-5);
+    double tolerance = use_all_rows(s, best);
+    if (surface->criterion.conditionals.count > 0 &&
+        has_own_scales) { // the nearest rows change with the scales
+        ascend(surface, best, 100 * tolerance);
+        tolerance = use_all_rows(s, best);
+    }
     ascend(surface, best, tolerance);
     measure_height(surface, close_up);
     if (keep_higher(surface, best, close_up))
@@ -178,24 +169,33 @@ static void adopt(Surface *surface, const Position *best, Prior *prior) {
     }
 }
 
-Status search_prior(const Likelihood *likelihood, const Data *data, bool starts_from_gamma,
-                    size_t seed, Prior *prior, SearchOutcome *outcome) {
-    Searcher s = {data, surface_new(likelihood, &prior->kernel, data),
+SearchOutcome outcome_of(const Criterion *criterion, double height, bool is_peak) {
+    return (SearchOutcome){.log_likelihood = height,
+                           .rows = criterion->rows,
+                           .blocks = criterion->count,
+                           .is_peak = is_peak,
+                           .is_all_noise = height < criterion_baseline(criterion) + LEAST_GAIN};
+}
+
+Status outcome_status(const SearchOutcome *outcome) {
+    return isfinite(outcome->log_likelihood)
+               ? SUCCESS
+               : failure(STANDARDIZE_OR_FIX, "the marginal likelihood cannot be evaluated");
+}
+
+Status search_prior(const SearchPlan *plan, bool starts_from_gamma, Prior *prior,
+                    SearchOutcome *outcome) {
+    Searcher s = {plan->data, surface_new(plan->likelihood, &prior->kernel, plan->data),
                   leaf_traits(kernel_sole_leaf(&prior->kernel)->kind)->is_stationary,
-                  random_new(seed)};
+                  random_new(plan->seed), plan->neighbors};
     Position close_up = run_close_pilot(&s), best = run_pilot(&s, prior, starts_from_gamma);
     run_last_stages(&s, &close_up, &best);
-    *outcome = (SearchOutcome){.log_likelihood = best.height,
-                               .blocks = s.surface.criterion.count,
-                               .evaluations = s.surface.evaluations,
-                               .is_peak = best.is_peak,
-                               .is_all_noise = is_all_noise(&s.surface, &best)};
+    *outcome = outcome_of(&s.surface.criterion, best.height, best.is_peak);
+    outcome->evaluations = s.surface.evaluations;
     adopt(&s.surface, &best, prior);
     position_free(&close_up);
     position_free(&best);
     surface_free(&s.surface);
     random_free(s.random);
-    if (!isfinite(outcome->log_likelihood))
-        return failure(STANDARDIZE_OR_FIX, "the marginal likelihood cannot be evaluated");
-    return SUCCESS;
+    return outcome_status(outcome);
 }

@@ -6,17 +6,28 @@
 // It climbs once more if the best point of one small neighbourhood turns out to be higher.
 #pragma once
 
-#include "gp/likelihood.h"
+#include "gp/criterion.h"
 
 typedef struct {
     double log_likelihood;
-    size_t blocks; // more than one if the likelihood is the sum over neighbourhoods
+    size_t rows;   // that it is of
+    size_t blocks; // more than one for the sum over neighbourhoods, and none for Vecchia's
     size_t evaluations;
     bool is_peak;
     bool is_all_noise; // the likelihood is no better than without the features
 } SearchOutcome;
 
+SearchOutcome outcome_of(const Criterion *criterion, double height, bool is_peak);
+Status outcome_status(const SearchOutcome *outcome);
+
+typedef struct {
+    const Likelihood *likelihood;
+    const Data *data; // a regression target is standardised
+    size_t neighbors; // or 0
+    size_t seed;
+} SearchPlan;
+
 // Replaces the prior's variance, noise and kernel parameters; its kernel is one leaf. They are one
-// of the starts, though its γ is only if `starts_from_gamma`. A regression target is standardised.
-Status search_prior(const Likelihood *likelihood, const Data *data, bool starts_from_gamma,
-                    size_t seed, Prior *prior, SearchOutcome *outcome);
+// of the starts, though its γ is only if `starts_from_gamma`.
+Status search_prior(const SearchPlan *plan, bool starts_from_gamma, Prior *prior,
+                    SearchOutcome *outcome);

@@ -8,7 +8,7 @@
 #include "gp/vecchia.h"
 
 #include "base/memory.h"
-#include "kernel/matrices.h"
+#include "gp/locale.h"
 #include "kernel/nearest.h"
 #include "numeric/array.h"
 
@@ -40,8 +40,10 @@ typedef struct {
 
 static Matrix basis_at(const Vecchia *v, const double *x, size_t count) {
     const Matrix phi = matrix_new(v->basis.count, count);
-    kernel_matrix(&v->basis, x, phi);
-    multiply_triangular(v->whitener, phi);
+    if (phi.rows > 0) {
+        kernel_matrix(&v->basis, x, phi);
+        multiply_triangular(v->whitener, phi);
+    }
     return phi;
 }
 
@@ -65,60 +67,31 @@ static void choose_basis(Vecchia *v) {
     free(order);
 }
 
-// One thread's room for a row and its neighbours. The row itself comes last.
-typedef struct {
-    size_t *rows;
-    double *x, *phi, *covariance, *w;
-} Locale;
-
-static Locale locale_new(const Vecchia *v, size_t size) {
-    return (Locale){NEW(size_t, size), NEW(double, size * v->observed.p),
-                    NEW(double, size * v->basis.count), NEW(double, size *size), NEW(double, size)};
-}
-
-static void locale_free(Locale *locale) {
-    free(locale->rows);
-    free(locale->x);
-    free(locale->phi);
-    free(locale->covariance);
-    free(locale->w);
-}
-
-// R for the m neighbours and the row, with the neighbours' noise.
-static Matrix rest_of(const Vecchia *v, const Locale *locale, size_t m, const double *x,
-                      const double *own_phi) {
-    const Observed *o = &v->observed;
-    const Matrix phi = matrix_view(locale->phi, v->basis.count, m + 1);
-    const Matrix r = matrix_view(locale->covariance, m + 1, m + 1);
-    for (size_t j = 0; j <= m; j++) {
-        memcpy(locale->x + j * o->p, j < m ? o->x + locale->rows[j] * o->p : x, o->p * sizeof *x);
-        memcpy(entry(phi, 0, j), j < m ? entry(v->phi, 0, locale->rows[j]) : own_phi,
-               phi.rows * sizeof *own_phi);
-    }
-    Points points = points_new(o->kernel, locale->x, m + 1, o->p);
-    kernel_gram(&points, r);
-    points_free(&points);
-    add_gram(-1, transpose(phi), r);
-    for (size_t j = 0; j < m; j++)
-        *entry(r, j, j) += o->noise / o->weight[locale->rows[j]];
-    return r;
-}
-
-// Turns φ(x) into g, adds wᵀy(N) to `mean`, and returns the error's variance.
-static double lean_on_neighbors(const Vecchia *v, const Locale *locale, size_t m, const double *x,
+// Turns φ(x) into g, adds wᵀy(N) to `mean`, and returns the error's variance. `phi` is room for the
+// neighbours' and the row's own.
+static double lean_on_neighbors(const Vecchia *v, const Locale *locale, Matrix phi, const double *x,
                                 double *g, double *mean) {
     const Observed *o = &v->observed;
-    const Matrix r = rest_of(v, locale, m, x, g), factor = submatrix(r, 0, 0, m, m);
-    const Matrix w = vector_view(locale->w, m);
-    if (!cholesky(factor))
-        return *mean = NAN;
-    matrix_copy(transpose(submatrix(r, m, 0, 1, m)), w);
-    solve_left(factor, w);
-    const double variance = fmax(*entry(r, m, m) - dot(w.at, w.at, m), 0);
-    solve_left(transpose(factor), w);
-    multiply(-1, matrix_view(locale->phi, v->basis.count, m), w, 1, vector_view(g, v->basis.count));
+    const size_t m = locale->count;
+    Points points = locale_gather(locale, o->kernel, o->x, x);
+    const Matrix rest = locale_covariance(locale, &points);
+    points_free(&points);
+    if (phi.rows > 0) {
+        for (size_t j = 0; j <= m; j++)
+            memcpy(entry(phi, 0, j), j < m ? entry(v->phi, 0, locale->rows[j]) : g,
+                   phi.rows * sizeof *g);
+        add_gram(-1, transpose(submatrix(phi, 0, 0, phi.rows, m + 1)), rest);
+    }
     for (size_t j = 0; j < m; j++)
-        add_multiple(mean, w.at[j], o->y + locale->rows[j] * o->outputs, o->outputs);
+        *entry(rest, j, j) += o->noise / o->weight[locale->rows[j]];
+    const double variance = locale_solve(locale, NULL);
+    if (isnan(variance))
+        return *mean = NAN;
+    if (phi.rows > 0)
+        multiply(-1, submatrix(phi, 0, 0, phi.rows, m), vector_view(locale->w, m), 1,
+                 vector_view(g, phi.rows));
+    for (size_t j = 0; j < m; j++)
+        add_multiple(mean, locale->w[j], o->y + locale->rows[j] * o->outputs, o->outputs);
     return variance;
 }
 
@@ -133,17 +106,19 @@ static Matrix localize(const Vecchia *v, Batch batch, Forecast out) {
             : basis_at(v, batch.x, batch.count);
 #pragma omp parallel
     {
-        Locale locale = locale_new(v, wanted + 1);
+        Locale locale = locale_new(wanted, o->p);
+        const Matrix phi = matrix_new(g.rows, wanted + 1);
 #pragma omp for schedule(dynamic, 16)
         for (size_t i = 0; i < batch.count; i++) {
             const size_t self = batch.train_rows ? batch.train_rows[i] : SIZE_MAX;
             const double *x = batch.x + (batch.train_rows ? self : i) * o->p;
-            const size_t m = nearest_find(v->index, x, batch.looks_back ? self : o->n, self, wanted,
-                                          locale.rows);
+            locale.count = nearest_find(v->index, x, batch.looks_back ? self : o->n, self, wanted,
+                                        locale.rows);
             out.variance[i] =
-                lean_on_neighbors(v, &locale, m, x, entry(g, 0, i), out.mean + i * o->outputs);
+                lean_on_neighbors(v, &locale, phi, x, entry(g, 0, i), out.mean + i * o->outputs);
         }
         locale_free(&locale);
+        matrix_free(phi);
     }
     return g;
 }
@@ -193,9 +168,13 @@ Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes
     v->observed = *observed;
     v->sizes = sizes;
     v->index = nearest_new(observed->x, observed->n, observed->p, scale);
-    choose_basis(v);
+    if (sizes.basis > 0)
+        choose_basis(v);
+    else
+        v->basis = points_new(observed->kernel, observed->x, 0, observed->p);
     v->phi = basis_at(v, observed->x, observed->n);
-    regress(v);
+    if (v->basis.count > 0)
+        regress(v);
     return v;
 }
 
@@ -226,6 +205,10 @@ static void discount_own_row(const Observed *o, size_t row, double from_beta, do
 static void forecast_batch(const Vecchia *v, Batch batch, Forecast out) {
     const Observed *o = &v->observed;
     const Matrix g = localize(v, batch, out);
+    if (g.rows == 0) {
+        matrix_free(g);
+        return;
+    }
     multiply(1, transpose(v->beta), g, 1, matrix_view(out.mean, o->outputs, batch.count));
     multiply_triangular(v->beta_root, g);
     for (size_t i = 0; i < batch.count; i++) {

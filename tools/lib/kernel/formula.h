@@ -6,6 +6,7 @@
 //   poly      (γx·z + coef0)^degree  matern52   (1 + √5r + 5r²/3) exp(−√5r)
 //   constant  its one parameter      laplace    exp(−√γ Σ|xₖ − zₖ|)
 //                                    brownian   √γ Σ (|xₖ| + |zₖ| − |xₖ − zₖ|)/2
+//   rq        (1 + γd²/α)^−α         periodic   exp(−4γ Σ sin²(π(xₖ − zₖ)/period))
 //
 // with d = ‖x − z‖ and r = d/ℓ, where γ = 1/(2ℓ²). d² is summed from differences, never from
 // ‖x‖² + ‖z‖² − 2x·z, so it is accurate far from the origin and never negative.
@@ -21,7 +22,9 @@ typedef enum {
     KERNEL_MATERN12,
     KERNEL_MATERN32,
     KERNEL_MATERN52,
-    // The rest have no names, as they serve only within trees.
+    // The rest serve only within trees.
+    KERNEL_RQ,
+    KERNEL_PERIODIC, // the RBF of each column's place on a circle
     KERNEL_LAPLACE,
     KERNEL_BROWNIAN, // a sum of independent random walks, one along each column
     KERNEL_CONSTANT
@@ -31,6 +34,7 @@ typedef struct {
     bool is_stationary; // it depends on x − z alone
     bool adds_gaps;     // it is built on Σ|xₖ − zₖ|
     bool has_gamma, has_degree;
+    bool has_shape;      // α or a period, after the γs
     double matern_order; // 2ν, or 0
 } LeafTraits;
 
@@ -42,6 +46,8 @@ typedef struct {
     LeafTraits traits;
     double gamma, coef0;
     size_t degree;
+    double shape;
+    bool by_shape; // the value is then ∂k/∂ln α
 } Formula;
 
 // Points laid out for vector code: panels of PANEL points, each stored feature by feature.

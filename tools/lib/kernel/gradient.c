@@ -6,35 +6,50 @@
 
 static const double WIDEST_EXPANDED = 1e7;
 
-typedef enum { WEIGH_BY_VALUES, WEIGH_BY_SLOPES, ONLY_ADD_UP } Weighing;
+typedef enum { WEIGH_BY_VALUES, WEIGH_BY_SLOPES, ONLY_ADD_UP, ADD_UP_BY_SHAPE } Weighing;
 
-// Goes down M's lower triangle a strip at a time, against a node's values or a leaf's slopes.
-// Returns the sum of their products over the whole of M, and may leave the products in M.
+// M's lower triangle from column i on, a strip at a time, against a node's values or a leaf's
+// slopes.
+typedef struct {
+    const Points *points;
+    size_t node;
+    Weighing kind;
+    Matrix m;
+    double *totals; // for each column
+} Strips;
+
+static void weigh_strip(const Strips *s, size_t i, Matrix buffer) {
+    const size_t n = s->points->count;
+    const Matrix strip = submatrix(buffer, 0, 0, n - i, min_size(PANEL, n - i));
+    LeafPoints leaf = s->points->leaves[s->node];
+    leaf.formula.by_shape = s->kind == ADD_UP_BY_SHAPE;
+    if (s->kind == WEIGH_BY_SLOPES || s->kind == ADD_UP_BY_SHAPE)
+        leaf_fill(&leaf, s->kind == WEIGH_BY_SLOPES, i, (Rows){.first = i}, strip);
+    else
+        node_fill(s->points, s->node, i, (Rows){.first = i}, strip);
+    for (size_t c = 0; c < strip.columns; c++) {
+        double *column = entry(s->m, i + c, i + c);
+        const double *factor = entry(strip, c, c);
+        s->totals[i + c] = 2 * blas_dot(column, factor, n - i - c) - *column * *factor;
+        if (s->kind == WEIGH_BY_VALUES || s->kind == WEIGH_BY_SLOPES)
+            multiply_each(column, factor, n - i - c);
+    }
+}
+
+// Returns the sum of the products over the whole of M, and may leave them in M.
 static double weigh(const Points *points, size_t node, Weighing kind, Matrix m) {
     const size_t n = points->count;
-    double *totals = NEW(double, n);
+    const Strips strips = {points, node, kind, m, NEW(double, n)};
 #pragma omp parallel if (deserves_threads(n, n / 2))
     {
         const Matrix buffer = matrix_new(n, PANEL);
 #pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < n; i += PANEL) {
-            const Matrix strip = submatrix(buffer, 0, 0, n - i, min_size(PANEL, n - i));
-            if (kind == WEIGH_BY_SLOPES)
-                leaf_fill(&points->leaves[node], true, i, (Rows){.first = i}, strip);
-            else
-                node_fill(points, node, i, (Rows){.first = i}, strip);
-            for (size_t c = 0; c < strip.columns; c++) {
-                double *column = entry(m, i + c, i + c);
-                const double *factor = entry(strip, c, c);
-                totals[i + c] = 2 * blas_dot(column, factor, n - i - c) - *column * *factor;
-                if (kind != ONLY_ADD_UP)
-                    multiply_each(column, factor, n - i - c);
-            }
-        }
+        for (size_t i = 0; i < n; i += PANEL)
+            weigh_strip(&strips, i, buffer);
         matrix_free(buffer);
     }
-    const double total = sum(totals, n);
-    free(totals);
+    const double total = sum(strips.totals, n);
+    free(strips.totals);
     return total;
 }
 
@@ -104,6 +119,24 @@ static double by_gamma(const LeafPoints *leaf, Matrix g, Matrix z, Matrix pull, 
     return dot(column, entry(pull, 0, d), z.rows) / 2;
 }
 
+// A column's value turns its cosine and sine, and a longer period turns every row back.
+static void add_turns(const Contraction *c, const LeafPoints *leaf, Matrix pull, double factor,
+                      double *by_period) {
+    const size_t width = leaf->panels.dim, dim = leaf->full_dim;
+    for (size_t d = 0; d < width; d += 2) {
+        const size_t column = leaf_column(leaf->leaf, d / 2);
+        const double *x = c->points->rows + column;
+        for (size_t i = 0; i < leaf->count; i++) {
+            const double *z = leaf->rows + i * width + d;
+            const double by_value = factor * 2 * M_PI / leaf->formula.shape *
+                                    (z[0] * *entry(pull, i, d + 1) - z[1] * *entry(pull, i, d));
+            *by_period -= (x[i * dim] - *x) * by_value;
+            if (c->by_rows)
+                c->by_rows[i * dim + column] += by_value;
+        }
+    }
+}
+
 static void add_leaf(const Contraction *c, size_t node, Matrix m, double factor) {
     const LeafPoints *leaf = &c->points->leaves[node];
     double *gradient = c->gradient + leaf->leaf->first_parameter;
@@ -113,6 +146,10 @@ static void add_leaf(const Contraction *c, size_t node, Matrix m, double factor)
     }
     if (leaf->leaf->parameter_count == 0 && !c->by_rows)
         return;
+    double *by_shape = gradient + leaf->leaf->parameter_count;
+    const bool is_periodic = leaf->formula.kind == KERNEL_PERIODIC;
+    if (leaf->formula.kind == KERNEL_RQ)
+        *by_shape += factor * weigh(c->points, node, ADD_UP_BY_SHAPE, m);
     const double slope = leaf_uniform_slope(leaf);
     if (isnan(slope))
         weigh(c->points, node, WEIGH_BY_SLOPES, m);
@@ -122,13 +159,15 @@ static void add_leaf(const Contraction *c, size_t node, Matrix m, double factor)
     for (size_t d = 0; d < leaf->panels.dim; d++) {
         if (leaf->leaf->parameter_count > 0)
             gradient[leaf->scale ? d : 0] += factor * by_gamma(leaf, m, z, pull, d);
-        if (!c->by_rows)
+        if (!c->by_rows || is_periodic)
             continue;
         const double stretch = factor * (leaf->scale ? leaf->scale[d] : 1);
         for (size_t i = 0; i < z.rows; i++)
             c->by_rows[i * leaf->full_dim + leaf_column(leaf->leaf, d)] +=
                 stretch * *entry(pull, i, d);
     }
+    if (is_periodic)
+        add_turns(c, leaf, pull, factor, by_shape);
     matrix_free(z);
     matrix_free(pull);
 }

@@ -41,8 +41,8 @@ Kernel kernel_of_leaf(Leaf leaf, const double *parameters, size_t count) {
     leaf.first_parameter = 0;
     leaf.parameter_count =
         leaf.kind == KERNEL_CONSTANT || leaf_traits(leaf.kind)->has_gamma ? count : 0;
-    const Kernel view = {1, leaf.parameter_count, &(Node){NODE_LEAF, .leaf = leaf},
-                         (double *)parameters};
+    const Kernel view = {1, leaf.parameter_count + leaf_traits(leaf.kind)->has_shape,
+                         &(Node){NODE_LEAF, .leaf = leaf}, (double *)parameters};
     return kernel_copy(&view);
 }
 
@@ -81,27 +81,7 @@ const Leaf *kernel_sole_leaf(const Kernel *kernel) {
     return &kernel->nodes->leaf;
 }
 
-// Format 1 has one γ, even for the linear kernel.
-void kernel_store(Archive *file, Kernel *kernel, size_t dim) {
-    Leaf leaf = file->is_loading ? (Leaf){.parameter_count = 1} : *kernel_sole_leaf(kernel);
-    double *gamma = kernel->parameters;
-    store_choice(file, "kernel", &leaf.kind, KERNEL_NAMES);
-    if (file->version >= 2) {
-        const LeafTraits *traits = leaf_traits(leaf.kind);
-        store_count(file, "gammas", &leaf.parameter_count);
-        archive_check(file,
-                      leaf.parameter_count == traits->has_gamma ||
-                          (traits->is_stationary && leaf.parameter_count == dim),
-                      "gammas");
-    }
-    store_numbers(file, "gamma", &gamma, 1, leaf.parameter_count);
-    for (size_t d = 0; d < leaf.parameter_count; d++)
-        archive_check(file, gamma[d] > 0, "gamma");
-    store_count(file, "degree", &leaf.degree);
-    archive_check(file, leaf.degree >= 1 && leaf.degree <= HIGHEST_DEGREE, "degree");
-    store_number(file, "coef0", &leaf.coef0);
-    if (file->is_loading) {
-        *kernel = kernel_of_leaf(leaf, gamma, leaf.parameter_count);
-        free(gamma);
-    }
+bool kernel_is_named(const Kernel *kernel) {
+    const Leaf *leaf = &kernel->nodes->leaf;
+    return kernel->node_count == 1 && leaf->column_count == 0 && leaf->kind < NAMED_KERNELS;
 }

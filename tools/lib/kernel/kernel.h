@@ -19,11 +19,12 @@ typedef struct {
     double *parameters; // the leaves', from left to right
 } Kernel;
 
-enum { HIGHEST_DEGREE = 50, NAMED_KERNELS = KERNEL_LAPLACE };
+enum { HIGHEST_DEGREE = 50, NAMED_KERNELS = KERNEL_RQ };
 
 extern const char *const KERNEL_NAMES[]; // of the kinds that can stand alone
 
 // Each makes a new kernel, from copies. A leaf needs only its kind, and what else that kind has.
+// `count` is of its γs, which a shape follows.
 Kernel kernel_of_leaf(Leaf leaf, const double *parameters, size_t count);
 Kernel kernel_constant(double value);
 Kernel kernel_join(Operation operation, const Kernel *left, const Kernel *right);
@@ -40,6 +41,7 @@ static inline bool node_is_constant(const Node *node) {
 
 bool kernel_is_rough(const Kernel *kernel); // so that its matrices' spectra fall slowly
 
-// These two take a kernel that is one leaf on all `dim` columns, as every saved model's is.
+bool kernel_is_named(
+    const Kernel *kernel); // one leaf on all columns, of a kind that can stand alone
 const Leaf *kernel_sole_leaf(const Kernel *kernel);
 void kernel_store(Archive *file, Kernel *kernel, size_t dim);

@@ -36,14 +36,29 @@ double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x
     case KERNEL_MATERN12:
     case KERNEL_MATERN32:
     case KERNEL_MATERN52:
+    case KERNEL_RQ:
+    case KERNEL_PERIODIC:
     case KERNEL_LAPLACE:
         break;
     }
     return 1;
 }
 
+static double *rows_on_circles(const LeafPoints *points, const double *x, size_t count) {
+    const size_t width = points->panels.dim / 2;
+    const double period = points->formula.shape;
+    double *seen = NEW(double, 2 * count * width);
+    for (size_t k = 0; k < count * width; k++) {
+        const double value = x[k / width * points->full_dim + leaf_column(points->leaf, k % width)];
+        sincos(2 * M_PI * (fmod(value, period) / period), &seen[2 * k + 1], &seen[2 * k]);
+    }
+    return seen;
+}
+
 // The rows as the leaf sees them, or NULL if that is as they are.
 static double *rows_seen(const LeafPoints *points, const double *x, size_t count) {
+    if (points->formula.kind == KERNEL_PERIODIC)
+        return rows_on_circles(points, x, count);
     if (!points->scale && points->leaf->column_count == 0)
         return NULL;
     const size_t width = points->panels.dim;
@@ -67,15 +82,16 @@ static double *panels_of(const double *rows, size_t count, size_t dim) {
 LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const double *rows,
                            size_t count, size_t dim) {
     const double *own = parameters + leaf->first_parameter;
-    LeafPoints points = {.leaf = leaf,
-                         .formula = {leaf->kind, *leaf_traits(leaf->kind),
-                                     leaf->parameter_count == 1 ? *own : 1, leaf->coef0,
-                                     leaf->degree},
-                         .count = count,
-                         .full_dim = dim};
+    LeafPoints points = {
+        .leaf = leaf,
+        .formula = {leaf->kind, *leaf_traits(leaf->kind), leaf->parameter_count == 1 ? *own : 1,
+                    leaf->coef0, leaf->degree,
+                    leaf_traits(leaf->kind)->has_shape ? own[leaf->parameter_count] : 0, false},
+        .count = count,
+        .full_dim = dim};
     if (leaf->kind == KERNEL_CONSTANT)
         return points;
-    points.panels.dim = width_of(leaf, dim);
+    points.panels.dim = width_of(leaf, dim) * (leaf->kind == KERNEL_PERIODIC ? 2 : 1);
     if (leaf->parameter_count > 1) {
         points.scale = NEW(double, leaf->parameter_count);
         for (size_t d = 0; d < leaf->parameter_count; d++)

@@ -5,7 +5,7 @@
 #include "numeric/matrix.h"
 
 // Its parameters are in its kernel's vector: a constant's value, or one γ, or one for each column.
-// The linear kernel has none.
+// The linear kernel has none. A shape comes after them, and is not in its count.
 typedef struct {
     int kind;
     size_t degree;
@@ -21,7 +21,8 @@ static inline size_t leaf_column(const Leaf *leaf, size_t d) { // of the rows, f
 // k(x, x), for one row of `dim` features.
 double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x, size_t dim);
 
-// Some points as one leaf sees them. With a γ for each column, the columns are scaled by √γ.
+// Some points as one leaf sees them. With a γ for each column, the columns are scaled by √γ. A
+// periodic leaf sees each as a cosine and a sine.
 typedef struct {
     const Leaf *leaf;
     Formula formula; // a constant's value is its γ

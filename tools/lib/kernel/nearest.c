@@ -61,16 +61,13 @@ static void measure(Nearest *index, Subtree tree) { // NOLINT(misc-no-recursion)
 
 Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale) {
     const size_t buckets = (count + BUCKET - 1) / BUCKET;
-    double *lengthscale = NEW(double, dim);
-    for (size_t d = 0; d < dim; d++)
-        lengthscale[d] = 1 / scale[d];
     const Data data = {count, dim, .x = (double *)rows};
     Nearest *index = NEW(Nearest, 1);
     *index = (Nearest){.count = count,
                        .dim = dim,
                        .buckets = buckets,
                        .scale = COPY(double, scale, dim),
-                       .order = neighborhood_order(&data, lengthscale, buckets),
+                       .order = neighborhood_order(&data, scale, buckets),
                        .values = allocate_aligned(buckets * BUCKET * dim, sizeof(float)),
                        .low = NEW(float, 2 * buckets * dim),
                        .high = NEW(float, 2 * buckets * dim),
@@ -78,7 +75,6 @@ Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double 
     for (size_t b = 0; b < buckets; b++)
         fill_bucket(index, rows, b);
     measure(index, (Subtree){0, 0, buckets});
-    free(lengthscale);
     return index;
 }
 

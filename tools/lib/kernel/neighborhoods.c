@@ -7,7 +7,7 @@
 
 typedef struct {
     const Data *data;
-    const double *lengthscale;
+    const double *metric;
     size_t groups, *order;
 } Tree;
 
@@ -25,7 +25,7 @@ static size_t widest_feature(const Tree *tree, const size_t *rows, size_t count)
         double *values = feature_of(tree->data, rows, count, d);
         const double mean = moments(values, count, 1).mean;
         for (size_t i = 0; i < count; i++)
-            width[d] += fabs(values[i] - mean) / tree->lengthscale[d];
+            width[d] += fabs(values[i] - mean) * tree->metric[d];
         free(values);
     }
     const size_t widest = argmax(width, tree->data->p);
@@ -50,8 +50,8 @@ static void divide(const Tree *tree, size_t first, size_t last) { // NOLINT(misc
     divide(tree, (first + last) / 2, last);
 }
 
-size_t *neighborhood_order(const Data *data, const double *lengthscale, size_t groups) {
-    const Tree tree = {data, lengthscale, groups, first_numbers(data->n)};
+size_t *neighborhood_order(const Data *data, const double *metric, size_t groups) {
+    const Tree tree = {data, metric, groups, first_numbers(data->n)};
     divide(&tree, 0, groups);
     return tree.order;
 }

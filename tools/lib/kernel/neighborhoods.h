@@ -4,5 +4,5 @@
 #include "numeric/data.h"
 
 // An order of the rows in which group g of `groups` runs from g·n/groups to (g + 1)·n/groups.
-// Feature d is measured in units of lengthscale[d].
-size_t *neighborhood_order(const Data *data, const double *lengthscale, size_t groups);
+// Feature d counts metric[d] times over.
+size_t *neighborhood_order(const Data *data, const double *metric, size_t groups);

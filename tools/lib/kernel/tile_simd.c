@@ -9,8 +9,6 @@ enum { ROWS = 4, WIDTH = 2, STEP = WIDTH * LANES, CELLS = ROWS * WIDTH };
 // Past this exponent a value is 0, which keeps slow subnormal numbers out of BLAS.
 static const double NEGLIGIBLE = 230;
 
-#define EACH(k, count) _Pragma("GCC unroll 16") for (size_t k = 0; (k) < (count); (k)++)
-
 // t becomes e⁻ᵗ for t ≥ 0: 2ⁿ times a polynomial on |r| ≤ ½ ln 2, within 2 ulp. Calling a vector
 // libm here would spill the tile; the vectors go in step, so that their latencies overlap.
 INLINE void exp_minus(Lanes *t) {
@@ -55,8 +53,51 @@ INLINE Lanes matern_factor(int kind, bool slope, Lanes t) {
     return slope ? (1 + t) * (5.0 / 3) : 1 + t * (1 + t * (1.0 / 3));
 }
 
+// ln t for t ≥ 1, as n ln 2 + 2 artanh((m − 1)/(m + 1)), where t = 2ⁿm and m is within √2 of 1.
+INLINE Lanes logarithm(Lanes t) {
+    const LaneBits exponent = (LaneBits)(t * M_SQRT2) >> 52;
+    const Lanes m = (Lanes)((LaneBits)t - ((exponent - 1023) << 52));
+    const Lanes n = (Lanes)(exponent | (LaneBits)lanes_of(0x1p52)) - (0x1p52 + 1023);
+    const Lanes s = (m - 1) / (m + 1);
+    Lanes sum = lanes_of(0);
+    EACH(k, 11) {
+        sum = sum * (s * s) + 2.0 / (double)(21 - 2 * k);
+    }
+    return n * M_LN2 + s * sum;
+}
+
+// Out of line, so that it does not crowd the registers of the commoner kernels.
+static __attribute__((noinline)) void finish_rq(const Formula *formula, bool slope, Lanes *v) {
+    const double alpha = formula->shape;
+    Lanes factor[CELLS];
+    EACH(k, CELLS) {
+        const Lanes u = v[k] * (formula->gamma / alpha), most = lanes_of(1e300);
+        const Lanes base = 1 + lanes_if_greater(most, u, u, most), power = logarithm(base);
+        factor[k] = formula->by_shape ? alpha * (1 - 1 / base - power)
+                    : slope           ? 1 / base
+                                      : lanes_of(1);
+        v[k] = alpha * power;
+    }
+    exp_minus(v);
+    EACH(k, CELLS) {
+        v[k] *= factor[k];
+    }
+}
+
 INLINE void finish_stationary(const Formula *formula, bool slope, Lanes *v) {
-    if (formula->kind == KERNEL_RBF) {
+    if (formula->kind == KERNEL_RQ) {
+        const Formula own = *formula;
+        Lanes copy[CELLS];
+        EACH(k, CELLS) {
+            copy[k] = v[k];
+        }
+        finish_rq(&own, slope, copy);
+        EACH(k, CELLS) {
+            v[k] = copy[k];
+        }
+        return;
+    }
+    if (formula->kind == KERNEL_RBF || formula->kind == KERNEL_PERIODIC) {
         EACH(k, CELLS) {
             v[k] *= formula->gamma;
         }

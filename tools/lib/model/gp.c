@@ -3,29 +3,46 @@
 #include "model/gp.h"
 
 #include "base/memory.h"
-#include "gp/search.h"
+#include "gp/tree_search.h"
+#include "kernel/anatomy.h"
+#include "kernel/expression.h"
 #include "model/auto_gp.h"
+#include "model/gp_state.h"
 #include "numeric/copies.h"
 #include "solve/basis.h"
 
-typedef struct {
-    const Likelihood *likelihood;
-    Prior prior;
-    Posterior posterior;
-    bool mean_only, latent;
-    // Of the fit, and not saved.
-    SearchOutcome search; // zeroed if there was none
-    double evidence;      // on all rows, or NaN
-} Gp;
+#include <omp.h>
+
+static const Likelihood *likelihood_for(const GpSettings *settings) {
+    if (settings->classify)
+        return &LOGISTIC;
+    return settings->likelihood == LIKELIHOOD_POISSON ? &POISSON : &GAUSSIAN;
+}
 
 static Task task(const void *settings) {
-    return (Task){.aim = ((const GpSettings *)settings)->classify ? AIM_CLASSES : AIM_VALUES};
+    return (Task){.aim = likelihood_for(settings) == &LOGISTIC ? AIM_CLASSES : AIM_VALUES};
+}
+
+static Status parse_kernel(const GpSettings *settings, const Data *data, Expression *expression) {
+    return expression_parse(settings->kernel.expression,
+                            &(Vocabulary){data->p, data->names, settings->ard}, expression);
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {
     GpSettings *settings = state;
     settings->seed = seed;
-    return resolve_kernel(&settings->kernel, train);
+    if (!settings->kernel.expression || settings->fixed)
+        return resolve_kernel(&settings->kernel, train);
+    Expression expression;
+    const Status status = parse_kernel(settings, train, &expression);
+    expression_free(&expression);
+    return status;
+}
+
+// A row that is predicted has twice as many. Where that is all of them, the exact GP is the same
+// thing, and quicker.
+static size_t neighbors_for(const GpSettings *settings, const Data *data) {
+    return 2 * settings->neighbors < data->n ? settings->neighbors : 0;
 }
 
 // The rows as the search takes them: about `origin`, with a standardised target, and without
@@ -38,7 +55,7 @@ static Data search_data(const Gp *gp, const Data *data, const double *origin) {
     if (count < data->n)
         note("some train rows are copies of others; the search counts each once");
     const Data standard = data_subset(data, rows, count);
-    const double mean = data->classes ? 0 : moments(data->y, data->n, 1).mean;
+    const double mean = gp->likelihood->has_noise ? gp->likelihood->center(data) : 0;
     for (size_t i = 0; i < count; i++) {
         add_multiple(standard.x + i * data->p, -1, origin, data->p);
         standard.y[i] = (standard.y[i] - mean) / gp->prior.unit;
@@ -47,12 +64,25 @@ static Data search_data(const Gp *gp, const Data *data, const double *origin) {
     return standard;
 }
 
+static Status search_expression(Gp *gp, const GpSettings *settings, const SearchPlan *plan) {
+    Expression expression;
+    parse_kernel(settings, plan->data, &expression);
+    kernel_free(&gp->prior.kernel);
+    gp->prior.kernel = kernel_copy(&expression.kernel);
+    const Status status = search_tree(plan, expression.is_held, &gp->prior, &gp->search);
+    expression_free(&expression);
+    return status;
+}
+
 static Status learn_prior(Gp *gp, const GpSettings *settings, const Data *data,
                           const double *origin) {
     Data standard = search_data(gp, data, origin);
+    const SearchPlan plan = {gp->likelihood, &standard, neighbors_for(settings, data),
+                             settings->seed};
     const Status status =
-        search_prior(gp->likelihood, &standard, sets_kernel_scale(&settings->kernel),
-                     settings->seed, &gp->prior, &gp->search);
+        settings->kernel.expression
+            ? search_expression(gp, settings, &plan)
+            : search_prior(&plan, sets_kernel_scale(&settings->kernel), &gp->prior, &gp->search);
     data_free(&standard);
     if (status.failed)
         return status;
@@ -66,6 +96,11 @@ static Status learn_prior(Gp *gp, const GpSettings *settings, const Data *data,
     return SUCCESS;
 }
 
+// The expected count depends on it too.
+static bool needs_variance(const Gp *gp) {
+    return !gp->mean_only || gp->likelihood == &POISSON;
+}
+
 // Scaling each feature on its own would round away the digits of one that lies far from 0. So
 // with a γ for each, the posterior works about `origin`.
 static Status condition(Gp *gp, const GpSettings *settings, const Data *data,
@@ -76,99 +111,149 @@ static Status condition(Gp *gp, const GpSettings *settings, const Data *data,
     double *moved = origin ? less_origin(data->x, data->n, data->p, origin) : NULL;
     Data seen = *data;
     seen.x = moved ? moved : data->x;
-    const Status status =
-        gp->likelihood->condition(&gp->prior, &seen, &solver, &gp->posterior, &gp->evidence);
+    const Status status = gp->likelihood->condition(gp->likelihood, &gp->prior, &seen, &solver,
+                                                    &gp->posterior, &gp->evidence);
     gp->posterior.mean.origin = origin ? COPY(double, origin, data->p) : NULL;
     free(moved);
-    return status.failed || gp->mean_only ? status : posterior_prepare(&gp->posterior);
+    return status;
 }
 
-static Status fit(const void *given, const Data *data, void *state) {
-    const GpSettings *settings = given;
-    if (settings->classify)
-        memory_require(bytes_for(data->n, 2 * data->n), "GP classification", GIVE_UP_LAPLACE);
+static void check_memory(const GpSettings *settings, const Data *data) {
+    const size_t side = 2 * neighbors_for(settings, data);
+    if (side > 0)
+        memory_require(bytes_for(side, side) * omp_get_max_threads() +
+                           bytes_for(min_size(data->n, 15000), side),
+                       "so many neighbours", USE_FEWER_NEIGHBORS);
+    else if (!likelihood_for(settings)->has_noise)
+        memory_require(bytes_for(data->n, 2 * data->n),
+                       settings->classify ? "GP classification" : "a GP of counts",
+                       GIVE_UP_LAPLACE);
     else if (!settings->mean_only)
         memory_require(posterior_bytes(data->n), "the predictive sd", GIVE_UP_THE_SD);
+}
+
+// Leaves an exact posterior's factor as it is.
+static Status learn_and_condition(const GpSettings *settings, const Data *data, Gp *gp) {
+    check_memory(settings, data);
+    const Likelihood *likelihood = likelihood_for(settings);
     const double sd = moments(data->y, data->n, 1).sd;
     const bool searches = !settings->fixed && sd > 0, has_ard = searches && settings->ard;
     if (!settings->fixed && !searches)
         warn("the target is constant, so no hyper-parameter was learned");
-    Gp *gp = state;
-    *gp = (Gp){.likelihood = settings->classify ? &LOGISTIC : &GAUSSIAN,
-               .prior = {.kernel = chosen_kernel(&settings->kernel, has_ard ? data->p : 1),
+    *gp = (Gp){.likelihood = likelihood,
+               .prior = {.kernel = chosen_kernel(&settings->kernel, data, has_ard ? data->p : 1),
                          .variance = settings->variance,
-                         .noise = settings->classify ? 0 : settings->noise,
-                         .unit = sd > 0 && !settings->classify ? sd : 1},
+                         .noise = likelihood->has_noise ? settings->noise : 0,
+                         .unit = sd > 0 && likelihood->has_noise ? sd : 1},
                .mean_only = settings->mean_only,
                .latent = settings->latent,
+               .writes_terms = settings->writes_terms,
                .evidence = NAN};
-    double *origin = leaf_traits(settings->kernel.kind)->is_stationary ? basis_center(data)
-                                                                       : NEW(double, data->p);
+    double *origin =
+        kernel_is_stationary(&gp->prior.kernel) ? basis_center(data) : NEW(double, data->p);
     Status status = searches ? learn_prior(gp, settings, data, origin) : SUCCESS;
+    const size_t neighbors = neighbors_for(settings, data);
     if (!status.failed)
-        status = condition(gp, settings, data, has_ard ? origin : NULL);
+        status = neighbors > 0 ? local_fit(likelihood, &gp->prior, data, neighbors, settings->seed,
+                                           &gp->local)
+                               : condition(gp, settings, data, has_ard ? origin : NULL);
     free(origin);
     return status;
 }
 
-static Prediction predict(const void *state, const double *x, size_t rows) {
-    const Gp *gp = state;
-    double *mean = expansion_predict(&gp->posterior.mean, x, rows);
-    if (gp->mean_only)
-        return (Prediction){.pred = mean};
+static Status fit(const void *settings, const Data *data, void *state) {
+    Gp *gp = state;
+    const Status status = learn_and_condition(settings, data, gp);
+    return status.failed || is_local(gp) || !needs_variance(gp) ? status
+                                                                : posterior_prepare(&gp->posterior);
+}
+
+static Forecast forecast_of(const Gp *gp, const double *x, size_t rows) {
+    if (is_local(gp))
+        return local_predict(&gp->local, gp->prior.unit, x, rows);
+    Forecast forecast = {.mean = expansion_predict(&gp->posterior.mean, x, rows)};
+    if (needs_variance(gp)) {
+        forecast.variance = posterior_variances(&gp->posterior, x, rows);
+        scale_by(forecast.variance, gp->prior.variance, rows);
+    }
+    return forecast;
+}
+
+// Takes over the forecast's arrays.
+static Prediction adopt_forecast(const Gp *gp, Forecast forecast, size_t rows) {
     Prior prior = gp->prior;
     prior.noise = gp->latent ? 0 : prior.noise;
-    double *spread = posterior_variances(&gp->posterior, x, rows);
+    const size_t observed = needs_variance(gp) ? rows : 0;
 #pragma omp parallel for
-    for (size_t i = 0; i < rows; i++)
-        spread[i] = gp->likelihood->observe(&prior, mean[i], prior.variance * spread[i]);
-    return gp->likelihood->has_noise ? (Prediction){.pred = mean, .sd = spread}
-                                     : (Prediction){.pred = mean, .prob = spread};
+    for (size_t i = 0; i < observed; i++) {
+        const Observation o =
+            gp->likelihood->observe(&prior, forecast.mean[i], forecast.variance[i]);
+        forecast.mean[i] = o.value;
+        forecast.variance[i] = o.spread;
+    }
+    Prediction prediction = {.pred = forecast.mean};
+    if (gp->mean_only)
+        free(forecast.variance);
+    else
+        *(gp->likelihood == &LOGISTIC ? &prediction.prob : &prediction.sd) = forecast.variance;
+    return prediction;
+}
+
+// Each term's part of the function's mean.
+static void add_terms(const Expansion *mean, const double *x, size_t rows, Prediction *prediction) {
+    size_t *terms = kernel_terms(&mean->kernel, &prediction->term_count);
+    prediction->terms = NEW(double, prediction->term_count *rows);
+    for (size_t t = 0; t < prediction->term_count; t++) {
+        Expansion part = *mean;
+        part.kernel = kernel_subtree(&mean->kernel, terms[t]);
+        part.bias = &(double){0};
+        double *values = expansion_predict(&part, x, rows);
+        add_multiple(prediction->terms + t * rows, 1, values, rows);
+        free(values);
+        kernel_free(&part.kernel);
+    }
+    free(terms);
+}
+
+static Prediction predict(const void *state, const double *x, size_t rows) {
+    const Gp *gp = state;
+    Prediction prediction = adopt_forecast(gp, forecast_of(gp, x, rows), rows);
+    if (gp->writes_terms)
+        add_terms(&gp->posterior.mean, x, rows, &prediction);
+    return prediction;
 }
 
 static void release(void *state) {
     Gp *gp = state;
     kernel_free(&gp->prior.kernel);
     posterior_free(&gp->posterior);
+    local_free(&gp->local);
 }
 
-static void report_lengthscales(Report *report, const Kernel *kernel, const Names *names) {
-    double *lengthscale = NEW(double, names->p);
-    for (size_t d = 0; d < names->p; d++)
-        lengthscale[d] = sqrt(0.5 / kernel->parameters[d]);
-    report_each(report, "lengthscale", names->features, lengthscale, names->p);
-    free(lengthscale);
+static Forecast leave_out_exactly(const Gp *gp, const Data *data) {
+    Forecast forecast = {.variance = NEW(double, data->n)};
+    forecast.mean = ridge_leave_out(gp->posterior.factor, data, false, forecast.variance);
+    for (size_t i = 0; i < data->n; i++)
+        forecast.variance[i] =
+            fmax(forecast.variance[i] - gp->posterior.diagonal, 0) * gp->prior.variance;
+    return forecast;
 }
 
-// The posterior's, if its solver gave one, and else the search's.
-static void report_evidence(Report *report, const Gp *gp) {
-    const bool is_own = !isnan(gp->evidence);
-    if (!is_own && gp->search.blocks == 0)
-        return;
-    report_number(report, "log_likelihood", is_own ? gp->evidence : gp->search.log_likelihood);
-    report_text(report, "log_likelihood_kind",
-                is_own || gp->search.blocks == 1 ? gp->likelihood->evidence_name
-                                                 : "block-approximation");
-}
-
-static void report(const void *given, const void *state, const Names *names, Report *report) {
-    const GpSettings *settings = given;
-    const Gp *gp = state;
-    if (settings->ard && gp->search.blocks > 0)
-        report_lengthscales(report, &gp->prior.kernel, names);
-    else
-        report_kernel(report, &gp->prior.kernel);
-    report_number(report, "variance", gp->prior.variance);
-    if (gp->likelihood->has_noise) {
-        report_number(report, "noise", gp->prior.noise);
-        report_number(report, "lambda", gp->prior.noise / gp->prior.variance);
-        report_solver(report, &gp->posterior.solve);
-    }
-    report_evidence(report, gp);
-    if (!settings->fixed) {
-        report_count(report, "search_blocks", gp->search.blocks);
-        report_count(report, "evaluations", gp->search.evaluations);
-    }
+// The hyper-parameters are those of all the rows.
+static Status leave_out(const void *given, const Data *data, Prediction *held_out) {
+    GpSettings settings = *(const GpSettings *)given;
+    settings.ridge.solver = SOLVER_DIRECT;
+    if (neighbors_for(&settings, data) == 0)
+        memory_require(bytes_for(data->n, data->n), "leaving each row out", GIVE_UP_THE_SD);
+    Gp gp = {0};
+    const Status status = learn_and_condition(&settings, data, &gp);
+    if (!status.failed)
+        *held_out = adopt_forecast(&gp,
+                                   is_local(&gp) ? local_leave_out(&gp.local, gp.prior.unit)
+                                                 : leave_out_exactly(&gp, data),
+                                   data->n);
+    release(&gp);
+    return status;
 }
 
 static bool review(const void *given, const void *state, const Survey *survey) {
@@ -180,68 +265,18 @@ static bool review(const void *given, const void *state, const Survey *survey) {
     return has_bad_features || gp->search.is_all_noise;
 }
 
-// Format 1 kept the length scales apart from the kernel, and its centres divided by them.
-static void load_mean_of_format_1(Archive *file, Gp *gp, size_t p) {
-    Expansion *f = &gp->posterior.mean;
-    bool has_ard = false;
-    double *lengthscale = NULL, *origin = NULL;
-    store_flag(file, "ard", &has_ard);
-    if (has_ard) {
-        store_numbers(file, "origin", &origin, 1, p);
-        store_numbers(file, "lengthscale", &lengthscale, 1, p);
-    }
-    store_number(file, "variance", &gp->prior.variance);
-    expansion_store(file, f, p, 1);
-    if (!has_ard)
-        return;
-    const Leaf leaf = *kernel_sole_leaf(&f->kernel);
-    archive_check(file, leaf_traits(leaf.kind)->is_stationary, "kernel");
-    for (size_t i = 0; i < f->count; i++)
-        multiply_each(f->centers + i * p, lengthscale, p);
-    double *gamma = NEW(double, p);
-    for (size_t d = 0; d < p; d++)
-        gamma[d] = *f->kernel.parameters / square(lengthscale[d]);
-    Kernel old = f->kernel;
-    f->kernel = kernel_of_leaf(leaf, gamma, p);
-    f->origin = origin;
-    kernel_free(&old);
-    free(gamma);
-    free(lengthscale);
-}
-
-static void store(Archive *file, void *state, const Names *names) {
-    Gp *gp = state;
-    Posterior *posterior = &gp->posterior;
-    store_flag(file, "mean-only", &gp->mean_only);
-    store_flag(file, "latent", &gp->latent);
-    if (file->version == 1) {
-        load_mean_of_format_1(file, gp, names->p);
-    } else {
-        store_number(file, "variance", &gp->prior.variance);
-        expansion_store(file, &posterior->mean, names->p, 1);
-    }
-    archive_check(file, gp->prior.variance > 0 && posterior->mean.count > 0, "variance");
-    if (names->classes) {
-        store_numbers(file, "curvature", &posterior->root, 1, posterior->mean.count);
-    } else {
-        store_number(file, "noise", &gp->prior.noise);
-        store_number(file, "jitter", &posterior->solve.jitter);
-        store_number(file, "target-sd", &gp->prior.unit);
-    }
-    if (file->is_loading) {
-        gp->likelihood = names->classes ? &LOGISTIC : &GAUSSIAN;
-        posterior->diagonal =
-            names->classes ? 1 : gp->prior.noise / gp->prior.variance + posterior->solve.jitter;
-    }
-}
-
 // A choice of output that was saved holds when loading, and can also be made then.
 static Status restore(const void *given, void *state) {
     const GpSettings *settings = given;
     Gp *gp = state;
     gp->mean_only |= settings && settings->mean_only;
     gp->latent |= settings && settings->latent;
-    return gp->mean_only ? SUCCESS : posterior_prepare(&gp->posterior);
+    gp->writes_terms |= settings && settings->writes_terms;
+    if (!is_local(gp))
+        return needs_variance(gp) ? posterior_prepare(&gp->posterior) : SUCCESS;
+    local_prepare(&gp->local);
+    return gp->writes_terms ? failure(NO_REMEDY, "a model with neighbours has no terms to write")
+                            : SUCCESS;
 }
 
 static bool wants_variant(const void *settings) {
@@ -258,10 +293,11 @@ const ModelType GP = {.name = "gp",
                       .resolve = resolve,
                       .fit = fit,
                       .predict = predict,
+                      .leave_out = leave_out,
                       .release = release,
-                      .report = report,
+                      .report = gp_report,
                       .review = review,
-                      .store = store,
+                      .store = gp_store,
                       .restore = restore,
                       .without_sd = &MEAN_ONLY,
                       .variant = &AUTO_GP,

@@ -3,6 +3,8 @@
 
 #include "model/kernels.h"
 
+enum { LIKELIHOOD_GAUSSIAN, LIKELIHOOD_POISSON };
+
 typedef struct {
     KernelSettings kernel;
     RidgeSettings ridge;    // its λ is set from the noise
@@ -11,6 +13,9 @@ typedef struct {
     bool fixed, ard, classify;
     bool mean_only; // no spread is wanted, so regression need not factor K
     bool latent;    // the sd is that of the function, without the noise
+    int likelihood; // unless it classifies
+    bool writes_terms;
+    size_t neighbors; // 0 for an exact GP
     size_t seed;
 } GpSettings;
 

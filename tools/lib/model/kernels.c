@@ -1,11 +1,60 @@
 #include "model/kernels.h"
 
 #include "base/memory.h"
+#include "kernel/anatomy.h"
+#include "kernel/expression.h"
 #include "numeric/whole.h"
 
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
 
+// Of each feature, about its mean or else about 0.
+static double *mean_squares(const Data *data, bool is_centered) {
+    double *means = NEW(double, data->p), *squares = NEW(double, data->p);
+    const double rows = (double)whole_count(data, data->n);
+    for (size_t k = 0; is_centered && k < data->n * data->p; k++)
+        means[k % data->p] += data->x[k] / rows;
+    whole_sums(data, means, data->p);
+    for (size_t k = 0; k < data->n * data->p; k++)
+        squares[k % data->p] += square(data->x[k] - means[k % data->p]) / rows;
+    whole_sums(data, squares, data->p);
+    free(means);
+    return squares;
+}
+
+static Status fixed_expression(const char *text, const Data *data, Kernel *kernel) {
+    Expression expression;
+    Status status = expression_parse(text, &(Vocabulary){data->p, data->names, false}, &expression);
+    *kernel = kernel_copy(&expression.kernel);
+    expression_free(&expression);
+    if (status.failed)
+        return status;
+    Parameter *parameters = kernel_parameters(kernel, data->p);
+    double *variances = mean_squares(data, true), *squares = mean_squares(data, false);
+    for (size_t k = 0; k < kernel->parameter_count; k++) {
+        const Meaning meaning = parameters[k].meaning;
+        const double spread =
+            sum_over(kernel, &parameters[k], meaning == IS_RATE ? variances : squares);
+        if (!isnan(kernel->parameters[k]))
+            continue;
+        if (meaning == IS_PERIOD)
+            status = failure(NO_REMEDY, "the kernel's periodic needs its period, as in period=1, "
+                                        "since it is not learned here");
+        const bool has_unit = (meaning == IS_RATE || meaning == IS_GAIN) && isnormal(spread);
+        kernel->parameters[k] = has_unit ? 1 / spread : meaning == IS_SHARPNESS ? 0.5 : 1;
+    }
+    free(parameters);
+    free(variances);
+    free(squares);
+    return status;
+}
+
 Status resolve_kernel(KernelSettings *settings, const Data *train) {
+    if (settings->expression) {
+        Kernel kernel;
+        const Status status = fixed_expression(settings->expression, train, &kernel);
+        kernel_free(&kernel);
+        return status;
+    }
     if (!isnan(settings->gamma) || !isnan(settings->lengthscale))
         return SUCCESS;
     const double variance = leaf_traits(settings->kind)->has_gamma ? whole_variance(train) : 0;
@@ -28,7 +77,12 @@ double chosen_gamma(const KernelSettings *settings) {
     return settings->default_gamma * (isnan(settings->gamma_scale) ? 1 : settings->gamma_scale);
 }
 
-Kernel chosen_kernel(const KernelSettings *settings, size_t gammas) {
+Kernel chosen_kernel(const KernelSettings *settings, const Data *data, size_t gammas) {
+    if (settings->expression) {
+        Kernel kernel;
+        fixed_expression(settings->expression, data, &kernel);
+        return kernel;
+    }
     double *gamma = filled(gammas, chosen_gamma(settings));
     const Kernel kernel = kernel_of_leaf(
         (Leaf){.kind = settings->kind, .degree = settings->degree, .coef0 = settings->coef0}, gamma,
@@ -38,7 +92,7 @@ Kernel chosen_kernel(const KernelSettings *settings, size_t gammas) {
 }
 
 bool is_affine(const KernelSettings *settings) {
-    return !leaf_traits(settings->kind)->has_gamma;
+    return !settings->expression && !leaf_traits(settings->kind)->has_gamma;
 }
 
 // γ times the features' variance is about 1 where the kernel tells near rows from far ones.
@@ -58,6 +112,8 @@ static bool warn_of_gamma(const KernelSettings *settings, const Survey *survey) 
 
 bool review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
                    bool has_free_bias) {
+    if (settings->expression) // its columns have their own scales
+        return false;
     if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
         return true;
     if (leaf_traits(settings->kind)->is_stationary)
@@ -65,7 +121,13 @@ bool review_kernel(const KernelSettings *settings, const Survey *survey, bool le
     return !(has_free_bias && is_affine(settings)) && warn_of_offsets(survey);
 }
 
-void report_kernel(Report *report, const Kernel *kernel) {
+void report_kernel(Report *report, const Kernel *kernel, const Names *names) {
+    if (!kernel_is_named(kernel)) {
+        char *text = expression_text(kernel, names->features);
+        report_text(report, "kernel", text);
+        free(text);
+        return;
+    }
     const int kind = kernel_sole_leaf(kernel)->kind;
     report_text(report, "kernel", KERNEL_NAMES[kind]);
     if (leaf_traits(kind)->has_gamma)

@@ -11,18 +11,20 @@ typedef struct {
     double gamma, lengthscale, gamma_scale; // ways to set one thing; all but one at most are NaN
     size_t degree;
     double coef0;
-    double default_gamma; // from the train rows, where it is needed
+    double default_gamma;   // from the train rows, where it is needed
+    const char *expression; // if there is one, the rest is not used
 } KernelSettings;
 
 #define KERNEL_DEFAULTS                                                                            \
-    { KERNEL_RBF, NAN, NAN, NAN, 3, 1, NAN }
+    { KERNEL_RBF, NAN, NAN, NAN, 3, 1, NAN, NULL }
 
 // The default γ is 1/(p · variance of all feature values).
 Status resolve_kernel(KernelSettings *settings, const Data *train);
 bool sets_kernel_scale(const KernelSettings *settings);
 double chosen_gamma(const KernelSettings *settings);
-Kernel chosen_kernel(const KernelSettings *settings,
-                     size_t gammas); // all alike; 1, or one for each feature
+// Once resolved. A named kernel gets 1 γ, or one for each feature, all alike. What an expression
+// leaves out is 1, or else suits the data's spread.
+Kernel chosen_kernel(const KernelSettings *settings, const Data *data, size_t gammas);
 
 // Whether a model with a free bias fits alike about any origin, though the kernel is not
 // stationary.
@@ -32,5 +34,5 @@ bool is_affine(const KernelSettings *settings);
 bool review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
                    bool has_free_bias);
 
-void report_kernel(Report *report, const Kernel *kernel);
+void report_kernel(Report *report, const Kernel *kernel, const Names *names);
 void report_solver(Report *report, const RidgeSolve *solve);

@@ -47,7 +47,7 @@ static Status fit_exactly(const KrrSettings *settings, const Kernel *kernel, con
 
 static Status fit(const void *state, const Data *data, void *model) {
     const KrrSettings *settings = state;
-    Kernel kernel = chosen_kernel(&settings->kernel, 1);
+    Kernel kernel = chosen_kernel(&settings->kernel, data, 1);
     const Status status = is_exact(settings) ? fit_exactly(settings, &kernel, data, model)
                                              : fit_on_centers(settings, &kernel, data, model);
     kernel_free(&kernel);
@@ -59,7 +59,7 @@ static bool sweep(const void *state, const Data *data, const Folds *folds, const
                   size_t count, Prediction *out, void *cache) {
     const KrrSettings *settings = state;
     const double *lambda = values ? values : &settings->ridge.lambda;
-    Kernel kernel = chosen_kernel(&settings->kernel, 1);
+    Kernel kernel = chosen_kernel(&settings->kernel, data, 1);
     double *f = NEW(double, count * data->n);
     const bool is_swept =
         is_exact(settings)
@@ -85,6 +85,23 @@ static void release_cache(void *cache) {
     nystrom_free(cache);
 }
 
+static Status leave_out(const void *state, const Data *data, Prediction *held_out) {
+    const KrrSettings *settings = state;
+    RidgeSettings direct = settings->ridge;
+    direct.solver = SOLVER_DIRECT;
+    memory_require(bytes_for(data->n, data->n), "leaving each row out", USE_FOLDS);
+    Kernel kernel = chosen_kernel(&settings->kernel, data, 1);
+    Ridge ridge;
+    const Status status = ridge_fit(&direct, &kernel, data, &ridge);
+    double *spread = NEW(double, data->n);
+    if (!status.failed)
+        held_out->pred = ridge_leave_out(ridge.factor, data, direct.no_center, spread);
+    free(spread);
+    ridge_free(&ridge);
+    kernel_free(&kernel);
+    return status;
+}
+
 static Prediction predict(const void *state, const double *x, size_t rows) {
     const Ridge *model = state;
     return (Prediction){.pred = expansion_predict(&model->f, x, rows)};
@@ -95,10 +112,9 @@ static void release(void *model) {
 }
 
 static void report(const void *given, const void *state, const Names *names, Report *report) {
-    (void)names;
     const KrrSettings *settings = given;
     const Ridge *model = state;
-    report_kernel(report, &model->f.kernel);
+    report_kernel(report, &model->f.kernel, names);
     report_number(report, "lambda", settings->ridge.lambda);
     if (is_exact(settings))
         report_solver(report, &model->solve);
@@ -134,6 +150,7 @@ const ModelType KRR = {.name = "krr",
                        .resolve = resolve,
                        .fit = fit,
                        .predict = predict,
+                       .leave_out = leave_out,
                        .release = release,
                        .report = report,
                        .review = review,

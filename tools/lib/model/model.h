@@ -57,6 +57,9 @@ struct ModelType {
     Prediction (*predict)(const void *model, const double *x, size_t rows);
     void (*release)(void *model);
 
+    // Optional: each row's prediction from all the others, without fitting again for each.
+    Status (*leave_out)(const void *settings, const Data *data, Prediction *held_out);
+
     void (*report)(const void *settings, const void *model, const Names *names, Report *report);
     // Warns of what may have hurt the fit, and returns whether it did.
     bool (*review)(const void *settings, const void *model, const Survey *survey);

@@ -39,6 +39,7 @@ void prediction_free(Prediction *prediction) {
     free(prediction->label);
     free(prediction->class_prob);
     free(prediction->class_score);
+    free(prediction->terms);
 }
 
 const double *prediction_values(const Prediction *prediction) {

@@ -10,6 +10,8 @@ typedef struct {
     double *class_prob;  // with those, a row of `classes` probabilities for each row
     double *class_score; // or else of scores, which are roughly their logarithms
     size_t classes;
+    double *terms; // of a sum of kernels: a run of values for each
+    size_t term_count;
 } Prediction;
 
 // From n rows of one number for each of more than two classes: the largest, and its class.

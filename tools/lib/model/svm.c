@@ -135,7 +135,7 @@ static Status fit(const void *given, const Data *data, void *state) {
     svm->part_count = score_count(data->classes);
     svm->parts = NEW(Expansion, svm->part_count);
     Fit fit = {.settings = &settings->machine,
-               .kernel = chosen_kernel(&settings->kernel, 1),
+               .kernel = chosen_kernel(&settings->kernel, data, 1),
                .data = *data,
                .beta = matrix_new(data->n, outputs_for(data->classes)),
                .bias = matrix_new(outputs_for(data->classes), svm->part_count),
@@ -223,7 +223,7 @@ static double bias_of(const Expansion *f) {
 static void report(const void *given, const void *state, const Names *names, Report *report) {
     const SvmSettings *settings = given;
     const Svm *svm = state;
-    report_kernel(report, &svm->parts->kernel);
+    report_kernel(report, &svm->parts->kernel, names);
     report_number(report, "cost", settings->machine.cost);
     if (names->classes == 0)
         report_number(report, "epsilon", settings->machine.epsilon);

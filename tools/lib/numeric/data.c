@@ -11,7 +11,8 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .weight = gather(data->weight, 1, rows, count),
                   .classes = data->classes,
                   .team = data->team,
-                  .source = data->source};
+                  .source = data->source,
+                  .names = data->names};
 }
 
 void data_free(Data *data) {

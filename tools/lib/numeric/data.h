@@ -12,12 +12,18 @@ typedef struct {
     const Team *team; // if other ranks hold the rest of the rows
     // Borrowed: for each feature, the user's column that it was made from, from 0.
     const size_t *source;
+    char *const *names; // borrowed: of the features
 } Data;
 
 typedef struct {
     size_t count;
     size_t *of_row; // from 0
 } Folds;
+
+// One fold stands for leaving each row out on its own, and scoring them all together.
+static inline bool leaves_one_out(const Folds *folds) {
+    return folds->count == 1;
+}
 
 // How many scores a row has: one for each class if there are more than two, else one.
 static inline size_t score_count(size_t classes) {

@@ -19,6 +19,8 @@ typedef uint64_t LaneBits __attribute__((vector_size(LANES * sizeof(double))));
 
 #define INLINE static inline __attribute__((always_inline))
 
+#define EACH(k, count) _Pragma("GCC unroll 16") for (size_t k = 0; (k) < (count); (k)++)
+
 INLINE Lanes lanes_load(const double *from) {
     Lanes v;
     memcpy(&v, from, sizeof v);

@@ -4,8 +4,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-Scoring read_scoring(const Table *table, const PlotSettings *settings) {
+Scoring read_scoring(Figure *figure, const Table *table) {
+    const PlotSettings *settings = figure->settings;
     size_t n = 0, *rows = judged_rows(table, settings, &n);
     const Scoring scoring =
         scoring_of(table, rows, n, TASK_BY_TARGET, settings->bins, settings->recoder);
@@ -15,6 +17,10 @@ Scoring read_scoring(const Table *table, const PlotSettings *settings) {
     if (isnan(scoring.scored.y[0]))
         fail_with(NAME_THE_POSITIVE,
                   "the target has only one label, which may be the negative one");
+    const char *positive =
+        scoring.label_count == 2 && !scoring.scored.is_labeled ? scoring.labels[1] : NULL;
+    if (positive && !settings->xlabel && strlen(positive) < sizeof figure->remark / 2)
+        snprintf(figure->remark, sizeof figure->remark, "positive: %s", positive);
     return scoring;
 }
 

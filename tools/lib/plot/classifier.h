@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plot/columns.h"
+#include "plot/figure.h"
 #include "stage/scoring.h"
 
 // Whether the table is a curve with that column. If it is not predictions either, this fails.
@@ -10,4 +11,4 @@ bool is_curve(const Table *table, const char *column);
 const Column *curve_column(const Table *table, const char *name);
 Series *curve_groups(const Table *table, const char *first); // by a column before its `first`
 
-Scoring read_scoring(const Table *table, const PlotSettings *settings);
+Scoring read_scoring(Figure *figure, const Table *table); // and names the positive label

@@ -58,7 +58,7 @@ static void add_scored_bins(Figure *figure, const Scored *scored) {
 }
 
 static void add_predictions(Figure *figure, const Table *table) {
-    Scoring scoring = read_scoring(table, figure->settings);
+    Scoring scoring = read_scoring(figure, table);
     const Scored *s = &scoring.scored;
     if (!s->prob && !s->class_prob)
         fail_with(CALIBRATE_FIRST, "the table has no column '%s'",

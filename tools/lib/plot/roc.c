@@ -48,7 +48,7 @@ static void add_written_rocs(Figure *figure, const Table *table) {
 }
 
 static void add_scored_roc(Figure *figure, const Table *table) {
-    Scoring scoring = read_scoring(table, figure->settings);
+    Scoring scoring = read_scoring(figure, table);
     if (scoring.scored.is_labeled)
         fail_with(NAME_THE_POSITIVE_EARLIER,
                   "a ROC curve needs the scores of two classes, not a column '.class'");

@@ -21,6 +21,8 @@ typedef struct {
 } Tuner;
 
 static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, Prediction *out) {
+    if (leaves_one_out(plan->folds))
+        return plan->type->leave_out(settings, plan->data, out);
     const Stretch all_folds = progress_stretch();
     Status status = SUCCESS;
     for (size_t fold = 0; fold < plan->folds->count && !status.failed; fold++) {
@@ -129,7 +131,7 @@ static void drop_cache(Tuner *tuner) {
 static bool sweep_line(Tuner *tuner, GridLine line, Prediction *out) {
     const TuningPlan *plan = tuner->plan;
     const Sweeper *sweeper = plan->type->sweeper;
-    if (!sweeper)
+    if (!sweeper || leaves_one_out(plan->folds))
         return false;
     drop_cache(tuner);
     tuner->cache = allocate(1, sweeper->cache_size);

@@ -40,3 +40,8 @@ Status ridge_check(const Kernel *kernel, const Data *data); // kernel_check, on 
 // False where separate fits are the better way.
 bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
                  const RidgeSettings *settings, const double *lambda, size_t count, double *out);
+
+// Each row's prediction by the fit to all the others, whose mean is taken without it too, from the
+// factor of A = K + λW⁻¹ (Rasmussen and Williams 2006, section 5.4.2). The factor is
+// destroyed, and `spread` gets 1/(A⁻¹)ᵢᵢ.
+double *ridge_leave_out(Matrix factor, const Data *data, bool no_center, double *spread);

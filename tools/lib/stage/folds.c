@@ -60,8 +60,18 @@ static void check_fold_classes(const Data *data, const Folds *folds) {
     free(held);
 }
 
+static Folds single_rows(const Training *training, const Column *column) {
+    if (training->data.n < 3)
+        fail("leaving one out needs three train rows, and there are %zu", training->data.n);
+    if (column)
+        warn("each row is left out alone, so column '.fold' and any groups in it are not used");
+    return (Folds){1, NEW(size_t, training->data.n)};
+}
+
 Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed) {
     const Column *column = table_find(table, ".fold");
+    if (wanted == LEAVE_ONE_OUT)
+        return single_rows(training, column);
     const Folds folds =
         column ? given_folds(training, table, column)
                : drawn_folds(training, wanted == SIZE_MAX ? DEFAULT_FOLDS : wanted, seed);

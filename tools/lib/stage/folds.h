@@ -3,5 +3,7 @@
 
 #include "stage/training.h"
 
+enum { LEAVE_ONE_OUT = 0 };
+
 // From the .fold column, or else `wanted` seeded folds (five for SIZE_MAX), stratified for labels.
 Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed);

@@ -38,6 +38,15 @@ static void put_class_columns(Table *table, const char *learner, const char *sta
     }
 }
 
+static void put_terms(Table *table, const char *learner, const Prediction *prediction) {
+    drop_roles(table, learner, "term=");
+    for (size_t t = 0; t < prediction->term_count; t++) {
+        char *role = text_format("term=%zu", t + 1);
+        put_column(table, learner, role, prediction->terms + t * table->rows, NULL);
+        free(role);
+    }
+}
+
 // A column such as credit.class, once it is set aside, only looks like a learner's.
 static void check_name_is_free(const Table *table, const char *learner) {
     if (!learner || prediction_column(table, learner, "pred"))
@@ -70,6 +79,7 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     put_column(table, learner, "cv_prob", learner ? held_out->prob : NULL, NULL);
     put_class_columns(table, learner, "cv_prob=", held_out->class_prob, names);
     put_class_columns(table, learner, "cv_score=", held_out->class_score, names);
+    put_terms(table, learner, prediction);
     return SUCCESS;
 }
 

@@ -33,7 +33,8 @@ static const char *after(const char *text, const char *start) {
 
 static bool is_role(const char *text) {
     static const char *const ROLES[] = {"pred", "cv", "sd", "prob", "class", "cv_sd", "cv_prob"};
-    static const char *const OF_A_CLASS[] = {"prob=", "cv_prob=", "score=", "cv_score=", "in="};
+    static const char *const OF_A_CLASS[] = {
+        "prob=", "cv_prob=", "score=", "cv_score=", "in=", "term="};
     for (size_t k = 0; k < LENGTH(ROLES); k++)
         if (text_equals(text, ROLES[k]))
             return true;

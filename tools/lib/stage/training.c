@@ -163,7 +163,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     const Column *weight = sole_column(table, settings->weight);
     Names *names = &schema->names;
     names->features = feature_names(table, weight, &names->p);
-    Training training = {.data = {.p = names->p, .team = settings->team},
+    Training training = {.data = {.p = names->p, .names = names->features, .team = settings->team},
                          .x = feature_values(table, names->features, names->p)};
     Data *data = &training.data;
     size_t all = 0;

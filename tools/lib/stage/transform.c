@@ -70,6 +70,7 @@ static void map_column(const Transform *transform, double (*map)(int, double), T
 static void undo_learner(const Transform *transform, Table *table, const char *learner) {
     if (prediction_column(table, learner, "prob") || prediction_column(table, learner, "class"))
         fail("the predictions are of classes, which have no scale to go back to");
+    drop_roles(table, learner, "term=");
     drop_roles(table, learner, "sd");
     drop_roles(table, learner, "cv_sd");
     for (size_t c = 0; c < table->width; c++)

@@ -1,0 +1,163 @@
+#include "gp/local.h"
+
+#include "base/memory.h"
+#include "kernel/anatomy.h"
+#include "numeric/array.h"
+#include "solve/basis.h"
+
+enum { MOST_NEWTON_STEPS = 30, SMALLEST_BASIS = 64, BASIS = 256, LARGEST_BASIS = 512 };
+
+static const double SETTLED = 0.003; // the root mean square of a Newton step in f
+static const double LONGEST_STEP = 2, LEAST_CURVATURE = 1e-6, LEAST_NOISE = 1e-10;
+
+// The basis keeps within a budget of numbers. A noisy response needs more of it, since its
+// neighbours say so little.
+static size_t basis_for(const Likelihood *likelihood, size_t n) {
+    const size_t size = likelihood->has_noise ? min_size(BASIS, (1 << 22) / n)
+                                              : min_size(LARGEST_BASIS, (1 << 24) / n);
+    return size < SMALLEST_BASIS ? 0 : size;
+}
+
+double *metric_for(const Kernel *kernel, const double *x, size_t n, size_t p) {
+    double *metric = kernel_metric(kernel, p);
+    if (sum(metric, p) > 0)
+        return metric;
+    for (size_t d = 0; d < p; d++) {
+        const double sd = moments(x + d, n, p).sd;
+        metric[d] = sd > 0 ? 1 / sd : 0;
+    }
+    return metric;
+}
+
+void local_prepare(Local *local) {
+    const Observed observed = {&local->kernel, local->noise, local->n,     local->p, 1,
+                               local->x,       local->y,     local->weight};
+    double *metric = metric_for(&local->kernel, local->x, local->n, local->p);
+    vecchia_free(local->vecchia);
+    local->vecchia = vecchia_fit(
+        &observed, metric, (VecchiaSizes){local->basis, local->neighbors, 2 * local->neighbors});
+    free(metric);
+}
+
+// Newton's method: each step is a Gaussian regression on f + slope/curvature.
+static Status find_mode(const Likelihood *likelihood, const double *observed, Local *local) {
+    const size_t n = local->n;
+    const Stretch whole = progress_stretch();
+    double *f = NEW(double, n), change = INFINITY;
+    for (size_t step = 0; step < MOST_NEWTON_STEPS && change > SETTLED; step++) {
+        progress_narrow(whole, 1 - pow(0.7, (double)step), 1 - pow(0.7, (double)step + 1));
+        for (size_t i = 0; i < n; i++) {
+            const Response r = likelihood->respond(observed[i], local->center + f[i]);
+            local->weight[i] = fmax(r.curvature, LEAST_CURVATURE);
+            local->y[i] = f[i] + r.slope / local->weight[i];
+        }
+        local_prepare(local);
+        Forecast next = vecchia_predict(local->vecchia, local->x, n);
+        add_multiple(next.mean, -1, f, n);
+        change = sqrt(dot(next.mean, next.mean, n) / (double)n);
+        for (size_t i = 0; i < n; i++)
+            f[i] += fmin(fmax(next.mean[i], -LONGEST_STEP), LONGEST_STEP);
+        forecast_free(&next);
+    }
+    free(f);
+    return change <= SETTLED ? SUCCESS
+                             : failure(STANDARDIZE_OR_LOWER_VARIANCE,
+                                       "the Laplace approximation did not converge");
+}
+
+// Repeated rows would make a system without noise singular.
+static double least_noise(const Kernel *kernel, const double *x, size_t n, size_t p) {
+    double *diagonal = kernel_diagonal(kernel, x, n, p);
+    const double noise = LEAST_NOISE * diagonal[argmax(diagonal, n)];
+    free(diagonal);
+    return noise;
+}
+
+Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *data,
+                 size_t neighbors, size_t seed, Local *local) {
+    const size_t n = data->n, p = data->p;
+    Random *random = random_new(seed);
+    Kernel variance = kernel_constant(prior->variance);
+    *local = (Local){.neighbors = neighbors,
+                     .basis = basis_for(likelihood, n),
+                     .kernel = kernel_join(NODE_PRODUCT, &variance, &prior->kernel),
+                     .noise = 1,
+                     .center = likelihood->center(data),
+                     .n = n,
+                     .p = p,
+                     .origin =
+                         kernel_is_stationary(&prior->kernel) ? basis_center(data) : NEW(double, p),
+                     .weight = filled(n, 1),
+                     .order = random_permutation(random, n)};
+    kernel_free(&variance);
+    random_free(random);
+    local->x = gather(data->x, p, local->order, n);
+    local->y = gather(data->y, 1, local->order, n);
+    for (size_t i = 0; i < n; i++)
+        add_multiple(local->x + i * p, -1, local->origin, p);
+    Status status = kernel_check(&local->kernel, local->x, n, p);
+    if (status.failed)
+        return status;
+    if (!likelihood->has_noise) {
+        double *observed = COPY(double, local->y, n);
+        status = find_mode(likelihood, observed, local);
+        free(observed);
+        return status;
+    }
+    for (size_t i = 0; i < n; i++)
+        local->y[i] = (local->y[i] - local->center) / prior->unit;
+    local->noise = fmax(prior->noise, least_noise(&local->kernel, local->x, n, p));
+    local_prepare(local);
+    return SUCCESS;
+}
+
+void local_store(Archive *file, Local *local, size_t p) {
+    local->p = p;
+    store_count(file, "neighbors", &local->neighbors);
+    store_count(file, "basis", &local->basis);
+    kernel_store(file, &local->kernel, p);
+    store_number(file, "row-noise", &local->noise);
+    store_number(file, "center", &local->center);
+    store_count(file, "rows", &local->n);
+    archive_check(file,
+                  local->neighbors > 0 && 2 * local->neighbors < local->n && local->noise > 0 &&
+                      local->basis <= LARGEST_BASIS,
+                  "rows");
+    store_numbers(file, "origin", &local->origin, 1, p);
+    store_numbers(file, "row", &local->x, local->n, p);
+    store_numbers(file, "targets", &local->y, 1, local->n);
+    store_numbers(file, "weights", &local->weight, 1, local->n);
+    archive_check(file, smallest(local->weight, local->n) > 0, "weights");
+}
+
+void local_free(Local *local) {
+    vecchia_free(local->vecchia);
+    kernel_free(&local->kernel);
+    free(local->origin);
+    free(local->x);
+    free(local->y);
+    free(local->weight);
+    free(local->order);
+}
+
+static Forecast in_own_units(const Local *local, double unit, Forecast forecast, size_t rows) {
+    for (size_t i = 0; i < rows; i++)
+        forecast.mean[i] = local->center + unit * forecast.mean[i];
+    return forecast;
+}
+
+Forecast local_predict(const Local *local, double unit, const double *x, size_t rows) {
+    double *moved = less_origin(x, rows, local->p, local->origin);
+    const Forecast forecast = vecchia_predict(local->vecchia, moved, rows);
+    free(moved);
+    return in_own_units(local, unit, forecast, rows);
+}
+
+Forecast local_leave_out(const Local *local, double unit) {
+    size_t *place = NEW(size_t, local->n);
+    for (size_t i = 0; i < local->n; i++)
+        place[local->order[i]] = i;
+    const Forecast forecast = vecchia_leave_out(local->vecchia, place, local->n);
+    free(place);
+    return in_own_units(local, unit, forecast, local->n);
+}

@@ -1,0 +1,10 @@
+// The periods that a column's periodogram suggests.
+#pragma once
+
+#include "numeric/data.h"
+#include "numeric/random.h"
+
+enum { MOST_PERIODS = 4 };
+
+// The likeliest first, and at least one. Returns how many.
+size_t find_periods(const Data *data, size_t column, Random *random, double periods[MOST_PERIODS]);

@@ -1,0 +1,172 @@
+#include "gp/starts.h"
+
+#include "base/memory.h"
+#include "kernel/matrices.h"
+#include "numeric/array.h"
+#include "numeric/bulk.h"
+
+enum { SAMPLE_ROWS = 400 };
+
+// Between about the gap from a row to the next, and the width of them all.
+static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
+                             const double *variances) {
+    const Leaf *leaf = &starts->given->nodes[parameter->node].leaf;
+    const double width = leaf->column_count ? (double)leaf->column_count : (double)starts->data->p;
+    const double spread =
+        sqrt(sum_over(starts->given, parameter, variances) * width / (double)parameter->count);
+    const double range = 3.5 * (spread > 0 ? spread : 1),
+                 gap = range / pow((double)starts->data->n, 1 / width);
+    return (Reach){
+        0.5 / square(1e3 * range), 0.5 / square(gap / 30), 0.5, fmin(2 * gap, range / 10), range,
+        .period_count = 0};
+}
+
+static Reach reach_of_period(const Starts *starts, size_t k, const double *variances,
+                             Random *random) {
+    const Parameter *parameter = &starts->parameters[k];
+    const double given = starts->given->parameters[k];
+    Reach reach = {.period_count = 1, .periods = {given}};
+    if (isnan(given))
+        reach.period_count =
+            find_periods(starts->data, leaf_column(&starts->given->nodes[parameter->node].leaf, 0),
+                         random, reach.periods);
+    reach.least = smallest(reach.periods, reach.period_count) / 2;
+    reach.most = reach.periods[argmax(reach.periods, reach.period_count)] * 2;
+    reach.stretch =
+        1 + 2 * M_PI * sqrt(sum_over(starts->given, parameter, variances)) / reach.periods[0];
+    return reach;
+}
+
+static Reach reach_of(const Starts *starts, size_t k, const double *variances,
+                      const double *squares, Random *random) {
+    const Parameter *parameter = &starts->parameters[k];
+    const double size = fmax(sum_over(starts->given, parameter, squares), 1e-100);
+    switch (parameter->meaning) {
+    case IS_RATE:
+        return reach_of_length(starts, parameter, variances);
+    case IS_PERIOD:
+        return reach_of_period(starts, k, variances, random);
+    case IS_SHARPNESS:
+        return (Reach){0.5 / square(100), 0.5 / square(0.02), 0.5, 0.5, 2, .period_count = 0};
+    case IS_GAIN:
+        return (Reach){1e-6 / size,    1e6 / size,     1,
+                       sqrt(size / 2), sqrt(size / 2), .period_count = 0};
+    case IS_ALPHA:
+        return (Reach){1e-2, 1e4, .stretch = 1};
+    case IS_VARIANCE:
+        break;
+    }
+    return (Reach){0, INFINITY, .stretch = 1}; // its limits go by its start
+}
+
+Starts starts_new(const Kernel *given, const Data *data, Random *random) {
+    const size_t count = min_size(SAMPLE_ROWS, data->n);
+    size_t *rows = random_subset(random, data->n, count);
+    const Starts starts = {given, data, kernel_parameters(given, data->p),
+                           NEW(Reach, given->parameter_count), data_subset(data, rows, count)};
+    double *variances = NEW(double, data->p), *squares = NEW(double, data->p);
+    for (size_t d = 0; d < data->p; d++) {
+        const Moments m = bulk_of(data->x + d, data->n, data->p).near;
+        variances[d] = square(m.sd);
+        squares[d] = square(m.sd) + square(m.mean);
+    }
+    for (size_t k = 0; k < given->parameter_count; k++)
+        starts.reaches[k] = reach_of(&starts, k, variances, squares, random);
+    free(variances);
+    free(squares);
+    free(rows);
+    return starts;
+}
+
+void starts_free(Starts *starts) {
+    free(starts->parameters);
+    free(starts->reaches);
+    data_free(&starts->sample);
+}
+
+// Such a leaf is there to let the cycle change slowly.
+static bool multiplies_a_cycle(const Kernel *kernel, size_t node) {
+    while (node != kernel_root(kernel) &&
+           kernel->nodes[kernel_parent(kernel, node)].operation == NODE_PRODUCT)
+        node = kernel_parent(kernel, node);
+    Kernel product = kernel_subtree(kernel, node);
+    bool has_cycle = false;
+    for (size_t k = 0; k < product.node_count; k++)
+        has_cycle |= product.nodes[k].operation == NODE_LEAF &&
+                     product.nodes[k].leaf.kind == KERNEL_PERIODIC;
+    kernel_free(&product);
+    return has_cycle;
+}
+
+static bool is_on_ladder(const Starts *starts, size_t k) {
+    const Parameter *parameter = &starts->parameters[k];
+    return parameter->meaning == IS_RATE && parameter->first == 0 &&
+           !multiplies_a_cycle(starts->given, parameter->node);
+}
+
+// For each parameter, from 0 for its longest length to 1 for its shortest.
+static double *places_for(const Starts *starts, size_t number, Random *random) {
+    const size_t count = starts->given->parameter_count;
+    double *place = NEW(double, count), rungs = 0, rung = 0;
+    for (size_t k = 0; k < count; k++)
+        rungs += is_on_ladder(starts, k);
+    for (size_t k = 0; k < count; k++)
+        if (starts->parameters[k].first > 0)
+            place[k] = place[k - 1];
+        else if (is_on_ladder(starts, k) && number % 2 == 0)
+            place[k] = (rung++ + (number == 0 ? 0.4 : random_uniform(random))) / rungs;
+        else if (is_on_ladder(starts, k) || starts->parameters[k].meaning == IS_SHARPNESS)
+            place[k] = number == 0 ? 0.5 : random_uniform(random);
+    return place;
+}
+
+// Half the mean squared difference of the targets between the rows that a term ties together, over
+// the term's own size: the variogram at its length.
+static double variance_for(const Starts *starts, const Kernel *term, bool has_noise,
+                           double *semivariance) {
+    const Data *sample = &starts->sample;
+    const Matrix k = matrix_new(sample->n, sample->n);
+    Points points = points_new(term, sample->x, sample->n, sample->p);
+    kernel_gram(&points, k);
+    double size = 0, mass = 0, total = 0;
+    for (size_t j = 0; j < sample->n; j++) {
+        size += *entry(k, j, j) / (double)sample->n;
+        for (size_t i = j + 1; i < sample->n; i++) {
+            mass += *entry(k, i, j);
+            total += *entry(k, i, j) * square(sample->y[i] - sample->y[j]) / 2;
+        }
+    }
+    points_free(&points);
+    matrix_free(k);
+    const double own =
+        has_noise && kernel_is_stationary(term) && total > 0 ? fmax(total / mass, 1e-6) : 1;
+    *semivariance = fmin(*semivariance, own);
+    return size > 0 && isfinite(size) ? own / size : 1;
+}
+
+double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *random,
+                   Kernel *kernel) {
+    const double *given = starts->given->parameters;
+    double *place = places_for(starts, number, random), semivariance = 1;
+    for (size_t k = 0; k < kernel->parameter_count; k++) {
+        const Reach *reach = &starts->reaches[k];
+        const double length = reach->longest * pow(reach->shortest / reach->longest, place[k]);
+        const double guess =
+            reach->period_count
+                ? reach->periods[(number / 2 + k * (number / 8)) % reach->period_count]
+            : reach->longest > 0 ? 0.5 / square(length)
+                                 : 1;
+        kernel->parameters[k] = isnan(given[k]) ? guess : given[k];
+    }
+    for (size_t k = 0; k < kernel->parameter_count; k++) {
+        const size_t node = starts->parameters[k].node, parent = kernel_parent(kernel, node);
+        if (starts->parameters[k].meaning != IS_VARIANCE || !isnan(given[k]) ||
+            kernel->nodes[parent].operation != NODE_PRODUCT)
+            continue;
+        Kernel term = kernel_subtree(kernel, parent);
+        kernel->parameters[k] = variance_for(starts, &term, has_noise, &semivariance);
+        kernel_free(&term);
+    }
+    free(place);
+    return semivariance / 4;
+}

@@ -1,0 +1,34 @@
+// What a kernel's parameters mean, and what its parts are.
+#pragma once
+
+#include "kernel/kernel.h"
+
+typedef enum {
+    IS_VARIANCE,
+    IS_RATE,      // the γ of a distance, 1/(2ℓ²)
+    IS_SHARPNESS, // that of a periodic leaf, which has no unit
+    IS_GAIN,      // that of a product
+    IS_ALPHA,
+    IS_PERIOD,
+} Meaning;
+
+typedef struct {
+    Meaning meaning;
+    size_t node;
+    size_t first, count; // the leaf's columns that it is for
+} Parameter;
+
+Parameter *kernel_parameters(const Kernel *kernel, size_t dim); // one for each
+
+// Σ of `values` over the parameter's columns.
+double sum_over(const Kernel *kernel, const Parameter *parameter, const double *values);
+
+size_t kernel_parent(const Kernel *kernel, size_t node); // the root's is itself
+Kernel kernel_subtree(const Kernel *kernel, size_t node);
+size_t *kernel_terms(const Kernel *kernel, size_t *count); // the nodes that the root adds up
+
+bool kernel_is_stationary(const Kernel *kernel);
+
+// What to multiply each column by, so that near rows are those that the kernel ties most closely.
+// All are 0 if no leaf depends on distance.
+double *kernel_metric(const Kernel *kernel, size_t dim);

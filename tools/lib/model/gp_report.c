@@ -1,0 +1,48 @@
+#include "base/memory.h"
+#include "model/gp_state.h"
+
+static void report_lengthscales(Report *report, const Kernel *kernel, const Names *names) {
+    double *lengthscale = NEW(double, names->p);
+    for (size_t d = 0; d < names->p; d++)
+        lengthscale[d] = sqrt(0.5 / kernel->parameters[d]);
+    report_each(report, "lengthscale", names->features, lengthscale, names->p);
+    free(lengthscale);
+}
+
+// The posterior's, if its solver gave one, and else the search's.
+static void report_evidence(Report *report, const Gp *gp) {
+    const bool is_own = !isnan(gp->evidence);
+    if (!is_own && gp->search.rows == 0)
+        return;
+    report_number(report, "log_likelihood", is_own ? gp->evidence : gp->search.log_likelihood);
+    report_text(report, "log_likelihood_kind",
+                is_own || gp->search.blocks == 1 ? gp->likelihood->evidence_name
+                : gp->search.blocks == 0         ? "vecchia"
+                                                 : "block-approximation");
+    if (is_local(gp))
+        report_count(report, "log_likelihood_rows", gp->search.rows);
+}
+
+void gp_report(const void *given, const void *state, const Names *names, Report *report) {
+    const GpSettings *settings = given;
+    const Gp *gp = state;
+    if (settings->ard && gp->search.rows > 0 && !settings->kernel.expression)
+        report_lengthscales(report, &gp->prior.kernel, names);
+    else
+        report_kernel(report, &gp->prior.kernel, names);
+    if (!settings->kernel.expression)
+        report_number(report, "variance", gp->prior.variance);
+    if (gp->likelihood->has_noise) {
+        report_number(report, "noise", gp->prior.noise);
+        report_number(report, "lambda", gp->prior.noise / gp->prior.variance);
+        if (!is_local(gp))
+            report_solver(report, &gp->posterior.solve);
+    }
+    if (is_local(gp))
+        report_count(report, "neighbors", gp->local.neighbors);
+    report_evidence(report, gp);
+    if (!settings->fixed) {
+        report_count(report, "search_blocks", gp->search.blocks);
+        report_count(report, "evaluations", gp->search.evaluations);
+    }
+}
