@@ -2,7 +2,7 @@
 #include "cli/learner.h"
 
 static const char *const LOSSES[] = {
-    [LOSS_SQUARED] = "squared", [LOSS_LOGISTIC] = "logistic", NULL};
+    [LOSS_SQUARED] = "squared", [LOSS_LOGISTIC] = "logistic", [LOSS_POISSON] = "poisson", NULL};
 static GamSettings settings = GAM_DEFAULTS;
 
 static const Option OPTIONS[] = {
@@ -20,7 +20,7 @@ static Tool tool = {
         "Gives each feature a cubic spline with knots at its quantiles, or a broken line "
         "if it has few distinct values, and chooses each one's smoothness from the train "
         "rows. A spline is level beyond the train rows' range. Writes .pred, and .prob "
-        "for the logistic loss.",
+        "for the logistic loss. Under the Poisson loss, .pred is the expected count.",
     .example = "kp synth friedman | kp split | kp gam | kp score",
     .options = OPTIONS};
 

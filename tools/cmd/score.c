@@ -4,6 +4,8 @@
 #include "cli/tool.h"
 #include "stage/prediction_names.h"
 
+static const char *const TASKS[] = {
+    [TASK_CLASS] = "class", [TASK_REGRESS] = "regress", [TASK_COUNT] = "count", NULL};
 static ScoreSettings settings;
 static const char *by_name, *learner;
 
@@ -15,7 +17,7 @@ static const Option OPTIONS[] = {
      .flag = &settings.is_out_of_fold},
     {"task", "KIND",
      "what .pred is (default class if the train rows' target is text or has two values)",
-     .choice = &settings.task, .choices = TASK_NAMES},
+     .choice = &settings.task, .choices = TASKS},
     {"bins", "N", "for ece, max_gap and the binned curves", .count = &settings.bins,
      .range = BETWEEN(1, 1e5)},
     {"curve", "KIND", "write this table instead of the metrics", .choice = &settings.curve,
@@ -40,7 +42,8 @@ static Tool tool = {
                    "calibration_slope, and the count positive:LABEL. A .class there overrides the "
                    "sign of .pred. Many classes: accuracy, macro_f1, and the counts "
                    "confusion:ACTUAL:PREDICTED; then, with .prob=LABEL, logloss, brier, ece, top2. "
-                   "After conformal: coverage, and width or set_size. An "
+                   "After conformal: coverage, and width or set_size. Last, for counts with "
+                   "predictions above 0, or with --task count: poisson_deviance. An "
                    "undefined value is NaN, with the reason on stderr.",
     .example = "kp synth blobs | kp split | kp linear --loss logistic | kp score --ci",
     .options = OPTIONS};

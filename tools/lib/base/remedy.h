@@ -84,6 +84,13 @@ typedef enum {
     CALIBRATE_FIRST,
     COMPARE_THE_SAME_ROWS,
 
+    // Counts and dates
+    LOG_THE_EXPOSURE,
+    IGNORE_THE_OFFSET,
+    COPY_THE_OFFSET,
+    SCORE_AS_COUNTS,
+    PENALIZE_OR_MERGE,
+
     // Fitting
     SAVE_A_MODEL,
     STANDARDIZE_FIRST,

@@ -95,6 +95,13 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [CALIBRATE_FIRST] = "pipe the table through platt first",
     [COMPARE_THE_SAME_ROWS] = "--against needs the same rows and split",
 
+    // Counts and dates
+    [LOG_THE_EXPOSURE] = "--offset takes the logarithm of an exposure",
+    [IGNORE_THE_OFFSET] = "--ignore the column at the head of the pipe",
+    [COPY_THE_OFFSET] = "copy the column with --keep, as for the fit",
+    [SCORE_AS_COUNTS] = "score --task count measures this fit",
+    [PENALIZE_OR_MERGE] = "give --lambda a value above 0, or merge the rare levels",
+
     // Fitting
     [SAVE_A_MODEL] = "--save writes one",
     [STANDARDIZE_FIRST] = "run standardize first",

@@ -10,7 +10,7 @@
 enum { MOST_AXES = 16, MOST_CANDIDATES = 100000, LONGEST_FLAG = 32 };
 
 static LearnerSettings learner = LEARNER_DEFAULTS;
-static const char *weight_name, *grid_path, *report_path;
+static const char *weight_name, *offset_name, *grid_path, *report_path;
 
 static const Option SIGNED_OPTIONS[] = {
     {"signed", NULL, "regress on two class labels as -1 and +1, to serve as a classifier",
@@ -23,6 +23,13 @@ static const Option WEIGHT_OPTIONS[] = {
      .text = &weight_name},
     {"balanced", NULL, "weight the rows so that every class counts equally",
      .flag = &learner.training.is_balanced},
+    {0}};
+
+static const Option OFFSET_OPTIONS[] = {
+    {"offset", "NAME",
+     "add this column to the logarithm of the expected count, as R's glm does: it is the logarithm "
+     "of an exposure. --ignore it at the head of the pipe",
+     .text = &offset_name},
     {0}};
 
 static const Option LEARNER_OPTIONS[] = {
@@ -87,6 +94,11 @@ static void check_usage(const ModelType *type, const void *settings) {
     if (learner.training.is_signed && type->task(settings).aim == AIM_CLASSES &&
         !option_given("load"))
         fail_usage("--signed is for regression, and this fit is a classifier already");
+    const bool fits_counts = type->task(settings).aim == AIM_COUNTS;
+    if (learner.training.is_signed && fits_counts)
+        fail_usage("--signed is for two labels, and this is a Poisson fit of counts");
+    if (offset_name && !fits_counts && !option_given("load"))
+        fail_usage("--offset is for a Poisson fit of counts");
 }
 
 int learner_main(Tool *tool, const ModelType *type, const void *settings, void (*check)(void),
@@ -96,6 +108,8 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
         tool_add_options(tool, SIGNED_OPTIONS);
     if (type->takes_weights || (type->variant && type->variant->takes_weights))
         tool_add_options(tool, WEIGHT_OPTIONS);
+    if (type->takes_offset)
+        tool_add_options(tool, OFFSET_OPTIONS);
     tool_add_options(tool, LEARNER_OPTIONS);
     fitter_start(tool, argc, argv);
     if (check)
@@ -106,6 +120,7 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
     learner.model = settings;
     learner.grid = given_grid(tool, settings);
     learner.training.weight = option_names("--weight");
+    learner.training.offset = option_names("--offset");
     learner.training.recoder = given_recoder();
     learner.training.team = ranks_team();
     learner.scores_grid = grid_path != NULL;

@@ -19,6 +19,13 @@ double metric_rmse(const Scored *s) {
     return (double)sqrtl(total / (long double)s->n);
 }
 
+static double poisson_deviance(const Scored *s) {
+    double total = 0;
+    for (size_t i = 0; i < s->n; i++)
+        total += s->pred[i] > 0 ? 2 * half_deviance(s->y[i], log(s->pred[i])) : NAN;
+    return total / (double)s->n;
+}
+
 static double area_under(const Curve *roc) {
     double area = 0;
     for (size_t k = 1; k < roc->rows; k++) {
@@ -49,13 +56,13 @@ double metric_accuracy(const Scored *s) {
 
 double cv_metric(const Scored *s) {
     if (s->classes == 0)
-        return metric_rmse(s);
+        return s->are_counts ? poisson_deviance(s) : metric_rmse(s);
     return s->classes == 2 ? metric_auc(s) : metric_accuracy(s);
 }
 
-const char *cv_metric_name(size_t classes) {
+const char *cv_metric_name(size_t classes, bool are_counts) {
     if (classes == 0)
-        return "cv_rmse";
+        return are_counts ? "cv_deviance" : "cv_rmse";
     return classes == 2 ? "cv_auc" : "cv_accuracy";
 }
 
@@ -219,5 +226,7 @@ Metrics metrics_of(const Scored *s) {
         add_metric(&metrics, "coverage", sum(s->covered, s->n) / n);
         add_metric(&metrics, s->classes == 0 ? "width" : "set_size", sum(s->size, s->n) / n);
     }
+    if (s->are_counts)
+        add_metric(&metrics, "poisson_deviance", poisson_deviance(s));
     return metrics;
 }

@@ -19,9 +19,9 @@ double metric_accuracy(const Scored *scored);
 
 double auc_standard_error(const Scored *scored); // of scores that are pure noise
 
-// The one by which fits are compared out of fold: RMSE, AUC or accuracy.
+// The one by which fits are compared out of fold: RMSE, Poisson deviance, AUC or accuracy.
 double cv_metric(const Scored *scored);
-const char *cv_metric_name(size_t classes);
+const char *cv_metric_name(size_t classes, bool are_counts);
 
 // classes × classes counts, a row for each actual class.
 double *confusion_counts(const Scored *scored);

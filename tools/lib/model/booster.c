@@ -58,6 +58,8 @@ static void set_targets(const Trees *model, const Data *data, DMatrixHandle matr
             label[i * columns + (size_t)data->y[i]] = 1;
         else if (data->classes == 2)
             label[i] = data->y[i] > 0 ? 1 : 0;
+        else if (model->are_counts)
+            label[i] = (float)data->y[i];
         else
             label[i] = (float)((data->y[i] - model->target_center) / model->target_scale);
     }
@@ -84,6 +86,11 @@ static void configure(const Trees *model, const Data *data, const TreeSettings *
         set(model, "num_class", (double)data->classes);
     const double positive_share = (1 + weighted_mean(data->y, data->weight, data->n)) / 2;
     set(model, "base_score", data->classes == 2 ? fmin(fmax(positive_share, 1e-6), 1 - 1e-6) : 0);
+    if (model->are_counts) {
+        set_text(model, "objective", "count:poisson");
+        set(model, "base_score", 1);
+        set(model, "max_delta_step", 0.7);
+    }
     set(model, "max_depth", (double)settings->depth);
     set(model, "max_bin", (double)settings->bins);
     set(model, "min_child_weight", settings->min_leaf);
@@ -147,19 +154,40 @@ static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
     check(XGDMatrixFree(train));
 }
 
+// A count over its mean under one common rate, weighted by that mean, has the gradient and the
+// curvature that it would have with that mean's logarithm as its base margin. So XGBoost needs no
+// offset, and every version starts from a margin of 0. Changes the weights, and returns the ratios.
+static double *relative_counts(Trees *model, const Data *data) {
+    // Keeps a squared sum of gradients within a float.
+    const double shrink = fmin(1, 1e9 / weighted_mean(data->y, data->weight, data->n));
+    double *ratio = NEW(double, data->n);
+    model->target_center = data_log_rate(data);
+    for (size_t i = 0; i < data->n; i++) {
+        const double mean = exp(model->target_center + offset_of(data, i));
+        ratio[i] = data->y[i] / mean;
+        data->weight[i] *= mean * shrink;
+    }
+    return ratio;
+}
+
 void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
     const double nodes =
         fmin(ldexp(2, (int)settings->depth), (double)data->n / fmax(settings->min_leaf, 1));
     memory_require(3 * bytes_for(data->n, data->p) +
                        64 * nodes * (double)settings->trees * (double)score_count(data->classes),
                    "growing the trees", GROW_SMALLER_TREES);
-    *model = (Trees){settings->method, data->p, data->classes, cuts_of(data, settings->bins),
-                     .target_scale = 1};
+    *model = (Trees){settings->method,  data->p,
+                     data->classes,     cuts_of(data, settings->bins),
+                     .target_scale = 1, .are_counts = data->are_counts};
     Data evened = *data;
     evened.weight = weights_of_mean_one(data);
-    if (!data->classes)
+    if (data->are_counts)
+        evened.y = relative_counts(model, &evened);
+    else if (!data->classes)
         scale_target(model, &evened);
     grow(model, &evened, settings);
+    if (data->are_counts)
+        free(evened.y);
     free(evened.weight);
 }
 
@@ -218,7 +246,9 @@ Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_
     }
     for (size_t i = 0; i < rows; i++)
         f[i] = model->target_center + model->target_scale * f[i];
-    const Prediction prediction = prediction_of_scores(f, rows, model->classes == 2);
+    const Prediction prediction = model->are_counts
+                                      ? prediction_of_log_means(f, rows)
+                                      : prediction_of_scores(f, rows, model->classes == 2);
     free(f);
     return prediction;
 }

@@ -20,6 +20,7 @@ typedef struct {
     Cuts *cuts;
     double *center; // in place of cuts, a model of format 1 subtracts these from the features
     double target_center, target_scale;
+    bool are_counts; // the centre is then the logarithm of their rate
     void *booster;
 } Trees;
 

@@ -23,9 +23,8 @@ static Task task(const void *settings) {
     return (Task){.aim = aim_of_loss(((const GamSettings *)settings)->loss)};
 }
 
-static Gam gam_new(size_t p, size_t classes) {
-    return (Gam){p, classes ? LOSS_LOGISTIC : LOSS_SQUARED, NEW(Spline, p),
-                 .freedom = NEW(double, p)};
+static Gam gam_new(size_t p, int loss) {
+    return (Gam){p, loss, NEW(Spline, p), .freedom = NEW(double, p)};
 }
 
 // How many coefficients it has.
@@ -159,7 +158,7 @@ static Status fit(const void *given, const Data *data, void *state) {
     const GamSettings *settings = given;
     const size_t n = data->n, p = data->p;
     Gam *gam = state;
-    *gam = gam_new(p, data->classes);
+    *gam = gam_new(p, default_loss(data));
     size_t *sizes = NEW(size_t, p);
     for (size_t d = 0; d < p; d++) {
         double *values = column_of(data->x, n, p, d);
@@ -170,15 +169,16 @@ static Status fit(const void *given, const Data *data, void *state) {
     const size_t width = gam_width(gam);
     Glm glm = glm_new(data, sizes, p, gam->loss);
     fill_design(gam, data->x, glm_design(&glm));
-    const double offset = data->classes ? 0 : moments(data->y, n, 1).mean;
+    const double level = data->are_counts ? data_log_rate(data)
+                         : data->classes  ? 0
+                                          : moments(data->y, n, 1).mean;
     const double mean_weight = sum(data->weight, n) / (double)n; // weights carry no unit here
-    for (size_t i = 0; i < n; i++) {
-        glm.data.y[i] -= offset;
+    for (size_t i = 0; i < n; i++)
         glm.data.weight[i] /= mean_weight;
-    }
+    glm_start_at(&glm, level);
     const Status status = solve(gam, &glm, sizes);
     gam->coefficients = COPY(double, glm.theta.at, width);
-    gam->coefficients[0] += offset;
+    gam->coefficients[0] += level;
     glm_free(&glm);
     free(sizes);
     return status;
@@ -197,7 +197,7 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
             f[first + i] = dot(entry(design, 0, i), gam->coefficients, width);
     }
     matrix_free(buffer);
-    const Prediction prediction = prediction_of_scores(f, rows, gam->loss == LOSS_LOGISTIC);
+    const Prediction prediction = prediction_under_loss(gam->loss, f, rows);
     free(f);
     return prediction;
 }
@@ -226,8 +226,10 @@ static bool review(const void *settings, const void *model, const Survey *survey
 
 static void store(Archive *file, void *state, const Names *names) {
     Gam *gam = state;
+    Data kind = {.classes = names->classes, .are_counts = gam->loss == LOSS_POISSON};
+    store_optional_flag(file, "counts", &kind.are_counts);
     if (file->is_loading)
-        *gam = gam_new(names->p, names->classes);
+        *gam = gam_new(names->p, default_loss(&kind));
     for (Spline *spline = gam->splines; spline < gam->splines + gam->p; spline++) {
         store_count(file, "order", &spline->order);
         archive_check(file, spline->order == 2 || spline->order == 4, "order");
@@ -244,6 +246,7 @@ const ModelType GAM = {.name = "gam",
                        .size = sizeof(Gam),
                        .regresses = true,
                        .takes_weights = true,
+                       .takes_offset = true,
                        .task = task,
                        .fit = fit,
                        .predict = predict,

@@ -6,7 +6,7 @@
 #include "model/linear.h"
 
 typedef struct {
-    int loss; // squared or logistic, or by the target
+    int loss; // squared, logistic or Poisson, or by the target
     size_t knots;
 } GamSettings;
 

@@ -7,16 +7,27 @@
 #include "solve/hinge.h"
 #include "solve/newton.h"
 
-const char *const LOSS_NAMES[] = {[LOSS_SQUARED] = "squared",
-                                  [LOSS_LOGISTIC] = "logistic",
-                                  [LOSS_HINGE] = "hinge",
-                                  [LOSS_SQUARED_HINGE] = "squared-hinge",
-                                  NULL};
+const char *const LOSS_NAMES[] = {
+    [LOSS_SQUARED] = "squared", [LOSS_LOGISTIC] = "logistic",           [LOSS_POISSON] = "poisson",
+    [LOSS_HINGE] = "hinge",     [LOSS_SQUARED_HINGE] = "squared-hinge", NULL};
 
 Aim aim_of_loss(int loss) {
     if (loss == LOSS_BY_TARGET)
         return AIM_EITHER;
+    if (loss == LOSS_POISSON)
+        return AIM_COUNTS;
     return loss == LOSS_SQUARED ? AIM_VALUES : AIM_CLASSES;
+}
+
+int default_loss(const Data *data) {
+    if (data->are_counts)
+        return LOSS_POISSON;
+    return data->classes ? LOSS_LOGISTIC : LOSS_SQUARED;
+}
+
+Prediction prediction_under_loss(int loss, const double *scores, size_t n) {
+    return loss == LOSS_POISSON ? prediction_of_log_means(scores, n)
+                                : prediction_of_scores(scores, n, loss == LOSS_LOGISTIC);
 }
 
 static Task task(const void *given) {
@@ -37,24 +48,27 @@ Linear linear_new(const Data *data, int loss, double lambda) {
 }
 
 // The same problem in the coordinates of basis.h, with weights that sum to 1.
-static Glm problem_of(const Linear *model, const Data *data, Matrix basis, double offset) {
+static Glm problem_of(const Linear *model, const Data *data, Matrix basis, double level) {
     const size_t n = data->n, rank = basis.columns;
-    const Glm glm = glm_new(data, &rank, 1, model->loss);
+    Glm glm = glm_new(data, &rank, 1, model->loss);
     basis_project(basis, data, model->center, submatrix(glm_design(&glm), 1, 0, rank, n));
     if (model->lambda > 0)
         multiply(model->lambda, transpose(basis), basis, 0, *glm.penalty.blocks);
     const double total_weight = sum(data->weight, n);
-    for (size_t i = 0; i < n; i++) {
-        glm.data.y[i] -= offset;
+    for (size_t i = 0; i < n; i++)
         glm.data.weight[i] /= total_weight;
-    }
+    glm_start_at(&glm, level);
     return glm;
 }
 
 static int chosen_loss(const LinearSettings *settings, const Data *data) {
-    if (settings->loss != LOSS_BY_TARGET)
-        return settings->loss;
-    return data->classes ? LOSS_LOGISTIC : LOSS_SQUARED;
+    return settings->loss == LOSS_BY_TARGET ? default_loss(data) : settings->loss;
+}
+
+static double starting_level(const Data *data) {
+    if (data->are_counts)
+        return data_log_rate(data);
+    return data->classes ? 0 : weighted_mean(data->y, data->weight, data->n);
 }
 
 static double chosen_lambda(const LinearSettings *settings, const Data *data) {
@@ -65,30 +79,37 @@ static double chosen_lambda(const LinearSettings *settings, const Data *data) {
            ((isnan(settings->cost) ? default_cost : settings->cost) * sum(data->weight, data->n));
 }
 
-static bool has_no_single_optimum(const Linear *model, NewtonOutcome outcome) {
+static void warn_if_no_single_optimum(const Linear *model, NewtonOutcome outcome) {
     if (model->lambda > 0 || model->loss == LOSS_SQUARED)
-        return false;
-    return model->objective < 1e-9 || (model->loss == LOSS_LOGISTIC && outcome.is_unbounded);
+        return;
+    if (model->loss == LOSS_POISSON) {
+        if (outcome.is_unbounded)
+            warn_with(PENALIZE_OR_MERGE,
+                      "the features set apart some rows whose counts are all 0, so "
+                      "without a penalty the size of the weights is arbitrary");
+    } else if (model->objective < 1e-9 || (model->loss == LOSS_LOGISTIC && outcome.is_unbounded)) {
+        warn_with(ADD_A_PENALTY, "the classes are separable, wholly or in part, so without a "
+                                 "penalty the size of the weights is arbitrary");
+    }
 }
 
 static Status fit(const void *settings, const Data *data, void *state) {
     Linear *model = state;
     *model = linear_new(data, chosen_loss(settings, data), chosen_lambda(settings, data));
     const Matrix basis = basis_new(data, model->center, model->lambda);
-    const double offset = data->classes ? 0 : weighted_mean(data->y, data->weight, data->n);
-    Glm glm = problem_of(model, data, basis, offset);
+    const double level = starting_level(data);
+    Glm glm = problem_of(model, data, basis, level);
     NewtonOutcome outcome = {0};
     const Status status = model->loss == LOSS_HINGE ? hinge_solve(&glm, &outcome.steps)
                                                     : newton_solve(&glm, &outcome);
     model->iterations = outcome.steps;
     model->objective = glm_objective(&glm);
-    if (!status.failed && has_no_single_optimum(model, outcome))
-        warn_with(ADD_A_PENALTY, "the classes are separable, wholly or in part, so without a "
-                                 "penalty the size of the weights is arbitrary");
+    if (!status.failed)
+        warn_if_no_single_optimum(model, outcome);
     multiply(1, basis, submatrix(glm.theta, 1, 0, basis.columns, model->outputs), 0,
              matrix_view(model->w, model->p, model->outputs));
     for (size_t k = 0; k < model->outputs; k++)
-        model->b[k] = *entry(glm.theta, 0, k) + offset;
+        model->b[k] = *entry(glm.theta, 0, k) + level;
     matrix_free(basis);
     glm_free(&glm);
     return status;
@@ -111,9 +132,8 @@ Prediction linear_predict(const void *state, const double *x, size_t rows) {
         if (outputs > 1)
             softmax(f + i * outputs, outputs);
     }
-    const Prediction prediction = outputs > 1
-                                      ? prediction_of_probabilities(f, rows, outputs)
-                                      : prediction_of_scores(f, rows, model->loss == LOSS_LOGISTIC);
+    const Prediction prediction = outputs > 1 ? prediction_of_probabilities(f, rows, outputs)
+                                              : prediction_under_loss(model->loss, f, rows);
     free(f);
     return prediction;
 }
@@ -168,6 +188,7 @@ const ModelType LINEAR = {.name = "linear",
                           .size = sizeof(Linear),
                           .regresses = true,
                           .takes_weights = true,
+                          .takes_offset = true,
                           .task = task,
                           .fit = fit,
                           .predict = linear_predict,

@@ -30,4 +30,5 @@ void model_free(Model *model) {
 void names_free(Names *names) {
     texts_free(names->features, names->p);
     texts_free(names->labels, names->classes);
+    free(names->offset);
 }

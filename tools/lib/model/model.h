@@ -12,6 +12,7 @@ typedef enum {
     AIM_VALUES, // regression; if signed, on two labels as −1 and +1
     AIM_CLASSES,
     AIM_EITHER, // whichever the target holds
+    AIM_COUNTS, // regression on targets of at least 0; it predicts the mean at an offset of 0
 } Aim;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     size_t p, classes; // no classes for regression, signed or not
     char **features, **labels;
+    char *offset; // the column, if a fit of counts has one
 } Names;
 
 void names_free(Names *names);
@@ -47,6 +49,7 @@ struct ModelType {
     const char *name; // of its tool
     size_t settings_size, size;
     bool regresses, takes_weights, runs_on_ranks;
+    bool takes_offset;     // when it aims at counts
     bool needs_no_scaling; // nor any other setting, so a flat fit has no remedy
 
     Task (*task)(const void *settings);

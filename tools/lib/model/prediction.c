@@ -32,6 +32,18 @@ Prediction prediction_of_scores(const double *scores, size_t n, bool are_log_odd
     return prediction;
 }
 
+Prediction prediction_of_log_means(const double *f, size_t n) {
+    const Prediction prediction = {.pred = NEW(double, n)};
+    for (size_t i = 0; i < n; i++)
+        prediction.pred[i] = exp(f[i]);
+    return prediction;
+}
+
+void prediction_offset(Prediction *prediction, const double *offset, size_t n) {
+    for (size_t i = 0; offset && i < n; i++)
+        prediction->pred[i] *= exp(offset[i]);
+}
+
 void prediction_free(Prediction *prediction) {
     free(prediction->pred);
     free(prediction->prob);

@@ -18,7 +18,11 @@ typedef struct {
 Prediction prediction_of_votes(const double *shares, size_t n, size_t classes);
 Prediction prediction_of_probabilities(const double *prob, size_t n, size_t classes); // and all
 Prediction prediction_of_scores(const double *scores, size_t n, bool are_log_odds);
+Prediction prediction_of_log_means(const double *f, size_t n);
 void prediction_free(Prediction *prediction);
+
+// Multiplies each expected count by exp(offset), if there are offsets.
+void prediction_offset(Prediction *prediction, const double *offset, size_t n);
 
 const double *prediction_values(const Prediction *prediction); // the class numbers, or else .pred
 

@@ -54,7 +54,7 @@ bool warn_of_far_features(const Survey *survey) {
 
 bool warn_of_far_target(const Survey *survey) {
     const Bulk *y = &survey->target;
-    if (survey->data->classes || !bulk_is_swamped(y))
+    if (survey->data->classes || survey->data->are_counts || !bulk_is_swamped(y))
         return false;
     warn("line %zu, column '.y': %g lies far from most values, and far ones set the target's "
          "scale; mend them, or fit its logarithm",

@@ -127,6 +127,7 @@ static void store(Archive *file, void *state, const Names *names) {
     model->p = names->p;
     model->classes = names->classes;
     store_choice(file, "method", &model->method, TREE_METHOD_NAMES);
+    store_optional_flag(file, "counts", &model->are_counts);
     store_coding(file, model);
     store_number(file, is_format_1 ? "target-mean" : "target-center", &model->target_center);
     store_number(file, is_format_1 ? "target-sd" : "target-scale", &model->target_scale);
@@ -142,6 +143,7 @@ const ModelType TREES = {.name = "trees",
                          .size = sizeof(Trees),
                          .regresses = true,
                          .takes_weights = true,
+                         .takes_offset = true,
                          .task = task,
                          .resolve = resolve,
                          .fit = fit,

@@ -47,6 +47,14 @@ static inline double sigmoid(double x) {
     return 1 / (1 + exp(-x));
 }
 
+// Half the Poisson deviance of a count y from the mean exp(f). It keeps its digits near 0.
+static inline double half_deviance(double y, double f) {
+    if (y == 0)
+        return exp(f);
+    const double excess = f - log(y);
+    return y * (expm1(excess) - excess);
+}
+
 // ln(1 + eˣ), without overflow
 static inline double softplus(double x) {
     return (x > 0 ? x : 0) + log1p(exp(-fabs(x)));

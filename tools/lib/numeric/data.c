@@ -12,13 +12,23 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .classes = data->classes,
                   .team = data->team,
                   .source = data->source,
-                  .names = data->names};
+                  .names = data->names,
+                  .are_counts = data->are_counts,
+                  .offset = data->offset ? gather(data->offset, 1, rows, count) : NULL};
 }
 
 void data_free(Data *data) {
     free(data->x);
     free(data->y);
     free(data->weight);
+    free(data->offset);
+}
+
+double data_log_rate(const Data *data) {
+    double exposure = 0;
+    for (size_t i = 0; i < data->n; i++)
+        exposure += data->weight[i] * exp(offset_of(data, i));
+    return log(dot(data->weight, data->y, data->n) / exposure);
 }
 
 size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count) {

@@ -13,6 +13,8 @@ typedef struct {
     // Borrowed: for each feature, the user's column that it was made from, from 0.
     const size_t *source;
     char *const *names; // borrowed: of the features
+    bool are_counts;    // y is then at least 0, and somewhere above it
+    double *offset;     // optional, for counts: added to the logarithm of each row's mean
 } Data;
 
 typedef struct {
@@ -32,6 +34,13 @@ static inline size_t score_count(size_t classes) {
 
 Data data_subset(const Data *data, const size_t *rows, size_t count);
 void data_free(Data *data);
+
+static inline double offset_of(const Data *data, size_t row) {
+    return data->offset ? data->offset[row] : 0;
+}
+
+// Of counts: the logarithm of the one rate that fits them best, at an offset of 0.
+double data_log_rate(const Data *data);
 
 // The rows in a fold, or those outside it.
 size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count);

@@ -48,7 +48,9 @@ static void choose_parameters(Surface *s, const Table *table) {
 static Surface read_surface(const Table *table, const Column *metric) {
     Surface s = {.best = ABSENT};
     choose_parameters(&s, table);
-    const double sign = text_equals(metric->name, "cv_rmse") ? -1 : 1;
+    const bool is_loss =
+        text_equals(metric->name, "cv_rmse") || text_equals(metric->name, "cv_deviance");
+    const double sign = is_loss ? -1 : 1;
     double *scores = drawn_numbers_or_gaps(table, metric, NULL, table->rows);
     s.score = filled(s.cells, NAN);
     for (size_t i = 0; i < table->rows; i++) {

@@ -52,6 +52,7 @@ static double score_rows(const TuningPlan *plan, const double *predictions, cons
     Scored pooled = {.n = whole_count(plan->data, count),
                      .classes = plan->labels,
                      .is_labeled = plan->labels > 2,
+                     .are_counts = plan->data->are_counts,
                      .y = whole_values(plan->data, y, count),
                      .pred = whole_values(plan->data, pred, count)};
     const double score = cv_metric(&pooled);
@@ -98,6 +99,8 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     Tuning *tuning = tuner->tuning;
     const double *predictions = prediction_values(held_out);
     const Data *data = tuner->plan->data;
+    if (!status.failed)
+        prediction_offset(held_out, data->offset, data->n);
     const size_t faults = status.failed || !isfinite(sum(predictions, data->n));
     const double score =
         whole_count(data, faults) == 0 ? score_folds(tuner->plan, predictions) : NAN;
@@ -204,7 +207,7 @@ static Status fit_the_best(Tuner *tuner, Model *model) {
 
 Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     *model = (Model){0};
-    *tuning = (Tuning){.metric = cv_metric_name(plan->labels),
+    *tuning = (Tuning){.metric = cv_metric_name(plan->labels, plan->data->are_counts),
                        .scores = filled(grid_size(&plan->grid), NAN),
                        .best = SIZE_MAX};
     Tuner tuner = {plan, tuning,

@@ -14,7 +14,7 @@ typedef struct {
 } TuningPlan;
 
 typedef struct {
-    const char *metric; // the mean over the folds of RMSE, AUC or accuracy
+    const char *metric; // the mean over the folds of RMSE, deviance, AUC or accuracy
     double *scores;     // NaN for a candidate that could not be fitted
     size_t best;
     Prediction held_out; // the best candidate's out-of-fold predictions

@@ -18,7 +18,8 @@ Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss
                        (double)(outputs + 1) * curvature_bytes(width, n) / 2,
                    "Newton's method", USE_A_SMALLER_TABLE);
     const Glm glm = {.data = {n, width, NEW(double, n *width), COPY(double, data->y, n),
-                              COPY(double, data->weight, n), .classes = data->classes},
+                              COPY(double, data->weight, n), .classes = data->classes,
+                              .offset = data->offset ? COPY(double, data->offset, n) : NULL},
                      .loss = loss,
                      .penalty = penalty_new(block_sizes, blocks),
                      .theta = matrix_new(width, outputs)};
@@ -33,6 +34,27 @@ void glm_free(Glm *glm) {
     matrix_free(glm->theta);
 }
 
+// Counts are also put in units of their mean, for the tolerances' sake. The deviance scales with
+// the unit, so the weights make up for it.
+static void start_counts_at(Data *data, double level) {
+    const double mean = weighted_mean(data->y, data->weight, data->n);
+    if (!data->offset)
+        data->offset = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++) {
+        data->y[i] /= mean;
+        data->weight[i] *= mean;
+        data->offset[i] += level - log(mean);
+    }
+}
+
+void glm_start_at(Glm *glm, double level) {
+    if (glm->loss == LOSS_POISSON)
+        start_counts_at(&glm->data, level);
+    else
+        for (size_t i = 0; i < glm->data.n; i++)
+            glm->data.y[i] -= level;
+}
+
 Matrix glm_design(const Glm *glm) {
     return matrix_view(glm->data.x, glm->data.p, glm->data.n);
 }
@@ -43,6 +65,8 @@ Matrix glm_scores(const Glm *glm) {
         multiply(1, transpose(glm_design(glm)), glm->theta, 0, vector_view(f.at, f.columns));
     else
         multiply(1, transpose(glm->theta), glm_design(glm), 0, f);
+    if (glm->data.offset)
+        add_multiple(f.at, 1, glm->data.offset, f.columns);
     return f;
 }
 
@@ -53,6 +77,8 @@ Loss loss_at(int loss, double y, double f) {
         return (Loss){square(f - y) / 2, f - y, 1};
     case LOSS_LOGISTIC:
         return (Loss){softplus(-y * f), -y * sigmoid(-y * f), sigmoid(f) * sigmoid(-f)};
+    case LOSS_POISSON:
+        return (Loss){half_deviance(y, f), exp(f) - y, exp(f)};
     case LOSS_SQUARED_HINGE:
         return (Loss){square(shortfall), -2 * y * shortfall, shortfall > 0 ? 2 : 0};
     default:

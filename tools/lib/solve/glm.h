@@ -5,7 +5,7 @@
 #include "numeric/data.h"
 #include "solve/curvature.h"
 
-enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_HINGE, LOSS_SQUARED_HINGE };
+enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_POISSON, LOSS_HINGE, LOSS_SQUARED_HINGE };
 
 typedef struct {
     Data data; // its features are the design, the first of them all ones
@@ -18,8 +18,12 @@ typedef struct {
 Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss);
 void glm_free(Glm *glm);
 
+// Restates the problem so that Θ = 0 gives every row the score `level`, which the intercept then
+// lacks.
+void glm_start_at(Glm *glm, double level);
+
 Matrix glm_design(const Glm *glm); // a view, with a column for each row
-Matrix glm_scores(const Glm *glm); // Θᵀx, likewise; new
+Matrix glm_scores(const Glm *glm); // Θᵀx and any offset, likewise; new
 
 double glm_usual_size(const Glm *glm, size_t feature); // the upper quartile of its absolute values
 

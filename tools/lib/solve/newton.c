@@ -80,6 +80,9 @@ Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
     const double start = glm_objective(glm);
     if (!isfinite(start))
         return failure(RESCALE_TARGET, "the loss overflows on values this large");
+    // Counts in proportion to their exposures start at a loss that is all rounding.
+    const double scale =
+        glm->loss == LOSS_POISSON ? fmax(start, 1e-6 * sum(glm->data.weight, glm->data.n)) : start;
     double now = start;
     for (size_t count = 1; count <= MOST_STEPS; count++) {
         const NewtonStep step = newton_step(glm, NULL);
@@ -87,7 +90,7 @@ Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
         now = glm_objective(glm);
         // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
         const bool has_settled = step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) ||
-                                 step.gain * before < 1e-18 * start;
+                                 step.gain * before < 1e-18 * scale;
         *outcome = (NewtonOutcome){count, step.reach > 1e-3};
         if (has_settled && is_optimal(glm))
             return SUCCESS;

@@ -100,8 +100,8 @@ static void report_fit(Report *report, const Blender *blender, const Data *data,
     double *scores = NEW(double, names->p);
     for (size_t k = 0; k < names->p; k++)
         scores[k] = score_of(data, &members[k]);
-    report_number(report, cv_metric_name(data->classes), score_of(data, blended));
-    report_each(report, cv_metric_name(data->classes), names->features, scores, names->p);
+    report_number(report, cv_metric_name(data->classes, false), score_of(data, blended));
+    report_each(report, cv_metric_name(data->classes, false), names->features, scores, names->p);
     free(scores);
 }
 

@@ -85,7 +85,7 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     const EncodeSettings *settings = given;
     Encoder *encoder = stage->state;
     size_t count = 0, *rows = train_rows(table, &count), forced_count = 0;
-    encoder->features = feature_names(table, NULL, &encoder->p);
+    encoder->features = feature_names(table, &encoder->p);
     Column **columns = table_require_all(table, encoder->features, encoder->p, "the model");
     Column **forced = listed_columns(table, settings->categorical, &forced_count);
     encoder->encodings = NEW(Encoding, encoder->p);

@@ -68,6 +68,19 @@ static Folds single_rows(const Training *training, const Column *column) {
     return (Folds){1, NEW(size_t, training->data.n)};
 }
 
+static void check_fold_counts(const Data *data, const Folds *folds) {
+    double *held = NEW(double, folds->count);
+    for (size_t i = 0; i < data->n; i++)
+        held[folds->of_row[i]] += data->y[i] > 0;
+    whole_sums(data, held, folds->count);
+    const size_t fullest = argmax(held, folds->count);
+    if (held[fullest] == sum(held, folds->count))
+        fail("fold %zu holds every count above 0, which leaves no rate to fit; cross-validation "
+             "needs more of them",
+             fullest + 1);
+    free(held);
+}
+
 Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed) {
     const Column *column = table_find(table, ".fold");
     if (wanted == LEAVE_ONE_OUT)
@@ -81,5 +94,7 @@ Folds training_folds(const Training *training, const Table *table, size_t wanted
         warn("using the %zu folds of column '.fold', not the %zu asked for", folds.count, wanted);
     if (training->label_count == 2)
         check_fold_classes(&training->data, &folds);
+    if (training->data.are_counts)
+        check_fold_counts(&training->data, &folds);
     return folds;
 }

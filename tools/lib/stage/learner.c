@@ -6,6 +6,7 @@
 #include "select/tuning.h"
 #include "stage/departures.h"
 #include "stage/folds.h"
+#include "stage/offset.h"
 #include "stage/prediction_columns.h"
 #include "stage/prediction_names.h"
 #include "stage/roles.h"
@@ -102,6 +103,7 @@ static Status conclude_fit(const Fit *fit, const Stage *stage, Table *table, Rep
     if (positive_label(&learner->schema, recoding))
         report_text(report, "positive", positive_label(&learner->schema, recoding));
     Prediction prediction = model_predict(&learner->model, fit->training.x, table->rows);
+    prediction_offset(&prediction, fit->training.offset, table->rows);
     const Status status = put_prediction(table, learner->name, &prediction, &fit->held_out, names);
     if (!status.failed)
         review(fit, learner, table, &prediction);
@@ -155,9 +157,12 @@ static Status apply(const Stage *stage, Table *batch, void *departures) {
     if (departures)
         departures_add(departures, batch, x);
     Prediction prediction = model_predict(&learner->model, x, batch->rows);
+    double *offset = saved_offset_values(batch, names);
+    prediction_offset(&prediction, offset, batch->rows);
     const Status status =
         put_prediction(batch, learner->name, &prediction, &(Prediction){0}, names);
     prediction_free(&prediction);
+    free(offset);
     free(x);
     return status;
 }

@@ -83,7 +83,7 @@ static bool has_many_classes(const Table *table) {
 }
 
 int predicted_kind(const Table *table, int task) {
-    if (task == TASK_REGRESS)
+    if (task == TASK_REGRESS || task == TASK_COUNT)
         return PREDICTS_VALUES;
     if (has_many_classes(table))
         return PREDICTS_MANY_CLASSES;

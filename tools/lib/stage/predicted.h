@@ -3,8 +3,8 @@
 
 #include "stage/target.h"
 
-enum { TASK_BY_TARGET = -1, TASK_CLASS, TASK_REGRESS };
-extern const char *const TASK_NAMES[];
+enum { TASK_BY_TARGET = -1, TASK_CLASS, TASK_REGRESS, TASK_COUNT };
+extern const char *const TASK_NAMES[]; // without count, which only score tells from regress
 
 enum { PREDICTS_VALUES, PREDICTS_TWO_CLASSES, PREDICTS_MANY_CLASSES };
 

@@ -12,6 +12,15 @@ static bool is_indicator(const Table *table, const Column *column) {
     return strchr(column->name, '=') && census.texts == 0 && census.distinct <= 2;
 }
 
+static bool is_offset(const Chain *chain, const Column *column) {
+    for (size_t k = 0; k < chain->count; k++) {
+        const char *offset = stage_names(&chain->stages[k]).offset;
+        if (offset && text_equals(offset, column->name))
+            return true;
+    }
+    return false;
+}
+
 static Sources sources_of(const Predictor *predictor, const Table *table) {
     const Names features = predictor_features(predictor);
     Dictionary read = {0}, known = {0};
@@ -21,7 +30,7 @@ static Sources sources_of(const Predictor *predictor, const Table *table) {
     for (size_t c = 0; c < table->width; c++) {
         const Column *column = table->columns[c];
         sources.of_column[c] = ABSENT;
-        if (dictionary_find(&read, column->name) == ABSENT)
+        if (dictionary_find(&read, column->name) == ABSENT || is_offset(&predictor->chain, column))
             continue;
         const size_t length = strcspn(column->name, is_indicator(table, column) ? "=" : "");
         char *stem = text_format("%.*s", (int)length, column->name);

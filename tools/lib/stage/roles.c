@@ -170,15 +170,30 @@ Column *pred_column(const Table *table) {
                          has_predictions(table) ? BLEND_OR_CHOOSE : RUN_A_LEARNER_FIRST);
 }
 
-char **feature_names(const Table *table, const Column *except, size_t *count) {
+double *target_counts(const Table *table, const size_t *rows, size_t count) {
+    const Column *column = target_column(table);
+    double *y = column_numbers(table, column, rows, count, "a count is a number");
+    for (size_t k = 0; k < count; k++)
+        if (y[k] < 0)
+            fail_at_cell(table, column, rows[k], "is negative, so it is not a count");
+    return y;
+}
+
+char **feature_names_without(const Table *table, const Column *weight, const Column *offset,
+                             size_t *count) {
     char **names = NEW(char *, table->width);
     *count = 0;
     for (size_t c = 0; c < table->width; c++)
-        if (table->columns[c]->name[0] != '.' && table->columns[c] != except)
+        if (table->columns[c]->name[0] != '.' && table->columns[c] != weight &&
+            table->columns[c] != offset)
             names[(*count)++] = text_copy(table->columns[c]->name);
     if (*count == 0)
         fail("the table has no feature: no column is left whose name does not start with a dot");
     return names;
+}
+
+char **feature_names(const Table *table, size_t *count) {
+    return feature_names_without(table, NULL, NULL, count);
 }
 
 double *feature_values(const Table *table, char *const *names, size_t count) {

@@ -27,9 +27,12 @@ Column **listed_columns(const Table *table, NameList names, size_t *count);
 Column *needed_column(const Table *table, const char *name, Remedy source);
 Column *target_column(const Table *table);
 Column *pred_column(const Table *table);
+double *target_counts(const Table *table, const size_t *rows, size_t count); // none is negative
 
-// The names of the columns without a dot, but for `except`. There must be one.
-char **feature_names(const Table *table, const Column *except, size_t *count);
+// The names of the columns without a dot, but for the two given. There must be one.
+char **feature_names_without(const Table *table, const Column *weight, const Column *offset,
+                             size_t *count);
+char **feature_names(const Table *table, size_t *count);
 double *feature_values(const Table *table, char *const *names, size_t count);
 
 enum { SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE, SET_ALL };

@@ -29,6 +29,7 @@ void schema_store(Archive *file, Schema *schema) {
     store_labels(file, &schema->names);
     if (file->version < 2)
         return;
+    store_optional_text(file, "offset", &schema->names.offset);
     store_texts(file, "signs", &schema->sign_labels, &schema->signs);
     archive_check(file, schema->signs == 0 || schema->signs == 2, "signs");
     bool has_ranges = schema->low != NULL;

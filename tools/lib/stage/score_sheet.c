@@ -41,6 +41,8 @@ static Undefined why_undefined(const char *metric, const Scored *s) {
         return (Undefined){.metric = metric, .reason = "the target does not vary"};
     if (text_equals(metric, "nlpd"))
         return (Undefined){.metric = metric, .reason = "a .sd is zero"};
+    if (text_equals(metric, "poisson_deviance"))
+        return (Undefined){.metric = metric, .reason = "a prediction is not above 0"};
     if (text_equals(metric, "precision"))
         return (Undefined){.metric = metric, .reason = "no row is called positive"};
     if (text_equals(metric, "calibration_slope"))

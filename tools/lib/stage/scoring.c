@@ -110,10 +110,20 @@ static double *predictions_of(const Table *table, const size_t *rows, size_t cou
                           "a scored row needs a prediction");
 }
 
-static void take_values(Scored *s, const Table *table, const size_t *rows) {
+static bool look_like_counts(const Scored *s) {
+    for (size_t k = 0; k < s->n; k++)
+        if (s->y[k] < 0 || s->y[k] != floor(s->y[k]) || s->pred[k] <= 0)
+            return false;
+    return true;
+}
+
+static void take_values(Scored *s, const Table *table, const size_t *rows, int task) {
     const Column *sd = table_find(table, ".sd");
     s->pred = predictions_of(table, rows, s->n);
-    s->y = column_numbers(table, target_column(table), rows, s->n, "regression needs numbers");
+    s->y = task == TASK_COUNT ? target_counts(table, rows, s->n)
+                              : column_numbers(table, target_column(table), rows, s->n,
+                                               "regression needs numbers");
+    s->are_counts = task == TASK_COUNT || look_like_counts(s);
     s->sd = sd ? read_sds(table, sd, rows, s->n) : NULL;
     take_interval(s, table, rows);
 }
@@ -179,7 +189,7 @@ Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int tas
     Scored *s = &scoring.scored;
     const int kind = predicted_kind(table, task);
     if (kind == PREDICTS_VALUES) {
-        take_values(s, table, rows);
+        take_values(s, table, rows, task);
     } else if (kind == PREDICTS_TWO_CLASSES) {
         take_two_classes(&scoring, table, rows, recoder);
         if (task == TASK_BY_TARGET && !s->prob)

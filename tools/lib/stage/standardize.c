@@ -38,7 +38,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     const bool by_rank = ((const StandardizeSettings *)settings)->method == SCALE_RANKS;
     Scaling *scaling = stage->state;
     size_t count = 0, *rows = train_rows(table, &count), *lines = lines_of_rows(table, rows, count);
-    scaling->features = feature_names(table, NULL, &scaling->p);
+    scaling->features = feature_names(table, &scaling->p);
     const size_t p = scaling->p;
     double *x = feature_values(table, scaling->features, p);
     scaling->scalers = NEW(Scaler, p);

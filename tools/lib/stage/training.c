@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "numeric/whole.h"
+#include "stage/offset.h"
 #include "stage/pooled_levels.h"
 #include "table/cells.h"
 
@@ -113,6 +114,19 @@ static void take_labels(Training *training, const TrainingSettings *settings, co
     free(levels.code);
 }
 
+static void take_counts(Training *training, const Table *table, const Column *offset) {
+    Data *data = &training->data;
+    data->are_counts = true;
+    data->y = target_counts(table, training->rows, data->n);
+    if (whole_count(data, sum(data->y, data->n) > 0) == 0)
+        fail("column '.y' is 0 in every train row, so there is no rate to fit");
+    if (!offset)
+        return;
+    training->offset = offset_values(table, offset);
+    data->offset = gather(training->offset, 1, training->rows, data->n);
+    offset_review(table, offset, data);
+}
+
 static void take_targets(Training *training, const TrainingSettings *settings, const Table *table,
                          Task task, Schema *schema) {
     const Column *y = target_column(table);
@@ -124,9 +138,13 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
     }
     if (settings->is_balanced)
         fail_usage_with(SEE_SIGNED, "this fit is a regression");
-    data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
+    if (task.aim == AIM_COUNTS)
+        take_counts(training, table, sole_column(table, settings->offset));
+    else
+        data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
     if (has_classes && data->n > 2 && data_is_whole(data))
-        note_with(SIGN_OR_SCORE_AS_VALUES, "the target has two values and is fitted as a number");
+        note_with(data->are_counts ? SCORE_AS_COUNTS : SIGN_OR_SCORE_AS_VALUES,
+                  "the target has two values and is fitted as a number");
 }
 
 static bool has_two_values(const double *x, size_t rows, size_t p) {
@@ -161,8 +179,12 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
                      Schema *schema) {
     const Column *y = target_column(table);
     const Column *weight = sole_column(table, settings->weight);
+    const Column *offset = sole_column(table, settings->offset);
+    if (offset == y)
+        fail_usage("the target cannot be its own offset");
     Names *names = &schema->names;
-    names->features = feature_names(table, weight, &names->p);
+    names->offset = offset ? text_copy(offset->name) : NULL;
+    names->features = feature_names_without(table, weight, offset, &names->p);
     Training training = {.data = {.p = names->p, .names = names->features, .team = settings->team},
                          .x = feature_values(table, names->features, names->p)};
     Data *data = &training.data;
@@ -186,5 +208,6 @@ void training_free(Training *training) {
     data_free(&training->data);
     free(training->source);
     free(training->x);
+    free(training->offset);
     free(training->rows);
 }

@@ -9,6 +9,7 @@ typedef struct {
     bool is_signed;         // regress on two labels as −1 and +1
     bool is_balanced;       // weight the rows so that every class counts equally
     NameList weight;        // a column, or none
+    NameList offset;        // likewise, for counts
     const Recoder *recoder; // that the table has been through, if any
     const Team *team;       // if other ranks hold the rest of the table
 } TrainingSettings;
@@ -18,6 +19,7 @@ typedef struct {
     size_t *rows;       // of the table, for each of the data's
     size_t *source;     // which the data borrows
     double *x;          // the features of all the table's rows
+    double *offset;     // likewise, or NULL
     size_t total_rows;  // of the data, on all ranks
     size_t label_count; // the schema's classes, or 2 for signed regression
 } Training;

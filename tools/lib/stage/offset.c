@@ -1,0 +1,90 @@
+#include "stage/offset.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "numeric/array.h"
+#include "stage/roles.h"
+#include "table/cells.h"
+
+// No exposure is beyond e⁴⁰ or e⁻⁴⁰, and the ratio of those two still fits XGBoost's floats.
+static const double FARTHEST = 40;
+static const double WIDEST_SPAN = 20; // exposures that differ 500-million-fold
+static const double CLEAR_GAIN = 5;   // in nats
+
+double *offset_values(const Table *table, const Column *column) {
+    double *offset = column_numbers(table, column, NULL, table->rows, "every row needs an offset");
+    for (size_t i = 0; i < table->rows; i++)
+        if (fabs(offset[i]) > FARTHEST)
+            fail_at_cell_with(
+                LOG_THE_EXPOSURE, table, column, i,
+                text_format("is further than %g from 0, too far for an offset", FARTHEST));
+    return offset;
+}
+
+// A feature cannot stand in for its own copy, as an earlier stage may have scaled it.
+static const Column *saved_column(const Table *table, const Names *names) {
+    const Column *column = table_find(table, names->offset);
+    if (column)
+        return column;
+    const char *bare = names->offset + (names->offset[0] == '.');
+    for (size_t d = 0; d < names->p; d++)
+        if (text_equals(names->features[d], bare))
+            fail_with(COPY_THE_OFFSET, "the table has no column '%.200s', the model's offset",
+                      names->offset);
+    return sole_column(table, (NameList){"the model's offset", 1, &bare});
+}
+
+double *saved_offset_values(const Table *table, const Names *names) {
+    return names->offset ? offset_values(table, saved_column(table, names)) : NULL;
+}
+
+static bool is_standardized(const Table *table, const Column *column) {
+    size_t count = 0, *rows = train_rows(table, &count);
+    double *offset = column_numbers(table, column, rows, count, "");
+    const Moments m = moments(offset, count, 1);
+    free(offset);
+    free(rows);
+    return fabs(m.mean) < 1e-9 && fabs(m.sd - 1) < 1e-9;
+}
+
+// Of one rate for all rows.
+static double common_rate_loss(const Data *data) {
+    const double log_rate = data_log_rate(data);
+    double total = 0;
+    for (size_t i = 0; i < data->n; i++)
+        total += data->weight[i] * half_deviance(data->y[i], log_rate + data->offset[i]);
+    return total;
+}
+
+// The gain is in units of the dispersion, so that neither the counts' nor the weights' scale
+// matters.
+static bool fits_better_as_exposure(const Data *data) {
+    Data logged = *data;
+    logged.offset = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        logged.offset[i] = log(data->offset[i]);
+    const double loss = common_rate_loss(&logged), dispersion = 2 * loss / (double)data->n;
+    free(logged.offset);
+    return common_rate_loss(data) - loss > CLEAR_GAIN * dispersion;
+}
+
+static bool looks_like_exposure(const Data *data) {
+    const double *offset = data->offset;
+    const double least = smallest(offset, data->n), span = offset[argmax(offset, data->n)] - least;
+    if (least < 0 || span == 0)
+        return false;
+    bool are_whole = true;
+    for (size_t i = 0; i < data->n; i++)
+        are_whole = are_whole && offset[i] == floor(offset[i]);
+    return are_whole || span > WIDEST_SPAN || (least > 0 && fits_better_as_exposure(data));
+}
+
+void offset_review(const Table *table, const Column *column, const Data *train) {
+    if (is_standardized(table, column))
+        warn_with(IGNORE_THE_OFFSET,
+                  "column '%.200s' has mean 0 and sd 1, so it seems to have been "
+                  "standardised, which spoils an offset",
+                  column->name);
+    else if (looks_like_exposure(train))
+        warn_with(LOG_THE_EXPOSURE, "column '%.200s' looks like a raw exposure", column->name);
+}

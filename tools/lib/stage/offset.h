@@ -1,0 +1,13 @@
+// The column that a fit of counts adds to the logarithm of each row's mean.
+#pragma once
+
+#include "model/model.h"
+#include "table/table.h"
+
+double *offset_values(const Table *table, const Column *column); // of every row
+
+// Of the column that a model names, with or without its dot. NULL if the model has no offset.
+double *saved_offset_values(const Table *table, const Names *names);
+
+// Warns if the train rows' offsets seem to be standardised, or not to be logarithms.
+void offset_review(const Table *table, const Column *column, const Data *train);
