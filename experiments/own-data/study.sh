@@ -14,8 +14,8 @@ from_home() {
 
 # A message's flags, as Make's settings.
 as_settings() {
-    sed -uE 's/--(encoding|delimiter|decimal|comment|missing|skip-footer|skip|ignore|categorical|target|positive|group|task|out|transform|level|cost-ratio)\b/\U\1\E=/g
-        s/(SKIP|COST)-(FOOTER|RATIO)/\1_\2/g; s/= (1|0|point|comma|blank|class|regress)\b/=\1/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/'
+    sed -uE 's/--(encoding|delimiter|decimal|comment|missing|skip-footer|skip|ignore|categorical|target|positive|group|task|out|transform|level|cost-ratio|date-format)\b/\U\1\E=/g
+        s/(SKIP|COST|DATE)-(FOOTER|RATIO|FORMAT)/\1_\2/g; s/= (1|0|point|comma|blank|class|regress)\b/=\1/g; s/= %/=%/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/'
 }
 
 [[ ${CSV:-} && ${TARGET:-} ]] || stop "name the file and the column, as in: make study CSV=houses.csv TARGET=price"
@@ -29,7 +29,7 @@ case $out/ in
 esac
 
 flags=("--input=$csv" "--out=$out" "--seed=$seed" "--test=$test")
-for setting in TARGET IGNORE CATEGORICAL GROUP TASK POSITIVE TRANSFORM LEVEL COST_RATIO \
+for setting in TARGET IGNORE CATEGORICAL GROUP TASK POSITIVE TRANSFORM LEVEL COST_RATIO DATE_FORMAT \
     ENCODING DELIMITER DECIMAL COMMENT MISSING SKIP SKIP_FOOTER; do
     flag=${setting,,}
     [[ -z ${!setting:-} ]] || flags+=("--${flag/_/-}=${!setting}")

@@ -1,4 +1,5 @@
 #include "stage/encode.h"
+#include "cli/date_option.h"
 #include "cli/fitter.h"
 #include "cli/role_options.h"
 
@@ -19,14 +20,18 @@ static Tool tool = {
     .description =
         "A text feature becomes a column NAME=LEVEL for each level in the train rows, with NA as "
         "the level of a missing cell. A level that the train rows lack gives all zeros, and is "
-        "counted on stderr. A missing number becomes the train median. Text that looks like "
+        "counted on stderr. A missing number becomes the train median. A date becomes a decimal "
+        "year: ISO 8601 dates of over 20 values, or with --date-format any in that form or ISO's. "
+        "Other text that looks like "
         "quantities or dates is refused, and text that is mostly unique is left out with a "
         "warning.",
     .example = "printf 'town\\tarea\\nLeeds\\t50\\nYork\\tNA\\n' | kp encode",
     .options = OPTIONS};
 
 int main(int argc, char **argv) {
+    tool_add_options(&tool, DATE_OPTIONS);
     fitter_start(&tool, argc, argv);
     settings.categorical = option_names("--categorical");
+    settings.date_format = given_date_format();
     return fitter_run(&tool, ENCODE, &settings, NULL);
 }

@@ -1,6 +1,7 @@
 #include "study/study.h"
 #include "base/text.h"
 #include "cli/csv_options.h"
+#include "cli/date_option.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "stage/predicted.h"
@@ -43,10 +44,12 @@ static Tool tool = {
     .options = OPTIONS};
 
 int main(int argc, char **argv) {
+    tool_add_options(&tool, DATE_OPTIONS);
     tool_add_options(&tool, CSV_OPTIONS);
     tool_start(&tool, argc, argv);
     options_require("target");
     options_require("out");
+    given_date_format();
     tool_input();
     const NameList target = option_names("--target");
     settings.target = target.texts[target.count - 1];

@@ -90,6 +90,8 @@ typedef enum {
     COPY_THE_OFFSET,
     SCORE_AS_COUNTS,
     PENALIZE_OR_MERGE,
+    CONFIRM_CATEGORIES_OR_DATES,
+    GIVE_THE_DATE_FORMAT,
 
     // Fitting
     SAVE_A_MODEL,

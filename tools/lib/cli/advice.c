@@ -77,8 +77,8 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [MAKE_FEWER_ROWS] = "use fewer --rows",
     [MEND_OR_CATEGORIZE] = "most of the column is numbers, so mend the cell, or name the column in "
                            "--categorical or --ignore",
-    [MAKE_PLAIN_OR_CATEGORIZE] =
-        "make them plain numbers, or name the column in --categorical or --ignore",
+    [MAKE_PLAIN_OR_CATEGORIZE] = "make them plain numbers, give dates a --date-format such as "
+                                 "%d/%m/%Y, or name the column in --categorical or --ignore",
     [CONFIRM_CATEGORIES] = "--categorical confirms that",
     [KEEP_AS_CATEGORIES] = "--categorical keeps it",
     [IGNORE_THE_COLUMN] = "--ignore leaves it out",
@@ -101,6 +101,10 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [COPY_THE_OFFSET] = "copy the column with --keep, as for the fit",
     [SCORE_AS_COUNTS] = "score --task count measures this fit",
     [PENALIZE_OR_MERGE] = "give --lambda a value above 0, or merge the rare levels",
+    [CONFIRM_CATEGORIES_OR_DATES] =
+        "--categorical confirms that, and --date-format %F makes them decimal years",
+    [GIVE_THE_DATE_FORMAT] =
+        "mend it, or say how the dates are written with --date-format, such as %d/%m/%Y",
 
     // Fitting
     [SAVE_A_MODEL] = "--save writes one",

@@ -1,9 +1,10 @@
-// The mean prediction along one column, of numbers or of categories.
+// The mean prediction along one column, of numbers, dates or categories.
 #include "base/memory.h"
 #include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
 #include "table/cells.h"
+#include "table/dates.h"
 #include "table/levels.h"
 
 enum { MOST_CATEGORIES = 50, MOST_DOTS = 60 };
@@ -13,12 +14,24 @@ typedef struct {
     const Column *values;
     double *effect; // of every row
     Series *classes;
+    bool are_dates;
 } Effects;
+
+static bool has_only_dates(const Table *table, const Column *values) {
+    size_t dates = 0, gaps = 0;
+    double moment = 0;
+    for (size_t i = 0; i < table->rows; i++) {
+        dates += date_parse(cell(values, i), ISO_8601, &moment) == REAL_DATE;
+        gaps += is_missing(cell(values, i));
+    }
+    return dates > 0 && dates + gaps == table->rows;
+}
 
 static void add_curve(Figure *figure, const Effects *e, const Series *class) {
     size_t *rows = COPY(size_t, class->rows, class->count);
     const size_t n = keep_present(e->values, rows, class->count);
-    double *value = drawn_numbers(e->table, e->values, rows, n);
+    double *value = e->are_dates ? column_years(e->table, e->values, rows, n, ISO_8601)
+                                 : drawn_numbers(e->table, e->values, rows, n);
     size_t *order = sort_order(value, n), *sorted = gather_counts(rows, order, n);
     double *x = gather(value, 1, order, n), *y = gather(e->effect, 1, sorted, n);
     const bool has_dots = n == 1 || (n <= MOST_DOTS && !figure_is_text(figure));
@@ -99,9 +112,9 @@ void draw_effect(Figure *figure, const Table *table) {
     const Column *values = needed_column(table, "value", GIVE_EFFECTS);
     const Column *effects = needed_column(table, "effect", GIVE_EFFECTS);
     const Effects e = {table, values, drawn_numbers(table, effects, NULL, table->rows),
-                       series_by(table, table_find(table, "class"))};
+                       series_by(table, table_find(table, "class")), has_only_dates(table, values)};
     const Census census = column_census(values, NULL, table->rows);
-    if (census.numbers > 0 && census.texts == 0) {
+    if (e.are_dates || (census.numbers > 0 && census.texts == 0)) {
         figure_describe(figure, "Effect", "value", "mean prediction");
         add_curves(figure, &e);
     } else {

@@ -6,7 +6,14 @@
 #include "numeric/array.h"
 #include "prep/ids.h"
 #include "table/cells.h"
+#include "table/dates.h"
 #include "table/levels.h"
+
+static Encoding filled_by_median(const double *sorted, size_t count) {
+    const Encoding encoding = {.kind = ENCODE_NUMBER, .fill = NEW(char, NUMBER_TEXT)};
+    number_print(quantile(sorted, count, 0.5), encoding.fill);
+    return encoding;
+}
 
 static Encoding fit_numbers(const Table *table, const Column *column, const size_t *rows,
                             size_t count, Doubts *doubts) {
@@ -21,11 +28,42 @@ static Encoding fit_numbers(const Table *table, const Column *column, const size
         tally_column(&doubts->numbered, column->name))
         warn_with(IGNORE_THE_COLUMN,
                   "column '%.200s' looks like a row id, yet is used as a feature", column->name);
-    const Encoding encoding = {.kind = ENCODE_NUMBER, .fill = NEW(char, NUMBER_TEXT)};
-    number_print(quantile(sorted, count, 0.5), encoding.fill);
+    const Encoding encoding = filled_by_median(sorted, count);
     free(values);
     free(sorted);
     return encoding;
+}
+
+static Encoding fit_dates(const Table *table, const Column *column, const size_t *rows,
+                          size_t count, const char *format) {
+    double *years = column_years(table, column, rows, count, format),
+           *sorted = sorted_copy(years, count);
+    Encoding encoding = filled_by_median(sorted, count);
+    encoding.date_format = text_copy(format);
+    free(years);
+    free(sorted);
+    return encoding;
+}
+
+static bool are_mostly_unique(const Levels *levels, size_t cells) {
+    return levels->count > FEW_LEVELS && 2 * levels->count > cells;
+}
+
+static bool are_ids(const Column *column, const Levels *levels, size_t cells) {
+    return are_mostly_unique(levels, cells) && levels_look_like_ids(column->name, levels);
+}
+
+// NULL unless the column is to be read as dates. Unasked, a few of them are categories.
+static const char *date_format_of(const Column *column, const size_t *rows, size_t count,
+                                  const char *given) {
+    if (given && column_has_dates(column, rows, count, given))
+        return given;
+    if (!column_has_dates(column, rows, count, ISO_8601))
+        return NULL;
+    Levels levels = column_levels(column, rows, count);
+    const bool are_times = given || (levels.count > FEW_LEVELS && !are_ids(column, &levels, count));
+    levels_free(&levels);
+    return are_times ? ISO_8601 : NULL;
 }
 
 // Warns of quantities or dates that become a few categories, and stops if there would be many.
@@ -45,7 +83,8 @@ static void check_quantities(const Table *table, const Column *column, const siz
                           "and the cells like it look like quantities or dates, not categories");
     if ((!is_letter(*text) || levels == count) && tally_column(&doubts->quantities, column->name))
         warn_with(
-            CONFIRM_CATEGORIES,
+            column_has_dates(column, rows, count, ISO_8601) ? CONFIRM_CATEGORIES_OR_DATES
+                                                            : CONFIRM_CATEGORIES,
             "column '%.200s': cells such as '%.40s' look like quantities or dates, but become %zu "
             "categories",
             column->name, text, levels);
@@ -54,8 +93,8 @@ static void check_quantities(const Table *table, const Column *column, const siz
 // Whether the text is really categories. Says why not, or stops where the user must decide.
 static bool are_categories(const Table *table, const Column *column, const size_t *rows,
                            size_t count, const Levels *levels, Doubts *doubts) {
-    const bool is_mostly_unique = levels->count > FEW_LEVELS && 2 * levels->count > count;
-    if (!is_mostly_unique || !levels_look_like_ids(column->name, levels))
+    const bool is_mostly_unique = are_mostly_unique(levels, count);
+    if (!are_ids(column, levels, count))
         check_quantities(table, column, rows, count, levels->count, doubts);
     if (is_mostly_unique && tally_column(&doubts->left_out, column->name))
         warn_with(
@@ -90,16 +129,23 @@ static Encoding fit_levels(const Table *table, const Column *column, const size_
 }
 
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      bool is_categorical, bool marks_missing, Doubts *doubts) {
+                      Wishes wishes, Doubts *doubts) {
     size_t *present = COPY(size_t, rows, count);
     const size_t filled_count = keep_present(column, present, count);
     const Census census = column_census(column, present, filled_count);
     const bool has_gaps = filled_count < count;
-    Encoding encoding =
-        !is_categorical && census.numbers >= census.texts
-            ? fit_numbers(table, column, present, filled_count, doubts)
-            : fit_levels(table, column, present, filled_count, has_gaps, is_categorical, doubts);
-    if (encoding.kind == ENCODE_NUMBER && has_gaps && marks_missing)
+    const char *format = wishes.is_categorical
+                             ? NULL
+                             : date_format_of(column, present, filled_count, wishes.date_format);
+    Encoding encoding;
+    if (format)
+        encoding = fit_dates(table, column, present, filled_count, format);
+    else if (!wishes.is_categorical && census.numbers >= census.texts)
+        encoding = fit_numbers(table, column, present, filled_count, doubts);
+    else
+        encoding = fit_levels(table, column, present, filled_count, has_gaps, wishes.is_categorical,
+                              doubts);
+    if (encoding.kind == ENCODE_NUMBER && has_gaps && wishes.marks_missing)
         encoding.kind = ENCODE_MARKED_NUMBER;
     free(present);
     return encoding;
@@ -122,6 +168,15 @@ static void apply_numbers(const Encoding *encoding, const Table *table, const Co
         else if (!is_number(texts[i]))
             fail_at_cell(table, column, i, "is not a finite number, as the train rows' cells are");
     column_adopt_texts(table_append(out, column->name), texts);
+}
+
+static void apply_dates(const Encoding *encoding, const Table *table, const Column *column,
+                        Table *out) {
+    double *years = column_years(table, column, NULL, table->rows, encoding->date_format);
+    for (size_t i = 0; i < table->rows; i++)
+        if (isnan(years[i]))
+            number_parse(encoding->fill, &years[i]);
+    column_adopt_numbers(table_append(out, column->name), years);
 }
 
 static void append_marks(const Table *table, const Column *column, Table *out) {
@@ -195,7 +250,10 @@ size_t encoding_apply(const Encoding *encoding, const Table *table, const Column
         free(name);
         return 0;
     }
-    apply_numbers(encoding, table, column, out);
+    if (encoding->date_format)
+        apply_dates(encoding, table, column, out);
+    else
+        apply_numbers(encoding, table, column, out);
     if (encoding->kind == ENCODE_MARKED_NUMBER)
         append_marks(table, column, out);
     return 0;
@@ -203,5 +261,6 @@ size_t encoding_apply(const Encoding *encoding, const Table *table, const Column
 
 void encoding_free(Encoding *encoding) {
     free(encoding->fill);
+    free(encoding->date_format);
     texts_free(encoding->levels, encoding->count);
 }

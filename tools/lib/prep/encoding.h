@@ -14,19 +14,26 @@ enum {
 
 typedef struct {
     int kind;
-    char *fill;    // the text of a missing number
-    size_t count;  // of levels
-    char **levels; // NA is the level of a missing cell
+    char *fill;        // the text of a missing number
+    size_t count;      // of levels
+    char **levels;     // NA is the level of a missing cell
+    char *date_format; // if the numbers are the decimal years of dates
 } Encoding;
+
+// What the user has said of a column.
+typedef struct {
+    bool is_categorical, marks_missing;
+    const char *date_format; // that it may have, or NULL
+} Wishes;
 
 // The columns that have drawn each kind of warning.
 typedef struct {
     Tally empty, numbered, quantities, left_out, alike;
 } Doubts;
 
-// Refuses text that looks like quantities or dates, unless the column `is_categorical`.
+// Refuses text that looks like quantities, or dates of an unknown form, unless it is categorical.
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      bool is_categorical, bool marks_missing, Doubts *doubts);
+                      Wishes wishes, Doubts *doubts);
 void doubts_report(const Doubts *doubts); // once every column is fitted
 
 // Appends the encoded columns to `out`, and returns how many cells have none of the levels.

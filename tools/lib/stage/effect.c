@@ -1,8 +1,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/array.h"
+#include "stage/encode.h"
 #include "stage/probe.h"
 #include "table/cells.h"
+#include "table/dates.h"
 
 enum { MOST_NUMBERS = 21, MOST_LEVELS_TRIED = 50 };
 
@@ -85,6 +87,31 @@ static size_t *choose_donors(const char *const *values, size_t rows, size_t *cou
     return donors;
 }
 
+static const char *date_format_of(const Chain *chain, const char *name) {
+    const char *format = NULL;
+    for (size_t k = 0; k < chain->count && !format; k++)
+        format = encoded_date_format(&chain->stages[k], name);
+    return format;
+}
+
+// Dates are chosen as their years would be. The chosen values become ISO's, which plot can place.
+static size_t *choose_dates(Table *table, const Column *column, const char *format,
+                            const char **values, size_t *count) {
+    double *years = column_years(table, column, NULL, table->rows, format);
+    const char **numbers = table_spell(table, years);
+    size_t *donors = choose_donors(numbers, table->rows, count);
+    for (const size_t *row = donors; row < donors + *count; row++) {
+        if (isnan(years[*row]) || text_equals(format, ISO_8601))
+            continue;
+        char *date = date_in_iso(cell_moment(table, column, *row, format));
+        values[*row] = table_keep_text(table, date);
+        free(date);
+    }
+    free(numbers);
+    free(years);
+    return donors;
+}
+
 static void mean_prediction(const Probe *probe, size_t source, size_t donor, double *means) {
     const size_t n = probe->table->rows;
     size_t *rows = first_numbers(n), *donors = NEW(size_t, n);
@@ -108,7 +135,10 @@ Table *effect_table(const Predictor *predictor, const Table *table, const char *
     const size_t source = source_named(&probe.sources, name),
                  width = score_count(predictor->classes.classes);
     const char **values = values_of(&probe, source);
-    size_t count = 0, *donors = choose_donors(values, probe.table->rows, &count);
+    const Column *column = table_find(probe.table, name);
+    const char *format = column ? date_format_of(&predictor->chain, name) : NULL;
+    size_t count = 0, *donors = format ? choose_dates(probe.table, column, format, values, &count)
+                                       : choose_donors(values, probe.table->rows, &count);
     Table *effect = table_new(count * width);
     const char **tried = NEW(const char *, effect->rows),
                **labels = NEW(const char *, effect->rows);

@@ -80,6 +80,14 @@ static void close_tally(const Stage *stage, void *counts, const Recoder *recoder
     free(unseen);
 }
 
+static void warn_of_idle_format(const Encoder *encoder, const char *format) {
+    for (size_t d = 0; d < encoder->p; d++)
+        if (encoder->encodings[d].date_format)
+            return;
+    if (format)
+        warn("no feature holds dates in the format %.80s", format);
+}
+
 static Status fit(Stage *stage, const void *given, Table *table, Report *report) {
     (void)report;
     const EncodeSettings *settings = given;
@@ -91,13 +99,13 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     encoder->encodings = NEW(Encoding, encoder->p);
     Doubts doubts = {0};
     for (size_t d = 0; d < encoder->p; d++) {
-        bool is_categorical = false;
+        Wishes wishes = {false, settings->marks_missing, settings->date_format};
         for (size_t k = 0; k < forced_count; k++)
-            is_categorical |= forced[k] == columns[d];
-        encoder->encodings[d] = encoding_fit(table, columns[d], rows, count, is_categorical,
-                                             settings->marks_missing, &doubts);
+            wishes.is_categorical |= forced[k] == columns[d];
+        encoder->encodings[d] = encoding_fit(table, columns[d], rows, count, wishes, &doubts);
     }
     doubts_report(&doubts);
+    warn_of_idle_format(encoder, settings->date_format);
     free(forced);
     free(columns);
     free(rows);
@@ -123,6 +131,7 @@ static void store(Archive *file, Stage *stage) {
         if (encoding->kind == ENCODE_NUMBER || encoding->kind == ENCODE_MARKED_NUMBER) {
             store_text(file, "fill", &encoding->fill);
             archive_check(file, is_number(encoding->fill), "fill");
+            store_optional_text(file, "date-format", &encoding->date_format);
         } else if (encoding->kind == ENCODE_LEVELS) {
             store_texts(file, "levels", &encoding->levels, &encoding->count);
             archive_check(file, encoding->count > 0, "levels");
@@ -149,3 +158,11 @@ static const StageMethods METHODS = {.part = PREPARES,
                                      .release = release};
 
 const StageType ENCODE = {"encode", &METHODS, NULL};
+
+const char *encoded_date_format(const Stage *stage, const char *name) {
+    const Encoder *encoder = stage->state;
+    for (size_t d = 0; stage->type.methods == &METHODS && d < encoder->p; d++)
+        if (text_equals(encoder->features[d], name))
+            return encoder->encodings[d].date_format;
+    return NULL;
+}

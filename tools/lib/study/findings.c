@@ -66,6 +66,7 @@ void findings_free(Findings *findings) {
             table_free(tables[k]);
     typed_target_free(&findings->target);
     words_free(&findings->left_out);
+    words_free(&findings->dates);
     words_free(&findings->remarks);
     roster_free(&findings->roster);
     candidate_free(&findings->baseline);

@@ -29,6 +29,7 @@ typedef struct {
     size_t train_rows, test_rows, folds, features;
     size_t test_groups; // or the rows, without groups
     Words left_out;     // the columns that encode set aside
+    Words dates;        // and those that it made decimal years
     Remarks remarks;
 
     // contest.c

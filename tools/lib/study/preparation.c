@@ -117,6 +117,15 @@ static const char *rescale_target(Findings *findings) {
     return SPLIT;
 }
 
+// Encoding leaves a number as it was typed, and gives categories other names.
+static bool was_dates(const Table *source, const Column *encoded) {
+    const Column *typed = encoded->name[0] == '.' ? NULL : table_find(source, encoded->name);
+    for (size_t i = 0; typed && i < source->rows; i++)
+        if (!is_missing(cell(typed, i)) && !text_equals(cell(typed, i), cell(encoded, i)))
+            return true;
+    return false;
+}
+
 static void count_features(Findings *findings) {
     Table *encoded = read_table_file("stages/encoded.tsv");
     for (size_t c = 0; c < encoded->width; c++) {
@@ -125,6 +134,8 @@ static void count_features(Findings *findings) {
         if (name[0] == '.' && table_find(findings->source, name + 1) &&
             !table_find(findings->split, name))
             words_add(&findings->left_out, name + 1);
+        if (was_dates(findings->source, encoded->columns[c]))
+            words_add(&findings->dates, name);
     }
     table_free(encoded);
 }
@@ -134,6 +145,8 @@ static void encode_and_scale(Findings *findings, const char *table) {
     Words marked = command_of("encode --mark-missing --save models/encode-marked.model");
     words_add_given(&plain, "categorical");
     words_add_given(&marked, "categorical");
+    words_add_given(&plain, "date-format");
+    words_add_given(&marked, "date-format");
     step_run_and_free(plain, (Step){table, "stages/encoded.tsv", &findings->remarks, true});
     step_run_and_free(marked, (Step){table, "stages/marked.tsv", NULL, false});
     count_features(findings);

@@ -88,7 +88,8 @@ static void write_columns(Document *document, const Findings *findings) {
             words_add(&ignored, column->name + 1);
         if (!is_used(findings, column))
             continue;
-        if (column_census(column, NULL, source->rows).texts > 0)
+        if (column_census(column, NULL, source->rows).texts > 0 &&
+            !words_have(&findings->dates, column->name))
             words_add(&texts, column->name);
         const size_t gaps = count_gaps(source, column);
         char *entry = text_format("%s (%s)", column->name, shown((double)gaps).text);
@@ -102,6 +103,8 @@ static void write_columns(Document *document, const Findings *findings) {
     put_list_item(document,
                   "Text became a 0/1 feature for each of its values, as the models take numbers",
                   &texts);
+    put_list_item(document, "Dates became decimal years, in which the middle of 2024 is 2024.5",
+                  &findings->dates);
     put_list_item(document,
                   "A missing number became the train rows' median, and a missing text a value of "
                   "its own. The gaps were in",

@@ -1,0 +1,188 @@
+#include "table/dates.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "table/cells.h"
+
+#include <math.h>
+#include <time.h>
+
+enum { TM_EPOCH = 1900, LONGEST_DATE = 256 };
+
+typedef struct {
+    struct tm tm;    // as written, so perhaps impossible
+    double fraction; // of a second
+} Written;
+
+// Each take_ steps past what it reads, or else stays where it is.
+static bool take_mark(const char **text, const char *marks) {
+    const bool is_there = **text && strchr(marks, **text);
+    *text += is_there;
+    return is_there;
+}
+
+static bool take_digits(const char **text, size_t count, int *value) {
+    if (strspn(*text, DIGITS) < count)
+        return false;
+    for (*value = 0; count > 0; count--)
+        *value = 10 * *value + (*(*text)++ - '0');
+    return true;
+}
+
+static bool take_fraction(const char **text, double *fraction) {
+    const char *start = *text;
+    double place = 1;
+    for (int digit = 0; take_digits(text, 1, &digit); *fraction += digit * place)
+        place /= 10;
+    return *text > start;
+}
+
+static bool take_time(const char **text, Written *date) {
+    if (!take_digits(text, 2, &date->tm.tm_hour))
+        return false;
+    if (take_mark(text, ":") && !take_digits(text, 2, &date->tm.tm_min))
+        return false;
+    if (!take_mark(text, ":"))
+        return true;
+    return take_digits(text, 2, &date->tm.tm_sec) &&
+           (!take_mark(text, ".,") || take_fraction(text, &date->fraction));
+}
+
+static bool take_any_zone(const char **text, struct tm *tm) {
+    *text += strspn(*text, " ");
+    const long sign = **text == '-' ? -1 : 1;
+    int hours = 0, minutes = 0;
+    if (take_mark(text, "Zz") || !take_mark(text, "+-"))
+        return true;
+    if (!take_digits(text, 2, &hours))
+        return false;
+    const bool has_colon = take_mark(text, ":"), has_minutes = take_digits(text, 2, &minutes);
+    tm->tm_gmtoff = sign * 60 * (60 * hours + minutes);
+    return (has_minutes || !has_colon) && hours < 24 && minutes < 60;
+}
+
+static bool is_blank(const char *text) {
+    return text[strspn(text, " ")] == '\0';
+}
+
+static bool read_iso(const char *text, Written *date) {
+    int year = 0, month = 0;
+    if (!take_digits(&text, 4, &year) || !take_mark(&text, "-") || !take_digits(&text, 2, &month))
+        return false;
+    date->tm = (struct tm){.tm_year = year - TM_EPOCH, .tm_mon = month - 1, .tm_mday = 1};
+    if (is_blank(text))
+        return true;
+    if (!take_mark(&text, "-") || !take_digits(&text, 2, &date->tm.tm_mday))
+        return false;
+    return is_blank(text) || (take_mark(&text, "Tt ") && take_time(&text, date) &&
+                              take_any_zone(&text, &date->tm) && is_blank(text));
+}
+
+static bool print_date(const struct tm *tm, const char *format, char text[LONGEST_DATE]) {
+    return strftime(text, LONGEST_DATE, format, tm) > 0;
+}
+
+static bool is_written_as(const struct tm *tm, const char *format, const char *text) {
+    char written[LONGEST_DATE];
+    return print_date(tm, format, written) && text_equals(written, text);
+}
+
+// strptime takes 24 for a %Y, and the price 123456 for a %Y%m%d. So a year has four digits, and a
+// plain number must be a likely date, in full.
+static bool read_formatted(const char *text, const char *format, struct tm *tm) {
+    *tm = (struct tm){.tm_year = -TM_EPOCH, .tm_mday = 1};
+    const char *rest = strptime(text, format, tm);
+    const int year = tm->tm_year + TM_EPOCH;
+    if (!rest || !is_blank(rest) || year < 1000)
+        return false;
+    return !is_number(text) || (is_year(year) && is_written_as(tm, format, text));
+}
+
+// 24:00 is the end of a day, and a 60th second is a leap second.
+static bool is_possible(const Written *date) {
+    const struct tm *tm = &date->tm;
+    struct tm day = {.tm_year = tm->tm_year, .tm_mon = tm->tm_mon, .tm_mday = tm->tm_mday};
+    timegm(&day); // which carries 30 February into March
+    const bool ends_day = tm->tm_hour == 24 && tm->tm_min + tm->tm_sec + date->fraction == 0;
+    return day.tm_mon == tm->tm_mon && day.tm_mday == tm->tm_mday &&
+           (tm->tm_hour < 24 || ends_day) && tm->tm_min < 60 && tm->tm_sec <= 60;
+}
+
+DateReading date_parse(const char *text, const char *format, double *moment) {
+    Written date = {0};
+    text += strspn(text, " ");
+    if (!(text_equals(format, ISO_8601) ? read_iso(text, &date)
+                                        : read_formatted(text, format, &date.tm)))
+        return NO_DATE;
+    if (!is_possible(&date))
+        return IMPOSSIBLE_DATE;
+    const long zone = date.tm.tm_gmtoff;
+    *moment = (double)(timegm(&date.tm) - zone) + date.fraction;
+    return REAL_DATE;
+}
+
+static struct tm calendar_of(double moment) {
+    const time_t seconds = (time_t)floor(moment);
+    struct tm tm = {0};
+    gmtime_r(&seconds, &tm);
+    return tm;
+}
+
+// %s would depend on the machine's zone, and strptime skips a %Z.
+bool is_date_format(const char *format) {
+    const struct tm sample = calendar_of(1700000000);
+    struct tm read = {0};
+    char text[LONGEST_DATE];
+    if (strstr(format, "%s") || strstr(format, "%Z") || strpbrk(format, "\t\r\n") ||
+        !print_date(&sample, format, text) || !read_formatted(text, format, &read))
+        return false;
+    timegm(&read);
+    return is_written_as(&read, format, text);
+}
+
+static double start_of(int tm_year) {
+    return (double)timegm(&(struct tm){.tm_year = tm_year, .tm_mday = 1});
+}
+
+double decimal_year(double moment) {
+    const int year = calendar_of(moment).tm_year;
+    const double start = start_of(year);
+    return year + TM_EPOCH + (moment - start) / (start_of(year + 1) - start);
+}
+
+char *date_in_iso(double moment) {
+    const struct tm tm = calendar_of(moment);
+    char text[LONGEST_DATE];
+    print_date(&tm, tm.tm_hour + tm.tm_min + tm.tm_sec > 0 ? "%FT%T" : "%F", text);
+    return text_copy(text);
+}
+
+bool column_has_dates(const Column *column, const size_t *rows, size_t count, const char *format) {
+    size_t dates = 0;
+    double moment = 0;
+    for (size_t k = 0; k < count; k++)
+        dates += date_parse(cell(column, rows ? rows[k] : k), format, &moment) != NO_DATE;
+    return 2 * dates > count;
+}
+
+double cell_moment(const Table *table, const Column *column, size_t row, const char *format) {
+    double moment = 0;
+    const DateReading reading = date_parse(cell(column, row), format, &moment);
+    if (reading == IMPOSSIBLE_DATE)
+        fail_at_cell(table, column, row, "is an impossible date");
+    if (reading == NO_DATE)
+        fail_at_cell(table, column, row, text_format("is not a date in the format %.80s", format));
+    return moment;
+}
+
+double *column_years(const Table *table, const Column *column, const size_t *rows, size_t count,
+                     const char *format) {
+    double *years = NEW(double, count);
+    for (size_t k = 0; k < count; k++) {
+        const size_t row = rows ? rows[k] : k;
+        years[k] = is_missing(cell(column, row))
+                       ? NAN
+                       : decimal_year(cell_moment(table, column, row, format));
+    }
+    return years;
+}
