@@ -1,10 +1,11 @@
 #include "stage/split.h"
+#include "cli/date_option.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
 
 static SplitSettings settings;
-static const char *group_name;
+static const char *group_name, *time_name;
 
 static const Option OPTIONS[] = {
     {"test", "F", "the share of the rows to test on", .number = &settings.test,
@@ -16,6 +17,11 @@ static const Option OPTIONS[] = {
      "keep rows that share this column's value together, in sets and in folds; "
      "shares are then of groups",
      .text = &group_name},
+    {"by-time", "NAME",
+     "test on the latest rows by this column of numbers or dates; calib rows come just before "
+     "them, and "
+     "each fold is a stretch of time",
+     .text = &time_name},
     {"folds", "K", "number the train rows' folds in .fold (default none, or 5 with --group)",
      .count = &settings.folds, .range = BETWEEN(2, 1e6)},
     {"sample", "N", "keep at most this many train rows, and mark the others spare",
@@ -44,8 +50,15 @@ static Tool tool = {
 
 int main(int argc, char **argv) {
     settings = SPLIT_DEFAULTS;
+    tool_add_options(&tool, DATE_OPTIONS);
     tool_start(&tool, argc, argv);
     settings.group = option_names("--group");
+    settings.time = option_names("--by-time");
+    settings.date_format = given_date_format();
+    if (settings.date_format && !time_name)
+        fail_usage("--date-format is for --by-time");
+    options_exclude("by-time", "group");
+    options_exclude("by-time", "stratify");
     options_exclude("sample", "sample-rows");
     settings.starts_afresh = option_given("test") != NULL;
     Table *table = pipe_read();

@@ -126,3 +126,16 @@ size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, co
     free(overall);
     return fold;
 }
+
+// A unit starts the next fold if its middle lies beyond this one's share, or no unit can be spared.
+size_t *partition_runs(const size_t *size, size_t count, size_t folds) {
+    size_t *fold = NEW(size_t, count), total = 0;
+    for (size_t k = 0; k < count; k++)
+        total += size[k];
+    for (size_t k = 1, before = size[0]; k < count; before += size[k++]) {
+        const size_t next = fold[k - 1] + 1;
+        const bool is_due = (2 * before + size[k]) * folds > 2 * next * total;
+        fold[k] = fold[k - 1] + (is_due || count - k == folds - next);
+    }
+    return fold;
+}

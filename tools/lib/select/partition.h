@@ -1,4 +1,5 @@
-// Dividing units (rows, or groups of rows) at random. A unit's stratum is a number below `strata`.
+// Dividing units (rows, or groups of rows) at random or in order. A unit's stratum is a number
+// below `strata`.
 #pragma once
 
 #include "numeric/random.h"
@@ -16,3 +17,7 @@ bool *partition_choose(Random *random, const size_t *stratum, size_t strata, siz
 // A fold for each unit, even in size and within each stratum. `stratum` and `size` may be NULL.
 size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, const size_t *size,
                         size_t count, size_t folds);
+
+// A fold for each unit, as unbroken runs of about the same size. There are no more folds than
+// units.
+size_t *partition_runs(const size_t *size, size_t count, size_t folds);

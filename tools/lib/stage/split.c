@@ -3,11 +3,13 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "numeric/array.h"
 #include "select/partition.h"
 #include "select/units.h"
 #include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "table/cells.h"
+#include "table/dates.h"
 #include "table/levels.h"
 
 #include <math.h>
@@ -20,6 +22,7 @@ typedef struct {
     const Table *table;
     Random *random;
     Levels classes, groups; // either may be empty
+    size_t *time;           // optional: how many rows are earlier than each
     int *set;
     size_t *fold; // from 1; 0 for none
     bool has_folds;
@@ -42,6 +45,30 @@ static Levels read_groups(const Table *table, NameList name) {
     return groups;
 }
 
+static double *read_times(const Table *table, const Column *column, const char *format) {
+    const size_t n = table->rows;
+    for (size_t i = 0; i < n; i++)
+        if (is_missing(cell(column, i)))
+            fail_at_cell(table, column, i, "is a missing value; every row needs a time");
+    if (!format && !column_has_dates(column, NULL, n, ISO_8601))
+        return column_numbers_with(GIVE_THE_DATE_FORMAT, table, column, NULL, n);
+    double *times = NEW(double, n);
+    for (size_t i = 0; i < n; i++)
+        times[i] = cell_moment(table, column, i, format ? format : ISO_8601);
+    return times;
+}
+
+static size_t *rank_times(const Table *table, const SplitSettings *settings) {
+    double *times = read_times(table, sole_column(table, settings->time), settings->date_format);
+    double *sorted = sorted_copy(times, table->rows);
+    size_t *rank = NEW(size_t, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        rank[i] = count_below(sorted, table->rows, times[i]);
+    free(sorted);
+    free(times);
+    return rank;
+}
+
 // Starts from the sets in a column, or with every row in train.
 static Split split_start(const Table *table, const Column *sets, const SplitSettings *settings) {
     Split split = {table, random_new(settings->seed), .set = NEW(int, table->rows),
@@ -52,6 +79,8 @@ static Split split_start(const Table *table, const Column *sets, const SplitSett
         split.classes = read_classes(table);
     if (settings->group.count > 0)
         split.groups = read_groups(table, settings->group);
+    if (settings->time.count > 0)
+        split.time = rank_times(table, settings);
     return split;
 }
 
@@ -59,6 +88,7 @@ static void split_free(Split *split) {
     random_free(split->random);
     levels_free(&split->classes);
     levels_free(&split->groups);
+    free(split->time);
     free(split->set);
     free(split->fold);
 }
@@ -91,6 +121,25 @@ static void move_units(Split *split, const Units *units, size_t wanted, int set)
     free(chosen);
 }
 
+static void take_latest(Split *split, double share, int set) {
+    Units times = train_units(split, split->time);
+    const size_t wanted = partition_size(share, split->table->rows);
+    size_t first = times.count, taken = 0;
+    while (first > 0 && taken < wanted)
+        taken += times.size[--first];
+    if (first == 0)
+        fail("taking the latest %zu rows for %s, and all others of their times, leaves none to "
+             "train on",
+             wanted, SET_NAMES[set]);
+    if (taken > wanted)
+        note("there are %zu %s rows, not %zu, as rows of the same time stay together", taken,
+             SET_NAMES[set], wanted);
+    for (size_t i = 0; i < split->table->rows; i++)
+        if (times.of_row[i] != ABSENT && times.of_row[i] >= first)
+            split->set[i] = set;
+    units_free(&times);
+}
+
 static void draw_share(Split *split, double share, int set) {
     Units units = train_units(split, split->groups.code);
     const size_t all = split->groups.code ? split->groups.count : split->table->rows;
@@ -106,10 +155,11 @@ static void draw_sample(Split *split, size_t kept) {
 
 static void deal_folds(Split *split, const Units *units, size_t count) {
     if (count > units->count)
-        fail("%zu folds need as many train %s, and there are %zu", count, noun_for(units),
-             units->count);
-    size_t *fold = partition_folds(split->random, units->stratum, units->strata, units->size,
-                                   units->count, count);
+        fail("%zu folds need as many train %s, and there are %zu", count,
+             split->time ? "times" : noun_for(units), units->count);
+    size_t *fold = split->time ? partition_runs(units->size, units->count, count)
+                               : partition_folds(split->random, units->stratum, units->strata,
+                                                 units->size, units->count, count);
     for (size_t i = 0; i < split->table->rows; i++)
         split->fold[i] = units->of_row[i] == ABSENT ? 0 : fold[units->of_row[i]] + 1;
     split->has_folds = true;
@@ -117,7 +167,7 @@ static void deal_folds(Split *split, const Units *units, size_t count) {
 }
 
 static void draw_folds(Split *split, size_t count) {
-    Units units = train_units(split, split->groups.code);
+    Units units = train_units(split, split->time ? split->time : split->groups.code);
     deal_folds(split, &units, count);
     units_free(&units);
 }
@@ -160,10 +210,11 @@ static void keep_listed_rows(Split *split, const Table *list, const char *name) 
 }
 
 static void divide(Split *split, const Table *list, const SplitSettings *settings, bool is_fresh) {
+    void (*const hold_out)(Split *, double, int) = split->time ? take_latest : draw_share;
     if (is_fresh && settings->test > 0)
-        draw_share(split, settings->test, SET_TEST);
+        hold_out(split, settings->test, SET_TEST);
     if (settings->calib > 0)
-        draw_share(split, settings->calib, SET_CALIB);
+        hold_out(split, settings->calib, SET_CALIB);
     if (settings->sample != SIZE_MAX)
         draw_sample(split, settings->sample);
     if (list)

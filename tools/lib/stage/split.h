@@ -9,9 +9,11 @@ typedef struct {
     size_t folds, sample; // SIZE_MAX if not wanted
     size_t seed;
     bool stratify, keeps_predictions;
-    bool starts_afresh;    // draws new test rows even where it could divide the old train rows
-    NameList group;        // a column whose rows stay together, or none
-    const char *list_name; // what to call the list in a message
+    bool starts_afresh;      // draws new test rows even where it could divide the old train rows
+    NameList group;          // a column whose rows stay together, or none
+    NameList time;           // a column whose latest rows are held out, or none
+    const char *date_format; // of that, or NULL
+    const char *list_name;   // what to call the list in a message
 } SplitSettings;
 
 extern const SplitSettings SPLIT_DEFAULTS;
