@@ -102,11 +102,18 @@ static void write_penalties(const Gam *gam, const Glm *glm, const double *weight
         write_penalty(glm->penalty.blocks[d], weights[d], weights[gam->p]);
 }
 
+// That of counts is estimated too (quasi-Poisson), since most vary by more than their mean.
+static double dispersion_of(const Gam *gam, const Glm *glm) {
+    const double left = fmax(1, (double)glm->data.n - 1 - sum(gam->freedom, gam->p));
+    if (gam->loss == LOSS_POISSON)
+        return glm_pearson(glm) / left;
+    return gam->loss == LOSS_SQUARED ? 2 * glm_loss(glm) / left : 1;
+}
+
 // Each weight becomes dispersion × the freedom that it governs / the sum of squares it penalises.
 static void update_weights(const Gam *gam, const Glm *glm, const Penalty *inverse,
                            double *weights) {
-    const double left = fmax(1, (double)glm->data.n - 1 - sum(gam->freedom, gam->p));
-    const double dispersion = gam->loss == LOSS_SQUARED ? 2 * glm_loss(glm) / left : 1;
+    const double dispersion = dispersion_of(gam, glm);
     const double *theta = glm->theta.at;
     double all_straight = 0;
     for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
@@ -172,10 +179,10 @@ static Status fit(const void *given, const Data *data, void *state) {
     const double level = data->are_counts ? data_log_rate(data)
                          : data->classes  ? 0
                                           : moments(data->y, n, 1).mean;
-    const double mean_weight = sum(data->weight, n) / (double)n; // weights carry no unit here
+    glm_start_at(&glm, level);
+    const double mean_weight = sum(glm.data.weight, n) / (double)n; // weights carry no unit here
     for (size_t i = 0; i < n; i++)
         glm.data.weight[i] /= mean_weight;
-    glm_start_at(&glm, level);
     const Status status = solve(gam, &glm, sizes);
     gam->coefficients = COPY(double, glm.theta.at, width);
     gam->coefficients[0] += level;

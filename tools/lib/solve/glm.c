@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
+#include <float.h>
 #include <gsl/gsl_statistics_double.h>
 
 enum { SAMPLED = 500 };
@@ -105,6 +106,17 @@ double glm_loss(const Glm *glm) {
     }
     matrix_free(f);
     return (double)total;
+}
+
+double glm_pearson(const Glm *glm) {
+    const Matrix f = glm_scores(glm);
+    double total = 0;
+    for (size_t i = 0; i < f.columns; i++) {
+        const double mean = fmax(exp(f.at[i]), DBL_EPSILON);
+        total += glm->data.weight[i] * square(glm->data.y[i] - mean) / mean;
+    }
+    matrix_free(f);
+    return total;
 }
 
 double glm_objective(const Glm *glm) {

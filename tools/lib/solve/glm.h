@@ -33,7 +33,8 @@ typedef struct {
 
 Loss loss_at(int loss, double y, double f);
 
-double glm_loss(const Glm *glm); // the first sum alone
+double glm_loss(const Glm *glm);    // the first sum alone
+double glm_pearson(const Glm *glm); // of counts: Σᵢ wᵢ (yᵢ − μᵢ)² / μᵢ
 double glm_objective(const Glm *glm);
 
 // From the weighted losses' slopes, laid out as the scores are. New.
