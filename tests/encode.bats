@@ -20,7 +20,7 @@ load helpers
 }
 
 @test "quantities and dates never silently become categories" {
-    for format in '$%.0f' '%.0f%%' '1,%03.0f' '2024-01-%02.0f' '%.0f Jan 2024' '%.0f kg'; do
+    for format in '$%.0f' '%.0f%%' '1,%03.0f' '%02.0f/01/2024' '%.0f Jan 2024' '%.0f kg'; do
         { echo x && seq -f "$format" 28; } | refuses 1 "line 2, column 'x'.*quantities or dates.*--categorical" kp encode
         { echo x && seq -f "$format" 3; } | says 'quantities or dates' kp encode
     done
@@ -48,7 +48,7 @@ load helpers
         equal "$(sed -n 1p out.tsv)" .code
     done
     { echo code && printf '7%s\n' {a..f}{k..p}; } | says 'left out' kp encode
-    for format in '%02.0f-Jan-2024' 'January %.0f, 2024' '%02.0f-01-2024' '2024-01-%02.0fT10:00Z' '%.0fGB' 'USD %.0f' '%.0f km/h'; do
+    for format in '%02.0f-Jan-2024' 'January %.0f, 2024' '%02.0f-01-2024' '2024/01/%02.0f 10:00' '%.0fGB' 'USD %.0f' '%.0f km/h'; do
         { echo x && seq -f "$format" 28; } | refuses 1 'quantities or dates' kp encode
     done
 }
