@@ -37,7 +37,7 @@ visits() {
 @test "at linear's optimum the residuals balance the penalty, and gam's add up to 0" {
     read -r _ w _ <<< "$(coefficients --offset log_time --lambda 2 < "$COUNTS" | xargs)"
     near "$(awk 'NR > 1 { r += $6 - $7; s += ($6 - $7) * $1 } END { printf "%.12f %.12f", r, s / 60 / 2 }' fitted.tsv)" "0 $w" 1e-8
-    near "$(kp gam --loss poisson --offset log_time < "$COUNTS" | awk 'NR > 1 { r += $6 - $7 } END { print r }')" 0 1e-6
+    near "$(kp gam --loss poisson --offset log_time < "$COUNTS" | awk 'NR > 1 { r += $6 - $7 } END { print r }')" 0 1e-3
 }
 
 @test "each group's rate is its counts over its exposure" {

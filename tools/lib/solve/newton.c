@@ -76,13 +76,15 @@ static bool is_optimal(const Glm *glm) {
     return is_stationary;
 }
 
+// Counts that equal their means leave a gradient of pure rounding, whose terms need not cancel.
+static bool fits_counts_exactly(const Glm *glm, double objective) {
+    return glm->loss == LOSS_POISSON && objective < 1e-24 * sum(glm->data.weight, glm->data.n);
+}
+
 Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
     const double start = glm_objective(glm);
     if (!isfinite(start))
         return failure(RESCALE_TARGET, "the loss overflows on values this large");
-    // Counts in proportion to their exposures start at a loss that is all rounding.
-    const double scale =
-        glm->loss == LOSS_POISSON ? fmax(start, 1e-6 * sum(glm->data.weight, glm->data.n)) : start;
     double now = start;
     for (size_t count = 1; count <= MOST_STEPS; count++) {
         const NewtonStep step = newton_step(glm, NULL);
@@ -90,9 +92,9 @@ Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
         now = glm_objective(glm);
         // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
         const bool has_settled = step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) ||
-                                 step.gain * before < 1e-18 * scale;
+                                 step.gain * before < 1e-18 * start;
         *outcome = (NewtonOutcome){count, step.reach > 1e-3};
-        if (has_settled && is_optimal(glm))
+        if (fits_counts_exactly(glm, now) || (has_settled && is_optimal(glm)))
             return SUCCESS;
         progress("Newton's method", log(step.gain) / log(1e-13));
     }
