@@ -65,7 +65,7 @@ int main(void) {
     for (int kind = KERNEL_RBF; kind < KERNEL_CONSTANT; kind++)
         for (size_t s = 0; s < LENGTH(sizes); s++) {
             Kernel kernel =
-                kernel_of_leaf((Leaf){kind, .degree = 3, .coef0 = 0.5}, &(double){0.3}, 1);
+                kernel_of_leaf((Leaf){kind, .degree = 3, .coef0 = 0.5}, (double[]){0.3, 7}, 1);
             check_kernel(random, &kernel, kind, sizes[s], 1 + s);
             kernel_free(&kernel);
         }

@@ -52,7 +52,7 @@ static Reach reach_of(const Starts *starts, size_t k, const double *variances,
         return (Reach){1e-6 / size,    1e6 / size,     1,
                        sqrt(size / 2), sqrt(size / 2), .period_count = 0};
     case IS_ALPHA:
-        return (Reach){1e-2, 1e4, .stretch = 1};
+        return (Reach){1e-3, 1e4, .stretch = 1};
     case IS_VARIANCE:
         break;
     }

@@ -16,6 +16,7 @@ enum {
 };
 
 static const double LEAST_NOISE = 1e-9, MOST_NOISE = 10;
+static const double NEWCOMER = 0.03; // of the variance that a term would have on its own
 static const double LOWEST_VARIANCE = 1e-9, HIGHEST_VARIANCE = 1e5; // as multiples of its start
 
 // One start's way up. The criterion's kernel is 1/noise times the expression, and its scale the
@@ -151,6 +152,32 @@ static void race(const SearchPlan *plan, const double *metric, Climber *climbers
     qsort(climbers, count, sizeof *climbers, by_falling_height);
 }
 
+// Two terms often settle on one job and leave another undone. So each rival becomes the leader with
+// one term drawn afresh. Returns how many climbers there then are.
+static size_t redraw_terms(const Starts *starts, const bool *is_held, const SearchPlan *plan,
+                           const Prior *prior, Random *random, Climber *climbers) {
+    const Kernel *given = starts->given;
+    size_t count = 0, *terms = kernel_terms(given, &count);
+    for (size_t c = 1; count > 1 && c < STARTS; c++) {
+        const size_t t = c % count;
+        climber_free(&climbers[c]);
+        const size_t evaluations = climbers[c].evaluations;
+        climbers[c] = climber_new(starts, is_held, 2 * c + 1, plan, prior, random);
+        climbers[c].evaluations = evaluations;
+        double *own = climbers[c].kernel.parameters;
+        own[0] = climbers->kernel.parameters[0];
+        for (size_t k = 0; k < given->parameter_count; k++) {
+            const size_t node = starts->parameters[k].node;
+            if (node > terms[t] || (t > 0 && node <= terms[t - 1]))
+                own[k + 1] = climbers->kernel.parameters[k + 1];
+            else if (starts->parameters[k].meaning == IS_VARIANCE && isnan(given->parameters[k]))
+                own[k + 1] *= NEWCOMER;
+        }
+    }
+    free(terms);
+    return count > 1 ? STARTS : 1;
+}
+
 static SearchOutcome finish(const SearchPlan *plan, Climber *best, Random *random) {
     const Data *data = plan->data;
     Criterion criterion = {.likelihood = plan->likelihood};
@@ -180,6 +207,11 @@ Status search_tree(const SearchPlan *plan, const bool *is_held, Prior *prior,
     double *metric = metric_for(&climbers->kernel, data->x, data->n, data->p);
     race(plan, metric, climbers, count, FEW_EVALUATIONS);
     race(plan, metric, climbers, min_size(FINALISTS, count), MOST_EVALUATIONS);
+    if (!is_all_given) {
+        const size_t rivals = redraw_terms(&starts, is_held, plan, prior, random, climbers);
+        race(plan, metric, climbers, rivals, FEW_EVALUATIONS);
+        race(plan, metric, climbers, min_size(FINALISTS, rivals), MOST_EVALUATIONS);
+    }
     *outcome = finish(plan, climbers, random);
     prior->noise = plan->likelihood->has_noise ? 1 / climbers->kernel.parameters[0] : 0;
     for (size_t k = 0; k < prior->kernel.parameter_count; k++)

@@ -1,7 +1,8 @@
 // An expression's parameters and the noise, by maximum marginal likelihood.
 //
 // A sum of terms has many peaks. So several starts each climb a little on a few hundred rows, the
-// best of them climb to the top there, and the winner goes on to all rows.
+// best of them climb to the top there, and then the same again from the leader with one term
+// redrawn. The winner goes on to all rows.
 #pragma once
 
 #include "gp/search.h"

@@ -20,7 +20,10 @@ static const Likelihood *likelihood_for(const GpSettings *settings) {
 }
 
 static Task task(const void *settings) {
-    return (Task){.aim = likelihood_for(settings) == &LOGISTIC ? AIM_CLASSES : AIM_VALUES};
+    const Likelihood *likelihood = likelihood_for(settings);
+    return (Task){.aim = likelihood == &LOGISTIC  ? AIM_CLASSES
+                         : likelihood == &POISSON ? AIM_COUNTS
+                                                  : AIM_VALUES};
 }
 
 static Status parse_kernel(const GpSettings *settings, const Data *data, Expression *expression) {

@@ -54,13 +54,29 @@ bool SIMD_NAME(small_factor)(Matrix a) {
     return true;
 }
 
+// A vector's worth of unknowns at a time, whose products with those already found do not wait for
+// each other.
 void SIMD_NAME(small_back_solve)(Matrix l, double *v) {
-    for (size_t j = l.columns; j-- > 0;) {
-        const double *column = l.at + j * l.stride;
-        double total = 0;
-#pragma omp simd reduction(+ : total)
-        for (size_t i = j + 1; i < l.columns; i++)
-            total += column[i] * v[i];
-        v[j] = (v[j] - total) / column[j];
+    const size_t m = l.columns;
+    for (size_t end = m; end > 0;) {
+        const size_t start = (end - 1) / LANES * LANES;
+        for (size_t j = start; j < end; j++) {
+            const double *column = l.at + j * l.stride;
+            Lanes total = lanes_of(0);
+            size_t i = end;
+            for (; i + LANES <= m; i += LANES)
+                total += lanes_load(column + i) * lanes_load(v + i);
+            double left = v[j] - lanes_sum(total);
+            for (; i < m; i++)
+                left -= column[i] * v[i];
+            v[j] = left;
+        }
+        for (size_t j = end; j-- > start;) {
+            const double found = v[j] *= 1 / l.at[j * l.stride + j];
+#pragma GCC unroll 1
+            for (size_t k = start; k < j; k++)
+                v[k] -= l.at[k * l.stride + j] * found;
+        }
+        end = start;
     }
 }
