@@ -90,6 +90,12 @@ table moons.tsv "Accuracy on the fitted points of two moons."
 figure moons "Linear and RBF SVMs on two moons"
 figure gp-band "A one-dimensional GP"
 
+printf '## A forecast\n\n'
+table co2.tsv "A composed kernel on Mauna Loa's CO₂. Its 95% band is too narrow: see" \
+    "[the study](../experiments/forecast/README.md)."
+figure co2 "The forecast"
+figure co2-terms "Each term of the kernel"
+
 printf '## Calibration bounds\n\n'
 table calibration-summary.tsv "The audit, as means over seeds at the smallest and largest train sizes;" \
     "violations are summed. Every run is in [calibration-audit.tsv](calibration-audit.tsv)."

@@ -34,7 +34,7 @@ endif
 keeps_trees = $(if $(has_trees),,$(is_default_split))
 carry_trees = $(if $(keeps_trees),| carry $@ $1 'random-forest|xgboost.*')
 
-STUDIES := scoreboard margins ridge-gp probabilities calibration coverage all-rows
+STUDIES := scoreboard margins ridge-gp forecast probabilities calibration coverage all-rows
 include experiments/lib/dag.mk experiments/lib/prepare.mk experiments/scoreboard/models.mk
 include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk experiments/suite/rules.mk
 

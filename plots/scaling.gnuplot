@@ -2,9 +2,9 @@
 WIDTH = 1250; HEIGHT = 500
 load "style.gnuplot"
 rows(job) = "< keep job '".job."' < ".ARG1
-JOBS = "svm svr gp-ard krr-exact krr-centers"
-array COLOUR[5] = [BLUE, SKY, GREEN, ORANGE, RED]
-array POINT[5] = [7, 5, 13, 9, 11]
+JOBS = "svm svr gp-ard krr-exact krr-centers gp-neighbors"
+array COLOUR[6] = [BLUE, SKY, GREEN, ORANGE, RED, INK]
+array POINT[6] = [7, 5, 13, 9, 11, 6]
 
 set multiplot layout 1, 3 margins 0.06, 0.98, 0.22, 0.9 spacing 0.08
 set logscale xy
@@ -15,7 +15,7 @@ do for [panel = 1:2] {
     set title word("Time 'Peak memory'", panel)
     set ylabel word("seconds megabytes", panel)
     if (panel == 1) { set key vertical maxrows 1 at screen 0.35, 0.02 center bottom } else { unset key }
-    plot for [k = 1:5] rows(word(JOBS, k)) using 2:4 + panel with linespoints \
+    plot for [k = 1:6] rows(word(JOBS, k)) using 2:4 + panel with linespoints \
         pointtype POINT[k] linewidth 2 linecolor rgb COLOUR[k] title word(JOBS, k)
 }
 

@@ -49,6 +49,6 @@ endif
 FUZZ_SECONDS ?= 60
 
 fuzz: tools
-	AFL_QUIET=1 $(MAKE) tools $(BUILD)/fuzz/programs/tests/fuzz/options BUILD=$(BUILD)/fuzz CC=afl-clang-fast \
+	AFL_QUIET=1 $(MAKE) tools $(addprefix $(BUILD)/fuzz/programs/tests/fuzz/,options expression) BUILD=$(BUILD)/fuzz CC=afl-clang-fast \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 	tests/fuzz/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS)

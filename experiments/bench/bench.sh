@@ -72,6 +72,19 @@ friedman() {
     kp synth friedman --rows $(($1 * 5 / 4)) | kp split --test 0.2 | kp standardize > "$work/in.tsv"
 }
 
+field() {
+    awk -v rows=$(($1 * 5 / 4)) -f experiments/bench/field.awk | kp split --test 0.2 > "$work/in.tsv"
+}
+
+# GpGp's RMSE on this field is 0.1043.
+check_field() {
+    kp score < "$work/out.tsv" | awk '$1 == "rmse" && $2 <= 0.1053 || $1 == "coverage95" && $2 >= 0.94 && $2 <= 0.96 { good++ }
+        END { exit good != 2 }' && return
+    echo "bench: the field's RMSE is above 0.1053, or its coverage is not within 0.01 of 0.95" >&2
+    return 1
+}
+
+vecchia=(gp --kernel matern32 --neighbors 30)
 credit=$stages/credit/z california=$stages/california/z
 nystrom=(krr --centers 2000 --gamma 0.02 --lambda 0.01)
 exact=(krr --gamma 0.02 --lambda 0.01)
@@ -86,6 +99,10 @@ against_peers() {
     compare gp GaussianProcessRegressor 3 0.005 "$california-sample.tsv" kp gp
     compare gp-classify GaussianProcessClassifier 4 0.005 "$credit-sample.tsv" kp gp --classify
     compare gp-ard dpotrf 0.5 NaN "$california.tsv" kp gp --kernel matern12 --ard --mean-only
+    compare gp-ard-neighbors dpotrf 0.5 NaN "$california.tsv" kp gp --kernel matern12 --ard --neighbors 30
+    field 100000
+    compare gp-neighbors dpotrf 1.16 NaN "$work/in.tsv" kp "${vecchia[@]}"
+    check_field
     friedman 100000
     compare krr-centers Nystroem+Ridge 3 0.005 "$work/in.tsv" kp "${nystrom[@]}"
 }
@@ -108,6 +125,12 @@ against_rows() {
         kp split --sample $rows < "$california.tsv" | keep .set 'train|test' > "$work/in.tsv"
         scale svr $rows kp svr
         scale gp-ard $rows kp gp --kernel matern12 --ard --mean-only
+    done
+    cp "$credit.tsv" "$work/in.tsv"
+    scale gp-classify-neighbors 21000 kp gp --classify --neighbors 30
+    for rows in 10000 100000 1000000; do
+        field $rows
+        scale gp-neighbors $rows kp "${vecchia[@]}"
     done
     for rows in 10000 30000 100000; do
         friedman $rows

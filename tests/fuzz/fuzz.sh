@@ -28,6 +28,7 @@ seed() {
         printf '\xef\xbb\xbfx\t.y\t.class\t.fold\r\n1\ta\tb\t1\r\n2\tb\tb\t2\r\n3\tÉ\ta\t1\r\n4\ta\ta\t2\r\n' > "$2/three"
         printf 'c\tx\t.y\t.pred\t.sd\nab\tNA\t1\t1\t1\n2 kg\t2\t2\t3\t1\nab\t1\t5\t3\t2\n' > "$2/values"
         ;;
+    expression) printf '%s' 'rbf(x, "the day", length=(1, 2)) + (constant + rq(c, alpha~2)) * periodic(x, period=1e-1) * poly(degree=2)' > "$2/all" ;;
     options) printf -- '--kernel poly --gamma=0.1,2e1 --degree 2,3 --no-center --ignore a,b' > "$2/words" ;;
     model-whole) cp tests/fixtures/models-v2/whole/*.fit "$2" ;;
     model-blend) cp tests/fixtures/models-v2/blend/*.model "$2" ;;
@@ -36,7 +37,7 @@ seed() {
 }
 
 status=0
-targets=(csv csv-blank libsvm tsv-{encode,split,score,linear,auto,blend,conformal} options model-{encode,standardize,linear,svm,gp,gam,blend,whole})
+targets=(csv csv-blank libsvm tsv-{encode,split,score,linear,auto,blend,conformal} options expression model-{encode,standardize,linear,svm,gp,gam,blend,whole})
 [[ -z ${FUZZ_TARGETS:-} ]] || read -ra targets <<< "$FUZZ_TARGETS"
 for target in "${targets[@]}"; do
     folder=$build/runs/$target

@@ -11,6 +11,7 @@ fuzz_command() {
     tsv-linear) command=("$bin/linear" --cv 2 --input "$3") ;;
     tsv-auto) command=("$bin/gp" --kernel auto --input "$3") ;;
     tsv-blend) command=("$bin/blend" --input "$3") ;;
+    expression) command=("$2/programs/tests/fuzz/expression" "$3") ;;
     options) command=("$2/programs/tests/fuzz/options" "$3") ;;
     tsv-conformal) command=("$bin/conformal" --level 0.5 --input "$3") ;;
     model-whole) command=("$bin/predict" --load "$3" --input "$fixtures/models-v2/whole/loans.tsv") ;;

@@ -5,12 +5,7 @@
 #include "kernel/neighborhoods.h"
 #include "numeric/array.h"
 
-enum {
-    LARGEST_EXACT = 3000,
-    NEIGHBORHOOD_ROWS = 700,
-    MOST_NEIGHBORHOODS = 32,
-    MOST_CONDITIONALS = 15000
-};
+enum { LARGEST_EXACT = 3000, NEIGHBORHOOD_ROWS = 700, MOST_NEIGHBORHOODS = 32 };
 
 void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, size_t count) {
     criterion->blocks = RESIZE(Block, criterion->blocks, criterion->count + 1);

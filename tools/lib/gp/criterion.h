@@ -4,6 +4,8 @@
 
 #include "gp/likelihood.h"
 
+enum { MOST_CONDITIONALS = 15000 }; // of Vecchia's densities, which then stand for all
+
 typedef struct {
     const Likelihood *likelihood;
     Block *blocks;

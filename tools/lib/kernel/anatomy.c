@@ -70,6 +70,17 @@ size_t *kernel_terms(const Kernel *kernel, size_t *count) {
     return terms;
 }
 
+bool kernel_reads(const Kernel *kernel, size_t column) {
+    bool reads = false;
+    for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
+        reads |=
+            node->operation == NODE_LEAF && !node_is_constant(node) && node->leaf.column_count == 0;
+        for (size_t k = 0; k < node->leaf.column_count; k++)
+            reads |= node->leaf.columns[k] == column;
+    }
+    return reads;
+}
+
 bool kernel_is_stationary(const Kernel *kernel) {
     for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++)
         if (node->operation == NODE_LEAF && !node_is_constant(node) &&

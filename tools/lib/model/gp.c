@@ -23,23 +23,16 @@ static Task task(const void *settings) {
     const Likelihood *likelihood = likelihood_for(settings);
     return (Task){.aim = likelihood == &LOGISTIC  ? AIM_CLASSES
                          : likelihood == &POISSON ? AIM_COUNTS
-                                                  : AIM_VALUES};
-}
-
-static Status parse_kernel(const GpSettings *settings, const Data *data, Expression *expression) {
-    return expression_parse(settings->kernel.expression,
-                            &(Vocabulary){data->p, data->names, settings->ard}, expression);
+                                                  : AIM_VALUES,
+                  .expression = ((const GpSettings *)settings)->kernel.expression};
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {
     GpSettings *settings = state;
     settings->seed = seed;
-    if (!settings->kernel.expression || settings->fixed)
-        return resolve_kernel(&settings->kernel, train);
-    Expression expression;
-    const Status status = parse_kernel(settings, train, &expression);
-    expression_free(&expression);
-    return status;
+    return settings->kernel.expression && !settings->fixed
+               ? SUCCESS
+               : resolve_kernel(&settings->kernel, train);
 }
 
 // A row that is predicted has twice as many. Where that is all of them, the exact GP is the same
@@ -69,10 +62,12 @@ static Data search_data(const Gp *gp, const Data *data, const double *origin) {
 
 static Status search_expression(Gp *gp, const GpSettings *settings, const SearchPlan *plan) {
     Expression expression;
-    parse_kernel(settings, plan->data, &expression);
+    const Vocabulary features = {plan->data->p, plan->data->names, settings->ard};
+    Status status = expression_parse(settings->kernel.expression, &features, &expression);
     kernel_free(&gp->prior.kernel);
     gp->prior.kernel = kernel_copy(&expression.kernel);
-    const Status status = search_tree(plan, expression.is_held, &gp->prior, &gp->search);
+    if (!status.failed)
+        status = search_tree(plan, expression.is_held, &gp->prior, &gp->search);
     expression_free(&expression);
     return status;
 }
@@ -125,7 +120,7 @@ static void check_memory(const GpSettings *settings, const Data *data) {
     const size_t side = 2 * neighbors_for(settings, data);
     if (side > 0)
         memory_require(bytes_for(side, side) * omp_get_max_threads() +
-                           bytes_for(min_size(data->n, 15000), side),
+                           bytes_for(min_size(data->n, MOST_CONDITIONALS), side),
                        "so many neighbours", USE_FEWER_NEIGHBORS);
     else if (!likelihood_for(settings)->has_noise)
         memory_require(bytes_for(data->n, 2 * data->n),

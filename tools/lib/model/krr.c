@@ -9,8 +9,7 @@ static bool is_exact(const KrrSettings *settings) {
 }
 
 static Task task(const void *settings) {
-    (void)settings;
-    return (Task){.aim = AIM_VALUES};
+    return (Task){AIM_VALUES, .expression = ((const KrrSettings *)settings)->kernel.expression};
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {

@@ -18,6 +18,8 @@ typedef enum {
 typedef struct {
     Aim aim;
     bool takes_many_classes;
+    const char
+        *expression; // a kernel, if there is one; the features that it leaves out are not read
 } Task;
 
 // The names behind a model's arrays.

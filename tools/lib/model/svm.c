@@ -21,13 +21,12 @@ typedef struct {
 } Fit;
 
 static Task classifying(const void *settings) {
-    (void)settings;
-    return (Task){AIM_CLASSES, .takes_many_classes = true};
+    return (Task){AIM_CLASSES, .takes_many_classes = true,
+                  ((const SvmSettings *)settings)->kernel.expression};
 }
 
 static Task regressing(const void *settings) {
-    (void)settings;
-    return (Task){.aim = AIM_VALUES};
+    return (Task){AIM_VALUES, .expression = ((const SvmSettings *)settings)->kernel.expression};
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {

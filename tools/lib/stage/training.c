@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "kernel/anatomy.h"
+#include "kernel/expression.h"
 #include "numeric/array.h"
 #include "numeric/whole.h"
 #include "stage/offset.h"
@@ -175,6 +177,24 @@ static size_t *sources_of(const Names *names, const Data *data) {
     return source;
 }
 
+static void keep_features_in(const char *kernel, Names *names) {
+    Expression expression;
+    const Status status =
+        expression_parse(kernel, &(Vocabulary){names->p, names->features, false}, &expression);
+    if (status.failed)
+        fail("%s", status.cause);
+    size_t kept = 0;
+    for (size_t d = 0; d < names->p; d++)
+        if (kernel_reads(&expression.kernel, d))
+            names->features[kept++] = names->features[d];
+        else
+            free(names->features[d]);
+    if (kept == 0)
+        fail("the kernel is constant, so it reads no feature");
+    names->p = kept;
+    expression_free(&expression);
+}
+
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
                      Schema *schema) {
     const Column *y = target_column(table);
@@ -185,6 +205,8 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     Names *names = &schema->names;
     names->offset = offset ? text_copy(offset->name) : NULL;
     names->features = feature_names_without(table, weight, offset, &names->p);
+    if (task.expression)
+        keep_features_in(task.expression, names);
     Training training = {.data = {.p = names->p, .names = names->features, .team = settings->team},
                          .x = feature_values(table, names->features, names->p)};
     Data *data = &training.data;
