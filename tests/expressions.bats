@@ -90,3 +90,10 @@ END
     refuses 1 '2 lengths for 5 features' kp svr --kernel 'rbf(length=(1, 2))' < in.tsv
     refuses 1 'needs its period' kp krr --kernel 'periodic(x1)' < in.tsv
 }
+
+@test "a trend in years is found with an intercept, and warned of without one" {
+    seasons 100 | awk -F '\t' -v OFS='\t' -v CONVFMT=%.2f 'NR > 1 { $1 += 1960 } 1' | sed '1s/the day/t/' > in.tsv
+    between "$(kp gp --kernel 'linear(t) + constant + periodic(t, period=7)' < in.tsv | kp score | fact rmse)" 0.05 0.16
+    says "'t' lies far from 0.*constant" kp gp --kernel 'linear(t) + periodic(t, period=7)' < in.tsv > /dev/null
+    says 'leap year' kp krr --kernel 'periodic(t, period=0.00274)' < in.tsv > /dev/null
+}

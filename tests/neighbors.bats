@@ -86,3 +86,13 @@ counts() {
     field 60000 > in.tsv
     refuses 1 'neighbors' capped 4000 kp gp --input in.tsv
 }
+
+@test "a row's own target has no part in its --cv loo, but for the mean" {
+    { table 'x .y' '0 100' && seq 99 | awk '{ print $1 "\t" sin($1 * $1) }'; } > in.tsv
+    between "$(kp gp --cv loo --neighbors 5 --fixed --lengthscale 0.3 < in.tsv | values .cv | cut -d ' ' -f 1)" -1.5 1.5
+}
+
+@test "classes that are separable converge" {
+    kp synth friedman --rows 500 | awk -v OFS='\t' '{ print $1, $2, NR == 1 ? ".y" : ($1 > 0.3) }' | kp split > in.tsv
+    between "$(kp gp --classify --neighbors 10 < in.tsv | kp score | fact accuracy)" 0.98 1
+}

@@ -86,8 +86,8 @@ static void check_usage(const ModelType *type, const void *settings) {
     if (learner.folds == LEAVE_ONE_OUT &&
         (!type->leave_out || type->task(settings).aim != AIM_VALUES || option_given("centers") ||
          has_other_ranks()))
-        fail_usage("--cv loo is for regression by an exact krr on one rank, or by gp with a named "
-                   "or composed kernel; give a number of folds");
+        fail_usage("--cv loo is for values, not classes or counts, fitted by an exact krr on one "
+                   "rank or by gp with a named or composed kernel; give a number of folds");
     if (learner.name && !is_learner_name(learner.name))
         fail_usage("--as needs a name of 1 to %d letters, digits, _ and -, not '%.80s'",
                    LONGEST_LEARNER_NAME, learner.name);

@@ -24,7 +24,7 @@ static volatile sig_atomic_t output_count;
 
 static char *scratch;
 
-// Only system calls, as a signal's handler may come here.
+// NOLINTBEGIN(bugprone-signal-handler): it makes only system calls, as a handler may come here.
 static bool remove_at(int parent, const char *name) { // NOLINT(misc-no-recursion)
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
         return true;
@@ -42,6 +42,8 @@ static bool remove_at(int parent, const char *name) { // NOLINT(misc-no-recursio
     close(folder);
     return unlinkat(parent, name, AT_REMOVEDIR) == 0;
 }
+
+// NOLINTEND(bugprone-signal-handler)
 
 bool remove_tree(const char *path) {
     return remove_at(AT_FDCWD, path);

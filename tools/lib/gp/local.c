@@ -5,17 +5,17 @@
 #include "numeric/array.h"
 #include "solve/basis.h"
 
-enum { MOST_NEWTON_STEPS = 30, SMALLEST_BASIS = 64, BASIS = 256, LARGEST_BASIS = 512 };
+enum { MOST_NEWTON_STEPS = 60, SMALLEST_BASIS = 64, BASIS = 256, LARGEST_BASIS = 512 };
 
-static const double SETTLED = 0.003; // the root mean square of a Newton step in f
-static const double LONGEST_STEP = 2, LEAST_CURVATURE = 1e-6, LEAST_NOISE = 1e-10;
+static const double SETTLED = 0.001; // a Newton step's root mean square, in the responses' own sds
+static const double LONGEST_STEP = 2, LEAST_CURVATURE = 1e-9, LEAST_NOISE = 1e-10;
 
 // The basis keeps within a budget of numbers. A noisy response needs more of it, since its
-// neighbours say so little.
-static size_t basis_for(const Likelihood *likelihood, size_t n) {
+// neighbours say so little. An expression always has some, for its cycles and trends.
+static size_t basis_for(const Likelihood *likelihood, const Kernel *kernel, size_t n) {
     const size_t size = likelihood->has_noise ? min_size(BASIS, (1 << 22) / n)
                                               : min_size(LARGEST_BASIS, (1 << 24) / n);
-    return size < SMALLEST_BASIS ? 0 : size;
+    return size >= SMALLEST_BASIS ? size : kernel_is_named(kernel) ? 0 : SMALLEST_BASIS;
 }
 
 double *metric_for(const Kernel *kernel, const double *x, size_t n, size_t p) {
@@ -53,10 +53,18 @@ static Status find_mode(const Likelihood *likelihood, const double *observed, Lo
         }
         local_prepare(local);
         Forecast next = vecchia_predict(local->vecchia, local->x, n);
-        add_multiple(next.mean, -1, f, n);
-        change = sqrt(dot(next.mean, next.mean, n) / (double)n);
-        for (size_t i = 0; i < n; i++)
-            f[i] += fmin(fmax(next.mean[i], -LONGEST_STEP), LONGEST_STEP);
+        double squares = 0;
+        for (size_t i = 0; i < n; i++) {
+            const double move = next.mean[i] - f[i];
+            const double curvature =
+                likelihood->respond(observed[i], local->center + next.mean[i]).curvature;
+            squares += fmax(local->weight[i], fmin(curvature, 1)) * square(move);
+            // Towards a greater curvature, the step overshoots.
+            f[i] += curvature > local->weight[i] ? fmin(fmax(move, -LONGEST_STEP - fabs(f[i]) / 2),
+                                                        LONGEST_STEP + fabs(f[i]) / 2)
+                                                 : move;
+        }
+        change = sqrt(squares / (double)n);
         forecast_free(&next);
     }
     free(f);
@@ -79,7 +87,7 @@ Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *d
     Random *random = random_new(seed);
     Kernel variance = kernel_constant(prior->variance);
     *local = (Local){.neighbors = neighbors,
-                     .basis = basis_for(likelihood, n),
+                     .basis = basis_for(likelihood, &prior->kernel, n),
                      .kernel = kernel_join(NODE_PRODUCT, &variance, &prior->kernel),
                      .noise = 1,
                      .center = likelihood->center(data),
@@ -153,7 +161,9 @@ Forecast local_predict(const Local *local, double unit, const double *x, size_t 
     return in_own_units(local, unit, forecast, rows);
 }
 
-Forecast local_leave_out(const Local *local, double unit) {
+Forecast local_leave_out(Local *local, double unit) {
+    local->basis = 0;
+    local_prepare(local);
     size_t *place = NEW(size_t, local->n);
     for (size_t i = 0; i < local->n; i++)
         place[local->order[i]] = i;

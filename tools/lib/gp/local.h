@@ -28,7 +28,8 @@ void local_free(Local *local);
 
 // Of the function, in the target's own units for the mean, and the prior's for the variance.
 Forecast local_predict(const Local *local, double unit, const double *x, size_t rows);
-Forecast local_leave_out(const Local *local, double unit); // each of the data's rows
+// Each of the data's rows. It drops the basis for good, since every row has informed that.
+Forecast local_leave_out(Local *local, double unit);
 
 double *metric_for(const Kernel *kernel, const double *x, size_t n,
                    size_t p); // kernel_metric, or else z-scores

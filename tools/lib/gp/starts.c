@@ -62,13 +62,19 @@ static Reach reach_of(const Starts *starts, size_t k, const double *variances,
 Starts starts_new(const Kernel *given, const Data *data, Random *random) {
     const size_t count = min_size(SAMPLE_ROWS, data->n);
     size_t *rows = random_subset(random, data->n, count);
-    const Starts starts = {given, data, kernel_parameters(given, data->p),
-                           NEW(Reach, given->parameter_count), data_subset(data, rows, count)};
+    Starts starts = {given,
+                     data,
+                     kernel_parameters(given, data->p),
+                     NEW(Reach, given->parameter_count),
+                     data_subset(data, rows, count),
+                     1};
     double *variances = NEW(double, data->p), *squares = NEW(double, data->p);
     for (size_t d = 0; d < data->p; d++) {
         const Moments m = bulk_of(data->x + d, data->n, data->p).near;
         variances[d] = square(m.sd);
         squares[d] = square(m.sd) + square(m.mean);
+        if (kernel_multiplies(given, d) && m.sd > 0)
+            starts.offset = fmax(starts.offset, squares[d] / variances[d]);
     }
     for (size_t k = 0; k < given->parameter_count; k++)
         starts.reaches[k] = reach_of(&starts, k, variances, squares, random);
@@ -159,12 +165,16 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
         kernel->parameters[k] = isnan(given[k]) ? guess : given[k];
     }
     for (size_t k = 0; k < kernel->parameter_count; k++) {
-        const size_t node = starts->parameters[k].node, parent = kernel_parent(kernel, node);
-        if (starts->parameters[k].meaning != IS_VARIANCE || !isnan(given[k]) ||
-            kernel->nodes[parent].operation != NODE_PRODUCT)
+        if (starts->parameters[k].meaning != IS_VARIANCE || !isnan(given[k]))
             continue;
-        Kernel term = kernel_subtree(kernel, parent);
-        kernel->parameters[k] = variance_for(starts, &term, has_noise, &semivariance);
+        const size_t node = starts->parameters[k].node, parent = kernel_parent(kernel, node);
+        const bool is_alone = kernel->nodes[parent].operation != NODE_PRODUCT;
+        Kernel term = kernel_subtree(kernel, is_alone ? node : parent);
+        kernel->parameters[k] =
+            is_alone ? 1 : variance_for(starts, &term, has_noise, &semivariance);
+        // A trend far from 0 needs a steep line, and an intercept that takes nearly all of it back.
+        if (number % 4 >= 2 && (is_alone || !kernel_is_stationary(&term)))
+            kernel->parameters[k] *= starts->offset;
         kernel_free(&term);
     }
     free(place);

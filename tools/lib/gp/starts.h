@@ -21,6 +21,7 @@ typedef struct {
     Parameter *parameters;
     Reach *reaches;
     Data sample;
+    double offset; // the greatest (mean/sd)² of a column that is in a product x·z
 } Starts;
 
 Starts starts_new(const Kernel *given, const Data *data, Random *random);

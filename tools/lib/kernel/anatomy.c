@@ -70,15 +70,25 @@ size_t *kernel_terms(const Kernel *kernel, size_t *count) {
     return terms;
 }
 
-bool kernel_reads(const Kernel *kernel, size_t column) {
+static bool is_read(const Kernel *kernel, size_t column, bool counts_distances) {
     bool reads = false;
     for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
-        reads |=
-            node->operation == NODE_LEAF && !node_is_constant(node) && node->leaf.column_count == 0;
+        if (node->operation != NODE_LEAF || node_is_constant(node) ||
+            (!counts_distances && leaf_traits(node->leaf.kind)->is_stationary))
+            continue;
+        reads |= node->leaf.column_count == 0;
         for (size_t k = 0; k < node->leaf.column_count; k++)
             reads |= node->leaf.columns[k] == column;
     }
     return reads;
+}
+
+bool kernel_reads(const Kernel *kernel, size_t column) {
+    return is_read(kernel, column, true);
+}
+
+bool kernel_multiplies(const Kernel *kernel, size_t column) {
+    return is_read(kernel, column, false);
 }
 
 bool kernel_is_stationary(const Kernel *kernel) {

@@ -28,6 +28,7 @@ Kernel kernel_subtree(const Kernel *kernel, size_t node);
 size_t *kernel_terms(const Kernel *kernel, size_t *count); // the nodes that the root adds up
 
 bool kernel_reads(const Kernel *kernel, size_t column);
+bool kernel_multiplies(const Kernel *kernel, size_t column); // so that its origin matters
 bool kernel_is_stationary(const Kernel *kernel);
 
 // What to multiply each column by, so that near rows are those that the kernel ties most closely.

@@ -47,7 +47,9 @@ static void complain(Parser *parser, const char *place, const char *format, ...)
 
 static char peek(Parser *parser) {
     parser->at += strspn(parser->at, " \t\r\n");
-    return parser->status.failed ? '\0' : *parser->at;
+    if (parser->status.failed)
+        return '\0';
+    return *parser->at;
 }
 
 static bool takes_next(Parser *parser, char wanted) {
@@ -237,6 +239,10 @@ static int read_kind(Parser *parser) {
     int kind = 0;
     while (kind <= KERNEL_CONSTANT && !(*name && text_equals(name, LEAF_NAMES[kind])))
         kind++;
+    if (number_parse(name, &(double){0}))
+        complain(parser, place, "a factor goes inside its kernel, as in rbf(variance=%.20s)", name);
+    if (text_equals(name, "white") || text_equals(name, "noise"))
+        complain(parser, place, "noise is no part of the kernel; the learner has its own");
     if (kind > KERNEL_CONSTANT)
         complain(
             parser, place,

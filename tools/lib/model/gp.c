@@ -259,7 +259,8 @@ static bool review(const void *given, const void *state, const Survey *survey) {
     const Gp *gp = state;
     // A scale for each feature is learned past any far value or unit.
     const bool has_bad_features =
-        !settings->ard && review_kernel(&settings->kernel, survey, !settings->fixed, false);
+        (!settings->ard || settings->kernel.expression) &&
+        review_kernel(&settings->kernel, &gp->prior.kernel, survey, !settings->fixed, false);
     return has_bad_features || gp->search.is_all_noise;
 }
 

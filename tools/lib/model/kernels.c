@@ -110,10 +110,49 @@ static bool warn_of_gamma(const KernelSettings *settings, const Survey *survey) 
     return true;
 }
 
-bool review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
-                   bool has_free_bias) {
+static bool warn_of_far_origin(const Kernel *kernel, const Survey *survey) {
+    bool has_intercept = false;
+    size_t count = 0, *terms = kernel_terms(kernel, &count);
+    for (size_t t = 0; t < count; t++)
+        has_intercept |= node_is_constant(&kernel->nodes[terms[t]]);
+    free(terms);
+    for (size_t d = 0; d < survey->data->p; d++) {
+        const Moments m = survey->features[d].near;
+        if (kernel_multiplies(kernel, d) && m.sd > 0 &&
+            fabs(m.mean) > (has_intercept ? 1e3 : 10) * m.sd) {
+            warn("column '%.200s' lies far from 0, where the kernel's linear or poly is tied down, "
+                 "so it may miss the trend; %s",
+                 survey->names[d],
+                 has_intercept ? "count the column from a nearer origin"
+                               : "add a term constant, or count the column from a nearer origin");
+            return true;
+        }
+    }
+    return false;
+}
+
+// A decimal year's days are shorter in a leap year.
+static bool warn_of_short_period(const Kernel *kernel, const Survey *survey) {
+    for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
+        if (node->operation != NODE_LEAF || node->leaf.kind != KERNEL_PERIODIC)
+            continue;
+        const size_t d = leaf_column(&node->leaf, 0);
+        const double period = kernel->parameters[node->leaf.first_parameter + 1],
+                     mean = survey->features[d].near.mean;
+        if (period < 0.05 && mean > 1900 && mean < 2100) {
+            warn("if column '%.200s' is in decimal years, a cycle of a day or a week slips in each "
+                 "leap year; give it in days",
+                 survey->names[d]);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool review_kernel(const KernelSettings *settings, const Kernel *kernel, const Survey *survey,
+                   bool learns_scale, bool has_free_bias) {
     if (settings->expression) // its columns have their own scales
-        return false;
+        return warn_of_far_origin(kernel, survey) || warn_of_short_period(kernel, survey);
     if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
         return true;
     if (leaf_traits(settings->kind)->is_stationary)

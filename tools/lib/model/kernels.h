@@ -31,8 +31,8 @@ Kernel chosen_kernel(const KernelSettings *settings, const Data *data, size_t ga
 bool is_affine(const KernelSettings *settings);
 
 // Warns of features that do not suit the kernel, and returns whether it did.
-bool review_kernel(const KernelSettings *settings, const Survey *survey, bool learns_scale,
-                   bool has_free_bias);
+bool review_kernel(const KernelSettings *settings, const Kernel *kernel, const Survey *survey,
+                   bool learns_scale, bool has_free_bias);
 
 void report_kernel(Report *report, const Kernel *kernel, const Names *names);
 void report_solver(Report *report, const RidgeSolve *solve);

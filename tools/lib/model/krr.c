@@ -122,9 +122,9 @@ static void report(const void *given, const void *state, const Names *names, Rep
 }
 
 static bool review(const void *given, const void *model, const Survey *survey) {
-    (void)model;
     const KrrSettings *settings = given;
-    const bool has_bad_features = review_kernel(&settings->kernel, survey, false, false);
+    const bool has_bad_features =
+        review_kernel(&settings->kernel, &((const Ridge *)model)->f.kernel, survey, false, false);
     return warn_of_weight_scale(survey) || has_bad_features;
 }
 

@@ -256,9 +256,9 @@ static bool warn_of_target_scale(const MachineSettings *settings, double sd) {
 }
 
 static bool review(const void *given, const void *model, const Survey *survey) {
-    (void)model;
     const SvmSettings *settings = given;
-    bool has_warned = review_kernel(&settings->kernel, survey, false, true);
+    bool has_warned =
+        review_kernel(&settings->kernel, &((const Svm *)model)->parts->kernel, survey, false, true);
     has_warned |= warn_of_weight_scale(survey);
     if (survey->data->classes == 0)
         has_warned |= warn_of_target_scale(&settings->machine, survey->target.near.sd);

@@ -26,7 +26,9 @@ static void put_html_character(FILE *html, char c) {
 }
 
 static char printable(char c) {
-    return (unsigned char)c < ' ' ? ' ' : c;
+    if ((unsigned char)c < ' ')
+        return ' ';
+    return c;
 }
 
 static void put_html(FILE *html, const char *text) {

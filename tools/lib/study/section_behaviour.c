@@ -4,8 +4,6 @@
 #include "stage/predicted.h"
 #include "study/sections.h"
 
-#include <math.h>
-
 enum { MOST_COLUMNS_SHOWN = 10, MOST_CLASSES_SHOWN = 12 };
 
 static Estimate row_estimate(const Table *table, const char *column, size_t row) {
@@ -65,7 +63,9 @@ static void write_residuals(Document *document) {
 
 // Its table has a row for each pair of labels.
 static void write_confusion(Document *document, const Table *confusion) {
-    const size_t classes = (size_t)lround(sqrt((double)confusion->rows));
+    size_t classes = 1;
+    while (classes * classes < confusion->rows)
+        classes++;
     if (classes > MOST_CLASSES_SHOWN) {
         put_paragraph(document, "How often each class is taken for another is in " CODE
                                 "stages/confusion.tsv" CODE ".");
