@@ -77,6 +77,8 @@ struct ModelType {
     const void *without_sd; // optional: such settings, for quicker predictions
 
     const Sweeper *sweeper; // optional
+    // Optional: whether a fit to these rows would, so that folds had better run side by side.
+    bool (*leaves_threads_idle)(const Data *data);
 
     // Optional: another type that the same tool and settings fit, where `wants_variant` says so.
     const ModelType *variant;

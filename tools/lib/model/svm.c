@@ -1,9 +1,12 @@
 #include "model/svm.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "solve/basis.h"
 
-enum { SCORES_AT_ONCE = 1 << 20 };
+#include <omp.h>
+
+enum { SCORES_AT_ONCE = 1 << 20, LARGEST_SMALL = 5000 };
 
 // A machine's score times the first is roughly the log odds of its two classes. The second bounds
 // those, since a fold that lacks a class gives an infinite score.
@@ -17,7 +20,6 @@ typedef struct {
     double *origin; // or NULL
     Data data;      // less the origin
     Matrix beta, bias;
-    Svm *svm;
 } Fit;
 
 static Task classifying(const void *settings) {
@@ -44,62 +46,72 @@ static size_t output_against(size_t own, size_t rival) {
     return rival - (rival > own);
 }
 
-static Status add_machine(const Fit *fit, const Data *data, double *beta, double *bias) {
-    Machine machine;
-    const Status status = machine_solve(fit->settings, &fit->kernel, data, beta, &machine);
-    *bias = machine.bias;
-    fit->svm->objective += machine.objective;
-    fit->svm->iterations += machine.iterations;
-    return status;
+// A small machine spends most of its time in SMO, which has work for one thread.
+static bool leaves_threads_idle(const Data *data) {
+    return data->classes <= 2 && data->n <= LARGEST_SMALL;
 }
 
-// The rows, class by class.
 typedef struct {
-    size_t *rows, *start;
-} Classes;
+    const Fit *fit;
+    size_t *rows, *start; // class by class
+    Machine *machines;    // these two have a place for each ordered pair of classes
+    Status *ends;
+} Pairs;
 
 // The machine for classes a < b, in which b is positive. A fold may lack a class. The bias is then
 // infinite, and the class that is there wins.
-static Status solve_pair(const Fit *fit, Classes classes, size_t a, size_t b) {
-    const size_t in_a = classes.start[a + 1] - classes.start[a];
-    const size_t count = in_a + classes.start[b + 1] - classes.start[b];
-    if (count == 0)
-        return SUCCESS;
+static void solve_pair(void *context, size_t number) {
+    const Pairs *pairs = context;
+    const Fit *fit = pairs->fit;
+    const size_t a = number / fit->data.classes, b = number % fit->data.classes;
+    const size_t *start = pairs->start, in_a = start[a + 1] - start[a];
+    const size_t count = in_a + start[b + 1] - start[b];
+    if (a >= b || count == 0)
+        return;
     size_t *rows = NEW(size_t, count);
     for (size_t k = 0; k < count; k++)
-        rows[k] = classes.rows[k < in_a ? classes.start[a] + k : classes.start[b] + k - in_a];
+        rows[k] = pairs->rows[k < in_a ? start[a] + k : start[b] + k - in_a];
     Data pair = data_subset(&fit->data, rows, count);
     for (size_t k = 0; k < count; k++)
         pair.y[k] = k < in_a ? -1 : 1;
     double *beta = NEW(double, count);
-    const Status status = add_machine(fit, &pair, beta, entry(fit->bias, output_against(a, b), a));
+    Machine *machine = &pairs->machines[number];
+    pairs->ends[number] = machine_solve(fit->settings, &fit->kernel, &pair, beta, machine);
+    *entry(fit->bias, output_against(a, b), a) = machine->bias;
     for (size_t k = 0; k < count; k++)
         *entry(fit->beta, rows[k], k < in_a ? output_against(a, b) : output_against(b, a)) =
             beta[k];
     free(beta);
     free(rows);
     data_free(&pair);
-    return status;
 }
 
-static Status solve_pairs(const Fit *fit) {
+static Status solve_pairs(const Fit *fit, Machine *total) {
     const Data *data = &fit->data;
-    const Classes classes = {sort_order(data->y, data->n), NEW(size_t, data->classes + 1)};
+    const size_t k = data->classes;
+    Pairs pairs = {fit, sort_order(data->y, data->n), NEW(size_t, k + 1), NEW(Machine, k * k),
+                   NEW(Status, k * k)};
     for (size_t i = 0; i < data->n; i++)
-        classes.start[(size_t)data->y[i] + 1]++;
-    for (size_t c = 0; c < data->classes; c++)
-        classes.start[c + 1] += classes.start[c];
+        pairs.start[(size_t)data->y[i] + 1]++;
+    for (size_t c = 0; c < k; c++)
+        pairs.start[c + 1] += pairs.start[c];
+    const bool are_many = k * (k - 1) / 2 >= 2 * (size_t)omp_get_max_threads();
+    run_jobs(solve_pair, &pairs, k * k, are_many || 2 * data->n / k <= LARGEST_SMALL);
     Status status = SUCCESS;
-    for (size_t a = 0; a < data->classes; a++)
-        for (size_t b = a + 1; b < data->classes && !status.failed; b++)
-            status = solve_pair(fit, classes, a, b);
-    free(classes.rows);
-    free(classes.start);
+    for (size_t pair = 0; pair < k * k; pair++) {
+        total->objective += pairs.machines[pair].objective;
+        total->iterations += pairs.machines[pair].iterations;
+        status = status.failed ? status : pairs.ends[pair];
+    }
+    free(pairs.machines);
+    free(pairs.ends);
+    free(pairs.rows);
+    free(pairs.start);
     return status;
 }
 
 static bool supports(const Fit *fit, size_t row, size_t part) {
-    if (fit->svm->part_count > 1 && fit->data.y[row] != (double)part)
+    if (fit->data.classes > 2 && fit->data.y[row] != (double)part)
         return false;
     for (size_t c = 0; c < fit->beta.columns; c++)
         if (*entry(fit->beta, row, c) != 0)
@@ -137,17 +149,22 @@ static Status fit(const void *given, const Data *data, void *state) {
                .kernel = chosen_kernel(&settings->kernel, data, 1),
                .data = *data,
                .beta = matrix_new(data->n, outputs_for(data->classes)),
-               .bias = matrix_new(outputs_for(data->classes), svm->part_count),
-               .svm = svm};
+               .bias = matrix_new(outputs_for(data->classes), svm->part_count)};
     double *moved = NULL;
     if (is_affine(&settings->kernel)) {
         fit.origin = basis_center(data);
         fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);
     }
     Status status = kernel_check(&fit.kernel, fit.data.x, data->n, data->p);
-    if (!status.failed)
-        status = svm->part_count == 1 ? add_machine(&fit, &fit.data, fit.beta.at, fit.bias.at)
-                                      : solve_pairs(&fit);
+    Machine total = {0};
+    if (!status.failed && svm->part_count == 1) {
+        status = machine_solve(fit.settings, &fit.kernel, &fit.data, fit.beta.at, &total);
+        *fit.bias.at = total.bias;
+    } else if (!status.failed) {
+        status = solve_pairs(&fit, &total);
+    }
+    svm->objective = total.objective;
+    svm->iterations = total.iterations;
     for (size_t c = 0; c < svm->part_count; c++) {
         svm->parts[c] = part_of(&fit, c);
         svm->support_vectors += svm->parts[c].count;
@@ -166,6 +183,7 @@ static void vote(const Svm *svm, const double *x, size_t rows, double *shares, d
     double **half = NEW(double *, classes);
     for (size_t c = 0; c < classes; c++)
         half[c] = expansion_predict(&svm->parts[c], x, rows);
+#pragma omp parallel for if (deserves_threads(rows, classes * classes))
     for (size_t i = 0; i < rows; i++)
         for (size_t a = 0; a < classes; a++)
             for (size_t b = a + 1; b < classes; b++) {
@@ -286,7 +304,8 @@ const ModelType SVM = {.name = "svm",
                        .release = release,
                        .report = report,
                        .review = review,
-                       .store = store};
+                       .store = store,
+                       .leaves_threads_idle = leaves_threads_idle};
 
 const ModelType SVR = {.name = "svr",
                        .settings_size = sizeof(SvmSettings),
@@ -300,4 +319,5 @@ const ModelType SVR = {.name = "svr",
                        .release = release,
                        .report = report,
                        .review = review,
-                       .store = store};
+                       .store = store,
+                       .leaves_threads_idle = leaves_threads_idle};

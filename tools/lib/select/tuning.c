@@ -1,5 +1,6 @@
 #include "select/tuning.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "eval/metrics.h"
 #include "numeric/whole.h"
@@ -20,30 +21,53 @@ typedef struct {
     bool has_best_cached;
 } Tuner;
 
-static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, Prediction *out) {
-    if (leaves_one_out(plan->folds))
-        return plan->type->leave_out(settings, plan->data, out);
-    const Stretch all_folds = progress_stretch();
-    Status status = SUCCESS;
-    for (size_t fold = 0; fold < plan->folds->count && !status.failed; fold++) {
-        progress_part(all_folds, fold, plan->folds->count);
-        progress("cross-validating", 0);
-        FoldSplit split = fold_split(plan->data, plan->folds, fold);
-        const Stretch this_fold = progress_stretch();
-        progress_narrow(this_fold, 0, FITTING_SHARE);
-        Model model;
-        status = model_fit(plan->type, settings, &split.fitted, &model);
-        progress_narrow(this_fold, FITTING_SHARE, 1);
-        if (!status.failed) {
-            Prediction prediction = model_predict(&model, split.held_out.x, split.held_out.n);
-            prediction_place(&prediction, split.held_out_rows, split.held_out.n, out,
-                             plan->data->n);
-            prediction_free(&prediction);
-        }
-        model_free(&model);
-        fold_split_free(&split);
+typedef struct {
+    const TuningPlan *plan;
+    const void *settings;
+    Prediction *out;
+    Status status; // of the earliest fold that failed
+    size_t failed_fold;
+} Trial;
+
+static void predict_fold(void *context, size_t fold) {
+    Trial *trial = context;
+    const TuningPlan *plan = trial->plan;
+    bool is_wanted = false;
+#pragma omp critical(trial)
+    is_wanted = fold < trial->failed_fold;
+    if (!is_wanted)
+        return;
+    progress("cross-validating", 0);
+    FoldSplit split = fold_split(plan->data, plan->folds, fold);
+    const Stretch this_fold = progress_stretch();
+    progress_narrow(this_fold, 0, FITTING_SHARE);
+    Model model;
+    const Status status = model_fit(plan->type, trial->settings, &split.fitted, &model);
+    progress_narrow(this_fold, FITTING_SHARE, 1);
+    Prediction prediction = {0};
+    if (!status.failed)
+        prediction = model_predict(&model, split.held_out.x, split.held_out.n);
+#pragma omp critical(trial)
+    if (!status.failed) {
+        prediction_place(&prediction, split.held_out_rows, split.held_out.n, trial->out,
+                         plan->data->n);
+    } else if (fold < trial->failed_fold) {
+        trial->status = status;
+        trial->failed_fold = fold;
     }
-    return status;
+    prediction_free(&prediction);
+    model_free(&model);
+    fold_split_free(&split);
+}
+
+static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, Prediction *out) {
+    const ModelType *type = plan->type;
+    if (leaves_one_out(plan->folds))
+        return type->leave_out(settings, plan->data, out);
+    Trial trial = {plan, settings, out, SUCCESS, SIZE_MAX};
+    run_jobs(predict_fold, &trial, plan->folds->count,
+             type->leaves_threads_idle && type->leaves_threads_idle(plan->data));
+    return trial.status;
 }
 
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,

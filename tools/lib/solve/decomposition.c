@@ -8,10 +8,15 @@
 
 #include <float.h>
 #include <gsl/gsl_statistics_double.h>
+#include <omp.h>
+#include <string.h>
 
 enum { NEWCOMERS = 1024 }; // in a working set, beside the free variables
 
 static const double ROUND_GOAL = 0.04; // the share of the gap that a round leaves in its set
+static const double ROUGH_MARGIN = 0.8, ROUGH_REACH = 1e-5; // of the goal, and at most of the gap
+static const double LARGEST_ROUGH = 1e24; // sum of squares that single precision has room for
+enum { LARGEST_UNCHECKED = 2000 };        // rows whose cache is too small to ask about memory for
 
 typedef struct {
     double best_gain, least_cost;
@@ -63,30 +68,69 @@ static size_t choose_rows(const Dual *dual, const Optimality *s, Random *random,
     return count;
 }
 
-// Takes β and the residuals from the solved part, and corrects the residuals outside it.
-static void adopt(Dual *dual, const Dual *part, const size_t *rows, const Kernel *kernel) {
-    size_t *moved = NEW(size_t, part->n), count = 0;
-    double *step = NEW(double, part->n), *change = NEW(double, dual->n);
-    for (size_t k = 0; k < part->n; k++)
-        if (part->beta[k] != dual->beta[rows[k]]) {
-            moved[count] = k;
-            step[count++] = part->beta[k] - dual->beta[rows[k]];
-        }
-    double *x = gather(part->x, part->p, moved, count);
-    Points points = points_new(kernel, x, count, part->p);
-    if (part->n < dual->n)
+// How a round is done. The search starts at the first that the kernel allows, and ends at the
+// second unless that stalls.
+typedef enum { ALL_ROUGH, ROUGH_STEPS, ALL_EXACT } Precision;
+
+typedef struct {
+    Dual dual;
+    const double *y; // the residuals at β = 0
+    Smo smo;
+    RoughPoints rough;
+    Random *random;
+} Solver;
+
+// Takes K times the steps of the listed variables off every residual.
+static void correct_residuals(Solver *solver, const size_t *rows, const double *step, size_t count,
+                              bool is_rough) {
+    Dual *dual = &solver->dual;
+    double *change = NEW(double, dual->n);
+    if (is_rough) {
+        RoughPoints centers = rough_subset(&solver->rough, rows, count);
+        rough_product(&centers, step, &solver->rough, change);
+        rough_points_free(&centers);
+    } else {
+        double *x = gather(dual->x, dual->p, rows, count);
+        Points points = points_new(solver->smo.kernel, x, count, dual->p);
         kernel_product(&points, vector_view(step, count), dual->x, matrix_view(change, 1, dual->n));
-    for (size_t i = 0; i < dual->n; i++)
-        dual->residual[i] -= change[i];
-    for (size_t k = 0; k < part->n; k++) {
-        dual->beta[rows[k]] = part->beta[k];
-        dual->residual[rows[k]] = part->residual[k];
+        points_free(&points);
+        free(x);
     }
-    points_free(&points);
-    free(x);
+    add_multiple(dual->residual, -1, change, dual->n);
+    free(change);
+}
+
+// Takes β from the solved part, and its residuals too where they are as good as a product's.
+static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precision precision) {
+    Dual *dual = &solver->dual;
+    size_t *moved = NEW(size_t, part->n), count = 0;
+    double *step = NEW(double, part->n);
+    for (size_t k = 0; k < part->n; k++) {
+        moved[count] = rows[k];
+        step[count] = part->beta[k] - dual->beta[rows[k]];
+        count += step[count] != 0;
+        dual->beta[rows[k]] = part->beta[k];
+    }
+    if (part->n < dual->n || precision == ROUGH_STEPS)
+        correct_residuals(solver, moved, step, count, precision == ALL_ROUGH);
+    for (size_t k = 0; precision != ROUGH_STEPS && k < part->n; k++)
+        dual->residual[rows[k]] = part->residual[k];
     free(moved);
     free(step);
-    free(change);
+}
+
+static void recompute_residuals(Solver *solver) {
+    Dual *dual = &solver->dual;
+    size_t *rows = NEW(size_t, dual->n), count = 0;
+    for (size_t i = 0; i < dual->n; i++) {
+        dual->residual[i] = solver->y[i];
+        rows[count] = i;
+        count += dual->beta[i] != 0;
+    }
+    double *beta = gather(dual->beta, 1, rows, count);
+    correct_residuals(solver, rows, beta, count, false);
+    free(beta);
+    free(rows);
 }
 
 // How far rounding may have carried the residuals, which are only ever updated.
@@ -103,37 +147,72 @@ static double gap_of(Optimality s) {
     return s.best_gain - s.least_cost;
 }
 
-// Whether β is still optimal when the residuals are computed afresh from `y`.
-static Status verify(Dual *dual, const Kernel *kernel, const double *y, double tolerance) {
-    Points points = points_new(kernel, dual->x, dual->n, dual->p);
-    kernel_product(&points, vector_view(dual->beta, dual->n), dual->x,
-                   matrix_view(dual->residual, 1, dual->n));
-    points_free(&points);
-    for (size_t i = 0; i < dual->n; i++)
-        dual->residual[i] = y[i] - dual->residual[i];
-    const double gap = gap_of(optimality_of(dual));
+// Whether β is still optimal when the residuals are computed afresh.
+static Status verify(Solver *solver, double tolerance) {
+    recompute_residuals(solver);
+    const double gap = gap_of(optimality_of(&solver->dual));
     if (gap <= 10 * tolerance)
         return SUCCESS;
     return failure(ASK_LESS_OF_THE_DUAL, "rounding leaves the solution %.3g from optimal", gap);
 }
 
-static Status run_rounds(Dual *dual, Smo *smo, double tolerance) {
-    Random *random = random_new(0);
-    size_t *rows = NEW(size_t, dual->n);
+static Status run_round(Solver *solver, const Optimality *s, Precision precision,
+                        double tolerance) {
+    size_t *rows = NEW(size_t, solver->dual.n);
+    Dual part =
+        dual_subset(&solver->dual, rows, choose_rows(&solver->dual, s, solver->random, rows));
+    const double goal = fmax(tolerance, part.n < solver->dual.n ? ROUND_GOAL * gap_of(*s) : 0);
     Status status = SUCCESS;
-    Optimality s = optimality_of(dual);
-    const double first_gap = gap_of(s);
-    for (; gap_of(s) > tolerance && !status.failed; s = optimality_of(dual)) {
-        progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
-        Dual part = dual_subset(dual, rows, choose_rows(dual, &s, random, rows));
-        status =
-            smo_solve(smo, &part, fmax(tolerance, part.n < dual->n ? ROUND_GOAL * gap_of(s) : 0));
-        adopt(dual, &part, rows, smo->kernel);
-        dual_free(&part);
+    if (precision == ALL_EXACT) {
+        status = smo_solve(&solver->smo, &part, goal);
+    } else {
+        RoughPoints points = rough_subset(&solver->rough, rows, part.n);
+        smo_solve_roughly(&solver->smo, &part, &points, s->bias,
+                          fmax(ROUGH_MARGIN * goal, ROUGH_REACH * gap_of(*s)));
+        rough_points_free(&points);
     }
-    random_free(random);
+    adopt(solver, &part, rows, precision);
+    dual_free(&part);
     free(rows);
     return status;
+}
+
+static double objective_of(const Solver *solver) {
+    const Dual *dual = &solver->dual;
+    double total = 0;
+    for (size_t i = 0; i < dual->n; i++)
+        total += dual->epsilon * fabs(dual->beta[i]) -
+                 dual->beta[i] * (solver->y[i] + dual->residual[i]) / 2;
+    return total;
+}
+
+// Rough rounds also end once one gains nothing, which is rounding at work.
+static Status run_rounds(Solver *solver, Precision precision, double tolerance) {
+    Status status = SUCCESS;
+    Optimality s = optimality_of(&solver->dual);
+    const double first_gap = gap_of(s);
+    for (bool gains = true; gains && gap_of(s) > tolerance && !status.failed;
+         s = optimality_of(&solver->dual)) {
+        if (precision != ROUGH_STEPS)
+            progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
+        const double before = objective_of(solver);
+        status = run_round(solver, &s, precision, tolerance);
+        gains = precision == ALL_EXACT || objective_of(solver) < before;
+    }
+    return status;
+}
+
+// Whatever the rough rounds do, the residuals that end the search are exact.
+static Status solve(Solver *solver, double tolerance) {
+    if (solver->rough.count > 0) {
+        run_rounds(solver, ALL_ROUGH, tolerance);
+        recompute_residuals(solver);
+        run_rounds(solver, ROUGH_STEPS, tolerance);
+    }
+    const Status status = run_rounds(solver, ALL_EXACT, tolerance);
+    if (status.failed || residual_drift(&solver->dual, solver->smo.kernel) <= tolerance)
+        return status;
+    return verify(solver, tolerance);
 }
 
 Status machine_solve(const MachineSettings *settings, const Kernel *kernel, const Data *data,
@@ -142,23 +221,28 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     // As Σβ = 0, an offset of the target only moves the bias. Without it the residuals keep their
     // digits.
     const double offset = data->classes ? 0 : bulk_of(data->y, n, 1).near.mean;
-    Dual dual = dual_new(data, settings->cost, data->classes ? 0 : settings->epsilon, offset);
+    const Dual dual = dual_new(data, settings->cost, data->classes ? 0 : settings->epsilon, offset);
     double *y = COPY(double, dual.residual, n);
-    Smo smo = {.kernel = kernel,
-               .cache_bytes = fmin(settings->cache_megabytes * 1e6,
-                                   n > 1000 ? memory_available() / 2 : INFINITY),
-               .most_iterations = max_size(10000000, 500 * n)};
-    Status status = run_rounds(&dual, &smo, settings->tolerance);
-    *machine = (Machine){.bias = offset + optimality_of(&dual).bias, .iterations = smo.iterations};
-    if (!status.failed && residual_drift(&dual, kernel) > settings->tolerance)
-        status = verify(&dual, kernel, y, settings->tolerance);
-    for (size_t i = 0; i < n; i++) {
-        beta[i] = dual.beta[i];
-        machine->objective +=
-            dual.epsilon * fabs(beta[i]) - beta[i] * (y[i] + dual.residual[i]) / 2;
-    }
-    smo_free(&smo);
-    dual_free(&dual);
+    const double cache_bytes = fmin(settings->cache_megabytes * 1e6,
+                                    n > LARGEST_UNCHECKED ? memory_available() / 2 : INFINITY);
+    Solver solver = {dual,
+                     y,
+                     {kernel,
+                      {.most_bytes = cache_bytes / omp_get_num_threads()},
+                      .most_iterations = max_size(10000000, 500 * n)},
+                     rough_points_new(kernel, data->x, n, data->p),
+                     random_new(0)};
+    if (!(dot(y, y, n) + dot(dual.upper, dual.upper, n) + dot(dual.lower, dual.lower, n) <
+          LARGEST_ROUGH))
+        rough_points_free(&solver.rough);
+    const Status status = solve(&solver, settings->tolerance);
+    *machine =
+        (Machine){offset + optimality_of(&dual).bias, objective_of(&solver), solver.smo.iterations};
+    memcpy(beta, dual.beta, n * sizeof *beta);
+    cache_free(&solver.smo.cache);
+    rough_points_free(&solver.rough);
+    random_free(solver.random);
+    dual_free(&solver.dual);
     free(y);
     return status;
 }

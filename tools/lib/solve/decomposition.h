@@ -18,6 +18,6 @@ typedef struct {
     size_t iterations;
 } Machine;
 
-// Writes β for each of the data's rows.
+// Writes β, one for each of the data's rows.
 Status machine_solve(const MachineSettings *settings, const Kernel *kernel, const Data *data,
                      double *beta, Machine *machine);

@@ -40,3 +40,13 @@ void dual_free(Dual *dual) {
     free(dual->beta);
     free(dual->residual);
 }
+
+double dual_move_pair(Dual *dual, size_t i, size_t j, double wanted) {
+    double *beta = dual->beta;
+    const double top = beta[i] < 0 ? 0 : dual->upper[i], bottom = beta[j] > 0 ? 0 : dual->lower[j];
+    const double room_i = top - beta[i], room_j = beta[j] - bottom;
+    const double step = fmin(wanted, fmin(room_i, room_j));
+    beta[i] = step == room_i ? top : beta[i] + step;
+    beta[j] = step == room_j ? bottom : beta[j] - step;
+    return step;
+}

@@ -35,3 +35,6 @@ static inline double cost_offset(const Dual *dual, size_t i) {
 Dual dual_new(const Data *data, double cost, double epsilon, double offset);
 Dual dual_subset(const Dual *dual, const size_t *rows, size_t count);
 void dual_free(Dual *dual);
+
+// Raises βᵢ and lowers βⱼ by `wanted`, or up to a bound or the kink at zero. Returns the step.
+double dual_move_pair(Dual *dual, size_t i, size_t j, double wanted);

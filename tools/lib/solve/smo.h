@@ -3,17 +3,21 @@
 #pragma once
 
 #include "kernel/matrices.h"
+#include "kernel/rough.h"
 #include "solve/dual.h"
+#include "solve/row_cache.h"
 
 // What lasts from one solve to the next.
 typedef struct {
     const Kernel *kernel;
-    double cache_bytes;                 // the most for kernel rows
+    RowCache cache;
     size_t iterations, most_iterations; // pairs updated
-    double *cache;                      // the rows' memory, kept as fresh pages are slow
-    size_t cache_room;
 } Smo;
 
 // Improves β and its residual until the best gain is within `tolerance` of the least cost.
 Status smo_solve(Smo *smo, Dual *dual, double tolerance);
-void smo_free(Smo *smo);
+
+// The same on the rough kernel of its rows, as far as single precision goes. `bias` is about where
+// the free variables' residuals lie.
+void smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
+                       double tolerance);

@@ -1,0 +1,22 @@
+#include "base/jobs.h"
+
+#include "base/message.h"
+
+#include <omp.h>
+
+// An `if` clause would not do: loops nested in an idle region start their threads anew each time.
+void run_jobs(Job *job, void *context, size_t count, bool side_by_side) {
+    const Stretch whole = progress_stretch();
+    if (side_by_side && count > 1 && !omp_in_parallel()) {
+#pragma omp parallel for schedule(dynamic)
+        for (size_t k = 0; k < count; k++) {
+            progress_part(whole, k, count);
+            job(context, k);
+        }
+        return;
+    }
+    for (size_t k = 0; k < count; k++) {
+        progress_part(whole, k, count);
+        job(context, k);
+    }
+}

@@ -1,0 +1,101 @@
+#include "kernel/rough.h"
+
+#include "base/memory.h"
+#include "kernel/matrices.h"
+#include "kernel/rough_simd.h"
+#include "numeric/array.h"
+
+#include <string.h>
+
+enum {
+    STRIP = 64,
+    PIECE = 2048
+}; // rows that a thread takes, and centres that stay in cache meanwhile
+
+static const double FARTHEST = 2e4; // γ‖x‖², past which too few digits are left
+
+static RoughPoints with_room(size_t count, size_t width) {
+    return (RoughPoints){count, width, NEW(float, rough_padded(count) * width),
+                         allocate_aligned(rough_padded(count) * width, sizeof(float))};
+}
+
+// A row is (x, −‖x‖²/2, 1), and its column has the last two the other way round.
+static void put_column(const RoughPoints *points, size_t i) {
+    const size_t width = points->width;
+    float *column = points->panels + i / ROUGH_PANEL * ROUGH_PANEL * width + i % ROUGH_PANEL;
+    for (size_t d = 0; d < width; d++)
+        column[d * ROUGH_PANEL] = points->rows[i * width + (d + 2 < width ? d : 2 * width - 3 - d)];
+}
+
+RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count, size_t dim) {
+    if (!kernel_is_named(kernel) || kernel_sole_leaf(kernel)->kind != KERNEL_RBF ||
+        kernel->parameter_count != 1)
+        return (RoughPoints){0};
+    RoughPoints points = with_room(count, dim + 2);
+    const double scale = sqrt(2 * M_LOG2E * *kernel->parameters);
+    double *mean = NEW(double, dim);
+    for (size_t i = 0; i < count; i++)
+        add_multiple(mean, 1 / (double)count, x + i * dim, dim);
+    for (size_t i = 0; i < points.count; i++) {
+        float *row = points.rows + i * points.width;
+        double norm = 0;
+        for (size_t d = 0; d < dim; d++) {
+            row[d] = (float)fmin(fmax(scale * (x[i * dim + d] - mean[d]), -FARTHEST), FARTHEST);
+            norm += square(row[d]);
+        }
+        row[dim] = (float)(-norm / 2);
+        row[dim + 1] = 1;
+        put_column(&points, i);
+        if (norm > 2 * M_LOG2E * FARTHEST)
+            rough_points_free(&points);
+    }
+    free(mean);
+    return points;
+}
+
+RoughPoints rough_subset(const RoughPoints *points, const size_t *rows, size_t count) {
+    const RoughPoints part = with_room(count, points->width);
+    for (size_t k = 0; k < count; k++) {
+        memcpy(part.rows + k * part.width, points->rows + rows[k] * part.width,
+               part.width * sizeof(float));
+        put_column(&part, k);
+    }
+    return part;
+}
+
+void rough_points_free(RoughPoints *points) {
+    free(points->rows);
+    free(points->panels);
+    *points = (RoughPoints){0};
+}
+
+void rough_fill(const RoughPoints *points, const size_t *rows, size_t count, float *out) {
+    RoughTile *tile = SIMD_PICK(rough_tile);
+    if (count == 1) { // where even a skipped fork shows
+        tile(points, rows, 1, out);
+        return;
+    }
+#pragma omp parallel for schedule(dynamic, 8) if (deserves_threads(count, points->count / 4))
+    for (size_t k = 0; k < count; k += ROUGH_ROWS)
+        tile(points, rows + k, min_size(ROUGH_ROWS, count - k),
+             out + k * rough_padded(points->count));
+}
+
+void rough_product(const RoughPoints *centers, const double *v, const RoughPoints *points,
+                   double *out) {
+    RoughSum *add = SIMD_PICK(rough_sum);
+    float *weights = allocate_aligned(rough_padded(centers->count), sizeof(float));
+    for (size_t j = 0; j < centers->count; j++)
+        weights[j] = (float)v[j];
+#pragma omp parallel for schedule(dynamic) if (deserves_threads(centers->count, points->count / 4))
+    for (size_t i = 0; i < points->count; i += STRIP) {
+        double sums[STRIP] = {0};
+        const size_t count = min_size(STRIP, points->count - i);
+        for (size_t j = 0; j < centers->count; j += PIECE)
+            for (size_t r = 0; r < count; r += ROUGH_ROWS)
+                add(centers, j, min_size(j + PIECE, centers->count), weights,
+                    points->rows + (i + r) * points->width, sums + r);
+        memcpy(out + i, sums, count * sizeof *sums);
+    }
+    free(weights);
+}
