@@ -4,6 +4,12 @@
 
 #include <omp.h>
 
+enum { THREADED_WORK = 50000 };
+
+bool deserves_threads(size_t rows, size_t columns) {
+    return (double)rows * (double)columns >= THREADED_WORK && !omp_in_parallel();
+}
+
 // An `if` clause would not do: loops nested in an idle region start their threads anew each time.
 void run_jobs(Job *job, void *context, size_t count, bool side_by_side) {
     const Stretch whole = progress_stretch();

@@ -1,9 +1,13 @@
-// Independent jobs of one kind, such as a fit's folds or its pairs of classes.
+// Sharing work among threads.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+// Whether a matrix of that size, with an exponential or so in each entry, is worth waking them for.
+bool deserves_threads(size_t rows, size_t columns);
+
+// One of several independent jobs, such as a fit's folds or its pairs of classes.
 typedef void Job(void *context, size_t number);
 
 // Runs them in turn, each with every thread, or side by side with one thread each. They share the

@@ -1,5 +1,6 @@
 #include "kernel/gradient.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "kernel/signs_simd.h"
 #include "numeric/array.h"

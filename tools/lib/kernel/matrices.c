@@ -1,5 +1,6 @@
 #include "kernel/matrices.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
 
@@ -7,14 +8,9 @@
 #include <string.h>
 
 enum {
-    TILE = 256,            // a square tile of doubles stays in the L2 cache
-    STRIP = 32,            // rows that a thread takes at a time
-    THREADED_WORK = 50000, // fewer kernel values than this are not worth waking a thread
+    TILE = 256, // a square tile of doubles stays in the L2 cache
+    STRIP = 32, // rows that a thread takes at a time
 };
-
-bool deserves_threads(size_t rows, size_t columns) {
-    return (double)rows * (double)columns >= THREADED_WORK && !omp_in_parallel();
-}
 
 Points points_new(const Kernel *kernel, const double *rows, size_t count, size_t dim) {
     const Points points = {kernel, count, dim, rows, NEW(LeafPoints, kernel->node_count)};

@@ -35,4 +35,3 @@ void kernel_gram_product(const Points *points, Matrix v, size_t part, size_t par
 
 // For gradient.c: leaf_fill for the subtree under a node, on one thread.
 void node_fill(const Points *points, size_t node, size_t from, Rows rows, Matrix out);
-bool deserves_threads(size_t rows, size_t columns);

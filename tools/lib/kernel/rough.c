@@ -1,5 +1,6 @@
 #include "kernel/rough.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "kernel/matrices.h"
 #include "kernel/rough_simd.h"

@@ -5,6 +5,8 @@
 #include "numeric/array.h"
 #include "numeric/random.h"
 
+enum { STEPS_AHEAD = 8, NUMBERS_IN_A_CACHE_LINE = 8 };
+
 static Task task(const void *settings) {
     (void)settings;
     return (Task){.aim = AIM_CLASSES};
@@ -20,8 +22,10 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
 // pushed.
 static bool step(Linear *now, const double *row, double y, double weight, double t) {
     const double push = y * linear_score(now, 0, row) < 1 ? weight * y / (now->lambda * t) : 0;
+    const double kept = 1 - 1 / t;
+#pragma omp simd
     for (size_t d = 0; d < now->p; d++)
-        now->w[d] = (1 - 1 / t) * now->w[d] + push * (row[d] - now->center[d]);
+        now->w[d] = kept * now->w[d] + push * (row[d] - now->center[d]);
     *now->b += push;
     if (push == 0)
         return false;
@@ -30,6 +34,14 @@ static bool step(Linear *now, const double *row, double y, double weight, double
         for (size_t d = 0; d < now->p; d++)
             now->w[d] /= sqrt(excess);
     return true;
+}
+
+// The rows come in random order, so without this each step would wait for memory.
+static void prefetch_row(const Data *data, size_t i) {
+    for (size_t d = 0; d < data->p; d += NUMBERS_IN_A_CACHE_LINE)
+        __builtin_prefetch(data->x + i * data->p + d);
+    __builtin_prefetch(data->y + i);
+    __builtin_prefetch(data->weight + i);
 }
 
 // Nothing shrinks the bias, so its path wanders. Given w the loss is piecewise linear in b, with
@@ -97,11 +109,11 @@ static Status fit(const void *given, const Data *data, void *state) {
         size_t *order = random_permutation(random, n);
         for (size_t k = 0; k < n; k++, t++) {
             const size_t i = order[k];
+            prefetch_row(data, order[min_size(k + STEPS_AHEAD, n - 1)]);
             pushes[i] += step(&now, data->x + i * data->p, data->y[i],
                               data->weight[i] / mean_weight, (double)t);
             if (t > steps / 2)
-                for (size_t d = 0; d < data->p; d++)
-                    model->w[d] += now.w[d] / (double)averaged;
+                add_multiple(model->w, 1 / (double)averaged, now.w, data->p);
         }
         free(order);
     }

@@ -32,24 +32,24 @@ void penalty_add_product(const Penalty *penalty, double alpha, Matrix theta, Mat
     }
 }
 
-static void factor_tall(Curvature *c, Matrix x, const double *w, const Penalty *penalty) {
-    const size_t size = c->size;
-    const Matrix h = matrix_new(size, size);
+void penalty_place(const Penalty *penalty, Matrix h) {
     for (size_t k = 0, at = 1; k < penalty->count; at += penalty->blocks[k++].rows) {
         const Matrix block = penalty->blocks[k];
         matrix_copy(block, submatrix(h, at, at, block.rows, block.rows));
     }
-    add_weighted_gram(x, w, h);
+}
+
+Curvature curvature_of(Matrix h) {
+    const size_t size = h.rows;
     double *scale = NEW(double, size);
     for (size_t i = 0; i < size; i++)
         scale[i] = *entry(h, i, i) > 0 ? 1 / sqrt(*entry(h, i, i)) : 0;
     for (size_t j = 0; j < size; j++)
         for (size_t i = j; i < size; i++)
             *entry(h, i, j) = scale[i] * *entry(h, i, j) * scale[j];
-    c->tall.scale = scale;
-    c->tall.order = NEW(size_t, size);
-    c->tall.rank = cholesky_pivoted(h, 1e-14, c->tall.order);
-    c->tall.factor = submatrix(h, 0, 0, c->tall.rank, c->tall.rank);
+    size_t *order = NEW(size_t, size);
+    const size_t rank = cholesky_pivoted(h, 1e-14, order);
+    return (Curvature){size, .tall = {submatrix(h, 0, 0, rank, rank), scale, order, rank}};
 }
 
 static void solve_tall(const Curvature *c, double *b) {
@@ -171,12 +171,15 @@ double curvature_bytes(size_t size, size_t rows) {
 }
 
 Curvature curvature_new(Matrix x, const double *w, const Penalty *penalty) {
-    Curvature c = {.size = x.rows, .is_wide = x.rows > x.columns};
-    if (c.is_wide)
+    if (x.rows > x.columns) {
+        Curvature c = {.size = x.rows, .is_wide = true};
         factor_wide(&c, x, w, penalty);
-    else
-        factor_tall(&c, x, w, penalty);
-    return c;
+        return c;
+    }
+    const Matrix h = matrix_new(x.rows, x.rows);
+    penalty_place(penalty, h);
+    add_weighted_gram(x, w, h);
+    return curvature_of(h);
 }
 
 void curvature_solve(const Curvature *curvature, double *b) {

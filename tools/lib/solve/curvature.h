@@ -12,6 +12,7 @@ typedef struct {
 
 Penalty penalty_new(const size_t *sizes, size_t count); // zeroed
 void penalty_free(Penalty *penalty);
+void penalty_place(const Penalty *penalty, Matrix h); // copies the blocks into it
 void penalty_add_product(const Penalty *penalty, double alpha, Matrix theta, Matrix out); // += αPΘ
 
 // With more coefficients than rows it factors a matrix of the rows' size instead, and then P's
@@ -32,6 +33,7 @@ typedef struct {
 } Curvature;
 
 Curvature curvature_new(Matrix x, const double *w, const Penalty *penalty);
+Curvature curvature_of(Matrix h); // any such H, whose memory it takes over
 void curvature_free(Curvature *curvature);
 double curvature_bytes(size_t size, size_t rows);
 

@@ -1,5 +1,6 @@
 #include "solve/glm.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
 
@@ -98,12 +99,17 @@ static double multinomial_loss(const double *f, size_t classes, size_t y) {
 
 double glm_loss(const Glm *glm) {
     const Matrix f = glm_scores(glm);
-    long double total = 0;
+    double *loss = NEW(double, f.columns);
+#pragma omp parallel for if (deserves_threads(f.columns, f.rows))
     for (size_t i = 0; i < f.columns; i++) {
         const double y = glm->data.y[i], *row = entry(f, 0, i);
-        total += glm->data.weight[i] * (f.rows == 1 ? loss_at(glm->loss, y, *row).value
-                                                    : multinomial_loss(row, f.rows, (size_t)y));
+        loss[i] = f.rows == 1 ? loss_at(glm->loss, y, *row).value
+                              : multinomial_loss(row, f.rows, (size_t)y);
     }
+    long double total = 0;
+    for (size_t i = 0; i < f.columns; i++)
+        total += glm->data.weight[i] * loss[i];
+    free(loss);
     matrix_free(f);
     return (double)total;
 }

@@ -1,12 +1,15 @@
-// Row i adds wᵢ(diag(pᵢ) − pᵢpᵢᵀ) ⊗ xᵢxᵢᵀ to the Hessian. Its diagonal blocks, one for each class,
-// are the preconditioner. A probability near 1 is never subtracted from 1: a far row multiplies
-// that difference by a huge feature, so it must keep its digits.
+// Row i adds wᵢ(diag(pᵢ) − pᵢpᵢᵀ) ⊗ xᵢxᵢᵀ to the Hessian. The preconditioner is all of it where
+// that is cheap, and otherwise its diagonal blocks, one for each class. A probability near 1 is
+// never subtracted from 1: a far row multiplies that difference by a huge feature, so it must keep
+// its digits.
 #include "solve/multinomial.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "solve/class_pairs.h"
 
-enum { MOST_ITERATIONS = 500 };
+enum { MOST_ITERATIONS = 500, LARGEST_WHOLE = 1000 };
 
 // 1 − p[k]
 static double others(const double *p, size_t classes, size_t k) {
@@ -18,6 +21,7 @@ static double others(const double *p, size_t classes, size_t k) {
 Matrix multinomial_slopes(const Glm *glm, Matrix scores) {
     const size_t classes = scores.rows;
     const Matrix slopes = matrix_new(classes, scores.columns);
+#pragma omp parallel for if (deserves_threads(scores.columns, classes))
     for (size_t i = 0; i < scores.columns; i++) {
         double *p = entry(scores, 0, i);
         softmax(p, classes);
@@ -42,6 +46,29 @@ static Curvature *diagonal_blocks(const Glm *glm, Matrix probability) {
         free(w);
     }
     return blocks;
+}
+
+typedef struct {
+    Curvature *blocks;
+    size_t count;
+} Preconditioner;
+
+// H is singular along a shift of all the intercepts. If rounding hides more, the blocks do better.
+static Preconditioner preconditioner_new(const Glm *glm, Matrix probability) {
+    const size_t classes = probability.rows, size = classes * glm->data.p;
+    if (size <= min_size(LARGEST_WHOLE, glm->data.n) && glm->data.p <= 2 * classes) {
+        Curvature whole = curvature_of(hessian_by_pairs(glm, probability));
+        if (whole.tall.rank + 1 >= size)
+            return (Preconditioner){COPY(Curvature, &whole, 1), 1};
+        curvature_free(&whole);
+    }
+    return (Preconditioner){diagonal_blocks(glm, probability), classes};
+}
+
+static void preconditioner_free(Preconditioner *m) {
+    for (size_t k = 0; k < m->count; k++)
+        curvature_free(&m->blocks[k]);
+    free(m->blocks);
 }
 
 // out = HV. `work` has the shape of the scores.
@@ -89,24 +116,26 @@ static void make_conjugate(const History *history, double *direction, size_t siz
 void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, double objective,
                       Matrix step) {
     const size_t width = step.rows, classes = step.columns, size = width * classes;
-    Curvature *blocks = diagonal_blocks(glm, probability);
+    Preconditioner m = preconditioner_new(glm, probability);
     const Matrix work = matrix_new(classes, glm->data.n);
     double *r = COPY(double, gradient.at, size), goal = 0;
     History history = {0};
     while (history.count < min_size(size, MOST_ITERATIONS)) {
         double *z = history.direction[history.count] = COPY(double, r, size);
         double *image = history.image[history.count] = NEW(double, size);
-        for (size_t k = 0; k < classes; k++)
-            curvature_solve(&blocks[k], z + k * width);
+        for (size_t k = 0; k < m.count; k++)
+            curvature_solve(&m.blocks[k], z + k * m.blocks[k].size);
         const double rz = dot(r, z, size);
         if (history.count == 0)
             goal = rz * fmax(fmin(rz / objective, 1e-3), 1e-12);
         make_conjugate(&history, z, size);
         history.count++;
+        if (rz <= goal)
+            break;
         times_hessian(glm, probability, matrix_view(z, width, classes), work,
                       matrix_view(image, width, classes));
         const double curvature = dot(z, image, size);
-        if (rz <= goal || !(curvature > 0))
+        if (!(curvature > 0))
             break;
         scale_by(z, 1 / sqrt(curvature), size);
         scale_by(image, 1 / sqrt(curvature), size);
@@ -119,9 +148,7 @@ void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, doubl
         free(history.direction[k]);
         free(history.image[k]);
     }
-    for (size_t k = 0; k < classes; k++)
-        curvature_free(&blocks[k]);
-    free(blocks);
+    preconditioner_free(&m);
     free(r);
     matrix_free(work);
 }

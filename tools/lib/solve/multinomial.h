@@ -1,5 +1,5 @@
-// Newton's step for the multinomial logistic loss, without its Hessian, whose size is the square
-// of classes × features. Conjugate gradients need only products with it.
+// Newton's step for the multinomial logistic loss. Its Hessian's size is the square of classes ×
+// features, but conjugate gradients need only products with it.
 #pragma once
 
 #include "solve/glm.h"

@@ -21,18 +21,21 @@ static Matrix differentiate(const Glm *glm, Matrix f) {
     return slopes;
 }
 
-// Halves the step until it gains a share of what its slope promises (Armijo's rule).
-static void search_line(Glm *glm, const double *step, double before, double slope) {
+// Halves the step until it gains a share of what its slope promises (Armijo's rule). Returns the
+// objective.
+static double search_line(Glm *glm, const double *step, double before, double slope) {
     const size_t size = glm->theta.rows * glm->theta.columns;
-    double *start = COPY(double, glm->theta.at, size);
+    double *start = COPY(double, glm->theta.at, size), after = before;
     for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
         const double t = ldexp(1, -halvings);
         for (size_t i = 0; i < size; i++)
             glm->theta.at[i] = start[i] - t * step[i];
-        if (glm_objective(glm) <= before * (1 + 1e-14) - 1e-4 * t * slope)
+        after = glm_objective(glm);
+        if (after <= before * (1 + 1e-14) - 1e-4 * t * slope)
             break;
     }
     free(start);
+    return after;
 }
 
 NewtonStep newton_step(Glm *glm, Curvature *hessian) {
@@ -53,8 +56,9 @@ NewtonStep newton_step(Glm *glm, Curvature *hessian) {
     }
     const size_t size = step.rows * step.columns;
     const double slope = dot(gradient.at, step.at, size);
-    search_line(glm, step.at, before, slope);
+    const double after = search_line(glm, step.at, before, slope);
     const NewtonStep taken = {
+        .objective = after,
         .gain = before > 0 ? slope / 2 / before : 0,
         .reach = sqrt(dot(step.at, step.at, size) / (1 + dot(glm->theta.at, glm->theta.at, size)))};
     matrix_free(f);
@@ -89,7 +93,7 @@ Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
     for (size_t count = 1; count <= MOST_STEPS; count++) {
         const NewtonStep step = newton_step(glm, NULL);
         const double before = now;
-        now = glm_objective(glm);
+        now = step.objective;
         // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
         const bool has_settled = step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) ||
                                  step.gain * before < 1e-18 * start;

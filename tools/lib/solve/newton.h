@@ -5,8 +5,9 @@
 #include "solve/glm.h"
 
 typedef struct {
-    double gain;  // the fall in the objective that the step expected, relative to the objective
-    double reach; // its length, relative to Θ's
+    double gain;      // the fall in the objective that the step expected, relative to the objective
+    double reach;     // its length, relative to Θ's
+    double objective; // after it
 } NewtonStep;
 
 // One step, with a line search. With one output, `hessian` may ask for the Hessian at its start.

@@ -1,0 +1,68 @@
+#include "solve/class_pairs.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+enum { ROWS_AT_ONCE = 512 };
+
+// Writes factor × v[a] × v[b] for each a and then each b < a + `with_squares`.
+static void pair_products(const double *v, size_t count, bool with_squares, double factor,
+                          double *out) {
+    for (size_t a = 0; a < count; a++) {
+        const double first = factor * v[a];
+#pragma omp simd
+        for (size_t b = 0; b < a + with_squares; b++)
+            out[b] = first * v[b];
+        out += a + with_squares;
+    }
+}
+
+// A row for each pair of features, and a column for each pair of classes.
+static Matrix sum_over_rows(const Glm *glm, Matrix probability) {
+    const size_t n = glm->data.n, width = glm->data.p, classes = probability.rows;
+    const Matrix of_x = matrix_new(width * (width + 1) / 2, ROWS_AT_ONCE);
+    const Matrix of_p = matrix_new(classes * (classes - 1) / 2, ROWS_AT_ONCE);
+    const Matrix sums = matrix_new(of_x.rows, of_p.rows);
+    for (size_t first = 0; first < n; first += ROWS_AT_ONCE) {
+        const size_t count = min_size(ROWS_AT_ONCE, n - first);
+#pragma omp parallel for
+        for (size_t k = 0; k < count; k++) {
+            const size_t i = first + k;
+            pair_products(glm->data.x + i * width, width, true, 1, entry(of_x, 0, k));
+            pair_products(entry(probability, 0, i), classes, false, glm->data.weight[i],
+                          entry(of_p, 0, k));
+        }
+        multiply(1, submatrix(of_x, 0, 0, of_x.rows, count),
+                 transpose(submatrix(of_p, 0, 0, of_p.rows, count)), 1, sums);
+    }
+    matrix_free(of_x);
+    matrix_free(of_p);
+    return sums;
+}
+
+static Matrix block_of(Matrix h, size_t width, size_t a, size_t b) {
+    return submatrix(h, a * width, b * width, width, width);
+}
+
+static void add_pair(Matrix h, size_t width, size_t a, size_t b, const double *sums) {
+    const Matrix across = block_of(h, width, a, b);
+    for (size_t i = 0; i < width; i++)
+        for (size_t j = 0; j <= i; j++, sums++) {
+            *entry(across, i, j) = *entry(across, j, i) = -*sums;
+            *entry(block_of(h, width, a, a), i, j) += *sums;
+            *entry(block_of(h, width, b, b), i, j) += *sums;
+        }
+}
+
+Matrix hessian_by_pairs(const Glm *glm, Matrix probability) {
+    const size_t width = glm->data.p, classes = probability.rows;
+    const Matrix h = matrix_new(width * classes, width * classes);
+    const Matrix sums = sum_over_rows(glm, probability);
+    for (size_t a = 0, pair = 0; a < classes; a++) {
+        penalty_place(&glm->penalty, block_of(h, width, a, a));
+        for (size_t b = 0; b < a; b++)
+            add_pair(h, width, a, b, entry(sums, 0, pair++));
+    }
+    matrix_free(sums);
+    return h;
+}
