@@ -89,12 +89,32 @@ credit=$stages/credit/z california=$stages/california/z
 nystrom=(krr --centers 2000 --gamma 0.02 --lambda 0.01)
 exact=(krr --gamma 0.02 --lambda 0.01)
 
+# suite_table NAME: fails if its package was not found.
+suite_table() {
+    [[ -s $stages/suite/$1/split.tsv ]] || { echo "no jobs on $1: see experiments/bench/README.md" >&2 && return 1; }
+    kp standardize < "$stages/suite/$1/split.tsv" > "$work/in.tsv"
+}
+
+at_other_settings() {
+    compare svm-narrow oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 1 --cost 10
+    compare svm-costly oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 0.05 --cost 100
+    compare svr-costly oneDAL 4 0.02 "$california.tsv" kp svr --gamma 0.5 --cost 10
+    if suite_table spam; then
+        compare svm-spam oneDAL 4 0.02 "$work/in.tsv" kp svm --gamma 0.02 --cost 10
+    fi
+    if suite_table letter; then
+        compare svm-letter oneDAL 4 0.002 "$work/in.tsv" kp svm --gamma 0.25 --cost 10
+        compare multinomial LogisticRegression 1 1e-9 "$work/in.tsv" kp linear --loss logistic --cost 1 --report "$work/report.tsv"
+    fi
+    compare pegasos SGDClassifier 2 0.001 "$credit.tsv" kp pegasos --lambda 1e-4 --epochs 40 --report "$work/report.tsv"
+}
+
 against_peers() {
     row job peer seconds megabytes peer_seconds peer_megabytes difference ratio target
     compare svm oneDAL 2 0.02 "$credit.tsv" kp svm --cost 1 --gamma 0.02
     compare svr oneDAL 2 0.02 "$california.tsv" kp svr
     compare krr KernelRidge 10 1e-6 "$california.tsv" kp krr --gamma 0.125 --lambda 0.1
-    compare krr-grid GridSearchCV 6 1e-6 "$california-sample.tsv" \
+    compare krr-grid GridSearchCV 10 1e-6 "$california-sample.tsv" \
         kp krr --gamma 0.02,0.05,0.125,0.25,0.5 --lambda 0.01,0.05,0.1,0.3,1
     compare gp GaussianProcessRegressor 3 0.005 "$california-sample.tsv" kp gp
     compare gp-classify GaussianProcessClassifier 4 0.005 "$credit-sample.tsv" kp gp --classify
@@ -105,6 +125,7 @@ against_peers() {
     check_field
     friedman 100000
     compare krr-centers Nystroem+Ridge 3 0.005 "$work/in.tsv" kp "${nystrom[@]}"
+    at_other_settings
 }
 
 # scale JOB ROWS COMMAND...: on $work/in.tsv. Nyström's sums take rows × centres² operations.

@@ -1,6 +1,7 @@
 """peer.py JOB TABLE: runs a job's peer on the train and test rows of our output table.
 
 Prints the seconds for fit and predict, the peak megabytes, and how far the answers differ.
+Our objective comes from the report.tsv beside the table.
 Exits with 3 if the peer is not installed. `peer.py versions` prints the peers' versions.
 """
 
@@ -9,7 +10,9 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 NOT_INSTALLED = 3
@@ -20,7 +23,8 @@ try:
     from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
     from sklearn.kernel_approximation import Nystroem
     from sklearn.kernel_ridge import KernelRidge
-    from sklearn.linear_model import Ridge
+    from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
+    from sklearn.metrics import hinge_loss, log_loss
     from sklearn.model_selection import GridSearchCV, PredefinedSplit
     from sklearn.pipeline import make_pipeline
 except ImportError:
@@ -32,46 +36,85 @@ Estimator = Any
 
 @dataclass
 class Rows:
-    """Features, and the dotted columns by name."""
+    """Features, the dotted columns by name, and our fit's objective if it was reported."""
 
     x: Array
     columns: dict[str, Array]
+    objective: float
 
     @property
     def y(self) -> Array:
         return self.columns[".y"]
 
-    def head(self, count: int) -> "Rows":
-        return Rows(self.x[:count], {k: v[:count] for k, v in self.columns.items()})
+    def thinned(self, count: int) -> "Rows":
+        step = slice(None, None, max(len(self.x) // count, 1))
+        columns = {name: values[step] for name, values in self.columns.items()}
+        return Rows(self.x[step], columns, self.objective)
 
 
-def read_rows(path: str, wanted: str) -> Rows:
-    with open(path, encoding="utf-8") as file:
+def numbers_or_text(cells: Array) -> Array:
+    try:
+        return cells.astype(float)
+    except ValueError:
+        return cells.astype(str)
+
+
+def read_objective(report: Path) -> float:
+    lines = report.read_text(encoding="utf-8").splitlines() if report.exists() else []
+    return float(dict(line.split("\t") for line in lines).get("objective", "nan"))
+
+
+def read_rows(path: Path, wanted: str) -> Rows:
+    with path.open(encoding="utf-8") as file:
         names = file.readline().rstrip("\n").split("\t")
         at = names.index(".set")
-        lines = (line for line in file if line.rstrip("\n").split("\t")[at] == wanted)
-        values = np.loadtxt(lines, usecols=[c for c in range(len(names)) if c != at])
-    del names[at]
+        lines = [line for line in file if line.rstrip("\n").split("\t")[at] == wanted]
     features = [c for c, name in enumerate(names) if not name.startswith(".")]
-    dotted = {name: values[:, c].copy() for c, name in enumerate(names) if name.startswith(".")}
-    return Rows(np.ascontiguousarray(values[:, features]), dotted)
+    dotted = {
+        name: numbers_or_text(np.loadtxt(lines, dtype=object, usecols=c))
+        for c, name in enumerate(names)
+        if name.startswith(".")
+    }
+    x = np.loadtxt(lines, usecols=features)
+    return Rows(x, dotted, read_objective(path.with_name("report.tsv")))
 
 
 def gap(theirs: Array, ours: Array) -> float:
     return float(np.max(np.abs(theirs - ours)))
 
 
-def svm(train: Rows, test: Rows) -> float:
+def svm(train: Rows, test: Rows, **settings: float) -> float:
+    """With many classes, this is the share of the rows whose classes differ."""
     from sklearnex.svm import SVC
 
-    model = SVC(C=1, gamma=0.02).fit(train.x, train.y)
+    model = SVC(**settings).fit(train.x, train.y)
+    if len(model.classes_) > 2:
+        return float(np.mean(model.predict(test.x) != test.columns[".class"]))
     return gap(model.decision_function(test.x), test.columns[".pred"])
 
 
-def svr(train: Rows, test: Rows) -> float:
+def svr(train: Rows, test: Rows, **settings: float) -> float:
     from sklearnex.svm import SVR
 
-    return gap(SVR().fit(train.x, train.y).predict(test.x), test.columns[".pred"])
+    return gap(SVR(**settings).fit(train.x, train.y).predict(test.x), test.columns[".pred"])
+
+
+def excess(train: Rows, loss: float, penalty: float, model: Estimator) -> float:
+    """How far our objective lies above the peer's."""
+    return max(train.objective - loss - penalty / 2 * float(np.sum(model.coef_**2)), 0)
+
+
+def pegasos(train: Rows, test: Rows) -> Callable[[], float]:
+    model = SGDClassifier(alpha=1e-4, max_iter=40, tol=None, random_state=0).fit(train.x, train.y)
+    model.decision_function(test.x)
+    return lambda: excess(train, hinge_loss(train.y, model.decision_function(train.x)), 1e-4, model)
+
+
+def multinomial(train: Rows, test: Rows) -> Callable[[], float]:
+    model = LogisticRegression().fit(train.x, train.y)
+    model.predict_proba(test.x)
+    penalty = 1 / len(train.y)
+    return lambda: excess(train, log_loss(train.y, model.predict_proba(train.x)), penalty, model)
 
 
 def centred_gap(model: Estimator, train: Rows, test: Rows) -> float:
@@ -111,9 +154,19 @@ def krr_centers(train: Rows, test: Rows) -> float:
     return float(np.ptp(np.sqrt(np.mean(errors**2, axis=1))))
 
 
-JOBS: dict[str, Callable[[Rows, Rows], float]] = {
-    "svm": svm,
+# A job returns the difference or, if that is slow to find, a function for it, which is not timed.
+Job = Callable[[Rows, Rows], float | Callable[[], float]]
+
+JOBS: dict[str, Job] = {
+    "svm": partial(svm, gamma=0.02, C=1),
     "svr": svr,
+    "svm-narrow": partial(svm, gamma=1, C=10),
+    "svm-costly": partial(svm, gamma=0.05, C=100),
+    "svr-costly": partial(svr, gamma=0.5, C=10),
+    "svm-spam": partial(svm, gamma=0.02, C=10),
+    "svm-letter": partial(svm, gamma=0.25, C=10),
+    "multinomial": multinomial,
+    "pegasos": pegasos,
     "krr": krr,
     "krr-grid": krr_grid,
     "gp": gp_regress,
@@ -122,14 +175,15 @@ JOBS: dict[str, Callable[[Rows, Rows], float]] = {
 }
 
 
-def measure(job: Callable[[Rows, Rows], float], train: Rows, test: Rows) -> None:
+def measure(job: Job, train: Rows, test: Rows) -> None:
     """The best of three runs, or of as many as start within 20 seconds, after a warm-up."""
-    job(train.head(200), test.head(200))
+    job(train.thinned(200), test.thinned(200))
     times: list[float] = []
     while len(times) < 3 and sum(times) < 20:
         start = time.perf_counter()
-        difference = job(train, test)
+        found = job(train, test)
         times.append(time.perf_counter() - start)
+    difference = found() if callable(found) else found
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
     print(f"{min(times):.3f}\t{megabytes:.0f}\t{difference:.2g}")
 
@@ -146,8 +200,9 @@ def main() -> None:
     if sys.argv[1] == "versions":
         print_versions()
         return
+    table = Path(sys.argv[2])
     try:
-        measure(JOBS[sys.argv[1]], read_rows(sys.argv[2], "train"), read_rows(sys.argv[2], "test"))
+        measure(JOBS[sys.argv[1]], read_rows(table, "train"), read_rows(table, "test"))
     except ImportError:
         sys.exit(NOT_INSTALLED)
 

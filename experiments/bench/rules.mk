@@ -6,6 +6,7 @@ BENCH_INPUTS := $(foreach s,credit california,$(STAGES)/$s/z.tsv $(STAGES)/$s/z-
 
 bench: tools $(FLOORS) $(VERSIONS) $(BENCH_INPUTS)
 	$(if $(shell type -P mpicc),$(MAKE) tools MPI=1 BUILD=$(BUILD)/mpi)
+	-$(MAKE) SUITE_TABLES='spam letter' PEERS= $(foreach t,spam letter,$(STAGES)/suite/$t/split.tsv)
 	PYTHON=$(call quote,$(call from_home,$(PYTHON))) experiments/bench/bench.sh $(BUILD) $(RESULTS)
 	$(MAKE) $(FIGURES)/bench.png $(FIGURES)/scaling.png
 
