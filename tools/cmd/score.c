@@ -55,7 +55,7 @@ int main(int argc, char **argv) {
     options_exclude("cv", "set");
     options_exclude("curve", "ci");
     options_exclude("curve", "against");
-    Table *table = pipe_read();
+    Table *table = pipe_read_needed(&(Needs){.plan = score_plan, .settings = &settings});
     if (learner)
         unname_learner(table, learner);
     Table *rival = settings.rival_name ? read_table_file(settings.rival_name) : NULL;

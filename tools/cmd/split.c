@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     options_exclude("by-time", "stratify");
     options_exclude("sample", "sample-rows");
     settings.starts_afresh = option_given("test") != NULL;
-    Table *table = pipe_read();
+    Table *table = pipe_read_needed(&(Needs){split_plan, &settings, .is_written = true});
     Table *list = settings.list_name ? read_table_file(settings.list_name) : NULL;
     split_table(table, list, &settings);
     if (list)

@@ -94,6 +94,11 @@ void memory_keep_freed(void) {
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
 }
 
+void memory_return_freed(void) {
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+}
+
 double address_space_left(void) {
     return fmin(resource_limit(RLIMIT_AS) - bytes_held("VmSize:"),
                 resource_limit(RLIMIT_DATA) - bytes_held("VmData:"));

@@ -29,9 +29,15 @@ static void warn_of_idle_options(const Tool *tool) {
             warn("--%s has no effect on a loaded model", option->name);
 }
 
+static Table *read_for_fit(StageType type, const void *settings, bool is_saved) {
+    Planner *plan = type.methods->planner ? type.methods->planner(type.model, settings) : NULL;
+    return plan ? pipe_read_needed(&(Needs){plan, settings, is_saved, .is_written = true})
+                : pipe_read();
+}
+
 static void fit_and_write(StageType type, const void *settings, FILE *report_file,
                           FILE *model_file) {
-    Table *table = pipe_read();
+    Table *table = read_for_fit(type, settings, model_file != NULL);
     const Recoder *recoder = given_recoder();
     if (type.methods->part == DECIDES &&
         (recoder_has_reversed(recoder) || recoder->saw_more_others))
@@ -39,10 +45,10 @@ static void fit_and_write(StageType type, const void *settings, FILE *report_fil
                   recoder->positive);
     Report report = {0};
     Stage stage;
-    const Fingerprint input = model_file ? fingerprint_of(table) : (Fingerprint){0};
+    const Fingerprint input = model_file ? fingerprint_of(table, NULL) : (Fingerprint){0};
     require_success(stage_fit(type, settings, table, &report, &stage));
     stage.input = input;
-    stage.output = model_file ? fingerprint_of(table) : (Fingerprint){0};
+    stage.output = model_file ? fingerprint_of(table, &input) : (Fingerprint){0};
     if (recoder->follows_learner && recoder->positive)
         report_text(&report, "positive", recoder->positive);
     if (type.methods->part == CALIBRATES && !recoder->found_codes)

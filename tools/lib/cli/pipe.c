@@ -49,9 +49,7 @@ Table *pipe_read_as_typed(void) {
     return table;
 }
 
-Table *pipe_read(void) {
-    Table *table = pipe_read_as_typed();
-    rename_as_given(table);
+static Table *recoded(Table *table) {
     given_recoder()->sees_all_rows = !ranks_team();
     recode(given_recoder(), table);
     pool_recoding();
@@ -59,7 +57,26 @@ Table *pipe_read(void) {
     return table;
 }
 
+Table *pipe_read(void) {
+    Table *table = pipe_read_as_typed();
+    rename_as_given(table);
+    return recoded(table);
+}
+
+Table *pipe_read_needed(const Needs *needs) {
+    TsvReader reader = open_input();
+    Table *table = long_input_read(&reader, needs);
+    close_input(&reader, table->rows);
+    if (!table->is_outline)
+        rename_as_given(table);
+    return recoded(table);
+}
+
 static void write_part(FILE *file, const Table *table, bool is_first) {
+    if (table->is_outline) {
+        long_input_write(file, table);
+        return;
+    }
     if (is_first && is_first_rank())
         tsv_write_header(file, table);
     tsv_write_rows(file, table);

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "base/status.h"
-#include "table/table.h"
+#include "cli/long_input.h"
 
 #include <stdio.h>
 
 Table *pipe_read(void); // all of the input, with its roles applied
 
 Table *pipe_read_as_typed(void); // without them
+
+Table *pipe_read_needed(const Needs *needs); // with them, but only its outline if it is long
 
 // Finishes the side files, and then writes the table to stdout.
 void pipe_write(const Table *table);

@@ -5,20 +5,28 @@
 #include "base/text.h"
 #include "stage/roles.h"
 #include "stage/target.h"
+#include "table/outline.h"
 
 enum { KEPT = 8, NO_HASH = 1 << 30 }; // which fills the row of a column with few values
+
+static double hash_of_bits(uint64_t bits) {
+    for (int round = 0; round < 3; round++)
+        bits = (bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    return (double)(bits >> 34);
+}
+
+static double hash_of_number(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &(double){value + 0.0}, sizeof bits);
+    return hash_of_bits(bits);
+}
 
 // A number is known by its value, however it is spelled.
 static double hash_of(const Column *column, size_t row) {
     double value = column->numbers ? column->numbers[row] : 0;
-    uint64_t bits = 0;
     if (column->numbers || number_parse(cell(column, row), &value))
-        memcpy(&bits, &(double){value + 0.0}, sizeof bits);
-    else
-        bits = hash_text(HASH_START, cell(column, row));
-    for (int round = 0; round < 3; round++)
-        bits = (bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) + 1;
-    return (double)(bits >> 34);
+        return hash_of_number(value);
+    return hash_of_bits(hash_text(HASH_START, cell(column, row)));
 }
 
 static void keep_if_least(double *least, double hash) {
@@ -31,28 +39,63 @@ static void keep_if_least(double *least, double hash) {
     least[place] = hash;
 }
 
-// Labels are left out, since they may be recoded on the way.
-static bool is_printed(const Column *column, const size_t *rows, size_t count) {
-    const char *role = strrchr(column->name, '.');
-    if (text_equals(column->name, ".y"))
-        return column_census(column, rows, count).distinct > 2;
-    return column->name[0] != '.' || text_equals(role, ".pred") || text_equals(role, ".prob");
+static void hash_column(double *least, const Table *table, const Column *column, const size_t *rows,
+                        size_t count) {
+    double *shelved = column->need == NEEDS_NUMBERS
+                          ? shelf_column(&table->shelf, column->index, rows, count)
+                          : NULL;
+    for (size_t k = 0; k < count && !column->sparse; k++) // indicators would tell nothing
+        keep_if_least(least, shelved ? hash_of_number(shelved[k]) : hash_of(column, rows[k]));
+    free(shelved);
 }
 
-Fingerprint fingerprint_of(const Table *table) {
+static bool is_printed_prediction(const Column *column) {
+    const char *role = strrchr(column->name, '.');
+    return column->name[0] == '.' && (text_equals(role, ".pred") || text_equals(role, ".prob"));
+}
+
+// Labels are left out, since they may be recoded on the way.
+static bool is_printed(const Column *column, const size_t *rows, size_t count) {
+    if (text_equals(column->name, ".y"))
+        return column_census(column, rows, count).distinct > 2;
+    return column->name[0] != '.' || is_printed_prediction(column);
+}
+
+void fingerprint_plan(Table *head) {
+    column_need_text(table_find(head, ".set"));
+    column_need_text(table_find(head, ".y"));
+    for (size_t c = 0; c < head->width; c++)
+        if (is_printed_prediction(head->columns[c]))
+            column_need_text(head->columns[c]);
+}
+
+static const double *hashes_of(const Fingerprint *print, const char *name) {
+    for (size_t c = 0; print && c < print->count; c++)
+        if (text_equals(print->names[c], name))
+            return print->hashes + c * KEPT;
+    return NULL;
+}
+
+Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier) {
     size_t n = 0, *rows = rows_in_set(table, SET_TRAIN, &n);
     const Column **columns = NEW(const Column *, table->width);
     Fingerprint print = {.names = NEW(char *, table->width)};
-    for (size_t c = 0; c < table->width; c++)
-        if (is_printed(table->columns[c], rows, n)) {
-            columns[print.count] = table->columns[c];
-            print.names[print.count++] = text_copy(table->columns[c]->name);
+    for (size_t c = 0; c < table->width; c++) {
+        const Column *column = table->columns[c];
+        if (column_is_blank(column) ? hashes_of(earlier, column->name) != NULL
+                                    : is_printed(column, rows, n)) {
+            columns[print.count] = column;
+            print.names[print.count++] = text_copy(column->name);
         }
+    }
     print.hashes = filled(print.count * KEPT, NO_HASH);
-#pragma omp parallel for schedule(dynamic) if (n * print.count > 50000)
+#pragma omp parallel for schedule(dynamic) if (n * print.count > 50000 && !table->is_outline)
     for (size_t c = 0; c < print.count; c++)
-        for (size_t k = 0; k < n && !columns[c]->sparse; k++) // indicators would tell nothing
-            keep_if_least(print.hashes + c * KEPT, hash_of(columns[c], rows[k]));
+        if (column_is_blank(columns[c]))
+            memcpy(print.hashes + c * KEPT, hashes_of(earlier, print.names[c]),
+                   KEPT * sizeof(double));
+        else
+            hash_column(print.hashes + c * KEPT, table, columns[c], rows, n);
     free(columns);
     free(rows);
     return print;

@@ -6,6 +6,7 @@
 #include "stage/prediction_names.h"
 #include "table/cells.h"
 #include "table/levels.h"
+#include "table/outline.h"
 
 const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
 
@@ -50,6 +51,20 @@ static Column *named_column(const Table *table, const char *name, const char *wa
 
 Column *sole_column(const Table *table, NameList names) {
     return names.count > 0 ? named_column(table, names.texts[names.count - 1], names.source) : NULL;
+}
+
+void need_named(Table *head, NameList names) {
+    for (size_t c = 0; names.count > 0 && c < head->width; c++) {
+        const char *own = head->columns[c]->name, *name = names.texts[names.count - 1];
+        if (labels_nearly_match(own, name) || (*own == '.' && labels_nearly_match(own + 1, name)))
+            column_need_text(head->columns[c]);
+    }
+}
+
+void need_features(Table *head) {
+    for (size_t c = 0; c < head->width; c++)
+        if (head->columns[c]->name[0] != '.' && head->columns[c]->need != NEEDS_TEXT)
+            head->columns[c]->need = NEEDS_NUMBERS;
 }
 
 // The column with the shortest name that the list starts with, up to a comma. Steps past it.

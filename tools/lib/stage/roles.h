@@ -24,6 +24,10 @@ void roles_rename(Table *table, const RoleNames *names);
 Column *sole_column(const Table *table, NameList names); // by the last text; NULL for none
 Column **listed_columns(const Table *table, NameList names, size_t *count);
 
+// For an outline. Each passes over a column that is not there.
+void need_named(Table *head, NameList names); // the text of any that sole_column may choose
+void need_features(Table *head);              // their numbers, unless their text is needed
+
 Column *needed_column(const Table *table, const char *name, Remedy source);
 Column *target_column(const Table *table);
 Column *pred_column(const Table *table);

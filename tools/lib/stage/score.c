@@ -113,6 +113,16 @@ static size_t *choose_rows(Table *table, const ScoreSettings *settings, size_t *
     return rows;
 }
 
+void score_plan(const void *settings, Table *head) {
+    static const char *const READ[] = {".y", ".set", ".low", ".high", POSITIVE_LABEL};
+    for (size_t k = 0; k < LENGTH(READ); k++)
+        column_need_text(table_find(head, READ[k]));
+    for (size_t c = 0; c < head->width; c++)
+        if (is_prediction(head, head->columns[c]))
+            column_need_text(head->columns[c]);
+    need_named(head, ((const ScoreSettings *)settings)->by);
+}
+
 void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
                  const ScoreSettings *settings) {
     size_t n = 0, *rows = choose_rows(table, settings, &n);

@@ -272,6 +272,15 @@ static void put_folds(Table *table, const size_t *fold) {
     table_adopt_numbers(table, ".fold", numbers);
 }
 
+void split_plan(const void *given, Table *head) {
+    const SplitSettings *settings = given;
+    column_need_text(table_find(head, ".set"));
+    if (settings->stratify)
+        column_need_text(table_find(head, ".y"));
+    need_named(head, settings->group);
+    need_named(head, settings->time);
+}
+
 void split_table(Table *table, const Table *list, const SplitSettings *settings) {
     const Column *old = table_find(table, ".set");
     const bool refines =

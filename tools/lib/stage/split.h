@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stage/roles.h"
-#include "table/table.h"
+#include "table/outline.h"
 
 typedef struct {
     double test, calib;   // shares of all the rows, or of the groups
@@ -17,6 +17,8 @@ typedef struct {
 } SplitSettings;
 
 extern const SplitSettings SPLIT_DEFAULTS;
+
+Planner split_plan;
 
 // Writes .set, and .fold if there are folds. `list` is NULL, or has the train rows to keep in its
 // column row, and perhaps their folds in its column fold.

@@ -6,6 +6,7 @@
 #include "model/model.h"
 #include "stage/fingerprint.h"
 #include "stage/target.h"
+#include "table/outline.h"
 
 typedef struct Stage Stage;
 
@@ -24,6 +25,8 @@ typedef struct {
     size_t size; // of the state, which starts zeroed
     // Also applies the stage, since a fit has the table's numbers at hand.
     Status (*fit)(Stage *stage, const void *settings, Table *table, Report *report);
+    // Optional: what `fit` needs of a long table, or NULL if under these settings it needs it all.
+    Planner *(*planner)(const ModelType *model, const void *settings);
     // A table comes in batches. The tally is for what they show together; only `apply` is required,
     // and it may be given none. Closing reports on it, and frees it.
     void *(*open_tally)(const Stage *stage);

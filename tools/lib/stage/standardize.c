@@ -11,6 +11,12 @@ typedef struct {
     Scaler *scalers;
 } Scaling;
 
+static Status overflow_at(const Scaling *scaling, const Table *table, size_t cell, double value) {
+    return failure(NO_REMEDY,
+                   "line %zu, column '%.60s': %g is too far from the train rows to standardise",
+                   table->lines[cell / scaling->p], scaling->features[cell % scaling->p], value);
+}
+
 // Replaces the features, whose values are `x`.
 static Status put_scaled(const Scaling *scaling, Table *table, const double *x) {
     const size_t p = scaling->p;
@@ -26,11 +32,41 @@ static Status put_scaled(const Scaling *scaling, Table *table, const double *x) 
                 overflow = min_size(overflow, i * p + d);
         }
     free(columns);
-    if (overflow == SIZE_MAX)
-        return SUCCESS;
-    return failure(NO_REMEDY,
-                   "line %zu, column '%.60s': %g is too far from the train rows to standardise",
-                   table->lines[overflow / p], scaling->features[overflow % p], x[overflow]);
+    return overflow == SIZE_MAX ? SUCCESS : overflow_at(scaling, table, overflow, x[overflow]);
+}
+
+// Likewise, in an outline.
+static Status shelve_scaled(const Scaling *scaling, Table *table) {
+    const size_t p = scaling->p;
+    Column **columns = table_require_all(table, scaling->features, p, "the model");
+    Status status = SUCCESS;
+    for (size_t d = 0, rows = table->rows; d < p; d++) {
+        double *values = shelf_read(&table->shelf, d, 0, rows);
+        for (size_t i = 0; i < rows; i++) {
+            const double scaled = scaler_apply(&scaling->scalers[d], values[i]);
+            if (!isfinite(scaled)) {
+                status = overflow_at(scaling, table, i * p + d, values[i]);
+                rows = i; // only an earlier line can replace this one
+            }
+            values[i] = scaled;
+        }
+        shelf_write(&table->shelf, d, 0, rows, values);
+        columns[d]->origin = 0;
+        free(values);
+    }
+    free(columns);
+    return status;
+}
+
+static void plan(const void *settings, Table *head) {
+    (void)settings;
+    column_need_text(table_find(head, ".set"));
+    need_features(head);
+}
+
+static Planner *planner(const ModelType *model, const void *settings) {
+    (void)model, (void)settings;
+    return plan;
 }
 
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
@@ -40,13 +76,13 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     size_t count = 0, *rows = train_rows(table, &count), *lines = lines_of_rows(table, rows, count);
     scaling->features = feature_names(table, &scaling->p);
     const size_t p = scaling->p;
-    double *x = feature_values(table, scaling->features, p);
+    double *x = table->is_outline ? NULL : feature_values(table, scaling->features, p);
     scaling->scalers = NEW(Scaler, p);
     Bulk *bulks = NEW(Bulk, p);
-#pragma omp parallel for
+#pragma omp parallel for if (x)
     for (size_t d = 0; d < p; d++) {
-        double *values = NEW(double, count);
-        for (size_t k = 0; k < count; k++)
+        double *values = x ? NEW(double, count) : shelf_column(&table->shelf, d, rows, count);
+        for (size_t k = 0; x && k < count; k++)
             values[k] = x[rows[k] * p + d];
         scaling->scalers[d] = scaler_fit(values, count, by_rank);
         if (!by_rank)
@@ -57,7 +93,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     free(bulks);
     free(lines);
     free(rows);
-    const Status status = put_scaled(scaling, table, x);
+    const Status status = x ? put_scaled(scaling, table, x) : shelve_scaled(scaling, table);
     free(x);
     return status;
 }
@@ -103,6 +139,7 @@ static void release(Stage *stage) {
 static const StageMethods METHODS = {.part = PREPARES,
                                      .size = sizeof(Scaling),
                                      .fit = fit,
+                                     .planner = planner,
                                      .apply = apply,
                                      .names = names_of,
                                      .store = store,

@@ -17,6 +17,7 @@ static void clear_values(Column *column) {
     if (column->sparse)
         sparse_release(column->sparse);
     free(column->numbers);
+    free(column->bytes);
     *column = (Column){.name = column->name};
 }
 
@@ -33,6 +34,8 @@ void table_free(Table *table) {
     free(table->lines);
     free(table->bytes);
     free(table->cells);
+    if (table->shelf.file)
+        fclose(table->shelf.file);
     texts_free(table->spelled, table->spelled_count);
     free(table);
 }

@@ -1,12 +1,16 @@
 // A table in memory. A cell stays the text that was typed until a tool replaces its column.
 #pragma once
 
+#include "numeric/shelf.h"
 #include "table/sparse.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
 enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
+
+// What an outline (outline.h) has of a column: nothing, its text, or its numbers on the shelf.
+typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS } Need;
 
 typedef struct {
     char *name;
@@ -15,7 +19,11 @@ typedef struct {
     bool owns_texts; // the array, never the strings
     double *numbers;
     SparseRows *sparse;
-    size_t index; // among the sparse rows' columns
+    size_t index; // among the sparse rows' columns, or the shelf's
+    // In an outline:
+    Need need;
+    size_t origin; // the input's column, from 1, as long as this one is as typed
+    char *bytes;   // what the texts point into
 } Column;
 
 typedef struct {
@@ -26,6 +34,8 @@ typedef struct {
     const char **cells; // what the typed columns point into
     char **spelled;     // any other text that cells point into
     size_t spelled_count;
+    bool is_outline;
+    Shelf shelf; // an outline's
 } Table;
 
 static inline const char *cell(const Column *column, size_t row) {

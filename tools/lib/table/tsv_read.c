@@ -111,6 +111,16 @@ TsvReader tsv_open(FILE *file, const char *name) {
     return reader;
 }
 
+TsvReader tsv_duplicate(const TsvReader *reader) {
+    const char *last = reader->names[reader->width - 1];
+    TsvReader copy = *reader;
+    copy.header = COPY(char, reader->header, (size_t)(last - reader->header) + strlen(last) + 1);
+    copy.names = NEW(const char *, reader->width);
+    for (size_t c = 0; c < reader->width; c++)
+        copy.names[c] = copy.header + (reader->names[c] - reader->header);
+    return copy;
+}
+
 void tsv_close(TsvReader *reader) {
     free(reader->header);
     free(reader->unchecked);

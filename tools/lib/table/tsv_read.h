@@ -17,6 +17,7 @@ typedef struct {
 } TsvReader;
 
 TsvReader tsv_open(FILE *file, const char *name); // reads the header
+TsvReader tsv_duplicate(const TsvReader *reader); // of the same file, once it has read rows
 void tsv_close(TsvReader *reader);                // leaves the file open
 
 // The next rows, from about `bytes` of text. There may be none.

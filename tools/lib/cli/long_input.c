@@ -1,0 +1,111 @@
+#include "cli/long_input.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "cli/ranks.h"
+#include "cli/role_options.h"
+#include "stage/fingerprint.h"
+#include "stage/prediction_names.h"
+#include "table/tsv_write.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum { SHORT_BYTES = 16 << 20, BATCH_BYTES = 4 << 20 };
+
+// Where the rows can be read again: in the input, if that is a file, or else in a copy.
+static struct {
+    TsvReader reader;
+    off_t start;
+    FILE *copy;
+    struct stat status; // of the input, before it was read
+} again;
+
+static void prepare_second_pass(const TsvReader *reader, off_t start) {
+    again.reader = tsv_duplicate(reader);
+    if (S_ISREG(again.status.st_mode)) {
+        again.start = start;
+        return;
+    }
+    again.reader.file = again.copy = spool_open();
+    again.reader.name = SPOOL_NAME;
+}
+
+static Outliner *plan_outline(Table *head, const Needs *needs) {
+    if (needs->is_saved)
+        fingerprint_plan(head);
+    if (given_recoder()->positive) {
+        column_need_text(table_find(head, ".y"));
+        column_need_text(table_find(head, POSITIVE_LABEL));
+    }
+    needs->plan(needs->settings, head);
+    Shelf shelf = {.name = SPOOL_NAME};
+    for (size_t c = 0; c < head->width && !shelf.file; c++)
+        if (head->columns[c]->need == NEEDS_NUMBERS)
+            shelf.file = spool_open();
+    return outliner_new(head, shelf);
+}
+
+static void copy_and_rename(Table *batch) {
+    if (again.copy) {
+        errno = 0;
+        tsv_write_rows(again.copy, batch);
+        flush_or_fail(again.copy, SPOOL_NAME);
+    }
+    rename_as_given(batch);
+}
+
+Table *long_input_read(TsvReader *reader, const Needs *needs) {
+    fstat(fileno(reader->file), &again.status);
+    const off_t start = ftello(reader->file);
+    const size_t left = reader->left;
+    Table *batch = tsv_read(reader, SHORT_BYTES);
+    if (tsv_is_done(reader))
+        return batch;
+    memory_return_freed();
+    if (needs->is_written)
+        prepare_second_pass(reader, start);
+    again.reader.left = left;
+    copy_and_rename(batch);
+    Outliner *outliner = plan_outline(batch, needs);
+    for (;;) {
+        outliner_add(outliner, batch);
+        table_free(batch);
+        if (tsv_is_done(reader))
+            return outliner_close(outliner);
+        batch = tsv_read(reader, BATCH_BYTES);
+        copy_and_rename(batch);
+    }
+}
+
+static void require_unchanged(bool has_same_rows) {
+    struct stat now = again.status;
+    if (!again.copy)
+        fstat(fileno(again.reader.file), &now);
+    if (!has_same_rows || now.st_size != again.status.st_size ||
+        memcmp(&now.st_mtim, &again.status.st_mtim, sizeof now.st_mtim) != 0)
+        fail("%s changed while it was being read", again.reader.name);
+}
+
+void long_input_write(FILE *file, const Table *outline) {
+    TsvReader *reader = &again.reader;
+    require_unchanged(true);
+    if (fseeko(reader->file, again.start, SEEK_SET) != 0)
+        fail("cannot seek in %s: %s", reader->name, strerror(errno));
+    if (is_first_rank())
+        tsv_write_header(file, outline);
+    size_t first = 0;
+    while (!tsv_is_done(reader) && !ferror(file)) {
+        Table *batch = tsv_read(reader, BATCH_BYTES);
+        require_unchanged(first + batch->rows <= outline->rows);
+        rename_as_given(batch);
+        outline_write_rows(file, outline, first, batch);
+        first += batch->rows;
+        table_free(batch);
+    }
+    require_unchanged(first == outline->rows || ferror(file));
+    tsv_close(reader);
+    if (again.copy)
+        fclose(again.copy);
+}

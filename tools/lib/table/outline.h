@@ -1,0 +1,25 @@
+// The outline of a long table is a Table with all its rows and columns, but only the cells that a
+// tool needs. The tool works on it as on any other, and the rest is filled in as it is written.
+#pragma once
+
+#include "table/table.h"
+
+#include <stdio.h>
+
+// Sets the `need` of the columns that a tool reads, in the first rows of a table.
+typedef void Planner(const void *settings, Table *head);
+
+void column_need_text(Column *column); // which may be NULL
+
+typedef struct Outliner Outliner;
+
+// The outline keeps the shelf's file, which must be open if any column needs numbers.
+Outliner *outliner_new(const Table *head, Shelf shelf);
+void outliner_add(Outliner *outliner, const Table *batch); // the head is the first
+Table *outliner_close(Outliner *outliner);                 // frees it
+
+bool column_is_blank(const Column *column); // only the input has its values
+void column_forget(Column *column);         // frees its text, if the input has that too
+
+// Writes the outline's rows from `first`, for which `batch` is the input.
+void outline_write_rows(FILE *file, const Table *outline, size_t first, const Table *batch);
