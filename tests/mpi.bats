@@ -24,6 +24,12 @@ matches_one_process() {
     for count in 2 3; do matches_one_process $count --centers 200 --lambda 0.01; done
 }
 
+@test "--centers agrees where each rank's rows are too long to hold" {
+    need_mpi
+    quantities 1001 | awk -v pad="$(printf %040000d 0)" '{ print (NR == 1 ? ".pad" : pad) "\t" $0 }' > in.tsv
+    matches_one_process 2 --centers 100 --lambda 0.01
+}
+
 @test "the exact solvers agree with one process" {
     need_mpi
     quantities 1001 > in.tsv

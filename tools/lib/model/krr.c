@@ -12,6 +12,11 @@ static Task task(const void *settings) {
     return (Task){AIM_VALUES, .expression = ((const KrrSettings *)settings)->kernel.expression};
 }
 
+static bool takes_shelf(const void *state) {
+    const KrrSettings *settings = state;
+    return !is_exact(settings) && !settings->kernel.expression;
+}
+
 static Status resolve(void *state, const Data *train, size_t seed) {
     KrrSettings *settings = state;
     settings->seed = seed;
@@ -146,6 +151,7 @@ const ModelType KRR = {.name = "krr",
                        .takes_weights = true,
                        .runs_on_ranks = true,
                        .task = task,
+                       .takes_shelf = takes_shelf,
                        .resolve = resolve,
                        .fit = fit,
                        .predict = predict,

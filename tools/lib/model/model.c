@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/text.h"
 
 const ModelType *model_type_for(const ModelType *type, const void *settings) {
@@ -18,6 +19,26 @@ Status model_fit(const ModelType *type, const void *settings, const Data *data, 
 
 Prediction model_predict(const Model *model, const double *x, size_t rows) {
     return model->type->predict(model->state, x, rows);
+}
+
+Prediction model_predict_shelf(const Model *model, const Shelf *shelf, size_t rows) {
+    enum { BLOCK = 1 << 13 };
+    const Prediction all = {.pred = NEW(double, rows)};
+    const Stretch whole = progress_stretch();
+    size_t *places = NEW(size_t, BLOCK);
+    for (size_t first = 0; first < rows; first += BLOCK) {
+        const size_t count = min_size(BLOCK, rows - first);
+        progress_part(whole, first / BLOCK, rows / BLOCK + 1);
+        for (size_t k = 0; k < count; k++)
+            places[k] = first + k;
+        double *x = shelf_rows(shelf, places, count);
+        Prediction part = model_predict(model, x, count);
+        memcpy(all.pred + first, part.pred, count * sizeof *part.pred);
+        prediction_free(&part);
+        free(x);
+    }
+    free(places);
+    return all;
 }
 
 void model_free(Model *model) {

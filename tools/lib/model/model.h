@@ -55,6 +55,8 @@ struct ModelType {
     bool needs_no_scaling; // nor any other setting, so a flat fit has no remedy
 
     Task (*task)(const void *settings);
+    // Optional: whether the features may be on a shelf. It then predicts nothing but `pred`.
+    bool (*takes_shelf)(const void *settings);
     // Optional: fills in the seed, and the defaults that depend on all the train rows.
     Status (*resolve)(void *settings, const Data *train, size_t seed);
     // The model starts zeroed, and can be released however the fit ends.
@@ -99,4 +101,5 @@ Model model_new(const ModelType *type); // zeroed, to be loaded or fitted
 // The settings have been resolved. Free the model even if it fails.
 Status model_fit(const ModelType *type, const void *settings, const Data *data, Model *model);
 Prediction model_predict(const Model *model, const double *x, size_t rows);
+Prediction model_predict_shelf(const Model *model, const Shelf *shelf, size_t rows);
 void model_free(Model *model);

@@ -14,9 +14,9 @@ static const double FLAT_SHARE = 0.02;  // the predictions' sd over the target's
 
 Survey survey_of(const Data *data, char *const *names, const size_t *lines) {
     const Survey survey = {data, names, lines, NEW(Bulk, data->p), bulk_of(data->y, data->n, 1)};
-#pragma omp parallel for if (data->n * data->p > 50000)
+#pragma omp parallel for if (data->n * data->p > 50000 && !data->shelf)
     for (size_t d = 0; d < data->p; d++)
-        survey.features[d] = bulk_of(data->x + d, data->n, data->p);
+        survey.features[d] = data_bulk(data, d);
     return survey;
 }
 

@@ -3,10 +3,33 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
+double *data_rows(const Data *data, const size_t *rows, size_t count) {
+    if (!data->shelf)
+        return gather(data->x, data->p, rows, count);
+    size_t *places = gather_counts(data->places, rows, count);
+    double *x = shelf_rows(data->shelf, places, count);
+    free(places);
+    return x;
+}
+
+double *data_feature(const Data *data, size_t feature) {
+    return data->shelf ? shelf_column(data->shelf, feature, data->places, data->n)
+                       : column_of(data->x, data->n, data->p, feature);
+}
+
+Bulk data_bulk(const Data *data, size_t feature) {
+    if (!data->shelf)
+        return bulk_of(data->x + feature, data->n, data->p);
+    double *values = data_feature(data, feature);
+    const Bulk bulk = bulk_of(values, data->n, 1);
+    free(values);
+    return bulk;
+}
+
 Data data_subset(const Data *data, const size_t *rows, size_t count) {
     return (Data){.n = count,
                   .p = data->p,
-                  .x = gather(data->x, data->p, rows, count),
+                  .x = data_rows(data, rows, count),
                   .y = gather(data->y, 1, rows, count),
                   .weight = gather(data->weight, 1, rows, count),
                   .classes = data->classes,

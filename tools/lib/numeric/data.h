@@ -1,6 +1,8 @@
 // The rows that a learner is fitted on, and their folds.
 #pragma once
 
+#include "numeric/bulk.h"
+#include "numeric/shelf.h"
 #include "numeric/team.h"
 
 typedef struct {
@@ -15,6 +17,9 @@ typedef struct {
     char *const *names; // borrowed: of the features
     bool are_counts;    // y is then at least 0, and somewhere above it
     double *offset;     // optional, for counts: added to the logarithm of each row's mean
+    // Borrowed, in place of x, for a model that takes a shelf: that, and each row's place on it.
+    const Shelf *shelf;
+    const size_t *places;
 } Data;
 
 typedef struct {
@@ -31,6 +36,11 @@ static inline bool leaves_one_out(const Folds *folds) {
 static inline size_t score_count(size_t classes) {
     return classes > 2 ? classes : 1;
 }
+
+// Wherever the features are. The first two give copies.
+double *data_rows(const Data *data, const size_t *rows, size_t count);
+double *data_feature(const Data *data, size_t feature);
+Bulk data_bulk(const Data *data, size_t feature);
 
 Data data_subset(const Data *data, const size_t *rows, size_t count);
 void data_free(Data *data);

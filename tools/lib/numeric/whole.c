@@ -46,9 +46,25 @@ void whole_sums(const Data *data, double *sums, size_t count) {
     team_sum(data->team, sums, count);
 }
 
+static Moments pooled_moments(const Data *data) {
+    if (!data->shelf)
+        return moments(data->x, data->n * data->p, 1);
+    double *means = NEW(double, data->p), within = 0;
+    for (size_t d = 0; d < data->p; d++) {
+        double *values = data_feature(data, d);
+        const Moments own = moments(values, data->n, 1);
+        means[d] = own.mean;
+        within += square(own.sd) / (double)data->p;
+        free(values);
+    }
+    const Moments between = moments(means, data->p, 1);
+    free(means);
+    return (Moments){between.mean, sqrt(within + square(between.sd))};
+}
+
 double whole_variance(const Data *data) {
     const size_t values = data->n * data->p;
-    const Moments own = values > 0 ? moments(data->x, values, 1) : (Moments){0};
+    const Moments own = values > 0 ? pooled_moments(data) : (Moments){0};
     const double share = (double)values / (double)whole_count(data, values);
     const double mean = team_total(data->team, share * own.mean);
     return team_total(data->team, share * (square(own.sd) + square(own.mean - mean)));
@@ -69,7 +85,13 @@ static void find_ranges(const double *lows, const double *highs, size_t rows, si
 }
 
 void whole_ranges(const Data *data, double *low, double *high) {
-    find_ranges(data->x, data->x, data->n, data->p, low, high);
+    if (!data->shelf)
+        find_ranges(data->x, data->x, data->n, data->p, low, high);
+    for (size_t d = 0; data->shelf && d < data->p; d++) {
+        double *values = data_feature(data, d);
+        find_ranges(values, values, data->n, 1, low + d, high + d);
+        free(values);
+    }
     double *lows = whole_values(data, low, data->p), *highs = whole_values(data, high, data->p);
     find_ranges(lows, highs, team_size(data->team), data->p, low, high);
     free(lows);

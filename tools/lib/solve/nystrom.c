@@ -22,9 +22,11 @@ static double *draw_centers(const Data *data, Span span, size_t m, size_t seed) 
     size_t *chosen = random_subset(random, span.total, m);
     double *centers = NEW(double, m * data->p);
     for (size_t k = 0; k < m; k++)
-        if (chosen[k] - span.first < span.count)
-            memcpy(centers + k * data->p, data->x + (chosen[k] - span.first) * data->p,
-                   data->p * sizeof(double));
+        if (chosen[k] - span.first < span.count) {
+            double *row = data_rows(data, &(size_t){chosen[k] - span.first}, 1);
+            memcpy(centers + k * data->p, row, data->p * sizeof(double));
+            free(row);
+        }
     team_sum(data->team, centers, m * data->p);
     free(chosen);
     random_free(random);
@@ -50,12 +52,28 @@ static void require_matrices(size_t m, size_t count) {
                    "a fit on that many centres", USE_FEWER_CENTERS);
 }
 
+// The ranks confer once: about the first block of a shelf that overflows, or else about no rows.
+static Status check_rows(const Kernel *kernel, const Data *data) {
+    if (!data->shelf)
+        return ridge_check(kernel, data);
+    Data suspect = {.p = data->p, .team = data->team};
+    for (size_t i = 0; i < data->n && suspect.n == 0; i += BLOCK) {
+        const size_t count = min_size(BLOCK, data->n - i);
+        free(suspect.x);
+        suspect.x = shelf_rows(data->shelf, data->places + i, count);
+        suspect.n = kernel_check(kernel, suspect.x, count, data->p).failed ? count : 0;
+    }
+    const Status status = ridge_check(kernel, &suspect);
+    free(suspect.x);
+    return status;
+}
+
 Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
                      size_t seed, double least_lambda) {
     const Span span = team_place(data->team, data->n);
     const size_t m = min_size(centers, span.total), p = data->p;
     require_matrices(m, 3);
-    const Status status = ridge_check(kernel, data);
+    const Status status = check_rows(kernel, data);
     if (status.failed)
         return status;
     double *drawn = draw_centers(data, span, m, seed);
@@ -86,7 +104,7 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
 static void fill_block(const Nystrom *nystrom, const Points *centers, const Data *data,
                        const size_t *rows, Matrix block) {
     const size_t m = nystrom->m, k = nystrom->early, count = block.columns;
-    double *x = gather(data->x, data->p, rows, count);
+    double *x = data_rows(data, rows, count);
     kernel_matrix(centers, x, submatrix(block, 0, 0, m, count));
     free(x);
     const Matrix early = submatrix(block, 0, 0, k, count);
@@ -176,7 +194,7 @@ Status nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center, Expa
 static void predict_fold(const Expansion *f, const Data *data, const Folds *folds, size_t fold,
                          double *out) {
     size_t held = 0, *rows = fold_rows(folds, data->n, fold, true, &held);
-    double *x = gather(data->x, data->p, rows, held), *values = expansion_predict(f, x, held);
+    double *x = data_rows(data, rows, held), *values = expansion_predict(f, x, held);
     for (size_t i = 0; i < held; i++)
         for (size_t l = 0; l < f->outputs; l++)
             out[l * data->n + rows[i]] = values[i * f->outputs + l];

@@ -53,6 +53,10 @@ static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Repo
     }
 }
 
+static bool is_cross_validated(const LearnerSettings *given) {
+    return given->folds != SIZE_MAX || given->grid.count > 0 || given->scores_grid;
+}
+
 static Status fit_model(Fit *fit, const Table *table, Report *report, Model *model) {
     const LearnerSettings *given = fit->given;
     const Data *data = &fit->training.data;
@@ -60,7 +64,7 @@ static Status fit_model(Fit *fit, const Table *table, Report *report, Model *mod
         fit->type->resolve ? fit->type->resolve(fit->settings, data, given->seed) : SUCCESS;
     if (status.failed)
         return status;
-    if (given->folds == SIZE_MAX && given->grid.count == 0 && !given->scores_grid)
+    if (!is_cross_validated(given))
         return model_fit(fit->type, fit->settings, data, model);
     fit->folds = training_folds(&fit->training, table, given->folds, given->seed);
     const TuningPlan plan = {fit->type, fit->settings, given->grid,
@@ -102,7 +106,9 @@ static Status conclude_fit(const Fit *fit, const Stage *stage, Table *table, Rep
     fit->type->report(fit->settings, learner->model.state, names, report);
     if (positive_label(&learner->schema, recoding))
         report_text(report, "positive", positive_label(&learner->schema, recoding));
-    Prediction prediction = model_predict(&learner->model, fit->training.x, table->rows);
+    Prediction prediction = table->is_outline
+                                ? model_predict_shelf(&learner->model, &table->shelf, table->rows)
+                                : model_predict(&learner->model, fit->training.x, table->rows);
     prediction_offset(&prediction, fit->training.offset, table->rows);
     const Status status = put_prediction(table, learner->name, &prediction, &fit->held_out, names);
     if (!status.failed)
@@ -118,6 +124,28 @@ static void take_name(Learner *learner, const LearnerSettings *given) {
     learner->name = text_copy(given->name);
 }
 
+static void plan(const void *settings, Table *head) {
+    column_need_text(table_find(head, ".set"));
+    column_need_text(target_column(head));
+    column_need_text(sole_column(head, ((const LearnerSettings *)settings)->training.weight));
+    need_features(head);
+}
+
+static Planner *planner(const ModelType *model, const void *settings) {
+    const LearnerSettings *given = settings;
+    const ModelType *type = model_type_for(model, given->model);
+    return type->takes_shelf && type->takes_shelf(given->model) && !is_cross_validated(given)
+               ? plan
+               : NULL;
+}
+
+// The fit has its arrays. Only a fingerprint still asks which rows are train rows.
+static void forget_texts(Table *table) {
+    for (size_t c = 0; c < table->width; c++)
+        if (!text_equals(table->columns[c]->name, ".set"))
+            column_forget(table->columns[c]);
+}
+
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
     const LearnerSettings *given = settings;
     const ModelType *type = model_type_for(stage->type.model, given->model);
@@ -129,6 +157,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     Fit fit = {given, type,
                training_of(&given->training, table, type->task(given->model), &learner->schema),
                .settings = duplicate(given->model, 1, type->settings_size)};
+    forget_texts(table);
     if (given->training.recoder)
         stage->recoding = recoder_recoding(given->training.recoder);
     report_count(report, "train_rows", fit.training.total_rows);
@@ -222,6 +251,7 @@ StageType learner_stage(const ModelType *type) {
     static const StageMethods METHODS = {.part = LEARNS,
                                          .size = sizeof(Learner),
                                          .fit = fit,
+                                         .planner = planner,
                                          .open_tally = open_tally,
                                          .apply = apply,
                                          .close_tally = close_tally,

@@ -12,7 +12,7 @@ void schema_measure(Schema *schema, const Data *train) {
     whole_ranges(train, schema->low, schema->high);
     schema->sd = NEW(double, p);
     for (size_t d = 0; d < p; d++)
-        schema->sd[d] = bulk_of(train->x + d, train->n, p).near.sd;
+        schema->sd[d] = data_bulk(train, d).near.sd;
 }
 
 Names schema_names(const Schema *schema) {

@@ -149,16 +149,13 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
                   "the target has two values and is fitted as a number");
 }
 
-static bool has_two_values(const double *x, size_t rows, size_t p) {
-    size_t other = 0;
-    for (size_t i = 1; i < rows; i++) {
-        if (x[i * p] == *x || x[i * p] == x[other * p])
-            continue;
-        if (other > 0)
-            return false;
-        other = i;
-    }
-    return true;
+static bool has_two_values(const Data *data, size_t feature) {
+    double *x = data_feature(data, feature);
+    size_t other = 0, i = 1;
+    for (; i < data->n && (other == 0 || x[i] == *x || x[i] == x[other]); i++)
+        other = x[i] == *x ? other : i;
+    free(x);
+    return i >= data->n;
 }
 
 // The indicators NAME=LEVEL come from the column NAME.
@@ -168,7 +165,7 @@ static size_t *sources_of(const Names *names, const Data *data) {
     Dictionary known = {0};
     for (size_t d = 0; d < names->p; d++) {
         const char *name = names->features[d];
-        const bool is_level = strchr(name, '=') && has_two_values(data->x + d, data->n, data->p);
+        const bool is_level = strchr(name, '=') && has_two_values(data, d);
         stems[d] = text_format("%.*s", (int)strcspn(name, is_level ? "=" : ""), name);
         source[d] = dictionary_add(&known, stems[d]);
     }
@@ -208,7 +205,8 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     if (task.expression)
         keep_features_in(task.expression, names);
     Training training = {.data = {.p = names->p, .names = names->features, .team = settings->team},
-                         .x = feature_values(table, names->features, names->p)};
+                         .x = table->is_outline ? NULL
+                                                : feature_values(table, names->features, names->p)};
     Data *data = &training.data;
     size_t all = 0;
     training.rows = rows_in_set(table, SET_TRAIN, &all);
@@ -220,7 +218,12 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     if (weight && training.total_rows == 0)
         fail("column '%.200s': every train row has the weight 0", weight->name);
     take_targets(&training, settings, table, task, schema);
-    data->x = gather(training.x, data->p, training.rows, data->n);
+    if (table->is_outline) {
+        data->shelf = &table->shelf;
+        data->places = training.rows;
+    } else {
+        data->x = gather(training.x, data->p, training.rows, data->n);
+    }
     data->source = training.source = sources_of(names, data);
     schema_measure(schema, data);
     return training;

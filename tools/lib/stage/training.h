@@ -18,7 +18,7 @@ typedef struct {
     Data data;
     size_t *rows;       // of the table, for each of the data's
     size_t *source;     // which the data borrows
-    double *x;          // the features of all the table's rows
+    double *x;          // the features of all the table's rows; NULL for an outline
     double *offset;     // likewise, or NULL
     size_t total_rows;  // of the data, on all ranks
     size_t label_count; // the schema's classes, or 2 for signed regression

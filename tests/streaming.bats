@@ -1,0 +1,117 @@
+# Tables too long to hold: split, standardize, krr --centers and score work on their outlines.
+load helpers
+
+TOOLS=(split standardize 'krr --centers 20' score)
+
+# A carried column makes 5,000 rows longer than the 16 MiB that are held whole.
+padded() {
+    awk -v pad="$(printf %05000d 0)" '{ print (NF == 0 ? "" : (NR == 1 ? ".pad" : pad) "\t" $0) }' "$@"
+}
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    "$KP_BUILD/bin/kp" synth friedman --rows 5000 | "$KP_BUILD/bin/kp" split | "$KP_BUILD/bin/kp" linear |
+        awk -F '\t' -v OFS='\t' '
+            NR == 1 { print $0, "Town", "w", ".kind"; next }
+            NR == 4500 { $2 = 1e9 }
+            NR == 4600 { $11 = "NA" }
+            NR == 4000 { print "" }
+            { print $0, NR % 37, (NR + 1) % 3, ($1 > 0.4 ? "high" : "low") }' > short.tsv
+    padded short.tsv > long.tsv
+}
+
+# as_if_short TOOL OPTION...: from a file and from a pipe, with the same warnings and model.
+as_if_short() {
+    local short=${SHORT:-$BATS_FILE_TMPDIR/short.tsv} long=${LONG:-$BATS_FILE_TMPDIR/long.tsv}
+    : > model
+    kp "$@" < "$short" 2> short.err > short.out
+    mv model short.model && : > model
+    kp "$@" < "$long" 2> long.err > long.out
+    kp "$@" < <(cat "$long") 2> /dev/null | cmp - long.out
+    if [[ $1 == score ]]; then cmp short.out long.out; else padded short.out | cmp - long.out; fi
+    diff short.err long.err
+    diff short.model model
+}
+
+@test "split gives a long table what it gives a short one" {
+    as_if_short split --seed 1
+    grep -q 'dropped the predictions' long.err
+    as_if_short split --folds 3 --calib 0.1 --keep x1 --ignore x2,w
+    as_if_short split --group town --keep-predictions
+    as_if_short split --by-time x3 --test 0.2
+}
+
+@test "so does standardize" {
+    as_if_short standardize --save model
+    grep -q "line 4501, column 'x2'" long.err
+    as_if_short standardize --method rank --ignore Town --save model
+}
+
+@test "so does krr on centres" {
+    as_if_short krr --centers 30 --gamma 0.1 --weight w --save model
+    grep -q "line 4501, column 'x2'" long.err
+    as_if_short krr --centers 30 --gamma 0.1 --as second --ignore x2 --save model
+    as_if_short krr --centers 30 --gamma 0.1 --lambda 0.1,1 --ignore x2
+    for size in short long; do
+        kp krr --centers 30 --ignore x2 < "$BATS_FILE_TMPDIR/$size.tsv" > $size.out
+    done
+    agree .pred short.out long.out 1e-6
+}
+
+@test "so does score" {
+    as_if_short score --by town --set train
+    as_if_short score --ci --resamples 20 --against "$BATS_FILE_TMPDIR/short.tsv"
+}
+
+@test "and so do they all with labels" {
+    SHORT=labels.tsv LONG=long-labels.tsv
+    cut -f 1,3,16 "$BATS_FILE_TMPDIR/short.tsv" | sed '1s/\.kind/kind/' > $SHORT
+    padded $SHORT > $LONG
+    as_if_short split --target kind --stratify
+    as_if_short standardize --target kind --positive high --save model
+    as_if_short krr --target kind --positive high --signed --centers 20 --gamma 1 --save model
+    kp split --target kind < $SHORT | kp linear --loss logistic --cv 2 --as a > fitted.tsv
+    SHORT=fitted.tsv
+    padded $SHORT > $LONG
+    as_if_short score --of a --by .prob --curve confusion
+    as_if_short score --of a --cv
+}
+
+@test "a late fault in a long table prints nothing" {
+    sed '$s/\t[^\t]*$//' "$BATS_FILE_TMPDIR/long.tsv" > ragged.tsv
+    for tool in "${TOOLS[@]}"; do
+        # shellcheck disable=SC2086
+        refuses 1 'line 5002.*the row ends' kp $tool < ragged.tsv
+    done
+    with_last_row() { sed "\$s/\t[^\t]*/\t$1/; \$s/train\|test/$2/" "$BATS_FILE_TMPDIR/long.tsv"; }
+    with_last_row oops test | refuses 1 "line 5002, column 'x1'" kp krr --centers 20
+    with_last_row 1e308 test | refuses 1 "line 5002, column 'x1'.*too far" kp standardize --ignore x2
+    with_last_row 1e200 train | sed 4601d | refuses 1 'kernel overflows' kp krr --centers 20 --kernel linear
+}
+
+@test "a full or missing TMPDIR is one line, and matters only to a long table" {
+    full() { (trap '' XFSZ && ulimit -f 100 && exec "$@"); }
+    refuses 1 'cannot write a temporary file in TMPDIR' full kp split < <(cat "$BATS_FILE_TMPDIR/long.tsv")
+    refuses 1 'cannot write a temporary file in TMPDIR' full kp standardize < "$BATS_FILE_TMPDIR/long.tsv"
+    TMPDIR=$PWD/none refuses 1 'set TMPDIR' kp krr --centers 20 < "$BATS_FILE_TMPDIR/long.tsv"
+    TMPDIR=$PWD/none kp standardize < <(cat "$BATS_FILE_TMPDIR/short.tsv") > /dev/null
+    TMPDIR=$PWD/none kp score < <(cat "$BATS_FILE_TMPDIR/long.tsv") > /dev/null
+}
+
+@test "a file that changes between the passes is refused" {
+    cp "$BATS_FILE_TMPDIR/long.tsv" in.tsv
+    { kp split --input in.tsv 2> err || echo $? > status; } | { head -c 1 > /dev/null && echo >> in.tsv && cat > /dev/null; }
+    equal "$(cat status)" 1
+    grep -q 'in.tsv changed while' err
+}
+
+@test "memory grows by only a few numbers a row" {
+    unsanitized
+    kp synth friedman --rows 100000 | kp split | kp linear > short.tsv
+    { cat short.tsv && for _ in 1 2; do tail -n +2 short.tsv; done; } > long.tsv
+    for tool in "${TOOLS[@]}"; do
+        # shellcheck disable=SC2086
+        short=$(peak_kilobytes kp $tool < short.tsv) long=$(peak_kilobytes kp $tool < <(cat long.tsv))
+        between "$long" 0 $((short + 25000)) # holding the further rows would take 60 MB
+    done
+}
