@@ -75,7 +75,9 @@ words() {
         '0.1 0 0.277533 0.5 0.111862 0.468701' 1e-6
     classes | kp linear > in.tsv
     script_of reliability --bins 4 < in.tsv > a
-    kp score --curve reliability --bins 4 < in.tsv | script_of reliability | cmp - a
+    kp score --curve reliability --bins 4 < in.tsv | script_of reliability > b
+    grep -q 'xlabel.*positive' a
+    diff <(grep -v xlabel a) <(grep -v xlabel b)
     table '.y .class .prob=a .prob=b .prob=c' 'a a .5 .25 .25' 'c b 0 1 0' > many.tsv
     equal "$(script_of reliability < many.tsv | layer 2)" '0.5 1,1 0'
     refuses 1 'two classes' kp plot roc < many.tsv

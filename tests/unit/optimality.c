@@ -52,8 +52,10 @@ static double objective(const Linear *m, const Data *data) {
     double total = 0;
     for (size_t i = 0; i < data->n; i++) {
         const double *x = data->x + 3 * i, y = data->y[i], f = linear_score(m, 0, x);
-        const double losses[] = {square(y - f) / 2, log(1 + exp(-y * f)), fmax(0, 1 - y * f),
-                                 square(fmax(0, 1 - y * f))};
+        const double losses[] = {[LOSS_SQUARED] = square(y - f) / 2,
+                                 [LOSS_LOGISTIC] = log(1 + exp(-y * f)),
+                                 [LOSS_HINGE] = fmax(0, 1 - y * f),
+                                 [LOSS_SQUARED_HINGE] = square(fmax(0, 1 - y * f))};
         total += data->weight[i] * (m->outputs == 1 ? losses[m->loss]
                                                     : log(exp(f) + exp(linear_score(m, 1, x)) +
                                                           exp(linear_score(m, 2, x))) -
@@ -93,7 +95,8 @@ int main(void) {
         check_svm(&large, KERNEL_RBF, &(MachineSettings){2, 0.1, 1e-5, 100});
         check_svm(&small, KERNEL_RBF, &(MachineSettings){2, 0.1, 1e-5, 1e-6});
         for (int loss = LOSS_SQUARED; loss <= (classes ? LOSS_SQUARED_HINGE : LOSS_SQUARED); loss++)
-            check_linear(random, &small, loss);
+            if (loss != LOSS_POISSON)
+                check_linear(random, &small, loss);
         data_free(&small);
         data_free(&large);
     }

@@ -3,7 +3,6 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "kernel/matrices.h"
-#include "kernel/rough_simd.h"
 #include "numeric/array.h"
 
 #include <string.h>

@@ -3,19 +3,7 @@
 #pragma once
 
 #include "kernel/kernel.h"
-
-enum { ROUGH_PANEL = 64 };
-
-// log₂ k(x, z) is the dot product of x's row with z's column, each `width` long.
-typedef struct {
-    size_t count, width;
-    float *rows;
-    float *panels; // of ROUGH_PANEL columns, stored term by term
-} RoughPoints;
-
-static inline size_t rough_padded(size_t count) {
-    return (count + ROUGH_PANEL - 1) / ROUGH_PANEL * ROUGH_PANEL;
-}
+#include "kernel/rough_simd.h"
 
 // There are none if the kernel is another, or if the rows lie too many length scales apart.
 RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count, size_t dim);

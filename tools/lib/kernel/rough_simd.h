@@ -1,10 +1,22 @@
 // The two loops behind rough.c, for up to ROUGH_ROWS rows at a time.
 #pragma once
 
-#include "kernel/rough.h"
 #include "numeric/simd.h"
 
-enum { ROUGH_ROWS = 4 };
+#include <stddef.h>
+
+enum { ROUGH_PANEL = 64, ROUGH_ROWS = 4 };
+
+// log₂ k(x, z) is the dot product of x's row with z's column, each `width` long.
+typedef struct {
+    size_t count, width;
+    float *rows;
+    float *panels; // of ROUGH_PANEL columns, stored term by term
+} RoughPoints;
+
+static inline size_t rough_padded(size_t count) {
+    return (count + ROUGH_PANEL - 1) / ROUGH_PANEL * ROUGH_PANEL;
+}
 
 typedef void RoughTile(const RoughPoints *points, const size_t *rows, size_t count, float *out);
 

@@ -33,7 +33,7 @@ static void predict_fold(void *context, size_t fold) {
     Trial *trial = context;
     const TuningPlan *plan = trial->plan;
     bool is_wanted = false;
-#pragma omp critical(trial)
+#pragma omp critical
     is_wanted = fold < trial->failed_fold;
     if (!is_wanted)
         return;
@@ -47,7 +47,7 @@ static void predict_fold(void *context, size_t fold) {
     Prediction prediction = {0};
     if (!status.failed)
         prediction = model_predict(&model, split.held_out.x, split.held_out.n);
-#pragma omp critical(trial)
+#pragma omp critical
     if (!status.failed) {
         prediction_place(&prediction, split.held_out_rows, split.held_out.n, trial->out,
                          plan->data->n);

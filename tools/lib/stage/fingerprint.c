@@ -49,23 +49,23 @@ static void hash_column(double *least, const Table *table, const Column *column,
     free(shelved);
 }
 
-static bool is_printed_prediction(const Column *column) {
-    const char *role = strrchr(column->name, '.');
-    return column->name[0] == '.' && (text_equals(role, ".pred") || text_equals(role, ".prob"));
+static bool is_printed_prediction(const char *name) {
+    const char *role = strrchr(name, '.');
+    return name[0] == '.' && (text_equals(role, ".pred") || text_equals(role, ".prob"));
 }
 
 // Labels are left out, since they may be recoded on the way.
 static bool is_printed(const Column *column, const size_t *rows, size_t count) {
     if (text_equals(column->name, ".y"))
         return column_census(column, rows, count).distinct > 2;
-    return column->name[0] != '.' || is_printed_prediction(column);
+    return column->name[0] != '.' || is_printed_prediction(column->name);
 }
 
 void fingerprint_plan(Table *head) {
     column_need_text(table_find(head, ".set"));
     column_need_text(table_find(head, ".y"));
     for (size_t c = 0; c < head->width; c++)
-        if (is_printed_prediction(head->columns[c]))
+        if (is_printed_prediction(head->columns[c]->name))
             column_need_text(head->columns[c]);
 }
 
@@ -112,13 +112,14 @@ void fingerprint_free(Fingerprint *print) {
 }
 
 // If one column's values were among the other's, its least hash would be among the other's kept
-// ones, or else beyond them all.
-static bool hashes_clash(const double *a, const double *b) {
+// ones, or else beyond them all. A later stage can see more of a feature's values than an earlier
+// one did, but no predictions that it did not make.
+static bool hashes_clash(const double *a, const double *b, bool b_may_have_more) {
     for (size_t i = 0; i < KEPT && a[i] < NO_HASH; i++)
         for (size_t j = 0; j < KEPT; j++)
             if (a[i] == b[j])
                 return false;
-    return a[0] < b[KEPT - 1] && b[0] < a[KEPT - 1];
+    return a[0] < (b_may_have_more ? b[KEPT - 1] : NO_HASH) && b[0] < a[KEPT - 1];
 }
 
 const char *fingerprint_clash(const Fingerprint *a, const Fingerprint *b) {
@@ -128,7 +129,8 @@ const char *fingerprint_clash(const Fingerprint *a, const Fingerprint *b) {
     const char *name = NULL;
     for (size_t c = 0; c < b->count && !name; c++) {
         const size_t same = dictionary_find(&in_a, b->names[c]);
-        if (same != ABSENT && hashes_clash(a->hashes + same * KEPT, b->hashes + c * KEPT))
+        if (same != ABSENT && hashes_clash(a->hashes + same * KEPT, b->hashes + c * KEPT,
+                                           !is_printed_prediction(b->names[c])))
             name = b->names[c];
     }
     dictionary_free(&in_a);
