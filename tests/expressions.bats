@@ -34,7 +34,7 @@ seasons() {
     seasons > in.tsv
     kp gp --kernel 'linear("the day") + constant + periodic("the day")' --terms --report fit.tsv --save model < in.tsv > out.tsv
     kernel=$(fact kernel < fit.tsv)
-    near "$(sed 's/.*period=\([0-9.]*\).*/\1/' <<< "$kernel")" 7 0.02
+    near "$(grep -o 'period=[0-9.]*' <<< "$kernel" | cut -d = -f 2)" 7 0.02
     between "$(kp score < out.tsv | fact rmse)" 0.07 0.14
     agree .sd out.tsv <(kp gp --fixed --kernel "$kernel" --noise "$(fact noise < fit.tsv)" < in.tsv) 1e-8
     agree .pred out.tsv <(kp krr --kernel "$kernel" --lambda "$(fact noise < fit.tsv)" < in.tsv) 1e-8

@@ -25,7 +25,8 @@ fit_houses() {
     agree .high fitted.tsv out.tsv 1e-4
     pick plot town year roof area id=note < in.tsv | kp predict --load model > new.tsv
     agree .pred out.tsv new.tsv 0
-    kp predict --load model < out.tsv | cmp - out.tsv
+    kp predict --load model < out.tsv > again.tsv
+    cmp again.tsv out.tsv
     equal "$(table 'area year town roof plot price' '90 1950 Riverside tile NA 0' | kp predict --load model | values .y)" 0
     pick area year roof plot < in.tsv | refuses 1 "no column 'town'" kp predict --load model
 }
@@ -49,7 +50,8 @@ fit_houses() {
     kp score --positive bad < out.tsv | cmp - scores.tsv
     kp split --target status --positive bad --folds 2 < in.tsv | kp predict --load model | kp score | cmp - scores.tsv
     equal "$(keep .y good < out.tsv | kp score 2> /dev/null | fact positive:bad)" 0
-    kp decide --cost-ratio 5 < out.tsv | cmp - out.tsv
+    kp decide --cost-ratio 5 < out.tsv > again.tsv
+    cmp again.tsv out.tsv
     refuses 1 "scores are for 'bad'" kp predict --load model --positive good < in.tsv
     sed '3s/good\|bad/late/' in.tsv | says "label 'late'" kp predict --load model > /dev/null
 }
@@ -185,7 +187,8 @@ known() {
     loans | kp fit --target status --positive bad --save model encode 'then' linear 'then' decide --report fit.tsv > /dev/null
     equal "$(fact positive < fit.tsv)" bad
     loans | kp predict --load model > out.tsv
-    kp decide --positive bad < out.tsv | cmp - out.tsv
+    kp decide --positive bad < out.tsv > again.tsv
+    cmp again.tsv out.tsv
     refuses 1 "scores are for 'bad'" kp decide --positive good < out.tsv
 }
 

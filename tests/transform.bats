@@ -12,7 +12,8 @@ load helpers
     near "$(pick .y .pred .a.pred .low .high < out.tsv | tail -n 1)" '1 2.718282 1 0.367879 7.389056' 1e-6
     { echo .y && seq 1 997 900000 && seq 0.01 0.37 90 | sed 's/\.\?0*$//'; } > in.tsv
     for method in log log1p; do
-        kp transform --method $method < in.tsv | kp transform --method $method --undo | cmp - in.tsv
+        kp transform --method $method < in.tsv | kp transform --method $method --undo > again.tsv
+        cmp again.tsv in.tsv
     done
 }
 

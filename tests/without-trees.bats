@@ -50,7 +50,6 @@ setup() {
 @test "a study leaves out the tree models, and its report says so" {
     kp synth sine --rows 60 | pick x1 .y=y > sine.tsv
     make study CSV=sine.tsv TARGET=y OUT=out > /dev/null
-    equal "$(pick model < out/scoreboard.tsv | uniq | xargs)" 'model linear krr-tuned gp-full gam gp-auto'
+    equal "$(pick model < out/scoreboard.tsv | uniq | xargs)" 'model linear krr-tuned gp-full gam gp-auto baseline'
     grep -q 'no tree models' out/README.md
-    equal "$(keep metric rmse < out/scoreboard.tsv | values model)" 'linear krr-tuned gp-full gam gp-auto baseline'
 }

@@ -96,7 +96,7 @@ static Status solve_pairs(const Fit *fit, Machine *total) {
     for (size_t c = 0; c < k; c++)
         pairs.start[c + 1] += pairs.start[c];
     const bool are_many = k * (k - 1) / 2 >= 2 * (size_t)omp_get_max_threads();
-    run_jobs(solve_pair, &pairs, k * k, are_many || 2 * data->n / k <= LARGEST_SMALL);
+    run_jobs(solve_pair, &pairs, k * k, are_many || 2 * data->n <= LARGEST_SMALL * k);
     Status status = SUCCESS;
     for (size_t pair = 0; pair < k * k; pair++) {
         total->objective += pairs.machines[pair].objective;
