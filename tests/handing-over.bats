@@ -103,7 +103,7 @@ fit_houses() {
     for order in 's e m p' 'e m p' 'e m s p' 'e s p m' 'e s s m' 'e other-s m' 'e s m other-p'; do
         read -ra files <<< "$order"
         cat "${files[@]}" > model
-        loans | refuses 1 'stage.*in its order' kp predict --load model
+        refuses 1 'stage.*in its order' kp predict --load model < <(loans)
     done
     cat e s > model
     loans | kp predict --target status --load model | cmp - z.tsv
@@ -180,7 +180,7 @@ known() {
     refuses 1 "not for 'bad'.*before the learner" kp decide --positive bad < good.tsv
     kp platt --positive bad --save p < good.tsv > /dev/null
     cat e good p > model
-    loans | refuses 1 "probabilities are for 'bad'" kp predict --load model
+    refuses 1 "probabilities are for 'bad'" kp predict --load model < <(loans)
     kp svm --positive bad --save bad < encoded.tsv > /dev/null
     cat e bad good > model
     equal "$(loans | kp predict --load model | pick .positive_label | sort -u | xargs)" '.positive_label good'
