@@ -60,7 +60,7 @@ Curve curve_roc(const Scored *s) {
     static const char *const NAMES[] = {"threshold", "fpr", "tpr"};
     Curve curve = {1, ROC_COLUMNS, NAMES, NEW(double, (s->n + 1) * ROC_COLUMNS)};
     curve.values[ROC_THRESHOLD] = INFINITY;
-    const double positives = ((double)s->n + sum(s->y, s->n)) / 2;
+    const double positives = positive_count(s);
     size_t count = 0;
     Cut *cuts = cuts_of(s, &count);
     for (const Cut *cut = cuts; cut < cuts + count; cut++) {
@@ -76,7 +76,7 @@ Curve curve_roc(const Scored *s) {
 Curve curve_pr(const Scored *s) {
     static const char *const NAMES[] = {"threshold", "recall", "precision"};
     Curve curve = {0, PR_COLUMNS, NAMES, NEW(double, s->n *PR_COLUMNS)};
-    const double positives = ((double)s->n + sum(s->y, s->n)) / 2;
+    const double positives = positive_count(s);
     size_t count = 0;
     Cut *cuts = cuts_of(s, &count);
     for (const Cut *cut = cuts; cut < cuts + count; cut++) {

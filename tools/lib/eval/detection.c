@@ -18,8 +18,7 @@ Detection detection_of(const Scored *s) {
 }
 
 double average_precision(const Scored *s, const Curve *roc) {
-    const double positives = ((double)s->n + sum(s->y, s->n)) / 2,
-                 negatives = (double)s->n - positives;
+    const double positives = positive_count(s), negatives = (double)s->n - positives;
     double area = 0;
     for (size_t k = 1; k < roc->rows; k++) {
         const double *now = roc->values + k * roc->columns, *before = now - roc->columns;

@@ -43,11 +43,11 @@ double metric_auc(const Scored *s) {
 }
 
 double auc_standard_error(const Scored *s) {
-    const double n = (double)s->n, positives = (n + sum(s->y, s->n)) / 2;
+    const double n = (double)s->n, positives = positive_count(s);
     return sqrt((n + 1) / (12 * positives * (n - positives)));
 }
 
-double metric_accuracy(const Scored *s) {
+static double metric_accuracy(const Scored *s) {
     double right = 0;
     for (size_t i = 0; i < s->n; i++)
         right += predicted_class(s, i) == actual_class(s, i);

@@ -15,7 +15,6 @@ Metrics metrics_of(const Scored *scored);
 
 double metric_rmse(const Scored *scored);
 double metric_auc(const Scored *scored); // ties count half
-double metric_accuracy(const Scored *scored);
 
 double auc_standard_error(const Scored *scored); // of scores that are pure noise
 

@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+double positive_count(const Scored *scored) {
+    return ((double)scored->n + sum(scored->y, scored->n)) / 2;
+}
+
 static double *gather_any(const double *values, size_t width, const size_t *rows, size_t count) {
     return values ? gather(values, width, rows, count) : NULL;
 }

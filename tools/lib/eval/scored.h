@@ -29,6 +29,8 @@ static inline double actual_class(const Scored *s, size_t i) {
     return s->is_labeled ? s->y[i] : s->y[i] > 0;
 }
 
+double positive_count(const Scored *scored); // of two classes
+
 Scored scored_subset(const Scored *scored, const size_t *rows, size_t count);
 // Of many classes with probabilities: whether the predicted one is right, as a problem of two.
 Scored scored_top_class(const Scored *scored);

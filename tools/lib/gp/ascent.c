@@ -27,15 +27,12 @@ static double *origin_for(const Leaf *leaf, const Data *data) {
 }
 
 Surface surface_new(const Likelihood *likelihood, const Kernel *leaf, const Data *data) {
-    Kernel amplitude = kernel_constant(1);
-    const Surface surface = {.criterion.likelihood = likelihood,
-                             .kernel = kernel_join(NODE_PRODUCT, &amplitude, leaf),
-                             .size = 1 + leaf->parameter_count,
-                             .origin = origin_for(kernel_sole_leaf(leaf), data),
-                             .is_tied = true,
-                             .shortest = log(1e-4)};
-    kernel_free(&amplitude);
-    return surface;
+    return (Surface){.criterion.likelihood = likelihood,
+                     .kernel = kernel_scaled(1, leaf),
+                     .size = 1 + leaf->parameter_count,
+                     .origin = origin_for(kernel_sole_leaf(leaf), data),
+                     .is_tied = true,
+                     .shortest = log(1e-4)};
 }
 
 void surface_free(Surface *surface) {

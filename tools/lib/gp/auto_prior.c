@@ -10,22 +10,14 @@ static const Leaf LEAVES[PARTS] = {[PART_ROUGH] = {.kind = KERNEL_MATERN12},
                                    [PART_ADDITIVE] = {.kind = KERNEL_BROWNIAN},
                                    [PART_LINEAR] = {.kind = KERNEL_POLY, .degree = 1, .coef0 = 1}};
 
-// Makes *kernel the sum or product of itself and `other`, which is freed.
-static void absorb(Kernel *kernel, Operation operation, Kernel *other) {
-    const Kernel joined = kernel_join(operation, kernel, other);
-    kernel_free(kernel);
-    kernel_free(other);
-    *kernel = joined;
-}
-
 static Kernel kernel_of_part(Part part, size_t p) {
     double *ones = filled(p, 1);
     Kernel leaf = kernel_of_leaf(LEAVES[part], ones, p);
     free(ones);
     if ((size_t)part >= STATIONARY_PARTS)
         return leaf;
-    Kernel term = kernel_constant(1);
-    absorb(&term, NODE_PRODUCT, &leaf);
+    const Kernel term = kernel_scaled(1, &leaf);
+    kernel_free(&leaf);
     return term;
 }
 
@@ -33,7 +25,7 @@ AutoPrior auto_prior_new(const Knots *knots) {
     AutoPrior prior = {NEW(double, knots_count(knots)), .kernel = kernel_of_part(0, knots->p)};
     for (Part part = 1; part < PARTS; part++) {
         Kernel term = kernel_of_part(part, knots->p);
-        absorb(&prior.kernel, NODE_SUM, &term);
+        prior.kernel = kernel_join_and_free(NODE_SUM, &prior.kernel, &term);
     }
     return prior;
 }

@@ -85,10 +85,9 @@ Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *d
                  size_t neighbors, size_t seed, Local *local) {
     const size_t n = data->n, p = data->p;
     Random *random = random_new(seed);
-    Kernel variance = kernel_constant(prior->variance);
     *local = (Local){.neighbors = neighbors,
                      .basis = basis_for(likelihood, &prior->kernel, n),
-                     .kernel = kernel_join(NODE_PRODUCT, &variance, &prior->kernel),
+                     .kernel = kernel_scaled(prior->variance, &prior->kernel),
                      .noise = 1,
                      .center = likelihood->center(data),
                      .n = n,
@@ -97,7 +96,6 @@ Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *d
                          kernel_is_stationary(&prior->kernel) ? basis_center(data) : NEW(double, p),
                      .weight = filled(n, 1),
                      .order = random_permutation(random, n)};
-    kernel_free(&variance);
     random_free(random);
     local->x = gather(data->x, p, local->order, n);
     local->y = gather(data->y, 1, local->order, n);

@@ -13,9 +13,8 @@ typedef struct {
     double *y;      // n rows of `outputs`: less `base`, and over `unit`
     double *base, unit;
     double *weight; // with a mean of 1
-                    // Not saved.
-    size_t *labels; // from 0, for classes
-    size_t tamed;   // how many far values were moved in
+    size_t *labels; // from 0, for classes; not saved
+    size_t tamed;   // how many far values were moved in; not saved
 } Sample;
 
 Sample sample_new(const Data *data, size_t seed);

@@ -1,9 +1,10 @@
-// A GP's hyper-parameters, by maximum marginal likelihood.
+// A named kernel's hyper-parameters, by maximum marginal likelihood.
 //
 // The search goes from cheap to dear, each stage starting where the last ended: a small random
 // sample from several starts, and then all rows. Past a few thousand rows, the last stage instead
-// sums the likelihoods of neighbourhoods, formed in the metric learned on a larger sample.
-// It climbs once more if the best point of one small neighbourhood turns out to be higher.
+// sums the likelihoods of neighbourhoods, formed in the metric learned on a larger sample. A
+// regression with neighbours ends on Vecchia's likelihood, whatever its size. The search climbs
+// once more if the best point of one small neighbourhood turns out to be higher.
 #pragma once
 
 #include "gp/criterion.h"

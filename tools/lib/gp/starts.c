@@ -11,7 +11,7 @@ enum { SAMPLE_ROWS = 400 };
 static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
                              const double *variances) {
     const Leaf *leaf = &starts->given->nodes[parameter->node].leaf;
-    const double width = leaf->column_count ? (double)leaf->column_count : (double)starts->data->p;
+    const double width = (double)leaf_width(leaf, starts->data->p);
     const double spread =
         sqrt(sum_over(starts->given, parameter, variances) * width / (double)parameter->count);
     const double range = 3.5 * (spread > 0 ? spread : 1),

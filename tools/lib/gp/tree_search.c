@@ -45,10 +45,9 @@ static Climber climber_new(const Starts *starts, const bool *is_held, size_t num
     const bool has_noise = plan->likelihood->has_noise;
     Kernel shape = kernel_copy(starts->given);
     const double guess = starts_draw(starts, number, has_noise, random, &shape);
-    Kernel precision = kernel_constant(
-        !has_noise ? 1 : 1 / (number == 1 ? fmax(prior->noise, LEAST_NOISE) : guess));
+    const double noise = number == 1 ? fmax(prior->noise, LEAST_NOISE) : guess;
     const size_t size = 1 + shape.parameter_count;
-    Climber climber = {kernel_join(NODE_PRODUCT, &precision, &shape),
+    Climber climber = {kernel_scaled(has_noise ? 1 / noise : 1, &shape),
                        NEW(double, size),
                        NEW(double, size),
                        NEW(double, size),
@@ -66,7 +65,6 @@ static Climber climber_new(const Starts *starts, const bool *is_held, size_t num
         else
             set_limits(&climber, k + 1, reach->least, reach->most, reach->stretch);
     }
-    kernel_free(&precision);
     kernel_free(&shape);
     return climber;
 }

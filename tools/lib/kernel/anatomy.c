@@ -18,7 +18,7 @@ Parameter *kernel_parameters(const Kernel *kernel, size_t dim) {
         const Leaf *leaf = &kernel->nodes[node].leaf;
         if (kernel->nodes[node].operation != NODE_LEAF)
             continue;
-        const size_t width = leaf->column_count ? leaf->column_count : dim;
+        const size_t width = leaf_width(leaf, dim);
         Parameter *own = parameters + leaf->first_parameter;
         for (size_t k = 0; k < leaf->parameter_count; k++)
             own[k] = (Parameter){meaning_of(leaf), node, k, leaf->parameter_count > 1 ? 1 : width};
@@ -50,10 +50,7 @@ Kernel kernel_subtree(const Kernel *kernel, size_t node) { // NOLINT(misc-no-rec
         return kernel_of_leaf(own->leaf, kernel->parameters + own->leaf.first_parameter,
                               own->leaf.parameter_count);
     Kernel left = kernel_subtree(kernel, own->left), right = kernel_subtree(kernel, own->right);
-    const Kernel tree = kernel_join(own->operation, &left, &right);
-    kernel_free(&left);
-    kernel_free(&right);
-    return tree;
+    return kernel_join_and_free(own->operation, &left, &right);
 }
 
 size_t *kernel_terms(const Kernel *kernel, size_t *count) {

@@ -268,7 +268,7 @@ static Expression shape_of(Parser *parser, Draft *draft) {
     const bool has_length = takes(leaf->kind, LENGTH_SCALE);
     const Setting *scale = &draft->settings[has_length ? LENGTH_SCALE : GAMMA];
     const Setting *shape = &draft->settings[leaf->kind == KERNEL_RQ ? ALPHA : PERIOD];
-    const size_t width = leaf->column_count ? leaf->column_count : parser->features->count;
+    const size_t width = leaf_width(leaf, parser->features->count);
     if (parser->features->names && scale->count > 1 && scale->count != width)
         complain(parser, scale->place, "there are %zu lengths for %zu features", scale->count,
                  width);

@@ -1,5 +1,4 @@
-// The kinds of leaf. Nothing outside this folder tests which kind a leaf is of: it asks for a
-// trait.
+// The kinds of leaf, and the traits that several of them share.
 //
 //   rbf       exp(−γd²)              matern12   e⁻ʳ
 //   linear    x·z                    matern32   (1 + √3r) exp(−√3r)

@@ -61,6 +61,20 @@ Kernel kernel_join(Operation operation, const Kernel *left, const Kernel *right)
     return joined;
 }
 
+Kernel kernel_scaled(double factor, const Kernel *kernel) {
+    Kernel constant = kernel_constant(factor);
+    const Kernel product = kernel_join(NODE_PRODUCT, &constant, kernel);
+    kernel_free(&constant);
+    return product;
+}
+
+Kernel kernel_join_and_free(Operation operation, Kernel *left, Kernel *right) {
+    const Kernel joined = kernel_join(operation, left, right);
+    kernel_free(left);
+    kernel_free(right);
+    return joined;
+}
+
 void kernel_free(Kernel *kernel) {
     for (size_t k = 0; k < kernel->node_count; k++)
         free(kernel->nodes[k].leaf.columns);

@@ -28,7 +28,10 @@ extern const char *const KERNEL_NAMES[]; // of the kinds that can stand alone
 Kernel kernel_of_leaf(Leaf leaf, const double *parameters, size_t count);
 Kernel kernel_constant(double value);
 Kernel kernel_join(Operation operation, const Kernel *left, const Kernel *right);
+Kernel kernel_scaled(double factor, const Kernel *kernel); // which is then the first parameter
 Kernel kernel_copy(const Kernel *kernel);
+
+Kernel kernel_join_and_free(Operation operation, Kernel *left, Kernel *right);
 void kernel_free(Kernel *kernel);
 
 static inline size_t kernel_root(const Kernel *kernel) {
@@ -41,7 +44,7 @@ static inline bool node_is_constant(const Node *node) {
 
 bool kernel_is_rough(const Kernel *kernel); // so that its matrices' spectra fall slowly
 
-bool kernel_is_named(
-    const Kernel *kernel); // one leaf on all columns, of a kind that can stand alone
+// One leaf on all columns, of a kind that can stand alone.
+bool kernel_is_named(const Kernel *kernel);
 const Leaf *kernel_sole_leaf(const Kernel *kernel);
 void kernel_store(Archive *file, Kernel *kernel, size_t dim);

@@ -56,7 +56,7 @@ static void store_leaf(Archive *file, Leaf leaf, Kernel *kernel, size_t dim) {
     }
     if (leaf_traits(leaf.kind)->has_degree)
         store_polynomial(file, &leaf);
-    store_gamma_count(file, &leaf, leaf.column_count ? leaf.column_count : dim);
+    store_gamma_count(file, &leaf, leaf_width(&leaf, dim));
     store_parameters(file, "parameters", &leaf, kernel);
     if (file->is_loading)
         free(leaf.columns);
@@ -85,9 +85,7 @@ static Kernel load_tree(Archive *file, size_t nodes, size_t dim) {
         }
         archive_check(file, height >= 2, "node");
         Kernel right = stack[--height], left = stack[height - 1];
-        stack[height - 1] = kernel_join((Operation)operation, &left, &right);
-        kernel_free(&left);
-        kernel_free(&right);
+        stack[height - 1] = kernel_join_and_free((Operation)operation, &left, &right);
     }
     archive_check(file, height == 1, "node");
     return stack[0];

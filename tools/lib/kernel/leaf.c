@@ -6,14 +6,10 @@
 
 enum { PIECE = 1024 }; // points that stay in cache while a strip of rows passes over them
 
-static size_t width_of(const Leaf *leaf, size_t dim) {
-    return leaf->column_count > 0 ? leaf->column_count : dim;
-}
-
 // Σ √γ|x|, or else Σ γx².
 static double scaled_norm(const Leaf *leaf, const double *gamma, const double *x, size_t dim) {
     double norm = 0;
-    for (size_t d = 0; d < width_of(leaf, dim); d++) {
+    for (size_t d = 0; d < leaf_width(leaf, dim); d++) {
         const double own =
             leaf->parameter_count == 0 ? 1 : gamma[leaf->parameter_count > 1 ? d : 0];
         const double value = x[leaf_column(leaf, d)];
@@ -91,7 +87,7 @@ LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const dou
         .full_dim = dim};
     if (leaf->kind == KERNEL_CONSTANT)
         return points;
-    points.panels.dim = width_of(leaf, dim) * (leaf->kind == KERNEL_PERIODIC ? 2 : 1);
+    points.panels.dim = leaf_width(leaf, dim) * (leaf->kind == KERNEL_PERIODIC ? 2 : 1);
     if (leaf->parameter_count > 1) {
         points.scale = NEW(double, leaf->parameter_count);
         for (size_t d = 0; d < leaf->parameter_count; d++)

@@ -14,6 +14,10 @@ typedef struct {
     size_t first_parameter, parameter_count;
 } Leaf;
 
+static inline size_t leaf_width(const Leaf *leaf, size_t dim) { // how many columns it reads, of dim
+    return leaf->column_count > 0 ? leaf->column_count : dim;
+}
+
 static inline size_t leaf_column(const Leaf *leaf, size_t d) { // of the rows, for the leaf's d-th
     return leaf->column_count > 0 ? leaf->columns[d] : d;
 }

@@ -1,4 +1,4 @@
-// Gaussian process regression and classification, with the prior covariance variance · k.
+// A Gaussian process for values, two classes or counts, with the prior covariance variance · k.
 #pragma once
 
 #include "model/gp_settings.h"
