@@ -3,7 +3,7 @@
 # The committed lists of sampled rows belong to the default split.
 sample_rows = $(if $(is_default_split),$($1.sample_rows))
 sampling = $(if $(call sample_rows,$1),--sample-rows $(call sample_rows,$1),$(addprefix --sample ,$($1.sample)) \
-    --folds 5 --seed $(SEED) $(call stratify,$1) $($1.split))
+    --folds 5 --seed $(SEED) $(call stratify,$1))
 
 source_file = $(subst $(space),\ ,$($1.path))
 
@@ -22,16 +22,14 @@ $(call each,$(STAGES)/%/about.tsv,$(SETS)): $(STAGES)/%/about.tsv: $(call settin
 	printf 'name\tvalue\ntitle\t%s\nunit\t%s\n' $(call quote,$($*.title)) $(call quote,$($*.unit))
 
 $(call each,$(STAGES)/%/split.tsv,$(SETS)): $(STAGES)/%/split.tsv: $(STAGES)/%/table.tsv \
-        $(STAGES)/%/checksum.tsv $(call uses,split) $(this_file) $(call setting,SEED TEST %.task %.split)
-	kp split --test $(TEST) --seed $(SEED) $(call stratify,$*) $($*.split) < $<
+        $(STAGES)/%/checksum.tsv $(call uses,split) $(this_file) $(call setting,SEED TEST %.task)
+	kp split --test $(TEST) --seed $(SEED) $(call stratify,$*) < $<
 
-$(call each,$(STAGES)/%/encoded.tsv,$(SETS)): $(STAGES)/%/encoded.tsv: $(STAGES)/%/split.tsv \
-        $(call uses,encode) $(call setting,%.encode)
-	kp encode $($*.encode) < $<
+$(call each,$(STAGES)/%/encoded.tsv,$(SETS)): $(STAGES)/%/encoded.tsv: $(STAGES)/%/split.tsv $(call uses,encode)
+	kp encode < $<
 
-$(call each,$(STAGES)/%/marked.tsv,$(SETS)): $(STAGES)/%/marked.tsv: $(STAGES)/%/split.tsv \
-        $(call uses,encode) $(call setting,%.encode)
-	kp encode --mark-missing --quiet $($*.encode) < $<
+$(call each,$(STAGES)/%/marked.tsv,$(SETS)): $(STAGES)/%/marked.tsv: $(STAGES)/%/split.tsv $(call uses,encode)
+	kp encode --mark-missing --quiet < $<
 
 $(call each,$(STAGES)/%/z.tsv,$(SETS)): $(STAGES)/%/z.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
 	kp standardize < $<

@@ -1,6 +1,6 @@
 # Fits and scores each data set's models. The other studies build on these fits.
 
-listed_models = $(or $($1.models),$($($1.task).models) $(if $($1.sample),$($($1.task).full-models)) gp-auto)
+listed_models = $($($1.task).models) $(if $($1.sample),$($($1.task).full-models)) gp-auto
 can_run = $(or $(has_trees),$(if $(filter trees,$1),,yes))
 models_of = $(strip $(foreach m,$(call listed_models,$1),$(if $(call can_run,$($($1.task).$m)),$m)))
 sets_with = $(foreach s,$(or $2,$(SETS)),$(if $(filter $1,$(call models_of,$s)),$s))
