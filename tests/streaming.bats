@@ -77,6 +77,34 @@ as_if_short() {
     as_if_short score --of a --cv
 }
 
+@test "score keeps what it reads of each learner, and what tells the task" {
+    SHORT=many.tsv LONG=long-many.tsv
+    kp synth friedman --rows 4000 | awk -F '\t' -v OFS='\t' '{ print $1, $2, (NR == 1 ? ".y" : "c" int(3 * $1)) }' |
+        kp split --calib 0.2 | kp svm --cv 2 --as a | kp linear --cv 2 | kp conformal > $SHORT
+    padded $SHORT > $LONG
+    as_if_short score --set calib
+    as_if_short score --cv --by x1 --curve confusion
+    as_if_short score --of a --by cv --set train
+    as_if_short score --of a --cv --by score=c1 --curve confusion
+    # Only a train row shows that these are scores, and not the shares of many classes.
+    awk 'BEGIN { print ".y\t.set\t.pred\t.class"
+        for (i = 0; i < 4000; i++) print i % 2 "\t" (i < 9 ? "train\t-1" : "test\t" i % 5) "\t" i % 2 }' > $SHORT
+    padded $SHORT > $LONG
+    as_if_short score
+    grep -q '^auc' long.out
+}
+
+@test "score holds neither other learners' columns nor the predictions of other rows" {
+    unsanitized
+    wide() { # ROWS, of which 1 in 100 is scored
+        awk -v rows="$1" -v OFS='\t' -v zeros="$(printf %0300d 0)" 'BEGIN {
+            print ".y", ".set", ".pred", ".sd", ".cv", ".a.pred"
+            for (i = 0; i < rows; i++) print i % 7, (i % 100 ? "train" : "test"), (x = i "." zeros), x, x, x }'
+    }
+    few=$(peak_kilobytes kp score < <(wide 20000)) many=$(peak_kilobytes kp score < <(wide 100000))
+    between "$many" 0 $((few + 12000)) # each column's further text is 24 MB
+}
+
 @test "a late fault in a long table prints nothing" {
     sed '$s/\t[^\t]*$//' "$BATS_FILE_TMPDIR/long.tsv" > ragged.tsv
     for tool in "${TOOLS[@]}"; do

@@ -7,12 +7,12 @@
 static const char *const TASKS[] = {
     [TASK_CLASS] = "class", [TASK_REGRESS] = "regress", [TASK_COUNT] = "count", NULL};
 static ScoreSettings settings;
-static const char *by_name, *learner;
+static const char *by_name;
 
 static const Option OPTIONS[] = {
     {"set", "NAME", "the rows to score (default test, or all without a .set)",
      .choice = &settings.set, .choices = SET_NAMES},
-    {"of", "NAME", "score the learner that had --as NAME", .text = &learner},
+    {"of", "NAME", "score the learner that had --as NAME", .text = &settings.learner},
     {"cv", NULL, "score the out-of-fold columns, on the train rows",
      .flag = &settings.is_out_of_fold},
     {"task", "KIND",
@@ -55,9 +55,9 @@ int main(int argc, char **argv) {
     options_exclude("cv", "set");
     options_exclude("curve", "ci");
     options_exclude("curve", "against");
-    Table *table = pipe_read_needed(&(Needs){.plan = score_plan, .settings = &settings});
-    if (learner)
-        unname_learner(table, learner);
+    Table *table = pipe_read_needed(&(Needs){score_plan, &settings, .thin = score_thin});
+    if (settings.learner)
+        unname_learner(table, settings.learner);
     Table *rival = settings.rival_name ? read_table_file(settings.rival_name) : NULL;
     score_table(stdout, table, rival, given_recoder(), &settings);
     if (rival)

@@ -70,6 +70,8 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
     copy_and_rename(batch);
     Outliner *outliner = plan_outline(batch, needs);
     for (;;) {
+        if (needs->thin)
+            needs->thin(needs->settings, batch);
         outliner_add(outliner, batch);
         table_free(batch);
         if (tsv_is_done(reader))

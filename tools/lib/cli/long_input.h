@@ -9,6 +9,7 @@ typedef struct {
     const void *settings;
     bool is_saved;   // so that its fingerprints are taken
     bool is_written; // so that a pipe's rows must wait in a temporary file
+    Thinner *thin;   // optional
 } Needs;
 
 // All the reader's rows: the table as typed if it is short, and else its outline, with the columns

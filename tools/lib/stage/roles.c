@@ -253,9 +253,14 @@ size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count) {
     return lines;
 }
 
+int set_to_score(const Table *table, int set) {
+    if (set >= 0)
+        return set;
+    return table_find(table, ".set") ? SET_TEST : SET_ALL;
+}
+
 size_t *rows_to_score(const Table *table, int set, size_t *count) {
-    if (set < 0)
-        set = table_find(table, ".set") ? SET_TEST : SET_ALL;
+    set = set_to_score(table, set);
     size_t *rows = rows_in_set(table, set, count);
     if (*count == 0)
         fail_with(CHOOSE_ANOTHER_SET, "the table has no %s rows", SET_NAMES[set]);

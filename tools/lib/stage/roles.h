@@ -48,6 +48,7 @@ size_t *rows_in_set(const Table *table, int set, size_t *count);
 size_t *train_rows(const Table *table, size_t *count); // there must be one
 size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count);
 // The rows to judge: those of `set`, or for −1 the test rows, or all without a .set column.
+int set_to_score(const Table *table, int set);
 size_t *rows_to_score(const Table *table, int set, size_t *count);
 
 // The listed rows' weights in that column, or ones if none is named. Drops the rows of weight zero.

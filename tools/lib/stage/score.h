@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 Planner score_plan;
+Thinner score_thin;
 
 // `rival` is NULL, or another model's table of the same rows, whose metrics are subtracted.
 // Nothing is written until all the input has been checked.

@@ -17,7 +17,8 @@ enum {
 extern const char *const CURVE_NAMES[];
 
 typedef struct {
-    int set; // as rows_to_score takes it
+    int set;             // as rows_to_score takes it
+    const char *learner; // the name of the one that is scored, or NULL
     int task, curve;
     size_t bins;
     NameList by;            // a column whose values are scored apart, or none

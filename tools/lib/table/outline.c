@@ -28,6 +28,11 @@ void column_need_text(Column *column) {
         column->need = NEEDS_TEXT;
 }
 
+void column_omit(Column *column, const size_t *rows, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        column->texts[rows[k] * column->stride] = "";
+}
+
 Outliner *outliner_new(const Table *head, Shelf shelf) {
     Table *table = table_new(0);
     Pool **pools = NEW(Pool *, head->width);

@@ -11,6 +11,11 @@ typedef void Planner(const void *settings, Table *head);
 
 void column_need_text(Column *column); // which may be NULL
 
+// Omits the cells of a batch that the tool will not read, so that their text takes no room.
+typedef void Thinner(const void *settings, Table *batch);
+
+void column_omit(Column *column, const size_t *rows, size_t count); // they become missing
+
 typedef struct Outliner Outliner;
 
 // The outline keeps the shelf's file, which must be open if any column needs numbers.
