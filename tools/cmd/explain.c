@@ -47,8 +47,7 @@ int main(int argc, char **argv) {
     Table *table = pipe_read_as_typed();
     rename_as_given(table);
     predictor_find_target(&predictor, table);
-    recode(given_recoder(), table);
-    recoder_conclude(given_recoder());
+    recode_as_given(table);
     Table *result = effect_name ? effect_table(&predictor, table, effect_name, &settings)
                                 : importance_table(&predictor, table, &settings);
     pipe_write(result);

@@ -21,8 +21,7 @@ int main(int argc, char **argv) {
     CsvSettings settings = given_csv_settings();
     Table *table = csv_import(tool_input(), tool_input_name(), &settings);
     missing_free(&settings.layout.missing);
-    recode(given_recoder(), table);
-    recoder_conclude(given_recoder());
+    recode_as_given(table);
     pipe_write(table);
     table_free(table);
     return tool_finish();

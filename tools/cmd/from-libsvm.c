@@ -26,7 +26,8 @@ int main(int argc, char **argv) {
     settings = LIBSVM_DEFAULTS;
     tool_start(&tool, argc, argv);
     Table *table = libsvm_read(tool_input(), tool_input_name(), &settings);
-    roles_apply(table);
+    rename_as_given(table);
+    recode_as_given(table);
     pipe_write(table);
     table_free(table);
     return tool_finish();

@@ -51,8 +51,7 @@ int main(int argc, char **argv) {
     options_require("out");
     given_date_format();
     tool_input();
-    const NameList target = option_names("--target");
-    settings.target = target.texts[target.count - 1];
+    settings.target = last_name(option_names("--target"));
     settings.positive = given_recoder()->positive;
     if (settings.positive && settings.task == TASK_REGRESS)
         fail_usage("--positive makes two classes, so it cannot go with --task regress");

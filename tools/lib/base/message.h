@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
+#define PRINTF_LIKE PRINTF_LIKE_AT(1)
 #define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
 
 enum { EXIT_DATA = 1, EXIT_USAGE = 2 };

@@ -14,15 +14,29 @@ char *text_copy(const char *text) {
     return COPY(char, text, strlen(text) + 1);
 }
 
+char *text_vformat(const char *format, va_list arguments) {
+    char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0)
+        fail("out of memory");
+    return text;
+}
+
 char *text_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    const int length = vasprintf(&text, format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        fail("out of memory");
     return text;
+}
+
+void text_extend(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *more = text_vformat(format, arguments), *longer = text_format("%s%s", *text, more);
+    va_end(arguments);
+    free(more);
+    free(*text);
+    *text = longer;
 }
 
 void texts_free(char **texts, size_t count) {
@@ -31,6 +45,13 @@ void texts_free(char **texts, size_t count) {
     for (size_t i = 0; i < count; i++)
         free(texts[i]);
     free(texts);
+}
+
+size_t text_count(const char *text, char byte) {
+    size_t count = 0;
+    for (; (text = strchr(text, byte)); text++)
+        count++;
+    return count;
 }
 
 const char *next_line(const char *text) {

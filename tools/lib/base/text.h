@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,9 +14,13 @@ static inline bool text_equals(const char *a, const char *b) {
 
 char *text_copy(const char *text);
 char *text_format(const char *format, ...) PRINTF_LIKE;
+char *text_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+// Replaces `text` by a longer one.
+void text_extend(char **text, const char *format, ...) PRINTF_LIKE_AT(2);
 void texts_free(char **texts, size_t count);
 
-const char *next_line(const char *text); // past LF, CRLF or CR, or at the end
+size_t text_count(const char *text, char byte); // which is not NUL
+const char *next_line(const char *text);        // past LF, CRLF or CR, or at the end
 
 // What is left of a label however it was typed: a copy in lower case, with its accents composed,
 // and without spaces or a closing full stop.

@@ -33,7 +33,7 @@ void gnuplot_run(FILE *script, FILE *out, bool is_text) {
     // With -d it ignores ~/.gnuplot. Given a file's name, it stops at the first error.
     char *words[] = {"gnuplot", "-d", "/dev/stdin", NULL};
     FILE *drawing = spool_open(), *complaints = spool_open();
-    flush_or_fail(script, "a temporary file in TMPDIR");
+    flush_or_fail(script, SPOOL_NAME);
     rewind(script);
     const int status =
         child_run(words, (Streams){fileno(script), fileno(drawing), fileno(complaints)});

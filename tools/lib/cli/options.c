@@ -58,11 +58,8 @@ static void set_variable(const Option *option, double value) {
 
 char *option_choices(const Option *option) {
     char *joined = text_copy(option->choices[0]);
-    for (size_t k = 1; option->choices[k]; k++) {
-        char *longer = text_format("%s|%s", joined, option->choices[k]);
-        free(joined);
-        joined = longer;
-    }
+    for (size_t k = 1; option->choices[k]; k++)
+        text_extend(&joined, "|%s", option->choices[k]);
     return joined;
 }
 

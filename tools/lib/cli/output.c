@@ -24,13 +24,14 @@ static volatile sig_atomic_t output_count;
 
 static char *scratch;
 
+// With all that is in it. Links are not followed.
 // NOLINTBEGIN(bugprone-signal-handler): it makes only system calls, as a handler may come here.
-static bool remove_at(int parent, const char *name) { // NOLINT(misc-no-recursion)
+static void remove_at(int parent, const char *name) { // NOLINT(misc-no-recursion)
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
-        return true;
+        return;
     const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0)
-        return false;
+        return;
     _Alignas(struct dirent64) char entries[4096];
     for (ssize_t size = 0; (size = getdents64(folder, entries, sizeof entries)) > 0;)
         for (const char *at = entries; at < entries + size;
@@ -40,18 +41,14 @@ static bool remove_at(int parent, const char *name) { // NOLINT(misc-no-recursio
                 remove_at(folder, entry);
         }
     close(folder);
-    return unlinkat(parent, name, AT_REMOVEDIR) == 0;
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 // NOLINTEND(bugprone-signal-handler)
 
-bool remove_tree(const char *path) {
-    return remove_at(AT_FDCWD, path);
-}
-
 static void remove_temporaries(void) {
     if (scratch)
-        remove_tree(scratch);
+        remove_at(AT_FDCWD, scratch);
     for (int k = 0; k < output_count; k++)
         if (outputs[k].temporary)
             unlink(outputs[k].temporary);
@@ -177,7 +174,7 @@ void scratch_remove(void) {
     char *path = scratch;
     scratch = NULL;
     if (path)
-        remove_tree(path);
+        remove_at(AT_FDCWD, path);
     free(path);
 }
 

@@ -1,12 +1,11 @@
 // Files that appear whole or not at all.
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
 // Opens a temporary file that becomes `path` at outputs_commit, and vanishes on a failure or a
-// signal. Refuses to replace `input`
-// or another output. Links are followed; a device, a pipe or /dev/fd/N is written as it is.
+// signal. Refuses to replace `input` or another output. Links are followed; a device, a pipe or
+// /dev/fd/N is written as it is.
 FILE *output_open(const char *path, FILE *input);
 void outputs_commit(void);
 
@@ -14,7 +13,6 @@ void outputs_commit(void);
 // NULL. It vanishes with all in it on a failure or a signal.
 const char *scratch_folder(const char *parent);
 void scratch_remove(void);
-bool remove_tree(const char *path); // true if it is gone; links are not followed
 
 #define SPOOL_NAME "a temporary file in TMPDIR"
 FILE *spool_open(void); // a nameless one

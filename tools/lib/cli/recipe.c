@@ -67,9 +67,8 @@ static size_t recoding_stage(const StageType *types, size_t count) {
 }
 
 static void hand_on_options(Recipe *recipe, const StageType *types) {
-    const NameList target = option_names("--target");
-    recipe->target =
-        target.count ? target.texts[target.count - 1] : value_in(recipe->commands, "--target");
+    const char *target = last_name(option_names("--target"));
+    recipe->target = target ? target : value_in(recipe->commands, "--target");
     recipe->positive = given_recoder()->positive;
     for (size_t k = 0; k < recipe->count; k++) {
         Words *command = &recipe->commands[k];

@@ -32,8 +32,7 @@ Recoder *given_recoder(void) {
     return &recoder;
 }
 
-void roles_apply(Table *table) {
-    rename_as_given(table);
+void recode_as_given(Table *table) {
     recode(&recoder, table);
     recoder_conclude(&recoder);
 }

@@ -11,5 +11,5 @@ NameList option_names(const char *flag); // the columns that an option such as -
 
 RoleNames given_roles(void);
 void rename_as_given(Table *table);
-Recoder *given_recoder(void);   // of the tool's input, by --positive
-void roles_apply(Table *table); // renames and recodes a whole table
+Recoder *given_recoder(void);       // of the tool's input, by --positive
+void recode_as_given(Table *table); // a whole table, in one process

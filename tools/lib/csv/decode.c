@@ -10,10 +10,7 @@
 enum { CHUNK = 1 << 16, ROOM = 12 * CHUNK }; // the most UTF-8 that iconv makes of a chunk
 
 static size_t last_line_number(const char *text) {
-    size_t lines = 1;
-    for (; (text = strchr(text, '\n')); text++)
-        lines++;
-    return lines;
+    return 1 + text_count(text, '\n');
 }
 
 static _Noreturn void fail_to_decode(const char *text, const char *encoding) {

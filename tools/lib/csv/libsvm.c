@@ -19,13 +19,6 @@ typedef struct {
     bool has_queries;
 } Parser;
 
-static size_t count_of(const char *text, char byte) {
-    size_t count = 0;
-    for (; *text; text++)
-        count += *text == byte;
-    return count;
-}
-
 static size_t count_lines(const char *text) {
     size_t count = 0;
     for (; *text; text = next_line(text))
@@ -147,7 +140,7 @@ static void warn_of_size(const Table *table) {
 
 Table *libsvm_read(FILE *file, const char *name, const LibsvmSettings *settings) {
     char *text = decode_file(file, name, NULL);
-    const size_t most_rows = count_lines(text), most_pairs = count_of(text, ':');
+    const size_t most_rows = count_lines(text), most_pairs = text_count(text, ':');
     memory_require(bytes_for(most_pairs, 2) + bytes_for(most_rows, 4), "holding the table",
                    CONVERT_IN_EQUAL_PARTS);
     Parser parser = {.settings = *settings,

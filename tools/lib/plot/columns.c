@@ -34,6 +34,10 @@ double *drawn_numbers_or_gaps(const Table *table, const Column *column, const si
     return read_numbers(table, column, rows, count, true);
 }
 
+void fail_as_all_missing(const Column *column) {
+    fail("no row can be drawn: column '%.200s' is missing in each", column->name);
+}
+
 size_t *judged_rows(const Table *table, const PlotSettings *settings, size_t *count) {
     size_t *rows = rows_to_score(table, settings->set, count);
     *count = keep_labeled(table, rows, *count, "drawn");
@@ -47,7 +51,7 @@ size_t *complete_rows(const Table *table, const PlotSettings *settings,
     for (; *columns; columns++) {
         *count = keep_present(*columns, rows, *count);
         if (*count == 0)
-            fail("no row can be drawn: column '%.200s' is missing in each", (*columns)->name);
+            fail_as_all_missing(*columns);
     }
     if (*count < all)
         warn("left out %zu of %zu rows for a missing value", all - *count, all);

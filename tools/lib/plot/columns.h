@@ -7,6 +7,7 @@
 double *drawn_numbers(const Table *table, const Column *column, const size_t *rows, size_t count);
 double *drawn_numbers_or_gaps(const Table *table, const Column *column, const size_t *rows,
                               size_t count);
+_Noreturn void fail_as_all_missing(const Column *column);
 
 // The rows that `score` would take.
 size_t *judged_rows(const Table *table, const PlotSettings *settings, size_t *count);

@@ -77,11 +77,10 @@ void figure_add(Figure *figure, Layer layer) {
         scale->extent = extent_with(scale->extent, layer.columns[c], layer.count);
     }
     write_key_entry(figure, layer.key);
-    char *style = layer_style(&layer, rows, medium), *before = figure->plot;
-    figure->plot = text_format("%s%s$d%zu %s title key%zu", before, number > 0 ? ", \\\n    " : "",
-                               number, style, number);
+    char *style = layer_style(&layer, rows, medium);
+    text_extend(&figure->plot, "%s$d%zu %s title key%zu", number > 0 ? ", \\\n    " : "", number,
+                style, number);
     figure->layers++;
-    free(before);
     free(style);
 }
 

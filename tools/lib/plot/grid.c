@@ -60,7 +60,7 @@ static Surface read_surface(const Table *table, const Column *metric) {
         s.score[k] = sign * fmax(sign * s.score[k], sign * scores[i]);
     }
     if (s.best == ABSENT)
-        fail("no row can be drawn: column '%.200s' is missing in each", metric->name);
+        fail_as_all_missing(metric);
     free(scores);
     return s;
 }

@@ -22,7 +22,7 @@ static void add_rows(Figure *figure, const Table *table, const Column *names, co
     const char **name = column_cells(names, rows, count);
     double *value = drawn_numbers_or_gaps(table, values, rows, count), *place = places(count);
     if (extent_length(extent_with(NO_EXTENT, value, count)) < 0)
-        fail("no row can be drawn: column '%.200s' is missing in each", values->name);
+        fail_as_all_missing(values);
     figure_list(figure, name, count);
     if (mark == BARS)
         figure_add(figure, (Layer){BARS, count, {value, place}, .color = SKY});

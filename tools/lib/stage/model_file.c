@@ -66,13 +66,6 @@ static char *cut_trailer(Block *block) {
     return end + 1;
 }
 
-static size_t lines_in(const char *text) {
-    size_t count = 0;
-    for (; (text = strchr(text, '\n')); text++)
-        count++;
-    return count;
-}
-
 // The block's text starts after its magic word. Returns what follows it, and counts its lines.
 static char *open_block(Block *block, size_t *lines) {
     Archive *file = &block->fields;
@@ -83,7 +76,7 @@ static char *open_block(Block *block, size_t *lines) {
              file->path, file->version, FORMAT_VERSION);
     char *next = cut_trailer(block);
     file->line = *lines + 1;
-    *lines += lines_in(file->rest) + 1;
+    *lines += text_count(file->rest, '\n') + 1;
     archive_check(file, file->version >= 1 && strlen(strsep(&file->rest, "\n")) == 1, "version");
     store_text(file, "tool", &block->tool);
     return next;

@@ -39,12 +39,9 @@ StageType stage_type_named(const char *tool) {
 
 char *stage_type_list(const char *gap) {
     char *list = text_copy(STAGES[0]->tool);
-    for (size_t k = 1; k < LENGTH(STAGES) + LENGTH(MODELS); k++) {
-        char *longer =
-            text_format("%s%s%s", list, gap,
-                        k < LENGTH(STAGES) ? STAGES[k]->tool : MODELS[k - LENGTH(STAGES)]->name);
-        free(list);
-        list = longer;
-    }
+    for (size_t k = 1; k < LENGTH(STAGES); k++)
+        text_extend(&list, "%s%s", gap, STAGES[k]->tool);
+    for (size_t k = 0; k < LENGTH(MODELS); k++)
+        text_extend(&list, "%s%s", gap, MODELS[k]->name);
     return list;
 }

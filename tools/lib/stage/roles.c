@@ -50,12 +50,12 @@ static Column *named_column(const Table *table, const char *name, const char *wa
 }
 
 Column *sole_column(const Table *table, NameList names) {
-    return names.count > 0 ? named_column(table, names.texts[names.count - 1], names.source) : NULL;
+    return names.count > 0 ? named_column(table, last_name(names), names.source) : NULL;
 }
 
 void need_named(Table *head, NameList names) {
     for (size_t c = 0; names.count > 0 && c < head->width; c++) {
-        const char *own = head->columns[c]->name, *name = names.texts[names.count - 1];
+        const char *own = head->columns[c]->name, *name = last_name(names);
         if (labels_nearly_match(own, name) || (*own == '.' && labels_nearly_match(own + 1, name)))
             column_need_text(head->columns[c]);
     }
@@ -139,7 +139,7 @@ static void keep_copies(Table *table, NameList kept) {
 static Column *chosen_target(const Table *table, NameList target) {
     if (target.count == 0)
         return NULL;
-    const char *name = target.texts[target.count - 1];
+    const char *name = last_name(target);
     Column *chosen = table_find(table, name);
     if (!chosen)
         chosen = require_alike(table, name, target.source);

@@ -12,6 +12,10 @@ typedef struct {
     const char *const *texts;
 } NameList;
 
+static inline const char *last_name(NameList names) { // or NULL
+    return names.count > 0 ? names.texts[names.count - 1] : NULL;
+}
+
 typedef struct {
     NameList target;  // the last becomes .y
     NameList ignored; // each gets a dot before its name

@@ -25,8 +25,7 @@ static void end_line(const ScoreSheet *sheet, const double *values, size_t count
 static void write_header_once(ScoreSheet *sheet, const char *const *names, size_t count) {
     if (sheet->has_header)
         return;
-    const NameList by = sheet->settings->by;
-    begin_line(sheet, by.count > 0 ? by.texts[by.count - 1] : NULL);
+    begin_line(sheet, last_name(sheet->settings->by));
     for (size_t c = 0; c < count; c++)
         fprintf(sheet->out, "%s%c", names[c], c + 1 < count ? '\t' : '\n');
     sheet->has_header = true;

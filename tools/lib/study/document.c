@@ -63,9 +63,7 @@ static void put_text(const Document *document, const char *text) {
 }
 
 static void put_formatted(const Document *document, const char *format, va_list arguments) {
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        fail("out of memory");
+    char *text = text_vformat(format, arguments);
     put_text(document, text);
     free(text);
 }

@@ -2,12 +2,13 @@
 // but for what stands between two BOLD marks or two CODE marks.
 #pragma once
 
+#include "base/message.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
 #define BOLD "\001"
 #define CODE "\002" // never around a user's text
-#define FORMATS __attribute__((format(printf, 2, 3)))
 
 typedef enum { NO_BLOCK, IN_LIST, IN_TABLE } OpenBlock;
 
@@ -22,15 +23,15 @@ Document document_open(const char *title);
 void document_close(Document *document);
 
 void put_heading(Document *document, int level, const char *text);
-void put_paragraph(Document *document, const char *format, ...) FORMATS;
-void put_item(Document *document, const char *format, ...) FORMATS; // of a list
+void put_paragraph(Document *document, const char *format, ...) PRINTF_LIKE_AT(2);
+void put_item(Document *document, const char *format, ...) PRINTF_LIKE_AT(2); // of a list
 void put_command(Document *document, const char *line);
 void put_figure(Document *document, const char *path,
                 const char *description); // if that PNG exists
 
 // Its cells follow row by row, the header's first. `alignment` must last until the next block.
 void put_table(Document *document, const char *alignment);
-void put_cell(Document *document, const char *format, ...) FORMATS;
+void put_cell(Document *document, const char *format, ...) PRINTF_LIKE_AT(2);
 
 // Four significant digits, or a whole number with its thousands marked.
 typedef struct {

@@ -13,14 +13,6 @@ const char *const SCALE_NAMES[] = {"auto", "none", "log", "log1p", NULL};
 enum { MOST_CODES = 10, ROWS_PER_CODE = 5 };
 static const double STRONG_SKEW = 1;
 
-static double *counts_of(const Levels *levels, size_t cells) {
-    double *counts = NEW(double, levels->count);
-    for (size_t i = 0; i < cells; i++)
-        if (levels->code[i] != ABSENT)
-            counts[levels->code[i]]++;
-    return counts;
-}
-
 static bool are_whole(const Levels *levels) {
     for (size_t k = 0; k < levels->count; k++)
         if (!is_number(levels->names[k]) || fmod(strtod(levels->names[k], NULL), 1) != 0)
@@ -44,7 +36,7 @@ static Reading reading_of(const Table *source, const Levels *levels) {
     if (levels->count > MOST_CODES || census.numbers < ROWS_PER_CODE * levels->count ||
         !are_whole(levels))
         return AS_QUANTITY;
-    double *counts = counts_of(levels, source->rows);
+    double *counts = level_counts(levels, source->rows);
     const bool is_count = strtod(levels->names[0], NULL) >= 0 && thins_out(counts, levels->count);
     free(counts);
     return is_count ? AS_COUNTS : AS_CODES;
@@ -117,7 +109,7 @@ size_t count_rows(const Table *table, int set) {
 
 static Prediction constant_classes(const Levels *levels, size_t train_count, size_t n) {
     const size_t width = score_count(levels->count);
-    double *counts = counts_of(levels, train_count), *values = NEW(double, n *width);
+    double *counts = level_counts(levels, train_count), *values = NEW(double, n *width);
     for (size_t k = 0; k < n * width; k++)
         values[k] =
             width > 1 ? counts[k % width] / (double)train_count : log(counts[1] / counts[0]);

@@ -3,7 +3,7 @@
 
 #include "study/steps.h"
 
-typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_MARKED, INPUT_COUNT } Input;
+typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_MARKED } Input;
 
 typedef struct {
     double value, low, high;

@@ -10,12 +10,10 @@ enum { MOST_NAMED = 30 };
 // Between commas, and cut short if there are very many.
 static char *listed(const Words *words) {
     char *list = text_copy("");
-    for (size_t k = 0; k < words->count && k <= MOST_NAMED; k++) {
-        char *longer = k < MOST_NAMED ? text_format("%s%s%s", list, k ? ", " : "", words->at[k])
-                                      : text_format("%s, and %zu more", list, words->count - k);
-        free(list);
-        list = longer;
-    }
+    for (size_t k = 0; k < min_size(words->count, MOST_NAMED); k++)
+        text_extend(&list, "%s%s", k ? ", " : "", words->at[k]);
+    if (words->count > MOST_NAMED)
+        text_extend(&list, ", and %zu more", words->count - MOST_NAMED);
     return list;
 }
 
@@ -54,10 +52,7 @@ static void write_spread(Document *document, const Findings *findings) {
 static void write_classes(Document *document, const Findings *findings) {
     const Table *source = findings->source;
     Levels levels = column_levels(target_column(source), NULL, source->rows);
-    size_t *counts = NEW(size_t, levels.count);
-    for (size_t i = 0; i < source->rows; i++)
-        if (levels.code[i] != ABSENT)
-            counts[levels.code[i]]++;
+    double *counts = level_counts(&levels, source->rows);
     put_table(document, "lrr");
     put_cell(document, "%s", findings->settings->target);
     put_cell(document, "rows");
@@ -66,9 +61,9 @@ static void write_classes(Document *document, const Findings *findings) {
         const bool is_positive = findings->task.kind == PREDICTS_TWO_CLASSES &&
                                  labels_match(levels.names[c], positive_label_of(findings));
         put_cell(document, "%s%s", levels.names[c], is_positive ? " (positive)" : "");
-        put_cell(document, "%s", shown((double)counts[c]).text);
+        put_cell(document, "%s", shown(counts[c]).text);
         put_cell(document, "%.1f%%",
-                 100 * (double)counts[c] / (double)(findings->train_rows + findings->test_rows));
+                 100 * counts[c] / (double)(findings->train_rows + findings->test_rows));
     }
     free(counts);
     levels_free(&levels);

@@ -1,6 +1,7 @@
 // Which model to use, and how the others compare.
 #include "base/memory.h"
 #include "base/text.h"
+#include "stage/decide.h"
 #include "stage/predicted.h"
 #include "study/sections.h"
 
@@ -103,7 +104,7 @@ static void write_outputs(Document *document, const Findings *findings) {
                  CODE ".prob" CODE " is the probability that %s is '%s', the positive class.",
                  findings->settings->target, positive_label_of(findings));
         put_item(document, CODE ".class" CODE " is that label if the probability is %s or more.",
-                 shown(1 / (1 + findings->settings->cost_ratio)).text);
+                 shown(threshold_for_costs(findings->settings->cost_ratio)).text);
     }
     if (kind == PREDICTS_MANY_CLASSES)
         put_item(document, CODE ".class" CODE " is the likeliest class, and " CODE

@@ -1,6 +1,7 @@
 // A study's steps. Each runs one tool from one file to another, in the current folder.
 #pragma once
 
+#include "base/message.h"
 #include "cli/words.h"
 #include "table/table.h"
 
@@ -9,18 +10,17 @@
 // What the tools said, without their names.
 typedef Words Remarks;
 
-Words command_of(const char *format, ...)
-    __attribute__((format(printf, 1, 2))); // of no user's text
+Words command_of(const char *format, ...) PRINTF_LIKE; // of no user's text
 
-// Frees the command, and records it in OUT.cmd. `in` is NULL for the study's own input. Its
-// warnings go to `remarks`, if there are any, and so do its notes if `keeps_notes`. Returns NULL,
-// or the error.
+// `in` is NULL for the study's own input. The tool's warnings go to `remarks`, if there are any,
+// and so do its notes if `keeps_notes`.
 typedef struct {
     const char *in, *out;
     Remarks *remarks;
     bool keeps_notes;
 } Step;
 
+// Frees the command, and records it in OUT.cmd. Returns NULL, or the error.
 char *step_try_and_free(Words command, Step step);
 void step_run_and_free(Words command, Step step); // an error ends the study
 

@@ -144,7 +144,8 @@ static double start_of(int tm_year) {
     return (double)timegm(&(struct tm){.tm_year = tm_year, .tm_mday = 1});
 }
 
-double decimal_year(double moment) {
+// The year, and the share of it that has passed.
+static double decimal_year(double moment) {
     const int year = calendar_of(moment).tm_year;
     const double start = start_of(year);
     return year + TM_EPOCH + (moment - start) / (start_of(year + 1) - start);

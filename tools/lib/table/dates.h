@@ -11,13 +11,12 @@ typedef enum { NO_DATE, IMPOSSIBLE_DATE, REAL_DATE } DateReading;
 DateReading date_parse(const char *text, const char *format, double *moment);
 bool is_date_format(const char *format); // it has a year, and strptime heeds all its parts
 
-double decimal_year(double moment); // the year, and the share of it that has passed
-char *date_in_iso(double moment);   // with the time, unless that is midnight
+char *date_in_iso(double moment); // with the time, unless that is midnight
 
 // Whether most of the listed cells have that form. NULL rows are all rows.
 bool column_has_dates(const Column *column, const size_t *rows, size_t count, const char *format);
 double cell_moment(const Table *table, const Column *column, size_t row,
                    const char *format); // or fails
-// NaN for a missing cell.
+// Decimal years, in which the middle of 2024 is 2024.5. NaN for a missing cell.
 double *column_years(const Table *table, const Column *column, const size_t *rows, size_t count,
                      const char *format);

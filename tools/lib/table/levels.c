@@ -59,6 +59,14 @@ void levels_free(Levels *levels) {
     free(levels->code);
 }
 
+double *level_counts(const Levels *levels, size_t cells) {
+    double *counts = NEW(double, levels->count);
+    for (size_t i = 0; i < cells; i++)
+        if (levels->code[i] != ABSENT)
+            counts[levels->code[i]]++;
+    return counts;
+}
+
 bool labels_match(const char *a, const char *b) {
     double x = 0, y = 0;
     return text_equals(a, b) || (number_parse(a, &x) && number_parse(b, &y) && x == y);

@@ -18,6 +18,7 @@ typedef struct {
 Levels levels_of(const char *const *texts, size_t count);
 Levels column_levels(const Column *column, const size_t *rows, size_t count); // NULL rows: all
 void levels_free(Levels *levels);
+double *level_counts(const Levels *levels, size_t cells); // of the cells that they were found in
 
 bool labels_match(const char *a, const char *b);        // as numbers if both are, else as bytes
 bool labels_nearly_match(const char *a, const char *b); // once text_fold has had them
