@@ -22,7 +22,7 @@ tool_names := -DTOOL_NAMES='$(foreach tool,$(TOOLS),"$(tool)",)' -DHAS_TREES=$(i
 mpi_flags = $(patsubst -I%,-isystem %,$(shell mpicc --showme:compile))
 # OpenBLAS comes before GSL, so that only the tools that call it themselves load it.
 libraries := -Wl,--as-needed $(foreach dir,$(openblas),-L$(dir) -Wl$(comma)-rpath$(comma)$(dir)) \
-    -lcsv -lunistring -lnlopt $(if $(has_trees),-lxgboost) -llapacke -lopenblas -lgsl -lm \
+    -lcsv -lunistring -lnlopt $(if $(has_trees),-lxgboost) -lopenblas -lgsl -lm \
     $(if $(call on,$(MPI)),$(shell mpicc --showme:link 2>/dev/null))
 compile := $(CC) $(c_flags) $(CPPFLAGS) $(CFLAGS)
 link := $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)

@@ -11,7 +11,7 @@ build libcsv-dev csv.h
 build libunistring-dev unicase.h
 build libgsl-dev gsl/gsl_rng.h
 build libopenblas-openmp-dev openblas_config.h
-build liblapacke-dev lapacke.h
+build liblapacke-dev lapack.h
 build libnlopt-dev nlopt.h
 trees libxgboost-dev xgboost/c_api.h
 tuned libopenblas-openmp-dev openblas-openmp/cblas.h

@@ -1,10 +1,9 @@
-// LAPACKE's `_work` forms throughout: the plain ones scan for NaN with a 32-bit index.
 #include "numeric/matrix.h"
 
 #include "base/memory.h"
+#include "numeric/lapack.h"
 
 #include <cblas.h>
-#include <lapacke.h>
 #include <math.h>
 #include <string.h>
 
@@ -131,9 +130,10 @@ void mirror_lower(Matrix a) {
 }
 
 bool cholesky(Matrix a) {
+    int fault = 0;
+    LAPACK_dpotrf("L", INT(a.rows), a.at, INT(a.stride), &fault);
     // dpotrf reports success on NaN, which then reaches the diagonal.
-    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)a.rows, a.at, (int)a.stride) == 0 &&
-           isfinite(cholesky_log_determinant(a));
+    return fault == 0 && isfinite(cholesky_log_determinant(a));
 }
 
 void cholesky_solve(Matrix l, Matrix b) {
@@ -142,11 +142,11 @@ void cholesky_solve(Matrix l, Matrix b) {
 }
 
 void cholesky_invert(Matrix l) {
-    LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', (int)l.rows, l.at, (int)l.stride);
+    LAPACK_dpotri("L", INT(l.rows), l.at, INT(l.stride), UNHEEDED);
 }
 
 void triangular_invert(Matrix l) {
-    LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'L', 'N', (int)l.rows, l.at, (int)l.stride);
+    LAPACK_dtrtri("L", "N", INT(l.rows), l.at, INT(l.stride), UNHEEDED);
 }
 
 double cholesky_log_determinant(Matrix l) {
@@ -159,8 +159,7 @@ double cholesky_log_determinant(Matrix l) {
 size_t cholesky_pivoted(Matrix a, double tolerance, size_t *order) {
     int *pivots = NEW(int, a.rows), rank = 0;
     double *work = NEW(double, 2 * a.rows);
-    LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'L', (int)a.rows, a.at, (int)a.stride, pivots, &rank,
-                        tolerance, work);
+    LAPACK_dpstrf("L", INT(a.rows), a.at, INT(a.stride), pivots, &rank, &tolerance, work, UNHEEDED);
     for (size_t i = 0; i < (size_t)rank; i++)
         order[i] = (size_t)pivots[i] - 1;
     free(pivots);

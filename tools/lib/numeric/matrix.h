@@ -1,4 +1,4 @@
-// Dense algebra on OpenBLAS and LAPACKE, through column-major views.
+// Dense algebra on OpenBLAS, through column-major views.
 // A symmetric or triangular matrix is held in its lower triangle.
 #pragma once
 

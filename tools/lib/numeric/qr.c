@@ -1,8 +1,7 @@
 #include "numeric/qr.h"
 
 #include "base/memory.h"
-
-#include <lapacke.h>
+#include "numeric/lapack.h"
 
 // Room for LAPACK's blocked algorithms, whose blocks are at most 64 columns.
 static size_t work_size(Matrix a) {
@@ -20,8 +19,8 @@ static Matrix upper_part(Matrix a) {
 
 // Returns R, and leaves Q's reflectors in A and `tau`.
 static Matrix factor(Matrix a, double *tau, double *work) {
-    LAPACKE_dgeqrf_work(LAPACK_COL_MAJOR, (int)a.rows, (int)a.columns, a.at, (int)a.stride, tau,
-                        work, (int)work_size(a));
+    LAPACK_dgeqrf(INT(a.rows), INT(a.columns), a.at, INT(a.stride), tau, work, INT(work_size(a)),
+                  UNHEEDED);
     return upper_part(a);
 }
 
@@ -31,8 +30,8 @@ Matrix qr_pivoted(Matrix a, size_t *order) {
     int *pivots = NEW(int, a.columns);
     const bool is_tall = a.rows > a.columns;
     const Matrix b = is_tall ? factor(a, tau, work) : a;
-    LAPACKE_dgeqp3_work(LAPACK_COL_MAJOR, (int)b.rows, (int)b.columns, b.at, (int)b.stride, pivots,
-                        tau, work, (int)work_size(b));
+    LAPACK_dgeqp3(INT(b.rows), INT(b.columns), b.at, INT(b.stride), pivots, tau, work,
+                  INT(work_size(b)), UNHEEDED);
     for (size_t k = 0; k < a.columns; k++)
         order[k] = (size_t)pivots[k] - 1;
     const Matrix r = upper_part(b);
@@ -48,8 +47,8 @@ Matrix qr_pivoted(Matrix a, size_t *order) {
 void qr_pseudo_invert(Matrix a) {
     double *tau = NEW(double, a.columns), *work = NEW(double, work_size(a));
     const Matrix r = factor(a, tau, work), l = matrix_new(r.rows, r.rows);
-    LAPACKE_dorgqr_work(LAPACK_COL_MAJOR, (int)a.rows, (int)a.columns, (int)a.columns, a.at,
-                        (int)a.stride, tau, work, (int)work_size(a));
+    LAPACK_dorgqr(INT(a.rows), INT(a.columns), INT(a.columns), a.at, INT(a.stride), tau, work,
+                  INT(work_size(a)), UNHEEDED);
     matrix_copy(transpose(r), l);
     solve_right(a, l);
     matrix_free(r);

@@ -1,4 +1,4 @@
-// Householder QR, on LAPACKE. No matrix here may be a transposed view.
+// Householder QR, on LAPACK. No matrix here may be a transposed view.
 #pragma once
 
 #include "numeric/matrix.h"

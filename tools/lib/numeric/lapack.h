@@ -1,0 +1,8 @@
+// LAPACK's own interface, which OpenBLAS holds. LAPACKE's would load five more libraries, and
+// double the time that a tool takes to start.
+#pragma once
+
+#include <lapack.h>
+
+#define INT(size) (&(int){(int)(size)})
+#define UNHEEDED (&(int){0}) // an `info` that would tell nothing new
