@@ -14,6 +14,13 @@ static void check_print(double value) {
     number_print(value, text);
     EXPECT(strtod(text, NULL) == value, "%.17g printed as %s", value, text);
     check_parse(text);
+    if (value == 0 || fabs(value) >= 1e-4)
+        return;
+    char expected[NUMBER_TEXT];
+    snprintf(expected, sizeof expected, "%.15g", value);
+    if (strtod(expected, NULL) != value)
+        snprintf(expected, sizeof expected, "%.17g", value);
+    EXPECT(text_equals(text, expected), "%s printed as %s", expected, text);
 }
 
 static void check_neighbors(double value) {
@@ -32,12 +39,13 @@ int main(void) {
         check_print(value);
         snprintf(text, sizeof text, "%.*g", (int)(1 + i % 22), value);
         check_parse(text);
+        check_print(strtod(text, NULL));
         // All but exactly between two doubles, where rounding twice goes wrong.
         snprintf(text, sizeof text, "%.18Le", ((long double)value + nextafter(value, 0)) / 2);
         check_parse(text);
     }
     // Where the count of digits, or the gap between doubles, changes.
-    for (int power = -20; power < 55; power++) {
+    for (int power = -330; power < 55; power++) {
         check_neighbors(ldexp(1, power));
         check_neighbors(pow(10, power));
     }

@@ -99,7 +99,7 @@ static const char *skip_spaces(const char *c) {
 }
 
 static const char *skip_sign(const char *c) {
-    return *c == '-' || *c == '+' ? c + 1 : c;
+    return c + ((*c == '-') | (*c == '+'));
 }
 
 // Appends a run of digits to `value`, which wraps round if there are too many, and counts them.
@@ -149,7 +149,7 @@ bool number_parse(const char *text, double *value) {
     if (*skip_spaces(c) != '\0')
         return false;
     const double size = is_short ? nearest_double(digits, power) : NAN;
-    *value = isnan(size) ? strtod(text, NULL) : *text == '-' ? -size : size;
+    *value = isnan(size) ? strtod(text, NULL) : size * (1 - 2 * (*text == '-'));
     return isfinite(*value);
 }
 
@@ -229,14 +229,53 @@ static size_t print_moderate(double size, char *text) {
     return print_plain(digits, -scaled.places, text);
 }
 
+// A tiny double times 10^places, to within a unit or two.
+static Scaled roughly_scaled_by(double size, int places) {
+    enum { UNIT_BITS = 40 };
+    int exponent = 0;
+    const double significand = frexp(size, &exponent) * two_to(DBL_MANT_DIG);
+    Wide product = (Wide)(uint64_t)significand << 64;
+    int shift = 64 + DBL_MANT_DIG - exponent - places;
+    for (int left = places; left > 0; left -= EXACT_POWER) {
+        const uint64_t five = FIVES[left < EXACT_POWER ? left : EXACT_POWER].value;
+        const int up = __builtin_clzll(five);
+        product = (product >> 64) * (five << up) + ((Wide)(uint64_t)product * (five << up) >> 64);
+        shift += up - 64;
+    }
+    const uint64_t whole = (uint64_t)(product >> shift);
+    const int64_t one = INT64_C(1) << UNIT_BITS;
+    return (Scaled){places, whole, (int64_t)(product >> (shift - UNIT_BITS)) & (one - 1), one,
+                    (int64_t)((double)whole / significand * (double)one)};
+}
+
+// What %.15g writes if that reads back, or else %.17g, for a size in (1e-98, 1e-4). Returns 0 where
+// the C library must decide.
+static size_t print_tiny(double size, char *text) {
+    const int exponent = (int)-floor(log10(size));
+    const Scaled x = roughly_scaled_by(size, 16 + exponent);
+    const uint64_t fifteen = (x.whole + 50) / 100 * 100;
+    const int64_t slack = x.gap / 2 - imaxabs((int64_t)(fifteen - x.whole) * x.one - x.fraction);
+    const bool has_uneven_gaps = size == two_to(binary_exponent(size));
+    if (x.whole < UINT64_C(10000000000000000) || fifteen >= UINT64_C(100000000000000000) ||
+        has_uneven_gaps || imaxabs(slack) < 16 || imaxabs(x.fraction - x.one / 2) < 16)
+        return 0;
+    char *end =
+        text + print_plain(slack > 0 ? fifteen : x.whole + (x.fraction > x.one / 2), -16, text);
+    memcpy(end, (char[]){'e', '-', (char)('0' + exponent / 10), (char)('0' + exponent % 10), 0}, 5);
+    return (size_t)(end + 4 - text);
+}
+
 size_t number_print(double value, char text[NUMBER_TEXT]) {
     if (isnan(value) || value == 0)
         return (size_t)(stpcpy(text, value == 0 ? "0" : "NaN") - text);
-    if (fabs(value) >= 1e-4 && fabs(value) < 1e15) {
-        const size_t sign = value < 0;
-        text[0] = '-';
-        return sign + print_moderate(fabs(value), text + sign);
-    }
+    const double size = fabs(value);
+    const size_t sign = value < 0;
+    text[0] = '-';
+    if (size >= 1e-4 && size < 1e15)
+        return sign + print_moderate(size, text + sign);
+    const size_t tiny = size > 1e-98 && size < 1e-4 ? print_tiny(size, text + sign) : 0;
+    if (tiny > 0)
+        return sign + tiny;
     int length = snprintf(text, NUMBER_TEXT, "%.15g", value);
     if (strtod(text, NULL) != value)
         length = snprintf(text, NUMBER_TEXT, "%.17g", value);
