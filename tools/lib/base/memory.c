@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096, LARGE_BLOCK = 4 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
+enum { CACHE_LINE = 64, PAGE = 4096, LARGE_BLOCK = 3 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
 
 static _Noreturn void fail_for_memory(size_t count, size_t size) {
     fail("out of memory for %.0f MB more; use fewer rows or columns",

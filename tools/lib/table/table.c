@@ -138,6 +138,22 @@ static void adopt_spelling(Table *table, char *text) {
     table->spelled[table->spelled_count++] = text;
 }
 
+void table_pack(Table *table, Column *column) {
+    if (!column || column->stride <= 1)
+        return;
+    size_t bytes = 0;
+    for (size_t i = 0; i < table->rows; i++)
+        bytes += strlen(cell(column, i)) + 1;
+    const char **texts = NEW(const char *, table->rows);
+    char *end = NEW(char, bytes);
+    adopt_spelling(table, end);
+    for (size_t i = 0; i < table->rows; i++) {
+        texts[i] = end;
+        end = stpcpy(end, cell(column, i)) + 1;
+    }
+    column_adopt_texts(column, texts);
+}
+
 const char *table_keep_text(Table *table, const char *text) {
     adopt_spelling(table, text_copy(text));
     return table->spelled[table->spelled_count - 1];

@@ -1,5 +1,6 @@
 #include "table/tsv_read.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/formats.h"
@@ -8,7 +9,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-enum { CHUNK = 1 << 20 };
+enum { CHUNK = 1 << 20, FORESEEN = 64 << 20 };
 
 typedef struct {
     char *bytes;
@@ -51,22 +52,29 @@ static void finish_line(const TsvReader *reader, Text *text, size_t start) {
     check_read(reader);
 }
 
-// Cuts off the line at `start`, without its line end, and returns where the next one begins.
-static char *cut_line(char *start, const char *end, size_t line) {
+// Cuts off the line at `start`, without its line end, and gives its length. Returns where the next
+// one begins.
+static char *cut_line(char *start, const char *end, size_t *length) {
     char *newline = memchr(start, '\n', (size_t)(end - start)), *stop = newline;
     while (stop > start && stop[-1] == '\r')
         stop--;
     *stop = '\0';
-    const size_t clean = strcspn(start, "\r");
-    if (start[clean] == '\r')
-        fail_with(READ_AS_CSV, "line %zu has a carriage return inside it", line);
-    if (start + clean != stop)
-        fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", line);
+    *length = (size_t)(stop - start);
     return newline + 1;
 }
 
-static bool is_blank(const char *line) {
-    return *line == '\0' || (*line == ' ' && line[strspn(line, " ")] == '\0');
+static bool has_stray_bytes(const char *line, size_t length) {
+    return strchrnul(line, '\r') != line + length;
+}
+
+static _Noreturn void fail_for_stray_bytes(const char *line, size_t number) {
+    if (strchr(line, '\r'))
+        fail_with(READ_AS_CSV, "line %zu has a carriage return inside it", number);
+    fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", number);
+}
+
+static bool is_blank(const char *line, size_t length) {
+    return length == 0 || (*line == ' ' && strspn(line, " ") == length);
 }
 
 // Returns how many cells the line has, and stores at most `width` of them.
@@ -96,9 +104,13 @@ TsvReader tsv_open(FILE *file, const char *name) {
             fail_as_empty(file, name, "a header line and rows");
         text.size = text.lines = 0;
         finish_line(&reader, &text, 0);
-        cut_line(text.bytes, text.bytes + text.size, ++reader.line);
+        reader.line++;
+        size_t length = 0;
+        cut_line(text.bytes, text.bytes + text.size, &length);
+        if (has_stray_bytes(text.bytes, length))
+            fail_for_stray_bytes(text.bytes, reader.line);
         header = text.bytes + (strncmp(text.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-    } while (is_blank(header));
+    } while (is_blank(header, strlen(header)));
     reader.header = text.bytes;
     reader.header_line = reader.line;
     reader.width = count_bytes(header, strlen(header), '\t') + 1;
@@ -166,27 +178,52 @@ static void check_format(TsvReader *reader, const Text *rows) {
     reader->unchecked = NULL;
 }
 
-static void cut_rows(TsvReader *reader, Table *table, const char *end) {
+// A line with stray bytes is left whole, and counts as having no cells.
+static void check_row(const TsvReader *reader, const char *line, size_t number, size_t cells) {
+    if (cells == 0)
+        fail_for_stray_bytes(line, number);
+    if (cells < reader->width)
+        fail("line %zu, column '%.200s': the row ends after %zu of the header's %zu cells", number,
+             reader->names[cells], cells, reader->width);
+    if (cells > reader->width)
+        fail_with(number == reader->header_line + 1 ? READ_WITH_TITLE : NO_REMEDY,
+                  "line %zu, column %zu: the row has %zu cells, but the header has %zu", number,
+                  reader->width + 1, cells, reader->width);
+}
+
+static void cut_rows(TsvReader *reader, Table *table, const char *end, size_t most_rows) {
     const size_t width = reader->width;
-    for (char *line = table->bytes, *next = NULL; line < end; line = next) {
-        next = cut_line(line, end, ++reader->line);
-        if (is_blank(line))
-            continue;
-        const size_t count = cut_cells(line, table->cells + table->rows * width, width);
-        if (count < width)
-            fail("line %zu, column '%.200s': the row ends after %zu of the header's %zu cells",
-                 reader->line, reader->names[count], count, width);
-        if (count > width)
-            fail_with(reader->line == reader->header_line + 1 ? READ_WITH_TITLE : NO_REMEDY,
-                      "line %zu, column %zu: the row has %zu cells, but the header has %zu",
-                      reader->line, width + 1, count, width);
-        table->lines[table->rows++] = reader->line;
+    struct {
+        char *line;
+        size_t length, cells;
+    } *rows = allocate(most_rows, sizeof *rows);
+    for (char *next = table->bytes; next < end && table->rows < most_rows;) {
+        char *line = rows[table->rows].line = next;
+        next = cut_line(line, end, &rows[table->rows].length);
+        table->lines[table->rows] = ++reader->line;
+        table->rows += !is_blank(line, rows[table->rows].length);
     }
+#pragma omp parallel for if (deserves_threads(table->rows, width))
+    for (size_t i = 0; i < table->rows; i++)
+        if (!has_stray_bytes(rows[i].line, rows[i].length))
+            rows[i].cells = cut_cells(rows[i].line, table->cells + i * width, width);
+    for (size_t i = 0; i < table->rows; i++)
+        check_row(reader, rows[i].line, table->lines[i], rows[i].cells);
+    free(rows);
+}
+
+// What is left of a file, so that its text need not grow by steps; 0 for a pipe.
+static size_t bytes_left(const TsvReader *reader) {
+    struct stat status;
+    if (fstat(fileno(reader->file), &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    const off_t left = status.st_size - ftello(reader->file);
+    return left > 0 ? min_size((size_t)left, reader->left) : 0;
 }
 
 Table *tsv_read(TsvReader *reader, size_t bytes) {
     Text text = {0};
-    reserve(&text, 0);
+    reserve(&text, min_size(min_size(bytes, FORESEEN), bytes_left(reader)) + CHUNK);
     if (reader->unchecked) {
         read_chunk(reader, &text);
         check_format(reader, &text);
@@ -195,13 +232,13 @@ Table *tsv_read(TsvReader *reader, size_t bytes) {
         read_chunk(reader, &text);
     // A whole row has a byte for each cell, and one more row is room for a ragged one.
     const size_t most_rows = min_size(text.lines, text.size / reader->width + 1);
-    memory_require(bytes_for(most_rows, reader->width + 1), "holding the table", USE_FEWER_ROWS);
+    memory_require(bytes_for(most_rows, reader->width + 4), "holding the table", USE_FEWER_ROWS);
     Table *table = table_new(0);
     table->bytes = text.bytes;
     table->cells = NEW(const char *, most_rows * reader->width);
     table->lines = NEW(size_t, most_rows);
     table_name_columns(table, reader->names, reader->width, reader->header_line);
-    cut_rows(reader, table, text.bytes + text.size);
+    cut_rows(reader, table, text.bytes + text.size, most_rows);
     return table;
 }
 
