@@ -1,13 +1,10 @@
-// The linear SVM of linear.h by stochastic sub-gradient steps of size 1/(λt) over shuffled rows
-// (Shalev-Shwartz, Singer and Srebro 2007). The result is the mean of the second half of the path.
+// The linear SVM of linear.h, by the stochastic steps of subgradient.h.
 #pragma once
 
 #include "model/linear.h"
+#include "solve/subgradient.h"
 
-typedef struct {
-    double lambda;
-    size_t epochs, seed;
-} PegasosSettings;
+typedef DescentPlan PegasosSettings;
 
 #define PEGASOS_DEFAULTS                                                                           \
     { .lambda = 1e-4, .epochs = 40 }

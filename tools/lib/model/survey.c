@@ -12,16 +12,8 @@ static const double MUTED_SHARE = 0.01; // a feature's variance over λ
 static const double WEIGHT_SCALE = 10;  // how far the mean weight may be from 1, as a factor
 static const double FLAT_SHARE = 0.02;  // the predictions' sd over the target's
 
-Survey survey_of(const Data *data, char *const *names, const size_t *lines) {
-    const Survey survey = {data, names, lines, NEW(Bulk, data->p), bulk_of(data->y, data->n, 1)};
-#pragma omp parallel for if (data->n * data->p > 50000 && !data->shelf)
-    for (size_t d = 0; d < data->p; d++)
-        survey.features[d] = data_bulk(data, d);
-    return survey;
-}
-
-void survey_free(Survey *survey) {
-    free(survey->features);
+Survey survey_of(const Data *data, const Bulk *features, char *const *names, const size_t *lines) {
+    return (Survey){data, names, lines, features, bulk_of(data->y, data->n, 1)};
 }
 
 double survey_variance(const Survey *survey) {

@@ -10,11 +10,11 @@ typedef struct {
     const Data *data;
     char *const *names;  // of the features
     const size_t *lines; // of the input, for each of the data's rows
-    Bulk *features, target;
+    const Bulk *features;
+    Bulk target;
 } Survey;
 
-Survey survey_of(const Data *data, char *const *names, const size_t *lines);
-void survey_free(Survey *survey);
+Survey survey_of(const Data *data, const Bulk *features, char *const *names, const size_t *lines);
 double survey_variance(const Survey *survey); // the sum over the features, without far values
 
 // Each returns whether it warned.

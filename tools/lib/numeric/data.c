@@ -1,5 +1,6 @@
 #include "numeric/data.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
 
@@ -17,13 +18,21 @@ double *data_feature(const Data *data, size_t feature) {
                        : column_of(data->x, data->n, data->p, feature);
 }
 
-Bulk data_bulk(const Data *data, size_t feature) {
+static Bulk bulk_of_feature(const Data *data, size_t feature) {
     if (!data->shelf)
         return bulk_of(data->x + feature, data->n, data->p);
     double *values = data_feature(data, feature);
     const Bulk bulk = bulk_of(values, data->n, 1);
     free(values);
     return bulk;
+}
+
+Bulk *data_bulks(const Data *data) {
+    Bulk *bulks = NEW(Bulk, data->p);
+#pragma omp parallel for schedule(dynamic) if (deserves_threads(data->n, data->p) && !data->shelf)
+    for (size_t d = 0; d < data->p; d++)
+        bulks[d] = bulk_of_feature(data, d);
+    return bulks;
 }
 
 Data data_subset(const Data *data, const size_t *rows, size_t count) {

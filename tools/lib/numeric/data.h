@@ -37,10 +37,10 @@ static inline size_t score_count(size_t classes) {
     return classes > 2 ? classes : 1;
 }
 
-// Wherever the features are. The first two give copies.
+// Wherever the features are. All give new arrays.
 double *data_rows(const Data *data, const size_t *rows, size_t count);
 double *data_feature(const Data *data, size_t feature);
-Bulk data_bulk(const Data *data, size_t feature);
+Bulk *data_bulks(const Data *data); // of each feature
 
 Data data_subset(const Data *data, const size_t *rows, size_t count);
 void data_free(Data *data);

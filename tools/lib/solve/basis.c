@@ -1,5 +1,6 @@
 #include "solve/basis.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/bulk.h"
 #include "numeric/qr.h"
@@ -10,20 +11,22 @@ static const double DEPENDENT = 1e-13; // the share of a column that rounding ma
 double *basis_center(const Data *data) {
     const size_t n = data->n, p = data->p;
     double *weight = COPY(double, data->weight, n), *center = NEW(double, p);
+    Bulk *bulks = data_bulks(data);
     for (size_t d = 0; d < p; d++) {
-        const Bulk bulk = bulk_of(data->x + d, n, p);
-        if (!bulk_is_swamped(&bulk))
+        if (!bulk_is_swamped(&bulks[d]))
             continue;
         for (size_t i = 0; i < n; i++)
-            if (!bulk_holds(&bulk, data->x[i * p + d]))
+            if (!bulk_holds(&bulks[d], data->x[i * p + d]))
                 weight[i] = 0;
     }
     const bool has_near_rows = sum(weight, n) > 0;
+#pragma omp parallel for if (deserves_threads(n, p))
     for (size_t d = 0; d < p; d++) {
         double *values = column_of(data->x, n, p, d);
         center[d] = weighted_mean(values, has_near_rows ? weight : data->weight, n);
         free(values);
     }
+    free(bulks);
     free(weight);
     return center;
 }
@@ -32,11 +35,12 @@ double *basis_center(const Data *data) {
 // stays below DEPENDENT.
 static double *units_of(const Data *data, const double *center, double lambda) {
     double *unit = NEW(double, data->p);
+    Bulk *bulks = data_bulks(data);
     for (size_t d = 0; d < data->p; d++) {
-        const double spread = bulk_of(data->x + d, data->n, data->p).near.sd;
-        const double size = hypot(spread, sqrt(lambda)) + fabs(center[d]) / 100;
+        const double size = hypot(bulks[d].near.sd, sqrt(lambda)) + fabs(center[d]) / 100;
         unit[d] = size > 0 ? size : 1;
     }
+    free(bulks);
     return unit;
 }
 

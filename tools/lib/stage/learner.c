@@ -86,7 +86,8 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
         return;
     size_t *lines = lines_of_rows(table, training->rows, n);
     double *fitted = gather(prediction_values(prediction), 1, training->rows, n);
-    Survey survey = survey_of(&training->data, learner->schema.names.features, lines);
+    Survey survey =
+        survey_of(&training->data, training->bulks, learner->schema.names.features, lines);
     const bool has_far_target = warn_of_far_target(&survey);
     if (fit->folds.of_row)
         warn_of_copies_in_folds(&survey, &fit->folds);
@@ -94,7 +95,6 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     if (!has_far_target && !has_hazard && data_is_whole(&training->data))
         warn_of_flat_fit(&survey, fitted,
                          fit->type->needs_no_scaling ? NO_REMEDY : LET_FEATURES_MATTER);
-    survey_free(&survey);
     free(fitted);
     free(lines);
 }
@@ -154,6 +154,8 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     table_drop(table, POSITIVE_LABEL);
     if (given->name && prediction_column(table, given->name, "pred"))
         note("replacing the columns of the earlier learner called '%s'", given->name);
+    table_pack(table, table_find(table, ".y"));
+    table_pack(table, table_find(table, ".set"));
     Fit fit = {given, type,
                training_of(&given->training, table, type->task(given->model), &learner->schema),
                .settings = duplicate(given->model, 1, type->settings_size)};

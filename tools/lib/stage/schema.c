@@ -5,14 +5,14 @@
 #include "numeric/whole.h"
 #include "stage/stage.h"
 
-void schema_measure(Schema *schema, const Data *train) {
+void schema_measure(Schema *schema, const Data *train, const Bulk *bulks) {
     const size_t p = schema->names.p;
     schema->low = NEW(double, p);
     schema->high = NEW(double, p);
     whole_ranges(train, schema->low, schema->high);
     schema->sd = NEW(double, p);
     for (size_t d = 0; d < p; d++)
-        schema->sd[d] = data_bulk(train, d).near.sd;
+        schema->sd[d] = bulks[d].near.sd;
 }
 
 Names schema_names(const Schema *schema) {

@@ -225,12 +225,14 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
         data->x = gather(training.x, data->p, training.rows, data->n);
     }
     data->source = training.source = sources_of(names, data);
-    schema_measure(schema, data);
+    training.bulks = data_bulks(data);
+    schema_measure(schema, data, training.bulks);
     return training;
 }
 
 void training_free(Training *training) {
     data_free(&training->data);
+    free(training->bulks);
     free(training->source);
     free(training->x);
     free(training->offset);

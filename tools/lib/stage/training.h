@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Data data;
     size_t *rows;       // of the table, for each of the data's
+    Bulk *bulks;        // of the data's features
     size_t *source;     // which the data borrows
     double *x;          // the features of all the table's rows; NULL for an outline
     double *offset;     // likewise, or NULL

@@ -1,0 +1,31 @@
+// The steps of subgradient.c, on one thread.
+#pragma once
+
+#include "numeric/simd.h"
+
+#include <stddef.h>
+
+enum { ROW_UNIT = 8 }; // a cache line of numbers, and a multiple of any vector's
+
+typedef struct {
+    double sign;   // of the row's class
+    double force;  // its share of the weight, times n/λ
+    double norm;   // ‖row‖²
+    double pushes; // how often it has been inside the margin
+} RowState;
+
+// After t steps w is v/t, so that a step adds a row to v and shrinks nothing.
+typedef struct {
+    size_t width;       // a multiple of ROW_UNIT
+    const double *rows; // centred, times their signs, and padded with zeros
+    RowState *states;
+    double radius;     // of the ball that holds the optimal w
+    double first_kept; // the first step whose w is added to the total
+    double *v, *total;
+    double norm; // ‖v‖²
+    double b, t;
+} Descent;
+
+typedef void DescentSteps(Descent *descent, const size_t *order, size_t count);
+
+SIMD_DECLARE(DescentSteps, descent_steps);
