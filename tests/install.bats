@@ -8,7 +8,8 @@ examples() {
 
 @test "the docs' examples run" {
     ln -s "$ROOT/data" data
-    for page in README.md tools/README.md tools/reading.md tools/deciding.md tools/gp.md experiments/calibration/README.md; do
+    for page in README.md tools/README.md tools/reading.md tools/deciding.md tools/gp.md tools/auto.md \
+        experiments/calibration/README.md; do
         examples "$ROOT/$page" > examples.sh
         grep -q 'kp ' examples.sh
         bash -euo pipefail examples.sh > /dev/null
