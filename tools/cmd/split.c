@@ -10,8 +10,8 @@ static const char *group_name, *time_name;
 static const Option OPTIONS[] = {
     {"test", "F", "the share of the rows to test on", .number = &settings.test,
      .range = {0, 1, false, true}},
-    {"calib", "F", "the share of all rows to take from train, for platt", .number = &settings.calib,
-     .range = {0, 1, false, true}},
+    {"calib", "F", "the share of all rows to take from train, for platt or conformal",
+     .number = &settings.calib, .range = {0, 1, false, true}},
     {"stratify", NULL, "keep the classes' shares in every part", .flag = &settings.stratify},
     {"group", "NAME",
      "keep rows that share this column's value together, in sets and in folds; "
