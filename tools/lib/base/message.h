@@ -8,7 +8,6 @@
 
 #define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
 #define PRINTF_LIKE PRINTF_LIKE_AT(1)
-#define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
 
 enum { EXIT_DATA = 1, EXIT_USAGE = 2 };
 

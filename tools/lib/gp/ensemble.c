@@ -1,6 +1,7 @@
 #include "gp/ensemble.h"
 
 #include "base/memory.h"
+#include "gp/band.h"
 #include "gp/descent.h"
 #include "gp/link.h"
 #include "numeric/array.h"
@@ -83,11 +84,8 @@ static double amplitude_for(const Ensemble *e, const HeldOut *held) {
     for (size_t i = 0; i < held->count; i++)
         z[i] = fabs(s->y[held->rows[i]] - held->means[i]) /
                sqrt(first.variance[i] + e->members->prior.noise);
-    double *sorted = sorted_copy(z, held->count);
-    const size_t rank = min_size((size_t)ceil(0.95 * (double)(held->count + 1)), held->count);
-    const double amplitude = s->unit * sorted[rank - 1] / NORMAL_95;
+    const double amplitude = s->unit * band_reach(z, held->count) / NORMAL_95;
     forecast_free(&first);
-    free(sorted);
     free(z);
     return amplitude;
 }

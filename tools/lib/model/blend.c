@@ -1,6 +1,7 @@
 #include "model/blend.h"
 
 #include "base/memory.h"
+#include "gp/band.h"
 #include "numeric/array.h"
 #include "solve/stacking.h"
 
@@ -50,8 +51,7 @@ static double *mean_sd(const Blend *blend, const Prediction *members, size_t row
     return sd;
 }
 
-// The 95% band reaches the ⌈0.95 (n + 1)⌉-th smallest error, in sds, as in split conformal
-// prediction. That holds whatever the errors' tails are.
+// The factor that puts 95% of new rows inside the band.
 static double sd_scale_of(const Blend *blend, const Data *data, const Prediction *held_out) {
     const size_t n = data->n;
     double *sd = mean_sd(blend, held_out, n);
@@ -60,9 +60,7 @@ static double sd_scale_of(const Blend *blend, const Data *data, const Prediction
     double *errors = weighted_sum(blend, held_out, n);
     for (size_t i = 0; i < n; i++)
         errors[i] = fabs(errors[i] - data->y[i]) / fmax(sd[i], DBL_MIN);
-    double *sorted = sorted_copy(errors, n);
-    const double scale = sorted[min_size((95 * (n + 1) + 99) / 100, n) - 1] / NORMAL_95;
-    free(sorted);
+    const double scale = band_reach(errors, n) / NORMAL_95;
     free(errors);
     free(sd);
     return isfinite(scale) ? scale : 0;

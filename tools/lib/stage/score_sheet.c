@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "eval/bootstrap.h"
 #include "eval/curves.h"
-#include "numeric/array.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -90,7 +89,7 @@ static void write_counts(const ScoreSheet *sheet, const char *group, const Score
 
 // Says which label the precision, the recall and the probabilities are of.
 static void write_positives(const ScoreSheet *sheet, const char *group, const Scored *s) {
-    const double count = ((double)s->n + sum(s->y, s->n)) / 2;
+    const double count = positive_count(s);
     begin_line(sheet, group);
     fprintf(sheet->out, "positive:%s\t", sheet->labels[1]);
     end_line(sheet, (double[]){count, count, count}, numbers_per_metric(sheet));

@@ -1,0 +1,8 @@
+// The reach of a 95% band, from held-out errors.
+#pragma once
+
+#include <stddef.h>
+
+// The ⌈0.95 (n + 1)⌉-th smallest error, as in split conformal prediction, or the largest if there
+// are too few. A new error is within it 95% of the time, whatever the errors' tails are.
+double band_reach(const double *errors, size_t n);
