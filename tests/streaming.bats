@@ -143,3 +143,14 @@ as_if_short() {
         between "$long" 0 $((short + 25000)) # holding the further rows would take 60 MB
     done
 }
+
+@test "score takes three million rows of decisions in 0.3 GB" {
+    unsanitized
+    decided() {
+        awk 'BEGIN { print ".y\t.set\t.pred\t.prob\t.class"
+            for (i = 0; i < 3000000; i++)
+                if (i % 10 >= 3) print "no\ttrain\t-1\t0.25\tno"
+                else printf "%s\ttest\t%.17g\t%.17g\t%s\n", (i % 7 ? "no" : "yes"), (p = rand()) - 0.5, p, (p < 0.5 ? "no" : "yes") }'
+    }
+    between "$(peak_kilobytes kp score < <(decided))" 0 292000
+}

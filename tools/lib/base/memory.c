@@ -97,6 +97,7 @@ void memory_keep_freed(void) {
 void memory_return_freed(void) {
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    malloc_trim(0);
 }
 
 double address_space_left(void) {

@@ -22,8 +22,8 @@ double *filled(size_t count, double value) __attribute__((returns_nonnull));
 // For a job that frees and allocates megabytes at every step: keeps them from going back to the
 // system in between.
 void memory_keep_freed(void);
-// For one whose arrays are each a good part of its memory: gives them back as soon as they are
-// freed.
+// For one whose arrays are each a good part of its memory: gives back what is free now, and later
+// arrays as soon as they are freed.
 void memory_return_freed(void);
 
 double address_space_left(void); // under `ulimit`

@@ -75,10 +75,12 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
         outliner_add(outliner, batch);
         table_free(batch);
         if (tsv_is_done(reader))
-            return outliner_close(outliner);
+            break;
         batch = tsv_read(reader, BATCH_BYTES);
         copy_and_rename(batch);
     }
+    memory_return_freed(); // the holes that the batches have left
+    return outliner_close(outliner);
 }
 
 static void require_unchanged(bool has_same_rows) {

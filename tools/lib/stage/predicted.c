@@ -130,13 +130,13 @@ static void check_positive_occurs(const Table *table, const Column *y, const cha
     levels_free(&levels);
 }
 
-// Puts back the labels that the recoder has replaced by 0 and 1, as far as it knows them.
-static void undo_recoding(const char **texts, size_t count, const Recoder *recoder,
-                          const char *others) {
-    const char *negative = recoder->other && !recoder->saw_more_others ? recoder->other : others;
-    for (size_t i = 0; i < count; i++)
-        if (!is_missing(texts[i]))
-            texts[i] = text_equals(texts[i], "1") ? recoder->positive : negative;
+// The label that the recoder has replaced by 0 or 1, as far as it knows it.
+static const char *before_recoding(const char *code, const Recoder *recoder, const char *others) {
+    if (is_missing(code))
+        return code;
+    if (text_equals(code, "1"))
+        return recoder->positive;
+    return recoder->other && !recoder->saw_more_others ? recoder->other : others;
 }
 
 static bool is_fitted_row(const Table *table, const Column *sets, size_t row) {
@@ -150,26 +150,23 @@ static Classes classes_among(const Table *table, const Column *sets, const Recod
     const bool is_recoded = recoder && recoder->positive && !recoder->found_codes;
     const char *positive = is_recoded ? recoder->positive : declared_positive(table);
     const size_t n = table->rows, cells = class ? 2 * n : n;
-    const char **texts = NEW(const char *, cells + 1);
-    for (size_t i = 0; i < n; i++) {
-        const bool counts = is_fitted_row(table, sets, i);
-        texts[i] = counts && y ? cell(y, i) : "NA";
-        if (class)
-            texts[n + i] = counts ? cell(class, i) : "NA";
-    }
-    texts[cells] = positive ? positive : "NA";
     char *others = positive ? other_than(positive) : NULL;
-    if (is_recoded)
-        undo_recoding(texts, n, recoder, others);
-    else if (positive && y)
+    LevelFinder finder = level_finder_new(cells + 1);
+    for (size_t i = 0; i < n; i++) {
+        const char *label = is_fitted_row(table, sets, i) && y ? cell(y, i) : "NA";
+        level_finder_add(&finder, is_recoded ? before_recoding(label, recoder, others) : label);
+    }
+    for (size_t i = 0; class && i < n; i++)
+        level_finder_add(&finder, is_fitted_row(table, sets, i) ? cell(class, i) : "NA");
+    level_finder_add(&finder, positive ? positive : "NA");
+    if (!is_recoded && positive && y)
         check_positive_occurs(table, y, positive);
-    const Levels levels = levels_of(texts, cells + 1);
+    const Levels levels = level_finder_close(&finder);
     levels_check_labels(&levels);
     Classes classes = {levels.count, levels.names, levels.code, class ? levels.code + n : NULL};
     if (positive)
         merge_negatives(&classes, positive, cells);
     free(others);
-    free(texts);
     return classes;
 }
 

@@ -78,16 +78,18 @@ static void write_groups(ScoreSheet *sheet, const Levels *groups, const Scored *
     free(key);
 }
 
-static void write_scores(FILE *out, const Table *table, const size_t *rows, const Scoring *own,
+// The metrics need room to sort in, so an outline gives up its cells first.
+static void write_scores(FILE *out, Table *table, const size_t *rows, const Scoring *own,
                          const Scored *rival, const ScoreSettings *settings) {
     ScoreSheet sheet = {out, settings, .label_count = own->label_count, .labels = own->labels};
-    Levels groups = {0};
-    if (settings->by.count > 0) {
-        groups = column_levels(sole_column(table, settings->by), rows, own->scored.n);
+    const Column *by = sole_column(table, settings->by);
+    Levels groups = by ? column_levels(by, rows, own->scored.n) : (Levels){0};
+    for (size_t c = 0; c < table->width; c++)
+        column_forget(table->columns[c]);
+    if (by)
         write_groups(&sheet, &groups, &own->scored, rival);
-    } else {
+    else
         sheet_write(&sheet, NULL, &own->scored, rival);
-    }
     sheet_warn_of_undefined(&sheet);
     levels_free(&groups);
 }

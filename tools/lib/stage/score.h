@@ -11,6 +11,6 @@ Planner score_plan;
 Thinner score_thin;
 
 // `rival` is NULL, or another model's table of the same rows, whose metrics are subtracted.
-// Nothing is written until all the input has been checked.
+// Nothing is written until all the input has been checked. An outline is left without its cells.
 void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
                  const ScoreSettings *settings);

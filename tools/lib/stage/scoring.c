@@ -158,12 +158,12 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
     const Column *y = target_column(table);
     const Column *class = needed_column(table, ".class", RUN_A_LEARNER_FIRST);
     check_decided(table, class, rows, s->n);
-    const char **texts = NEW(const char *, 2 * s->n);
-    for (size_t k = 0; k < s->n; k++) {
-        texts[k] = cell(y, rows[k]);
-        texts[s->n + k] = cell(class, rows[k]);
-    }
-    const Levels levels = levels_of(texts, 2 * s->n);
+    LevelFinder finder = level_finder_new(2 * s->n);
+    for (size_t k = 0; k < s->n; k++)
+        level_finder_add(&finder, cell(y, rows[k]));
+    for (size_t k = 0; k < s->n; k++)
+        level_finder_add(&finder, cell(class, rows[k]));
+    const Levels levels = level_finder_close(&finder);
     levels_check_labels(&levels);
     s->classes = scoring->label_count = levels.count;
     scoring->labels = levels.names;
@@ -175,7 +175,6 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
         s->pred[k] = (double)levels.code[s->n + k];
     }
     free(levels.code);
-    free(texts);
     const ClassProbabilities found =
         read_class_probabilities(table, NULL, "prob=", scoring->labels, s->classes, rows, s->n);
     s->class_prob = found.prob;

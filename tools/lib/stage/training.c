@@ -40,9 +40,8 @@ static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
 // A class of one row is most often a slip of the keys.
 static void warn_of_lone_rows(const Table *table, const Training *training, const Levels *levels) {
     const size_t n = training->data.n;
-    size_t *members = NEW(size_t, levels->count), first = 0, lone = 0;
-    for (size_t i = 0; i < n; i++)
-        members[levels->code[i]]++;
+    double *members = level_counts(levels, n);
+    size_t first = 0, lone = 0;
     for (size_t i = 0; i < n; i++)
         if (members[levels->code[i]] == 1 && lone++ == 0)
             first = i;

@@ -16,11 +16,17 @@ static int compare_spellings(const void *left, const void *right) {
     return a->value < b->value ? -1 : a->value > b->value ? 1 : strcmp(a->text, b->text);
 }
 
-Levels levels_of(const char *const *texts, size_t count) {
-    Dictionary seen = {0};
-    Levels levels = {.code = NEW(size_t, count)};
-    for (size_t i = 0; i < count; i++)
-        levels.code[i] = is_missing(texts[i]) ? ABSENT : dictionary_add(&seen, texts[i]);
+LevelFinder level_finder_new(size_t cells) {
+    return (LevelFinder){.code = NEW(size_t, cells)};
+}
+
+void level_finder_add(LevelFinder *finder, const char *text) {
+    finder->code[finder->cells++] = is_missing(text) ? ABSENT : dictionary_add(&finder->seen, text);
+}
+
+Levels level_finder_close(LevelFinder *finder) {
+    const Dictionary seen = finder->seen;
+    Levels levels = {.code = finder->code};
     bool is_numeric = true;
     for (size_t k = 0; k < seen.count; k++)
         is_numeric = is_numeric && is_number(seen.words[k]);
@@ -38,20 +44,27 @@ Levels levels_of(const char *const *texts, size_t count) {
             levels.names[levels.count++] = text_copy(spellings[k].text);
         level_of[spellings[k].found] = levels.count - 1;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < finder->cells; i++)
         if (levels.code[i] != ABSENT)
             levels.code[i] = level_of[levels.code[i]];
     free(level_of);
     free(spellings);
-    dictionary_free(&seen);
+    dictionary_free(&finder->seen);
     return levels;
 }
 
+Levels levels_of(const char *const *texts, size_t count) {
+    LevelFinder finder = level_finder_new(count);
+    for (size_t i = 0; i < count; i++)
+        level_finder_add(&finder, texts[i]);
+    return level_finder_close(&finder);
+}
+
 Levels column_levels(const Column *column, const size_t *rows, size_t count) {
-    const char **texts = column_cells(column, rows, count);
-    const Levels levels = levels_of(texts, count);
-    free(texts);
-    return levels;
+    LevelFinder finder = level_finder_new(count);
+    for (size_t k = 0; k < count; k++)
+        level_finder_add(&finder, cell(column, rows ? rows[k] : k));
+    return level_finder_close(&finder);
 }
 
 void levels_free(Levels *levels) {

@@ -15,6 +15,16 @@ typedef struct {
     size_t *code; // each cell's level, or ABSENT where it is missing
 } Levels;
 
+// Takes the cells one by one, and borrows their texts until it is closed.
+typedef struct {
+    Dictionary seen;
+    size_t cells, *code;
+} LevelFinder;
+
+LevelFinder level_finder_new(size_t cells);
+void level_finder_add(LevelFinder *finder, const char *text);
+Levels level_finder_close(LevelFinder *finder); // frees it
+
 Levels levels_of(const char *const *texts, size_t count);
 Levels column_levels(const Column *column, const size_t *rows, size_t count); // NULL rows: all
 void levels_free(Levels *levels);
