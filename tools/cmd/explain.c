@@ -4,6 +4,7 @@
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "numeric/blas.h"
+#include "stage/rows.h"
 
 static ExplainSettings settings = EXPLAIN_DEFAULTS;
 static const char *load_path, *effect_name;

@@ -7,6 +7,7 @@
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "stage/prediction_names.h"
+#include "stage/rows.h"
 
 #include <strings.h>
 #include <sys/ioctl.h>

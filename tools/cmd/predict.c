@@ -2,7 +2,7 @@
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "numeric/blas.h"
-#include "stage/predictor.h"
+#include "stage/predicting.h"
 
 static const char *load_path;
 

@@ -3,6 +3,8 @@
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "stage/prediction_names.h"
+#include "stage/rows.h"
+#include "stage/score_plan.h"
 
 static const char *const TASKS[] = {
     [TASK_CLASS] = "class", [TASK_REGRESS] = "regress", [TASK_COUNT] = "count", NULL};

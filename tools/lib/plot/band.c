@@ -4,6 +4,7 @@
 #include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
+#include "stage/rows.h"
 
 typedef struct {
     size_t n, *rows; // by rising x

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "numeric/array.h"
 #include "plot/layer.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 static double *read_numbers(const Table *table, const Column *column, const size_t *rows,

@@ -7,6 +7,7 @@
 #include "stage/member.h"
 #include "stage/prediction_columns.h"
 #include "stage/prediction_names.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 const BoundSettings BOUND_DEFAULTS = {.loss = SURROGATE_HINGE, .set = -1};

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "stage/model_file.h"
-#include "stage/roles.h"
+#include "stage/rows.h"
 
 #define BUNDLER "fit"
 

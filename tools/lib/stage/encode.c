@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "prep/encoding.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 static const char *const KINDS[] = {[ENCODE_NUMBER] = "number",

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "stage/roles.h"
+#include "stage/rows.h"
 #include "stage/target.h"
 #include "table/outline.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 #include <stdlib.h>

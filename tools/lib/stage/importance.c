@@ -6,6 +6,7 @@
 #include "numeric/array.h"
 #include "stage/probe.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "stage/transform.h"
 #include "table/cells.h"
 

@@ -5,7 +5,7 @@
 #include "eval/metrics.h"
 #include "stage/prediction_columns.h"
 #include "stage/prediction_names.h"
-#include "stage/roles.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 const char *const MEMBER_KINDS[] = {[GIVES_NO_MORE] = ".pred alone",

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 // No exposure is beyond e⁴⁰ or e⁻⁴⁰, and the ratio of those two still fits XGBoost's floats.

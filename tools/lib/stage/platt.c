@@ -9,6 +9,7 @@
 #include "stage/predicted.h"
 #include "stage/prediction_columns.h"
 #include "stage/prediction_names.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 typedef struct {

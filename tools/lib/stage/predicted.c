@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "stage/prediction_names.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 #include <math.h>

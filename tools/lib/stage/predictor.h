@@ -34,13 +34,3 @@ void predictor_check_positive(const Predictor *predictor, Recoder *recoder);
 // Puts .y on the predictions' scale, or its labels in the place of their codes.
 void predictor_settle_target(const Predictor *predictor, Table *table);
 size_t predictor_class_of(const Predictor *predictor, const char *label); // or ABSENT
-
-typedef struct {
-    const Predictor *predictor;
-    Pass pass;
-    char *foreign; // the first label that is not the model's
-} Predicting;
-
-Predicting predicting_open(const Predictor *predictor);
-Status predicting_apply(Predicting *predicting, Table *batch);
-void predicting_close(Predicting *predicting);

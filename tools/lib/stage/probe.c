@@ -5,6 +5,7 @@
 #include "numeric/array.h"
 #include "stage/prediction_columns.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 static bool is_indicator(const Table *table, const Column *column) {

@@ -1,14 +1,11 @@
 #include "stage/roles.h"
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "stage/prediction_names.h"
 #include "table/cells.h"
 #include "table/levels.h"
 #include "table/outline.h"
-
-const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
 
 static bool is_reserved(const char *name) {
     static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred",  ".cv",
@@ -216,97 +213,4 @@ double *feature_values(const Table *table, char *const *names, size_t count) {
     double *x = table_numbers(table, columns, count, ENCODE_OR_IGNORE);
     free(columns);
     return x;
-}
-
-int set_of_row(const Table *table, const Column *set, size_t row) {
-    static const int SETS[] = {SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE};
-    if (!set)
-        return SET_TRAIN;
-    const char *text = cell(set, row);
-    for (size_t k = 0; k < LENGTH(SETS); k++)
-        if (text_equals(text, SET_NAMES[SETS[k]]))
-            return SETS[k];
-    fail_at_cell(table, set, row, "is not train, test, calib or spare");
-}
-
-size_t *rows_in_set(const Table *table, int set, size_t *count) {
-    const Column *column = table_find(table, ".set");
-    size_t *rows = NEW(size_t, table->rows);
-    *count = 0;
-    for (size_t i = 0; i < table->rows; i++)
-        if (set_of_row(table, column, i) == set || set == SET_ALL)
-            rows[(*count)++] = i;
-    return rows;
-}
-
-size_t *train_rows(const Table *table, size_t *count) {
-    size_t *rows = rows_in_set(table, SET_TRAIN, count);
-    if (*count == 0)
-        fail("the table has no train rows");
-    return rows;
-}
-
-size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count) {
-    size_t *lines = NEW(size_t, count);
-    for (size_t k = 0; k < count; k++)
-        lines[k] = table->lines[rows[k]];
-    return lines;
-}
-
-int set_to_score(const Table *table, int set) {
-    if (set >= 0)
-        return set;
-    return table_find(table, ".set") ? SET_TEST : SET_ALL;
-}
-
-size_t *rows_to_score(const Table *table, int set, size_t *count) {
-    set = set_to_score(table, set);
-    size_t *rows = rows_in_set(table, set, count);
-    if (*count == 0)
-        fail_with(CHOOSE_ANOTHER_SET, "the table has no %s rows", SET_NAMES[set]);
-    return rows;
-}
-
-double *weigh_rows(const Table *table, NameList name, size_t *rows, size_t *count) {
-    const Column *column = sole_column(table, name);
-    if (!column)
-        return filled(*count, 1);
-    double *weight = column_numbers(table, column, rows, *count, "every fitted row needs a weight");
-    size_t kept = 0;
-    for (size_t k = 0; k < *count; k++) {
-        if (weight[k] < 0)
-            fail_at_cell_with(IGNORE_THE_WEIGHTS, table, column, rows[k], "is a negative weight");
-        rows[kept] = rows[k];
-        weight[kept] = weight[k];
-        kept += weight[k] > 0;
-    }
-    *count = kept;
-    return weight;
-}
-
-// Only the table that a learner was fitted on has a .cv.
-void warn_if_in_sample(const Table *table, int set) {
-    if (table_find(table, ".set"))
-        return;
-    if (table_find(table, ".cv"))
-        warn_with(SPLIT_FIRST, "the table has no column '.set', so these are the rows that were "
-                               "fitted, and the scores are in-sample");
-    else if (set < 0)
-        note_with(CONFIRM_ALL_ROWS, "with no column '.set' every row is scored, which is in-sample "
-                                    "unless the model was fitted on other rows");
-}
-
-void check_labeled(size_t labeled, size_t all, const char *verb) {
-    const size_t missing = all - labeled;
-    if (labeled == 0)
-        fail("no row can be %s: there is none, or none has a target", verb);
-    if (missing > 0)
-        warn("%zu %s no target and %s not %s", missing, missing == 1 ? "row has" : "rows have",
-             missing == 1 ? "is" : "are", verb);
-}
-
-size_t keep_labeled(const Table *table, size_t *rows, size_t count, const char *verb) {
-    const size_t kept = keep_present(target_column(table), rows, count);
-    check_labeled(kept, count, verb);
-    return kept;
 }

@@ -1,4 +1,4 @@
-// The part that each column and row plays: target, feature or carried; train, test or other.
+// The part that each column plays: target, feature or carried.
 #pragma once
 
 #include "base/remedy.h"
@@ -42,23 +42,3 @@ char **feature_names_without(const Table *table, const Column *weight, const Col
                              size_t *count);
 char **feature_names(const Table *table, size_t *count);
 double *feature_values(const Table *table, char *const *names, size_t count);
-
-enum { SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE, SET_ALL };
-extern const char *const SET_NAMES[];
-
-int set_of_row(const Table *table, const Column *set, size_t row); // train if `set` is NULL
-size_t *rows_in_set(const Table *table, int set, size_t *count);
-
-size_t *train_rows(const Table *table, size_t *count); // there must be one
-size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count);
-// The rows to judge: those of `set`, or for −1 the test rows, or all without a .set column.
-int set_to_score(const Table *table, int set);
-size_t *rows_to_score(const Table *table, int set, size_t *count);
-
-// The listed rows' weights in that column, or ones if none is named. Drops the rows of weight zero.
-double *weigh_rows(const Table *table, NameList name, size_t *rows, size_t *count);
-
-void warn_if_in_sample(const Table *table, int set);
-// Keeps the rows that have a target, and says how many were not `verb`.
-size_t keep_labeled(const Table *table, size_t *rows, size_t count, const char *verb);
-void check_labeled(size_t labeled, size_t all, const char *verb); // its messages alone

@@ -3,12 +3,8 @@
 
 #include "stage/roles.h"
 #include "stage/score_settings.h"
-#include "table/outline.h"
 
 #include <stdio.h>
-
-Planner score_plan;
-Thinner score_thin;
 
 // `rival` is NULL, or another model's table of the same rows, whose metrics are subtracted.
 // Nothing is written until all the input has been checked. An outline is left without its cells.

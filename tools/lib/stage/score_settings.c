@@ -1,5 +1,7 @@
 #include "stage/score_settings.h"
 
+#include "stage/rows.h"
+
 const char *const CURVE_NAMES[] = {
     [CURVE_RELIABILITY] = "reliability", [CURVE_ROC] = "roc",
     [CURVE_DECILES] = "deciles",         [CURVE_HISTOGRAM] = "histogram",
@@ -8,3 +10,7 @@ const char *const CURVE_NAMES[] = {
 
 const ScoreSettings SCORE_DEFAULTS = {
     .set = -1, .task = TASK_BY_TARGET, .curve = NO_CURVE, .bins = 10, .resamples = 1000};
+
+int asked_set(const ScoreSettings *settings) {
+    return settings->is_out_of_fold ? SET_TRAIN : settings->set;
+}

@@ -29,3 +29,5 @@ typedef struct {
 } ScoreSettings;
 
 extern const ScoreSettings SCORE_DEFAULTS;
+
+int asked_set(const ScoreSettings *settings); // as rows_to_score takes it

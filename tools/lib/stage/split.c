@@ -8,6 +8,7 @@
 #include "select/units.h"
 #include "stage/prediction_names.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 #include "table/dates.h"
 #include "table/levels.h"

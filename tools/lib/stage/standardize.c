@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "prep/scaler.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 
 typedef struct {
     size_t p;

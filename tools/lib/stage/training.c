@@ -8,6 +8,7 @@
 #include "numeric/whole.h"
 #include "stage/offset.h"
 #include "stage/pooled_levels.h"
+#include "stage/rows.h"
 #include "table/cells.h"
 
 enum { FEWEST_ROWS_TO_JUDGE = 5 };

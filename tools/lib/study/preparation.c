@@ -6,6 +6,7 @@
 #include "cli/role_options.h"
 #include "stage/predicted.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "study/findings.h"
 #include "table/cells.h"
 

@@ -5,6 +5,7 @@
 #include "stage/predicted.h"
 #include "stage/prediction_columns.h"
 #include "stage/roles.h"
+#include "stage/rows.h"
 #include "study/steps.h"
 #include "table/cells.h"
 

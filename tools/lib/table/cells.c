@@ -124,9 +124,7 @@ bool columns_agree(const Table *table, const Column *a, const Column *b) {
 
 Table *table_view(const Table *table, const size_t *rows, size_t count) {
     Table *view = table_new(count);
-    view->lines = NEW(size_t, count);
-    for (size_t k = 0; k < count; k++)
-        view->lines[k] = table->lines[rows ? rows[k] : k];
+    view->lines = lines_of_rows(table, rows, count);
     for (size_t c = 0; c < table->width; c++)
         column_adopt_texts(table_append(view, table->columns[c]->name),
                            column_cells(table->columns[c], rows, count));

@@ -11,6 +11,13 @@ Table *table_new(size_t rows) {
     return table;
 }
 
+size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count) {
+    size_t *lines = NEW(size_t, count);
+    for (size_t k = 0; k < count; k++)
+        lines[k] = table->lines[rows ? rows[k] : k];
+    return lines;
+}
+
 static void clear_values(Column *column) {
     if (column->owns_texts)
         free(column->texts);

@@ -46,6 +46,7 @@ static inline const char *cell(const Column *column, size_t row) {
 
 Table *table_new(size_t rows);
 void table_free(Table *table);
+size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count); // NULL rows: all
 
 // Makes the columns over table->cells, which holds rows of `count`. Names must be distinct.
 void table_name_columns(Table *table, const char *const *names, size_t count, size_t line);
