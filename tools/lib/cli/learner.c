@@ -103,8 +103,7 @@ static void check_usage(const ModelType *type, const void *settings) {
 
 int learner_main(Tool *tool, const ModelType *type, const void *settings, void (*check)(void),
                  int argc, char **argv) {
-    if (!type->needs_no_blas)
-        blas_correct_kernels(argv);
+    blas_correct_kernels(argv);
     if (type->regresses)
         tool_add_options(tool, SIGNED_OPTIONS);
     if (type->takes_weights || (type->variant && type->variant->takes_weights))

@@ -51,8 +51,7 @@ struct ModelType {
     const char *name; // of its tool
     size_t settings_size, size;
     bool regresses, takes_weights, runs_on_ranks;
-    bool takes_offset; // when it aims at counts
-    bool needs_no_blas;
+    bool takes_offset;     // when it aims at counts
     bool needs_no_scaling; // nor any other setting, so a flat fit has no remedy
 
     Task (*task)(const void *settings);

@@ -16,20 +16,13 @@ enum { BUFFER_BYTES = 136 << 20 };
 void *blas_memory_alloc(int position);
 void blas_memory_free(void *buffer);
 
-// OpenBLAS 0.3.21 takes Intel's newer CPUs for a Prescott, and AMD's for a Haswell.
-static bool is_cpu_underrated(void) {
-    const char *core = openblas_get_corename();
-    return (text_equals(core, "Prescott") && simd_level() != SIMD_BASELINE) ||
-           (text_equals(core, "Haswell") && simd_level() == SIMD_AVX512);
-}
-
 void blas_correct_kernels(char **argv) {
-    if (getenv("OPENBLAS_CORETYPE") || !is_cpu_underrated())
+    if (getenv("OPENBLAS_CORETYPE") || !text_equals(openblas_get_corename(), "Prescott") ||
+        simd_level() == SIMD_BASELINE)
         return;
-    const char *core = simd_level() == SIMD_AVX512 ? "SkylakeX" : "Haswell";
-    setenv("OPENBLAS_CORETYPE", core, 1);
+    setenv("OPENBLAS_CORETYPE", simd_level() == SIMD_AVX512 ? "SkylakeX" : "Haswell", 1);
     execv("/proc/self/exe", argv);
-    warn("OpenBLAS runs the kernels of an older CPU; set OPENBLAS_CORETYPE=%s", core);
+    warn("OpenBLAS runs its slowest kernels; set OPENBLAS_CORETYPE=Haswell");
 }
 
 // OpenBLAS maps a buffer for each thread as it loads, so this check runs even before that.

@@ -1,7 +1,7 @@
 // Getting OpenBLAS ready to run well.
 #pragma once
 
-// If OpenBLAS has mistaken a new CPU for an old one, starts the program again with the right
+// If OpenBLAS has mistaken a modern CPU for a Prescott, starts the program again with the right
 // kernels named, which OpenBLAS only reads as it loads. Call it before any input is read.
 void blas_correct_kernels(char **argv);
 
