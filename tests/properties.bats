@@ -9,6 +9,10 @@ load helpers
     for level in baseline avx2 best; do KP_SIMD=$level unit kernels; done
 }
 
+@test "thin products and the softmax match plain loops in every instruction set" {
+    for level in baseline avx2 best; do KP_SIMD=$level unit products; done
+}
+
 @test "no index overflows from 46,341 rows" {
     unit indices
 }

@@ -3,12 +3,14 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "numeric/thin.h"
 
 #include <omp.h>
 #include <string.h>
 
 enum {
     TILE = 256, // a square tile of doubles stays in the L2 cache
+    SMALL_TILE = 128,
     STRIP = 32, // rows that a thread takes at a time
 };
 
@@ -133,10 +135,19 @@ void kernel_product(const Points *points, Matrix v, const double *x, Matrix out)
     }
 }
 
-// Adds to `out` the part of KV that comes from every `workers`-th tile of the lower triangle.
+// out += VB, for thin matrices or for single rows, which are not padded.
+static void add_product(Matrix v, Matrix b, Matrix out) {
+    if (v.rows > 1)
+        thin_add_product(v, b, out);
+    else
+        multiply(1, transpose(b), vector_view(v.at, v.columns), 1,
+                 vector_view(out.at, out.columns));
+}
+
+// Adds to `out` the part of VK that comes from every `workers`-th tile of the lower triangle.
 static void add_tiles(const Points *points, Matrix v, size_t worker, size_t workers, Matrix out) {
-    const size_t n = points->count, side = v.columns == 1 ? TILE / 2 : TILE;
-    const Matrix buffer = matrix_view(allocate_aligned(side * side, sizeof(double)), side, side);
+    const size_t n = points->count, side = SMALL_TILE;
+    const Matrix buffer = thin_new(side + 1, side); // so that a row does not fall in one cache set
     size_t turn = 0;
     for (size_t i = 0; i < n; i += side)
         for (size_t j = i; j < n; j += side) {
@@ -145,27 +156,39 @@ static void add_tiles(const Points *points, Matrix v, size_t worker, size_t work
             const size_t rows = min_size(side, n - j), columns = min_size(side, n - i);
             const Matrix tile = submatrix(buffer, 0, 0, rows, columns);
             fill(points, j, (Rows){.first = i}, tile);
-            multiply(1, tile, submatrix(v, i, 0, columns, v.columns), 1,
-                     submatrix(out, j, 0, rows, v.columns));
+            add_product(submatrix(v, 0, i, v.rows, columns), transpose(tile),
+                        submatrix(out, 0, j, v.rows, rows));
             if (j != i)
-                multiply(1, transpose(tile), submatrix(v, j, 0, rows, v.columns), 1,
-                         submatrix(out, i, 0, columns, v.columns));
+                add_product(submatrix(v, 0, j, v.rows, rows), tile,
+                            submatrix(out, 0, i, v.rows, columns));
         }
     matrix_free(buffer);
 }
 
+static Matrix rows_new(size_t rows, size_t columns) {
+    return rows > 1 ? thin_new(rows, columns) : matrix_new(1, columns);
+}
+
 // Each thread has fixed tiles and its own sum, so the rounding is the same on every run.
 void kernel_gram_product(const Points *points, Matrix v, size_t part, size_t parts, Matrix out) {
-    const size_t size = out.rows * out.columns;
-    const size_t threads = deserves_threads(v.rows, v.rows / 2) ? (size_t)omp_get_max_threads() : 1;
-    const Matrix sums = matrix_new(size, threads);
-#pragma omp parallel for schedule(static, 1) num_threads((int)threads)
-    for (size_t t = 0; t < threads; t++)
-        add_tiles(points, v, t * parts + part, threads * parts,
-                  matrix_view(entry(sums, 0, t), out.rows, out.columns));
-    matrix_clear(out);
-    for (size_t t = 0; t < threads; t++)
-        for (size_t i = 0; i < size; i++)
-            out.at[i] += sums.at[t * size + i];
+    const size_t n = v.rows,
+                 threads = deserves_threads(n, n / 2) ? (size_t)omp_get_max_threads() : 1;
+    const Matrix across = rows_new(v.columns, n), sums = rows_new(v.columns, n * threads);
+    matrix_copy(transpose(v), across);
+#pragma omp parallel num_threads((int)threads)
+    {
+#pragma omp for schedule(static, 1)
+        for (size_t t = 0; t < threads; t++)
+            add_tiles(points, across, t * parts + part, threads * parts,
+                      submatrix(sums, 0, t * n, v.columns, n));
+#pragma omp for
+        for (size_t i = 0; i < n; i++) {
+            for (size_t t = 1; t < threads; t++)
+                add_multiple(entry(sums, 0, i), 1, entry(sums, 0, t * n + i), v.columns);
+            for (size_t c = 0; c < v.columns; c++)
+                *entry(out, i, c) = *entry(sums, c, i);
+        }
+    }
+    matrix_free(across);
     matrix_free(sums);
 }

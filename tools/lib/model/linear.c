@@ -1,5 +1,6 @@
 #include "model/linear.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/array.h"
@@ -126,6 +127,7 @@ Prediction linear_predict(const void *state, const double *x, size_t rows) {
     const Linear *model = state;
     const size_t outputs = model->outputs;
     double *f = NEW(double, rows *outputs);
+#pragma omp parallel for if (deserves_threads(rows, outputs * model->p))
     for (size_t i = 0; i < rows; i++) {
         for (size_t k = 0; k < outputs; k++)
             f[i * outputs + k] = linear_score(model, k, x + i * model->p);

@@ -54,9 +54,11 @@ double smallest(const double *values, size_t count) {
 
 size_t argmax(const double *values, size_t count) {
     size_t best = 0;
-    for (size_t i = 1; i < count; i++)
-        if (values[i] > values[best])
-            best = i;
+    double most = count > 0 ? *values : 0;
+    for (size_t i = 1; i < count; i++) {
+        best = values[i] > most ? i : best;
+        most = values[i] > most ? values[i] : most;
+    }
     return best;
 }
 

@@ -1,9 +1,13 @@
 #include "solve/class_pairs.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "numeric/thin.h"
 
-enum { ROWS_AT_ONCE = 512 };
+#include <omp.h>
+
+enum { ROWS_AT_ONCE = 128 };
 
 // Writes factor × v[a] × v[b] for each a and then each b < a + `with_squares`.
 static void pair_products(const double *v, size_t count, bool with_squares, double factor,
@@ -17,26 +21,38 @@ static void pair_products(const double *v, size_t count, bool with_squares, doub
     }
 }
 
-// A row for each pair of features, and a column for each pair of classes.
-static Matrix sum_over_rows(const Glm *glm, Matrix probability) {
-    const size_t n = glm->data.n, width = glm->data.p, classes = probability.rows;
-    const Matrix of_x = matrix_new(width * (width + 1) / 2, ROWS_AT_ONCE);
-    const Matrix of_p = matrix_new(classes * (classes - 1) / 2, ROWS_AT_ONCE);
-    const Matrix sums = matrix_new(of_x.rows, of_p.rows);
-    for (size_t first = 0; first < n; first += ROWS_AT_ONCE) {
-        const size_t count = min_size(ROWS_AT_ONCE, n - first);
-#pragma omp parallel for
+static void add_rows(const Glm *glm, Matrix probability, size_t first, size_t end, Matrix sums) {
+    const size_t width = glm->data.p;
+    const Matrix of_x = thin_new(sums.rows, ROWS_AT_ONCE),
+                 of_p = thin_new(sums.columns, ROWS_AT_ONCE);
+    for (; first < end; first += ROWS_AT_ONCE) {
+        const size_t count = min_size(ROWS_AT_ONCE, end - first);
         for (size_t k = 0; k < count; k++) {
             const size_t i = first + k;
             pair_products(glm->data.x + i * width, width, true, 1, entry(of_x, 0, k));
-            pair_products(entry(probability, 0, i), classes, false, glm->data.weight[i],
+            pair_products(entry(probability, 0, i), probability.rows, false, glm->data.weight[i],
                           entry(of_p, 0, k));
         }
-        multiply(1, submatrix(of_x, 0, 0, of_x.rows, count),
-                 transpose(submatrix(of_p, 0, 0, of_p.rows, count)), 1, sums);
+        thin_add_product(submatrix(of_x, 0, 0, of_x.rows, count),
+                         transpose(submatrix(of_p, 0, 0, of_p.rows, count)), sums);
     }
     matrix_free(of_x);
     matrix_free(of_p);
+}
+
+// A row for each pair of features, and a column for each pair of classes.
+static Matrix sum_over_rows(const Glm *glm, Matrix probability) {
+    const size_t n = glm->data.n, width = glm->data.p, classes = probability.rows;
+    const Matrix sums = thin_new(width * (width + 1) / 2, classes * (classes - 1) / 2);
+    const size_t threads = deserves_threads(n, sums.rows) ? (size_t)omp_get_max_threads() : 1;
+#pragma omp parallel for ordered num_threads((int)threads)
+    for (size_t t = 0; t < threads; t++) {
+        const Matrix own = thin_new(sums.rows, sums.columns);
+        add_rows(glm, probability, n * t / threads, n * (t + 1) / threads, own);
+#pragma omp ordered
+        add_multiple(sums.at, 1, own.at, sums.stride * sums.columns);
+        matrix_free(own);
+    }
     return sums;
 }
 

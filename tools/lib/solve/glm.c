@@ -3,6 +3,8 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "numeric/thin.h"
+#include "solve/softmax.h"
 
 #include <float.h>
 #include <gsl/gsl_statistics_double.h>
@@ -16,7 +18,7 @@ Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss
     size_t width = 1;
     for (size_t k = 0; k < blocks; k++)
         width += block_sizes[k];
-    memory_require(bytes_for(n, width + 4 * outputs) +
+    memory_require(bytes_for(n, width + 4 * outputs + (outputs > 1 ? 24 : 0)) +
                        (double)(outputs + 1) * curvature_bytes(width, n) / 2,
                    "Newton's method", USE_A_SMALLER_TABLE);
     const Glm glm = {.data = {n, width, NEW(double, n *width), COPY(double, data->y, n),
@@ -61,12 +63,20 @@ Matrix glm_design(const Glm *glm) {
     return matrix_view(glm->data.x, glm->data.p, glm->data.n);
 }
 
+void glm_class_scores(const Glm *glm, Matrix theta, Matrix f) {
+    const Matrix by_feature = thin_copy(transpose(theta));
+    thin_multiply(by_feature, glm_design(glm), f);
+    matrix_free(by_feature);
+}
+
 Matrix glm_scores(const Glm *glm) {
-    const Matrix f = matrix_new(glm->theta.columns, glm->data.n);
-    if (f.rows == 1)
-        multiply(1, transpose(glm_design(glm)), glm->theta, 0, vector_view(f.at, f.columns));
-    else
-        multiply(1, transpose(glm->theta), glm_design(glm), 0, f);
+    if (glm->theta.columns > 1) {
+        const Matrix f = thin_new(glm->theta.columns, glm->data.n);
+        glm_class_scores(glm, glm->theta, f);
+        return f;
+    }
+    const Matrix f = matrix_new(1, glm->data.n);
+    multiply(1, transpose(glm_design(glm)), glm->theta, 0, vector_view(f.at, f.columns));
     if (glm->data.offset)
         add_multiple(f.at, 1, glm->data.offset, f.columns);
     return f;
@@ -88,24 +98,17 @@ Loss loss_at(int loss, double y, double f) {
     }
 }
 
-// ln Σ exp(fₖ − f_y), which keeps its digits when it is tiny.
-static double multinomial_loss(const double *f, size_t classes, size_t y) {
-    const size_t top = argmax(f, classes);
-    double others = 0;
-    for (size_t k = 0; k < classes; k++)
-        others += k == top ? 0 : exp(f[k] - f[top]);
-    return f[top] - f[y] + log1p(others);
+static double *single_losses(const Glm *glm, const double *f) {
+    double *loss = NEW(double, glm->data.n);
+#pragma omp parallel for if (deserves_threads(glm->data.n, 1))
+    for (size_t i = 0; i < glm->data.n; i++)
+        loss[i] = loss_at(glm->loss, glm->data.y[i], f[i]).value;
+    return loss;
 }
 
 double glm_loss(const Glm *glm) {
     const Matrix f = glm_scores(glm);
-    double *loss = NEW(double, f.columns);
-#pragma omp parallel for if (deserves_threads(f.columns, f.rows))
-    for (size_t i = 0; i < f.columns; i++) {
-        const double y = glm->data.y[i], *row = entry(f, 0, i);
-        loss[i] = f.rows == 1 ? loss_at(glm->loss, y, *row).value
-                              : multinomial_loss(row, f.rows, (size_t)y);
-    }
+    double *loss = f.rows == 1 ? single_losses(glm, f.at) : softmax_columns(f, glm->data.y);
     long double total = 0;
     for (size_t i = 0; i < f.columns; i++)
         total += glm->data.weight[i] * loss[i];
@@ -133,11 +136,19 @@ double glm_objective(const Glm *glm) {
     return glm_loss(glm) + penalty;
 }
 
+void glm_class_sums(const Glm *glm, Matrix slopes, Matrix out) {
+    const Matrix by_feature = thin_new(out.columns, out.rows);
+    thin_multiply(slopes, transpose(glm_design(glm)), by_feature);
+    matrix_copy(transpose(by_feature), out);
+    matrix_free(by_feature);
+}
+
 Matrix glm_gradient(const Glm *glm, Matrix slopes) {
     const Matrix gradient = matrix_new(glm->theta.rows, glm->theta.columns);
-    multiply(1, glm_design(glm),
-             slopes.rows == 1 ? vector_view(slopes.at, slopes.columns) : transpose(slopes), 0,
-             gradient);
+    if (slopes.rows > 1)
+        glm_class_sums(glm, slopes, gradient);
+    else
+        multiply(1, glm_design(glm), vector_view(slopes.at, slopes.columns), 0, gradient);
     penalty_add_product(&glm->penalty, 1, glm->theta, gradient);
     return gradient;
 }
@@ -145,10 +156,12 @@ Matrix glm_gradient(const Glm *glm, Matrix slopes) {
 // The gradient with every term taken as positive.
 static Matrix term_sizes(const Glm *glm, Matrix slopes) {
     const Matrix x = glm_design(glm), size = matrix_new(x.rows, slopes.rows);
+#pragma omp parallel for if (size.columns > 1 && deserves_threads(x.rows, x.columns))
     for (size_t c = 0; c < size.columns; c++) {
         double *total = entry(size, 0, c);
         for (size_t i = 0; i < x.columns; i++) {
             const double *row = entry(x, 0, i), slope = *entry(slopes, c, i);
+#pragma omp simd
             for (size_t j = 0; j < x.rows; j++)
                 total[j] += fabs(slope * row[j]);
         }

@@ -25,6 +25,10 @@ void glm_start_at(Glm *glm, double level);
 Matrix glm_design(const Glm *glm); // a view, with a column for each row
 Matrix glm_scores(const Glm *glm); // Θᵀx and any offset, likewise; new
 
+// With many classes the scores, and all that has their shape, are thin matrices (thin.h).
+void glm_class_scores(const Glm *glm, Matrix theta, Matrix f);  // f = ΘᵀX
+void glm_class_sums(const Glm *glm, Matrix slopes, Matrix out); // out = X slopesᵀ
+
 double glm_usual_size(const Glm *glm, size_t feature); // the upper quartile of its absolute values
 
 typedef struct {

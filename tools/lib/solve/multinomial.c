@@ -7,9 +7,11 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "numeric/thin.h"
 #include "solve/class_pairs.h"
+#include "solve/softmax.h"
 
-enum { MOST_ITERATIONS = 500, LARGEST_WHOLE = 1000 };
+enum { MOST_ITERATIONS = 500, LARGEST_WHOLE = 1000, PATIENCE = 12 };
 
 // 1 − p[k]
 static double others(const double *p, size_t classes, size_t k) {
@@ -20,14 +22,14 @@ static double others(const double *p, size_t classes, size_t k) {
 
 Matrix multinomial_slopes(const Glm *glm, Matrix scores) {
     const size_t classes = scores.rows;
-    const Matrix slopes = matrix_new(classes, scores.columns);
+    const Matrix slopes = thin_new(classes, scores.columns);
+    free(softmax_columns(scores, glm->data.y));
 #pragma omp parallel for if (deserves_threads(scores.columns, classes))
     for (size_t i = 0; i < scores.columns; i++) {
-        double *p = entry(scores, 0, i);
-        softmax(p, classes);
+        const double *p = entry(scores, 0, i), weight = glm->data.weight[i];
         const size_t y = (size_t)glm->data.y[i];
-        for (size_t k = 0; k < classes; k++)
-            *entry(slopes, k, i) = glm->data.weight[i] * (k == y ? -others(p, classes, y) : p[k]);
+        add_multiple(entry(slopes, 0, i), weight, p, classes);
+        *entry(slopes, y, i) = -weight * others(p, classes, y);
     }
     return slopes;
 }
@@ -48,46 +50,67 @@ static Curvature *diagonal_blocks(const Glm *glm, Matrix probability) {
     return blocks;
 }
 
-typedef struct {
-    Curvature *blocks;
-    size_t count;
-} Preconditioner;
-
 // H is singular along a shift of all the intercepts. If rounding hides more, the blocks do better.
 static Preconditioner preconditioner_new(const Glm *glm, Matrix probability) {
     const size_t classes = probability.rows, size = classes * glm->data.p;
     if (size <= min_size(LARGEST_WHOLE, glm->data.n) && glm->data.p <= 2 * classes) {
         Curvature whole = curvature_of(hessian_by_pairs(glm, probability));
         if (whole.tall.rank + 1 >= size)
-            return (Preconditioner){COPY(Curvature, &whole, 1), 1};
+            return (Preconditioner){COPY(Curvature, &whole, 1), 1, PATIENCE};
         curvature_free(&whole);
     }
-    return (Preconditioner){diagonal_blocks(glm, probability), classes};
+    return (Preconditioner){diagonal_blocks(glm, probability), classes, 0};
 }
 
-static void preconditioner_free(Preconditioner *m) {
+void preconditioner_free(Preconditioner *m) {
     for (size_t k = 0; k < m->count; k++)
         curvature_free(&m->blocks[k]);
     free(m->blocks);
 }
 
+static double *preconditioned(const Preconditioner *m, const double *r, size_t size) {
+    double *z = COPY(double, r, size);
+    for (size_t k = 0; k < m->count; k++)
+        curvature_solve(&m->blocks[k], z + k * m->blocks[k].size);
+    return z;
+}
+
+// The rᵀM⁻¹r at which a step is exact enough.
+static double goal_for(const Preconditioner *m, const double *gradient, size_t size,
+                       double objective) {
+    double *z = preconditioned(m, gradient, size);
+    const double start = dot(gradient, z, size);
+    free(z);
+    return start * fmax(fmin(start / objective, 1e-3), 1e-12);
+}
+
 // out = HV. `work` has the shape of the scores.
-static void times_hessian(const Glm *glm, Matrix probability, Matrix v, Matrix work, Matrix out) {
+static void times_hessian(const Glm *glm, Matrix probability, const size_t *likeliest, Matrix v,
+                          Matrix work, Matrix out) {
     const size_t classes = probability.rows;
-    multiply(1, transpose(v), glm_design(glm), 0, work);
-#pragma omp parallel for
+    glm_class_scores(glm, v, work);
+#pragma omp parallel for if (deserves_threads(work.columns, classes))
     for (size_t i = 0; i < work.columns; i++) {
-        const double *p = entry(probability, 0, i);
-        double *u = entry(work, 0, i);
-        const double lead = u[argmax(p, classes)];
+        const double *p = entry(probability, 0, i), weight = glm->data.weight[i];
+        double *u = entry(work, 0, i), mean = 0;
+        const double lead = u[likeliest[i]];
+#pragma omp simd reduction(+ : mean)
         for (size_t k = 0; k < classes; k++)
-            u[k] -= lead;
-        const double mean = dot(p, u, classes);
+            mean += p[k] * (u[k] - lead);
+#pragma omp simd
         for (size_t k = 0; k < classes; k++)
-            u[k] = glm->data.weight[i] * p[k] * (u[k] - mean);
+            u[k] = weight * p[k] * (u[k] - lead - mean);
     }
-    multiply(1, glm_design(glm), transpose(work), 0, out);
+    glm_class_sums(glm, work, out);
     penalty_add_product(&glm->penalty, 1, v, out);
+}
+
+static size_t *likeliest_classes(Matrix probability) {
+    size_t *likeliest = NEW(size_t, probability.columns);
+#pragma omp parallel for if (deserves_threads(probability.columns, probability.rows))
+    for (size_t i = 0; i < probability.columns; i++)
+        likeliest[i] = argmax(entry(probability, 0, i), probability.rows);
+    return likeliest;
 }
 
 // A shift of all classes alike changes no probability, and can only add to the penalty.
@@ -106,7 +129,7 @@ typedef struct {
 } History;
 
 // In exact arithmetic the last direction alone would do. Where classes are nearly separable,
-// rounding undoes that, and the iteration stalls.
+// rounding undoes that, and the iteration stalls. This also lets the preconditioner change midway.
 static void make_conjugate(const History *history, double *direction, size_t size) {
     for (size_t k = 0; k < history->count; k++)
         add_multiple(direction, -dot(direction, history->image[k], size), history->direction[k],
@@ -114,25 +137,28 @@ static void make_conjugate(const History *history, double *direction, size_t siz
 }
 
 void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, double objective,
-                      Matrix step) {
+                      Preconditioner *m, Matrix step) {
     const size_t width = step.rows, classes = step.columns, size = width * classes;
-    Preconditioner m = preconditioner_new(glm, probability);
-    const Matrix work = matrix_new(classes, glm->data.n);
-    double *r = COPY(double, gradient.at, size), goal = 0;
+    const Matrix work = thin_new(classes, glm->data.n);
+    size_t *likeliest = likeliest_classes(probability);
+    double *r = COPY(double, gradient.at, size), goal = goal_for(m, r, size, objective);
     History history = {0};
-    while (history.count < min_size(size, MOST_ITERATIONS)) {
-        double *z = history.direction[history.count] = COPY(double, r, size);
+    for (bool is_stale = true; history.count < min_size(size, MOST_ITERATIONS);
+         m->patience -= is_stale) {
+        if (is_stale && m->patience == 0) {
+            preconditioner_free(m);
+            *m = preconditioner_new(glm, probability);
+            goal = goal_for(m, gradient.at, size, objective);
+            is_stale = false;
+        }
+        double *z = history.direction[history.count] = preconditioned(m, r, size);
         double *image = history.image[history.count] = NEW(double, size);
-        for (size_t k = 0; k < m.count; k++)
-            curvature_solve(&m.blocks[k], z + k * m.blocks[k].size);
         const double rz = dot(r, z, size);
-        if (history.count == 0)
-            goal = rz * fmax(fmin(rz / objective, 1e-3), 1e-12);
         make_conjugate(&history, z, size);
         history.count++;
         if (rz <= goal)
             break;
-        times_hessian(glm, probability, matrix_view(z, width, classes), work,
+        times_hessian(glm, probability, likeliest, matrix_view(z, width, classes), work,
                       matrix_view(image, width, classes));
         const double curvature = dot(z, image, size);
         if (!(curvature > 0))
@@ -148,7 +174,7 @@ void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, doubl
         free(history.direction[k]);
         free(history.image[k]);
     }
-    preconditioner_free(&m);
+    free(likeliest);
     free(r);
     matrix_free(work);
 }

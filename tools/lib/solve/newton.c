@@ -38,13 +38,12 @@ static double search_line(Glm *glm, const double *step, double before, double sl
     return after;
 }
 
-NewtonStep newton_step(Glm *glm, Curvature *hessian) {
-    const double before = glm_objective(glm);
+static NewtonStep step_from(Glm *glm, double before, Preconditioner *m, Curvature *hessian) {
     const Matrix f = glm_scores(glm), slopes = differentiate(glm, f);
     const Matrix gradient = glm_gradient(glm, slopes);
     const Matrix step = matrix_new(gradient.rows, gradient.columns);
     if (f.rows > 1) {
-        multinomial_step(glm, f, gradient, before, step);
+        multinomial_step(glm, f, gradient, before, m, step);
     } else {
         Curvature own = curvature_new(glm_design(glm), f.at, &glm->penalty);
         matrix_copy(gradient, step);
@@ -68,6 +67,10 @@ NewtonStep newton_step(Glm *glm, Curvature *hessian) {
     return taken;
 }
 
+NewtonStep newton_step(Glm *glm, Curvature *hessian) {
+    return step_from(glm, glm_objective(glm), NULL, hessian);
+}
+
 // A far row's curvature can hide a steep slope, and make the steps tiny long before the optimum.
 // Only the squared loss is free of that, as Newton's model of it is exact.
 static bool is_optimal(const Glm *glm) {
@@ -85,14 +88,14 @@ static bool fits_counts_exactly(const Glm *glm, double objective) {
     return glm->loss == LOSS_POISSON && objective < 1e-24 * sum(glm->data.weight, glm->data.n);
 }
 
-Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
+static Status take_steps(Glm *glm, Preconditioner *m, NewtonOutcome *outcome) {
     const double start = glm_objective(glm);
     if (!isfinite(start))
         return failure(RESCALE_TARGET, "the loss overflows on values this large");
     double now = start;
     for (size_t count = 1; count <= MOST_STEPS; count++) {
-        const NewtonStep step = newton_step(glm, NULL);
         const double before = now;
+        const NewtonStep step = step_from(glm, before, m, NULL);
         now = step.objective;
         // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
         const bool has_settled = step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) ||
@@ -103,4 +106,11 @@ Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
         progress("Newton's method", log(step.gain) / log(1e-13));
     }
     return failure(TAME_OR_PENALIZE, "Newton's method did not converge in %d steps", MOST_STEPS);
+}
+
+Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
+    Preconditioner m = {0};
+    const Status status = take_steps(glm, &m, outcome);
+    preconditioner_free(&m);
+    return status;
 }

@@ -10,7 +10,7 @@ typedef struct {
     double objective; // after it
 } NewtonStep;
 
-// One step, with a line search. With one output, `hessian` may ask for the Hessian at its start.
+// One step of a problem with one output, with a line search. `hessian` gets the one at its start.
 NewtonStep newton_step(Glm *glm, Curvature *hessian);
 
 typedef struct {

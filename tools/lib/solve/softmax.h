@@ -1,0 +1,8 @@
+// The multinomial logistic loss of many rows at once.
+#pragma once
+
+#include "numeric/matrix.h"
+
+// Turns each column of scores, as thin.h lays them out, into probabilities. Returns each one's
+// −ln p of its class, which keeps its digits when it is tiny.
+double *softmax_columns(Matrix scores, const double *labels);
