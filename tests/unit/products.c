@@ -26,6 +26,11 @@ static void check_product(Random *random, size_t rows, size_t depth, size_t colu
     free(right);
 }
 
+// What lies below e⁻²³⁰ counts as 0.
+static bool agrees(double found, double wanted) {
+    return fabs(found - wanted) < 1e-12 * wanted + 1e-98;
+}
+
 // With a large spread the loss of the likeliest class is far below the rounding of 1.
 static void check_softmax(Random *random, size_t classes, size_t rows, double spread) {
     double *f = normals(random, classes * rows), *labels = NEW(double, rows);
@@ -39,8 +44,8 @@ static void check_softmax(Random *random, size_t classes, size_t rows, double sp
             double rivals = 0;
             for (size_t c = 0; c < classes; c++)
                 rivals += c == k ? 0 : exp(f[i * classes + c] - f[i * classes + k]);
-            EXPECT(fabs(*entry(p, k, i) * (1 + rivals) - 1) < 1e-12, "row %zu, class %zu", i, k);
-            EXPECT(labels[i] != (double)k || fabs(loss[i] / log1p(rivals) - 1) < 1e-12,
+            EXPECT(agrees(*entry(p, k, i), 1 / (1 + rivals)), "row %zu, class %zu", i, k);
+            EXPECT(labels[i] != (double)k || agrees(loss[i], log1p(rivals)),
                    "row %zu loses %g, not %g", i, loss[i], log1p(rivals));
         }
     matrix_free(p);
