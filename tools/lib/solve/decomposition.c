@@ -3,70 +3,18 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/bulk.h"
-#include "numeric/random.h"
 #include "solve/smo.h"
+#include "solve/working_set.h"
 
 #include <float.h>
-#include <gsl/gsl_statistics_double.h>
 #include <omp.h>
 #include <string.h>
 
-enum { NEWCOMERS = 1024 }; // in a working set, beside the free variables
-
-static const double ROUND_GOAL = 0.04; // the share of the gap that a round leaves in its set
+// The share of the gap that a round leaves in its set.
+static const double ROUND_GOAL = 0.04, CROWDED_GOAL = 0.09;
 static const double ROUGH_MARGIN = 0.8, ROUGH_REACH = 1e-5; // of the goal, and at most of the gap
 static const double LARGEST_ROUGH = 1e24; // sum of squares that single precision has room for
 enum { LARGEST_UNCHECKED = 2000 };        // rows whose cache is too small to ask about memory for
-
-typedef struct {
-    double best_gain, least_cost;
-    size_t best_to_raise, best_to_lower;
-    size_t free_count;
-    double bias; // the mean over the free variables, or else the middle of the gap
-} Optimality;
-
-static Optimality optimality_of(const Dual *dual) {
-    Optimality s = {.best_gain = -INFINITY, .least_cost = INFINITY};
-    for (size_t i = 0; i < dual->n; i++) {
-        const double gain = dual->residual[i] + gain_offset(dual, i);
-        const double cost = dual->residual[i] + cost_offset(dual, i);
-        if (gain > s.best_gain) {
-            s.best_gain = gain;
-            s.best_to_raise = i;
-        }
-        if (cost < s.least_cost) {
-            s.least_cost = cost;
-            s.best_to_lower = i;
-        }
-        s.free_count += gain == cost;
-        s.bias += gain == cost ? gain : 0;
-    }
-    s.bias = s.free_count ? s.bias / (double)s.free_count : (s.best_gain + s.least_cost) / 2;
-    return s;
-}
-
-// The free variables and the worst pair; then violators at random; then those nearest to violating.
-// The worst violators are a poor choice: they lie together, and moving a few settles them all.
-static size_t choose_rows(const Dual *dual, const Optimality *s, Random *random, size_t *rows) {
-    const size_t n = dual->n, size = s->free_count + max_size(NEWCOMERS, s->free_count / 2);
-    double *priority = NEW(double, n);
-    for (size_t i = 0; i < n; i++) {
-        const double gain = dual->residual[i] + gain_offset(dual, i);
-        const double cost = dual->residual[i] + cost_offset(dual, i);
-        const double violation = gain - s->bias > s->bias - cost ? gain - s->bias : s->bias - cost;
-        priority[i] = gain == cost ? INFINITY : violation > 0 ? random_uniform(random) : violation;
-    }
-    priority[s->best_to_raise] = priority[s->best_to_lower] = INFINITY;
-    double *copy = COPY(double, priority, n);
-    const double threshold = size < n ? gsl_stats_select(copy, 1, n, n - size) : -INFINITY;
-    size_t count = 0;
-    for (size_t i = 0; i < n; i++)
-        if (priority[i] >= threshold)
-            rows[count++] = i;
-    free(copy);
-    free(priority);
-    return count;
-}
 
 // How a round is done. The search starts at the first that the kernel allows, and ends at the
 // second unless that stalls.
@@ -74,10 +22,11 @@ typedef enum { ALL_ROUGH, ROUGH_STEPS, ALL_EXACT } Precision;
 
 typedef struct {
     Dual dual;
-    const double *y; // the residuals at β = 0
+    double *y; // the residuals at β = 0
+    double *diagonal;
     Smo smo;
     RoughPoints rough;
-    Random *random;
+    WorkingSet set;
 } Solver;
 
 // Takes K times the steps of the listed variables off every residual.
@@ -119,7 +68,7 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
     free(step);
 }
 
-static void recompute_residuals(Solver *solver) {
+static void recompute_residuals(Solver *solver, bool is_rough) {
     Dual *dual = &solver->dual;
     size_t *rows = NEW(size_t, dual->n), count = 0;
     for (size_t i = 0; i < dual->n; i++) {
@@ -128,28 +77,22 @@ static void recompute_residuals(Solver *solver) {
         count += dual->beta[i] != 0;
     }
     double *beta = gather(dual->beta, 1, rows, count);
-    correct_residuals(solver, rows, beta, count, false);
+    correct_residuals(solver, rows, beta, count, is_rough);
     free(beta);
     free(rows);
 }
 
 // How far rounding may have carried the residuals, which are only ever updated.
-static double residual_drift(const Dual *dual, const Kernel *kernel) {
-    double *diagonal = kernel_diagonal(kernel, dual->x, dual->n, dual->p), terms = 0;
+static double residual_drift(const Dual *dual, const double *diagonal) {
+    double terms = 0;
     for (size_t i = 0; i < dual->n; i++)
         terms += fabs(dual->beta[i]) * sqrt(diagonal[i]);
-    const double largest = sqrt(diagonal[argmax(diagonal, dual->n)]);
-    free(diagonal);
-    return 100 * DBL_EPSILON * terms * largest;
-}
-
-static double gap_of(Optimality s) {
-    return s.best_gain - s.least_cost;
+    return 100 * DBL_EPSILON * terms * sqrt(diagonal[argmax(diagonal, dual->n)]);
 }
 
 // Whether β is still optimal when the residuals are computed afresh.
 static Status verify(Solver *solver, double tolerance) {
-    recompute_residuals(solver);
+    recompute_residuals(solver, false);
     const double gap = gap_of(optimality_of(&solver->dual));
     if (gap <= 10 * tolerance)
         return SUCCESS;
@@ -158,22 +101,25 @@ static Status verify(Solver *solver, double tolerance) {
 
 static Status run_round(Solver *solver, const Optimality *s, Precision precision,
                         double tolerance) {
-    size_t *rows = NEW(size_t, solver->dual.n);
-    Dual part =
-        dual_subset(&solver->dual, rows, choose_rows(&solver->dual, s, solver->random, rows));
-    const double goal = fmax(tolerance, part.n < solver->dual.n ? ROUND_GOAL * gap_of(*s) : 0);
+    WorkingSet *set = &solver->set;
+    working_set_choose(set, &solver->dual, s);
+    Dual part = dual_subset(&solver->dual, set->rows, set->count);
+    const double share = part.n == solver->dual.n ? 0 : set->is_crowded ? CROWDED_GOAL : ROUND_GOAL;
+    const double goal = fmax(tolerance, share * gap_of(*s));
+    const size_t iterations = solver->smo.iterations;
     Status status = SUCCESS;
     if (precision == ALL_EXACT) {
         status = smo_solve(&solver->smo, &part, goal);
     } else {
-        RoughPoints points = rough_subset(&solver->rough, rows, part.n);
+        RoughPoints points = rough_subset(&solver->rough, set->rows, part.n);
         smo_solve_roughly(&solver->smo, &part, &points, s->bias,
                           fmax(ROUGH_MARGIN * goal, ROUGH_REACH * gap_of(*s)));
         rough_points_free(&points);
     }
-    adopt(solver, &part, rows, precision);
+    working_set_review(set, &solver->dual, &part, solver->diagonal,
+                       solver->smo.iterations - iterations);
+    adopt(solver, &part, set->rows, precision);
     dual_free(&part);
-    free(rows);
     return status;
 }
 
@@ -204,15 +150,24 @@ static Status run_rounds(Solver *solver, Precision precision, double tolerance) 
 
 // Whatever the rough rounds do, the residuals that end the search are exact.
 static Status solve(Solver *solver, double tolerance) {
+    if (dot(solver->dual.beta, solver->dual.beta, solver->dual.n) > 0)
+        recompute_residuals(solver, solver->rough.count > 0);
     if (solver->rough.count > 0) {
         run_rounds(solver, ALL_ROUGH, tolerance);
-        recompute_residuals(solver);
+        recompute_residuals(solver, false);
         run_rounds(solver, ROUGH_STEPS, tolerance);
     }
     const Status status = run_rounds(solver, ALL_EXACT, tolerance);
-    if (status.failed || residual_drift(&solver->dual, solver->smo.kernel) <= tolerance)
+    if (status.failed || residual_drift(&solver->dual, solver->diagonal) <= tolerance)
         return status;
     return verify(solver, tolerance);
+}
+
+// Each of the machines that run side by side has its share, and no more than all its rows fill.
+static double cache_bytes(const MachineSettings *settings, size_t n) {
+    const double allowed = fmin(settings->cache_megabytes * 1e6,
+                                n > LARGEST_UNCHECKED ? memory_available() / 2 : INFINITY);
+    return fmin(allowed / omp_get_num_threads(), bytes_for(n, rough_padded(n)));
 }
 
 Status machine_solve(const MachineSettings *settings, const Kernel *kernel, const Data *data,
@@ -223,15 +178,15 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     const double offset = data->classes ? 0 : bulk_of(data->y, n, 1).near.mean;
     const Dual dual = dual_new(data, settings->cost, data->classes ? 0 : settings->epsilon, offset);
     double *y = COPY(double, dual.residual, n);
-    const double cache_bytes = fmin(settings->cache_megabytes * 1e6,
-                                    n > LARGEST_UNCHECKED ? memory_available() / 2 : INFINITY);
+    dual_start_at(&dual, beta);
     Solver solver = {dual,
                      y,
+                     kernel_diagonal(kernel, data->x, n, data->p),
                      {kernel,
-                      {.most_bytes = cache_bytes / omp_get_num_threads()},
+                      {.most_bytes = cache_bytes(settings, n)},
                       .most_iterations = max_size(10000000, 500 * n)},
                      rough_points_new(kernel, data->x, n, data->p),
-                     random_new(0)};
+                     working_set_new(n)};
     if (!(dot(y, y, n) + dot(dual.upper, dual.upper, n) + dot(dual.lower, dual.lower, n) <
           LARGEST_ROUGH))
         rough_points_free(&solver.rough);
@@ -241,7 +196,8 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     memcpy(beta, dual.beta, n * sizeof *beta);
     cache_free(&solver.smo.cache);
     rough_points_free(&solver.rough);
-    random_free(solver.random);
+    working_set_free(&solver.set);
+    free(solver.diagonal);
     dual_free(&solver.dual);
     free(y);
     return status;

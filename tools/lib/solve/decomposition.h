@@ -18,6 +18,7 @@ typedef struct {
     size_t iterations;
 } Machine;
 
-// Writes β, one for each of the data's rows.
+// β has a value for each of the data's rows. It starts at zeros, or at the solution for a cost no
+// larger.
 Status machine_solve(const MachineSettings *settings, const Kernel *kernel, const Data *data,
                      double *beta, Machine *machine);

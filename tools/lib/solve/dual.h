@@ -33,8 +33,23 @@ static inline double cost_offset(const Dual *dual, size_t i) {
 
 // At β = 0. Row i's cost is `cost` times its weight. `offset` is taken off a regression target.
 Dual dual_new(const Data *data, double cost, double epsilon, double offset);
+// Sets β alone, from the solution at a cost no larger.
+void dual_start_at(const Dual *dual, const double *beta);
 Dual dual_subset(const Dual *dual, const size_t *rows, size_t count);
 void dual_free(Dual *dual);
+
+typedef struct {
+    double best_gain, least_cost;
+    size_t best_to_raise, best_to_lower;
+    size_t free_count;
+    double bias; // the mean over the free variables, or else the middle of the gap
+} Optimality;
+
+Optimality optimality_of(const Dual *dual);
+
+static inline double gap_of(Optimality s) {
+    return s.best_gain - s.least_cost;
+}
 
 // Raises βᵢ and lowers βⱼ by `wanted`, or up to a bound or the kink at zero. Returns the step.
 double dual_move_pair(Dual *dual, size_t i, size_t j, double wanted);

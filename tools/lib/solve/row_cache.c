@@ -16,7 +16,7 @@ void cache_start(RowCache *cache, size_t rows, size_t row_bytes) {
         free(cache->memory);
         cache->room = max_size(slots * row_bytes,
                                (size_t)fmin(16 * (double)(slots * row_bytes), cache->most_bytes));
-        cache->memory = NEW(char, cache->room);
+        cache->memory = RESIZE(char, NULL, cache->room); // not cleared
     }
     forget_rows(cache);
     *cache = (RowCache){cache->most_bytes,  cache->memory,   cache->room,

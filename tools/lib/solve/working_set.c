@@ -1,0 +1,65 @@
+#include "solve/working_set.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+enum { NEWCOMERS = 1024, FIRST_ROOM = 2560 };
+static const double COOLING = 0.5, HEAT_WEIGHT = 0.5;
+static const double TIGHT_COUPLING = 1.75; // steps in a round, for each variable
+
+WorkingSet working_set_new(size_t n) {
+    return (WorkingSet){NEW(size_t, n), .room = FIRST_ROOM, .heat = NEW(double, n),
+                        .random = random_new(0)};
+}
+
+// The free variables; then violators at random; then those nearest to violating. The worst
+// violators are a poor choice: they lie together, and moving a few settles them all. In a crowded
+// set all draw lots, weighted by their violation and their heat.
+static double priority_of(const WorkingSet *set, const Dual *dual, double bias, size_t i) {
+    const double gain = dual->residual[i] + gain_offset(dual, i);
+    const double cost = dual->residual[i] + cost_offset(dual, i);
+    const double violation = gain - bias > bias - cost ? gain - bias : bias - cost;
+    if (gain != cost && violation <= 0)
+        return violation;
+    if (set->is_crowded)
+        return (violation + HEAT_WEIGHT * set->heat[i]) * random_uniform(set->random);
+    return gain == cost ? INFINITY : random_uniform(set->random);
+}
+
+void working_set_choose(WorkingSet *set, const Dual *dual, const Optimality *s) {
+    const size_t n = dual->n, wanted = s->free_count + max_size(NEWCOMERS, s->free_count / 2);
+    const size_t size = min_size(wanted, set->room);
+    set->is_crowded = size < min_size(n, s->free_count + NEWCOMERS);
+    double *priority = NEW(double, n);
+    for (size_t i = 0; i < n; i++)
+        priority[i] = priority_of(set, dual, s->bias, i);
+    priority[s->best_to_raise] = priority[s->best_to_lower] = INFINITY;
+    double *copy = COPY(double, priority, n);
+    const double threshold = size < n ? gsl_stats_select(copy, 1, n, n - size) : -INFINITY;
+    set->count = 0;
+    for (size_t i = 0; i < n; i++)
+        if (priority[i] >= threshold)
+            set->rows[set->count++] = i;
+    free(copy);
+    free(priority);
+}
+
+// Many steps for each variable mean that they are tightly coupled, and had better be together.
+void working_set_review(WorkingSet *set, const Dual *dual, const Dual *part, const double *diagonal,
+                        size_t iterations) {
+    scale_by(set->heat, COOLING, dual->n);
+    for (size_t k = 0; k < set->count; k++) {
+        const size_t i = set->rows[k];
+        set->heat[i] += fabs(part->beta[k] - dual->beta[i]) * diagonal[i];
+    }
+    if (set->count >= set->room && (double)iterations > TIGHT_COUPLING * (double)set->count)
+        set->room += set->room / 2;
+}
+
+void working_set_free(WorkingSet *set) {
+    free(set->rows);
+    free(set->heat);
+    random_free(set->random);
+}
