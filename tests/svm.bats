@@ -36,3 +36,18 @@ load helpers
 @test "svr takes the flattest line inside the tube" {
     near "$(table 'x .y' '0 0' '1 1' '2 2' | kp svr --kernel linear --cost 100 --epsilon 0.5 | values .pred)" '0.5 1 1.5' 1e-9
 }
+
+@test "a grid of costs, in any order, scores each as a run of its own does" {
+    classes > two.tsv
+    three_classes > three.tsv
+    kp synth friedman --rows 200 > values.tsv
+    for job in 'svm two.tsv' 'svm three.tsv' 'svr values.tsv'; do
+        read -r tool input <<< "$job"
+        kp "$tool" --cost 30,0.1,3 --tolerance 1e-8 --grid grid.tsv < "$input" > /dev/null
+        for cost in 30 0.1 3; do
+            kp "$tool" --cost $cost --tolerance 1e-8 --cv 5 --grid one.tsv < "$input" > /dev/null
+            awk 'NR > 1 { print $NF }' one.tsv
+        done > apart.txt
+        near "$(awk 'NR > 1 { print $NF }' grid.tsv | xargs)" "$(xargs < apart.txt)" 1e-6
+    done
+}

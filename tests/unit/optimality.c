@@ -19,11 +19,8 @@ static Data problem(Random *random, size_t n, size_t classes) {
 }
 
 // β > 0 needs a residual of at least ε, β < its upper bound one of at most ε, and so on downwards.
-static void check_svm(const Data *data, int kind, const MachineSettings *settings) {
-    const SvmSettings all = {{.kind = kind, .gamma = 0.4, .degree = 2, .coef0 = 1}, *settings};
-    Model model;
-    EXPECT(!model_fit(data->classes ? &SVM : &SVR, &all, data, &model).failed, "kernel %d", kind);
-    const Expansion *f = ((const Svm *)model.state)->parts;
+static void check_solution(const Data *data, const MachineSettings *settings, const Model *model) {
+    const Expansion *f = ((const Svm *)model->state)->parts;
     const double epsilon = data->classes ? 0 : settings->epsilon, slack = settings->tolerance;
     double *rows = less_origin(data->x, data->n, 3, f->origin ? f->origin : (double[3]){0});
     size_t next = 0;
@@ -45,7 +42,32 @@ static void check_svm(const Data *data, int kind, const MachineSettings *setting
     EXPECT(next == f->count && next > 0, "the support vectors are not the rows");
     EXPECT(fabs(sum(f->coefficients, f->count)) < 1e-9, "the coefficients do not sum to 0");
     free(rows);
+}
+
+static void check_svm(const Data *data, int kind, double gamma, const MachineSettings *settings) {
+    const SvmSettings all = {{.kind = kind, .gamma = gamma, .degree = 2, .coef0 = 1}, *settings};
+    Model model;
+    EXPECT(!model_fit(data->classes ? &SVM : &SVR, &all, data, &model).failed, "kernel %d", kind);
+    check_solution(data, settings, &model);
     model_free(&model);
+}
+
+// Each fit starts from the last, and one at the same cost has nothing left to do.
+static void check_path(const Data *data, int kind) {
+    static const double COSTS[] = {0.01, 0.07, 1, 1, 30, 100};
+    const ModelType *type = data->classes ? &SVM : &SVR;
+    Model last = {0};
+    for (size_t k = 0; k < LENGTH(COSTS); k++) {
+        const SvmSettings all = {{.kind = kind, .gamma = 0.4}, {COSTS[k], 0.1, 1e-4, 100}};
+        const Model next = model_new(type);
+        EXPECT(!type->sweeper->resume(&all, data, last.state, next.state).failed, "step %zu", k);
+        check_solution(data, &all.machine, &next);
+        if (k > 0 && COSTS[k] == COSTS[k - 1])
+            EXPECT(((const Svm *)next.state)->iterations < 10, "it started afresh");
+        model_free(&last);
+        last = next;
+    }
+    model_free(&last);
 }
 
 static double objective(const Linear *m, const Data *data) {
@@ -90,16 +112,21 @@ int main(void) {
     for (size_t classes = 0; classes <= 2; classes += 2) {
         Data small = problem(random, 150, classes), large = problem(random, 2500, classes);
         for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++)
-            check_svm(&small, kind, &(MachineSettings){2, 0.1, 1e-7, 100});
+            check_svm(&small, kind, 0.4, &(MachineSettings){2, 0.1, 1e-7, 100});
         // Several working sets; then a cache of two rows.
-        check_svm(&large, KERNEL_RBF, &(MachineSettings){2, 0.1, 1e-5, 100});
-        check_svm(&small, KERNEL_RBF, &(MachineSettings){2, 0.1, 1e-5, 1e-6});
+        check_svm(&large, KERNEL_RBF, 0.4, &(MachineSettings){2, 0.1, 1e-5, 100});
+        check_svm(&small, KERNEL_RBF, 0.4, &(MachineSettings){2, 0.1, 1e-5, 1e-6});
+        check_path(&small, KERNEL_RBF);
+        check_path(&small, KERNEL_MATERN32);
         for (int loss = LOSS_SQUARED; loss <= (classes ? LOSS_SQUARED_HINGE : LOSS_SQUARED); loss++)
             if (loss != LOSS_POISSON)
                 check_linear(random, &small, loss);
         data_free(&small);
         data_free(&large);
     }
+    Data crowd = problem(random, 3500, 0); // more free variables than a working set holds
+    check_svm(&crowd, KERNEL_RBF, 60, &(MachineSettings){2, 0.01, 1e-6, 100});
+    data_free(&crowd);
     Data three = problem(random, 150, 3);
     check_linear(random, &three, LOSS_LOGISTIC);
     data_free(&three);

@@ -34,8 +34,11 @@ void names_free(Names *names);
 // Cross-validates all values of one setting from work that they share.
 typedef struct {
     size_t offset; // of that setting
-    // Writes out-of-fold predictions, one for each value; no `values` means the one that is set.
-    // Returns false to leave it to separate fits. They and the cache start zeroed.
+
+    // Either this, which fits from where `last` ended: on the same rows, at a value no larger,
+    Status (*resume)(const void *settings, const Data *data, const void *last, void *model);
+    // or this, which writes out-of-fold predictions, one for each value; no `values` means the one
+    // that is set. Returns false to leave it to separate fits. They and the cache start zeroed.
     bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
                   size_t count, Prediction *out, void *cache);
 

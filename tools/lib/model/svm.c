@@ -75,12 +75,14 @@ static void solve_pair(void *context, size_t number) {
     for (size_t k = 0; k < count; k++)
         pair.y[k] = k < in_a ? -1 : 1;
     double *beta = NEW(double, count);
+    const size_t output[] = {output_against(a, b), output_against(b, a)};
+    for (size_t k = 0; k < count; k++)
+        beta[k] = *entry(fit->beta, rows[k], output[k >= in_a]);
     Machine *machine = &pairs->machines[number];
     pairs->ends[number] = machine_solve(fit->settings, &fit->kernel, &pair, beta, machine);
-    *entry(fit->bias, output_against(a, b), a) = machine->bias;
+    *entry(fit->bias, output[0], a) = machine->bias;
     for (size_t k = 0; k < count; k++)
-        *entry(fit->beta, rows[k], k < in_a ? output_against(a, b) : output_against(b, a)) =
-            beta[k];
+        *entry(fit->beta, rows[k], output[k >= in_a]) = beta[k];
     free(beta);
     free(rows);
     data_free(&pair);
@@ -140,15 +142,18 @@ static Expansion part_of(const Fit *fit, size_t part) {
 
 // With a free bias the linear kernel's problem is the same about any origin, and about the
 // data's own its products keep their digits.
-static Status fit(const void *given, const Data *data, void *state) {
+static Status resume(const void *given, const Data *data, const void *last, void *state) {
     const SvmSettings *settings = given;
     Svm *svm = state;
     svm->part_count = score_count(data->classes);
     svm->parts = NEW(Expansion, svm->part_count);
+    svm->beta = matrix_new(data->n, outputs_for(data->classes));
+    if (last)
+        matrix_copy(((const Svm *)last)->beta, svm->beta);
     Fit fit = {.settings = &settings->machine,
                .kernel = chosen_kernel(&settings->kernel, data, 1),
                .data = *data,
-               .beta = matrix_new(data->n, outputs_for(data->classes)),
+               .beta = svm->beta,
                .bias = matrix_new(outputs_for(data->classes), svm->part_count)};
     double *moved = NULL;
     if (is_affine(&settings->kernel)) {
@@ -172,9 +177,12 @@ static Status fit(const void *given, const Data *data, void *state) {
     kernel_free(&fit.kernel);
     free(fit.origin);
     free(moved);
-    matrix_free(fit.beta);
     matrix_free(fit.bias);
     return status;
+}
+
+static Status fit(const void *settings, const Data *data, void *model) {
+    return resume(settings, data, NULL, model);
 }
 
 // Adds to each row's classes the share of their machines that they win, and their rivals' odds.
@@ -224,6 +232,7 @@ static void release(void *state) {
     for (size_t c = 0; c < svm->part_count; c++)
         expansion_free(&svm->parts[c]);
     free(svm->parts);
+    matrix_free(svm->beta);
 }
 
 // About the features' own origin.
@@ -293,6 +302,8 @@ static void store(Archive *file, void *state, const Names *names) {
         expansion_store(file, &svm->parts[c], names->p, outputs_for(names->classes));
 }
 
+static const Sweeper ALONG_COST = {offsetof(SvmSettings, machine.cost), .resume = resume};
+
 const ModelType SVM = {.name = "svm",
                        .settings_size = sizeof(SvmSettings),
                        .size = sizeof(Svm),
@@ -305,6 +316,7 @@ const ModelType SVM = {.name = "svm",
                        .report = report,
                        .review = review,
                        .store = store,
+                       .sweeper = &ALONG_COST,
                        .leaves_threads_idle = leaves_threads_idle};
 
 const ModelType SVR = {.name = "svr",
@@ -320,4 +332,5 @@ const ModelType SVR = {.name = "svr",
                        .report = report,
                        .review = review,
                        .store = store,
+                       .sweeper = &ALONG_COST,
                        .leaves_threads_idle = leaves_threads_idle};

@@ -11,63 +11,115 @@ typedef struct {
     const double *values;
 } GridLine;
 
+static size_t candidate_at(GridLine line, size_t k) {
+    return line.first + k * line.stride;
+}
+
 typedef struct {
     const TuningPlan *plan;
     Tuning *tuning;
-    void *candidate; // the settings being tried
     size_t failures;
     Status first_failure;
     void *cache; // of the last line, if it was swept
     bool has_best_cached;
 } Tuner;
 
+// A candidate's cross-validation.
 typedef struct {
-    const TuningPlan *plan;
-    const void *settings;
-    Prediction *out;
+    Prediction held_out;
     Status status; // of the earliest fold that failed
     size_t failed_fold;
 } Trial;
 
-static void predict_fold(void *context, size_t fold) {
-    Trial *trial = context;
-    const TuningPlan *plan = trial->plan;
+// A line's candidates are fitted to each fold in turn, in rising order.
+typedef struct {
+    const TuningPlan *plan;
+    GridLine line;
+    size_t *order;
+    Trial *trials;
+} Fits;
+
+static void *settings_of(const TuningPlan *plan, size_t candidate) {
+    void *settings = duplicate(plan->settings, 1, plan->type->settings_size);
+    grid_apply(&plan->grid, candidate, settings);
+    return settings;
+}
+
+// Replaces the model, which is empty or the last one of this line and fold. It is empty on failure.
+static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *data, Model *model) {
+    const Sweeper *sweeper = plan->type->sweeper;
+    void *settings = settings_of(plan, candidate);
+    const bool resumes = sweeper && sweeper->resume;
+    if (!resumes)
+        model_free(model);
+    Model last = *model;
+    *model = model_new(plan->type);
+    const Status status = resumes ? sweeper->resume(settings, data, last.state, model->state)
+                                  : plan->type->fit(settings, data, model->state);
+    if (status.failed)
+        model_free(model);
+    model_free(&last);
+    free(settings);
+    return status;
+}
+
+static void try_on_fold(const Fits *fits, size_t k, size_t fold, const FoldSplit *split,
+                        Model *model) {
+    Trial *trial = &fits->trials[k];
     bool is_wanted = false;
 #pragma omp critical
     is_wanted = fold < trial->failed_fold;
     if (!is_wanted)
         return;
     progress("cross-validating", 0);
-    FoldSplit split = fold_split(plan->data, plan->folds, fold);
-    const Stretch this_fold = progress_stretch();
-    progress_narrow(this_fold, 0, FITTING_SHARE);
-    Model model;
-    const Status status = model_fit(plan->type, trial->settings, &split.fitted, &model);
-    progress_narrow(this_fold, FITTING_SHARE, 1);
+    const Stretch whole = progress_stretch();
+    progress_narrow(whole, 0, FITTING_SHARE);
+    const Status status = fit_next(fits->plan, candidate_at(fits->line, k), &split->fitted, model);
+    progress_narrow(whole, FITTING_SHARE, 1);
     Prediction prediction = {0};
     if (!status.failed)
-        prediction = model_predict(&model, split.held_out.x, split.held_out.n);
+        prediction = model_predict(model, split->held_out.x, split->held_out.n);
 #pragma omp critical
     if (!status.failed) {
-        prediction_place(&prediction, split.held_out_rows, split.held_out.n, trial->out,
-                         plan->data->n);
+        prediction_place(&prediction, split->held_out_rows, split->held_out.n, &trial->held_out,
+                         fits->plan->data->n);
     } else if (fold < trial->failed_fold) {
         trial->status = status;
         trial->failed_fold = fold;
     }
     prediction_free(&prediction);
+}
+
+static void predict_fold(void *context, size_t fold) {
+    const Fits *fits = context;
+    FoldSplit split = fold_split(fits->plan->data, fits->plan->folds, fold);
+    Model model = {0};
+    const Stretch whole = progress_stretch();
+    for (size_t step = 0; step < fits->line.count; step++) {
+        progress_part(whole, step, fits->line.count);
+        try_on_fold(fits, fits->order[step], fold, &split, &model);
+    }
     model_free(&model);
     fold_split_free(&split);
 }
 
-static Status predict_out_of_fold(const TuningPlan *plan, const void *settings, Prediction *out) {
+static void fit_folds(const TuningPlan *plan, GridLine line, Trial *trials) {
     const ModelType *type = plan->type;
-    if (leaves_one_out(plan->folds))
-        return type->leave_out(settings, plan->data, out);
-    Trial trial = {plan, settings, out, SUCCESS, SIZE_MAX};
-    run_jobs(predict_fold, &trial, plan->folds->count,
+    Fits fits = {plan, line, line.values ? sort_order(line.values, line.count) : first_numbers(1),
+                 trials};
+    run_jobs(predict_fold, &fits, plan->folds->count,
              type->leaves_threads_idle && type->leaves_threads_idle(plan->data));
-    return trial.status;
+    free(fits.order);
+}
+
+static void leave_rows_out(const TuningPlan *plan, GridLine line, Trial *trials) {
+    const Stretch whole = progress_stretch();
+    for (size_t k = 0; k < line.count; k++) {
+        progress_part(whole, k, line.count);
+        void *settings = settings_of(plan, candidate_at(line, k));
+        trials[k].status = plan->type->leave_out(settings, plan->data, &trials[k].held_out);
+        free(settings);
+    }
 }
 
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
@@ -155,34 +207,42 @@ static void drop_cache(Tuner *tuner) {
     tuner->has_best_cached = false;
 }
 
-static bool sweep_line(Tuner *tuner, GridLine line, Prediction *out) {
+static bool sweep_line(Tuner *tuner, GridLine line, Trial *trials) {
     const TuningPlan *plan = tuner->plan;
     const Sweeper *sweeper = plan->type->sweeper;
-    if (!sweeper || leaves_one_out(plan->folds))
+    if (!sweeper || !sweeper->sweep)
         return false;
     drop_cache(tuner);
     tuner->cache = allocate(1, sweeper->cache_size);
-    grid_apply(&plan->grid, line.first, tuner->candidate);
-    return sweeper->sweep(tuner->candidate, plan->data, plan->folds, line.values, line.count, out,
-                          tuner->cache);
+    void *settings = settings_of(plan, line.first);
+    Prediction *out = NEW(Prediction, line.count);
+    const bool is_swept = sweeper->sweep(settings, plan->data, plan->folds, line.values, line.count,
+                                         out, tuner->cache);
+    for (size_t k = 0; k < line.count; k++)
+        trials[k].held_out = out[k];
+    free(out);
+    free(settings);
+    return is_swept;
 }
 
 static void try_line(Tuner *tuner, GridLine line) {
     const TuningPlan *plan = tuner->plan;
-    Prediction *out = NEW(Prediction, line.count);
-    const Stretch whole = progress_stretch();
-    const bool is_swept = sweep_line(tuner, line, out);
+    Trial *trials = NEW(Trial, line.count);
+    for (size_t k = 0; k < line.count; k++)
+        trials[k].failed_fold = SIZE_MAX;
+    bool can_refit = false;
+    if (leaves_one_out(plan->folds))
+        leave_rows_out(plan, line, trials);
+    else if (sweep_line(tuner, line, trials))
+        can_refit = plan->type->sweeper->refit != NULL;
+    else
+        fit_folds(plan, line, trials);
     for (size_t k = 0; k < line.count; k++) {
-        progress_part(whole, k, line.count);
-        const size_t candidate = line.first + k * line.stride;
-        grid_apply(&plan->grid, candidate, tuner->candidate);
-        const Status status =
-            is_swept ? SUCCESS : predict_out_of_fold(plan, tuner->candidate, &out[k]);
-        if (judge(tuner, candidate, status, &out[k]))
-            tuner->has_best_cached = is_swept && plan->type->sweeper->refit;
-        prediction_free(&out[k]);
+        if (judge(tuner, candidate_at(line, k), trials[k].status, &trials[k].held_out))
+            tuner->has_best_cached = can_refit;
+        prediction_free(&trials[k].held_out);
     }
-    free(out);
+    free(trials);
 }
 
 // Or the number of axes, if there is none.
@@ -220,13 +280,16 @@ static Status fit_the_best(Tuner *tuner, Model *model) {
             tuner->first_failure.remedy,
             "%zu of the %zu combinations could not be fitted, and are passed over; the first: %s",
             tuner->failures, size, tuner->first_failure.cause);
-    grid_apply(&plan->grid, tuner->tuning->best, tuner->candidate);
-    if (!tuner->has_best_cached) {
+    if (!tuner->has_best_cached)
         drop_cache(tuner);
-        return model_fit(plan->type, tuner->candidate, plan->data, model);
-    }
+    void *best = settings_of(plan, tuner->tuning->best);
     *model = model_new(plan->type);
-    return plan->type->sweeper->refit(tuner->candidate, plan->data, tuner->cache, model->state);
+    const Status status =
+        tuner->has_best_cached
+            ? plan->type->sweeper->refit(best, plan->data, tuner->cache, model->state)
+            : plan->type->fit(best, plan->data, model->state);
+    free(best);
+    return status;
 }
 
 Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
@@ -234,8 +297,7 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     *tuning = (Tuning){.metric = cv_metric_name(plan->labels, plan->data->are_counts),
                        .scores = filled(grid_size(&plan->grid), NAN),
                        .best = SIZE_MAX};
-    Tuner tuner = {plan, tuning,
-                   .candidate = duplicate(plan->settings, 1, plan->type->settings_size)};
+    Tuner tuner = {.plan = plan, .tuning = tuning};
     const double trials = (double)(grid_size(&plan->grid) * plan->folds->count);
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, trials / (trials + 1));
@@ -243,7 +305,6 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     progress_narrow(whole, trials / (trials + 1), 1);
     const Status status = fit_the_best(&tuner, model);
     drop_cache(&tuner);
-    free(tuner.candidate);
     return status;
 }
 
