@@ -123,6 +123,7 @@ table repeats-summary.tsv "From \`make repeats\`: the GP less the boosted trees,
 
 printf '## Speed\n\n'
 table bench.tsv "From \`make bench\`. The ratio is the peer's time over ours."
+table bench-summary.tsv "Their geometric mean and range. The yardsticks that are no peers are left out."
 figure bench "Speed against the peers"
 table bench-scaling.tsv "Time and memory against rows, and one rank against two."
 figure scaling "Time and memory against rows"

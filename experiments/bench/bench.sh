@@ -5,6 +5,7 @@ set -euo pipefail
 shopt -s inherit_errexit
 build=$1 results=$2 stages=$2/stages
 floors=$build/programs/experiments/bench/floors
+gnu_time=$(type -P time)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -17,23 +18,34 @@ calculate() {
     awk "BEGIN { printf \"%.3g\", $1 }"
 }
 
-# within DIFFERENCE TOLERANCE. To awk, nan and inf would be variables that hold 0.
-within() {
-    [[ $1 =~ ^[0-9] ]] && (($(calculate "($1 <= $2)")))
+# require_agreement JOB PEER DIFFERENCE TOLERANCE. To awk, nan and inf would be variables that hold 0.
+require_agreement() {
+    [[ $3 =~ ^[0-9] ]] && (($(calculate "($3 <= $4)"))) && return
+    echo "bench: $1 differs from $2 by $3, above $4" >&2
+    return 1
 }
 
-# timed INPUT COMMAND...: seconds and megabytes of the best of three whole runs, or of as many as
-# start within 20 seconds. The output is left in $work/out.tsv.
+# wants_run DONE MICROSECONDS: three runs, if they start within 20 seconds, and up to 15 within 2.
+wants_run() {
+    (($1 < 3 && $2 < 20000000 || $1 < 15 && $2 < 2000000))
+}
+
+# timed INPUT COMMAND...: seconds and megabytes of the best whole run. The output is left in
+# $work/out.tsv.
 timed() {
-    local input=$1 start=$SECONDS
+    local input=$1 runs spent=0 start took
     shift
     echo "timing $*" >&2
     : > "$work/times"
-    for _ in 1 2 3; do
-        env time -a -o "$work/times" -f '%e %M' "$@" --input "$input" > "$work/out.tsv"
-        ((SECONDS - start < 20)) || break
+    for ((runs = 0; ; runs++)); do
+        wants_run $runs $spent || break
+        rm -f "$work/out.tsv"
+        start=${EPOCHREALTIME/[.,]/}
+        "$gnu_time" -o "$work/memory" -f %M "$@" --input "$input" > "$work/out.tsv"
+        took=$((${EPOCHREALTIME/[.,]/} - start)) spent=$((spent + took))
+        echo "$took $(< "$work/memory")" >> "$work/times"
     done
-    sort -g "$work/times" | awk 'NR == 1 { printf "%s\t%.0f\n", $1, $2 * 1024 / 1e6 }'
+    sort -g "$work/times" | awk 'NR == 1 { printf "%.3f\t%.0f\n", $1 / 1e6, $2 * 1024 / 1e6 }'
 }
 
 # peer JOB: its seconds, megabytes and difference from $work/out.tsv.
@@ -58,13 +70,30 @@ compare() {
     else
         theirs=$(peer "$job")
     fi
-    local difference=${theirs##*$'\t'}
-    if [[ $theirs != NaN* && $tolerance != NaN ]] && ! within "$difference" "$tolerance"; then
-        echo "bench: $job differs from $name by $difference, above $tolerance" >&2
-        return 1
-    fi
+    [[ $theirs == NaN* || $tolerance == NaN ]] || require_agreement "$job" "$name" "${theirs##*$'\t'}" "$tolerance"
     [[ $theirs == NaN* ]] || ratio=$(calculate "${theirs%%$'\t'*} / ${ours%%$'\t'*}")
     row "$job" "$name" "$ours" "$theirs" "$ratio" "$target"
+}
+
+# along_cost JOB INPUT COSTS COMMAND...: a grid of costs, against cross-validating each alone. Those
+# runs are not charged for reading, refitting and writing, except for the winner's.
+along_cost() {
+    local job=$1 input=$2 costs=$3 ours best cost folded plain apart=0 difference
+    shift 3
+    ours=$(timed "$input" "$@" --cost "$costs" --grid "$work/grid.tsv" --quiet)
+    best=$(tail -n +2 "$work/grid.tsv" | sort -s -k 2,2gr | awk 'NR == 1 { print $1 }')
+    : > "$work/apart.tsv"
+    for cost in ${costs//,/ }; do
+        folded=$(timed "$input" "$@" --cost "$cost" --cv 5 --grid "$work/one.tsv" | cut -f 1)
+        plain=0
+        [[ $cost == "$best" ]] || plain=$(timed "$input" "$@" --cost "$cost" | cut -f 1)
+        apart=$(calculate "$apart + $folded - $plain")
+        tail -n +2 "$work/one.tsv" >> "$work/apart.tsv"
+    done
+    difference=$(tail -n +2 "$work/grid.tsv" | paste - "$work/apart.tsv" |
+        awk '{ d = ($2 - $NF) ^ 2; most = d > most ? d : most } END { printf "%.2g", sqrt(most) }')
+    require_agreement "$job" separate-fits "$difference" 0.002
+    row "$job" separate-fits "$ours" "$apart" NaN "$difference" "$(calculate "$apart / ${ours%%$'\t'*}")" 1
 }
 
 # friedman ROWS: that many train rows, and a quarter as many test rows.
@@ -101,9 +130,11 @@ at_other_settings() {
     compare svr-costly oneDAL 4 0.02 "$california.tsv" kp svr --gamma 0.5 --cost 10
     if suite_table spam; then
         compare svm-spam oneDAL 4 0.02 "$work/in.tsv" kp svm --gamma 0.02 --cost 10
+        along_cost svm-grid-spam "$work/in.tsv" 0.1,0.3,1,3,10,30,100 kp svm --gamma 0.02
     fi
     if suite_table letter; then
         compare svm-letter oneDAL 4 0.002 "$work/in.tsv" kp svm --gamma 0.25 --cost 10
+        along_cost svm-grid-letter "$work/in.tsv" 1,10,100 kp svm --gamma 0.25
         compare multinomial LogisticRegression 1 1e-9 "$work/in.tsv" kp linear --loss logistic --cost 1 --report "$work/report.tsv"
     fi
     compare pegasos SGDClassifier 2 0.001 "$credit.tsv" kp pegasos --lambda 1e-4 --epochs 40 --report "$work/report.tsv"
@@ -202,7 +233,9 @@ against_peers > "$work/bench.tsv"
     row dgemm_gflops "$gflops"
 } > "$work/bench-machine.tsv"
 
-for table in bench bench-scaling bench-machine; do
+awk -f experiments/bench/summary.awk "$work/bench.tsv" > "$work/bench-summary.tsv"
+
+for table in bench bench-summary bench-scaling bench-machine; do
     cp "$work/$table.tsv" "$results/$table.tsv"
 done
 awk -F '\t' 'NR > 1 && $8 != "NaN" { print $1 ": " $8 " times " $2 ($8 < $9 ? ", short of " : ", target ") $9 }' "$results/bench.tsv"

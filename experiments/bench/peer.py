@@ -176,10 +176,10 @@ JOBS: dict[str, Job] = {
 
 
 def measure(job: Job, train: Rows, test: Rows) -> None:
-    """The best of three runs, or of as many as start within 20 seconds, after a warm-up."""
+    """The best of as many runs as bench.sh makes of ours, after a warm-up."""
     job(train.thinned(200), test.thinned(200))
     times: list[float] = []
-    while len(times) < 3 and sum(times) < 20:
+    while (len(times) < 3 and sum(times) < 20) or (len(times) < 15 and sum(times) < 2):
         start = time.perf_counter()
         found = job(train, test)
         times.append(time.perf_counter() - start)
