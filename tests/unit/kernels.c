@@ -41,6 +41,8 @@ static void check_kernel(Random *random, const Kernel *kernel, int kind, size_t 
         }
     check_products(kind, &points, k, matrix_view(v, n, 1));
     check_products(kind, &points, k, matrix_view(v, n, 3));
+    points_keep_tiles(&points);
+    check_products(kind, &points, k, matrix_view(v, n, 3));
     points_free(&points);
     free(x);
     free(v);

@@ -1,5 +1,4 @@
 #include "model/gp.h"
-#include "base/memory.h"
 #include "cli/kernel_options.h"
 #include "cli/learner.h"
 
@@ -76,7 +75,6 @@ static void check(void) {
     settings.neighbors = neighbors == UNSET ? 0 : neighbors;
     if (settings.is_auto) {
         check_auto();
-        memory_keep_freed();
         return;
     }
     if (option_given("weight") || option_given("balanced"))

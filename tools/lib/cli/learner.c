@@ -1,5 +1,6 @@
 #include "cli/learner.h"
 
+#include "base/memory.h"
 #include "cli/ranks.h"
 #include "cli/role_options.h"
 #include "numeric/blas.h"
@@ -117,6 +118,7 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
     check_usage(model_type_for(type, settings), settings);
     ranks_join(model_type_for(type, settings)->runs_on_ranks);
     blas_reserve_buffers();
+    memory_keep_freed();
     learner.model = settings;
     learner.grid = given_grid(tool, settings);
     learner.training.weight = option_names("--weight");

@@ -83,7 +83,7 @@ void kernel_free(Kernel *kernel) {
     *kernel = (Kernel){0};
 }
 
-bool kernel_is_rough(const Kernel *kernel) {
+bool kernel_has_matern(const Kernel *kernel) {
     for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++)
         if (node->operation == NODE_LEAF && leaf_traits(node->leaf.kind)->matern_order > 0)
             return true;

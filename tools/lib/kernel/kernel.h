@@ -42,7 +42,7 @@ static inline bool node_is_constant(const Node *node) {
     return node->operation == NODE_LEAF && node->leaf.kind == KERNEL_CONSTANT;
 }
 
-bool kernel_is_rough(const Kernel *kernel); // so that its matrices' spectra fall slowly
+bool kernel_has_matern(const Kernel *kernel);
 
 // One leaf on all columns, of a kind that can stand alone.
 bool kernel_is_named(const Kernel *kernel);

@@ -11,11 +11,12 @@
 enum {
     TILE = 256, // a square tile of doubles stays in the L2 cache
     SMALL_TILE = 128,
-    STRIP = 32, // rows that a thread takes at a time
+    STRIP = 32,       // rows that a thread takes at a time
+    MOST_KEPT = 2048, // rows whose tiles are worth keeping
 };
 
 Points points_new(const Kernel *kernel, const double *rows, size_t count, size_t dim) {
-    const Points points = {kernel, count, dim, rows, NEW(LeafPoints, kernel->node_count)};
+    const Points points = {kernel, count, dim, rows, .leaves = NEW(LeafPoints, kernel->node_count)};
     for (size_t k = 0; k < kernel->node_count; k++)
         if (kernel->nodes[k].operation == NODE_LEAF)
             points.leaves[k] =
@@ -27,6 +28,7 @@ void points_free(Points *points) {
     for (size_t k = 0; k < points->kernel->node_count; k++)
         leaf_points_free(&points->leaves[k]);
     free(points->leaves);
+    matrix_free(points->tiles);
 }
 
 double *kernel_diagonal(const Kernel *kernel, const double *x, size_t count, size_t dim) {
@@ -144,23 +146,51 @@ static void add_product(Matrix v, Matrix b, Matrix out) {
                  vector_view(out.at, out.columns));
 }
 
+// One row more than they need, so that a row of a tile does not fall in one cache set.
+static Matrix tiles_new(size_t count) {
+    return thin_new(SMALL_TILE + 1, count * SMALL_TILE);
+}
+
+// The room, at a place in `tiles`, for the tile that starts at row j and column i of K.
+static Matrix tile_at(Matrix tiles, size_t place, size_t n, size_t j, size_t i) {
+    return submatrix(tiles, 0, place * SMALL_TILE, min_size(SMALL_TILE, n - j),
+                     min_size(SMALL_TILE, n - i));
+}
+
+static size_t place_of(size_t j, size_t i) {
+    const size_t row = j / SMALL_TILE;
+    return row * (row + 1) / 2 + i / SMALL_TILE;
+}
+
+void points_keep_tiles(Points *points) {
+    const size_t n = points->count;
+    if (n > MOST_KEPT)
+        return;
+    points->tiles = tiles_new(place_of(n - 1, n - 1) + 1);
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < n; i += SMALL_TILE)
+        for (size_t j = i; j < n; j += SMALL_TILE)
+            fill(points, j, (Rows){.first = i}, tile_at(points->tiles, place_of(j, i), n, j, i));
+}
+
 // Adds to `out` the part of VK that comes from every `workers`-th tile of the lower triangle.
 static void add_tiles(const Points *points, Matrix v, size_t worker, size_t workers, Matrix out) {
-    const size_t n = points->count, side = SMALL_TILE;
-    const Matrix buffer = thin_new(side + 1, side); // so that a row does not fall in one cache set
+    const size_t n = points->count;
+    const Matrix buffer = tiles_new(1);
     size_t turn = 0;
-    for (size_t i = 0; i < n; i += side)
-        for (size_t j = i; j < n; j += side) {
+    for (size_t i = 0; i < n; i += SMALL_TILE)
+        for (size_t j = i; j < n; j += SMALL_TILE) {
             if (turn++ % workers != worker)
                 continue;
-            const size_t rows = min_size(side, n - j), columns = min_size(side, n - i);
-            const Matrix tile = submatrix(buffer, 0, 0, rows, columns);
-            fill(points, j, (Rows){.first = i}, tile);
-            add_product(submatrix(v, 0, i, v.rows, columns), transpose(tile),
-                        submatrix(out, 0, j, v.rows, rows));
+            const Matrix tile = points->tiles.at ? tile_at(points->tiles, place_of(j, i), n, j, i)
+                                                 : tile_at(buffer, 0, n, j, i);
+            if (!points->tiles.at)
+                fill(points, j, (Rows){.first = i}, tile);
+            add_product(submatrix(v, 0, j, v.rows, tile.rows), tile,
+                        submatrix(out, 0, i, v.rows, tile.columns));
             if (j != i)
-                add_product(submatrix(v, 0, j, v.rows, rows), tile,
-                            submatrix(out, 0, i, v.rows, columns));
+                add_product(submatrix(v, 0, i, v.rows, tile.columns), transpose(tile),
+                            submatrix(out, 0, j, v.rows, tile.rows));
         }
     matrix_free(buffer);
 }

@@ -11,6 +11,7 @@ typedef struct {
     size_t count, dim;
     const double *rows;
     LeafPoints *leaves; // for each node
+    Matrix tiles;       // of the lower triangle of K, side by side, if they are kept
 } Points;
 
 Points points_new(const Kernel *kernel, const double *rows, size_t count, size_t dim);
@@ -29,6 +30,9 @@ void kernel_gram(const Points *points, Matrix out);
 // out(c, i) = Σⱼ k(point j, row i of x) v(j, c), without holding the kernel matrix. With one column
 // and one leaf, a row's result does not depend on the rows beside it or on the thread count.
 void kernel_product(const Points *points, Matrix v, const double *x, Matrix out);
+
+// Makes the products below quicker, if K is small enough to stay in cache between them.
+void points_keep_tiles(Points *points);
 
 // out = KV, computing each pair once. With several `parts`, the results of all add up to that.
 void kernel_gram_product(const Points *points, Matrix v, size_t part, size_t parts, Matrix out);

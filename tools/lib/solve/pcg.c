@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/array.h"
+#include "numeric/thin.h"
 
 #include <omp.h>
 #include <string.h>
@@ -16,8 +17,8 @@ static const double SKETCH_BYTES = 1.1e9; // the most that one rank spends on F 
 typedef struct {
     const double *root; // of the weights
     double lambda;
-    Matrix core;                       // the Cholesky factor of μI + FᵀWF
-    double *b, *u, *r, *z, *direction; // one allocation
+    Matrix core;                   // the Cholesky factor of μI + FᵀWF
+    double *b, *u, *r, *direction; // one allocation
     double norm, rz;
 } System;
 
@@ -37,7 +38,7 @@ static double affordable_rank(double rows, double cores) {
 Sketch pcg_sketch(const Team *team, const Points *points, double least_lambda, size_t systems) {
     const size_t n = points->count, rows = n / team_size(team) + 1, cores = systems + 1;
     // A Matérn kernel's spectrum falls slowly, so there a larger sketch repays its cost.
-    const double wanted = (kernel_is_rough(points->kernel) ? 14 : 7) * sqrt((double)n);
+    const double wanted = (kernel_has_matern(points->kernel) ? 14 : 7) * sqrt((double)n);
     const size_t rank = (size_t)fmax(
         1, fmin(fmin(wanted, (double)n), affordable_rank((double)rows, (double)cores)));
     memory_require(
@@ -73,7 +74,7 @@ static bool factor_cores(const Solver *solver, const double *weight, System *sys
 static bool set_up(Solver *solver, RidgeSystems given) {
     const size_t n = solver->n, lambdas = given.lambda_count;
     for (size_t s = 0; s < solver->count; s++) {
-        double *root = entry(solver->roots, 0, s / lambdas), *b = NEW(double, 5 * n);
+        double *root = entry(solver->roots, 0, s / lambdas), *b = NEW(double, 4 * n);
         for (size_t i = 0; i < n; i++) {
             root[i] = sqrt(*entry(given.weight, i, s / lambdas));
             b[i] = b[2 * n + i] = root[i] * *entry(given.y, i, s / lambdas);
@@ -83,8 +84,7 @@ static bool set_up(Solver *solver, RidgeSystems given) {
                                       .b = b,
                                       .u = b + n,
                                       .r = b + 2 * n,
-                                      .z = b + 3 * n,
-                                      .direction = b + 4 * n,
+                                      .direction = b + 3 * n,
                                       .norm = sqrt(dot(b, b, n))};
     }
     bool is_ready = true;
@@ -95,32 +95,41 @@ static bool set_up(Solver *solver, RidgeSystems given) {
 }
 
 static void scale_into(const System *system, const double *v, size_t n, double *out) {
+#pragma omp simd
     for (size_t i = 0; i < n; i++)
         out[i] = system->root[i] * v[i];
 }
 
-// z = the preconditioner times r.
+// out = AV, without the copy of A that BLAS makes for several columns.
+static void times_columns(Matrix a, Matrix v, Matrix out) {
+    if (v.columns == 1) {
+        multiply(1, a, v, 0, out);
+        return;
+    }
+    const Matrix rows = thin_copy(transpose(v)), product = thin_new(out.columns, out.rows);
+    thin_multiply(rows, transpose(a), product);
+    matrix_copy(transpose(product), out);
+    matrix_free(rows);
+    matrix_free(product);
+}
+
+// Leaves in `out` what the preconditioner takes off each r, before the scaling by S.
 static void precondition(const Solver *solver) {
     const Sketch *sketch = solver->sketch;
     const size_t n = solver->n, count = solver->active_count, rank = sketch->f.columns;
     for (size_t k = 0; k < count; k++)
         scale_into(solver->active[k], solver->active[k]->r, n, entry(solver->in, 0, k));
     const Matrix t = matrix_new(rank, count);
-    multiply(1, transpose(sketch->f),
-             submatrix(solver->in, sketch->span.first, 0, sketch->span.count, count), 0, t);
+    times_columns(transpose(sketch->f),
+                  submatrix(solver->in, sketch->span.first, 0, sketch->span.count, count), t);
     team_sum(sketch->team, t.at, rank * count);
 #pragma omp parallel for if (count > 1)
     for (size_t k = 0; k < count; k++)
         cholesky_solve(solver->active[k]->core, submatrix(t, 0, k, rank, 1));
     matrix_clear(submatrix(solver->out, 0, 0, n, count));
-    multiply(1, sketch->f, t, 0,
-             submatrix(solver->out, sketch->span.first, 0, sketch->span.count, count));
+    times_columns(sketch->f, t,
+                  submatrix(solver->out, sketch->span.first, 0, sketch->span.count, count));
     team_sum(sketch->team, solver->out.at, n * count);
-    for (size_t k = 0; k < count; k++) {
-        const System *s = solver->active[k];
-        for (size_t i = 0; i < n; i++)
-            s->z[i] = s->r[i] - s->root[i] * *entry(solver->out, i, k);
-    }
     matrix_free(t);
 }
 
@@ -131,30 +140,43 @@ static void times_kernel(const Solver *solver, Matrix v, Matrix out) {
     team_sum(team, out.at, out.rows * out.columns);
 }
 
+// Turns the direction towards z, the preconditioner times r, which overwrites `taken_off`.
+static void turn(System *s, size_t n, double *taken_off) {
+    double *z = taken_off;
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        z[i] = s->r[i] - s->root[i] * taken_off[i];
+    const double rz = dot(s->r, z, n), carried = s->rz != 0 ? rz / s->rz : 0;
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        s->direction[i] = z[i] + carried * s->direction[i];
+    s->rz = rz;
+}
+
+// Steps along the direction, given KS times it.
+static void advance(const System *s, size_t n, double *image) {
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+        image[i] = s->root[i] * image[i] + s->lambda * s->direction[i];
+    const double step = s->rz / dot(s->direction, image, n);
+    add_multiple(s->u, step, s->direction, n);
+    add_multiple(s->r, -step, image, n);
+}
+
 static void iterate(const Solver *solver) {
     const size_t n = solver->n, count = solver->active_count;
     precondition(solver);
+#pragma omp parallel for if (count > 1)
     for (size_t k = 0; k < count; k++) {
         System *s = solver->active[k];
-        const double rz = dot(s->r, s->z, n), carried = s->rz != 0 ? rz / s->rz : 0;
-        for (size_t i = 0; i < n; i++)
-            s->direction[i] = s->z[i] + carried * s->direction[i];
-        s->rz = rz;
+        turn(s, n, entry(solver->out, 0, k));
         scale_into(s, s->direction, n, entry(solver->in, 0, k));
     }
     times_kernel(solver, submatrix(solver->in, 0, 0, n, count),
                  submatrix(solver->out, 0, 0, n, count));
-    for (size_t k = 0; k < count; k++) {
-        const System *s = solver->active[k];
-        double *image = entry(solver->out, 0, k);
-        for (size_t i = 0; i < n; i++)
-            image[i] = s->root[i] * image[i] + s->lambda * s->direction[i];
-        const double step = s->rz / dot(s->direction, image, n);
-        for (size_t i = 0; i < n; i++) {
-            s->u[i] += step * s->direction[i];
-            s->r[i] -= step * image[i];
-        }
-    }
+#pragma omp parallel for if (count > 1)
+    for (size_t k = 0; k < count; k++)
+        advance(solver->active[k], n, entry(solver->out, 0, k));
 }
 
 // Lists the systems that are still above the tolerance, and returns the worst residual.

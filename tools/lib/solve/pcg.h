@@ -1,5 +1,5 @@
 // Kernel ridge without the cubic step: conjugate gradients on (K + λW⁻¹)α = y, preconditioned by
-// a sketch of K. K is never stored. Systems that differ in weights, target or λ share the sketch
+// a sketch of K. K need not be stored. Systems that differ in weights, target or λ share the sketch
 // and every kernel tile, and a weight of zero leaves a row out, so a whole cross-validation over
 // λ is one solve.
 #pragma once

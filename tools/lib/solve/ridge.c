@@ -218,6 +218,7 @@ bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
     Sweep sweep = {settings, pooled(data, span), span,
                    .fold = team_gather(data->team, fold, 1, span)};
     sweep.points = points_new(kernel, sweep.all.x, span.total, data->p);
+    points_keep_tiles(&sweep.points);
     const size_t lambdas = min_size(count, SYSTEMS_AT_ONCE);
     const size_t group = min_size(SYSTEMS_AT_ONCE / lambdas, folds->count);
     sweep.sketch = pcg_sketch(data->team, &sweep.points, least, group * lambdas);
