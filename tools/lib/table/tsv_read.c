@@ -113,7 +113,7 @@ TsvReader tsv_open(FILE *file, const char *name) {
     } while (is_blank(header, strlen(header)));
     reader.header = text.bytes;
     reader.header_line = reader.line;
-    reader.width = count_bytes(header, strlen(header), '\t') + 1;
+    reader.width = text_count(header, '\t') + 1;
     if (reader.width > MOST_COLUMNS)
         fail("line %zu has %zu columns, and the limit is %d", reader.line, reader.width,
              MOST_COLUMNS);
