@@ -5,8 +5,6 @@
 #include "model/svm.h"
 #include "numeric/array.h"
 
-#include <string.h>
-
 static Data problem(Random *random, size_t n, size_t classes) {
     const Data data = {
         n, 3, normals(random, 3 * n), normals(random, n), NEW(double, n), .classes = classes};

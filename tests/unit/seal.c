@@ -1,5 +1,5 @@
 // Copies a model that lacks its last line, and adds that line with the right checksum.
-#include "base/dictionary.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <inttypes.h>

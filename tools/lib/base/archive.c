@@ -1,6 +1,7 @@
 #include "base/archive.h"
 
 #include "base/dictionary.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"

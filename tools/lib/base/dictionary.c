@@ -1,5 +1,6 @@
 #include "base/dictionary.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
 

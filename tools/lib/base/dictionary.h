@@ -1,8 +1,6 @@
 // Numbers distinct texts in the order they are first added. It borrows the texts.
 #pragma once
 
-#include "base/hash.h"
-
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,7 +1,6 @@
 // Running other programs, with no shell in between.
 #pragma once
 
-#include <stdio.h>
 #include <sys/types.h>
 
 enum { INHERITED = -1, NOT_FOUND = 127 };

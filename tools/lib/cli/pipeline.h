@@ -4,6 +4,8 @@
 #include "cli/child.h"
 #include "cli/words.h"
 
+#include <stdio.h>
+
 // The first word of each is a tool's name.
 pid_t tool_spawn(const Words *command, Streams streams);
 

@@ -3,7 +3,6 @@
 // every row as a neighbour it is exact.
 #pragma once
 
-#include "base/status.h"
 #include "gp/observed.h"
 
 // The rows must be in a random order. The first of them carry the basis.

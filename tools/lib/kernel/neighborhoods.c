@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-#include <string.h>
-
 typedef struct {
     const Data *data;
     const double *metric;

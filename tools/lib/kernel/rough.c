@@ -2,7 +2,6 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "kernel/matrices.h"
 #include "numeric/array.h"
 
 #include <string.h>

@@ -1,6 +1,5 @@
 // Named values with their intervals, one to a row.
 #include "base/memory.h"
-#include "base/message.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
 #include "table/cells.h"

@@ -1,5 +1,6 @@
 #include "stage/fingerprint.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"

@@ -2,7 +2,6 @@
 // over the shuffles. It enters twice, as the row that is predicted and as the donor of a value,
 // which is the variance of a U-statistic (Hoeffding 1948).
 #include "base/memory.h"
-#include "base/text.h"
 #include "numeric/array.h"
 #include "stage/probe.h"
 #include "stage/roles.h"

@@ -1,7 +1,6 @@
 #include "stage/member.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "eval/metrics.h"
 #include "stage/prediction_columns.h"
 #include "stage/prediction_names.h"

@@ -1,7 +1,6 @@
 #include "stage/platt.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "model/matrix_scaling.h"
 #include "model/platt.h"
 #include "numeric/array.h"

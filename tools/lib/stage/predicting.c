@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "stage/prediction_names.h"
 #include "table/cells.h"
-#include "table/levels.h"
 
 Predicting predicting_open(const Predictor *predictor) {
     return (Predicting){predictor, pass_open(&predictor->chain), NULL};

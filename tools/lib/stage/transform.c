@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "stage/predicted.h"
 #include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "table/cells.h"

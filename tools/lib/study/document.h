@@ -4,7 +4,6 @@
 
 #include "base/message.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 #define BOLD "\001"

@@ -3,7 +3,6 @@
 #include "stage/predicted.h"
 #include "stage/roles.h"
 #include "study/sections.h"
-#include "table/cells.h"
 
 enum { MOST_NAMED = 30 };
 

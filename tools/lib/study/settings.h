@@ -1,8 +1,6 @@
 // What a user may say about a study. The options for reading the file go to from-csv as given.
 #pragma once
 
-#include <stddef.h>
-
 enum { SCALE_AUTO, SCALE_NONE, SCALE_LOG, SCALE_LOG1P };
 extern const char *const SCALE_NAMES[];
 
