@@ -9,7 +9,6 @@
 #include "numeric/thin.h"
 
 #include <omp.h>
-#include <string.h>
 
 enum { VECTORS = 12 };                    // of n numbers, for each system
 static const double SKETCH_BYTES = 1.1e9; // the most that one rank spends on F and the cores

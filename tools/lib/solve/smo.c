@@ -1,7 +1,6 @@
 #include "solve/smo.h"
 
 #include "base/memory.h"
-#include "base/message.h"
 #include "solve/smo_simd.h"
 
 #include <string.h>
