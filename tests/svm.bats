@@ -51,3 +51,23 @@ load helpers
         near "$(awk 'NR > 1 { print $NF }' grid.tsv | xargs)" "$(xargs < apart.txt)" 1e-6
     done
 }
+
+@test "a leap in a grid of costs scores the larger as a run of its own does" {
+    kp synth friedman --rows 300 | awk -F '\t' -v OFS='\t' 'NR == 1 { print "a", "b", ".y" }
+        NR > 1 { print $1, $2, 3 * $1 - 2 * $2 }' > in.tsv
+    for kernel in linear rbf; do
+        kp svr --kernel $kernel --cost 1e-6,1e9 --tolerance 1e-6 --grid grid.tsv --quiet < in.tsv > /dev/null
+        kp svr --kernel $kernel --cost 1e9 --tolerance 1e-6 --cv 5 --grid one.tsv < in.tsv > /dev/null
+        near "$(awk 'END { print $NF }' grid.tsv)" "$(awk 'END { print $NF }' one.tsv)" 1e-4
+    done
+}
+
+@test "svr takes about as many steps on a target in large units" {
+    for unit in 1 100000; do
+        kp synth friedman --rows 400 | kp standardize |
+            awk -F '\t' -v OFS='\t' -v unit=$unit 'NR == 1 { while ($++y != ".y"); } NR > 1 { $y *= unit } 1' |
+            kp svr --cost $((30 * unit)) --epsilon $unit --report $unit.tsv > /dev/null
+    done
+    steps() { awk '$1 == "iterations" { print $2 }' "$1"; }
+    (($(steps 100000.tsv) < 10 * $(steps 1.tsv)))
+}

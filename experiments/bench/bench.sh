@@ -87,13 +87,14 @@ along_cost() {
         folded=$(timed "$input" "$@" --cost "$cost" --cv 5 --grid "$work/one.tsv" | cut -f 1)
         plain=0
         [[ $cost == "$best" ]] || plain=$(timed "$input" "$@" --cost "$cost" | cut -f 1)
-        apart=$(calculate "$apart + $folded - $plain")
+        apart+=" + $folded - $plain"
         tail -n +2 "$work/one.tsv" >> "$work/apart.tsv"
     done
     difference=$(tail -n +2 "$work/grid.tsv" | paste - "$work/apart.tsv" |
-        awk '{ d = ($2 - $NF) ^ 2; most = d > most ? d : most } END { printf "%.2g", sqrt(most) }')
+        awk '/NaN/ { failed = 1 } { d = ($2 - $NF) ^ 2; most = d > most ? d : most }
+            END { printf failed ? "NaN" : "%.2g", sqrt(most) }')
     require_agreement "$job" separate-fits "$difference" 0.002
-    row "$job" separate-fits "$ours" "$apart" NaN "$difference" "$(calculate "$apart / ${ours%%$'\t'*}")" 1
+    row "$job" separate-fits "$ours" "$(calculate "$apart")" NaN "$difference" "$(calculate "($apart) / ${ours%%$'\t'*}")" 1
 }
 
 # friedman ROWS: that many train rows, and a quarter as many test rows.

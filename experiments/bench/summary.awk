@@ -1,4 +1,5 @@
 # The geometric mean and the range of bench.tsv's ratios, for each group of jobs that has a peer.
+# Every peer but oneDAL is scikit-learn's. An SVM job with a hyphen is away from the usual settings.
 BEGIN { FS = OFS = "\t" }
 
 function add(group, job, ratio) {

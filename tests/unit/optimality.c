@@ -58,7 +58,9 @@ static void check_path(const Data *data, int kind) {
     for (size_t k = 0; k < LENGTH(COSTS); k++) {
         const SvmSettings all = {{.kind = kind, .gamma = 0.4}, {COSTS[k], 0.1, 1e-4, 100}};
         const Model next = model_new(type);
-        EXPECT(!type->sweeper->resume(&all, data, last.state, next.state).failed, "step %zu", k);
+        const Status status = k == 0 ? type->fit(&all, data, next.state)
+                                     : type->sweeper->resume(&all, data, last.state, next.state);
+        EXPECT(!status.failed, "step %zu", k);
         check_solution(data, &all.machine, &next);
         if (k > 0 && COSTS[k] == COSTS[k - 1])
             EXPECT(((const Svm *)next.state)->iterations < 10, "it started afresh");

@@ -35,9 +35,10 @@ void names_free(Names *names);
 typedef struct {
     size_t offset; // of that setting
 
-    // Either this, which fits from where `last` ended: on the same rows, at a value no larger,
+    // A sweeper has one of the next two.
+    // Fits from where `last` ended: a model of the same rows, at a value no larger.
     Status (*resume)(const void *settings, const Data *data, const void *last, void *model);
-    // or this, which writes out-of-fold predictions, one for each value; no `values` means the one
+    // Writes out-of-fold predictions, one for each value; no `values` means the one
     // that is set. Returns false to leave it to separate fits. They and the cache start zeroed.
     bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
                   size_t count, Prediction *out, void *cache);

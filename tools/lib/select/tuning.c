@@ -45,20 +45,22 @@ static void *settings_of(const TuningPlan *plan, size_t candidate) {
     return settings;
 }
 
-// Replaces the model, which is empty or the last one of this line and fold. It is empty on failure.
-static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *data, Model *model) {
+// `last` is empty, or the latest model of this line and fold, and is replaced on success. A fit
+// that fails from there may still succeed from the start.
+static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *data, Model *last) {
     const Sweeper *sweeper = plan->type->sweeper;
+    if (!sweeper || !sweeper->resume)
+        model_free(last);
     void *settings = settings_of(plan, candidate);
-    const bool resumes = sweeper && sweeper->resume;
-    if (!resumes)
-        model_free(model);
-    Model last = *model;
-    *model = model_new(plan->type);
-    const Status status = resumes ? sweeper->resume(settings, data, last.state, model->state)
-                                  : plan->type->fit(settings, data, model->state);
-    if (status.failed)
-        model_free(model);
-    model_free(&last);
+    Model next = model_new(plan->type);
+    Status status = SUCCESS;
+    if (!last->state || sweeper->resume(settings, data, last->state, next.state).failed) {
+        model_free(&next);
+        status = model_fit(plan->type, settings, data, &next);
+    }
+    model_free(status.failed ? &next : last);
+    if (!status.failed)
+        *last = next;
     free(settings);
     return status;
 }

@@ -13,6 +13,7 @@
 // The share of the gap that a round leaves in its set.
 static const double ROUND_GOAL = 0.04, CROWDED_GOAL = 0.09;
 static const double ROUGH_MARGIN = 0.8, ROUGH_REACH = 1e-5; // of the goal, and at most of the gap
+static const double ROUGH_GRAIN = 100 * FLT_EPSILON; // a smaller share of a value is lost in it
 static const double LARGEST_ROUGH = 1e24; // sum of squares that single precision has room for
 enum { LARGEST_UNCHECKED = 2000 };        // rows whose cache is too small to ask about memory for
 
@@ -27,6 +28,7 @@ typedef struct {
     Smo smo;
     RoughPoints rough;
     WorkingSet set;
+    bool has_stalled; // in single precision
 } Solver;
 
 // Takes K times the steps of the listed variables off every residual.
@@ -112,8 +114,9 @@ static Status run_round(Solver *solver, const Optimality *s, Precision precision
         status = smo_solve(&solver->smo, &part, goal);
     } else {
         RoughPoints points = rough_subset(&solver->rough, set->rows, part.n);
-        smo_solve_roughly(&solver->smo, &part, &points, s->bias,
-                          fmax(ROUGH_MARGIN * goal, ROUGH_REACH * gap_of(*s)));
+        const double reach = fmax(ROUGH_REACH * gap_of(*s), ROUGH_GRAIN * part.epsilon);
+        solver->has_stalled = !smo_solve_roughly(&solver->smo, &part, &points, s->bias,
+                                                 fmax(ROUGH_MARGIN * goal, reach));
         rough_points_free(&points);
     }
     working_set_review(set, &solver->dual, &part, solver->diagonal,
@@ -132,7 +135,7 @@ static double objective_of(const Solver *solver) {
     return total;
 }
 
-// Rough rounds also end once one gains nothing, which is rounding at work.
+// Rough rounds also end once one stalls or gains nothing, which is rounding at work.
 static Status run_rounds(Solver *solver, Precision precision, double tolerance) {
     Status status = SUCCESS;
     Optimality s = optimality_of(&solver->dual);
@@ -143,24 +146,34 @@ static Status run_rounds(Solver *solver, Precision precision, double tolerance) 
             progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
         const double before = objective_of(solver);
         status = run_round(solver, &s, precision, tolerance);
-        gains = precision == ALL_EXACT || objective_of(solver) < before;
+        gains = precision == ALL_EXACT || (!solver->has_stalled && objective_of(solver) < before);
     }
     return status;
 }
 
-// Whatever the rough rounds do, the residuals that end the search are exact.
+// Whatever the rough rounds do, the exact ones have all their steps, and the last word.
 static Status solve(Solver *solver, double tolerance) {
     if (dot(solver->dual.beta, solver->dual.beta, solver->dual.n) > 0)
         recompute_residuals(solver, solver->rough.count > 0);
     if (solver->rough.count > 0) {
         run_rounds(solver, ALL_ROUGH, tolerance);
         recompute_residuals(solver, false);
-        run_rounds(solver, ROUGH_STEPS, tolerance);
+        if (!solver->has_stalled)
+            run_rounds(solver, ROUGH_STEPS, tolerance);
+        solver->smo.most_iterations += solver->smo.iterations;
     }
     const Status status = run_rounds(solver, ALL_EXACT, tolerance);
     if (status.failed || residual_drift(&solver->dual, solver->diagonal) <= tolerance)
         return status;
     return verify(solver, tolerance);
+}
+
+// A step as long as the bounds allow must not bury the target in its rounding.
+static bool suits_single_precision(const Dual *dual) {
+    const size_t n = dual->n;
+    const double target = dot(dual->residual, dual->residual, n),
+                 bounds = dot(dual->upper, dual->upper, n) + dot(dual->lower, dual->lower, n);
+    return target + bounds < LARGEST_ROUGH && square(ROUGH_GRAIN) * bounds < target;
 }
 
 // Each of the machines that run side by side has its share, and no more than all its rows fill.
@@ -179,17 +192,15 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     const Dual dual = dual_new(data, settings->cost, data->classes ? 0 : settings->epsilon, offset);
     double *y = COPY(double, dual.residual, n);
     dual_start_at(&dual, beta);
-    Solver solver = {dual,
-                     y,
-                     kernel_diagonal(kernel, data->x, n, data->p),
-                     {kernel,
-                      {.most_bytes = cache_bytes(settings, n)},
-                      .most_iterations = max_size(10000000, 500 * n)},
-                     rough_points_new(kernel, data->x, n, data->p),
-                     working_set_new(n)};
-    if (!(dot(y, y, n) + dot(dual.upper, dual.upper, n) + dot(dual.lower, dual.lower, n) <
-          LARGEST_ROUGH))
-        rough_points_free(&solver.rough);
+    Solver solver = {.dual = dual,
+                     .y = y,
+                     .diagonal = kernel_diagonal(kernel, data->x, n, data->p),
+                     .smo = {kernel,
+                             {.most_bytes = cache_bytes(settings, n)},
+                             .most_iterations = max_size(10000000, 500 * n)},
+                     .set = working_set_new(n)};
+    if (suits_single_precision(&dual))
+        solver.rough = rough_points_new(kernel, data->x, n, data->p);
     const Status status = solve(&solver, settings->tolerance);
     *machine =
         (Machine){offset + optimality_of(&dual).bias, objective_of(&solver), solver.smo.iterations};

@@ -5,6 +5,8 @@
 
 #include <float.h>
 
+static const double MOST_GROWTH = 128;
+
 Dual dual_new(const Data *data, double cost, double epsilon, double offset) {
     const size_t n = data->n;
     const Dual dual = {.n = n,
@@ -37,7 +39,7 @@ static double *shares_of(const Dual *dual, const double *beta) {
 }
 
 // Where most support vectors were at their bounds they tend to stay there, and the solution grows
-// with the cost. Otherwise it changes little.
+// with the cost, though not for ever. Otherwise it changes little.
 void dual_start_at(const Dual *dual, const double *beta) {
     double *share = shares_of(dual, beta);
     const double most = share[argmax(share, dual->n)], bounded = most * (1 - 8 * DBL_EPSILON);
@@ -46,7 +48,7 @@ void dual_start_at(const Dual *dual, const double *beta) {
         support_count += share[i] > 0;
         bounded_count += share[i] > bounded;
     }
-    const bool grows = 2 * bounded_count > support_count;
+    const bool grows = 2 * bounded_count > support_count && most * MOST_GROWTH >= 1;
     for (size_t i = 0; i < dual->n; i++)
         dual->beta[i] = !grows               ? beta[i]
                         : share[i] > bounded ? bound_towards(dual, i, beta[i])

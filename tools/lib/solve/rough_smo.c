@@ -27,7 +27,7 @@ static void set_offsets(const RoughState *state, const Dual *dual, size_t i) {
     state->cost_offset[i] = i < dual->n ? (float)cost_offset(dual, i) : INFINITY;
 }
 
-void smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
+bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
                        double tolerance) {
     RoughAdvance *advance = SIMD_PICK(rough_advance);
     RoughPartner *partner = SIMD_PICK(rough_partner);
@@ -58,4 +58,5 @@ void smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double b
     for (size_t i = 0; i < dual->n; i++)
         dual->residual[i] = s.residual[i] + bias;
     free(block);
+    return smo->iterations < last;
 }

@@ -19,9 +19,12 @@ void cache_start(RowCache *cache, size_t rows, size_t row_bytes) {
         cache->memory = RESIZE(char, NULL, cache->room); // not cleared
     }
     forget_rows(cache);
-    *cache = (RowCache){cache->most_bytes,  cache->memory,   cache->room,
-                        row_bytes,          slots,           .slot_of = NEW(size_t, rows),
-                        NEW(size_t, slots), NEW(bool, slots)};
+    cache->row_bytes = row_bytes;
+    cache->slots = slots;
+    cache->used = cache->hand = 0;
+    cache->slot_of = NEW(size_t, rows);
+    cache->owner = NEW(size_t, slots);
+    cache->is_recent = NEW(bool, slots);
 }
 
 void cache_free(RowCache *cache) {

@@ -18,6 +18,6 @@ typedef struct {
 Status smo_solve(Smo *smo, Dual *dual, double tolerance);
 
 // The same on the rough kernel of its rows, as far as single precision goes. `bias` is about where
-// the free variables' residuals lie.
-void smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
+// the free variables' residuals lie. Returns false if it gave up for the number of steps.
+bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
                        double tolerance);

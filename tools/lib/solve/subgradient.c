@@ -6,6 +6,8 @@
 #include "numeric/random.h"
 #include "solve/subgradient_simd.h"
 
+#include <omp.h>
+
 static Descent descent_new(DescentPlan plan, const Data *data, const double *center) {
     const size_t n = data->n, p = data->p, width = (p + ROW_UNIT - 1) / ROW_UNIT * ROW_UNIT;
     const size_t skipped = n * plan.epochs / 2;
@@ -40,11 +42,12 @@ static void descent_free(Descent *descent) {
 // A shuffle takes about as long as an epoch's steps, so the next is made meanwhile.
 static void run_epochs(Descent *descent, DescentPlan plan, size_t n) {
     Random *random = random_new(plan.seed);
+    const bool is_shared = omp_get_max_threads() > 1 && deserves_threads(n, 10);
     size_t *order = random_permutation(random, n);
     for (size_t epoch = 0; epoch < plan.epochs; epoch++) {
         progress("stepping", (double)epoch / (double)plan.epochs);
         size_t *next = NULL;
-#pragma omp parallel for schedule(static, 1) num_threads(2) if (deserves_threads(n, 10))
+#pragma omp parallel for schedule(static, 1) num_threads(2) if (is_shared)
         for (int part = 0; part < 2; part++)
             if (part == 0)
                 SIMD_PICK(descent_steps)(descent, order, n);
