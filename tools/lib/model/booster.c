@@ -291,7 +291,8 @@ double trees_probe(const Trees *model) {
 }
 
 void trees_free(Trees *model) {
-    check(XGBoosterFree(model->booster));
+    if (model->booster)
+        check(XGBoosterFree(model->booster));
     if (model->cuts)
         for (size_t d = 0; d < model->p; d++)
             free(model->cuts[d].at);

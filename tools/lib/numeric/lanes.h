@@ -54,7 +54,7 @@ INLINE Lanes lanes_abs(Lanes v) {
 // The sum, in every lane.
 INLINE Lanes lanes_fold(Lanes v) {
     EACH(fold, (size_t)__builtin_ctz(LANES)) {
-        Lanes turned = v;
+        Lanes turned = {0};
         EACH(k, LANES) {
             turned[k] = v[k ^ (1U << fold)];
         }

@@ -49,12 +49,17 @@ static void *settings_of(const TuningPlan *plan, size_t candidate) {
 // that fails from there may still succeed from the start.
 static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *data, Model *last) {
     const Sweeper *sweeper = plan->type->sweeper;
-    if (!sweeper || !sweeper->resume)
-        model_free(last);
+    const bool resumes = sweeper && sweeper->resume && last->state;
     void *settings = settings_of(plan, candidate);
-    Model next = model_new(plan->type);
+    Model next = {0};
     Status status = SUCCESS;
-    if (!last->state || sweeper->resume(settings, data, last->state, next.state).failed) {
+    if (resumes) {
+        next = model_new(plan->type);
+        status = sweeper->resume(settings, data, last->state, next.state);
+    } else {
+        model_free(last);
+    }
+    if (!resumes || status.failed) {
         model_free(&next);
         status = model_fit(plan->type, settings, data, &next);
     }
@@ -272,6 +277,23 @@ static void try_all(Tuner *tuner) {
     }
 }
 
+// Resumed fits end near fresh ones, but the best's predictions must not depend on its rivals.
+static bool needs_fresh_folds(const TuningPlan *plan, size_t best) {
+    const size_t a = swept_axis(plan);
+    if (!plan->wants_held_out || a == plan->grid.count || !plan->type->sweeper->resume)
+        return false;
+    return grid_value(&plan->grid, best, a) >
+           smallest(plan->grid.axes[a].values, plan->grid.axes[a].count);
+}
+
+static void predict_afresh(const TuningPlan *plan, Tuning *tuning) {
+    Trial trial = {.failed_fold = SIZE_MAX};
+    fit_folds(plan, (GridLine){.first = tuning->best, .count = 1}, &trial);
+    prediction_free(trial.status.failed ? &trial.held_out : &tuning->held_out);
+    if (!trial.status.failed)
+        tuning->held_out = trial.held_out;
+}
+
 static Status fit_the_best(Tuner *tuner, Model *model) {
     const TuningPlan *plan = tuner->plan;
     const size_t size = grid_size(&plan->grid);
@@ -282,6 +304,8 @@ static Status fit_the_best(Tuner *tuner, Model *model) {
             tuner->first_failure.remedy,
             "%zu of the %zu combinations could not be fitted, and are passed over; the first: %s",
             tuner->failures, size, tuner->first_failure.cause);
+    if (needs_fresh_folds(plan, tuner->tuning->best))
+        predict_afresh(plan, tuner->tuning);
     if (!tuner->has_best_cached)
         drop_cache(tuner);
     void *best = settings_of(plan, tuner->tuning->best);

@@ -11,6 +11,7 @@ typedef struct {
     const Data *data;
     const Folds *folds;
     size_t labels; // the data's classes, or 2 for signed regression
+    bool wants_held_out;
 } TuningPlan;
 
 typedef struct {

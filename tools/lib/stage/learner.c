@@ -67,8 +67,13 @@ static Status fit_model(Fit *fit, const Table *table, Report *report, Model *mod
     if (!is_cross_validated(given))
         return model_fit(fit->type, fit->settings, data, model);
     fit->folds = training_folds(&fit->training, table, given->folds, given->seed);
-    const TuningPlan plan = {fit->type, fit->settings, given->grid,
-                             data,      &fit->folds,   fit->training.label_count};
+    const TuningPlan plan = {fit->type,
+                             fit->settings,
+                             given->grid,
+                             data,
+                             &fit->folds,
+                             fit->training.label_count,
+                             .wants_held_out = given->folds != SIZE_MAX};
     Tuning tuning;
     status = tune(&plan, &tuning, model);
     if (!status.failed)
