@@ -54,11 +54,11 @@ INLINE Lanes lanes_abs(Lanes v) {
 // The sum, in every lane.
 INLINE Lanes lanes_fold(Lanes v) {
     EACH(fold, (size_t)__builtin_ctz(LANES)) {
-        Lanes turned = {0};
+        double turned[LANES];
         EACH(k, LANES) {
             turned[k] = v[k ^ (1U << fold)];
         }
-        v += turned;
+        v += lanes_load(turned);
     }
     return v;
 }
