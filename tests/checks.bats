@@ -98,7 +98,7 @@ fails_at_each() {
 }
 
 @test "make check fails when the README and the results disagree" {
-    for edit in 'repeats-summary 2 4 0.5' 'repeats-summary 2 9 3' 'repeats-summary 3 10 gp-full' 'bench 2 8 99' 'bench 4 8 NaN'; do
+    for edit in 'repeats-summary 2 4 0.5' 'repeats-summary 2 9 3' 'repeats-summary 3 10 gp-full' 'bench-summary 2 3 99' 'bench 4 4 NaN'; do
         read -r name line column value <<< "$edit"
         copy_results
         check STUDIES=calibration
