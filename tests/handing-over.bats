@@ -81,6 +81,13 @@ fit_houses() {
     equal "$(ls -A out) $(cat out/model) $(ls -A tmp)" 'model old '
 }
 
+@test "no stage works until every later one is ready, however slow that is, and two mistakes give one line" {
+    houses > in.tsv
+    says '^krr: warning' kp fit --target price encode --quiet --ignore id 'then' krr < in.tsv > /dev/null
+    refuses 1 '^conformal: ' kp fit --target price encode --quiet --ignore id 'then' krr 'then' conformal --load <(sleep 1 && echo junk) < in.tsv
+    refuses 2 "^conformal: unknown option '--levl'" kp fit encode --quite 'then' krr --gama 1 'then' conformal --levl 1 < in.tsv
+}
+
 @test "a model that has lost, gained or swapped a stage is refused" {
     fit_houses
     csplit -sz -f part model '/^kernelpipe-model/' '{*}'

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "cli/pipeline.h"
 #include "cli/ranks.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
@@ -24,6 +25,7 @@ static void widen_pipe(FILE *file) {
 static TsvReader open_input(void) {
     if (ranks_team() && !option_given("input"))
         fail_usage("only one rank gets stdin; give the table as --input FILE");
+    pipeline_say_ready();
     TsvReader reader = tsv_open(tool_input(), tool_input_name());
     ranks_divide_input(&reader);
     return reader;
