@@ -4,7 +4,15 @@
 #include "base/memory.h"
 #include "numeric/lanes.h"
 
-enum { HEIGHT = LANES == 8 ? 4 : 2, WIDTH = 6 };
+enum { HEIGHT = LANES == 8 ? 4 : 2, WIDTH = 6, LINE = 8, AHEAD = 2 * WIDTH };
+
+// Over a block's steps, this asks for every cache line of a later block of B. Its short runs are
+// too many for the processor to foresee. The place may lie past B, where the next tile often is.
+INLINE void prefetch(Matrix b, size_t k, size_t left) {
+    const size_t offset = b.transposed ? entry_offset(b, k, left + AHEAD)
+                                       : entry_offset(b, k - k % LINE, left + AHEAD + k % LINE);
+    __builtin_prefetch((const void *)((uintptr_t)b.at + offset * sizeof(double)), 0, 2);
+}
 
 // A short last block repeats its last column, so that every block takes the same steps.
 INLINE void add_block(Matrix a, Matrix b, Matrix c, size_t top, size_t height, size_t left) {
@@ -17,13 +25,15 @@ INLINE void add_block(Matrix a, Matrix b, Matrix c, size_t top, size_t height, s
             total[j][v] = lanes_of(0);
         }
     }
-    for (size_t k = 0; k < b.rows; k++)
+    for (size_t k = 0; k < b.rows; k++) {
+        prefetch(b, k, left);
         EACH(j, WIDTH) {
             EACH(v, height) {
                 total[j][v] +=
                     lanes_load(a.at + k * a.stride + top + v * LANES) * column[j][k * down];
             }
         }
+    }
     EACH(j, WIDTH) {
         if (left + j < c.columns)
             EACH(v, height) {
