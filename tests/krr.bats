@@ -93,3 +93,17 @@ kernel_value() {
     kp krr --kernel poly --gamma 1e-200 < in.tsv | cmp - tuned.tsv
     refuses 1 'overflows.*standardize' kp krr --kernel poly --gamma 1,2 < in.tsv
 }
+
+@test "kernels that run side by side give the grid and the winner that they give in turn" {
+    for rows in 200 1000; do
+        quantities $rows > in.tsv
+        kp krr --gamma 0.3,0.02,1,0.1 --lambda 0.01,1 --cv 5 --grid one.tsv --threads 1 < in.tsv > in-turn.tsv
+        kp krr --gamma 0.3,0.02,1,0.1 --lambda 0.01,1 --cv 5 --grid three.tsv --threads 3 < in.tsv > beside.tsv
+        cmp one.tsv three.tsv
+        equal "$(values .cv < beside.tsv)" "$(values .cv < in-turn.tsv)"
+        agree .pred beside.tsv in-turn.tsv 1e-9
+    done
+    # Each of these gammas leaves the kernel a diagonal, so their scores tie.
+    kp krr --gamma 1e6,1e7,1e8,1e9 --threads 3 --report fit.tsv < in.tsv > /dev/null
+    equal "$(fact gamma < fit.tsv)" 1000000
+}

@@ -64,10 +64,11 @@ static void print_line(const char *kind, Remedy remedy, const char *value, const
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ')
             *c = '?';
-    if (is_repeat(line))
-        return;
-    progress_end();
-    fprintf(stderr, "%s: %s%s\n", tool_name, kind, line);
+#pragma omp critical(message)
+    if (!is_repeat(line)) {
+        progress_end();
+        fprintf(stderr, "%s: %s%s\n", tool_name, kind, line);
+    }
 }
 
 #define PRINT_LINE(kind, remedy, value, format)                                                    \

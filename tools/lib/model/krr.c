@@ -4,6 +4,8 @@
 #include "numeric/array.h"
 #include "solve/nystrom.h"
 
+enum { LARGEST_SMALL = 3000 };
+
 static bool is_exact(const KrrSettings *settings) {
     return settings->centers == SIZE_MAX;
 }
@@ -80,6 +82,10 @@ static bool sweep(const void *state, const Data *data, const Folds *folds, const
     return is_swept;
 }
 
+static bool is_small(const void *settings, const Data *data) {
+    return is_exact(settings) && !data->team && data->n <= LARGEST_SMALL;
+}
+
 static Status refit(const void *settings, const Data *data, const void *cache, void *model) {
     return is_exact(settings) ? fit(settings, data, model)
                               : solve_on_centers(settings, cache, model);
@@ -140,6 +146,7 @@ static void store(Archive *file, void *state, const Names *names) {
 
 static const Sweeper ALONG_LAMBDA = {.offset = offsetof(KrrSettings, ridge.lambda),
                                      .sweep = sweep,
+                                     .is_small = is_small,
                                      .cache_size = sizeof(Nystrom),
                                      .refit = refit,
                                      .release = release_cache};

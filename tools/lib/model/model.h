@@ -42,6 +42,8 @@ typedef struct {
     // that is set. Returns false to leave it to separate fits. They and the cache start zeroed.
     bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
                   size_t count, Prediction *out, void *cache);
+    // Optional: whether a sweep is too small to keep the threads busy, and may run beside others.
+    bool (*is_small)(const void *settings, const Data *data);
 
     // Optional: what a sweep leaves in its cache can spare the final fit a pass over the rows.
     size_t cache_size;

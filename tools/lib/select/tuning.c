@@ -5,6 +5,8 @@
 #include "eval/metrics.h"
 #include "numeric/whole.h"
 
+#include <omp.h>
+
 // The candidates that differ only along the axis that the model can sweep, or else just one.
 typedef struct {
     size_t first, count, stride;
@@ -18,10 +20,11 @@ static size_t candidate_at(GridLine line, size_t k) {
 typedef struct {
     const TuningPlan *plan;
     Tuning *tuning;
-    size_t failures;
+    GridLine *lines; // in the order in which they are begun
+    size_t line_count;
+    size_t failures, first_failed;
     Status first_failure;
-    void *cache; // of the last line, if it was swept
-    bool has_best_cached;
+    void *cache; // of the last line's sweep, if that holds the best candidate
 } Tuner;
 
 // A candidate's cross-validation.
@@ -176,6 +179,13 @@ static bool beats_the_best(const Tuner *tuner, size_t candidate) {
     return tuner->plan->labels ? gain > 0 : gain < 0;
 }
 
+static void count_failure(Tuner *tuner, size_t candidate, Status status) {
+    if (tuner->failures++ > 0 && tuner->first_failed < candidate)
+        return;
+    tuner->first_failed = candidate;
+    tuner->first_failure = status;
+}
+
 // Returns whether the candidate took the lead. Its predictions then change places with the last
 // leader's.
 static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *held_out) {
@@ -188,11 +198,11 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     const double score =
         whole_count(data, faults) == 0 ? score_folds(tuner->plan, predictions) : NAN;
     if (!isfinite(score)) {
-        if (tuner->failures++ == 0)
-            tuner->first_failure =
-                status.failed ? status
-                              : failure(STANDARDIZE_FIRST,
-                                        "cross-validation gave predictions that are not finite");
+        count_failure(tuner, candidate,
+                      status.failed
+                          ? status
+                          : failure(STANDARDIZE_FIRST,
+                                    "cross-validation gave predictions that are not finite"));
         return false;
     }
     tuning->scores[candidate] = score;
@@ -205,50 +215,60 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     return true;
 }
 
-static void drop_cache(Tuner *tuner) {
-    const Sweeper *sweeper = tuner->plan->type->sweeper;
-    if (tuner->cache && sweeper->release)
-        sweeper->release(tuner->cache);
-    free(tuner->cache);
-    tuner->cache = NULL;
-    tuner->has_best_cached = false;
+static void sweep_cache_free(const TuningPlan *plan, void *cache) {
+    if (cache && plan->type->sweeper->release)
+        plan->type->sweeper->release(cache);
+    free(cache);
 }
 
-static bool sweep_line(Tuner *tuner, GridLine line, Trial *trials) {
-    const TuningPlan *plan = tuner->plan;
+// Returns the sweep's cache, or NULL if the line is left to separate fits.
+static void *sweep_line(const TuningPlan *plan, GridLine line, Trial *trials) {
     const Sweeper *sweeper = plan->type->sweeper;
     if (!sweeper || !sweeper->sweep)
-        return false;
-    drop_cache(tuner);
-    tuner->cache = allocate(1, sweeper->cache_size);
-    void *settings = settings_of(plan, line.first);
+        return NULL;
+    void *cache = allocate(1, sweeper->cache_size), *settings = settings_of(plan, line.first);
     Prediction *out = NEW(Prediction, line.count);
-    const bool is_swept = sweeper->sweep(settings, plan->data, plan->folds, line.values, line.count,
-                                         out, tuner->cache);
+    const bool is_swept =
+        sweeper->sweep(settings, plan->data, plan->folds, line.values, line.count, out, cache);
     for (size_t k = 0; k < line.count; k++)
         trials[k].held_out = out[k];
     free(out);
     free(settings);
-    return is_swept;
+    if (is_swept)
+        return cache;
+    sweep_cache_free(plan, cache);
+    return NULL;
 }
 
-static void try_line(Tuner *tuner, GridLine line) {
+// Returns whether one of the line's candidates took the lead.
+static bool judge_line(Tuner *tuner, GridLine line, Trial *trials) {
+    bool leads = false;
+#pragma omp critical
+    for (size_t k = 0; k < line.count; k++)
+        leads |= judge(tuner, candidate_at(line, k), trials[k].status, &trials[k].held_out);
+    return leads;
+}
+
+static void try_line(void *context, size_t number) {
+    Tuner *tuner = context;
     const TuningPlan *plan = tuner->plan;
+    const GridLine line = tuner->lines[number];
+    progress("cross-validating", 0);
     Trial *trials = NEW(Trial, line.count);
     for (size_t k = 0; k < line.count; k++)
         trials[k].failed_fold = SIZE_MAX;
-    bool can_refit = false;
+    void *cache = leaves_one_out(plan->folds) ? NULL : sweep_line(plan, line, trials);
     if (leaves_one_out(plan->folds))
         leave_rows_out(plan, line, trials);
-    else if (sweep_line(tuner, line, trials))
-        can_refit = plan->type->sweeper->refit != NULL;
-    else
+    else if (!cache)
         fit_folds(plan, line, trials);
-    for (size_t k = 0; k < line.count; k++) {
-        if (judge(tuner, candidate_at(line, k), trials[k].status, &trials[k].held_out))
-            tuner->has_best_cached = can_refit;
+    const bool leads = judge_line(tuner, line, trials);
+    if (leads && cache && plan->type->sweeper->refit && number + 1 == tuner->line_count)
+        tuner->cache = cache;
+    else
+        sweep_cache_free(plan, cache);
+    for (size_t k = 0; k < line.count; k++)
         prediction_free(&trials[k].held_out);
-    }
     free(trials);
 }
 
@@ -260,6 +280,14 @@ static size_t swept_axis(const TuningPlan *plan) {
     return plan->grid.count;
 }
 
+static bool runs_lines_side_by_side(const TuningPlan *plan, size_t lines) {
+    const Sweeper *sweeper = plan->type->sweeper;
+    return sweeper && sweeper->is_small && sweeper->is_small(plan->settings, plan->data) &&
+           lines > (size_t)omp_get_max_threads();
+}
+
+// Lists mostly rise, and a narrower kernel takes longer. So lines that run side by side are begun
+// from the last, which leaves the short ones to fill the gaps.
 static void try_all(Tuner *tuner) {
     const Grid *grid = &tuner->plan->grid;
     const size_t axis = swept_axis(tuner->plan), size = grid_size(grid);
@@ -267,14 +295,14 @@ static void try_all(Tuner *tuner) {
     if (axis < grid->count)
         line =
             (GridLine){0, grid->axes[axis].count, grid_stride(grid, axis), grid->axes[axis].values};
-    const Stretch whole = progress_stretch();
-    for (size_t lines_done = 0; line.first < size; line.first++) {
-        if (axis < grid->count && grid_position(grid, line.first, axis) > 0)
-            continue;
-        progress_part(whole, lines_done++, size / line.count);
-        progress("cross-validating", 0);
-        try_line(tuner, line);
-    }
+    const size_t count = tuner->line_count = size / line.count;
+    const bool side_by_side = runs_lines_side_by_side(tuner->plan, count);
+    tuner->lines = NEW(GridLine, count);
+    for (size_t k = 0; line.first < size; line.first++)
+        if (axis == grid->count || grid_position(grid, line.first, axis) == 0)
+            tuner->lines[side_by_side ? count - ++k : k++] = line;
+    run_jobs(try_line, tuner, count, side_by_side);
+    free(tuner->lines);
 }
 
 // Resumed fits end near fresh ones, but the best's predictions must not depend on its rivals.
@@ -306,14 +334,11 @@ static Status fit_the_best(Tuner *tuner, Model *model) {
             tuner->failures, size, tuner->first_failure.cause);
     if (needs_fresh_folds(plan, tuner->tuning->best))
         predict_afresh(plan, tuner->tuning);
-    if (!tuner->has_best_cached)
-        drop_cache(tuner);
     void *best = settings_of(plan, tuner->tuning->best);
     *model = model_new(plan->type);
     const Status status =
-        tuner->has_best_cached
-            ? plan->type->sweeper->refit(best, plan->data, tuner->cache, model->state)
-            : plan->type->fit(best, plan->data, model->state);
+        tuner->cache ? plan->type->sweeper->refit(best, plan->data, tuner->cache, model->state)
+                     : plan->type->fit(best, plan->data, model->state);
     free(best);
     return status;
 }
@@ -330,7 +355,7 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     try_all(&tuner);
     progress_narrow(whole, trials / (trials + 1), 1);
     const Status status = fit_the_best(&tuner, model);
-    drop_cache(&tuner);
+    sweep_cache_free(plan, tuner.cache);
     return status;
 }
 
