@@ -51,6 +51,32 @@ static void check_kernel(Random *random, const Kernel *kernel, int kind, size_t 
     matrix_free(gram);
 }
 
+// Sums over wide rows take dot products, which must keep their digits wherever the points lie and
+// however far apart, and must make nothing of a row at any distance.
+static void check_wide_sums(Random *random, double offset, double spread) {
+    const size_t n = 45, p = 16 + random_below(random, 30);
+    double *x = normals(random, (n + 2) * p), *v = normals(random, n), *sums = NEW(double, n + 2);
+    for (size_t k = 0; k < (n + 2) * p; k++) // in two clusters
+        x[k] += offset + (k / p % 2 ? spread : -spread);
+    x[n * p] = 1e200;
+    x[(n + 1) * p] = -1.7e308;
+    Kernel kernel = kernel_of_leaf((Leaf){.kind = KERNEL_RBF}, (double[]){1 / (double)p}, 1);
+    Points points = points_new(&kernel, x, n, p);
+    kernel_product(&points, vector_view(v, n), x, matrix_view(sums, 1, n + 2));
+    for (size_t i = 0; i < n + 2; i++) {
+        double wanted = 0;
+        for (size_t j = 0; j < n; j++)
+            wanted += v[j] * textbook_kernel(&kernel, x + i * p, x + j * p, p);
+        EXPECT(fabs(sums[i] - wanted) < 1e-12, "at %g, %g apart: row %zu has %.17g, not %.17g",
+               offset, spread, i, sums[i], wanted);
+    }
+    points_free(&points);
+    kernel_free(&kernel);
+    free(x);
+    free(v);
+    free(sums);
+}
+
 static double between(int kind, double gamma, double a, double b) {
     Kernel kernel = kernel_of_leaf((Leaf){.kind = kind}, &gamma, 1);
     Points points = points_new(&kernel, &a, 1, 1);
@@ -76,6 +102,9 @@ int main(void) {
         check_kernel(random, &tree, -1, trial < 6 ? 290 : 37, 3);
         kernel_free(&tree);
     }
+    const double spreads[] = {0, 3, 19, 1e3, 1e8};
+    for (size_t k = 0; k < 2 * LENGTH(spreads); k++)
+        check_wide_sums(random, k % 2 ? 1e9 : 0, spreads[k / 2]);
     for (size_t i = 0; i < 20000; i++) {
         const double t = 200 * random_uniform(random), found = between(KERNEL_RBF, t, 0, 1);
         EXPECT(fabs(found / exp(-t) - 1) < 5e-16, "exp(-%.17g) is %.17g", t, found);

@@ -7,8 +7,8 @@
 //                                    brownian   √γ Σ (|xₖ| + |zₖ| − |xₖ − zₖ|)/2
 //   rq        (1 + γd²/α)^−α         periodic   exp(−4γ Σ sin²(π(xₖ − zₖ)/period))
 //
-// with d = ‖x − z‖ and r = d/ℓ, where γ = 1/(2ℓ²). d² is summed from differences, never from
-// ‖x‖² + ‖z‖² − 2x·z, so it is accurate far from the origin and never negative.
+// with d = ‖x − z‖ and r = d/ℓ, where γ = 1/(2ℓ²). Except in lifted.h and rough.h, d² is summed
+// from differences, so it is accurate far from the origin and never negative.
 #pragma once
 
 #include <stdbool.h>
@@ -46,17 +46,6 @@ typedef struct {
     double gamma, coef0;
     size_t degree;
     double shape;
-    bool by_shape; // the value is then ∂k/∂ln α
+    bool by_shape;  // the value is then ∂k/∂ln α
+    bool is_lifted; // d² is then the dot product
 } Formula;
-
-// Points laid out for vector code: panels of PANEL points, each stored feature by feature.
-enum { PANEL = 16 };
-
-typedef struct {
-    size_t dim;
-    double *at;
-} Panels;
-
-static inline size_t padded(size_t count) {
-    return (count + PANEL - 1) / PANEL * PANEL;
-}

@@ -1,10 +1,7 @@
 #include "kernel/leaf.h"
 
 #include "base/memory.h"
-#include "kernel/tile_simd.h"
 #include "numeric/array.h"
-
-enum { PIECE = 1024 }; // points that stay in cache while a strip of rows passes over them
 
 // Σ √γ|x|, or else Σ γx².
 static double scaled_norm(const Leaf *leaf, const double *gamma, const double *x, size_t dim) {
@@ -66,15 +63,6 @@ static double *rows_seen(const LeafPoints *points, const double *x, size_t count
     return seen;
 }
 
-static double *panels_of(const double *rows, size_t count, size_t dim) {
-    // Vector code may read up to three panels past the last.
-    double *panels = allocate_aligned((padded(count) + 3 * PANEL) * dim, sizeof(double));
-    for (size_t i = 0; i < count; i++)
-        for (size_t d = 0; d < dim; d++)
-            panels[(i / PANEL * dim + d) * PANEL + i % PANEL] = rows[i * dim + d];
-    return panels;
-}
-
 LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const double *rows,
                            size_t count, size_t dim) {
     const double *own = parameters + leaf->first_parameter;
@@ -82,7 +70,8 @@ LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const dou
         .leaf = leaf,
         .formula = {leaf->kind, *leaf_traits(leaf->kind), leaf->parameter_count == 1 ? *own : 1,
                     leaf->coef0, leaf->degree,
-                    leaf_traits(leaf->kind)->has_shape ? own[leaf->parameter_count] : 0, false},
+                    leaf_traits(leaf->kind)->has_shape ? own[leaf->parameter_count] : 0, false,
+                    false},
         .count = count,
         .full_dim = dim};
     if (leaf->kind == KERNEL_CONSTANT)
@@ -95,7 +84,7 @@ LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const dou
     }
     points.own_rows = rows_seen(&points, rows, count);
     points.rows = points.own_rows ? points.own_rows : rows;
-    points.panels.at = panels_of(points.rows, count, points.panels.dim);
+    points.panels = panels_of(points.rows, count, points.panels.dim);
     return points;
 }
 
@@ -110,12 +99,9 @@ void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Mat
         matrix_fill(out, points->formula.gamma);
         return;
     }
-    KernelTile *tile = SIMD_PICK(kernel_tile);
     double *seen = rows.x ? rows_seen(points, rows.x, out.columns) : NULL;
     const double *x = rows.x ? rows.x : points->rows + rows.first * points->panels.dim;
-    for (size_t j = 0; j < out.rows; j += PIECE)
-        tile(&points->formula, slope, points->panels, from + j, seen ? seen : x,
-             submatrix(out, j, 0, min_size(PIECE, out.rows - j), out.columns));
+    panels_fill(&points->formula, slope, points->panels, from, seen ? seen : x, out);
     free(seen);
 }
 
@@ -128,10 +114,7 @@ double leaf_uniform_slope(const LeafPoints *points) {
 
 void leaf_add_product(const LeafPoints *points, const double *v, const double *x, size_t rows,
                       double *out) {
-    KernelSum *add = SIMD_PICK(kernel_sum);
     double *seen = rows_seen(points, x, rows);
-    for (size_t j = 0; j < points->count; j += PIECE)
-        add(&points->formula, points->panels, j, min_size(j + PIECE, points->count), v,
-            seen ? seen : x, rows, out);
+    panels_add_product(&points->formula, points->panels, v, seen ? seen : x, rows, out);
     free(seen);
 }

@@ -1,8 +1,7 @@
 // One leaf of a kernel: a formula on some columns.
 #pragma once
 
-#include "kernel/formula.h"
-#include "numeric/matrix.h"
+#include "kernel/panels.h"
 
 // Its parameters are in its kernel's vector: a constant's value, or one γ, or one for each column.
 // The linear kernel has none. A shape comes after them, and is not in its count.
@@ -54,6 +53,7 @@ void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Mat
 
 double leaf_uniform_slope(const LeafPoints *points); // NaN unless every pair has the same
 
-// out[i] += Σⱼ k(point j, row i of x) v[j], with v padded with zeros. Not for a constant.
+// out[i] += Σⱼ k(point j, row i of x) v[j], for MOST_SUMS rows at most, with v padded with zeros.
+// Not for a constant.
 void leaf_add_product(const LeafPoints *points, const double *v, const double *x, size_t rows,
                       double *out);

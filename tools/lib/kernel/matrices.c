@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "kernel/lifted.h"
 #include "numeric/array.h"
 #include "numeric/thin.h"
 
@@ -107,10 +108,16 @@ static void leaf_times_vector(const Points *points, const double *v, const doubl
                               double *out) {
     double *whole = allocate_aligned(padded(points->count), sizeof(double));
     memcpy(whole, v, points->count * sizeof *v);
+    Lifted lifted = lifted_new(points->leaves);
 #pragma omp parallel for schedule(dynamic) if (deserves_threads(rows, points->count))
-    for (size_t i = 0; i < rows; i += STRIP)
-        leaf_add_product(points->leaves, whole, x + i * points->dim, min_size(STRIP, rows - i),
-                         out + i);
+    for (size_t i = 0; i < rows; i += MOST_SUMS) {
+        const size_t count = min_size(MOST_SUMS, rows - i);
+        if (lifted.mean)
+            lifted_add_product(&lifted, whole, x + i * points->dim, count, out + i);
+        else
+            leaf_add_product(points->leaves, whole, x + i * points->dim, count, out + i);
+    }
+    lifted_free(&lifted);
     free(whole);
 }
 

@@ -6,10 +6,7 @@
 
 #include <string.h>
 
-enum {
-    STRIP = 64,
-    PIECE = 2048
-}; // rows that a thread takes, and centres that stay in cache meanwhile
+enum { PIECE = 2048 }; // centres in a sum of floats, before that is added to a double
 
 static const double FARTHEST = 2e4; // γ‖x‖², past which too few digits are left
 
@@ -22,8 +19,11 @@ static RoughPoints with_room(size_t count, size_t width) {
 static void put_column(const RoughPoints *points, size_t i) {
     const size_t width = points->width;
     float *column = points->panels + i / ROUGH_PANEL * ROUGH_PANEL * width + i % ROUGH_PANEL;
-    for (size_t d = 0; d < width; d++)
-        column[d * ROUGH_PANEL] = points->rows[i * width + (d + 2 < width ? d : 2 * width - 3 - d)];
+    const float *row = points->rows + i * width;
+    for (size_t d = 0; d + 2 < width; d++)
+        column[d * ROUGH_PANEL] = row[d];
+    column[(width - 2) * ROUGH_PANEL] = row[width - 1];
+    column[(width - 1) * ROUGH_PANEL] = row[width - 2];
 }
 
 RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count, size_t dim) {
@@ -39,7 +39,8 @@ RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count
         float *row = points.rows + i * points.width;
         double norm = 0;
         for (size_t d = 0; d < dim; d++) {
-            row[d] = (float)fmin(fmax(scale * (x[i * dim + d] - mean[d]), -FARTHEST), FARTHEST);
+            const double value = scale * (x[i * dim + d] - mean[d]);
+            row[d] = (float)(fabs(value) < FARTHEST ? value : FARTHEST);
             norm += square(row[d]);
         }
         row[dim] = (float)(-norm / 2);
@@ -87,14 +88,12 @@ void rough_product(const RoughPoints *centers, const double *v, const RoughPoint
     for (size_t j = 0; j < centers->count; j++)
         weights[j] = (float)v[j];
 #pragma omp parallel for schedule(dynamic) if (deserves_threads(centers->count, points->count / 4))
-    for (size_t i = 0; i < points->count; i += STRIP) {
-        double sums[STRIP] = {0};
-        const size_t count = min_size(STRIP, points->count - i);
+    for (size_t i = 0; i < points->count; i += ROUGH_SUMS) {
+        double sums[ROUGH_SUMS] = {0};
         for (size_t j = 0; j < centers->count; j += PIECE)
-            for (size_t r = 0; r < count; r += ROUGH_ROWS)
-                add(centers, j, min_size(j + PIECE, centers->count), weights,
-                    points->rows + (i + r) * points->width, sums + r);
-        memcpy(out + i, sums, count * sizeof *sums);
+            add(centers, j, min_size(j + PIECE, centers->count), weights,
+                points->rows + i * points->width, sums);
+        memcpy(out + i, sums, min_size(ROUGH_SUMS, points->count - i) * sizeof *sums);
     }
     free(weights);
 }

@@ -60,28 +60,29 @@ void SIMD_NAME(rough_tile)(const RoughPoints *points, const size_t *rows, size_t
         fill_rows(points, rows + r, 1, out + r * rough_padded(points->count));
 }
 
+// The rows pass over one run of centres at a time, while that is in the nearest cache.
 void SIMD_NAME(rough_sum)(const RoughPoints *centers, size_t from, size_t to, const float *v,
                           const float *rows, double *out) {
-    const float *row[ROUGH_ROWS];
-    Floats total[ROUGH_ROWS];
-    EACH(r, ROUGH_ROWS) {
-        row[r] = rows + r * centers->width;
-        total[r] = floats_of(0);
-    }
-    for (size_t j = from; j < to; j += STEP) {
-        Floats value[ROUGH_ROWS][WIDTH];
-        evaluate(centers, j, row, ROUGH_ROWS, value);
-        EACH(k, ROUGH_ROWS * WIDTH) {
-            total[k / WIDTH] +=
-                value[k / WIDTH][k % WIDTH] * floats_load(v + j + k % WIDTH * FLOATS);
+    Floats total[ROUGH_SUMS] = {0};
+    for (size_t j = from; j < to; j += STEP)
+        for (size_t i = 0; i < ROUGH_SUMS; i += ROUGH_ROWS) {
+            const float *row[ROUGH_ROWS];
+            EACH(r, ROUGH_ROWS) {
+                row[r] = rows + (i + r) * centers->width;
+            }
+            Floats value[ROUGH_ROWS][WIDTH];
+            evaluate(centers, j, row, ROUGH_ROWS, value);
+            EACH(k, ROUGH_ROWS * WIDTH) {
+                total[i + k / WIDTH] +=
+                    value[k / WIDTH][k % WIDTH] * floats_load(v + j + k % WIDTH * FLOATS);
+            }
         }
-    }
-    EACH(r, ROUGH_ROWS) {
+    for (size_t i = 0; i < ROUGH_SUMS; i++) {
         float lanes[FLOATS], sum = 0;
-        floats_store(lanes, total[r]);
+        floats_store(lanes, total[i]);
 #pragma omp simd reduction(+ : sum)
         for (size_t k = 0; k < FLOATS; k++)
             sum += lanes[k];
-        out[r] += sum;
+        out[i] += sum;
     }
 }

@@ -1,11 +1,11 @@
-// The two loops behind rough.c, for up to ROUGH_ROWS rows at a time.
+// The two loops behind rough.c.
 #pragma once
 
 #include "numeric/simd.h"
 
 #include <stddef.h>
 
-enum { ROUGH_PANEL = 64, ROUGH_ROWS = 4 };
+enum { ROUGH_PANEL = 64, ROUGH_ROWS = 4, ROUGH_SUMS = 32 };
 
 // log₂ k(x, z) is the dot product of x's row with z's column, each `width` long.
 typedef struct {
@@ -18,9 +18,10 @@ static inline size_t rough_padded(size_t count) {
     return (count + ROUGH_PANEL - 1) / ROUGH_PANEL * ROUGH_PANEL;
 }
 
+// For up to ROUGH_ROWS rows.
 typedef void RoughTile(const RoughPoints *points, const size_t *rows, size_t count, float *out);
 
-// Adds the centres from `from` to `to` to out[r], for ROUGH_ROWS rows in a row. v is padded with
+// Adds the centres from `from` to `to` to out[r], for ROUGH_SUMS rows in a row. v is padded with
 // zeros.
 typedef void RoughSum(const RoughPoints *centers, size_t from, size_t to, const float *v,
                       const float *rows, double *out);

@@ -145,7 +145,10 @@ INLINE void evaluate(const Formula *formula, bool slope, Panels points, size_t f
             v[k] = slope ? lanes_of(rate) : rate * v[k];
         }
     } else if (formula->traits.is_stationary) {
-        sum_terms(SQUARED_GAP, points, first, row, rows, v);
+        if (formula->is_lifted)
+            sum_terms(PRODUCT, points, first, row, rows, v);
+        else
+            sum_terms(SQUARED_GAP, points, first, row, rows, v);
         finish_stationary(formula, slope, v);
     } else {
         sum_terms(PRODUCT, points, first, row, rows, v);
@@ -191,24 +194,23 @@ void SIMD_NAME(kernel_tile)(const Formula *formula, bool slope, Panels points, s
                   submatrix(out, 0, i, out.rows, 1));
 }
 
+// The rows pass over one run of points at a time, while that is in the nearest cache.
 void SIMD_NAME(kernel_sum)(const Formula *formula, Panels points, size_t from, size_t to,
                            const double *v, const double *x, size_t rows, double *out) {
-    for (size_t i = 0; i < rows; i += ROWS) {
-        // A short last group repeats its last row, so that every row takes the same steps.
-        const double *row[ROWS];
-        Lanes total[ROWS];
-        EACH(r, ROWS) {
-            row[r] = x + min_size(i + r, rows - 1) * points.dim;
-            total[r] = lanes_of(0);
-        }
-        for (size_t j = from; j < to; j += STEP) {
+    Lanes total[MOST_SUMS] = {0};
+    for (size_t j = from; j < to; j += STEP)
+        for (size_t i = 0; i < rows; i += ROWS) {
+            // A short last group repeats its last row, so that every row takes the same steps.
+            const double *row[ROWS];
+            EACH(r, ROWS) {
+                row[r] = x + min_size(i + r, rows - 1) * points.dim;
+            }
             Lanes value[CELLS];
             evaluate(formula, false, points, j, row, ROWS, value);
             EACH(k, CELLS) {
-                total[k / WIDTH] += value[k] * lanes_load(v + j + k % WIDTH * LANES);
+                total[i + k / WIDTH] += value[k] * lanes_load(v + j + k % WIDTH * LANES);
             }
         }
-        for (size_t r = 0; r < ROWS && i + r < rows; r++)
-            out[i + r] += lanes_sum(total[r]);
-    }
+    for (size_t i = 0; i < rows; i++)
+        out[i] += lanes_sum(total[i]);
 }

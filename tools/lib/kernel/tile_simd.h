@@ -1,8 +1,7 @@
-// The two loops behind leaf.c. Both run on one thread, and `from` is a multiple of PANEL.
+// The two loops behind panels.c. Both run on one thread, and `from` is a multiple of PANEL.
 #pragma once
 
-#include "kernel/formula.h"
-#include "numeric/matrix.h"
+#include "kernel/panels.h"
 #include "numeric/simd.h"
 
 // out(j, i) = k(point from + j, row i). With `slope`, it is instead −dk/dΣ|x − z| for a kernel
@@ -10,7 +9,8 @@
 typedef void KernelTile(const Formula *formula, bool slope, Panels points, size_t from,
                         const double *x, Matrix out);
 
-// out[i] += Σ k(point j, row i) v[j] over from ≤ j < to. v is padded with zeros.
+// out[i] += Σ k(point j, row i) v[j] over from ≤ j < to. v is padded with zeros, and there are
+// MOST_SUMS rows at most.
 typedef void KernelSum(const Formula *formula, Panels points, size_t from, size_t to,
                        const double *v, const double *x, size_t rows, double *out);
 

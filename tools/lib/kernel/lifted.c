@@ -1,0 +1,56 @@
+#include "kernel/lifted.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+enum { NARROWEST = 16 };
+static const double FARTHEST = 500; // γ‖x‖², up to which twelve digits are left
+
+// Writes x less the mean, and returns its squared length.
+static double centre(const double *x, const double *mean, size_t dim, double *out) {
+    for (size_t d = 0; d < dim; d++)
+        out[d] = x[d] - mean[d];
+    return dot(out, out, dim);
+}
+
+Lifted lifted_new(const LeafPoints *points) {
+    const size_t n = points->count, dim = points->full_dim, width = dim + 2;
+    if (points->formula.kind != KERNEL_RBF || points->own_rows || dim < NARROWEST)
+        return (Lifted){0};
+    double *mean = NEW(double, dim), *rows = NEW(double, n *width);
+    for (size_t i = 0; i < n; i++)
+        add_multiple(mean, 1 / (double)n, points->rows + i * dim, dim);
+    bool are_near = true;
+    for (size_t i = 0; i < n; i++) {
+        double *row = rows + i * width;
+        row[dim] = centre(points->rows + i * dim, mean, dim, row);
+        row[dim + 1] = 1;
+        are_near &= points->formula.gamma * row[dim] <= FARTHEST;
+    }
+    Lifted lifted = {points->formula, mean, panels_of(rows, n, width)};
+    lifted.formula.is_lifted = true;
+    free(rows);
+    if (!are_near)
+        lifted_free(&lifted);
+    return lifted;
+}
+
+void lifted_free(Lifted *lifted) {
+    free(lifted->mean);
+    free(lifted->panels.at);
+    *lifted = (Lifted){0};
+}
+
+void lifted_add_product(const Lifted *lifted, const double *v, const double *x, size_t rows,
+                        double *out) {
+    const size_t width = lifted->panels.dim, dim = width - 2;
+    double *seen = NEW(double, rows *width);
+    for (size_t i = 0; i < rows; i++) {
+        double *row = seen + i * width;
+        row[dim] = 1;
+        row[dim + 1] = centre(x + i * dim, lifted->mean, dim, row);
+        scale_by(row, -2, dim);
+    }
+    panels_add_product(&lifted->formula, lifted->panels, v, seen, rows, out);
+    free(seen);
+}
