@@ -71,3 +71,23 @@ load helpers
     steps() { awk '$1 == "iterations" { print $2 }' "$1"; }
     (($(steps 100000.tsv) < 10 * $(steps 1.tsv)))
 }
+
+@test "the train rows' predictions, which the solver leaves, are a loaded model's to the last digit" {
+    # Wide and narrow rows; some train rows are not fitted, for their weight or their target.
+    for width in 3 20; do
+        awk -v width=$width -v OFS='\t' 'BEGIN {
+            srand(width)
+            for (d = 1; d <= width; d++) printf "x%d\t", d
+            print ".y", ".w"
+            for (i = 1; i <= 1600; i++) {
+                for (d = total = 0; d < width; d++) { x = rand(); total += x - 0.5; printf "%.6f\t", x }
+                print i % 50 ? (total + rand() > 0.5 ? 1 : -1) : "NA", i % 7
+            } }' > all.tsv
+        for table in "$(kp split < all.tsv)" "$(cat all.tsv)"; do
+            for tool in svm svr; do
+                kp $tool --weight .w --save model <<< "$table" 2> /dev/null > fitted.tsv
+                kp $tool --load model <<< "$table" | cmp - fitted.tsv
+            done
+        done
+    done
+}

@@ -109,6 +109,7 @@ static Status condition(Gp *gp, const GpSettings *settings, const Data *data,
     double *moved = origin ? less_origin(data->x, data->n, data->p, origin) : NULL;
     Data seen = *data;
     seen.x = moved ? moved : data->x;
+    seen.bulks = NULL;
     const Status status = gp->likelihood->condition(gp->likelihood, &gp->prior, &seen, &solver,
                                                     &gp->posterior, &gp->evidence);
     gp->posterior.mean.origin = origin ? COPY(double, origin, data->p) : NULL;

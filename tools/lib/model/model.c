@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/text.h"
+#include "numeric/array.h"
 
 const ModelType *model_type_for(const ModelType *type, const void *settings) {
     return type->variant && type->wants_variant(settings) ? type->variant : type;
@@ -19,6 +20,28 @@ Status model_fit(const ModelType *type, const void *settings, const Data *data, 
 
 Prediction model_predict(const Model *model, const double *x, size_t rows) {
     return model->type->predict(model->state, x, rows);
+}
+
+Prediction model_predict_around(const Model *model, const double *x, size_t rows, const Data *train,
+                                const size_t *places) {
+    const size_t count = train->n;
+    double *fitted = model->type->fitted ? (double *)model->type->fitted(model->state) : NULL;
+    if (!fitted)
+        return model_predict(model, x, rows);
+    size_t *others = NEW(size_t, rows - count);
+    for (size_t i = 0, k = 0; i < rows; i++)
+        if (k < count && places[k] == i)
+            k++;
+        else
+            others[i - k] = i;
+    double *other_x = gather(x, train->p, others, rows - count);
+    Prediction all = {0}, part = model_predict(model, other_x, rows - count);
+    prediction_place(&(Prediction){.pred = fitted}, places, count, &all, rows);
+    prediction_place(&part, others, rows - count, &all, rows);
+    prediction_free(&part);
+    free(other_x);
+    free(others);
+    return all;
 }
 
 Prediction model_predict_shelf(const Model *model, const Shelf *shelf, size_t rows) {

@@ -70,6 +70,9 @@ struct ModelType {
     Prediction (*predict)(const void *model, const double *x, size_t rows);
     void (*release)(void *model);
 
+    // Optional: `pred` for the train rows, to the last digit, where the fit has left it and there
+    // is nothing else to predict; or NULL.
+    const double *(*fitted)(const void *model);
     // Optional: each row's prediction from all the others, without fitting again for each.
     Status (*leave_out)(const void *settings, const Data *data, Prediction *held_out);
 
@@ -107,5 +110,8 @@ Model model_new(const ModelType *type); // zeroed, to be loaded or fitted
 // The settings have been resolved. Free the model even if it fails.
 Status model_fit(const ModelType *type, const void *settings, const Data *data, Model *model);
 Prediction model_predict(const Model *model, const double *x, size_t rows);
+// The same, where the model's train rows are among them, at these rising places.
+Prediction model_predict_around(const Model *model, const double *x, size_t rows, const Data *train,
+                                const size_t *places);
 Prediction model_predict_shelf(const Model *model, const Shelf *shelf, size_t rows);
 void model_free(Model *model);

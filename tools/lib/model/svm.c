@@ -83,6 +83,7 @@ static void solve_pair(void *context, size_t number) {
     *entry(fit->bias, output[0], a) = machine->bias;
     for (size_t k = 0; k < count; k++)
         *entry(fit->beta, rows[k], output[k >= in_a]) = beta[k];
+    free(machine->sums);
     free(beta);
     free(rows);
     data_free(&pair);
@@ -159,12 +160,16 @@ static Status resume(const void *given, const Data *data, const void *last, void
     if (is_affine(&settings->kernel)) {
         fit.origin = basis_center(data);
         fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);
+        fit.data.bulks = NULL;
     }
     Status status = kernel_check(&fit.kernel, fit.data.x, data->n, data->p);
     Machine total = {0};
     if (!status.failed && svm->part_count == 1) {
         status = machine_solve(fit.settings, &fit.kernel, &fit.data, fit.beta.at, &total);
         *fit.bias.at = total.bias;
+        svm->fitted = total.sums;
+        for (size_t i = 0; svm->fitted && i < data->n; i++)
+            svm->fitted[i] += total.bias;
     } else if (!status.failed) {
         status = solve_pairs(&fit, &total);
     }
@@ -227,12 +232,17 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     return prediction;
 }
 
+static const double *fitted(const void *state) {
+    return ((const Svm *)state)->fitted;
+}
+
 static void release(void *state) {
     Svm *svm = state;
     for (size_t c = 0; c < svm->part_count; c++)
         expansion_free(&svm->parts[c]);
     free(svm->parts);
     matrix_free(svm->beta);
+    free(svm->fitted);
 }
 
 // About the features' own origin.
@@ -312,6 +322,7 @@ const ModelType SVM = {.name = "svm",
                        .resolve = resolve,
                        .fit = fit,
                        .predict = predict,
+                       .fitted = fitted,
                        .release = release,
                        .report = report,
                        .review = review,
@@ -328,6 +339,7 @@ const ModelType SVR = {.name = "svr",
                        .resolve = resolve,
                        .fit = fit,
                        .predict = predict,
+                       .fitted = fitted,
                        .release = release,
                        .report = report,
                        .review = review,

@@ -25,6 +25,7 @@ typedef struct {
     double objective; // of the dual in dual.h, summed over the machines
     Matrix
         beta; // for a later fit to start from: a row for each train row, a column for each output
+    double *fitted; // the train rows' predictions, or NULL
 } Svm;
 
 extern const ModelType SVM, SVR;

@@ -28,6 +28,8 @@ static Bulk bulk_of_feature(const Data *data, size_t feature) {
 }
 
 Bulk *data_bulks(const Data *data) {
+    if (data->bulks)
+        return COPY(Bulk, data->bulks, data->p);
     Bulk *bulks = NEW(Bulk, data->p);
 #pragma omp parallel for schedule(dynamic) if (deserves_threads(data->n, data->p) && !data->shelf)
     for (size_t d = 0; d < data->p; d++)

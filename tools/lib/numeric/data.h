@@ -15,6 +15,7 @@ typedef struct {
     // Borrowed: for each feature, the user's column that it was made from, from 0.
     const size_t *source;
     char *const *names; // borrowed: of the features
+    const Bulk *bulks;  // borrowed: of the features, if they have been measured
     bool are_counts;    // y is then at least 0, and somewhere above it
     double *offset;     // optional, for counts: added to the logarithm of each row's mean
     // Borrowed, in place of x, for a model that takes a shelf: that, and each row's place on it.

@@ -22,33 +22,40 @@ enum { LARGEST_UNCHECKED = 2000 };        // rows whose cache is too small to as
 typedef enum { ALL_ROUGH, ROUGH_STEPS, ALL_EXACT } Precision;
 
 typedef struct {
+    const Kernel *kernel;
+    const Data *data;
     Dual dual;
     double *y; // the residuals at β = 0
     double *diagonal;
+    double *sums; // Kβ, if one exact product has given it since β last moved
     Smo smo;
     RoughPoints rough;
     WorkingSet set;
     bool has_stalled; // in single precision
 } Solver;
 
-// Takes K times the steps of the listed variables off every residual.
-static void correct_residuals(Solver *solver, const size_t *rows, const double *step, size_t count,
-                              bool is_rough) {
-    Dual *dual = &solver->dual;
-    double *change = NEW(double, dual->n);
+// K times a vector that is zero but in the listed rows.
+static double *times_kernel(const Solver *solver, const size_t *rows, const double *v, size_t count,
+                            bool is_rough) {
+    const Data *data = solver->data;
+    double *product = NEW(double, data->n);
     if (is_rough) {
         RoughPoints centers = rough_subset(&solver->rough, rows, count);
-        rough_product(&centers, step, &solver->rough, change);
+        rough_product(&centers, v, &solver->rough, product);
         rough_points_free(&centers);
     } else {
-        double *x = gather(dual->x, dual->p, rows, count);
-        Points points = points_new(solver->smo.kernel, x, count, dual->p);
-        kernel_product(&points, vector_view(step, count), dual->x, matrix_view(change, 1, dual->n));
+        double *x = data_rows(data, rows, count);
+        Points points = points_new(solver->kernel, x, count, data->p);
+        kernel_product(&points, vector_view(v, count), data->x, matrix_view(product, 1, data->n));
         points_free(&points);
         free(x);
     }
-    add_multiple(dual->residual, -1, change, dual->n);
-    free(change);
+    return product;
+}
+
+static void forget_sums(Solver *solver) {
+    free(solver->sums);
+    solver->sums = NULL;
 }
 
 // Takes β from the solved part, and its residuals too where they are as good as a product's.
@@ -62,10 +69,14 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
         count += step[count] != 0;
         dual->beta[rows[k]] = part->beta[k];
     }
-    if (part->n < dual->n || precision == ROUGH_STEPS)
-        correct_residuals(solver, moved, step, count, precision == ALL_ROUGH);
+    if (part->n < dual->n || precision == ROUGH_STEPS) {
+        double *change = times_kernel(solver, moved, step, count, precision == ALL_ROUGH);
+        add_multiple(dual->residual, -1, change, dual->n);
+        free(change);
+    }
     for (size_t k = 0; precision != ROUGH_STEPS && k < part->n; k++)
         dual->residual[rows[k]] = part->residual[k];
+    forget_sums(solver);
     free(moved);
     free(step);
 }
@@ -79,7 +90,13 @@ static void recompute_residuals(Solver *solver, bool is_rough) {
         count += dual->beta[i] != 0;
     }
     double *beta = gather(dual->beta, 1, rows, count);
-    correct_residuals(solver, rows, beta, count, is_rough);
+    double *sums = times_kernel(solver, rows, beta, count, is_rough);
+    add_multiple(dual->residual, -1, sums, dual->n);
+    forget_sums(solver);
+    if (is_rough)
+        free(sums);
+    else
+        solver->sums = sums;
     free(beta);
     free(rows);
 }
@@ -111,7 +128,11 @@ static Status run_round(Solver *solver, const Optimality *s, Precision precision
     const size_t iterations = solver->smo.iterations;
     Status status = SUCCESS;
     if (precision == ALL_EXACT) {
-        status = smo_solve(&solver->smo, &part, goal);
+        double *x = data_rows(solver->data, set->rows, part.n);
+        Points points = points_new(solver->kernel, x, part.n, solver->data->p);
+        status = smo_solve(&solver->smo, &part, &points, goal);
+        points_free(&points);
+        free(x);
     } else {
         RoughPoints points = rough_subset(&solver->rough, set->rows, part.n);
         const double reach = fmax(ROUGH_REACH * gap_of(*s), ROUGH_GRAIN * part.epsilon);
@@ -192,18 +213,19 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     const Dual dual = dual_new(data, settings->cost, data->classes ? 0 : settings->epsilon, offset);
     double *y = COPY(double, dual.residual, n);
     dual_start_at(&dual, beta);
-    Solver solver = {.dual = dual,
+    Solver solver = {.kernel = kernel,
+                     .data = data,
+                     .dual = dual,
                      .y = y,
                      .diagonal = kernel_diagonal(kernel, data->x, n, data->p),
-                     .smo = {kernel,
-                             {.most_bytes = cache_bytes(settings, n)},
+                     .smo = {.cache = {.most_bytes = cache_bytes(settings, n)},
                              .most_iterations = max_size(10000000, 500 * n)},
                      .set = working_set_new(n)};
     if (suits_single_precision(&dual))
         solver.rough = rough_points_new(kernel, data->x, n, data->p);
     const Status status = solve(&solver, settings->tolerance);
-    *machine =
-        (Machine){offset + optimality_of(&dual).bias, objective_of(&solver), solver.smo.iterations};
+    *machine = (Machine){offset + optimality_of(&dual).bias, objective_of(&solver),
+                         solver.smo.iterations, solver.sums};
     memcpy(beta, dual.beta, n * sizeof *beta);
     cache_free(&solver.smo.cache);
     rough_points_free(&solver.rough);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     double bias, objective; // of the dual
     size_t iterations;
+    double *sums; // Kβ, just as kernel_product gives it, or NULL if the solver did not end on that
 } Machine;
 
 // β has a value for each of the data's rows. It starts at zeros, or at the solution for a cost no

@@ -10,9 +10,7 @@ static const double MOST_GROWTH = 128;
 Dual dual_new(const Data *data, double cost, double epsilon, double offset) {
     const size_t n = data->n;
     const Dual dual = {.n = n,
-                       .p = data->p,
                        .epsilon = epsilon,
-                       .x = COPY(double, data->x, n * data->p),
                        .lower = NEW(double, n),
                        .upper = NEW(double, n),
                        .beta = NEW(double, n),
@@ -58,9 +56,7 @@ void dual_start_at(const Dual *dual, const double *beta) {
 
 Dual dual_subset(const Dual *dual, const size_t *rows, size_t count) {
     return (Dual){.n = count,
-                  .p = dual->p,
                   .epsilon = dual->epsilon,
-                  .x = gather(dual->x, dual->p, rows, count),
                   .lower = gather(dual->lower, 1, rows, count),
                   .upper = gather(dual->upper, 1, rows, count),
                   .beta = gather(dual->beta, 1, rows, count),
@@ -68,7 +64,6 @@ Dual dual_subset(const Dual *dual, const size_t *rows, size_t count) {
 }
 
 void dual_free(Dual *dual) {
-    free(dual->x);
     free(dual->lower);
     free(dual->upper);
     free(dual->beta);

@@ -12,9 +12,9 @@
 #include <math.h>
 
 typedef struct {
-    size_t n, p;
+    size_t n;
     double epsilon;
-    double *x, *lower, *upper;
+    double *lower, *upper;
     double *beta, *residual;
 } Dual;
 

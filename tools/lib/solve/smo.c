@@ -20,11 +20,11 @@ static void set_offsets(const SmoState *state, const Dual *dual, size_t i) {
     state->cost_offset[i] = i < dual->n ? cost_offset(dual, i) : INFINITY;
 }
 
-static SmoState state_new(const Dual *dual, const Smo *smo) {
+static SmoState state_new(const Dual *dual, const Points *points) {
     const size_t size = padded(dual->n);
     double *block = allocate_aligned(4 * size, sizeof(double));
     const SmoState state = {size, block, block + size, block + 2 * size, block + 3 * size};
-    double *diagonal = kernel_diagonal(smo->kernel, dual->x, dual->n, dual->p);
+    double *diagonal = kernel_diagonal(points->kernel, points->rows, points->count, points->dim);
     memcpy(state.diagonal, diagonal, dual->n * sizeof(double));
     memcpy(state.residual, dual->residual, dual->n * sizeof(double));
     free(diagonal);
@@ -39,18 +39,17 @@ static double best_step(const SmoState *state, size_t i, size_t j, double k_ij) 
     return slope / fmax(state->diagonal[i] + state->diagonal[j] - 2 * k_ij, LEAST_CURVATURE);
 }
 
-Status smo_solve(Smo *smo, Dual *dual, double tolerance) {
+Status smo_solve(Smo *smo, Dual *dual, const Points *points, double tolerance) {
     SmoAdvance *advance = SIMD_PICK(smo_advance);
     SmoPartner *partner = SIMD_PICK(smo_partner);
-    Points points = points_new(smo->kernel, dual->x, dual->n, dual->p);
     cache_start(&smo->cache, dual->n, padded(dual->n) * sizeof(double));
-    const SmoState state = state_new(dual, smo);
+    const SmoState state = state_new(dual, points);
     double gap = 0;
     size_t i = advance(&state, 0, state.diagonal, state.diagonal, &gap);
     for (; gap > tolerance && smo->iterations < smo->most_iterations; smo->iterations++) {
-        const double *row_i = row_of(&smo->cache, &points, i, i);
+        const double *row_i = row_of(&smo->cache, points, i, i);
         const size_t j = partner(&state, i, row_i);
-        const double *row_j = row_of(&smo->cache, &points, j, i);
+        const double *row_j = row_of(&smo->cache, points, j, i);
         const double step = dual_move_pair(dual, i, j, best_step(&state, i, j, row_i[j]));
         set_offsets(&state, dual, i);
         set_offsets(&state, dual, j);
@@ -58,7 +57,6 @@ Status smo_solve(Smo *smo, Dual *dual, double tolerance) {
     }
     memcpy(dual->residual, state.residual, dual->n * sizeof(double));
     free(state.residual);
-    points_free(&points);
     if (gap > tolerance)
         return failure(STANDARDIZE_OR_LOWER_COST,
                        "did not converge in %zu steps (the gap is still %.3g)",

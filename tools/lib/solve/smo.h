@@ -9,13 +9,12 @@
 
 // What lasts from one solve to the next.
 typedef struct {
-    const Kernel *kernel;
     RowCache cache;
     size_t iterations, most_iterations; // pairs updated
 } Smo;
 
 // Improves β and its residual until the best gain is within `tolerance` of the least cost.
-Status smo_solve(Smo *smo, Dual *dual, double tolerance);
+Status smo_solve(Smo *smo, Dual *dual, const Points *points, double tolerance);
 
 // The same on the rough kernel of its rows, as far as single precision goes. `bias` is about where
 // the free variables' residuals lie. Returns false if it gave up for the number of steps.

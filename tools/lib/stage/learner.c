@@ -108,13 +108,15 @@ static Status conclude_fit(const Fit *fit, const Stage *stage, Table *table, Rep
     const Learner *learner = stage->state;
     const Recoding *recoding = &stage->recoding;
     const Names *names = &learner->schema.names;
+    const Training *training = &fit->training;
     fit->type->report(fit->settings, learner->model.state, names, report);
     if (positive_label(&learner->schema, recoding))
         report_text(report, "positive", positive_label(&learner->schema, recoding));
     Prediction prediction = table->is_outline
                                 ? model_predict_shelf(&learner->model, &table->shelf, table->rows)
-                                : model_predict(&learner->model, fit->training.x, table->rows);
-    prediction_offset(&prediction, fit->training.offset, table->rows);
+                                : model_predict_around(&learner->model, training->x, table->rows,
+                                                       &training->data, training->rows);
+    prediction_offset(&prediction, training->offset, table->rows);
     const Status status = put_prediction(table, learner->name, &prediction, &fit->held_out, names);
     if (!status.failed)
         review(fit, learner, table, &prediction);

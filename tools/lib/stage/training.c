@@ -225,7 +225,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
         data->x = gather(training.x, data->p, training.rows, data->n);
     }
     data->source = training.source = sources_of(names, data);
-    training.bulks = data_bulks(data);
+    data->bulks = training.bulks = data_bulks(data);
     schema_measure(schema, data, training.bulks);
     return training;
 }
