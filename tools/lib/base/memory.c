@@ -92,6 +92,7 @@ static double resource_limit(int resource) {
 void memory_keep_freed(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    free(resize(NULL, 31, 1 << 20)); // leaves the heap a stretch that takes huge pages
 }
 
 void memory_return_freed(void) {
