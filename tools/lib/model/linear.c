@@ -116,7 +116,7 @@ static Status fit(const void *settings, const Data *data, void *state) {
     return status;
 }
 
-double linear_score(const Linear *model, size_t output, const double *row) {
+static double linear_score(const Linear *model, size_t output, const double *row) {
     double f = 0;
     for (size_t d = 0; d < model->p; d++)
         f += model->w[output * model->p + d] * (row[d] - model->center[d]);

@@ -33,7 +33,6 @@ typedef struct {
 extern const ModelType LINEAR;
 
 Linear linear_new(const Data *data, int loss, double lambda); // all zeros, centred on the data
-double linear_score(const Linear *model, size_t output, const double *row);
 
 // The methods of any type whose model is a Linear.
 Prediction linear_predict(const void *state, const double *x, size_t rows);

@@ -16,27 +16,26 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
 
 // Nothing shrinks the bias, so its path wanders. Given w the loss is piecewise linear in b, with
 // a kink at y − w·x for each row, and least where the kinks passed outweigh the positive rows.
-static void settle_bias(Linear *model, const Data *data) {
+static double best_bias(const double *scores, const Data *data) {
     double *kink = NEW(double, data->n), slope = 0;
-    *model->b = 0;
     for (size_t i = 0; i < data->n; i++) {
-        kink[i] = data->y[i] - linear_score(model, 0, data->x + i * data->p);
+        kink[i] = data->y[i] - scores[i];
         slope -= data->y[i] > 0 ? data->weight[i] : 0;
     }
     size_t *order = sort_order(kink, data->n), k = 0;
     while (k + 1 < data->n && (slope += data->weight[order[k]]) < 0)
         k++;
-    *model->b =
+    const double bias =
         slope == 0 && k + 1 < data->n ? (kink[order[k]] + kink[order[k + 1]]) / 2 : kink[order[k]];
     free(kink);
     free(order);
+    return bias;
 }
 
-static double objective_of(const Linear *model, const Data *data) {
+static double objective_of(const Linear *model, const double *scores, const Data *data) {
     double loss = 0;
     for (size_t i = 0; i < data->n; i++)
-        loss += data->weight[i] *
-                fmax(0, 1 - data->y[i] * linear_score(model, 0, data->x + i * data->p));
+        loss += data->weight[i] * fmax(0, 1 - data->y[i] * (scores[i] + *model->b));
     return model->lambda / 2 * dot(model->w, model->w, model->p) +
            loss / sum(data->weight, data->n);
 }
@@ -46,8 +45,10 @@ static Status fit(const void *given, const Data *data, void *state) {
     Linear *model = state;
     *model = linear_new(data, LOSS_HINGE, settings->lambda);
     model->lower_bound = subgradient_descend(*settings, data, model->center, model->w);
-    settle_bias(model, data);
-    model->objective = objective_of(model, data);
+    Prediction unbiased = linear_predict(model, data->x, data->n);
+    *model->b = best_bias(unbiased.pred, data);
+    model->objective = objective_of(model, unbiased.pred, data);
+    prediction_free(&unbiased);
     model->iterations = data->n * settings->epochs;
     return SUCCESS;
 }

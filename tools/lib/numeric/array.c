@@ -83,8 +83,10 @@ size_t *first_numbers(size_t count) {
 double *gather(const double *values, size_t width, const size_t *rows, size_t count) {
     double *chosen = NEW(double, count *width);
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < width; j++)
-            chosen[i * width + j] = values[rows[i] * width + j];
+        if (width == 1)
+            chosen[i] = values[rows[i]];
+        else
+            memcpy(chosen + i * width, values + rows[i] * width, width * sizeof *values);
     return chosen;
 }
 

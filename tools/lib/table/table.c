@@ -1,6 +1,7 @@
 #include "table/table.h"
 
 #include "base/dictionary.h"
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -146,17 +147,17 @@ static void adopt_spelling(Table *table, char *text) {
 }
 
 void table_pack(Table *table, Column *column) {
+    enum { SLOT = 24 }; // room for a label, or a number
     if (!column || column->stride <= 1)
         return;
-    size_t bytes = 0;
-    for (size_t i = 0; i < table->rows; i++)
-        bytes += strlen(cell(column, i)) + 1;
     const char **texts = NEW(const char *, table->rows);
-    char *end = NEW(char, bytes);
-    adopt_spelling(table, end);
+    char *slots = NEW(char, table->rows *SLOT);
+    adopt_spelling(table, slots);
+#pragma omp parallel for if (deserves_threads(table->rows, column->stride))
     for (size_t i = 0; i < table->rows; i++) {
-        texts[i] = end;
-        end = stpcpy(end, cell(column, i)) + 1;
+        const char *text = cell(column, i);
+        const size_t length = strlen(text);
+        texts[i] = length < SLOT ? memcpy(slots + i * SLOT, text, length) : text;
     }
     column_adopt_texts(column, texts);
 }

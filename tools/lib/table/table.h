@@ -71,8 +71,8 @@ void column_free(Column *column);
 void table_adopt_numbers(Table *table, const char *name, double *numbers);
 void table_adopt_texts(Table *table, const char *name, const char **texts);
 const char *table_keep_text(Table *table, const char *text); // a copy that lasts as the table does
-// Moves a column's cells side by side, which repays itself in a few passes over them. It may be
-// NULL.
+// Moves a column's short cells side by side, which repays itself in a few passes over them. It may
+// be NULL.
 void table_pack(Table *table, Column *column);
 void table_take_spellings(Table *table, Table *from); // so that cells from there can outlive it
 // Text for a number in each row. The table owns the strings, and the caller the array.
