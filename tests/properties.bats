@@ -17,6 +17,10 @@ load helpers
     unit indices
 }
 
+@test "a column's fences are those of its distinct values" {
+    unit bulks
+}
+
 @test "SVM and linear solutions meet their optimality conditions" {
     for level in baseline avx2 best; do KP_SIMD=$level unit optimality; done
 }
