@@ -70,18 +70,22 @@ static void check_path(const Data *data, int kind) {
     model_free(&last);
 }
 
+static double score(const Linear *m, size_t output, const double *x) {
+    return m->b[output] + dot(m->w + 3 * output, x, 3) - dot(m->w + 3 * output, m->center, 3);
+}
+
 static double objective(const Linear *m, const Data *data) {
     double total = 0;
     for (size_t i = 0; i < data->n; i++) {
-        const double *x = data->x + 3 * i, y = data->y[i], f = linear_score(m, 0, x);
+        const double *x = data->x + 3 * i, y = data->y[i], f = score(m, 0, x);
         const double losses[] = {[LOSS_SQUARED] = square(y - f) / 2,
                                  [LOSS_LOGISTIC] = log(1 + exp(-y * f)),
                                  [LOSS_HINGE] = fmax(0, 1 - y * f),
                                  [LOSS_SQUARED_HINGE] = square(fmax(0, 1 - y * f))};
-        total += data->weight[i] * (m->outputs == 1 ? losses[m->loss]
-                                                    : log(exp(f) + exp(linear_score(m, 1, x)) +
-                                                          exp(linear_score(m, 2, x))) -
-                                                          linear_score(m, (size_t)y, x));
+        total += data->weight[i] * (m->outputs == 1
+                                        ? losses[m->loss]
+                                        : log(exp(f) + exp(score(m, 1, x)) + exp(score(m, 2, x))) -
+                                              score(m, (size_t)y, x));
     }
     return total / sum(data->weight, data->n) + m->lambda / 2 * dot(m->w, m->w, 3 * m->outputs);
 }
