@@ -25,7 +25,7 @@ static void widen_pipe(FILE *file) {
 static TsvReader open_input(void) {
     if (ranks_team() && !option_given("input"))
         fail_usage("only one rank gets stdin; give the table as --input FILE");
-    pipeline_say_ready();
+    pipeline_wait_at_gate();
     TsvReader reader = tsv_open(tool_input(), tool_input_name());
     ranks_divide_input(&reader);
     return reader;

@@ -6,9 +6,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-static const char READY_VARIABLE[] = "KP_READY_FD";
+static const char GATE_VARIABLE[] = "KP_GATE_FD";
+static int own_gate = INHERITED; // if this tool is in a pipeline
 
 pid_t tool_spawn(const Words *command, Streams streams) {
     char **words = COPY(char *, command->at, command->count + 1);
@@ -21,43 +23,46 @@ pid_t tool_spawn(const Words *command, Streams streams) {
     return child;
 }
 
-void pipeline_say_ready(void) {
-    const char *number = getenv(READY_VARIABLE);
+void pipeline_join(void) {
+    const char *number = getenv(GATE_VARIABLE);
     if (!number)
         return;
-    const int descriptor = (int)strtol(number, NULL, 10);
-    unsetenv(READY_VARIABLE);
-    if (write(descriptor, "", 1) != 1)
-        fail("cannot answer the tool that started this one: %s", strerror(errno));
-    close(descriptor);
+    own_gate = (int)strtol(number, NULL, 10);
+    fcntl(own_gate, F_SETFD, FD_CLOEXEC); // so that it does not pass for one of the user's
+    unsetenv(GATE_VARIABLE);
 }
 
-static void pipe_open(int ends[2]) {
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        fail("cannot make a pipe: %s", strerror(errno));
-}
-
-// False if the tool ended without asking for its input.
-static bool start_and_await(const Words *command, Streams streams, pid_t *child) {
-    int ends[2];
-    pipe_open(ends);
-    fcntl(ends[1], F_SETFD, 0); // for the tool to inherit
-    char *number = text_format("%d", ends[1]);
-    setenv(READY_VARIABLE, number, true);
-    *child = tool_spawn(command, streams);
-    unsetenv(READY_VARIABLE);
-    free(number);
-    close(ends[1]);
-    const bool is_ready = read(ends[0], &(char){0}, 1) == 1;
-    close(ends[0]);
-    return is_ready;
+void pipeline_wait_at_gate(void) {
+    if (own_gate == INHERITED)
+        return;
+    if (write(own_gate, "", 1) != 1 || read(own_gate, &(char){0}, 1) != 1)
+        fail_silently(EXIT_DATA); // the tool that started this one has failed, and said why
+    close(own_gate);
+    own_gate = INHERITED;
 }
 
 // This process holds both ends of the pipe after a tool until that tool has succeeded.
 typedef struct {
-    pid_t child; // 0 unless it is running
+    pid_t child; // 0 once it has ended
     int ends[2];
+    int gate; // a socket, on which the tool says that it is ready and is told to go on
 } Link;
+
+// False if the tool ended without coming to its gate.
+static bool start_and_await(Link *link, const Words *command, Streams streams) {
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+        fail("cannot make a pipe: %s", strerror(errno));
+    fcntl(sockets[1], F_SETFD, 0); // for the tool to inherit
+    char *number = text_format("%d", sockets[1]);
+    setenv(GATE_VARIABLE, number, true);
+    link->child = tool_spawn(command, streams);
+    unsetenv(GATE_VARIABLE);
+    free(number);
+    close(sockets[1]);
+    link->gate = sockets[0];
+    return read(link->gate, &(char){0}, 1) == 1;
+}
 
 static void release_pipe(Link *link) {
     for (size_t e = 0; e < LENGTH(link->ends); e++)
@@ -71,16 +76,14 @@ static void stop_all(Link *links, size_t count) {
         if (link->child) {
             kill(link->child, SIGTERM);
             child_wait(&link->child);
+            link->child = 0;
         }
     for (size_t k = 0; k < count; k++)
         release_pipe(&links[k]);
 }
 
 static int wait_for_all(Link *links, const Words *commands, size_t count) {
-    size_t running = 0;
-    for (size_t k = 0; k < count; k++)
-        running += links[k].child != 0;
-    while (running > 0) {
+    for (size_t running = count; running > 0;) {
         pid_t child = -1;
         const int status = child_wait(&child);
         size_t k = 0;
@@ -103,18 +106,25 @@ static int wait_for_all(Link *links, const Words *commands, size_t count) {
 
 int pipeline_run(const Words *commands, size_t count, FILE *in, FILE *out) {
     Link *links = NEW(Link, count);
-    for (size_t k = 0; k < count; k++) {
+    size_t started = 0;
+    bool are_ready = true;
+    while (are_ready && started < count) {
+        const size_t k = started++;
+        const bool is_last = started == count;
         links[k] = (Link){.ends = {INHERITED, INHERITED}};
-        if (k + 1 < count)
-            pipe_open(links[k].ends);
-    }
-    for (size_t k = count; k-- > 0;) { // the first, which has its input at once, starts last
+        if (!is_last && pipe2(links[k].ends, O_CLOEXEC) != 0)
+            fail("cannot make a pipe: %s", strerror(errno));
         const Streams streams = {k == 0 ? fileno(in) : links[k - 1].ends[0],
-                                 k + 1 == count ? fileno(out) : links[k].ends[1], INHERITED};
-        if (!start_and_await(&commands[k], streams, &links[k].child))
-            break;
+                                 is_last ? fileno(out) : links[k].ends[1], INHERITED};
+        are_ready = start_and_await(&links[k], &commands[k], streams);
     }
-    const int status = wait_for_all(links, commands, count);
+    for (size_t k = 0; are_ready && k < count; k++)
+        send(links[k].gate, "", 1, MSG_NOSIGNAL);
+    const size_t first = are_ready ? 0 : started - 1; // the others are still at their gates
+    const int status = wait_for_all(links + first, commands + first, started - first);
+    stop_all(links, started);
+    for (size_t k = 0; k < started; k++)
+        close(links[k].gate);
     free(links);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "cli/descriptors.h"
 #include "cli/manual.h"
 #include "cli/output.h"
+#include "cli/pipeline.h"
 #include "cli/ranks.h"
 #include "cli/role_options.h"
 
@@ -38,6 +39,7 @@ void tool_start(Tool *tool, int argc, char **argv) {
     gsl_set_error_handler_off();
     message_setup(tool->name, advice_for);
     descriptors_guard();
+    pipeline_join();
     tool_add_options(tool, ROLE_OPTIONS);
     tool_add_options(tool, COMMON_OPTIONS);
     // Help comes before parsing, so that it shows the defaults whatever else was typed.
