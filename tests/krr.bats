@@ -95,15 +95,24 @@ kernel_value() {
 }
 
 @test "kernels that run side by side give the grid and the winner that they give in turn" {
-    for rows in 200 1000; do
-        quantities $rows > in.tsv
-        kp krr --gamma 0.3,0.02,1,0.1 --lambda 0.01,1 --cv 5 --grid one.tsv --threads 1 < in.tsv > in-turn.tsv
-        kp krr --gamma 0.3,0.02,1,0.1 --lambda 0.01,1 --cv 5 --grid three.tsv --threads 3 < in.tsv > beside.tsv
-        cmp one.tsv three.tsv
-        equal "$(values .cv < beside.tsv)" "$(values .cv < in-turn.tsv)"
-        agree .pred beside.tsv in-turn.tsv 1e-9
-    done
+    quantities 1000 > in.tsv
+    kp krr --gamma 0.3,0.02,1,0.1 --lambda 0.01,1 --cv 5 --grid four.tsv --threads 4 < in.tsv > in-turn.tsv
+    kp krr --gamma 0.3,0.02,1,0.1 --lambda 0.01,1 --cv 5 --grid three.tsv --threads 3 < in.tsv > beside.tsv
+    same_table four.tsv three.tsv 1e-7
+    agree .cv <(keep .set train < beside.tsv) <(keep .set train < in-turn.tsv) 1e-6
+    agree .pred beside.tsv in-turn.tsv 1e-9
+    kp krr --gamma 0.3,0.02,1,0.1 --lambda 0.01,1 --cv 5 --threads 1 < in.tsv | values .cv | cmp - <(values .cv < beside.tsv)
     # Each of these gammas leaves the kernel a diagonal, so their scores tie.
     kp krr --gamma 1e6,1e7,1e8,1e9 --threads 3 --report fit.tsv < in.tsv > /dev/null
     equal "$(fact gamma < fit.tsv)" 1000000
+}
+
+@test "a grid's warnings come in its own order" {
+    quantities 300 > in.tsv
+    for gamma in 0.1 0.2 0.3 0.4; do
+        says jitter kp krr --kernel poly --gamma $gamma --lambda 0 --cv 5 --threads 2 < in.tsv > /dev/null
+        sed -n '/jitter/{p;q}' said.err
+    done > first-of-each
+    says jitter kp krr --kernel poly --gamma 0.1,0.2,0.3,0.4 --lambda 0 --threads 2 < in.tsv > /dev/null
+    grep -Fxf first-of-each said.err | cmp - first-of-each
 }

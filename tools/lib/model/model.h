@@ -43,6 +43,7 @@ typedef struct {
     bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
                   size_t count, Prediction *out, void *cache);
     // Optional: whether a sweep is too small to keep the threads busy, and may run beside others.
+    // It must then give no message.
     bool (*is_small)(const void *settings, const Data *data);
 
     // Optional: what a sweep leaves in its cache can spare the final fit a pass over the rows.

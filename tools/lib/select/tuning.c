@@ -11,6 +11,7 @@
 typedef struct {
     size_t first, count, stride;
     const double *values;
+    bool is_judged;
 } GridLine;
 
 static size_t candidate_at(GridLine line, size_t k) {
@@ -20,8 +21,9 @@ static size_t candidate_at(GridLine line, size_t k) {
 typedef struct {
     const TuningPlan *plan;
     Tuning *tuning;
-    GridLine *lines; // in the order in which they are begun
+    GridLine *lines;
     size_t line_count;
+    bool sweeps_side_by_side;
     size_t failures, first_failed;
     Status first_failure;
     void *cache; // of the last line's sweep, if that holds the best candidate
@@ -215,61 +217,83 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     return true;
 }
 
-static void sweep_cache_free(const TuningPlan *plan, void *cache) {
-    if (cache && plan->type->sweeper->release)
-        plan->type->sweeper->release(cache);
-    free(cache);
+static void sweep_cache_free(const TuningPlan *plan, void **cache) {
+    if (*cache && plan->type->sweeper->release)
+        plan->type->sweeper->release(*cache);
+    free(*cache);
+    *cache = NULL;
 }
 
-// Returns the sweep's cache, or NULL if the line is left to separate fits.
-static void *sweep_line(const TuningPlan *plan, GridLine line, Trial *trials) {
-    const Sweeper *sweeper = plan->type->sweeper;
-    if (!sweeper || !sweeper->sweep)
-        return NULL;
-    void *cache = allocate(1, sweeper->cache_size), *settings = settings_of(plan, line.first);
-    Prediction *out = NEW(Prediction, line.count);
-    const bool is_swept =
-        sweeper->sweep(settings, plan->data, plan->folds, line.values, line.count, out, cache);
-    for (size_t k = 0; k < line.count; k++)
-        trials[k].held_out = out[k];
-    free(out);
-    free(settings);
-    if (is_swept)
-        return cache;
-    sweep_cache_free(plan, cache);
-    return NULL;
-}
-
-// Returns whether one of the line's candidates took the lead.
-static bool judge_line(Tuner *tuner, GridLine line, Trial *trials) {
-    bool leads = false;
-#pragma omp critical
-    for (size_t k = 0; k < line.count; k++)
-        leads |= judge(tuner, candidate_at(line, k), trials[k].status, &trials[k].held_out);
-    return leads;
-}
-
-static void try_line(void *context, size_t number) {
-    Tuner *tuner = context;
-    const TuningPlan *plan = tuner->plan;
-    const GridLine line = tuner->lines[number];
-    progress("cross-validating", 0);
+static Trial *trials_new(GridLine line) {
     Trial *trials = NEW(Trial, line.count);
     for (size_t k = 0; k < line.count; k++)
         trials[k].failed_fold = SIZE_MAX;
-    void *cache = leaves_one_out(plan->folds) ? NULL : sweep_line(plan, line, trials);
-    if (leaves_one_out(plan->folds))
-        leave_rows_out(plan, line, trials);
-    else if (!cache)
-        fit_folds(plan, line, trials);
-    const bool leads = judge_line(tuner, line, trials);
-    if (leads && cache && plan->type->sweeper->refit && number + 1 == tuner->line_count)
-        tuner->cache = cache;
-    else
-        sweep_cache_free(plan, cache);
+    return trials;
+}
+
+static void trials_free(Trial *trials, GridLine line) {
     for (size_t k = 0; k < line.count; k++)
         prediction_free(&trials[k].held_out);
     free(trials);
+}
+
+// A line that takes the lead swaps its cache, which may be NULL, for the last leader's.
+static void judge_line(Tuner *tuner, GridLine *line, Trial *trials, void **cache) {
+    line->is_judged = true;
+#pragma omp critical
+    {
+        bool leads = false;
+        for (size_t k = 0; k < line->count; k++)
+            leads |= judge(tuner, candidate_at(*line, k), trials[k].status, &trials[k].held_out);
+        if (leads) {
+            void *beaten = tuner->cache;
+            tuner->cache = *cache;
+            *cache = beaten;
+        }
+    }
+}
+
+// Lists mostly rise, and a narrower kernel takes longer. So sweeps that run side by side are begun
+// from the last, which leaves the short ones to fill the gaps.
+static void sweep_line(void *context, size_t turn) {
+    Tuner *tuner = context;
+    const TuningPlan *plan = tuner->plan;
+    const size_t last = tuner->line_count - 1;
+    GridLine *line = &tuner->lines[tuner->sweeps_side_by_side ? last - turn : turn];
+    const Sweeper *sweeper = plan->type->sweeper;
+    progress("cross-validating", 0);
+    void *cache = allocate(1, sweeper->cache_size), *settings = settings_of(plan, line->first);
+    Prediction *out = NEW(Prediction, line->count);
+    const bool is_swept =
+        sweeper->sweep(settings, plan->data, plan->folds, line->values, line->count, out, cache);
+    Trial *trials = trials_new(*line);
+    for (size_t k = 0; k < line->count; k++)
+        trials[k].held_out = out[k];
+    if (turn < last || !sweeper->refit) // two caches might not fit in memory
+        sweep_cache_free(plan, &cache);
+    if (is_swept)
+        judge_line(tuner, line, trials, &cache);
+    sweep_cache_free(plan, &cache);
+    trials_free(trials, *line);
+    free(out);
+    free(settings);
+}
+
+static void fit_line(void *context, size_t number) {
+    Tuner *tuner = context;
+    GridLine *line = &tuner->lines[number];
+    if (line->is_judged)
+        return;
+    progress("cross-validating", 0);
+    Trial *trials = trials_new(*line);
+    if (leaves_one_out(tuner->plan->folds))
+        leave_rows_out(tuner->plan, *line, trials);
+    else
+        fit_folds(tuner->plan, *line, trials);
+    void *cache = NULL;
+    judge_line(tuner, line, trials, &cache);
+    sweep_cache_free(tuner->plan, &cache);
+    trials_free(trials, *line);
 }
 
 // Or the number of axes, if there is none.
@@ -280,28 +304,35 @@ static size_t swept_axis(const TuningPlan *plan) {
     return plan->grid.count;
 }
 
-static bool runs_lines_side_by_side(const TuningPlan *plan, size_t lines) {
-    const Sweeper *sweeper = plan->type->sweeper;
-    return sweeper && sweeper->is_small && sweeper->is_small(plan->settings, plan->data) &&
-           lines > (size_t)omp_get_max_threads();
-}
-
-// Lists mostly rise, and a narrower kernel takes longer. So lines that run side by side are begun
-// from the last, which leaves the short ones to fill the gaps.
-static void try_all(Tuner *tuner) {
-    const Grid *grid = &tuner->plan->grid;
-    const size_t axis = swept_axis(tuner->plan), size = grid_size(grid);
+static GridLine *lines_of(const TuningPlan *plan, size_t *count) {
+    const Grid *grid = &plan->grid;
+    const size_t axis = swept_axis(plan), size = grid_size(grid);
     GridLine line = {.count = 1};
     if (axis < grid->count)
-        line =
-            (GridLine){0, grid->axes[axis].count, grid_stride(grid, axis), grid->axes[axis].values};
-    const size_t count = tuner->line_count = size / line.count;
-    const bool side_by_side = runs_lines_side_by_side(tuner->plan, count);
-    tuner->lines = NEW(GridLine, count);
-    for (size_t k = 0; line.first < size; line.first++)
+        line = (GridLine){.count = grid->axes[axis].count,
+                          .stride = grid_stride(grid, axis),
+                          .values = grid->axes[axis].values};
+    GridLine *lines = NEW(GridLine, size / line.count);
+    for (*count = 0; line.first < size; line.first++)
         if (axis == grid->count || grid_position(grid, line.first, axis) == 0)
-            tuner->lines[side_by_side ? count - ++k : k++] = line;
-    run_jobs(try_line, tuner, count, side_by_side);
+            lines[(*count)++] = line;
+    return lines;
+}
+
+// The lines that no sweep settles are fitted in turn, so that their warnings come in order.
+static void try_all(Tuner *tuner) {
+    const TuningPlan *plan = tuner->plan;
+    const Sweeper *sweeper = plan->type->sweeper;
+    tuner->lines = lines_of(plan, &tuner->line_count);
+    const Stretch whole = progress_stretch();
+    if (sweeper && sweeper->sweep && !leaves_one_out(plan->folds)) {
+        tuner->sweeps_side_by_side = sweeper->is_small &&
+                                     sweeper->is_small(plan->settings, plan->data) &&
+                                     tuner->line_count > (size_t)omp_get_max_threads();
+        run_jobs(sweep_line, tuner, tuner->line_count, tuner->sweeps_side_by_side);
+    }
+    progress_narrow(whole, 0, 1);
+    run_jobs(fit_line, tuner, tuner->line_count, false);
     free(tuner->lines);
 }
 
@@ -355,7 +386,7 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     try_all(&tuner);
     progress_narrow(whole, trials / (trials + 1), 1);
     const Status status = fit_the_best(&tuner, model);
-    sweep_cache_free(plan, tuner.cache);
+    sweep_cache_free(plan, &tuner.cache);
     return status;
 }
 
