@@ -31,6 +31,9 @@ load helpers
     quantities > in.tsv
     refuses 1 'address space' capped 200 kp krr < in.tsv
     between "$(capped 450 kp krr < in.tsv | wc -l)" 201 201
+    for megabytes in 320 335 350 365; do # what only makes a fit quicker is done without
+        capped $megabytes kp krr < in.tsv > /dev/null 2> err || grep -q "address space" err
+    done
 }
 
 @test "5,000 columns pass through the whole pipe" {

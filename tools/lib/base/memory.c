@@ -13,6 +13,8 @@
 
 enum { CACHE_LINE = 64, PAGE = 4096, LARGE_BLOCK = 3 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
 
+static const double AMPLE_SPACE = 8e9;
+
 static _Noreturn void fail_for_memory(size_t count, size_t size) {
     fail("out of memory for %.0f MB more; use fewer rows or columns",
          ceil((double)count * (double)size / 1e6));
@@ -92,7 +94,8 @@ static double resource_limit(int resource) {
 void memory_keep_freed(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    free(resize(NULL, 31, 1 << 20)); // leaves the heap a stretch that takes huge pages
+    if (address_space_left() > AMPLE_SPACE) // leaves the heap a stretch that takes huge pages
+        free(resize(NULL, 31, 1 << 20));
 }
 
 void memory_return_freed(void) {
