@@ -67,7 +67,7 @@ static void check_wide_sums(Random *random, double offset, double spread) {
         double wanted = 0;
         for (size_t j = 0; j < n; j++)
             wanted += v[j] * textbook_kernel(&kernel, x + i * p, x + j * p, p);
-        EXPECT(fabs(sums[i] - wanted) < 1e-12, "at %g, %g apart: row %zu has %.17g, not %.17g",
+        EXPECT(fabs(sums[i] - wanted) < 1e-13, "at %g, %g apart: row %zu has %.17g, not %.17g",
                offset, spread, i, sums[i], wanted);
     }
     points_free(&points);
@@ -102,7 +102,7 @@ int main(void) {
         check_kernel(random, &tree, -1, trial < 6 ? 290 : 37, 3);
         kernel_free(&tree);
     }
-    const double spreads[] = {0, 3, 19, 1e3, 1e8};
+    const double spreads[] = {0, 2, 19, 1e3, 1e8};
     for (size_t k = 0; k < 2 * LENGTH(spreads); k++)
         check_wide_sums(random, k % 2 ? 1e9 : 0, spreads[k / 2]);
     for (size_t i = 0; i < 20000; i++) {

@@ -4,7 +4,8 @@
 #include "numeric/array.h"
 
 enum { NARROWEST = 16 };
-static const double FARTHEST = 500; // γ‖x‖², up to which twelve digits are left
+// The most that γ‖x‖² may be on average, which costs a sum about one digit, and for any one point.
+static const double WIDEST_SPREAD = 8, FARTHEST = 500;
 
 // Writes x less the mean, and returns its squared length.
 static double centre(const double *x, const double *mean, size_t dim, double *out) {
@@ -20,18 +21,21 @@ Lifted lifted_new(const LeafPoints *points) {
     double *mean = NEW(double, dim), *rows = NEW(double, n *width);
     for (size_t i = 0; i < n; i++)
         add_multiple(mean, 1 / (double)n, points->rows + i * dim, dim);
-    bool are_near = true;
+    double total = 0, most = 0;
     for (size_t i = 0; i < n; i++) {
         double *row = rows + i * width;
         row[dim] = centre(points->rows + i * dim, mean, dim, row);
         row[dim + 1] = 1;
-        are_near &= points->formula.gamma * row[dim] <= FARTHEST;
+        total += points->formula.gamma * row[dim];
+        most = fmax(most, points->formula.gamma * row[dim]);
     }
-    Lifted lifted = {points->formula, mean, panels_of(rows, n, width)};
+    Lifted lifted = {points->formula, mean, {0}};
     lifted.formula.is_lifted = true;
-    free(rows);
-    if (!are_near)
+    if (total <= WIDEST_SPREAD * (double)n && most <= FARTHEST)
+        lifted.panels = panels_of(rows, n, width);
+    else
         lifted_free(&lifted);
+    free(rows);
     return lifted;
 }
 

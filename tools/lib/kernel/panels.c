@@ -1,7 +1,6 @@
 #include "kernel/panels.h"
 
 #include "base/memory.h"
-#include "kernel/tile_simd.h"
 
 enum { PIECE = 1024 }; // points that stay in cache while a strip of rows passes over them
 

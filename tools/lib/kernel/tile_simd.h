@@ -1,8 +1,21 @@
 // The two loops behind panels.c. Both run on one thread, and `from` is a multiple of PANEL.
 #pragma once
 
-#include "kernel/panels.h"
+#include "kernel/formula.h"
+#include "numeric/matrix.h"
 #include "numeric/simd.h"
+
+// Points laid out for vector code: panels of PANEL points, each stored feature by feature.
+enum { PANEL = 16, MOST_SUMS = 32 };
+
+typedef struct {
+    size_t count, dim;
+    double *at;
+} Panels;
+
+static inline size_t padded(size_t count) {
+    return (count + PANEL - 1) / PANEL * PANEL;
+}
 
 // out(j, i) = k(point from + j, row i). With `slope`, it is instead −dk/dΣ|x − z| for a kernel
 // that adds gaps, −(dk/dr)/r for another stationary one, and dk/d(x·z) for the rest.
