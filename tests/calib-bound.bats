@@ -29,7 +29,7 @@ load helpers
 @test "--inverse takes neither an excess above 1 nor an audit" {
     refuses 2 '1.5 is above 1' kp calib-bound --inverse --excess 0.5,1.5
     table excess 1.5 | refuses 1 'line 2.*above 1' kp calib-bound --inverse
-    table '.eta .pred' '0.75 1' | refuses 2 'audit.*--inverse is for --excess' kp calib-bound --inverse
+    refuses 2 'audit.*--inverse is for --excess' kp calib-bound --inverse <<< "$(table '.eta .pred' '0.75 1')"
 }
 
 @test "the audit's means keep their digits over many rows, and their range" {

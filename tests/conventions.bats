@@ -176,7 +176,10 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
     kp synth blobs --rows 20000 > in.tsv
     kp pegasos --epochs 2 < in.tsv 2> err > /dev/null
     [ ! -s err ]
-    script -qec 'timeout --foreground 2 kp pegasos --epochs 100000 --input in.tsv' bar > /dev/null < /dev/null || true
+    for seconds in 2 8 30; do # a busy machine may need longer to get that far
+        script -qec "timeout --foreground $seconds kp pegasos --epochs 100000 --input in.tsv" bar > /dev/null < /dev/null || true
+        ! grep -q '% stepping' bar || break
+    done
     grep -q '% stepping' bar
     script -qec 'timeout --foreground 1 kp pegasos --epochs 100000 --input in.tsv --quiet' quiet > /dev/null < /dev/null || true
     equal "$(grep -c stepping quiet)" 0

@@ -56,7 +56,7 @@ months() {
     table d 01/02/2023 30/02/2023 | refuses 1 'line 3.*impossible' kp encode --date-format %d/%m/%Y
     equal "$(table price 123456 201512 | says 'no feature holds dates' kp encode --date-format %Y%m%d | values price)" '123456 201512'
     for format in '' %d/%m YYYY-MM-DD %s %Y-W%V '%F %Z'; do
-        table d 1 | refuses 2 '--date-format needs a year' kp encode --date-format "$format"
+        refuses 2 '--date-format needs a year' kp encode --date-format "$format" <<< "$(table d 1)"
     done
 }
 
@@ -103,7 +103,7 @@ months() {
     table t 2020-01-01 2020-01-02 2021 | refuses 1 'line 4.*not a date' kp split --by-time t
     table t 2020-01-01 2020-02-30 | refuses 1 'line 3.*impossible' kp split --by-time t
     for other in --stratify --group=t; do
-        table t 1 | refuses 2 'by-time' kp split --by-time t $other
+        refuses 2 'by-time' kp split --by-time t $other <<< "$(table t 1)"
     done
-    table t 1 | refuses 2 'is for --by-time' kp split --date-format %F
+    refuses 2 'is for --by-time' kp split --date-format %F <<< "$(table t 1)"
 }

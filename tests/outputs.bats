@@ -2,7 +2,7 @@
 load helpers
 
 fit() {
-    table 'x .y' '0 1' '1 3' '2 5' '3 NA' | kp linear "$@"
+    kp linear "$@" <<< "$(table 'x .y' '0 1' '1 3' '2 5' '3 NA')"
 }
 
 @test "with stderr closed, a warning does not land in a file" {
