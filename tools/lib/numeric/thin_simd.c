@@ -11,6 +11,7 @@ enum { HEIGHT = LANES == 8 ? 4 : 2, WIDTH = 6, LINE = 8, AHEAD = 2 * WIDTH };
 INLINE void prefetch(Matrix b, size_t k, size_t left) {
     const size_t offset = b.transposed ? entry_offset(b, k, left + AHEAD)
                                        : entry_offset(b, k - k % LINE, left + AHEAD + k % LINE);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be taken past its array.
     __builtin_prefetch((const void *)((uintptr_t)b.at + offset * sizeof(double)), 0, 2);
 }
 

@@ -157,7 +157,7 @@ void table_pack(Table *table, Column *column) {
     for (size_t i = 0; i < table->rows; i++) {
         const char *text = cell(column, i);
         const size_t length = strlen(text);
-        texts[i] = length < SLOT ? memcpy(slots + i * SLOT, text, length) : text;
+        texts[i] = length < SLOT ? memcpy(slots + i * SLOT, text, length + 1) : text;
     }
     column_adopt_texts(column, texts);
 }
