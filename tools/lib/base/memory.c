@@ -42,9 +42,13 @@ void *allocate(size_t count, size_t size) {
     return with_huge_pages(calloc(bytes, 1), bytes);
 }
 
-void *allocate_aligned(size_t count, size_t size) {
+void *allocate_uncleared(size_t count, size_t size) {
     const size_t bytes = (total_bytes(count, size) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return memset(with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes), 0, bytes);
+    return with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes);
+}
+
+void *allocate_aligned(size_t count, size_t size) {
+    return memset(allocate_uncleared(count, size), 0, count * size);
 }
 
 void *duplicate(const void *items, size_t count, size_t size) {

@@ -15,6 +15,8 @@
 
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); // zeroed
 void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
+// Aligned too, for threads to fill.
+void *allocate_uncleared(size_t count, size_t size) __attribute__((returns_nonnull));
 void *duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void *resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 double *filled(size_t count, double value) __attribute__((returns_nonnull));

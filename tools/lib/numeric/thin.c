@@ -10,10 +10,20 @@
 
 enum { DEPTH = 128, STRIP = 240 }; // the rows and the columns of B that are taken at a time
 
-Matrix thin_new(size_t rows, size_t columns) {
+Matrix thin_uncleared(size_t rows, size_t columns) {
     const size_t stride = (rows + THIN_UNIT - 1) / THIN_UNIT * THIN_UNIT;
-    return (Matrix){allocate_aligned(stride * columns, sizeof(double)), rows, columns, stride,
+    return (Matrix){allocate_uncleared(stride * columns, sizeof(double)), rows, columns, stride,
                     false};
+}
+
+void thin_clear(Matrix a) {
+    memset(a.at, 0, a.stride * a.columns * sizeof(double));
+}
+
+Matrix thin_new(size_t rows, size_t columns) {
+    const Matrix a = thin_uncleared(rows, columns);
+    thin_clear(a);
+    return a;
 }
 
 Matrix thin_copy(Matrix a) {
@@ -38,7 +48,7 @@ static void multiply_by_strips(Matrix a, Matrix b, Matrix c, size_t threads) {
 #pragma omp parallel for num_threads((int)threads)
     for (size_t first = 0; first < b.columns; first += STRIP) {
         const Matrix strip = columns_of(c, first, min_size(STRIP, b.columns - first));
-        memset(strip.at, 0, strip.stride * strip.columns * sizeof(double));
+        thin_clear(strip);
         thin_add_product(a, columns_of(b, first, strip.columns), strip);
     }
 }
@@ -52,7 +62,7 @@ static void multiply_by_shares(Matrix a, Matrix b, Matrix c, size_t threads) {
         thin_add_product(columns_of(a, first, count), submatrix(b, first, 0, count, b.columns),
                          columns_of(sums, t * c.columns, c.columns));
     }
-    matrix_clear(c);
+    thin_clear(c);
     for (size_t j = 0; j < sums.columns; j++)
         add_multiple(entry(c, 0, j % c.columns), 1, entry(sums, 0, j), c.rows);
     matrix_free(sums);

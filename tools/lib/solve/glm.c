@@ -71,7 +71,7 @@ void glm_class_scores(const Glm *glm, Matrix theta, Matrix f) {
 
 Matrix glm_scores(const Glm *glm) {
     if (glm->theta.columns > 1) {
-        const Matrix f = thin_new(glm->theta.columns, glm->data.n);
+        const Matrix f = thin_uncleared(glm->theta.columns, glm->data.n);
         glm_class_scores(glm, glm->theta, f);
         return f;
     }

@@ -11,7 +11,7 @@
 #include "solve/class_pairs.h"
 #include "solve/softmax.h"
 
-enum { MOST_ITERATIONS = 500, LARGEST_WHOLE = 1000, PATIENCE = 12 };
+enum { MOST_ITERATIONS = 500, LARGEST_WHOLE = 1000 };
 
 // 1 − p[k]
 static double others(const double *p, size_t classes, size_t k) {
@@ -22,12 +22,13 @@ static double others(const double *p, size_t classes, size_t k) {
 
 Matrix multinomial_slopes(const Glm *glm, Matrix scores) {
     const size_t classes = scores.rows;
-    const Matrix slopes = thin_new(classes, scores.columns);
+    const Matrix slopes = thin_uncleared(classes, scores.columns);
     free(softmax_columns(scores, glm->data.y));
 #pragma omp parallel for if (deserves_threads(scores.columns, classes))
     for (size_t i = 0; i < scores.columns; i++) {
         const double *p = entry(scores, 0, i), weight = glm->data.weight[i];
         const size_t y = (size_t)glm->data.y[i];
+        thin_clear(submatrix(slopes, 0, i, classes, 1));
         add_multiple(entry(slopes, 0, i), weight, p, classes);
         *entry(slopes, y, i) = -weight * others(p, classes, y);
     }
@@ -50,13 +51,18 @@ static Curvature *diagonal_blocks(const Glm *glm, Matrix probability) {
     return blocks;
 }
 
+// The whole of H costs about as much as this many products with it.
+static size_t patience_for(size_t size) {
+    return 4 + size / 16;
+}
+
 // H is singular along a shift of all the intercepts. If rounding hides more, the blocks do better.
 static Preconditioner preconditioner_new(const Glm *glm, Matrix probability) {
     const size_t classes = probability.rows, size = classes * glm->data.p;
     if (size <= min_size(LARGEST_WHOLE, glm->data.n) && glm->data.p <= 2 * classes) {
         Curvature whole = curvature_of(hessian_by_pairs(glm, probability));
         if (whole.tall.rank + 1 >= size)
-            return (Preconditioner){COPY(Curvature, &whole, 1), 1, PATIENCE};
+            return (Preconditioner){COPY(Curvature, &whole, 1), 1, patience_for(size)};
         curvature_free(&whole);
     }
     return (Preconditioner){diagonal_blocks(glm, probability), classes, 0};
@@ -139,7 +145,7 @@ static void make_conjugate(const History *history, double *direction, size_t siz
 void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, double objective,
                       Preconditioner *m, Matrix step) {
     const size_t width = step.rows, classes = step.columns, size = width * classes;
-    const Matrix work = thin_new(classes, glm->data.n);
+    const Matrix work = thin_uncleared(classes, glm->data.n);
     size_t *likeliest = likeliest_classes(probability);
     double *r = COPY(double, gradient.at, size), goal = goal_for(m, r, size, objective);
     History history = {0};

@@ -105,7 +105,7 @@ static void times_columns(Matrix a, Matrix v, Matrix out) {
         multiply(1, a, v, 0, out);
         return;
     }
-    const Matrix rows = thin_copy(transpose(v)), product = thin_new(out.columns, out.rows);
+    const Matrix rows = thin_copy(transpose(v)), product = thin_uncleared(out.columns, out.rows);
     thin_multiply(rows, transpose(a), product);
     matrix_copy(transpose(product), out);
     matrix_free(rows);

@@ -13,13 +13,13 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
     const size_t skipped = n * plan.epochs / 2;
     const double mean_weight = sum(data->weight, n) / (double)n;
     memory_require(bytes_for(n, width + 5), "centring the features", USE_FEWER_ROWS);
-    double *rows = allocate_aligned(n * width, sizeof(double));
+    double *rows = allocate_uncleared(n * width, sizeof(double));
     RowState *states = NEW(RowState, n);
 #pragma omp parallel for if (deserves_threads(n, p))
     for (size_t i = 0; i < n; i++) {
         double *row = rows + i * width;
-        for (size_t d = 0; d < p; d++)
-            row[d] = data->y[i] * (data->x[i * p + d] - center[d]);
+        for (size_t d = 0; d < width; d++)
+            row[d] = d < p ? data->y[i] * (data->x[i * p + d] - center[d]) : 0;
         states[i] = (RowState){data->y[i], data->weight[i] / mean_weight / plan.lambda,
                                dot(row, row, p), 0};
     }
