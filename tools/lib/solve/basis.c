@@ -5,25 +5,34 @@
 #include "numeric/bulk.h"
 #include "numeric/qr.h"
 
+#include <string.h>
+
 enum { BLOCK = 1024 };
 static const double DEPENDENT = 1e-13; // the share of a column that rounding may leave unexplained
 
-double *basis_center(const Data *data) {
-    const size_t n = data->n, p = data->p;
-    double *weight = COPY(double, data->weight, n), *center = NEW(double, p);
-    Bulk *bulks = data_bulks(data);
-    for (size_t d = 0; d < p; d++) {
+// The rows' weights, but 0 for those with a value that swamps its feature, unless that is all rows.
+static double *near_weights(const Data *data, const Bulk *bulks) {
+    double *weight = COPY(double, data->weight, data->n);
+    for (size_t d = 0; d < data->p; d++) {
         if (!bulk_is_swamped(&bulks[d]))
             continue;
-        for (size_t i = 0; i < n; i++)
-            if (!bulk_holds(&bulks[d], data->x[i * p + d]))
+        for (size_t i = 0; i < data->n; i++)
+            if (!bulk_holds(&bulks[d], data->x[i * data->p + d]))
                 weight[i] = 0;
     }
-    const bool has_near_rows = sum(weight, n) > 0;
-#pragma omp parallel for if (deserves_threads(n, p))
+    return sum(weight, data->n) > 0 ? weight
+                                    : memcpy(weight, data->weight, data->n * sizeof *weight);
+}
+
+double *basis_center(const Data *data) {
+    const size_t n = data->n, p = data->p;
+    Bulk *bulks = data_bulks(data);
+    double *weight = near_weights(data, bulks), *center = NEW(double, p);
+    const bool is_even = smallest(weight, n) == weight[argmax(weight, n)];
+#pragma omp parallel for if (deserves_threads(n, p) && !is_even)
     for (size_t d = 0; d < p; d++) {
-        double *values = column_of(data->x, n, p, d);
-        center[d] = weighted_mean(values, has_near_rows ? weight : data->weight, n);
+        double *values = is_even ? NULL : column_of(data->x, n, p, d);
+        center[d] = is_even ? bulks[d].all.mean : weighted_mean(values, weight, n);
         free(values);
     }
     free(bulks);
