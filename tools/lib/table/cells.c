@@ -1,8 +1,10 @@
 #include "table/cells.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "table/decimals_simd.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -75,37 +77,65 @@ static _Noreturn void fail_as_number(const Table *table, const Column *column, s
                       text_format("is %s%s%s", cause, *need ? "; " : "", need));
 }
 
-static double *parse_column(const Table *table, const Column *column, const size_t *rows,
-                            size_t count, const char *need, Remedy remedy) {
-    double *numbers = NEW(double, count);
+// Some cells of a table, which are counted row by row.
+typedef struct {
+    const Column *const *columns;
+    size_t width;
+    const size_t *rows; // NULL for the first `count`
+    size_t count;
+} Block;
+
+static size_t row_of(Block block, size_t i) {
+    return block.rows ? block.rows[i] : i;
+}
+
+// Parses the cells from `first` on, as many as go at once. Returns the first bad one, or SIZE_MAX.
+static size_t parse_run(Block block, size_t first, DecimalsRead *read, double *numbers) {
+    const size_t count = min_size(DECIMALS_AT_ONCE, block.count * block.width - first);
+    const char *texts[DECIMALS_AT_ONCE];
+    for (size_t k = 0, i = first / block.width, c = first % block.width; k < count; i++, c = 0)
+        for (; c < block.width && k < count; c++)
+            texts[k++] = cell(block.columns[c], row_of(block, i));
+    double values[DECIMALS_AT_ONCE];
+    if (read)
+        read(texts, count, values);
     for (size_t k = 0; k < count; k++)
-        if (!number_parse(cell(column, rows ? rows[k] : k), &numbers[k]))
-            fail_as_number(table, column, rows ? rows[k] : k, need, remedy);
+        if (read && !isnan(values[k]))
+            numbers[first + k] = values[k];
+        else if (!number_parse(texts[k], &numbers[first + k]))
+            return first + k;
+    return SIZE_MAX;
+}
+
+static double *parse_block(const Table *table, Block block, const char *need, Remedy remedy) {
+    DecimalsRead *read = SIMD_PICK(decimals_read);
+    for (size_t c = 0; c < block.width; c++)
+        read = block.columns[c]->is_in_line ? read : NULL;
+    double *numbers = allocate_uncleared(block.count * block.width, sizeof(double));
+    size_t bad = SIZE_MAX;
+#pragma omp parallel for reduction(min : bad) if (deserves_threads(block.count, block.width))
+    for (size_t first = 0; first < block.count * block.width; first += DECIMALS_AT_ONCE)
+        bad = min_size(bad, parse_run(block, first, read, numbers));
+    if (block.width > 0 && bad != SIZE_MAX)
+        fail_as_number(table, block.columns[bad % block.width], row_of(block, bad / block.width),
+                       need, remedy);
     return numbers;
 }
 
 double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
                        const char *need) {
-    return parse_column(table, column, rows, count, need, NO_REMEDY);
+    return parse_block(table, (Block){&column, 1, rows, count}, need, NO_REMEDY);
 }
 
 double *column_numbers_with(Remedy remedy, const Table *table, const Column *column,
                             const size_t *rows, size_t count) {
-    return parse_column(table, column, rows, count, "", remedy);
+    return parse_block(table, (Block){&column, 1, rows, count}, "", remedy);
 }
 
 double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy) {
     memory_require(bytes_for(table->rows, count), "holding the features", USE_FEWER_ROWS);
-    double *numbers = NEW(double, table->rows *count);
-    size_t first_bad = SIZE_MAX;
-#pragma omp parallel for reduction(min : first_bad) if (table->rows * count > 50000)
-    for (size_t i = 0; i < table->rows; i++)
-        for (size_t c = 0; c < count; c++)
-            if (!number_parse(cell(columns[c], i), &numbers[i * count + c]))
-                first_bad = min_size(first_bad, i * count + c);
-    if (count > 0 && first_bad != SIZE_MAX)
-        fail_as_number(table, columns[first_bad % count], first_bad / count, "", remedy);
-    return numbers;
+    return parse_block(table, (Block){(const Column *const *)columns, count, NULL, table->rows}, "",
+                       remedy);
 }
 
 const char **column_cells(const Column *column, const size_t *rows, size_t count) {

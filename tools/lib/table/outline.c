@@ -29,6 +29,7 @@ void column_need_text(Column *column) {
 }
 
 void column_omit(Column *column, const size_t *rows, size_t count) {
+    column->is_in_line = false;
     for (size_t k = 0; k < count; k++)
         column->texts[rows[k] * column->stride] = "";
 }
@@ -144,8 +145,10 @@ void column_forget(Column *column) {
 static void fill_part(Column *part, const Column *whole, const Table *outline, size_t first,
                       const Table *batch) {
     if (whole->origin > 0) {
-        part->texts = batch->columns[whole->origin - 1]->texts;
-        part->stride = batch->columns[whole->origin - 1]->stride;
+        const Column *typed = batch->columns[whole->origin - 1];
+        part->texts = typed->texts;
+        part->stride = typed->stride;
+        part->is_in_line = typed->is_in_line;
     } else if (whole->need == NEEDS_NUMBERS) {
         part->numbers = shelf_read(&outline->shelf, whole->index, first, batch->rows);
     } else if (whole->numbers) {

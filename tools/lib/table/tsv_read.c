@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "table/decimals_simd.h"
 #include "table/formats.h"
 
 #include <errno.h>
@@ -233,11 +234,15 @@ Table *tsv_read(TsvReader *reader, size_t bytes) {
     // A whole row has a byte for each cell, and one more row is room for a ragged one.
     const size_t most_rows = min_size(text.lines, text.size / reader->width + 1);
     memory_require(bytes_for(most_rows, reader->width + 4), "holding the table", USE_FEWER_ROWS);
+    reserve(&text, DECIMALS_OVERREAD);
+    memset(text.bytes + text.size, 0, DECIMALS_OVERREAD);
     Table *table = table_new(0);
     table->bytes = text.bytes;
     table->cells = NEW(const char *, most_rows * reader->width);
     table->lines = NEW(size_t, most_rows);
     table_name_columns(table, reader->names, reader->width, reader->header_line);
+    for (size_t c = 0; c < table->width; c++)
+        table->columns[c]->is_in_line = true;
     cut_rows(reader, table, text.bytes + text.size, most_rows);
     return table;
 }

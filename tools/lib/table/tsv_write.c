@@ -45,16 +45,45 @@ static void format_cell(const Column *column, size_t row, Buffer *buffer) {
     buffer->size += length;
 }
 
-static void format_row(const Table *table, size_t row, Buffer *buffer) {
-    for (size_t c = 0; c < table->width; c++) {
-        format_cell(table->columns[c], row, buffer);
-        buffer->bytes[buffer->size++] = c + 1 < table->width ? '\t' : '\n';
+// Cells that still lie one after another are copied as one, and get their tabs back.
+static void copy_cells(const char *const *cells, size_t count, Buffer *buffer) {
+    const char *last = cells[count - 1];
+    const size_t length = (size_t)(last - *cells) + strlen(last);
+    char *copy = memcpy(make_room(buffer, length), *cells, length);
+    for (size_t k = 1; k < count; k++)
+        copy[cells[k] - *cells - 1] = '\t';
+    buffer->size += length;
+}
+
+// For each column, how many from there on are neighbours in the input too.
+static size_t *find_spans(const Table *table) {
+    size_t *spans = NEW(size_t, table->width);
+    for (size_t c = table->width; c-- > 0;) {
+        const Column *own = table->columns[c],
+                     *next = c + 1 < table->width ? table->columns[c + 1] : NULL;
+        const bool adjoins =
+            next && own->is_in_line && next->is_in_line && next->texts == own->texts + 1;
+        spans[c] = adjoins ? spans[c + 1] + 1 : 1;
     }
+    return spans;
+}
+
+static void format_row(const Table *table, const size_t *spans, size_t row, Buffer *buffer) {
+    for (size_t c = 0; c < table->width; c += spans[c]) {
+        const Column *column = table->columns[c];
+        if (spans[c] > 1)
+            copy_cells(column->texts + row * column->stride, spans[c], buffer);
+        else
+            format_cell(column, row, buffer);
+        buffer->bytes[buffer->size++] = '\t';
+    }
+    buffer->bytes[buffer->size - 1] = '\n';
 }
 
 // Threads format runs of rows side by side, and write them in turn.
 void tsv_write_rows(FILE *file, const Table *table) {
     const size_t run = CELLS_AT_ONCE / table->width + 1;
+    size_t *spans = find_spans(table);
 #pragma omp parallel if (table->rows > 4 * run)
     {
         Buffer buffer = {NEW(char, 1), 0, 1};
@@ -62,10 +91,11 @@ void tsv_write_rows(FILE *file, const Table *table) {
         for (size_t first = 0; first < table->rows; first += run) {
             buffer.size = 0;
             for (size_t row = first; row < min_size(first + run, table->rows); row++)
-                format_row(table, row, &buffer);
+                format_row(table, spans, row, &buffer);
 #pragma omp ordered
             fwrite(buffer.bytes, 1, buffer.size, file);
         }
         free(buffer.bytes);
     }
+    free(spans);
 }
