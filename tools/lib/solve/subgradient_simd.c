@@ -1,7 +1,6 @@
 // Whether a row is inside the margin cannot be foreseen, so a step does the same work either way.
 #include "solve/subgradient_simd.h"
 
-#include "base/memory.h"
 #include "numeric/lanes.h"
 
 enum { STEPS_AHEAD = 16 };
@@ -46,28 +45,34 @@ INLINE Lanes step(Descent *d, Lanes score, const double *row, RowState *state, c
     return next_before + push * overlap;
 }
 
-INLINE void take_steps(Descent *descent, size_t width, const size_t *order, size_t count) {
+INLINE size_t row_after(const Descent *d, size_t i, size_t stride) {
+    return i + stride < d->count ? i + stride : i + stride - d->count;
+}
+
+INLINE void take_steps(Descent *descent, size_t width, size_t i, size_t stride) {
     Descent d = *descent;
     d.width = width;
-    Lanes score = dot_rows(&d, d.v, d.rows + *order * width);
-    for (size_t k = 0; k < count; k++) {
-        prefetch_row(&d, order[min_size(k + STEPS_AHEAD, count - 1)]);
-        score = step(&d, score, d.rows + order[k] * width, d.states + order[k],
-                     d.rows + order[min_size(k + 1, count - 1)] * width);
+    const size_t leap = STEPS_AHEAD * stride % d.count;
+    Lanes score = dot_rows(&d, d.v, d.rows + i * width);
+    for (size_t left = d.count; left > 0; left--) {
+        const size_t next = row_after(&d, i, stride);
+        prefetch_row(&d, row_after(&d, i, leap));
+        score = step(&d, score, d.rows + i * width, d.states + i, d.rows + next * width);
         if (d.t >= d.first_kept)
             add_to_row(&d, d.total, lanes_of(1 / d.t), d.v);
+        i = next;
     }
     *descent = d;
 }
 
 // On narrow rows the loops would cost more than the sums in them.
-void SIMD_NAME(descent_steps)(Descent *descent, const size_t *order, size_t count) {
+void SIMD_NAME(descent_epoch)(Descent *descent, size_t first, size_t stride) {
     if (descent->width == ROW_UNIT)
-        take_steps(descent, ROW_UNIT, order, count);
+        take_steps(descent, ROW_UNIT, first, stride);
     else if (descent->width == 2 * ROW_UNIT)
-        take_steps(descent, 2 * ROW_UNIT, order, count);
+        take_steps(descent, 2 * ROW_UNIT, first, stride);
     else if (descent->width == 3 * ROW_UNIT)
-        take_steps(descent, 3 * ROW_UNIT, order, count);
+        take_steps(descent, 3 * ROW_UNIT, first, stride);
     else
-        take_steps(descent, descent->width, order, count);
+        take_steps(descent, descent->width, first, stride);
 }

@@ -16,8 +16,8 @@ typedef struct {
 
 // After t steps w is v/t, so that a step adds a row to v and shrinks nothing.
 typedef struct {
-    size_t width;       // a multiple of ROW_UNIT
-    const double *rows; // centred, times their signs, and padded with zeros
+    size_t count, width; // the width is a multiple of ROW_UNIT
+    const double *rows; // shuffled, centred, times their signs, and padded with zeros
     RowState *states;
     double radius;     // of the ball that holds the optimal w
     double first_kept; // the first step whose w is added to the total
@@ -26,6 +26,7 @@ typedef struct {
     double b, t;
 } Descent;
 
-typedef void DescentSteps(Descent *descent, const size_t *order, size_t count);
+// Takes as many steps as there are rows. `first` and `stride` are less than that count.
+typedef void DescentEpoch(Descent *descent, size_t first, size_t stride);
 
-SIMD_DECLARE(DescentSteps, descent_steps);
+SIMD_DECLARE(DescentEpoch, descent_epoch);
