@@ -6,37 +6,59 @@
 #include "numeric/random.h"
 #include "solve/subgradient_simd.h"
 
+#include <string.h>
+
+static uint32_t upper_half(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return (uint32_t)((bits + (UINT64_C(1) << 31)) >> 32);
+}
+
+static double from_upper_half(uint32_t half) {
+    const uint64_t bits = (uint64_t)half << 32;
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static void fill_row(SteppedRow *row, const double *x, const double *center, size_t p) {
+    const double sign = row->sign;
+    double norm = 0;
+#pragma omp simd reduction(+ : norm)
+    for (size_t d = 0; d < p; d++) {
+        row->x[d] = upper_half(sign * (x[d] - center[d]));
+        norm += square(from_upper_half(row->x[d]));
+    }
+    row->norm = norm;
+}
+
 static Descent descent_new(DescentPlan plan, const Data *data, const double *center,
                            Random *random) {
     const size_t n = data->n, p = data->p, width = (p + ROW_UNIT - 1) / ROW_UNIT * ROW_UNIT;
     const size_t skipped = n * plan.epochs / 2;
     const double mean_weight = sum(data->weight, n) / (double)n;
-    memory_require(bytes_for(n, width + 5), "centring the features", USE_FEWER_ROWS);
-    double *rows = allocate_uncleared(n * width, sizeof(double));
-    RowState *states = NEW(RowState, n);
+    memory_require(bytes_for(n, width / 2 + 5), "centring the features", USE_FEWER_ROWS);
+    const Descent descent = {.count = n,
+                             .width = width,
+                             .rows = allocate_uncleared(n, stepped_row_size(width)),
+                             .radius = sqrt(2 / plan.lambda),
+                             .first_kept = (double)(skipped + 1),
+                             .v = allocate_aligned(width, sizeof(double)),
+                             .total = allocate_aligned(width, sizeof(double))};
     size_t *place = random_permutation(random, n);
 #pragma omp parallel for if (deserves_threads(n, p))
     for (size_t i = 0; i < n; i++) {
-        double *row = rows + place[i] * width;
-        for (size_t d = 0; d < width; d++)
-            row[d] = d < p ? data->y[i] * (data->x[i * p + d] - center[d]) : 0;
-        states[place[i]] = (RowState){data->y[i], data->weight[i] / mean_weight / plan.lambda,
-                                      dot(row, row, p), 0};
+        SteppedRow *row = memset(descent_row(&descent, place[i]), 0, stepped_row_size(width));
+        row->sign = data->y[i];
+        row->force = data->weight[i] / mean_weight / plan.lambda;
+        fill_row(row, data->x + i * p, center, p);
     }
     free(place);
-    return (Descent){.count = n,
-                     .width = width,
-                     .rows = rows,
-                     .states = states,
-                     .radius = sqrt(2 / plan.lambda),
-                     .first_kept = (double)(skipped + 1),
-                     .v = allocate_aligned(width, sizeof(double)),
-                     .total = allocate_aligned(width, sizeof(double))};
+    return descent;
 }
 
 static void descent_free(Descent *descent) {
-    free((double *)descent->rows);
-    free(descent->states);
+    free(descent->rows);
     free(descent->v);
     free(descent->total);
 }
@@ -61,23 +83,23 @@ static void run_epochs(Descent *descent, size_t epochs, Random *random) {
 // Any α in [0, weight] whose two classes have equal sums bounds the optimum from below, by
 // Σα − ‖Σαyx‖²/(2λ). Here α is the share of its visits on which a row pushed, scaled to suit.
 static double dual_bound(const Descent *descent, double lambda) {
-    const RowState *states = descent->states;
-    const double unit = lambda / descent->t;
-    double mass[2] = {0};
-    for (size_t i = 0; i < descent->count; i++)
-        mass[states[i].sign > 0] += states[i].pushes * states[i].force * unit;
-    const double even = fmin(mass[0], mass[1]);
-    if (even == 0)
-        return 0;
-    double *w = NEW(double, descent->width);
+    const size_t width = descent->width;
+    double mass[2] = {0}, *sums = NEW(double, 2 * width); // of α and of αyx, for each class
     for (size_t i = 0; i < descent->count; i++) {
-        const double share = states[i].pushes * states[i].force * unit;
-        add_multiple(w, share * even / mass[states[i].sign > 0], descent->rows + i * descent->width,
-                     descent->width);
+        const SteppedRow *row = descent_row(descent, i);
+        const size_t class = row->sign > 0;
+        const double alpha = row->pushes / descent->t * (row->force * lambda);
+        mass[class] += alpha;
+#pragma omp simd
+        for (size_t d = 0; d < width; d++)
+            sums[class * width + d] += alpha * from_upper_half(row->x[d]);
     }
-    const double quadratic = dot(w, w, descent->width) / lambda,
-                 scale = fmin(1, 2 * even / quadratic);
-    free(w);
+    const double even = fmin(mass[0], mass[1]);
+    double quadratic = 0;
+    for (size_t d = 0; d < width && even > 0; d++)
+        quadratic += square(even / mass[0] * sums[d] + even / mass[1] * sums[width + d]) / lambda;
+    free(sums);
+    const double scale = fmin(1, 2 * even / quadratic);
     return scale * (2 * even - scale * quadratic / 2);
 }
 

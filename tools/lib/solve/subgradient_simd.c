@@ -3,46 +3,65 @@
 
 #include "numeric/lanes.h"
 
-enum { STEPS_AHEAD = 16 };
+enum { STEPS_AHEAD = 16, CACHE_LINE = 64 };
 
 // The rows come in random order, so without this each step would wait for memory.
-INLINE void prefetch_row(const Descent *d, size_t i) {
-    for (size_t k = 0; k < d->width; k += ROW_UNIT)
-        __builtin_prefetch(d->rows + i * d->width + k);
-    __builtin_prefetch(d->states + i);
+INLINE void prefetch_row(const Descent *d, const SteppedRow *row) {
+    for (size_t k = 0; k < stepped_row_size(d->width); k += CACHE_LINE)
+        __builtin_prefetch((const char *)row + k);
+}
+
+INLINE Lanes features_at(const SteppedRow *row, size_t first) {
+    LaneBits halves = {0};
+    EACH(k, LANES) {
+        halves[k] = row->x[first + k];
+    }
+    return (Lanes)(halves << 32);
 }
 
 // In every lane.
-INLINE Lanes dot_rows(const Descent *d, const double *a, const double *b) {
-    Lanes total = lanes_load(a) * lanes_load(b);
+INLINE Lanes score_of(const Descent *d, const SteppedRow *row) {
+    Lanes total = lanes_load(d->v) * features_at(row, 0);
     for (size_t k = LANES; k < d->width; k += LANES)
-        total += lanes_load(a + k) * lanes_load(b + k);
+        total += lanes_load(d->v + k) * features_at(row, k);
     return lanes_fold(total);
 }
 
-INLINE void add_to_row(const Descent *d, double *to, Lanes factor, const double *row) {
-    for (size_t k = 0; k < d->width; k += LANES)
-        lanes_store(to + k, lanes_load(to + k) + factor * lanes_load(row + k));
+// Brings w back to the ball.
+INLINE void shrink(Descent *d, double most) {
+    double norm = 0;
+    for (size_t k = 0; k < d->width; k++)
+        norm += d->v[k] * d->v[k];
+    for (size_t k = 0; k < d->width; k++)
+        d->v[k] *= most / sqrt(norm);
+    d->norm = most * most;
 }
 
 // Takes v·row, and returns v·next. That is found from the old v, and so need not wait for the step.
-INLINE Lanes step(Descent *d, Lanes score, const double *row, RowState *state, const double *next) {
-    const Lanes next_before = dot_rows(d, d->v, next), overlap = dot_rows(d, row, next);
-    const Lanes room = lanes_of((1 - state->sign * d->b) * (d->t > 0 ? d->t : 1));
-    const Lanes push = lanes_if_greater(room, score, lanes_of(state->force), lanes_of(0));
-    add_to_row(d, d->v, push, row);
-    const double share = 1 / ++d->t, most = d->radius * d->t;
-    d->b += push[0] * (state->sign * share);
-    d->norm += push[0] * (2 * score[0] + push[0] * state->norm);
-    state->pushes += push[0] > 0;
-    if (d->norm > most * most) {
-        const double kept = most / sqrt(dot_rows(d, d->v, d->v)[0]);
-        for (size_t k = 0; k < d->width; k++)
-            d->v[k] *= kept;
-        d->norm = most * most;
-        return dot_rows(d, d->v, next);
+INLINE Lanes step(Descent *d, Lanes score, SteppedRow *row, const SteppedRow *next) {
+    const Lanes room = lanes_of((1 - row->sign * d->b) * (d->t > 0 ? d->t : 1));
+    const Lanes push = lanes_if_greater(room, score, lanes_of(row->force), lanes_of(0));
+    Lanes next_before = {0}, overlap = {0};
+    for (size_t k = 0; k < d->width; k += LANES) {
+        const Lanes v = lanes_load(d->v + k), x = features_at(row, k);
+        next_before += v * features_at(next, k);
+        overlap += x * features_at(next, k);
+        lanes_store(d->v + k, v + push * x);
     }
-    return next_before + push * overlap;
+    const double share = 1 / ++d->t, most = d->radius * d->t;
+    d->b += push[0] * (row->sign * share);
+    d->norm += push[0] * (2 * score[0] + push[0] * row->norm);
+    row->pushes += push[0] > 0;
+    if (d->norm > most * most) {
+        shrink(d, most);
+        return score_of(d, next);
+    }
+    return lanes_fold(next_before) + push * lanes_fold(overlap);
+}
+
+INLINE void add_to_total(const Descent *d) {
+    for (size_t k = 0; k < d->width; k += LANES)
+        lanes_store(d->total + k, lanes_load(d->total + k) + 1 / d->t * lanes_load(d->v + k));
 }
 
 INLINE size_t row_after(const Descent *d, size_t i, size_t stride) {
@@ -53,13 +72,13 @@ INLINE void take_steps(Descent *descent, size_t width, size_t i, size_t stride) 
     Descent d = *descent;
     d.width = width;
     const size_t leap = STEPS_AHEAD * stride % d.count;
-    Lanes score = dot_rows(&d, d.v, d.rows + i * width);
+    Lanes score = score_of(&d, descent_row(&d, i));
     for (size_t left = d.count; left > 0; left--) {
         const size_t next = row_after(&d, i, stride);
-        prefetch_row(&d, row_after(&d, i, leap));
-        score = step(&d, score, d.rows + i * width, d.states + i, d.rows + next * width);
+        prefetch_row(&d, descent_row(&d, row_after(&d, i, leap)));
+        score = step(&d, score, descent_row(&d, i), descent_row(&d, next));
         if (d.t >= d.first_kept)
-            add_to_row(&d, d.total, lanes_of(1 / d.t), d.v);
+            add_to_total(&d);
         i = next;
     }
     *descent = d;
