@@ -54,6 +54,18 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
     done
 }
 
+@test "in a table that threads cut into cells, rows keep their order and the first fault its line" {
+    kp synth friedman --rows 20000 --features 30 > clean.tsv
+    sed 's/$/\r/; 0~700s/$/\n\n  \r/' clean.tsv > messy.tsv
+    kp split < messy.tsv | cmp - <(kp split < clean.tsv)
+    awk '{ print } NR == 9000 { for (k = 0; k < 300000; k++) print "" }' clean.tsv > hollow.tsv
+    kp split < hollow.tsv | cmp - <(kp split < clean.tsv)
+    sed '12345s/\t[^\t]*$//; 19000s/^/\r1/' messy.tsv | refuses 1 "line 12345, column '.y'" kp split
+    sed '12345s/^/\r1/; 19000s/^/1\t/' messy.tsv | refuses 1 'line 12345 has a carriage return' kp split
+    sed '319001s/^/\x00/' hollow.tsv | refuses 1 'line 319001 has a NUL' kp split
+    sed '319001s/^/x/' hollow.tsv | refuses 1 "line 319001, column 'x1'" kp linear
+}
+
 @test "a failed write is an error" {
     classes | kp svm --cv 3 --as a | kp svm --cv 3 | kp platt > in.tsv
     for tool in ${READERS/transform/} 'fit encode' from-csv 'synth blobs' 'svm --help'; do

@@ -1,5 +1,6 @@
 #include "numeric/array.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 
 #include <stdint.h>
@@ -81,12 +82,15 @@ size_t *first_numbers(size_t count) {
 }
 
 double *gather(const double *values, size_t width, const size_t *rows, size_t count) {
-    double *chosen = NEW(double, count *width);
-    for (size_t i = 0; i < count; i++)
-        if (width == 1)
+    double *chosen = allocate_uncleared(count * width, sizeof(double));
+    if (width == 1) {
+        for (size_t i = 0; i < count; i++)
             chosen[i] = values[rows[i]];
-        else
-            memcpy(chosen + i * width, values + rows[i] * width, width * sizeof *values);
+        return chosen;
+    }
+#pragma omp parallel for if (deserves_threads(count, width / 4))
+    for (size_t i = 0; i < count; i++)
+        memcpy(chosen + i * width, values + rows[i] * width, width * sizeof *values);
     return chosen;
 }
 

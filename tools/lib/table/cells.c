@@ -113,7 +113,8 @@ static double *parse_block(const Table *table, Block block, const char *need, Re
         read = block.columns[c]->is_in_line ? read : NULL;
     double *numbers = allocate_uncleared(block.count * block.width, sizeof(double));
     size_t bad = SIZE_MAX;
-#pragma omp parallel for reduction(min : bad) if (deserves_threads(block.count, block.width))
+    const bool is_shared = deserves_threads(block.count, block.width);
+#pragma omp parallel for schedule(dynamic, 64) reduction(min : bad) if (is_shared)
     for (size_t first = 0; first < block.count * block.width; first += DECIMALS_AT_ONCE)
         bad = min_size(bad, parse_run(block, first, read, numbers));
     if (block.width > 0 && bad != SIZE_MAX)

@@ -1,20 +1,20 @@
 #include "table/tsv_read.h"
 
-#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/decimals_simd.h"
 #include "table/formats.h"
+#include "table/tsv_cut.h"
 
 #include <errno.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
-enum { CHUNK = 1 << 20, FORESEEN = 64 << 20 };
+enum { CHUNK = 2 * SAMPLED_BYTES, FORESEEN = 64 << 20 };
 
 typedef struct {
     char *bytes;
-    size_t size, capacity, lines;
+    size_t size, capacity;
 } Text;
 
 static void reserve(Text *text, size_t more) {
@@ -39,55 +39,18 @@ static size_t count_bytes(const char *from, size_t size, char byte) {
 }
 
 // Reads to the end of the line that began at `start`, and leaves the text ending in a newline.
-static void finish_line(const TsvReader *reader, Text *text, size_t start) {
+static void finish_line(TsvReader *reader, Text *text, size_t start) {
     for (int c = 0; c != '\n';) {
         c = getc_unlocked(reader->file);
         c = c == EOF ? '\n' : c;
         if (c != '\n' && text->size - start >= LONGEST_LINE)
-            fail("line %zu is longer than %d MiB, which is the limit",
-                 reader->line + text->lines + 1, LONGEST_LINE >> 20);
+            fail("line %zu is longer than %d MiB, which is the limit", reader->line + 1,
+                 LONGEST_LINE >> 20);
         reserve(text, 1);
         text->bytes[text->size++] = (char)c;
     }
-    text->lines++;
+    reader->line++;
     check_read(reader);
-}
-
-// Cuts off the line at `start`, without its line end, and gives its length. Returns where the next
-// one begins.
-static char *cut_line(char *start, const char *end, size_t *length) {
-    char *newline = memchr(start, '\n', (size_t)(end - start)), *stop = newline;
-    while (stop > start && stop[-1] == '\r')
-        stop--;
-    *stop = '\0';
-    *length = (size_t)(stop - start);
-    return newline + 1;
-}
-
-static bool has_stray_bytes(const char *line, size_t length) {
-    return strchrnul(line, '\r') != line + length;
-}
-
-static _Noreturn void fail_for_stray_bytes(const char *line, size_t number) {
-    if (strchr(line, '\r'))
-        fail_with(READ_AS_CSV, "line %zu has a carriage return inside it", number);
-    fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", number);
-}
-
-static bool is_blank(const char *line, size_t length) {
-    return length == 0 || (*line == ' ' && strspn(line, " ") == length);
-}
-
-// Returns how many cells the line has, and stores at most `width` of them.
-static size_t cut_cells(char *line, const char **cells, size_t width) {
-    for (size_t count = 1;; count++) {
-        if (count <= width)
-            cells[count - 1] = line;
-        line = strchrnul(line, '\t');
-        if (*line == '\0')
-            return count;
-        *line++ = '\0';
-    }
 }
 
 bool tsv_is_done(TsvReader *reader) {
@@ -103,15 +66,13 @@ TsvReader tsv_open(FILE *file, const char *name) {
     do {
         if (tsv_is_done(&reader))
             fail_as_empty(file, name, "a header line and rows");
-        text.size = text.lines = 0;
+        text.size = 0;
         finish_line(&reader, &text, 0);
-        reader.line++;
         size_t length = 0;
         cut_line(text.bytes, text.bytes + text.size, &length);
-        if (has_stray_bytes(text.bytes, length))
-            fail_for_stray_bytes(text.bytes, reader.line);
+        refuse_stray_bytes(text.bytes, length, reader.line);
         header = text.bytes + (strncmp(text.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-    } while (is_blank(header, strlen(header)));
+    } while (is_blank_line(header, strlen(header)));
     reader.header = text.bytes;
     reader.header_line = reader.line;
     reader.width = text_count(header, '\t') + 1;
@@ -140,19 +101,20 @@ void tsv_close(TsvReader *reader) {
     free(reader->names);
 }
 
-// Appends about a chunk of whole lines.
-static void read_chunk(TsvReader *reader, Text *text) {
-    const size_t start = text->size, wanted = min_size(CHUNK, reader->left);
+static Chunk read_chunk(TsvReader *reader, Text *text) {
+    const size_t start = text->size, lines_before = reader->line,
+                 wanted = min_size(CHUNK, reader->left);
     reserve(text, wanted);
     const size_t got = fread(text->bytes + start, 1, wanted, reader->file);
     check_read(reader);
     text->size += got;
-    text->lines += count_bytes(text->bytes + start, got, '\n');
+    reader->line += count_bytes(text->bytes + start, got, '\n');
     const char *last = memrchr(text->bytes + start, '\n', got);
     const size_t open_line = last ? (size_t)(last + 1 - text->bytes) : start;
     if (open_line < text->size)
         finish_line(reader, text, open_line);
     reader->left -= min_size(reader->left, text->size - start);
+    return (Chunk){start, text->size - start, lines_before, reader->line - lines_before};
 }
 
 static void check_single_column(const TsvReader *reader, const char *sample) {
@@ -179,40 +141,6 @@ static void check_format(TsvReader *reader, const Text *rows) {
     reader->unchecked = NULL;
 }
 
-// A line with stray bytes is left whole, and counts as having no cells.
-static void check_row(const TsvReader *reader, const char *line, size_t number, size_t cells) {
-    if (cells == 0)
-        fail_for_stray_bytes(line, number);
-    if (cells < reader->width)
-        fail("line %zu, column '%.200s': the row ends after %zu of the header's %zu cells", number,
-             reader->names[cells], cells, reader->width);
-    if (cells > reader->width)
-        fail_with(number == reader->header_line + 1 ? READ_WITH_TITLE : NO_REMEDY,
-                  "line %zu, column %zu: the row has %zu cells, but the header has %zu", number,
-                  reader->width + 1, cells, reader->width);
-}
-
-static void cut_rows(TsvReader *reader, Table *table, const char *end, size_t most_rows) {
-    const size_t width = reader->width;
-    struct {
-        char *line;
-        size_t length, cells;
-    } *rows = allocate(most_rows, sizeof *rows);
-    for (char *next = table->bytes; next < end && table->rows < most_rows;) {
-        char *line = rows[table->rows].line = next;
-        next = cut_line(line, end, &rows[table->rows].length);
-        table->lines[table->rows] = ++reader->line;
-        table->rows += !is_blank(line, rows[table->rows].length);
-    }
-#pragma omp parallel for if (deserves_threads(table->rows, width))
-    for (size_t i = 0; i < table->rows; i++)
-        if (!has_stray_bytes(rows[i].line, rows[i].length))
-            rows[i].cells = cut_cells(rows[i].line, table->cells + i * width, width);
-    for (size_t i = 0; i < table->rows; i++)
-        check_row(reader, rows[i].line, table->lines[i], rows[i].cells);
-    free(rows);
-}
-
 // What is left of a file, so that its text need not grow by steps; 0 for a pipe.
 static size_t bytes_left(const TsvReader *reader) {
     struct stat status;
@@ -225,25 +153,19 @@ static size_t bytes_left(const TsvReader *reader) {
 Table *tsv_read(TsvReader *reader, size_t bytes) {
     Text text = {0};
     reserve(&text, min_size(min_size(bytes, FORESEEN), bytes_left(reader)) + CHUNK);
-    if (reader->unchecked) {
-        read_chunk(reader, &text);
-        check_format(reader, &text);
+    Chunk *chunks = NULL;
+    size_t count = 0;
+    while (reader->unchecked || (text.size < bytes && !tsv_is_done(reader))) {
+        chunks = RESIZE(Chunk, chunks, count + 1);
+        chunks[count++] = read_chunk(reader, &text);
+        if (reader->unchecked)
+            check_format(reader, &text);
     }
-    while (text.size < bytes && !tsv_is_done(reader))
-        read_chunk(reader, &text);
-    // A whole row has a byte for each cell, and one more row is room for a ragged one.
-    const size_t most_rows = min_size(text.lines, text.size / reader->width + 1);
-    memory_require(bytes_for(most_rows, reader->width + 4), "holding the table", USE_FEWER_ROWS);
     reserve(&text, DECIMALS_OVERREAD);
     memset(text.bytes + text.size, 0, DECIMALS_OVERREAD);
-    Table *table = table_new(0);
-    table->bytes = text.bytes;
-    table->cells = NEW(const char *, most_rows * reader->width);
-    table->lines = NEW(size_t, most_rows);
-    table_name_columns(table, reader->names, reader->width, reader->header_line);
-    for (size_t c = 0; c < table->width; c++)
-        table->columns[c]->is_in_line = true;
-    cut_rows(reader, table, text.bytes + text.size, most_rows);
+    Table *table =
+        cut_table(text.bytes, chunks, count, reader->names, reader->width, reader->header_line);
+    free(chunks);
     return table;
 }
 
