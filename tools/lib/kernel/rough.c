@@ -11,7 +11,7 @@ enum { PIECE = 2048 }; // centres in a sum of floats, before that is added to a 
 static const double FARTHEST = 2e4; // γ‖x‖², past which too few digits are left
 
 static RoughPoints with_room(size_t count, size_t width) {
-    return (RoughPoints){count, width, NEW(float, rough_padded(count) * width),
+    return (RoughPoints){count, width, NEW(float, count *width),
                          allocate_aligned(rough_padded(count) * width, sizeof(float))};
 }
 
@@ -82,18 +82,21 @@ void rough_fill(const RoughPoints *points, const size_t *rows, size_t count, flo
 }
 
 void rough_product(const RoughPoints *centers, const double *v, const RoughPoints *points,
-                   double *out) {
+                   const size_t *rows, size_t count, double *out) {
     RoughSum *add = SIMD_PICK(rough_sum);
     float *weights = allocate_aligned(rough_padded(centers->count), sizeof(float));
     for (size_t j = 0; j < centers->count; j++)
         weights[j] = (float)v[j];
-#pragma omp parallel for schedule(dynamic) if (deserves_threads(centers->count, points->count / 4))
-    for (size_t i = 0; i < points->count; i += ROUGH_SUMS) {
+#pragma omp parallel for schedule(dynamic) if (deserves_threads(centers->count, count / 4))
+    for (size_t k = 0; k < count; k += ROUGH_SUMS) {
+        const float *row[ROUGH_SUMS];
+        for (size_t r = 0; r < ROUGH_SUMS; r++)
+            row[r] = points->rows + rows[min_size(k + r, count - 1)] * points->width;
         double sums[ROUGH_SUMS] = {0};
         for (size_t j = 0; j < centers->count; j += PIECE)
-            add(centers, j, min_size(j + PIECE, centers->count), weights,
-                points->rows + i * points->width, sums);
-        memcpy(out + i, sums, min_size(ROUGH_SUMS, points->count - i) * sizeof *sums);
+            add(centers, j, min_size(j + PIECE, centers->count), weights, row, sums);
+        for (size_t r = 0; r < min_size(ROUGH_SUMS, count - k); r++)
+            out[rows[k + r]] = sums[r];
     }
     free(weights);
 }

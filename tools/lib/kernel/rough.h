@@ -13,6 +13,6 @@ void rough_points_free(RoughPoints *points);
 // The listed rows of K, each padded, one after another.
 void rough_fill(const RoughPoints *points, const size_t *rows, size_t count, float *out);
 
-// out[i] = Σⱼ k(centre j, point i) v[j]
+// out[i] = Σⱼ k(centre j, point i) v[j], for each i in `rows`
 void rough_product(const RoughPoints *centers, const double *v, const RoughPoints *points,
-                   double *out);
+                   const size_t *rows, size_t count, double *out);

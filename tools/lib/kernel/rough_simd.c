@@ -3,7 +3,9 @@
 #include "base/memory.h"
 #include "numeric/floats.h"
 
-enum { WIDTH = LANES == 8 ? 4 : 2, STEP = WIDTH * FLOATS };
+// Vectors of points that are taken at once. A row alone needs more, or each sum waits for the last.
+enum { WIDTH = LANES == 8 ? 4 : 2, LONE_WIDTH = LANES == 8 ? 4 : 8 };
+enum { STEP = WIDTH * FLOATS, CELLS = ROUGH_ROWS * WIDTH };
 
 // 2ᵗ as 2ⁿ times Taylor's polynomial on |r| ≤ ½. It stops at 2⁻⁶⁰, far from the subnormal numbers.
 INLINE Floats power_of_two(Floats t) {
@@ -19,33 +21,34 @@ INLINE Floats power_of_two(Floats t) {
     return (Floats)((FloatBits)sum + ((FloatBits)shifted << 23));
 }
 
+// v[width·r + w] is for row[r] and vector w of the points from `first`.
 INLINE void evaluate(const RoughPoints *points, size_t first, const float *const *row, size_t rows,
-                     Floats v[][WIDTH]) {
+                     size_t width, Floats *v) {
     const float *panel =
         points->panels + first / ROUGH_PANEL * ROUGH_PANEL * points->width + first % ROUGH_PANEL;
-    EACH(k, rows * WIDTH) {
-        v[k / WIDTH][k % WIDTH] = floats_of(0);
+    EACH(k, rows * width) {
+        v[k] = floats_of(0);
     }
     for (size_t d = 0; d < points->width; d++, panel += ROUGH_PANEL)
-        EACH(k, rows * WIDTH) {
-            v[k / WIDTH][k % WIDTH] += floats_load(panel + k % WIDTH * FLOATS) * row[k / WIDTH][d];
+        EACH(k, rows * width) {
+            v[k] += floats_load(panel + k % width * FLOATS) * row[k / width][d];
         }
-    EACH(k, rows * WIDTH) {
-        v[k / WIDTH][k % WIDTH] = power_of_two(v[k / WIDTH][k % WIDTH]);
+    EACH(k, rows * width) {
+        v[k] = power_of_two(v[k]);
     }
 }
 
 INLINE void fill_rows(const RoughPoints *points, const size_t *rows, size_t count, float *out) {
-    const size_t size = rough_padded(points->count);
+    const size_t size = rough_padded(points->count), width = count == 1 ? LONE_WIDTH : WIDTH;
     const float *row[ROUGH_ROWS];
     EACH(r, count) {
         row[r] = points->rows + rows[r] * points->width;
     }
-    for (size_t j = 0; j < size; j += STEP) {
-        Floats v[ROUGH_ROWS][WIDTH];
-        evaluate(points, j, row, count, v);
-        EACH(k, count * WIDTH) {
-            floats_store(out + k / WIDTH * size + j + k % WIDTH * FLOATS, v[k / WIDTH][k % WIDTH]);
+    for (size_t j = 0; j < size; j += width * FLOATS) {
+        Floats v[CELLS];
+        evaluate(points, j, row, count, width, v);
+        EACH(k, count * width) {
+            floats_store(out + k / width * size + j + k % width * FLOATS, v[k]);
         }
     }
 }
@@ -62,19 +65,14 @@ void SIMD_NAME(rough_tile)(const RoughPoints *points, const size_t *rows, size_t
 
 // The rows pass over one run of centres at a time, while that is in the nearest cache.
 void SIMD_NAME(rough_sum)(const RoughPoints *centers, size_t from, size_t to, const float *v,
-                          const float *rows, double *out) {
+                          const float *const *rows, double *out) {
     Floats total[ROUGH_SUMS] = {0};
     for (size_t j = from; j < to; j += STEP)
         for (size_t i = 0; i < ROUGH_SUMS; i += ROUGH_ROWS) {
-            const float *row[ROUGH_ROWS];
-            EACH(r, ROUGH_ROWS) {
-                row[r] = rows + (i + r) * centers->width;
-            }
-            Floats value[ROUGH_ROWS][WIDTH];
-            evaluate(centers, j, row, ROUGH_ROWS, value);
-            EACH(k, ROUGH_ROWS * WIDTH) {
-                total[i + k / WIDTH] +=
-                    value[k / WIDTH][k % WIDTH] * floats_load(v + j + k % WIDTH * FLOATS);
+            Floats value[CELLS];
+            evaluate(centers, j, rows + i, ROUGH_ROWS, WIDTH, value);
+            EACH(k, CELLS) {
+                total[i + k / WIDTH] += value[k] * floats_load(v + j + k % WIDTH * FLOATS);
             }
         }
     for (size_t i = 0; i < ROUGH_SUMS; i++) {

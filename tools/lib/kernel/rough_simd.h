@@ -21,10 +21,9 @@ static inline size_t rough_padded(size_t count) {
 // For up to ROUGH_ROWS rows.
 typedef void RoughTile(const RoughPoints *points, const size_t *rows, size_t count, float *out);
 
-// Adds the centres from `from` to `to` to out[r], for ROUGH_SUMS rows in a row. v is padded with
-// zeros.
+// Adds the centres from `from` to `to` to out[r], for ROUGH_SUMS rows. v is padded with zeros.
 typedef void RoughSum(const RoughPoints *centers, size_t from, size_t to, const float *v,
-                      const float *rows, double *out);
+                      const float *const *rows, double *out);
 
 SIMD_DECLARE(RoughTile, rough_tile);
 SIMD_DECLARE(RoughSum, rough_sum);

@@ -34,22 +34,51 @@ typedef struct {
     bool has_stalled; // in single precision
 } Solver;
 
-// K times a vector that is zero but in the listed rows.
-static double *times_kernel(const Solver *solver, const size_t *rows, const double *v, size_t count,
-                            bool is_rough) {
+// A vector that is zero but in the listed rows.
+typedef struct {
+    size_t *rows, count;
+    double *values;
+} Sparse;
+
+static Sparse sparse_new(size_t room) {
+    return (Sparse){.rows = NEW(size_t, room), .values = NEW(double, room)};
+}
+
+static void sparse_append(Sparse *v, size_t row, double value) {
+    v->rows[v->count] = row;
+    v->values[v->count] = value;
+    v->count += value != 0;
+}
+
+static void sparse_free(Sparse *v) {
+    free(v->rows);
+    free(v->values);
+}
+
+static double *times_kernel(const Solver *solver, Sparse v) {
     const Data *data = solver->data;
-    double *product = NEW(double, data->n);
-    if (is_rough) {
-        RoughPoints centers = rough_subset(&solver->rough, rows, count);
-        rough_product(&centers, v, &solver->rough, product);
-        rough_points_free(&centers);
-    } else {
-        double *x = data_rows(data, rows, count);
-        Points points = points_new(solver->kernel, x, count, data->p);
-        kernel_product(&points, vector_view(v, count), data->x, matrix_view(product, 1, data->n));
-        points_free(&points);
-        free(x);
-    }
+    double *product = NEW(double, data->n), *x = data_rows(data, v.rows, v.count);
+    Points points = points_new(solver->kernel, x, v.count, data->p);
+    kernel_product(&points, vector_view(v.values, v.count), data->x,
+                   matrix_view(product, 1, data->n));
+    points_free(&points);
+    free(x);
+    return product;
+}
+
+// The product is left at zero in the `skipped` rows, which are in rising order.
+static double *times_rough_kernel(const Solver *solver, Sparse v, const size_t *skipped,
+                                  size_t skipped_count) {
+    const size_t n = solver->dual.n;
+    size_t *wanted = NEW(size_t, n), count = 0;
+    for (size_t i = 0; i < n; i++)
+        if (i - count == skipped_count || skipped[i - count] != i)
+            wanted[count++] = i;
+    double *product = NEW(double, n);
+    RoughPoints centers = rough_subset(&solver->rough, v.rows, v.count);
+    rough_product(&centers, v.values, &solver->rough, wanted, count, product);
+    rough_points_free(&centers);
+    free(wanted);
     return product;
 }
 
@@ -61,44 +90,39 @@ static void forget_sums(Solver *solver) {
 // Takes β from the solved part, and its residuals too where they are as good as a product's.
 static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precision precision) {
     Dual *dual = &solver->dual;
-    size_t *moved = NEW(size_t, part->n), count = 0;
-    double *step = NEW(double, part->n);
+    Sparse step = sparse_new(part->n);
     for (size_t k = 0; k < part->n; k++) {
-        moved[count] = rows[k];
-        step[count] = part->beta[k] - dual->beta[rows[k]];
-        count += step[count] != 0;
+        sparse_append(&step, rows[k], part->beta[k] - dual->beta[rows[k]]);
         dual->beta[rows[k]] = part->beta[k];
     }
     if (part->n < dual->n || precision == ROUGH_STEPS) {
-        double *change = times_kernel(solver, moved, step, count, precision == ALL_ROUGH);
+        double *change = precision == ALL_ROUGH ? times_rough_kernel(solver, step, rows, part->n)
+                                                : times_kernel(solver, step);
         add_multiple(dual->residual, -1, change, dual->n);
         free(change);
     }
     for (size_t k = 0; precision != ROUGH_STEPS && k < part->n; k++)
         dual->residual[rows[k]] = part->residual[k];
     forget_sums(solver);
-    free(moved);
-    free(step);
+    sparse_free(&step);
 }
 
 static void recompute_residuals(Solver *solver, bool is_rough) {
     Dual *dual = &solver->dual;
-    size_t *rows = NEW(size_t, dual->n), count = 0;
+    Sparse beta = sparse_new(dual->n);
     for (size_t i = 0; i < dual->n; i++) {
         dual->residual[i] = solver->y[i];
-        rows[count] = i;
-        count += dual->beta[i] != 0;
+        sparse_append(&beta, i, dual->beta[i]);
     }
-    double *beta = gather(dual->beta, 1, rows, count);
-    double *sums = times_kernel(solver, rows, beta, count, is_rough);
+    double *sums =
+        is_rough ? times_rough_kernel(solver, beta, NULL, 0) : times_kernel(solver, beta);
     add_multiple(dual->residual, -1, sums, dual->n);
     forget_sums(solver);
     if (is_rough)
         free(sums);
     else
         solver->sums = sums;
-    free(beta);
-    free(rows);
+    sparse_free(&beta);
 }
 
 // How far rounding may have carried the residuals, which are only ever updated.

@@ -5,10 +5,10 @@
 #include "solve/dual.h"
 
 typedef struct {
-    size_t *rows, count;
-    size_t room;     // the most that it holds
-    bool is_crowded; // so that free variables may be left out
-    double *heat;    // of every variable: how far its recent steps moved its own residual
+    size_t *rows, count; // in rising order
+    size_t room;         // the most that it holds
+    bool is_crowded;     // so that free variables may be left out
+    double *heat;        // of every variable: how far its recent steps moved its own residual
     Random *random;
 } WorkingSet;
 
