@@ -4,62 +4,63 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/random.h"
-#include "solve/subgradient_simd.h"
+#include "solve/subgradient_steps.h"
 
 #include <string.h>
 
-static uint32_t upper_half(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return (uint32_t)((bits + (UINT64_C(1) << 31)) >> 32);
-}
+// Only between runs does the order change and w return to its ball, so a short table has short
+// runs.
+enum { FEWEST_RUNS = 512 };
 
-static double from_upper_half(uint32_t half) {
-    const uint64_t bits = (uint64_t)half << 32;
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
+// The steps see a farther value as this one, so that their products stay finite.
+static const double FARTHEST = 1e12;
 
-static void fill_row(SteppedRow *row, const double *x, const double *center, size_t p) {
-    const double sign = row->sign;
-    double norm = 0;
-#pragma omp simd reduction(+ : norm)
+static void put_row(Run *run, size_t r, const double *x, const double *center, size_t p) {
+    const double sign = run->sign.at[r];
     for (size_t d = 0; d < p; d++) {
-        row->x[d] = upper_half(sign * (x[d] - center[d]));
-        norm += square(from_upper_half(row->x[d]));
+        const double value = sign * (x[d] - center[d]);
+        run->x[d / QUAD][r][d % QUAD] =
+            (float)(fabs(value) < FARTHEST ? value : copysign(FARTHEST, value));
     }
-    row->norm = norm;
 }
 
+// The rows go into the runs in the given order.
 static Descent descent_new(DescentPlan plan, const Data *data, const double *center,
-                           Random *random) {
-    const size_t n = data->n, p = data->p, width = (p + ROW_UNIT - 1) / ROW_UNIT * ROW_UNIT;
-    const size_t skipped = n * plan.epochs / 2;
+                           const size_t *order) {
+    const size_t n = data->n, p = data->p, quads = (p + QUAD - 1) / QUAD;
+    const size_t per_run = min_size(RUN_ROWS, 1 + n / FEWEST_RUNS);
+    const size_t run_count = (n + per_run - 1) / per_run;
     const double mean_weight = sum(data->weight, n) / (double)n;
-    memory_require(bytes_for(n, width / 2 + 5), "centring the features", USE_FEWER_ROWS);
-    const Descent descent = {.count = n,
-                             .width = width,
-                             .rows = allocate_uncleared(n, stepped_row_size(width)),
-                             .radius = sqrt(2 / plan.lambda),
-                             .first_kept = (double)(skipped + 1),
-                             .v = allocate_aligned(width, sizeof(double)),
-                             .total = allocate_aligned(width, sizeof(double))};
-    size_t *place = random_permutation(random, n);
+    memory_require((double)run_count * (double)run_size(quads), "centring the features",
+                   USE_FEWER_ROWS);
+    const Descent descent = {.rows = n,
+                             .rows_per_run = per_run,
+                             .run_count = run_count,
+                             .quads = quads,
+                             .runs = allocate_uncleared(run_count, run_size(quads)),
+                             .lambda = plan.lambda,
+                             .v = allocate_aligned(quads * QUAD, sizeof(double)),
+                             .rounded = allocate_aligned(quads, sizeof(Quad)),
+                             .skipped = (double)n * (double)plan.epochs / 2,
+                             .total = NEW(double, quads *QUAD)};
 #pragma omp parallel for if (deserves_threads(n, p))
-    for (size_t i = 0; i < n; i++) {
-        SteppedRow *row = memset(descent_row(&descent, place[i]), 0, stepped_row_size(width));
-        row->sign = data->y[i];
-        row->force = data->weight[i] / mean_weight / plan.lambda;
-        fill_row(row, data->x + i * p, center, p);
+    for (size_t k = 0; k < run_count; k++) {
+        Run *run = memset(run_at(&descent, k), 0, run_size(quads));
+        for (size_t r = 0; r < rows_in_run(&descent, k); r++) {
+            const size_t i = order[k * per_run + r];
+            run->sign.at[r] = (float)data->y[i];
+            run->weight.at[r] = (float)(data->weight[i] / mean_weight);
+            put_row(run, r, data->x + i * p, center, p);
+        }
+        run_prepare(run, quads);
     }
-    free(place);
     return descent;
 }
 
 static void descent_free(Descent *descent) {
-    free(descent->rows);
+    free(descent->runs);
     free(descent->v);
+    free(descent->rounded);
     free(descent->total);
 }
 
@@ -67,49 +68,63 @@ static size_t common_divisor(size_t a, size_t b) {
     return b == 0 ? a : common_divisor(b, a % b);
 }
 
-// A shuffle would take as long as an epoch's steps. So the rows are shuffled once, and each epoch
-// goes round them from a random start, by a random stride that meets every one.
+// A shuffle would take longer than an epoch's steps. So the rows are shuffled once, and each epoch
+// goes round their runs from a random start, by a random stride that meets every one.
 static void run_epochs(Descent *descent, size_t epochs, Random *random) {
-    const size_t n = descent->count;
+    const size_t count = descent->run_count;
     for (size_t epoch = 0; epoch < epochs; epoch++) {
         progress("stepping", (double)epoch / (double)epochs);
-        size_t stride = random_below(random, n);
-        while (common_divisor(n, stride) != 1)
-            stride = random_below(random, n);
-        SIMD_PICK(descent_epoch)(descent, random_below(random, n), stride);
+        size_t stride = random_below(random, count);
+        while (common_divisor(count, stride) != 1)
+            stride = random_below(random, count);
+        descent_epoch(descent, random_below(random, count), stride);
     }
 }
 
+// Each row's weight, times the share of its visits on which it pushed, over n.
+static double *dual_point(const Descent *descent, const size_t *order) {
+    double *alpha = NEW(double, descent->rows);
+    for (size_t k = 0; k < descent->run_count; k++) {
+        const Run *run = run_at(descent, k);
+        for (size_t r = 0; r < rows_in_run(descent, k); r++)
+            alpha[*order++] = run->pushes.at[r] / descent->t * run->weight.at[r];
+    }
+    return alpha;
+}
+
 // Any α in [0, weight] whose two classes have equal sums bounds the optimum from below, by
-// Σα − ‖Σαyx‖²/(2λ). Here α is the share of its visits on which a row pushed, scaled to suit.
-static double dual_bound(const Descent *descent, double lambda) {
-    const size_t width = descent->width;
-    double mass[2] = {0}, *sums = NEW(double, 2 * width); // of α and of αyx, for each class
-    for (size_t i = 0; i < descent->count; i++) {
-        const SteppedRow *row = descent_row(descent, i);
-        const size_t class = row->sign > 0;
-        const double alpha = row->pushes / descent->t * (row->force * lambda);
-        mass[class] += alpha;
+// Σα − ‖Σαyx‖²/(2λ). The given α is scaled to suit.
+static double dual_bound(const Data *data, const double *center, const double *alpha,
+                         double lambda) {
+    const size_t p = data->p;
+    double mass[2] = {0}, *sums = NEW(double, 2 * p); // of α and of αx, for each class
+    for (size_t i = 0; i < data->n; i++) {
+        const size_t class = data->y[i] > 0;
+        mass[class] += alpha[i];
 #pragma omp simd
-        for (size_t d = 0; d < width; d++)
-            sums[class * width + d] += alpha * from_upper_half(row->x[d]);
+        for (size_t d = 0; d < p; d++)
+            sums[class * p + d] += alpha[i] * (data->x[i * p + d] - center[d]);
     }
     const double even = fmin(mass[0], mass[1]);
     double quadratic = 0;
-    for (size_t d = 0; d < width && even > 0; d++)
-        quadratic += square(even / mass[0] * sums[d] + even / mass[1] * sums[width + d]) / lambda;
+    for (size_t d = 0; d < p && even > 0; d++)
+        quadratic += square(even / mass[1] * sums[p + d] - even / mass[0] * sums[d]) / lambda;
     free(sums);
     const double scale = fmin(1, 2 * even / quadratic);
-    return scale * (2 * even - scale * quadratic / 2);
+    return scale > 0 ? scale * (2 * even - scale * quadratic / 2) : 0;
 }
 
 double subgradient_descend(DescentPlan plan, const Data *data, const double *center, double *w) {
     Random *random = random_new(plan.seed);
-    Descent descent = descent_new(plan, data, center, random);
+    size_t *order = random_permutation(random, data->n);
+    Descent descent = descent_new(plan, data, center, order);
     run_epochs(&descent, plan.epochs, random);
     for (size_t d = 0; d < data->p; d++)
-        w[d] = descent.total[d] / (descent.t - descent.first_kept + 1);
-    const double bound = dual_bound(&descent, plan.lambda);
+        w[d] = descent.total[d] / descent.kept / plan.lambda;
+    double *alpha = dual_point(&descent, order);
+    const double bound = dual_bound(data, center, alpha, plan.lambda);
+    free(alpha);
+    free(order);
     descent_free(&descent);
     random_free(random);
     return bound;

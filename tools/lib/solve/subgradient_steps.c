@@ -1,0 +1,129 @@
+// A step waits for the one before it. So a run's scores are all found from the v that it starts
+// with, and each push then corrects the later ones by a vector that was worked out beforehand.
+#include "solve/subgradient_steps.h"
+
+#include "numeric/lanes.h"
+
+enum { RUNS_AHEAD = 2, CACHE_LINE = 64 };
+
+typedef int32_t QuadMask __attribute__((vector_size(sizeof(Quad))));
+
+INLINE Quad only_if(QuadMask mask, Quad value) {
+    return (Quad)(mask & (QuadMask)value);
+}
+
+INLINE Quad add_pairs(Quad a, Quad b) {
+    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
+INLINE float quad_sum(Quad a) {
+    return (a[0] + a[2]) + (a[1] + a[3]);
+}
+
+// Each row's dot product with the vector whose kth quad is v[k · stride].
+INLINE PerRow scores_of(const Run *run, const Quad *v, size_t stride, size_t quads) {
+    Quad s[RUN_ROWS] = {0};
+    for (size_t k = 0; k < quads; k++)
+        EACH(r, RUN_ROWS) {
+            s[r] += v[k * stride] * run->x[k][r];
+        }
+    return (PerRow){.half = {add_pairs(add_pairs(s[0], s[1]), add_pairs(s[2], s[3])),
+                             add_pairs(add_pairs(s[4], s[5]), add_pairs(s[6], s[7]))}};
+}
+
+void run_prepare(Run *run, size_t quads) {
+    for (size_t q = 0; q < RUN_ROWS; q++) {
+        const PerRow overlap = scores_of(run, &run->x[0][q], RUN_ROWS, quads);
+        for (size_t r = q + 1; r < RUN_ROWS; r++)
+            run->shift[q].at[r] = run->weight.at[q] * overlap.at[r];
+    }
+}
+
+// Moves the bias, and returns each row's weight if it is inside the margin at its turn, or else 0.
+INLINE PerRow find_pushes(Descent *d, Run *run) {
+    static const PerRow TURN = {{1, 2, 3, 4, 5, 6, 7, 8}};
+    PerRow excess = scores_of(run, d->rounded, 1, d->quads); // over the margin, times λt
+    PerRow by_bias, bias_step, push;
+    EACH(h, 2) {
+        const Quad scale = (float)d->lambda * ((float)d->t + TURN.half[h]);
+        by_bias.half[h] = run->sign.half[h] * scale;
+        bias_step.half[h] = run->weight.half[h] * run->sign.half[h] / scale;
+        excess.half[h] += by_bias.half[h] * (float)d->b - scale;
+    }
+    EACH(q, RUN_ROWS) {
+        const QuadMask is_inside = (excess.half[q / QUAD] < 0)[q % QUAD] | (QuadMask){0};
+        EACH(h, 2) {
+            const Quad shift = run->shift[q].half[h] + bias_step.at[q] * by_bias.half[h];
+            if (q + 1 < (h + 1) * QUAD)
+                excess.half[h] += only_if(is_inside & (TURN.half[h] > TURN.at[q]), shift);
+        }
+    }
+    Quad bias_steps = {0};
+    EACH(h, 2) {
+        const QuadMask is_inside = excess.half[h] < 0;
+        push.half[h] = only_if(is_inside, run->weight.half[h]);
+        run->pushes.half[h] += only_if(is_inside, 1 + (Quad){0});
+        bias_steps += only_if(is_inside, bias_step.half[h]);
+    }
+    d->b += quad_sum(bias_steps);
+    return push;
+}
+
+// Returns ‖v‖², roughly.
+INLINE float add_pushes(const Descent *d, const Run *run, PerRow push) {
+    typedef double Wide __attribute__((vector_size(QUAD * sizeof(double))));
+    Quad norm = {0};
+    for (size_t k = 0; k < d->quads; k++) {
+        Quad gain[2] = {push.at[0] * run->x[k][0], push.at[1] * run->x[k][1]};
+        EACH(r, RUN_ROWS - 2) {
+            gain[r % 2] += push.at[r + 2] * run->x[k][r + 2];
+        }
+        Wide *v = (Wide *)d->v + k;
+        *v += __builtin_convertvector(gain[0] + gain[1], Wide);
+        const Quad rounded = d->rounded[k] = __builtin_convertvector(*v, Quad);
+        norm += rounded * rounded;
+    }
+    return quad_sum(norm);
+}
+
+// Brings ‖v‖² back to `most`.
+static void shrink(const Descent *d, double most) {
+    double norm = 0;
+    for (size_t k = 0; k < d->quads * QUAD; k++)
+        norm += d->v[k] * d->v[k];
+    for (size_t k = 0; k < d->quads * QUAD; k++) {
+        d->v[k] *= fmin(1, sqrt(most / norm));
+        d->rounded[k / QUAD][k % QUAD] = (float)d->v[k];
+    }
+}
+
+INLINE void step_through(Descent *d, Run *run, size_t rows) {
+    const double norm = add_pushes(d, run, find_pushes(d, run));
+    d->t += (double)rows;
+    const double most = 2 * d->lambda * d->t * d->t; // the optimal w has λ/2 ‖w‖² ≤ 1
+    if (norm > most)
+        shrink(d, most);
+    if (d->t <= d->skipped)
+        return;
+    const double share = 1 / d->t;
+#pragma omp simd
+    for (size_t k = 0; k < d->quads * QUAD; k++)
+        d->total[k] += share * d->v[k];
+    d->kept++;
+}
+
+INLINE size_t run_after(const Descent *d, size_t i, size_t stride) {
+    return i + stride < d->run_count ? i + stride : i + stride - d->run_count;
+}
+
+void descent_epoch(Descent *descent, size_t first, size_t stride) {
+    Descent d = *descent;
+    const size_t leap = RUNS_AHEAD * stride % d.run_count;
+    for (size_t left = d.run_count, i = first; left > 0; left--, i = run_after(&d, i, stride)) {
+        const char *coming = (const char *)run_at(&d, run_after(&d, i, leap));
+        for (size_t k = 0; k < run_size(d.quads); k += CACHE_LINE)
+            __builtin_prefetch(coming + k);
+        step_through(&d, run_at(&d, i), rows_in_run(&d, i));
+    }
+    *descent = d;
+}

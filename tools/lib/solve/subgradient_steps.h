@@ -1,0 +1,53 @@
+// The steps of subgradient.c, a run of rows at a time. They see the features in single precision,
+// which is far finer than their own noise. One rounding can change a whole path, so they use only
+// the short vectors that every processor has, and take the same path on each.
+#pragma once
+
+#include "base/memory.h"
+
+enum { QUAD = 4, RUN_ROWS = 2 * QUAD };
+
+typedef float Quad __attribute__((vector_size(QUAD * sizeof(float))));
+
+// A number for each row of a run.
+typedef union {
+    float at[RUN_ROWS];
+    Quad half[2];
+} PerRow;
+
+// Rows that are always visited together, in order. A short run is padded with zeros.
+typedef struct {
+    PerRow sign, weight;    // the weights have a mean of 1
+    PerRow pushes;          // how often the row has been inside the margin
+    PerRow shift[RUN_ROWS]; // what a row's push adds to the scores of those after it
+    Quad x[][RUN_ROWS];     // centred, and times the sign; x[k][r] has row r's kth four features
+} Run;
+
+// After t steps w is v/(λt), so that a step adds a row to v and shrinks nothing.
+typedef struct {
+    size_t rows, rows_per_run, run_count, quads;
+    char *runs;
+    double lambda;
+    double t, b, *v;
+    Quad *rounded;       // v
+    double skipped;      // the steps before w is first added to the total
+    double *total, kept; // Σλw, and its count of terms
+} Descent;
+
+static inline size_t run_size(size_t quads) {
+    return sizeof(Run) + quads * RUN_ROWS * sizeof(Quad);
+}
+
+static inline Run *run_at(const Descent *descent, size_t i) {
+    return (Run *)(descent->runs + i * run_size(descent->quads));
+}
+
+static inline size_t rows_in_run(const Descent *descent, size_t i) {
+    return min_size(descent->rows_per_run, descent->rows - i * descent->rows_per_run);
+}
+
+// Sets the shifts, from the rest.
+void run_prepare(Run *run, size_t quads);
+
+// Visits as many runs as there are. `first` and `stride` are less than that count.
+void descent_epoch(Descent *descent, size_t first, size_t stride);
