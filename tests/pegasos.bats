@@ -12,3 +12,18 @@ load helpers
     exact=$(fact objective < exact.tsv)
     between "$(fact objective < steps.tsv)" "$exact" "1.01 * $exact"
 }
+
+@test "so it does from any seed on a long table, whose rows go in runs" {
+    kp synth friedman --rows 6003 --features 5 |
+        awk -F '\t' -v OFS='\t' 'NR > 1 { $NF = $NF > 18 } 1' | kp standardize > in.tsv
+    kp linear --loss hinge --lambda 0.01 --report exact.tsv < in.tsv > /dev/null
+    exact=$(fact objective < exact.tsv)
+    for seed in {1..12}; do
+        kp pegasos --lambda 0.01 --epochs 10 --seed "$seed" --report steps.tsv < in.tsv > /dev/null
+        between "$(fact objective < steps.tsv)" "$exact" "1.01 * $exact"
+    done
+}
+
+@test "a run of steps goes where its steps go one by one" {
+    unit steps
+}
