@@ -1,0 +1,84 @@
+// A run of Pegasos's steps, against the same steps taken one by one in double precision.
+#include "expect.h"
+#include "numeric/array.h"
+#include "solve/subgradient_steps.h"
+
+enum { QUADS = 2, P = QUADS * QUAD };
+
+typedef struct {
+    double v[P], b, t;
+} Plain;
+
+static double feature(const Run *run, size_t r, size_t d) {
+    return run->x[d / QUAD][r][d % QUAD];
+}
+
+static bool takes_step(Plain *s, const Run *run, size_t r, double lambda) {
+    const double rate = 1 / (lambda * ++s->t);
+    double margin = run->sign.at[r] * s->b;
+    for (size_t d = 0; d < P; d++)
+        margin += rate * s->v[d] * feature(run, r, d);
+    if (margin >= 1)
+        return false;
+    for (size_t d = 0; d < P; d++)
+        s->v[d] += run->weight.at[r] * feature(run, r, d);
+    s->b += rate * run->weight.at[r] * run->sign.at[r];
+    return true;
+}
+
+static Run *random_run(Random *random, size_t rows) {
+    Run *run = allocate_aligned(1, run_size(QUADS));
+    for (size_t r = 0; r < rows; r++) {
+        run->sign.at[r] = random_below(random, 2) ? 1 : -1;
+        run->weight.at[r] = (float)(2 * random_uniform(random));
+        for (size_t d = 0; d < P; d++)
+            run->x[d / QUAD][r][d % QUAD] = (float)(2 * random_uniform(random) - 0.7);
+    }
+    run_prepare(run, QUADS);
+    return run;
+}
+
+// Returns how many rows pushed. Each step is as long as the margin is wide, yet w stays in its
+// ball.
+static size_t check(Random *random, size_t rows) {
+    Run *run = random_run(random, rows);
+    Plain plain = {.b = random_uniform(random) - 0.5, .t = 1000};
+    Quad rounded[QUADS] = {0};
+    double total[P] = {0};
+    Descent descent = {.rows = rows,
+                       .rows_per_run = RUN_ROWS,
+                       .run_count = 1,
+                       .quads = QUADS,
+                       .runs = (char *)run,
+                       .lambda = 0.002,
+                       .t = plain.t,
+                       .b = plain.b,
+                       .v = allocate_aligned(P, sizeof(double)),
+                       .rounded = rounded,
+                       .total = total};
+    size_t pushes = 0;
+    for (size_t step = 0; step < 2 * rows; step++)
+        pushes += takes_step(&plain, run, step % rows, descent.lambda);
+    descent_epoch(&descent, 0, 0);
+    descent_epoch(&descent, 0, 0);
+    EXPECT(descent.t == plain.t && fabs(descent.b - plain.b) < 1e-5, "the bias is %g, not %g",
+           descent.b, plain.b);
+    for (size_t d = 0; d < P; d++)
+        EXPECT(fabs(descent.v[d] - plain.v[d]) < 1e-5, "v is %g, not %g", descent.v[d], plain.v[d]);
+    free(descent.v);
+    free(run);
+    return pushes;
+}
+
+int main(void) {
+    Random *random = random_new(1);
+    size_t pushes = 0, steps = 0;
+    for (size_t trial = 0; trial < 400; trial++) {
+        const size_t rows = 1 + trial % RUN_ROWS;
+        pushes += check(random, rows);
+        steps += 2 * rows;
+    }
+    EXPECT(10 * pushes > steps && 2 * pushes < steps, "%zu of %zu steps pushed", pushes, steps);
+    random_free(random);
+    return failures > 0;
+}
