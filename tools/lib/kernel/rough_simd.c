@@ -51,6 +51,10 @@ INLINE void fill_rows(const RoughPoints *points, const size_t *rows, size_t coun
             floats_store(out + k / width * size + j + k % width * FLOATS, v[k]);
         }
     }
+    // A far row's exponent has the fewest good digits, and most often only itself for a neighbour.
+    EACH(r, count) {
+        out[r * size + rows[r]] = 1;
+    }
 }
 
 void SIMD_NAME(rough_tile)(const RoughPoints *points, const size_t *rows, size_t count,
