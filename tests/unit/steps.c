@@ -3,7 +3,7 @@
 #include "numeric/array.h"
 #include "solve/subgradient_steps.h"
 
-enum { QUADS = 2, P = QUADS * QUAD };
+enum { QUADS = 2, P = QUADS * QUAD, BIAS_RATE = 500 };
 
 typedef struct {
     double v[P], b, t;
@@ -13,8 +13,8 @@ static double feature(const Run *run, size_t r, size_t d) {
     return run->x[d / QUAD][r][d % QUAD];
 }
 
-static bool takes_step(Plain *s, const Run *run, size_t r, double lambda) {
-    const double rate = 1 / (lambda * ++s->t);
+static bool takes_step(Plain *s, const Run *run, size_t r) {
+    const double rate = 1 / ++s->t;
     double margin = run->sign.at[r] * s->b;
     for (size_t d = 0; d < P; d++)
         margin += rate * s->v[d] * feature(run, r, d);
@@ -22,7 +22,7 @@ static bool takes_step(Plain *s, const Run *run, size_t r, double lambda) {
         return false;
     for (size_t d = 0; d < P; d++)
         s->v[d] += run->weight.at[r] * feature(run, r, d);
-    s->b += rate * run->weight.at[r] * run->sign.at[r];
+    s->b += BIAS_RATE * rate * run->weight.at[r] * run->sign.at[r];
     return true;
 }
 
@@ -32,7 +32,7 @@ static Run *random_run(Random *random, size_t rows) {
         run->sign.at[r] = random_below(random, 2) ? 1 : -1;
         run->weight.at[r] = (float)(2 * random_uniform(random));
         for (size_t d = 0; d < P; d++)
-            run->x[d / QUAD][r][d % QUAD] = (float)(2 * random_uniform(random) - 0.7);
+            run->x[d / QUAD][r][d % QUAD] = (float)(45 * random_uniform(random) - 15);
     }
     run_prepare(run, QUADS);
     return run;
@@ -50,7 +50,7 @@ static size_t check(Random *random, size_t rows) {
                        .run_count = 1,
                        .quads = QUADS,
                        .runs = (char *)run,
-                       .lambda = 0.002,
+                       .bias_rate = BIAS_RATE,
                        .t = plain.t,
                        .b = plain.b,
                        .v = allocate_aligned(P, sizeof(double)),
@@ -58,13 +58,14 @@ static size_t check(Random *random, size_t rows) {
                        .total = total};
     size_t pushes = 0;
     for (size_t step = 0; step < 2 * rows; step++)
-        pushes += takes_step(&plain, run, step % rows, descent.lambda);
+        pushes += takes_step(&plain, run, step % rows);
     descent_epoch(&descent, 0, 0);
     descent_epoch(&descent, 0, 0);
     EXPECT(descent.t == plain.t && fabs(descent.b - plain.b) < 1e-5, "the bias is %g, not %g",
            descent.b, plain.b);
     for (size_t d = 0; d < P; d++)
-        EXPECT(fabs(descent.v[d] - plain.v[d]) < 1e-5, "v is %g, not %g", descent.v[d], plain.v[d]);
+        EXPECT(fabs(descent.v[d] - plain.v[d]) < 1e-5 * sqrt(BIAS_RATE), "v is %g, not %g",
+               descent.v[d], plain.v[d]);
     free(descent.v);
     free(run);
     return pushes;

@@ -15,10 +15,15 @@ enum { FEWEST_RUNS = 512 };
 // The steps see a farther value as this one, so that their products stay finite.
 static const double FARTHEST = 1e12;
 
-static void put_row(Run *run, size_t r, const double *x, const double *center, size_t p) {
-    const double sign = run->sign.at[r];
+// No penalty pulls the bias back from where its first long steps throw it, and w grows to match. So
+// it shrinks as w does until the steps are this short, or a quarter of them are taken.
+static const double SHORT_STEP = 0.1;
+
+static void put_row(Run *run, size_t r, const double *x, const double *center, size_t p,
+                    double unit) {
+    const double scale = run->sign.at[r] / unit;
     for (size_t d = 0; d < p; d++) {
-        const double value = sign * (x[d] - center[d]);
+        const double value = scale * (x[d] - center[d]);
         run->x[d / QUAD][r][d % QUAD] =
             (float)(fabs(value) < FARTHEST ? value : copysign(FARTHEST, value));
     }
@@ -31,6 +36,7 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
     const size_t per_run = min_size(RUN_ROWS, 1 + n / FEWEST_RUNS);
     const size_t run_count = (n + per_run - 1) / per_run;
     const double mean_weight = sum(data->weight, n) / (double)n;
+    const double steps = (double)n * (double)plan.epochs;
     memory_require((double)run_count * (double)run_size(quads), "centring the features",
                    USE_FEWER_ROWS);
     const Descent descent = {.rows = n,
@@ -38,11 +44,12 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
                              .run_count = run_count,
                              .quads = quads,
                              .runs = allocate_uncleared(run_count, run_size(quads)),
-                             .lambda = plan.lambda,
+                             .bias_rate = (float)fmin(1 / plan.lambda, FARTHEST),
+                             .unsettled = fmin(1 / (SHORT_STEP * plan.lambda), steps / 4),
                              .v = allocate_aligned(quads * QUAD, sizeof(double)),
                              .rounded = allocate_aligned(quads, sizeof(Quad)),
-                             .skipped = (double)n * (double)plan.epochs / 2,
-                             .total = NEW(double, quads *QUAD)};
+                             .skipped = steps / 2,
+                             .total = allocate_aligned(quads * QUAD, sizeof(double))};
 #pragma omp parallel for if (deserves_threads(n, p))
     for (size_t k = 0; k < run_count; k++) {
         Run *run = memset(run_at(&descent, k), 0, run_size(quads));
@@ -50,7 +57,7 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
             const size_t i = order[k * per_run + r];
             run->sign.at[r] = (float)data->y[i];
             run->weight.at[r] = (float)(data->weight[i] / mean_weight);
-            put_row(run, r, data->x + i * p, center, p);
+            put_row(run, r, data->x + i * p, center, p, sqrt(plan.lambda));
         }
         run_prepare(run, quads);
     }
@@ -65,7 +72,12 @@ static void descent_free(Descent *descent) {
 }
 
 static size_t common_divisor(size_t a, size_t b) {
-    return b == 0 ? a : common_divisor(b, a % b);
+    while (b > 0) {
+        const size_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
 }
 
 // A shuffle would take longer than an epoch's steps. So the rows are shuffled once, and each epoch
@@ -120,7 +132,7 @@ double subgradient_descend(DescentPlan plan, const Data *data, const double *cen
     Descent descent = descent_new(plan, data, center, order);
     run_epochs(&descent, plan.epochs, random);
     for (size_t d = 0; d < data->p; d++)
-        w[d] = descent.total[d] / descent.kept / plan.lambda;
+        w[d] = descent.total[d] / descent.kept / sqrt(plan.lambda);
     double *alpha = dual_point(&descent, order);
     const double bound = dual_bound(data, center, alpha, plan.lambda);
     free(alpha);

@@ -9,5 +9,5 @@ typedef struct {
     size_t epochs, seed;
 } DescentPlan;
 
-// Writes the mean of w over the second half of the steps. Returns a lower bound on the optimum.
+// Writes the mean of w along the second half of the path. Returns a lower bound on the optimum.
 double subgradient_descend(DescentPlan plan, const Data *data, const double *center, double *w);

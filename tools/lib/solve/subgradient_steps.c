@@ -42,13 +42,13 @@ void run_prepare(Run *run, size_t quads) {
 // Moves the bias, and returns each row's weight if it is inside the margin at its turn, or else 0.
 INLINE PerRow find_pushes(Descent *d, Run *run) {
     static const PerRow TURN = {{1, 2, 3, 4, 5, 6, 7, 8}};
-    PerRow excess = scores_of(run, d->rounded, 1, d->quads); // over the margin, times λt
+    PerRow excess = scores_of(run, d->rounded, 1, d->quads); // over the margin, times t
     PerRow by_bias, bias_step, push;
     EACH(h, 2) {
-        const Quad scale = (float)d->lambda * ((float)d->t + TURN.half[h]);
-        by_bias.half[h] = run->sign.half[h] * scale;
-        bias_step.half[h] = run->weight.half[h] * run->sign.half[h] / scale;
-        excess.half[h] += by_bias.half[h] * (float)d->b - scale;
+        const Quad t = (float)d->t + TURN.half[h];
+        by_bias.half[h] = run->sign.half[h] * t;
+        bias_step.half[h] = d->bias_rate * run->weight.half[h] * run->sign.half[h] / t;
+        excess.half[h] += by_bias.half[h] * (float)d->b - t;
     }
     EACH(q, RUN_ROWS) {
         const QuadMask is_inside = (excess.half[q / QUAD] < 0)[q % QUAD] | (QuadMask){0};
@@ -91,16 +91,19 @@ static void shrink(const Descent *d, double most) {
     double norm = 0;
     for (size_t k = 0; k < d->quads * QUAD; k++)
         norm += d->v[k] * d->v[k];
+    const double factor = fmin(1, sqrt(most / norm));
     for (size_t k = 0; k < d->quads * QUAD; k++) {
-        d->v[k] *= fmin(1, sqrt(most / norm));
+        d->v[k] *= factor;
         d->rounded[k / QUAD][k % QUAD] = (float)d->v[k];
     }
 }
 
 INLINE void step_through(Descent *d, Run *run, size_t rows) {
     const double norm = add_pushes(d, run, find_pushes(d, run));
+    if (d->t < d->unsettled)
+        d->b *= (d->t + 1) / (d->t + 1 + (double)rows);
     d->t += (double)rows;
-    const double most = 2 * d->lambda * d->t * d->t; // the optimal w has λ/2 ‖w‖² ≤ 1
+    const double most = 2 * d->t * d->t; // the optimal w has ‖w‖²/2 ≤ 1
     if (norm > most)
         shrink(d, most);
     if (d->t <= d->skipped)

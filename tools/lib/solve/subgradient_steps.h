@@ -23,15 +23,17 @@ typedef struct {
     Quad x[][RUN_ROWS];     // centred, and times the sign; x[k][r] has row r's kth four features
 } Run;
 
-// After t steps w is v/(λt), so that a step adds a row to v and shrinks nothing.
+// The features are divided by √λ, which makes the penalty ‖w‖²/2. After t steps w is v/t, so that a
+// step adds a row to v and shrinks nothing.
 typedef struct {
     size_t rows, rows_per_run, run_count, quads;
     char *runs;
-    double lambda;
+    float bias_rate;  // the bias's step is this over t
+    double unsettled; // the steps in which the bias shrinks with w
     double t, b, *v;
     Quad *rounded;       // v
     double skipped;      // the steps before w is first added to the total
-    double *total, kept; // Σλw, and its count of terms
+    double *total, kept; // Σw, and its count of terms
 } Descent;
 
 static inline size_t run_size(size_t quads) {
