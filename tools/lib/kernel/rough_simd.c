@@ -6,6 +6,7 @@
 // Vectors of points that are taken at once. A row alone needs more, or each sum waits for the last.
 enum { WIDTH = LANES == 8 ? 4 : 2, LONE_WIDTH = LANES == 8 ? 4 : 8 };
 enum { STEP = WIDTH * FLOATS, CELLS = ROUGH_ROWS * WIDTH };
+_Static_assert(LONE_WIDTH <= +CELLS && ROUGH_PANEL % (LONE_WIDTH * FLOATS) == 0, "a lone row fits");
 
 // 2ᵗ as 2ⁿ times Taylor's polynomial on |r| ≤ ½. It stops at 2⁻⁶⁰, far from the subnormal numbers.
 INLINE Floats power_of_two(Floats t) {

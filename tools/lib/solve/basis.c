@@ -24,17 +24,21 @@ static double *near_weights(const Data *data, const Bulk *bulks) {
                                     : memcpy(weight, data->weight, data->n * sizeof *weight);
 }
 
+static double column_mean(const Data *data, const double *weight, size_t d) {
+    double *values = column_of(data->x, data->n, data->p, d);
+    const double mean = weighted_mean(values, weight, data->n);
+    free(values);
+    return mean;
+}
+
 double *basis_center(const Data *data) {
     const size_t n = data->n, p = data->p;
     Bulk *bulks = data_bulks(data);
     double *weight = near_weights(data, bulks), *center = NEW(double, p);
     const bool is_even = smallest(weight, n) == weight[argmax(weight, n)];
-#pragma omp parallel for if (deserves_threads(n, p) && !is_even)
-    for (size_t d = 0; d < p; d++) {
-        double *values = is_even ? NULL : column_of(data->x, n, p, d);
-        center[d] = is_even ? bulks[d].all.mean : weighted_mean(values, weight, n);
-        free(values);
-    }
+#pragma omp parallel for if (deserves_threads(n, p))
+    for (size_t d = 0; d < p; d++)
+        center[d] = is_even ? bulks[d].all.mean : column_mean(data, weight, d);
     free(bulks);
     free(weight);
     return center;

@@ -44,7 +44,7 @@ static Sparse sparse_new(size_t room) {
     return (Sparse){.rows = NEW(size_t, room), .values = NEW(double, room)};
 }
 
-static void sparse_append(Sparse *v, size_t row, double value) {
+static void append_unless_zero(Sparse *v, size_t row, double value) {
     v->rows[v->count] = row;
     v->values[v->count] = value;
     v->count += value != 0;
@@ -71,8 +71,10 @@ static double *times_rough_kernel(const Solver *solver, Sparse v, const size_t *
                                   size_t skipped_count) {
     const size_t n = solver->dual.n;
     size_t *wanted = NEW(size_t, n), count = 0;
-    for (size_t i = 0; i < n; i++)
-        if (i - count == skipped_count || skipped[i - count] != i)
+    for (size_t i = 0, passed = 0; i < n; i++)
+        if (passed < skipped_count && skipped[passed] == i)
+            passed++;
+        else
             wanted[count++] = i;
     double *product = NEW(double, n);
     RoughPoints centers = rough_subset(&solver->rough, v.rows, v.count);
@@ -92,7 +94,7 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
     Dual *dual = &solver->dual;
     Sparse step = sparse_new(part->n);
     for (size_t k = 0; k < part->n; k++) {
-        sparse_append(&step, rows[k], part->beta[k] - dual->beta[rows[k]]);
+        append_unless_zero(&step, rows[k], part->beta[k] - dual->beta[rows[k]]);
         dual->beta[rows[k]] = part->beta[k];
     }
     if (part->n < dual->n || precision == ROUGH_STEPS) {
@@ -112,7 +114,7 @@ static void recompute_residuals(Solver *solver, bool is_rough) {
     Sparse beta = sparse_new(dual->n);
     for (size_t i = 0; i < dual->n; i++) {
         dual->residual[i] = solver->y[i];
-        sparse_append(&beta, i, dual->beta[i]);
+        append_unless_zero(&beta, i, dual->beta[i]);
     }
     double *sums =
         is_rough ? times_rough_kernel(solver, beta, NULL, 0) : times_kernel(solver, beta);

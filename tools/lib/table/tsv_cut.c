@@ -33,10 +33,11 @@ static bool has_stray_bytes(const char *line, size_t length) {
 }
 
 void refuse_stray_bytes(const char *line, size_t length, size_t number) {
+    if (!has_stray_bytes(line, length))
+        return;
     if (strchr(line, '\r'))
         fail_with(READ_AS_CSV, "line %zu has a carriage return inside it", number);
-    if (strlen(line) < length)
-        fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", number);
+    fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", number);
 }
 
 // What came of cutting a chunk.
