@@ -8,6 +8,8 @@ padded() {
     awk -v pad="$(printf %05000d 0)" '{ print (NF == 0 ? "" : (NR == 1 ? ".pad" : pad) "\t" $0) }' "$@"
 }
 
+full() { (trap '' XFSZ && ulimit -f 100 && exec "$@"); } # as if on a full disk
+
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     "$KP_BUILD/bin/kp" synth friedman --rows 5000 | "$KP_BUILD/bin/kp" split | "$KP_BUILD/bin/kp" linear |
@@ -94,6 +96,36 @@ as_if_short() {
     grep -q '^auc' long.out
 }
 
+@test "score reads a long table's classes a part at a time, and names a bad cell's line" {
+    SHORT=many.tsv LONG=long-many.tsv
+    kp synth friedman --rows 6000 | awk -F '\t' -v OFS='\t' '{ print $1 + $3 / 3, $2, (NR == 1 ? ".y" : "c" int(4 * $1)) }' |
+        sed '1s/^0/x1/; 5000s/c.$/NA/' | kp split --calib 0.2 | kp linear | kp conformal > $SHORT
+    padded $SHORT > $LONG
+    as_if_short score --ci --resamples 20
+    grep -q '^top2' long.out
+    grep -q '^set_size' long.out
+    as_if_short score --curve coverage --by .in=c2
+    with_last() { # COLUMN VALUE
+        awk -F '\t' -v OFS='\t' -v name="$1" -v value="$2" '
+            NR == 1 { for (c = 1; c <= NF; c++) at[$c] = c }
+            NR == 6001 { $at[".set"] = "test"; $at[name] = value } 1' $LONG
+    }
+    with_last .prob=c1 1.5 | refuses 1 "line 6001, column '.prob=c1': '1.5' is not a probability" kp score
+    with_last .in=c3 maybe | refuses 1 "line 6001, column '.in=c3': 'maybe'" kp score
+    refuses 1 'cannot write a temporary file in TMPDIR' full kp score < $LONG
+}
+
+@test "score's memory does not grow with the classes" {
+    unsanitized
+    classes() {
+        awk -v k="$1" 'BEGIN { printf ".y\t.class"
+            for (c = 0; c < k; c++) { printf "\t.prob=%d\t.in=%d", c, c; rest = rest sprintf("\t%.30f\t1", 1 / k) }
+            for (i = 0; i < 200000; i++) printf "\n%d\t0%s", i % k, rest }'
+    }
+    few=$(peak_kilobytes kp score < <(classes 3)) many=$(peak_kilobytes kp score < <(classes 20))
+    between "$many" 0 $((few + 12000)) # holding the further cells would take 80 MB
+}
+
 @test "score holds neither other learners' columns nor the predictions of other rows" {
     unsanitized
     wide() { # ROWS, of which 1 in 100 is scored
@@ -118,7 +150,6 @@ as_if_short() {
 }
 
 @test "a full or missing TMPDIR is one line, and matters only to a long table" {
-    full() { (trap '' XFSZ && ulimit -f 100 && exec "$@"); }
     refuses 1 'cannot write a temporary file in TMPDIR' full kp split < <(cat "$BATS_FILE_TMPDIR/long.tsv")
     refuses 1 'cannot write a temporary file in TMPDIR' full kp standardize < "$BATS_FILE_TMPDIR/long.tsv"
     TMPDIR=$PWD/none refuses 1 'set TMPDIR' kp krr --centers 20 < "$BATS_FILE_TMPDIR/long.tsv"

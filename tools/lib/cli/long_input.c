@@ -32,6 +32,13 @@ static void prepare_second_pass(const TsvReader *reader, off_t start) {
     again.reader.name = SPOOL_NAME;
 }
 
+static Shelf file_for(const Table *head, Need need) {
+    for (size_t c = 0; c < head->width; c++)
+        if (head->columns[c]->need == need)
+            return (Shelf){.file = spool_open(), .name = SPOOL_NAME};
+    return (Shelf){0};
+}
+
 static Outliner *plan_outline(Table *head, const Needs *needs) {
     if (needs->is_saved)
         fingerprint_plan(head);
@@ -40,11 +47,7 @@ static Outliner *plan_outline(Table *head, const Needs *needs) {
         column_need_text(table_find(head, POSITIVE_LABEL));
     }
     needs->plan(needs->settings, head);
-    Shelf shelf = {.name = SPOOL_NAME};
-    for (size_t c = 0; c < head->width && !shelf.file; c++)
-        if (head->columns[c]->need == NEEDS_NUMBERS)
-            shelf.file = spool_open();
-    return outliner_new(head, shelf);
+    return outliner_new(head, file_for(head, NEEDS_NUMBERS), file_for(head, NEEDS_PARKING));
 }
 
 static void copy_and_rename(Table *batch) {

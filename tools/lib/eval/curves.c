@@ -91,7 +91,7 @@ Curve curve_pr(const Scored *s) {
 
 Curve curve_coverage(const Scored *s) {
     static const char *const NAMES[] = {"bin", "n", "predicted", "coverage", "low", "high", "size"};
-    Scored top = s->class_prob ? scored_top_class(s) : (Scored){0};
+    Scored top = s->marks ? scored_top_class(s) : (Scored){0};
     const double *by = top.prob ? top.prob : s->prob ? s->prob : s->pred;
     const Curve covered = quantile_bins(&(Scored){.n = s->n, .bins = s->bins, .y = s->covered}, by);
     const Curve sizes = quantile_bins(&(Scored){.n = s->n, .bins = s->bins, .y = s->size}, by);

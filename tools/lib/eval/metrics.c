@@ -143,16 +143,6 @@ static void add_probability(Metrics *metrics, const Scored *s) {
     add_metric(metrics, "base_rate", positives / n);
 }
 
-// The chance that a class is among the two likeliest, if ties are broken at random.
-static double in_top_two(const double *prob, size_t width, size_t class) {
-    double above = 0, level = 0;
-    for (size_t c = 0; c < width; c++) {
-        above += prob[c] > prob[class];
-        level += prob[c] == prob[class];
-    }
-    return prob[class] > 0 ? fmin(fmax((2 - above) / level, 0), 1) : 0;
-}
-
 // How well the probability of the predicted class foretells that it is right.
 static double top_label_ece(const Scored *s) {
     Scored top = scored_top_class(s);
@@ -164,13 +154,10 @@ static double top_label_ece(const Scored *s) {
 static void add_class_probabilities(Metrics *metrics, const Scored *s) {
     const double n = (double)s->n;
     double logloss = 0, brier = 0, top2 = 0;
-    for (size_t i = 0; i < s->n; i++) {
-        const double *prob = s->class_prob + i * s->width;
-        const size_t actual = (size_t)s->y[i];
-        logloss -= log(fmax(prob[actual], DBL_EPSILON));
-        for (size_t c = 0; c < s->width; c++)
-            brier += square(prob[c] - (c == actual));
-        top2 += in_top_two(prob, s->width, actual);
+    for (const double *marks = s->marks; marks < s->marks + s->n * MARKS; marks += MARKS) {
+        logloss -= log(fmax(marks[MARK_OF_ACTUAL], DBL_EPSILON));
+        brier += marks[MARK_BRIER];
+        top2 += marks[MARK_TOP_TWO];
     }
     add_metric(metrics, "logloss", logloss / n);
     add_metric(metrics, "brier", brier / n);
@@ -208,7 +195,7 @@ static void add_two_classes(Metrics *metrics, const Scored *s) {
 static void add_many_classes(Metrics *metrics, const Scored *s) {
     add_metric(metrics, "accuracy", metric_accuracy(s));
     add_metric(metrics, "macro_f1", macro_f1(s));
-    if (s->class_prob)
+    if (s->marks)
         add_class_probabilities(metrics, s);
 }
 

@@ -9,6 +9,27 @@ double positive_count(const Scored *scored) {
     return ((double)scored->n + sum(scored->y, scored->n)) / 2;
 }
 
+// The chance that a class is among the two likeliest, if ties are broken at random.
+static double in_top_two(const double *prob, size_t width, size_t class) {
+    double above = 0, level = 0;
+    for (size_t c = 0; c < width; c++) {
+        above += prob[c] > prob[class];
+        level += prob[c] == prob[class];
+    }
+    return prob[class] > 0 ? fmin(fmax((2 - above) / level, 0), 1) : 0;
+}
+
+void scored_mark(const Scored *scored, size_t i, const double *prob, size_t width) {
+    const size_t actual = (size_t)scored->y[i];
+    double *marks = scored->marks + i * MARKS, brier = 0;
+    for (size_t c = 0; c < width; c++)
+        brier += square(prob[c] - (c == actual));
+    marks[MARK_OF_ACTUAL] = prob[actual];
+    marks[MARK_OF_PREDICTED] = prob[(size_t)scored->pred[i]];
+    marks[MARK_BRIER] = brier;
+    marks[MARK_TOP_TWO] = in_top_two(prob, width, actual);
+}
+
 static double *gather_any(const double *values, size_t width, const size_t *rows, size_t count) {
     return values ? gather(values, width, rows, count) : NULL;
 }
@@ -23,7 +44,7 @@ Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
     part.decided = gather_any(scored->decided, 1, rows, count);
     part.covered = gather_any(scored->covered, 1, rows, count);
     part.size = gather_any(scored->size, 1, rows, count);
-    part.class_prob = gather_any(scored->class_prob, scored->width, rows, count);
+    part.marks = gather_any(scored->marks, MARKS, rows, count);
     return part;
 }
 
@@ -35,7 +56,7 @@ Scored scored_top_class(const Scored *s) {
                         .prob = NEW(double, s->n)};
     for (size_t i = 0; i < s->n; i++) {
         top.y[i] = s->pred[i] == s->y[i] ? 1 : -1;
-        top.prob[i] = s->class_prob[i * s->width + (size_t)s->pred[i]];
+        top.prob[i] = s->marks[i * MARKS + MARK_OF_PREDICTED];
     }
     return top;
 }
@@ -48,5 +69,5 @@ void scored_free(Scored *scored) {
     free(scored->decided);
     free(scored->covered);
     free(scored->size);
-    free(scored->class_prob);
+    free(scored->marks);
 }

@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// All that the metrics need of a row's probabilities, however many classes there are.
+enum { MARK_OF_ACTUAL, MARK_OF_PREDICTED, MARK_BRIER, MARK_TOP_TWO, MARKS };
+
 typedef struct {
     size_t n;
     size_t classes; // 0 for regression, 2 for scores, or the number of labels if `is_labeled`
@@ -15,9 +18,7 @@ typedef struct {
     double *prob, *sd;      // or NULL
     double *decided;        // optional, with scores: ±1, in place of their sign
     double *covered, *size; // optional: 1 if the row's interval or set holds y, and how large it is
-    // Optional, with labels: each row's probability of each class, and then of any other labels.
-    double *class_prob;
-    size_t width; // of such a row
+    double *marks;          // optional, with labels: MARKS numbers for each row
 } Scored;
 
 // A class number; of two classes, 1 is the positive one.
@@ -30,6 +31,9 @@ static inline double actual_class(const Scored *s, size_t i) {
 }
 
 double positive_count(const Scored *scored); // of two classes
+
+// Fills in row i's marks, from its probability of each class and then of any other labels.
+void scored_mark(const Scored *scored, size_t i, const double *prob, size_t width);
 
 Scored scored_subset(const Scored *scored, const size_t *rows, size_t count);
 // Of many classes with probabilities: whether the predicted one is right, as a problem of two.

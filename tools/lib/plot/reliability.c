@@ -60,7 +60,7 @@ static void add_scored_bins(Figure *figure, const Scored *scored) {
 static void add_predictions(Figure *figure, const Table *table) {
     Scoring scoring = read_scoring(figure, table);
     const Scored *s = &scoring.scored;
-    if (!s->prob && !s->class_prob)
+    if (!s->prob && !s->marks)
         fail_with(CALIBRATE_FIRST, "the table has no column '%s'",
                   s->is_labeled ? ".prob=LABEL" : ".prob");
     Scored top = s->is_labeled ? scored_top_class(s) : (Scored){0};

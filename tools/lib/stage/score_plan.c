@@ -17,7 +17,7 @@ static bool is_read_in_all_rows(const Table *table, const Column *column,
                text_equals(name, POSITIVE_LABEL);
     if (text_equals(role, "pred"))
         return prediction_column(table, learner, "class") &&
-               !prediction_column(table, learner, "prob");
+               !prediction_column(table, learner, "prob") && !has_role(table, learner, "prob=");
     if (text_equals(role, "cv")) // which may become .class
         return settings->is_out_of_fold;
     return text_equals(role, "class");
@@ -28,6 +28,10 @@ static bool is_scored(const Column *column) {
     for (size_t k = 0; k < LENGTH(NAMES); k++)
         if (text_equals(column->name, NAMES[k]))
             return true;
+    return false;
+}
+
+static bool is_of_a_class(const Column *column) {
     return role_after(column, NULL, "prob=") || role_after(column, NULL, "in=");
 }
 
@@ -50,6 +54,8 @@ void score_plan(const void *given, Table *head) {
     for (Column **column = header->columns; column < header->columns + header->width; column++)
         if ((*column)->need == NEEDS_TEXT || is_scored(*column))
             column_need_text(head->columns[(*column)->origin - 1]);
+        else if (is_of_a_class(*column))
+            head->columns[(*column)->origin - 1]->need = NEEDS_PARKING;
     table_free(header);
     for (size_t c = 0; c < head->width; c++)
         if (is_read_in_all_rows(head, head->columns[c], settings))

@@ -8,6 +8,7 @@
 #include "stage/prediction_names.h"
 #include "stage/roles.h"
 #include "table/cells.h"
+#include "table/parked.h"
 
 // A lone label cannot say which class it is. By custom 1 is positive and 0 and −1 are not, but
 // labels such as 1 and 2 break that, and then most of a sound model's scores seem wrong.
@@ -79,24 +80,35 @@ static bool has_label(const Scoring *scoring, size_t k, const char *label) {
     return labels_match(label, scoring->labels[1]) == (s->y[k] > 0);
 }
 
+static void count_in_sets(void *context, const Part *part) {
+    const Scoring *scoring = context;
+    const Table *table = part->table;
+    double *covered = scoring->scored.covered + part->before;
+    double *size = scoring->scored.size + part->before;
+    for (size_t c = 0; c < table->width; c++) {
+        const Column *column = table->columns[c];
+        const char *label = role_after(column, NULL, "in=");
+        if (!label)
+            continue;
+        double *is_in = column_numbers(table, column, part->rows, part->count, "it is 0 or 1");
+        for (size_t k = 0; k < part->count; k++) {
+            if (is_in[k] != 0 && is_in[k] != 1)
+                fail_at_cell(table, column, part->rows[k], "is not 0 or 1");
+            size[k] += is_in[k];
+            if (is_in[k] == 1 && has_label(scoring, part->before + k, label))
+                covered[k] = 1;
+        }
+        free(is_in);
+    }
+}
+
 static void take_sets(Scoring *scoring, const Table *table, const size_t *rows) {
     Scored *s = &scoring->scored;
     if (!has_role(table, NULL, "in="))
         return;
     s->covered = NEW(double, s->n);
     s->size = NEW(double, s->n);
-    for (size_t c = 0; c < table->width; c++) {
-        const Column *column = table->columns[c];
-        const char *label = role_after(column, NULL, "in=");
-        double *is_in = label ? column_numbers(table, column, rows, s->n, "it is 0 or 1") : NULL;
-        for (size_t k = 0; is_in && k < s->n; k++) {
-            if (is_in[k] != 0 && is_in[k] != 1)
-                fail_at_cell(table, column, rows[k], "is not 0 or 1");
-            s->size[k] += is_in[k];
-            s->covered[k] = fmax(s->covered[k], is_in[k] * has_label(scoring, k, label));
-        }
-        free(is_in);
-    }
+    read_in_parts(table, rows, s->n, count_in_sets, scoring);
 }
 
 static void check_decided(const Table *table, const Column *class, const size_t *rows, size_t n) {
@@ -152,6 +164,15 @@ static void take_two_classes(Scoring *scoring, const Table *table, const size_t 
     take_sets(scoring, table, rows);
 }
 
+static void mark_probabilities(void *context, const Part *part) {
+    const Scoring *scoring = context;
+    const ClassProbabilities found = read_class_probabilities(
+        part->table, NULL, "prob=", scoring->labels, scoring->label_count, part->rows, part->count);
+    for (size_t k = 0; k < part->count; k++)
+        scored_mark(&scoring->scored, part->before + k, found.prob + k * found.width, found.width);
+    free(found.prob);
+}
+
 // The labels are those of the scored rows alone.
 static void take_many_classes(Scoring *scoring, const Table *table, const size_t *rows) {
     Scored *s = &scoring->scored;
@@ -175,10 +196,10 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
         s->pred[k] = (double)levels.code[s->n + k];
     }
     free(levels.code);
-    const ClassProbabilities found =
-        read_class_probabilities(table, NULL, "prob=", scoring->labels, s->classes, rows, s->n);
-    s->class_prob = found.prob;
-    s->width = found.width;
+    if (has_role(table, NULL, "prob=")) {
+        s->marks = NEW(double, MARKS * s->n);
+        read_in_parts(table, rows, s->n, mark_probabilities, scoring);
+    }
     take_sets(scoring, table, rows);
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     char **labels; // of the target and .class together; of two, the second is positive
 } Scoring;
 
-// `rows` must all have a target.
+// `rows` must rise, and all have a target.
 Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins,
                    const Recoder *recoder);
 void scoring_free(Scoring *scoring);

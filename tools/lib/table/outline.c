@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "table/cells.h"
+#include "table/parked.h"
 #include "table/tsv_write.h"
 
 enum { RECENT = 256 };
@@ -34,10 +35,11 @@ void column_omit(Column *column, const size_t *rows, size_t count) {
         column->texts[rows[k] * column->stride] = "";
 }
 
-Outliner *outliner_new(const Table *head, Shelf shelf) {
+Outliner *outliner_new(const Table *head, Shelf shelf, Shelf parked) {
     Table *table = table_new(0);
     Pool **pools = NEW(Pool *, head->width);
     table->shelf = shelf;
+    table->parked = parked;
     table->is_outline = true;
     for (size_t c = 0; c < head->width; c++) {
         Column *column = table_append(table, head->columns[c]->name);
@@ -45,6 +47,8 @@ Outliner *outliner_new(const Table *head, Shelf shelf) {
         column->need = head->columns[c]->need;
         if (column->need == NEEDS_NUMBERS)
             column->index = table->shelf.width++;
+        else if (column->need == NEEDS_PARKING)
+            column->index = table->parked.width++;
         else if (column->need == NEEDS_TEXT)
             pools[c] = NEW(Pool, 1);
     }
@@ -106,6 +110,8 @@ void outliner_add(Outliner *outliner, const Table *batch) {
     }
     if (table->shelf.width > 0)
         shelve(table, batch);
+    if (table->parked.width > 0)
+        park_batch(table, batch);
     table->rows += batch->rows;
 }
 

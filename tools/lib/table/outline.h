@@ -18,8 +18,8 @@ void column_omit(Column *column, const size_t *rows, size_t count); // they beco
 
 typedef struct Outliner Outliner;
 
-// The outline keeps the shelf's file, which must be open if any column needs numbers.
-Outliner *outliner_new(const Table *head, Shelf shelf);
+// The outline keeps both files. Each must be open if a column needs it.
+Outliner *outliner_new(const Table *head, Shelf shelf, Shelf parked);
 void outliner_add(Outliner *outliner, const Table *batch); // the head is the first
 Table *outliner_close(Outliner *outliner);                 // frees it
 

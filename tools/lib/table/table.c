@@ -44,6 +44,8 @@ void table_free(Table *table) {
     free(table->cells);
     if (table->shelf.file)
         fclose(table->shelf.file);
+    if (table->parked.file)
+        fclose(table->parked.file);
     texts_free(table->spelled, table->spelled_count);
     free(table);
 }

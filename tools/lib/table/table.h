@@ -9,8 +9,9 @@
 
 enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
 
-// What an outline (outline.h) has of a column: nothing, its text, or its numbers on the shelf.
-typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS } Need;
+// What an outline (outline.h) has of a column: nothing, its text, its numbers on the shelf, or its
+// text in a file (parked.h).
+typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_PARKING } Need;
 
 typedef struct {
     char *name;
@@ -20,7 +21,7 @@ typedef struct {
     bool is_in_line; // its cells lie as tsv_read cut them: a NUL for each tab, and padding last
     double *numbers;
     SparseRows *sparse;
-    size_t index; // among the sparse rows' columns, or the shelf's
+    size_t index; // among the sparse rows' columns, the shelf's, or the parked ones
     // In an outline:
     Need need;
     size_t origin; // the input's column, from 1, as long as this one is as typed
@@ -36,7 +37,7 @@ typedef struct {
     char **spelled;     // any other text that cells point into
     size_t spelled_count;
     bool is_outline;
-    Shelf shelf; // an outline's
+    Shelf shelf, parked; // an outline's files: of numbers, and of text
 } Table;
 
 static inline const char *cell(const Column *column, size_t row) {
