@@ -18,6 +18,11 @@ table() {
     printf '%s\n' "$@" | tr ' ' '\t'
 }
 
+# edit AWK-ARGUMENT...: awk on a table, keeping every digit of what it computes.
+edit() {
+    awk -F '\t' -v OFS='\t' -v OFMT=%.17g -v CONVFMT=%.17g "$@"
+}
+
 # values COLUMN: that column of stdin, on one line.
 values() {
     pick "$1" | tail -n +2 | paste -sd ' '
@@ -161,13 +166,17 @@ unit() {
     "$KP_BUILD/programs/tests/unit/$1" "${@:2}"
 }
 
+# examples PAGE: the lines of its `sh` blocks.
+examples() {
+    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$1"
+}
+
 # A copy of the source tree with the tools already built, in the current folder.
 copy_tree() {
     tar -C "$ROOT" -c --format=posix Makefile README.md .gitignore .gitattributes .clang-format .clang-tidy .ci tools experiments data tests \
-        results/README.md --exclude='*.png' plots | tar -x
-    mkdir build
+        --exclude='*.png' plots | tar -x
+    mkdir build results
     cp -a "$KP_BUILD"/{obj,bin,settings,programs,libkernelpipe.a} build
-    rm results/README.md
     unset DATA_DIR STRICT
     export OFFLINE=1
 }

@@ -1,33 +1,5 @@
-# The tarball, the installed copy, and the examples in the docs.
+# The tarball, and the installed copy.
 load helpers
-
-# The lines of a page's `sh` blocks.
-examples() {
-    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$1"
-}
-
-@test "the docs' examples run" {
-    ln -s "$ROOT/data" data
-    for page in README.md tools/README.md tools/reading.md tools/deciding.md tools/gp.md tools/auto.md \
-        experiments/calibration/README.md; do
-        examples "$ROOT/$page" > examples.sh
-        grep -q 'kp ' examples.sh
-        bash -euo pipefail examples.sh > /dev/null
-    done
-}
-
-@test "the docs' sample output is what the commands print" {
-    ln -s "$ROOT/data" data
-    # Each `text` block, and the `sh` block before it.
-    awk '/^```/ { kind = substr($0, 4); count += kind == "sh"; next } kind == "sh" || kind == "text" { print > (count "." kind) }' \
-        "$ROOT/README.md" "$ROOT/tools/README.md"
-    samples=(*.text)
-    between "${#samples[@]}" 4 20
-    for sample in "${samples[@]}"; do
-        bash -euo pipefail "${sample%.text}.sh" | rounded 4 > printed.tsv
-        same_table printed.tsv <(sed 's/  */\t/g' "$sample") 2e-3 # the SVM's own tolerance, within which processors differ
-    done
-}
 
 @test "from the tarball, kp installs, works with the source gone, and uninstalls" {
     unsanitized

@@ -199,9 +199,3 @@ END
     between "$(wc -L < text)" 110 119
     between "$(wc -l < text)" 30 38
 }
-
-@test "the page's examples run" {
-    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$ROOT/tools/plot.md" > examples.sh
-    bash -euo pipefail examples.sh > /dev/null
-    [ -s map.png ]
-}
