@@ -13,7 +13,7 @@ metric() {
 
 # rewrite PROGRAM: an awk program on the rows below the header, in which `train` is set.
 rewrite() {
-    awk -F '\t' -v OFS='\t' -v CONVFMT=%.17g 'NR == 1 { print; next } { train = $NF == "train" } '"$1"
+    edit 'NR == 1 { print; next } { train = $NF == "train" } '"$1"
 }
 
 # friedman ROWS [OPTION...]: x1 to x5 matter, the rest do not, and the noise has an sd of 1.

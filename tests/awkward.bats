@@ -1,10 +1,6 @@
-# Input that once gave a wrong fit in silence, with the right answers.
+# Input that could give a wrong fit in silence, with the right answers.
 # shellcheck disable=SC2016
 load helpers
-
-edit() {
-    awk -F '\t' -v OFS='\t' -v OFMT=%.17g -v CONVFMT=%.17g "$@"
-}
 
 @test "gp with the linear kernel ends where ridge regression does" {
     kp synth friedman --rows 120 --features 5 --seed 4 | kp split | kp standardize > in.tsv

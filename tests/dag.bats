@@ -27,6 +27,11 @@ rebuilt() {
     [[ $output == *"data is missing"*cal_housing.data* ]]
 }
 
+@test "underscores in the report's labels stay text" {
+    equal "$(printf '%s\n' 'a _b_ c' __a__ '(_a_)' a_b_c 'a\_b' | markdown text)" \
+        "$(printf '%s\n' 'a \_b\_ c' '\_\_a\_\_' '(\_a\_)' a_b_c 'a\\\_b')"
+}
+
 @test "a second run does nothing" {
     rebuilt all > second.log
     [ ! -s second.log ]

@@ -5,7 +5,7 @@ ranks() {
     timeout 120 "$ROOT/experiments/lib/loopback-mpirun.sh" "$1" "$KP_MPI_BUILD/bin/kp" "${@:2}" --threads 1 < /dev/null
 }
 
-need_mpi() {
+needs_mpi() {
     [[ -n ${KP_MPI_BUILD:-} ]] || skip "no MPI build"
     unshare --net --map-root-user true || skip "no private network namespace"
 }
@@ -19,19 +19,19 @@ matches_one_process() {
 }
 
 @test "--centers agrees with one process, on ranks that do not divide the rows" {
-    need_mpi
+    needs_mpi
     quantities 1001 > in.tsv
     for count in 2 3; do matches_one_process $count --centers 200 --lambda 0.01; done
 }
 
 @test "--centers agrees where each rank's rows are too long to hold" {
-    need_mpi
+    needs_mpi
     quantities 1001 | awk -v pad="$(printf %040000d 0)" '{ print (NR == 1 ? ".pad" : pad) "\t" $0 }' > in.tsv
     matches_one_process 2 --centers 100 --lambda 0.01
 }
 
 @test "the exact solvers agree with one process" {
-    need_mpi
+    needs_mpi
     quantities 1001 > in.tsv
     matches_one_process 2 --solver iterative --kernel matern32
     matches_one_process 3 --solver iterative
@@ -39,7 +39,7 @@ matches_one_process() {
 }
 
 @test "labels, weights, tuning and saving work when a rank holds only one class" {
-    need_mpi
+    needs_mpi
     classes 1001 | (read -r header && echo "$header" && sort -k 3,3) > in.tsv
     for size in --solver=auto --centers=40; do
         matches_one_process 3 "$size" --signed --balanced --lambda 0.1,10 --cv 3 --save model
@@ -50,14 +50,14 @@ matches_one_process() {
 }
 
 @test "there may be more ranks than rows" {
-    need_mpi
+    needs_mpi
     table 'x .y' '0 1' '1 5' > in.tsv
     matches_one_process 3 --centers 2
     matches_one_process 3 --solver iterative
 }
 
 @test "a bad row on the last rank ends the job, with its line number and no model" {
-    need_mpi
+    needs_mpi
     quantities 1000 | sed '990s/^[^\t]*/oops/' > in.tsv
     mkdir out
     run ! ranks 2 krr --centers 50 --input in.tsv --save out/model
@@ -65,7 +65,7 @@ matches_one_process() {
 }
 
 @test "a rank that dies ends the job, with no model" {
-    need_mpi
+    needs_mpi
     quantities 60000 > in.tsv
     # shellcheck disable=SC2016
     run ! timeout 120 "$ROOT/experiments/lib/loopback-mpirun.sh" 2 bash -c \
@@ -75,7 +75,7 @@ matches_one_process() {
 }
 
 @test "stdin, and learners that cannot share their work, are refused" {
-    need_mpi
+    needs_mpi
     run ! ranks 2 krr
     [[ $output == *"--input FILE"* ]]
     run ! ranks 2 svm

@@ -37,7 +37,7 @@ holds() {
         [[ -f $kind.$seed ]] || problem "$kind" "$seed" > "$kind.$seed"
         kp "${words[@]}" --quiet < "$kind.$seed" > plain.tsv 2> err
         equal "$(cat err)" '' # or else a message would prove nothing
-        awk -F '\t' -v OFS='\t' -v CONVFMT=%.17g 'NR == 1 { y = NF - 2; print; next } { train = $(NF - 1) == "train" } '"$change" "$kind.$seed" |
+        edit 'NR == 1 { y = NF - 2; print; next } { train = $(NF - 1) == "train" } '"$change" "$kind.$seed" |
             kp "${words[@]}" "$@" --quiet > changed.tsv 2> err || between $? 1 1
         [[ -s err ]] || near "$(quality changed.tsv)" "$(quality plain.tsv)" "$TOLERANCE"
     done <<< "$FITS"

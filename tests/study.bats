@@ -100,11 +100,6 @@ in_a_checkout() {
     equal "$(keep model linear < out/scoreboard.tsv | values metric)" 'rmse mae r2'
 }
 
-@test "underscores in a label stay text" {
-    equal "$(printf '%s\n' 'a _b_ c' __a__ '(_a_)' a_b_c 'a\_b' | markdown text)" \
-        "$(printf '%s\n' 'a \_b\_ c' '\_\_a\_\_' '(\_a\_)' a_b_c 'a\\\_b')"
-}
-
 @test "COMMENT, MISSING and DELIMITER=blank reach from-csv" {
     in_a_checkout
     { echo '# If used, please cite' && echo 'x   y' && seq 60 | awk '{ print ($1 == 9 ? -999 : $1) "   " sin($1 / 9) }'; } > in.txt

@@ -68,8 +68,7 @@ load helpers
             awk -F '\t' -v OFS='\t' -v unit=$unit 'NR == 1 { while ($++y != ".y"); } NR > 1 { $y *= unit } 1' |
             kp svr --cost $((30 * unit)) --epsilon $unit --report $unit.tsv > /dev/null
     done
-    steps() { awk '$1 == "iterations" { print $2 }' "$1"; }
-    (($(steps 100000.tsv) < 10 * $(steps 1.tsv)))
+    (($(fact iterations < 100000.tsv) < 10 * $(fact iterations < 1.tsv)))
 }
 
 @test "the train rows' predictions, which the solver leaves, are a loaded model's to the last digit" {

@@ -13,7 +13,7 @@ rows() {
 
 # altered PROGRAM: the table on stdin, with that awk applied to its rows.
 altered() {
-    awk -F '\t' -v OFS='\t' -v CONVFMT=%.17g -v OFMT=%.17g "NR > 1 { $1 } 1"
+    edit "NR > 1 { $1 } 1"
 }
 
 @test "one boosted stump moves each side by the rate times its shrunk residual" {
