@@ -122,7 +122,8 @@ table repeats-summary.tsv "From \`make repeats\`: the GP less the boosted trees,
     "Each split is in [repeats.tsv](repeats.tsv)."
 
 printf '## Speed\n\n'
-table bench.tsv "From \`make bench\`. The ratio is the peer's time over ours."
+table bench.tsv "From \`make bench\`. The ratio is the peer's time over ours, and the target is" \
+    "the ratio that was aimed at. See [the method](../experiments/bench/README.md)."
 table bench-summary.tsv "Their geometric mean and range. The yardsticks that are no peers are left out."
 figure bench "Speed against the peers"
 table bench-scaling.tsv "Time and memory against rows, and one rank against two."

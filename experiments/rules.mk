@@ -3,6 +3,10 @@
 RESULTS ?= results
 FIGURES ?= plots
 
+# For the peers of `make bench` and `make suite`.
+PYTHON ?= python3
+python = $(call from_home,$(PYTHON))
+
 include $(wildcard data/*.mk)
 ALL_SETS ?= $(sort $(basename $(notdir $(wildcard data/*.mk))))
 LARGE_SETS := $(foreach s,$(ALL_SETS),$(if $($s.url),$s))

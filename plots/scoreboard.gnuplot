@@ -14,8 +14,7 @@ set ytics scale 0
 
 do for [name in sets] {
     line = int(system("cut -f 1 ".ARG2." | grep -nxF -e ".name." | tail -n 1 | cut -d : -f 1"))
-    task = cell(ARG2, line, 2)
-    metric = task eq "regress" ? "rmse" : task eq "class" ? "auc" : "accuracy"
+    metric = cell(ARG2, line, 2) eq "regress" ? "rmse" : "auc"
     rows = "< keep dataset ".name." < ".ARG1." | keep metric ".metric." | (read -r h; echo \"$h\"; sort -k 5,5g".(metric eq "rmse" ? "" : "r").")"
     set autoscale
     stats rows using 6:7 nooutput
@@ -23,8 +22,7 @@ do for [name in sets] {
     start = metric eq "auc" && STATS_min_x > 0.5 ? 0.5 : 0
     end = STATS_max_y + (STATS_max_y > start ? STATS_max_y - start : 1) * 0.17
     set title shortened(cell(ARG2, line, 3), 50)
-    set xlabel metric eq "rmse" ? "RMSE (".shortened(cell(ARG2, line, 4), 30)."); lower is better" \
-        : (metric eq "auc" ? "AUC" : "accuracy")."; higher is better"
+    set xlabel metric eq "rmse" ? "RMSE (".shortened(cell(ARG2, line, 4), 30)."); lower is better" : "AUC; higher is better"
     set xrange [start:end]
     set yrange [STATS_records - 0.4:-0.6]
     plot rows using 5:0:(start):5:($0 - 0.35):($0 + 0.35):(is_kernel(strcol(2)) ? SKY : SILVER):ytic(strcol(2)." (".strcol(3).")") \

@@ -125,22 +125,6 @@ suite_table() {
     kp standardize < "$stages/suite/$1/split.tsv" > "$work/in.tsv"
 }
 
-at_other_settings() {
-    compare svm-narrow oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 1 --cost 10
-    compare svm-costly oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 0.05 --cost 100
-    compare svr-costly oneDAL 4 0.02 "$california.tsv" kp svr --gamma 0.5 --cost 10
-    if suite_table spam; then
-        compare svm-spam oneDAL 4 0.02 "$work/in.tsv" kp svm --gamma 0.02 --cost 10
-        along_cost svm-grid-spam "$work/in.tsv" 0.1,0.3,1,3,10,30,100 kp svm --gamma 0.02
-    fi
-    if suite_table letter; then
-        compare svm-letter oneDAL 4 0.002 "$work/in.tsv" kp svm --gamma 0.25 --cost 10
-        along_cost svm-grid-letter "$work/in.tsv" 1,10,100 kp svm --gamma 0.25
-        compare multinomial LogisticRegression 1 1e-9 "$work/in.tsv" kp linear --loss logistic --cost 1 --report "$work/report.tsv"
-    fi
-    compare pegasos SGDClassifier 2 0.001 "$credit.tsv" kp pegasos --lambda 1e-4 --epochs 40 --report "$work/report.tsv"
-}
-
 against_peers() {
     row job peer seconds megabytes peer_seconds peer_megabytes difference ratio target
     compare svm oneDAL 2 0.02 "$credit.tsv" kp svm --cost 1 --gamma 0.02
@@ -157,7 +141,19 @@ against_peers() {
     check_field
     friedman 100000
     compare krr-centers Nystroem+Ridge 3 0.005 "$work/in.tsv" kp "${nystrom[@]}"
-    at_other_settings
+    compare svm-narrow oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 1 --cost 10
+    compare svm-costly oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 0.05 --cost 100
+    compare svr-costly oneDAL 4 0.02 "$california.tsv" kp svr --gamma 0.5 --cost 10
+    if suite_table spam; then
+        compare svm-spam oneDAL 4 0.02 "$work/in.tsv" kp svm --gamma 0.02 --cost 10
+        along_cost svm-grid-spam "$work/in.tsv" 0.1,0.3,1,3,10,30,100 kp svm --gamma 0.02
+    fi
+    if suite_table letter; then
+        compare svm-letter oneDAL 4 0.002 "$work/in.tsv" kp svm --gamma 0.25 --cost 10
+        along_cost svm-grid-letter "$work/in.tsv" 1,10,100 kp svm --gamma 0.25
+        compare multinomial LogisticRegression 1 1e-9 "$work/in.tsv" kp linear --loss logistic --cost 1 --report "$work/report.tsv"
+    fi
+    compare pegasos SGDClassifier 2 0.001 "$credit.tsv" kp pegasos --lambda 1e-4 --epochs 40 --report "$work/report.tsv"
 }
 
 # scale JOB ROWS COMMAND...: on $work/in.tsv. Nyström's sums take rows × centres² operations.

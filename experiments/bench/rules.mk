@@ -1,13 +1,12 @@
 # `make bench` always measures afresh, and `make all` takes its tables as they are.
 
-PYTHON ?= python3
 FLOORS := $(BUILD)/programs/experiments/bench/floors
 BENCH_INPUTS := $(foreach s,credit california,$(STAGES)/$s/z.tsv $(STAGES)/$s/z-sample.tsv)
 
 bench: tools $(FLOORS) $(VERSIONS) $(BENCH_INPUTS)
 	$(if $(shell type -P mpicc),$(MAKE) tools MPI=1 BUILD=$(BUILD)/mpi)
 	-$(MAKE) SUITE_TABLES='spam letter' PEERS= $(foreach t,spam letter,$(STAGES)/suite/$t/split.tsv)
-	PYTHON=$(call quote,$(call from_home,$(PYTHON))) experiments/bench/bench.sh $(BUILD) $(RESULTS)
+	PYTHON=$(call quote,$(python)) experiments/bench/bench.sh $(BUILD) $(RESULTS)
 	$(MAKE) $(FIGURES)/bench.png $(FIGURES)/scaling.png
 
 $(FIGURES)/bench.png: $(RESULTS)/bench.tsv $(call plot,bench)

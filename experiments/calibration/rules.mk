@@ -1,3 +1,5 @@
+# The calibration bounds, audited on problems whose truth is known.
+
 BOUNDS := $(STAGES)/calibration
 
 # Each learner is audited under the loss that it minimises.

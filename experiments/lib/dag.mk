@@ -1,4 +1,4 @@
-# What the studies share. The includer sets RESULTS, FIGURES and SETS, and reads the descriptors.
+# What the studies share. RESULTS, FIGURES, SETS and the descriptors come from ../rules.mk.
 
 SEED ?= 0
 TEST ?= 0.3

@@ -1,3 +1,5 @@
+# SVMs on blobs and moons, and three linear ones on each data set of classes.
+
 MARGINS := $(STAGES)/margins
 margins_needs := $(call uses,synth pegasos svm score) $(this_file)
 
@@ -33,5 +35,4 @@ $(HINGE_TABLES): $(RESULTS)/%/hinge.tsv: $(this_file) \
         $(foreach m,pegasos linear-svm-hinge linear-svm-squared-hinge,$(STAGES)/%/models/$m.score.tsv)
 	stack model $(tables) | keep metric auc | pick model loss lambda objective value=auc low high | rounded 6
 
-OUTPUTS += $(FIGURES)/blobs.png $(FIGURES)/moons.png
-OUTPUTS += $(HINGE_TABLES)
+OUTPUTS += $(FIGURES)/blobs.png $(FIGURES)/moons.png $(HINGE_TABLES)

@@ -3,6 +3,9 @@
 set -euo pipefail
 build=$1 seed=$2 test=$3
 
+# The options that a setting of the same name gives: COST_RATIO for --cost-ratio.
+OPTIONS='target ignore categorical group task positive transform level cost-ratio date-format encoding delimiter decimal comment missing skip skip-footer'
+
 stop() {
     echo "study: $1" >&2
     exit 2
@@ -14,7 +17,7 @@ from_home() {
 
 # A message's flags, as Make's settings.
 as_settings() {
-    sed -uE 's/--(encoding|delimiter|decimal|comment|missing|skip-footer|skip|ignore|categorical|target|positive|group|task|out|transform|level|cost-ratio|date-format)\b/\U\1\E=/g
+    sed -uE 's/--(out|'"${OPTIONS// /|}"')\b/\U\1\E=/g
         s/(SKIP|COST|DATE)-(FOOTER|RATIO|FORMAT)/\1_\2/g; s/= (1|0|point|comma|blank|class|regress)\b/=\1/g; s/= %/=%/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/'
 }
 
@@ -29,10 +32,9 @@ case $out/ in
 esac
 
 flags=("--input=$csv" "--out=$out" "--seed=$seed" "--test=$test")
-for setting in TARGET IGNORE CATEGORICAL GROUP TASK POSITIVE TRANSFORM LEVEL COST_RATIO DATE_FORMAT \
-    ENCODING DELIMITER DECIMAL COMMENT MISSING SKIP SKIP_FOOTER; do
-    flag=${setting,,}
-    [[ -z ${!setting:-} ]] || flags+=("--${flag/_/-}=${!setting}")
+for option in $OPTIONS; do
+    setting=${option^^} && setting=${setting/-/_}
+    [[ -z ${!setting:-} ]] || flags+=("--$option=${!setting}")
 done
 case ${HEADER:-} in yes) flags+=(--header) ;; no) flags+=(--no-header) ;; esac
 

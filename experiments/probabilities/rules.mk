@@ -1,3 +1,5 @@
+# The RBF SVM after platt, against logistic regression.
+
 PLATT_SETS := $(foreach s,$(call sets_with,rbf-svm),$(if $(filter class,$($s.task)),$s))
 CALIBRATED := $(foreach s,$(PLATT_SETS),$(STAGES)/$s/probabilities/rbf-svm-platt $(STAGES)/$s/probabilities/logistic)
 both_calibrated = $(STAGES)/%/probabilities/rbf-svm-platt.$1 $(STAGES)/%/probabilities/logistic.$1

@@ -32,7 +32,7 @@ $(foreach set,$(SETS),$(foreach model,$(call models_of,$(set)),$(eval $(fit_and_
 $(foreach set,$(SETS),$(eval $(set).fitted := $(call models_of,$(set))))
 
 $(call each,$(RESULTS)/%/scoreboard.tsv,$(SETS)): $(RESULTS)/%/scoreboard.tsv: $(call setting,%.fitted)
-	stack model $(tables) | keep metric 'auc|accuracy|macro_f1|rmse|mae|r2|coverage95' | pick model train_rows metric value low high | label dataset $* | rounded $(call carry_trees,model)
+	stack model $(tables) | keep metric 'auc|accuracy|rmse|mae|r2|coverage95' | pick model train_rows metric value low high | label dataset $* | rounded $(call carry_trees,model)
 
 $(call each,$(RESULTS)/%/fits.tsv,$(SETS)): $(RESULTS)/%/fits.tsv: $(call setting,%.fitted)
 	stack model $(tables:.tsv=.report.tsv) | keep name 'cost|lambda|gamma|lengthscale|variance|noise|depth|trees|objective|log_likelihood.*|cv_.*' | rounded $(call carry_trees,model)

@@ -9,7 +9,6 @@ include $(wildcard data/suite/*.mk) experiments/suite/models.mk
 SUITE := $(STAGES)/suite
 
 # The peers run if PYTHON is given. Otherwise the ratios are to XGBoost.
-python = $(call from_home,$(PYTHON))
 PEERS := $(if $(filter file,$(origin PYTHON)),,catboost lightgbm)
 SUITE_RIVALS := $(or $(PEERS),xgboost-tuned)
 ifneq ($(PEERS),)
