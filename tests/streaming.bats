@@ -53,11 +53,23 @@ as_if_short() {
     as_if_short krr --centers 30 --gamma 0.1 --weight w --save model
     grep -q "line 4501, column 'x2'" long.err
     as_if_short krr --centers 30 --gamma 0.1 --as second --ignore x2 --save model
-    as_if_short krr --centers 30 --gamma 0.1 --lambda 0.1,1 --ignore x2
+    as_if_short krr --centers 30 --gamma 0.1,0.2 --lambda 0.1,1 --ignore x2 --save model
+    as_if_short krr --centers 30 --gamma 0.1 --cv 3 --ignore x2 --grid model
     for size in short long; do
         kp krr --centers 30 --ignore x2 < "$BATS_FILE_TMPDIR/$size.tsv" > $size.out
     done
     agree .pred short.out long.out 1e-6
+}
+
+@test "and with given folds, copied rows and a fit that fails" {
+    SHORT=copies.tsv LONG=long-copies.tsv
+    kp synth friedman --rows 2500 | awk 'NR > 1 { print } 1' | kp split --folds 3 > $SHORT
+    padded $SHORT > $LONG
+    as_if_short krr --centers 20 --gamma 0.1 --cv 4
+    grep -q 'copies of a row in another fold' long.err
+    grep -q "the 3 folds of column '.fold'" long.err
+    as_if_short krr --centers 20 --kernel poly --gamma 1,1e200
+    grep -q '1 of the 2 combinations' long.err
 }
 
 @test "so does score" {
@@ -168,7 +180,7 @@ as_if_short() {
     unsanitized
     kp synth friedman --rows 100000 | kp split | kp linear > short.tsv
     { cat short.tsv && for _ in 1 2; do tail -n +2 short.tsv; done; } > long.tsv
-    for tool in "${TOOLS[@]}"; do
+    for tool in "${TOOLS[@]}" 'krr --centers 20 --lambda 0.1,1'; do
         # shellcheck disable=SC2086
         short=$(peak_kilobytes kp $tool < short.tsv) long=$(peak_kilobytes kp $tool < <(cat long.tsv))
         between "$long" 0 $((short + 25000)) # holding the further rows would take 60 MB

@@ -16,12 +16,11 @@ Expansion expansion_new(const Kernel *kernel, const double *centers, size_t coun
 }
 
 double *expansion_predict(const Expansion *f, const double *x, size_t rows) {
-    enum { BLOCK = 1 << 13 };
     Points points = points_new(&f->kernel, f->centers, f->count, f->dim);
     const Matrix out = matrix_new(f->outputs, rows);
-    for (size_t i = 0; i < rows; i += BLOCK) {
+    for (size_t i = 0; i < rows; i += PREDICTED_AT_ONCE) {
         progress("predicting", (double)i / (double)rows);
-        const size_t count = min_size(BLOCK, rows - i);
+        const size_t count = min_size(PREDICTED_AT_ONCE, rows - i);
         double *moved = f->origin ? less_origin(x + i * f->dim, count, f->dim, f->origin) : NULL;
         kernel_product(&points, matrix_view(f->coefficients, f->count, f->outputs),
                        moved ? moved : x + i * f->dim, submatrix(out, 0, i, f->outputs, count));

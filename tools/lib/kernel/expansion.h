@@ -3,6 +3,8 @@
 
 #include "kernel/matrices.h"
 
+enum { PREDICTED_AT_ONCE = 1 << 13 }; // rows
+
 typedef struct {
     Kernel kernel;
     size_t count, dim, outputs;

@@ -12,25 +12,29 @@ static const double SAME_TARGET = 0.02;  // of the sd
 static const double HARMLESS_SHARE = 0.02; // of the rows
 static const double AGREEING_SHARE = 0.8;  // of the sets of rows with equal features
 
-// A number that rows share if each feature falls in the same step, and others all but never.
-static double fingerprint(const double *row, const double *step, size_t p) {
-    uint64_t hash = 0;
-    for (size_t d = 0; d < p; d++) {
-        uint64_t bits = 0;
-        memcpy(&bits, &(double){step[d] > 0 ? round(row[d] / step[d]) + 0.0 : 0}, sizeof bits);
-        hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
-    }
-    return (double)(hash >> 11);
+static uint64_t hash_step(uint64_t hash, double value, double step) {
+    uint64_t bits = 0;
+    memcpy(&bits, &(double){step > 0 ? round(value / step) + 0.0 : 0}, sizeof bits);
+    hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
 }
 
+// A number that rows share if each feature falls in the same step, and others all but never.
 static double *fingerprints(const Data *data) {
-    double *step = NEW(double, data->p), *key = NEW(double, data->n);
-    for (size_t d = 0; d < data->p; d++)
-        step[d] = bulk_of(data->x + d, data->n, data->p).near.sd * SAME_FEATURE / (double)data->n;
+    uint64_t *hash = NEW(uint64_t, data->n);
+    Bulk *bulks = data_bulks(data);
+    for (size_t d = 0; d < data->p; d++) {
+        const double step = bulks[d].near.sd * SAME_FEATURE / (double)data->n;
+        double *values = data_feature(data, d);
+        for (size_t i = 0; i < data->n; i++)
+            hash[i] = hash_step(hash[i], values[i], step);
+        free(values);
+    }
+    double *key = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
-        key[i] = fingerprint(data->x + i * data->p, step, data->p);
-    free(step);
+        key[i] = (double)(hash[i] >> 11);
+    free(bulks);
+    free(hash);
     return key;
 }
 

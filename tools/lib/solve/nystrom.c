@@ -194,12 +194,15 @@ Status nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center, Expa
 static void predict_fold(const Expansion *f, const Data *data, const Folds *folds, size_t fold,
                          double *out) {
     size_t held = 0, *rows = fold_rows(folds, data->n, fold, true, &held);
-    double *x = data_rows(data, rows, held), *values = expansion_predict(f, x, held);
-    for (size_t i = 0; i < held; i++)
-        for (size_t l = 0; l < f->outputs; l++)
-            out[l * data->n + rows[i]] = values[i * f->outputs + l];
-    free(values);
-    free(x);
+    for (size_t first = 0; first < held; first += PREDICTED_AT_ONCE) {
+        const size_t count = min_size(PREDICTED_AT_ONCE, held - first);
+        double *x = data_rows(data, rows + first, count), *values = expansion_predict(f, x, count);
+        for (size_t i = 0; i < count; i++)
+            for (size_t l = 0; l < f->outputs; l++)
+                out[l * data->n + rows[first + i]] = values[i * f->outputs + l];
+        free(values);
+        free(x);
+    }
     free(rows);
 }
 

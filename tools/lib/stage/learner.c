@@ -132,6 +132,8 @@ static void take_name(Learner *learner, const LearnerSettings *given) {
 }
 
 static void plan(const void *settings, Table *head) {
+    if (is_cross_validated(settings))
+        column_need_text(table_find(head, ".fold"));
     column_need_text(table_find(head, ".set"));
     column_need_text(target_column(head));
     column_need_text(sole_column(head, ((const LearnerSettings *)settings)->training.weight));
@@ -141,15 +143,14 @@ static void plan(const void *settings, Table *head) {
 static Planner *planner(const ModelType *model, const void *settings) {
     const LearnerSettings *given = settings;
     const ModelType *type = model_type_for(model, given->model);
-    return type->takes_shelf && type->takes_shelf(given->model) && !is_cross_validated(given)
-               ? plan
-               : NULL;
+    return type->takes_shelf && type->takes_shelf(given->model) ? plan : NULL;
 }
 
-// The fit has its arrays. Only a fingerprint still asks which rows are train rows.
+// The fit has its arrays, but for the folds. A fingerprint still asks which rows are train rows.
 static void forget_texts(Table *table) {
     for (size_t c = 0; c < table->width; c++)
-        if (!text_equals(table->columns[c]->name, ".set"))
+        if (!text_equals(table->columns[c]->name, ".set") &&
+            !text_equals(table->columns[c]->name, ".fold"))
             column_forget(table->columns[c]);
 }
 
