@@ -147,11 +147,11 @@ size_t *sort_order(const double *values, size_t count) {
         to = from;
         from = sorted;
     }
+    free(to);
     size_t *order = NEW(size_t, count);
     for (size_t i = 0; i < count; i++)
         order[i] = from[i].index;
     free(from);
-    free(to);
     return order;
 }
 

@@ -84,13 +84,12 @@ static Status fit_model(Fit *fit, const Table *table, Report *report, Model *mod
 
 // It sees only this process's part of the rows.
 static void review(const Fit *fit, const Learner *learner, const Table *table,
-                   const Prediction *prediction) {
+                   const double *fitted) {
     const Training *training = &fit->training;
     const size_t n = training->data.n;
     if (n == 0)
         return;
     size_t *lines = lines_of_rows(table, training->rows, n);
-    double *fitted = gather(prediction_values(prediction), 1, training->rows, n);
     Survey survey =
         survey_of(&training->data, training->bulks, learner->schema.names.features, lines);
     const bool has_far_target = warn_of_far_target(&survey);
@@ -100,11 +99,10 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     if (!has_far_target && !has_hazard && data_is_whole(&training->data))
         warn_of_flat_fit(&survey, fitted,
                          fit->type->needs_no_scaling ? NO_REMEDY : LET_FEATURES_MATTER);
-    free(fitted);
     free(lines);
 }
 
-static Status conclude_fit(const Fit *fit, const Stage *stage, Table *table, Report *report) {
+static Status conclude_fit(Fit *fit, const Stage *stage, Table *table, Report *report) {
     const Learner *learner = stage->state;
     const Recoding *recoding = &stage->recoding;
     const Names *names = &learner->schema.names;
@@ -118,9 +116,12 @@ static Status conclude_fit(const Fit *fit, const Stage *stage, Table *table, Rep
                                                        &training->data, training->rows);
     prediction_offset(&prediction, training->offset, table->rows);
     const Status status = put_prediction(table, learner->name, &prediction, &fit->held_out, names);
-    if (!status.failed)
-        review(fit, learner, table, &prediction);
+    prediction_free(&fit->held_out);
+    double *fitted = gather(prediction_values(&prediction), 1, training->rows, training->data.n);
     prediction_free(&prediction);
+    if (!status.failed)
+        review(fit, learner, table, fitted);
+    free(fitted);
     return status;
 }
 
@@ -181,7 +182,6 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     training_free(&fit.training);
     free(fit.settings);
     free(fit.folds.of_row);
-    prediction_free(&fit.held_out);
     return status;
 }
 
