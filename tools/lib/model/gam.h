@@ -3,7 +3,7 @@
 // marginal likelihood of the fitted rows, by the Fellner–Schall update (Wood and Fasiolo 2017).
 #pragma once
 
-#include "model/linear.h"
+#include "model/loss.h"
 
 typedef struct {
     int loss; // squared, logistic or Poisson, or by the target

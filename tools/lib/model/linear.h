@@ -1,16 +1,7 @@
 // Linear models: minimise λ/2 ‖w‖² + the weighted mean loss of w·x + b. b is not penalised.
 #pragma once
 
-#include "model/model.h"
-#include "solve/glm.h"
-
-enum { LOSS_BY_TARGET = -1 }; // logistic for classes, else squared
-
-extern const char *const LOSS_NAMES[];
-
-Aim aim_of_loss(int loss);
-int default_loss(const Data *data);
-Prediction prediction_under_loss(int loss, const double *scores, size_t n);
+#include "model/loss.h"
 
 typedef struct {
     int loss;

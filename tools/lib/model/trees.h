@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/booster.h"
-#include "model/linear.h"
+#include "model/loss.h"
 
 extern const char *const TREE_METHOD_NAMES[];
 
