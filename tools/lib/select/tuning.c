@@ -4,19 +4,9 @@
 #include "base/memory.h"
 #include "eval/metrics.h"
 #include "numeric/whole.h"
+#include "select/trials.h"
 
 #include <omp.h>
-
-// The candidates that differ only along the axis that the model can sweep, or else just one.
-typedef struct {
-    size_t first, count, stride;
-    const double *values;
-    bool is_judged;
-} GridLine;
-
-static size_t candidate_at(GridLine line, size_t k) {
-    return line.first + k * line.stride;
-}
 
 typedef struct {
     const TuningPlan *plan;
@@ -28,111 +18,6 @@ typedef struct {
     Status first_failure;
     void *cache; // of the last line's sweep, if that holds the best candidate
 } Tuner;
-
-// A candidate's cross-validation.
-typedef struct {
-    Prediction held_out;
-    Status status; // of the earliest fold that failed
-    size_t failed_fold;
-} Trial;
-
-// A line's candidates are fitted to each fold in turn, in rising order.
-typedef struct {
-    const TuningPlan *plan;
-    GridLine line;
-    size_t *order;
-    Trial *trials;
-} Fits;
-
-static void *settings_of(const TuningPlan *plan, size_t candidate) {
-    void *settings = duplicate(plan->settings, 1, plan->type->settings_size);
-    grid_apply(&plan->grid, candidate, settings);
-    return settings;
-}
-
-// `last` is empty, or the latest model of this line and fold, and is replaced on success. A fit
-// that fails from there may still succeed from the start.
-static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *data, Model *last) {
-    const Sweeper *sweeper = plan->type->sweeper;
-    const bool resumes = sweeper && sweeper->resume && last->state;
-    void *settings = settings_of(plan, candidate);
-    Model next = {0};
-    Status status = SUCCESS;
-    if (resumes) {
-        next = model_new(plan->type);
-        status = sweeper->resume(settings, data, last->state, next.state);
-    } else {
-        model_free(last);
-    }
-    if (!resumes || status.failed) {
-        model_free(&next);
-        status = model_fit(plan->type, settings, data, &next);
-    }
-    model_free(status.failed ? &next : last);
-    if (!status.failed)
-        *last = next;
-    free(settings);
-    return status;
-}
-
-static void try_on_fold(const Fits *fits, size_t k, size_t fold, const FoldSplit *split,
-                        Model *model) {
-    Trial *trial = &fits->trials[k];
-    bool is_wanted = false;
-#pragma omp critical
-    is_wanted = fold < trial->failed_fold;
-    if (!is_wanted)
-        return;
-    progress("cross-validating", 0);
-    const Stretch whole = progress_stretch();
-    progress_narrow(whole, 0, FITTING_SHARE);
-    const Status status = fit_next(fits->plan, candidate_at(fits->line, k), &split->fitted, model);
-    progress_narrow(whole, FITTING_SHARE, 1);
-    Prediction prediction = {0};
-    if (!status.failed)
-        prediction = model_predict(model, split->held_out.x, split->held_out.n);
-#pragma omp critical
-    if (!status.failed) {
-        prediction_place(&prediction, split->held_out_rows, split->held_out.n, &trial->held_out,
-                         fits->plan->data->n);
-    } else if (fold < trial->failed_fold) {
-        trial->status = status;
-        trial->failed_fold = fold;
-    }
-    prediction_free(&prediction);
-}
-
-static void predict_fold(void *context, size_t fold) {
-    const Fits *fits = context;
-    FoldSplit split = fold_split(fits->plan->data, fits->plan->folds, fold);
-    Model model = {0};
-    const Stretch whole = progress_stretch();
-    for (size_t step = 0; step < fits->line.count; step++) {
-        progress_part(whole, step, fits->line.count);
-        try_on_fold(fits, fits->order[step], fold, &split, &model);
-    }
-    model_free(&model);
-    fold_split_free(&split);
-}
-
-static void fit_folds(const TuningPlan *plan, GridLine line, Trial *trials) {
-    const ModelType *type = plan->type;
-    Fits fits = {plan, line, line.values ? sort_order(line.values, line.count) : first_numbers(1),
-                 trials};
-    run_jobs(predict_fold, &fits, plan->folds->count,
-             type->leaves_threads_idle && type->leaves_threads_idle(plan->data));
-    free(fits.order);
-}
-
-static void leave_rows_out(const TuningPlan *plan, GridLine line, Trial *trials) {
-    const Stretch whole = progress_stretch();
-    for (size_t k = 0; k < line.count; k++) {
-        progress_part(whole, k, line.count);
-        void *settings = settings_of(plan, candidate_at(line, k));
-        trials[k].status = plan->type->leave_out(settings, plan->data, &trials[k].held_out);
-        free(settings);
-    }
-}
 
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
                          size_t count) {
@@ -188,6 +73,12 @@ static void count_failure(Tuner *tuner, size_t candidate, Status status) {
     tuner->first_failure = status;
 }
 
+static void swap_predictions(Prediction *a, Prediction *b) {
+    const Prediction first = *a;
+    *a = *b;
+    *b = first;
+}
+
 // Returns whether the candidate took the lead. Its predictions then change places with the last
 // leader's.
 static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *held_out) {
@@ -211,9 +102,7 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     if (!beats_the_best(tuner, candidate))
         return false;
     tuning->best = candidate;
-    const Prediction beaten = tuning->held_out;
-    tuning->held_out = *held_out;
-    *held_out = beaten;
+    swap_predictions(&tuning->held_out, held_out);
     return true;
 }
 
@@ -222,19 +111,6 @@ static void sweep_cache_free(const TuningPlan *plan, void **cache) {
         plan->type->sweeper->release(*cache);
     free(*cache);
     *cache = NULL;
-}
-
-static Trial *trials_new(GridLine line) {
-    Trial *trials = NEW(Trial, line.count);
-    for (size_t k = 0; k < line.count; k++)
-        trials[k].failed_fold = SIZE_MAX;
-    return trials;
-}
-
-static void trials_free(Trial *trials, GridLine line) {
-    for (size_t k = 0; k < line.count; k++)
-        prediction_free(&trials[k].held_out);
-    free(trials);
 }
 
 // A line that takes the lead swaps its cache, which may be NULL, for the last leader's.
@@ -285,11 +161,7 @@ static void fit_line(void *context, size_t number) {
     if (line->is_judged)
         return;
     progress("cross-validating", 0);
-    Trial *trials = trials_new(*line);
-    if (leaves_one_out(tuner->plan->folds))
-        leave_rows_out(tuner->plan, *line, trials);
-    else
-        fit_folds(tuner->plan, *line, trials);
+    Trial *trials = trials_run(tuner->plan, *line);
     void *cache = NULL;
     judge_line(tuner, line, trials, &cache);
     sweep_cache_free(tuner->plan, &cache);
@@ -346,11 +218,11 @@ static bool needs_fresh_folds(const TuningPlan *plan, size_t best) {
 }
 
 static void predict_afresh(const TuningPlan *plan, Tuning *tuning) {
-    Trial trial = {.failed_fold = SIZE_MAX};
-    fit_folds(plan, (GridLine){.first = tuning->best, .count = 1}, &trial);
-    prediction_free(trial.status.failed ? &trial.held_out : &tuning->held_out);
-    if (!trial.status.failed)
-        tuning->held_out = trial.held_out;
+    const GridLine line = {.first = tuning->best, .count = 1};
+    Trial *trial = trials_run(plan, line);
+    if (!trial->status.failed)
+        swap_predictions(&tuning->held_out, &trial->held_out);
+    trials_free(trial, line);
 }
 
 static Status fit_the_best(Tuner *tuner, Model *model) {

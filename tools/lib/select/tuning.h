@@ -1,18 +1,7 @@
 // Cross-validates a model at each candidate of a grid, and fits the best.
 #pragma once
 
-#include "model/model.h"
-#include "select/grid.h"
-
-typedef struct {
-    const ModelType *type;
-    const void *settings; // resolved; each candidate changes a copy
-    Grid grid;
-    const Data *data;
-    const Folds *folds;
-    size_t labels; // the data's classes, or 2 for signed regression
-    bool wants_held_out;
-} TuningPlan;
+#include "select/plan.h"
 
 typedef struct {
     const char *metric; // the mean over the folds of RMSE, deviance, AUC or accuracy
