@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "gp/ensemble.h"
-#include "numeric/array.h"
 
 typedef struct {
     Ensemble ensemble;
@@ -37,13 +36,10 @@ static Status fit(const void *given, const Data *data, void *state) {
 static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows) {
     const size_t classes = gp->ensemble.sample.classes;
     double *scores = ensemble_scores(&gp->ensemble, x, rows);
-    for (size_t i = 0; i < rows; i++)
-        if (classes == 2)
-            scores[i] = scores[2 * i + 1] - scores[2 * i];
-        else
-            softmax(scores + i * classes, classes);
+    for (size_t i = 0; classes == 2 && i < rows; i++)
+        scores[i] = scores[2 * i + 1] - scores[2 * i];
     const Prediction prediction = classes == 2 ? prediction_of_scores(scores, rows, !gp->mean_only)
-                                               : prediction_of_probabilities(scores, rows, classes);
+                                               : prediction_by_softmax(scores, rows, classes);
     free(scores);
     return prediction;
 }

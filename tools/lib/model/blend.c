@@ -88,9 +88,7 @@ Blend blend_fit(const Data *data, const Prediction *held_out, size_t members) {
 Prediction blend_predict(const Blend *blend, const Prediction *members, size_t rows) {
     const size_t classes = blend->classes;
     double *f = weighted_sum(blend, members, rows);
-    for (size_t i = 0; classes > 2 && i < rows; i++)
-        softmax(f + i * classes, classes);
-    Prediction prediction = classes > 2 ? prediction_of_probabilities(f, rows, classes)
+    Prediction prediction = classes > 2 ? prediction_by_softmax(f, rows, classes)
                                         : prediction_of_scores(f, rows, classes == 2);
     free(f);
     if (blend->sd_scale > 0)

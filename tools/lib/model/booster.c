@@ -222,33 +222,37 @@ static void normalize(double *shares, size_t classes) {
         shares[c] = total > 0 ? shares[c] / total : 1 / (double)classes;
 }
 
-Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_t rounds) {
-    const bool is_forest = model->method == TREES_FOREST;
-    double *f = margins(model, x, rows, rounds);
-    if (model->classes > 2) {
-        if (!is_forest)
-            for (size_t i = 0; i < rows; i++)
-                softmax(f + i * model->classes, model->classes);
-        const Prediction prediction = prediction_of_probabilities(f, rows, model->classes);
-        if (is_forest)
-            for (size_t i = 0; i < rows; i++)
-                normalize(prediction.class_prob + i * model->classes, model->classes);
-        free(f);
+// A forest's outputs for classes are their shares of the rows, and not log odds.
+static Prediction prediction_of_shares(const double *shares, size_t rows, size_t classes) {
+    if (classes > 2) {
+        const Prediction prediction = prediction_of_probabilities(shares, rows, classes);
+        for (size_t i = 0; i < rows; i++)
+            normalize(prediction.class_prob + i * classes, classes);
         return prediction;
     }
-    if (model->classes == 2 && is_forest) {
-        double *prob = NEW(double, rows);
-        for (size_t i = 0; i < rows; i++) {
-            prob[i] = fmin(fmax(f[i], 0), 1);
-            f[i] = 2 * prob[i] - 1;
-        }
-        return (Prediction){.pred = f, .prob = prob};
+    const Prediction prediction = {.pred = NEW(double, rows), .prob = NEW(double, rows)};
+    for (size_t i = 0; i < rows; i++) {
+        prediction.prob[i] = fmin(fmax(shares[i], 0), 1);
+        prediction.pred[i] = 2 * prediction.prob[i] - 1;
     }
+    return prediction;
+}
+
+// Overwrites the margins.
+static Prediction prediction_of_margins(const Trees *model, double *f, size_t rows) {
+    if (model->classes && model->method == TREES_FOREST)
+        return prediction_of_shares(f, rows, model->classes);
+    if (model->classes > 2)
+        return prediction_by_softmax(f, rows, model->classes);
     for (size_t i = 0; i < rows; i++)
         f[i] = model->target_center + model->target_scale * f[i];
-    const Prediction prediction = model->are_counts
-                                      ? prediction_of_log_means(f, rows)
-                                      : prediction_of_scores(f, rows, model->classes == 2);
+    return model->are_counts ? prediction_of_log_means(f, rows)
+                             : prediction_of_scores(f, rows, model->classes == 2);
+}
+
+Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_t rounds) {
+    double *f = margins(model, x, rows, rounds);
+    const Prediction prediction = prediction_of_margins(model, f, rows);
     free(f);
     return prediction;
 }

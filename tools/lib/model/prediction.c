@@ -22,6 +22,12 @@ Prediction prediction_of_probabilities(const double *prob, size_t n, size_t clas
     return prediction;
 }
 
+Prediction prediction_by_softmax(double *scores, size_t n, size_t classes) {
+    for (size_t i = 0; i < n; i++)
+        softmax(scores + i * classes, classes);
+    return prediction_of_probabilities(scores, n, classes);
+}
+
 Prediction prediction_of_scores(const double *scores, size_t n, bool are_log_odds) {
     Prediction prediction = {.pred = COPY(double, scores, n)};
     if (are_log_odds) {
