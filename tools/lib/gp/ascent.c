@@ -1,8 +1,8 @@
 #include "gp/ascent.h"
 
 #include "base/memory.h"
+#include "gp/climb.h"
 #include "numeric/bulk.h"
-#include "numeric/optimize.h"
 
 #include <string.h>
 
@@ -99,21 +99,17 @@ void measure_height(Surface *surface, Position *position) {
     position->is_peak = false;
 }
 
-// Dividing by it makes L-BFGS's first step of a sensible length.
-static double unit_of(const Surface *surface) {
-    return sqrt((double)surface->criterion.rows);
-}
-
-// Less the log likelihood. As γ = 1/(2ℓ²), a slope by ln ℓ is −2 times that by ln γ.
+// Minus the log likelihood. As γ = 1/(2ℓ²), a slope by ln ℓ is −2 times that by ln γ.
 static double depth(const double *x, double *gradient, void *context) {
     Surface *surface = context;
     double *by_parameter = NEW(double, surface->size);
     const double height = height_at(surface, x, by_parameter);
+    const double unit = climb_unit(&surface->criterion);
     memset(gradient, 0, dimension_of(surface) * sizeof *gradient);
     for (size_t k = 0; k < surface->size; k++)
-        gradient[leader_of(surface, k)] -= (k == 0 ? 1 : -2) * by_parameter[k] / unit_of(surface);
+        gradient[leader_of(surface, k)] -= (k == 0 ? 1 : -2) * by_parameter[k] / unit;
     free(by_parameter);
-    return -height / unit_of(surface);
+    return -height / unit;
 }
 
 void ascend(Surface *surface, Position *position, double tolerance) {
@@ -121,18 +117,12 @@ void ascend(Surface *surface, Position *position, double tolerance) {
     double *lower = filled(n, surface->shortest), *upper = filled(n, log(1e4));
     lower[0] = log(1e-5);
     upper[0] = log(surface->criterion.likelihood->most_amplitude);
-    // A slope g on a peak whose curvature is about the number of rows has g²/(2 · rows) left to
-    // gain.
-    const Search search = {.dimension = n,
-                           .lower = lower,
-                           .upper = upper,
-                           .tolerance = tolerance / unit_of(surface),
-                           .level_slope = sqrt(2 * fmax(tolerance, 0.05)),
-                           .most_evaluations = MOST_EVALUATIONS};
+    const Search search =
+        climb_within(&surface->criterion, n, lower, upper, tolerance, MOST_EVALUATIONS);
     const Minimum minimum = minimize(depth, surface, search, position->x);
     for (size_t k = n; k < surface->size; k++)
         position->x[k] = position->x[n - 1];
-    position->height = -minimum.value * unit_of(surface);
+    position->height = -minimum.value * climb_unit(&surface->criterion);
     position->is_peak = minimum.converged;
     free(lower);
     free(upper);

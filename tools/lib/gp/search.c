@@ -12,8 +12,6 @@ enum {
     PROBES = 51, // rows whose nearest neighbours show how close the rows lie
 };
 
-static const double LEAST_GAIN = 2; // in nats over pure noise, for a fit that has found something
-
 typedef struct {
     const Data *data;
     Surface surface;
@@ -167,20 +165,6 @@ static void adopt(Surface *surface, const Position *best, Prior *prior) {
         prior->noise = criterion_at(&surface->criterion, found, NULL).scale;
         prior->variance *= prior->noise;
     }
-}
-
-SearchOutcome outcome_of(const Criterion *criterion, double height, bool is_peak) {
-    return (SearchOutcome){.log_likelihood = height,
-                           .rows = criterion->rows,
-                           .blocks = criterion->count,
-                           .is_peak = is_peak,
-                           .is_all_noise = height < criterion_baseline(criterion) + LEAST_GAIN};
-}
-
-Status outcome_status(const SearchOutcome *outcome) {
-    return isfinite(outcome->log_likelihood)
-               ? SUCCESS
-               : failure(STANDARDIZE_OR_FIX, "the marginal likelihood cannot be evaluated");
 }
 
 Status search_prior(const SearchPlan *plan, bool starts_from_gamma, Prior *prior,

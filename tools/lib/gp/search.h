@@ -7,26 +7,7 @@
 // once more if the best point of one small neighbourhood turns out to be higher.
 #pragma once
 
-#include "gp/criterion.h"
-
-typedef struct {
-    double log_likelihood;
-    size_t rows;   // that it is of
-    size_t blocks; // more than one for the sum over neighbourhoods, and none for Vecchia's
-    size_t evaluations;
-    bool is_peak;
-    bool is_all_noise; // the likelihood is no better than without the features
-} SearchOutcome;
-
-SearchOutcome outcome_of(const Criterion *criterion, double height, bool is_peak);
-Status outcome_status(const SearchOutcome *outcome);
-
-typedef struct {
-    const Likelihood *likelihood;
-    const Data *data; // a regression target is standardised
-    size_t neighbors; // or 0
-    size_t seed;
-} SearchPlan;
+#include "gp/climb.h"
 
 // Replaces the prior's variance, noise and kernel parameters; its kernel is one leaf. They are one
 // of the starts, though its γ is only if `starts_from_gamma`.

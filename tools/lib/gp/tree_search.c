@@ -1,11 +1,8 @@
 #include "gp/tree_search.h"
 
 #include "base/memory.h"
-#include "gp/criterion.h"
 #include "gp/local.h"
 #include "gp/starts.h"
-#include "numeric/array.h"
-#include "numeric/optimize.h"
 
 enum {
     STARTS = 16,
@@ -82,11 +79,11 @@ static void move_to(const Climber *climber, const double *x) {
         climber->kernel.parameters[climber->moving[j]] = exp(x[j] / climber->stretch[j]);
 }
 
-// Less the log likelihood, in units that make L-BFGS's first step of a sensible length.
+// Minus the log likelihood.
 static double depth(const double *x, double *gradient, void *context) {
     Climber *climber = context;
     Criterion *criterion = climber->criterion;
-    const double unit = sqrt((double)criterion->rows);
+    const double unit = climb_unit(criterion);
     progress("learning the kernel", 1 - exp(-(double)climber->evaluations++ / 100));
     move_to(climber, x);
     double *by_parameter = NEW(double, climber->kernel.parameter_count);
@@ -101,21 +98,16 @@ static double depth(const double *x, double *gradient, void *context) {
 
 static void climb(Climber *climber, Criterion *criterion, double tolerance,
                   size_t most_evaluations) {
-    const double unit = sqrt((double)criterion->rows);
     double *x = NEW(double, climber->count);
     for (size_t j = 0; j < climber->count; j++)
         x[j] = climber->stretch[j] * log(climber->kernel.parameters[climber->moving[j]]);
     climber->criterion = criterion;
-    const Search search = {climber->count,
-                           climber->lower,
-                           climber->upper,
-                           tolerance / unit,
-                           sqrt(2 * fmax(tolerance, 0.05)),
-                           most_evaluations};
+    const Search search = climb_within(criterion, climber->count, climber->lower, climber->upper,
+                                       tolerance, most_evaluations);
     const Minimum minimum = climber->count > 0 ? minimize(depth, climber, search, x)
                                                : (Minimum){depth(x, x, climber), 1, true};
     move_to(climber, x);
-    climber->height = -minimum.value * unit;
+    climber->height = -minimum.value * climb_unit(criterion);
     climber->is_peak = minimum.converged;
     free(x);
 }
@@ -158,8 +150,8 @@ static size_t redraw_terms(const Starts *starts, const bool *is_held, const Sear
     size_t count = 0, *terms = kernel_terms(given, &count);
     for (size_t c = 1; count > 1 && c < STARTS; c++) {
         const size_t t = c % count;
-        climber_free(&climbers[c]);
         const size_t evaluations = climbers[c].evaluations;
+        climber_free(&climbers[c]);
         climbers[c] = climber_new(starts, is_held, 2 * c + 1, plan, prior, random);
         climbers[c].evaluations = evaluations;
         double *own = climbers[c].kernel.parameters;

@@ -5,7 +5,7 @@
 // redrawn. The winner goes on to all rows.
 #pragma once
 
-#include "gp/search.h"
+#include "gp/climb.h"
 
 // Replaces the prior's noise, and those of its kernel's parameters that are not held. One that is
 // not NaN starts the search.

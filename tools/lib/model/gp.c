@@ -3,6 +3,7 @@
 #include "model/gp.h"
 
 #include "base/memory.h"
+#include "gp/search.h"
 #include "gp/tree_search.h"
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
