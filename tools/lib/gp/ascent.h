@@ -28,8 +28,8 @@ typedef struct {
 
 Position position_new(const Surface *surface, double amplitude, double scale); // every scale alike
 void position_free(Position *position);
-bool keep_higher(const Surface *surface, Position *best,
-                 const Position *other); // returns whether it is
+// Copies `other` to `best` if it is higher, and returns whether it was.
+bool keep_higher(const Surface *surface, Position *best, const Position *other);
 
 void measure_height(Surface *surface, Position *position);
 // Moves it up, until a step gains less than `tolerance` nats.

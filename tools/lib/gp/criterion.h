@@ -25,8 +25,8 @@ void criterion_clear(Criterion *criterion);
 // likelihood has noise. Returns a gain, in nats, that is not worth another step.
 double criterion_use_all(Criterion *criterion, const Data *data, const double *metric,
                          size_t neighbors, Random *random);
-bool criterion_needs_metric(const Likelihood *likelihood, size_t rows,
-                            size_t neighbors); // for that
+// Whether that is an approximation, which groups the rows by the metric.
+bool criterion_needs_metric(const Likelihood *likelihood, size_t rows, size_t neighbors);
 
 // The kernel is the whole prior covariance, up to the scale. The gradient, if one is wanted, is by
 // the logarithms of its parameters. The value is −∞ where a system is numerically singular.

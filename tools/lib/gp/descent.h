@@ -4,8 +4,8 @@
 #include "gp/family.h"
 #include "gp/sample.h"
 
-size_t descent_size(const Family *family,
-                    const Sample *sample); // θ is the family's, then the link's
+// Of θ, which is the family's and then the link's.
+size_t descent_size(const Family *family, const Sample *sample);
 
 // The criterion on some rows, or NaN. Adds its derivative by θ.
 double descent_loss(const Family *family, const Sample *sample, const double *theta,

@@ -26,8 +26,13 @@ static Response response_at(const Mode *m, size_t i, double f) {
 
 static void times_prior(const Mode *m, const double *v, double *out) {
     multiply_symmetric(m->k, vector_view(v, m->n), vector_view(out, m->n));
-    for (size_t i = 0; i < m->n; i++)
-        out[i] *= m->variance;
+    scale_by(out, m->variance, m->n);
+}
+
+// The work becomes SKg.
+static void set_work(const Mode *m, const double *g) {
+    multiply_symmetric(m->k, vector_view(g, m->n), vector_view(m->work, m->n));
+    multiply_each(m->work, m->fit.root, m->n);
 }
 
 // ln p(y | f) − ½aᵀf, at the share t of the step.
@@ -57,9 +62,7 @@ static double take_step(const Mode *m) {
 
 // g becomes (I + vWK)⁻¹g = g − SB⁻¹SKg.
 static void solve_curvature(const Mode *m, double *g) {
-    multiply_symmetric(m->k, vector_view(g, m->n), vector_view(m->work, m->n));
-    for (size_t i = 0; i < m->n; i++)
-        m->work[i] *= m->fit.root[i];
+    set_work(m, g);
     cholesky_solve(m->fit.factor, vector_view(m->work, m->n));
     for (size_t i = 0; i < m->n; i++)
         g[i] -= m->fit.root[i] * m->work[i];
@@ -98,9 +101,7 @@ static void differentiate(const Mode *m) {
     double *u = m->step_a;
     for (size_t i = 0; i < n; i++)
         u[i] = (1 - *entry(inverse, i, i)) * -response_at(m, i, m->f[i]).skew / 2;
-    multiply_symmetric(m->k, vector_view(u, n), vector_view(m->work, n));
-    for (size_t i = 0; i < n; i++)
-        m->work[i] *= root[i];
+    set_work(m, u);
     multiply_symmetric(inverse, vector_view(m->work, n), vector_view(m->step_f, n));
     for (size_t i = 0; i < n; i++)
         u[i] -= root[i] * m->step_f[i];

@@ -48,8 +48,8 @@ struct Likelihood {
     bool (*infer)(const Likelihood *likelihood, Block *block, const Points *points,
                   bool wants_slope);
     Evidence (*combine)(double rows, Sums sums, double scale); // a scale of 0 means the best one
-    double (*baseline)(const double *y,
-                       size_t n); // the log likelihood if the features said nothing
+    // The log likelihood if the features said nothing.
+    double (*baseline)(const double *y, size_t n);
 
     // `evidence` stays NaN if the solver does not give it. Free the posterior however it ends.
     Status (*condition)(const Likelihood *likelihood, const Prior *prior, const Data *data,

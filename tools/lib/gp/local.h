@@ -31,5 +31,5 @@ Forecast local_predict(const Local *local, double unit, const double *x, size_t 
 // Each of the data's rows. It drops the basis for good, since every row has informed that.
 Forecast local_leave_out(Local *local, double unit);
 
-double *metric_for(const Kernel *kernel, const double *x, size_t n,
-                   size_t p); // kernel_metric, or else z-scores
+// In which rows are neighbours: kernel_metric, or z-scores if that is all zeros.
+double *metric_for(const Kernel *kernel, const double *x, size_t n, size_t p);

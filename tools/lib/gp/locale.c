@@ -11,12 +11,11 @@ enum { LARGEST_SMALL = 200 }; // neighbours, past which LAPACK is the quicker
 // Below the neighbours are the row itself, and then one for y.
 Locale locale_new(size_t most_neighbors, size_t dim) {
     const size_t side = (most_neighbors + 2 + SMALL_STEP) / SMALL_STEP * SMALL_STEP;
-    return (Locale){0,
-                    dim,
-                    NEW(size_t, side),
-                    NEW(double, side *dim),
-                    NEW(double, side),
-                    matrix_view(allocate_aligned(side * side, sizeof(double)), side, side)};
+    return (Locale){.dim = dim,
+                    .rows = NEW(size_t, side),
+                    .x = NEW(double, side *dim),
+                    .w = NEW(double, side),
+                    .room = matrix_view(allocate_aligned(side * side, sizeof(double)), side, side)};
 }
 
 void locale_free(Locale *locale) {

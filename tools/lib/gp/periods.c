@@ -65,8 +65,9 @@ size_t find_periods(const Data *data, size_t column, Random *random, double peri
     size_t *order = sort_order(rank, count);
     for (; found < MOST_PERIODS && found < count && rank[order[found]] < 0; found++)
         periods[found] = range * FINENESS / (double)order[found];
+    if (found == 0)
+        periods[found++] = range > 0 ? range / 2 : 1;
     free(order);
-    periods[0] = found > 0 ? periods[0] : range > 0 ? range / 2 : 1;
     free(rank);
     free(power);
     free(t);
@@ -74,5 +75,5 @@ size_t find_periods(const Data *data, size_t column, Random *random, double peri
     free(rows);
     free(sorted);
     free(all);
-    return max_size(found, 1);
+    return found;
 }

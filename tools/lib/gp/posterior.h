@@ -18,8 +18,8 @@ bool posterior_factor(Posterior *posterior); // from the centres; false if there
 // Makes the factor ready for variances, from nothing if need be.
 Status posterior_prepare(Posterior *posterior);
 double posterior_bytes(size_t rows); // that this takes
-double *posterior_variances(const Posterior *posterior, const double *x,
-                            size_t rows); // of a prepared one
+// Once it is prepared.
+double *posterior_variances(const Posterior *posterior, const double *x, size_t rows);
 void posterior_free(Posterior *posterior);
 
 // Writes the Cholesky factor of SKS + diagonal · I to `out`, which may be K. False if there is

@@ -144,8 +144,8 @@ static void run_last_stages(Searcher *s, Position *close_up, Position *best) {
         ascend(surface, best, 0.5);
     }
     double tolerance = use_all_rows(s, best);
-    if (surface->criterion.conditionals.count > 0 &&
-        has_own_scales) { // the nearest rows change with the scales
+    // The nearest rows change with the scales.
+    if (surface->criterion.conditionals.count > 0 && has_own_scales) {
         ascend(surface, best, 100 * tolerance);
         tolerance = use_all_rows(s, best);
     }

@@ -7,6 +7,10 @@
 
 enum { SAMPLE_ROWS = 400 };
 
+static double gamma_of(double length) {
+    return 0.5 / square(length);
+}
+
 // Between about the gap from a row to the next, and the width of them all.
 static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
                              const double *variances) {
@@ -16,9 +20,11 @@ static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
         sqrt(sum_over(starts->given, parameter, variances) * width / (double)parameter->count);
     const double range = 3.5 * (spread > 0 ? spread : 1),
                  gap = range / pow((double)starts->data->n, 1 / width);
-    return (Reach){
-        0.5 / square(1e3 * range), 0.5 / square(gap / 30), 0.5, fmin(2 * gap, range / 10), range,
-        .period_count = 0};
+    return (Reach){.least = gamma_of(1e3 * range),
+                   .most = gamma_of(gap / 30),
+                   .stretch = 0.5,
+                   .shortest = fmin(2 * gap, range / 10),
+                   .longest = range};
 }
 
 static Reach reach_of_period(const Starts *starts, size_t k, const double *variances,
@@ -47,16 +53,23 @@ static Reach reach_of(const Starts *starts, size_t k, const double *variances,
     case IS_PERIOD:
         return reach_of_period(starts, k, variances, random);
     case IS_SHARPNESS:
-        return (Reach){0.5 / square(100), 0.5 / square(0.02), 0.5, 0.5, 2, .period_count = 0};
+        return (Reach){.least = gamma_of(100),
+                       .most = gamma_of(0.02),
+                       .stretch = 0.5,
+                       .shortest = 0.5,
+                       .longest = 2};
     case IS_GAIN:
-        return (Reach){1e-6 / size,    1e6 / size,     1,
-                       sqrt(size / 2), sqrt(size / 2), .period_count = 0};
+        return (Reach){.least = 1e-6 / size,
+                       .most = 1e6 / size,
+                       .stretch = 1,
+                       .shortest = sqrt(size / 2),
+                       .longest = sqrt(size / 2)};
     case IS_ALPHA:
-        return (Reach){1e-3, 1e4, .stretch = 1};
+        return (Reach){.least = 1e-3, .most = 1e4, .stretch = 1};
     case IS_VARIANCE:
         break;
     }
-    return (Reach){0, INFINITY, .stretch = 1}; // its limits go by its start
+    return (Reach){.most = INFINITY, .stretch = 1}; // its limits go by its start
 }
 
 Starts starts_new(const Kernel *given, const Data *data, Random *random) {
@@ -67,7 +80,7 @@ Starts starts_new(const Kernel *given, const Data *data, Random *random) {
                      kernel_parameters(given, data->p),
                      NEW(Reach, given->parameter_count),
                      data_subset(data, rows, count),
-                     1};
+                     .offset = 1};
     double *variances = NEW(double, data->p), *squares = NEW(double, data->p);
     for (size_t d = 0; d < data->p; d++) {
         const Moments m = bulk_of(data->x + d, data->n, data->p).near;
@@ -160,7 +173,7 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
         const double guess =
             reach->period_count
                 ? reach->periods[(number / 2 + k * (number / 8)) % reach->period_count]
-            : reach->longest > 0 ? 0.5 / square(length)
+            : reach->longest > 0 ? gamma_of(length)
                                  : 1;
         kernel->parameters[k] = isnan(given[k]) ? guess : given[k];
     }

@@ -8,8 +8,8 @@
 // Of one parameter.
 typedef struct {
     double least, most;
-    double stretch; // a step of 1/stretch in its logarithm changes the fit about as much as any
-                    // other's
+    // A step of 1/stretch in its logarithm changes the fit about as much as any other's.
+    double stretch;
     double shortest, longest; // lengths that are worth starting from
     size_t period_count;
     double periods[MOST_PERIODS];
@@ -21,7 +21,7 @@ typedef struct {
     Parameter *parameters;
     Reach *reaches;
     Data sample;
-    double offset; // the greatest (mean/sd)² of a column that is in a product x·z
+    double offset; // the greatest 1 + (mean/sd)² of a column that is in a product x·z
 } Starts;
 
 Starts starts_new(const Kernel *given, const Data *data, Random *random);

@@ -8,7 +8,7 @@ extern const char *const SOLVER_NAMES[];
 
 typedef struct {
     int kind;
-    double gamma, lengthscale, gamma_scale; // ways to set one thing; all but one at most are NaN
+    double gamma, lengthscale, gamma_scale; // ways to set one thing; at most one is not NaN
     size_t degree;
     double coef0;
     double default_gamma;   // from the train rows, where it is needed

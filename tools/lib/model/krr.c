@@ -4,7 +4,7 @@
 #include "numeric/array.h"
 #include "solve/nystrom.h"
 
-enum { LARGEST_SMALL = 3000 };
+enum { LARGEST_SMALL = 3000 }; // rows of a sweep that leaves threads idle
 
 static bool is_exact(const KrrSettings *settings) {
     return settings->centers == SIZE_MAX;

@@ -18,8 +18,8 @@ typedef enum {
 typedef struct {
     Aim aim;
     bool takes_many_classes;
-    const char
-        *expression; // a kernel, if there is one; the features that it leaves out are not read
+    // A kernel, if there is one. The features that it leaves out are not read.
+    const char *expression;
 } Task;
 
 // The names behind a model's arrays.
@@ -86,10 +86,11 @@ struct ModelType {
     // given.
     Status (*restore)(const void *settings, void *model);
 
-    const void *without_sd; // optional: such settings, for quicker predictions
+    const void *without_sd; // optional: settings for `restore` that give up the sd, for speed
 
     const Sweeper *sweeper; // optional
-    // Optional: whether a fit to these rows would, so that folds had better run side by side.
+    // Optional: whether a fit to these rows is too small for all the threads, so that folds had
+    // better run side by side.
     bool (*leaves_threads_idle)(const Data *data);
 
     // Optional: another type that the same tool and settings fit, where `wants_variant` says so.

@@ -14,8 +14,8 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
     return SUCCESS;
 }
 
-// Nothing shrinks the bias, so its path wanders. Given w the loss is piecewise linear in b, with
-// a kink at y − w·x for each row, and least where the kinks passed outweigh the positive rows.
+// The steps give only w. Given that, the loss is piecewise linear in b, with a kink at y − w·x for
+// each row, and least where the kinks passed outweigh the positive rows.
 static double best_bias(const double *scores, const Data *data) {
     double *kink = NEW(double, data->n), slope = 0;
     for (size_t i = 0; i < data->n; i++) {

@@ -6,7 +6,10 @@
 
 #include <omp.h>
 
-enum { SCORES_AT_ONCE = 1 << 20, LARGEST_SMALL = 5000 };
+enum {
+    SCORES_AT_ONCE = 1 << 20,
+    LARGEST_SMALL = 5000, // rows of a machine that leaves threads idle
+};
 
 // A machine's score times the first is roughly the log odds of its two classes. The second bounds
 // those, since a fold that lacks a class gives an infinite score.
@@ -141,8 +144,6 @@ static Expansion part_of(const Fit *fit, size_t part) {
     return f;
 }
 
-// With a free bias the linear kernel's problem is the same about any origin, and about the
-// data's own its products keep their digits.
 static Status resume(const void *given, const Data *data, const void *last, void *state) {
     const SvmSettings *settings = given;
     Svm *svm = state;
@@ -157,6 +158,8 @@ static Status resume(const void *given, const Data *data, const void *last, void
                .beta = svm->beta,
                .bias = matrix_new(outputs_for(data->classes), svm->part_count)};
     double *moved = NULL;
+    // With a free bias the linear kernel's problem is the same about any origin, and about the
+    // data's own its products keep their digits.
     if (is_affine(&settings->kernel)) {
         fit.origin = basis_center(data);
         fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);

@@ -23,8 +23,7 @@ typedef struct {
 
 size_t grid_size(const Grid *grid);
 size_t grid_position(const Grid *grid, size_t candidate, size_t axis);
-size_t grid_stride(const Grid *grid,
-                   size_t axis); // between candidates that are neighbours along it
+size_t grid_stride(const Grid *grid, size_t axis); // between neighbours along the axis
 double grid_value(const Grid *grid, size_t candidate, size_t axis);
 void grid_apply(const Grid *grid, size_t candidate, void *settings);
 
