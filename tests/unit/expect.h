@@ -1,4 +1,4 @@
-// The unit programs print each broken expectation, and exit with `failures > 0`.
+// The unit programs print their first ten broken expectations, and exit with `failures > 0`.
 #pragma once
 
 #include "base/memory.h"

@@ -116,7 +116,7 @@ static void check(const Case *c, const Case *other) {
     puts(c->tool);
 }
 
-static void check_every_type(void) {
+int main(void) {
     KrrSettings on_centers = KRR_DEFAULTS;
     on_centers.centers = 20;
     GpSettings ard = GP_DEFAULTS, classifier = GP_DEFAULTS;
@@ -138,19 +138,13 @@ static void check_every_type(void) {
                           {"gp", &(GpSettings){.is_auto = true, .classify = true}},
                           {"gam", &(GamSettings)GAM_DEFAULTS},
                           {"trees", &(TreeSettings)TREES_DEFAULTS}};
-    for (size_t k = 0; k < LENGTH(cases); k++) {
-        if (!stage_type_named(cases[k].tool).methods)
-            continue;
-        check(&cases[k], &cases[k]);
-    }
+    for (size_t k = 0; k < LENGTH(cases); k++)
+        if (stage_type_named(cases[k].tool).methods) // a build without XGBoost has no trees
+            check(&cases[k], &cases[k]);
     // These learn nothing from the rows.
     check(&(Case){"decide", &(DecideSettings){0.2}}, &(Case){"decide", &(DecideSettings){0.8}});
     check(&(Case){"transform", &(Transform){TRANSFORM_LOG, true}},
           &(Case){"transform", &(Transform){TRANSFORM_LOG1P, true}});
     EXPECT(!stage_type_named("score").methods, "score is no stage");
-}
-
-int main(void) {
-    check_every_type();
     return failures > 0;
 }

@@ -1,6 +1,5 @@
 // A run of Pegasos's steps, against the same steps taken one by one in double precision.
 #include "expect.h"
-#include "numeric/array.h"
 #include "solve/subgradient_steps.h"
 
 enum { QUADS = 2, P = QUADS * QUAD, BIAS_RATE = 500 };
