@@ -17,8 +17,6 @@ bool factor_scaled(Matrix k, const double *root, double diagonal, Matrix out) {
             for (size_t i = j; i < k.rows; i++)
                 to[i] = root[i] * from[i] * root[j];
         }
-    } else if (out.at != k.at) {
-        matrix_copy(k, out);
     }
     for (size_t j = 0; j < k.rows; j++)
         *entry(out, j, j) += diagonal;

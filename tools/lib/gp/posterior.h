@@ -22,6 +22,6 @@ double posterior_bytes(size_t rows); // that this takes
 double *posterior_variances(const Posterior *posterior, const double *x, size_t rows);
 void posterior_free(Posterior *posterior);
 
-// Writes the Cholesky factor of SKS + diagonal · I to `out`, which may be K. False if there is
-// none.
+// Writes the Cholesky factor of SKS + diagonal · I to `out`, which may be K, and must be if there
+// is no root. False if there is no factor.
 bool factor_scaled(Matrix k, const double *root, double diagonal, Matrix out);
