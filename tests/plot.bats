@@ -55,6 +55,13 @@ words() {
     near "$(layer 2 < script) $(layer 3 < script)" '3 1.036757 4.963243 3 3' 1e-6
 }
 
+@test "a .low and .high before .pred are the user's own, and are not drawn as its interval" {
+    table 'x .low .high .y .pred .sd' '1 50 60 1 2 1' '2 70 80 4 3 1' > own.tsv
+    cut -f 1,4- own.tsv > plain.tsv
+    equal "$(script_of band < own.tsv)" "$(script_of band < plain.tsv)"
+    equal "$(script_of predicted < own.tsv)" "$(script_of predicted < plain.tsv)"
+}
+
 @test "a band is sorted, prefers .low and .high, and tells the sets apart" {
     table 'x .y .set .pred .sd' '2 5 test 4 1' '1 3 train 2 0' '3 NA train 6 2' > in.tsv
     script_of band < in.tsv > script

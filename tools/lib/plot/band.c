@@ -4,6 +4,7 @@
 #include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
+#include "stage/prediction_names.h"
 #include "stage/rows.h"
 
 typedef struct {
@@ -35,12 +36,11 @@ static void add_ribbon(Figure *figure, Along along, const double *low, const dou
 }
 
 static void add_uncertainty(Figure *figure, const Table *table, Along along, const double *pred) {
-    const Column *lows = table_find(table, ".low"), *highs = table_find(table, ".high");
     const Column *sds = table_find(table, ".sd");
     double *low = NULL, *high = NULL;
-    if (lows && highs) {
-        low = drawn_numbers_or_gaps(table, lows, along.rows, along.n);
-        high = drawn_numbers_or_gaps(table, highs, along.rows, along.n);
+    if (has_interval(table)) {
+        low = drawn_numbers_or_gaps(table, table_find(table, ".low"), along.rows, along.n);
+        high = drawn_numbers_or_gaps(table, table_find(table, ".high"), along.rows, along.n);
         add_ribbon(figure, along, low, high, "interval");
     } else if (sds) {
         double *sd = drawn_numbers(table, sds, along.rows, along.n);

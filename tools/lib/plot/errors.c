@@ -4,6 +4,7 @@
 #include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
+#include "stage/prediction_names.h"
 
 #include <gsl/gsl_cdf.h>
 
@@ -32,9 +33,9 @@ static void pairs_free(Pairs *pairs) {
 }
 
 static void add_intervals(Figure *figure, const Table *table, const Pairs *pairs) {
-    const Column *lows = table_find(table, ".low"), *highs = table_find(table, ".high");
-    if (!lows || !highs || pairs->n > MOST_INTERVALS || figure_is_text(figure))
+    if (!has_interval(table) || pairs->n > MOST_INTERVALS || figure_is_text(figure))
         return;
+    const Column *lows = table_find(table, ".low"), *highs = table_find(table, ".high");
     double *low = drawn_numbers_or_gaps(table, lows, pairs->rows, pairs->n);
     double *high = drawn_numbers_or_gaps(table, highs, pairs->rows, pairs->n);
     figure_add(figure,
