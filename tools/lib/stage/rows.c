@@ -34,6 +34,12 @@ size_t *train_rows(const Table *table, size_t *count) {
     return rows;
 }
 
+size_t *labeled_rows(const Table *table, int set, size_t *count) {
+    size_t *rows = rows_in_set(table, set, count);
+    *count = keep_present(target_column(table), rows, *count);
+    return rows;
+}
+
 int set_to_score(const Table *table, int set) {
     if (set >= 0)
         return set;

@@ -8,7 +8,8 @@ extern const char *const SET_NAMES[];
 
 int set_of_row(const Table *table, const Column *set, size_t row); // train if `set` is NULL
 size_t *rows_in_set(const Table *table, int set, size_t *count);
-size_t *train_rows(const Table *table, size_t *count); // there must be one
+size_t *train_rows(const Table *table, size_t *count);            // there must be one
+size_t *labeled_rows(const Table *table, int set, size_t *count); // those with a target
 
 // The rows to judge: those of `set`, or for −1 the test rows, or all without a .set column.
 int set_to_score(const Table *table, int set);

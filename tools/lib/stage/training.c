@@ -57,9 +57,8 @@ static void warn_of_lone_rows(const Table *table, const Training *training, cons
 // The first label of a train row that is not among `levels`, which are those of the rows that have
 // weight.
 static char *weightless_class(const Table *table, const Data *data, const Levels *levels) {
-    const Column *y = target_column(table);
-    size_t count = 0, *rows = rows_in_set(table, SET_TRAIN, &count), k = 0;
-    Levels all = pooled_levels(data, y, rows, keep_present(y, rows, count));
+    size_t count = 0, *rows = labeled_rows(table, SET_TRAIN, &count), k = 0;
+    Levels all = pooled_levels(data, target_column(table), rows, count);
     while (k < levels->count && labels_match(all.names[k], levels->names[k]))
         k++;
     char *label = k < all.count ? text_copy(all.names[k]) : NULL;

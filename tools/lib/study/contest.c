@@ -5,6 +5,8 @@
 #include "stage/model_file.h"
 #include "stage/predicted.h"
 #include "stage/transform.h"
+#include "study/baseline.h"
+#include "study/files.h"
 #include "study/findings.h"
 
 #include <math.h>

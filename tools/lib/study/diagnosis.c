@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/pipe.h"
 #include "stage/predicted.h"
+#include "study/files.h"
 #include "study/findings.h"
 
 // Explaining predicts every row many times over.

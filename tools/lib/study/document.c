@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "study/steps.h"
+#include "study/files.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "stage/predicted.h"
+#include "study/files.h"
 
 static const Measure LOG_LOSS = {
     "logloss", "log-loss",

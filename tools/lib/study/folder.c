@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "study/steps.h"
+#include "study/files.h"
 
 #include <errno.h>
 #include <glob.h>

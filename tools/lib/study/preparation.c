@@ -7,6 +7,7 @@
 #include "stage/predicted.h"
 #include "stage/roles.h"
 #include "stage/rows.h"
+#include "study/files.h"
 #include "study/findings.h"
 #include "table/cells.h"
 
@@ -54,8 +55,8 @@ static void save_held_out(Findings *findings) {
                       column_cells(table_find(findings->split, ".set"), NULL, typed->rows));
     const char *name = findings->settings->target;
     findings->target = typed_target_of(typed, name, findings->settings->positive);
-    size_t count = 0, *rows = rows_in_set(typed, SET_TEST, &count);
-    Table *held_out = table_view(typed, rows, keep_present(target_column(typed), rows, count));
+    size_t count = 0, *rows = labeled_rows(typed, SET_TEST, &count);
+    Table *held_out = table_view(typed, rows, count);
     table_save(held_out, HELD_OUT);
     const Column *group = sole_column(held_out, option_names("--group"));
     Levels groups = group ? column_levels(group, NULL, held_out->rows) : (Levels){0};

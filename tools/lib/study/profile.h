@@ -1,8 +1,8 @@
 // What a study finds in the table before it fits anything.
 #pragma once
 
-#include "stage/chain.h"
 #include "study/settings.h"
+#include "table/table.h"
 
 // Why the target is taken as it is.
 typedef enum { AS_TOLD, AS_LABELS, AS_CODES, AS_COUNTS, AS_QUANTITY } Reading;
@@ -26,6 +26,3 @@ int scale_for(const Spread *spread, int wanted); // settles SCALE_AUTO
 
 size_t count_gaps(const Table *table, const Column *column);
 size_t count_rows(const Table *table, int set); // that have a target
-
-// Writes what the mean, or the classes' shares, of the train rows would predict.
-void save_baseline(const Table *split, int kind, const char *path);

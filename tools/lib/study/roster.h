@@ -2,6 +2,7 @@
 #pragma once
 
 #include "study/steps.h"
+#include "table/table.h"
 
 typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_MARKED } Input;
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "stage/predicted.h"
+#include "study/files.h"
 #include "study/sections.h"
 
 enum { MOST_COLUMNS_SHOWN = 10, MOST_CLASSES_SHOWN = 12 };

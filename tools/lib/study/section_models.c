@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "stage/decide.h"
 #include "stage/predicted.h"
+#include "study/files.h"
 #include "study/sections.h"
 
 #include <math.h>

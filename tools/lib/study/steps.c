@@ -1,14 +1,12 @@
 #include "study/steps.h"
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"
 #include "cli/tool.h"
-#include "table/tsv_write.h"
+#include "study/files.h"
 
-#include <errno.h>
 #include <stdarg.h>
 
 enum { LONGEST_COMMAND = 512 };
@@ -22,29 +20,6 @@ Words command_of(const char *format, ...) {
     Words words = {0};
     words_add_all(&words, line);
     return words;
-}
-
-static FILE *file_open(const char *path, const char *mode) {
-    FILE *file = fopen(path, mode);
-    if (!file)
-        fail("cannot open the study's %s: %s", path, strerror(errno));
-    return file;
-}
-
-FILE *file_create(const char *path) {
-    return file_open(path, "we");
-}
-
-void file_finish(FILE *file, const char *path) {
-    flush_or_fail(file, path);
-    fclose(file);
-}
-
-void table_save(const Table *table, const char *path) {
-    FILE *file = file_create(path);
-    tsv_write_header(file, table);
-    tsv_write_rows(file, table);
-    file_finish(file, path);
 }
 
 static void record(const Words *command, const Step *step) {
@@ -107,17 +82,4 @@ void step_run_and_free(Words command, Step step) {
         fail_usage("%s", error);
     if (error)
         fail("%s", error);
-}
-
-double number_at(const Table *table, const char *column, size_t row) {
-    double value = NAN;
-    return number_parse(cell(table_require(table, column, "the report"), row), &value) ? value
-                                                                                       : NAN;
-}
-
-double number_named(const Table *table, const char *column, const char *name) {
-    for (size_t i = 0; i < table->rows; i++)
-        if (text_equals(cell(table->columns[0], i), name))
-            return number_at(table, column, i);
-    return NAN;
 }

@@ -3,9 +3,6 @@
 
 #include "base/message.h"
 #include "cli/words.h"
-#include "table/table.h"
-
-#include <stdio.h>
 
 // What the tools said, without their names.
 typedef Words Remarks;
@@ -23,11 +20,3 @@ typedef struct {
 // Frees the command, and records it in OUT.cmd. Returns NULL, or the error.
 char *step_try_and_free(Words command, Step step);
 void step_run_and_free(Words command, Step step); // an error ends the study
-
-FILE *file_create(const char *path);
-void file_finish(FILE *file, const char *path);
-void table_save(const Table *table, const char *path);
-
-// A number in one of the study's own tables: by its row, or by the name in the first column.
-double number_at(const Table *table, const char *column, size_t row);
-double number_named(const Table *table, const char *column, const char *name);

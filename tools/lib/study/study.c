@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "stage/predicted.h"
+#include "study/files.h"
 #include "study/folder.h"
 #include "study/sections.h"
 #include "table/cells.h"
