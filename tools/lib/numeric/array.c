@@ -155,6 +155,14 @@ size_t *sort_order(const double *values, size_t count) {
     return order;
 }
 
+size_t *falling_order(const double *values, size_t count) {
+    double *negated = COPY(double, values, count);
+    scale_by(negated, -1, count);
+    size_t *order = sort_order(negated, count);
+    free(negated);
+    return order;
+}
+
 double *sorted_copy(const double *values, size_t count) {
     size_t *order = sort_order(values, count);
     double *sorted = gather(values, 1, order, count);

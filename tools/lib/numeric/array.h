@@ -31,6 +31,7 @@ double *column_of(const double *values, size_t rows, size_t width, size_t column
 
 // The indices that put the values in rising order, ties in their given order.
 size_t *sort_order(const double *values, size_t count);
+size_t *falling_order(const double *values, size_t count); // likewise
 double *sorted_copy(const double *values, size_t count);
 size_t drop_repeats(double *sorted, size_t count);                    // returns how many are left
 double quantile(const double *sorted, size_t count, double fraction); // linearly interpolated

@@ -4,10 +4,11 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/number.h"
-#include "numeric/array.h"
 #include "plot/layer.h"
 #include "stage/rows.h"
 #include "table/cells.h"
+
+#include <math.h>
 
 static double *read_numbers(const Table *table, const Column *column, const size_t *rows,
                             size_t count, bool allows_gaps) {
@@ -72,14 +73,6 @@ double *places(size_t count) {
     for (size_t k = 0; k < count; k++)
         place[k] = (double)k;
     return place;
-}
-
-size_t *falling_order(const double *values, size_t count) {
-    double *negated = COPY(double, values, count);
-    scale_by(negated, -1, count);
-    size_t *order = sort_order(negated, count);
-    free(negated);
-    return order;
 }
 
 Series *series_by(const Table *table, const Column *column) {

@@ -19,8 +19,7 @@ size_t *complete_rows(const Table *table, const PlotSettings *settings,
 // Fills `features` and returns true if the table has exactly `count`.
 bool find_features(const Table *table, const Column **features, size_t count);
 
-double *places(size_t count);                              // 0, 1, 2, ...
-size_t *falling_order(const double *values, size_t count); // ties in their given order
+double *places(size_t count); // 0, 1, 2, ...
 
 // The rows of one line among several, told apart by a column.
 typedef struct {

@@ -28,8 +28,7 @@ static size_t name_room(const Figure *figure) {
 }
 
 void figure_name_places(Figure *figure, Scale *scale, const char *const *names, size_t count) {
-    const size_t most = figure->is_list ? count : scale == &figure->x ? 9 : 16;
-
+    const size_t most = figure->is_list ? count : scale == &figure->x ? NAMES_ACROSS : NAMES_UP;
     fprintf(figure->out, "set %stics (", scale->name);
     for (size_t k = 0; k < count; k += (count + most - 1) / most) {
         fputs(k > 0 ? ", " : "", figure->out);

@@ -4,6 +4,8 @@
 #include "plot/layer.h"
 #include "plot/scale.h"
 
+enum { NAMES_ACROSS = 9, NAMES_UP = 16 }; // the most places that are named on each axis
+
 typedef struct {
     FILE *out;
     const PlotSettings *settings;

@@ -7,7 +7,7 @@
 #include "plot/kinds.h"
 #include "table/levels.h"
 
-enum { MOST_CELLS = 100000, LABELED_ACROSS = 9, LABELED_UP = 16 };
+enum { MOST_CELLS = 100000 };
 
 // The best score at each pair of values of the first two parameters that vary.
 typedef struct {
@@ -97,7 +97,7 @@ static char *score_text(double score, bool is_marked) {
 
 // In white where the palette is dark.
 static void label_cells(Figure *figure, const Surface *s, const double *x, const double *y) {
-    const bool all_fit = s->across.count <= LABELED_ACROSS && s->up.count <= LABELED_UP;
+    const bool all_fit = s->across.count <= NAMES_ACROSS && s->up.count <= NAMES_UP;
     const Extent range = extent_widened(extent_with(NO_EXTENT, s->score, s->cells), 0);
     const double dark = range.low + 0.55 * extent_length(range);
     for (size_t k = 0; k < s->cells; k++) {

@@ -1,5 +1,6 @@
 // Named values with their intervals, one to a row.
 #include "base/memory.h"
+#include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
 #include "table/cells.h"

@@ -56,9 +56,7 @@ static Data targets_of(const Table *table, const size_t *rows, size_t n, Names *
     levels_check_labels(&levels);
     if (levels.count < 2)
         fail("column '.y' has only one class in the rows to fit; two are needed");
-    const Data data = {.n = n, .y = NEW(double, n), .classes = levels.count};
-    for (size_t i = 0; i < n; i++)
-        data.y[i] = levels.count > 2 ? (double)levels.code[i] : target_sign(levels.code[i]);
+    const Data data = {.n = n, .y = class_targets(&levels, n), .classes = levels.count};
     names->classes = levels.count;
     names->labels = levels.names;
     free(levels.code);

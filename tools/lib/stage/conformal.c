@@ -38,7 +38,7 @@ static double *value_scores(Conformal *conformal, const Table *table, const Held
         note("the table has no '.cv_sd' beside '.cv', so every interval has the same width");
     conformal->measure = sd ? BY_ERROR_IN_SDS : BY_ERROR;
     double *scores = column_numbers(table, target_column(table), rows, n, "it must be a value");
-    double *pred = column_numbers(table, held_out_pred(table, held), rows, n, "it must be a value");
+    double *pred = held_out_predictions(table, held, "it must be a value");
     double *scale = scales_of(table, sd, rows, n);
     for (size_t k = 0; k < n; k++) {
         if (sd && scale[k] == 0)
@@ -58,8 +58,7 @@ static double *probabilities(const Conformal *conformal, const Table *table, con
     double *one = conformal->measure == BY_PROB
                       ? read_probabilities(table, needed_column(table, ".prob", CALIBRATE_FIRST),
                                            of->rows, of->count)
-                      : column_numbers(table, held_out_pred(table, of), of->rows, of->count,
-                                       "every row needs a score");
+                      : held_out_predictions(table, of, "every row needs a score");
     double *both = NEW(double, 2 * of->count);
     for (size_t k = 0; k < of->count; k++) {
         both[2 * k + 1] =
@@ -88,8 +87,7 @@ static Platt sigmoid_for(const Table *table, const HeldOut *held, const size_t *
     if (held->source != OUT_OF_FOLD)
         return sigmoid;
     Data data = {.n = held->count,
-                 .x = column_numbers(table, held_out_pred(table, held), held->rows, held->count,
-                                     "a fitted row needs a score"),
+                 .x = held_out_predictions(table, held, "a fitted row needs a score"),
                  .y = signs_of_rows(class_of_row, held->rows, held->count),
                  .weight = filled(held->count, 1)};
     Platt fitted;

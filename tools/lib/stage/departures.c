@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "stage/target.h"
 #include "table/levels.h"
 
 struct Departures {
@@ -109,9 +110,7 @@ static void judge_labels(const Departures *departures, const char *positive) {
     char *const *known = schema_names(schema).labels;
     if (has_two && positive) {
         if (departures->foreign && labels_match(positive, known[0]))
-            fail_with(REFIT_WITH_POSITIVE,
-                      "'%.80s' is named as positive, but the model's scores are for '%.80s'",
-                      positive, known[1]);
+            fail_as_other_positive(positive, known[1]);
     } else if (departures->foreign && has_two && departures->label_count == 2) {
         judge_two_labels(departures, known);
     } else if (departures->foreign) {

@@ -40,17 +40,15 @@ static const char **values_of(const Probe *probe, size_t source) {
 // Numbers at even quantiles from 1% to 99%, or else the commonest levels.
 static bool *levels_to_try(const Levels *levels, size_t rows) {
     bool *is_tried = NEW(bool, levels->count), are_numbers = true;
-    double *rarity = NEW(double, levels->count), *codes = NEW(double, rows);
+    double *counts = level_counts(levels, rows), *codes = NEW(double, rows);
     size_t present = 0;
     for (size_t i = 0; i < rows; i++)
-        if (levels->code[i] != ABSENT) {
-            rarity[levels->code[i]]--;
+        if (levels->code[i] != ABSENT)
             codes[present++] = (double)levels->code[i];
-        }
     for (size_t k = 0; k < levels->count; k++)
         are_numbers = are_numbers && is_number(levels->names[k]);
     double *sorted = sorted_copy(codes, present);
-    size_t *commonest = sort_order(rarity, levels->count);
+    size_t *commonest = falling_order(counts, levels->count);
     if (are_numbers && levels->count > MOST_NUMBERS)
         for (size_t k = 0; k < MOST_NUMBERS; k++)
             is_tried[(size_t)quantile(sorted, present,
@@ -64,7 +62,7 @@ static bool *levels_to_try(const Levels *levels, size_t rows) {
     free(commonest);
     free(sorted);
     free(codes);
-    free(rarity);
+    free(counts);
     return is_tried;
 }
 

@@ -13,6 +13,11 @@ bool has_calib_rows(const Table *table) {
     return count > 0;
 }
 
+static const Column *held_out_pred(const Table *table, const HeldOut *held) {
+    return held->source == OUT_OF_FOLD ? needed_column(table, ".cv", CROSS_VALIDATE_FIRST)
+                                       : pred_column(table);
+}
+
 HeldOut held_out_rows(const Table *table, Source source) {
     HeldOut held = {.source = source};
     held.rows = rows_in_set(table, source == ON_CALIB_ROWS ? SET_CALIB : SET_TRAIN, &held.count);
@@ -24,9 +29,8 @@ HeldOut held_out_rows(const Table *table, Source source) {
     return held;
 }
 
-const Column *held_out_pred(const Table *table, const HeldOut *held) {
-    return held->source == OUT_OF_FOLD ? needed_column(table, ".cv", CROSS_VALIDATE_FIRST)
-                                       : pred_column(table);
+double *held_out_predictions(const Table *table, const HeldOut *held, const char *need) {
+    return column_numbers(table, held_out_pred(table, held), held->rows, held->count, need);
 }
 
 const Column *held_out_sd(const Table *table, const HeldOut *held) {

@@ -17,6 +17,6 @@ typedef struct {
 bool has_calib_rows(const Table *table);
 HeldOut held_out_rows(const Table *table, Source source); // there must be one
 
-// The column that has those rows' .pred, or their .sd; NULL if there is no such sd.
-const Column *held_out_pred(const Table *table, const HeldOut *held);
-const Column *held_out_sd(const Table *table, const HeldOut *held);
+// Those rows' .pred, or their .cv. `need` is as column_numbers takes it.
+double *held_out_predictions(const Table *table, const HeldOut *held, const char *need);
+const Column *held_out_sd(const Table *table, const HeldOut *held); // .sd or .cv_sd, or NULL

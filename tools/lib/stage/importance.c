@@ -126,8 +126,7 @@ static Table *ranked(const Sources *sources, const double *results) {
     static const char *const NAMES[MEASURES] = {"importance", "low", "high"};
     const size_t p = sources->count;
     double *key = column_of(results, p, MEASURES, IMPORTANCE);
-    scale_by(key, -1, p);
-    size_t *order = sort_order(key, p);
+    size_t *order = falling_order(key, p);
     double *sorted = gather(results, MEASURES, order, p);
     Table *table = table_new(p);
     const char **names = NEW(const char *, p);

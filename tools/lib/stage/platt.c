@@ -44,8 +44,7 @@ static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
 
 static Status fit_sigmoid(Platt *sigmoid, Table *table, const HeldOut *held, Data *data,
                           Report *report) {
-    data->x = column_numbers(table, held_out_pred(table, held), held->rows, data->n,
-                             "a fitted row needs a score");
+    data->x = held_out_predictions(table, held, "a fitted row needs a score");
     Classes classes = fitted_classes(table);
     require_two_classes(table, &classes);
     data->y = signs_of_rows(classes.actual, held->rows, data->n);

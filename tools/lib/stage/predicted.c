@@ -55,12 +55,6 @@ static bool has_classes(const Table *table) {
            (census.distinct == 1 && has_whole_number(table, target_column(table)));
 }
 
-static size_t count_levels(const Table *table, const Column *column) {
-    Levels levels = column ? column_levels(column, NULL, table->rows) : (Levels){0};
-    levels_free(&levels);
-    return levels.count;
-}
-
 static bool has_score_below_zero(const Table *table, const Column *pred) {
     double value = 0;
     for (size_t i = 0; i < table->rows; i++)

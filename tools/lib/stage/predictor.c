@@ -125,9 +125,7 @@ void predictor_check_positive(const Predictor *predictor, Recoder *recoder) {
         recoder->positive = NULL;
     else if (predictor->is_recoded || !is_code(classes->labels[0]) ||
              !is_code(classes->labels[1]) || is_code(recoder->positive))
-        fail_with(REFIT_WITH_POSITIVE,
-                  "'%.80s' is named as positive, but the model's scores are for '%.80s'",
-                  recoder->positive, classes->labels[1]);
+        fail_as_other_positive(recoder->positive, classes->labels[1]);
 }
 
 // Whether a 0 or 1 in the target can only have come from recoding it.

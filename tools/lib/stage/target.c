@@ -10,6 +10,22 @@ bool target_has_classes(Census census) {
     return census.texts > census.numbers || census.distinct + (census.texts > 0) == 2;
 }
 
+double *class_targets(const Levels *levels, size_t rows) {
+    double *y = NEW(double, rows);
+    for (size_t i = 0; i < rows; i++)
+        y[i] = levels->count > 2 ? (double)levels->code[i] : target_sign(levels->code[i]);
+    return y;
+}
+
+bool is_code(const char *label) {
+    return labels_match(label, "0") || labels_match(label, "1");
+}
+
+void fail_as_other_positive(const char *named, const char *own) {
+    fail_with(REFIT_WITH_POSITIVE,
+              "'%.80s' is named as positive, but the model's scores are for '%.80s'", named, own);
+}
+
 void recoding_store(Archive *file, Recoding *recoding) {
     bool is_recoded = recoding->positive != NULL;
     store_flag(file, "recoded", &is_recoded);
@@ -25,10 +41,6 @@ static const char *saved_label(const Recoder *recoder) {
 
 const char *recoder_label(const Recoder *recoder) {
     return recoder->positive ? recoder->positive : saved_label(recoder);
-}
-
-bool is_code(const char *label) {
-    return labels_match(label, "0") || labels_match(label, "1");
 }
 
 static void meet_negative(Recoder *recoder, const Table *table, const Column *y, size_t row) {
@@ -76,9 +88,7 @@ static bool is_recoded(const Recoder *recoder, const Table *table, const Column 
 static bool agrees_with_table(const Recoder *recoder, const Table *table) {
     const Column *declared = table_find(table, POSITIVE_LABEL);
     if (declared && table->rows > 0 && !labels_match(cell(declared, 0), recoder_label(recoder)))
-        fail_with(REFIT_WITH_POSITIVE,
-                  "'%.80s' is named as positive, but the model's scores are for '%.80s'",
-                  recoder_label(recoder), cell(declared, 0));
+        fail_as_other_positive(recoder_label(recoder), cell(declared, 0));
     return declared != NULL;
 }
 

@@ -13,7 +13,13 @@ static inline double target_sign(size_t level) {
     return level == 1 ? 1 : -1;
 }
 
+// As a Data holds them: signs for two classes, and class numbers for more.
+double *class_targets(const Levels *levels, size_t rows);
+
 bool is_code(const char *label); // 0 or 1
+
+// Refuses a label that the user named as positive, where the model has its own.
+_Noreturn void fail_as_other_positive(const char *named, const char *own);
 
 // How the target of a model's train rows was recoded.
 typedef struct {

@@ -99,9 +99,7 @@ static void take_labels(Training *training, const TrainingSettings *settings, co
         check_weightless_classes(table, data, &levels);
     check_classes(&levels, training->total_rows, task.takes_many_classes && !settings->is_signed);
     warn_of_lone_rows(table, training, &levels);
-    data->y = NEW(double, data->n);
-    for (size_t i = 0; i < data->n; i++)
-        data->y[i] = levels.count > 2 ? (double)levels.code[i] : target_sign(levels.code[i]);
+    data->y = class_targets(&levels, data->n);
     if (settings->is_balanced)
         balance(data, &levels);
     training->label_count = levels.count;

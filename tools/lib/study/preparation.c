@@ -59,9 +59,7 @@ static void save_held_out(Findings *findings) {
     Table *held_out = table_view(typed, rows, count);
     table_save(held_out, HELD_OUT);
     const Column *group = sole_column(held_out, option_names("--group"));
-    Levels groups = group ? column_levels(group, NULL, held_out->rows) : (Levels){0};
-    findings->test_groups = group ? groups.count : held_out->rows;
-    levels_free(&groups);
+    findings->test_groups = group ? count_levels(held_out, group) : held_out->rows;
     table_free(held_out);
     table_free(typed);
     free(rows);
@@ -85,9 +83,7 @@ static void split_source(Findings *findings) {
     if (!fold || findings->train_rows < FOLDS || findings->test_rows < 2)
         fail("there are too few %s with a target: %zu rows to train on, and %zu to test on",
              fold ? "rows" : "groups", findings->train_rows, findings->test_rows);
-    Levels folds = column_levels(fold, NULL, split->rows);
-    findings->folds = folds.count;
-    levels_free(&folds);
+    findings->folds = count_levels(split, fold);
     save_held_out(findings);
 }
 

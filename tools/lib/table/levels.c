@@ -72,6 +72,12 @@ void levels_free(Levels *levels) {
     free(levels->code);
 }
 
+size_t count_levels(const Table *table, const Column *column) {
+    Levels levels = column ? column_levels(column, NULL, table->rows) : (Levels){0};
+    levels_free(&levels);
+    return levels.count;
+}
+
 double *level_counts(const Levels *levels, size_t cells) {
     double *counts = NEW(double, levels->count);
     for (size_t i = 0; i < cells; i++)
