@@ -27,7 +27,8 @@ Scoring read_scoring(Figure *figure, const Table *table) {
 bool is_curve(const Table *table, const char *column) {
     if (table_find(table, ".y") || table_find(table, ".pred"))
         return false;
-    return curve_column(table, column) != NULL;
+    curve_column(table, column); // or fails
+    return true;
 }
 
 Series *curve_groups(const Table *table, const char *first) {

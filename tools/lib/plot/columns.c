@@ -48,7 +48,8 @@ size_t *judged_rows(const Table *table, const PlotSettings *settings, size_t *co
 
 size_t *complete_rows(const Table *table, const PlotSettings *settings,
                       const Column *const *columns, size_t *count) {
-    size_t *rows = rows_to_score(table, settings->set < 0 ? SET_ALL : settings->set, count);
+    const int set = settings->set == SET_NOT_CHOSEN ? SET_ALL : settings->set;
+    size_t *rows = rows_to_score(table, set, count);
     const size_t all = *count;
     for (; *columns; columns++) {
         *count = keep_present(*columns, rows, *count);

@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
 #include "table/levels.h"

@@ -3,8 +3,9 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "numeric/array.h"
 #include "plot/thin.h"
+
+#include <math.h>
 
 enum { SERIES_COLORS = INK + 1, FEW_CELLS = 2500 };
 

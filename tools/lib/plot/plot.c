@@ -2,13 +2,14 @@
 
 #include "plot/kinds.h"
 #include "plot/page.h"
+#include "stage/rows.h"
 
 const char *const PLOT_NAMES[PLOT_KINDS + 1] = {"predicted",   "residuals", "band",       "map",
                                                 "reliability", "roc",       "importance", "effect",
                                                 "grid",        "scoreboard"};
 
 const PlotSettings PLOT_DEFAULTS = {
-    .kind = -1, .columns = 79, .lines = 24, .set = -1, .top = 15, .bins = 10};
+    .kind = -1, .columns = 79, .lines = 24, .set = SET_NOT_CHOSEN, .top = 15, .bins = 10};
 
 static Drawing *const DRAWINGS[PLOT_KINDS] = {
     draw_predicted, draw_residuals,  draw_band,   draw_map,  draw_reliability,

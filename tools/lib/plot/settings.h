@@ -13,7 +13,7 @@ typedef struct {
     Medium medium;
     size_t columns, lines;               // of text
     const char *title, *xlabel, *ylabel; // or NULL, for the kind's own
-    int set;                             // or −1, likewise
+    int set;                             // or SET_NOT_CHOSEN, likewise
     NameList x, y, value;
     size_t top, bins;
     const Recoder *recoder;

@@ -6,7 +6,7 @@
 #include "stage/rows.h"
 #include "table/cells.h"
 
-const BoundSettings BOUND_DEFAULTS = {.loss = SURROGATE_HINGE, .set = -1};
+const BoundSettings BOUND_DEFAULTS = {.loss = SURROGATE_HINGE, .set = SET_NOT_CHOSEN};
 
 static void put_bounds(Table *table, const double *excess, const BoundSettings *settings) {
     double *bound = NEW(double, table->rows);

@@ -41,7 +41,7 @@ typedef struct {
 
 Pass pass_open(const Chain *chain);
 Status pass_apply(const Pass *pass, Table *batch);
-void pass_close(Pass *pass,
-                const Recoder *recoder); // may warn of the table as a whole, or refuse it
+// May warn of the table as a whole, or refuse it.
+void pass_close(Pass *pass, const Recoder *recoder);
 
 Status chain_apply(const Chain *chain, Table *table); // with no warnings

@@ -205,7 +205,7 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
         [PREDICTS_MANY_CLASSES] = many_class_scores};
     const ConformalSettings *settings = given;
     Conformal *conformal = stage->state;
-    pred_column(table);
+    pred_column(table); // or fails, before any other complaint
     const HeldOut held = held_out_rows(table, source_for(table));
     const size_t rank = rank_for(settings->level, &held);
     double *scores = SCORES[predicted_kind(table, settings->task)](conformal, table, &held);

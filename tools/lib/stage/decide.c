@@ -53,7 +53,7 @@ static Names labels_for(const Table *table) {
 
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
     Decider *decider = stage->state;
-    prob_column(table);
+    prob_column(table); // or fails, before any other complaint
     *decider = (Decider){((const DecideSettings *)settings)->threshold, labels_for(table)};
     report_number(report, "threshold", decider->threshold);
     report_text(report, "positive", decider->names.labels[1]);

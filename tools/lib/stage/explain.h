@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stage/predictor.h"
+#include "stage/rows.h"
 
 typedef struct {
     int set; // as rows_to_score takes it
@@ -9,10 +10,10 @@ typedef struct {
 } ExplainSettings;
 
 #define EXPLAIN_DEFAULTS                                                                           \
-    { .set = -1, .most_rows = 2000, .repeats = 3 }
+    { .set = SET_NOT_CHOSEN, .most_rows = 2000, .repeats = 3 }
 
-// A row for each column, by falling importance: the rise in loss when it is shuffled (Breiman
-// 2001).
+// A row for each column, by falling importance: the rise in loss when it is shuffled
+// (Breiman 2001).
 Table *importance_table(const Predictor *predictor, const Table *table,
                         const ExplainSettings *settings);
 

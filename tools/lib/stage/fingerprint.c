@@ -5,10 +5,11 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "stage/rows.h"
-#include "stage/target.h"
+#include "table/levels.h"
 #include "table/outline.h"
 
-enum { KEPT = 8, NO_HASH = 1 << 30 }; // which fills the row of a column with few values
+enum { KEPT = 8 };          // hashes for each column
+enum { NO_HASH = 1 << 30 }; // above any hash; it fills the row of a column with few values
 
 static double hash_of_bits(uint64_t bits) {
     for (int round = 0; round < 3; round++)
@@ -50,23 +51,23 @@ static void hash_column(double *least, const Table *table, const Column *column,
     free(shelved);
 }
 
-static bool is_printed_prediction(const char *name) {
+static bool is_pred_or_prob(const char *name) {
     const char *role = strrchr(name, '.');
     return name[0] == '.' && (text_equals(role, ".pred") || text_equals(role, ".prob"));
 }
 
 // Labels are left out, since they may be recoded on the way.
-static bool is_printed(const Column *column, const size_t *rows, size_t count) {
+static bool is_fingerprinted(const Column *column, const size_t *rows, size_t count) {
     if (text_equals(column->name, ".y"))
         return column_census(column, rows, count).distinct > 2;
-    return column->name[0] != '.' || is_printed_prediction(column->name);
+    return column->name[0] != '.' || is_pred_or_prob(column->name);
 }
 
 void fingerprint_plan(Table *head) {
     column_need_text(table_find(head, ".set"));
     column_need_text(table_find(head, ".y"));
     for (size_t c = 0; c < head->width; c++)
-        if (is_printed_prediction(head->columns[c]->name))
+        if (is_pred_or_prob(head->columns[c]->name))
             column_need_text(head->columns[c]);
 }
 
@@ -84,7 +85,7 @@ Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier) {
     for (size_t c = 0; c < table->width; c++) {
         const Column *column = table->columns[c];
         if (column_is_blank(column) ? hashes_of(earlier, column->name) != NULL
-                                    : is_printed(column, rows, n)) {
+                                    : is_fingerprinted(column, rows, n)) {
             columns[print.count] = column;
             print.names[print.count++] = text_copy(column->name);
         }
@@ -131,7 +132,7 @@ const char *fingerprint_clash(const Fingerprint *a, const Fingerprint *b) {
     for (size_t c = 0; c < b->count && !name; c++) {
         const size_t same = dictionary_find(&in_a, b->names[c]);
         if (same != ABSENT && hashes_clash(a->hashes + same * KEPT, b->hashes + c * KEPT,
-                                           !is_printed_prediction(b->names[c])))
+                                           !is_pred_or_prob(b->names[c])))
             name = b->names[c];
     }
     dictionary_free(&in_a);

@@ -132,7 +132,7 @@ static Status fit_scaling(Calibrator *calibrator, Table *table, const HeldOut *h
 static Status fit(Stage *stage, const void *given, Table *table, Report *report) {
     const PlattSettings *settings = given;
     Calibrator *calibrator = stage->state;
-    pred_column(table);
+    pred_column(table); // or fails, before any other complaint
     HeldOut held = held_out_rows(table, source_for(table, settings));
     Data data = {.weight = weigh_rows(table, settings->weight, held.rows, &held.count)};
     data.n = held.count;

@@ -33,13 +33,13 @@ static const char *after(const char *text, const char *start) {
 
 static bool is_role(const char *text) {
     static const char *const ROLES[] = {"pred", "cv", "sd", "prob", "class", "cv_sd", "cv_prob"};
-    static const char *const OF_A_CLASS[] = {
+    static const char *const STARTS[] = {
         "prob=", "cv_prob=", "score=", "cv_score=", "in=", "term="};
     for (size_t k = 0; k < LENGTH(ROLES); k++)
         if (text_equals(text, ROLES[k]))
             return true;
-    for (size_t k = 0; k < LENGTH(OF_A_CLASS); k++)
-        if (after(text, OF_A_CLASS[k]))
+    for (size_t k = 0; k < LENGTH(STARTS); k++)
+        if (after(text, STARTS[k]))
             return true;
     return false;
 }

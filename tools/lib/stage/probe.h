@@ -25,14 +25,14 @@ void probe_free(Probe *probe);
 // Whether two rows have the same cells in a source.
 bool probe_rows_agree(const Probe *probe, size_t source, size_t a, size_t b);
 
-// Predicts the listed rows, each with the source's cells of its donor, if there are donors. A row
-// of the result is a value, a probability or a score, or else a probability for each class.
+// The listed rows, each with the source's cells of its donor, if there are donors.
 typedef struct {
     size_t count;
     const size_t *rows, *donors;
     size_t source;
 } Swap;
 
+// A row is a value, a probability or a score, or else a probability for each class.
 typedef struct {
     double *values;
     size_t width;

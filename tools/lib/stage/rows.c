@@ -7,13 +7,12 @@
 const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
 
 int set_of_row(const Table *table, const Column *set, size_t row) {
-    static const int SETS[] = {SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE};
     if (!set)
         return SET_TRAIN;
     const char *text = cell(set, row);
-    for (size_t k = 0; k < LENGTH(SETS); k++)
-        if (text_equals(text, SET_NAMES[SETS[k]]))
-            return SETS[k];
+    for (int k = SET_TRAIN; k < SET_ALL; k++)
+        if (text_equals(text, SET_NAMES[k]))
+            return k;
     fail_at_cell(table, set, row, "is not train, test, calib or spare");
 }
 
@@ -41,7 +40,7 @@ size_t *labeled_rows(const Table *table, int set, size_t *count) {
 }
 
 int set_to_score(const Table *table, int set) {
-    if (set >= 0)
+    if (set != SET_NOT_CHOSEN)
         return set;
     return table_find(table, ".set") ? SET_TEST : SET_ALL;
 }
@@ -78,7 +77,7 @@ void warn_if_in_sample(const Table *table, int set) {
     if (table_find(table, ".cv"))
         warn_with(SPLIT_FIRST, "the table has no column '.set', so these are the rows that were "
                                "fitted, and the scores are in-sample");
-    else if (set < 0)
+    else if (set == SET_NOT_CHOSEN)
         note_with(CONFIRM_ALL_ROWS, "with no column '.set' every row is scored, which is in-sample "
                                     "unless the model was fitted on other rows");
 }

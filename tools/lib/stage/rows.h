@@ -3,7 +3,7 @@
 
 #include "stage/roles.h"
 
-enum { SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE, SET_ALL };
+enum { SET_NOT_CHOSEN = -1, SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE, SET_ALL };
 extern const char *const SET_NAMES[];
 
 int set_of_row(const Table *table, const Column *set, size_t row); // train if `set` is NULL
@@ -11,7 +11,7 @@ size_t *rows_in_set(const Table *table, int set, size_t *count);
 size_t *train_rows(const Table *table, size_t *count);            // there must be one
 size_t *labeled_rows(const Table *table, int set, size_t *count); // those with a target
 
-// The rows to judge: those of `set`, or for −1 the test rows, or all without a .set column.
+// The rows to judge: those of `set`, or else the test rows, or all without a .set column.
 int set_to_score(const Table *table, int set);
 size_t *rows_to_score(const Table *table, int set, size_t *count);
 

@@ -11,8 +11,8 @@ typedef struct {
     double *low, *high, *sd; // of each feature in the train rows; in a team, sd is this rank's
 } Schema;
 
-void schema_measure(Schema *schema, const Data *train,
-                    const Bulk *bulks);   // the ranges, over every rank's rows
+// Takes the ranges, over every rank's rows.
+void schema_measure(Schema *schema, const Data *train, const Bulk *bulks);
 Names schema_names(const Schema *schema); // a view, with the labels of signed regression too
 void schema_store(Archive *file, Schema *schema);
 void schema_free(Schema *schema);

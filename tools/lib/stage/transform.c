@@ -108,7 +108,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     Transform *transform = stage->state;
     *transform = *(const Transform *)settings;
     if (!transform->undoes || !has_predictions(table))
-        target_column(table);
+        target_column(table); // or fails
     return apply(stage, table, NULL);
 }
 

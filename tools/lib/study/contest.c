@@ -34,19 +34,17 @@ static Path calibrated_table(const Findings *findings, const Candidate *candidat
                    findings->task.kind == PREDICTS_VALUES ? "fitted.tsv" : "calibrated.tsv");
 }
 
-// The last stage, which gives the user's own units or a decision. Not every task has one.
+// A last stage, which gives the user's own units or a decision.
+static bool has_closing_stage(const Findings *findings) {
+    return is_rescaled(findings) || findings->task.kind == PREDICTS_TWO_CLASSES;
+}
+
 static Words closing_command(const Findings *findings) {
     if (is_rescaled(findings))
         return command_of("transform --method %s --undo", SCALE_NAMES[findings->scale]);
-    if (findings->task.kind != PREDICTS_TWO_CLASSES)
-        return (Words){0};
     Words command = command_of("decide");
     words_add_given(&command, "cost-ratio");
     return command;
-}
-
-static bool has_closing_stage(const Findings *findings) {
-    return is_rescaled(findings) || findings->task.kind == PREDICTS_TWO_CLASSES;
 }
 
 static Path final_table(const Findings *findings, const Candidate *candidate) {
@@ -90,11 +88,10 @@ static char *fit_stages(const Findings *findings, Candidate *candidate) {
 static void publish_learner(const Findings *findings, const Candidate *candidate) {
     char *path = text_format("models/%s.model", candidate->name);
     FILE *file = file_create(path);
+    Transform transform = {.method =
+                               findings->scale == SCALE_LOG ? TRANSFORM_LOG : TRANSFORM_LOG1P};
     if (is_rescaled(findings))
-        stage_save(&(Stage){TRANSFORM, .state = &(Transform){.method = findings->scale == SCALE_LOG
-                                                                           ? TRANSFORM_LOG
-                                                                           : TRANSFORM_LOG1P}},
-                   file);
+        stage_save(&(Stage){TRANSFORM, .state = &transform}, file);
     model_file_append(file, file_of(candidate, "model").text);
     if (is_rescaled(findings))
         model_file_append(file, file_of(candidate, "closing.model").text);

@@ -25,8 +25,8 @@ void put_heading(Document *document, int level, const char *text);
 void put_paragraph(Document *document, const char *format, ...) PRINTF_LIKE_AT(2);
 void put_item(Document *document, const char *format, ...) PRINTF_LIKE_AT(2); // of a list
 void put_command(Document *document, const char *line);
-void put_figure(Document *document, const char *path,
-                const char *description); // if that PNG exists
+// Passes over a PNG that is not there.
+void put_figure(Document *document, const char *path, const char *description);
 
 // Its cells follow row by row, the header's first. `alignment` must last until the next block.
 void put_table(Document *document, const char *alignment);

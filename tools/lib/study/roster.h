@@ -14,7 +14,7 @@ typedef struct {
     const char *name, *about;
     Words command;
     Input input;
-    size_t sample; // the most train rows that it is given
+    size_t sample; // the most train rows that it is given, or SIZE_MAX for all
 
     // Once it has been tried
     char *error;

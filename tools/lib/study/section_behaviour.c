@@ -22,9 +22,8 @@ static void write_importance(Document *document, const Findings *findings) {
     }
     put_paragraph(document,
                   "A column's importance is the rise in %s when its values are shuffled among the "
-                  "test rows. If the "
-                  "interval includes 0, the model may not need it. Columns that stand in for each "
-                  "other share their importance.",
+                  "test rows. If the interval includes 0, the model may not need it. Columns that "
+                  "stand in for each other share their importance.",
                   loss);
     if (findings->task.kind == PREDICTS_TWO_CLASSES)
         put_paragraph(document, "Log-loss is %s.", loss_for(findings)->meaning);
@@ -156,10 +155,9 @@ static void write_coverage(Document *document, const Findings *findings) {
     const Estimate e = estimate_of(findings->scores, "coverage");
     put_paragraph(document,
                   "Coverage is the share of rows whose %s holds the truth. The aim is %g, and on "
-                  "the test rows it is "
-                  "%.2f (%.2f to %.2f). That aim is for all rows together, and is approximate, as "
-                  "it was set by "
-                  "cross-validation. So here is each fifth of the rows, by their %s.%s",
+                  "the test rows it is %.2f (%.2f to %.2f). That aim is for all rows together, "
+                  "and is approximate, as it was set by cross-validation. So here is each fifth "
+                  "of the rows, by their %s.%s",
                   has_values ? "interval" : "set of classes", findings->settings->level, e.value,
                   e.low, e.high,
                   has_values                                    ? "prediction"

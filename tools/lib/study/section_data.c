@@ -42,8 +42,7 @@ static void write_spread(Document *document, const Findings *findings) {
     const Spread *s = &findings->spread;
     put_paragraph(document,
                   "In the train rows, %s runs from %s to %s, with a median of %s and a mean of %s. "
-                  "Its skew is "
-                  "%.1f, where 0 is symmetric and over 1 is a long upper tail.",
+                  "Its skew is %.1f, where 0 is symmetric and over 1 is a long upper tail.",
                   findings->settings->target, shown(s->least).text, shown(s->greatest).text,
                   shown(s->median).text, shown(s->mean).text, s->skew);
 }
@@ -118,8 +117,7 @@ static void write_target_changes(Document *document, const Findings *findings) {
     if (is_rescaled(findings))
         put_item(document,
                  "The models were fitted to the logarithm of %s%s, %s. Every prediction and score "
-                 "is mapped back "
-                 "to its own units, where a prediction is a median and not a mean.",
+                 "is mapped back to its own units, where a prediction is a median and not a mean.",
                  findings->scale == SCALE_LOG1P ? "1 + " : "", findings->settings->target,
                  findings->settings->scale == SCALE_AUTO ? "which is less skewed" : "as was asked");
     char *remark = task_remark(findings);
@@ -154,8 +152,7 @@ void write_data(Document *document, const Findings *findings) {
     put_heading(document, 2, "The data");
     put_paragraph(document,
                   "The file has %s rows, and the models use %zu of its columns. %s rows were held "
-                  "out at random for "
-                  "testing%s%s, and the other %s are the train rows.",
+                  "out at random for testing%s%s, and the other %s are the train rows.",
                   shown((double)findings->source->rows).text, used,
                   shown((double)findings->test_rows).text,
                   settings->group ? ", keeping together the rows of each " : "",
