@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096, LARGE_BLOCK = 3 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
+enum { PAGE = 4096, LARGE_BLOCK = 3 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
 
 static const double AMPLE_SPACE = 8e9;
 

@@ -8,15 +8,18 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+enum { CACHE_LINE = 64 }; // in bytes
+
 #define NEW(type, count) ((type *)allocate(count, sizeof(type)))
 #define COPY(type, items, count) ((type *)duplicate(items, count, sizeof(type)))
 #define RESIZE(type, items, count) ((type *)resize(items, count, sizeof(type)))
 #define LENGTH(array) (sizeof(array) / sizeof(array)[0])
 
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); // zeroed
+// Both start on a cache line. The first is zeroed, and the second is left for threads to fill.
 void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
-// Aligned too, for threads to fill.
 void *allocate_uncleared(size_t count, size_t size) __attribute__((returns_nonnull));
+
 void *duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void *resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 double *filled(size_t count, double value) __attribute__((returns_nonnull));
@@ -32,6 +35,7 @@ double address_space_left(void); // under `ulimit`
 
 // The least of what the machine, the control group and `ulimit` leave to this process.
 double memory_available(void);
+// Fails if `job` needs more than that.
 void memory_require(double bytes, const char *job, Remedy remedy);
 
 // In floating point, where a product of sizes cannot wrap round.

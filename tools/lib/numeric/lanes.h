@@ -51,18 +51,6 @@ INLINE Lanes lanes_abs(Lanes v) {
     return (Lanes)((LaneBits)v & INT64_MAX);
 }
 
-// The sum, in every lane.
-INLINE Lanes lanes_fold(Lanes v) {
-    EACH(fold, (size_t)__builtin_ctz(LANES)) {
-        double turned[LANES];
-        EACH(k, LANES) {
-            turned[k] = v[k ^ (1U << fold)];
-        }
-        v += lanes_load(turned);
-    }
-    return v;
-}
-
 INLINE double lanes_sum(Lanes v) {
     double total = 0;
     for (size_t i = 0; i < LANES; i++)

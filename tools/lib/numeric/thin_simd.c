@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "numeric/lanes.h"
 
-enum { HEIGHT = LANES == 8 ? 4 : 2, WIDTH = 6, LINE = 8, AHEAD = 2 * WIDTH };
+enum { HEIGHT = LANES == 8 ? 4 : 2, WIDTH = 6, AHEAD = 2 * WIDTH };
+enum { LINE = CACHE_LINE / sizeof(double) };
 
 // Over a block's steps, this asks for every cache line of a later block of B. Its short runs are
 // too many for the processor to foresee. The place may lie past B, where the next tile often is.

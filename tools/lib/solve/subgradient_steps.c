@@ -2,9 +2,10 @@
 // with, and each push then corrects the later ones by a vector that was worked out beforehand.
 #include "solve/subgradient_steps.h"
 
+#include "base/memory.h"
 #include "numeric/lanes.h"
 
-enum { RUNS_AHEAD = 2, CACHE_LINE = 64 };
+enum { RUNS_AHEAD = 2 };
 
 typedef int32_t QuadMask __attribute__((vector_size(sizeof(Quad))));
 
