@@ -1,7 +1,5 @@
 #include "base/hash.h"
 
-#include <string.h>
-
 uint64_t hash_text(uint64_t hash, const char *text) {
     for (; *text; text++)
         hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
@@ -10,8 +8,6 @@ uint64_t hash_text(uint64_t hash, const char *text) {
 
 // Fibonacci hashing: a product's upper half depends on every bit below it.
 uint32_t hash_number(double value) {
-    uint64_t bits = 0;
-    value += 0.0;
-    memcpy(&bits, &value, sizeof bits);
+    const uint64_t bits = number_bits(value);
     return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }

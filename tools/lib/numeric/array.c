@@ -1,5 +1,6 @@
 #include "numeric/array.h"
 
+#include "base/hash.h"
 #include "base/jobs.h"
 #include "base/memory.h"
 
@@ -121,11 +122,9 @@ typedef struct {
     size_t index;
 } Keyed;
 
-// An integer that orders as the value does. Adding 0 turns −0 into +0.
+// An integer that orders as the value does.
 static uint64_t sort_key(double value) {
-    uint64_t bits = 0;
-    value += 0.0;
-    memcpy(&bits, &value, sizeof bits);
+    const uint64_t bits = number_bits(value);
     return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
 }
 

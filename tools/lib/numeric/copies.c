@@ -1,9 +1,8 @@
 #include "numeric/copies.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "numeric/bulk.h"
-
-#include <string.h>
 
 // A copy may have been rounded on its way.
 static const double SAME_FEATURE = 0.02; // of the sd over n, which is about the gap between rows
@@ -13,9 +12,7 @@ static const double HARMLESS_SHARE = 0.02; // of the rows
 static const double AGREEING_SHARE = 0.8;  // of the sets of rows with equal features
 
 static uint64_t hash_step(uint64_t hash, double value, double step) {
-    uint64_t bits = 0;
-    memcpy(&bits, &(double){step > 0 ? round(value / step) + 0.0 : 0}, sizeof bits);
-    hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
+    hash = (hash ^ number_bits(step > 0 ? round(value / step) : 0)) * UINT64_C(0x9e3779b97f4a7c15);
     return hash ^ hash >> 32;
 }
 
