@@ -85,17 +85,13 @@ typedef struct {
     size_t count;
 } Block;
 
-static size_t row_of(Block block, size_t i) {
-    return block.rows ? block.rows[i] : i;
-}
-
 // Parses the cells from `first` on, as many as go at once. Returns the first bad one, or SIZE_MAX.
 static size_t parse_run(Block block, size_t first, DecimalsRead *read, double *numbers) {
     const size_t count = min_size(DECIMALS_AT_ONCE, block.count * block.width - first);
     const char *texts[DECIMALS_AT_ONCE];
     for (size_t k = 0, i = first / block.width, c = first % block.width; k < count; i++, c = 0)
         for (; c < block.width && k < count; c++)
-            texts[k++] = cell(block.columns[c], row_of(block, i));
+            texts[k++] = cell(block.columns[c], listed_row(block.rows, i));
     double values[DECIMALS_AT_ONCE];
     if (read)
         read(texts, count, values);
@@ -118,8 +114,8 @@ static double *parse_block(const Table *table, Block block, const char *need, Re
     for (size_t first = 0; first < block.count * block.width; first += DECIMALS_AT_ONCE)
         bad = min_size(bad, parse_run(block, first, read, numbers));
     if (block.width > 0 && bad != SIZE_MAX)
-        fail_as_number(table, block.columns[bad % block.width], row_of(block, bad / block.width),
-                       need, remedy);
+        fail_as_number(table, block.columns[bad % block.width],
+                       listed_row(block.rows, bad / block.width), need, remedy);
     return numbers;
 }
 
@@ -137,29 +133,6 @@ double *table_numbers(const Table *table, Column *const *columns, size_t count, 
     memory_require(bytes_for(table->rows, count), "holding the features", USE_FEWER_ROWS);
     return parse_block(table, (Block){(const Column *const *)columns, count, NULL, table->rows}, "",
                        remedy);
-}
-
-const char **column_cells(const Column *column, const size_t *rows, size_t count) {
-    const char **texts = NEW(const char *, count);
-    for (size_t k = 0; k < count; k++)
-        texts[k] = cell(column, rows ? rows[k] : k);
-    return texts;
-}
-
-bool columns_agree(const Table *table, const Column *a, const Column *b) {
-    for (size_t i = 0; i < table->rows; i++)
-        if (!text_equals(cell(a, i), cell(b, i)))
-            return false;
-    return true;
-}
-
-Table *table_view(const Table *table, const size_t *rows, size_t count) {
-    Table *view = table_new(count);
-    view->lines = lines_of_rows(table, rows, count);
-    for (size_t c = 0; c < table->width; c++)
-        column_adopt_texts(table_append(view, table->columns[c]->name),
-                           column_cells(table->columns[c], rows, count));
-    return view;
 }
 
 size_t keep_present(const Column *column, size_t *rows, size_t count) {

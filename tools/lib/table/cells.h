@@ -1,4 +1,4 @@
-// What typed cells mean.
+// What typed cells mean, and the numbers in them.
 #pragma once
 
 #include "base/remedy.h"
@@ -26,22 +26,14 @@ _Noreturn void fail_at_cell(const Table *table, const Column *column, size_t row
 _Noreturn void fail_at_cell_with(Remedy remedy, const Table *table, const Column *column,
                                  size_t row, const char *complaint);
 
-// The listed rows, or all of them if `rows` is NULL. Every cell must be a finite number, or else
-// the message ends with `need`, which says why, or with the remedy.
+// Of a list of rows. Every cell must be a finite number, or else the message ends with `need`,
+// which says why, or with the remedy.
 double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
                        const char *need);
 double *column_numbers_with(Remedy remedy, const Table *table, const Column *column,
                             const size_t *rows, size_t count);
 // All rows of several columns, row by row.
 double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy);
-
-const char **column_cells(const Column *column, const size_t *rows, size_t count);
-
-bool columns_agree(const Table *table, const Column *a, const Column *b); // in every cell
-
-// A table of the listed rows, or of all if `rows` is NULL. It borrows the cells, which must be
-// text.
-Table *table_view(const Table *table, const size_t *rows, size_t count);
 
 // Keeps the listed rows whose cell is not missing, and returns how many those are.
 size_t keep_present(const Column *column, size_t *rows, size_t count);

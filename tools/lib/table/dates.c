@@ -162,7 +162,7 @@ bool column_has_dates(const Column *column, const size_t *rows, size_t count, co
     size_t dates = 0;
     double moment = 0;
     for (size_t k = 0; k < count; k++)
-        dates += date_parse(cell(column, rows ? rows[k] : k), format, &moment) != NO_DATE;
+        dates += date_parse(cell(column, listed_row(rows, k)), format, &moment) != NO_DATE;
     return 2 * dates > count;
 }
 
@@ -180,7 +180,7 @@ double *column_years(const Table *table, const Column *column, const size_t *row
                      const char *format) {
     double *years = NEW(double, count);
     for (size_t k = 0; k < count; k++) {
-        const size_t row = rows ? rows[k] : k;
+        const size_t row = listed_row(rows, k);
         years[k] = is_missing(cell(column, row))
                        ? NAN
                        : decimal_year(cell_moment(table, column, row, format));

@@ -63,7 +63,7 @@ Levels levels_of(const char *const *texts, size_t count) {
 Levels column_levels(const Column *column, const size_t *rows, size_t count) {
     LevelFinder finder = level_finder_new(count);
     for (size_t k = 0; k < count; k++)
-        level_finder_add(&finder, cell(column, rows ? rows[k] : k));
+        level_finder_add(&finder, cell(column, listed_row(rows, k)));
     return level_finder_close(&finder);
 }
 
@@ -147,7 +147,7 @@ Census column_census(const Column *column, const size_t *rows, size_t count) {
     Census census = {0};
     double seen[2] = {0};
     for (size_t k = 0; k < count; k++) {
-        const char *text = cell(column, rows ? rows[k] : k);
+        const char *text = cell(column, listed_row(rows, k));
         double value = 0;
         if (!number_parse(text, &value)) {
             census.texts += !is_missing(text);

@@ -15,8 +15,31 @@ Table *table_new(size_t rows) {
 size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count) {
     size_t *lines = NEW(size_t, count);
     for (size_t k = 0; k < count; k++)
-        lines[k] = table->lines[rows ? rows[k] : k];
+        lines[k] = table->lines[listed_row(rows, k)];
     return lines;
+}
+
+const char **column_cells(const Column *column, const size_t *rows, size_t count) {
+    const char **texts = NEW(const char *, count);
+    for (size_t k = 0; k < count; k++)
+        texts[k] = cell(column, listed_row(rows, k));
+    return texts;
+}
+
+bool columns_agree(const Table *table, const Column *a, const Column *b) {
+    for (size_t i = 0; i < table->rows; i++)
+        if (!text_equals(cell(a, i), cell(b, i)))
+            return false;
+    return true;
+}
+
+Table *table_view(const Table *table, const size_t *rows, size_t count) {
+    Table *view = table_new(count);
+    view->lines = lines_of_rows(table, rows, count);
+    for (size_t c = 0; c < table->width; c++)
+        column_adopt_texts(table_append(view, table->columns[c]->name),
+                           column_cells(table->columns[c], rows, count));
+    return view;
 }
 
 static void clear_values(Column *column) {

@@ -46,9 +46,20 @@ static inline const char *cell(const Column *column, size_t row) {
     return column->texts[row * column->stride];
 }
 
+// A list of rows is `count` row numbers, or NULL for the first `count` rows. This is its k-th.
+static inline size_t listed_row(const size_t *rows, size_t k) {
+    return rows ? rows[k] : k;
+}
+
 Table *table_new(size_t rows);
 void table_free(Table *table);
-size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count); // NULL rows: all
+
+// Of a list of rows. Each borrows the cells, which must be text.
+const char **column_cells(const Column *column, const size_t *rows, size_t count);
+Table *table_view(const Table *table, const size_t *rows, size_t count);
+
+size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count);
+bool columns_agree(const Table *table, const Column *a, const Column *b); // in every cell
 
 // Makes the columns over table->cells, which holds rows of `count`. Names must be distinct.
 void table_name_columns(Table *table, const char *const *names, size_t count, size_t line);
@@ -72,13 +83,15 @@ void column_free(Column *column);
 // Each keeps the array, and replaces the column of that name or appends one.
 void table_adopt_numbers(Table *table, const char *name, double *numbers);
 void table_adopt_texts(Table *table, const char *name, const char **texts);
-const char *table_keep_text(Table *table, const char *text); // a copy that lasts as the table does
-// Moves a column's short cells side by side, which repays itself in a few passes over them. It may
-// be NULL.
+void table_drop(Table *table, const char *name); // if it is there
+
+// Moves a column's short cells side by side, which repays itself in a few passes over them. The
+// column may be NULL.
 void table_pack(Table *table, Column *column);
+
+const char *table_keep_text(Table *table, const char *text); // a copy that lasts as the table does
 void table_take_spellings(Table *table, Table *from); // so that cells from there can outlive it
 // Text for a number in each row. The table owns the strings, and the caller the array.
 const char **table_spell(Table *table, const double *numbers);
 // Computed numbers become text, as if they had been written and read, so that cell() can see them.
 void table_spell_numbers(Table *table);
-void table_drop(Table *table, const char *name); // if it is there
