@@ -2,10 +2,10 @@
 #include "cli/fitter.h"
 #include "cli/role_options.h"
 
-static const char *members, *report_path;
+static const char *report_path;
 
 static const Option OPTIONS[] = {
-    {"of", "NAME", "blend only these learners (default every one that had --as)", .text = &members,
+    {"of", "NAME", "blend only these learners (default every one that had --as)", .text = LOOKED_UP,
      .takes_list = true},
     {"report", "FILE", "write the weights and the out-of-fold scores, as name and value",
      .text = &report_path},

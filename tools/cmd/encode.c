@@ -4,11 +4,10 @@
 #include "cli/role_options.h"
 
 static EncodeSettings settings;
-static const char *categorical;
 
 static const Option OPTIONS[] = {
     {"categorical", "NAME", "treat these columns as categories, whatever they look like",
-     .text = &categorical, .takes_list = true},
+     .text = LOOKED_UP, .takes_list = true},
     {"mark-missing", NULL,
      "add NAME=missing, 0 or 1, after each numeric column that has gaps in the train rows",
      .flag = &settings.marks_missing},
@@ -22,9 +21,8 @@ static Tool tool = {
         "the level of a missing cell. A level that the train rows lack gives all zeros, and is "
         "counted on stderr. A missing number becomes the train median. A date becomes a decimal "
         "year: ISO 8601 dates of over 20 values, or with --date-format any in that form or ISO's. "
-        "Other text that looks like "
-        "quantities or dates is refused, and text that is mostly unique is left out with a "
-        "warning.",
+        "Other text that looks like quantities or dates is refused, and text that is mostly unique "
+        "is left out with a warning.",
     .example = "printf 'town\\tarea\\nLeeds\\t50\\nYork\\tNA\\n' | kp encode",
     .options = OPTIONS};
 

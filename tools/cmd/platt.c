@@ -4,13 +4,13 @@
 #include "numeric/blas.h"
 
 static PlattSettings settings;
-static const char *weight_name, *report_path;
+static const char *report_path;
 
 static const Option OPTIONS[] = {
     {"in-sample", NULL,
      "fit on the train rows' own .pred, which gives over-confident probabilities",
      .flag = &settings.is_in_sample},
-    {"weight", "NAME", "count each row as many times as this column says", .text = &weight_name},
+    {"weight", "NAME", "count each row as many times as this column says", .text = LOOKED_UP},
     {"report", "FILE", "write A, B and the positive label, as name and value",
      .text = &report_path},
     {0}};

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 static PlotSettings settings;
-static const char *path, *learner, *column_name;
+static const char *path, *learner;
 
 static const Option KIND = {"KIND", NULL, "what to draw", .choice = &settings.kind,
                             .choices = PLOT_NAMES};
@@ -28,9 +28,9 @@ static const Option OPTIONS[] = {
      .choice = &settings.set, .choices = SET_NAMES},
     {"of", "NAME", "draw the learner that had --as NAME", .text = &learner},
     {"x", "NAME", "the column across a band or map (default the only feature, or the first of two)",
-     .text = &column_name},
-    {"y", "NAME", "the column up a map (default the second of two features)", .text = &column_name},
-    {"value", "NAME", "the column that colours a map (default .pred)", .text = &column_name},
+     .text = LOOKED_UP},
+    {"y", "NAME", "the column up a map (default the second of two features)", .text = LOOKED_UP},
+    {"value", "NAME", "the column that colours a map (default .pred)", .text = LOOKED_UP},
     {"bins", "N", "for residuals and reliability", .count = &settings.bins,
      .range = BETWEEN(1, 1000)},
     {"top", "N", "how many features importance shows", .count = &settings.top,

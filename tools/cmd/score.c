@@ -9,7 +9,6 @@
 static const char *const TASKS[] = {
     [TASK_CLASS] = "class", [TASK_REGRESS] = "regress", [TASK_COUNT] = "count", NULL};
 static ScoreSettings settings;
-static const char *by_name;
 
 static const Option OPTIONS[] = {
     {"set", "NAME", "the rows to score (default test, or all without a .set)",
@@ -24,7 +23,7 @@ static const Option OPTIONS[] = {
      .range = BETWEEN(1, 1e5)},
     {"curve", "KIND", "write this table instead of the metrics", .choice = &settings.curve,
      .choices = CURVE_NAMES},
-    {"by", "NAME", "score each value of this column apart", .text = &by_name},
+    {"by", "NAME", "score each value of this column apart", .text = LOOKED_UP},
     {"against", "FILE",
      "subtract the metrics of another model's table of the same rows; with --ci, "
      "the interval is paired",

@@ -5,7 +5,6 @@
 #include "cli/tool.h"
 
 static SplitSettings settings;
-static const char *group_name, *time_name;
 
 static const Option OPTIONS[] = {
     {"test", "F", "the share of the rows to test on", .number = &settings.test,
@@ -16,12 +15,11 @@ static const Option OPTIONS[] = {
     {"group", "NAME",
      "keep rows that share this column's value together, in sets and in folds; "
      "shares are then of groups",
-     .text = &group_name},
+     .text = LOOKED_UP},
     {"by-time", "NAME",
      "test on the latest rows by this column of numbers or dates; calib rows come just before "
-     "them, and "
-     "each fold is a stretch of time",
-     .text = &time_name},
+     "them, and each fold is a stretch of time",
+     .text = LOOKED_UP},
     {"folds", "K", "number the train rows' folds in .fold (default none, or 5 with --group)",
      .count = &settings.folds, .range = BETWEEN(2, 1e6)},
     {"sample", "N", "keep at most this many train rows, and mark the others spare",
@@ -55,7 +53,7 @@ int main(int argc, char **argv) {
     settings.group = option_names("--group");
     settings.time = option_names("--by-time");
     settings.date_format = given_date_format();
-    if (settings.date_format && !time_name)
+    if (settings.date_format && !option_given("by-time"))
         fail_usage("--date-format is for --by-time");
     options_exclude("by-time", "group");
     options_exclude("by-time", "stratify");

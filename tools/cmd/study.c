@@ -8,7 +8,6 @@
 
 static StudySettings settings = {
     .task = TASK_BY_TARGET, .test = 0.3, .level = 0.9, .cost_ratio = 1};
-static const char *categorical;
 static size_t seed;
 
 static const Option OPTIONS[] = {
@@ -18,7 +17,7 @@ static const Option OPTIONS[] = {
     {"transform", "NAME",
      "the scale to model values on; auto is log if they are positive and skewed",
      .choice = &settings.scale, .choices = SCALE_NAMES},
-    {"categorical", "NAME", "treat these columns as categories", .text = &categorical,
+    {"categorical", "NAME", "treat these columns as categories", .text = LOOKED_UP,
      .takes_list = true},
     {"group", "NAME", "keep rows that share this column's value together; it is not a feature",
      .text = &settings.group},

@@ -5,7 +5,7 @@
 
 static const char *const MARKS[] = {"auto", "point", "comma", NULL};
 
-static const char *delimiter_name, *comment_name, *missing_words;
+static const char *delimiter_name, *comment_name;
 static CsvSettings settings = CSV_DEFAULTS;
 
 const Option CSV_OPTIONS[] = {
@@ -14,7 +14,7 @@ const Option CSV_OPTIONS[] = {
      .text = &delimiter_name},
     {"comment", "CHAR", "drop the lines that start with this character", .text = &comment_name},
     {"missing", "WORD", "these words mean a missing cell, in place of NA, NaN, ? and the like",
-     .text = &missing_words, .takes_list = true},
+     .text = LOOKED_UP, .takes_list = true},
     {"encoding", "NAME", "any that `iconv -l` lists, such as WINDOWS-1252 or UTF-16",
      .text = &settings.encoding},
     {"decimal", "MARK", "the decimal mark", .choice = &settings.decimal, .choices = MARKS},

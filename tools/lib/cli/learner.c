@@ -11,7 +11,7 @@
 enum { MOST_AXES = 16, MOST_CANDIDATES = 100000, LONGEST_FLAG = 32 };
 
 static LearnerSettings learner = LEARNER_DEFAULTS;
-static const char *weight_name, *offset_name, *grid_path, *report_path;
+static const char *grid_path, *report_path;
 
 static const Option SIGNED_OPTIONS[] = {
     {"signed", NULL, "regress on two class labels as -1 and +1, to serve as a classifier",
@@ -21,7 +21,7 @@ static const Option SIGNED_OPTIONS[] = {
 static const Option WEIGHT_OPTIONS[] = {
     {"weight", "NAME",
      "multiply each row's loss by this column; --ignore it at the head of the pipe",
-     .text = &weight_name},
+     .text = LOOKED_UP},
     {"balanced", NULL, "weight the rows so that every class counts equally",
      .flag = &learner.training.is_balanced},
     {0}};
@@ -30,7 +30,7 @@ static const Option OFFSET_OPTIONS[] = {
     {"offset", "NAME",
      "add this column to the logarithm of the expected count, as R's glm does: it is the logarithm "
      "of an exposure. --ignore it at the head of the pipe",
-     .text = &offset_name},
+     .text = LOOKED_UP},
     {0}};
 
 static const Option LEARNER_OPTIONS[] = {
@@ -98,7 +98,7 @@ static void check_usage(const ModelType *type, const void *settings) {
     const bool fits_counts = type->task(settings).aim == AIM_COUNTS;
     if (learner.training.is_signed && fits_counts)
         fail_usage("--signed is for two labels, and this is a Poisson fit of counts");
-    if (offset_name && !fits_counts && !option_given("load"))
+    if (option_given("offset") && !fits_counts && !option_given("load"))
         fail_usage("--offset is for a Poisson fit of counts");
 }
 

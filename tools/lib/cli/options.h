@@ -21,6 +21,9 @@ typedef struct {
     { low, high, false, false }
 #define SEEDS BETWEEN(0, UINT32_MAX)
 
+// The `text` of an option that needs no variable, since the tool looks it up by its name.
+#define LOOKED_UP (&(const char *){NULL})
+
 // One of the five pointers is set, and what it points to is the default until parsing. A choice may
 // also have `text`, which then gets any word that is not among the choices.
 typedef struct {
@@ -39,9 +42,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary, *description, *example;
-    const Option *operand; // a choice that is given without a flag, if there is one
-    const char
-        *trailing; // what the first word that is no option starts, if the tool takes such words
+    const Option *operand;      // a choice that is given without a flag, if there is one
+    const char *trailing;       // what to call the words after the options, if the tool takes any
     const char *trailing_words; // for completion, each followed by a space
     const char *file;           // what to call --input, if it may be given without the flag
     const Option *options;      // ends with a nameless one

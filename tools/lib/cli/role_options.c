@@ -1,15 +1,14 @@
 #include "cli/role_options.h"
 
-static const char *target, *ignored, *kept;
 static Recoder recoder;
 
 const Option ROLE_OPTIONS[] = {
-    {"target", "NAME", "rename this column to .y, the target", .text = &target},
+    {"target", "NAME", "rename this column to .y, the target", .text = LOOKED_UP},
     {"ignore", "NAME",
      "put a dot before these columns' names, so that they are carried along unused",
-     .text = &ignored, .takes_list = true},
+     .text = LOOKED_UP, .takes_list = true},
     {"keep", "NAME", "copy these columns to .NAME, so that score --by has them after encode",
-     .text = &kept, .takes_list = true},
+     .text = LOOKED_UP, .takes_list = true},
     {"positive", "LABEL", "recode .y to 1 for this label and 0 for any other",
      .text = &recoder.positive},
     {0}};
