@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 #include "cli/role_options.h"
+#include "csv/spelling.h"
 
-static const char *const MARKS[] = {"auto", "point", "comma", NULL};
+static const char *const MARKS[] = {
+    [DECIMAL_AUTO] = "auto", [DECIMAL_POINT] = "point", [DECIMAL_COMMA] = "comma", NULL};
 
 static const char *delimiter_name, *comment_name;
 static CsvSettings settings = CSV_DEFAULTS;

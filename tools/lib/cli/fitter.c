@@ -72,13 +72,13 @@ static Chain read_own_chain(StageType type) {
                             text_equals(blocks[2].tool, TRANSFORM.tool);
     if (file.count > 1 && !is_wrapped)
         fail("%s holds several stages; load it with predict --load", load_path);
-    if (!text_equals(blocks[is_wrapped].tool, type.tool))
-        fail_with_value(LOAD_WITH_ITS_TOOL, blocks[is_wrapped].tool,
-                        "%s is a model of %.40s, not of %s", load_path, blocks[is_wrapped].tool,
-                        type.tool);
+    const size_t own = file.count / 2;
+    if (!text_equals(blocks[own].tool, type.tool))
+        fail_with_value(LOAD_WITH_ITS_TOOL, blocks[own].tool, "%s is a model of %.40s, not of %s",
+                        load_path, blocks[own].tool, type.tool);
     const Chain chain = {.count = file.count, .stages = NEW(Stage, file.count)};
     for (size_t k = 0; k < chain.count; k++)
-        chain.stages[k] = stage_read(k == is_wrapped ? type : TRANSFORM, &file.blocks[k].fields);
+        chain.stages[k] = stage_read(k == own ? type : TRANSFORM, &file.blocks[k].fields);
     model_file_free(&file);
     return chain;
 }

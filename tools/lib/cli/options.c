@@ -64,15 +64,15 @@ char *option_choices(const Option *option) {
 }
 
 static void parse_choice(const Option *option, const char *dashes, const char *text) {
-    for (int k = 0; option->choices[k]; k++)
-        if (text_equals(option->choices[k], text)) {
-            *option->choice = k;
-            text = NULL;
-            break;
-        }
+    int k = 0;
+    while (option->choices[k] && !text_equals(option->choices[k], text))
+        k++;
+    const bool is_listed = option->choices[k] != NULL;
+    if (is_listed)
+        *option->choice = k;
     if (option->text)
-        *option->text = text;
-    else if (text)
+        *option->text = is_listed ? NULL : text;
+    else if (!is_listed)
         fail_usage("%s%s: '%.80s' is not one of %s", dashes, option->name, text,
                    option_choices(option));
 }

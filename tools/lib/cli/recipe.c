@@ -33,12 +33,17 @@ static const char *value_in(const Words *command, const char *flag) {
     return NULL;
 }
 
+static void refuse_flag(const Words *command, const char *flag) {
+    if (value_in(command, flag))
+        fail_usage("%s goes before the first stage, not after %s", flag, command->at[0]);
+}
+
 static void check_flags(const Words *command, bool is_first) {
-    static const char *const FITS_OWN[] = {"--save", "--input", "--describe", "--version",
-                                           "--target"};
-    for (size_t k = 0; k < LENGTH(FITS_OWN) - is_first; k++)
-        if (value_in(command, FITS_OWN[k]))
-            fail_usage("%s goes before the first stage, not after %s", FITS_OWN[k], command->at[0]);
+    static const char *const FITS_OWN[] = {"--save", "--input", "--describe", "--version"};
+    for (size_t k = 0; k < LENGTH(FITS_OWN); k++)
+        refuse_flag(command, FITS_OWN[k]);
+    if (!is_first)
+        refuse_flag(command, "--target");
 }
 
 static void check_undoing(const Recipe *recipe, const StageType *types) {
@@ -70,22 +75,23 @@ static void hand_on_options(Recipe *recipe, const StageType *types) {
     const char *target = last_name(option_names("--target"));
     recipe->target = target ? target : value_in(recipe->commands, "--target");
     recipe->positive = given_recoder()->positive;
+    const size_t recoding = recoding_stage(types, recipe->count);
     for (size_t k = 0; k < recipe->count; k++) {
         Words *command = &recipe->commands[k];
         const char *positive = value_in(command, "--positive");
-        if (positive && (recipe->positive || k > recoding_stage(types, recipe->count)))
+        if (positive && (recipe->positive || k > recoding))
             fail_usage("give --positive once, before the first stage");
         recipe->positive = positive ? positive : recipe->positive;
         // For their reports. A number might be taken for a label that these rows lack.
         const Part part = types[k].methods->part;
-        if ((part == CALIBRATES || part == DECIDES) && k > recoding_stage(types, recipe->count) &&
-            recipe->positive && !is_number(recipe->positive))
+        if ((part == CALIBRATES || part == DECIDES) && k > recoding && recipe->positive &&
+            !is_number(recipe->positive))
             words_add_option(command, "positive", recipe->positive);
         words_add_given(command, "quiet");
         if (!value_in(command, "--threads"))
             words_add_given(command, "threads");
     }
-    words_add_given(&recipe->commands[recoding_stage(types, recipe->count)], "positive");
+    words_add_given(&recipe->commands[recoding], "positive");
 }
 
 Recipe recipe_of(char *const *words, size_t count) {

@@ -16,7 +16,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const FORMS[] = {"help", "summary", "man", "completion", NULL};
+static const char *const FORMS[] = {[MANUAL_HELP] = "help",
+                                    [MANUAL_SUMMARY] = "summary",
+                                    [MANUAL_MAN] = "man",
+                                    [MANUAL_COMPLETION] = "completion",
+                                    NULL};
 
 static const char *input_path;
 static FILE *input;
