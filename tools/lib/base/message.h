@@ -1,4 +1,4 @@
-// One-line messages on stderr, each under the tool's name.
+// What a tool says on stderr: one-line messages under its name, and the progress bar.
 #pragma once
 
 #include "base/remedy.h"

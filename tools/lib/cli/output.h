@@ -1,4 +1,4 @@
-// Files that appear whole or not at all.
+// Files that appear whole or not at all, and temporary ones that never outlast the tool.
 #pragma once
 
 #include <stdio.h>

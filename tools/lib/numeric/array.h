@@ -1,4 +1,4 @@
-// Sums, moments and order of plain arrays, and the logistic function.
+// Sums, moments and order of plain arrays, and the small functions that losses are made of.
 #pragma once
 
 #include <math.h>
@@ -26,6 +26,8 @@ size_t *first_numbers(size_t count); // 0, 1, 2, ...
 // The listed rows of an array whose rows are `width` long.
 double *gather(const double *values, size_t width, const size_t *rows, size_t count);
 size_t *gather_counts(const size_t *counts, const size_t *rows, size_t count);
+
+// Likewise new arrays: every row less `origin`, and one column.
 double *less_origin(const double *values, size_t rows, size_t width, const double *origin);
 double *column_of(const double *values, size_t rows, size_t width, size_t column);
 

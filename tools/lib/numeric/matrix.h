@@ -1,5 +1,6 @@
 // Dense algebra on OpenBLAS, through column-major views.
-// A symmetric or triangular matrix is held in its lower triangle.
+// A symmetric or triangular matrix is held in its lower triangle. A matrix that is written to
+// may be a transposed view only in matrix_fill and matrix_copy.
 #pragma once
 
 #include <stdbool.h>
@@ -44,8 +45,9 @@ void matrix_fill(Matrix a, double value);
 void matrix_copy(Matrix from, Matrix to);
 Matrix matrix_copy_lower(Matrix a); // a new one, whose upper triangle is not set
 
-double blas_dot(const double *a, const double *b,
-                size_t count); // faster than dot, but rounds by the CPU
+// Faster than dot, but its rounding depends on the processor.
+double blas_dot(const double *a, const double *b, size_t count);
+
 void multiply(double alpha, Matrix a, Matrix b, double beta, Matrix c); // C = αAB + βC
 void multiply_symmetric(Matrix a, Matrix b, Matrix c);                  // C = AB
 void multiply_triangular(Matrix l, Matrix b);                           // B = LB

@@ -15,8 +15,8 @@ void team_free(Team *team);
 
 // Every rank must make each of the calls below, in the same order.
 void team_sum(const Team *team, double *values, size_t count); // each rank gets the same sums
-void team_relay(const Team *team, FILE *from,
-                FILE *to); // rank 0 appends the others' `from` to its `to`
+// Rank 0 appends the others' `from` to its `to`.
+void team_relay(const Team *team, FILE *from, FILE *to);
 
 // team.c builds the rest on those.
 size_t team_launched(void); // how many processes a launcher started, or 0 without one
@@ -30,8 +30,8 @@ typedef struct {
     size_t first, count, total;
 } Span;
 
-Span team_place(const Team *team, size_t count); // where this rank's items stand
-Span team_divide(const Team *team,
-                 size_t total); // an even part for this rank; needs no communication
-double *team_gather(const Team *team, const double *rows, size_t width,
-                    Span span); // all ranks' rows
+Span team_place(const Team *team, size_t count);  // where this rank's items stand
+Span team_divide(const Team *team, size_t total); // an even part; needs no communication
+
+// All ranks' rows, of which this one's are at `span`.
+double *team_gather(const Team *team, const double *rows, size_t width, Span span);

@@ -9,6 +9,8 @@
 #include "table/dates.h"
 #include "table/levels.h"
 
+enum { MOST_LEVELS = 10000 };
+
 static Encoding filled_by_median(const double *sorted, size_t count) {
     const Encoding encoding = {.kind = ENCODE_NUMBER, .fill = NEW(char, NUMBER_TEXT)};
     number_print(quantile(sorted, count, 0.5), encoding.fill);

@@ -4,7 +4,6 @@
 #include "table/table.h"
 #include "table/tally.h"
 
-enum { MOST_LEVELS = 10000 };
 enum {
     ENCODE_NUMBER,
     ENCODE_MARKED_NUMBER, // followed by a column that shows which cells were filled

@@ -1,10 +1,10 @@
 #include "table/formats.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
 #include "table/spelled.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 enum { SAMPLED_LINES = 200 };
