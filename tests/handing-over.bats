@@ -69,6 +69,16 @@ fit_houses() {
     equal "$(grep -v top many.tsv | kp predict --load model | kp score 2> /dev/null | fact positive:top)" 0
 }
 
+@test "of an option that a stage is given twice, fit takes the last, as the stage does" {
+    table 'x y' '1 a' '2 a' '3 b' '4 b' '2.5 b' '2.6 a' > in.tsv
+    kp fit --save once linear --target y --positive b < in.tsv > fitted.tsv
+    kp fit --save twice linear --target x --target y --positive a --positive b < in.tsv | cmp - fitted.tsv
+    cmp once twice
+    kp synth friedman --rows 30 > in.tsv
+    kp fit transform --method log --method log1p 'then' linear 'then' transform --undo --method log1p < in.tsv > fitted.tsv
+    refuses 2 'the same --method' kp fit transform --method log --method log1p 'then' linear 'then' transform --undo < in.tsv
+}
+
 @test "a stage that fails gives one line, and leaves the old model and nothing else" {
     mkdir out tmp && echo old > out/model && houses > in.tsv
     export TMPDIR=$PWD/tmp

@@ -24,13 +24,14 @@ static StageType type_for(const Words *command) {
     return type;
 }
 
-// The value of an option among a stage's words, or NULL.
+// The value of an option among a stage's words, or NULL. The last counts, as it will for the stage.
 static const char *value_in(const Words *command, const char *flag) {
     const size_t length = strlen(flag);
+    const char *value = NULL;
     for (char *const *word = command->at + 1; *word; word++)
         if (strncmp(*word, flag, length) == 0 && strchr("=", (*word)[length]))
-            return (*word)[length] ? *word + length + 1 : word[1] ? word[1] : "";
-    return NULL;
+            value = (*word)[length] ? *word + length + 1 : word[1] ? word[1] : "";
+    return value;
 }
 
 static void refuse_flag(const Words *command, const char *flag) {
