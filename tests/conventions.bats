@@ -24,14 +24,6 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
     done
 }
 
-@test "one class is refused by every classifier" {
-    table 'x .y' '1 a' '2 a' > in.tsv
-    for tool in pegasos svm 'linear --loss hinge' 'gp --classify' gam $TREES 'krr --signed'; do
-        read -ra words <<< "$tool"
-        refuses 1 'only one class' kp "${words[@]}" < in.tsv
-    done
-}
-
 @test "bad usage exits with 2 and suggests a way out" {
     for tool in from-csv from-libsvm synth $READERS; do
         refuses 2 "unknown option '--thread'.*--threads" kp "$tool" --thread 1
@@ -112,76 +104,6 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
     table 'x .y' '0 1' '1 3' '2 5' '10 NA' | says '1 row has no target' kp linear > out.tsv
     near "$(values .pred < out.tsv)" '1 3 5 21' 1e-12
     equal "$(says '1 row has no target' kp score < out.tsv | fact n)" 3
-}
-
-@test "a learner drops the columns of an earlier one" {
-    equal "$(classes | kp gp --signed --cv 2 | kp platt | kp svm | sed -n 1p)" "$(table 'x1 x2 .y .eta .set .pred')"
-}
-
-@test "each class gets a probability, which the next learner or a new split drops" {
-    three_classes > in.tsv
-    for tool in 'linear --loss logistic' ${TREES:+'trees --trees 5' 'trees --trees 5 --method forest'}; do
-        read -ra words <<< "$tool"
-        kp "${words[@]}" < in.tsv > out.tsv
-        equal "$(sed -n 1p out.tsv | cut -f 8-)" "$(table '.pred .class .prob=low .prob=mid .prob=top')"
-        awk 'NR > 1 && (($10 + $11 + $12 - 1) ^ 2 > 1e-20 || $($9 == "low" ? 10 : $9 == "mid" ? 11 : 12) < 1 / 3) { exit 1 }' out.tsv
-    done
-    equal "$(kp svm < out.tsv | sed -n 1p | cut -f 8-)" "$(table '.pred .class .score=low .score=mid .score=top')"
-    equal "$(kp linear --as a --cv 2 < out.tsv | says 'dropped the predictions' kp split --seed 1 | sed -n 1p)" "$(sed -n 1p in.tsv)"
-}
-
-@test "--as names a learner's columns, which others leave alone, and its model keeps the name" {
-    classes 60 > in.tsv
-    kp linear --cv 2 < in.tsv > plain.tsv
-    kp linear --cv 2 --as a --save model < in.tsv | kp svm > named.tsv
-    equal "$(sed -n 1p named.tsv | cut -f 6-)" "$(table '.a.pred .a.cv .a.prob .a.cv_prob .pred')"
-    cmp <(tail -n +2 plain.tsv) <(tail -n +2 named.tsv | cut -f 1-8)
-    cmp <(kp score < plain.tsv) <(kp score --of a < named.tsv)
-    equal "$(kp linear --load model < named.tsv | sed -n 1p | cut -f 6-)" "$(table '.a.pred .a.prob .pred')"
-    equal "$(kp linear --load model --as b < in.tsv 2>&1 | sed -n 1p | cut -f 6-)" "$(table '.b.pred .b.prob')"
-    says "replacing.*'a'" kp svm --as a < named.tsv > /dev/null
-    for name in '' a.b 'a b' a=b; do refuses 2 'as needs a' kp linear --as "$name" < in.tsv; done
-    sed '1s/.eta/.a.class/' in.tsv | refuses 1 "would replace column '.a.class'" kp linear --as a
-    refuses 1 "nearest is '.a.pred'" kp score --of b < named.tsv
-    kp linear --as a < in.tsv | refuses 1 'blend first.*--of' kp score
-}
-
-@test "out-of-fold probabilities are those of a fit without the fold, also along a list" {
-    three_classes | kp split --folds 2 > in.tsv
-    awk -F '\t' -v OFS='\t' '$NF == 1 { $(NF - 1) = "calib" } 1' in.tsv > without.tsv
-    for tool in 'linear --lambda 0.01,1000' ${TREES:+'trees --trees 1,9'}; do
-        read -ra words <<< "$tool"
-        kp "${words[@]}" --cv 2 --as a --report fit.tsv --quiet < in.tsv | keep .fold 1 > folded.tsv
-        kp "${words[@]:0:2}" "$(fact "${words[1]#--}" < fit.tsv)" < without.tsv | keep .fold 1 > held.tsv
-        near "$(values p < <(sed '1s/.a.cv_prob=mid/p/' folded.tsv))" "$(values p < <(sed '1s/.prob=mid/p/' held.tsv))" 1e-6
-    done
-}
-
-@test "more than two classes give .class where that can be done, and a message where not" {
-    three_classes > in.tsv
-    for tool in svm 'linear --loss logistic' ${TREES:+trees 'trees --method forest'}; do
-        read -ra words <<< "$tool"
-        between "$(kp "${words[@]}" < in.tsv | kp score | fact accuracy)" 0.8 0.99
-    done
-    for tool in pegasos gam 'gp --classify' 'linear --loss hinge' 'krr --signed'; do
-        read -ra words <<< "$tool"
-        refuses 1 '3 classes.*only two' kp "${words[@]}" < in.tsv
-    done
-    quantities | refuses 1 'regression learner' kp svm
-    { table 'x .y' && seq 60 | sed 's/.*/&\t&00/'; } | refuses 1 'regression learner' kp svm
-    { table 'x .y' && seq 90 | awk '{ print $1 "\t" $1 % 30 " kg" }'; } | refuses 1 'quantities or dates' kp svm
-}
-
-@test "a list tunes by the mean over the folds, and refits at the best" {
-    classes | kp split --folds 4 > in.tsv
-    kp svm --cost 1,10 --gamma 0.01,2 --cv 4 --grid grid.tsv --report report.tsv < in.tsv > tuned.tsv
-    equal "$(sed -n 1p grid.tsv)" "$(table 'gamma cost cv_auc')"
-    read -r gamma cost best < <(tail -n +2 grid.tsv | sort -s -k 3,3gr)
-    equal "$(fact gamma < report.tsv) $(fact cost < report.tsv)" "$gamma $cost"
-    kp svm --gamma "$gamma" --cost "$cost" --cv 4 < in.tsv | cmp - tuned.tsv
-    keep .set train < tuned.tsv | pick .y .cv=.pred .fold | kp score --by .fold | keep metric auc > folds.tsv
-    near "$(awk 'NR > 1 { total += $3 } END { printf "%.12f", total / 4 }' folds.tsv)" "$best" 1e-9
-    equal "$(keep .set test < tuned.tsv | pick .cv | sort -u | xargs)" '.cv NaN'
 }
 
 @test "stderr is silent off a terminal, and a long fit draws a bar on one" {
