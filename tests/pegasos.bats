@@ -5,14 +5,6 @@ load helpers
     between "$(pick .pred < out.tsv | tail -n +2 | uniq)" 0.5 1.5
 }
 
-@test "it comes within 1% of the exact objective" {
-    classes 1000 > in.tsv
-    kp pegasos --lambda 0.01 --report steps.tsv < in.tsv > /dev/null
-    kp linear --loss hinge --lambda 0.01 --report exact.tsv < in.tsv > /dev/null
-    exact=$(fact objective < exact.tsv)
-    between "$(fact objective < steps.tsv)" "$exact" "1.01 * $exact"
-}
-
 # nears_optimum FACTOR OPTION...: on in.tsv, from each of several seeds.
 nears_optimum() {
     kp linear --loss hinge "${@:2}" --report exact.tsv < in.tsv > /dev/null
@@ -24,11 +16,22 @@ nears_optimum() {
     done
 }
 
-@test "it nears the optimum from any seed when a class is rare" {
+rare_above() {
     kp synth friedman --rows 8003 --features 5 |
-        awk -F '\t' -v OFS='\t' 'NR > 1 { $NF = $NF > 24 } 1' | kp standardize > in.tsv
-    nears_optimum 1.02 --lambda 0.001
-    nears_optimum 1.02 --lambda 0.001 --balanced
+        awk -F '\t' -v OFS='\t' -v cut="$1" 'NR > 1 { $NF = $NF > cut } 1' | kp standardize
+}
+
+@test "it comes within 1% of the exact objective, from any seed" {
+    classes 1000 > in.tsv
+    nears_optimum 1.01 --lambda 0.01
+}
+
+@test "it nears the optimum when a class is rare, or so rare that it is best never predicted" {
+    for cut in 20 24; do
+        rare_above $cut > in.tsv
+        nears_optimum 1.02 --lambda 0.001
+        nears_optimum 1.02 --lambda 0.001 --balanced
+    done
 }
 
 @test "and when the classes lie far apart" {
@@ -36,9 +39,11 @@ nears_optimum() {
     nears_optimum 1.02 --lambda 1e-4
 }
 
-@test "units far outside single precision do no harm, if lambda suits them" {
-    kp synth blobs --rows 5000 | awk -F '\t' -v OFS='\t' 'NR > 1 { $1 *= 1e50; $2 *= 1e50 } 1' > in.tsv
-    nears_optimum 1.02 --lambda 1e98
+@test "and in any units, even far outside single precision, if lambda suits them" {
+    for unit in 1e-30 10 1e50; do
+        rare_above 20 | awk -F '\t' -v OFS='\t' -v unit=$unit 'NR > 1 { for (d = 1; d <= 5; d++) $d *= unit } 1' > in.tsv
+        nears_optimum 1.02 --lambda "$(awk -v unit=$unit 'BEGIN { print 0.001 * unit ^ 2 }')"
+    done
 }
 
 @test "a run of steps goes where its steps go one by one" {

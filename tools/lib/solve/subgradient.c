@@ -12,7 +12,7 @@
 // runs.
 enum { FEWEST_RUNS = 512 };
 
-// The steps see a farther value as this one, so that their products stay finite.
+// The steps see a farther value, or a greater rate, as this, so that their products stay finite.
 static const double FARTHEST = 1e12;
 
 // No penalty pulls the bias back from where its first long steps throw it, and w grows to match. So
@@ -29,6 +29,16 @@ static void put_row(Run *run, size_t r, const double *x, const double *center, s
     }
 }
 
+// The bias steps as the weight of a typical feature does, so the path is the same in any units.
+static double bias_rate_of(const Data *data, double lambda) {
+    Bulk *bulks = data_bulks(data);
+    double rate = 0;
+    for (size_t d = 0; d < data->p; d++)
+        rate += square(bulks[d].near.sd / sqrt(lambda)) / (double)data->p;
+    free(bulks);
+    return fmin(rate, FARTHEST);
+}
+
 // The rows go into the runs in the given order.
 static Descent descent_new(DescentPlan plan, const Data *data, const double *center,
                            const size_t *order) {
@@ -36,7 +46,7 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
     const size_t per_run = min_size(RUN_ROWS, 1 + n / FEWEST_RUNS);
     const size_t run_count = (n + per_run - 1) / per_run;
     const double mean_weight = sum(data->weight, n) / (double)n;
-    const double steps = (double)n * (double)plan.epochs;
+    const double steps = (double)n * (double)plan.epochs, rate = bias_rate_of(data, plan.lambda);
     memory_require((double)run_count * (double)run_size(quads), "centring the features",
                    USE_FEWER_ROWS);
     const Descent descent = {.rows = n,
@@ -44,8 +54,8 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
                              .run_count = run_count,
                              .quads = quads,
                              .runs = allocate_uncleared(run_count, run_size(quads)),
-                             .bias_rate = (float)fmin(1 / plan.lambda, FARTHEST),
-                             .unsettled = fmin(1 / (SHORT_STEP * plan.lambda), steps / 4),
+                             .bias_rate = (float)rate,
+                             .unsettled = fmin(rate / SHORT_STEP, steps / 4),
                              .v = allocate_aligned(quads * QUAD, sizeof(double)),
                              .rounded = allocate_aligned(quads, sizeof(Quad)),
                              .skipped = steps / 2,
