@@ -12,7 +12,20 @@ load helpers
 }
 
 @test "a badly scaled problem ends with a message that points to standardize" {
-    table 'x .y' '1e4 0' '2e4 1' '3e4 0' '4e4 1' | refuses 1 'did not converge.*standardize' kp svm --kernel linear
+    table 'x .y' '1e6 0' '2e6 1' '3e6 0' '4e6 1' | refuses 1 'did not converge.*standardize' kp svm --kernel linear
+}
+
+@test "one that takes a million steps still ends at its optimum, whatever they rounded" {
+    near "$(table 'x .y' '1e4 0' '2e4 1' '3e4 0' '4e4 1' | kp svm --kernel linear | values .pred)" '-1 -0.33333 0.33333 1' 1e-3
+}
+
+@test "momentum spares most of the steps at a high cost" {
+    kp synth moons --rows 1500 > in.tsv
+    kp svm --cost 1000 --gamma 2 --report rough.tsv < in.tsv > /dev/null
+    kp svm --cost 1000 --gamma 2 --kernel matern52 --report exact.tsv < in.tsv > /dev/null
+    # Without it they take about 160,000 and 30,000.
+    between "$(fact iterations < rough.tsv)" 1 60000
+    between "$(fact iterations < exact.tsv)" 1 18000
 }
 
 @test "the linear kernel agrees with the primal solver" {

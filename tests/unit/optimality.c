@@ -117,6 +117,8 @@ int main(void) {
         Data small = problem(random, 150, classes), large = problem(random, 2500, classes);
         for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++)
             check_svm(&small, kind, 0.4, &(MachineSettings){2, 0.1, 1e-7, 100});
+        for (int kind = KERNEL_RBF; kind <= KERNEL_MATERN52; kind++) // with many leaps
+            check_svm(&small, kind, 0.1, &(MachineSettings){1000, 0.1, 1e-6, 100});
         // Several working sets; then a cache of two rows.
         check_svm(&large, KERNEL_RBF, 0.4, &(MachineSettings){2, 0.1, 1e-5, 100});
         check_svm(&small, KERNEL_RBF, 0.4, &(MachineSettings){2, 0.1, 1e-5, 1e-6});

@@ -11,7 +11,8 @@
 #include <string.h>
 
 // The share of the gap that a round leaves in its set.
-static const double ROUND_GOAL = 0.04, CROWDED_GOAL = 0.09;
+static const double ROUND_GOAL = 0.15, CROWDED_GOAL = 0.09;
+static const double ROUGH_ERROR = 8 * FLT_EPSILON;          // in the gap, for each unit of ‖β‖
 static const double ROUGH_MARGIN = 0.8, ROUGH_REACH = 1e-5; // of the goal, and at most of the gap
 static const double ROUGH_GRAIN = 100 * FLT_EPSILON; // a smaller share of a value is lost in it
 static const double LARGEST_ROUGH = 1e24; // sum of squares that single precision has room for
@@ -89,21 +90,25 @@ static void forget_sums(Solver *solver) {
     solver->sums = NULL;
 }
 
-// Takes β from the solved part, and its residuals too where they are as good as a product's.
-static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precision precision) {
+// Takes β from the solved part, and its residuals too where they are as good as a product's. A long
+// search has gathered more rounding than that.
+static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precision precision,
+                  size_t steps) {
+    const bool takes_residuals =
+        precision == ALL_ROUGH || (precision == ALL_EXACT && steps <= part->n);
     Dual *dual = &solver->dual;
     Sparse step = sparse_new(part->n);
     for (size_t k = 0; k < part->n; k++) {
         append_unless_zero(&step, rows[k], part->beta[k] - dual->beta[rows[k]]);
         dual->beta[rows[k]] = part->beta[k];
     }
-    if (part->n < dual->n || precision == ROUGH_STEPS) {
+    if (part->n < dual->n || !takes_residuals) {
         double *change = precision == ALL_ROUGH ? times_rough_kernel(solver, step, rows, part->n)
                                                 : times_kernel(solver, step);
         add_multiple(dual->residual, -1, change, dual->n);
         free(change);
     }
-    for (size_t k = 0; precision != ROUGH_STEPS && k < part->n; k++)
+    for (size_t k = 0; takes_residuals && k < part->n; k++)
         dual->residual[rows[k]] = part->residual[k];
     forget_sums(solver);
     sparse_free(&step);
@@ -166,9 +171,9 @@ static Status run_round(Solver *solver, const Optimality *s, Precision precision
                                                  fmax(ROUGH_MARGIN * goal, reach));
         rough_points_free(&points);
     }
-    working_set_review(set, &solver->dual, &part, solver->diagonal,
-                       solver->smo.iterations - iterations);
-    adopt(solver, &part, set->rows, precision);
+    const size_t steps = solver->smo.iterations - iterations;
+    working_set_review(set, &solver->dual, &part, solver->diagonal, steps);
+    adopt(solver, &part, set->rows, precision, steps);
     dual_free(&part);
     return status;
 }
@@ -182,20 +187,27 @@ static double objective_of(const Solver *solver) {
     return total;
 }
 
+// The rough kernel's own error is not worth chasing, unless the result may well pass as it is.
+static double tolerance_for(const Dual *dual, Precision precision, double tolerance) {
+    const double error = ROUGH_ERROR * sqrt(dot(dual->beta, dual->beta, dual->n));
+    return precision == ALL_ROUGH && error > 2 * tolerance ? error : tolerance;
+}
+
 // Rough rounds also end once one stalls or gains nothing, which is rounding at work.
 static Status run_rounds(Solver *solver, Precision precision, double tolerance) {
-    Status status = SUCCESS;
-    Optimality s = optimality_of(&solver->dual);
-    const double first_gap = gap_of(s);
-    for (bool gains = true; gains && gap_of(s) > tolerance && !status.failed;
-         s = optimality_of(&solver->dual)) {
+    const Dual *dual = &solver->dual;
+    Optimality s = optimality_of(dual);
+    for (const double first_gap = gap_of(s);; s = optimality_of(dual)) {
+        const double aim = tolerance_for(dual, precision, tolerance), before = objective_of(solver);
+        if (!(gap_of(s) > aim))
+            return SUCCESS;
         if (precision != ROUGH_STEPS)
             progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
-        const double before = objective_of(solver);
-        status = run_round(solver, &s, precision, tolerance);
-        gains = precision == ALL_EXACT || (!solver->has_stalled && objective_of(solver) < before);
+        const Status status = run_round(solver, &s, precision, aim);
+        const bool gains = !solver->has_stalled && objective_of(solver) < before;
+        if (status.failed || (precision != ALL_EXACT && !gains))
+            return status;
     }
-    return status;
 }
 
 // Whatever the rough rounds do, the exact ones have all their steps, and the last word.

@@ -1,12 +1,22 @@
 #include "base/memory.h"
+#include "solve/momentum.h"
 #include "solve/rough_smo_simd.h"
 #include "solve/smo.h"
 
-static const float *row_of(RowCache *cache, const RoughPoints *points, size_t i, size_t kept) {
+typedef struct {
+    Smo *smo;
+    Dual *dual;
+    const RoughPoints *points;
+    RoughState state;
+    double bias, tolerance;
+    size_t last_iteration;
+} Search;
+
+static const float *row_of(const Search *search, size_t i, size_t kept) {
     bool is_new = false;
-    float *row = cache_row(cache, i, kept, &is_new);
+    float *row = cache_row(&search->smo->cache, i, kept, &is_new);
     if (is_new)
-        rough_fill(points, &i, 1, row);
+        rough_fill(search->points, &i, 1, row);
     return row;
 }
 
@@ -27,25 +37,24 @@ static void set_offsets(const RoughState *state, const Dual *dual, size_t i) {
     state->cost_offset[i] = i < dual->n ? (float)cost_offset(dual, i) : INFINITY;
 }
 
-bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
-                       double tolerance) {
+static bool take_steps(void *context, size_t count) {
     RoughAdvance *advance = SIMD_PICK(rough_advance);
     RoughPartner *partner = SIMD_PICK(rough_partner);
-    const size_t size = rough_padded(dual->n),
-                 last = min_size(smo->iterations + 1000 * dual->n, smo->most_iterations);
-    float *block = allocate_aligned(3 * size, sizeof(float)), gap = 0;
-    const RoughState s = {size, block, block + size, block + 2 * size};
-    for (size_t i = 0; i < size; i++) {
-        s.residual[i] = i < dual->n ? (float)(dual->residual[i] - bias) : 0;
+    const Search *search = context;
+    const RoughState s = search->state;
+    Smo *smo = search->smo;
+    Dual *dual = search->dual;
+    for (size_t i = 0; i < s.size; i++) {
+        s.residual[i] = i < dual->n ? (float)(dual->residual[i] - search->bias) : 0;
         set_offsets(&s, dual, i);
     }
-    cache_start(&smo->cache, dual->n, size * sizeof(float));
-    prefill(&smo->cache, points, dual);
-    for (size_t i = advance(&s, 0, block, block, &gap); gap > tolerance && smo->iterations < last;
-         smo->iterations++) {
-        const float *row_i = row_of(&smo->cache, points, i, i);
+    const size_t end = min_size(smo->iterations + count, search->last_iteration);
+    float gap = 0;
+    size_t i = advance(&s, 0, s.residual, s.residual, &gap);
+    for (; gap > search->tolerance && smo->iterations < end; smo->iterations++) {
+        const float *row_i = row_of(search, i, i);
         const size_t j = partner(&s, i, row_i);
-        const float *row_j = row_of(&smo->cache, points, j, i);
+        const float *row_j = row_of(search, j, i);
         const float slope = s.residual[i] + s.gain_offset[i] - (s.residual[j] + s.cost_offset[j]);
         if (!(slope > 0))
             break;
@@ -55,8 +64,35 @@ bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double b
         set_offsets(&s, dual, j);
         i = advance(&s, (float)step, row_i, row_j, &gap);
     }
-    for (size_t i = 0; i < dual->n; i++)
-        dual->residual[i] = s.residual[i] + bias;
+    for (size_t k = 0; k < dual->n; k++)
+        dual->residual[k] = s.residual[k] + search->bias;
+    return gap > search->tolerance && smo->iterations == end && end < search->last_iteration;
+}
+
+static void subtract_row(void *context, size_t i, double amount) {
+    const Search *search = context;
+    const float *row = row_of(search, i, i);
+    double *residual = search->dual->residual;
+#pragma omp simd
+    for (size_t k = 0; k < search->dual->n; k++)
+        residual[k] -= amount * row[k];
+}
+
+bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
+                       double tolerance) {
+    const size_t size = rough_padded(dual->n);
+    float *block = allocate_aligned(3 * size, sizeof(float));
+    Search search = {.smo = smo,
+                     .dual = dual,
+                     .points = points,
+                     .state = {size, block, block + size, block + 2 * size},
+                     .bias = bias,
+                     .tolerance = tolerance,
+                     .last_iteration =
+                         min_size(smo->iterations + 1000 * dual->n, smo->most_iterations)};
+    cache_start(&smo->cache, dual->n, size * sizeof(float));
+    prefill(&smo->cache, points, dual);
+    step_with_momentum(dual, (Stepper){&search, take_steps, subtract_row});
     free(block);
-    return smo->iterations < last;
+    return smo->iterations < search.last_iteration;
 }

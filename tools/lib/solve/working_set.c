@@ -7,7 +7,8 @@
 
 enum { NEWCOMERS = 1024, FIRST_ROOM = 2560 };
 static const double COOLING = 0.5, HEAT_WEIGHT = 0.5;
-static const double TIGHT_COUPLING = 1.75; // steps in a round, for each variable
+static const double WIDEST_SLACK = 0.5; // of the gap; a variable with more is unlikely to move
+static const double TIGHT_COUPLING = 1.25; // steps in a round, for each variable
 
 WorkingSet working_set_new(size_t n) {
     return (WorkingSet){NEW(size_t, n), .room = FIRST_ROOM, .heat = NEW(double, n),
@@ -29,7 +30,7 @@ static double priority_of(const WorkingSet *set, const Dual *dual, double bias, 
 }
 
 void working_set_choose(WorkingSet *set, const Dual *dual, const Optimality *s) {
-    const size_t n = dual->n, wanted = s->free_count + max_size(NEWCOMERS, s->free_count / 2);
+    const size_t n = dual->n, wanted = s->free_count + max_size(NEWCOMERS, s->free_count / 4);
     const size_t size = min_size(wanted, set->room);
     set->is_crowded = size < min_size(n, s->free_count + NEWCOMERS);
     double *priority = NEW(double, n);
@@ -37,7 +38,8 @@ void working_set_choose(WorkingSet *set, const Dual *dual, const Optimality *s) 
         priority[i] = priority_of(set, dual, s->bias, i);
     priority[s->best_to_raise] = priority[s->best_to_lower] = INFINITY;
     double *copy = COPY(double, priority, n);
-    const double threshold = size < n ? gsl_stats_select(copy, 1, n, n - size) : -INFINITY;
+    const double threshold = fmax(size < n ? gsl_stats_select(copy, 1, n, n - size) : -INFINITY,
+                                  -WIDEST_SLACK * gap_of(*s));
     set->count = 0;
     for (size_t i = 0; i < n; i++)
         if (priority[i] >= threshold)
