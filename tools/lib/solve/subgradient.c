@@ -65,6 +65,7 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
         Run *run = memset(run_at(&descent, k), 0, run_size(quads));
         for (size_t r = 0; r < rows_in_run(&descent, k); r++) {
             const size_t i = order[k * per_run + r];
+            fetch_ahead(data->x + order[min_size((k + 1) * per_run + r, n - 1)] * p, p * sizeof(double));
             run->sign.at[r] = (float)data->y[i];
             run->weight.at[r] = (float)(data->weight[i] / mean_weight);
             put_row(run, r, data->x + i * p, center, p, sqrt(plan.lambda));

@@ -124,9 +124,7 @@ void descent_epoch(Descent *descent, size_t first, size_t stride) {
     Descent d = *descent;
     const size_t leap = RUNS_AHEAD * stride % d.run_count;
     for (size_t left = d.run_count, i = first; left > 0; left--, i = run_after(&d, i, stride)) {
-        const char *coming = (const char *)run_at(&d, run_after(&d, i, leap));
-        for (size_t k = 0; k < run_size(d.quads); k += CACHE_LINE)
-            __builtin_prefetch(coming + k);
+        fetch_ahead(run_at(&d, run_after(&d, i, leap)), run_size(d.quads));
         step_through(&d, run_at(&d, i), rows_in_run(&d, i));
     }
     *descent = d;

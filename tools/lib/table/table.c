@@ -172,7 +172,7 @@ static void adopt_spelling(Table *table, char *text) {
 }
 
 void table_pack(Table *table, Column *column) {
-    enum { SLOT = 24 }; // room for a label, or a number
+    enum { SLOT = 24, AHEAD = 16 }; // room for a label, or a number; rows to fetch ahead
     if (!column || column->stride <= 1)
         return;
     const char **texts = NEW(const char *, table->rows);
@@ -180,6 +180,7 @@ void table_pack(Table *table, Column *column) {
     adopt_spelling(table, slots);
 #pragma omp parallel for if (deserves_threads(table->rows, column->stride))
     for (size_t i = 0; i < table->rows; i++) {
+        __builtin_prefetch(cell(column, min_size(i + AHEAD, table->rows - 1)));
         const char *text = cell(column, i);
         const size_t length = strlen(text);
         texts[i] = length < SLOT ? memcpy(slots + i * SLOT, text, length + 1) : text;
