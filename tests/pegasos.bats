@@ -46,6 +46,15 @@ rare_above() {
     done
 }
 
+@test "every instruction set takes the same path" {
+    kp synth blobs --rows 5000 --features 11 > in.tsv
+    for set in baseline avx2 best; do
+        KP_SIMD=$set kp pegasos --save $set.model < in.tsv > /dev/null
+    done
+    cmp baseline.model avx2.model
+    cmp baseline.model best.model
+}
+
 @test "a run of steps goes where its steps go one by one" {
     unit steps
 }

@@ -1,15 +1,15 @@
 // A run of Pegasos's steps, against the same steps taken one by one in double precision.
 #include "expect.h"
-#include "solve/subgradient_steps.h"
+#include "solve/subgradient_simd.h"
 
-enum { QUADS = 2, P = QUADS * QUAD, BIAS_RATE = 500 };
+enum { OCTETS = 2, P = OCTETS * OCTET, BIAS_RATE = 500 };
 
 typedef struct {
     double v[P], b, t;
 } Plain;
 
 static double feature(const Run *run, size_t r, size_t d) {
-    return run->x[d / QUAD][r][d % QUAD];
+    return run->x[d / OCTET][r][d % OCTET];
 }
 
 static bool takes_step(Plain *s, const Run *run, size_t r) {
@@ -26,14 +26,14 @@ static bool takes_step(Plain *s, const Run *run, size_t r) {
 }
 
 static Run *random_run(Random *random, size_t rows) {
-    Run *run = allocate_aligned(1, run_size(QUADS));
+    Run *run = allocate_aligned(1, run_size(OCTETS));
     for (size_t r = 0; r < rows; r++) {
         run->sign.at[r] = random_below(random, 2) ? 1 : -1;
         run->weight.at[r] = (float)(2 * random_uniform(random));
         for (size_t d = 0; d < P; d++)
-            run->x[d / QUAD][r][d % QUAD] = (float)(45 * random_uniform(random) - 15);
+            run->x[d / OCTET][r][d % OCTET] = (float)(32 * random_uniform(random) - 11);
     }
-    run_prepare(run, QUADS);
+    SIMD_PICK(run_prepare)(run, OCTETS);
     return run;
 }
 
@@ -42,12 +42,12 @@ static Run *random_run(Random *random, size_t rows) {
 static size_t check(Random *random, size_t rows) {
     Run *run = random_run(random, rows);
     Plain plain = {.b = random_uniform(random) - 0.5, .t = 1000};
-    Quad rounded[QUADS] = {0};
+    Octet rounded[OCTETS] = {0};
     double total[P] = {0};
     Descent descent = {.rows = rows,
                        .rows_per_run = RUN_ROWS,
                        .run_count = 1,
-                       .quads = QUADS,
+                       .octets = OCTETS,
                        .runs = (char *)run,
                        .bias_rate = BIAS_RATE,
                        .t = plain.t,
@@ -58,8 +58,8 @@ static size_t check(Random *random, size_t rows) {
     size_t pushes = 0;
     for (size_t step = 0; step < 2 * rows; step++)
         pushes += takes_step(&plain, run, step % rows);
-    descent_epoch(&descent, 0, 0);
-    descent_epoch(&descent, 0, 0);
+    SIMD_PICK(descent_epoch)(&descent, 0, 0);
+    SIMD_PICK(descent_epoch)(&descent, 0, 0);
     EXPECT(descent.t == plain.t && fabs(descent.b - plain.b) < 1e-5, "the bias is %g, not %g",
            descent.b, plain.b);
     for (size_t d = 0; d < P; d++)

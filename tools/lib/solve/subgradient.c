@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/random.h"
-#include "solve/subgradient_steps.h"
+#include "solve/subgradient_simd.h"
 
 #include <string.h>
 
@@ -24,7 +24,7 @@ static void put_row(Run *run, size_t r, const double *x, const double *center, s
     const double scale = run->sign.at[r] / unit;
     for (size_t d = 0; d < p; d++) {
         const double value = scale * (x[d] - center[d]);
-        run->x[d / QUAD][r][d % QUAD] =
+        run->x[d / OCTET][r][d % OCTET] =
             (float)(fabs(value) < FARTHEST ? value : copysign(FARTHEST, value));
     }
 }
@@ -42,35 +42,37 @@ static double bias_rate_of(const Data *data, double lambda) {
 // The rows go into the runs in the given order.
 static Descent descent_new(DescentPlan plan, const Data *data, const double *center,
                            const size_t *order) {
-    const size_t n = data->n, p = data->p, quads = (p + QUAD - 1) / QUAD;
+    const size_t n = data->n, p = data->p, octets = (p + OCTET - 1) / OCTET;
     const size_t per_run = min_size(RUN_ROWS, 1 + n / FEWEST_RUNS);
     const size_t run_count = (n + per_run - 1) / per_run;
     const double mean_weight = sum(data->weight, n) / (double)n;
     const double steps = (double)n * (double)plan.epochs, rate = bias_rate_of(data, plan.lambda);
-    memory_require((double)run_count * (double)run_size(quads), "centring the features",
+    memory_require((double)run_count * (double)run_size(octets), "centring the features",
                    USE_FEWER_ROWS);
     const Descent descent = {.rows = n,
                              .rows_per_run = per_run,
                              .run_count = run_count,
-                             .quads = quads,
-                             .runs = allocate_uncleared(run_count, run_size(quads)),
+                             .octets = octets,
+                             .runs = allocate_uncleared(run_count, run_size(octets)),
                              .bias_rate = (float)rate,
                              .unsettled = fmin(rate / SHORT_STEP, steps / 4),
-                             .v = allocate_aligned(quads * QUAD, sizeof(double)),
-                             .rounded = allocate_aligned(quads, sizeof(Quad)),
+                             .v = allocate_aligned(octets * OCTET, sizeof(double)),
+                             .rounded = allocate_aligned(octets, sizeof(Octet)),
                              .skipped = steps / 2,
-                             .total = allocate_aligned(quads * QUAD, sizeof(double))};
+                             .total = allocate_aligned(octets * OCTET, sizeof(double))};
+    RunPrepare *prepare = SIMD_PICK(run_prepare);
 #pragma omp parallel for if (deserves_threads(n, p))
     for (size_t k = 0; k < run_count; k++) {
-        Run *run = memset(run_at(&descent, k), 0, run_size(quads));
+        Run *run = memset(run_at(&descent, k), 0, run_size(octets));
         for (size_t r = 0; r < rows_in_run(&descent, k); r++) {
             const size_t i = order[k * per_run + r];
-            fetch_ahead(data->x + order[min_size((k + 1) * per_run + r, n - 1)] * p, p * sizeof(double));
+            fetch_ahead(data->x + order[min_size((k + 1) * per_run + r, n - 1)] * p,
+                        p * sizeof(double));
             run->sign.at[r] = (float)data->y[i];
             run->weight.at[r] = (float)(data->weight[i] / mean_weight);
             put_row(run, r, data->x + i * p, center, p, sqrt(plan.lambda));
         }
-        run_prepare(run, quads);
+        prepare(run, octets);
     }
     return descent;
 }
@@ -100,7 +102,7 @@ static void run_epochs(Descent *descent, size_t epochs, Random *random) {
         size_t stride = random_below(random, count);
         while (common_divisor(count, stride) != 1)
             stride = random_below(random, count);
-        descent_epoch(descent, random_below(random, count), stride);
+        SIMD_PICK(descent_epoch)(descent, random_below(random, count), stride);
     }
 }
 

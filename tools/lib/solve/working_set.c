@@ -7,7 +7,7 @@
 
 enum { NEWCOMERS = 1024, FIRST_ROOM = 2560 };
 static const double COOLING = 0.5, HEAT_WEIGHT = 0.5;
-static const double WIDEST_SLACK = 0.5; // of the gap; a variable with more is unlikely to move
+static const double WIDEST_SLACK = 0.5;    // of the gap; a variable with more is unlikely to move
 static const double TIGHT_COUPLING = 1.25; // steps in a round, for each variable
 
 WorkingSet working_set_new(size_t n) {

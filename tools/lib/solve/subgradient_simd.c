@@ -1,6 +1,6 @@
 // A step waits for the one before it. So a run's scores are all found from the v that it starts
 // with, and each push then corrects the later ones by a vector that was worked out beforehand.
-#include "solve/subgradient_steps.h"
+#include "solve/subgradient_simd.h"
 
 #include "base/memory.h"
 #include "numeric/lanes.h"
@@ -17,24 +17,33 @@ INLINE Quad add_pairs(Quad a, Quad b) {
     return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
 }
 
+INLINE Quad add_halves(const Octet *a) {
+    return __builtin_shufflevector(*a, *a, 0, 1, 2, 3) +
+           __builtin_shufflevector(*a, *a, 4, 5, 6, 7);
+}
+
 INLINE float quad_sum(Quad a) {
     return (a[0] + a[2]) + (a[1] + a[3]);
 }
 
-// Each row's dot product with the vector whose kth quad is v[k · stride].
-INLINE PerRow scores_of(const Run *run, const Quad *v, size_t stride, size_t quads) {
-    Quad s[RUN_ROWS] = {0};
-    for (size_t k = 0; k < quads; k++)
+// Each row's dot product with the vector whose kth octet is v[k · stride].
+INLINE PerRow scores_of(const Run *run, const Octet *v, size_t stride, size_t octets) {
+    Octet sums[RUN_ROWS] = {0};
+    for (size_t k = 0; k < octets; k++)
         EACH(r, RUN_ROWS) {
-            s[r] += v[k * stride] * run->x[k][r];
+            sums[r] += v[k * stride] * run->x[k][r];
         }
+    Quad s[RUN_ROWS];
+    EACH(r, RUN_ROWS) {
+        s[r] = add_halves(&sums[r]);
+    }
     return (PerRow){.half = {add_pairs(add_pairs(s[0], s[1]), add_pairs(s[2], s[3])),
                              add_pairs(add_pairs(s[4], s[5]), add_pairs(s[6], s[7]))}};
 }
 
-void run_prepare(Run *run, size_t quads) {
+void SIMD_NAME(run_prepare)(Run *run, size_t octets) {
     for (size_t q = 0; q < RUN_ROWS; q++) {
-        const PerRow overlap = scores_of(run, &run->x[0][q], RUN_ROWS, quads);
+        const PerRow overlap = scores_of(run, &run->x[0][q], RUN_ROWS, octets);
         for (size_t r = q + 1; r < RUN_ROWS; r++)
             run->shift[q].at[r] = run->weight.at[q] * overlap.at[r];
     }
@@ -43,7 +52,7 @@ void run_prepare(Run *run, size_t quads) {
 // Moves the bias, and returns each row's weight if it is inside the margin at its turn, or else 0.
 INLINE PerRow find_pushes(Descent *d, Run *run) {
     static const PerRow TURN = {{1, 2, 3, 4, 5, 6, 7, 8}};
-    PerRow excess = scores_of(run, d->rounded, 1, d->quads); // over the margin, times t
+    PerRow excess = scores_of(run, d->rounded, 1, d->octets); // over the margin, times t
     PerRow by_bias, bias_step, push;
     EACH(h, 2) {
         const Quad t = (float)d->t + TURN.half[h];
@@ -72,30 +81,30 @@ INLINE PerRow find_pushes(Descent *d, Run *run) {
 
 // Returns ‖v‖², roughly.
 INLINE float add_pushes(const Descent *d, const Run *run, PerRow push) {
-    typedef double Wide __attribute__((vector_size(QUAD * sizeof(double))));
-    Quad norm = {0};
-    for (size_t k = 0; k < d->quads; k++) {
-        Quad gain[2] = {push.at[0] * run->x[k][0], push.at[1] * run->x[k][1]};
+    typedef double Wide __attribute__((vector_size(OCTET * sizeof(double))));
+    Octet norm = {0};
+    for (size_t k = 0; k < d->octets; k++) {
+        Octet gain[2] = {push.at[0] * run->x[k][0], push.at[1] * run->x[k][1]};
         EACH(r, RUN_ROWS - 2) {
             gain[r % 2] += push.at[r + 2] * run->x[k][r + 2];
         }
         Wide *v = (Wide *)d->v + k;
         *v += __builtin_convertvector(gain[0] + gain[1], Wide);
-        const Quad rounded = d->rounded[k] = __builtin_convertvector(*v, Quad);
+        const Octet rounded = d->rounded[k] = __builtin_convertvector(*v, Octet);
         norm += rounded * rounded;
     }
-    return quad_sum(norm);
+    return quad_sum(add_halves(&norm));
 }
 
 // Brings ‖v‖² back to `most`.
 static void shrink(const Descent *d, double most) {
     double norm = 0;
-    for (size_t k = 0; k < d->quads * QUAD; k++)
+    for (size_t k = 0; k < d->octets * OCTET; k++)
         norm += d->v[k] * d->v[k];
     const double factor = fmin(1, sqrt(most / norm));
-    for (size_t k = 0; k < d->quads * QUAD; k++) {
+    for (size_t k = 0; k < d->octets * OCTET; k++) {
         d->v[k] *= factor;
-        d->rounded[k / QUAD][k % QUAD] = (float)d->v[k];
+        d->rounded[k / OCTET][k % OCTET] = (float)d->v[k];
     }
 }
 
@@ -111,7 +120,7 @@ INLINE void step_through(Descent *d, Run *run, size_t rows) {
         return;
     const double share = 1 / d->t;
 #pragma omp simd
-    for (size_t k = 0; k < d->quads * QUAD; k++)
+    for (size_t k = 0; k < d->octets * OCTET; k++)
         d->total[k] += share * d->v[k];
     d->kept++;
 }
@@ -120,11 +129,11 @@ INLINE size_t run_after(const Descent *d, size_t i, size_t stride) {
     return i + stride < d->run_count ? i + stride : i + stride - d->run_count;
 }
 
-void descent_epoch(Descent *descent, size_t first, size_t stride) {
+void SIMD_NAME(descent_epoch)(Descent *descent, size_t first, size_t stride) {
     Descent d = *descent;
     const size_t leap = RUNS_AHEAD * stride % d.run_count;
     for (size_t left = d.run_count, i = first; left > 0; left--, i = run_after(&d, i, stride)) {
-        fetch_ahead(run_at(&d, run_after(&d, i, leap)), run_size(d.quads));
+        fetch_ahead(run_at(&d, run_after(&d, i, leap)), run_size(d.octets));
         step_through(&d, run_at(&d, i), rows_in_run(&d, i));
     }
     *descent = d;

@@ -1,13 +1,16 @@
 // The steps of subgradient.c, a run of rows at a time. They see the features in single precision,
-// which is far finer than their own noise. One rounding can change a whole path, so they use only
-// the short vectors that every processor has, and take the same path on each.
+// which is far finer than their own noise. One rounding can change a whole path, so every
+// instruction set gets vectors of the same lengths and no fused multiply-add, and takes the same
+// path.
 #pragma once
 
 #include "base/memory.h"
+#include "numeric/simd.h"
 
-enum { QUAD = 4, RUN_ROWS = 2 * QUAD };
+enum { QUAD = 4, OCTET = 8, RUN_ROWS = 2 * QUAD };
 
 typedef float Quad __attribute__((vector_size(QUAD * sizeof(float))));
+typedef float Octet __attribute__((vector_size(OCTET * sizeof(float))));
 
 // A number for each row of a run.
 typedef union {
@@ -20,28 +23,28 @@ typedef struct {
     PerRow sign, weight;    // the weights have a mean of 1
     PerRow pushes;          // how often the row has been inside the margin
     PerRow shift[RUN_ROWS]; // what a row's push adds to the scores of those after it
-    Quad x[][RUN_ROWS];     // centred, and times the sign; x[k][r] has row r's kth four features
+    Octet x[][RUN_ROWS];    // centred, and times the sign; x[k][r] has row r's kth eight features
 } Run;
 
 // The features are divided by √λ, which makes the penalty ‖w‖²/2. After t steps w is v/t, so that a
 // step adds a row to v and shrinks nothing.
 typedef struct {
-    size_t rows, rows_per_run, run_count, quads;
+    size_t rows, rows_per_run, run_count, octets;
     char *runs;
     float bias_rate;  // the bias's step is this over t
     double unsettled; // the steps in which the bias shrinks with w
     double t, b, *v;
-    Quad *rounded;       // v
+    Octet *rounded;      // v
     double skipped;      // the steps before w is first added to the total
     double *total, kept; // Σw, and its count of terms
 } Descent;
 
-static inline size_t run_size(size_t quads) {
-    return sizeof(Run) + quads * RUN_ROWS * sizeof(Quad);
+static inline size_t run_size(size_t octets) {
+    return sizeof(Run) + octets * RUN_ROWS * sizeof(Octet);
 }
 
 static inline Run *run_at(const Descent *descent, size_t i) {
-    return (Run *)(descent->runs + i * run_size(descent->quads));
+    return (Run *)(descent->runs + i * run_size(descent->octets));
 }
 
 static inline size_t rows_in_run(const Descent *descent, size_t i) {
@@ -49,7 +52,10 @@ static inline size_t rows_in_run(const Descent *descent, size_t i) {
 }
 
 // Sets the shifts, from the rest.
-void run_prepare(Run *run, size_t quads);
+typedef void RunPrepare(Run *run, size_t octets);
 
 // Visits as many runs as there are. `first` and `stride` are less than that count.
-void descent_epoch(Descent *descent, size_t first, size_t stride);
+typedef void DescentEpoch(Descent *descent, size_t first, size_t stride);
+
+SIMD_DECLARE(RunPrepare, run_prepare);
+SIMD_DECLARE(DescentEpoch, descent_epoch);
