@@ -7,6 +7,7 @@
 #include "cli/role_options.h"
 #include "stage/fingerprint.h"
 #include "stage/prediction_names.h"
+#include "table/outliner.h"
 #include "table/tsv_write.h"
 
 #include <errno.h>
@@ -22,8 +23,9 @@ static struct {
     struct stat status; // of the input, before it was read
 } again;
 
-static void prepare_second_pass(const TsvReader *reader, off_t start) {
+static void prepare_second_pass(const TsvReader *reader, off_t start, size_t left) {
     again.reader = tsv_duplicate(reader);
+    again.reader.left = left;
     if (S_ISREG(again.status.st_mode)) {
         again.start = start;
         return;
@@ -64,12 +66,13 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
     const off_t start = ftello(reader->file);
     const size_t left = reader->left;
     Table *batch = tsv_read(reader, SHORT_BYTES);
-    if (tsv_is_done(reader))
+    if (tsv_is_done(reader)) {
+        rename_as_given(batch);
         return batch;
+    }
     memory_return_freed();
     if (needs->is_written)
-        prepare_second_pass(reader, start);
-    again.reader.left = left;
+        prepare_second_pass(reader, start, left);
     copy_and_rename(batch);
     Outliner *outliner = plan_outline(batch, needs);
     for (;;) {

@@ -12,7 +12,7 @@ typedef struct {
     Thinner *thin;   // optional
 } Needs;
 
-// All the reader's rows: the table as typed if it is short, and else its outline, with the columns
+// All the reader's rows: the table if it is short, and else its outline, with the columns
 // renamed for their roles. A process has only one such input.
 Table *long_input_read(TsvReader *reader, const Needs *needs);
 

@@ -69,8 +69,6 @@ Table *pipe_read_needed(const Needs *needs) {
     TsvReader reader = open_input();
     Table *table = long_input_read(&reader, needs);
     close_input(&reader, table->rows);
-    if (!table->is_outline)
-        rename_as_given(table);
     return recoded(table);
 }
 

@@ -14,7 +14,7 @@ static double *read_numbers(const Table *table, const Column *column, const size
                             size_t count, bool allows_gaps) {
     double *values = filled(count, NAN);
     for (size_t k = 0; k < count; k++) {
-        const size_t row = rows ? rows[k] : k;
+        const size_t row = listed_row(rows, k);
         if (is_missing(cell(column, row))) {
             if (!allows_gaps)
                 fail_at_cell(table, column, row, "is a missing value; the figure needs a number");

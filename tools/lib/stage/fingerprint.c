@@ -18,9 +18,7 @@ static double hash_of_bits(uint64_t bits) {
 }
 
 static double hash_of_number(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &(double){value + 0.0}, sizeof bits);
-    return hash_of_bits(bits);
+    return hash_of_bits(number_bits(value));
 }
 
 // A number is known by its value, however it is spelled.

@@ -88,7 +88,7 @@ static double *read_up_to(double most, const char *complaint, const Table *table
     double *values = column_numbers(table, column, rows, count, "a predicted row needs one");
     for (size_t k = 0; k < count; k++)
         if (values[k] < 0 || values[k] > most)
-            fail_at_cell(table, column, rows ? rows[k] : k, complaint);
+            fail_at_cell(table, column, listed_row(rows, k), complaint);
     return values;
 }
 
@@ -138,7 +138,7 @@ ClassProbabilities read_class_probabilities(const Table *table, const char *lear
         const double total = sum(found.prob + k * found.width, found.width);
         if (fabs(total - 1) > ROUNDING)
             fail("line %zu: the columns '%sLABEL' add up to %.3g, not 1; keep all of them, or none",
-                 table->lines[rows ? rows[k] : k], prediction_name(learner, start), total);
+                 table->lines[listed_row(rows, k)], prediction_name(learner, start), total);
     }
     return found;
 }

@@ -8,8 +8,11 @@ const char *const CURVE_NAMES[] = {
     [CURVE_CONFUSION] = "confusion",     [CURVE_PR] = "pr",
     [CURVE_COVERAGE] = "coverage",       NULL};
 
-const ScoreSettings SCORE_DEFAULTS = {
-    .set = -1, .task = TASK_BY_TARGET, .curve = NO_CURVE, .bins = 10, .resamples = 1000};
+const ScoreSettings SCORE_DEFAULTS = {.set = SET_NOT_CHOSEN,
+                                      .task = TASK_BY_TARGET,
+                                      .curve = NO_CURVE,
+                                      .bins = 10,
+                                      .resamples = 1000};
 
 int asked_set(const ScoreSettings *settings) {
     return settings->is_out_of_fold ? SET_TRAIN : settings->set;

@@ -16,13 +16,6 @@ typedef void Thinner(const void *settings, Table *batch);
 
 void column_omit(Column *column, const size_t *rows, size_t count); // they become missing
 
-typedef struct Outliner Outliner;
-
-// The outline keeps both files. Each must be open if a column needs it.
-Outliner *outliner_new(const Table *head, Shelf shelf, Shelf parked);
-void outliner_add(Outliner *outliner, const Table *batch); // the head is the first
-Table *outliner_close(Outliner *outliner);                 // frees it
-
 bool column_is_blank(const Column *column); // only the input has its values
 void column_forget(Column *column);         // frees its text, if the input has that too
 
