@@ -42,6 +42,14 @@ counts() {
     done
 }
 
+@test "times in seconds find their neighbours under a kernel whose origin cannot move" {
+    awk -v OFS='\t' 'BEGIN { print "t", ".y"; for (i = 0; i < 400; i++) print sprintf("%.1f", 1.7e9 + i / 10), sin(i / 10) + sin(i * i) / 10 }' > in.tsv
+    kp gp --kernel 'rbf(t, length=2)' --neighbors 40 --report free.tsv < in.tsv > /dev/null
+    # So far from 0, the linear factor is a constant.
+    kp gp --kernel 'rbf(t, length=2) * linear(t)' --neighbors 40 --report tied.tsv < in.tsv > /dev/null
+    near "$(fact log_likelihood < tied.tsv)" "$(fact log_likelihood < free.tsv)" 0.1
+}
+
 @test "classes and counts from neighbours are near the exact Laplace fit, and load" {
     classes 400 > classes.tsv && counts 400 > counts.tsv
     for case in 'classes .prob --classify' 'counts .pred --likelihood poisson'; do

@@ -85,10 +85,12 @@ static void check_posteriors(Random *random) {
     auto_prior_free(&prior);
 }
 
-static void check_index(Random *random, size_t count) {
+static void check_index(Random *random, size_t count, double offset) {
     enum { WANTED = 12 };
     const double scale[P] = {3, 1, 0.2};
     double *x = normals(random, count * P), *distance = NEW(double, count);
+    for (size_t i = 0; i < count; i++)
+        x[i * P] += offset;
     Nearest *index = nearest_new(x, count, P, scale);
     for (size_t trial = 0; trial < 30; trial++) {
         const size_t self = random_below(random, count), limit = trial % 2 ? count : self;
@@ -115,8 +117,10 @@ int main(void) {
     Random *random = random_new(1);
     for (size_t trial = 0; trial < 3; trial++)
         check_posteriors(random);
-    for (size_t count = 1; count < 3000; count *= 7)
-        check_index(random, count);
+    for (size_t count = 1; count < 3000; count *= 7) {
+        check_index(random, count, 0);
+        check_index(random, count, 1.7e9); // a time in seconds
+    }
     random_free(random);
     return failures > 0;
 }

@@ -3,17 +3,19 @@
 #include "base/memory.h"
 #include "kernel/distances_simd.h"
 #include "kernel/neighborhoods.h"
-#include "numeric/array.h"
+#include "numeric/bulk.h"
 
-// A node covers a run of buckets. Its two halves are the next node, and the one after that's
-// subtree.
+static const double FAR_FROM_ZERO = 100; // in sd; such a column would lose two of a float's digits
+
+// A node covers a run of buckets. Its lower half is the next node, and its upper half comes after
+// all of the lower's nodes.
 typedef struct {
     size_t node, first, last;
 } Subtree;
 
 struct Nearest {
     size_t count, dim, buckets;
-    double *scale;
+    double *origin, *scale;
     size_t *order;     // of the rows; bucket b has those from b·count/buckets on
     float *values;     // the buckets, scaled
     float *low, *high; // each node's box
@@ -30,12 +32,25 @@ static size_t start_of(const Nearest *index, size_t bucket) {
     return bucket * index->count / index->buckets;
 }
 
+static double *origin_of(const double *rows, size_t count, size_t dim) {
+    double *origin = NEW(double, dim);
+    for (size_t d = 0; d < dim; d++) {
+        const Moments m = bulk_of(rows + d, count, dim).near;
+        origin[d] = m.sd > 0 && fabs(m.mean) > FAR_FROM_ZERO * m.sd ? m.mean : 0;
+    }
+    return origin;
+}
+
+static float coordinate(const Nearest *index, const double *row, size_t d) {
+    return (float)((row[d] - index->origin[d]) * index->scale[d]);
+}
+
 static void fill_bucket(Nearest *index, const double *rows, size_t bucket) {
     const size_t start = start_of(index, bucket), dim = index->dim;
     for (size_t i = start; i < start_of(index, bucket + 1); i++)
         for (size_t d = 0; d < dim; d++)
             index->values[(bucket * dim + d) * BUCKET + i - start] =
-                (float)(rows[index->order[i] * dim + d] * index->scale[d]);
+                coordinate(index, rows + index->order[i] * dim, d);
 }
 
 static void measure(Nearest *index, Subtree tree) { // NOLINT(misc-no-recursion)
@@ -66,6 +81,7 @@ Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double 
     *index = (Nearest){.count = count,
                        .dim = dim,
                        .buckets = buckets,
+                       .origin = origin_of(rows, count, dim),
                        .scale = COPY(double, scale, dim),
                        .order = neighborhood_order(&data, scale, buckets),
                        .values = allocate_aligned(buckets * BUCKET * dim, sizeof(float)),
@@ -81,6 +97,7 @@ Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double 
 void nearest_free(Nearest *index) {
     if (!index)
         return;
+    free(index->origin);
     free(index->scale);
     free(index->order);
     free(index->values);
@@ -155,11 +172,15 @@ static void search(Query *query, Subtree tree, float distance) { // NOLINT(misc-
 
 size_t nearest_find(const Nearest *index, const double *point, size_t limit, size_t except,
                     size_t wanted, size_t *found) {
-    Query query = {index,  NEW(float, index->dim),         limit, except,
-                   wanted, .distances = NEW(float, wanted)};
+    Query query = {.index = index,
+                   .point = NEW(float, index->dim),
+                   .limit = limit,
+                   .except = except,
+                   .wanted = wanted,
+                   .distances = NEW(float, wanted)};
     query.rows = found;
     for (size_t d = 0; d < index->dim; d++)
-        query.point[d] = (float)(point[d] * index->scale[d]);
+        query.point[d] = coordinate(index, point, d);
     search(&query, (Subtree){0, 0, index->buckets}, 0);
     free(query.point);
     free(query.distances);
