@@ -17,7 +17,7 @@ static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
     const Leaf *leaf = &starts->given->nodes[parameter->node].leaf;
     const double width = (double)leaf_width(leaf, starts->data->p);
     const double spread =
-        sqrt(sum_over(starts->given, parameter, variances) * width / (double)parameter->count);
+        sqrt(parameter_sum(starts->given, parameter, variances) * width / (double)parameter->count);
     const double range = 3.5 * (spread > 0 ? spread : 1),
                  gap = range / pow((double)starts->data->n, 1 / width);
     return (Reach){.least = gamma_of(1e3 * range),
@@ -39,14 +39,14 @@ static Reach reach_of_period(const Starts *starts, size_t k, const double *varia
     reach.least = smallest(reach.periods, reach.period_count) / 2;
     reach.most = reach.periods[argmax(reach.periods, reach.period_count)] * 2;
     reach.stretch =
-        1 + 2 * M_PI * sqrt(sum_over(starts->given, parameter, variances)) / reach.periods[0];
+        1 + 2 * M_PI * sqrt(parameter_sum(starts->given, parameter, variances)) / reach.periods[0];
     return reach;
 }
 
 static Reach reach_of(const Starts *starts, size_t k, const double *variances,
                       const double *squares, Random *random) {
     const Parameter *parameter = &starts->parameters[k];
-    const double size = fmax(sum_over(starts->given, parameter, squares), 1e-100);
+    const double size = fmax(parameter_sum(starts->given, parameter, squares), 1e-100);
     switch (parameter->meaning) {
     case IS_RATE:
         return reach_of_length(starts, parameter, variances);

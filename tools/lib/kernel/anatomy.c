@@ -29,7 +29,7 @@ Parameter *kernel_parameters(const Kernel *kernel, size_t dim) {
     return parameters;
 }
 
-double sum_over(const Kernel *kernel, const Parameter *parameter, const double *values) {
+double parameter_sum(const Kernel *kernel, const Parameter *parameter, const double *values) {
     double total = 0;
     for (size_t k = 0; k < parameter->count; k++)
         total += values[leaf_column(&kernel->nodes[parameter->node].leaf, parameter->first + k)];

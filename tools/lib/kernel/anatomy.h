@@ -21,7 +21,7 @@ typedef struct {
 Parameter *kernel_parameters(const Kernel *kernel, size_t dim); // one for each
 
 // Σ of `values` over the parameter's columns.
-double sum_over(const Kernel *kernel, const Parameter *parameter, const double *values);
+double parameter_sum(const Kernel *kernel, const Parameter *parameter, const double *values);
 
 size_t kernel_parent(const Kernel *kernel, size_t node); // the root's is itself
 Kernel kernel_subtree(const Kernel *kernel, size_t node);

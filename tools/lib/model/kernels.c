@@ -33,7 +33,7 @@ static Status fixed_expression(const char *text, const Data *data, Kernel *kerne
     for (size_t k = 0; k < kernel->parameter_count; k++) {
         const Meaning meaning = parameters[k].meaning;
         const double spread =
-            sum_over(kernel, &parameters[k], meaning == IS_RATE ? variances : squares);
+            parameter_sum(kernel, &parameters[k], meaning == IS_RATE ? variances : squares);
         if (!isnan(kernel->parameters[k]))
             continue;
         if (meaning == IS_PERIOD)
