@@ -63,17 +63,21 @@ static double *rows_seen(const LeafPoints *points, const double *x, size_t count
     return seen;
 }
 
+static Formula formula_of(const Leaf *leaf, const double *own) {
+    const LeafTraits *traits = leaf_traits(leaf->kind);
+    return (Formula){.kind = leaf->kind,
+                     .traits = *traits,
+                     .gamma = leaf->parameter_count == 1 ? *own : 1,
+                     .coef0 = leaf->coef0,
+                     .degree = leaf->degree,
+                     .shape = traits->has_shape ? own[leaf->parameter_count] : 0};
+}
+
 LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const double *rows,
                            size_t count, size_t dim) {
     const double *own = parameters + leaf->first_parameter;
     LeafPoints points = {
-        .leaf = leaf,
-        .formula = {leaf->kind, *leaf_traits(leaf->kind), leaf->parameter_count == 1 ? *own : 1,
-                    leaf->coef0, leaf->degree,
-                    leaf_traits(leaf->kind)->has_shape ? own[leaf->parameter_count] : 0, false,
-                    false},
-        .count = count,
-        .full_dim = dim};
+        .leaf = leaf, .formula = formula_of(leaf, own), .count = count, .full_dim = dim};
     if (leaf->kind == KERNEL_CONSTANT)
         return points;
     points.panels.dim = leaf_width(leaf, dim) * (leaf->kind == KERNEL_PERIODIC ? 2 : 1);
@@ -107,6 +111,8 @@ void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Mat
 
 double leaf_uniform_slope(const LeafPoints *points) {
     const Formula *formula = &points->formula;
+    if (formula->kind == KERNEL_LINEAR)
+        return 1;
     if (formula->kind == KERNEL_BROWNIAN)
         return sqrt(formula->gamma) / 2;
     return formula->kind == KERNEL_POLY && formula->degree == 1 ? formula->gamma : NAN;
