@@ -15,7 +15,23 @@ static RoughPoints with_room(size_t count, size_t width) {
                          allocate_aligned(rough_padded(count) * width, sizeof(float))};
 }
 
-// A row is (x, −‖x‖²/2, 1), and its column has the last two the other way round.
+// A row is (x, −‖x‖²/2, 1), with x centred and scaled. Returns whether it is within FARTHEST.
+static bool put_row(const RoughPoints *points, size_t i, const double *x, const double *mean,
+                    double scale) {
+    const size_t dim = points->width - 2;
+    float *row = points->rows + i * points->width;
+    double norm = 0;
+    for (size_t d = 0; d < dim; d++) {
+        const double value = scale * (x[d] - mean[d]);
+        row[d] = (float)(fabs(value) < FARTHEST ? value : FARTHEST);
+        norm += square(row[d]);
+    }
+    row[dim] = (float)(-norm / 2);
+    row[dim + 1] = 1;
+    return norm <= 2 * M_LOG2E * FARTHEST;
+}
+
+// Its column has the last two the other way round.
 static void put_column(const RoughPoints *points, size_t i) {
     const size_t width = points->width;
     float *column = points->panels + i / ROUGH_PANEL * ROUGH_PANEL * width + i % ROUGH_PANEL;
@@ -35,20 +51,13 @@ RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count
     double *mean = NEW(double, dim);
     for (size_t i = 0; i < count; i++)
         add_multiple(mean, 1 / (double)count, x + i * dim, dim);
-    for (size_t i = 0; i < points.count; i++) {
-        float *row = points.rows + i * points.width;
-        double norm = 0;
-        for (size_t d = 0; d < dim; d++) {
-            const double value = scale * (x[i * dim + d] - mean[d]);
-            row[d] = (float)(fabs(value) < FARTHEST ? value : FARTHEST);
-            norm += square(row[d]);
-        }
-        row[dim] = (float)(-norm / 2);
-        row[dim + 1] = 1;
+    bool is_near = true;
+    for (size_t i = 0; is_near && i < count; i++) {
+        is_near = put_row(&points, i, x + i * dim, mean, scale);
         put_column(&points, i);
-        if (norm > 2 * M_LOG2E * FARTHEST)
-            rough_points_free(&points);
     }
+    if (!is_near)
+        rough_points_free(&points);
     free(mean);
     return points;
 }
