@@ -127,12 +127,11 @@ static Gaps calibration_gaps(const Scored *s) {
 
 static void add_probability(Metrics *metrics, const Scored *s) {
     const double n = (double)s->n;
-    double logloss = 0, brier = 0, positives = 0;
+    double logloss = 0, brier = 0;
     for (size_t i = 0; i < s->n; i++) {
         const double given = s->y[i] > 0 ? s->prob[i] : 1 - s->prob[i];
         logloss -= log(fmax(given, DBL_EPSILON));
         brier += square(1 - given);
-        positives += s->y[i] > 0;
     }
     const Gaps gaps = calibration_gaps(s);
     add_metric(metrics, "logloss", logloss / n);
@@ -140,7 +139,7 @@ static void add_probability(Metrics *metrics, const Scored *s) {
     add_metric(metrics, "ece", gaps.mean);
     add_metric(metrics, "max_gap", gaps.greatest);
     add_metric(metrics, "mean_prob", sum(s->prob, s->n) / n);
-    add_metric(metrics, "base_rate", positives / n);
+    add_metric(metrics, "base_rate", positive_count(s) / n);
 }
 
 // How well the probability of the predicted class foretells that it is right.

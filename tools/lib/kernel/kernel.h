@@ -33,6 +33,7 @@ Kernel kernel_copy(const Kernel *kernel);
 
 Kernel kernel_join_and_free(Operation operation, Kernel *left, Kernel *right);
 void kernel_free(Kernel *kernel);
+void kernel_store(Archive *file, Kernel *kernel, size_t dim);
 
 static inline size_t kernel_root(const Kernel *kernel) {
     return kernel->node_count - 1;
@@ -47,4 +48,3 @@ bool kernel_has_matern(const Kernel *kernel);
 // One leaf on all columns, of a kind that can stand alone.
 bool kernel_is_named(const Kernel *kernel);
 const Leaf *kernel_sole_leaf(const Kernel *kernel);
-void kernel_store(Archive *file, Kernel *kernel, size_t dim);

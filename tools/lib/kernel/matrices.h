@@ -1,4 +1,4 @@
-// Every kernel value in the library comes from here.
+// A kernel's matrices, and products with them. All values but those of rough.h come from here.
 #pragma once
 
 #include "base/status.h"
