@@ -74,10 +74,18 @@ def features(table: Frame) -> Frame:
     return x.set_axis([f"x{c}" for c in range(x.shape[1])], axis="columns")
 
 
+def positive_class(labels: Array) -> int:
+    """The greater of two labels that are sorted as text: as numbers if both are, as in kp."""
+    try:
+        return 0 if float(labels[0]) > float(labels[1]) else 1
+    except ValueError:
+        return 1
+
+
 def class_columns(labels: Array, probabilities: Array) -> dict[str, Array]:
-    """Of two labels the greater, as text, is positive."""
     if len(labels) == 2:
-        return {".pred": probabilities[:, 1] - 0.5, ".prob": probabilities[:, 1]}
+        prob = probabilities[:, positive_class(labels)]
+        return {".pred": prob - 0.5, ".prob": prob}
     return {
         ".pred": probabilities.max(axis=1),
         ".class": labels[probabilities.argmax(axis=1)],
