@@ -6,6 +6,7 @@
 
 // Whether a matrix of that size, with an exponential or so in each entry, is worth waking them for.
 bool deserves_threads(size_t rows, size_t columns);
+size_t threads_for(size_t rows, size_t columns); // all of them if it is, and else 1
 
 // One of several independent jobs, such as a fit's folds or its pairs of classes.
 typedef void Job(void *context, size_t number);

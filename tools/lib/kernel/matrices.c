@@ -6,7 +6,6 @@
 #include "numeric/array.h"
 #include "numeric/thin.h"
 
-#include <omp.h>
 #include <string.h>
 
 enum {
@@ -208,8 +207,7 @@ static Matrix rows_new(size_t rows, size_t columns) {
 
 // Each thread has fixed tiles and its own sum, so the rounding is the same on every run.
 void kernel_gram_product(const Points *points, Matrix v, size_t part, size_t parts, Matrix out) {
-    const size_t n = v.rows,
-                 threads = deserves_threads(n, n / 2) ? (size_t)omp_get_max_threads() : 1;
+    const size_t n = v.rows, threads = threads_for(n, n / 2);
     const Matrix across = rows_new(v.columns, n), sums = rows_new(v.columns, n * threads);
     matrix_copy(transpose(v), across);
 #pragma omp parallel num_threads((int)threads)

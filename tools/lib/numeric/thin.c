@@ -5,7 +5,6 @@
 #include "numeric/array.h"
 #include "numeric/thin_simd.h"
 
-#include <omp.h>
 #include <string.h>
 
 enum { DEPTH = 128, STRIP = 240 }; // the rows and the columns of B that are taken at a time
@@ -69,7 +68,7 @@ static void multiply_by_shares(Matrix a, Matrix b, Matrix c, size_t threads) {
 }
 
 void thin_multiply(Matrix a, Matrix b, Matrix c) {
-    const size_t threads = deserves_threads(b.rows, b.columns) ? (size_t)omp_get_max_threads() : 1;
+    const size_t threads = threads_for(b.rows, b.columns);
     if (b.columns >= b.rows)
         multiply_by_strips(a, b, c, threads);
     else

@@ -5,8 +5,6 @@
 #include "numeric/array.h"
 #include "numeric/thin.h"
 
-#include <omp.h>
-
 enum { ROWS_AT_ONCE = 128 };
 
 // Writes factor × v[a] × v[b] for each a and then each b < a + `with_squares`.
@@ -44,7 +42,7 @@ static void add_rows(const Glm *glm, Matrix probability, size_t first, size_t en
 static Matrix sum_over_rows(const Glm *glm, Matrix probability) {
     const size_t n = glm->data.n, width = glm->data.p, classes = probability.rows;
     const Matrix sums = thin_new(width * (width + 1) / 2, classes * (classes - 1) / 2);
-    const size_t threads = deserves_threads(n, sums.rows) ? (size_t)omp_get_max_threads() : 1;
+    const size_t threads = threads_for(n, sums.rows);
 #pragma omp parallel for ordered num_threads((int)threads)
     for (size_t t = 0; t < threads; t++) {
         const Matrix own = thin_new(sums.rows, sums.columns);

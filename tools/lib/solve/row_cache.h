@@ -18,4 +18,5 @@ void cache_start(RowCache *cache, size_t rows, size_t row_bytes); // empty, for 
 void cache_free(RowCache *cache);
 
 // The place of row i, which the caller must fill if it `is_new`. The row `kept` stays where it is.
+// Until the cache is full, new rows take its slots in order, from the start of `memory`.
 void *cache_row(RowCache *cache, size_t i, size_t kept, bool *is_new);
