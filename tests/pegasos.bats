@@ -55,6 +55,17 @@ rare_above() {
     cmp baseline.model best.model
 }
 
+@test "and when most features are nearly always 0, or the penalty leaves little but the bias" {
+    kp synth friedman --rows 4000 | awk 'NR == 1 { for (d = 0; d < 200; d++) printf "x%d\t", d; print ".y"; next }
+        { y = $1 < 0.2
+          for (d = 0; d < 200; d++) printf "%d\t", d < 3 ? $(d + 2) < (y ? 0.7 : 0.03) : NR % 331 == d
+          print y }' > in.tsv
+    nears_optimum 1.02 --lambda 0.001
+    nears_optimum 1.02 --lambda 0.1
+    rare_above 20 > in.tsv
+    nears_optimum 1.005 --lambda 10
+}
+
 @test "a run of steps goes where its steps go one by one" {
     unit steps
 }

@@ -19,6 +19,9 @@ static const double FARTHEST = 1e12;
 // it shrinks as w does until the steps are this short, or a quarter of them are taken.
 static const double SHORT_STEP = 0.1;
 
+// However little the features matter, the bias has to reach a margin, which is 1 away.
+static const double LEAST_BIAS_RATE = 1;
+
 static void put_row(Run *run, size_t r, const double *x, const double *center, size_t p,
                     double unit) {
     const double scale = run->sign.at[r] / unit;
@@ -30,13 +33,17 @@ static void put_row(Run *run, size_t r, const double *x, const double *center, s
 }
 
 // The bias steps as the weight of a typical feature does, so the path is the same in any units.
+// Each feature counts by its variance, so that idle ones do not slow the bias.
 static double bias_rate_of(const Data *data, double lambda) {
     Bulk *bulks = data_bulks(data);
-    double rate = 0;
-    for (size_t d = 0; d < data->p; d++)
-        rate += square(bulks[d].near.sd / sqrt(lambda)) / (double)data->p;
+    double total = 0, squares = 0;
+    for (size_t d = 0; d < data->p; d++) {
+        const double rate = fmin(square(bulks[d].near.sd / sqrt(lambda)), FARTHEST);
+        total += rate;
+        squares += square(rate);
+    }
     free(bulks);
-    return fmin(rate, FARTHEST);
+    return total > 0 ? fmax(squares / total, LEAST_BIAS_RATE) : LEAST_BIAS_RATE;
 }
 
 // The rows go into the runs in the given order.
