@@ -28,6 +28,12 @@ load helpers
     between "$(fact iterations < exact.tsv)" 1 18000
 }
 
+@test "it does not chase the rounding of single precision" {
+    kp synth friedman --rows 1000 --features 5 | awk -F '\t' -v OFS='\t' 'NR > 1 { $NF = $NF > 23 } 1' |
+        kp svm --cost 1e4 --gamma-scale 0.1 --tolerance 1e-6 --report fit.tsv > /dev/null
+    between "$(fact iterations < fit.tsv)" 1 100000 # the chase takes a million
+}
+
 @test "the linear kernel agrees with the primal solver" {
     classes > in.tsv
     kp svm --kernel linear --tolerance 1e-8 < in.tsv > dual.tsv

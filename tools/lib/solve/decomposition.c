@@ -12,7 +12,6 @@
 
 // The share of the gap that a round leaves in its set.
 static const double ROUND_GOAL = 0.15, CROWDED_GOAL = 0.09;
-static const double ROUGH_ERROR = 8 * FLT_EPSILON;          // in the gap, for each unit of ‖β‖
 static const double ROUGH_MARGIN = 0.8, ROUGH_REACH = 1e-5; // of the goal, and at most of the gap
 static const double ROUGH_GRAIN = 100 * FLT_EPSILON; // a smaller share of a value is lost in it
 static const double LARGEST_ROUGH = 1e24; // sum of squares that single precision has room for
@@ -187,10 +186,9 @@ static double objective_of(const Solver *solver) {
     return total;
 }
 
-// The rough kernel's own error is not worth chasing, unless the result may well pass as it is.
 static double tolerance_for(const Dual *dual, Precision precision, double tolerance) {
-    const double error = ROUGH_ERROR * sqrt(dot(dual->beta, dual->beta, dual->n));
-    return precision == ALL_ROUGH && error > 2 * tolerance ? error : tolerance;
+    const double norm = sqrt(dot(dual->beta, dual->beta, dual->n));
+    return precision == ALL_ROUGH ? rough_tolerance(tolerance, norm) : tolerance;
 }
 
 // Rough rounds also end once one stalls or gains nothing, which is rounding at work.

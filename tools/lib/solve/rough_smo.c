@@ -1,13 +1,19 @@
 #include "base/memory.h"
+#include "numeric/array.h"
 #include "solve/momentum.h"
 #include "solve/rough_smo_simd.h"
 #include "solve/smo.h"
+
+#include <float.h>
+
+static const double ROUGH_ERROR = 8 * FLT_EPSILON; // in the gap, for each unit that β moves
 
 typedef struct {
     Smo *smo;
     Dual *dual;
     const RoughPoints *points;
     RoughState state;
+    double *start; // β
     double bias, tolerance;
     size_t last_iteration;
 } Search;
@@ -37,6 +43,20 @@ static void set_offsets(const RoughState *state, const Dual *dual, size_t i) {
     state->cost_offset[i] = i < dual->n ? (float)cost_offset(dual, i) : INFINITY;
 }
 
+// The rough kernel's own error is not worth chasing, unless the result may well pass as it is.
+double rough_tolerance(double tolerance, double distance) {
+    const double error = ROUGH_ERROR * distance;
+    return error > 2 * tolerance ? error : tolerance;
+}
+
+static double distance_moved(const Search *search) {
+    double total = 0;
+#pragma omp simd reduction(+ : total)
+    for (size_t i = 0; i < search->dual->n; i++)
+        total += square(search->dual->beta[i] - search->start[i]);
+    return sqrt(total);
+}
+
 static bool take_steps(void *context, size_t count) {
     RoughAdvance *advance = SIMD_PICK(rough_advance);
     RoughPartner *partner = SIMD_PICK(rough_partner);
@@ -49,9 +69,10 @@ static bool take_steps(void *context, size_t count) {
         set_offsets(&s, dual, i);
     }
     const size_t end = min_size(smo->iterations + count, search->last_iteration);
+    const double tolerance = rough_tolerance(search->tolerance, distance_moved(search));
     float gap = 0;
     size_t i = advance(&s, 0, s.residual, s.residual, &gap);
-    for (; gap > search->tolerance && smo->iterations < end; smo->iterations++) {
+    for (; gap > tolerance && smo->iterations < end; smo->iterations++) {
         const float *row_i = row_of(search, i, i);
         const size_t j = partner(&s, i, row_i);
         const float *row_j = row_of(search, j, i);
@@ -66,7 +87,7 @@ static bool take_steps(void *context, size_t count) {
     }
     for (size_t k = 0; k < dual->n; k++)
         dual->residual[k] = s.residual[k] + search->bias;
-    return gap > search->tolerance && smo->iterations == end && end < search->last_iteration;
+    return gap > tolerance && smo->iterations == end && end < search->last_iteration;
 }
 
 static void subtract_row(void *context, size_t i, double amount) {
@@ -86,6 +107,7 @@ bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double b
                      .dual = dual,
                      .points = points,
                      .state = {size, block, block + size, block + 2 * size},
+                     .start = COPY(double, dual->beta, dual->n),
                      .bias = bias,
                      .tolerance = tolerance,
                      .last_iteration =
@@ -93,6 +115,7 @@ bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double b
     cache_start(&smo->cache, dual->n, size * sizeof(float));
     prefill(&smo->cache, points, dual);
     step_with_momentum(dual, (Stepper){&search, take_steps, subtract_row});
+    free(search.start);
     free(block);
     return smo->iterations < search.last_iteration;
 }

@@ -20,3 +20,7 @@ Status smo_solve(Smo *smo, Dual *dual, const Points *points, double tolerance);
 // the free variables' residuals lie. Returns false if it gave up for the number of steps.
 bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
                        double tolerance);
+
+// The gap to settle for in single precision, once β has moved this far since its residuals were
+// exact.
+double rough_tolerance(double tolerance, double distance);
