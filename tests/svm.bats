@@ -34,6 +34,14 @@ load helpers
     between "$(fact iterations < fit.tsv)" 1 100000 # the chase takes a million
 }
 
+@test "nor go round in circles among rows that are nearly copies" {
+    kp synth friedman --rows 300 --features 5 | awk -F '\t' -v OFS='\t' -v CONVFMT=%.12g -v OFMT=%.12g '
+        NR == 1 { print; next }
+        { for (d = 1; d <= 4; d++) { $d += 1e-7; $NF = sin(7 * $1) + 2 * $5; print } }' |
+        kp svr --cost 1e5 --epsilon 0 --report fit.tsv > /dev/null
+    between "$(fact iterations < fit.tsv)" 1 200000 # keeping the leaps that lose takes 700,000
+}
+
 @test "the linear kernel agrees with the primal solver" {
     classes > in.tsv
     kp svm --kernel linear --tolerance 1e-8 < in.tsv > dual.tsv

@@ -26,6 +26,12 @@ static double fall_since(const Dual *dual, Mark mark) {
     return fall;
 }
 
+// A leap that the bounds cut short can lose more than the next spells gain, and so for ever.
+static void return_to(Mark mark, Dual *dual) {
+    memcpy(dual->beta, mark.beta, dual->n * sizeof(double));
+    memcpy(dual->residual, mark.residual, dual->n * sizeof(double));
+}
+
 // The mark moves up to where the values leap from.
 static void leap(double *values, double *mark, size_t count, double momentum) {
 #pragma omp simd
@@ -67,7 +73,10 @@ void step_with_momentum(Dual *dual, Stepper stepper) {
         return;
     const Mark mark = {COPY(double, dual->beta, n), COPY(double, dual->residual, n)};
     for (size_t streak = FIRST_STREAK; stepper.step(stepper.context, spell);) {
-        streak = fall_since(dual, mark) > 0 ? streak + 1 : 0;
+        const bool gains = fall_since(dual, mark) > 0;
+        if (!gains && streak > 0)
+            return_to(mark, dual);
+        streak = gains ? streak + 1 : 0;
         const double momentum = fmin((double)streak / (double)(streak + 3), MOST_MOMENTUM);
         leap(dual->beta, mark.beta, n, momentum);
         leap(dual->residual, mark.residual, n, momentum);
