@@ -24,6 +24,26 @@ load helpers
     equal "$(says there bash -c 'echo there >&2; echo 3')" 3
 }
 
+@test "is_silent fails on a message, a silent failure, and no output" {
+    equal "$(is_silent echo 3)" 3
+    for command in 'echo 3; echo warning >&2' 'echo 3; exit 1' 'echo 3; kill -KILL $$' true; do
+        run ! is_silent bash -c "$command"
+        equal "$(is_silent bash -c "$command")" ''
+    done
+}
+
+@test "same_output fails where the two differ, or either fails or prints nothing" {
+    same_output 'echo 1.5' 'echo 1.5 | cat'
+    same_output 'echo 1.5' 'echo 1.51' 0.02
+    run ! same_output 'echo 1.5' 'echo 1.51'
+    run ! same_output 'echo 1.5' 'echo 1.6' 0.02
+    for broken in 'echo 1; false' 'false | echo 1'; do
+        run ! same_output "$broken" 'echo 1'
+        run ! same_output 'echo 1' "$broken"
+    done
+    run ! same_output true true
+}
+
 @test "same_table tells labels apart, and numbers beyond the tolerance" {
     table '.pred .class' '1 low' > expected.tsv
     same_table <(table '.pred .class' '1.0001 low') expected.tsv 0.001

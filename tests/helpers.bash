@@ -101,6 +101,36 @@ says() {
     return 1
 }
 
+# is_silent COMMAND...: succeeds, with something on stdout and nothing on stderr. It passes stdout on
+# as `says` does.
+is_silent() {
+    local out
+    out=$(mktemp -p "$BATS_FILE_TMPDIR")
+    "$@" > "$out" 2> "$out.err" && [[ -s $out && ! -s $out.err ]] && cat "$out" && return
+    echo "$*: expected success, output and no message, got: $(cat "$out.err")" >&2
+    return 1
+}
+
+# output_of PIPELINE: the name of a file with what it printed, if it succeeds and prints something.
+output_of() {
+    set -- "$1" "$(mktemp -p "$BATS_FILE_TMPDIR")" # no variable, which could hide one of the pipeline's
+    (eval "$1") > "$2" && [[ -s $2 ]] && echo "$2" && return
+    echo "$1: failed, or printed nothing" >&2
+    return 1
+}
+
+# same_output PIPELINE PIPELINE [TOLERANCE]: both succeed and print the same bytes, or with a
+# tolerance the same table. `cmp` of two <(...) would pass if both failed.
+same_output() {
+    local first_output second_output
+    first_output=$(output_of "$1") && second_output=$(output_of "$2") || return
+    if (($# == 2)); then
+        cmp "$first_output" "$second_output"
+    else
+        same_table "$first_output" "$second_output" "$3"
+    fi
+}
+
 classes() {
     kp synth moons --rows "${1:-200}" | kp split --stratify
 }
