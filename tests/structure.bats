@@ -2,7 +2,7 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric table csv,prep kernel solve gp model,eval select stage plot cli study cmd'
+LAYERS='base numeric table csv,prep kernel solve gp model,eval select frame stage plot cli study cmd'
 ARRAY_LAYERS='kernel solve gp model eval select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
@@ -36,7 +36,7 @@ mutable_globals() {
 
 @test "nothing from the tables up to the stages has a mutable global" {
     unsanitized
-    for source in "$ROOT"/tools/lib/{table,csv,prep,kernel,solve,gp,model,eval,select,stage,plot}/*.c; do
+    for source in "$ROOT"/tools/lib/{table,csv,prep,kernel,solve,gp,model,eval,select,frame,stage,plot}/*.c; do
         compgen -G "$KP_BUILD/obj/tools/lib/$(basename "$(dirname "$source")")/$(basename "$source" .c).*o" || true
     done > objects
     mapfile -t objects < objects

@@ -1,6 +1,7 @@
 // Two stages of every type, found by name and alive in one process, do not disturb each other.
 #include "base/text.h"
 #include "expect.h"
+#include "frame/predicted.h"
 #include "model/gam.h"
 #include "model/gp.h"
 #include "model/krr.h"
@@ -14,7 +15,6 @@
 #include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/platt.h"
-#include "stage/predicted.h"
 #include "stage/registry.h"
 #include "stage/standardize.h"
 #include "stage/transform.h"

@@ -3,8 +3,8 @@
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
+#include "frame/rows.h"
 #include "numeric/blas.h"
-#include "stage/rows.h"
 
 static ExplainSettings settings = EXPLAIN_DEFAULTS;
 static const char *load_path, *effect_name;

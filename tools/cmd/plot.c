@@ -6,8 +6,8 @@
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "stage/prediction_names.h"
-#include "stage/rows.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
 
 #include <strings.h>
 #include <sys/ioctl.h>

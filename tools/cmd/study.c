@@ -4,7 +4,7 @@
 #include "cli/date_option.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "stage/predicted.h"
+#include "frame/predicted.h"
 
 static StudySettings settings = {
     .task = TASK_BY_TARGET, .test = 0.3, .level = 0.9, .cost_ratio = 1};

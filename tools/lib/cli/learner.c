@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "cli/ranks.h"
 #include "cli/role_options.h"
+#include "frame/prediction_names.h"
 #include "numeric/blas.h"
 #include "stage/folds.h"
 #include "stage/learner.h"
-#include "stage/prediction_names.h"
 
 enum { MOST_AXES = 16, MOST_CANDIDATES = 100000, LONGEST_FLAG = 32 };
 

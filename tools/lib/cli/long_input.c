@@ -5,8 +5,8 @@
 #include "cli/output.h"
 #include "cli/ranks.h"
 #include "cli/role_options.h"
+#include "frame/prediction_names.h"
 #include "stage/fingerprint.h"
-#include "stage/prediction_names.h"
 #include "table/outliner.h"
 #include "table/tsv_write.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/options.h"
-#include "stage/roles.h"
-#include "stage/target.h"
+#include "frame/roles.h"
+#include "frame/target.h"
 
 extern const Option ROLE_OPTIONS[];
 

@@ -35,7 +35,7 @@ static const Plan *plan_for(size_t rows) {
 
 // The sample's rows are in a random order already.
 static Folds folds_in_turn(size_t n) {
-    const Folds folds = {FOLDS, NEW(size_t, n)};
+    const Folds folds = {.count = FOLDS, .of_row = NEW(size_t, n)};
     for (size_t i = 0; i < n; i++)
         folds.of_row[i] = i % FOLDS;
     return folds;

@@ -82,6 +82,27 @@ size_t *first_numbers(size_t count) {
     return numbers;
 }
 
+size_t count_codes(const size_t *codes, size_t count) {
+    size_t end = 0;
+    for (size_t i = 0; i < count; i++)
+        end = max_size(end, codes[i] + 1);
+    return end;
+}
+
+size_t close_gaps(size_t *codes, size_t count) {
+    const size_t end = count_codes(codes, count);
+    size_t *used_below = NEW(size_t, end + 1);
+    for (size_t i = 0; i < count; i++)
+        used_below[codes[i] + 1] = 1;
+    for (size_t code = 1; code <= end; code++)
+        used_below[code] += used_below[code - 1];
+    for (size_t i = 0; i < count; i++)
+        codes[i] = used_below[codes[i]];
+    const size_t used = used_below[end];
+    free(used_below);
+    return used;
+}
+
 double *gather(const double *values, size_t width, const size_t *rows, size_t count) {
     double *chosen = allocate_uncleared(count * width, sizeof(double));
     if (width == 1) {

@@ -23,6 +23,10 @@ Moments moments(const double *values, size_t count, size_t stride);
 
 size_t *first_numbers(size_t count); // 0, 1, 2, ...
 
+// Codes are small whole numbers, such as each row's group.
+size_t count_codes(const size_t *codes, size_t count); // the largest, plus 1
+size_t close_gaps(size_t *codes, size_t count); // renumbers them in order, and returns count_codes
+
 // The listed rows of an array whose rows are `width` long.
 double *gather(const double *values, size_t width, const size_t *rows, size_t count);
 size_t *gather_counts(const size_t *counts, const size_t *rows, size_t count);

@@ -37,6 +37,14 @@ Bulk *data_bulks(const Data *data) {
     return bulks;
 }
 
+static size_t *codes_of_rows(const size_t *codes, const size_t *rows, size_t count) {
+    if (!codes)
+        return NULL;
+    size_t *own = gather_counts(codes, rows, count);
+    close_gaps(own, count);
+    return own;
+}
+
 Data data_subset(const Data *data, const size_t *rows, size_t count) {
     return (Data){.n = count,
                   .p = data->p,
@@ -48,6 +56,8 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .source = data->source,
                   .names = data->names,
                   .are_counts = data->are_counts,
+                  .group = codes_of_rows(data->group, rows, count),
+                  .time = codes_of_rows(data->time, rows, count),
                   .offset = data->offset ? gather(data->offset, 1, rows, count) : NULL};
 }
 
@@ -56,6 +66,8 @@ void data_free(Data *data) {
     free(data->y);
     free(data->weight);
     free(data->offset);
+    free(data->group);
+    free(data->time);
 }
 
 double data_log_rate(const Data *data) {
@@ -68,9 +80,12 @@ double data_log_rate(const Data *data) {
 size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count) {
     size_t *rows = NEW(size_t, n);
     *count = 0;
-    for (size_t i = 0; i < n; i++)
-        if ((folds->of_row[i] == fold) == inside)
+    for (size_t i = 0; i < n; i++) {
+        const size_t own = folds->of_row[i];
+        const bool is_fitted = folds->look_forward ? own < fold : own != fold;
+        if (inside ? own == fold : is_fitted)
             rows[(*count)++] = i;
+    }
     return rows;
 }
 

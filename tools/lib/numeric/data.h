@@ -18,6 +18,9 @@ typedef struct {
     const Bulk *bulks;  // borrowed: of the features, if they have been measured
     bool are_counts;    // y is then at least 0, and somewhere above it
     double *offset;     // optional, for counts: added to the logarithm of each row's mean
+    // Optional: each row's group and its time, numbered from 0 with no gaps. A group is held out
+    // whole, and a row is predicted only from earlier times.
+    size_t *group, *time;
     // Borrowed, in place of x, for a model that takes a shelf: that, and each row's place on it.
     const Shelf *shelf;
     const size_t *places;
@@ -25,8 +28,13 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    size_t *of_row; // from 0
+    size_t *of_row;    // from 0
+    bool look_forward; // each fold is predicted from the earlier ones, and fold 0 not at all
 } Folds;
+
+static inline size_t first_held_out_fold(const Folds *folds) {
+    return folds->look_forward ? 1 : 0;
+}
 
 // One fold stands for leaving each row out on its own, and scoring them all together.
 static inline bool leaves_one_out(const Folds *folds) {
@@ -53,7 +61,7 @@ static inline double offset_of(const Data *data, size_t row) {
 // Of counts: the logarithm of the one rate that fits them best, at an offset of 0.
 double data_log_rate(const Data *data);
 
-// The rows in a fold, or those outside it.
+// The rows in a fold, or those that it is predicted from.
 size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count);
 
 typedef struct {

@@ -1,11 +1,11 @@
 // The prediction and its uncertainty along one feature.
 #include "base/memory.h"
 #include "base/message.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
 #include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
-#include "stage/prediction_names.h"
-#include "stage/rows.h"
 
 typedef struct {
     size_t n, *rows; // by rising x

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/number.h"
+#include "frame/rows.h"
 #include "plot/layer.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 #include <math.h>

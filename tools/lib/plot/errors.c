@@ -1,10 +1,10 @@
 // A regression's errors: the target against the prediction, and their difference.
 #include "base/memory.h"
 #include "base/message.h"
+#include "frame/prediction_names.h"
 #include "numeric/array.h"
 #include "plot/columns.h"
 #include "plot/kinds.h"
-#include "stage/prediction_names.h"
 
 #include <gsl/gsl_cdf.h>
 

@@ -1,8 +1,8 @@
 #include "plot/plot.h"
 
+#include "frame/rows.h"
 #include "plot/kinds.h"
 #include "plot/page.h"
-#include "stage/rows.h"
 
 const char *const PLOT_NAMES[PLOT_KINDS + 1] = {"predicted",   "residuals", "band",       "map",
                                                 "reliability", "roc",       "importance", "effect",

@@ -3,10 +3,10 @@
 #include "base/message.h"
 #include "eval/curves.h"
 #include "eval/proportion.h"
+#include "frame/prediction_columns.h"
 #include "numeric/array.h"
 #include "plot/classifier.h"
 #include "plot/kinds.h"
-#include "stage/prediction_columns.h"
 #include "table/cells.h"
 
 static void add_bins(Figure *figure, const Series *series, size_t bins, const double *count,

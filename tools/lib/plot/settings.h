@@ -1,8 +1,8 @@
 // What a figure is to show, and in which medium.
 #pragma once
 
-#include "stage/roles.h"
-#include "stage/target.h"
+#include "frame/roles.h"
+#include "frame/target.h"
 
 typedef enum { AS_TEXT, AS_PNG, AS_SVG } Medium;
 

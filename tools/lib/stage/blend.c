@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "eval/metrics.h"
+#include "frame/prediction_columns.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
 #include "model/blend.h"
 #include "stage/member.h"
-#include "stage/prediction_columns.h"
-#include "stage/prediction_names.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 typedef struct {

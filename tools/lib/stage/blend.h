@@ -1,7 +1,7 @@
 // Combines named learners, with weights that are fitted to their out-of-fold columns.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
 #include "stage/stage.h"
 
 typedef struct {

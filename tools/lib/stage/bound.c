@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "table/cells.h"
 
 const BoundSettings BOUND_DEFAULTS = {.loss = SURROGATE_HINGE, .set = SET_NOT_CHOSEN};

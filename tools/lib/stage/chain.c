@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/rows.h"
 #include "stage/model_file.h"
-#include "stage/rows.h"
 
 #define BUNDLER "fit"
 

@@ -2,14 +2,14 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/predicted.h"
+#include "frame/prediction_columns.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
 #include "model/platt.h"
 #include "numeric/array.h"
 #include "select/partition.h"
 #include "stage/held_out.h"
-#include "stage/predicted.h"
-#include "stage/prediction_columns.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
 #include "table/cells.h"
 
 // How far a target is from its prediction. For a class it is 1 less a probability.

@@ -3,7 +3,7 @@
 
 #include "csv/layout.h"
 #include "csv/spelling.h"
-#include "stage/roles.h"
+#include "frame/roles.h"
 
 #include <stdio.h>
 

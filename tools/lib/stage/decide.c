@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/predicted.h"
-#include "stage/prediction_columns.h"
-#include "stage/roles.h"
+#include "frame/predicted.h"
+#include "frame/prediction_columns.h"
+#include "frame/roles.h"
 
 typedef struct {
     double threshold;

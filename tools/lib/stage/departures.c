@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/target.h"
+#include "frame/target.h"
 #include "table/levels.h"
 
 struct Departures {

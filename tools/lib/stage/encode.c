@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/rows.h"
 #include "prep/encoding.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 static const char *const KINDS[] = {[ENCODE_NUMBER] = "number",

@@ -1,7 +1,7 @@
 // Turns text features into 0/1 columns and dates into years, and fills missing numbers.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
 #include "stage/stage.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 // What a model does with each of the user's columns, found by changing them and predicting again.
 #pragma once
 
+#include "frame/rows.h"
 #include "stage/predictor.h"
-#include "stage/rows.h"
 
 typedef struct {
     int set; // as rows_to_score takes it

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "stage/rows.h"
+#include "frame/rows.h"
 #include "table/levels.h"
 #include "table/outline.h"
 

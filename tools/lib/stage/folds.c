@@ -19,7 +19,7 @@ static Folds given_folds(const Training *training, const Table *table, const Col
     free(fold);
     Levels levels = pooled_levels(&training->data, column, training->rows, n);
     texts_free(levels.names, levels.count);
-    return (Folds){levels.count, levels.code};
+    return (Folds){.count = levels.count, .of_row = levels.code};
 }
 
 // Every rank draws the folds of all rows, so that they do not depend on the number of ranks.
@@ -39,7 +39,8 @@ static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
     }
     Random *random = random_new(seed);
     size_t *all = partition_folds(random, stratum, training->label_count, NULL, total, count);
-    const Folds folds = {count, COPY(size_t, all + whole_offset(data, data->n), data->n)};
+    const Folds folds = {.count = count,
+                         .of_row = COPY(size_t, all + whole_offset(data, data->n), data->n)};
     random_free(random);
     free(all);
     free(stratum);
@@ -65,7 +66,7 @@ static Folds single_rows(const Training *training, const Column *column) {
         fail("leaving one out needs three train rows, and there are %zu", training->data.n);
     if (column)
         warn("each row is left out alone, so column '.fold' and any groups in it are not used");
-    return (Folds){1, NEW(size_t, training->data.n)};
+    return (Folds){.count = 1, .of_row = NEW(size_t, training->data.n)};
 }
 
 static void check_fold_counts(const Data *data, const Folds *folds) {

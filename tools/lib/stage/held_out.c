@@ -1,8 +1,8 @@
 #include "stage/held_out.h"
 
 #include "base/message.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "table/cells.h"
 
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 // over the shuffles. It enters twice, as the row that is predicted and as the donor of a value,
 // which is the variance of a U-statistic (Hoeffding 1948).
 #include "base/memory.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "numeric/array.h"
 #include "stage/probe.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
 #include "stage/transform.h"
 #include "table/cells.h"
 

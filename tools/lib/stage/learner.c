@@ -2,14 +2,15 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/dependence.h"
+#include "frame/prediction_columns.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
 #include "numeric/whole.h"
 #include "select/tuning.h"
 #include "stage/departures.h"
 #include "stage/folds.h"
 #include "stage/offset.h"
-#include "stage/prediction_columns.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
 
 typedef struct {
     char *name; // of its columns, or NULL
@@ -138,6 +139,7 @@ static void plan(const void *settings, Table *head) {
     column_need_text(table_find(head, ".set"));
     column_need_text(target_column(head));
     column_need_text(sole_column(head, ((const LearnerSettings *)settings)->training.weight));
+    need_dependence(head);
     need_features(head);
 }
 

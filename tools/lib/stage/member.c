@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "eval/metrics.h"
-#include "stage/prediction_columns.h"
-#include "stage/prediction_names.h"
-#include "stage/rows.h"
+#include "frame/prediction_columns.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
 #include "table/cells.h"
 
 const char *const MEMBER_KINDS[] = {[GIVES_NO_MORE] = ".pred alone",

@@ -11,7 +11,7 @@
 #define MAGIC MAGIC_WORD "\t"
 #define TRAILER "end\t"
 
-enum { FORMAT_VERSION = 2 };
+enum { FORMAT_VERSION = 3 };
 
 // A fuzzer would get no further than the checksum.
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

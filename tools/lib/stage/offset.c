@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "numeric/array.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 // No exposure is beyond e⁴⁰ or e⁻⁴⁰, and the ratio of those two still fits XGBoost's floats.

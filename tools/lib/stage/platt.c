@@ -1,14 +1,14 @@
 #include "stage/platt.h"
 
 #include "base/memory.h"
+#include "frame/predicted.h"
+#include "frame/prediction_columns.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
 #include "model/matrix_scaling.h"
 #include "model/platt.h"
 #include "numeric/array.h"
 #include "stage/held_out.h"
-#include "stage/predicted.h"
-#include "stage/prediction_columns.h"
-#include "stage/prediction_names.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 // for more.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
 #include "stage/stage.h"
 
 typedef struct {

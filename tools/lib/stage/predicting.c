@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/prediction_names.h"
+#include "frame/prediction_names.h"
 #include "table/cells.h"
 
 Predicting predicting_open(const Predictor *predictor) {

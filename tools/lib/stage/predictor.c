@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/predicted.h"
+#include "frame/prediction_names.h"
 #include "stage/learner.h"
 #include "stage/lineage.h"
-#include "stage/predicted.h"
-#include "stage/prediction_names.h"
 #include "stage/registry.h"
 #include "stage/transform.h"
 #include "table/cells.h"

@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/prediction_columns.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "numeric/array.h"
-#include "stage/prediction_columns.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 static bool is_indicator(const Table *table, const Column *column) {

@@ -1,7 +1,7 @@
 // The table of metrics, or of a curve, that a table of predictions earns.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
 #include "stage/score_settings.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/prediction_names.h"
-#include "stage/rows.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
 #include "stage/score_settings.h"
 #include "table/cells.h"
 

@@ -1,6 +1,6 @@
 #include "stage/score_settings.h"
 
-#include "stage/rows.h"
+#include "frame/rows.h"
 
 const char *const CURVE_NAMES[] = {
     [CURVE_RELIABILITY] = "reliability", [CURVE_ROC] = "roc",

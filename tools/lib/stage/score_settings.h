@@ -1,7 +1,7 @@
 // Which rows to score, and what to write of them.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
 #include "stage/scoring.h"
 
 enum {

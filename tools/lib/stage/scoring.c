@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "frame/prediction_columns.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
 #include "numeric/array.h"
-#include "stage/prediction_columns.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
 #include "table/cells.h"
 #include "table/parked.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "eval/metrics.h"
-#include "stage/predicted.h"
+#include "frame/predicted.h"
 
 typedef struct {
     Scored scored;

@@ -3,12 +3,13 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "frame/dependence.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "numeric/array.h"
 #include "select/partition.h"
 #include "select/units.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 #include "table/dates.h"
 #include "table/levels.h"
@@ -266,11 +267,11 @@ static void put_sets(Table *table, const int *set) {
     table_adopt_texts(table, ".set", names);
 }
 
-static void put_folds(Table *table, const size_t *fold) {
+static void put_counts(Table *table, const char *name, const size_t *fold) {
     double *numbers = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         numbers[i] = fold[i] ? (double)fold[i] : NAN;
-    table_adopt_numbers(table, ".fold", numbers);
+    table_adopt_numbers(table, name, numbers);
 }
 
 void split_plan(const void *given, Table *head) {
@@ -301,6 +302,15 @@ void split_table(Table *table, const Table *list, const SplitSettings *settings)
         table_drop(table, ".fold");
     put_sets(table, split.set);
     if (split.has_folds)
-        put_folds(table, split.fold);
+        put_counts(table, ".fold", split.fold);
+    if (settings->group.count > 0)
+        table_adopt_texts(table, BY_GROUP,
+                          column_cells(sole_column(table, settings->group), NULL, table->rows));
+    if (split.time) {
+        close_gaps(split.time, table->rows);
+        for (size_t i = 0; i < table->rows; i++)
+            split.time[i]++;
+        put_counts(table, BY_TIME, split.time);
+    }
     split_free(&split);
 }

@@ -1,7 +1,7 @@
 // Marking a table's rows as train, test, calib or spare, and the train rows' folds.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
 #include "table/outline.h"
 
 typedef struct {

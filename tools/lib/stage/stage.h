@@ -3,9 +3,9 @@
 // point into it, so it must outlive the table's use.
 #pragma once
 
+#include "frame/target.h"
 #include "model/model.h"
 #include "stage/fingerprint.h"
-#include "stage/target.h"
 #include "table/outline.h"
 
 typedef struct Stage Stage;

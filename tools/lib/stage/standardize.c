@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "prep/scaler.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
 
 typedef struct {
     size_t p;

@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "eval/synthetic.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
 #include "numeric/array.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
 #include "table/cells.h"
 
 const SynthSettings SYNTH_DEFAULTS = {

@@ -2,13 +2,14 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/dependence.h"
+#include "frame/rows.h"
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
 #include "numeric/array.h"
 #include "numeric/whole.h"
 #include "stage/offset.h"
 #include "stage/pooled_levels.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 enum { FEWEST_ROWS_TO_JUDGE = 5 };
@@ -146,6 +147,14 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
                   "the target has two values and is fitted as a number");
 }
 
+static size_t *pooled_codes(const Training *training, const Column *column) {
+    if (!column)
+        return NULL;
+    const Levels levels = pooled_levels(&training->data, column, training->rows, training->data.n);
+    texts_free(levels.names, levels.count);
+    return levels.code;
+}
+
 static bool has_two_values(const Data *data, size_t feature) {
     double *x = data_feature(data, feature);
     size_t other = 0, i = 1;
@@ -215,6 +224,8 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     if (weight && training.total_rows == 0)
         fail("column '%.200s': every train row has the weight 0", weight->name);
     take_targets(&training, settings, table, task, schema);
+    data->group = pooled_codes(&training, group_column(table, training.rows, data->n));
+    data->time = pooled_codes(&training, time_column(table, training.rows, data->n));
     if (table->is_outline) {
         data->shelf = &table->shelf;
         data->places = training.rows;

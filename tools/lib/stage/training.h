@@ -1,9 +1,9 @@
 // From a table to the arrays that a learner is fitted on.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
+#include "frame/target.h"
 #include "stage/schema.h"
-#include "stage/target.h"
 
 typedef struct {
     bool is_signed;         // regress on two labels as −1 and +1

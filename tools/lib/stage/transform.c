@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
 #include "table/cells.h"
 
 #include <math.h>

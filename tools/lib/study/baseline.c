@@ -1,9 +1,9 @@
 #include "study/baseline.h"
 
 #include "base/memory.h"
-#include "stage/predicted.h"
-#include "stage/prediction_columns.h"
-#include "stage/rows.h"
+#include "frame/predicted.h"
+#include "frame/prediction_columns.h"
+#include "frame/rows.h"
 #include "study/files.h"
 #include "study/profile.h"
 #include "table/cells.h"

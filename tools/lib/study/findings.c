@@ -1,7 +1,7 @@
 #include "study/findings.h"
 
 #include "base/memory.h"
-#include "stage/predicted.h"
+#include "frame/predicted.h"
 #include "study/files.h"
 
 static const Measure LOG_LOSS = {

@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "frame/predicted.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "numeric/array.h"
-#include "stage/predicted.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
 #include "table/cells.h"
 
 const char *const SCALE_NAMES[] = {"auto", "none", "log", "log1p", NULL};

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/child.h"
-#include "stage/predicted.h"
+#include "frame/predicted.h"
 
 #include <unistd.h>
 

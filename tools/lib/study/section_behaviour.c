@@ -1,7 +1,7 @@
 // The recommended model on the test rows: what it uses, where it errs, and what its intervals hold.
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/predicted.h"
+#include "frame/predicted.h"
 #include "study/files.h"
 #include "study/sections.h"
 

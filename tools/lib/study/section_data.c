@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/predicted.h"
-#include "stage/roles.h"
+#include "frame/predicted.h"
+#include "frame/roles.h"
 #include "study/sections.h"
 
 enum { MOST_NAMED = 30 };

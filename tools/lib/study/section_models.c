@@ -1,8 +1,8 @@
 // Which model to use, and how the others compare.
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/predicted.h"
 #include "stage/decide.h"
-#include "stage/predicted.h"
 #include "study/files.h"
 #include "study/sections.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/predicted.h"
+#include "frame/predicted.h"
 #include "study/files.h"
 #include "study/folder.h"
 #include "study/sections.h"

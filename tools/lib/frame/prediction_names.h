@@ -22,7 +22,8 @@ bool has_interval(const Table *table);
 
 char **named_learners(const Table *table, size_t *count); // those with a .NAME.pred, in its order
 void require_learner(const Table *table, const char *learner);
-bool has_predictions(const Table *table); // of any learner
+bool has_predictions(const Table *table);  // of any learner
+bool is_prediction_name(const char *name); // .ROLE or .NAME.ROLE
 bool is_prediction(const Table *table, const Column *column);
 
 void drop_roles(Table *table, const char *learner, const char *start); // those that start so

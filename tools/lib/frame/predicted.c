@@ -1,11 +1,11 @@
-#include "stage/predicted.h"
+#include "frame/predicted.h"
 
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
-#include "stage/rows.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
+#include "frame/rows.h"
 #include "table/cells.h"
 
 #include <math.h>

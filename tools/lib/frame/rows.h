@@ -1,7 +1,7 @@
 // Which rows a tool takes: those of a set, that have a target, and that have weight.
 #pragma once
 
-#include "stage/roles.h"
+#include "frame/roles.h"
 
 enum { SET_NOT_CHOSEN = -1, SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE, SET_ALL };
 extern const char *const SET_NAMES[];

@@ -1,4 +1,4 @@
-#include "stage/rows.h"
+#include "frame/rows.h"
 
 #include "base/memory.h"
 #include "base/text.h"

@@ -24,6 +24,10 @@ typedef struct {
 
 void roles_rename(Table *table, const RoleNames *names);
 
+// The name under which a column is set aside: .NAME, or ..NAME if a tool would take that for one of
+// its own columns.
+char *aside_name(const char *name);
+
 // A name also finds its column once that has been set aside.
 Column *sole_column(const Table *table, NameList names); // by the last text; NULL for none
 Column **listed_columns(const Table *table, NameList names, size_t *count);

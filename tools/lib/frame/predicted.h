@@ -1,7 +1,7 @@
 // What a table's predictions are of, for the tools that follow a learner.
 #pragma once
 
-#include "stage/target.h"
+#include "frame/target.h"
 
 enum { TASK_BY_TARGET = -1, TASK_CLASS, TASK_REGRESS, TASK_COUNT };
 extern const char *const TASK_NAMES[]; // without count, which only score tells from regress

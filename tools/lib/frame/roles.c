@@ -1,8 +1,9 @@
-#include "stage/roles.h"
+#include "frame/roles.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/prediction_names.h"
+#include "frame/dependence.h"
+#include "frame/prediction_names.h"
 #include "table/cells.h"
 #include "table/levels.h"
 #include "table/outline.h"
@@ -16,10 +17,27 @@ static bool is_reserved(const char *name) {
     return false;
 }
 
-static Column *find_either(const Table *table, const char *name) {
+static bool is_a_tools_own(const char *name) {
+    static const char *const CARRIED[] = {BY_GROUP, BY_TIME, ".fit_weight", ".task", ".caution"};
+    for (size_t k = 0; k < LENGTH(CARRIED); k++)
+        if (text_equals(name, CARRIED[k]))
+            return true;
+    return is_reserved(name) || is_prediction_name(name);
+}
+
+char *aside_name(const char *name) {
     char *dotted = text_format(".%s", name);
+    char *aside = text_format("%s%s", is_a_tools_own(dotted) ? "." : "", dotted);
+    free(dotted);
+    return aside;
+}
+
+static Column *find_either(const Table *table, const char *name) {
+    char *dotted = text_format(".%s", name), *aside = aside_name(name);
     Column *column = table_find(table, name);
+    column = column ? column : table_find(table, aside);
     column = column ? column : table_find(table, dotted);
+    free(aside);
     free(dotted);
     return column;
 }
@@ -53,7 +71,7 @@ Column *sole_column(const Table *table, NameList names) {
 void need_named(Table *head, NameList names) {
     for (size_t c = 0; names.count > 0 && c < head->width; c++) {
         const char *own = head->columns[c]->name, *name = last_name(names);
-        if (labels_nearly_match(own, name) || (*own == '.' && labels_nearly_match(own + 1, name)))
+        if (labels_nearly_match(own + strspn(own, "."), name + strspn(name, ".")))
             column_need_text(head->columns[c]);
     }
 }
@@ -105,14 +123,15 @@ Column **listed_columns(const Table *table, NameList names, size_t *count) {
 static bool is_free_for(const Table *table, const char *dotted, const Column *column,
                         const char *wanted_by) {
     const Column *taken = table_find(table, dotted);
-    if (is_reserved(dotted) || (taken && !columns_agree(table, taken, column)))
+    const bool is_kept_for_a_role = dotted[1] == '.' && is_reserved(dotted + 1);
+    if (is_kept_for_a_role || (taken && !columns_agree(table, taken, column)))
         fail("%s would turn '%.200s' into '%.200s', a name that is taken; rename the column",
-             wanted_by, column->name, dotted);
+             wanted_by, column->name, dotted + is_kept_for_a_role);
     return !taken;
 }
 
 static void set_aside(Table *table, Column *column, const char *wanted_by) {
-    char *dotted = text_format(".%s", column->name);
+    char *dotted = aside_name(column->name);
     if (!is_free_for(table, dotted, column, wanted_by))
         table_drop(table, dotted);
     column_rename(column, dotted);
@@ -125,7 +144,7 @@ static void keep_copies(Table *table, NameList kept) {
     size_t count = 0;
     Column **columns = listed_columns(table, kept, &count);
     for (size_t k = 0; k < count; k++) {
-        char *dotted = text_format(".%s", columns[k]->name);
+        char *dotted = aside_name(columns[k]->name);
         if (columns[k]->name[0] != '.' && is_free_for(table, dotted, columns[k], kept.source))
             table_adopt_texts(table, dotted, column_cells(columns[k], NULL, table->rows));
         free(dotted);

@@ -1,9 +1,9 @@
-#include "stage/prediction_columns.h"
+#include "frame/prediction_columns.h"
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/prediction_names.h"
 #include "numeric/array.h"
-#include "stage/prediction_names.h"
 #include "table/cells.h"
 #include "table/levels.h"
 

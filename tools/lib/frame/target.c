@@ -1,9 +1,9 @@
-#include "stage/target.h"
+#include "frame/target.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "stage/prediction_names.h"
-#include "stage/roles.h"
+#include "frame/prediction_names.h"
+#include "frame/roles.h"
 #include "table/cells.h"
 
 bool target_has_classes(Census census) {

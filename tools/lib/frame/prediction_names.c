@@ -1,4 +1,4 @@
-#include "stage/prediction_names.h"
+#include "frame/prediction_names.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -79,6 +79,14 @@ char **named_learners(const Table *table, size_t *count) {
             names[(*count)++] = text_format("%.*s", (int)length, name);
     }
     return names;
+}
+
+bool is_prediction_name(const char *name) {
+    const char *rest = after(name, ".");
+    if (!rest)
+        return false;
+    const char *role = name_length(rest) > 0 ? after(rest + name_length(rest), ".") : NULL;
+    return is_role(rest) || (role && is_role(role));
 }
 
 bool is_prediction(const Table *table, const Column *column) {

@@ -1,0 +1,36 @@
+#include "frame/dependence.h"
+
+#include "base/memory.h"
+#include "table/cells.h"
+#include "table/outline.h"
+
+void need_dependence(Table *head) {
+    column_need_text(table_find(head, BY_GROUP));
+    column_need_text(table_find(head, BY_TIME));
+}
+
+const Column *group_column(const Table *table, const size_t *rows, size_t count) {
+    const Column *column = table_find(table, BY_GROUP);
+    for (size_t k = 0; column && k < count; k++)
+        if (is_missing(cell(column, listed_row(rows, k))))
+            fail_at_cell(table, column, listed_row(rows, k),
+                         "is a missing value; every row needs a group");
+    return column;
+}
+
+const Column *time_column(const Table *table, const size_t *rows, size_t count) {
+    const Column *column = table_find(table, BY_TIME);
+    if (column)
+        free(column_numbers(table, column, rows, count, "every row needs a number for its time"));
+    return column;
+}
+
+Levels groups_of(const Table *table, const size_t *rows, size_t count) {
+    const Column *column = group_column(table, rows, count);
+    return column ? column_levels(column, rows, count) : (Levels){0};
+}
+
+Levels times_of(const Table *table, const size_t *rows, size_t count) {
+    const Column *column = time_column(table, rows, count);
+    return column ? column_levels(column, rows, count) : (Levels){0};
+}

@@ -1,0 +1,17 @@
+// The columns in which split says how rows depend on each other.
+#pragma once
+
+#include "table/levels.h"
+
+#define BY_GROUP ".by_group" // rows with the same value are held out and resampled together
+#define BY_TIME ".by_time"   // a number; rows are predicted from those with a smaller one
+
+void need_dependence(Table *head); // for an outline
+
+// Either column, or NULL if the table lacks it. Each of the listed rows must have a value.
+const Column *group_column(const Table *table, const size_t *rows, size_t count);
+const Column *time_column(const Table *table, const size_t *rows, size_t count);
+
+// The listed rows' groups and times, numbered from 0. The codes are NULL if there is no column.
+Levels groups_of(const Table *table, const size_t *rows, size_t count);
+Levels times_of(const Table *table, const size_t *rows, size_t count);
