@@ -14,13 +14,14 @@ static const Option OPTIONS[] = {
     {"stratify", NULL, "keep the classes' shares in every part", .flag = &settings.stratify},
     {"group", "NAME",
      "keep rows that share this column's value together, in sets and in folds; "
-     "shares are then of groups",
+     "shares are then of groups. Writes .by_group, which later tools obey",
      .text = LOOKED_UP},
     {"by-time", "NAME",
      "test on the latest rows by this column of numbers or dates; calib rows come just before "
-     "them, and each fold is a stretch of time",
+     "them, and each fold is a stretch of time that is predicted from the earlier ones. Writes "
+     ".by_time, which later tools obey",
      .text = LOOKED_UP},
-    {"folds", "K", "number the train rows' folds in .fold (default none, or 5 with --group)",
+    {"folds", "K", "number the train rows' folds in .fold (default none, or 5 with groups or time)",
      .count = &settings.folds, .range = BETWEEN(2, 1e6)},
     {"sample", "N", "keep at most this many train rows, and mark the others spare",
      .count = &settings.sample, .range = BETWEEN(1, 1e15)},
@@ -42,7 +43,7 @@ static Tool tool = {
         "train_test_split for the same seed and share, except where its rounding adds a row, as at "
         "0.07 of 100. On a table that has .set already, --calib, "
         "--folds, --sample and --sample-rows divide only its train rows, unless --test is given "
-        "too.",
+        "too. A table's own .by_time or .by_group holds unless --by-time or --group is given.",
     .example = "kp synth moons | kp split --test 0.2 --stratify --folds 5",
     .options = OPTIONS};
 

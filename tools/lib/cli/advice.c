@@ -12,12 +12,14 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [READ_WITH_COMMENTS] = "pipe the file through from-csv --comment '{}' first",
     [READ_WITH_TITLE] = "from-csv reads a table with a title or row names",
     [READ_WITH_HEADER] = "a table with a header needs from-csv",
+    [READ_WITH_PADDING] = "if they are empty, from-csv --pad fills in the rest",
     [READ_WITH_BLANKS] = "read them with from-csv --delimiter blank",
     [READ_WITH_BLANKS_IF_MEANT] = "if spaces separate its columns, use from-csv --delimiter blank",
     [READ_AS_LIBSVM] = "read it with from-libsvm",
     [READ_ARFF_ROWS] =
         "from-csv --skip {} --no-header --comment % takes its rows, without their names",
     [SAVE_AS_CSV] = "save it as CSV, for from-csv",
+    [CONVERT_THE_FILE] = "make CSV of it with `{}`",
     [CONVERT_TO_UTF_8] = "unpack the file, or convert it with iconv",
     [NAME_THE_ENCODING] =
         "name the file's encoding with --encoding, such as WINDOWS-1252 or UTF-16",
@@ -28,12 +30,17 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [SAY_IF_HEADER] = "use --no-header, or --header if those are the names",
     [NAME_THE_COLUMN] = "give it one, or use --no-header if the line is data",
     [RENAME_A_COLUMN] = "rename one, or use --no-header if the line is data",
-    [DROP_UNITS_OR_SKIP] = "remove it if it holds units, or use --skip {} if it is the header",
+    [DROP_UNITS_OR_SKIP] = "use --skip-after-header 1 if it holds units or questions, or --skip {} "
+                           "if it is the header",
+    [DROP_AFTER_HEADER] = "--skip-after-header {} drops what is no data",
+    [DROP_FEWER_ROWS] = "use a smaller --skip-after-header",
     [SAY_IF_FOOTER] = "drop it with --skip-footer 1, or keep it with --skip-footer 0",
     [DROP_A_SHORTER_FOOTER] = "use a smaller --skip-footer",
     [SAY_IF_ROW_NAMES] = "use --row-names if the first is the row's name, or else mend the header "
                          "or see --delimiter and --skip",
     [MEND_THE_ROW] = "mend the row, or see --delimiter, --skip and --skip-footer",
+    [PAD_THE_ROW] = "use --pad if its last cells are empty, or mend it, or see --delimiter, --skip "
+                    "and --skip-footer",
     [MEND_THE_ROW_OR_CUT_AT_BLANKS] =
         "mend the row, or see --delimiter blank, --skip and --skip-footer",
     [NAME_THE_DECIMAL_MARK] =
@@ -105,6 +112,7 @@ static const char *const ADVICE[REMEDY_COUNT] = {
         "--categorical confirms that, and --date-format %F makes them decimal years",
     [GIVE_THE_DATE_FORMAT] =
         "mend it, or say how the dates are written with --date-format, such as %d/%m/%Y",
+    [GIVE_THE_CENTURY] = "say which hundred years are meant, as in --date-format '{} since 1930'",
 
     // Fitting
     [SAVE_A_MODEL] = "--save writes one",
@@ -148,6 +156,7 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [LOWER_TOLERANCE] = "lower --tolerance",
     [RAISE_COST] = "raise --cost, and --epsilon with it",
     [STEP_FOR_LONGER] = "raise --epochs or --lambda, or use linear --loss hinge",
+    [DRAW_THE_FOLDS_AGAIN] = "draw the folds again with split --folds K",
     [USE_FEWER_FOLDS] = "lower --cv",
     [IGNORE_THE_WEIGHTS] = "--ignore the column before standardize",
     [USE_A_REGRESSION] = "use a regression learner, such as krr or svr",

@@ -36,8 +36,9 @@ static const Option OFFSET_OPTIONS[] = {
 static const Option LEARNER_OPTIONS[] = {
     {"cv", "K",
      "write out-of-fold predictions as .cv. A list of values for an option tunes it on "
-     "these folds, or on 5; a .fold column takes precedence. For krr and gp, loo leaves each row "
-     "out, in closed form",
+     "these folds, or on 5; a .fold column takes precedence. Folds keep .by_group whole, and with "
+     ".by_time each is predicted from the earlier ones. For krr and gp, loo leaves each row "
+     "or group out, in closed form",
      .count = &learner.folds, .word_for_zero = "loo", .range = BETWEEN(2, 1e6)},
     {"as", "NAME",
      "write .NAME.pred, .NAME.cv and so on, which later learners leave alone, for blend. A saved "

@@ -32,7 +32,8 @@ static const char *after(const char *text, const char *start) {
 }
 
 static bool is_role(const char *text) {
-    static const char *const ROLES[] = {"pred", "cv", "sd", "prob", "class", "cv_sd", "cv_prob"};
+    static const char *const ROLES[] = {"pred",  "cv",      "sd",       "prob",      "class",
+                                        "cv_sd", "cv_prob", "fit_task", "calib_half"};
     static const char *const STARTS[] = {
         "prob=", "cv_prob=", "score=", "cv_score=", "in=", "term="};
     for (size_t k = 0; k < LENGTH(ROLES); k++)

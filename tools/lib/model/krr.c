@@ -64,6 +64,8 @@ static Status fit(const void *state, const Data *data, void *model) {
 static bool sweep(const void *state, const Data *data, const Folds *folds, const double *values,
                   size_t count, Prediction *out, void *cache) {
     const KrrSettings *settings = state;
+    if (folds->look_forward) // the sweeps fit each fold's complement
+        return false;
     const double *lambda = values ? values : &settings->ridge.lambda;
     Kernel kernel = chosen_kernel(&settings->kernel, data, 1);
     double *f = NEW(double, count * data->n);

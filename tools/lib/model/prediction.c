@@ -46,8 +46,13 @@ Prediction prediction_of_log_means(const double *f, size_t n) {
 }
 
 void prediction_offset(Prediction *prediction, const double *offset, size_t n) {
-    for (size_t i = 0; offset && i < n; i++)
-        prediction->pred[i] *= exp(offset[i]);
+    for (size_t i = 0; offset && i < n; i++) {
+        const double exposure = exp(offset[i]), rate = prediction->pred[i];
+        prediction->pred[i] = exposure * rate;
+        if (prediction->sd) // a count's variance is its mean, plus a part that grows as its square
+            prediction->sd[i] = sqrt(exposure * rate +
+                                     square(exposure) * fmax(square(prediction->sd[i]) - rate, 0));
+    }
 }
 
 void prediction_free(Prediction *prediction) {

@@ -34,7 +34,7 @@ static bool sweep(const void *given, const Data *data, const Folds *folds, const
     if (!rounds || longest.method == TREES_FOREST)
         return false;
     longest.trees = (size_t)rounds[argmax(rounds, count)];
-    for (size_t fold = 0; fold < folds->count; fold++) {
+    for (size_t fold = first_held_out_fold(folds); fold < folds->count; fold++) {
         FoldSplit split = fold_split(data, folds, fold);
         Trees model;
         trees_fit(&model, &split.fitted, &longest);

@@ -36,7 +36,8 @@ static inline size_t first_held_out_fold(const Folds *folds) {
     return folds->look_forward ? 1 : 0;
 }
 
-// One fold stands for leaving each row out on its own, and scoring them all together.
+// One fold stands for leaving each row out on its own, or each group, and scoring them all
+// together.
 static inline bool leaves_one_out(const Folds *folds) {
     return folds->count == 1;
 }

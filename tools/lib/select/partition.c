@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "select/units.h"
 
 #include <string.h>
 
@@ -138,4 +139,27 @@ size_t *partition_runs(const size_t *size, size_t count, size_t folds) {
         fold[k] = fold[k - 1] + (is_due || count - k == folds - next);
     }
     return fold;
+}
+
+static const size_t *unit_codes(const RowStructure *rows) {
+    return rows->time ? rows->time : rows->group;
+}
+
+size_t count_units(const RowStructure *rows) {
+    return unit_codes(rows) ? count_codes(unit_codes(rows), rows->rows) : rows->rows;
+}
+
+size_t *partition_rows(const RowStructure *rows, size_t folds, size_t seed) {
+    Units units = units_of(NULL, unit_codes(rows), rows->rows);
+    if (rows->class)
+        units_stratify(&units, rows->class, rows->classes, rows->rows);
+    Random *random = random_new(seed);
+    size_t *of_unit = rows->time ? partition_runs(units.size, units.count, folds)
+                                 : partition_folds(random, units.stratum, units.strata, units.size,
+                                                   units.count, folds);
+    size_t *of_row = gather_counts(of_unit, units.of_row, rows->rows);
+    free(of_unit);
+    random_free(random);
+    units_free(&units);
+    return of_row;
 }

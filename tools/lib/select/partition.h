@@ -18,6 +18,16 @@ bool *partition_choose(Random *random, const size_t *stratum, size_t strata, siz
 size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, const size_t *size,
                         size_t count, size_t folds);
 
+// A fold for each row, which keeps groups whole, or with times is a stretch of them. Both are
+// numbered with no gaps. Any of the three arrays may be NULL; a `class` is below `classes`.
+typedef struct {
+    size_t rows, classes;
+    const size_t *class, *group, *time;
+} RowStructure;
+
+size_t count_units(const RowStructure *rows); // its times, groups or rows, and so the most folds
+size_t *partition_rows(const RowStructure *rows, size_t folds, size_t seed);
+
 // A fold for each unit, as unbroken runs of about the same size. There are no more folds than
 // units.
 size_t *partition_runs(const size_t *size, size_t count, size_t folds);

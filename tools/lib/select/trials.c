@@ -83,8 +83,9 @@ static void try_on_fold(const Fits *fits, size_t k, size_t fold, const FoldSplit
     prediction_free(&prediction);
 }
 
-static void predict_fold(void *context, size_t fold) {
+static void predict_fold(void *context, size_t turn) {
     const Fits *fits = context;
+    const size_t fold = first_held_out_fold(fits->plan->folds) + turn;
     FoldSplit split = fold_split(fits->plan->data, fits->plan->folds, fold);
     Model model = {0};
     const Stretch whole = progress_stretch();
@@ -100,7 +101,7 @@ static void fit_folds(const TuningPlan *plan, GridLine line, Trial *trials) {
     const ModelType *type = plan->type;
     Fits fits = {plan, line, line.values ? sort_order(line.values, line.count) : first_numbers(1),
                  trials};
-    run_jobs(predict_fold, &fits, plan->folds->count,
+    run_jobs(predict_fold, &fits, plan->folds->count - first_held_out_fold(plan->folds),
              type->leaves_threads_idle && type->leaves_threads_idle(plan->data));
     free(fits.order);
 }

@@ -11,6 +11,7 @@
 typedef struct {
     const TuningPlan *plan;
     Tuning *tuning;
+    size_t held_out_count, *held_out_rows; // all but those of a fold that is only fitted on
     GridLine *lines;
     size_t line_count;
     bool sweeps_side_by_side;
@@ -37,22 +38,26 @@ static double score_rows(const TuningPlan *plan, const double *predictions, cons
 
 // The mean over the folds that have a score. If no fold holds both classes, as when each is one
 // row, the AUC is that of all rows together.
-static double score_folds(const TuningPlan *plan, const double *predictions) {
-    const size_t n = plan->data->n;
+static double score_folds(const Tuner *tuner, const double *predictions) {
+    const TuningPlan *plan = tuner->plan;
+    const Folds *folds = plan->folds;
     double total = 0, scored = 0;
-    for (size_t fold = 0; fold < plan->folds->count; fold++) {
-        size_t count = 0, *rows = fold_rows(plan->folds, n, fold, true, &count);
+    for (size_t fold = first_held_out_fold(folds); fold < folds->count; fold++) {
+        size_t count = 0, *rows = fold_rows(folds, plan->data->n, fold, true, &count);
         const double score = score_rows(plan, predictions, rows, count);
         total += isnan(score) ? 0 : score;
         scored += !isnan(score);
         free(rows);
     }
-    if (scored > 0)
-        return total / scored;
-    size_t *all = first_numbers(n);
-    const double score = score_rows(plan, predictions, all, n);
-    free(all);
-    return score;
+    return scored > 0 ? total / scored
+                      : score_rows(plan, predictions, tuner->held_out_rows, tuner->held_out_count);
+}
+
+static bool are_finite(const Tuner *tuner, const double *predictions) {
+    for (size_t k = 0; k < tuner->held_out_count; k++)
+        if (!isfinite(predictions[tuner->held_out_rows[k]]))
+            return false;
+    return true;
 }
 
 // Of equal scores, the earliest candidate's is the best.
@@ -87,9 +92,8 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     const Data *data = tuner->plan->data;
     if (!status.failed)
         prediction_offset(held_out, data->offset, data->n);
-    const size_t faults = status.failed || !isfinite(sum(predictions, data->n));
-    const double score =
-        whole_count(data, faults) == 0 ? score_folds(tuner->plan, predictions) : NAN;
+    const size_t faults = status.failed || !are_finite(tuner, predictions);
+    const double score = whole_count(data, faults) == 0 ? score_folds(tuner, predictions) : NAN;
     if (!isfinite(score)) {
         count_failure(tuner, candidate,
                       status.failed
@@ -251,7 +255,10 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     *tuning = (Tuning){.metric = cv_metric_name(plan->labels, plan->data->are_counts),
                        .scores = filled(grid_size(&plan->grid), NAN),
                        .best = SIZE_MAX};
-    Tuner tuner = {.plan = plan, .tuning = tuning};
+    Tuner tuner = {.plan = plan, .tuning = tuning, .held_out_rows = NEW(size_t, plan->data->n)};
+    for (size_t i = 0; i < plan->data->n; i++)
+        if (plan->folds->of_row[i] >= first_held_out_fold(plan->folds))
+            tuner.held_out_rows[tuner.held_out_count++] = i;
     const double trials = (double)(grid_size(&plan->grid) * plan->folds->count);
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, trials / (trials + 1));
@@ -259,6 +266,7 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     progress_narrow(whole, trials / (trials + 1), 1);
     const Status status = fit_the_best(&tuner, model);
     sweep_cache_free(plan, &tuner.cache);
+    free(tuner.held_out_rows);
     return status;
 }
 

@@ -7,7 +7,7 @@ Units units_of(const bool *takes_part, const size_t *group, size_t rows) {
     Units units = {.of_row = NEW(size_t, rows), .size = group ? NEW(size_t, rows) : NULL};
     size_t *members = NEW(size_t, rows), *number = NEW(size_t, rows);
     for (size_t i = 0; i < rows; i++)
-        members[group ? group[i] : i] += takes_part[i];
+        members[group ? group[i] : i] += !takes_part || takes_part[i];
     for (size_t k = 0; k < rows; k++) {
         if (members[k] == 0)
             continue;
@@ -16,7 +16,7 @@ Units units_of(const bool *takes_part, const size_t *group, size_t rows) {
         number[k] = units.count++;
     }
     for (size_t i = 0; i < rows; i++)
-        units.of_row[i] = takes_part[i] ? number[group ? group[i] : i] : ABSENT;
+        units.of_row[i] = !takes_part || takes_part[i] ? number[group ? group[i] : i] : ABSENT;
     free(members);
     free(number);
     return units;

@@ -12,6 +12,7 @@ typedef struct {
 } Units;
 
 // Numbers the units in rising order. `group` is NULL, or has a number below `rows` for each row.
+// Without `takes_part`, all rows do.
 Units units_of(const bool *takes_part, const size_t *group, size_t rows);
 
 // A unit's stratum is the class of most of its rows. Rows whose class is ABSENT form the last.

@@ -256,3 +256,7 @@ static const StageMethods METHODS = {.part = DECIDES,
                                      .release = release};
 
 const StageType CONFORMAL = {"conformal", &METHODS, NULL};
+
+double conformal_level(const Stage *stage) {
+    return stage->type.methods == &METHODS ? ((const Conformal *)stage->state)->level : 0;
+}

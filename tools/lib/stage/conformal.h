@@ -10,3 +10,5 @@ typedef struct {
 } ConformalSettings;
 
 extern const StageType CONFORMAL;
+
+double conformal_level(const Stage *stage); // 0 for any other stage

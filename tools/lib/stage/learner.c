@@ -188,7 +188,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
 }
 
 static void *open_tally(const Stage *stage) {
-    return departures_new(&((const Learner *)stage->state)->schema);
+    return departures_new(learner_schema(stage));
 }
 
 static Status apply(const Stage *stage, Table *batch, void *departures) {
@@ -214,8 +214,12 @@ static void close_tally(const Stage *stage, void *departures, const Recoder *rec
     departures_free(departures);
 }
 
+const Schema *learner_schema(const Stage *stage) {
+    return &((const Learner *)stage->state)->schema;
+}
+
 static Names names_of(const Stage *stage) {
-    return schema_names(&((const Learner *)stage->state)->schema);
+    return schema_names(learner_schema(stage));
 }
 
 static void store_type(Archive *file, const ModelType *type, Model *model) {

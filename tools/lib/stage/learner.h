@@ -21,3 +21,4 @@ typedef struct {
     { .folds = SIZE_MAX }
 
 StageType learner_stage(const ModelType *type);
+const Schema *learner_schema(const Stage *stage); // of a stage that learns

@@ -16,7 +16,7 @@
 
 #include <math.h>
 
-enum { GROUP_FOLDS = 5 };
+enum { DEFAULT_FOLDS = 5 };
 
 const SplitSettings SPLIT_DEFAULTS = {.test = 0.3, .folds = SIZE_MAX, .sample = SIZE_MAX};
 
@@ -24,7 +24,7 @@ typedef struct {
     const Table *table;
     Random *random;
     Levels classes, groups; // either may be empty
-    size_t *time;           // optional: how many rows are earlier than each
+    size_t *time;           // optional: how many times are earlier than each row's
     int *set;
     size_t *fold; // from 1; 0 for none
     bool has_folds;
@@ -36,8 +36,7 @@ static Levels read_classes(const Table *table) {
     return classes;
 }
 
-static Levels read_groups(const Table *table, NameList name) {
-    const Column *column = sole_column(table, name);
+static Levels read_groups(const Table *table, const Column *column) {
     const Levels groups = column_levels(column, NULL, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         if (groups.code[i] == ABSENT)
@@ -60,15 +59,33 @@ static double *read_times(const Table *table, const Column *column, const char *
     return times;
 }
 
-static size_t *rank_times(const Table *table, const SplitSettings *settings) {
-    double *times = read_times(table, sole_column(table, settings->time), settings->date_format);
+static size_t *rank_times(const Table *table, const Column *column, const char *format) {
+    double *times = read_times(table, column, format);
     double *sorted = sorted_copy(times, table->rows);
+    const size_t distinct = drop_repeats(sorted, table->rows);
     size_t *rank = NEW(size_t, table->rows);
     for (size_t i = 0; i < table->rows; i++)
-        rank[i] = count_below(sorted, table->rows, times[i]);
+        rank[i] = count_below(sorted, distinct, times[i]);
     free(sorted);
     free(times);
     return rank;
+}
+
+static bool names_dependence(const SplitSettings *settings) {
+    return settings->group.count > 0 || settings->time.count > 0;
+}
+
+// The groups or the time that the settings name, or else those that an earlier split left.
+static void read_dependence(Split *split, const SplitSettings *settings) {
+    const Table *table = split->table;
+    const bool is_named = names_dependence(settings);
+    const Column *time = is_named ? sole_column(table, settings->time) : table_find(table, BY_TIME);
+    const Column *group =
+        is_named ? sole_column(table, settings->group) : table_find(table, BY_GROUP);
+    if (time)
+        split->time = rank_times(table, time, settings->date_format);
+    else if (group)
+        split->groups = read_groups(table, group);
 }
 
 // Starts from the sets in a column, or with every row in train.
@@ -79,10 +96,7 @@ static Split split_start(const Table *table, const Column *sets, const SplitSett
         split.set[i] = set_of_row(table, sets, i);
     if (settings->stratify)
         split.classes = read_classes(table);
-    if (settings->group.count > 0)
-        split.groups = read_groups(table, settings->group);
-    if (settings->time.count > 0)
-        split.time = rank_times(table, settings);
+    read_dependence(&split, settings);
     return split;
 }
 
@@ -168,17 +182,13 @@ static void deal_folds(Split *split, const Units *units, size_t count) {
     free(fold);
 }
 
+// SIZE_MAX asks for the default number, or for as many as there can be.
 static void draw_folds(Split *split, size_t count) {
     Units units = train_units(split, split->time ? split->time : split->groups.code);
-    deal_folds(split, &units, count);
-    units_free(&units);
-}
-
-// Without a .fold column, a learner's own folds would cut through the groups.
-static void draw_folds_for_groups(Split *split) {
-    Units units = train_units(split, split->groups.code);
-    if (units.count > 1)
-        deal_folds(split, &units, min_size(GROUP_FOLDS, units.count));
+    if (count != SIZE_MAX)
+        deal_folds(split, &units, count);
+    else if (units.count > 1)
+        deal_folds(split, &units, min_size(DEFAULT_FOLDS, units.count));
     units_free(&units);
 }
 
@@ -221,10 +231,10 @@ static void divide(Split *split, const Table *list, const SplitSettings *setting
         draw_sample(split, settings->sample);
     if (list)
         keep_listed_rows(split, list, settings->list_name);
-    if (settings->folds != SIZE_MAX)
+    const bool is_dependent = split->time || split->groups.code;
+    const bool needs_folds = is_dependent && (is_fresh || names_dependence(settings));
+    if (settings->folds != SIZE_MAX || (needs_folds && !split->has_folds))
         draw_folds(split, settings->folds);
-    else if (settings->group.count > 0 && is_fresh && !split->has_folds)
-        draw_folds_for_groups(split);
 }
 
 static void warn_of_absent_classes(const Split *split, int set) {
@@ -267,11 +277,25 @@ static void put_sets(Table *table, const int *set) {
     table_adopt_texts(table, ".set", names);
 }
 
-static void put_counts(Table *table, const char *name, const size_t *fold) {
+static void put_folds(Table *table, const size_t *fold) {
     double *numbers = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         numbers[i] = fold[i] ? (double)fold[i] : NAN;
-    table_adopt_numbers(table, name, numbers);
+    table_adopt_numbers(table, ".fold", numbers);
+}
+
+// The one that is named replaces the other.
+static void put_dependence(Table *table, const Split *split, const SplitSettings *settings) {
+    if (split->time) {
+        double *rank = NEW(double, table->rows);
+        for (size_t i = 0; i < table->rows; i++)
+            rank[i] = (double)split->time[i] + 1;
+        table_adopt_numbers(table, BY_TIME, rank);
+    } else {
+        const Column *group = sole_column(table, settings->group);
+        table_adopt_texts(table, BY_GROUP, column_cells(group, NULL, table->rows));
+    }
+    table_drop(table, split->time ? BY_GROUP : BY_TIME);
 }
 
 void split_plan(const void *given, Table *head) {
@@ -281,6 +305,7 @@ void split_plan(const void *given, Table *head) {
         column_need_text(table_find(head, ".y"));
     need_named(head, settings->group);
     need_named(head, settings->time);
+    need_dependence(head);
 }
 
 void split_table(Table *table, const Table *list, const SplitSettings *settings) {
@@ -302,15 +327,8 @@ void split_table(Table *table, const Table *list, const SplitSettings *settings)
         table_drop(table, ".fold");
     put_sets(table, split.set);
     if (split.has_folds)
-        put_counts(table, ".fold", split.fold);
-    if (settings->group.count > 0)
-        table_adopt_texts(table, BY_GROUP,
-                          column_cells(sole_column(table, settings->group), NULL, table->rows));
-    if (split.time) {
-        close_gaps(split.time, table->rows);
-        for (size_t i = 0; i < table->rows; i++)
-            split.time[i]++;
-        put_counts(table, BY_TIME, split.time);
-    }
+        put_folds(table, split.fold);
+    if (names_dependence(settings))
+        put_dependence(table, &split, settings);
     split_free(&split);
 }

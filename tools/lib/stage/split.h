@@ -20,6 +20,6 @@ extern const SplitSettings SPLIT_DEFAULTS;
 
 Planner split_plan;
 
-// Writes .set, and .fold if there are folds. `list` is NULL, or has the train rows to keep in its
-// column row, and perhaps their folds in its column fold.
+// Writes .set, .fold if there are folds, and .by_time or .by_group if one is named. `list` is NULL,
+// or has the train rows to keep in its column row, and perhaps their folds in its column fold.
 void split_table(Table *table, const Table *list, const SplitSettings *settings);
