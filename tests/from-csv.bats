@@ -232,3 +232,54 @@ gives() {
         refuses 1 'empty is empty; expected [^,]*$' kp $tool --input empty
     done
 }
+
+@test "--pad fills in a row's last cells, and is named where it is needed" {
+    printf 'a,b,c\n1,2,3\n4,5\n6\n7,8,9\n' | refuses 1 'line 3, column 3.*--pad' kp from-csv
+    printf 'a\tb\n1\t2\n3\n' | refuses 1 'line 3.*from-csv --pad' kp split
+    gives 'a,b,c\n1,2,3\n4,5\n6\n7,8,9\n' --pad 'a b c' '1 2 3' '4 5 NA' '6 NA NA' '7 8 9'
+    gives 'Title\na;b;c\n1;2\n4;5\n' --pad 'a b c' '1 2 NA' '4 5 NA'
+    gives 'a,b,c\n1\n2\n3\n4,5\n' --pad 'a b c' '1 NA NA' '2 NA NA' '3 NA NA' '4 5 NA'
+    gives '1,2\n3,4,5\n' '--pad --no-header' 'c1 c2 c3' '1 2 NA' '3 4 5'
+    printf 'a,b\n1,2\n3,4,5\n' | refuses 1 'line 3, column 3' kp from-csv --pad
+}
+
+@test "a survey's questions and ids draw a warning, and --skip-after-header drops them" {
+    ids='"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"'
+    for rows in '31,yes\n45,no\n52,no' 'old,yes\nyoung,no' '31,yes'; do
+        printf '%b\n' "Q1,Q2\nYour age,\"Do you\nsmoke?\"\n$ids\n$rows" > in.csv
+        says 'warning: from line 2.*--skip-after-header 2 ' kp from-csv < in.csv
+        equal "$(kp from-csv --skip-after-header 2 < in.csv 2>&1)" "$(printf '%b' "Q1,Q2\n$rows" | tr , '\t')"
+    done
+    printf 'Q1,Q2\nWhere?,Why not?\nYork,cost\nBath,time\n' | says '--skip-after-header 1 ' kp from-csv
+    printf 'size,price\nm,EUR\n1,2\n3,4\n' | says '--skip-after-header 1 ' kp from-csv
+    gives 'Title\nsize,price\nm,EUR\n1,2\n' '--skip-after-header 1' 'size price' '1 2'
+    gives 'ask,tag\nWhy?,"{""a"":1}"\nHow?,"{""a"":2}"\n' '' 'ask tag' 'Why? {"a":1}' 'How? {"a":2}'
+    printf 'a,b\n1,2\n' | refuses 1 'leaves none' kp from-csv --skip-after-header 1
+}
+
+@test "a file that is not text is named, with a command that converts it" {
+    is_named() {
+        printf '%b' "$1" > in.bin
+        for tool in from-csv from-libsvm split; do refuses 1 "$2" kp $tool < in.bin; done
+    }
+    seq 1000 | gzip > in.gz
+    refuses 1 'gzip -dc' kp from-csv --encoding WINDOWS-1252 < in.gz
+    refuses 1 'gzip -dc' kp split < in.gz
+    is_named 'PK\x03\x04\x14\x00\n\x00table.csv' 'zip archive.*unzip -p'
+    is_named 'PK\x03\x04\x14\x00\n\x00[Content_Types].xml' 'Excel.*--convert-to csv'
+    is_named '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1' 'Excel.*--convert-to csv'
+    is_named '\x24FL2@(#) IBM SPSS STATISTICS' 'SPSS.*readstat'
+    is_named '<stata_dta><header><release>118' 'Stata.*readstat'
+    is_named '\x72\x02\x01\x00\x03\x00' 'Stata.*readstat'
+    gives 'PK,BZh\n1,2\n' '' 'PK BZh' '1 2'
+}
+
+@test "messages name the file's own line, past a title, comments and quoted line breaks" {
+    printf 'Sales\n\nnote,x\n"a\nb",1\n# c\nd,2\ne,3\nf,4\ng,oops\n' > in.csv
+    kp from-csv --comment '#' --number-lines < in.csv > out.tsv
+    equal "$(values .file_line < out.tsv)" '4 7 8 9 10'
+    kp split --test 0 < out.tsv | refuses 1 "line 10, column 'x'" kp standardize --ignore note
+    for end in '\n' '\r\n' '\r'; do
+        printf '%b' "Sales${end}a,b${end}1,\xe9$end" | refuses 1 'line 3 is not valid' kp from-csv
+    done
+}

@@ -4,6 +4,14 @@
 #include "cli/tool.h"
 #include "stage/csv_import.h"
 
+static bool numbers_lines;
+
+static const Option OPTIONS[] = {{"number-lines", NULL,
+                                  "write each row's line in the file as " FILE_LINE
+                                  ", which later tools' messages then name",
+                                  .flag = &numbers_lines},
+                                 {0}};
+
 static Tool tool = {
     .name = "from-csv",
     .summary = "turn a CSV file, as spreadsheets save it, into TSV",
@@ -17,8 +25,10 @@ static Tool tool = {
     .options = CSV_OPTIONS};
 
 int main(int argc, char **argv) {
+    tool_add_options(&tool, OPTIONS);
     tool_start(&tool, argc, argv);
     CsvSettings settings = given_csv_settings();
+    settings.numbers_lines = numbers_lines;
     Table *table = csv_import(tool_input(), tool_input_name(), &settings);
     missing_free(&settings.layout.missing);
     recode_as_given(table);

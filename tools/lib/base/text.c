@@ -8,7 +8,7 @@
 #include <unictype.h>
 #include <unistr.h>
 
-enum { COMPARED_BYTES = 128, READ_BYTES = 1 << 16 };
+enum { COMPARED_BYTES = 128, BYTES_PER_SLIP = 3, READ_BYTES = 1 << 16 };
 
 char *text_copy(const char *text) {
     return COPY(char, text, strlen(text) + 1);
@@ -84,32 +84,43 @@ char *text_fold(const char *text) {
     return (char *)folded;
 }
 
-// Levenshtein's distance between the starts of two texts.
+// The edits between the starts of two texts: a byte added, dropped or changed, or two swapped.
 static size_t edit_distance(const char *a, const char *b) {
     const size_t m = strnlen(a, COMPARED_BYTES), n = strnlen(b, COMPARED_BYTES);
-    size_t row[COMPARED_BYTES + 1];
-    for (size_t j = 0; j <= COMPARED_BYTES; j++)
-        row[j] = j;
-    for (size_t i = 1; i <= m; i++) {
-        size_t diagonal = row[0]++;
+    size_t edits[COMPARED_BYTES + 1][COMPARED_BYTES + 1];
+    for (size_t k = 0; k <= COMPARED_BYTES; k++)
+        edits[k][0] = edits[0][k] = k;
+    for (size_t i = 1; i <= m; i++)
         for (size_t j = 1; j <= n; j++) {
-            const size_t replaced = diagonal + (a[i - 1] != b[j - 1]);
-            diagonal = row[j];
-            row[j] = min_size(replaced, min_size(row[j], row[j - 1]) + 1);
+            edits[i][j] = min_size(edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]),
+                                   min_size(edits[i - 1][j], edits[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                edits[i][j] = min_size(edits[i][j], edits[i - 2][j - 2] + 1);
         }
-    }
-    return row[n];
+    return edits[m][n];
+}
+
+// A word that is cut short, or a name with its unit left off, is as near as one slip.
+static size_t slips_between(const char *typed, const char *meant) {
+    const size_t edits = edit_distance(typed, meant);
+    return strlen(typed) >= BYTES_PER_SLIP && strstr(meant, typed) == meant ? min_size(edits, 1)
+                                                                            : edits;
 }
 
 void suggest(Suggestion *suggestion, const char *candidate) {
     char *a = text_fold(suggestion->typed), *b = text_fold(candidate);
-    const size_t edits = edit_distance(a, b);
+    const size_t edits = slips_between(a, b);
     if (!suggestion->nearest || edits < suggestion->edits) {
         suggestion->nearest = candidate;
         suggestion->edits = edits;
     }
     free(a);
     free(b);
+}
+
+bool suggestion_is_near(const Suggestion *suggestion) {
+    return suggestion->nearest &&
+           suggestion->edits <= max_size(strlen(suggestion->typed) / BYTES_PER_SLIP, 1);
 }
 
 char *text_read(FILE *file, const char *name, size_t *size) {

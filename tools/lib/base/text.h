@@ -33,6 +33,7 @@ typedef struct {
 } Suggestion;
 
 void suggest(Suggestion *suggestion, const char *candidate);
+bool suggestion_is_near(const Suggestion *suggestion); // enough to be what was meant
 
 // The rest of a file, ending in a NUL that `size` does not count.
 char *text_read(FILE *file, const char *name, size_t *size);

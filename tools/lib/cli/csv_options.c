@@ -28,8 +28,12 @@ const Option CSV_OPTIONS[] = {
      .flag = &settings.layout.has_row_names},
     {"skip", "N", "lines to drop from the start", .count = &settings.skip,
      .range = BETWEEN(0, 1e15)},
+    {"skip-after-header", "N", "rows to drop from below the header, such as units or questions",
+     .count = &settings.layout.after_header, .range = BETWEEN(0, 1e15)},
     {"skip-footer", "N", "rows to drop from the end", .count = &settings.layout.footer,
      .range = BETWEEN(0, 1e15)},
+    {"pad", NULL, "a row with too few cells lacks its last ones, which are missing",
+     .flag = &settings.layout.pads},
     {0}};
 
 static bool is_one_character(const char *text) {
@@ -71,6 +75,7 @@ static Missing given_missing_words(void) {
 CsvSettings given_csv_settings(void) {
     options_exclude("header", "no-header");
     options_exclude("row-names", "no-header");
+    options_exclude("skip-after-header", "no-header");
     settings.dialect = given_dialect();
     settings.layout.missing = given_missing_words();
     settings.roles = given_roles();

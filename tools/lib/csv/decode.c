@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "table/binary.h"
 #include "table/table.h"
 
 #include <errno.h>
@@ -10,7 +11,10 @@
 enum { CHUNK = 1 << 16, ROOM = 12 * CHUNK }; // the most UTF-8 that iconv makes of a chunk
 
 static size_t last_line_number(const char *text) {
-    return 1 + text_count(text, '\n');
+    size_t line = 1;
+    for (; strpbrk(text, "\r\n"); text = next_line(text))
+        line++;
+    return line;
 }
 
 static _Noreturn void fail_to_decode(const char *text, const char *encoding) {
@@ -44,6 +48,8 @@ char *decode_file(FILE *file, const char *name, const char *encoding) {
         waiting += fread(chunk + waiting, 1, CHUNK - waiting, file);
         if (ferror(file))
             fail("cannot read %s: %s", name, strerror(errno));
+        if (!text)
+            refuse_binary_formats(file, chunk, waiting);
         if (size + ROOM >= capacity) {
             const size_t larger = size + size / 4 + 2 * ROOM;
             memory_require((double)(larger - capacity), "reading on", CONVERT_IN_PARTS);

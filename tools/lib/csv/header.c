@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "csv/likeness.h"
 
+enum { MOST_SUBHEADERS = 3 };
+
 // Data may well have an empty or a repeated cell, which names cannot.
 static void check_names(const Records *records, size_t header) {
     const Record *record = &records->records[header];
@@ -81,9 +83,53 @@ static void warn_of_second_header(size_t line) {
                     "line %zu has words above columns of numbers, but is read as a row", line);
 }
 
+static bool is_json_object(const char *text) {
+    return strncmp(text, "{\"", 2) == 0 && text[strlen(text) - 1] == '}';
+}
+
+static bool is_question(const char *text) {
+    const char *mark = strchr(text, '?');
+    return mark && mark > text && (mark[1] == '\0' || mark[1] == ' ');
+}
+
+static size_t count_cells(const Records *records, size_t r, bool (*is_such)(const char *)) {
+    size_t count = 0;
+    for (size_t c = 0; c < records->records[r].count; c++)
+        count += is_such(record_cell(records, r, c));
+    return count;
+}
+
+// Whether the record is full of such cells, and the next has none, as a column of them would.
+static bool stands_out(const Records *records, size_t r, bool (*is_such)(const char *)) {
+    return r + 1 < records->count && shape_of(records, r).numbers == 0 &&
+           3 * count_cells(records, r, is_such) >= shape_of(records, r).filled &&
+           count_cells(records, r + 1, is_such) == 0;
+}
+
+// The rows that a survey's export has below its header: the questions, and their ids as JSON.
+static size_t count_survey_rows(const Records *records, size_t header) {
+    for (size_t count = MOST_SUBHEADERS; count > 0; count--)
+        if (stands_out(records, header + count, is_json_object))
+            return count;
+    const bool asks = stands_out(records, header + 1, is_question) &&
+                      count_cells(records, header + 1, is_question) > 1;
+    return asks ? 1 : 0;
+}
+
+static void warn_of_survey_rows(const Records *records, size_t header, size_t count) {
+    char rows[NUMBER_TEXT];
+    number_print((double)count, rows);
+    warn_with_value(DROP_AFTER_HEADER, rows,
+                    "from line %zu, a survey's questions or ids seem to be read as data",
+                    records->records[header + 1].line);
+}
+
 void header_warn(const Records *records, size_t header, const Missing *missing) {
     const size_t line = records->records[header].line;
-    if (looks_like_data(records, header, missing))
+    const size_t survey_rows = count_survey_rows(records, header);
+    if (survey_rows > 0)
+        warn_of_survey_rows(records, header, survey_rows);
+    else if (looks_like_data(records, header, missing))
         warn_with(SAY_IF_HEADER, "line %zu looks like data, but is read as the header", line);
     else if (looks_like_comment(records, header) && !looks_like_names(records, header, missing))
         warn_with_value(DROP_IF_COMMENT, record_comment_mark(records, header),

@@ -21,7 +21,8 @@ static void check_footer(const Records *records, size_t width) {
 }
 
 typedef struct {
-    size_t count, needed; // columns kept; cells that a row must have
+    size_t count;         // of the columns that are kept
+    size_t needed, width; // the fewest and the most cells that a row may have
     size_t *source;
     char **names;
 } Plan;
@@ -55,9 +56,9 @@ static _Noreturn void fail_as_comment(const Record *suspect, const Record *other
                     suspect->line, suspect->count, other->count, other->line);
 }
 
-static void check_width(const Records *records, size_t header, size_t r, size_t needed) {
+static void check_width(const Records *records, size_t header, size_t r, const Plan *plan) {
     const Record *record = &records->records[r];
-    const size_t width = records->records[header].count;
+    const size_t needed = plan->needed, width = plan->width;
     if (record->count >= needed && record_span(records, r) <= width)
         return;
     const Record *names = &records->records[header];
@@ -68,8 +69,10 @@ static void check_width(const Records *records, size_t header, size_t r, size_t 
     if (header_mark)
         fail_as_comment(names, record, header_mark);
     const bool may_have_blanks = width == 1 && strchr(record_cell(records, header, 0), ' ');
-    fail_with(may_have_blanks ? MEND_THE_ROW_OR_CUT_AT_BLANKS : MEND_THE_ROW,
-              "line %zu, column %zu: the row has %zu cells, but the first line has %zu",
+    const Remedy remedy = record->count < needed ? PAD_THE_ROW
+                          : may_have_blanks      ? MEND_THE_ROW_OR_CUT_AT_BLANKS
+                                                 : MEND_THE_ROW;
+    fail_with(remedy, "line %zu, column %zu: the row has %zu cells, but the first line has %zu",
               record->line, min_size(record->count, width) + 1, record->count, width);
 }
 
@@ -96,14 +99,19 @@ static Table *gather_cells(const Records *records, size_t body, const Plan *plan
     return table;
 }
 
-static Plan plan_columns(const Records *records, size_t header, bool is_named) {
+static Plan plan_columns(const Records *records, size_t header, const Layout *layout) {
     const Record *first = &records->records[header];
-    Plan plan = {.source = NEW(size_t, first->count), .names = NEW(char *, first->count)};
-    if (is_named)
-        plan_named(&plan, records, header);
-    else
-        for (size_t c = 0; c < first->count; c++)
+    size_t width = first->count;
+    for (size_t r = header; layout->no_header && layout->pads && r < records->count; r++)
+        width = max_size(width, record_span(records, r));
+    Plan plan = {.width = width, .source = NEW(size_t, width), .names = NEW(char *, width)};
+    if (layout->no_header)
+        for (size_t c = 0; c < width; c++)
             keep_column(&plan, c, text_format("c%zu", c + 1));
+    else
+        plan_named(&plan, records, header);
+    if (layout->pads)
+        plan.needed = 0;
     if (plan.count == 0)
         fail("line %zu names no column that has data", first->line);
     return plan;
@@ -116,9 +124,9 @@ static Table *table_from(const Records *records, size_t header, const Layout *la
         fail("the input has a header on line %zu but no rows", line);
     if (layout->footer == SIZE_MAX)
         check_footer(records, records->records[header].count);
-    const Plan plan = plan_columns(records, header, !layout->no_header);
+    const Plan plan = plan_columns(records, header, layout);
     for (size_t r = body; r < records->count; r++)
-        check_width(records, header, r, plan.needed);
+        check_width(records, header, r, &plan);
     Table *table = gather_cells(records, body, &plan, &layout->missing);
     table_name_columns(table, (const char *const *)plan.names, plan.count, line);
     texts_free(plan.names, plan.count);
@@ -129,6 +137,15 @@ static Table *table_from(const Records *records, size_t header, const Layout *la
 static void drop_footer(Records *records, size_t count) {
     if (count >= records->count)
         fail_with(DROP_A_SHORTER_FOOTER, "a footer of %zu rows leaves the input empty", count);
+    records->count -= count;
+}
+
+static void drop_after_header(Records *records, size_t header, size_t count) {
+    const size_t below = records->count - header - 1;
+    if (count >= below)
+        fail_with(DROP_FEWER_ROWS, "dropping %zu rows below the header leaves none", count);
+    Record *body = &records->records[header + 1];
+    memmove(body, body + count, (below - count) * sizeof *body);
     records->count -= count;
 }
 
@@ -144,6 +161,8 @@ Table *layout_table(Records *records, const Layout *layout) {
     const bool guesses = !layout->no_header && !layout->is_header_known;
     const size_t header =
         guesses && !layout->has_row_names ? title_length(records, &layout->missing) : 0;
+    if (layout->after_header > 0)
+        drop_after_header(records, header, layout->after_header);
     const RowNames row_names = row_names_of(records, header, layout);
     if (row_names != NO_ROW_NAMES)
         record_indent(records, header);

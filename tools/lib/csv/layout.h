@@ -11,8 +11,10 @@ typedef struct {
     bool no_header;
     bool is_header_known; // the first record is the header, whatever it looks like
     bool has_row_names;   // each row starts with a cell that the header has no name for
+    bool pads;            // a short row's last cells are empty
     Missing missing;
-    size_t footer; // records to drop from the end; SIZE_MAX if the user has not said
+    size_t after_header; // records to drop from below the header
+    size_t footer;       // records to drop from the end; SIZE_MAX if the user has not said
 } Layout;
 
 // Trims and aligns the records, of which there is at least one. The table's cells point into their

@@ -13,7 +13,8 @@ typedef struct {
     Dialect dialect; // a delimiter of 0 is guessed
     Layout layout;
     int decimal;
-    RoleNames roles; // the ignored columns' numbers stay as typed
+    bool numbers_lines; // in the column FILE_LINE
+    RoleNames roles;    // the ignored columns' numbers stay as typed
 } CsvSettings;
 
 #define CSV_DEFAULTS                                                                               \

@@ -106,6 +106,16 @@ Column *table_find(const Table *table, const char *name) {
     return NULL;
 }
 
+static char *first_names(const Table *table) {
+    enum { LISTED = 8 };
+    char *list = text_copy("");
+    for (size_t c = 0; c < min_size(table->width, LISTED); c++)
+        text_extend(&list, "%s'%.40s'", c > 0 ? ", " : "", table->columns[c]->name);
+    if (table->width > LISTED)
+        text_extend(&list, " and %zu more", table->width - LISTED);
+    return list;
+}
+
 Column *table_require(const Table *table, const char *name, const char *wanted_by) {
     Column *column = table_find(table, name);
     if (column)
@@ -113,8 +123,10 @@ Column *table_require(const Table *table, const char *name, const char *wanted_b
     Suggestion suggestion = {.typed = name};
     for (size_t c = 0; c < table->width; c++)
         suggest(&suggestion, table->columns[c]->name);
-    fail("no column '%.200s' for %s; the nearest name is '%.200s'", name, wanted_by,
-         suggestion.nearest ? suggestion.nearest : "");
+    if (suggestion_is_near(&suggestion))
+        fail("no column '%.200s' for %s; the nearest name is '%.200s'", name, wanted_by,
+             suggestion.nearest);
+    fail("no column '%.200s' for %s; the table has %s", name, wanted_by, first_names(table));
 }
 
 Column **table_require_all(const Table *table, char *const *names, size_t count,

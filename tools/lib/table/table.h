@@ -9,6 +9,9 @@
 
 enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
 
+// The column of each row's line in the file that the table was made from, which messages then name.
+#define FILE_LINE ".file_line"
+
 // What an outline (outline.h) has of a column: nothing, its text, its numbers on the shelf, or its
 // text in a file (parked.h).
 typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_PARKING } Need;
@@ -31,7 +34,7 @@ typedef struct {
 typedef struct {
     size_t rows, width;
     Column **columns;
-    size_t *lines;      // where each row stood in the input
+    size_t *lines;      // where each row stood in the input, or its FILE_LINE
     char *bytes;        // what the cells point into
     const char **cells; // what the typed columns point into
     char **spelled;     // any other text that cells point into
@@ -66,7 +69,7 @@ void table_name_columns(Table *table, const char *const *names, size_t count, si
 
 Column *table_find(const Table *table, const char *name); // or NULL
 
-// Fails with the nearest name if there is no such column. `wanted_by` completes that message.
+// Fails if there is no such column, with a name that is near. `wanted_by` completes that message.
 Column *table_require(const Table *table, const char *name, const char *wanted_by);
 
 // table_require for many names, in linear time.

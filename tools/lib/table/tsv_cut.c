@@ -73,8 +73,9 @@ static _Noreturn void refuse_line(const Table *table, Cut cut, size_t header_lin
     if (cut.bad_cells == 0)
         refuse_stray_bytes(cut.bad_line, cut.bad_length, number);
     if (cut.bad_cells < width)
-        fail("line %zu, column '%.200s': the row ends after %zu of the header's %zu cells", number,
-             table->columns[cut.bad_cells]->name, cut.bad_cells, width);
+        fail_with(READ_WITH_PADDING,
+                  "line %zu, column '%.200s': the row ends after %zu of the header's %zu cells",
+                  number, table->columns[cut.bad_cells]->name, cut.bad_cells, width);
     fail_with(number == header_line + 1 ? READ_WITH_TITLE : NO_REMEDY,
               "line %zu, column %zu: the row has %zu cells, but the header has %zu", number,
               width + 1, cut.bad_cells, width);
@@ -90,6 +91,15 @@ static void append_rows(Table *table, Cut cut) {
                 cut.rows * sizeof *table->lines);
     }
     table->rows += cut.rows;
+}
+
+static void take_file_lines(Table *table) {
+    const Column *column = table_find(table, FILE_LINE);
+    for (size_t i = 0; column && i < table->rows; i++) {
+        const size_t line = strtoul(cell(column, i), NULL, 10);
+        if (line > 0)
+            table->lines[i] = line;
+    }
 }
 
 Table *cut_table(char *bytes, const Chunk *chunks, size_t count, const char *const *names,
@@ -118,5 +128,6 @@ Table *cut_table(char *bytes, const Chunk *chunks, size_t count, const char *con
         append_rows(table, cuts[k]);
     }
     free(cuts);
+    take_file_lines(table);
     return table;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "table/binary.h"
 #include "table/decimals_simd.h"
 #include "table/formats.h"
 #include "table/tsv_cut.h"
@@ -68,6 +69,8 @@ TsvReader tsv_open(FILE *file, const char *name) {
             fail_as_empty(file, name, "a header line and rows");
         text.size = 0;
         finish_line(&reader, &text, 0);
+        if (reader.line == 1)
+            refuse_binary_formats(file, text.bytes, text.size);
         size_t length = 0;
         cut_line(text.bytes, text.bytes + text.size, &length);
         refuse_stray_bytes(text.bytes, length, reader.line);
