@@ -107,3 +107,33 @@ months() {
     done
     refuses 2 'is for --by-time' kp split --date-format %F <<< "$(table t 1)"
 }
+
+@test "NaT is a missing date" {
+    equal "$(printf 'd,x\n2024-01-01,1\nNaT,2\n' | kp from-csv | values d)" '2024-01-01 NA'
+    equal "$(table d 2020-01-01 NaT 2022-01-01 | kp encode --date-format %F | values d)" '2020 2021 2022'
+}
+
+@test "AM and PM need a clock of 12 hours" {
+    printf 'd\n2023-07-02 12:00 AM\n2023-07-02 12:00 PM\n' > in.tsv
+    for clock in '%H:%M %p' '%R %p' '%-H:%M %P' '%k:%M %p' '%T %p'; do
+        refuses 2 --date-format kp encode --date-format "%F $clock" < in.tsv
+    done
+    near "$(kp encode --date-format '%F %I:%M %p' < in.tsv | values d)" '2023.49863 2023.5' 1e-5
+}
+
+@test "a year of two digits stops where its century is in doubt, and since settles it" {
+    years() { (echo d && printf '01/01/%s\n' "$@") > in.tsv; }
+    for pair in '60 72' '45 72' '55 66' '68 05'; do
+        # shellcheck disable=SC2086
+        years $pair
+        refuses 1 "could be in 19.. or in 20.*'%d/%m/%y since 1930'" kp encode --date-format %d/%m/%y < in.tsv
+    done
+    years 72 99 00 26
+    equal "$(kp encode --date-format %d/%m/%y < in.tsv | values d)" '1972 1999 2000 2026'
+    years 29 30 60 72
+    equal "$(kp encode --date-format '%D since 1930' --save model < in.tsv | values d)" '2029 1930 1960 1972'
+    equal "$(kp encode --load model < in.tsv | values d)" '2029 1930 1960 1972'
+    equal "$(kp encode --date-format '%D since 2000' < in.tsv | values d)" '2029 2030 2060 2072'
+    table d 29/02/00 | refuses 1 impossible kp encode --date-format '%d/%m/%y since 1850'
+    refuses 2 --date-format kp encode --date-format '%F since 1930' < in.tsv
+}

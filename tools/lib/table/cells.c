@@ -10,9 +10,9 @@
 #include <stdint.h>
 
 const char *quoted_if_missing(const char *text) {
-    static const char *const QUOTED[] = {"\"\"",     "\"NA\"",   "\"NaN\"", "\"nan\"",
-                                         "\"?\"",    "\"N/A\"",  "\"n/a\"", "\"#N/A\"",
-                                         "\"<NA>\"", "\"null\"", "\"NULL\""};
+    static const char *const QUOTED[] = {"\"\"",     "\"NA\"",   "\"NaN\"",  "\"nan\"",
+                                         "\"?\"",    "\"N/A\"",  "\"n/a\"",  "\"#N/A\"",
+                                         "\"<NA>\"", "\"null\"", "\"NULL\"", "\"NaT\""};
     if (*text == '-' || (*text >= '0' && *text <= '9'))
         return NULL;
     text += strspn(text, " ");

@@ -9,6 +9,12 @@
 
 enum { TM_EPOCH = 1900, LONGEST_DATE = 256 };
 
+// strptime puts a year of two digits in the century from 1969. That is not trusted for a year as
+// late as the first of these, or where it spreads a column over more years than the second.
+enum { DOUBTFUL_YEAR = 2050, DOUBTFUL_SPAN = 60 };
+
+static const char SINCE[] = " since ";
+
 typedef struct {
     struct tm tm;    // as written, so perhaps impossible
     double fraction; // of a second
@@ -87,15 +93,49 @@ static bool is_written_as(const struct tm *tm, const char *format, const char *t
     return print_date(tm, format, written) && text_equals(written, text);
 }
 
+// Whether the format has a field with one of those letters.
+static bool has_field(const char *format, const char *letters) {
+    while ((format = strchr(format, '%'))) {
+        format += 1 + strspn(format + 1, "_-^#EO" DIGITS);
+        if (take_mark(&format, letters))
+            return true;
+        take_mark(&format, "%");
+    }
+    return false;
+}
+
+// Copies the format without its closing "since YEAR". Returns that year, or 0.
+static int split_format(const char *format, char fields[LONGEST_DATE]) {
+    const char *since = strstr(format, SINCE), *rest = since ? since + strlen(SINCE) : "";
+    int year = 0;
+    const bool has_year = take_digits(&rest, 4, &year) && *rest == '\0';
+    snprintf(fields, LONGEST_DATE, "%.*s", has_year ? (int)(since - format) : LONGEST_DATE - 1,
+             format);
+    return has_year ? year : 0;
+}
+
+static bool lacks_century(const char *fields) {
+    return has_field(fields, "yDx") && !has_field(fields, "C");
+}
+
+static bool guesses_century(const char *format) {
+    char fields[LONGEST_DATE];
+    return split_format(format, fields) == 0 && lacks_century(fields);
+}
+
 // strptime takes 24 for a %Y, and the price 123456 for a %Y%m%d. So a year has four digits, and a
 // plain number must be a likely date, in full.
 static bool read_formatted(const char *text, const char *format, struct tm *tm) {
     *tm = (struct tm){.tm_year = -TM_EPOCH, .tm_mday = 1};
-    const char *rest = strptime(text, format, tm);
+    char fields[LONGEST_DATE];
+    const int since = split_format(format, fields);
+    const char *rest = strptime(text, fields, tm);
+    if (since > 0)
+        tm->tm_year = since - TM_EPOCH + (tm->tm_year % 100 - since % 100 + 100) % 100;
     const int year = tm->tm_year + TM_EPOCH;
     if (!rest || !is_blank(rest) || year < 1000)
         return false;
-    return !is_number(text) || (is_year(year) && is_written_as(tm, format, text));
+    return !is_number(text) || (is_year(year) && is_written_as(tm, fields, text));
 }
 
 // 24:00 is the end of a day, and a 60th second is a leap second.
@@ -128,16 +168,22 @@ static struct tm calendar_of(double moment) {
     return tm;
 }
 
-// %s would depend on the machine's zone, and strptime skips a %Z.
+// %s would depend on the machine's zone. strptime skips a %Z, and a %p beside a 24-hour clock.
+static bool has_unheeded_field(const char *fields) {
+    return has_field(fields, "sZ") || (has_field(fields, "pP") && !has_field(fields, "Il"));
+}
+
 bool is_date_format(const char *format) {
     const struct tm sample = calendar_of(1700000000);
     struct tm read = {0};
-    char text[LONGEST_DATE];
-    if (strstr(format, "%s") || strstr(format, "%Z") || strpbrk(format, "\t\r\n") ||
-        !print_date(&sample, format, text) || !read_formatted(text, format, &read))
+    char fields[LONGEST_DATE], text[LONGEST_DATE];
+    const bool has_since = split_format(format, fields) > 0;
+    if ((has_since && !lacks_century(fields)) || has_unheeded_field(fields) ||
+        strpbrk(fields, "\t\r\n") || !print_date(&sample, fields, text) ||
+        !read_formatted(text, fields, &read))
         return false;
     timegm(&read);
-    return is_written_as(&read, format, text);
+    return is_written_as(&read, fields, text);
 }
 
 static double start_of(int tm_year) {
@@ -176,14 +222,44 @@ double cell_moment(const Table *table, const Column *column, size_t row, const c
     return moment;
 }
 
-double *column_years(const Table *table, const Column *column, const size_t *rows, size_t count,
-                     const char *format) {
-    double *years = NEW(double, count);
+// The place of the latest moment, if it may well be a century too late; or else `count`.
+static size_t find_doubtful(const double *moments, size_t count) {
+    size_t latest = count;
+    double earliest = INFINITY;
+    for (size_t k = 0; k < count; k++) {
+        earliest = fmin(earliest, moments[k]);
+        if (!isnan(moments[k]) && (latest == count || moments[k] > moments[latest]))
+            latest = k;
+    }
+    if (latest == count)
+        return count;
+    const double year = decimal_year(moments[latest]);
+    return year >= DOUBTFUL_YEAR || year - decimal_year(earliest) > DOUBTFUL_SPAN ? latest : count;
+}
+
+double *column_moments(const Table *table, const Column *column, const size_t *rows, size_t count,
+                       const char *format) {
+    double *moments = NEW(double, count);
     for (size_t k = 0; k < count; k++) {
         const size_t row = listed_row(rows, k);
-        years[k] = is_missing(cell(column, row))
-                       ? NAN
-                       : decimal_year(cell_moment(table, column, row, format));
+        moments[k] = is_missing(cell(column, row)) ? NAN : cell_moment(table, column, row, format);
     }
+    const size_t doubtful = guesses_century(format) ? find_doubtful(moments, count) : count;
+    if (doubtful < count) {
+        const size_t row = listed_row(rows, doubtful);
+        const int year = (int)decimal_year(moments[doubtful]);
+        fail_with_value(GIVE_THE_CENTURY, format,
+                        "line %zu, column '%.200s': '%.80s' could be in %d or in %d",
+                        table->lines[row], column->name, cell(column, row), year - 100, year);
+    }
+    return moments;
+}
+
+double *column_years(const Table *table, const Column *column, const size_t *rows, size_t count,
+                     const char *format) {
+    double *years = column_moments(table, column, rows, count, format);
+    for (size_t k = 0; k < count; k++)
+        if (!isnan(years[k]))
+            years[k] = decimal_year(years[k]);
     return years;
 }

@@ -3,7 +3,9 @@
 
 #include "table/table.h"
 
-// A format is strptime's, or this: 2024-01 or 2024-01-15, then perhaps T10:30:00.5 and a zone.
+// A format is strptime's. One with a year of two digits may end as "%d/%m/%y since 1930" does, with
+// the first of its hundred years. Or it is this: 2024-01 or 2024-01-15, then perhaps T10:30:00.5
+// and a zone.
 #define ISO_8601 "ISO 8601"
 
 typedef enum { NO_DATE, IMPOSSIBLE_DATE, REAL_DATE } DateReading;
@@ -17,6 +19,9 @@ char *date_in_iso(double moment); // with the time, unless that is midnight
 bool column_has_dates(const Column *column, const size_t *rows, size_t count, const char *format);
 double cell_moment(const Table *table, const Column *column, size_t row,
                    const char *format); // or fails
-// Decimal years, in which the middle of 2024 is 2024.5. NaN for a missing cell.
+// NaN for a missing cell. Fails as cell_moment does, or if the century of a date is in doubt.
+double *column_moments(const Table *table, const Column *column, const size_t *rows, size_t count,
+                       const char *format);
+// The same in decimal years, in which the middle of 2024 is 2024.5.
 double *column_years(const Table *table, const Column *column, const size_t *rows, size_t count,
                      const char *format);
