@@ -82,3 +82,48 @@ put() {
     put sys/fs/cgroup/memory/docker/memory.limit_in_bytes 2000
     equal "$(unit cgroup)" 2000
 }
+
+@test "a group's memory is what its processes have left, and cached files give way" {
+    put proc/self/cgroup '4:memory:/a' '0::/job/task'
+    put sys/fs/cgroup/job/task/memory.max 5000
+    put sys/fs/cgroup/job/task/memory.current 1000
+    equal "$(unit cgroup)" 4000
+    put sys/fs/cgroup/job/memory.max 9000
+    put sys/fs/cgroup/job/memory.current 8000
+    put sys/fs/cgroup/job/memory.stat 'anon 6000' 'file 1900' 'shmem 400' 'inactive_file 1200' 'active_file 300'
+    equal "$(unit cgroup)" 2500
+    put sys/fs/cgroup/memory/a/memory.limit_in_bytes 3000
+    put sys/fs/cgroup/memory/a/memory.usage_in_bytes 2000
+    put sys/fs/cgroup/memory/a/memory.stat 'inactive_file 1' 'total_inactive_file 200' 'total_active_file 30'
+    equal "$(unit cgroup)" 1230
+}
+
+@test "the quota of processors is the least along the path, in either version" {
+    put proc/self/cgroup '6:cpuset:/other' '5:cpu,cpuacct:/a' '0::/job/task'
+    put sys/fs/cgroup/job/task/cpu.max 'max 100000'
+    put sys/fs/cgroup/cpu/a/cpu.cfs_quota_us -1
+    put sys/fs/cgroup/cpu/a/cpu.cfs_period_us 50000
+    equal "$(unit cgroup cpus)" inf
+    put sys/fs/cgroup/job/cpu.max '250000 100000'
+    put sys/fs/cgroup/cpu.max '400000 100000'
+    equal "$(unit cgroup cpus)" 2.5
+    put sys/fs/cgroup/cpu/a/cpu.cfs_quota_us 100000
+    equal "$(unit cgroup cpus)" 2
+}
+
+@test "OMP_PROC_BIND leaves a tool every core, through kp and through fit" {
+    unset OMP_NUM_THREADS
+    (($(nproc) > 1)) || skip "needs two cores"
+    quantities 20 > in.tsv
+    # Each program prints its settings as it starts.
+    threads() { OMP_DISPLAY_ENV=true "$@" < in.tsv 2>&1 > /dev/null | grep OMP_NUM_THREADS | sort -u; }
+    export OMP_PROC_BIND=true
+    for command in gp 'fit standardize then gp'; do
+        # shellcheck disable=SC2086
+        same_output "threads kp $command" 'threads kp --version'
+    done
+}
+
+@test "a Gram matrix, a factor and an inverse too large for OpenBLAS are made in blocks" {
+    unit blocks
+}

@@ -1,9 +1,11 @@
-// Prints the memory limit that a made-up /proc and /sys in the current folder give.
+// Prints the free memory, or with an argument the processors, that a made-up /proc and /sys in the
+// current folder allow.
 #include "base/cgroup.h"
 
 #include <stdio.h>
 
-int main(void) {
-    printf("%.0f\n", cgroup_memory_limit("."));
+int main(int argc, char **argv) {
+    (void)argv;
+    printf("%.10g\n", argc > 1 ? cgroup_cpu_quota(".") : cgroup_memory_left("."));
     return 0;
 }

@@ -1,4 +1,5 @@
 // The launcher: runs the tool that its first argument names, or lists the tools.
+#include "base/cores.h"
 #include "base/text.h"
 #include "cli/child.h"
 #include "cli/manual.h"
@@ -42,11 +43,14 @@ static _Noreturn void launch(char **argv) {
     for (const char *const *name = TOOLS; *name; name++) {
         if (text_equals(*name, argv[0])) {
             char *path = tool_path(*name);
+            cores_unpin();
             execv(path, argv);
             fail("cannot run %s: %s", path, strerror(errno));
         }
         suggest(&suggestion, *name);
     }
+    if (!suggestion_is_near(&suggestion))
+        fail_usage("unknown tool '%.80s'; kp alone lists them all", argv[0]);
     fail_usage("unknown tool '%.80s'; the nearest is %s, and kp alone lists them all", argv[0],
                suggestion.nearest);
 }

@@ -2,11 +2,11 @@
 
 #include "base/cgroup.h"
 #include "base/message.h"
+#include "base/system_file.h"
 
 #include <malloc.h>
 #include <math.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -68,26 +68,8 @@ double *filled(size_t count, double value) {
     return values;
 }
 
-// The number after `key` in a file of the Linux kernel's, or NaN, which fmin passes over.
-static double system_figure(const char *path, const char *key) {
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return NAN;
-    double figure = NAN;
-    char line[256];
-    while (fgets(line, sizeof line, file))
-        if (strncmp(line, key, strlen(key)) == 0) {
-            char *end = NULL;
-            const double value = strtod(line + strlen(key), &end);
-            figure = end == line + strlen(key) ? NAN : value;
-            break;
-        }
-    fclose(file);
-    return figure;
-}
-
 static double bytes_held(const char *key) {
-    return 1024 * system_figure("/proc/self/status", key);
+    return 1024 * system_figure("/proc/self/status", key, 0);
 }
 
 static double resource_limit(int resource) {
@@ -114,8 +96,8 @@ double address_space_left(void) {
 }
 
 double memory_available(void) {
-    double bytes = fmin(INFINITY, 1024 * system_figure("/proc/meminfo", "MemAvailable:"));
-    bytes = fmin(bytes, cgroup_memory_limit("") - bytes_held("VmRSS:"));
+    double bytes = fmin(INFINITY, 1024 * system_figure("/proc/meminfo", "MemAvailable:", 0));
+    bytes = fmin(bytes, cgroup_memory_left(""));
     return fmax(fmin(bytes, address_space_left()), 0);
 }
 

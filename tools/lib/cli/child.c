@@ -1,5 +1,6 @@
 #include "cli/child.h"
 
+#include "base/cores.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -26,6 +27,7 @@ pid_t child_start(char *const *words, Streams streams) {
     redirect(streams.in, STDIN_FILENO);
     redirect(streams.out, STDOUT_FILENO);
     redirect(streams.err, STDERR_FILENO);
+    cores_unpin();
     execvp(words[0], words);
     _exit(NOT_FOUND);
 }

@@ -78,12 +78,12 @@ static void configure(const Trees *model, const Data *data, const TreeSettings *
     const bool is_forest = model->method == TREES_FOREST;
     const bool is_softmax = !is_forest && data->classes > 2;
     set_text(model, "tree_method", "hist");
+    if (is_softmax) // XGBoost may check the objective as soon as it is set
+        set(model, "num_class", (double)data->classes);
     set_text(model, "objective",
              is_softmax                    ? "multi:softprob"
              : is_forest || !data->classes ? "reg:squarederror"
                                            : "binary:logistic");
-    if (is_softmax)
-        set(model, "num_class", (double)data->classes);
     const double positive_share = (1 + weighted_mean(data->y, data->weight, data->n)) / 2;
     set(model, "base_score", data->classes == 2 ? fmin(fmax(positive_share, 1e-6), 1 - 1e-6) : 0);
     if (model->are_counts) {

@@ -1,5 +1,6 @@
 #include "numeric/blas.h"
 
+#include "base/cores.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/simd.h"
@@ -21,6 +22,7 @@ void blas_correct_kernels(char **argv) {
         simd_level() == SIMD_BASELINE)
         return;
     setenv("OPENBLAS_CORETYPE", simd_level() == SIMD_AVX512 ? "SkylakeX" : "Haswell", 1);
+    cores_unpin();
     execv("/proc/self/exe", argv);
     warn("OpenBLAS runs its slowest kernels; set OPENBLAS_CORETYPE=Haswell");
 }
@@ -53,6 +55,9 @@ void blas_reserve_buffers(void) {
     // not.
     omp_set_num_threads(openblas_get_num_threads());
     const size_t threads = (size_t)omp_get_max_threads();
+    if (threads > 1 && openblas_get_parallel() == OPENBLAS_THREAD)
+        warn("this build of OpenBLAS has threads of its own, which waste processor time beside "
+             "OpenMP's; install its OpenMP build (libopenblas-openmp-dev), and build again");
     void **buffers = NEW(void *, threads);
     for (size_t t = 0; t < threads; t++)
         buffers[t] = blas_memory_alloc(0);

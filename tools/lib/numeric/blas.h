@@ -6,7 +6,7 @@
 void blas_correct_kernels(char **argv);
 
 // Maps the work buffers now, as OpenBLAS retries for ever when it cannot map one later. Under a
-// tight `ulimit -v`, drops to one thread.
+// tight `ulimit -v`, drops to one thread. Warns of a build that has threads of its own.
 void blas_reserve_buffers(void);
 
 const char *blas_description(void); // version, threading and kernels

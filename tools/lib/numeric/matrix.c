@@ -5,9 +5,14 @@
 
 #include <cblas.h>
 #include <math.h>
+#include <omp.h>
 #include <string.h>
 
 enum { GRAM_BLOCK = 512 };
+
+// OpenBLAS's threaded dsyrk overruns its buffer from an order of about 62,000, and so do the LAPACK
+// routines that call it. This leaves room for builds with other buffers.
+enum { SAFE_ORDER = 16384 };
 
 static enum CBLAS_TRANSPOSE form(Matrix a) {
     return a.transposed ? CblasTrans : CblasNoTrans;
@@ -77,9 +82,35 @@ void multiply_triangular(Matrix l, Matrix b) {
                 (int)b.columns, 1, l.at, (int)l.stride, b.at, (int)b.stride);
 }
 
+// A symmetric or triangular matrix from some row and column on, cut after `block` of them.
+typedef struct {
+    Matrix corner, below, rest;
+} Parts;
+
+static Parts parts_of(Matrix a, size_t first, size_t block) {
+    const size_t size = min_size(block, a.rows - first), next = first + size, left = a.rows - next;
+    Parts parts = {.corner = submatrix(a, first, first, size, size)};
+    if (left > 0) {
+        parts.below = submatrix(a, next, first, left, size);
+        parts.rest = submatrix(a, next, next, left, left);
+    }
+    return parts;
+}
+
+void add_gram_in_blocks(double alpha, Matrix a, Matrix c, size_t block) {
+    for (size_t first = 0; first < c.rows; first += block) {
+        const Parts p = parts_of(c, first, block);
+        const Matrix top = submatrix(a, first, 0, p.corner.rows, a.columns);
+        cblas_dsyrk(CblasColMajor, CblasLower, form(a), (int)top.rows, (int)a.columns, alpha,
+                    top.at, (int)a.stride, 1, p.corner.at, (int)c.stride);
+        if (p.below.rows > 0)
+            multiply(alpha, submatrix(a, first + block, 0, p.below.rows, a.columns), transpose(top),
+                     1, p.below);
+    }
+}
+
 void add_gram(double alpha, Matrix a, Matrix c) {
-    cblas_dsyrk(CblasColMajor, CblasLower, form(a), (int)a.rows, (int)a.columns, alpha, a.at,
-                (int)a.stride, 1, c.at, (int)c.stride);
+    add_gram_in_blocks(alpha, a, submatrix(c, 0, 0, a.rows, a.rows), SAFE_ORDER);
 }
 
 void add_weighted_gram(Matrix a, const double *w, Matrix c) {
@@ -129,11 +160,22 @@ void mirror_lower(Matrix a) {
             *entry(a, j, i) = *entry(a, i, j);
 }
 
-bool cholesky(Matrix a) {
+bool cholesky_in_blocks(Matrix a, size_t block) {
     int fault = 0;
-    LAPACK_dpotrf("L", INT(a.rows), a.at, INT(a.stride), &fault);
+    for (size_t first = 0; first < a.rows && fault == 0; first += block) {
+        const Parts p = parts_of(a, first, block);
+        LAPACK_dpotrf("L", INT(p.corner.rows), p.corner.at, INT(a.stride), &fault);
+        if (fault == 0 && p.below.rows > 0) {
+            solve_right(p.below, transpose(p.corner));
+            add_gram_in_blocks(-1, p.below, p.rest, block);
+        }
+    }
     // dpotrf reports success on NaN, which then reaches the diagonal.
     return fault == 0 && isfinite(cholesky_log_determinant(a));
+}
+
+bool cholesky(Matrix a) {
+    return cholesky_in_blocks(a, SAFE_ORDER);
 }
 
 void cholesky_solve(Matrix l, Matrix b) {
@@ -141,8 +183,21 @@ void cholesky_solve(Matrix l, Matrix b) {
     solve_left(transpose(l), b);
 }
 
+// A⁻¹ = L⁻ᵀL⁻¹, as in dpotri.
+void cholesky_invert_in_blocks(Matrix l, size_t block) {
+    triangular_invert(l);
+    for (size_t first = 0; first < l.rows; first += block) {
+        const Parts p = parts_of(l, first, block);
+        LAPACK_dlauum("L", INT(p.corner.rows), p.corner.at, INT(l.stride), UNHEEDED);
+        if (p.below.rows > 0) {
+            add_gram_in_blocks(1, transpose(p.below), p.corner, block);
+            multiply_triangular(transpose(p.rest), p.below);
+        }
+    }
+}
+
 void cholesky_invert(Matrix l) {
-    LAPACK_dpotri("L", INT(l.rows), l.at, INT(l.stride), UNHEEDED);
+    cholesky_invert_in_blocks(l, SAFE_ORDER);
 }
 
 void triangular_invert(Matrix l) {
@@ -159,7 +214,11 @@ double cholesky_log_determinant(Matrix l) {
 size_t cholesky_pivoted(Matrix a, double tolerance, size_t *order) {
     int *pivots = NEW(int, a.rows), rank = 0;
     double *work = NEW(double, 2 * a.rows);
+    const int threads = omp_get_max_threads();
+    if (a.rows > SAFE_ORDER) // pivots cross any blocks, and on one thread dsyrk is sound
+        omp_set_num_threads(1);
     LAPACK_dpstrf("L", INT(a.rows), a.at, INT(a.stride), pivots, &rank, &tolerance, work, UNHEEDED);
+    omp_set_num_threads(threads);
     for (size_t i = 0; i < (size_t)rank; i++)
         order[i] = (size_t)pivots[i] - 1;
     free(pivots);

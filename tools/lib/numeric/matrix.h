@@ -64,6 +64,12 @@ void cholesky_invert(Matrix l);          // L becomes A⁻¹
 void triangular_invert(Matrix l);
 double cholesky_log_determinant(Matrix l);
 
+// The same, but OpenBLAS is given no symmetric matrix of more than `block` rows. The functions
+// above call these with a size that it is safe at.
+void add_gram_in_blocks(double alpha, Matrix a, Matrix c, size_t block);
+bool cholesky_in_blocks(Matrix a, size_t block);
+void cholesky_invert_in_blocks(Matrix l, size_t block);
+
 // Factors the rows `order[0..rank)` into the leading corner and returns the rank: it stops
 // when no row has more than `tolerance` of its diagonal left unexplained.
 size_t cholesky_pivoted(Matrix a, double tolerance, size_t *order);
