@@ -135,3 +135,13 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
         between "$(wc -l < out.tsv)" 2 1e6
     done
 }
+
+@test "a hint names only what is near" {
+    refuses 2 "unknown option '--by-time'; --help" kp standardize --by-time date
+    refuses 2 'nearest is --lambda' kp krr --lamdba 1
+    refuses 2 'nearest is --skip-after-header' kp from-csv --skip-after 1
+    refuses 2 "unknown tool 'cluster'; kp alone" kp cluster
+    table 'area price(EUR)' '1 2' > in.tsv
+    refuses 1 "nearest name is 'price.EUR.'" kp split --target price < in.tsv
+    refuses 1 "the table has 'area', 'price.EUR.'$" kp split --target cost < in.tsv
+}

@@ -16,8 +16,8 @@ fit() {
     kp linear --save expected < in.tsv > /dev/null
     run -1 bash -c 'kp linear --save model < in.tsv >&-'
     [[ $output == *"cannot write the output"* ]]
-    cmp model expected
-    run -1 bash -c 'kp linear --load model < in.tsv >&-'
+    [[ ! -e model ]]
+    run -1 bash -c 'kp linear --load expected < in.tsv >&-'
     run -1 bash -c 'kp linear --save other <&-'
     [[ $output == *"cannot read the input"* && ! -e other ]]
     bash -c 'kp linear --input in.tsv --save other <&- 2>&-' | cmp - <(kp linear < in.tsv)
@@ -71,4 +71,39 @@ fit() {
     refuses 1 'cannot write loop: Too many levels' fit --save loop
     refuses 1 'cannot write astray: No such file' fit --save astray
     [[ -L loop && -L astray ]]
+}
+
+@test "when stdout cannot be written, every older file stays" {
+    for rows in 20 3000; do
+        quantities $rows > in.tsv
+        kp linear --save good < in.tsv > /dev/null
+        for command in 'fit --save old standardize then linear' 'linear --save old --report new' \
+            'linear --load good --save old' 'krr --centers 5 --lambda 1,2 --grid old' 'standardize --save old'; do
+            echo kept > old
+            run -1 bash -c "kp $command --quiet < in.tsv > /dev/full"
+            [[ $output == *"cannot write the output: No space left on device" ]]
+            equal "$(cat old) $(echo new* old*)" 'kept new* old'
+        done
+    done
+}
+
+@test "a file that cannot be written is refused with the real cause" {
+    small_disk() { (trap '' XFSZ && ulimit -f 2 && exec "$@"); }
+    for rows in 100 150 1000; do
+        quantities $rows > in.tsv
+        for command in 'krr --save /dev/full' 'fit --save /dev/full krr' 'linear --report /dev/full'; do
+            # shellcheck disable=SC2086
+            refuses 1 'cannot write /dev/full: No space left on device$' kp $command --quiet < in.tsv
+        done
+        echo kept > old
+        refuses 1 'cannot write old: File too large$' small_disk kp krr --save old < in.tsv
+        equal "$(cat old*)" kept
+    done
+}
+
+@test "a reader that stops early does not cost the model" {
+    quantities 5000 > in.tsv
+    kp linear --save expected < in.tsv > /dev/null
+    { kp linear --save model < in.tsv || true; } | head -n 1
+    cmp model expected
 }

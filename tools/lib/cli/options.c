@@ -137,6 +137,8 @@ static const Option *find_option(const Tool *tool, const char *word) {
         }
         suggest(&suggestion, option->name);
     }
+    if (!suggestion_is_near(&suggestion))
+        fail_usage("unknown option '%.80s'; --help lists this tool's", word);
     fail_usage("unknown option '%.80s'; the nearest is --%s, and --help lists them all", word,
                suggestion.nearest);
 }

@@ -131,9 +131,22 @@ FILE *output_open(const char *path, FILE *input) {
     return output.file;
 }
 
+// If an earlier write failed, errno may have changed since, or be another thread's. The file is
+// lost either way, so one more byte is written to learn the cause.
 void flush_or_fail(FILE *file, const char *name) {
-    if (fflush(file) != 0 || ferror(file))
-        fail("cannot write %s: %s", name, errno ? strerror(errno) : "the write failed");
+    if (ferror(file))
+        fputc('\n', file);
+    if (fflush(file) != 0)
+        fail("cannot write %s: %s", name, strerror(errno));
+    if (ferror(file))
+        fail("cannot write %s: a write failed, as on a disk that was full", name);
+}
+
+// Only a reader that has gone can fail a write to these, and `| head` must not cost the model.
+static bool is_read_as_written(FILE *file) {
+    struct stat status;
+    return fstat(fileno(file), &status) == 0 &&
+           (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
 }
 
 void outputs_commit(void) {
@@ -143,6 +156,11 @@ void outputs_commit(void) {
             fclose(outputs[k].file) != 0)
             fail("cannot write %s: %s", outputs[k].name, strerror(errno));
     }
+    if (is_read_as_written(stdout))
+        outputs_publish();
+}
+
+void outputs_publish(void) {
     while (output_count > 0) {
         const Output *output = &outputs[output_count - 1];
         if (output->temporary && rename(output->temporary, output->path) != 0)

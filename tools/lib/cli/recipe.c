@@ -164,8 +164,10 @@ void recipe_run(Recipe *recipe, const char *save_path) {
     const int status = pipeline_run(recipe->commands, recipe->count, in, out);
     if (status != EXIT_SUCCESS)
         fail_silently(status);
-    if (model)
+    if (model) {
         chain_bundle(model, &target, paths, recipe->count);
+        flush_or_fail(model, save_path); // while a disk that is full still is
+    }
     scratch_remove();
     pipe_deliver(out);
     texts_free(paths, recipe->count);

@@ -1,5 +1,6 @@
 #include "cli/tool.h"
 
+#include "base/cores.h"
 #include "base/text.h"
 #include "cli/advice.h"
 #include "cli/descriptors.h"
@@ -30,8 +31,8 @@ static int form = -1;
 
 static const Option COMMON_OPTIONS[] = {
     {"input", "FILE", "read this file instead of stdin", .text = &input_path},
-    {"threads", "N", "how many to use (default all cores, or OMP_NUM_THREADS)", .count = &threads,
-     .range = BETWEEN(1, 1024)},
+    {"threads", "N", "how many to use (default OMP_NUM_THREADS, or all cores within a CPU quota)",
+     .count = &threads, .range = BETWEEN(1, 1024)},
     {"quiet", NULL, "no progress bar and no notes; warnings remain", .flag = &quiet},
     {"describe", "FORM", "print this tool's own description", .choice = &form, .choices = FORMS},
     {"version", NULL, "print the version", .flag = &wants_version},
@@ -60,6 +61,8 @@ void tool_start(Tool *tool, int argc, char **argv) {
     message_set_verbosity(quiet ? SAY_WARNINGS : SAY_ALL);
     if (threads != UNSET)
         omp_set_num_threads((int)threads);
+    else
+        cores_heed_quota();
 }
 
 FILE *tool_input(void) {
@@ -88,6 +91,7 @@ void require_success(Status status) {
 int tool_finish(void) {
     progress_end();
     flush_or_fail(stdout, "the output");
+    outputs_publish();
     if (input)
         fclose(input);
     recoder_free(given_recoder());
