@@ -43,7 +43,7 @@ seasons() {
     near "$(fact log_likelihood < again.tsv)" "$(fact log_likelihood < fit.tsv)" 0.02
     kp gp --load model < in.tsv | cmp - out.tsv
     mean=$(keep .set train < in.tsv | awk -F '\t' 'NR > 1 { total += $3 } END { printf "%.9f", total / (NR - 1) }')
-    near "$(awk -F '\t' -v mean="$mean" 'NR > 1 { printf "%.7f\n", mean + $7 + $8 + $9 }' out.tsv)" "$(values .pred < out.tsv)" 1e-5
+    near "$(awk -F '\t' -v mean="$mean" 'NR > 1 { printf "%.7f\n", mean + $(NF - 2) + $(NF - 1) + $NF }' out.tsv)" "$(values .pred < out.tsv)" 1e-5
 }
 
 @test "one learned leaf reaches the named kernel's likelihood, for values and for classes" {

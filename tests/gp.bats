@@ -75,3 +75,12 @@ load helpers
     near "$(values .pred < out.tsv)" '-0.674832 0.674832' 1e-6
     near "$(values .prob < out.tsv)" '0.370511 0.629489' 1e-6
 }
+
+@test "a loaded model refuses an output that it cannot give" {
+    classes 40 > in.tsv
+    for case in '--classify|latent' '--likelihood poisson|latent' '--mean-only|latent' '--neighbors 5|terms'; do
+        read -ra words <<< "${case%|*}"
+        kp gp "${words[@]}" --save model < in.tsv > /dev/null
+        refuses 1 "has no ${case#*|}" kp gp --load model "--${case#*|}" < in.tsv
+    done
+}

@@ -6,7 +6,7 @@
 #include "kernel/gradient.h"
 #include "numeric/array.h"
 
-enum { ROWS = 70, P = 3 };
+enum { ROWS = 70, P = 3, GROUPS = 9 };
 
 typedef double Function(const Kernel *kernel, const void *context);
 
@@ -78,14 +78,32 @@ static double evidence(const Kernel *kernel, const void *criterion) {
     return criterion_at(criterion, kernel, NULL).log_likelihood;
 }
 
-// On one block, and then on two.
+static void check_nuisance_slopes(Criterion *criterion, const Kernel *kernel, Nuisance slopes) {
+    const double h = 1e-3;
+    for (size_t k = 0; k < NUISANCES; k++) {
+        const double value = criterion->nuisance.of[k];
+        criterion->nuisance.of[k] = value * exp(h);
+        const double up = evidence(kernel, criterion);
+        criterion->nuisance.of[k] = value * exp(-h);
+        const double slope = (up - evidence(kernel, criterion)) / (2 * h);
+        criterion->nuisance.of[k] = value;
+        EXPECT(fabs(slope - slopes.of[k]) < 1e-4 * (1 + fabs(slope)),
+               "nuisance parameter %zu: %.9g, not %.9g", k, slopes.of[k], slope);
+    }
+}
+
+// On one block, and then on two with nuisance parameters.
 static void check_criterion(const Likelihood *likelihood, const Kernel *kernel, const Data *data) {
     Criterion criterion = {.likelihood = likelihood};
     size_t *rows = first_numbers(ROWS);
     double *gradient = filled(kernel->parameter_count, NAN);
     for (size_t first = 0; first < ROWS; first += 40) {
         criterion_add(&criterion, data, rows + first, min_size(40, ROWS - first));
-        criterion_at(&criterion, kernel, gradient);
+        if (first > 0)
+            criterion.nuisance = (Nuisance){
+                {[DISPERSION] = likelihood == &POISSON ? 0.4 : 0, [GROUP_VARIANCE] = 0.3}};
+        check_nuisance_slopes(&criterion, kernel,
+                              criterion_at(&criterion, kernel, gradient).by_nuisance);
         check_slopes(criterion.likelihood->evidence_name, evidence, &criterion, kernel, gradient,
                      1e-3, 1e-4);
     }
@@ -103,12 +121,14 @@ static void check_vecchia(Random *random, const Kernel *kernel, const Data *data
     criterion_use_all(&near, data, metric, ROWS, random);
     for (int trial = 0; trial < 2; trial++) {
         exact.scale = near.scale = 0.7 * trial;
+        exact.nuisance.of[GROUP_VARIANCE] = near.nuisance.of[GROUP_VARIANCE] = 0.3 * trial;
         const double wanted = evidence(kernel, &exact), found = evidence(kernel, &near);
         EXPECT(fabs(found - wanted) < 1e-8 * fabs(wanted),
                "Vecchia's likelihood is %.12g, not %.12g", found, wanted);
     }
     criterion_use_all(&near, data, metric, 9, random);
-    criterion_at(&near, kernel, gradient);
+    near.nuisance.of[GROUP_VARIANCE] = 0.3;
+    check_nuisance_slopes(&near, kernel, criterion_at(&near, kernel, gradient).by_nuisance);
     check_slopes("vecchia", evidence, &near, kernel, gradient, 1e-3, 1e-4);
     criterion_clear(&exact);
     criterion_clear(&near);
@@ -122,7 +142,10 @@ static void check_kernel(Random *random, const Kernel *kernel) {
                      normals(random, (size_t)ROWS * P),
                      normals(random, ROWS),
                      filled(ROWS, 1),
-                     .classes = classes};
+                     .classes = classes,
+                     .group = NEW(size_t, ROWS)};
+        for (size_t i = 0; i < ROWS; i++)
+            data.group[i] = i % GROUPS;
         for (size_t i = 0; i < ROWS; i++)
             data.y[i] =
                 classes ? copysign(1, data.x[i * P] + data.y[i]) : data.x[i * P] + data.y[i];
@@ -155,7 +178,7 @@ static void check_average(double mean, double sd) {
         total += exp(-square(i * 1e-4) / 2) / (1 + exp(-mean - sd * i * 1e-4));
         mass += exp(-square(i * 1e-4) / 2);
     }
-    EXPECT(fabs(LOGISTIC.observe(NULL, mean, sd * sd).spread - total / mass) < 1e-8,
+    EXPECT(fabs(LOGISTIC.observe(&(Prior){0}, mean, sd * sd).spread - total / mass) < 1e-8,
            "mean %g, sd %g", mean, sd);
 }
 

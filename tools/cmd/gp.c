@@ -17,13 +17,19 @@ static const Option OPTIONS[] = {
      .range = NOT_NEGATIVE, .takes_list = true},
     {"variance", "V", "the prior variance, likewise", .number = &settings.variance,
      .range = POSITIVE, .takes_list = true},
+    {"group-variance", "V", "with --fixed: that of each group's own effect, after split --group",
+     .number = &settings.nuisance.of[GROUP_VARIANCE], .range = BETWEEN(0, 1e100),
+     .takes_list = true},
+    {"dispersion", "D", "with --fixed: a count of mean m has the variance m + D m^2",
+     .number = &settings.nuisance.of[DISPERSION], .range = BETWEEN(0, 1e100), .takes_list = true},
     {"fixed", NULL, "use the given hyper-parameters; otherwise they only start the search",
      .flag = &settings.fixed},
     {"ard", NULL, "learn a length scale for each feature", .flag = &settings.ard},
     {"classify", NULL,
      "two classes, by the Laplace approximation; or any number, with --kernel auto",
      .flag = &settings.classify},
-    {"likelihood", "NAME", "poisson is for counts, and makes .pred the expected count",
+    {"likelihood", "NAME",
+     "poisson is for counts, which may be overdispersed, and makes .pred the expected count",
      .choice = &settings.likelihood, .choices = LIKELIHOODS},
     {"neighbors", "M",
      "for many rows: learn from each row's M nearest, and predict from 2M (Vecchia); try 30",
@@ -61,9 +67,10 @@ static void warn_of_idle_lists(void) {
 
 static void check_auto(void) {
     static const char *const LEARNED[] = {
-        "gamma",      "lengthscale", "gamma-scale", "degree", "coef0",     "noise",
-        "variance",   "fixed",       "ard",         "solver", "tolerance", "max-iterations",
-        "likelihood", "neighbors",   "terms",       NULL};
+        "gamma",          "lengthscale",    "gamma-scale", "degree",    "coef0",
+        "noise",          "variance",       "fixed",       "ard",       "solver",
+        "tolerance",      "max-iterations", "likelihood",  "neighbors", "terms",
+        "group-variance", "dispersion",     NULL};
     for (const char *const *name = LEARNED; *name; name++)
         if (option_given(*name))
             fail_usage("--kernel auto sets itself up, and takes no --%s", *name);
@@ -92,6 +99,10 @@ static void check(void) {
         fail_usage("--noise, --solver, --latent and --signed are not for --likelihood poisson");
     if (settings.ard && !leaf_traits(settings.kernel.kind)->is_stationary)
         fail_usage("--ard needs a stationary kernel: rbf or a matern");
+    if (!settings.fixed && (option_given("dispersion") || option_given("group-variance")))
+        fail_usage("--dispersion and --group-variance need --fixed; without it they are learned");
+    if (option_given("dispersion") && settings.likelihood != LIKELIHOOD_POISSON)
+        fail_usage("--dispersion is for --likelihood poisson");
     if (!settings.fixed)
         warn_of_idle_lists();
 }

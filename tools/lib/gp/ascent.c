@@ -1,7 +1,6 @@
 #include "gp/ascent.h"
 
 #include "base/memory.h"
-#include "gp/climb.h"
 #include "numeric/bulk.h"
 
 #include <string.h>
@@ -32,7 +31,8 @@ Surface surface_new(const Likelihood *likelihood, const Kernel *leaf, const Data
                      .size = 1 + leaf->parameter_count,
                      .origin = origin_for(kernel_sole_leaf(leaf), data),
                      .is_tied = true,
-                     .shortest = log(1e-4)};
+                     .shortest = log(1e-4),
+                     .first_nuisance = first_nuisance(likelihood, data)};
 }
 
 void surface_free(Surface *surface) {
@@ -42,7 +42,8 @@ void surface_free(Surface *surface) {
 }
 
 Position position_new(const Surface *surface, double amplitude, double scale) {
-    const Position position = {filled(surface->size, scale), .height = -INFINITY};
+    const Position position = {filled(surface->size, scale), surface->first_nuisance,
+                               .summit.log_likelihood = -INFINITY};
     position.x[0] = amplitude;
     return position;
 }
@@ -52,11 +53,11 @@ void position_free(Position *position) {
 }
 
 bool keep_higher(const Surface *surface, Position *best, const Position *other) {
-    if (!(other->height > best->height))
+    if (!(other->summit.log_likelihood > best->summit.log_likelihood))
         return false;
     memcpy(best->x, other->x, surface->size * sizeof *best->x);
-    best->height = other->height;
-    best->is_peak = other->is_peak;
+    best->nuisance = other->nuisance;
+    best->summit = other->summit;
     return true;
 }
 
@@ -89,27 +90,26 @@ const Kernel *kernel_at(Surface *surface, const double *x) {
     return &surface->kernel;
 }
 
-static double height_at(Surface *surface, const double *x, double *gradient) {
+static Evidence evidence_at(Surface *surface, const double *x, double *gradient) {
     progress("learning hyper-parameters", 1 - exp(-(double)surface->evaluations++ / 60));
-    return criterion_at(&surface->criterion, kernel_at(surface, x), gradient).log_likelihood;
+    return criterion_at(&surface->criterion, kernel_at(surface, x), gradient);
 }
 
 void measure_height(Surface *surface, Position *position) {
-    position->height = height_at(surface, position->x, NULL);
-    position->is_peak = false;
+    surface->criterion.nuisance = position->nuisance;
+    position->summit = (Summit){evidence_at(surface, position->x, NULL).log_likelihood, false};
 }
 
-// Minus the log likelihood. As γ = 1/(2ℓ²), a slope by ln ℓ is −2 times that by ln γ.
-static double depth(const double *x, double *gradient, void *context) {
+// As γ = 1/(2ℓ²), a slope by ln ℓ is −2 times that by ln γ.
+static Evidence evaluate(const double *x, double *gradient, void *context) {
     Surface *surface = context;
     double *by_parameter = NEW(double, surface->size);
-    const double height = height_at(surface, x, by_parameter);
-    const double unit = climb_unit(&surface->criterion);
+    const Evidence evidence = evidence_at(surface, x, by_parameter);
     memset(gradient, 0, dimension_of(surface) * sizeof *gradient);
     for (size_t k = 0; k < surface->size; k++)
-        gradient[leader_of(surface, k)] -= (k == 0 ? 1 : -2) * by_parameter[k] / unit;
+        gradient[leader_of(surface, k)] += (k == 0 ? 1 : -2) * by_parameter[k];
     free(by_parameter);
-    return -height / unit;
+    return evidence;
 }
 
 void ascend(Surface *surface, Position *position, double tolerance) {
@@ -117,13 +117,17 @@ void ascend(Surface *surface, Position *position, double tolerance) {
     double *lower = filled(n, surface->shortest), *upper = filled(n, log(1e4));
     lower[0] = log(1e-5);
     upper[0] = log(surface->criterion.likelihood->most_amplitude);
-    const Search search =
-        climb_within(&surface->criterion, n, lower, upper, tolerance, MOST_EVALUATIONS);
-    const Minimum minimum = minimize(depth, surface, search, position->x);
+    const Climb climb = {.criterion = &surface->criterion,
+                         .evaluate = evaluate,
+                         .context = surface,
+                         .dimension = n,
+                         .lower = lower,
+                         .upper = upper,
+                         .tolerance = tolerance,
+                         .most_evaluations = MOST_EVALUATIONS};
+    position->summit = climb_criterion(&climb, position->x, &position->nuisance);
     for (size_t k = n; k < surface->size; k++)
         position->x[k] = position->x[n - 1];
-    position->height = -minimum.value * climb_unit(&surface->criterion);
-    position->is_peak = minimum.converged;
     free(lower);
     free(upper);
 }

@@ -4,7 +4,7 @@
 // the amplitude, and the others are the leaf's length scales.
 #pragma once
 
-#include "gp/criterion.h"
+#include "gp/climb.h"
 
 typedef struct {
     Criterion criterion;
@@ -13,6 +13,7 @@ typedef struct {
     double *origin;  // the logarithms at x = 0
     bool is_tied;    // all length scales follow x[1]
     double shortest; // the lower bound of a length scale's x
+    Nuisance first_nuisance;
     size_t evaluations;
 } Surface;
 
@@ -22,8 +23,8 @@ void surface_free(Surface *surface);
 
 typedef struct {
     double *x;
-    double height; // the log likelihood on the present blocks; −∞ if it is not known
-    bool is_peak;
+    Nuisance nuisance;
+    Summit summit; // on the present blocks; its log likelihood is −∞ if that is not known
 } Position;
 
 Position position_new(const Surface *surface, double amplitude, double scale); // every scale alike

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "gp/criterion.h"
-#include "numeric/optimize.h"
 
 typedef struct {
     const Likelihood *likelihood;
@@ -12,13 +11,29 @@ typedef struct {
     size_t seed;
 } SearchPlan;
 
-// The optimiser sees minus the log likelihood in these units, which make L-BFGS's first step of a
-// sensible length.
-double climb_unit(const Criterion *criterion);
+// Where a search starts them. Those that the data cannot show are 0, and stay so.
+Nuisance first_nuisance(const Likelihood *likelihood, const Data *data);
 
-// Its settings for a climb that ends when a step gains less than `tolerance` nats.
-Search climb_within(const Criterion *criterion, size_t dimension, const double *lower,
-                    const double *upper, double tolerance, size_t most_evaluations);
+// Evaluates the criterion at x, and fills the gradient of its log likelihood by x.
+typedef Evidence Evaluate(const double *x, double *gradient, void *context);
+
+typedef struct {
+    Criterion *criterion;
+    Evaluate *evaluate;
+    void *context;
+    size_t dimension;
+    const double *lower, *upper;
+    double tolerance; // the climb ends when a step gains less than this many nats
+    size_t most_evaluations;
+} Climb;
+
+typedef struct {
+    double log_likelihood;
+    bool is_peak;
+} Summit;
+
+// Moves x and the nuisance parameters together, to the best point that it finds.
+Summit climb_criterion(const Climb *climb, double *x, Nuisance *nuisance);
 
 typedef struct {
     double log_likelihood;
@@ -29,5 +44,5 @@ typedef struct {
     bool is_all_noise; // the likelihood is no better than without the features
 } SearchOutcome;
 
-SearchOutcome outcome_of(const Criterion *criterion, double height, bool is_peak);
+SearchOutcome outcome_of(const Criterion *criterion, Summit summit, Nuisance nuisance);
 Status outcome_status(const SearchOutcome *outcome);

@@ -5,6 +5,7 @@
 #include "gp/conditionals.h"
 
 #include "base/memory.h"
+#include "gp/group_effects.h"
 #include "gp/locale.h"
 #include "kernel/gradient.h"
 #include "kernel/nearest.h"
@@ -54,8 +55,9 @@ void conditionals_free(Conditionals *conditionals) {
 typedef struct {
     const Conditionals *conditionals;
     const Kernel *kernel;
-    double scale;
+    double group_variance, scale;
     Locale locale;
+    size_t *group;        // of the neighbours, and then of the row
     double *a, *gradient; // the second is NULL if none is wanted
 } Worker;
 
@@ -78,7 +80,15 @@ static Matrix slope_of(const Worker *worker, double e, double d) {
     return slope;
 }
 
-// `totals` is the quadratic, the rest, and then the gradient.
+static GroupEffects effects_of(const Worker *worker, const size_t *own) {
+    const size_t m = worker->locale.count, *group = worker->conditionals->data->group;
+    for (size_t j = 0; group && j <= m; j++)
+        worker->group[j] = group[own[j < m ? j + 1 : 0]];
+    return (GroupEffects){worker->group, worker->group_variance};
+}
+
+enum { QUADRATIC, REST, BY_GROUP_VARIANCE, GRADIENT }; // the places in `totals`
+
 static void add_density(Worker *worker, size_t k, double *totals) {
     const Conditionals *c = worker->conditionals;
     const Data *data = c->data;
@@ -88,46 +98,55 @@ static void add_density(Worker *worker, size_t k, double *totals) {
     Points points =
         locale_gather(&worker->locale, worker->kernel, data->x, data->x + *own * data->p);
     const Matrix covariance = locale_covariance(&worker->locale, &points);
+    const GroupEffects effects = effects_of(worker, own);
+    group_effects_add(effects, covariance);
     for (size_t j = 0; j <= m; j++)
         *entry(covariance, j, j) += 1;
     const double d = locale_solve(&worker->locale, worker->a);
     double e = data->y[*own];
     for (size_t j = 0; j < m; j++)
         e -= worker->locale.w[j] * data->y[own[j + 1]];
-    totals[0] += e * e / d;
-    totals[1] -= log(d) / 2;
+    totals[QUADRATIC] += e * e / d;
+    totals[REST] -= log(d) / 2;
     if (worker->gradient && d > 0) {
-        kernel_gradient(&points, slope_of(worker, e, d), worker->gradient, NULL);
-        add_multiple(totals + 2, 1, worker->gradient, worker->kernel->parameter_count);
+        const Matrix slope = slope_of(worker, e, d);
+        totals[BY_GROUP_VARIANCE] += group_effects_gradient(effects, slope);
+        kernel_gradient(&points, slope, worker->gradient, NULL);
+        add_multiple(totals + GRADIENT, 1, worker->gradient, worker->kernel->parameter_count);
     }
     points_free(&points);
 }
 
-Sums conditionals_at(const Conditionals *conditionals, const Kernel *kernel, double scale,
-                     double *gradient) {
+Sums conditionals_at(const Conditionals *conditionals, const Kernel *kernel, double group_variance,
+                     double scale, double *gradient) {
     const size_t count = conditionals->count, parameters = kernel->parameter_count;
-    const Matrix totals = matrix_new(2 + parameters, (count + RUN - 1) / RUN);
+    const Matrix totals = matrix_new(GRADIENT + parameters, (count + RUN - 1) / RUN);
 #pragma omp parallel
     {
         Worker worker = {conditionals,
                          kernel,
+                         group_variance,
                          scale,
                          locale_new(conditionals->neighbors, conditionals->data->p),
+                         NEW(size_t, conditionals->neighbors + 1),
                          NEW(double, conditionals->neighbors + 1),
                          gradient ? NEW(double, parameters) : NULL};
 #pragma omp for schedule(dynamic, RUN)
         for (size_t k = 0; k < count; k++)
             add_density(&worker, k, entry(totals, 0, k / RUN));
         locale_free(&worker.locale);
+        free(worker.group);
         free(worker.a);
         free(worker.gradient);
     }
     for (size_t run = 1; run < totals.columns; run++)
         add_multiple(totals.at, 1, entry(totals, 0, run), totals.rows);
     for (size_t k = 0; gradient && k < parameters; k++)
-        gradient[k] = totals.at[2 + k];
-    const Sums sums = {totals.at[0],
-                       isfinite(totals.at[0] + totals.at[1]) ? totals.at[1] : -INFINITY};
+        gradient[k] = totals.at[GRADIENT + k];
+    const Sums sums = {totals.at[QUADRATIC],
+                       isfinite(totals.at[QUADRATIC] + totals.at[REST]) ? totals.at[REST]
+                                                                        : -INFINITY,
+                       totals.at[BY_GROUP_VARIANCE]};
     matrix_free(totals);
     return sums;
 }

@@ -22,8 +22,9 @@ void conditionals_free(Conditionals *conditionals);
 // system.
 typedef struct {
     double quadratic, rest;
+    double by_group_variance; // with the gradient: the derivative by its logarithm
 } Sums;
 
 // `gradient`, if it is given, is by the logarithms of the kernel's parameters, at σ² = `scale`.
-Sums conditionals_at(const Conditionals *conditionals, const Kernel *kernel, double scale,
-                     double *gradient);
+Sums conditionals_at(const Conditionals *conditionals, const Kernel *kernel, double group_variance,
+                     double scale, double *gradient);

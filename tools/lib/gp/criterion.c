@@ -74,25 +74,34 @@ typedef struct {
     const Kernel *kernel;
     bool wants_gradient;
     double scale;
-    Matrix gradients;
+    Matrix gradients; // by the kernel's parameters, and then by the group variance
 } Evaluation;
 
 static Points points_of(const Evaluation *e, const Block *block) {
     return points_new(e->kernel, block->data.x, block->data.n, block->data.p);
 }
 
+static GroupEffects effects_of(const Evaluation *e, const Block *block) {
+    return (GroupEffects){block->data.group, e->criterion->nuisance.of[GROUP_VARIANCE]};
+}
+
 static void infer_block(const Evaluation *e, size_t b) {
     Block *block = &e->criterion->blocks[b];
     Points points = points_of(e, block);
-    if (!e->criterion->likelihood->infer(e->criterion->likelihood, block, &points,
-                                         e->wants_gradient))
-        block->rest = -INFINITY;
+    kernel_gram(&points, block->slope);
     points_free(&points);
+    group_effects_add(effects_of(e, block), block->slope);
+    const Likelihood *likelihood = e->criterion->likelihood;
+    if (!likelihood->infer(likelihood, block, e->criterion->nuisance.of[DISPERSION],
+                           e->wants_gradient))
+        block->rest = -INFINITY;
 }
 
 static void differentiate_block(const Evaluation *e, size_t b) {
     const Block *block = &e->criterion->blocks[b];
     add_outer_product(1 / (2 * e->scale), block->alpha, block->slope);
+    *entry(e->gradients, e->kernel->parameter_count, b) =
+        group_effects_gradient(effects_of(e, block), block->slope);
     Points points = points_of(e, block);
     kernel_gradient(&points, block->slope, entry(e->gradients, 0, b), NULL);
     points_free(&points);
@@ -114,11 +123,14 @@ static Evidence evidence_by_neighbors(const Criterion *criterion, const Kernel *
                                       double *gradient) {
     const Conditionals *conditionals = &criterion->conditionals;
     const double rows = (double)criterion->rows;
+    const double group_variance = criterion->nuisance.of[GROUP_VARIANCE];
     double scale = criterion->scale;
     if (gradient && scale == 0)
-        scale = conditionals_at(conditionals, kernel, 1, NULL).quadratic / rows;
-    return criterion->likelihood->combine(
-        rows, conditionals_at(conditionals, kernel, scale, gradient), scale);
+        scale = conditionals_at(conditionals, kernel, group_variance, 1, NULL).quadratic / rows;
+    const Sums sums = conditionals_at(conditionals, kernel, group_variance, scale, gradient);
+    Evidence evidence = criterion->likelihood->combine(rows, sums, scale);
+    evidence.by_nuisance.of[GROUP_VARIANCE] = sums.by_group_variance;
+    return evidence;
 }
 
 Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *gradient) {
@@ -131,29 +143,37 @@ Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *
         sums.quadratic += criterion->blocks[b].quadratic;
         sums.rest += criterion->blocks[b].rest;
     }
-    const Evidence evidence =
+    Evidence evidence =
         criterion->likelihood->combine((double)criterion->rows, sums, criterion->scale);
     if (!gradient || !isfinite(evidence.log_likelihood))
         return evidence;
     e.scale = evidence.scale;
-    e.gradients = matrix_new(kernel->parameter_count, criterion->count);
+    e.gradients = matrix_new(kernel->parameter_count + 1, criterion->count);
     for_each_block(&e, differentiate_block);
     matrix_clear(vector_view(gradient, kernel->parameter_count));
-    for (size_t b = 0; b < criterion->count; b++)
+    for (size_t b = 0; b < criterion->count; b++) {
         add_multiple(gradient, 1, entry(e.gradients, 0, b), kernel->parameter_count);
+        evidence.by_nuisance.of[GROUP_VARIANCE] += *entry(e.gradients, kernel->parameter_count, b);
+        evidence.by_nuisance.of[DISPERSION] += criterion->blocks[b].by_dispersion;
+    }
     matrix_free(e.gradients);
     return evidence;
 }
 
-double criterion_baseline(const Criterion *criterion) {
+static void append_target(Data *all, const Data *data, size_t row) {
+    all->offset[all->n] = offset_of(data, row);
+    all->y[all->n++] = data->y[row];
+}
+
+double criterion_baseline(const Criterion *criterion, double dispersion) {
     const Conditionals *c = &criterion->conditionals;
-    double *y = NEW(double, criterion->rows), *next = y;
+    Data all = {.y = NEW(double, criterion->rows), .offset = NEW(double, criterion->rows)};
     for (size_t b = 0; b < criterion->count; b++)
         for (size_t i = 0; i < criterion->blocks[b].data.n; i++)
-            *next++ = criterion->blocks[b].data.y[i];
+            append_target(&all, &criterion->blocks[b].data, i);
     for (size_t k = 0; k < c->count; k++)
-        *next++ = c->data->y[c->rows[k * (c->neighbors + 1)]];
-    const double baseline = criterion->likelihood->baseline(y, criterion->rows);
-    free(y);
+        append_target(&all, c->data, c->rows[k * (c->neighbors + 1)]);
+    const double baseline = criterion->likelihood->baseline(&all, dispersion);
+    data_free(&all);
     return baseline;
 }

@@ -12,6 +12,7 @@ typedef struct {
     size_t count, rows;
     Conditionals conditionals; // in the blocks' place
     double scale;              // σ², or 0 for the best one
+    Nuisance nuisance;         // the group variance is in units of σ², as the kernel is
 } Criterion;
 
 void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, size_t count);
@@ -32,4 +33,5 @@ bool criterion_needs_metric(const Likelihood *likelihood, size_t rows, size_t ne
 // the logarithms of its parameters. The value is −∞ where a system is numerically singular.
 Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *gradient);
 
-double criterion_baseline(const Criterion *criterion); // its value if the features said nothing
+// Its value if the features said nothing.
+double criterion_baseline(const Criterion *criterion, double dispersion);

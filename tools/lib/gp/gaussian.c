@@ -9,12 +9,11 @@ static double center(const Data *data) {
     return moments(data->y, data->n, 1).mean;
 }
 
-static bool infer(const Likelihood *likelihood, Block *block, const Points *points,
-                  bool wants_slope) {
+static bool infer(const Likelihood *likelihood, Block *block, double dispersion, bool wants_slope) {
     (void)likelihood;
-    const size_t n = points->count;
+    (void)dispersion;
+    const size_t n = block->data.n;
     const Matrix a = block->slope;
-    kernel_gram(points, a);
     if (!factor_scaled(a, NULL, 1, a))
         return false;
     memcpy(block->alpha, block->data.y, n * sizeof *block->alpha);
@@ -33,11 +32,15 @@ static Evidence combine(double rows, Sums sums, double scale) {
     const double best = sums.quadratic / rows;
     scale = scale > 0 ? scale : best;
     const double value = sums.rest - rows * (log(2 * M_PI * scale) + best / scale) / 2;
-    return (Evidence){scale > 0 ? value : -INFINITY, scale, rows * (best / scale - 1) / 2};
+    return (Evidence){.log_likelihood = scale > 0 ? value : -INFINITY,
+                      .scale = scale,
+                      .by_scale = rows * (best / scale - 1) / 2};
 }
 
-static double baseline(const double *y, size_t n) {
-    return combine((double)n, (Sums){dot(y, y, n), 0}, 0).log_likelihood;
+static double baseline(const Data *data, double dispersion) {
+    (void)dispersion;
+    return combine((double)data->n, (Sums){.quadratic = dot(data->y, data->y, data->n)}, 0)
+        .log_likelihood;
 }
 
 // Of the standardised target.
@@ -51,25 +54,48 @@ static double exact_evidence(const Prior *prior, const Data *data, const Ridge *
            2;
 }
 
+static Status ridge_fit_with_groups(const RidgeSettings *settings, const Kernel *kernel,
+                                    const Data *data, double group_variance, Ridge *ridge) {
+    Kernel whole = kernel_with_groups(kernel, data->p, group_variance);
+    const Data wider = {.n = data->n,
+                        .p = data->p + 1,
+                        .x = rows_with_groups(data->x, data->n, data->p, data->group),
+                        .y = data->y,
+                        .weight = data->weight};
+    const Status status = ridge_fit(settings, &whole, &wider, ridge);
+    free(wider.x);
+    kernel_free(&whole);
+    return status;
+}
+
 // The posterior mean is kernel ridge with λ = noise/variance, in whatever units the target has.
 static Status condition(const Likelihood *likelihood, const Prior *prior, const Data *data,
                         const RidgeSettings *solver, Posterior *posterior, double *evidence) {
     (void)likelihood;
     RidgeSettings settings = *solver;
     settings.lambda = prior->noise / prior->variance;
+    const double group_variance = prior->nuisance.of[GROUP_VARIANCE] / prior->variance;
     Ridge ridge;
-    const Status status = ridge_fit(&settings, &prior->kernel, data, &ridge);
-    *posterior = (Posterior){.mean = ridge.f,
-                             .solve = ridge.solve,
-                             .diagonal = settings.lambda + ridge.solve.jitter,
-                             .factor = ridge.factor};
+    const Status status = group_variance > 0 ? ridge_fit_with_groups(&settings, &prior->kernel,
+                                                                     data, group_variance, &ridge)
+                                             : ridge_fit(&settings, &prior->kernel, data, &ridge);
+    *posterior = posterior_new(&prior->kernel, data, group_variance);
+    posterior->solve = ridge.solve;
+    posterior->diagonal = settings.lambda + ridge.solve.jitter;
+    posterior->factor = ridge.factor;
+    if (!status.failed) {
+        memcpy(posterior->mean.coefficients, ridge.f.coefficients, data->n * sizeof(double));
+        *posterior->mean.bias = *ridge.f.bias;
+    }
     if (!status.failed && ridge.factor.at)
         *evidence = exact_evidence(prior, data, &ridge);
+    expansion_free(&ridge.f);
     return status;
 }
 
 static Observation observe(const Prior *prior, double mean, double variance) {
-    return (Observation){mean, prior->unit * sqrt(variance + prior->noise)};
+    return (Observation){
+        mean, prior->unit * sqrt(variance + prior->noise + prior->nuisance.of[GROUP_VARIANCE])};
 }
 
 const Likelihood GAUSSIAN = {.evidence_name = "exact",

@@ -20,8 +20,12 @@ typedef struct {
     double *step_a, *step_f, *work;
 } Mode;
 
-static Response response_at(const Mode *m, size_t i, double f) {
-    return m->responses.respond(m->responses.y[i], m->responses.center + f);
+static double latent_at(const Responses *responses, size_t i, double f) {
+    return responses->center + (responses->offset ? responses->offset[i] : 0) + f;
+}
+
+Response response_at(const Responses *responses, size_t i, double f) {
+    return responses->respond(responses->y[i], latent_at(responses, i, f), responses->dispersion);
 }
 
 static void times_prior(const Mode *m, const double *v, double *out) {
@@ -40,7 +44,8 @@ static double log_posterior(const Mode *m, double t) {
     double total = 0;
     for (size_t i = 0; i < m->n; i++) {
         const double f = m->f[i] + t * m->step_f[i];
-        total += response_at(m, i, f).log_density - (m->fit.a[i] + t * m->step_a[i]) * f / 2;
+        total +=
+            response_at(&m->responses, i, f).log_density - (m->fit.a[i] + t * m->step_a[i]) * f / 2;
     }
     return total;
 }
@@ -70,7 +75,7 @@ static void solve_curvature(const Mode *m, double *g) {
 
 static double newton_step(const Mode *m) {
     for (size_t i = 0; i < m->n; i++)
-        m->step_a[i] = response_at(m, i, m->f[i]).slope - m->fit.a[i];
+        m->step_a[i] = response_at(&m->responses, i, m->f[i]).slope - m->fit.a[i];
     solve_curvature(m, m->step_a);
     return take_step(m);
 }
@@ -80,7 +85,7 @@ static double newton_step(const Mode *m) {
 static Status find_mode(const Mode *m) {
     for (size_t round = 0; round < MOST_FACTORINGS; round++) {
         for (size_t i = 0; i < m->n; i++)
-            m->fit.root[i] = sqrt(m->variance * response_at(m, i, m->f[i]).curvature);
+            m->fit.root[i] = sqrt(m->variance * response_at(&m->responses, i, m->f[i]).curvature);
         if (!factor_scaled(m->k, m->fit.root, 1, m->fit.factor))
             return failure(STANDARDIZE_FIRST, "the kernel matrix is not positive definite");
         double reach = newton_step(m);
@@ -92,19 +97,36 @@ static Status find_mode(const Mode *m) {
     return failure(STANDARDIZE_OR_LOWER_VARIANCE, "the Laplace approximation did not converge");
 }
 
+// The dispersion changes the densities and W at the mode, and also shifts the mode.
+static double differentiate_by_dispersion(const Mode *m, Matrix inverse, const double *u) {
+    const Responses *r = &m->responses;
+    double total = 0;
+    times_prior(m, u, m->work);
+    for (size_t i = 0; i < m->n; i++) {
+        const Response by =
+            r->respond_to_dispersion(r->y[i], latent_at(r, i, m->f[i]), r->dispersion);
+        total +=
+            by.log_density - (1 - *entry(inverse, i, i)) * by.curvature / 2 + m->work[i] * by.slope;
+    }
+    return total;
+}
+
 // The derivative by K is v/2 (aaᵀ + uaᵀ + auᵀ) − SB⁻¹S/2, where u carries the shift of the mode.
-static void differentiate(const Mode *m) {
+// Returns that by the dispersion.
+static double differentiate(const Mode *m) {
     const size_t n = m->n;
     const Matrix inverse = m->fit.factor;
     const double *root = m->fit.root, *a = m->fit.a;
     cholesky_invert(inverse);
     double *u = m->step_a;
     for (size_t i = 0; i < n; i++)
-        u[i] = (1 - *entry(inverse, i, i)) * -response_at(m, i, m->f[i]).skew / 2;
+        u[i] = (1 - *entry(inverse, i, i)) * -response_at(&m->responses, i, m->f[i]).skew / 2;
     set_work(m, u);
     multiply_symmetric(inverse, vector_view(m->work, n), vector_view(m->step_f, n));
     for (size_t i = 0; i < n; i++)
         u[i] -= root[i] * m->step_f[i];
+    const double by_dispersion =
+        m->responses.dispersion > 0 ? differentiate_by_dispersion(m, inverse, u) : 0;
 #pragma omp parallel for schedule(dynamic, 32)
     for (size_t j = 0; j < n; j++) {
         double *column = entry(inverse, 0, j);
@@ -112,21 +134,20 @@ static void differentiate(const Mode *m) {
             column[i] =
                 (m->variance * (u[i] * a[j] + a[i] * u[j]) - root[i] * column[i] * root[j]) / 2;
     }
+    return by_dispersion;
 }
 
-Status laplace_fit(const Points *points, double variance, Responses responses, bool wants_slope,
-                   Laplace *fit) {
-    const size_t n = points->count;
+Status laplace_fit(double variance, Responses responses, bool wants_slope, Laplace *fit) {
+    const size_t n = fit->factor.rows;
     const Mode m = {.n = n,
                     .variance = variance,
                     .responses = responses,
-                    .k = matrix_new(n, n),
+                    .k = matrix_copy_lower(fit->factor),
                     .fit = *fit,
                     .f = NEW(double, n),
                     .step_a = COPY(double, fit->a, n),
                     .step_f = NEW(double, n),
                     .work = NEW(double, n)};
-    kernel_gram(points, m.k);
     memset(fit->a, 0, n * sizeof *fit->a);
     take_step(&m);
     const Status status = find_mode(&m);
@@ -135,7 +156,7 @@ Status laplace_fit(const Points *points, double variance, Responses responses, b
     } else {
         fit->log_likelihood = log_posterior(&m, 0) - cholesky_log_determinant(fit->factor) / 2;
         if (wants_slope)
-            differentiate(&m);
+            fit->by_dispersion = differentiate(&m);
     }
     matrix_free(m.k);
     free(m.f);

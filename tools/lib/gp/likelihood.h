@@ -4,6 +4,7 @@
 
 #include "gp/conditionals.h"
 #include "gp/laplace.h"
+#include "gp/nuisance.h"
 #include "gp/posterior.h"
 #include "numeric/data.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     Data data;
     double center;          // of the function, for all the rows
     double quadratic, rest; // the terms that σ² divides, and that it does not
+    double by_dispersion;   // the derivative of `rest` by its logarithm
     double *alpha;          // also where the next search for a mode starts
     Matrix slope;           // in its lower triangle
 } Block;
@@ -21,12 +23,14 @@ typedef struct {
 typedef struct {
     double log_likelihood, scale; // scale is σ²
     double by_scale;              // the derivative by its logarithm
+    Nuisance by_nuisance;         // likewise
 } Evidence;
 
 // The covariance is variance · kernel, for a target in units of `unit`.
 typedef struct {
     Kernel kernel;
     double variance, noise, unit;
+    Nuisance nuisance;
 } Prior;
 
 typedef struct {
@@ -43,13 +47,13 @@ struct Likelihood {
 
     double (*center)(const Data *data); // the function's prior mean
     Respond *respond;                   // unless it has noise
+    Respond *respond_to_dispersion;     // if it has one: see laplace.h
 
-    // Fills the block from its points. False where the system is numerically singular.
-    bool (*infer)(const Likelihood *likelihood, Block *block, const Points *points,
-                  bool wants_slope);
+    // Fills the block, whose slope holds K. False where the system is numerically singular.
+    bool (*infer)(const Likelihood *likelihood, Block *block, double dispersion, bool wants_slope);
     Evidence (*combine)(double rows, Sums sums, double scale); // a scale of 0 means the best one
     // The log likelihood if the features said nothing.
-    double (*baseline)(const double *y, size_t n);
+    double (*baseline)(const Data *data, double dispersion);
 
     // `evidence` stays NaN if the solver does not give it. Free the posterior however it ends.
     Status (*condition)(const Likelihood *likelihood, const Prior *prior, const Data *data,
@@ -59,4 +63,8 @@ struct Likelihood {
 
 extern const Likelihood GAUSSIAN; // regression
 extern const Likelihood LOGISTIC; // labels of ±1, by the Laplace approximation
-extern const Likelihood POISSON;  // counts, whose rate is the function's exponential; likewise
+extern const Likelihood POISSON;  // counts, whose mean is the function's exponential; likewise
+
+// For a likelihood without noise.
+Responses responses_of(const Likelihood *likelihood, const Data *data, double center,
+                       double dispersion);

@@ -29,10 +29,32 @@ double *metric_for(const Kernel *kernel, const double *x, size_t n, size_t p) {
     return metric;
 }
 
+static size_t width_of(const Local *local) {
+    return local->p + (local->group_variance > 0);
+}
+
+// Neighbours are chosen by the features alone.
+static double *neighbor_metric(const Local *local) {
+    if (local->group_variance == 0)
+        return metric_for(&local->kernel, local->x, local->n, local->p);
+    Kernel of_features =
+        kernel_subtree(&local->kernel, local->kernel.nodes[kernel_root(&local->kernel)].left);
+    double *metric = metric_for(&of_features, local->x, local->n, width_of(local));
+    metric[local->p] = 0;
+    kernel_free(&of_features);
+    return metric;
+}
+
 void local_prepare(Local *local) {
-    const Observed observed = {&local->kernel, local->noise, local->n,     local->p, 1,
-                               local->x,       local->y,     local->weight};
-    double *metric = metric_for(&local->kernel, local->x, local->n, local->p);
+    const Observed observed = {.kernel = &local->kernel,
+                               .noise = local->noise,
+                               .n = local->n,
+                               .p = width_of(local),
+                               .outputs = 1,
+                               .x = local->x,
+                               .y = local->y,
+                               .weight = local->weight};
+    double *metric = neighbor_metric(local);
     vecchia_free(local->vecchia);
     local->vecchia = vecchia_fit(
         &observed, metric, (VecchiaSizes){local->basis, local->neighbors, 2 * local->neighbors});
@@ -40,14 +62,14 @@ void local_prepare(Local *local) {
 }
 
 // Newton's method: each step is a Gaussian regression on f + slope/curvature.
-static Status find_mode(const Likelihood *likelihood, const double *observed, Local *local) {
+static Status find_mode(const Responses *responses, Local *local) {
     const size_t n = local->n;
     const Stretch whole = progress_stretch();
     double *f = NEW(double, n), change = INFINITY;
     for (size_t step = 0; step < MOST_NEWTON_STEPS && change > SETTLED; step++) {
         progress_narrow(whole, 1 - pow(0.7, (double)step), 1 - pow(0.7, (double)step + 1));
         for (size_t i = 0; i < n; i++) {
-            const Response r = likelihood->respond(observed[i], local->center + f[i]);
+            const Response r = response_at(responses, i, f[i]);
             local->weight[i] = fmax(r.curvature, LEAST_CURVATURE);
             local->y[i] = f[i] + r.slope / local->weight[i];
         }
@@ -56,8 +78,7 @@ static Status find_mode(const Likelihood *likelihood, const double *observed, Lo
         double squares = 0;
         for (size_t i = 0; i < n; i++) {
             const double move = next.mean[i] - f[i];
-            const double curvature =
-                likelihood->respond(observed[i], local->center + next.mean[i]).curvature;
+            const double curvature = response_at(responses, i, next.mean[i]).curvature;
             squares += fmax(local->weight[i], fmin(curvature, 1)) * square(move);
             // Towards a greater curvature, the step overshoots.
             f[i] += curvature > local->weight[i] ? fmin(fmax(move, -LONGEST_STEP - fabs(f[i]) / 2),
@@ -81,6 +102,35 @@ static double least_noise(const Kernel *kernel, const double *x, size_t n, size_
     return noise;
 }
 
+// Takes the rows in the local order, and about the origin.
+static void take_rows(Local *local, const Data *shuffled) {
+    double *moved = less_origin(shuffled->x, local->n, local->p, local->origin);
+    local->x = moved;
+    local->y = COPY(double, shuffled->y, local->n);
+    if (local->group_variance == 0)
+        return;
+    local->x = rows_with_groups(moved, local->n, local->p, shuffled->group);
+    Kernel of_features = local->kernel;
+    local->kernel = kernel_with_groups(&of_features, local->p, local->group_variance);
+    kernel_free(&of_features);
+    free(moved);
+}
+
+static Status condition(const Likelihood *likelihood, const Prior *prior, const Data *shuffled,
+                        Local *local) {
+    if (!likelihood->has_noise) {
+        const Responses responses =
+            responses_of(likelihood, shuffled, local->center, prior->nuisance.of[DISPERSION]);
+        return find_mode(&responses, local);
+    }
+    for (size_t i = 0; i < local->n; i++)
+        local->y[i] = (local->y[i] - local->center) / prior->unit;
+    local->noise =
+        fmax(prior->noise, least_noise(&local->kernel, local->x, local->n, width_of(local)));
+    local_prepare(local);
+    return SUCCESS;
+}
+
 Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *data,
                  size_t neighbors, size_t seed, Local *local) {
     const size_t n = data->n, p = data->p;
@@ -92,36 +142,31 @@ Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *d
                      .center = likelihood->center(data),
                      .n = n,
                      .p = p,
+                     .group_variance = prior->nuisance.of[GROUP_VARIANCE],
                      .origin =
                          kernel_is_stationary(&prior->kernel) ? basis_center(data) : NEW(double, p),
                      .weight = filled(n, 1),
                      .order = random_permutation(random, n)};
     random_free(random);
-    local->x = gather(data->x, p, local->order, n);
-    local->y = gather(data->y, 1, local->order, n);
-    for (size_t i = 0; i < n; i++)
-        add_multiple(local->x + i * p, -1, local->origin, p);
-    Status status = kernel_check(&local->kernel, local->x, n, p);
-    if (status.failed)
-        return status;
-    if (!likelihood->has_noise) {
-        double *observed = COPY(double, local->y, n);
-        status = find_mode(likelihood, observed, local);
-        free(observed);
-        return status;
-    }
-    for (size_t i = 0; i < n; i++)
-        local->y[i] = (local->y[i] - local->center) / prior->unit;
-    local->noise = fmax(prior->noise, least_noise(&local->kernel, local->x, n, p));
-    local_prepare(local);
-    return SUCCESS;
+    Data shuffled = data_subset(data, local->order, n);
+    take_rows(local, &shuffled);
+    Status status = kernel_check(&local->kernel, local->x, n, width_of(local));
+    if (!status.failed)
+        status = condition(likelihood, prior, &shuffled, local);
+    data_free(&shuffled);
+    return status;
 }
 
-void local_store(Archive *file, Local *local, size_t p) {
+void local_store(Archive *file, Local *local, size_t p, double group_variance) {
     local->p = p;
+    local->group_variance = group_variance;
     store_count(file, "neighbors", &local->neighbors);
     store_count(file, "basis", &local->basis);
-    kernel_store(file, &local->kernel, p);
+    kernel_store(file, &local->kernel, width_of(local));
+    archive_check(file,
+                  group_variance == 0 ||
+                      local->kernel.nodes[kernel_root(&local->kernel)].operation == NODE_SUM,
+                  "node");
     store_number(file, "row-noise", &local->noise);
     store_number(file, "center", &local->center);
     store_count(file, "rows", &local->n);
@@ -130,7 +175,7 @@ void local_store(Archive *file, Local *local, size_t p) {
                       local->basis <= LARGEST_BASIS,
                   "rows");
     store_numbers(file, "origin", &local->origin, 1, p);
-    store_numbers(file, "row", &local->x, local->n, p);
+    store_numbers(file, "row", &local->x, local->n, width_of(local));
     store_numbers(file, "targets", &local->y, 1, local->n);
     store_numbers(file, "weights", &local->weight, 1, local->n);
     archive_check(file, smallest(local->weight, local->n) > 0, "weights");
@@ -147,14 +192,20 @@ void local_free(Local *local) {
 }
 
 static Forecast in_own_units(const Local *local, double unit, Forecast forecast, size_t rows) {
-    for (size_t i = 0; i < rows; i++)
+    for (size_t i = 0; i < rows; i++) {
         forecast.mean[i] = local->center + unit * forecast.mean[i];
+        if (local->group_variance > 0) // which is no part of the function
+            forecast.variance[i] = fdim(forecast.variance[i], local->group_variance);
+    }
     return forecast;
 }
 
 Forecast local_predict(const Local *local, double unit, const double *x, size_t rows) {
     double *moved = less_origin(x, rows, local->p, local->origin);
-    const Forecast forecast = vecchia_predict(local->vecchia, moved, rows);
+    double *wider =
+        local->group_variance > 0 ? rows_with_groups(moved, rows, local->p, NULL) : NULL;
+    const Forecast forecast = vecchia_predict(local->vecchia, wider ? wider : moved, rows);
+    free(wider);
     free(moved);
     return in_own_units(local, unit, forecast, rows);
 }

@@ -12,7 +12,8 @@ typedef struct {
     Kernel kernel; // with its variance
     double noise, center;
     size_t n, p;
-    double *origin; // of the features
+    double group_variance; // if it is not 0, the kernel and the rows have a column for the group
+    double *origin;        // of the features
     double *x, *y;  // in a random order, less the origin and the centre; y is in the prior's unit
     double *weight; // row i has the noise variance noise/weight[i]
     size_t *order;  // the data's row for each; not saved
@@ -22,7 +23,7 @@ typedef struct {
 // Free it however it ends.
 Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *data,
                  size_t neighbors, size_t seed, Local *local);
-void local_store(Archive *file, Local *local, size_t p);
+void local_store(Archive *file, Local *local, size_t p, double group_variance);
 void local_prepare(Local *local); // once it is loaded
 void local_free(Local *local);
 

@@ -27,13 +27,25 @@ double posterior_bytes(size_t rows) {
     return bytes_for(rows, rows + BLOCK);
 }
 
-bool posterior_factor(Posterior *posterior) {
+Posterior posterior_new(const Kernel *kernel, const Data *data, double group_variance) {
+    return (Posterior){.mean = expansion_new(kernel, data->x, data->n, data->p, 1),
+                       .group = group_variance > 0 ? COPY(size_t, data->group, data->n) : NULL,
+                       .group_variance = group_variance};
+}
+
+Matrix posterior_gram(const Posterior *posterior) {
     const Expansion *f = &posterior->mean;
-    memory_require(posterior_bytes(f->count), "the predictive sd", GIVE_UP_THE_SD);
-    posterior->factor = matrix_new(f->count, f->count);
+    const Matrix k = matrix_new(f->count, f->count);
     Points points = points_new(&f->kernel, f->centers, f->count, f->dim);
-    kernel_gram(&points, posterior->factor);
+    kernel_gram(&points, k);
     points_free(&points);
+    group_effects_add((GroupEffects){posterior->group, posterior->group_variance}, k);
+    return k;
+}
+
+bool posterior_factor(Posterior *posterior) {
+    memory_require(posterior_bytes(posterior->mean.count), "the predictive sd", GIVE_UP_THE_SD);
+    posterior->factor = posterior_gram(posterior);
     return factor_scaled(posterior->factor, posterior->root, posterior->diagonal,
                          posterior->factor);
 }
@@ -87,5 +99,6 @@ double *posterior_variances(const Posterior *posterior, const double *x, size_t 
 void posterior_free(Posterior *posterior) {
     expansion_free(&posterior->mean);
     free(posterior->root);
+    free(posterior->group);
     matrix_free(posterior->factor);
 }

@@ -91,7 +91,7 @@ static void scan_scales(Searcher *s, double tolerance, Position *best) {
     surface->shortest = fmin(surface->shortest, spacing - 2);
     scan(surface, 1, spacing, 1, tolerance, best);
     // A fast wave shows only to a kernel that allows little noise, and at the right scale.
-    if (outcome_of(&surface->criterion, best->height, false).is_all_noise)
+    if (outcome_of(&surface->criterion, best->summit, best->nuisance).is_all_noise)
         scan(surface, 7, spacing, 0.4, tolerance, best);
 }
 
@@ -159,11 +159,13 @@ static void adopt(Surface *surface, const Position *best, Prior *prior) {
     const Kernel *found = kernel_at(surface, best->x);
     prior->variance = found->parameters[0];
     prior->noise = 0;
+    prior->nuisance = surface->criterion.nuisance = best->nuisance;
     for (size_t k = 1; k < found->parameter_count; k++)
         prior->kernel.parameters[k - 1] = found->parameters[k];
     if (surface->criterion.likelihood->has_noise) {
         prior->noise = criterion_at(&surface->criterion, found, NULL).scale;
         prior->variance *= prior->noise;
+        prior->nuisance.of[GROUP_VARIANCE] *= prior->noise;
     }
 }
 
@@ -174,7 +176,7 @@ Status search_prior(const SearchPlan *plan, bool starts_from_gamma, Prior *prior
                   random_new(plan->seed), plan->neighbors};
     Position close_up = run_close_pilot(&s), best = run_pilot(&s, prior, starts_from_gamma);
     run_last_stages(&s, &close_up, &best);
-    *outcome = outcome_of(&s.surface.criterion, best.height, best.is_peak);
+    *outcome = outcome_of(&s.surface.criterion, best.summit, best.nuisance);
     outcome->evaluations = s.surface.evaluations;
     adopt(&s.surface, &best, prior);
     position_free(&close_up);

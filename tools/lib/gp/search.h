@@ -9,7 +9,7 @@
 
 #include "gp/climb.h"
 
-// Replaces the prior's variance, noise and kernel parameters; its kernel is one leaf. They are one
-// of the starts, though its γ is only if `starts_from_gamma`.
+// Replaces the prior's hyper-parameters; its kernel is one leaf. Its variance and noise are one
+// of the starts, and so is its γ if `starts_from_gamma`.
 Status search_prior(const SearchPlan *plan, bool starts_from_gamma, Prior *prior,
                     SearchOutcome *outcome);

@@ -22,9 +22,9 @@ typedef struct {
     Kernel kernel;
     double *lower, *upper, *stretch; // for each of that kernel's parameters
     size_t count, *moving;           // those that move
+    Nuisance nuisance;
     Criterion *criterion;
-    double height;
-    bool is_peak;
+    Summit summit;
     size_t evaluations;
 } Climber;
 
@@ -49,7 +49,8 @@ static Climber climber_new(const Starts *starts, const bool *is_held, size_t num
                        NEW(double, size),
                        NEW(double, size),
                        .moving = NEW(size_t, size),
-                       .height = -INFINITY};
+                       .nuisance = first_nuisance(plan->likelihood, plan->data),
+                       .summit.log_likelihood = -INFINITY};
     if (has_noise)
         set_limits(&climber, 0, 1 / MOST_NOISE, 1 / LEAST_NOISE, 1);
     for (size_t k = 0; k < shape.parameter_count; k++) {
@@ -79,11 +80,9 @@ static void move_to(const Climber *climber, const double *x) {
         climber->kernel.parameters[climber->moving[j]] = exp(x[j] / climber->stretch[j]);
 }
 
-// Minus the log likelihood.
-static double depth(const double *x, double *gradient, void *context) {
+static Evidence evaluate(const double *x, double *gradient, void *context) {
     Climber *climber = context;
     Criterion *criterion = climber->criterion;
-    const double unit = climb_unit(criterion);
     progress("learning the kernel", 1 - exp(-(double)climber->evaluations++ / 100));
     move_to(climber, x);
     double *by_parameter = NEW(double, climber->kernel.parameter_count);
@@ -91,9 +90,9 @@ static double depth(const double *x, double *gradient, void *context) {
     const Evidence evidence = criterion_at(criterion, &climber->kernel, by_parameter);
     by_parameter[0] -= evidence.by_scale;
     for (size_t j = 0; j < climber->count; j++)
-        gradient[j] = -by_parameter[climber->moving[j]] / climber->stretch[j] / unit;
+        gradient[j] = by_parameter[climber->moving[j]] / climber->stretch[j];
     free(by_parameter);
-    return -evidence.log_likelihood / unit;
+    return evidence;
 }
 
 static void climb(Climber *climber, Criterion *criterion, double tolerance,
@@ -102,13 +101,16 @@ static void climb(Climber *climber, Criterion *criterion, double tolerance,
     for (size_t j = 0; j < climber->count; j++)
         x[j] = climber->stretch[j] * log(climber->kernel.parameters[climber->moving[j]]);
     climber->criterion = criterion;
-    const Search search = climb_within(criterion, climber->count, climber->lower, climber->upper,
-                                       tolerance, most_evaluations);
-    const Minimum minimum = climber->count > 0 ? minimize(depth, climber, search, x)
-                                               : (Minimum){depth(x, x, climber), 1, true};
+    const Climb plan = {.criterion = criterion,
+                        .evaluate = evaluate,
+                        .context = climber,
+                        .dimension = climber->count,
+                        .lower = climber->lower,
+                        .upper = climber->upper,
+                        .tolerance = tolerance,
+                        .most_evaluations = most_evaluations};
+    climber->summit = climb_criterion(&plan, x, &climber->nuisance);
     move_to(climber, x);
-    climber->height = -minimum.value * climb_unit(criterion);
-    climber->is_peak = minimum.converged;
     free(x);
 }
 
@@ -126,8 +128,9 @@ static Criterion pilot_for(const SearchPlan *plan, const double *metric) {
 }
 
 static int by_falling_height(const void *left, const void *right) {
-    const Climber *a = left, *b = right;
-    return (a->height < b->height) - (a->height > b->height);
+    const double a = ((const Climber *)left)->summit.log_likelihood,
+                 b = ((const Climber *)right)->summit.log_likelihood;
+    return (a < b) - (a > b);
 }
 
 // Each takes a thread and its own copy of the pilot's rows. The highest come first afterwards.
@@ -154,6 +157,7 @@ static size_t redraw_terms(const Starts *starts, const bool *is_held, const Sear
         climber_free(&climbers[c]);
         climbers[c] = climber_new(starts, is_held, 2 * c + 1, plan, prior, random);
         climbers[c].evaluations = evaluations;
+        climbers[c].nuisance = climbers->nuisance;
         double *own = climbers[c].kernel.parameters;
         own[0] = climbers->kernel.parameters[0];
         for (size_t k = 0; k < given->parameter_count; k++) {
@@ -176,7 +180,7 @@ static SearchOutcome finish(const SearchPlan *plan, Climber *best, Random *rando
     if (criterion.count > 1) // neighbourhoods alone cannot see the long range
         criterion_add_sample(&criterion, data, 2 * PILOT_ROWS, random);
     climb(best, &criterion, tolerance, MOST_EVALUATIONS);
-    const SearchOutcome outcome = outcome_of(&criterion, best->height, best->is_peak);
+    const SearchOutcome outcome = outcome_of(&criterion, best->summit, best->nuisance);
     criterion_clear(&criterion);
     free(metric);
     return outcome;
@@ -204,6 +208,8 @@ Status search_tree(const SearchPlan *plan, const bool *is_held, Prior *prior,
     }
     *outcome = finish(plan, climbers, random);
     prior->noise = plan->likelihood->has_noise ? 1 / climbers->kernel.parameters[0] : 0;
+    prior->nuisance = climbers->nuisance;
+    prior->nuisance.of[GROUP_VARIANCE] /= climbers->kernel.parameters[0];
     for (size_t k = 0; k < prior->kernel.parameter_count; k++)
         prior->kernel.parameters[k] = climbers->kernel.parameters[k + 1];
     for (size_t c = 0; c < count; c++) {

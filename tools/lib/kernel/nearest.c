@@ -20,6 +20,7 @@ struct Nearest {
     float *values;     // the buckets, scaled
     float *low, *high; // each node's box
     size_t *least_row; // in each node
+    size_t *group;     // of each row, or NULL
 };
 
 static Subtree half_of(Subtree tree, bool upper) {
@@ -104,7 +105,13 @@ void nearest_free(Nearest *index) {
     free(index->low);
     free(index->high);
     free(index->least_row);
+    free(index->group);
     free(index);
+}
+
+void nearest_set_groups(Nearest *index, const size_t *group) {
+    free(index->group);
+    index->group = COPY(size_t, group, index->count);
 }
 
 // The best rows so far, nearest first.
@@ -118,6 +125,12 @@ typedef struct {
 
 static bool would_take(const Query *query, float distance) {
     return query->count < query->wanted || distance < query->distances[query->wanted - 1];
+}
+
+static bool is_allowed(const Query *query, size_t row) {
+    const size_t *group = query->index->group, except = query->except;
+    return row < query->limit &&
+           (group && except != SIZE_MAX ? group[row] != group[except] : row != except);
 }
 
 static void take(Query *query, size_t row, float distance) {
@@ -137,8 +150,7 @@ static void search_bucket(Query *query, size_t bucket) {
     SIMD_PICK(squared_distances)
     (index->values + bucket * index->dim * BUCKET, query->point, index->dim, distance);
     for (size_t i = 0; i < count; i++)
-        if (would_take(query, distance[i]) && index->order[start + i] < query->limit &&
-            index->order[start + i] != query->except)
+        if (would_take(query, distance[i]) && is_allowed(query, index->order[start + i]))
             take(query, index->order[start + i], distance[i]);
 }
 

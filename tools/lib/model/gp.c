@@ -134,6 +134,9 @@ static void check_memory(const GpSettings *settings, const Data *data) {
 
 // Leaves an exact posterior's factor as it is.
 static Status learn_and_condition(const GpSettings *settings, const Data *data, Gp *gp) {
+    if (settings->nuisance.of[GROUP_VARIANCE] > 0 && !data->group)
+        return failure(NO_REMEDY,
+                       "a group variance is given, but the table was not split by group");
     check_memory(settings, data);
     const Likelihood *likelihood = likelihood_for(settings);
     const double sd = moments(data->y, data->n, 1).sd;
@@ -144,7 +147,8 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
                .prior = {.kernel = chosen_kernel(&settings->kernel, data, has_ard ? data->p : 1),
                          .variance = settings->variance,
                          .noise = likelihood->has_noise ? settings->noise : 0,
-                         .unit = sd > 0 && likelihood->has_noise ? sd : 1},
+                         .unit = sd > 0 && likelihood->has_noise ? sd : 1,
+                         .nuisance = settings->nuisance},
                .mean_only = settings->mean_only,
                .latent = settings->latent,
                .writes_terms = settings->writes_terms,
@@ -182,7 +186,8 @@ static Forecast forecast_of(const Gp *gp, const double *x, size_t rows) {
 // Takes over the forecast's arrays.
 static Prediction adopt_forecast(const Gp *gp, Forecast forecast, size_t rows) {
     Prior prior = gp->prior;
-    prior.noise = gp->latent ? 0 : prior.noise;
+    if (gp->latent)
+        prior.noise = prior.nuisance.of[GROUP_VARIANCE] = 0;
     const size_t observed = needs_variance(gp) ? rows : 0;
 #pragma omp parallel for
     for (size_t i = 0; i < observed; i++) {
@@ -233,9 +238,9 @@ static void release(void *state) {
 static Forecast leave_out_exactly(const Gp *gp, const Data *data) {
     Forecast forecast = {.variance = NEW(double, data->n)};
     forecast.mean = ridge_leave_out(gp->posterior.factor, data, false, forecast.variance);
+    const double unexplained = gp->posterior.diagonal + gp->posterior.group_variance;
     for (size_t i = 0; i < data->n; i++)
-        forecast.variance[i] =
-            fmax(forecast.variance[i] - gp->posterior.diagonal, 0) * gp->prior.variance;
+        forecast.variance[i] = fmax(forecast.variance[i] - unexplained, 0) * gp->prior.variance;
     return forecast;
 }
 
@@ -270,14 +275,17 @@ static bool review(const void *given, const void *state, const Survey *survey) {
 static Status restore(const void *given, void *state) {
     const GpSettings *settings = given;
     Gp *gp = state;
+    const Status status =
+        check_outputs(settings, gp->likelihood->has_noise && !gp->mean_only, !is_local(gp));
+    if (status.failed)
+        return status;
     gp->mean_only |= settings && settings->mean_only;
     gp->latent |= settings && settings->latent;
     gp->writes_terms |= settings && settings->writes_terms;
     if (!is_local(gp))
         return needs_variance(gp) ? posterior_prepare(&gp->posterior) : SUCCESS;
     local_prepare(&gp->local);
-    return gp->writes_terms ? failure(NO_REMEDY, "a model with neighbours has no terms to write")
-                            : SUCCESS;
+    return SUCCESS;
 }
 
 static bool wants_variant(const void *settings) {
@@ -290,6 +298,7 @@ const ModelType GP = {.name = "gp",
                       .settings_size = sizeof(GpSettings),
                       .size = sizeof(Gp),
                       .regresses = true,
+                      .takes_offset = true,
                       .task = task,
                       .resolve = resolve,
                       .fit = fit,

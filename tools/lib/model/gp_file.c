@@ -30,6 +30,30 @@ static void load_mean_of_format_1(Archive *file, Gp *gp, size_t p) {
     free(lengthscale);
 }
 
+static void store_groups(Archive *file, Posterior *posterior) {
+    const size_t n = posterior->mean.count;
+    double *codes = file->is_loading ? NULL : NEW(double, n);
+    for (size_t i = 0; !file->is_loading && i < n; i++)
+        codes[i] = (double)posterior->group[i];
+    store_numbers(file, "groups", &codes, 1, n);
+    if (file->is_loading)
+        posterior->group = NEW(size_t, n);
+    for (size_t i = 0; file->is_loading && i < n; i++) {
+        archive_check(file, codes[i] >= 0 && codes[i] < (double)n, "groups");
+        posterior->group[i] = (size_t)codes[i];
+    }
+    free(codes);
+}
+
+static void store_nuisance(Archive *file, Nuisance *nuisance) {
+    static const char *const NAMES[] = {
+        [DISPERSION] = "dispersion", [GROUP_VARIANCE] = "group-variance"};
+    for (size_t k = 0; k < NUISANCES; k++) {
+        store_number(file, NAMES[k], &nuisance->of[k]);
+        archive_check(file, nuisance->of[k] >= 0, NAMES[k]);
+    }
+}
+
 static void store_exact(Archive *file, Gp *gp, size_t p) {
     Posterior *posterior = &gp->posterior;
     if (file->version == 1) {
@@ -46,6 +70,9 @@ static void store_exact(Archive *file, Gp *gp, size_t p) {
         store_number(file, "jitter", &posterior->solve.jitter);
         store_number(file, "target-sd", &gp->prior.unit);
     }
+    posterior->group_variance = gp->prior.nuisance.of[GROUP_VARIANCE] / gp->prior.variance;
+    if (posterior->group_variance > 0)
+        store_groups(file, posterior);
     if (file->is_loading)
         posterior->diagonal = gp->likelihood->has_noise
                                   ? gp->prior.noise / gp->prior.variance + posterior->solve.jitter
@@ -61,10 +88,13 @@ void gp_store(Archive *file, void *state, const Names *names) {
     store_optional_flag(file, "counts", &has_counts);
     store_optional_flag(file, "has-neighbors", &has_neighbors);
     gp->likelihood = names->classes ? &LOGISTIC : has_counts ? &POISSON : &GAUSSIAN;
+    if (file->version >= 3)
+        store_nuisance(file, &gp->prior.nuisance);
     if (has_neighbors) {
+        archive_check(file, !gp->writes_terms, "terms");
         store_number(file, "noise", &gp->prior.noise);
         store_number(file, "target-sd", &gp->prior.unit);
-        local_store(file, &gp->local, names->p);
+        local_store(file, &gp->local, names->p, gp->prior.nuisance.of[GROUP_VARIANCE]);
     } else {
         store_exact(file, gp, names->p);
     }

@@ -45,4 +45,8 @@ void gp_report(const void *given, const void *state, const Names *names, Report 
         report_count(report, "search_blocks", gp->search.blocks);
         report_count(report, "evaluations", gp->search.evaluations);
     }
+    if (gp->likelihood == &POISSON)
+        report_number(report, "dispersion", gp->prior.nuisance.of[DISPERSION]);
+    if (gp->prior.nuisance.of[GROUP_VARIANCE] > 0)
+        report_number(report, "group_variance", gp->prior.nuisance.of[GROUP_VARIANCE]);
 }

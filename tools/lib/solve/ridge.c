@@ -234,22 +234,3 @@ bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
     data_free(&sweep.all);
     return converged;
 }
-
-double *ridge_leave_out(Matrix factor, const Data *data, bool no_center, double *spread) {
-    const size_t n = data->n;
-    const double mass = sum(data->weight, n);
-    double *alpha = NEW(double, n), *of_ones = filled(n, 1), *pred = NEW(double, n);
-    center(data, data->weight, &(RidgeSettings){.no_center = no_center}, alpha);
-    for (size_t i = 0; i < n; i++) // how far the mean falls without the row
-        pred[i] = no_center ? 0 : data->weight[i] * alpha[i] / (mass - data->weight[i]);
-    cholesky_solve(factor, vector_view(alpha, n));
-    cholesky_solve(factor, vector_view(of_ones, n));
-    triangular_invert(factor);
-    for (size_t i = 0; i < n; i++) {
-        spread[i] = 1 / dot(entry(factor, i, i), entry(factor, i, i), n - i);
-        pred[i] = data->y[i] - (alpha[i] + pred[i] * of_ones[i]) * spread[i];
-    }
-    free(alpha);
-    free(of_ones);
-    return pred;
-}

@@ -41,7 +41,7 @@ Status ridge_check(const Kernel *kernel, const Data *data); // kernel_check, on 
 bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
                  const RidgeSettings *settings, const double *lambda, size_t count, double *out);
 
-// Each row's prediction by the fit to all the others, whose mean is taken without it too, from the
-// factor of A = K + λW⁻¹ (Rasmussen and Williams 2006, section 5.4.2). The factor is
-// destroyed, and `spread` gets 1/(A⁻¹)ᵢᵢ.
+// Each row's prediction by the fit to all the other rows, or all the other groups, whose mean is
+// taken without it too. It needs the factor of A = K + λW⁻¹ (Rasmussen and Williams 2006, section
+// 5.4.2), which is destroyed. `spread` gets the variance of each error, if A is a covariance.
 double *ridge_leave_out(Matrix factor, const Data *data, bool no_center, double *spread);
