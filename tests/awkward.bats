@@ -82,7 +82,7 @@ load helpers
     for loss in logistic hinge squared-hinge; do says separable kp linear --loss $loss --lambda 0 < whole.tsv > /dev/null; done
     table 'x .y' '0 0' '0 1' '0 0' '1 1' '1 1' | says separable kp linear --lambda 0 > /dev/null
     three_classes | says separable kp linear --lambda 0 > /dev/null
-    equal "$(classes | kp linear --lambda 0 2>&1 > /dev/null)" ''
+    classes | is_silent kp linear --lambda 0 > /dev/null
 }
 
 @test "the linear kernel's svm and svr do not depend on the origin, saved or not" {
@@ -108,7 +108,11 @@ load helpers
     says 'optimum may be as low as' kp pegasos < in.tsv > /dev/null
     kp linear --loss hinge --lambda 1e-4 --report exact.tsv < in.tsv > /dev/null
     between "$(sed -E 's/.*as low as ([^;]*);.*/\1/' said.err)" 1e-5 "$(fact objective < exact.tsv)"
-    equal "$(kp pegasos --lambda 0.1 < in.tsv 2>&1 > /dev/null)" ''
+    is_silent kp pegasos --lambda 0.1 < in.tsv > /dev/null
+    kp synth blobs | edit 'NR > 1 { $1 *= 1e6 } 1' > wide.tsv
+    says 'optimum may be as low as' kp pegasos --epochs 5 < wide.tsv > /dev/null
+    kp linear --loss hinge --lambda 1e-4 --report exact.tsv < wide.tsv > /dev/null
+    between "$(sed -E 's/.*as low as ([^;]*);.*/\1/' said.err)" 0 "$(fact objective < exact.tsv)"
 }
 
 @test "a class with no weight is named" {
@@ -121,7 +125,7 @@ load helpers
     says 'gamma makes no difference' kp svm --kernel linear --gamma 0.1,1 < in.tsv > /dev/null
     quantities 80 | says 'without --fixed.*tunes nothing' kp gp --noise 0.1,1 > /dev/null
     quantities | says 'best --lambda, 10, is at the edge.*smaller' kp krr --lambda 10,20,30 > /dev/null
-    equal "$(quantities | kp krr --lambda 1e-9,0.01,30 --gamma 0.3 2>&1 > /dev/null)" ''
+    quantities | is_silent kp krr --lambda 1e-9,0.01,30 --gamma 0.3 > /dev/null
 }
 
 @test "wide fits agree with the same fits made tall by repeating the rows" {

@@ -85,7 +85,7 @@ rebuilt() {
         echo 'remote.member := data/diabetes.tsv'; } > data/remote.mk
     [[ $(make all ALL_SETS=remote OFFLINE=0 remote.url=file:///absent 2>&1) == *Skipped* && -z $(ls build/data) ]]
     make all ALL_SETS=remote OFFLINE=0 > /dev/null
-    cmp <(cut -f 2- results/remote/scoreboard.tsv) <(cut -f 2- results/diabetes/scoreboard.tsv)
+    same_output 'cut -f 2- results/remote/scoreboard.tsv' 'cut -f 2- results/diabetes/scoreboard.tsv'
     mkdir 'my data'
     sed 's/$/\r/; s/^59\t/5.9e+01\t/' data/diabetes.tsv > 'my data/diabetes.tsv'
     [[ $(rebuilt results/stages/remote/split.tsv DATA_DIR='my data') == *split.tsv ]]

@@ -27,7 +27,7 @@ auc() {
     kp score --task regress < out.tsv | grep -q ^rmse
     table '.y .pred .prob' '0 1 0.5' '1 1 0.5' '2 1 0.5' | refuses 1 '3 labels' kp score
     classes | kp krr | says 'looks like a regression' kp score > /dev/null
-    equal "$(classes | kp krr --signed | kp score 2>&1 > /dev/null)" ''
+    classes | kp krr --signed | is_silent kp score > /dev/null
 }
 
 @test "split drops predictions that it would make stale, and only those" {
@@ -64,7 +64,7 @@ auc() {
     relabeled good bad | kp svm --positive bad --save model > fitted.tsv
     kp svm --load model < fitted.tsv > again.tsv
     cmp again.tsv fitted.tsv
-    equal "$(relabeled good bad | kp svm --load model | auc --positive bad)" "$(auc < fitted.tsv)"
+    same_output 'relabeled good bad | kp svm --load model | auc --positive bad' 'auc < fitted.tsv'
     equal "$(relabeled good bad | keep .y good | kp svm --load model --positive bad | pick .y | uniq | xargs)" '.y 0'
 }
 
@@ -94,7 +94,7 @@ auc() {
     for tool in linear krr gam; do
         kp $tool --save model < scaled.tsv > /dev/null
         says 'far outside the train rows.*standardize --load' kp $tool --load model < raw.tsv > /dev/null
-        equal "$(kp $tool --load model < scaled.tsv 2>&1 > /dev/null)" ''
+        is_silent kp $tool --load model < scaled.tsv > /dev/null
     done
     quantities | kp krr --save model > /dev/null
     kp synth friedman --features 5 | says 'vary far less.*standardize --load' kp krr --load model > /dev/null

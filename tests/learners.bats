@@ -30,8 +30,8 @@ load helpers
     kp linear --cv 2 < in.tsv > plain.tsv
     kp linear --cv 2 --as a --save model < in.tsv | kp svm > named.tsv
     equal "$(sed -n 1p named.tsv | cut -f 6-)" "$(table '.a.pred .a.cv .a.prob .a.cv_prob .pred')"
-    cmp <(tail -n +2 plain.tsv) <(tail -n +2 named.tsv | cut -f 1-8)
-    cmp <(kp score < plain.tsv) <(kp score --of a < named.tsv)
+    same_output 'tail -n +2 plain.tsv' 'tail -n +2 named.tsv | cut -f 1-8'
+    same_output 'kp score < plain.tsv' 'kp score --of a < named.tsv'
     equal "$(kp linear --load model < named.tsv | sed -n 1p | cut -f 6-)" "$(table '.a.pred .a.prob .pred')"
     equal "$(kp linear --load model --as b < in.tsv 2>&1 | sed -n 1p | cut -f 6-)" "$(table '.b.pred .b.prob')"
     says "replacing.*'a'" kp svm --as a < named.tsv > /dev/null

@@ -46,6 +46,14 @@ rare_above() {
     done
 }
 
+@test "and under the default lambda when one feature is wide, or both, with no false doubt" {
+    for units in '3 1' '10 1' '100 1' '1e6 1e3'; do
+        classes 300 | awk -v OFS='\t' -v a="${units% *}" -v b="${units#* }" 'NR > 1 { $1 *= a; $2 *= b } 1' > in.tsv
+        nears_optimum 1.02 --lambda 1e-4
+        is_silent kp pegasos < in.tsv > /dev/null
+    done
+}
+
 @test "every instruction set takes the same path" {
     kp synth blobs --rows 5000 --features 11 > in.tsv
     for set in baseline avx2 best; do

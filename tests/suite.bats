@@ -6,7 +6,7 @@ SUITE=$ROOT/experiments/suite
 @test "the summary floors each ratio at 0.7, and counts a tie with the wins" {
     table 'table model ratio seconds cpu_seconds' 'a auto 0.1 1 2' 'a blend 0.5 NaN 7' 'b auto 1 2 3' 'c auto 2.8 3 4' |
         awk -v against=trees -v processor=chip -f "$SUITE/summary.awk" > summary.tsv
-    same_table <(tail -n +2 summary.tsv) <(table 'auto trees 3 1.25146 2 2.8 c 6 9 chip' 'blend trees 1 0.7 1 0.5 a NaN 7 chip') 1e-5
+    same_output 'tail -n +2 summary.tsv' "table 'auto trees 3 1.25146 2 2.8 c 6 9 chip' 'blend trees 1 0.7 1 0.5 a NaN 7 chip'" 1e-5
 }
 
 # fitted MODEL WRONG: a fit to three classes, with the first WRONG of its 30 rows mistaken.

@@ -14,8 +14,10 @@ load helpers
 }
 
 @test "the seed decides the rows" {
-    kp synth moons --seed 1 | cmp - <(kp synth moons --seed 1)
-    run -1 cmp <(kp synth moons --seed 1) <(kp synth moons --seed 2)
+    kp synth moons --seed 1 > first.tsv
+    kp synth moons --seed 2 > second.tsv
+    kp synth moons --seed 1 | cmp - first.tsv
+    run -1 cmp first.tsv second.tsv
 }
 
 @test "grid is a lattice, and redraw draws labels from .prob" {

@@ -56,8 +56,8 @@ static Status fit(const void *given, const Data *data, void *state) {
 static bool review(const void *settings, const void *state, const Survey *survey) {
     (void)settings;
     const Linear *model = state;
-    const bool has_bad_scales = warn_of_far_features(survey) || warn_of_mixed_units(survey) ||
-                                warn_of_muted_features(survey, model->lambda);
+    const bool has_bad_scales =
+        warn_of_far_features(survey) || warn_of_muted_features(survey, model->lambda);
     const bool is_in_doubt =
         model->objective > 2 * model->lower_bound && model->objective > model->lower_bound + 0.01;
     if (is_in_doubt)

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/random.h"
+#include "solve/hinge_bound.h"
 #include "solve/subgradient_simd.h"
 
 #include <string.h>
@@ -22,11 +23,31 @@ static const double SHORT_STEP = 0.1;
 // However little the features matter, the bias has to reach a margin, which is 1 away.
 static const double LEAST_BIAS_RATE = 1;
 
+// No standardised feature has a greater sd than this, even within a fold.
+static const double WIDEST_SCALED = 1.25;
+// In terms of λ × steps / a feature's variance: below the first its steps never get short enough,
+// and by the second they have settled.
+static const double UNSETTLED = 4, SETTLED = 32;
+
+// A wide feature's steps of 1/(λt) would be far too long to the end. So on a table that has one,
+// each feature's penalty is raised to the least under which its steps settle. That costs the
+// objective a share that falls as 1/steps, as the steps' own error does.
+static double *penalties_for(DescentPlan plan, const Data *data, const Bulk *bulks) {
+    const double steps = (double)data->n * (double)plan.epochs;
+    double *penalty = filled(data->p, plan.lambda), widest = 0;
+    for (size_t d = 0; d < data->p; d++)
+        widest = fmax(widest, bulks[d].near.sd);
+    const bool is_too_wide =
+        widest > WIDEST_SCALED && plan.lambda * steps < UNSETTLED * square(widest);
+    for (size_t d = 0; is_too_wide && d < data->p; d++)
+        penalty[d] = fmax(plan.lambda, square(bulks[d].near.sd) * SETTLED / steps);
+    return penalty;
+}
+
 static void put_row(Run *run, size_t r, const double *x, const double *center, size_t p,
-                    double unit) {
-    const double scale = run->sign.at[r] / unit;
+                    const double *scale) {
     for (size_t d = 0; d < p; d++) {
-        const double value = scale * (x[d] - center[d]);
+        const double value = run->sign.at[r] * scale[d] * (x[d] - center[d]);
         run->x[d / OCTET][r][d % OCTET] =
             (float)(fabs(value) < FARTHEST ? value : copysign(FARTHEST, value));
     }
@@ -34,26 +55,24 @@ static void put_row(Run *run, size_t r, const double *x, const double *center, s
 
 // The bias steps as the weight of a typical feature does, so the path is the same in any units.
 // Each feature counts by its variance, so that idle ones do not slow the bias.
-static double bias_rate_of(const Data *data, double lambda) {
-    Bulk *bulks = data_bulks(data);
+static double bias_rate_of(const Bulk *bulks, const double *penalty, size_t p) {
     double total = 0, squares = 0;
-    for (size_t d = 0; d < data->p; d++) {
-        const double rate = fmin(square(bulks[d].near.sd / sqrt(lambda)), FARTHEST);
+    for (size_t d = 0; d < p; d++) {
+        const double rate = fmin(square(bulks[d].near.sd / sqrt(penalty[d])), FARTHEST);
         total += rate;
         squares += square(rate);
     }
-    free(bulks);
     return total > 0 ? fmax(squares / total, LEAST_BIAS_RATE) : LEAST_BIAS_RATE;
 }
 
 // The rows go into the runs in the given order.
 static Descent descent_new(DescentPlan plan, const Data *data, const double *center,
-                           const size_t *order) {
+                           const Bulk *bulks, const double *penalty, const size_t *order) {
     const size_t n = data->n, p = data->p, octets = (p + OCTET - 1) / OCTET;
     const size_t per_run = min_size(RUN_ROWS, 1 + n / FEWEST_RUNS);
     const size_t run_count = (n + per_run - 1) / per_run;
     const double mean_weight = sum(data->weight, n) / (double)n;
-    const double steps = (double)n * (double)plan.epochs, rate = bias_rate_of(data, plan.lambda);
+    const double steps = (double)n * (double)plan.epochs, rate = bias_rate_of(bulks, penalty, p);
     memory_require((double)run_count * (double)run_size(octets), "centring the features",
                    USE_FEWER_ROWS);
     const Descent descent = {.rows = n,
@@ -67,6 +86,9 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
                              .rounded = allocate_aligned(octets, sizeof(Octet)),
                              .skipped = steps / 2,
                              .total = allocate_aligned(octets * OCTET, sizeof(double))};
+    double *scale = NEW(double, p);
+    for (size_t d = 0; d < p; d++)
+        scale[d] = 1 / sqrt(penalty[d]);
     RunPrepare *prepare = SIMD_PICK(run_prepare);
 #pragma omp parallel for if (deserves_threads(n, p))
     for (size_t k = 0; k < run_count; k++) {
@@ -77,10 +99,11 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
                         p * sizeof(double));
             run->sign.at[r] = (float)data->y[i];
             run->weight.at[r] = (float)(data->weight[i] / mean_weight);
-            put_row(run, r, data->x + i * p, center, p, sqrt(plan.lambda));
+            put_row(run, r, data->x + i * p, center, p, scale);
         }
         prepare(run, octets);
     }
+    free(scale);
     return descent;
 }
 
@@ -124,37 +147,23 @@ static double *dual_point(const Descent *descent, const size_t *order) {
     return alpha;
 }
 
-// Any α in [0, weight] whose two classes have equal sums bounds the optimum from below, by
-// Σα − ‖Σαyx‖²/(2λ). The given α is scaled to suit.
-static double dual_bound(const Data *data, const double *center, const double *alpha,
-                         double lambda) {
-    const size_t p = data->p;
-    double mass[2] = {0}, *sums = NEW(double, 2 * p); // of α and of αx, for each class
-    for (size_t i = 0; i < data->n; i++) {
-        const size_t class = data->y[i] > 0;
-        mass[class] += alpha[i];
-#pragma omp simd
-        for (size_t d = 0; d < p; d++)
-            sums[class * p + d] += alpha[i] * (data->x[i * p + d] - center[d]);
-    }
-    const double even = fmin(mass[0], mass[1]);
-    double quadratic = 0;
-    for (size_t d = 0; d < p && even > 0; d++)
-        quadratic += square(even / mass[1] * sums[p + d] - even / mass[0] * sums[d]) / lambda;
-    free(sums);
-    const double scale = fmin(1, 2 * even / quadratic);
-    return scale > 0 ? scale * (2 * even - scale * quadratic / 2) : 0;
-}
-
 double subgradient_descend(DescentPlan plan, const Data *data, const double *center, double *w) {
     Random *random = random_new(plan.seed);
     size_t *order = random_permutation(random, data->n);
-    Descent descent = descent_new(plan, data, center, order);
+    Bulk *bulks = data_bulks(data);
+    double *penalty = penalties_for(plan, data, bulks);
+    Descent descent = descent_new(plan, data, center, bulks, penalty, order);
     run_epochs(&descent, plan.epochs, random);
     for (size_t d = 0; d < data->p; d++)
-        w[d] = descent.total[d] / descent.kept / sqrt(plan.lambda);
+        w[d] = descent.total[d] / descent.kept / sqrt(penalty[d]);
     double *alpha = dual_point(&descent, order);
-    const double bound = dual_bound(data, center, alpha, plan.lambda);
+    double bound = hinge_dual_bound(data, center, alpha, plan.lambda);
+    if (penalty[argmax(penalty, data->p)] > plan.lambda) { // α is then for another problem
+        hinge_balance(data, center, plan.lambda, alpha);
+        bound = fmax(bound, hinge_dual_bound(data, center, alpha, plan.lambda));
+    }
+    free(bulks);
+    free(penalty);
     free(alpha);
     free(order);
     descent_free(&descent);

@@ -26,8 +26,8 @@ typedef struct {
     Octet x[][RUN_ROWS];    // centred, and times the sign; x[k][r] has row r's kth eight features
 } Run;
 
-// The features are divided by √λ, which makes the penalty ‖w‖²/2. After t steps w is v/t, so that a
-// step adds a row to v and shrinks nothing.
+// The features are divided by the roots of their λ, which makes the penalty ‖w‖²/2. After t steps w
+// is v/t, so that a step adds a row to v and shrinks nothing.
 typedef struct {
     size_t rows, rows_per_run, run_count, octets;
     char *runs;

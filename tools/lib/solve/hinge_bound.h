@@ -1,0 +1,12 @@
+// Lower bounds on the least of λ/2 ‖w‖² + the weighted mean hinge loss, from points α of its dual.
+// Each row's α is from 0 to its share of the weight.
+#pragma once
+
+#include "numeric/data.h"
+
+// Where the two classes have equal sums, the bound is Σα − ‖Σαyx‖²/(2λ). This scales α to suit.
+double hinge_dual_bound(const Data *data, const double *center, const double *alpha, double lambda);
+
+// Moves the α that are inside their limits, as little as will bring Σαyx near 0. In a wide feature,
+// the least imbalance would otherwise swamp the bound.
+void hinge_balance(const Data *data, const double *center, double lambda, double *alpha);
