@@ -10,7 +10,8 @@ static const Option OPTIONS[] = {
     {"in-sample", NULL,
      "fit on the train rows' own .pred, which gives over-confident probabilities",
      .flag = &settings.is_in_sample},
-    {"weight", "NAME", "count each row as many times as this column says", .text = LOOKED_UP},
+    {"weight", "NAME", "count each row as many times as this column says (default .fit_weight)",
+     .text = LOOKED_UP},
     {"report", "FILE", "write A, B and the positive label, as name and value",
      .text = &report_path},
     {0}};
@@ -20,7 +21,8 @@ static Tool tool = {
     .summary = "turn a classifier's scores into probabilities",
     .description =
         "Writes .prob = 1/(1 + exp(A .pred + B)). A and B are fitted to held-out scores: "
-        "the train rows' .cv if the learner had --cv, or else the .pred of calib rows. With more "
+        "the train rows' .cv if the learner had --cv, or else the .pred of half the calib rows, "
+        "which leaves the other half to conformal. With more "
         "than two classes it rewrites .prob=LABEL, .class and .pred from any learner's, svm's too, "
         "by a temperature and then a ridge-penalised matrix scaling.",
     .example = "kp synth moons | kp split | kp svm --cv 5 | kp platt | kp score",

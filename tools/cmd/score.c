@@ -6,8 +6,6 @@
 #include "frame/rows.h"
 #include "stage/score_plan.h"
 
-static const char *const TASKS[] = {
-    [TASK_CLASS] = "class", [TASK_REGRESS] = "regress", [TASK_COUNT] = "count", NULL};
 static ScoreSettings settings;
 
 static const Option OPTIONS[] = {
@@ -17,18 +15,23 @@ static const Option OPTIONS[] = {
     {"cv", NULL, "score the out-of-fold columns, on the train rows",
      .flag = &settings.is_out_of_fold},
     {"task", "KIND",
-     "what .pred is (default class if the train rows' target is text or has two values)",
-     .choice = &settings.task, .choices = TASKS},
+     "what .pred is (default as .fit_task says, or else class if the train rows' target is text or "
+     "has two values)",
+     .choice = &settings.task, .choices = TASK_NAMES},
     {"bins", "N", "for ece, max_gap and the binned curves", .count = &settings.bins,
      .range = BETWEEN(1, 1e5)},
     {"curve", "KIND", "write this table instead of the metrics", .choice = &settings.curve,
      .choices = CURVE_NAMES},
     {"by", "NAME", "score each value of this column apart", .text = LOOKED_UP},
+    {"weight", "NAME", "count each row as many times as this column says", .text = LOOKED_UP},
     {"against", "FILE",
      "subtract the metrics of another model's table of the same rows; with --ci, "
      "the interval is paired",
      .text = &settings.rival_name},
-    {"ci", NULL, "add the 95% bootstrap interval, as low and high", .flag = &settings.wants_ci},
+    {"ci", NULL,
+     "add the 95% bootstrap interval, as low and high. It resamples whole groups of .by_group, or "
+     "stretches of .by_time",
+     .flag = &settings.wants_ci},
     {"resamples", "N", "of the bootstrap", .count = &settings.resamples, .range = BETWEEN(10, 1e6)},
     {"seed", "N", "of the bootstrap", .count = &settings.seed, .range = SEEDS},
     {0}};
@@ -52,6 +55,7 @@ static Tool tool = {
 int main(int argc, char **argv) {
     settings = SCORE_DEFAULTS;
     tool_start(&tool, argc, argv);
+    settings.weight = option_names("--weight");
     settings.by = option_names("--by");
     options_exclude("cv", "set");
     options_exclude("curve", "ci");

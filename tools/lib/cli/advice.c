@@ -106,7 +106,6 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [LOG_THE_EXPOSURE] = "--offset takes the logarithm of an exposure",
     [IGNORE_THE_OFFSET] = "--ignore the column at the head of the pipe",
     [COPY_THE_OFFSET] = "copy the column with --keep, as for the fit",
-    [SCORE_AS_COUNTS] = "score --task count measures this fit",
     [PENALIZE_OR_MERGE] = "give --lambda a value above 0, or merge the rare levels",
     [CONFIRM_CATEGORIES_OR_DATES] =
         "--categorical confirms that, and --date-format %F makes them decimal years",
@@ -165,8 +164,7 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [WEIGH_THE_CLASS] = "give it weight, or remove its rows before score",
     [SEE_SIGNED] = "--balanced needs classes: see --signed",
     [SIGN_THE_LABELS] = "regression needs numbers; two class labels need --signed",
-    [SIGN_OR_SCORE_AS_VALUES] =
-        "--signed makes a classifier, and score --task regress measures this fit",
+    [SIGN_TO_CLASSIFY] = "--signed makes a classifier",
     [CHECK_EARLIER_STAGES] = "check the units, and that each stage before this one, such as "
                              "standardize --load, is there",
     [NAME_THE_MODELS_POSITIVE] = "name the positive one with --positive",

@@ -20,9 +20,12 @@ static const Option SIGNED_OPTIONS[] = {
 
 static const Option WEIGHT_OPTIONS[] = {
     {"weight", "NAME",
-     "multiply each row's loss by this column; --ignore it at the head of the pipe",
+     "multiply each row's loss by this column, and copy it to .fit_weight for the later stages; "
+     "--ignore it at the head of the pipe",
      .text = LOOKED_UP},
-    {"balanced", NULL, "weight the rows so that every class counts equally",
+    {"balanced", NULL,
+     "weight the rows so that every class counts equally. The probabilities stay those for the "
+     "table's own shares",
      .flag = &learner.training.is_balanced},
     {0}};
 
@@ -123,6 +126,7 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
     learner.model = settings;
     learner.grid = given_grid(tool, settings);
     learner.training.weight = option_names("--weight");
+    learner.training.takes_weights = model_type_for(type, settings)->takes_weights;
     learner.training.offset = option_names("--offset");
     learner.training.recoder = given_recoder();
     learner.training.team = ranks_team();

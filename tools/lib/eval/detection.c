@@ -10,15 +10,16 @@ enum { MOST_STEPS = 100 };
 Detection detection_of(const Scored *s) {
     double hits = 0, flagged = 0, positives = 0;
     for (size_t i = 0; i < s->n; i++) {
-        hits += predicted_class(s, i) * actual_class(s, i);
-        flagged += predicted_class(s, i);
-        positives += actual_class(s, i);
+        const double w = weight_at(s->weight, i);
+        hits += w * predicted_class(s, i) * actual_class(s, i);
+        flagged += w * predicted_class(s, i);
+        positives += w * actual_class(s, i);
     }
     return (Detection){hits / flagged, hits / positives, 2 * hits / (flagged + positives)};
 }
 
 double average_precision(const Scored *s, const Curve *roc) {
-    const double positives = positive_count(s), negatives = (double)s->n - positives;
+    const double positives = positive_count(s), negatives = negative_count(s);
     double area = 0;
     for (size_t k = 1; k < roc->rows; k++) {
         const double *now = roc->values + k * roc->columns, *before = now - roc->columns;
@@ -43,14 +44,16 @@ typedef struct {
     double a, b, loss, step_a, step_b;
 } Line;
 
-static Line line_at(double a, double b, const double *x, const double *y, size_t n) {
+static Line line_at(double a, double b, const double *x, const Scored *s) {
+    const double *y = s->y;
     double loss = 0, g[2] = {0}, h[3] = {0};
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = 0; i < s->n; i++) {
+        const double copies = weight_at(s->weight, i);
         const double margin = y[i] * (a + b * x[i]), e = exp(-fabs(margin));
-        const double miss = (margin > 0 ? e : 1) / (1 + e), w = miss * (1 - miss);
-        loss += log(1 + e) - (margin > 0 ? 0 : margin);
-        g[0] += y[i] * miss;
-        g[1] += y[i] * miss * x[i];
+        const double miss = (margin > 0 ? e : 1) / (1 + e), w = copies * miss * (1 - miss);
+        loss += copies * (log(1 + e) - (margin > 0 ? 0 : margin));
+        g[0] += copies * y[i] * miss;
+        g[1] += copies * y[i] * miss * x[i];
         h[0] += w;
         h[1] += w * x[i];
         h[2] += w * x[i] * x[i];
@@ -61,16 +64,16 @@ static Line line_at(double a, double b, const double *x, const double *y, size_t
 }
 
 // Two parameters are not worth the Glm, for which score would have to load BLAS.
-static double fitted_slope(const double *x, const double *y, size_t n) {
-    Line best = line_at(0, 1, x, y, n);
-    if (best.loss > (double)n * M_LN2) // that of no slope at all
-        best = line_at(0, 0, x, y, n);
+static double fitted_slope(const double *x, const Scored *s) {
+    Line best = line_at(0, 1, x, s);
+    if (best.loss > total_weight(s->weight, s->n) * M_LN2) // that of no slope at all
+        best = line_at(0, 0, x, s);
     double length = 1;
     for (size_t step = 0; step < MOST_STEPS; step++) {
         if (fabs(best.step_a) + fabs(best.step_b) < 1e-5 * (1 + fabs(best.b)))
             return best.b + best.step_b;
         const Line next =
-            line_at(best.a + length * best.step_a, best.b + length * best.step_b, x, y, n);
+            line_at(best.a + length * best.step_a, best.b + length * best.step_b, x, s);
         length = next.loss <= best.loss ? 1 : length / 2;
         best = next.loss <= best.loss ? next : best;
     }
@@ -81,7 +84,7 @@ double calibration_slope(const Scored *s) {
     double *x = NEW(double, s->n);
     for (size_t i = 0; i < s->n; i++)
         x[i] = log(fmax(s->prob[i], DBL_EPSILON) / fmax(1 - s->prob[i], DBL_EPSILON));
-    const double slope = do_classes_overlap(x, s->y, s->n) ? fitted_slope(x, s->y, s->n) : NAN;
+    const double slope = do_classes_overlap(x, s->y, s->n) ? fitted_slope(x, s) : NAN;
     free(x);
     return slope;
 }

@@ -12,18 +12,24 @@ static void add_metric(Metrics *metrics, const char *name, double value) {
     metrics->value[metrics->count++] = value;
 }
 
+static double mass_of(const Scored *s) {
+    return total_weight(s->weight, s->n);
+}
+
 double metric_rmse(const Scored *s) {
     long double total = 0;
     for (size_t i = 0; i < s->n; i++)
-        total += (long double)(s->pred[i] - s->y[i]) * (s->pred[i] - s->y[i]);
-    return (double)sqrtl(total / (long double)s->n);
+        total +=
+            (long double)(s->pred[i] - s->y[i]) * (s->pred[i] - s->y[i]) * weight_at(s->weight, i);
+    return (double)sqrtl(total / mass_of(s));
 }
 
 static double poisson_deviance(const Scored *s) {
     double total = 0;
     for (size_t i = 0; i < s->n; i++)
-        total += s->pred[i] > 0 ? 2 * half_deviance(s->y[i], log(s->pred[i])) : NAN;
-    return total / (double)s->n;
+        total += weight_at(s->weight, i) *
+                 (s->pred[i] > 0 ? 2 * half_deviance(s->y[i], log(s->pred[i])) : NAN);
+    return total / mass_of(s);
 }
 
 static double area_under(const Curve *roc) {
@@ -43,15 +49,15 @@ double metric_auc(const Scored *s) {
 }
 
 double auc_standard_error(const Scored *s) {
-    const double n = (double)s->n, positives = positive_count(s);
+    const double n = (double)s->n, positives = positive_count(&(Scored){.n = s->n, .y = s->y});
     return sqrt((n + 1) / (12 * positives * (n - positives)));
 }
 
 static double metric_accuracy(const Scored *s) {
     double right = 0;
     for (size_t i = 0; i < s->n; i++)
-        right += predicted_class(s, i) == actual_class(s, i);
-    return right / (double)s->n;
+        right += weight_at(s->weight, i) * (predicted_class(s, i) == actual_class(s, i));
+    return right / mass_of(s);
 }
 
 double cv_metric(const Scored *s) {
@@ -69,7 +75,8 @@ const char *cv_metric_name(size_t classes, bool are_counts) {
 double *confusion_counts(const Scored *s) {
     double *counts = NEW(double, s->classes * s->classes);
     for (size_t i = 0; i < s->n; i++)
-        counts[(size_t)actual_class(s, i) * s->classes + (size_t)predicted_class(s, i)]++;
+        counts[(size_t)actual_class(s, i) * s->classes + (size_t)predicted_class(s, i)] +=
+            weight_at(s->weight, i);
     return counts;
 }
 
@@ -88,14 +95,14 @@ static double macro_f1(const Scored *s) {
 }
 
 static void add_regression(Metrics *metrics, const Scored *s) {
-    const double n = (double)s->n, rmse = metric_rmse(s), sd = moments(s->y, s->n, 1).sd;
+    const double n = mass_of(s), rmse = metric_rmse(s), sd = weighted_sd(s->y, s->weight, s->n);
     double absolute = 0, covered = 0, surprise = 0;
     for (size_t i = 0; i < s->n; i++) {
-        const double error = fabs(s->pred[i] - s->y[i]);
-        absolute += error;
+        const double error = fabs(s->pred[i] - s->y[i]), w = weight_at(s->weight, i);
+        absolute += w * error;
         if (s->sd) {
-            covered += error <= NORMAL_95 * s->sd[i];
-            surprise += log(s->sd[i]) + (log(2 * M_PI) + square(error / s->sd[i])) / 2;
+            covered += w * (error <= NORMAL_95 * s->sd[i]);
+            surprise += w * (log(s->sd[i]) + (log(2 * M_PI) + square(error / s->sd[i])) / 2);
         }
     }
     add_metric(metrics, "rmse", rmse);
@@ -114,11 +121,12 @@ typedef struct {
 
 static Gaps calibration_gaps(const Scored *s) {
     Gaps gaps = {0};
+    const double n = mass_of(s);
     const Curve bins = curve_reliability(s);
     for (size_t k = 0; k < bins.rows; k++) {
         const double *bin = bins.values + k * bins.columns;
         const double gap = fabs(bin[BIN_OBSERVED] - bin[BIN_PREDICTED]);
-        gaps.mean += bin[BIN_ROWS] / (double)s->n * gap;
+        gaps.mean += bin[BIN_ROWS] / n * gap;
         gaps.greatest = fmax(gaps.greatest, gap);
     }
     free(bins.values);
@@ -126,19 +134,19 @@ static Gaps calibration_gaps(const Scored *s) {
 }
 
 static void add_probability(Metrics *metrics, const Scored *s) {
-    const double n = (double)s->n;
+    const double n = mass_of(s);
     double logloss = 0, brier = 0;
     for (size_t i = 0; i < s->n; i++) {
         const double given = s->y[i] > 0 ? s->prob[i] : 1 - s->prob[i];
-        logloss -= log(fmax(given, DBL_EPSILON));
-        brier += square(1 - given);
+        logloss -= weight_at(s->weight, i) * log(fmax(given, DBL_EPSILON));
+        brier += weight_at(s->weight, i) * square(1 - given);
     }
     const Gaps gaps = calibration_gaps(s);
     add_metric(metrics, "logloss", logloss / n);
     add_metric(metrics, "brier", brier / n);
     add_metric(metrics, "ece", gaps.mean);
     add_metric(metrics, "max_gap", gaps.greatest);
-    add_metric(metrics, "mean_prob", sum(s->prob, s->n) / n);
+    add_metric(metrics, "mean_prob", weighted_mean(s->prob, s->weight, s->n));
     add_metric(metrics, "base_rate", positive_count(s) / n);
 }
 
@@ -151,12 +159,13 @@ static double top_label_ece(const Scored *s) {
 }
 
 static void add_class_probabilities(Metrics *metrics, const Scored *s) {
-    const double n = (double)s->n;
+    const double n = mass_of(s);
     double logloss = 0, brier = 0, top2 = 0;
-    for (const double *marks = s->marks; marks < s->marks + s->n * MARKS; marks += MARKS) {
-        logloss -= log(fmax(marks[MARK_OF_ACTUAL], DBL_EPSILON));
-        brier += marks[MARK_BRIER];
-        top2 += marks[MARK_TOP_TWO];
+    for (size_t i = 0; i < s->n; i++) {
+        const double *marks = s->marks + i * MARKS, w = weight_at(s->weight, i);
+        logloss -= w * log(fmax(marks[MARK_OF_ACTUAL], DBL_EPSILON));
+        brier += w * marks[MARK_BRIER];
+        top2 += w * marks[MARK_TOP_TWO];
     }
     add_metric(metrics, "logloss", logloss / n);
     add_metric(metrics, "brier", brier / n);
@@ -167,8 +176,8 @@ static void add_class_probabilities(Metrics *metrics, const Scored *s) {
 static double mean_hinge(const Scored *s) {
     double total = 0;
     for (size_t i = 0; i < s->n; i++)
-        total += fmax(0, 1 - s->y[i] * s->pred[i]);
-    return total / (double)s->n;
+        total += weight_at(s->weight, i) * fmax(0, 1 - s->y[i] * s->pred[i]);
+    return total / mass_of(s);
 }
 
 static void add_two_classes(Metrics *metrics, const Scored *s) {
@@ -200,8 +209,7 @@ static void add_many_classes(Metrics *metrics, const Scored *s) {
 
 Metrics metrics_of(const Scored *s) {
     Metrics metrics = {0};
-    const double n = (double)s->n;
-    add_metric(&metrics, "n", n);
+    add_metric(&metrics, "n", (double)s->n);
     if (s->classes == 0)
         add_regression(&metrics, s);
     else if (s->is_labeled)
@@ -209,8 +217,9 @@ Metrics metrics_of(const Scored *s) {
     else
         add_two_classes(&metrics, s);
     if (s->covered) {
-        add_metric(&metrics, "coverage", sum(s->covered, s->n) / n);
-        add_metric(&metrics, s->classes == 0 ? "width" : "set_size", sum(s->size, s->n) / n);
+        add_metric(&metrics, "coverage", weighted_mean(s->covered, s->weight, s->n));
+        add_metric(&metrics, s->classes == 0 ? "width" : "set_size",
+                   weighted_mean(s->size, s->weight, s->n));
     }
     if (s->are_counts)
         add_metric(&metrics, "poisson_deviance", poisson_deviance(s));

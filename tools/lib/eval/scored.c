@@ -5,8 +5,19 @@
 
 #include <stdlib.h>
 
+static double class_count(const Scored *scored, double sign) {
+    double count = 0;
+    for (size_t i = 0; i < scored->n; i++)
+        count += weight_at(scored->weight, i) * (1 + sign * scored->y[i]) / 2;
+    return count;
+}
+
 double positive_count(const Scored *scored) {
-    return ((double)scored->n + sum(scored->y, scored->n)) / 2;
+    return class_count(scored, 1);
+}
+
+double negative_count(const Scored *scored) {
+    return class_count(scored, -1);
 }
 
 // The chance that a class is among the two likeliest, if ties are broken at random.
@@ -45,6 +56,9 @@ Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
     part.covered = gather_any(scored->covered, 1, rows, count);
     part.size = gather_any(scored->size, 1, rows, count);
     part.marks = gather_any(scored->marks, MARKS, rows, count);
+    part.weight = gather_any(scored->weight, 1, rows, count);
+    part.group = scored->group ? gather_counts(scored->group, rows, count) : NULL;
+    part.time = scored->time ? gather_counts(scored->time, rows, count) : NULL;
     return part;
 }
 
@@ -53,7 +67,8 @@ Scored scored_top_class(const Scored *s) {
                         .classes = 2,
                         .bins = s->bins,
                         .y = NEW(double, s->n),
-                        .prob = NEW(double, s->n)};
+                        .prob = NEW(double, s->n),
+                        .weight = s->weight ? COPY(double, s->weight, s->n) : NULL};
     for (size_t i = 0; i < s->n; i++) {
         top.y[i] = s->pred[i] == s->y[i] ? 1 : -1;
         top.prob[i] = s->marks[i * MARKS + MARK_OF_PREDICTED];
@@ -70,4 +85,7 @@ void scored_free(Scored *scored) {
     free(scored->covered);
     free(scored->size);
     free(scored->marks);
+    free(scored->weight);
+    free(scored->group);
+    free(scored->time);
 }

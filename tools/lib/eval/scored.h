@@ -19,6 +19,8 @@ typedef struct {
     double *decided;        // optional, with scores: ±1, in place of their sign
     double *covered, *size; // optional: 1 if the row's interval or set holds y, and how large it is
     double *marks;          // optional, with labels: MARKS numbers for each row
+    double *weight;         // optional, and positive: a row counts as that many copies
+    size_t *group, *time;   // optional, as clusters_of takes them
 } Scored;
 
 // A class number; of two classes, 1 is the positive one.
@@ -30,7 +32,8 @@ static inline double actual_class(const Scored *s, size_t i) {
     return s->is_labeled ? s->y[i] : s->y[i] > 0;
 }
 
-double positive_count(const Scored *scored); // of two classes
+double positive_count(const Scored *scored); // of two classes, by weight
+double negative_count(const Scored *scored);
 
 // Fills in row i's marks, from its probability of each class and then of any other labels.
 void scored_mark(const Scored *scored, size_t i, const double *prob, size_t width);

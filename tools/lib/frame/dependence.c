@@ -1,6 +1,7 @@
 #include "frame/dependence.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "table/cells.h"
 #include "table/outline.h"
 
@@ -25,12 +26,18 @@ const Column *time_column(const Table *table, const size_t *rows, size_t count) 
     return column;
 }
 
-Levels groups_of(const Table *table, const size_t *rows, size_t count) {
-    const Column *column = group_column(table, rows, count);
-    return column ? column_levels(column, rows, count) : (Levels){0};
+size_t *column_codes(const Column *column, const size_t *rows, size_t count) {
+    if (!column)
+        return NULL;
+    const Levels levels = column_levels(column, rows, count);
+    texts_free(levels.names, levels.count);
+    return levels.code;
 }
 
-Levels times_of(const Table *table, const size_t *rows, size_t count) {
-    const Column *column = time_column(table, rows, count);
-    return column ? column_levels(column, rows, count) : (Levels){0};
+size_t *groups_of(const Table *table, const size_t *rows, size_t count) {
+    return column_codes(group_column(table, rows, count), rows, count);
+}
+
+size_t *times_of(const Table *table, const size_t *rows, size_t count) {
+    return column_codes(time_column(table, rows, count), rows, count);
 }

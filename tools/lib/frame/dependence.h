@@ -12,6 +12,7 @@ void need_dependence(Table *head); // for an outline
 const Column *group_column(const Table *table, const size_t *rows, size_t count);
 const Column *time_column(const Table *table, const size_t *rows, size_t count);
 
-// The listed rows' groups and times, numbered from 0. The codes are NULL if there is no column.
-Levels groups_of(const Table *table, const size_t *rows, size_t count);
-Levels times_of(const Table *table, const size_t *rows, size_t count);
+// The listed rows' groups and times, numbered from 0, or NULL if there is no column.
+size_t *groups_of(const Table *table, const size_t *rows, size_t count);
+size_t *times_of(const Table *table, const size_t *rows, size_t count);
+size_t *column_codes(const Column *column, const size_t *rows, size_t count); // likewise, of any

@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-const char *const TASK_NAMES[] = {[TASK_CLASS] = "class", [TASK_REGRESS] = "regress", NULL};
-
 // The rows whose labels say what the task is: the train rows, as for the learner, or else all.
 static size_t *deciding_rows(const Table *table, size_t *count, Census *census) {
     const Column *y = target_column(table);
@@ -77,7 +75,12 @@ static bool has_many_classes(const Table *table) {
     return count_levels(table, table_find(table, ".y")) > 2 || !has_score_below_zero(table, pred);
 }
 
+int predicted_task(const Table *table, int task) {
+    return task == TASK_BY_TARGET ? declared_task(table, NULL) : task;
+}
+
 int predicted_kind(const Table *table, int task) {
+    task = predicted_task(table, task);
     if (task == TASK_REGRESS || task == TASK_COUNT)
         return PREDICTS_VALUES;
     if (has_many_classes(table))

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "frame/target.h"
-
-enum { TASK_BY_TARGET = -1, TASK_CLASS, TASK_REGRESS, TASK_COUNT };
-extern const char *const TASK_NAMES[]; // without count, which only score tells from regress
+#include "frame/task.h"
 
 enum { PREDICTS_VALUES, PREDICTS_TWO_CLASSES, PREDICTS_MANY_CLASSES };
 
+int predicted_task(const Table *table,
+                   int task); // that, or else the learner's own, if it names one
 int predicted_kind(const Table *table, int task);
 
 // The labels of .y and .class in all rows. Of two, the second is the one that .pred and .prob are

@@ -67,6 +67,8 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     if (!learner)
         drop_decisions(table);
     drop_roles(table, learner, "cv_");
+    drop_roles(table, learner, FIT_TASK);
+    drop_roles(table, learner, CALIB_HALF);
     put_column(table, learner, "pred", prediction->pred, NULL);
     put_column(table, learner, "cv", prediction_values(held_out),
                held_out->label ? names->labels : NULL);

@@ -32,10 +32,11 @@ static const char *after(const char *text, const char *start) {
 }
 
 static bool is_role(const char *text) {
-    static const char *const ROLES[] = {"pred",  "cv",      "sd",       "prob",      "class",
-                                        "cv_sd", "cv_prob", "fit_task", "calib_half"};
+    static const char *const ROLES[] = {"pred",   "cv",      "sd",      "prob",
+                                        "class",  "cv_sd",   "cv_prob", "cv_class",
+                                        "cv_low", "cv_high", FIT_TASK,  CALIB_HALF};
     static const char *const STARTS[] = {
-        "prob=", "cv_prob=", "score=", "cv_score=", "in=", "term="};
+        "prob=", "cv_prob=", "score=", "cv_score=", "in=", "cv_in=", "term="};
     for (size_t k = 0; k < LENGTH(ROLES); k++)
         if (text_equals(text, ROLES[k]))
             return true;
@@ -168,7 +169,8 @@ void unname_learner(Table *table, const char *learner) {
 void promote_out_of_fold(Table *table, bool has_many_classes) {
     drop_decisions(table);
     for (size_t c = table->width; c-- > 0;)
-        if (role_after(table->columns[c], NULL, "") && !role_after(table->columns[c], NULL, "cv"))
+        if (role_after(table->columns[c], NULL, "") && !role_after(table->columns[c], NULL, "cv") &&
+            !role_after(table->columns[c], NULL, FIT_TASK))
             table_drop(table, table->columns[c]->name);
     for (size_t c = 0; c < table->width; c++) {
         const char *rest = role_after(table->columns[c], NULL, "cv");

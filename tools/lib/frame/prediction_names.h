@@ -9,6 +9,10 @@ enum { LONGEST_LEARNER_NAME = 40 };
 // The column in which predict says which of two labels .pred and .prob are for.
 #define POSITIVE_LABEL ".positive_label"
 
+// Two roles in which a stage leaves word for those after it: see task.h and held_out.h.
+#define FIT_TASK "fit_task"
+#define CALIB_HALF "calib_half"
+
 bool is_learner_name(const char *text); // letters, digits, _ and -
 
 char *prediction_name(const char *learner, const char *role);

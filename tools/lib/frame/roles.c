@@ -43,6 +43,11 @@ static Column *find_either(const Table *table, const char *name) {
     return column;
 }
 
+Column *find_as_named(const Table *table, const char *name) {
+    Column *column = table_find(table, name);
+    return column ? column : find_either(table, name + strspn(name, "."));
+}
+
 // The column that a user means by a name that none has: the only one that differs from it in no
 // more than case or spaces.
 static Column *require_alike(const Table *table, const char *name, const char *wanted_by) {

@@ -29,7 +29,8 @@ void roles_rename(Table *table, const RoleNames *names);
 char *aside_name(const char *name);
 
 // A name also finds its column once that has been set aside.
-Column *sole_column(const Table *table, NameList names); // by the last text; NULL for none
+Column *sole_column(const Table *table, NameList names);     // by the last text; NULL for none
+Column *find_as_named(const Table *table, const char *name); // set aside or not; NULL if neither
 Column **listed_columns(const Table *table, NameList names, size_t *count);
 
 // For an outline. Each passes over a column that is not there.

@@ -53,23 +53,6 @@ size_t *rows_to_score(const Table *table, int set, size_t *count) {
     return rows;
 }
 
-double *weigh_rows(const Table *table, NameList name, size_t *rows, size_t *count) {
-    const Column *column = sole_column(table, name);
-    if (!column)
-        return filled(*count, 1);
-    double *weight = column_numbers(table, column, rows, *count, "every fitted row needs a weight");
-    size_t kept = 0;
-    for (size_t k = 0; k < *count; k++) {
-        if (weight[k] < 0)
-            fail_at_cell_with(IGNORE_THE_WEIGHTS, table, column, rows[k], "is a negative weight");
-        rows[kept] = rows[k];
-        weight[kept] = weight[k];
-        kept += weight[k] > 0;
-    }
-    *count = kept;
-    return weight;
-}
-
 // Only the table that a learner was fitted on has a .cv.
 void warn_if_in_sample(const Table *table, int set) {
     if (table_find(table, ".set"))

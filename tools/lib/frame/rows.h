@@ -1,4 +1,4 @@
-// Which rows a tool takes: those of a set, that have a target, and that have weight.
+// Which rows a tool takes: those of a set that have a target.
 #pragma once
 
 #include "frame/roles.h"
@@ -14,9 +14,6 @@ size_t *labeled_rows(const Table *table, int set, size_t *count); // those with 
 // The rows to judge: those of `set`, or else the test rows, or all without a .set column.
 int set_to_score(const Table *table, int set);
 size_t *rows_to_score(const Table *table, int set, size_t *count);
-
-// The listed rows' weights in that column, or ones if none is named. Drops the rows of weight zero.
-double *weigh_rows(const Table *table, NameList name, size_t *rows, size_t *count);
 
 void warn_if_in_sample(const Table *table, int set);
 // Keeps the rows that have a target, and says how many were not `verb`.

@@ -12,7 +12,7 @@ typedef struct {
 } Blend;
 
 // `held_out` has each member's predictions of the data's rows, made without them. With more than
-// two classes, each has probabilities. The data's features and weights are not used.
+// two classes, each has probabilities. The data's features are not used.
 Blend blend_fit(const Data *data, const Prediction *held_out, size_t members);
 Prediction blend_predict(const Blend *blend, const Prediction *members, size_t rows);
 void blend_free(Blend *blend);

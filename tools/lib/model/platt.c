@@ -31,8 +31,12 @@ Status platt_fit(const Data *data, Platt *platt) {
     return status;
 }
 
+double platt_log_odds(const Platt *platt, double f) {
+    return -(platt->a * (f - platt->center) + platt->b);
+}
+
 double platt_probability(const Platt *platt, double f) {
-    return sigmoid(-(platt->a * (f - platt->center) + platt->b));
+    return sigmoid(platt_log_odds(platt, f));
 }
 
 void platt_store(Archive *file, Platt *platt) {

@@ -12,5 +12,6 @@ typedef struct {
 } Platt;
 
 Status platt_fit(const Data *data, Platt *platt); // its one feature is f; a weight counts as copies
+double platt_log_odds(const Platt *platt, double f);
 double platt_probability(const Platt *platt, double f);
 void platt_store(Archive *file, Platt *platt);

@@ -55,6 +55,21 @@ void prediction_offset(Prediction *prediction, const double *offset, size_t n) {
     }
 }
 
+void prediction_restore_shares(Prediction *prediction, const double *shares, size_t n) {
+    for (size_t i = 0; shares && prediction->prob && i < n; i++) {
+        const double positive = shares[1] * prediction->prob[i];
+        prediction->prob[i] = positive / (positive + shares[0] * (1 - prediction->prob[i]));
+    }
+    const size_t classes = prediction->classes;
+    for (size_t i = 0; shares && prediction->class_prob && i < n; i++) {
+        double *prob = prediction->class_prob + i * classes;
+        multiply_each(prob, shares, classes);
+        scale_by(prob, 1 / sum(prob, classes), classes);
+        if (!isnan(prediction->label[i]))
+            prediction->pred[i] = prob[(size_t)prediction->label[i]];
+    }
+}
+
 void prediction_free(Prediction *prediction) {
     free(prediction->pred);
     free(prediction->prob);

@@ -27,6 +27,10 @@ void prediction_free(Prediction *prediction);
 // Multiplies each expected count by exp(offset), if there are offsets.
 void prediction_offset(Prediction *prediction, const double *offset, size_t n);
 
+// Turns the probabilities of a fit to evenly weighted classes into those for these shares, by
+// Bayes' rule (Saerens, Latinne and Decaestecker 2002). The scores and the chosen classes stay.
+void prediction_restore_shares(Prediction *prediction, const double *shares, size_t n);
+
 const double *prediction_values(const Prediction *prediction); // the class numbers, or else .pred
 
 // Copies a prediction of `count` rows to the listed ones among the n of `all`. That starts zeroed,

@@ -39,12 +39,40 @@ void add_multiple(double *values, double factor, const double *other, size_t cou
         values[i] += factor * other[i];
 }
 
+double total_weight(const double *weight, size_t count) {
+    return weight ? sum(weight, count) : (double)count;
+}
+
 double weighted_mean(const double *values, const double *weight, size_t count) {
+    if (!weight)
+        return sum(values, count) / (double)count;
     const double origin = values[argmax(weight, count)];
     long double total = 0;
     for (size_t i = 0; i < count; i++)
         total += weight[i] * ((long double)values[i] - origin);
     return (double)(origin + total / sum(weight, count));
+}
+
+double weighted_sd(const double *values, const double *weight, size_t count) {
+    const Moments plain = moments(values, count, 1);
+    if (!weight || plain.sd == 0)
+        return plain.sd;
+    const double mean = weighted_mean(values, weight, count);
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += weight[i] * square((values[i] - mean) / plain.sd);
+    return plain.sd * sqrt(squares / sum(weight, count));
+}
+
+double weighted_quantile(const double *values, const double *weight, size_t count, double share) {
+    const double rounding = 1e-12, wanted = share * total_weight(weight, count) * (1 - rounding);
+    size_t *order = sort_order(values, count), k = 0;
+    double reached = weight_at(weight, order[0]);
+    while (reached < wanted && k + 1 < count)
+        reached += weight_at(weight, order[++k]);
+    const double value = values[order[k]];
+    free(order);
+    return value;
 }
 
 double smallest(const double *values, size_t count) {

@@ -11,7 +11,6 @@ double dot(const double *a, const double *b, size_t count);
 void scale_by(double *values, double factor, size_t count);
 void multiply_each(double *values, const double *factors, size_t count);
 void add_multiple(double *values, double factor, const double *other, size_t count);
-double weighted_mean(const double *values, const double *weight, size_t count);
 double smallest(const double *values, size_t count);
 size_t argmax(const double *values, size_t count); // the first, if several tie
 
@@ -20,6 +19,17 @@ typedef struct {
 } Moments;
 
 Moments moments(const double *values, size_t count, size_t stride);
+
+// In these, `weight` may be NULL for equal weights.
+static inline double weight_at(const double *weight, size_t i) {
+    return weight ? weight[i] : 1;
+}
+
+double total_weight(const double *weight, size_t count);
+double weighted_mean(const double *values, const double *weight, size_t count);
+double weighted_sd(const double *values, const double *weight, size_t count); // the population's
+// The least value at or below which that share of the weight lies, or else the greatest.
+double weighted_quantile(const double *values, const double *weight, size_t count, double share);
 
 size_t *first_numbers(size_t count); // 0, 1, 2, ...
 

@@ -23,16 +23,19 @@ typedef struct {
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
                          size_t count) {
     double *y = gather(plan->data->y, 1, rows, count), *pred = gather(predictions, 1, rows, count);
+    double *weight = gather(plan->data->weight, 1, rows, count);
     Scored pooled = {.n = whole_count(plan->data, count),
                      .classes = plan->labels,
                      .is_labeled = plan->labels > 2,
                      .are_counts = plan->data->are_counts,
                      .y = whole_values(plan->data, y, count),
-                     .pred = whole_values(plan->data, pred, count)};
+                     .pred = whole_values(plan->data, pred, count),
+                     .weight = whole_values(plan->data, weight, count)};
     const double score = cv_metric(&pooled);
     scored_free(&pooled);
     free(y);
     free(pred);
+    free(weight);
     return score;
 }
 

@@ -43,9 +43,10 @@ static double length_of(const double *values, size_t count) {
 void stack_values(const Data *data, const double *const *f, size_t members, double *weights) {
     const size_t n = data->n, m = members;
     double *r = NEW(double, m *n), *norm = NEW(double, m);
+    const double mean_weight = total_weight(data->weight, n) / (double)n;
     for (size_t k = 0; k < m; k++) {
         for (size_t i = 0; i < n; i++)
-            r[k * n + i] = data->y[i] - f[k][i];
+            r[k * n + i] = (data->y[i] - f[k][i]) * sqrt(weight_at(data->weight, i) / mean_weight);
         norm[k] = length_of(r + k * n, n);
     }
     const double prior = smallest(norm, m) * sqrt(STACKING_PRECISION / (double)n);
@@ -106,8 +107,12 @@ static double pool_loss(const double *u, double *gradient, void *problem) {
     for (size_t k = 0; k < m; k++)
         add_multiple(pool->z, u[k], pool->scores + k * pool->size, pool->size);
     double loss = 0;
-    for (size_t i = 0; i < data->n; i++)
-        loss += row_loss(pool->z + i * width, data->y[i], data->classes, 1 / (n + 1));
+    const double mean_weight = total_weight(data->weight, data->n) / n;
+    for (size_t i = 0; i < data->n; i++) {
+        const double weight = weight_at(data->weight, i) / mean_weight;
+        loss += weight * row_loss(pool->z + i * width, data->y[i], data->classes, 1 / (n + 1));
+        scale_by(pool->z + i * width, weight, width);
+    }
     for (size_t k = 0; k < m; k++) {
         loss += STACKING_PRECISION * square(u[k] - mean) / 2;
         gradient[k] = dot(pool->z, pool->scores + k * pool->size, pool->size) +

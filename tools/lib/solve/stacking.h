@@ -1,6 +1,7 @@
 // Non-negative weights for several models, from their held-out predictions (Breiman, "Stacked
 // regressions", 1996). A normal prior draws the weights towards each other. It counts for about a
 // third on 200 rows of two models that nearly agree, and fades as rows or differences grow.
+// If the rows have weights, those multiply the terms of each Σᵢ, scaled to a mean of 1.
 #pragma once
 
 #include "numeric/data.h"

@@ -6,6 +6,8 @@
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
+#include "frame/task.h"
+#include "frame/weights.h"
 #include "model/blend.h"
 #include "stage/member.h"
 #include "table/cells.h"
@@ -13,6 +15,7 @@
 typedef struct {
     Names names; // its features are the members
     int *kinds;
+    int task; // as put_task takes it
     Blend blend;
 } Blender;
 
@@ -46,11 +49,28 @@ static size_t *rows_to_fit(const Table *table, const Names *names, size_t *count
     return rows;
 }
 
+// Counts if every member says so, and values if all say either. A member that says nothing may be a
+// classifier, for which the others' numbers then serve as scores.
+static int members_task(const Table *table, const Names *names, bool has_classes) {
+    size_t counts = 0, values = 0;
+    for (size_t k = 0; k < names->p; k++) {
+        const int task = declared_task(table, names->features[k]);
+        counts += task == TASK_COUNT;
+        values += task == TASK_COUNT || task == TASK_REGRESS;
+    }
+    if (counts == names->p)
+        return TASK_COUNT;
+    return has_classes && values == names->p ? TASK_REGRESS : TASK_BY_TARGET;
+}
+
 // Numbers with more than two values are classes only if the first member took them so.
-static Data targets_of(const Table *table, const size_t *rows, size_t n, Names *names) {
+static Data targets_of(const Table *table, const size_t *rows, size_t n, Blender *blender) {
     const Column *y = target_column(table);
-    if (!target_has_classes(column_census(y, rows, n)) &&
-        member_kind(table, names->features[0]) != GIVES_CLASS_PROB)
+    Names *names = &blender->names;
+    const bool has_classes = target_has_classes(column_census(y, rows, n));
+    blender->task = members_task(table, names, has_classes);
+    if (blender->task != TASK_BY_TARGET ||
+        (!has_classes && member_kind(table, names->features[0]) != GIVES_CLASS_PROB))
         return (Data){.n = n, .y = column_numbers(table, y, rows, n, "regression needs numbers")};
     Levels levels = column_levels(y, rows, n);
     levels_check_labels(&levels);
@@ -83,7 +103,8 @@ static void free_members(Prediction *members, size_t count) {
 
 static double score_of(const Data *data, const Prediction *held_out) {
     return cv_metric(&(Scored){data->n, data->classes, .is_labeled = data->classes > 2,
-                               .y = data->y, .pred = (double *)prediction_values(held_out)});
+                               .y = data->y, .pred = (double *)prediction_values(held_out),
+                               .weight = data->weight});
 }
 
 static void report_fit(Report *report, const Blender *blender, const Data *data,
@@ -131,6 +152,7 @@ static Status put_blend(const Blender *blender, Table *table, const Prediction *
     }
     Prediction prediction = blend_predict(&blender->blend, members, table->rows);
     const Status status = put_prediction(table, NULL, &prediction, held_out, names);
+    put_task(table, NULL, blender->task);
     prediction_free(&prediction);
     free_members(members, names->p);
     return status;
@@ -140,7 +162,9 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     Blender *blender = stage->state;
     choose_members(&blender->names, table, ((const BlendSettings *)settings)->members);
     size_t n = 0, *rows = rows_to_fit(table, &blender->names, &n);
-    Data data = targets_of(table, rows, n, &blender->names);
+    double *weight = weigh_as_copies(table, table_find(table, FIT_WEIGHT), rows, &n);
+    Data data = targets_of(table, rows, n, blender);
+    data.weight = weight;
     admit_members(blender, table, &data, rows);
     Prediction blended = fit_weights(blender, table, &data, rows, report), held_out = {0};
     prediction_place(&blended, rows, n, &held_out, table->rows);
@@ -181,6 +205,7 @@ static void store(Archive *file, Stage *stage) {
     store_number(file, "bias", &blend->bias);
     store_number(file, "floor", &blend->floor);
     store_number(file, "sd-scale", &blend->sd_scale);
+    store_task(file, &blender->task);
 }
 
 static void release(Stage *stage) {

@@ -2,10 +2,12 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "eval/conformity.h"
 #include "frame/predicted.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
 #include "frame/roles.h"
+#include "frame/rows.h"
 #include "model/platt.h"
 #include "numeric/array.h"
 #include "select/partition.h"
@@ -13,33 +15,73 @@
 #include "table/cells.h"
 
 // How far a target is from its prediction. For a class it is 1 less a probability.
-enum { BY_ERROR, BY_ERROR_IN_SDS, BY_PROB, BY_SIGMOID, BY_CLASS_PROB };
-static const char *const MEASURES[] = {"error", "error/sd", "prob", "sigmoid", "class-prob", NULL};
+enum { BY_ERROR, BY_ERROR_IN_SDS, BY_PROB, BY_SIGMOID, BY_CLASS_PROB, BY_PEARSON };
+static const char *const MEASURES[] = {"error",      "error/sd", "prob", "sigmoid",
+                                       "class-prob", "pearson",  NULL};
+
+static const double LEAST_MEAN = 1e-9; // so that every count has a scale
 
 typedef struct {
     double level, quantile;
     int measure;
-    Names names;   // of the classes
-    Platt sigmoid; // of .pred, where there is no held-out .prob
+    bool is_of_counts; // whose bounds are not below 0
+    double power;      // of .pred, to which a count's variance is in proportion
+    Names names;       // of the classes
+    Platt sigmoid;     // of .pred, where there is no held-out .prob
 } Conformal;
 
 static bool is_of_values(const Conformal *conformal) {
-    return conformal->measure == BY_ERROR || conformal->measure == BY_ERROR_IN_SDS;
+    return conformal->measure == BY_ERROR || conformal->measure == BY_ERROR_IN_SDS ||
+           conformal->measure == BY_PEARSON;
 }
 
-static double *scales_of(const Table *table, const Column *sd, const size_t *rows, size_t count) {
-    return sd ? read_sds(table, sd, rows, count) : filled(count, 1);
+static double *expected_counts(const Table *table, const HeldOut *of) {
+    double *mean = held_out_predictions(table, of, "it must be a value");
+    for (size_t k = 0; k < of->count; k++)
+        mean[k] = fmax(mean[k], LEAST_MEAN);
+    return mean;
+}
+
+// The unit in which each row's error is measured.
+static double *scales_of(const Conformal *conformal, const Table *table, const HeldOut *of) {
+    if (conformal->measure == BY_ERROR)
+        return filled(of->count, 1);
+    if (conformal->measure == BY_ERROR_IN_SDS)
+        return read_sds(table, held_out_sd(table, of), of->rows, of->count);
+    double *scale = expected_counts(table, of);
+    for (size_t k = 0; k < of->count; k++)
+        scale[k] = pow(scale[k], conformal->power / 2);
+    return scale;
+}
+
+// From the train rows, as nothing may be fitted on calib rows.
+static double power_for(const Table *table) {
+    size_t count = 0;
+    free(labeled_rows(table, SET_TRAIN, &count));
+    if (count == 0)
+        return 1;
+    HeldOut train =
+        held_out_rows(table, table_find(table, ".cv") ? OUT_OF_FOLD : IN_SAMPLE, (NameList){0});
+    double *y = target_counts(table, train.rows, train.count);
+    double *mean = expected_counts(table, &train);
+    const double power = variance_power(y, mean, train.weight, train.count);
+    free(mean);
+    free(y);
+    held_out_free(&train);
+    return power;
 }
 
 static double *value_scores(Conformal *conformal, const Table *table, const HeldOut *held) {
     const size_t n = held->count, *rows = held->rows;
     const Column *sd = table_find(table, ".sd") ? held_out_sd(table, held) : NULL;
-    if (!sd && table_find(table, ".sd"))
+    if (!sd && table_find(table, ".sd") && !conformal->is_of_counts)
         note("the table has no '.cv_sd' beside '.cv', so every interval has the same width");
-    conformal->measure = sd ? BY_ERROR_IN_SDS : BY_ERROR;
+    conformal->measure = sd ? BY_ERROR_IN_SDS : conformal->is_of_counts ? BY_PEARSON : BY_ERROR;
+    if (conformal->measure == BY_PEARSON)
+        conformal->power = power_for(table);
     double *scores = column_numbers(table, target_column(table), rows, n, "it must be a value");
     double *pred = held_out_predictions(table, held, "it must be a value");
-    double *scale = scales_of(table, sd, rows, n);
+    double *scale = scales_of(conformal, table, held);
     for (size_t k = 0; k < n; k++) {
         if (sd && scale[k] == 0)
             fail_at_cell(table, sd, rows[k], "is zero, so it cannot scale an error");
@@ -89,7 +131,7 @@ static Platt sigmoid_for(const Table *table, const HeldOut *held, const size_t *
     Data data = {.n = held->count,
                  .x = held_out_predictions(table, held, "a fitted row needs a score"),
                  .y = signs_of_rows(class_of_row, held->rows, held->count),
-                 .weight = filled(held->count, 1)};
+                 .weight = COPY(double, held->weight, held->count)};
     Platt fitted;
     if (!platt_fit(&data, &fitted).failed)
         sigmoid = fitted;
@@ -126,14 +168,16 @@ static double *many_class_scores(Conformal *conformal, const Table *table, const
 
 static void put_interval(const Conformal *conformal, Table *table) {
     const size_t n = table->rows;
-    const Column *sd = conformal->measure == BY_ERROR_IN_SDS
-                           ? needed_column(table, ".sd", LOAD_THE_SAME_MEMBERS)
-                           : NULL;
+    if (conformal->measure == BY_ERROR_IN_SDS)
+        needed_column(table, ".sd", LOAD_THE_SAME_MEMBERS);
     double *low = column_numbers(table, pred_column(table), NULL, n, "every row needs a value");
-    double *high = COPY(double, low, n), *scale = scales_of(table, sd, NULL, n);
+    double *high = COPY(double, low, n),
+           *scale = scales_of(conformal, table, &(HeldOut){.source = IN_SAMPLE, .count = n});
     add_multiple(low, -conformal->quantile, scale, n);
     add_multiple(high, conformal->quantile, scale, n);
     free(scale);
+    for (size_t i = 0; conformal->is_of_counts && i < n; i++)
+        low[i] = fmax(low[i], 0);
     if (table_find(table, ".low") || table_find(table, ".high"))
         fail("the table has a '.low' or '.high' of its own, which would be replaced; rename it");
     table_adopt_numbers(table, ".low", low);
@@ -142,7 +186,8 @@ static void put_interval(const Conformal *conformal, Table *table) {
 
 static void put_sets(const Conformal *conformal, Table *table) {
     const Names *names = &conformal->names;
-    double *prob = probabilities(conformal, table, &(HeldOut){IN_SAMPLE, table->rows, NULL});
+    double *prob =
+        probabilities(conformal, table, &(HeldOut){.source = IN_SAMPLE, .count = table->rows});
     for (size_t c = 0; c < names->classes; c++) {
         const char **is_in = NEW(const char *, table->rows);
         for (size_t i = 0; i < table->rows; i++)
@@ -198,6 +243,37 @@ static Source source_for(const Table *table) {
     return OUT_OF_FOLD;
 }
 
+static void choose_quantile(Conformal *conformal, const Table *table, const HeldOut *held,
+                            const double *scores, size_t rank, Report *report) {
+    size_t *fold = held->time && is_of_values(conformal) ? held_out_folds(table, held) : NULL;
+    const Conformity conformity = {.n = held->count,
+                                   .score = scores,
+                                   .weight = held->weight,
+                                   .group = held->group,
+                                   .time = held->time,
+                                   .fold = fold};
+    const double level = conformal->level, effective = conformity_effective_rows(&conformity);
+    const double growth = conformity_growth(&conformity);
+    conformal->quantile = growth * conformity_quantile(&conformity, level, rank, effective);
+    free(fold);
+    if (!held->time && effective < (double)held->count && level * (effective + 1) > effective)
+        warn(
+            "the held-out rows are worth %.0f independent ones, too few to promise the level %.10g",
+            effective, level);
+    report_count(report, "rows", held->count);
+    report_text(report, "source", held->source == OUT_OF_FOLD ? "cv" : "calib");
+    report_number(report, "level", level);
+    report_count(report, "rank", rank);
+    report_text(report, "score", MEASURES[conformal->measure]);
+    report_number(report, "quantile", conformal->quantile);
+    if (effective < (double)held->count)
+        report_number(report, "effective_rows", effective);
+    if (held->time)
+        report_number(report, "growth", growth);
+    if (conformal->measure == BY_PEARSON)
+        report_number(report, "power", conformal->power);
+}
+
 static Status fit(Stage *stage, const void *given, Table *table, Report *report) {
     static double *(*const SCORES[])(Conformal *, const Table *, const HeldOut *) = {
         [PREDICTS_VALUES] = value_scores,
@@ -206,21 +282,15 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     const ConformalSettings *settings = given;
     Conformal *conformal = stage->state;
     pred_column(table); // or fails, before any other complaint
-    const HeldOut held = held_out_rows(table, source_for(table));
+    HeldOut held = held_out_rows(table, source_for(table), (NameList){0});
+    keep_second_half(&held, table);
     const size_t rank = rank_for(settings->level, &held);
-    double *scores = SCORES[predicted_kind(table, settings->task)](conformal, table, &held);
-    double *sorted = sorted_copy(scores, held.count);
     conformal->level = settings->level;
-    conformal->quantile = sorted[rank - 1];
-    report_count(report, "rows", held.count);
-    report_text(report, "source", held.source == OUT_OF_FOLD ? "cv" : "calib");
-    report_number(report, "level", conformal->level);
-    report_count(report, "rank", rank);
-    report_text(report, "score", MEASURES[conformal->measure]);
-    report_number(report, "quantile", conformal->quantile);
-    free(sorted);
+    conformal->is_of_counts = predicted_task(table, settings->task) == TASK_COUNT;
+    double *scores = SCORES[predicted_kind(table, settings->task)](conformal, table, &held);
+    choose_quantile(conformal, table, &held, scores, rank, report);
     free(scores);
-    free(held.rows);
+    held_out_free(&held);
     if (!isfinite(conformal->quantile))
         return failure(RESCALE_TARGET, "the held-out errors overflow");
     const Status status = apply(stage, table, NULL);
@@ -234,6 +304,9 @@ static void store(Archive *file, Stage *stage) {
     store_number(file, "level", &conformal->level);
     store_choice(file, "score", &conformal->measure, MEASURES);
     store_number(file, "quantile", &conformal->quantile);
+    store_optional_flag(file, "counts", &conformal->is_of_counts);
+    if (conformal->measure == BY_PEARSON)
+        store_number(file, "power", &conformal->power);
     if (is_of_values(conformal))
         return;
     store_labels(file, &conformal->names);

@@ -15,8 +15,10 @@ static size_t source_named(const Sources *sources, const char *name) {
             return s;
         suggest(&suggestion, sources->names[s]);
     }
+    if (!suggestion_is_near(&suggestion))
+        fail("'%.200s' is not a column that the model reads", name);
     fail("'%.200s' is not a column that the model reads; the nearest is '%.200s'", name,
-         suggestion.nearest ? suggestion.nearest : "");
+         suggestion.nearest);
 }
 
 // What each row has in a source: its cell, or the level of its highest part.
@@ -30,7 +32,7 @@ static const char **values_of(const Probe *probe, size_t source) {
     for (size_t i = 0; i < table->rows; i++) {
         values[i] = "NA";
         for (size_t c = 0; c < table->width; c++)
-            if (probe->sources.of_column[c] == source &&
+            if (probe->source_of_column[c] == source &&
                 strtod(cell(table->columns[c], i), NULL) > 0)
                 values[i] = table->columns[c]->name + strlen(name) + 1;
     }
@@ -116,8 +118,11 @@ static void mean_prediction(const Probe *probe, size_t source, size_t donor, dou
     for (size_t i = 0; i < n; i++)
         donors[i] = donor;
     const Outputs outputs = probe_predict(probe, (Swap){n, rows, donors, source});
-    for (size_t c = 0; c < outputs.width; c++)
-        means[c] = moments(outputs.values + c, n, outputs.width).mean;
+    for (size_t c = 0; c < outputs.width; c++) {
+        double *values = column_of(outputs.values, n, outputs.width, c);
+        means[c] = weighted_mean(values, probe->weight, n);
+        free(values);
+    }
     const Names *classes = &probe->predictor->classes;
     if (classes->classes == 2)
         note("the effect is the mean %s '%.80s'",

@@ -5,7 +5,8 @@
 #include "stage/predictor.h"
 
 typedef struct {
-    int set; // as rows_to_score takes it
+    int set;         // as rows_to_score takes it
+    NameList weight; // a column, or none
     size_t most_rows, repeats, seed;
 } ExplainSettings;
 

@@ -1,7 +1,10 @@
 // The interval is for the luck of the rows, given the model. Each row's rise in loss is averaged
 // over the shuffles. It enters twice, as the row that is predicted and as the donor of a value,
-// which is the variance of a U-statistic (Hoeffding 1948).
+// which is the variance of a U-statistic (Hoeffding 1948). The rows of a group or a stretch of time
+// count together.
 #include "base/memory.h"
+#include "eval/clusters.h"
+#include "frame/dependence.h"
 #include "frame/roles.h"
 #include "frame/rows.h"
 #include "numeric/array.h"
@@ -17,6 +20,7 @@ typedef struct {
     double *y;    // a value, or a class number
     double *loss; // of each row as it is
     double mean_loss;
+    Clusters clusters;
 } Baseline;
 
 // Squared error, log-loss, or else the hinge or the error of a classifier with no probabilities.
@@ -56,14 +60,28 @@ static double *targets_of(const Probe *probe) {
     return values;
 }
 
+static Clusters clusters_in(const Table *table) {
+    size_t *group = groups_of(table, NULL, table->rows), *time = times_of(table, NULL, table->rows);
+    const Clusters clusters = clusters_of(group, time, table->rows);
+    if (clusters.count == 1)
+        warn("the rows are all of one %s, which gives no interval", time ? "time" : "group");
+    free(group);
+    free(time);
+    return clusters;
+}
+
 static Baseline baseline_of(const Probe *probe, size_t repeats) {
     const size_t n = probe->table->rows, classes = probe->predictor->classes.classes;
-    Baseline baseline = {probe, repeats, targets_of(probe), NEW(double, n), 0};
+    Baseline baseline = {.probe = probe,
+                         .repeats = repeats,
+                         .y = targets_of(probe),
+                         .loss = NEW(double, n),
+                         .clusters = clusters_in(probe->table)};
     size_t *rows = first_numbers(n);
     const Outputs outputs = probe_predict(probe, (Swap){n, rows, NULL, 0});
     for (size_t i = 0; i < n; i++)
         baseline.loss[i] = loss_of(&outputs, i, baseline.y[i], classes);
-    baseline.mean_loss = sum(baseline.loss, n) / (double)n;
+    baseline.mean_loss = weighted_mean(baseline.loss, probe->weight, n);
     note("importance is the rise in %s, from %.4g, on %zu rows",
          loss_name(&outputs, probe->predictor),
          classes == 0 ? sqrt(baseline.mean_loss) : baseline.mean_loss, n);
@@ -73,6 +91,7 @@ static Baseline baseline_of(const Probe *probe, size_t repeats) {
 }
 
 // Each row takes the value of the next in a random ring. Only those that change are predicted.
+// A pair counts by the product of its weights, so each row's sum is weighed by its partners'.
 static void add_shuffle(const Baseline *baseline, size_t source, double *as_row, double *as_donor) {
     const Probe *probe = baseline->probe;
     const size_t n = probe->table->rows;
@@ -84,13 +103,16 @@ static void add_shuffle(const Baseline *baseline, size_t source, double *as_row,
         count += !probe_rows_agree(probe, source, rows[count], donors[count]);
     }
     const Outputs outputs = probe_predict(probe, (Swap){count, rows, donors, source});
+    const double mean_weight = sum(probe->weight, n) / (double)n;
     for (size_t k = 0; k < count; k++) {
         const size_t i = rows[k];
         const double rise =
             loss_of(&outputs, k, baseline->y[i], probe->predictor->classes.classes) -
             baseline->loss[i];
-        as_row[i] += rise / (double)baseline->repeats;
-        as_donor[donors[k]] += rise / (double)baseline->repeats;
+        const double part =
+            rise * probe->weight[donors[k]] / mean_weight / (double)baseline->repeats;
+        as_row[i] += part;
+        as_donor[donors[k]] += part * probe->weight[i] / probe->weight[donors[k]];
     }
     free(outputs.values);
     free(ring);
@@ -100,7 +122,7 @@ static void add_shuffle(const Baseline *baseline, size_t source, double *as_row,
 
 // A rise in squared error becomes one in RMSE, which is in the target's units.
 static double as_reported(const Baseline *baseline, double rise) {
-    if (baseline->probe->predictor->classes.classes > 0)
+    if (baseline->probe->predictor->classes.classes > 0 || isnan(rise))
         return rise;
     return sqrt(fmax(baseline->mean_loss + rise, 0)) - sqrt(baseline->mean_loss);
 }
@@ -112,9 +134,10 @@ static void measure(const Baseline *baseline, size_t source, double *result) {
     double *as_row = NEW(double, n), *as_donor = NEW(double, n);
     for (size_t r = 0; r < baseline->repeats; r++)
         add_shuffle(baseline, source, as_row, as_donor);
-    const double rise = sum(as_row, n) / (double)n;
+    const double *weight = baseline->probe->weight, rise = weighted_mean(as_row, weight, n);
     add_multiple(as_row, 1, as_donor, n);
-    const double reach = NORMAL_95 * moments(as_row, n, 1).sd / sqrt((double)n - 1);
+    const double reach =
+        reach_95(&baseline->clusters) * standard_error(as_row, weight, &baseline->clusters);
     result[IMPORTANCE] = as_reported(baseline, rise);
     result[LOW] = as_reported(baseline, rise - reach);
     result[HIGH] = as_reported(baseline, rise + reach);
@@ -147,7 +170,7 @@ Table *importance_table(const Predictor *predictor, const Table *table,
     const size_t p = probe.sources.count;
     const Stretch whole = progress_stretch();
     progress_part(whole, 0, p + 1);
-    const Baseline baseline = baseline_of(&probe, settings->repeats);
+    Baseline baseline = baseline_of(&probe, settings->repeats);
     double *results = NEW(double, p *MEASURES);
     for (size_t source = 0; source < p; source++) {
         progress_part(whole, source + 1, p + 1);
@@ -159,6 +182,7 @@ Table *importance_table(const Predictor *predictor, const Table *table,
     free(results);
     free(baseline.y);
     free(baseline.loss);
+    clusters_free(&baseline.clusters);
     probe_free(&probe);
     return importance;
 }

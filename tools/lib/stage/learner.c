@@ -6,6 +6,9 @@
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
 #include "frame/roles.h"
+#include "frame/task.h"
+#include "frame/weights.h"
+#include "numeric/array.h"
 #include "numeric/whole.h"
 #include "select/tuning.h"
 #include "stage/departures.h"
@@ -16,6 +19,9 @@ typedef struct {
     char *name; // of its columns, or NULL
     Schema schema;
     Model model;
+    int task;             // as put_task takes it
+    char *weight;         // the column that weighed its rows, or NULL
+    double *class_shares; // if it was fitted to balanced classes
 } Learner;
 
 // A fit in progress.
@@ -103,6 +109,17 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     free(lines);
 }
 
+// `held_out` is zeroed if there was no cross-validation.
+static Status put_columns(const Learner *learner, Table *table, Prediction *prediction,
+                          Prediction *held_out) {
+    prediction_restore_shares(prediction, learner->class_shares, table->rows);
+    prediction_restore_shares(held_out, learner->class_shares, table->rows);
+    const Status status =
+        put_prediction(table, learner->name, prediction, held_out, &learner->schema.names);
+    put_task(table, learner->name, learner->task);
+    return status;
+}
+
 static Status conclude_fit(Fit *fit, const Stage *stage, Table *table, Report *report) {
     const Learner *learner = stage->state;
     const Recoding *recoding = &stage->recoding;
@@ -116,7 +133,9 @@ static Status conclude_fit(Fit *fit, const Stage *stage, Table *table, Report *r
                                 : model_predict_around(&learner->model, training->x, table->rows,
                                                        &training->data, training->rows);
     prediction_offset(&prediction, training->offset, table->rows);
-    const Status status = put_prediction(table, learner->name, &prediction, &fit->held_out, names);
+    const Status status = put_columns(learner, table, &prediction, &fit->held_out);
+    if (fit->given->training.weight.count > 0)
+        put_weights(table, training->weights);
     prediction_free(&fit->held_out);
     double *fitted = gather(prediction_values(&prediction), 1, training->rows, training->data.n);
     prediction_free(&prediction);
@@ -138,7 +157,7 @@ static void plan(const void *settings, Table *head) {
         column_need_text(table_find(head, ".fold"));
     column_need_text(table_find(head, ".set"));
     column_need_text(target_column(head));
-    column_need_text(sole_column(head, ((const LearnerSettings *)settings)->training.weight));
+    need_weights(head, ((const LearnerSettings *)settings)->training.weight);
     need_dependence(head);
     need_features(head);
 }
@@ -149,12 +168,21 @@ static Planner *planner(const ModelType *model, const void *settings) {
     return type->takes_shelf && type->takes_shelf(given->model) ? plan : NULL;
 }
 
-// The fit has its arrays, but for the folds. A fingerprint still asks which rows are train rows.
-static void forget_texts(Table *table) {
+// The fit has its arrays, but for the folds, and the weights are yet to be copied. A fingerprint
+// still asks which rows are train rows.
+static void forget_texts(Table *table, const Column *weights) {
     for (size_t c = 0; c < table->width; c++)
-        if (!text_equals(table->columns[c]->name, ".set") &&
+        if (table->columns[c] != weights && !text_equals(table->columns[c]->name, ".set") &&
             !text_equals(table->columns[c]->name, ".fold"))
             column_forget(table->columns[c]);
+}
+
+static void remember_training(Learner *learner, const Training *training) {
+    learner->task = training->task;
+    if (training->weights)
+        learner->weight = text_copy(training->weights->name);
+    if (training->class_shares)
+        learner->class_shares = COPY(double, training->class_shares, training->label_count);
 }
 
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
@@ -170,7 +198,8 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     Fit fit = {given, type,
                training_of(&given->training, table, type->task(given->model), &learner->schema),
                .settings = duplicate(given->model, 1, type->settings_size)};
-    forget_texts(table);
+    forget_texts(table, fit.training.weights);
+    remember_training(learner, &fit.training);
     if (given->training.recoder)
         stage->recoding = recoder_recoding(given->training.recoder);
     report_count(report, "train_rows", fit.training.total_rows);
@@ -200,8 +229,7 @@ static Status apply(const Stage *stage, Table *batch, void *departures) {
     Prediction prediction = model_predict(&learner->model, x, batch->rows);
     double *offset = saved_offset_values(batch, names);
     prediction_offset(&prediction, offset, batch->rows);
-    const Status status =
-        put_prediction(batch, learner->name, &prediction, &(Prediction){0}, names);
+    const Status status = put_columns(learner, batch, &prediction, &(Prediction){0});
     prediction_free(&prediction);
     free(offset);
     free(x);
@@ -218,6 +246,10 @@ const Schema *learner_schema(const Stage *stage) {
     return &((const Learner *)stage->state)->schema;
 }
 
+const char *learner_weight(const Stage *stage) {
+    return ((const Learner *)stage->state)->weight;
+}
+
 static Names names_of(const Stage *stage) {
     return schema_names(learner_schema(stage));
 }
@@ -228,6 +260,19 @@ static void store_type(Archive *file, const ModelType *type, Model *model) {
         store_optional_flag(file, "variant", &is_variant);
     if (file->is_loading)
         *model = model_new(is_variant ? type->variant : type);
+}
+
+static void store_training(Archive *file, Learner *learner) {
+    store_task(file, &learner->task);
+    store_optional_text(file, "weighed-by", &learner->weight);
+    bool is_balanced = learner->class_shares != NULL;
+    store_optional_flag(file, "balanced", &is_balanced);
+    if (!is_balanced)
+        return;
+    const size_t classes = schema_names(&learner->schema).classes;
+    archive_check(file, classes >= 2, "balanced");
+    store_numbers(file, "class-shares", &learner->class_shares, 1, classes);
+    archive_check(file, smallest(learner->class_shares, classes) > 0, "class-shares");
 }
 
 static void store(Archive *file, Stage *stage) {
@@ -243,6 +288,7 @@ static void store(Archive *file, Stage *stage) {
     store_optional_text(file, "scores-are-for", &for_readers);
     if (file->is_loading)
         free(for_readers);
+    store_training(file, learner);
     learner->model.type->store(file, learner->model.state, &learner->schema.names);
 }
 
@@ -261,6 +307,8 @@ static void release(Stage *stage) {
     model_free(&learner->model);
     schema_free(&learner->schema);
     free(learner->name);
+    free(learner->weight);
+    free(learner->class_shares);
 }
 
 StageType learner_stage(const ModelType *type) {

@@ -21,4 +21,7 @@ typedef struct {
     { .folds = SIZE_MAX }
 
 StageType learner_stage(const ModelType *type);
-const Schema *learner_schema(const Stage *stage); // of a stage that learns
+
+// Of a stage that learns.
+const Schema *learner_schema(const Stage *stage);
+const char *learner_weight(const Stage *stage); // the column that weighed its rows, or NULL

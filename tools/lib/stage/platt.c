@@ -1,6 +1,7 @@
 #include "stage/platt.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "frame/predicted.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
@@ -29,6 +30,21 @@ static Source source_for(const Table *table, const PlattSettings *settings) {
     return ON_CALIB_ROWS;
 }
 
+// A regression on two values has no threshold at 0, as a score must. Its log odds have.
+static void make_scores(const Platt *sigmoid, Table *table) {
+    Column *columns[] = {table_find(table, ".pred"), table_find(table, ".cv")};
+    for (size_t c = 0; c < LENGTH(columns) && columns[c]; c++) {
+        double *scores = filled(table->rows, NAN), f = 0;
+        for (size_t i = 0; i < table->rows; i++)
+            if (number_parse(cell(columns[c], i), &f))
+                scores[i] = platt_log_odds(sigmoid, f);
+        column_adopt_numbers(columns[c], scores);
+    }
+    drop_roles(table, NULL, "sd");
+    drop_roles(table, NULL, "cv_sd");
+    put_task(table, NULL, TASK_BY_TARGET);
+}
+
 static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
     if (predicted_kind(table, TASK_CLASS) == PREDICTS_MANY_CLASSES)
         fail("the table's predictions are of many classes, but this model calibrates only two");
@@ -38,19 +54,31 @@ static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
         f[i] = platt_probability(sigmoid, f[i]);
     drop_decisions(table);
     table_drop(table, ".class");
+    if (declared_task(table, NULL) != TASK_BY_TARGET)
+        make_scores(sigmoid, table);
     table_adopt_numbers(table, ".prob", f);
     return SUCCESS;
 }
 
-static Status fit_sigmoid(Platt *sigmoid, Table *table, const HeldOut *held, Data *data,
-                          Report *report) {
-    data->x = held_out_predictions(table, held, "a fitted row needs a score");
+// Of calib rows, it keeps the first half.
+static Data rows_to_fit(HeldOut *held, const size_t *class_of_row, size_t classes, Report *report) {
+    size_t *class = gather_counts(class_of_row, held->rows, held->count);
+    keep_first_half(held, class, classes);
+    free(class);
+    report_count(report, "rows", held->count);
+    return (Data){.n = held->count, .weight = COPY(double, held->weight, held->count)};
+}
+
+static Status fit_sigmoid(Platt *sigmoid, Table *table, HeldOut *held, Report *report) {
     Classes classes = fitted_classes(table);
     require_two_classes(table, &classes);
-    data->y = signs_of_rows(classes.actual, held->rows, data->n);
-    if (fabs(sum(data->y, data->n)) == (double)data->n)
+    Data data = rows_to_fit(held, classes.actual, 2, report);
+    data.x = held_out_predictions(table, held, "a fitted row needs a score");
+    data.y = signs_of_rows(classes.actual, held->rows, data.n);
+    if (fabs(sum(data.y, data.n)) == (double)data.n)
         fail("column '.y' has only one class in the rows to fit; two are needed");
-    const Status status = platt_fit(data, sigmoid);
+    const Status status = platt_fit(&data, sigmoid);
+    data_free(&data);
     if (!status.failed && sigmoid->a > 0)
         warn("the score ranks backwards: higher scores go with the negative class");
     report_number(report, "A", sigmoid->a);
@@ -99,31 +127,36 @@ static Status apply_scaling(const Calibrator *calibrator, Table *table, const He
     return status;
 }
 
-static double *class_numbers(const Table *table, const Names *names, const HeldOut *held) {
+// For each of the table's rows that is held out.
+static size_t *class_numbers(const Table *table, const Names *names, const HeldOut *held) {
     const Column *y = target_column(table);
-    double *numbers = NEW(double, held->count);
-    for (size_t k = 0; k < held->count; k++) {
-        const size_t class = find_label(cell(y, held->rows[k]), names->labels, names->classes);
-        if (class == ABSENT)
-            fail_at_cell_with(STRATIFY_THE_SPLIT, table, y, held->rows[k],
+    size_t *class_of_row = NEW(size_t, table->rows);
+    for (const size_t *i = held->rows; i < held->rows + held->count; i++) {
+        class_of_row[*i] = find_label(cell(y, *i), names->labels, names->classes);
+        if (class_of_row[*i] == ABSENT)
+            fail_at_cell_with(STRATIFY_THE_SPLIT, table, y, *i,
                               "is not one of the learner's classes");
-        numbers[k] = (double)class;
     }
-    return numbers;
+    return class_of_row;
 }
 
-static Status fit_scaling(Calibrator *calibrator, Table *table, const HeldOut *held, Data *data,
-                          Report *report) {
+static Status fit_scaling(Calibrator *calibrator, Table *table, HeldOut *held, Report *report) {
     Names *names = &calibrator->names;
     calibrator->reads_scores = !has_role(table, NULL, "prob=");
     *names = labels_in_roles(table, calibrator->reads_scores ? "score=" : "prob=");
     if (names->classes < 3)
         fail_with(RUN_A_LEARNER_FIRST,
                   "column '.class' has no '.prob=LABEL' or '.score=LABEL' for each class");
-    data->p = data->classes = names->classes;
-    data->x = uncalibrated(calibrator, table, held->source, held->rows, held->count);
-    data->y = class_numbers(table, names, held);
-    calibrator->scaling = matrix_scaling_fit(data);
+    size_t *class_of_row = class_numbers(table, names, held);
+    Data data = rows_to_fit(held, class_of_row, names->classes, report);
+    data.p = data.classes = names->classes;
+    data.x = uncalibrated(calibrator, table, held->source, held->rows, held->count);
+    data.y = NEW(double, data.n);
+    for (size_t k = 0; k < data.n; k++)
+        data.y[k] = (double)class_of_row[held->rows[k]];
+    calibrator->scaling = matrix_scaling_fit(&data);
+    data_free(&data);
+    free(class_of_row);
     report_count(report, "classes", names->classes);
     report_number(report, "temperature", 1 / calibrator->scaling.sharpness);
     return apply_scaling(calibrator, table, held);
@@ -133,17 +166,12 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     const PlattSettings *settings = given;
     Calibrator *calibrator = stage->state;
     pred_column(table); // or fails, before any other complaint
-    HeldOut held = held_out_rows(table, source_for(table, settings));
-    Data data = {.weight = weigh_rows(table, settings->weight, held.rows, &held.count)};
-    data.n = held.count;
-    if (data.n == 0)
-        fail("every row to fit has the weight 0");
-    report_count(report, "rows", data.n);
+    HeldOut held = held_out_rows(table, source_for(table, settings), settings->weight);
     const Status status = predicted_kind(table, TASK_CLASS) == PREDICTS_MANY_CLASSES
-                              ? fit_scaling(calibrator, table, &held, &data, report)
-                              : fit_sigmoid(&calibrator->sigmoid, table, &held, &data, report);
-    data_free(&data);
-    free(held.rows);
+                              ? fit_scaling(calibrator, table, &held, report)
+                              : fit_sigmoid(&calibrator->sigmoid, table, &held, report);
+    put_halves(table, &held);
+    held_out_free(&held);
     return status;
 }
 

@@ -1,17 +1,15 @@
 #include "stage/probe.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "frame/prediction_columns.h"
 #include "frame/roles.h"
 #include "frame/rows.h"
+#include "frame/weights.h"
 #include "numeric/array.h"
+#include "stage/learner.h"
 #include "table/cells.h"
-
-static bool is_indicator(const Table *table, const Column *column) {
-    const Census census = column_census(column, NULL, table->rows);
-    return strchr(column->name, '=') && census.texts == 0 && census.distinct <= 2;
-}
 
 static bool is_offset(const Chain *chain, const Column *column) {
     for (size_t k = 0; k < chain->count; k++) {
@@ -22,38 +20,69 @@ static bool is_offset(const Chain *chain, const Column *column) {
     return false;
 }
 
-static Sources sources_of(const Predictor *predictor, const Table *table) {
-    const Names features = predictor_features(predictor);
-    Dictionary read = {0}, known = {0};
-    for (size_t d = 0; d < features.p; d++)
-        dictionary_add(&read, features.features[d]);
-    Sources sources = {0, NEW(char *, table->width), NEW(size_t, table->width)};
+typedef struct {
+    const Table *table;
+    const size_t *column; // of each feature
+} Features;
+
+static double *read_feature(const void *context, size_t feature) {
+    const Features *features = context;
+    const Table *table = features->table;
+    const Column *column = table->columns[features->column[feature]];
+    double *values = NEW(double, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        if (!number_parse(cell(column, i), &values[i])) {
+            free(values);
+            return NULL;
+        }
+    return values;
+}
+
+static void find_sources(Probe *probe) {
+    const Table *table = probe->table;
+    const Names read = predictor_features(probe->predictor);
+    Dictionary is_read = {0};
+    for (size_t d = 0; d < read.p; d++)
+        dictionary_add(&is_read, read.features[d]);
+    char **names = NEW(char *, table->width);
+    size_t *column = NEW(size_t, table->width), count = 0;
+    probe->source_of_column = NEW(size_t, table->width);
     for (size_t c = 0; c < table->width; c++) {
-        const Column *column = table->columns[c];
-        sources.of_column[c] = ABSENT;
-        if (dictionary_find(&read, column->name) == ABSENT || is_offset(&predictor->chain, column))
-            continue;
-        const size_t length = strcspn(column->name, is_indicator(table, column) ? "=" : "");
-        char *stem = text_format("%.*s", (int)length, column->name);
-        sources.of_column[c] = dictionary_add(&known, stem);
-        if (sources.of_column[c] == sources.count)
-            sources.names[sources.count++] = stem;
-        else
-            free(stem);
+        names[count] = table->columns[c]->name;
+        column[count] = c;
+        probe->source_of_column[c] = ABSENT;
+        count += dictionary_find(&is_read, names[count]) != ABSENT &&
+                 !is_offset(&probe->predictor->chain, table->columns[c]);
     }
-    dictionary_free(&read);
-    dictionary_free(&known);
-    return sources;
+    probe->sources =
+        sources_of(names, count, table->rows, read_feature, &(Features){table, column});
+    for (size_t d = 0; d < count; d++)
+        probe->source_of_column[column[d]] = probe->sources.of_feature[d];
+    dictionary_free(&is_read);
+    free(column);
+    free(names);
+}
+
+// The column that is named, or else .fit_weight, or else the one that weighed the learner's rows.
+static const Column *weights_for(const Stage *learner, const Table *table, NameList name) {
+    const Column *column = weight_column(table, name);
+    return column || !learner_weight(learner) ? column
+                                              : find_as_named(table, learner_weight(learner));
 }
 
 Probe probe_new(const Predictor *predictor, const Table *table, bool needs_target,
                 const ExplainSettings *settings) {
-    if (!last_of_part(&predictor->chain, LEARNS))
+    const Stage *learner = last_of_part(&predictor->chain, LEARNS);
+    if (!learner)
         fail("the model has no learner, so there is nothing to explain");
     Probe probe = {predictor, .random = random_new(settings->seed)};
     size_t count = 0, *rows = rows_to_score(table, settings->set, &count);
     if (needs_target)
         count = keep_labeled(table, rows, count, "used");
+    const Column *weights = weights_for(learner, table, settings->weight);
+    if (weights && settings->weight.count == 0)
+        note("weighing the rows by column '%.200s', as the learner did", weights->name);
+    double *weight = weigh_rows(table, weights, rows, &count);
     if (count < 2)
         fail("there is only one row, and a column needs several to vary");
     const size_t kept = min_size(count, settings->most_rows);
@@ -62,7 +91,9 @@ Probe probe_new(const Predictor *predictor, const Table *table, bool needs_targe
     if (kept < count)
         note_with(USE_MORE_ROWS, "using %zu of the %zu rows, drawn at random", kept, count);
     probe.table = table_view(table, sample, kept);
-    probe.sources = sources_of(predictor, probe.table);
+    probe.weight = gather(weight, 1, chosen, kept);
+    find_sources(&probe);
+    free(weight);
     free(sample);
     free(chosen);
     free(rows);
@@ -71,15 +102,16 @@ Probe probe_new(const Predictor *predictor, const Table *table, bool needs_targe
 
 void probe_free(Probe *probe) {
     table_free(probe->table);
-    texts_free(probe->sources.names, probe->sources.count);
-    free(probe->sources.of_column);
+    sources_free(&probe->sources);
+    free(probe->source_of_column);
+    free(probe->weight);
     random_free(probe->random);
 }
 
 bool probe_rows_agree(const Probe *probe, size_t source, size_t a, size_t b) {
     const Table *table = probe->table;
     for (size_t c = 0; c < table->width; c++)
-        if (probe->sources.of_column[c] == source &&
+        if (probe->source_of_column[c] == source &&
             !text_equals(cell(table->columns[c], a), cell(table->columns[c], b)))
             return false;
     return true;
@@ -109,7 +141,7 @@ static Outputs outputs_of(const Table *table, const Names *classes) {
 static Outputs predict_part(const Probe *probe, Swap swap) {
     Table *view = table_view(probe->table, swap.rows, swap.count);
     for (size_t c = 0; swap.donors && c < view->width; c++)
-        if (probe->sources.of_column[c] == swap.source)
+        if (probe->source_of_column[c] == swap.source)
             column_adopt_texts(view->columns[c],
                                column_cells(probe->table->columns[c], swap.donors, swap.count));
     table_drop(view, ".y");

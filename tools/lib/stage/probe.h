@@ -1,20 +1,16 @@
 // Some rows of a table, on which a model is tried with one of the user's columns changed.
 #pragma once
 
+#include "frame/indicators.h"
 #include "numeric/random.h"
 #include "stage/explain.h"
 
-// The user's columns. One that was encoded before the model saw it is all its NAME=LEVEL parts.
-typedef struct {
-    size_t count;
-    char **names;
-    size_t *of_column; // for each of the table's, or ABSENT
-} Sources;
-
 typedef struct {
     const Predictor *predictor;
-    Table *table; // the rows that were chosen
-    Sources sources;
+    Table *table;             // the rows that were chosen
+    double *weight;           // of each
+    Sources sources;          // the user's columns; one that came encoded is all its indicators
+    size_t *source_of_column; // for each of the table's, or ABSENT
     Random *random;
 } Probe;
 

@@ -3,9 +3,11 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "frame/dependence.h"
 #include "frame/prediction_names.h"
 #include "frame/roles.h"
 #include "frame/rows.h"
+#include "frame/weights.h"
 #include "numeric/array.h"
 #include "stage/score_sheet.h"
 #include "table/cells.h"
@@ -53,10 +55,21 @@ static void check_same_rows(const Table *table, const Table *rival, const char *
                       rival->lines[*i]);
 }
 
+static bool is_one_group(const Scored *s) {
+    for (size_t i = 1; i < s->n; i++)
+        if (s->group[i] != s->group[0])
+            return false;
+    return true;
+}
+
 static void write_group(ScoreSheet *sheet, const char *group, const Scored *own,
                         const Scored *rival, const size_t *members, size_t count) {
     Scored own_part = scored_subset(own, members, count);
     Scored rival_part = rival ? scored_subset(rival, members, count) : (Scored){0};
+    if (own_part.group && is_one_group(&own_part)) { // whose own rows are then the question
+        free(own_part.group);
+        own_part.group = NULL;
+    }
     sheet_write(sheet, group, &own_part, rival ? &rival_part : NULL);
     scored_free(&own_part);
     scored_free(&rival_part);
@@ -100,7 +113,7 @@ static void write_scores(FILE *out, Table *table, const size_t *rows, const Scor
 static const Column *take_out_of_fold(Table *table, int task) {
     const Column *cv = needed_column(table, ".cv", CROSS_VALIDATE_FIRST);
     const bool has_many_classes = predicted_kind(table, task) == PREDICTS_MANY_CLASSES;
-    if (!has_many_classes && table_find(table, ".class"))
+    if (!has_many_classes && table_find(table, ".class") && !table_find(table, ".cv_class"))
         warn("no '.class' is out of fold, so the decisions that are scored are the sign of '.cv'");
     promote_out_of_fold(table, has_many_classes);
     return cv;
@@ -116,15 +129,33 @@ static size_t *choose_rows(Table *table, const ScoreSettings *settings, size_t *
     return rows;
 }
 
+static void take_dependence(Scored *s, const Table *table, const size_t *rows,
+                            const ScoreSettings *settings) {
+    s->group = groups_of(table, rows, s->n);
+    s->time = times_of(table, rows, s->n);
+    const size_t *codes = s->time ? s->time : s->group;
+    if (settings->wants_ci && codes && s->n > 1 && count_codes(codes, s->n) == 1)
+        warn("the scored rows are all of one %s, which gives no interval",
+             s->time ? "time" : "group");
+}
+
 void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
                  const ScoreSettings *settings) {
     size_t n = 0, *rows = choose_rows(table, settings, &n);
+    const Column *weights = sole_column(table, settings->weight);
+    double *weight = weights ? weigh_rows(table, weights, rows, &n) : NULL;
+    if (n == 0)
+        fail("every row to score has the weight 0");
     Scoring own = scoring_of(table, rows, n, settings->task, settings->bins, recoder), other = {0};
+    own.scored.weight = weight;
+    if (has_intervals(settings))
+        take_dependence(&own.scored, table, rows, settings);
     if (rival) {
         check_same_rows(table, rival, settings->rival_name, rows, n);
         if (settings->is_out_of_fold)
             take_out_of_fold(rival, settings->task);
         other = scoring_of(rival, rows, n, settings->task, settings->bins, recoder);
+        other.scored.weight = weight ? COPY(double, weight, n) : NULL;
         if (other.scored.is_labeled != own.scored.is_labeled)
             fail("only one of %s and the input has a column '.class'", settings->rival_name);
         if (own.scored.classes == 2 &&

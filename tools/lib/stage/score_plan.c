@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/dependence.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
 #include "stage/score_settings.h"
@@ -20,7 +21,9 @@ static bool is_read_in_all_rows(const Table *table, const Column *column,
                !prediction_column(table, learner, "prob") && !has_role(table, learner, "prob=");
     if (text_equals(role, "cv")) // which may become .class
         return settings->is_out_of_fold;
-    return text_equals(role, "class");
+    if (text_equals(role, "cv_class"))
+        return settings->is_out_of_fold;
+    return text_equals(role, "class") || text_equals(role, FIT_TASK);
 }
 
 static bool is_scored(const Column *column) {
@@ -51,6 +54,9 @@ void score_plan(const void *given, Table *head) {
     const ScoreSettings *settings = given;
     Table *header = scored_header(head, settings);
     need_named(header, settings->by);
+    need_named(header, settings->weight);
+    if (has_intervals(settings))
+        need_dependence(header);
     for (Column **column = header->columns; column < header->columns + header->width; column++)
         if ((*column)->need == NEEDS_TEXT || is_scored(*column))
             column_need_text(head->columns[(*column)->origin - 1]);

@@ -17,3 +17,7 @@ const ScoreSettings SCORE_DEFAULTS = {.set = SET_NOT_CHOSEN,
 int asked_set(const ScoreSettings *settings) {
     return settings->is_out_of_fold ? SET_TRAIN : settings->set;
 }
+
+bool has_intervals(const ScoreSettings *settings) {
+    return settings->wants_ci || settings->curve == CURVE_COVERAGE;
+}

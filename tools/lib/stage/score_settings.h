@@ -22,6 +22,7 @@ typedef struct {
     int task, curve;
     size_t bins;
     NameList by;            // a column whose values are scored apart, or none
+    NameList weight;        // a column, or none
     const char *rival_name; // what to call the rival in a message
     bool wants_ci;
     bool is_out_of_fold; // scores .cv and its kin, on the rows that have them
@@ -30,4 +31,5 @@ typedef struct {
 
 extern const ScoreSettings SCORE_DEFAULTS;
 
-int asked_set(const ScoreSettings *settings); // as rows_to_score takes it
+int asked_set(const ScoreSettings *settings);      // as rows_to_score takes it
+bool has_intervals(const ScoreSettings *settings); // for which groups and time matter

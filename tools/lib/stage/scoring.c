@@ -207,6 +207,7 @@ Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int tas
                    const Recoder *recoder) {
     Scoring scoring = {.scored = {.n = count, .bins = bins}};
     Scored *s = &scoring.scored;
+    task = predicted_task(table, task);
     const int kind = predicted_kind(table, task);
     if (kind == PREDICTS_VALUES) {
         take_values(s, table, rows, task);

@@ -53,10 +53,7 @@ static double *read_times(const Table *table, const Column *column, const char *
             fail_at_cell(table, column, i, "is a missing value; every row needs a time");
     if (!format && !column_has_dates(column, NULL, n, ISO_8601))
         return column_numbers_with(GIVE_THE_DATE_FORMAT, table, column, NULL, n);
-    double *times = NEW(double, n);
-    for (size_t i = 0; i < n; i++)
-        times[i] = cell_moment(table, column, i, format ? format : ISO_8601);
-    return times;
+    return column_moments(table, column, NULL, n, format ? format : ISO_8601);
 }
 
 static size_t *rank_times(const Table *table, const Column *column, const char *format) {

@@ -3,7 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/dependence.h"
+#include "frame/indicators.h"
 #include "frame/rows.h"
+#include "frame/task.h"
+#include "frame/weights.h"
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
 #include "numeric/array.h"
@@ -81,7 +84,8 @@ static void check_weightless_classes(const Table *table, const Data *data, const
     free(label);
 }
 
-static void balance(const Data *data, const Levels *levels) {
+// Returns the share of the weight that each class had.
+static double *balance(const Data *data, const Levels *levels) {
     double *mass = NEW(double, levels->count);
     for (size_t i = 0; i < data->n; i++)
         mass[levels->code[i]] += data->weight[i];
@@ -89,20 +93,21 @@ static void balance(const Data *data, const Levels *levels) {
     const double even = sum(mass, levels->count) / (double)levels->count;
     for (size_t i = 0; i < data->n; i++)
         data->weight[i] *= even / mass[levels->code[i]];
-    free(mass);
+    scale_by(mass, 1 / sum(mass, levels->count), levels->count);
+    return mass;
 }
 
 static void take_labels(Training *training, const TrainingSettings *settings, const Table *table,
                         Task task, Schema *schema) {
     Data *data = &training->data;
     Levels levels = pooled_levels(data, target_column(table), training->rows, data->n);
-    if (settings->weight.count > 0)
+    if (training->weights)
         check_weightless_classes(table, data, &levels);
     check_classes(&levels, training->total_rows, task.takes_many_classes && !settings->is_signed);
     warn_of_lone_rows(table, training, &levels);
     data->y = class_targets(&levels, data->n);
     if (settings->is_balanced)
-        balance(data, &levels);
+        training->class_shares = balance(data, &levels);
     training->label_count = levels.count;
     if (settings->is_signed) {
         schema->signs = levels.count;
@@ -127,12 +132,31 @@ static void take_counts(Training *training, const Table *table, const Column *of
     offset_review(table, offset, data);
 }
 
+static bool are_signs(const Data *data) {
+    size_t others = 0;
+    for (size_t i = 0; i < data->n; i++)
+        others += fabs(data->y[i]) != 1;
+    return whole_count(data, others) == 0;
+}
+
+// On every rank's rows, so that all agree.
+static bool has_two_values(const Data *data) {
+    double *y = whole_values(data, data->y, data->n);
+    const size_t n = whole_count(data, data->n);
+    size_t other = 0, i = 1;
+    for (; i < n && (other == 0 || y[i] == *y || y[i] == y[other]); i++)
+        other = y[i] == *y ? other : i;
+    free(y);
+    return i >= n && other > 0;
+}
+
 static void take_targets(Training *training, const TrainingSettings *settings, const Table *table,
                          Task task, Schema *schema) {
     const Column *y = target_column(table);
     Data *data = &training->data;
     const bool has_classes = target_has_classes(column_census(y, training->rows, data->n));
-    if (settings->is_signed || task.aim == AIM_CLASSES || (task.aim == AIM_EITHER && has_classes)) {
+    if (settings->is_signed || task.aim == AIM_CLASSES ||
+        (task.aim == AIM_EITHER && has_classes && !has_count_learner(table))) {
         take_labels(training, settings, table, task, schema);
         return;
     }
@@ -142,9 +166,12 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
         take_counts(training, table, sole_column(table, settings->offset));
     else
         data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
-    if (has_classes && data->n > 2 && data_is_whole(data))
-        note_with(data->are_counts ? SCORE_AS_COUNTS : SIGN_OR_SCORE_AS_VALUES,
-                  "the target has two values and is fitted as a number");
+    // Fitted to −1 and +1, a number is as good a score as any.
+    const bool is_mistakable = has_two_values(data) && !are_signs(data);
+    if (data->are_counts || is_mistakable)
+        training->task = data->are_counts ? TASK_COUNT : TASK_REGRESS;
+    if (has_classes && !data->are_counts && data->n > 2 && data_is_whole(data))
+        note_with(SIGN_TO_CLASSIFY, "the target has two values and is fitted as a number");
 }
 
 static size_t *pooled_codes(const Training *training, const Column *column) {
@@ -155,29 +182,14 @@ static size_t *pooled_codes(const Training *training, const Column *column) {
     return levels.code;
 }
 
-static bool has_two_values(const Data *data, size_t feature) {
-    double *x = data_feature(data, feature);
-    size_t other = 0, i = 1;
-    for (; i < data->n && (other == 0 || x[i] == *x || x[i] == x[other]); i++)
-        other = x[i] == *x ? other : i;
-    free(x);
-    return i >= data->n;
+static double *read_feature(const void *data, size_t feature) {
+    return data_feature(data, feature);
 }
 
-// The indicators NAME=LEVEL come from the column NAME.
-static size_t *sources_of(const Names *names, const Data *data) {
-    size_t *source = NEW(size_t, names->p);
-    char **stems = NEW(char *, names->p);
-    Dictionary known = {0};
-    for (size_t d = 0; d < names->p; d++) {
-        const char *name = names->features[d];
-        const bool is_level = strchr(name, '=') && has_two_values(data, d);
-        stems[d] = text_format("%.*s", (int)strcspn(name, is_level ? "=" : ""), name);
-        source[d] = dictionary_add(&known, stems[d]);
-    }
-    dictionary_free(&known);
-    texts_free(stems, names->p);
-    return source;
+static size_t *feature_sources(const Names *names, const Data *data) {
+    const Sources sources = sources_of(names->features, names->p, data->n, read_feature, data);
+    texts_free(sources.names, sources.count);
+    return sources.of_feature;
 }
 
 static void keep_features_in(const char *kernel, Names *names) {
@@ -198,19 +210,32 @@ static void keep_features_in(const char *kernel, Names *names) {
     expression_free(&expression);
 }
 
+static const Column *chosen_weights(const TrainingSettings *settings, const Table *table) {
+    const Column *column = weight_column(table, settings->weight);
+    if (column && settings->weight.count == 0 && settings->takes_weights)
+        note("weighing the rows by column '" FIT_WEIGHT "', as an earlier learner did");
+    if (!column || settings->takes_weights)
+        return column;
+    warn("this fit cannot weigh its rows, so it ignores column '" FIT_WEIGHT "'");
+    return NULL;
+}
+
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
                      Schema *schema) {
     const Column *y = target_column(table);
-    const Column *weight = sole_column(table, settings->weight);
+    const Column *weight = chosen_weights(settings, table);
+    const Column *weight_source = settings->weight.count > 0 ? weight : source_of_weights(table);
     const Column *offset = sole_column(table, settings->offset);
     if (offset == y)
         fail_usage("the target cannot be its own offset");
     Names *names = &schema->names;
     names->offset = offset ? text_copy(offset->name) : NULL;
-    names->features = feature_names_without(table, weight, offset, &names->p);
+    names->features = feature_names_without(table, weight_source, offset, &names->p);
     if (task.expression)
         keep_features_in(task.expression, names);
     Training training = {.data = {.p = names->p, .names = names->features, .team = settings->team},
+                         .weights = weight,
+                         .task = TASK_BY_TARGET,
                          .x = table->is_outline ? NULL
                                                 : feature_values(table, names->features, names->p)};
     Data *data = &training.data;
@@ -219,7 +244,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     data->n = keep_present(y, training.rows, all);
     const size_t labeled = whole_count(data, data->n);
     check_labeled(labeled, whole_count(data, all), "fitted");
-    data->weight = weigh_rows(table, settings->weight, training.rows, &data->n);
+    data->weight = weigh_rows(table, weight, training.rows, &data->n);
     training.total_rows = whole_count(data, data->n);
     if (weight && training.total_rows == 0)
         fail("column '%.200s': every train row has the weight 0", weight->name);
@@ -232,7 +257,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     } else {
         data->x = gather(training.x, data->p, training.rows, data->n);
     }
-    data->source = training.source = sources_of(names, data);
+    data->source = training.source = feature_sources(names, data);
     data->bulks = training.bulks = data_bulks(data);
     schema_measure(schema, data, training.bulks);
     return training;
@@ -242,6 +267,7 @@ void training_free(Training *training) {
     data_free(&training->data);
     free(training->bulks);
     free(training->source);
+    free(training->class_shares);
     free(training->x);
     free(training->offset);
     free(training->rows);

@@ -73,7 +73,8 @@ static void undo_learner(const Transform *transform, Table *table, const char *l
     drop_roles(table, learner, "sd");
     drop_roles(table, learner, "cv_sd");
     for (size_t c = 0; c < table->width; c++)
-        if (role_after(table->columns[c], learner, ""))
+        if (role_after(table->columns[c], learner, "") &&
+            !role_after(table->columns[c], learner, FIT_TASK))
             map_column(transform, backward, table, table->columns[c]);
 }
 

@@ -1,0 +1,68 @@
+#include "eval/clusters.h"
+
+#include "base/memory.h"
+#include "numeric/array.h"
+
+#include <gsl/gsl_cdf.h>
+
+// Runs of about equal length, in which rows of one time stay together.
+static size_t *stretches_of(const size_t *time, size_t n) {
+    const size_t times = count_codes(time, n);
+    size_t *earlier = NEW(size_t, times + 1), *stretch = NEW(size_t, n);
+    for (size_t i = 0; i < n; i++)
+        earlier[time[i] + 1]++;
+    for (size_t t = 1; t < times; t++)
+        earlier[t] += earlier[t - 1];
+    for (size_t i = 0; i < n; i++)
+        stretch[i] = earlier[time[i]] * TIME_STRETCHES / n;
+    free(earlier);
+    return stretch;
+}
+
+Clusters clusters_of(const size_t *group, const size_t *time, size_t n) {
+    size_t *of_row = time    ? stretches_of(time, n)
+                     : group ? COPY(size_t, group, n)
+                             : first_numbers(n);
+    const size_t count = close_gaps(of_row, n);
+    size_t *start = NEW(size_t, count + 1), *rows = NEW(size_t, n);
+    for (size_t i = 0; i < n; i++)
+        start[of_row[i]]++;
+    for (size_t c = 1; c <= count; c++)
+        start[c] += start[c - 1];
+    for (size_t i = n; i-- > 0;)
+        rows[--start[of_row[i]]] = i;
+    return (Clusters){.count = count, .of_row = of_row, .rows = rows, .start = start};
+}
+
+void clusters_free(Clusters *clusters) {
+    free(clusters->of_row);
+    free(clusters->rows);
+    free(clusters->start);
+}
+
+double standard_error(const double *values, const double *weight, const Clusters *clusters) {
+    const size_t n = clustered_rows(clusters);
+    const double mean = weighted_mean(values, weight, n), count = (double)clusters->count;
+    double *excess = NEW(double, clusters->count);
+    for (size_t i = 0; i < n; i++)
+        excess[clusters->of_row[i]] += weight_at(weight, i) * (values[i] - mean);
+    const double squares = dot(excess, excess, clusters->count);
+    free(excess);
+    return count > 1 ? sqrt(squares * count / (count - 1)) / total_weight(weight, n) : NAN;
+}
+
+double effective_rows(const double *values, const double *weight, const Clusters *clusters) {
+    const size_t n = clustered_rows(clusters);
+    const double unclustered = weight ? square(sum(weight, n)) / dot(weight, weight, n) : (double)n;
+    if (clusters->count == n)
+        return unclustered;
+    const double variance = square(weighted_sd(values, weight, n));
+    const double rows = variance / square(standard_error(values, weight, clusters));
+    return fmin(isnan(rows) ? (double)clusters->count : rows, unclustered);
+}
+
+double reach_95(const Clusters *clusters) {
+    if (clusters->count == clustered_rows(clusters))
+        return NORMAL_95;
+    return clusters->count > 1 ? gsl_cdf_tdist_Pinv(0.975, (double)clusters->count - 1) : NAN;
+}

@@ -1,0 +1,33 @@
+// Rows whose errors may go together: those of a group, or of a stretch of time. An interval that
+// takes them for independent is too narrow.
+#pragma once
+
+#include <stddef.h>
+
+// Few and long stretches allow for slow drifts, and cost little where there are none (Lazarus,
+// Lewis, Stock and Watson 2018).
+enum { TIME_STRETCHES = 10 };
+
+typedef struct {
+    size_t count;
+    size_t *of_row;
+    size_t *rows, *start; // cluster c has rows[start[c]] up to rows[start[c + 1]]
+} Clusters;
+
+// Either array may be NULL, and may skip numbers. With neither, each row is a cluster.
+Clusters clusters_of(const size_t *group, const size_t *time, size_t n);
+void clusters_free(Clusters *clusters);
+
+// Of the weighted mean of the values, by the cluster-robust sandwich. `weight` may be NULL.
+double standard_error(const double *values, const double *weight, const Clusters *clusters);
+
+// How many independent rows of equal weight would tell that mean as well (Kish 1965). It is at most
+// the number of rows, and is that number where nothing is weighed or clustered.
+double effective_rows(const double *values, const double *weight, const Clusters *clusters);
+
+// How many standard errors a 95% interval reaches: Student's t, or the normal's for single rows.
+double reach_95(const Clusters *clusters);
+
+static inline size_t clustered_rows(const Clusters *clusters) {
+    return clusters->start[clusters->count];
+}

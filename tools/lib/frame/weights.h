@@ -1,0 +1,23 @@
+// The rows' weights. A learner that is given some copies them to .fit_weight, where they hold for
+// the rest of the pipe.
+#pragma once
+
+#include "frame/roles.h"
+
+#define FIT_WEIGHT ".fit_weight"
+
+// The column that is named, or else .fit_weight, or else NULL.
+const Column *weight_column(const Table *table, NameList name);
+void put_weights(Table *table, const Column *column);
+
+// The feature that .fit_weight was copied from, which is no feature to a later learner either. In
+// an outline, it is the one that need_weights chose by the first rows.
+Column *source_of_weights(const Table *table);
+void need_weights(Table *head, NameList name);
+
+// The listed rows' weights, or ones if `column` is NULL. Drops the rows of weight zero.
+double *weigh_rows(const Table *table, const Column *column, size_t *rows, size_t *count);
+
+// The same, for a fit that counts a row as that many copies, and needs a row. Weights that are all
+// below 1 cannot be copies, and are scaled so that the greatest is 1.
+double *weigh_as_copies(const Table *table, const Column *column, size_t *rows, size_t *count);
