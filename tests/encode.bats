@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016
 load helpers
 
 @test "levels and medians come from the train rows, and unseen levels are counted" {
@@ -78,4 +79,21 @@ load helpers
     { echo c && seq 12000 | awk '{ print "v" $1 % 4000 }'; } > in.tsv
     between "$(peak_kilobytes kp encode --save model --input in.tsv)" 1 40000
     between "$(peak_kilobytes kp encode --load model --input in.tsv)" 1 40000
+}
+
+@test "codes with leading zeros are levels, and quantities with a stray one are not" {
+    equal "$(table zip 01001 90210 90210 | kp encode --save model)" "$(table 'zip=01001 zip=90210' '1 0' '0 1' '0 1')"
+    equal "$(table zip 1001 | is_silent kp encode --load model | tail -n 1)" "$(table '1 0')"
+    equal "$(printf 'zip;x\n01001;1,5\n2A004;2\n' | kp from-csv | kp encode | sed -n 1p)" "$(table 'zip=01001 zip=2A004 x')"
+    { echo zip && seq -f %05.0f 1001 1030 && seq -f %05.0f 1001 1030; } | kp encode | sed -n 1p | grep -q 'zip=01030$'
+    { echo zip && seq -f %05.0f 1001 1030; } | says 'left out' kp encode > /dev/null
+    for cells in '007 12 340 5' '0 10 20' '01.5 02.5' '05 -3 12'; do
+        equal "$(tr ' ' '\n' <<< "x $cells" | kp encode | xargs)" "x $cells"
+    done
+}
+
+@test "a column that is left out survives the next learner, whatever it is called" {
+    seq 30 | edit 'BEGIN { print "x", "class", "pred", ".y" } { print $1 % 7, "room-" $1 "a", "NA", $1 % 5 }' > in.tsv
+    kp encode < in.tsv | kp linear > out.tsv
+    equal "$(values ..class < out.tsv) $(values ..pred < out.tsv)" "$(values class < in.tsv) $(values pred < in.tsv)"
 }

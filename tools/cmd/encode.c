@@ -18,10 +18,12 @@ static Tool tool = {
     .summary = "turn text features into 0/1 columns, and fill missing numbers",
     .description =
         "A text feature becomes a column NAME=LEVEL for each level in the train rows, with NA as "
-        "the level of a missing cell. A level that the train rows lack gives all zeros, and is "
+        "the level of a missing cell. So do codes such as 01001. Other rows' levels are matched "
+        "whatever their case or spaces; one that the train rows lack gives all zeros, and is "
         "counted on stderr. A missing number becomes the train median. A date becomes a decimal "
         "year: ISO 8601 dates of over 20 values, or with --date-format any in that form or ISO's. "
-        "Other text that looks like quantities or dates is refused, and text that is mostly unique "
+        "Other text that looks like quantities or dates is refused, and a column that is empty, or "
+        "text that is mostly unique, "
         "is left out with a warning.",
     .example = "printf 'town\\tarea\\nLeeds\\t50\\nYork\\tNA\\n' | kp encode",
     .options = OPTIONS};

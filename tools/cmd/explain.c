@@ -47,6 +47,7 @@ int main(int argc, char **argv) {
     predictor_check_positive(&predictor, given_recoder());
     Table *table = pipe_read_as_typed();
     rename_as_given(table);
+    predictor_match_headers(&predictor, table);
     predictor_find_target(&predictor, table);
     recode_as_given(table);
     Table *result = effect_name ? effect_table(&predictor, table, effect_name, &settings)

@@ -1,3 +1,4 @@
+#include "cli/date_option.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
@@ -18,7 +19,11 @@ static Tool tool = {
     .description =
         "Writes the input's own columns as typed, and then the predictions. With two classes, "
         ".positive_label says which label they are for. If the target is there, it becomes .y, for "
-        "score. Columns are matched by name, and memory does not grow with the rows. Stages that "
+        "score. Columns and levels are matched whatever their case or spaces. A level that the "
+        "train rows lack, or a gap where they had none, gives the mix of the predictions over the "
+        "train values. Such rows, and those with a value far out of range, are marked in a last "
+        "column, .caution, if there are any. Dates in ISO 8601 are always read. Memory does not "
+        "grow with the rows. Stages that "
         "were not fitted on each other's output are refused.",
     .example = "kp synth moons | kp fit --save model svm --cv 5 then platt > fitted.tsv && "
                "kp synth moons --seed 1 | kp predict --load model | kp score --set all",
@@ -38,11 +43,14 @@ static void conclude(void *predicting) {
 
 int main(int argc, char **argv) {
     blas_correct_kernels(argv);
+    tool_add_options(&tool, DATE_OPTIONS);
     tool_start(&tool, argc, argv);
     options_require("load");
+    const char *date_format = given_date_format();
     blas_reserve_buffers();
     Predictor predictor;
     require_success(predictor_load(load_path, FOR_ALL_COLUMNS, &predictor));
+    predictor_read_dates_as(&predictor, date_format);
     predictor_check_positive(&predictor, given_recoder());
     Predicting predicting = predicting_open(&predictor);
     pipe_stream(&(Filter){&predicting, apply, conclude, predictor_batch_rows(&predictor)});

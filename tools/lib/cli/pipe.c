@@ -115,13 +115,40 @@ void pipe_write(const Table *table) {
     write_part(stdout, table, true);
 }
 
-static void filter_and_spool(const Filter *filter, Table *batch, FILE *spool) {
-    rename_as_given(batch);
-    require_success(filter->apply(filter->state, batch));
-    write_part(spool, batch, ftello(spool) == 0);
+// The output so far.
+typedef struct {
+    FILE *file;
+    size_t width;
+} Spool;
+
+// Copies the spool to a new one, with a last column whose cells are empty.
+static void add_empty_column(Spool *spool, const char *name) {
+    FILE *wider = spool_open();
+    flush_or_fail(spool->file, SPOOL_NAME);
+    rewind(spool->file);
+    char *line = NULL;
+    size_t room = 0;
+    for (ssize_t length = 0; (length = getline(&line, &room, spool->file)) > 0; name = "") {
+        fwrite(line, 1, (size_t)length - 1, wider);
+        fprintf(wider, "\t%s\n", name);
+    }
+    if (!feof(spool->file))
+        fail("cannot read back a temporary file: %s", strerror(errno));
+    free(line);
+    fclose(spool->file);
+    spool->file = wider;
 }
 
-static void filter_in_slices(const Filter *filter, const Table *batch, FILE *spool) {
+static void filter_and_spool(const Filter *filter, Table *batch, Spool *spool) {
+    rename_as_given(batch);
+    require_success(filter->apply(filter->state, batch));
+    if (spool->width > 0 && batch->width > spool->width)
+        add_empty_column(spool, batch->columns[spool->width]->name);
+    write_part(spool->file, batch, spool->width == 0);
+    spool->width = batch->width;
+}
+
+static void filter_in_slices(const Filter *filter, const Table *batch, Spool *spool) {
     size_t *rows = first_numbers(batch->rows);
     for (size_t first = 0; first < batch->rows; first += filter->most_rows) {
         Table *slice =
@@ -134,22 +161,22 @@ static void filter_in_slices(const Filter *filter, const Table *batch, FILE *spo
 
 void pipe_stream(const Filter *filter) {
     TsvReader reader = open_input();
-    FILE *spool = spool_open();
+    Spool spool = {.file = spool_open()};
     size_t rows = 0;
     do {
         Table *batch = tsv_read(&reader, BATCH_BYTES);
         rows += batch->rows;
         if (batch->rows > filter->most_rows)
-            filter_in_slices(filter, batch, spool);
+            filter_in_slices(filter, batch, &spool);
         else
-            filter_and_spool(filter, batch, spool);
+            filter_and_spool(filter, batch, &spool);
         table_free(batch);
     } while (!tsv_is_done(&reader));
     close_input(&reader, rows);
     pool_recoding();
     filter->conclude(filter->state);
-    pipe_deliver(spool);
-    fclose(spool);
+    pipe_deliver(spool.file);
+    fclose(spool.file);
 }
 
 Table *read_table_file(const char *path) {

@@ -25,7 +25,8 @@ typedef struct {
 } Filter;
 
 // Reads, filters and writes a batch at a time, in bounded memory. Output waits in a temporary file
-// until the input has ended, so that a bad row still leaves stdout empty.
+// until the input has ended, so that a bad row still leaves stdout empty. The filter may add
+// one last column from some batch on; the rows before that get an empty cell.
 void pipe_stream(const Filter *filter);
 
 Table *read_table_file(const char *path); // a second table, as it is

@@ -19,21 +19,26 @@ static Encoding filled_by_median(const double *sorted, size_t count) {
 
 static Encoding fit_numbers(const Table *table, const Column *column, const size_t *rows,
                             size_t count, Doubts *doubts) {
-    if (count == 0) {
-        if (tally_column(&doubts->empty, column->name))
-            warn("column '%.200s' is empty in every train row; its gaps become 0", column->name);
-        return (Encoding){.kind = ENCODE_NUMBER, .fill = text_copy("0")};
-    }
     double *values = column_numbers_with(MEND_OR_CATEGORIZE, table, column, rows, count);
     double *sorted = sorted_copy(values, count);
     if (numbers_look_like_ids(column->name, values, sorted, count, table->rows) &&
         tally_column(&doubts->numbered, column->name))
         warn_with(IGNORE_THE_COLUMN,
                   "column '%.200s' looks like a row id, yet is used as a feature", column->name);
-    const Encoding encoding = filled_by_median(sorted, count);
+    Encoding encoding = filled_by_median(sorted, count);
+    encoding.profile = profile_of(values, count);
     free(values);
     free(sorted);
     return encoding;
+}
+
+static Profile profile_of_dates(const Table *table, const Column *column, const size_t *rows,
+                                size_t count, const char *format) {
+    double *moments = column_moments(table, column, rows, count, format);
+    Profile profile = profile_of(moments, count);
+    profile.least = 0; // their origin means nothing
+    free(moments);
+    return profile;
 }
 
 static Encoding fit_dates(const Table *table, const Column *column, const size_t *rows,
@@ -42,6 +47,7 @@ static Encoding fit_dates(const Table *table, const Column *column, const size_t
            *sorted = sorted_copy(years, count);
     Encoding encoding = filled_by_median(sorted, count);
     encoding.date_format = text_copy(format);
+    encoding.profile = profile_of_dates(table, column, rows, count, format);
     free(years);
     free(sorted);
     return encoding;
@@ -94,9 +100,10 @@ static void check_quantities(const Table *table, const Column *column, const siz
 
 // Whether the text is really categories. Says why not, or stops where the user must decide.
 static bool are_categories(const Table *table, const Column *column, const size_t *rows,
-                           size_t count, const Levels *levels, Doubts *doubts) {
-    const bool is_mostly_unique = are_mostly_unique(levels, count);
-    if (!are_ids(column, levels, count))
+                           size_t count, const Levels *levels, bool are_codes, Doubts *doubts) {
+    const bool is_mostly_unique =
+        are_mostly_unique(levels, count) || (are_codes && levels->count > MOST_LEVELS);
+    if (!are_codes && !are_ids(column, levels, count))
         check_quantities(table, column, rows, count, levels->count, doubts);
     if (is_mostly_unique && tally_column(&doubts->left_out, column->name))
         warn_with(
@@ -107,13 +114,19 @@ static bool are_categories(const Table *table, const Column *column, const size_
     return !is_mostly_unique;
 }
 
-static Encoding fit_levels(const Table *table, const Column *column, const size_t *rows,
-                           size_t count, bool has_gaps, bool is_categorical, Doubts *doubts) {
+// The gaps are one more level, after the others.
+static Profile profile_of_levels(const Levels *levels, size_t count) {
+    double *indices = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        indices[k] = (double)min_size(levels->code[k], levels->count);
+    const Profile profile = profile_of(indices, count);
+    free(indices);
+    return profile;
+}
+
+static Encoding encoding_of_levels(const Column *column, const size_t *rows, size_t count,
+                                   Doubts *doubts) {
     Levels levels = column_levels(column, rows, count);
-    if (!is_categorical && !are_categories(table, column, rows, count, &levels, doubts)) {
-        levels_free(&levels);
-        return (Encoding){.kind = ENCODE_SET_ASIDE};
-    }
     if (levels.count > MOST_LEVELS)
         fail_with(GROUP_THE_LEVELS, "column '%.200s' has %zu levels, and the limit is %d",
                   column->name, levels.count, MOST_LEVELS);
@@ -122,147 +135,90 @@ static Encoding fit_levels(const Table *table, const Column *column, const size_
         warn("column '%.200s': '%.80s' and '%.80s' differ only in case, spaces or typing, but are "
              "separate categories",
              column->name, first, second);
-    Encoding encoding = {ENCODE_LEVELS, .count = levels.count,
-                         .levels = RESIZE(char *, levels.names, levels.count + 1)};
-    if (has_gaps)
+    Encoding encoding = {.kind = ENCODE_LEVELS,
+                         .count = levels.count,
+                         .levels = RESIZE(char *, levels.names, levels.count + 1),
+                         .profile = profile_of_levels(&levels, count)};
+    if (encoding.profile.high == (double)levels.count)
         encoding.levels[encoding.count++] = text_copy("NA");
     free(levels.code);
     return encoding;
 }
 
+// The train rows, and those of them whose cell is not missing.
+typedef struct {
+    size_t count, present_count;
+    const size_t *all, *present;
+} TrainRows;
+
+static Encoding fit_text(const Table *table, const Column *column, TrainRows rows, const char *code,
+                         Doubts *doubts) {
+    Levels levels = column_levels(column, rows.present, rows.present_count);
+    const bool is_kept = are_categories(table, column, rows.present, rows.present_count, &levels,
+                                        code != NULL, doubts);
+    levels_free(&levels);
+    if (!is_kept)
+        return (Encoding){.kind = ENCODE_SET_ASIDE};
+    if (code && tally_column(&doubts->coded, column->name))
+        note("column '%.200s' has codes such as '%.40s', which become categories", column->name,
+             code);
+    return encoding_of_levels(column, rows.all, rows.count, doubts);
+}
+
+static Encoding fit_by_kind(const Table *table, const Column *column, TrainRows rows,
+                            const char *given_format, Doubts *doubts) {
+    const size_t count = rows.present_count;
+    const char *format = date_format_of(column, rows.present, count, given_format);
+    if (format)
+        return fit_dates(table, column, rows.present, count, format);
+    const Census census = column_census(column, rows.present, count);
+    if (census.numbers < census.texts)
+        return fit_text(table, column, rows, NULL, doubts);
+    const char *code = padded_code_among(column, rows.present, count);
+    return code ? fit_text(table, column, rows, code, doubts)
+                : fit_numbers(table, column, rows.present, count, doubts);
+}
+
+static Encoding set_aside_as_empty(const Column *column, Doubts *doubts) {
+    if (tally_column(&doubts->empty, column->name))
+        warn("column '%.200s' is empty in every train row, and is left out", column->name);
+    return (Encoding){.kind = ENCODE_SET_ASIDE};
+}
+
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
                       Wishes wishes, Doubts *doubts) {
     size_t *present = COPY(size_t, rows, count);
-    const size_t filled_count = keep_present(column, present, count);
-    const Census census = column_census(column, present, filled_count);
-    const bool has_gaps = filled_count < count;
-    const char *format = wishes.is_categorical
-                             ? NULL
-                             : date_format_of(column, present, filled_count, wishes.date_format);
+    const TrainRows train = {.count = count,
+                             .present_count = keep_present(column, present, count),
+                             .all = rows,
+                             .present = present};
     Encoding encoding;
-    if (format)
-        encoding = fit_dates(table, column, present, filled_count, format);
-    else if (!wishes.is_categorical && census.numbers >= census.texts)
-        encoding = fit_numbers(table, column, present, filled_count, doubts);
+    if (train.present_count == 0)
+        encoding = set_aside_as_empty(column, doubts);
+    else if (wishes.is_categorical)
+        encoding = encoding_of_levels(column, rows, count, doubts);
     else
-        encoding = fit_levels(table, column, present, filled_count, has_gaps, wishes.is_categorical,
-                              doubts);
-    if (encoding.kind == ENCODE_NUMBER && has_gaps && wishes.marks_missing)
-        encoding.kind = ENCODE_MARKED_NUMBER;
+        encoding = fit_by_kind(table, column, train, wishes.date_format, doubts);
+    if (encoding.kind == ENCODE_NUMBER && train.present_count < count) {
+        profile_free(&encoding.profile); // the learner has seen gaps, so they need no donors
+        encoding.kind = wishes.marks_missing ? ENCODE_MARKED_NUMBER : ENCODE_NUMBER;
+    }
     free(present);
     return encoding;
 }
 
 void doubts_report(const Doubts *doubts) {
     tally_report(&doubts->empty, warn, "every train row is empty");
+    tally_report(&doubts->coded, note, "codes with leading zeros are categories");
     tally_report(&doubts->numbered, warn, "what look like row ids are used as features");
     tally_report(&doubts->quantities, warn, "quantities or dates become categories");
     tally_report(&doubts->left_out, warn, "row ids or free text are left out");
     tally_report(&doubts->alike, warn, "levels that nearly agree are separate categories");
 }
 
-static void apply_numbers(const Encoding *encoding, const Table *table, const Column *column,
-                          Table *out) {
-    const char **texts = column_cells(column, NULL, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
-        if (is_missing(texts[i]))
-            texts[i] = encoding->fill;
-        else if (!is_number(texts[i]))
-            fail_at_cell(table, column, i, "is not a finite number, as the train rows' cells are");
-    column_adopt_texts(table_append(out, column->name), texts);
-}
-
-static void apply_dates(const Encoding *encoding, const Table *table, const Column *column,
-                        Table *out) {
-    double *years = column_years(table, column, NULL, table->rows, encoding->date_format);
-    for (size_t i = 0; i < table->rows; i++)
-        if (isnan(years[i]))
-            number_parse(encoding->fill, &years[i]);
-    column_adopt_numbers(table_append(out, column->name), years);
-}
-
-static void append_marks(const Table *table, const Column *column, Table *out) {
-    const char **marks = NEW(const char *, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
-        marks[i] = is_missing(cell(column, i)) ? "1" : "0";
-    char *name = text_format("%s=missing", column->name);
-    column_adopt_texts(table_append(out, name), marks);
-    free(name);
-}
-
-// A numeric level is known by its value, so that 2 and 2.0 are one.
-static const char *level_key(const char *text, bool is_numeric, char buffer[NUMBER_TEXT]) {
-    double value = 0;
-    if (is_missing(text))
-        return "NA";
-    if (!is_numeric || !number_parse(text, &value))
-        return text;
-    number_print(value, buffer);
-    return buffer;
-}
-
-// A 1 in each row, at the index of its level.
-static SparseRows *mark_levels(const Encoding *encoding, const Table *table, const Column *column) {
-    bool is_numeric = true;
-    for (size_t k = 0; k < encoding->count; k++)
-        is_numeric =
-            is_numeric && (is_number(encoding->levels[k]) || is_missing(encoding->levels[k]));
-    char *keys = NEW(char, (encoding->count + 1) * NUMBER_TEXT);
-    Dictionary known = {0};
-    for (size_t k = 0; k < encoding->count; k++)
-        dictionary_add(&known,
-                       level_key(encoding->levels[k], is_numeric, keys + (k + 1) * NUMBER_TEXT));
-    SparseRows *ones = sparse_new(table->rows, table->rows);
-    size_t count = 0;
-    for (size_t i = 0; i < table->rows; i++) {
-        const size_t k = dictionary_find(&known, level_key(cell(column, i), is_numeric, keys));
-        if (k != ABSENT)
-            ones->cells[count++] = (SparseCell){k, "1"};
-        ones->starts[i + 1] = count;
-    }
-    dictionary_free(&known);
-    free(keys);
-    return ones;
-}
-
-static size_t apply_levels(const Encoding *encoding, const Table *table, const Column *column,
-                           Table *out) {
-    memory_require((double)table->rows * (sizeof(SparseCell) + sizeof(size_t)), "one-hot encoding",
-                   STREAM_THE_REST);
-    SparseRows *ones = mark_levels(encoding, table, column);
-    for (size_t k = 0; k < encoding->count; k++) {
-        char *name = text_format("%s=%s", column->name, encoding->levels[k]);
-        column_set_sparse(table_append(out, name), ones, k);
-        free(name);
-    }
-    const size_t unseen = table->rows - ones->starts[table->rows];
-    sparse_release(ones);
-    return unseen;
-}
-
-size_t encoding_apply(const Encoding *encoding, const Table *table, const Column *column,
-                      Table *out) {
-    if (encoding->kind == ENCODE_LEVELS)
-        return apply_levels(encoding, table, column, out);
-    if (encoding->kind == ENCODE_SET_ASIDE) {
-        char *name = text_format(".%s", column->name);
-        const Column *copy = table_find(table, name);
-        if (!copy || !columns_agree(table, copy, column))
-            column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
-        free(name);
-        return 0;
-    }
-    if (encoding->date_format)
-        apply_dates(encoding, table, column, out);
-    else
-        apply_numbers(encoding, table, column, out);
-    if (encoding->kind == ENCODE_MARKED_NUMBER)
-        append_marks(table, column, out);
-    return 0;
-}
-
 void encoding_free(Encoding *encoding) {
     free(encoding->fill);
     free(encoding->date_format);
+    profile_free(&encoding->profile);
     texts_free(encoding->levels, encoding->count);
 }

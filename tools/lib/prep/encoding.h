@@ -1,6 +1,7 @@
 // What to do with a column that may hold text or gaps, learned from some of its rows.
 #pragma once
 
+#include "prep/profile.h"
 #include "table/table.h"
 #include "table/tally.h"
 
@@ -17,6 +18,12 @@ typedef struct {
     size_t count;      // of levels
     char **levels;     // NA is the level of a missing cell
     char *date_format; // if the numbers are the decimal years of dates
+    // Of the numbers, the dates' moments or the levels' indices. Numbers and dates have donors only
+    // if the train rows had no gaps.
+    Profile profile;
+    // Not saved:
+    const char *new_format; // borrowed: of the dates in new rows, if it is not the train rows'
+    bool was_blank;         // 0 in every train row, as formats 1 and 2 made a column that was empty
 } Encoding;
 
 // What the user has said of a column.
@@ -27,7 +34,7 @@ typedef struct {
 
 // The columns that have drawn each kind of warning.
 typedef struct {
-    Tally empty, numbered, quantities, left_out, alike;
+    Tally empty, coded, numbered, quantities, left_out, alike;
 } Doubts;
 
 // Refuses text that looks like quantities, or dates of an unknown form, unless it is categorical.
@@ -35,7 +42,4 @@ Encoding encoding_fit(const Table *table, const Column *column, const size_t *ro
                       Wishes wishes, Doubts *doubts);
 void doubts_report(const Doubts *doubts); // once every column is fitted
 
-// Appends the encoded columns to `out`, and returns how many cells have none of the levels.
-size_t encoding_apply(const Encoding *encoding, const Table *table, const Column *column,
-                      Table *out);
 void encoding_free(Encoding *encoding);

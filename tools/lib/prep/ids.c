@@ -7,7 +7,8 @@
 #include <math.h>
 #include <strings.h>
 
-enum { LONGEST_UNIT = 3 }; // in capitals or before its number, as in 12GB and USD 12
+enum { LONGEST_UNIT = 3 };          // in capitals or before its number, as in 12GB and USD 12
+enum { ROWS_PER_PADDED_CODE = 20 }; // at most, where codes have several widths
 
 static const char *const TIMES[] = {"year", "quarter", "month",  "week",   "day", "date",
                                     "time", "hour",    "minute", "second", "age", NULL};
@@ -119,4 +120,21 @@ bool levels_look_like_ids(const char *name, const Levels *levels) {
     for (size_t k = 0; k < levels->count; k++)
         codes += is_code(levels->names[k]);
     return is_named_like_id(name) || 2 * codes > levels->count || have_many_words(levels);
+}
+
+// Among codes of one width, a single 0 in front tells. Among others it may be a slip.
+const char *padded_code_among(const Column *column, const size_t *rows, size_t count) {
+    const char *first = NULL;
+    size_t padded = 0;
+    bool have_one_width = true;
+    for (size_t k = 0; k < count; k++) {
+        const char *text = cell(column, rows[k]);
+        const size_t digits = strspn(text, DIGITS);
+        if (strpbrk(text, ".+-") && is_number(text))
+            return NULL;
+        have_one_width = have_one_width && strlen(text) == strlen(cell(column, rows[0]));
+        if (text[0] == '0' && digits > 1 && text[digits] == '\0' && padded++ == 0)
+            first = text;
+    }
+    return have_one_width || (padded > 1 && ROWS_PER_PADDED_CODE * padded >= count) ? first : NULL;
 }

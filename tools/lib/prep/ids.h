@@ -9,3 +9,7 @@ bool numbers_look_like_ids(const char *name, const double *values, const double 
 
 // Codes such as 1037-ABCDE or Patient 12, as against 12 kg or 05-Jan-2024.
 bool levels_look_like_ids(const char *name, const Levels *levels);
+
+// If the listed cells are codes that are padded with zeros, such as 01001, the first that is; else
+// NULL. None of the cells is missing.
+const char *padded_code_among(const Column *column, const size_t *rows, size_t count);

@@ -28,6 +28,7 @@ Scaler scaler_fit(const double *values, size_t count, bool by_rank) {
     const Moments m = moments(by_rank ? ranks : values, count, 1);
     scaler.mean = m.mean;
     scaler.sd = m.sd > 0 ? m.sd : 1;
+    scaler.profile = profile_of(values, count);
     free(ranks);
     return scaler;
 }
@@ -36,7 +37,16 @@ double scaler_apply(const Scaler *scaler, double value) {
     return ((scaler->count > 0 ? mid_rank(scaler, value) : value) - scaler->mean) / scaler->sd;
 }
 
+Profile scaler_range_before(const Scaler *scaler, const Profile *after) {
+    if (scaler->count > 0)
+        return profile_of_range(scaler->values[0], scaler->values[scaler->count - 1]);
+    return after->is_known ? profile_of_range(scaler->mean + scaler->sd * after->low,
+                                              scaler->mean + scaler->sd * after->high)
+                           : (Profile){0};
+}
+
 void scaler_free(Scaler *scaler) {
+    profile_free(&scaler->profile);
     free(scaler->values);
     free(scaler->shares);
 }

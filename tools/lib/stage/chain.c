@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/rows.h"
+#include "stage/headers.h"
 #include "stage/model_file.h"
 
 #define BUNDLER "fit"
@@ -116,12 +117,23 @@ Pass pass_open(const Chain *chain) {
     return pass;
 }
 
+// A learner leaves its features as they were typed, names and all.
+static Status apply_to_matched(const Stage *stage, Table *batch, void *tally) {
+    const Names names = stage_names(stage);
+    Renaming renaming = match_headers(batch, names.features, names.p);
+    const Status status = stage->type.methods->apply(stage, batch, tally);
+    if (part_of(stage) == LEARNS)
+        renaming_undo(&renaming);
+    renaming_free(&renaming);
+    return status;
+}
+
 Status pass_apply(const Pass *pass, Table *batch) {
     Status status = SUCCESS;
     for (size_t k = 0; k < pass->chain->count && !status.failed; k++) {
-        const Stage *stage = &pass->chain->stages[k];
         table_spell_numbers(batch);
-        status = stage->type.methods->apply(stage, batch, pass->tallies ? pass->tallies[k] : NULL);
+        status = apply_to_matched(&pass->chain->stages[k], batch,
+                                  pass->tallies ? pass->tallies[k] : NULL);
     }
     return status;
 }

@@ -3,22 +3,29 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/target.h"
+#include "prep/encoded.h"
+#include "stage/offset.h"
 #include "table/levels.h"
 
 struct Departures {
     const Schema *schema;
     size_t rows;
-    size_t *outside;        // for each feature, the rows far outside its range
-    double *sums, *squares; // of its distance from the range's low end
+    Cautions *cautions;     // of each feature and then the offset, unless ranges are not its job
+    double *sums, *squares; // of each feature's distance from its range's low end
     size_t label_count;     // distinct, counted only up to 3
     char *labels[3], *foreign;
 };
 
-Departures *departures_new(const Schema *schema) {
+Departures *departures_of_spread(const Schema *schema) {
     const size_t p = schema->names.p;
-    const Departures empty = {schema, .outside = NEW(size_t, p), .sums = NEW(double, p),
-                              .squares = NEW(double, p)};
+    const Departures empty = {.schema = schema, .sums = NEW(double, p), .squares = NEW(double, p)};
     return COPY(Departures, &empty, 1);
+}
+
+Departures *departures_new(const Schema *schema) {
+    Departures *departures = departures_of_spread(schema);
+    departures->cautions = NEW(Cautions, schema->names.p + 1);
+    return departures;
 }
 
 static void add_labels(Departures *departures, const Table *batch) {
@@ -39,7 +46,20 @@ static void add_labels(Departures *departures, const Table *batch) {
     levels_free(&levels);
 }
 
-// Far outside a range is further from it than it is wide.
+static void add_far_values(Cautions *cautions, const Schema *schema, const Table *batch,
+                           const double *x) {
+    const size_t p = schema->names.p;
+    double *offset = saved_offset_values(batch, &schema->names);
+    for (size_t i = 0; i < batch->rows; i++) {
+        for (size_t d = 0; d < p; d++)
+            cautions[d].rows[CELL_OUT_OF_RANGE] +=
+                !profile_holds(&schema->profiles[d], x[i * p + d]);
+        cautions[p].rows[CELL_OUT_OF_RANGE] +=
+            offset && !profile_holds(&schema->offset_profile, offset[i]);
+    }
+    free(offset);
+}
+
 void departures_add(Departures *departures, const Table *batch, const double *x) {
     const Schema *schema = departures->schema;
     add_labels(departures, batch);
@@ -48,13 +68,12 @@ void departures_add(Departures *departures, const Table *batch, const double *x)
     departures->rows += batch->rows;
     for (size_t i = 0; i < batch->rows; i++)
         for (size_t d = 0; d < schema->names.p; d++) {
-            const double low = schema->low[d], high = schema->high[d],
-                         value = x[i * schema->names.p + d];
-            departures->sums[d] += value - low;
-            departures->squares[d] += square(value - low);
-            departures->outside[d] +=
-                high > low && (low - value > high - low || value - high > high - low);
+            const double distance = x[i * schema->names.p + d] - schema->low[d];
+            departures->sums[d] += distance;
+            departures->squares[d] += square(distance);
         }
+    if (departures->cautions)
+        add_far_values(departures->cautions, schema, batch, x);
 }
 
 // Shares from 0 to 1 lie inside the range of z-scores, and show only by their narrow spread.
@@ -72,19 +91,32 @@ static bool are_most_narrow(const Departures *departures) {
     return departures->rows >= 20 && 3 * narrow > 2 * varying;
 }
 
+static void warn_of_range(const char *name, const Profile *profile, const Cautions *cautions,
+                          Remedy remedy) {
+    char *words = encoding_cautions_in_words(&(Encoding){.profile = *profile}, cautions);
+    warn_with(remedy, "column '%.200s': %s", name, words);
+    free(words);
+}
+
+// Returns whether it warned of a feature.
+static bool judge_ranges(const Schema *schema, const Cautions *cautions) {
+    const Names *names = &schema->names;
+    Tally tally = {0};
+    for (size_t d = 0; d < names->p; d++)
+        if (has_cautions(&cautions[d]) && tally_column(&tally, names->features[d]))
+            warn_of_range(names->features[d], &schema->profiles[d], &cautions[d],
+                          CHECK_EARLIER_STAGES);
+    tally_report(&tally, warn, "values are far outside the train rows'");
+    if (has_cautions(&cautions[names->p]))
+        warn_of_range(names->offset, &schema->offset_profile, &cautions[names->p],
+                      LOG_THE_EXPOSURE);
+    return tally.count > 0;
+}
+
 static void judge_features(const Departures *departures) {
-    const Schema *schema = departures->schema;
-    size_t worst = 0;
-    for (size_t d = 1; d < schema->names.p; d++)
-        if (departures->outside[d] > departures->outside[worst])
-            worst = d;
-    if (2 * departures->outside[worst] > departures->rows)
-        warn_with(
-            CHECK_EARLIER_STAGES,
-            "column '%.200s': %zu of %zu rows lie far outside the train rows' range, %.4g to %.4g",
-            schema->names.features[worst], departures->outside[worst], departures->rows,
-            schema->low[worst], schema->high[worst]);
-    else if (are_most_narrow(departures))
+    const bool has_warned =
+        departures->cautions && judge_ranges(departures->schema, departures->cautions);
+    if (!has_warned && are_most_narrow(departures))
         warn_with(CHECK_EARLIER_STAGES, "most features vary far less than in the train rows");
 }
 
@@ -129,7 +161,7 @@ void departures_free(Departures *departures) {
     for (size_t k = 0; k < departures->label_count; k++)
         free(departures->labels[k]);
     free(departures->foreign);
-    free(departures->outside);
+    free(departures->cautions);
     free(departures->sums);
     free(departures->squares);
     free(departures);

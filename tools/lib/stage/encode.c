@@ -3,14 +3,18 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/rows.h"
-#include "prep/encoding.h"
+#include "prep/encoded.h"
 #include "table/cells.h"
+
+#include <math.h>
 
 static const char *const KINDS[] = {[ENCODE_NUMBER] = "number",
                                     [ENCODE_MARKED_NUMBER] = "marked-number",
                                     [ENCODE_LEVELS] = "levels",
                                     [ENCODE_SET_ASIDE] = "set-aside",
                                     NULL};
+
+static const double FARTHEST_MOMENT = 1e12; // in seconds; no year of four digits is so far
 
 typedef struct {
     size_t p;
@@ -26,15 +30,34 @@ static void check_names(const Table *table) {
     dictionary_free(&seen);
 }
 
-// For each feature, the cells that have none of its levels.
 static void *open_tally(const Stage *stage) {
-    return NEW(size_t, ((const Encoder *)stage->state)->p);
+    return NEW(Cautions, ((const Encoder *)stage->state)->p);
+}
+
+static void set_aside(const Table *table, const Column *column, Table *out) {
+    char *name = aside_name(column->name);
+    const Column *copy = table_find(table, name);
+    if (!copy || !columns_agree(table, copy, column))
+        column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
+    free(name);
+}
+
+// `cautions` may be NULL.
+static void encode_column(const Encoding *encoding, const Table *table, const Column *column,
+                          Cautions *cautions, Table *out) {
+    if (encoding->kind == ENCODE_SET_ASIDE) {
+        set_aside(table, column, out);
+        return;
+    }
+    encoding_apply(encoding, table, column, out);
+    if (cautions)
+        free(encoding_inspect(encoding, table, column, cautions));
 }
 
 // Each feature's new columns take its place. A column that was set aside need not be there.
 static Status apply(const Stage *stage, Table *table, void *tally) {
     const Encoder *encoder = stage->state;
-    size_t *unseen = tally;
+    Cautions *cautions = tally;
     Dictionary known = {0};
     for (size_t d = 0; d < encoder->p; d++)
         dictionary_add(&known, encoder->features[d]);
@@ -49,9 +72,7 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
             continue;
         }
         is_present[d] = true;
-        const size_t strays = encoding_apply(&encoder->encodings[d], table, column, &out);
-        if (unseen)
-            unseen[d] += strays;
+        encode_column(&encoder->encodings[d], table, column, cautions ? &cautions[d] : NULL, &out);
     }
     for (size_t d = 0; d < encoder->p; d++)
         if (!is_present[d] && encoder->encodings[d].kind != ENCODE_SET_ASIDE)
@@ -67,18 +88,40 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
     return SUCCESS;
 }
 
+static void warn_of(const char *name, const Encoding *encoding, const Cautions *cautions) {
+    const char *outcome = encoding->kind == ENCODE_LEVELS ? "; encoded as zeros"
+                          : cautions->rows[CELL_MISSING]  ? "; a gap becomes the median"
+                                                          : "";
+    char *words = encoding_cautions_in_words(encoding, cautions);
+    warn("column '%.200s': %s%s", name, words, outcome);
+    free(words);
+}
+
 static void close_tally(const Stage *stage, void *counts, const Recoder *recoder) {
     (void)recoder;
     const Encoder *encoder = stage->state;
-    size_t *unseen = counts;
+    Cautions *cautions = counts;
     Tally tally = {0};
+    for (size_t d = 0; d < encoder->p; d++) {
+        if (has_cautions(&cautions[d]) && tally_column(&tally, encoder->features[d]))
+            warn_of(encoder->features[d], &encoder->encodings[d], &cautions[d]);
+        cautions_free(&cautions[d]);
+    }
+    tally_report(&tally, warn, "there are unseen levels or other unusual cells");
+    free(cautions);
+}
+
+// A fit tells only of levels. What its other rows do to a model shows in their scores.
+static Status apply_to_own_table(const Stage *stage, Table *table) {
+    const Encoder *encoder = stage->state;
+    Cautions *cautions = open_tally(stage);
     for (size_t d = 0; d < encoder->p; d++)
-        if (unseen[d] > 0 && tally_column(&tally, encoder->features[d]))
-            warn("column '%.200s': %zu %s an unseen level, which the train rows lack; encoded as "
-                 "zeros",
-                 encoder->features[d], unseen[d], unseen[d] == 1 ? "row has" : "rows have");
-    tally_report(&tally, warn, "unseen levels are encoded as zeros");
-    free(unseen);
+        if (encoder->encodings[d].kind == ENCODE_LEVELS)
+            free(encoding_inspect(&encoder->encodings[d], table,
+                                  table_find(table, encoder->features[d]), &cautions[d]));
+    const Status status = apply(stage, table, NULL);
+    close_tally(stage, cautions, NULL);
+    return status;
 }
 
 static void warn_of_idle_format(const Encoder *encoder, const char *format) {
@@ -110,15 +153,28 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     free(forced);
     free(columns);
     free(rows);
-    void *tally = open_tally(stage);
-    const Status status = apply(stage, table, tally);
-    close_tally(stage, tally, NULL);
-    return status;
+    return apply_to_own_table(stage, table);
 }
 
 static Names names_of(const Stage *stage) {
     const Encoder *encoder = stage->state;
     return (Names){.p = encoder->p, .features = encoder->features};
+}
+
+static bool is_profile_value(const Encoding *encoding, double value) {
+    if (encoding->kind == ENCODE_LEVELS)
+        return value >= 0 && value < (double)encoding->count;
+    return !encoding->date_format || fabs(value) < FARTHEST_MOMENT;
+}
+
+static void store_profile(Archive *file, Encoding *encoding) {
+    Profile *profile = &encoding->profile;
+    profile_store(file, profile);
+    archive_check(
+        file, is_profile_value(encoding, profile->low) && is_profile_value(encoding, profile->high),
+        "limits");
+    for (size_t k = 0; profile->donors && k < DONORS; k++)
+        archive_check(file, is_profile_value(encoding, profile->donors[k]), "donors");
 }
 
 static void store(Archive *file, Stage *stage) {
@@ -137,7 +193,15 @@ static void store(Archive *file, Stage *stage) {
             store_texts(file, "levels", &encoding->levels, &encoding->count);
             archive_check(file, encoding->count > 0, "levels");
         }
+        if (encoding->kind != ENCODE_SET_ASIDE)
+            store_profile(file, encoding);
     }
+}
+
+static Status restore(Stage *stage, const void *settings) {
+    if (settings)
+        read_new_dates_as(stage, ((const EncodeSettings *)settings)->date_format);
+    return SUCCESS;
 }
 
 static void release(Stage *stage) {
@@ -156,9 +220,20 @@ static const StageMethods METHODS = {.part = PREPARES,
                                      .close_tally = close_tally,
                                      .names = names_of,
                                      .store = store,
+                                     .restore = restore,
                                      .release = release};
 
 const StageType ENCODE = {"encode", &METHODS, NULL};
+
+const Encoding *stage_encodings(const Stage *stage) {
+    return stage->type.methods == &METHODS ? ((const Encoder *)stage->state)->encodings : NULL;
+}
+
+void read_new_dates_as(Stage *stage, const char *format) {
+    const Encoder *encoder = stage->state;
+    for (size_t d = 0; stage->type.methods == &METHODS && d < encoder->p; d++)
+        encoder->encodings[d].new_format = format;
+}
 
 const char *encoded_date_format(const Stage *stage, const char *name) {
     const Encoder *encoder = stage->state;

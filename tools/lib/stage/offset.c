@@ -23,8 +23,8 @@ double *offset_values(const Table *table, const Column *column) {
 }
 
 // A feature cannot stand in for its own copy, as an earlier stage may have scaled it.
-static const Column *saved_column(const Table *table, const Names *names) {
-    const Column *column = table_find(table, names->offset);
+Column *saved_offset_column(const Table *table, const Names *names) {
+    Column *column = table_find(table, names->offset);
     if (column)
         return column;
     const char *bare = names->offset + (names->offset[0] == '.');
@@ -36,7 +36,7 @@ static const Column *saved_column(const Table *table, const Names *names) {
 }
 
 double *saved_offset_values(const Table *table, const Names *names) {
-    return names->offset ? offset_values(table, saved_column(table, names)) : NULL;
+    return names->offset ? offset_values(table, saved_offset_column(table, names)) : NULL;
 }
 
 static bool is_standardized(const Table *table, const Column *column) {

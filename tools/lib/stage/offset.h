@@ -6,8 +6,9 @@
 
 double *offset_values(const Table *table, const Column *column); // of every row
 
-// Of the column that a model names, with or without its dot. NULL if the model has no offset.
-double *saved_offset_values(const Table *table, const Names *names);
+// The column that a model names, with or without its dot.
+Column *saved_offset_column(const Table *table, const Names *names);
+double *saved_offset_values(const Table *table, const Names *names); // NULL if it has no offset
 
 // Warns if the train rows' offsets seem to be standardised, or not to be logarithms.
 void offset_review(const Table *table, const Column *column, const Data *train);

@@ -1,11 +1,12 @@
 // A predictor's pass over new rows, a batch at a time.
 #pragma once
 
-#include "stage/predictor.h"
+#include "stage/inspection.h"
 
 typedef struct {
     const Predictor *predictor;
     Pass pass;
+    Inspection inspection;
     char *foreign; // the first label that is not the model's
 } Predicting;
 

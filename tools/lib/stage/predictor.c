@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "frame/predicted.h"
 #include "frame/prediction_names.h"
+#include "stage/encode.h"
+#include "stage/headers.h"
 #include "stage/learner.h"
 #include "stage/lineage.h"
 #include "stage/registry.h"
@@ -75,6 +77,7 @@ Status predictor_load(const char *path, Purpose purpose, Predictor *predictor) {
     take_classes(predictor);
     if (purpose != FOR_ALL_COLUMNS)
         drop_needless_stages(chain, purpose);
+    predictor->inputs = inputs_of(chain);
     const bool skips_sd = purpose != FOR_ALL_COLUMNS && predictor->classes.classes == 0 &&
                           !last_of_part(chain, BLENDS);
     Status status = SUCCESS;
@@ -87,11 +90,18 @@ Status predictor_load(const char *path, Purpose purpose, Predictor *predictor) {
 }
 
 void predictor_free(Predictor *predictor) {
+    inputs_free(&predictor->inputs);
     chain_free(&predictor->chain);
     names_free(&predictor->classes);
 }
 
 Names predictor_features(const Predictor *predictor) {
+    const Inputs *inputs = &predictor->inputs;
+    return (Names){.p = feature_count(inputs), .features = inputs->names};
+}
+
+// Those that the first stage to read any was fitted on, even if it set them aside.
+static Names fitted_columns(const Predictor *predictor) {
     Names names = {0};
     for (size_t k = 0; k < predictor->chain.count && names.p == 0; k++)
         names = stage_names(&predictor->chain.stages[k]);
@@ -107,11 +117,35 @@ size_t predictor_batch_rows(const Predictor *predictor) {
     return max_size(CELLS_AT_ONCE / widest, FEWEST_ROWS_AT_ONCE);
 }
 
+void predictor_read_dates_as(Predictor *predictor, const char *format) {
+    for (size_t k = 0; k < predictor->chain.count; k++)
+        read_new_dates_as(&predictor->chain.stages[k], format);
+    for (size_t d = 0; d < predictor->inputs.count; d++)
+        predictor->inputs.encodings[d].new_format = format;
+}
+
+void predictor_match_headers(const Predictor *predictor, Table *table) {
+    Renaming renaming = match_headers(table, predictor->inputs.names, predictor->inputs.count);
+    renaming_free(&renaming);
+}
+
+// It is matched along with the features, so that one of them is not taken for it.
 void predictor_find_target(const Predictor *predictor, Table *table) {
-    const char *name = predictor->chain.target.name;
-    Column *column = name && !table_find(table, ".y") ? table_find(table, name) : NULL;
+    char *name = predictor->chain.target.name;
+    if (!name || table_find(table, ".y"))
+        return;
+    const Names features = fitted_columns(predictor);
+    char **names = NEW(char *, features.p + 1);
+    for (size_t d = 0; d < features.p; d++)
+        names[d] = features.features[d];
+    names[features.p] = name;
+    Renaming renaming = match_headers(table, names, features.p + 1);
+    Column *column = table_find(table, name);
+    renaming_undo(&renaming);
     if (column)
         column_rename(column, ".y");
+    renaming_free(&renaming);
+    free(names);
 }
 
 void predictor_check_positive(const Predictor *predictor, Recoder *recoder) {

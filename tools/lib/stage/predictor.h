@@ -2,10 +2,11 @@
 // terms.
 #pragma once
 
-#include "stage/chain.h"
+#include "stage/inputs.h"
 
 typedef struct {
     Chain chain;
+    Inputs inputs;
     Names classes;   // as typed; of two, the second is positive. None for values
     bool is_recoded; // so that the stages know the classes as 0 and 1
 } Predictor;
@@ -19,11 +20,17 @@ typedef enum { FOR_ALL_COLUMNS, FOR_PREDICTIONS, FOR_LOSSES } Purpose;
 Status predictor_load(const char *path, Purpose purpose, Predictor *predictor);
 void predictor_free(Predictor *predictor);
 
-// The columns that the first stage to read features was fitted on. A view.
+// The user's columns that it reads as features. A view.
 Names predictor_features(const Predictor *predictor);
 
 // How many rows to take at once, so that a wide encoding stays within bounds.
 size_t predictor_batch_rows(const Predictor *predictor);
+
+// Its encoders then read dates in this format, as well as in ISO 8601.
+void predictor_read_dates_as(Predictor *predictor, const char *format);
+
+// Gives the model's names to columns that are typed otherwise.
+void predictor_match_headers(const Predictor *predictor, Table *table);
 
 // Renames the target's column to .y, if it is there.
 void predictor_find_target(const Predictor *predictor, Table *table);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "prep/profile.h"
 
 typedef struct {
     Names names;
@@ -9,9 +10,11 @@ typedef struct {
     size_t signs;            // 2 for signed regression
     char **sign_labels;      // of −1 and +1
     double *low, *high, *sd; // of each feature in the train rows; in a team, sd is this rank's
+    // Of each feature, and of the offset. Format 2 has only the features' ranges.
+    Profile *profiles, offset_profile;
 } Schema;
 
-// Takes the ranges, over every rank's rows.
+// Takes the ranges and the profiles, over every rank's rows.
 void schema_measure(Schema *schema, const Data *train, const Bulk *bulks);
 Names schema_names(const Schema *schema); // a view, with the labels of signed regression too
 void schema_store(Archive *file, Schema *schema);

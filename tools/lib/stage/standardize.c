@@ -126,6 +126,7 @@ static void store(Archive *file, Stage *stage) {
         store_count(file, "ranked", &scaler->count);
         store_numbers(file, "values", &scaler->values, scaler->count > 0, scaler->count);
         store_numbers(file, "shares", &scaler->shares, scaler->count > 0, scaler->count);
+        profile_store(file, &scaler->profile);
     }
 }
 
@@ -147,3 +148,7 @@ static const StageMethods METHODS = {.part = PREPARES,
                                      .release = release};
 
 const StageType STANDARDIZE = {"standardize", &METHODS, NULL};
+
+const Scaler *stage_scalers(const Stage *stage) {
+    return stage->type.methods == &METHODS ? ((const Scaling *)stage->state)->scalers : NULL;
+}

@@ -1,6 +1,7 @@
 // Gives each feature mean 0 and variance 1 on the train rows.
 #pragma once
 
+#include "prep/scaler.h"
 #include "stage/stage.h"
 
 enum { SCALE_VALUES, SCALE_RANKS };
@@ -10,3 +11,5 @@ typedef struct {
 } StandardizeSettings;
 
 extern const StageType STANDARDIZE;
+
+const Scaler *stage_scalers(const Stage *stage); // of its features; NULL for another kind of stage

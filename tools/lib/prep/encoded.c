@@ -1,0 +1,219 @@
+#include "prep/encoded.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "table/cells.h"
+#include "table/dates.h"
+#include "table/lookup.h"
+
+#include <math.h>
+
+static void apply_numbers(const Encoding *encoding, const Table *table, const Column *column,
+                          Table *out) {
+    const char **texts = column_cells(column, NULL, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        if (is_missing(texts[i]))
+            texts[i] = encoding->fill;
+        else if (!is_number(texts[i]))
+            fail_at_cell(table, column, i, "is not a finite number, as the train rows' cells are");
+    column_adopt_texts(table_append(out, column->name), texts);
+}
+
+static const char *own_format(const Encoding *encoding) {
+    return encoding->new_format ? encoding->new_format : encoding->date_format;
+}
+
+// Whether a date is in ISO 8601 rather than the column's own format. Fails if it is in neither.
+static bool is_in_iso(const Encoding *encoding, const Table *table, const Column *column,
+                      size_t row) {
+    const char *format = own_format(encoding);
+    double moment = 0;
+    if (date_parse(cell(column, row), format, &moment) != NO_DATE)
+        return false;
+    if (date_parse(cell(column, row), ISO_8601, &moment) == NO_DATE)
+        fail_at_cell_with(GIVE_THE_DATE_FORMAT, table, column, row,
+                          text_format("is not a date in the format %.80s", format));
+    return true;
+}
+
+static void put_years(double *years, const Table *table, const Column *column, const size_t *rows,
+                      size_t count, const char *format) {
+    double *part = column_years(table, column, rows, count, format);
+    for (size_t k = 0; k < count; k++)
+        years[rows[k]] = part[k];
+    free(part);
+}
+
+static void apply_dates(const Encoding *encoding, const Table *table, const Column *column,
+                        Table *out) {
+    double *years = NEW(double, table->rows);
+    size_t *own = NEW(size_t, table->rows), own_count = 0;
+    size_t *iso = NEW(size_t, table->rows), iso_count = 0;
+    for (size_t i = 0; i < table->rows; i++)
+        if (is_missing(cell(column, i)))
+            number_parse(encoding->fill, &years[i]);
+        else if (is_in_iso(encoding, table, column, i))
+            iso[iso_count++] = i;
+        else
+            own[own_count++] = i;
+    put_years(years, table, column, own, own_count, own_format(encoding));
+    put_years(years, table, column, iso, iso_count, ISO_8601);
+    column_adopt_numbers(table_append(out, column->name), years);
+    free(own);
+    free(iso);
+}
+
+static void append_marks(const Table *table, const Column *column, Table *out) {
+    const char **marks = NEW(const char *, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        marks[i] = is_missing(cell(column, i)) ? "1" : "0";
+    char *name = text_format("%s=missing", column->name);
+    column_adopt_texts(table_append(out, name), marks);
+    free(name);
+}
+
+// A numeric level is known by its value, so that 2 and 2.0 are one.
+static const char *level_key(const char *text, bool is_numeric, char buffer[NUMBER_TEXT]) {
+    double value = 0;
+    if (!is_numeric || !number_parse(text, &value))
+        return text;
+    number_print(value, buffer);
+    return buffer;
+}
+
+// A few dates are levels, which the new rows may write in another format.
+static size_t find_date(Lookup *levels, const char *text, const char *format) {
+    double moment = 0;
+    if (!format || date_parse(text, format, &moment) != REAL_DATE)
+        return ABSENT;
+    char *iso = date_in_iso(moment);
+    const size_t level = lookup_find(levels, iso);
+    free(iso);
+    return level;
+}
+
+// Each row's level, or ABSENT.
+static size_t *find_levels(const Encoding *encoding, const Table *table, const Column *column) {
+    const bool has_gaps = is_missing(encoding->levels[encoding->count - 1]);
+    const size_t named = encoding->count - has_gaps, gap = has_gaps ? named : ABSENT;
+    bool is_numeric = true;
+    for (size_t k = 0; k < named; k++)
+        is_numeric = is_numeric && is_number(encoding->levels[k]);
+    char **keys = NEW(char *, named), buffer[NUMBER_TEXT];
+    for (size_t k = 0; k < named; k++)
+        keys[k] = text_copy(level_key(encoding->levels[k], is_numeric, buffer));
+    Lookup known = lookup_new(keys, named);
+    size_t *levels = NEW(size_t, table->rows);
+    for (size_t i = 0; i < table->rows; i++) {
+        const char *text = cell(column, i);
+        levels[i] =
+            is_missing(text) ? gap : lookup_find(&known, level_key(text, is_numeric, buffer));
+        if (levels[i] == ABSENT)
+            levels[i] = find_date(&known, text, encoding->new_format);
+    }
+    lookup_free(&known);
+    texts_free(keys, named);
+    return levels;
+}
+
+// A 1 in each row, at the index of its level.
+static SparseRows *mark_levels(const Encoding *encoding, const Table *table, const Column *column) {
+    size_t *levels = find_levels(encoding, table, column), count = 0;
+    SparseRows *ones = sparse_new(table->rows, table->rows);
+    for (size_t i = 0; i < table->rows; i++) {
+        if (levels[i] != ABSENT)
+            ones->cells[count++] = (SparseCell){levels[i], "1"};
+        ones->starts[i + 1] = count;
+    }
+    free(levels);
+    return ones;
+}
+
+static void apply_levels(const Encoding *encoding, const Table *table, const Column *column,
+                         Table *out) {
+    memory_require((double)table->rows * (sizeof(SparseCell) + 2 * sizeof(size_t)),
+                   "one-hot encoding", STREAM_THE_REST);
+    SparseRows *ones = mark_levels(encoding, table, column);
+    for (size_t k = 0; k < encoding->count; k++) {
+        char *name = text_format("%s=%s", column->name, encoding->levels[k]);
+        column_set_sparse(table_append(out, name), ones, k);
+        free(name);
+    }
+    sparse_release(ones);
+}
+
+void encoding_apply(const Encoding *encoding, const Table *table, const Column *column,
+                    Table *out) {
+    if (encoding->kind == ENCODE_LEVELS)
+        apply_levels(encoding, table, column, out);
+    else if (encoding->date_format)
+        apply_dates(encoding, table, column, out);
+    else
+        apply_numbers(encoding, table, column, out);
+    if (encoding->kind == ENCODE_MARKED_NUMBER)
+        append_marks(table, column, out);
+}
+
+static Caution inspect_level(const Column *column, size_t row, size_t level) {
+    if (level != ABSENT)
+        return NO_CAUTION;
+    return is_missing(cell(column, row)) ? CELL_MISSING : CELL_UNSEEN;
+}
+
+// A word among numbers is left for the stage that reads it to refuse.
+static Caution inspect_quantity(const Encoding *encoding, const Table *table, const Column *column,
+                                size_t row) {
+    double value = 0;
+    if (is_missing(cell(column, row)))
+        return encoding->profile.donors ? CELL_MISSING : NO_CAUTION;
+    if (encoding->date_format)
+        value =
+            cell_moment(table, column, row,
+                        is_in_iso(encoding, table, column, row) ? ISO_8601 : own_format(encoding));
+    else if (!number_parse(cell(column, row), &value))
+        return NO_CAUTION;
+    return profile_holds(&encoding->profile, value) ? NO_CAUTION : CELL_OUT_OF_RANGE;
+}
+
+Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Column *column,
+                          Cautions *cautions) {
+    size_t *levels = encoding->kind == ENCODE_LEVELS ? find_levels(encoding, table, column) : NULL;
+    Caution *found = NEW(Caution, table->rows);
+    for (size_t i = 0; i < table->rows; i++) {
+        found[i] = levels ? inspect_level(column, i, levels[i])
+                          : inspect_quantity(encoding, table, column, i);
+        cautions_add(cautions, found[i], cell(column, i));
+    }
+    free(levels);
+    return found;
+}
+
+char *encoding_spell(const Encoding *encoding, double value) {
+    if (encoding->kind == ENCODE_LEVELS)
+        return text_copy(encoding->levels[(size_t)value]);
+    if (encoding->date_format)
+        return date_in_iso(value);
+    char text[NUMBER_TEXT];
+    number_print(value, text);
+    return text_copy(text);
+}
+
+static char *range_in_words(const Encoding *encoding) {
+    const Profile *profile = &encoding->profile;
+    if (!encoding->date_format)
+        return text_format("%s%.6g to %.6g",
+                           profile->least > fmax(profile->low, 0) ? "the whole numbers from " : "",
+                           profile->low, profile->high);
+    char *first = date_in_iso(profile->low), *last = date_in_iso(profile->high);
+    char *words = text_format("%s to %s", first, last);
+    free(first);
+    free(last);
+    return words;
+}
+
+char *encoding_cautions_in_words(const Encoding *encoding, const Cautions *cautions) {
+    char *range = range_in_words(encoding), *words = cautions_in_words(cautions, range);
+    free(range);
+    return words;
+}

@@ -1,0 +1,15 @@
+// A column's cells, as its encoding reads them and writes them.
+#pragma once
+
+#include "prep/cautions.h"
+#include "prep/encoding.h"
+
+// Appends the encoded columns to `out`. The column is not one that is set aside.
+void encoding_apply(const Encoding *encoding, const Table *table, const Column *column, Table *out);
+
+// How each row's cell is unlike the train rows'. They are counted in `cautions`.
+Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Column *column,
+                          Cautions *cautions);
+char *encoding_cautions_in_words(const Encoding *encoding, const Cautions *cautions);
+
+char *encoding_spell(const Encoding *encoding, double value); // one of its profile's, as a cell
