@@ -79,7 +79,7 @@ members() {
     classes 90 | kp svm | refuses 1 'nothing to blend.*--as' kp blend
     kp linear --as c < two.tsv > more.tsv
     refuses 1 "no column '.c.cv'.*--cv" kp blend < more.tsv
-    cmp <(kp blend --of a,b < more.tsv | pick .prob) <(kp blend < two.tsv | pick .prob)
+    same_output 'kp blend --of a,b < more.tsv | pick .prob' 'kp blend < two.tsv | pick .prob'
     refuses 1 "no column '.d.pred'" kp blend --of a,d < more.tsv
     kp split --seed 1 --keep-predictions < two.tsv | refuses 1 "test row.*'a'.*stale" kp blend
     three_classes | sed 's/low/1/; s/mid/2/; s/top/3/' | kp linear --loss logistic --lambda 0.1 --cv 2 --as a > many.tsv

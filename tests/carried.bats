@@ -84,7 +84,7 @@ as_copies() {
     agree .a.prob out.tsv <(kp linear --load model < in.tsv) 0
     table 'x .y' > in.tsv
     for label in a a a a a a a b b c; do table "1 $label"; done >> in.tsv
-    near "$(kp linear --balanced < in.tsv 2> /dev/null | pick .prob=a .prob=b .prob=c | sed -n 2p)" '0.7 0.2 0.1' 1e-4
+    near "$(kp linear --balanced < in.tsv 2> /dev/null | cut -f 5-7 | sed -n 2p)" '0.7 0.2 0.1' 1e-4
 }
 
 @test "counts that are all 0 or 1 stay counts, in score, blend and a saved model" {
@@ -108,7 +108,7 @@ as_copies() {
     done
     edit 'NR > 1 { $3 = 2 * $3 - 1 } 1' in.tsv | kp krr 2> /dev/null > out.tsv
     between "$(kp score < out.tsv | fact accuracy)" 0.85 1
-    equal "$(kp krr < in.tsv 2> /dev/null | kp svm | sed -n 1p | xargs)" 'x1 x2 .y .set .pred'
+    equal "$(kp krr < in.tsv 2> /dev/null | kp svm | sed -n 1p | xargs)" 'x1 x2 .y .eta .set .pred'
 }
 
 @test "an interval for counts follows their size, and stops at 0" {

@@ -103,7 +103,8 @@ visits() {
         table 'x .y' '1 a' '2 b' | refuses 1 "line 2, column '.y'.*a count is a number" kp "$tool" --loss poisson
         table 'x .y' '1 0' '2 0' | refuses 1 '0 in every train row' kp "$tool" --loss poisson
         table 'x .y' '1 0' '2 0' '3 4' '4 0' | refuses 1 'holds every count above 0' kp "$tool" --loss poisson --cv 2 --quiet
-        table 'x .y' '1 0' '1 1' '1 0' '1 0' | says 'score --task count' kp "$tool" --loss poisson > out.tsv
+        table 'x .y' '1 0' '1 1' '1 0' '1 0' | kp "$tool" --loss poisson > out.tsv
+        equal "$(values .fit_task < out.tsv)" 'count count count count'
         near "$(values .pred < out.tsv)" '0.25 0.25 0.25 0.25' 1e-6
         refuses 2 '--offset is for a Poisson fit' kp "$tool" --offset log_time < "$COUNTS"
         refuses 2 '--signed' kp "$tool" --loss poisson --signed < "$COUNTS"

@@ -8,7 +8,7 @@ load helpers
     equal "$(values .class < out.tsv) $(fact positive < fit.tsv)" 'no yes yes yes yes'
     near "$(kp score --set all < out.tsv | keep metric 'accuracy|precision|recall|f1' | values value)" '0.75 0.666667 1 0.8' 1e-6
     equal "$(kp score --set all --curve confusion < out.tsv | xargs)" 'actual predicted n no no 1 no yes 1 yes no 0 yes yes 2'
-    cmp <(kp score --set all < out.tsv) <(kp score --set all --positive yes < out.tsv)
+    same_output 'kp score --set all < out.tsv' 'kp score --set all --positive yes < out.tsv'
 }
 
 @test "it names what it lacks" {

@@ -60,7 +60,7 @@ too_sure() {
         kp "${words[@]}" --cv 3 --save learner < in.tsv | kp platt --save model > out.tsv
         between "$(kp score < out.tsv | fact logloss)" 0.01 0.5
         kp "${words[0]}" --load learner < in.tsv | kp platt --load model > loaded.tsv
-        same_table <(kp score < out.tsv) <(kp score < loaded.tsv) 1e-9
+        same_output 'kp score < out.tsv' 'kp score < loaded.tsv' 1e-9
     done
     classes | kp svm | refuses 1 "no column '.*=low'" kp platt --load model
 }

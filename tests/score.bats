@@ -98,7 +98,7 @@ load helpers
 
 @test "--cv scores the out-of-fold columns of the train rows" {
     quantities | kp gp --cv 3 > out.tsv
-    cmp <(kp score --cv < out.tsv) <(keep .set train < out.tsv | pick .y .cv=.pred .cv_sd=.sd | kp score --set all)
+    same_output 'kp score --cv < out.tsv' 'keep .set train < out.tsv | pick .y .cv=.pred .cv_sd=.sd | kp score --set all'
     three_classes | kp linear --loss logistic --cv 2 --report fit.tsv | kp score --cv > out.tsv
     near "$(fact accuracy < out.tsv)" "$(fact cv_accuracy < fit.tsv)" 1e-9
     between "$(fact logloss < out.tsv)" 0.05 0.6
