@@ -28,6 +28,8 @@ as_copies() {
     near "$(kp linear --weight w --cv 5 < in.tsv | kp platt | mean_prob)" 0.05 0.006
     near "$(says 'weighing the rows' kp gam --cv 5 --as b < a.tsv | kp blend | mean_prob)" 0.05 0.006
     same_output 'kp linear < a.tsv 2> /dev/null | pick .pred' 'kp linear --weight w < in.tsv | pick .pred'
+    kp linear --keep w --weight .w < in.tsv > kept.tsv
+    same_output 'kp linear < kept.tsv 2> /dev/null' 'cat kept.tsv'
     says 'cannot weigh' kp gp --classify --fixed < <(sed -n 1,50p a.tsv) > /dev/null
 }
 

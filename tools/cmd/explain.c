@@ -16,6 +16,10 @@ static const Option OPTIONS[] = {
      .choice = &settings.set, .choices = SET_NAMES},
     {"rows", "N", "use at most this many, drawn at random", .count = &settings.most_rows,
      .range = BETWEEN(2, 1e15)},
+    {"weight", "NAME",
+     "count each row by this column (default .fit_weight, or the one that weighed the learner's "
+     "rows)",
+     .text = LOOKED_UP},
     {"repeats", "N", "shuffles of each column", .count = &settings.repeats,
      .range = BETWEEN(1, 1e4)},
     {"seed", "N", "of the draws", .count = &settings.seed, .range = SEEDS},
@@ -39,6 +43,7 @@ int main(int argc, char **argv) {
     tool_start(&tool, argc, argv);
     options_require("load");
     options_exclude("effect", "repeats");
+    settings.weight = option_names("--weight");
     blas_reserve_buffers();
     memory_keep_freed();
     Predictor predictor;

@@ -17,13 +17,18 @@ void put_weights(Table *table, const Column *column) {
 
 Column *source_of_weights(const Table *table) {
     const Column *copy = table_find(table, FIT_WEIGHT);
+    Column *source = NULL;
     for (size_t c = 0; copy && c < table->width; c++) {
         Column *column = table->columns[c];
-        if (column->name[0] != '.' &&
-            (table->is_outline ? column->need == NEEDS_TEXT : columns_agree(table, column, copy)))
-            return column;
+        const bool is_feature = column->name[0] != '.';
+        if (column == copy || !(table->is_outline ? is_feature && column->need == NEEDS_TEXT
+                                                  : columns_agree(table, column, copy)))
+            continue;
+        if (!is_feature) // the weights were set aside, so a feature like them is meant
+            return NULL;
+        source = source ? source : column;
     }
-    return NULL;
+    return source;
 }
 
 void need_weights(Table *head, NameList name) {
