@@ -34,8 +34,9 @@ friedman() {
     between "$(metric rmse < out.tsv)" 1 1.5
     between "$(metric coverage95 < out.tsv)" 0.92 0.98
     equal "$(fact posterior < report)" exact
-    paste <(pick .sd < out.tsv) <(kp gp --load model --latent < in.tsv | pick .sd) | awk 'NR > 1 && $2 >= $1 { exit 1 }'
-    kp gp --load model --mean-only < in.tsv | cmp - <(cut -f 1-10 out.tsv)
+    kp gp --load model --latent < in.tsv | pick .sd | paste - <(pick .sd < out.tsv) | awk 'NR > 1 { less += $1 < $2 } END { exit less != 2200 }'
+    same_output 'kp gp --load model --mean-only < in.tsv' 'cut -f 1-10 out.tsv'
+    refuses 1 'terms' kp gp --load model --terms < in.tsv
 }
 
 @test "two classes: the probabilities are all but as good as the true ones" {
@@ -50,7 +51,8 @@ friedman() {
     keep .set test < out.tsv | awk '
         NR == 1 { for (c = 1; c <= NF; c++) column[$c] = c; next }
         { rare = $column[".prob=rare"]; total = rare + $column[".prob=low"] + $column[".prob=mid"] + $column[".prob=top"] }
-        (total - 1) ^ 2 > 1e-24 || rare <= 0 || rare > 0.2 { exit 1 }'
+        (total - 1) ^ 2 > 1e-24 || rare <= 0 || rare > 0.2 { wrong++ }
+        END { exit wrong || NR != 91 }'
 }
 
 @test "units, offsets, a constant column and copied rows change no prediction" {
@@ -97,12 +99,75 @@ uniform() {
 
 @test "measurements are not taken for levels because their names hold =" {
     friedman 100 > in.tsv
-    agree .pred <(sed '1s/x/dose=/g' in.tsv | auto) <(auto < in.tsv) 0
+    same_output "sed '1s/x/dose=/g' in.tsv | auto | pick .pred" 'auto < in.tsv | pick .pred'
 }
 
 @test "a line is followed past the ends of the train rows" {
     awk 'BEGIN { print "x\t.y\t.set"; for (i = 0; i <= 102; i++) print i "\t" 2 * i "\t" (i > 100 ? "test" : "train") }' | auto > out.tsv
     near "$(keep .set test < out.tsv | values .pred)" '202 204' 1
+}
+
+# drawn ROWS HEADER PROGRAM [SEED]: the awk program prints row i, from the uniform a and b and the
+# standard normal e.
+drawn() {
+    kp synth friedman --rows "$1" --features 5 --seed "${4:-0}" | edit -v header="$2" '
+        NR == 1 { gsub(" ", OFS, header); print header; next }
+        { i = NR - 2; a = $1; b = $2; e = sqrt(-2 * log($3)) * cos(6.283185 * $4); '"$3"' }'
+}
+
+@test "a trend is followed far past the train rows, with an sd that grows, and a wild row does no harm" {
+    drawn 200 'day a .y' 'print i, a, 100 + 2 * i + 20 * a + 3 * e' > all.tsv
+    head -n 141 all.tsv | auto --save model > /dev/null
+    sed 2,141d all.tsv | kp gp --load model > plain.tsv
+    kp split --by-time day < all.tsv | rewrite 'NR == 20 { $1 = 1e9 } 1' | auto | keep .set test > timed.tsv
+    for out in plain.tsv timed.tsv; do
+        between "$(metric rmse --set all < $out)" 2 8 # it rises by 120
+        between "$(metric coverage95 --set all < $out)" 0.85 1
+        read -ra sd <<< "$(values .sd < $out)"
+        between "${sd[59]}" "1.3 * ${sd[0]}" 25
+    done
+    table 'day a' '-100 0.5' '1e12 0.5' | kp gp --load model > out.tsv
+    near "$(values .pred < out.tsv)" '-90 390' 15
+    between "$(values .sd < out.tsv | cut -d ' ' -f 2)" 1000 1e4
+}
+
+@test "a wave is not taken for a trend, and a random walk gets a band that widens" {
+    drawn 300 'day .y' 'print i, 10 * sin(i / 3) + e' | kp split --by-time day | auto > out.tsv
+    between "$(metric rmse < out.tsv)" 0 9 # its mean has 7.1
+    between "$(metric coverage95 < out.tsv)" 0.85 1
+    drawn 300 'day .y' 'print i, walk += e' | kp split --by-time day | auto > out.tsv
+    between "$(metric coverage95 < out.tsv)" 0.85 1
+    between "$(tail -n 1 <(pick .sd < out.tsv))" 6 60 # 90 steps have an sd of 9.5, and the drift is unknown
+}
+
+@test "in time, the band is for later rows, even where the time is no feature" {
+    drawn 300 '.day clock a .y' 'if (i % 10 == 0) { mark = b; level = e }; print i, mark, a, 3 * a + level + e / 20' |
+        kp split --by-time .day | auto > out.tsv
+    between "$(metric coverage95 < out.tsv)" 0.8 1
+}
+
+# visits PEOPLE TARGET: eight rows each. A person's age names them, and says nothing of their effect u.
+visits() {
+    drawn $((8 * $1)) '.id age x .y' 'if (i % 8 == 0) { age = b; u = e }; print int(i / 8), age, a, '"$2"
+}
+
+@test "in groups, the fit, the band and the probabilities are for new groups" {
+    visits 250 '4 * a + u + e / 10' | kp split --group .id --test 0.84 > in.tsv
+    auto --save model < in.tsv > out.tsv
+    between "$(metric rmse < out.tsv)" 0.8 "1.08 * $(pick x .y .set < in.tsv | kp linear | metric rmse)"
+    between "$(metric coverage95 < out.tsv)" 0.87 1
+    same_output 'kp gp --load model < in.tsv' 'cat out.tsv' 1e-9
+    visits 250 '(4 * a - 2 + 2 * u > 0)' | kp split --group .id --test 0.84 > in.tsv
+    between "$(auto --classify < in.tsv | metric logloss)" 0.5 0.66 # the truth has 0.6
+}
+
+@test "two groups, one group, and two times are fitted" {
+    for split in '$1 % 2' '1'; do
+        for column in .by_group .by_time; do
+            drawn 30 "$column x .y" '$1 = i; print 1 + '"$split"', a, a + e / 20' | auto > out.tsv
+            between "$(metric r2 --set all < out.tsv)" 0.8 1
+        done
+    done
 }
 
 @test "more columns than rows" {
@@ -131,7 +196,10 @@ uniform() {
     auto --weight w < in.tsv > out.tsv
     near "$(values .pred < out.tsv)" "$(seq 80 | sed 's/.*/3/')" 0.05
     kp synth moons --rows 400 | awk 'NR < 30 || $3 != 1' | kp split --stratify > rare.tsv
-    between "$(auto --classify --balanced < rare.tsv | metric mean_prob)" "1.2 * $(auto --classify < rare.tsv | metric mean_prob)" 1
+    auto --classify --balanced < rare.tsv > balanced.tsv
+    auto --classify < rare.tsv > plain.tsv
+    between "$(pick .pred < balanced.tsv | grep -c '^[0-9]')" "1.2 * $(pick .pred < plain.tsv | grep -c '^[0-9]')" 100
+    between "$(metric mean_prob < balanced.tsv)" 0.025 0.1 # the table's own share is 0.06
 }
 
 @test "a constant target is predicted, and too few rows are refused" {
@@ -156,5 +224,13 @@ uniform() {
     equal "$(fact posterior < report)" neighbors
     between "$(metric rmse < out.tsv)" 0.95 1.1
     between "$(metric coverage95 < out.tsv)" 0.935 0.965
-    same_table <(head -n 50 in.tsv | kp gp --load model) <(head -n 50 out.tsv) 1e-9
+    same_output 'head -n 50 in.tsv | kp gp --load model' 'head -n 50 out.tsv' 1e-9
+}
+
+@test "many rows in groups get a band that holds for new groups" {
+    unsanitized
+    visits 900 '4 * a + u + e / 10' | kp split --group .id --test 0.25 | auto --report report > out.tsv
+    equal "$(fact posterior < report)" neighbors
+    between "$(metric rmse < out.tsv)" 0.85 1.1
+    between "$(metric coverage95 < out.tsv)" 0.9 0.99
 }

@@ -7,7 +7,7 @@
 enum { ROWS = 45, P = 6 };
 
 // A measurement, a skewed one, a count, two levels of one column, and a constant.
-static Data problem(Random *random, size_t classes) {
+static Data problem(Random *random, size_t classes, bool has_groups) {
     static const size_t SOURCE[P] = {0, 1, 2, 3, 3, 4};
     const Data data = {ROWS,
                        P,
@@ -15,7 +15,8 @@ static Data problem(Random *random, size_t classes) {
                        normals(random, ROWS),
                        NEW(double, ROWS),
                        classes,
-                       .source = SOURCE};
+                       .source = SOURCE,
+                       .group = has_groups ? NEW(size_t, ROWS) : NULL};
     for (size_t i = 0; i < ROWS; i++) {
         double *x = data.x + i * P;
         x[1] = exp(x[1]);
@@ -26,6 +27,8 @@ static Data problem(Random *random, size_t classes) {
         const double f = x[0] + x[3] + data.y[i] / 2;
         data.y[i] = classes == 0 ? f : classes == 2 ? copysign(1, f) : (double)((f > 0) + (f > 1));
         data.weight[i] = 0.5 + random_uniform(random);
+        if (has_groups)
+            data.group[i] = (size_t)sqrt((double)i); // of 1 row to 11
     }
     return data;
 }
@@ -33,16 +36,20 @@ static Data problem(Random *random, size_t classes) {
 static double objective(const Family *family, const Sample *s, const double *theta,
                         double *gradient) {
     const Link link = {s->classes, s->base, theta + family->size};
-    size_t *rows = first_numbers(s->n);
+    double cluster[ROWS];
+    for (size_t i = 0; i < ROWS; i++)
+        cluster[i] = s->cluster ? (double)s->cluster[i] : 0;
+    size_t *rows = sort_order(cluster, ROWS);
     const double loss = descent_loss(family, s, theta, rows, s->n, gradient);
     free(rows);
     return loss + family_penalty(family, theta, 0.01, gradient) +
            link_penalty(&link, 0.01, gradient + family->size);
 }
 
-static void check(Random *random, size_t classes) {
-    Data data = problem(random, classes);
-    Sample sample = sample_new(&data, 0);
+static void check(Random *random, size_t classes, bool has_groups) {
+    Data data = problem(random, classes, has_groups);
+    Merged merged = merge_copies(&data, 0);
+    Sample sample = sample_new(&merged);
     Family family = family_new(&sample, data.source, (size_t[]){0, 1, 2, 3, 4, 5, 6, 7}, 8);
     const size_t size = descent_size(&family, &sample);
     double *theta = normals(random, size), *gradient = NEW(double, size),
@@ -64,14 +71,17 @@ static void check(Random *random, size_t classes) {
     free(theta);
     family_free(&family);
     sample_free(&sample);
+    merged_free(&merged);
     data_free(&data);
 }
 
 int main(void) {
     Random *random = random_new(2);
-    check(random, 0);
-    check(random, 2);
-    check(random, 3);
+    for (int has_groups = 0; has_groups <= 1; has_groups++) {
+        check(random, 0, has_groups);
+        check(random, 2, has_groups);
+        check(random, 3, has_groups);
+    }
     random_free(random);
     return failures > 0;
 }

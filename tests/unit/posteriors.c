@@ -21,6 +21,9 @@ static void textbook_forecast(const Observed *o, size_t except, const double *z,
         for (size_t j = 0; j < n; j++)
             *entry(k, i, j) = textbook_kernel(o->kernel, o->x + rows[i] * P, o->x + rows[j] * P, P);
         *entry(k, i, i) += o->noise / o->weight[rows[i]];
+        for (size_t j = 0; o->effects.group && j < n; j++)
+            if (o->effects.group[rows[i]] == o->effects.group[rows[j]])
+                *entry(k, i, j) += o->effects.variance;
         w.at[i] = textbook_kernel(o->kernel, o->x + rows[i] * P, z, P);
     }
     EXPECT(cholesky(k), "the kernel is not positive definite");
@@ -48,6 +51,20 @@ static void check_and_free(const char *what, const Observed *o, const double *x,
     forecast_free(&got);
 }
 
+static void check_group_effects(Observed o, const double *new_x) {
+    size_t group[ROWS];
+    for (size_t i = 0; i < ROWS; i++)
+        group[i] = i % 7;
+    o.effects = (GroupEffects){group, 1.3};
+    Posterior exact;
+    EXPECT(!exact_fit(&o, true, &exact).failed, "there is no exact posterior");
+    check_and_free("exact, in groups", &o, new_x, exact_predict(&exact, new_x, NEW_ROWS, true));
+    posterior_free(&exact);
+    Vecchia *local = vecchia_fit(&o, (double[P]){1, 1, 1}, (VecchiaSizes){8, ROWS, ROWS});
+    check_and_free("all neighbours, in groups", &o, new_x, vecchia_predict(local, new_x, NEW_ROWS));
+    vecchia_free(local);
+}
+
 static void check_posteriors(Random *random) {
     AutoPrior prior = auto_prior_new(&(Knots){P, .first = (size_t[]){0, 1, 2, 3}});
     for (size_t k = 0; k < prior.kernel.parameter_count; k++)
@@ -59,7 +76,7 @@ static void check_posteriors(Random *random) {
         weight[i] = 0.5 + random_uniform(random);
     for (size_t d = 0; d < P; d++)
         x[P + d] = x[d]; // a repeated point
-    const Observed o = {&prior.kernel, 0.7, ROWS, P, OUTPUTS, x, y, weight};
+    const Observed o = {&prior.kernel, 0.7, ROWS, P, OUTPUTS, x, y, .weight = weight};
     const double *new_x = x + (size_t)ROWS * P;
     size_t *first = first_numbers(NEW_ROWS);
 
@@ -78,6 +95,7 @@ static void check_posteriors(Random *random) {
     check_and_free("whole basis, left out", &o, NULL, vecchia_leave_out(global, first, NEW_ROWS));
     vecchia_free(local);
     vecchia_free(global);
+    check_group_effects(o, new_x);
 
     free(first);
     free(x);

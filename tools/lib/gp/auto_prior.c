@@ -38,7 +38,7 @@ size_t gamma_index(Part part, size_t p, size_t d) {
     return part * p + min_size(part + 1, STATIONARY_PARTS) + d;
 }
 
-void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots) {
+void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots, bool has_groups) {
     if (file->is_loading) {
         *prior = auto_prior_new(knots);
         free(prior->heights);
@@ -50,6 +50,9 @@ void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots) {
         archive_check(file, prior->kernel.parameters[k] > 0, "parameters");
     store_number(file, "noise", &prior->noise);
     archive_check(file, prior->noise > 0, "noise");
+    if (has_groups)
+        store_number(file, "group-variance", &prior->group_variance);
+    archive_check(file, prior->group_variance >= 0, "group-variance");
 }
 
 void auto_prior_free(AutoPrior *prior) {

@@ -16,10 +16,16 @@ typedef struct {
     double *heights; // for each knot
     Kernel kernel;
     double noise;
+    double group_variance; // of a random intercept, where the rows are in groups
 } AutoPrior;
 
+// What a row of a new group adds to the function's variance.
+static inline double auto_prior_noise(const AutoPrior *prior) {
+    return prior->noise + prior->group_variance;
+}
+
 AutoPrior auto_prior_new(const Knots *knots); // with the kernel's shape, and no values yet
-void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots);
+void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots, bool has_groups);
 void auto_prior_free(AutoPrior *prior);
 
 // Places in the kernel's parameters, for p features.

@@ -6,7 +6,10 @@
 #include "numeric/array.h"
 #include "numeric/random.h"
 
-enum { BLOCK = 400 };
+enum {
+    BLOCK = 400,
+    BUNCH = 20, // rows of one cluster that are drawn together
+};
 
 // Adam's greatest step, and how much of its two running means it keeps from step to step.
 static const double RATE = 0.12, DRIFT_KEPT = 0.8, POWER_KEPT = 0.95;
@@ -32,23 +35,33 @@ double descent_loss(const Family *family, const Sample *sample, const double *th
     double *places = gather(sample->places, knots->p, rows, count);
     double *x = warp(knots, prior.heights, places, count);
     double *y = gather(sample->y, sample->outputs, rows, count);
-    double *weight = gather(sample->weight, 1, rows, count);
-    size_t *labels = sample->classes ? gather_counts(sample->labels, rows, count) : NULL;
+    double *weight = gather(sample->search_weight, 1, rows, count);
+    double *shares = sample->classes ? gather(sample->shares, sample->classes, rows, count) : NULL;
+    size_t *cluster = sample->cluster ? gather_counts(sample->cluster, rows, count) : NULL;
 
-    const Observed block = {&prior.kernel,   prior.noise, count, knots->p,
-                            sample->outputs, x,           y,     weight};
+    const Observed block = {.kernel = &prior.kernel,
+                            .noise = prior.noise,
+                            .n = count,
+                            .p = knots->p,
+                            .outputs = sample->outputs,
+                            .x = x,
+                            .y = y,
+                            .weight = weight,
+                            .effects = {cluster, prior.group_variance}};
     const Link link = {sample->classes, sample->base, theta + family->size};
     LooGradient g = {NEW(double, prior.kernel.parameter_count),
                      .by_rows = NEW(double, count * knots->p), .by_link = by_theta + family->size};
-    const double loss = loo_loss(&block, labels, &link, &g);
-    const PriorGradient by_prior = {NEW(double, knots_count(knots)), g.by_kernel, g.by_noise};
+    const double loss = loo_loss(&block, cluster, shares, &link, &g);
+    const PriorGradient by_prior = {NEW(double, knots_count(knots)), g.by_kernel, g.by_noise,
+                                    g.by_group_variance};
     warp_gradient(knots, places, count, g.by_rows, by_prior.by_heights);
     family_gradient(family, theta, &by_prior, by_theta);
 
     free(by_prior.by_heights);
     free(g.by_kernel);
     free(g.by_rows);
-    free(labels);
+    free(cluster);
+    free(shares);
     free(weight);
     free(y);
     free(x);
@@ -77,14 +90,49 @@ static size_t *neighborhood(const Descent *d) {
     return order;
 }
 
+// Places in the pool, in a random order of bunches. A block of single rows would not show the
+// search how much a cluster's rows repeat each other.
+static size_t *random_bunches(const Descent *d) {
+    const size_t clusters = count_codes(d->sample->cluster, d->sample->n);
+    size_t *seen = NEW(size_t, clusters);
+    double *latest = NEW(double, clusters), *key = NEW(double, d->count);
+    for (size_t i = 0; i < d->count; i++) {
+        const size_t cluster = d->sample->cluster[d->pool[i]];
+        if (seen[cluster]++ % BUNCH == 0)
+            latest[cluster] = random_uniform(d->random);
+        key[i] = latest[cluster];
+    }
+    size_t *order = sort_order(key, d->count);
+    free(key);
+    free(latest);
+    free(seen);
+    return order;
+}
+
+static size_t *sorted_by_cluster(const Sample *s, const size_t *rows, size_t count) {
+    double *key = NEW(double, count);
+    for (size_t i = 0; i < count; i++)
+        key[i] = (double)s->cluster[rows[i]];
+    size_t *order = sort_order(key, count), *sorted = gather_counts(rows, order, count);
+    free(order);
+    free(key);
+    return sorted;
+}
+
 // A random block shows the broad shape. On many rows the fine detail counts too, so once the metric
 // means something, every other block is a neighbourhood.
 static size_t *draw_block(const Descent *d, size_t step, size_t size) {
     const bool is_local = d->count > 3 * size && step >= d->steps / 5 && step % 2 == 1;
-    size_t *picked = is_local ? neighborhood(d) : random_subset(d->random, d->count, size);
+    size_t *picked = is_local             ? neighborhood(d)
+                     : d->sample->cluster ? random_bunches(d)
+                                          : random_subset(d->random, d->count, size);
     size_t *rows = gather_counts(d->pool, picked, size);
     free(picked);
-    return rows;
+    if (!d->sample->cluster)
+        return rows;
+    size_t *sorted = sorted_by_cluster(d->sample, rows, size);
+    free(rows);
+    return sorted;
 }
 
 // Of the loss per row, plus each row's share of the penalties.

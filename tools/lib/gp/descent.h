@@ -7,7 +7,7 @@
 // Of θ, which is the family's and then the link's.
 size_t descent_size(const Family *family, const Sample *sample);
 
-// The criterion on some rows, or NaN. Adds its derivative by θ.
+// The criterion on some rows, or NaN. Adds its derivative by θ. A cluster's rows must be adjacent.
 double descent_loss(const Family *family, const Sample *sample, const double *theta,
                     const size_t *rows, size_t count, double *by_theta);
 

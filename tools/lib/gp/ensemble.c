@@ -1,130 +1,89 @@
 #include "gp/ensemble.h"
 
 #include "base/memory.h"
-#include "gp/band.h"
+#include "gp/calibration.h"
 #include "gp/descent.h"
+#include "gp/extrapolation.h"
 #include "gp/link.h"
+#include "gp/outliers.h"
+#include "gp/trials.h"
 #include "numeric/array.h"
 
 #include <omp.h>
 
-enum {
-    FOLDS = 5,            // member k searches without every fifth row, from row k on
-    MOST_HELD_OUT = 4000, // of those rows, for calibration
-    LARGEST_SIZE = 10000, // of anything in a saved plan
-};
+enum { LARGEST_SIZE = 10000 }; // of anything in a saved plan
 
 static const double SEARCH_SHARE = 0.6; // of the progress bar
 
 typedef struct {
-    size_t most_rows, members, steps;
+    size_t members, steps;
     VecchiaSizes sizes;
 } Plan;
 
 // Few rows gain most from averaging, and many from a longer search.
-static const Plan *plan_for(size_t rows) {
-    static const Plan PLANS[] = {{.most_rows = 2500, .members = 4, .steps = 50},
-                                 {.most_rows = 5000, .members = 2, .steps = 100},
-                                 {SIZE_MAX, .members = 2, .steps = 120,
-                                  .sizes = {.basis = 400, .earlier = 15, .neighbors = 47}}};
-    const Plan *plan = PLANS;
-    while (rows > plan->most_rows)
-        plan++;
-    return plan;
+static Plan plan_for(size_t rows) {
+    if (rows <= 2500)
+        return (Plan){.members = 4, .steps = 50};
+    if (rows <= LARGEST_EXACT)
+        return (Plan){.members = 2, .steps = 100};
+    return (Plan){.members = 2, .steps = 120, .sizes = USUAL_SIZES};
 }
 
-// The sample's rows are in a random order already.
-static Folds folds_in_turn(size_t n) {
-    const Folds folds = {.count = FOLDS, .of_row = NEW(size_t, n)};
-    for (size_t i = 0; i < n; i++)
-        folds.of_row[i] = i % FOLDS;
-    return folds;
-}
-
-static void learn_priors(Ensemble *e, const Folds *folds, const size_t *source, size_t steps,
-                         size_t seed) {
+static void learn_priors(Ensemble *e, const size_t *source, size_t steps, size_t seed) {
     const Sample *s = &e->sample;
     const Stretch whole = progress_stretch();
 #pragma omp parallel for schedule(static, 1)
     for (size_t k = 0; k < e->count; k++) {
         const size_t threads = (size_t)omp_get_num_threads();
         progress_part(whole, k / threads, (e->count + threads - 1) / threads);
-        size_t count = 0, *pool = fold_rows(folds, s->n, k, false, &count);
-        Family family = family_new(s, source, pool, count);
-        e->members[k].prior = descend(&family, s, pool, count, steps, seed + k + 1);
+        Trial trial = trial_new(s, k);
+        const RowList pool = trial.searched;
+        Family family = family_new(s, source, pool.rows, pool.count);
+        e->members[k].prior = descend(&family, s, pool.rows, pool.count, steps, seed + k + 1);
         family_free(&family);
-        free(pool);
+        trial_free(&trial);
     }
 }
 
-// Rows that a member's search did not see, and what that member says of each from all the others.
-typedef struct {
-    size_t count, *rows;
-    double *means;
-} HeldOut;
-
-static void hold_out(const Ensemble *e, const Folds *folds, size_t k, HeldOut *held) {
-    const Sample *s = &e->sample;
-    size_t count = 0, *rows = fold_rows(folds, s->n, k, true, &count);
-    count = min_size(count, MOST_HELD_OUT);
-    Forecast forecast = member_leave_out(&e->members[k], s, rows, count);
-    add_multiple(held->means + held->count * s->outputs, 1, forecast.mean, count * s->outputs);
-    for (size_t i = 0; i < count; i++)
-        held->rows[held->count++] = rows[i];
-    forecast_free(&forecast);
-    free(rows);
-}
-
-// The search fixes the covariance only up to a factor. This one puts 95% of new rows inside the
-// band.
-static double amplitude_for(const Ensemble *e, const HeldOut *held) {
-    const Sample *s = &e->sample;
-    Forecast first = member_leave_out(e->members, s, held->rows, held->count);
-    double *z = NEW(double, held->count);
-    for (size_t i = 0; i < held->count; i++)
-        z[i] = fabs(s->y[held->rows[i]] - held->means[i]) /
-               sqrt(first.variance[i] + e->members->prior.noise);
-    const double amplitude = s->unit * band_reach(z, held->count) / NORMAL_95;
-    forecast_free(&first);
-    free(z);
-    return amplitude;
-}
-
-static double *link_for(const Sample *s, const HeldOut *held) {
-    double *theta = NEW(double, link_size(s->classes));
-    double *weight = gather(s->weight, 1, held->rows, held->count);
-    size_t *labels = gather_counts(s->labels, held->rows, held->count);
-    link_fit((Link){s->classes, .base = s->base}, held->means, labels, weight, held->count, theta);
-    free(labels);
-    free(weight);
-    return theta;
-}
-
-static Status condition_and_calibrate(Ensemble *e, const Folds *folds, bool keeps_spread) {
-    const Sample *s = &e->sample;
-    const size_t most = min_size(s->n, e->count * MOST_HELD_OUT);
-    HeldOut held = {.rows = NEW(size_t, most), .means = NEW(double, most * s->outputs)};
+// Only the first member keeps its variance.
+static Status condition_and_leave_out(Ensemble *e, Evidence *held) {
     const Stretch whole = progress_stretch();
-    Status status = SUCCESS;
     for (size_t k = 0; k < e->count; k++) {
-        progress_part(whole, 2 * k, 2 * e->count + 1);
-        status = member_condition(&e->members[k], s, e->sizes, true);
+        progress_part(whole, 2 * k, 2 * e->count);
+        const Status status = member_condition(&e->members[k], &e->sample, e->sizes, true);
         if (status.failed)
-            break;
-        progress_part(whole, 2 * k + 1, 2 * e->count + 1);
-        hold_out(e, folds, k, &held);
+            return status;
+        progress_part(whole, 2 * k + 1, 2 * e->count);
+        leave_rows_out(&e->members[k], &e->sample, k, held);
         if (k > 0)
             member_drop_variance(&e->members[k]);
     }
-    progress_part(whole, 2 * e->count, 2 * e->count + 1);
+    return SUCCESS;
+}
+
+// The trend's variance alone may cover a backtest in time. But a later row is no easier to predict
+// than one amid the others, so the band is never narrower than that one's.
+static Status condition_and_calibrate(Ensemble *e, size_t train_rows) {
+    const Sample *s = &e->sample;
+    const bool is_dependent = s->group || s->period;
+    const double backtest_share = is_dependent ? 0.5 : 0, last_share = 0.1; // of the progress bar
+    const Stretch whole = progress_stretch();
+    Evidence tested = {0}, left_out = {0};
+    progress_narrow(whole, 0, backtest_share);
+    Status status = is_dependent ? backtest(e->members, e->count, s, e->sizes, &tested) : SUCCESS;
+    progress_narrow(whole, backtest_share, 1 - last_share);
+    if (!status.failed)
+        status = condition_and_leave_out(e, &left_out);
+    progress_narrow(whole, 1 - last_share, 1);
     if (!status.failed && s->classes)
-        e->link = link_for(s, &held);
+        e->link =
+            link_for(s, is_dependent ? &tested : &left_out, (double)train_rows / (double)s->n);
     else if (!status.failed)
-        e->amplitude = amplitude_for(e, &held);
-    if (!keeps_spread)
-        member_drop_variance(e->members);
-    free(held.rows);
-    free(held.means);
+        e->amplitude = amplitude_for(e->members, s, is_dependent ? &tested : &left_out);
+    if (!status.failed && !s->classes && s->period)
+        e->amplitude = fmax(e->amplitude, amplitude_for(e->members, s, &left_out));
+    evidence_free(&tested);
+    evidence_free(&left_out);
     return status;
 }
 
@@ -135,24 +94,38 @@ static void require_memory(const Ensemble *e) {
     memory_require(bytes_for(n, e->count * each + shared), "the GP", USE_FEWER_ROWS);
 }
 
-Status ensemble_fit(const Data *data, size_t seed, bool keeps_spread, Ensemble *e) {
-    e->sample = sample_new(data, seed);
-    if (e->sample.n < FOLDS)
+static Status take_sample(const Data *data, size_t seed, Ensemble *e) {
+    Merged merged = merge_copies(data, seed);
+    const size_t n = merged.rows.n;
+    if (n >= FOLDS) {
+        e->outliers = data->classes ? 0 : winsorise_outliers(&merged.rows, seed);
+        e->sample = sample_new(&merged);
+    }
+    merged_free(&merged);
+    if (n < FOLDS)
         return failure(NO_REMEDY,
                        "learning a kernel takes %d different train rows, and there are %zu", FOLDS,
-                       e->sample.n);
-    const Plan *plan = plan_for(e->sample.n);
-    e->sizes = plan->sizes;
-    e->count = plan->members;
+                       n);
+    return SUCCESS;
+}
+
+Status ensemble_fit(const Data *data, size_t seed, bool keeps_spread, Ensemble *e) {
+    const Stretch whole = progress_stretch();
+    progress_narrow(whole, 0, 0);
+    Status status = take_sample(data, seed, e);
+    if (status.failed)
+        return status;
+    const Plan plan = plan_for(e->sample.n);
+    e->sizes = plan.sizes;
+    e->count = plan.members;
     e->members = NEW(Member, e->count);
     require_memory(e);
-    const Folds folds = folds_in_turn(e->sample.n);
-    const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, SEARCH_SHARE);
-    learn_priors(e, &folds, data->source, plan->steps, seed);
+    learn_priors(e, data->source, plan.steps, seed);
     progress_narrow(whole, SEARCH_SHARE, 1);
-    const Status status = condition_and_calibrate(e, &folds, keeps_spread);
-    free(folds.of_row);
+    status = condition_and_calibrate(e, data->n);
+    if (!keeps_spread)
+        member_drop_variance(e->members);
     return status;
 }
 
@@ -174,7 +147,7 @@ void ensemble_store(Archive *file, Ensemble *e, size_t p, size_t classes) {
     if (file->is_loading)
         e->members = NEW(Member, e->count);
     for (size_t k = 0; k < e->count; k++)
-        auto_prior_store(file, &e->members[k].prior, &e->sample.knots);
+        auto_prior_store(file, &e->members[k].prior, &e->sample.knots, e->sample.group != NULL);
     if (classes)
         store_numbers(file, "link", &e->link, 1, link_size(classes));
     else
@@ -201,42 +174,54 @@ void ensemble_free(Ensemble *e) {
     sample_free(&e->sample);
 }
 
-// The members' mean, and the first one's variance.
-static Forecast forecast_of(const Ensemble *e, const double *x, size_t rows, bool wants_variance) {
+// The members' mean, and the first one's variance. Trends get the progress bar's last part.
+static Forecast forecast_of(const Ensemble *e, const double *places, size_t rows,
+                            bool wants_variance) {
     const Sample *s = &e->sample;
-    double *places = knots_places(&s->knots, x, rows);
     const Stretch whole = progress_stretch();
-    progress_part(whole, 0, e->count);
+    const size_t parts = e->count + (s->ranges != NULL);
+    progress_part(whole, 0, parts);
     const Forecast all = member_predict(e->members, s, places, rows, wants_variance);
     for (size_t k = 1; k < e->count; k++) {
-        progress_part(whole, k, e->count);
+        progress_part(whole, k, parts);
         Forecast own = member_predict(&e->members[k], s, places, rows, false);
         add_multiple(all.mean, 1, own.mean, rows * s->outputs);
         forecast_free(&own);
     }
-    progress_narrow(whole, 0, 1);
+    progress_part(whole, parts - 1, parts);
     scale_by(all.mean, 1 / (double)e->count, rows * s->outputs);
-    free(places);
     return all;
 }
 
 Values ensemble_values(const Ensemble *e, const double *x, size_t rows, Spread spread) {
-    Forecast forecast = forecast_of(e, x, rows, spread != SPREAD_NONE);
-    const double noise = spread == SPREAD_OF_OBSERVATION ? e->members->prior.noise : 0;
+    const Sample *s = &e->sample;
+    const Stretch whole = progress_stretch();
+    double *places = anchor_places(s, x, rows);
+    Forecast forecast = forecast_of(e, places, rows, spread != SPREAD_NONE);
+    double *trend_variance = extrapolate(e->members, s, x, rows, forecast.mean);
+    progress_narrow(whole, 0, 1);
+    const double noise = spread == SPREAD_OF_OBSERVATION ? auto_prior_noise(&e->members->prior) : 0;
     const Values values = {NEW(double, rows), spread == SPREAD_NONE ? NULL : NEW(double, rows)};
     for (size_t i = 0; i < rows; i++) {
-        values.mean[i] = *e->sample.base + e->sample.unit * forecast.mean[i];
+        values.mean[i] = *s->base + s->unit * forecast.mean[i];
         if (values.sd)
-            values.sd[i] = e->amplitude * sqrt(forecast.variance[i] + noise);
+            values.sd[i] = hypot(e->amplitude * sqrt(forecast.variance[i] + noise),
+                                 s->unit * sqrt(trend_variance[i]));
     }
     forecast_free(&forecast);
+    free(trend_variance);
+    free(places);
     return values;
 }
 
 double *ensemble_scores(const Ensemble *e, const double *x, size_t rows) {
     const Sample *s = &e->sample;
     const Link link = {s->classes, s->base, e->link};
-    Forecast forecast = forecast_of(e, x, rows, false);
+    const Stretch whole = progress_stretch();
+    double *places = knots_places(&s->knots, x, rows);
+    Forecast forecast = forecast_of(e, places, rows, false);
+    progress_narrow(whole, 0, 1);
+    free(places);
     double *scores = NEW(double, rows * s->classes);
     for (size_t i = 0; i < rows; i++)
         link_scores(&link, forecast.mean + i * s->outputs, scores + i * s->classes);

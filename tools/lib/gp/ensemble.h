@@ -13,6 +13,7 @@ typedef struct {
     Member *members;
     double *link;     // θ, for classes
     double amplitude; // for values: turns the first member's sd into the ensemble's
+    size_t outliers;  // whose targets were moved in; not saved
 } Ensemble;
 
 // It starts zeroed, and can be freed however these end. Without `keeps_spread`, it gives no sd.

@@ -19,7 +19,9 @@ Status exact_fit(const Observed *observed, bool keeps_factor, Posterior *posteri
     *posterior = (Posterior){
         .mean = expansion_new(observed->kernel, observed->x, n, observed->p, observed->outputs),
         .root = NEW(double, n),
-        .diagonal = observed->noise};
+        .diagonal = observed->noise,
+        .group = observed->effects.variance > 0 ? COPY(size_t, observed->effects.group, n) : NULL,
+        .group_variance = observed->effects.variance};
     for (size_t i = 0; i < n; i++)
         posterior->root[i] = sqrt(observed->weight[i]);
     if (!posterior_factor(posterior))

@@ -9,6 +9,7 @@ enum {
     SCALES,
     VARIANCES = SCALES + PARTS,
     NOISE = VARIANCES + STATIONARY_PARTS,
+    GROUP_VARIANCE,
     STRAIGHTNESS,
     GLOBALS
 };
@@ -27,7 +28,7 @@ static const struct {
                   [PART_ADDITIVE] = {.gamma = 0.05, .shrinkage = 2, .power = 3},
                   [PART_LINEAR] = {.gamma = 0.135, .shrinkage = 1, .power = 2}};
 
-static const double START_NOISE = 0.22, LEAST_NOISE = 1e-4;
+static const double START_NOISE = 0.22, LEAST_NOISE = 1e-4, START_GROUP_VARIANCE = 1;
 
 // In sd. A change of level moves two features, and a column of two values only one.
 static const double STEEPEST_RISE = 3, LEVEL_RISE = 1, LONE_RISE = 1.4;
@@ -99,8 +100,12 @@ static double *spreads_of(const Family *family, size_t rows) {
 Family family_new(const Sample *sample, const size_t *source, const size_t *pool, size_t rows) {
     const Knots *knots = &sample->knots;
     const size_t p = knots->p, count = knots_count(knots);
-    Family family = {knots, source, .rank_rise = NEW(double, count),
-                     .value_rise = NEW(double, count), .climbed = NEW(double, count)};
+    Family family = {knots,
+                     source,
+                     .has_groups = sample->group != NULL,
+                     .rank_rise = NEW(double, count),
+                     .value_rise = NEW(double, count),
+                     .climbed = NEW(double, count)};
     size_t *varying = NEW(size_t, p); // features, in each column
     for (size_t d = 0; d < p; d++) {
         family.columns = max_size(family.columns, source[d] + 1);
@@ -167,6 +172,8 @@ void family_member(const Family *family, const double *theta, AutoPrior *prior) 
     for (size_t d = 0; d < p; d++)
         set_heights(family, theta, d, prior->heights);
     prior->noise = LEAST_NOISE + START_NOISE * exp(theta[NOISE]);
+    prior->group_variance =
+        family->has_groups ? START_GROUP_VARIANCE * exp(theta[GROUP_VARIANCE]) : 0;
 }
 
 static void add_by_rises(const Family *family, const double *theta, size_t d,
@@ -202,6 +209,7 @@ void family_gradient(const Family *family, const double *theta, const PriorGradi
         add_by_rises(family, theta, d, by_prior->by_heights, by_theta);
     const double above_floor = START_NOISE * exp(theta[NOISE]);
     by_theta[NOISE] += by_prior->by_noise * above_floor / (LEAST_NOISE + above_floor);
+    by_theta[GROUP_VARIANCE] += by_prior->by_group_variance;
 }
 
 // A column's relevance has Student's heavy tails, so that a few columns of many can stand out.

@@ -10,6 +10,7 @@ typedef struct {
     const Knots *knots;
     const size_t *source; // borrowed: each feature's column
     size_t columns, varying_columns;
+    bool has_groups;
     double *head_start; // a factor on each column's γ
     // For the ramp that ends at each knot: its rise in standardised ranks and in z-scores, and the
     // mean share of it that the rows have climbed.
@@ -26,7 +27,7 @@ void family_member(const Family *family, const double *theta, AutoPrior *prior);
 
 // Derivatives by a prior's heights, and by the logarithms of the rest.
 typedef struct {
-    double *by_heights, *by_kernel, by_noise;
+    double *by_heights, *by_kernel, by_noise, by_group_variance;
 } PriorGradient;
 
 // Each adds a derivative by θ: the first by the chain rule, and the second of `weight` times minus

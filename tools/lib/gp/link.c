@@ -45,14 +45,15 @@ void link_scores(const Link *link, const double *mean, double *scores) {
     }
 }
 
-double link_loss(const Link *link, const double *mean, size_t label, double weight, double *by_mean,
-                 double *by_theta) {
+double link_loss(const Link *link, const double *mean, const double *shares, double weight,
+                 double *by_mean, double *by_theta) {
     const Shape s = shape_of(link);
     double *scores = NEW(double, link->classes);
     link_scores(link, mean, scores);
-    const double total = log_sum_exp(scores, link->classes), loss = total - scores[label];
+    const double total = log_sum_exp(scores, link->classes),
+                 loss = total - dot(shares, scores, link->classes);
     for (size_t k = 0; k < link->classes; k++) {
-        const double by_score = weight * (exp(scores[k] - total) - (k == label));
+        const double by_score = weight * (exp(scores[k] - total) - shares[k]);
         const double m = share_of(link, mean, k), t = m / s.softness;
         const double by_t = by_score * s.power * log_softplus_slope(t);
         by_theta[LINK_SLOPE] += by_score * s.slope * m;
@@ -81,8 +82,7 @@ double link_penalty(const Link *link, double weight, double *by_theta) {
 
 typedef struct {
     Link link;
-    const double *means, *weight;
-    const size_t *labels;
+    const double *means, *shares, *weight;
     size_t count;
 } HeldOut;
 
@@ -95,17 +95,17 @@ static double held_out_loss(const double *theta, double *gradient, void *context
         gradient[j] = 0;
     double loss = link_penalty(&link, 1, gradient);
     for (size_t i = 0; i < rows->count; i++)
-        loss += link_loss(&link, rows->means + i * outputs, rows->labels[i], rows->weight[i],
-                          unused, gradient);
+        loss += link_loss(&link, rows->means + i * outputs, rows->shares + i * link.classes,
+                          rows->weight[i], unused, gradient);
     free(unused);
     return loss;
 }
 
-void link_fit(Link link, const double *means, const size_t *labels, const double *weight,
+void link_fit(Link link, const double *means, const double *shares, const double *weight,
               size_t count, double *theta) {
     const size_t size = link_size(link.classes);
     double *lower = filled(size, -WIDEST), *upper = filled(size, WIDEST);
-    HeldOut rows = {link, means, weight, labels, count};
+    HeldOut rows = {link, means, shares, weight, count};
     minimize(
         held_out_loss, &rows,
         (Search){size, lower, upper, .tolerance = 1e-3, .level_slope = 1, .most_evaluations = 80},

@@ -25,13 +25,13 @@ static inline size_t link_size(size_t classes) {
 // `mean` has score_count(classes) outputs; with two classes, it is for the second.
 void link_scores(const Link *link, const double *mean, double *scores); // to be given to softmax
 
-// Minus the log probability of class `label`, times `weight`. Adds its derivatives.
-double link_loss(const Link *link, const double *mean, size_t label, double weight, double *by_mean,
-                 double *by_theta);
+// The log-loss of a row with these shares of the classes, times `weight`. Adds its derivatives.
+double link_loss(const Link *link, const double *mean, const double *shares, double weight,
+                 double *by_mean, double *by_theta);
 
 // Minus the log prior, likewise.
 double link_penalty(const Link *link, double weight, double *by_theta);
 
 // Fits θ to some rows' held-out means.
-void link_fit(Link link, const double *means, const size_t *labels, const double *weight,
+void link_fit(Link link, const double *means, const double *shares, const double *weight,
               size_t count, double *theta);

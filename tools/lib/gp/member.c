@@ -3,8 +3,15 @@
 #include <stdlib.h>
 
 static Observed observed_by(const Member *m, const Sample *s) {
-    return (Observed){&m->prior.kernel, m->prior.noise, s->n, s->knots.p,
-                      s->outputs,       m->x,           s->y, s->weight};
+    return (Observed){.kernel = &m->prior.kernel,
+                      .noise = m->prior.noise,
+                      .n = s->n,
+                      .p = s->knots.p,
+                      .outputs = s->outputs,
+                      .x = m->x,
+                      .y = s->y,
+                      .weight = s->weight,
+                      .effects = {s->group, m->prior.group_variance}};
 }
 
 Status member_condition(Member *m, const Sample *s, VecchiaSizes sizes, bool keeps_variance) {
@@ -22,10 +29,14 @@ void member_drop_variance(Member *m) {
     exact_drop_factor(&m->exact);
 }
 
-void member_free(Member *m) {
+void member_free_posterior(Member *m) {
     vecchia_free(m->vecchia);
     posterior_free(&m->exact);
     free(m->x);
+}
+
+void member_free(Member *m) {
+    member_free_posterior(m);
     auto_prior_free(&m->prior);
 }
 

@@ -6,6 +6,8 @@
 #include "gp/sample.h"
 #include "gp/vecchia.h"
 
+enum { LARGEST_EXACT = 5000 }; // rows, past which the neighbours are the better bargain
+
 typedef struct {
     AutoPrior prior;
     double *x; // the train rows, warped
@@ -18,6 +20,7 @@ typedef struct {
 Status member_condition(Member *member, const Sample *sample, VecchiaSizes sizes,
                         bool keeps_variance);
 void member_drop_variance(Member *member);
+void member_free_posterior(Member *member); // where its prior is borrowed
 void member_free(Member *member);
 
 Forecast member_predict(const Member *member, const Sample *sample, const double *places,

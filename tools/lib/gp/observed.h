@@ -1,7 +1,7 @@
 // What a posterior for several outputs is given, and what it gives back.
 #pragma once
 
-#include "kernel/kernel.h"
+#include "gp/group_effects.h"
 
 // Each output is its own function, with this kernel as its prior covariance and a mean of 0. Row i
 // sees it through noise of variance noise/weight[i]. Everything is borrowed.
@@ -10,6 +10,7 @@ typedef struct {
     double noise;
     size_t n, p, outputs;
     const double *x, *y, *weight; // n rows of p, of `outputs`, and of one
+    GroupEffects effects;         // a further noise, which the rows of a group share
 } Observed;
 
 typedef struct {

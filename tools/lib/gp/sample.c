@@ -1,135 +1,95 @@
 #include "gp/sample.h"
 
 #include "base/memory.h"
-#include "numeric/bulk.h"
-#include "numeric/copies.h"
-#include "numeric/random.h"
+#include "numeric/array.h"
 
-#include <string.h>
+enum { STRETCHES = 25 }; // of time, for the search
 
-enum {
-    MOST_COPIES = 10,  // that count towards a row's weight, so that no one row rules the search
-    NATURAL_COPIES = 4 // of the average row, in a table of codes and counts
-};
-
-static const double LIGHTEST = 1e-100; // weight, against the heaviest
-static const double WILD_SHARE = 0.01; // of the rows; more far targets than that are no accident
-
-static double *merged_weights(const Data *data, const size_t *original) {
-    const double heaviest = data->weight[argmax(data->weight, data->n)];
-    double *weight = NEW(double, data->n), *copies = NEW(double, data->n);
-    for (size_t i = 0; i < data->n; i++) {
-        weight[original[i]] += fmax(data->weight[i] / heaviest, LIGHTEST);
-        copies[original[i]]++;
-    }
-    for (size_t i = 0; i < data->n; i++)
-        weight[i] /= fmax(copies[i] / MOST_COPIES, 1);
-    free(copies);
-    return weight;
-}
-
-// The rows that are their own originals, shuffled.
-static Data merge_copies(const Data *data, const size_t *original, size_t seed) {
-    Data merged = *data;
-    merged.weight = merged_weights(data, original);
-    size_t *kept = NEW(size_t, data->n), count = 0;
-    for (size_t i = 0; i < data->n; i++)
-        if (original[i] == i)
-            kept[count++] = i;
-    Random *random = random_new(seed);
-    size_t *rows = random_permutation(random, count);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = kept[rows[i]];
-    const Data distinct = data_subset(&merged, rows, count);
-    scale_by(distinct.weight, (double)count / sum(distinct.weight, count), count);
-    random_free(random);
-    free(rows);
-    free(kept);
-    free(merged.weight);
-    return distinct;
-}
-
-// Whether every feature has whole numbers, or few values.
-static bool is_discrete(const Data *data, const Knots *knots) {
-    for (size_t d = 0; d < data->p; d++)
-        for (size_t i = 0; i < data->n && ramps_of(knots, d) == MOST_RAMPS; i++)
-            if (data->x[i * data->p + d] != round(data->x[i * data->p + d]))
-                return false;
-    return true;
-}
-
-// Moves a few far values in to the nearest of the rest, and returns how many.
-static size_t tame(double *y, size_t n) {
-    const Bulk bulk = bulk_of(y, n, 1);
-    double low = INFINITY, high = -INFINITY;
-    size_t far = 0;
-    for (size_t i = 0; i < n; i++)
-        if (bulk_holds(&bulk, y[i])) {
-            low = fmin(low, y[i]);
-            high = fmax(high, y[i]);
-        } else {
-            far++;
-        }
-    if ((double)far > 2 + WILD_SHARE * (double)n)
-        return 0;
-    for (size_t i = 0; i < n; i++)
-        y[i] = fmin(fmax(y[i], low), high);
-    return far;
-}
-
-static void take_values(Sample *s, const Data *data) {
-    memcpy(s->y, data->y, s->n * sizeof *s->y);
-    s->tamed = tame(s->y, s->n);
+static void take_values(Sample *s, const Merged *merged) {
+    const Data *data = &merged->rows;
+    s->ranges = ranges_new(data->x, data->n, data->p);
+    s->y = COPY(double, data->y, s->n);
     const double sd = moments(s->y, s->n, 1).sd;
     s->unit = sd > 0 ? sd : 1;
-    *s->base = sd > 0 ? weighted_mean(s->y, s->weight, s->n) : *s->y;
-    for (size_t i = 0; i < s->n; i++)
+    *s->base = sd > 0 ? weighted_mean(s->y, s->search_weight, s->n) : *s->y;
+    s->one_y = NEW(double, s->n);
+    for (size_t i = 0; i < s->n; i++) {
         s->y[i] = (s->y[i] - *s->base) / s->unit;
+        s->one_y[i] = s->y[i] + merged->deviation[i] / s->unit;
+    }
 }
 
-static void take_labels(Sample *s, const Data *data) {
-    s->labels = NEW(size_t, s->n);
-    for (size_t i = 0; i < s->n; i++) {
-        s->labels[i] = s->classes > 2 ? (size_t)data->y[i] : data->y[i] > 0;
+// Of two classes, only the second has an output.
+static void take_shares(Sample *s, const Merged *merged) {
+    s->shares = COPY(double, merged->shares, s->n * s->classes);
+    s->y = NEW(double, s->n * s->outputs);
+    for (size_t i = 0; i < s->n; i++)
         for (size_t c = 0; c < s->outputs; c++) {
-            s->y[i * s->outputs + c] = s->labels[i] == (s->classes > 2 ? c : 1);
-            s->base[c] += s->y[i * s->outputs + c] * s->weight[i] / (double)s->n;
+            s->y[i * s->outputs + c] = s->shares[(i + 1) * s->classes - s->outputs + c];
+            s->base[c] += s->y[i * s->outputs + c] * s->search_weight[i] / (double)s->n;
         }
-    }
     for (size_t i = 0; i < s->n; i++)
         add_multiple(s->y + i * s->outputs, -1, s->base, s->outputs);
 }
 
-static Sample sample_of(const Data *data, const size_t *original, size_t seed) {
-    Data rows = merge_copies(data, original, seed);
-    const size_t outputs = score_count(rows.classes);
-    Sample s = {.n = rows.n,
-                .classes = rows.classes,
+// Numbered as they first occur. NULL if there is only one, which cannot be left out.
+static size_t *groups_of(const Data *data) {
+    if (!data->group || count_codes(data->group, data->n) < 2)
+        return NULL;
+    size_t *group = NEW(size_t, data->n), *number = NEW(size_t, data->n), count = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        if (number[data->group[i]] == 0)
+            number[data->group[i]] = ++count;
+        group[i] = number[data->group[i]] - 1;
+    }
+    free(number);
+    return group;
+}
+
+// Cuts the time into parts of about as many rows each, but never within one time. NULL likewise.
+static size_t *stretches_of(const Data *data, size_t parts) {
+    if (!data->time || count_codes(data->time, data->n) < 2)
+        return NULL;
+    size_t *stretch = NEW(size_t, data->n), *before = NEW(size_t, data->n + 1);
+    for (size_t i = 0; i < data->n; i++)
+        before[data->time[i] + 1]++;
+    for (size_t t = 0; t < data->n; t++)
+        before[t + 1] += before[t];
+    for (size_t i = 0; i < data->n; i++)
+        stretch[i] = (before[data->time[i]] + before[data->time[i] + 1]) * parts / (2 * data->n);
+    close_gaps(stretch, data->n);
+    free(before);
+    return stretch;
+}
+
+Sample sample_new(const Merged *merged) {
+    const Data *rows = &merged->rows;
+    const size_t outputs = score_count(rows->classes);
+    Sample s = {.n = rows->n,
+                .classes = rows->classes,
                 .outputs = outputs,
-                .knots = knots_new(rows.x, rows.n, rows.p),
-                .y = NEW(double, rows.n *outputs),
+                .knots = knots_new(rows->x, rows->n, rows->p),
                 .base = NEW(double, outputs),
                 .unit = 1,
-                .weight = COPY(double, rows.weight, rows.n)};
-    s.places = knots_places(&s.knots, rows.x, rows.n);
-    (rows.classes ? take_labels : take_values)(&s, &rows);
-    data_free(&rows);
+                .weight = COPY(double, merged->full_weight, rows->n),
+                .group = groups_of(rows),
+                .search_weight = COPY(double, rows->weight, rows->n),
+                .period = stretches_of(rows, FOLDS)};
+    s.cluster = s.group ? COPY(size_t, s.group, s.n) : stretches_of(rows, STRETCHES);
+    s.places = knots_places(&s.knots, rows->x, rows->n);
+    (rows->classes ? take_shares : take_values)(&s, merged);
     return s;
 }
 
-// A row that is left out is predicted by its copy, which would pass for a lack of noise. But where
-// a few rows of codes and counts recur, new rows will be copies too, and all are kept.
-Sample sample_new(const Data *data, size_t seed) {
-    size_t *original = originals_of(data);
-    Sample sample = sample_of(data, original, seed);
-    if (NATURAL_COPIES * sample.n <= data->n && is_discrete(data, &sample.knots)) {
-        size_t *itself = first_numbers(data->n);
-        sample_free(&sample);
-        sample = sample_of(data, itself, seed);
-        free(itself);
-    }
-    free(original);
-    return sample;
+static void store_groups(Archive *file, Sample *s) {
+    bool is_grouped = s->group != NULL;
+    store_optional_flag(file, "grouped", &is_grouped);
+    if (!is_grouped)
+        return;
+    if (file->is_loading)
+        s->group = NEW(size_t, s->n);
+    for (size_t i = 0; i < s->n; i++)
+        store_count(file, "group", s->group + i);
 }
 
 void sample_store(Archive *file, Sample *s, size_t p, size_t classes) {
@@ -144,13 +104,53 @@ void sample_store(Archive *file, Sample *s, size_t p, size_t classes) {
     store_number(file, "unit", &s->unit);
     store_numbers(file, "weights", &s->weight, 1, s->n);
     archive_check(file, smallest(s->weight, s->n) > 0, "weights");
+    if (file->version >= 3) {
+        store_groups(file, s);
+        ranges_store(file, &s->ranges, p);
+    }
 }
 
 void sample_free(Sample *sample) {
     knots_free(&sample->knots);
+    free(sample->ranges);
     free(sample->places);
     free(sample->y);
     free(sample->base);
     free(sample->weight);
-    free(sample->labels);
+    free(sample->search_weight);
+    free(sample->shares);
+    free(sample->one_y);
+    free(sample->group);
+    free(sample->period);
+    free(sample->cluster);
+}
+
+double *sample_features(const Sample *s, const size_t *rows, size_t count) {
+    double *places = gather(s->places, s->knots.p, rows, count);
+    double *x = warp(&s->knots, s->knots.at, places, count);
+    free(places);
+    return x;
+}
+
+Sample sample_part(const Sample *s, const size_t *rows, size_t count) {
+    double *x = sample_features(s, rows, count);
+    Range *ranges = s->ranges ? ranges_new(x, count, s->knots.p) : NULL;
+    free(x);
+    return (Sample){.n = count,
+                    .ranges = ranges,
+                    .classes = s->classes,
+                    .outputs = s->outputs,
+                    .knots = s->knots,
+                    .places = gather(s->places, s->knots.p, rows, count),
+                    .y = gather(s->y, s->outputs, rows, count),
+                    .weight = gather(s->weight, 1, rows, count),
+                    .group = s->group ? gather_counts(s->group, rows, count) : NULL};
+}
+
+void sample_part_free(Sample *part) {
+    free(part->ranges);
+    free(part->places);
+    free(part->y);
+    free(part->weight);
+    free(part->group);
 }

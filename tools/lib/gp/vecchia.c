@@ -67,10 +67,25 @@ static void choose_basis(Vecchia *v) {
     free(order);
 }
 
+// `self` is the train row that follows its neighbours in `rest`, or SIZE_MAX for a new row.
+static void add_noise(const Observed *o, const Locale *locale, size_t self, Matrix rest) {
+    const size_t m = locale->count, size = self == SIZE_MAX ? m : m + 1;
+    for (size_t j = 0; j < m; j++)
+        *entry(rest, j, j) += o->noise / o->weight[locale->rows[j]];
+    if (o->effects.variance == 0)
+        return;
+    size_t *group = NEW(size_t, size);
+    for (size_t j = 0; j < size; j++)
+        group[j] = o->effects.group[j < m ? locale->rows[j] : self];
+    group_effects_add((GroupEffects){group, o->effects.variance},
+                      submatrix(rest, 0, 0, size, size));
+    free(group);
+}
+
 // Turns φ(x) into g, adds wᵀy(N) to `mean`, and returns the error's variance. `phi` is room for the
 // neighbours' and the row's own.
-static double lean_on_neighbors(const Vecchia *v, const Locale *locale, Matrix phi, const double *x,
-                                double *g, double *mean) {
+static double lean_on_neighbors(const Vecchia *v, const Locale *locale, Matrix phi, size_t self,
+                                const double *x, double *g, double *mean) {
     const Observed *o = &v->observed;
     const size_t m = locale->count;
     Points points = locale_gather(locale, o->kernel, o->x, x);
@@ -82,8 +97,7 @@ static double lean_on_neighbors(const Vecchia *v, const Locale *locale, Matrix p
                    phi.rows * sizeof *g);
         add_gram(-1, transpose(submatrix(phi, 0, 0, phi.rows, m + 1)), rest);
     }
-    for (size_t j = 0; j < m; j++)
-        *entry(rest, j, j) += o->noise / o->weight[locale->rows[j]];
+    add_noise(o, locale, self, rest);
     const double variance = locale_solve(locale, NULL);
     if (isnan(variance))
         return *mean = NAN;
@@ -114,8 +128,8 @@ static Matrix localize(const Vecchia *v, Batch batch, Forecast out) {
             const double *x = batch.x + (batch.train_rows ? self : i) * o->p;
             locale.count = nearest_find(v->index, x, batch.looks_back ? self : o->n, self, wanted,
                                         locale.rows);
-            out.variance[i] =
-                lean_on_neighbors(v, &locale, phi, x, entry(g, 0, i), out.mean + i * o->outputs);
+            out.variance[i] = lean_on_neighbors(v, &locale, phi, self, x, entry(g, 0, i),
+                                                out.mean + i * o->outputs);
         }
         locale_free(&locale);
         matrix_free(phi);
@@ -176,6 +190,10 @@ Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes
     if (v->basis.count > 0)
         regress(v);
     return v;
+}
+
+void vecchia_set_groups(Vecchia *v, const size_t *group) {
+    nearest_set_groups(v->index, group);
 }
 
 void vecchia_free(Vecchia *v) {

@@ -12,12 +12,17 @@ typedef struct {
     size_t neighbors; // of a row that is predicted
 } VecchiaSizes;
 
+static const VecchiaSizes USUAL_SIZES = {.basis = 400, .earlier = 15, .neighbors = 47};
+
 typedef struct Vecchia Vecchia;
 
 // It goes on borrowing what `observed` does. Neighbours are the nearest once column d is multiplied
 // by `scale[d]`.
 Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes sizes);
 void vecchia_free(Vecchia *v);
+
+// From now on, a row that is left out has no neighbour from its own group.
+void vecchia_set_groups(Vecchia *v, const size_t *group);
 
 // A row whose system is numerically singular gets NaN.
 Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows);

@@ -71,15 +71,15 @@ static void report(const void *settings, const void *state, const Names *names, 
 // The warps take care of the features' far values, units and offsets.
 static bool review(const void *settings, const void *state, const Survey *survey) {
     (void)settings;
-    const Sample *sample = &((const AutoGp *)state)->ensemble.sample;
-    if (sample->n < survey->data->n)
-        note("%zu train rows are copies, and are merged with their originals",
-             survey->data->n - sample->n);
-    if (sample->tamed > 0)
-        warn("the target is far from its other values in %zu of the train rows, and is fitted "
-             "there as the nearest of them",
-             sample->tamed);
-    return sample->tamed > 0;
+    const Ensemble *e = &((const AutoGp *)state)->ensemble;
+    if (e->sample.n < survey->data->n)
+        note("%zu train rows repeat the features of others, and are merged with them",
+             survey->data->n - e->sample.n);
+    if (e->outliers > 0)
+        warn("the target is far from what the features predict in %zu of the train rows, and is "
+             "moved in there",
+             e->outliers);
+    return e->outliers > 0;
 }
 
 static void store(Archive *file, void *state, const Names *names) {
@@ -92,6 +92,10 @@ static void store(Archive *file, void *state, const Names *names) {
 static Status restore(const void *given, void *state) {
     const GpSettings *settings = given;
     AutoGp *gp = state;
+    const Status status =
+        check_outputs(settings, !gp->ensemble.sample.classes && !gp->mean_only, false);
+    if (status.failed)
+        return status;
     gp->mean_only |= settings && settings->mean_only;
     gp->latent |= settings && settings->latent;
     return ensemble_restore(&gp->ensemble,

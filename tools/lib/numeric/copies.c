@@ -9,7 +9,14 @@ static const double SAME_FEATURE = 0.02; // of the sd over n, which is about the
 static const double SAME_TARGET = 0.02;  // of the sd
 
 static const double HARMLESS_SHARE = 0.02; // of the rows
-static const double AGREEING_SHARE = 0.8;  // of the sets of rows with equal features
+static const double UNLIKELY = 1e-3;       // pairs of equal rows, from independent features
+static const double AGREEING = 0.2;        // how often copies differ, against how often rows do
+
+enum {
+    STEPS_A_VALUE = 10, // a feature with no more than these lies on a grid
+    FEWEST_PASTED = 20, // distinct rows
+    MOST_PASTES = 3,
+};
 
 static uint64_t hash_step(uint64_t hash, double value, double step) {
     hash = (hash ^ number_bits(step > 0 ? round(value / step) : 0)) * UINT64_C(0x9e3779b97f4a7c15);
@@ -35,26 +42,86 @@ static double *fingerprints(const Data *data) {
     return key;
 }
 
+static size_t *first_in_same_steps(const Data *data) {
+    double *key = fingerprints(data);
+    size_t *order = sort_order(key, data->n), *first = NEW(size_t, data->n);
+    for (size_t k = 0; k < data->n; k++) {
+        const bool repeats = k > 0 && key[order[k]] == key[order[k - 1]];
+        first[order[k]] = repeats ? first[order[k - 1]] : order[k];
+    }
+    free(order);
+    free(key);
+    return first;
+}
+
+// The chance that two rows agree in a feature, from its values in distinct rows.
+static double chance_of_tie(const double *values, size_t count) {
+    double *sorted = sorted_copy(values, count), tied_pairs = 0, run = 0, least_step = INFINITY;
+    for (size_t i = 1; i < count; i++) {
+        run = sorted[i] == sorted[i - 1] ? run + 1 : 0;
+        tied_pairs += run;
+        if (run == 0)
+            least_step = fmin(least_step, sorted[i] - sorted[i - 1]);
+    }
+    const double n = (double)count, steps = (sorted[count - 1] - *sorted) / least_step + 1;
+    free(sorted);
+    return fmax(tied_pairs / (n * (n - 1) / 2), steps <= STEPS_A_VALUE * n ? 1 / steps : 0);
+}
+
+static bool could_recur_by_chance(const Data *data, const size_t *distinct, size_t count) {
+    double pairs = square((double)count) / 2;
+    for (size_t d = 0; d < data->p && pairs >= UNLIKELY; d++) {
+        double *all = data_feature(data, d), *values = gather(all, 1, distinct, count);
+        pairs *= chance_of_tie(values, count);
+        free(values);
+        free(all);
+    }
+    return pairs >= UNLIKELY;
+}
+
+// Chance would leave some rows single, where they occur only a few times each.
+static bool looks_pasted(const size_t *first, size_t n, size_t distinct) {
+    bool *is_repeated = NEW(bool, n);
+    size_t repeated = 0;
+    for (size_t i = 0; i < n; i++)
+        if (first[i] != i && !is_repeated[first[i]]) {
+            is_repeated[first[i]] = true;
+            repeated++;
+        }
+    free(is_repeated);
+    return repeated == distinct && distinct >= FEWEST_PASTED && n <= MOST_PASTES * distinct;
+}
+
+static void keep_apart(size_t *first, size_t n) {
+    for (size_t i = 0; i < n; i++)
+        first[i] = i;
+}
+
+size_t *first_with_same_features(const Data *data) {
+    const size_t n = data->n;
+    size_t *first = first_in_same_steps(data), *distinct = NEW(size_t, n), count = 0;
+    for (size_t i = 0; i < n; i++)
+        if (first[i] == i)
+            distinct[count++] = i;
+    if ((double)(n - count) <= HARMLESS_SHARE * (double)n ||
+        (could_recur_by_chance(data, distinct, count) && !looks_pasted(first, n, count)))
+        keep_apart(first, n);
+    free(distinct);
+    return first;
+}
+
+// Each copy is held against its original, and against a row picked by a hash.
 size_t *originals_of(const Data *data) {
     const size_t n = data->n;
     const double slack = data->classes ? 0 : SAME_TARGET * bulk_of(data->y, n, 1).near.sd;
-    double *key = fingerprints(data);
-    size_t *order = sort_order(key, n), *original = NEW(size_t, n);
-    double copies = 0, agreeing_sets = 0, sets = 0;
-    for (size_t start = 0, end = 0; start < n; start = end) {
-        bool agrees = true;
-        for (; end < n && key[order[end]] == key[order[start]]; end++)
-            agrees &= fabs(data->y[order[end]] - data->y[order[start]]) <= slack;
-        for (size_t k = start; k < end; k++)
-            original[order[k]] = order[agrees ? start : k];
-        sets += end - start > 1;
-        agreeing_sets += end - start > 1 && agrees;
-        copies += agrees ? (double)(end - start - 1) : 0;
-    }
-    if (copies <= HARMLESS_SHARE * (double)n || agreeing_sets < AGREEING_SHARE * sets)
-        for (size_t i = 0; i < n; i++)
-            original[i] = i;
-    free(key);
-    free(order);
-    return original;
+    size_t *first = first_with_same_features(data);
+    double unlike_original = 0, unlike_stranger = 0;
+    for (size_t i = 0; i < n; i++)
+        if (first[i] != i) {
+            unlike_original += fabs(data->y[i] - data->y[first[i]]) > slack;
+            unlike_stranger += fabs(data->y[i] - data->y[hash_number((double)i) % n]) > slack;
+        }
+    if (unlike_original > AGREEING * unlike_stranger)
+        keep_apart(first, n);
+    return first;
 }

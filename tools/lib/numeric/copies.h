@@ -3,7 +3,11 @@
 
 #include "numeric/data.h"
 
-// For each row, the first of its set of copies: most often itself. Rows with the same features are
-// not copies if their targets differ, or if that is usual among such rows: then they are repeated
-// measurements. A very few copies do no harm, and are not counted either.
+// For each row, the first that has its features: most often itself. It reads no target. Every row
+// is its own where the repeats are very few, or where the features are so coarse that rows recur
+// by chance, as new rows then will.
+size_t *first_with_same_features(const Data *data);
+
+// The same, unless the table's repeats are measurements of their own, whose targets differ. That is
+// judged once for all rows, so none is picked out by its outcome.
 size_t *originals_of(const Data *data);

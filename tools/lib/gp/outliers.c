@@ -1,0 +1,214 @@
+#include "gp/outliers.h"
+
+#include "base/memory.h"
+#include "gp/descent.h"
+#include "gp/member.h"
+
+enum {
+    PILOT_ROWS = 250, // ordinary ones, at least
+    ROWS_A_SUSPECT = 5,
+    PILOT_STEPS = 40,
+};
+
+static const double ACCIDENTAL_SHARE = 0.01; // of the rows, besides two
+static const double SURPRISING = 2;          // times the largest ordinary residual
+static const double EXPLAINED = 0.5;         // of a surprise, by the other rows
+
+static bool are_few(size_t count, size_t n) {
+    return (double)count <= 2 + ACCIDENTAL_SHARE * (double)n;
+}
+
+static size_t count_marks(const bool *marks, size_t n) {
+    size_t count = 0;
+    for (size_t i = 0; i < n; i++)
+        count += marks[i];
+    return count;
+}
+
+// Adds some marks to the suspects, unless they are too many to be accidents.
+static void suspect_if_few(const bool *marks, size_t n, bool *is_suspect) {
+    const bool is_accident = are_few(count_marks(marks, n), n);
+    for (size_t i = 0; is_accident && i < n; i++)
+        is_suspect[i] |= marks[i];
+}
+
+static void suspect_strays(const Data *data, const Range *ranges, bool *is_suspect) {
+    bool *in_feature = NEW(bool, data->n), *in_any = NEW(bool, data->n);
+    for (size_t d = 0; d < data->p; d++) {
+        for (size_t i = 0; i < data->n; i++)
+            in_feature[i] = !range_holds(ranges + d, data->x[i * data->p + d]);
+        suspect_if_few(in_feature, data->n, in_any);
+    }
+    suspect_if_few(in_any, data->n, is_suspect);
+    free(in_any);
+    free(in_feature);
+}
+
+// Marks the far targets among the rows that are marked already.
+static void keep_far_targets(const Data *data, bool *marks) {
+    double *y = NEW(double, data->n);
+    size_t count = 0;
+    for (size_t i = 0; i < data->n; i++)
+        if (marks[i])
+            y[count++] = data->y[i];
+    const Bulk bulk = bulk_of(y, count, 1);
+    for (size_t i = 0; i < data->n; i++)
+        marks[i] = marks[i] && !bulk_holds(&bulk, data->y[i]);
+    free(y);
+}
+
+// Where many targets are far, it takes those that are far even from them.
+static void suspect_far_targets(const Data *data, bool *is_suspect) {
+    bool *is_far = NEW(bool, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        is_far[i] = true;
+    do
+        keep_far_targets(data, is_far);
+    while (!are_few(count_marks(is_far, data->n), data->n));
+    suspect_if_few(is_far, data->n, is_suspect);
+    free(is_far);
+}
+
+// A quick GP on some of the rows, taken as independent and of equal weight.
+typedef struct {
+    Sample sample;
+    Member member;
+    double *residual; // each row's, from all the others; NULL if the fit failed
+} Pilot;
+
+static void pilot_fit(Pilot *pilot, const Data *data, const size_t *rows, size_t count,
+                      const double *y, size_t seed) {
+    Merged own = {.rows = {.n = count,
+                           .p = data->p,
+                           .x = gather(data->x, data->p, rows, count),
+                           .y = gather(y, 1, rows, count),
+                           .weight = filled(count, 1)},
+                  .full_weight = filled(count, 1),
+                  .deviation = NEW(double, count)};
+    *pilot = (Pilot){.sample = sample_new(&own)};
+    const Sample *s = &pilot->sample;
+    size_t *all = first_numbers(count);
+    Family family = family_new(s, data->source, all, count);
+    pilot->member.prior = descend(&family, s, all, count, PILOT_STEPS, seed);
+    const VecchiaSizes sizes = count > LARGEST_EXACT ? USUAL_SIZES : (VecchiaSizes){0};
+    if (!member_condition(&pilot->member, s, sizes, true).failed) {
+        Forecast forecast = member_leave_out(&pilot->member, s, all, count);
+        pilot->residual = NEW(double, count);
+        for (size_t i = 0; i < count; i++)
+            pilot->residual[i] = s->unit * (s->y[i] - forecast.mean[i]);
+        forecast_free(&forecast);
+    }
+    family_free(&family);
+    free(all);
+    merged_free(&own);
+}
+
+static double pilot_predict(const Pilot *pilot, const double *x) {
+    const Sample *s = &pilot->sample;
+    double *places = knots_places(&s->knots, x, 1);
+    Forecast forecast = member_predict(&pilot->member, s, places, 1, false);
+    const double mean = *s->base + s->unit * *forecast.mean;
+    forecast_free(&forecast);
+    free(places);
+    return mean;
+}
+
+static void pilot_free(Pilot *pilot) {
+    free(pilot->residual);
+    member_free(&pilot->member);
+    sample_free(&pilot->sample);
+}
+
+// Some ordinary rows, and after them the suspects that are left.
+typedef struct {
+    size_t ordinary, suspects, *rows;
+    double *expected; // for each row of the data, if it is a suspect
+    double reach;     // the largest ordinary residual
+} Inquiry;
+
+static Inquiry inquiry_new(const bool *is_suspect, size_t n) {
+    Inquiry q = {.rows = NEW(size_t, n), .expected = NEW(double, n)};
+    const size_t wanted = max_size(PILOT_ROWS, ROWS_A_SUSPECT * count_marks(is_suspect, n));
+    for (size_t i = 0; i < n && q.ordinary < wanted; i++)
+        if (!is_suspect[i])
+            q.rows[q.ordinary++] = i;
+    for (size_t i = 0; i < n; i++)
+        if (is_suspect[i])
+            q.rows[q.ordinary + q.suspects++] = i;
+    return q;
+}
+
+static void clear_the_predictable(Inquiry *q, const Data *data, size_t seed) {
+    Pilot pilot;
+    pilot_fit(&pilot, data, q->rows, q->ordinary, data->y, seed);
+    for (size_t i = 0; pilot.residual && i < q->ordinary; i++)
+        q->reach = fmax(q->reach, fabs(pilot.residual[i]));
+    size_t *suspects = q->rows + q->ordinary, left = 0;
+    for (size_t k = 0; pilot.residual && k < q->suspects; k++) {
+        const size_t row = suspects[k];
+        q->expected[row] = pilot_predict(&pilot, data->x + row * data->p);
+        if (fabs(data->y[row] - q->expected[row]) > SURPRISING * q->reach)
+            suspects[left++] = row;
+    }
+    q->suspects = left;
+    pilot_free(&pilot);
+}
+
+// The pilot's target is the sign of each surprise, so that the largest does not hide the others. A
+// target that is far even among the explained ones is expected at their mean.
+static void clear_the_explained(Inquiry *q, const Data *data, size_t seed) {
+    size_t *suspects = q->rows + q->ordinary, left = 0, explained = 0;
+    double *sign = NEW(double, data->n), *y = NEW(double, q->suspects);
+    bool *is_explained = NEW(bool, q->suspects);
+    for (size_t k = 0; k < q->suspects; k++)
+        sign[suspects[k]] = copysign(1, data->y[suspects[k]] - q->expected[suspects[k]]);
+    Pilot pilot;
+    pilot_fit(&pilot, data, q->rows, q->ordinary + q->suspects, sign, seed);
+    for (size_t k = 0; pilot.residual && k < q->suspects; k++) {
+        is_explained[k] = 1 - sign[suspects[k]] * pilot.residual[q->ordinary + k] > EXPLAINED;
+        if (is_explained[k])
+            y[explained++] = data->y[suspects[k]];
+    }
+    const Bulk bulk = bulk_of(y, explained, 1);
+    for (size_t k = 0; k < q->suspects; k++) {
+        if (is_explained[k])
+            q->expected[suspects[k]] = bulk.near.mean;
+        if (!is_explained[k] || !bulk_holds(&bulk, data->y[suspects[k]]))
+            suspects[left++] = suspects[k];
+    }
+    q->suspects = left;
+    pilot_free(&pilot);
+    free(is_explained);
+    free(y);
+    free(sign);
+}
+
+// Where a feature strays, that is the likely slip, and the target tells nothing of its place.
+static void move_in(Data *data, size_t row, const Range *ranges, double expected, double reach) {
+    double *x = data->x + row * data->p;
+    for (size_t d = 0; d < data->p; d++)
+        if (!range_holds(ranges + d, x[d])) {
+            x[d] = x[d] < ranges[d].low.at ? ranges[d].low.at : ranges[d].high.at;
+            reach = 0;
+        }
+    data->y[row] = expected + copysign(reach, data->y[row] - expected);
+}
+
+size_t winsorise_outliers(Data *data, size_t seed) {
+    Range *ranges = ranges_new(data->x, data->n, data->p);
+    bool *is_suspect = NEW(bool, data->n);
+    suspect_far_targets(data, is_suspect);
+    suspect_strays(data, ranges, is_suspect);
+    Inquiry q = inquiry_new(is_suspect, data->n);
+    if (q.suspects > 0)
+        clear_the_predictable(&q, data, seed);
+    if (q.suspects > 1)
+        clear_the_explained(&q, data, seed);
+    for (size_t k = q.ordinary; k < q.ordinary + q.suspects; k++)
+        move_in(data, q.rows[k], ranges, q.expected[q.rows[k]], q.reach);
+    free(q.expected);
+    free(q.rows);
+    free(is_suspect);
+    free(ranges);
+    return q.suspects;
+}
