@@ -1,4 +1,5 @@
 # Composed kernels.
+# shellcheck disable=SC2016
 load helpers
 
 # A trend, a cycle of 7, and noise of sd 0.1.
@@ -91,9 +92,36 @@ END
     refuses 1 'needs its period' kp krr --kernel 'periodic(x1)' < in.tsv
 }
 
-@test "a trend in years is found with an intercept, and warned of without one" {
+@test "a trend in years is found, with an intercept or without" {
     seasons 100 | awk -F '\t' -v OFS='\t' -v CONVFMT=%.2f 'NR > 1 { $1 += 1960 } 1' | sed '1s/the day/t/' > in.tsv
-    between "$(kp gp --kernel 'linear(t) + constant + periodic(t, period=7)' < in.tsv | kp score | fact rmse)" 0.05 0.16
-    says "'t' lies far from 0.*constant" kp gp --kernel 'linear(t) + periodic(t, period=7)' < in.tsv > /dev/null
+    for trend in 'linear(t) + constant' 'linear(t)'; do
+        between "$(is_silent kp gp --kernel "$trend + periodic(t, period=7)" < in.tsv | kp score | fact rmse)" 0.05 0.16
+    done
     says 'leap year' kp krr --kernel 'periodic(t, period=0.00274)' < in.tsv > /dev/null
+}
+
+@test "linear and poly kernels fit a far column as they do a centred one, also when loaded" {
+    for from in 0 2020 1700000000; do
+        { table 't .y' && seq -30 30 | edit -v from=$from '{ print from + $1 / 32, int(($1 + 9) ^ 2 / 600) }'; } > $from.tsv
+    done
+    for case in 'gp linear' 'gp linear(t)+rbf(t,length=1)' 'krr linear' 'krr poly' 'svr poly(t)' 'svm poly'; do
+        kp "${case% *}" --kernel "${case#* }" < 0.tsv > centred.tsv
+        for from in 2020 1700000000; do
+            is_silent kp "${case% *}" --kernel "${case#* }" --save model < $from.tsv > far.tsv
+            agree .pred centred.tsv far.tsv 1e-3
+            kp "${case% *}" --load model < $from.tsv | cmp - far.tsv
+        done
+    done
+}
+
+@test "a linear factor lets a cycle grow with the years, and its origin can be pasted back or set" {
+    { table 't .y' && seq 0 59 | edit '{ print 1950 + $1 / 6, (10 + $1) * sin($1 * 1.0471976) + sin($1 * $1) }'; } | kp split --by-time t > in.tsv
+    kp gp --kernel 'linear(t) * periodic(t, period=1)' --report fit.tsv --save model < in.tsv > out.tsv
+    between "$(kp score < out.tsv | fact rmse)" 0.5 1.5
+    kp gp --load model < in.tsv | cmp - out.tsv
+    kp gp --fixed --kernel "$(fact kernel < fit.tsv)" --noise "$(fact noise < fit.tsv)" < in.tsv > pasted.tsv
+    agree .pred out.tsv pasted.tsv 1e-6
+    # k(x, z) y/(k(z, z) + lambda) is (2 * 3 + 1 * 2 + 4)/(2 * 2 + 1 * 1 + 4 + 1).
+    table 'a b .y .set' '1 6 1 train' '2 7 0 test' | kp krr --no-center --kernel 'linear(origin=(-1, 5), coef0=4)' > out.tsv
+    near "$(keep .set test < out.tsv | values .pred)" 1.2 1e-12
 }

@@ -46,7 +46,7 @@ counts() {
     awk -v OFS='\t' 'BEGIN { print "t", ".y"; for (i = 0; i < 400; i++) print sprintf("%.1f", 1.7e9 + i / 10), sin(i / 10) + sin(i * i) / 10 }' > in.tsv
     kp gp --kernel 'rbf(t, length=2)' --neighbors 40 --report free.tsv < in.tsv > /dev/null
     # So far from 0, the linear factor is a constant.
-    kp gp --kernel 'rbf(t, length=2) * linear(t)' --neighbors 40 --report tied.tsv < in.tsv > /dev/null
+    kp gp --kernel 'rbf(t, length=2) * linear(t, origin=0)' --neighbors 40 --report tied.tsv < in.tsv > /dev/null
     near "$(fact log_likelihood < tied.tsv)" "$(fact log_likelihood < free.tsv)" 0.1
 }
 

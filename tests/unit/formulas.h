@@ -25,7 +25,7 @@ static inline double textbook_leaf(const Leaf *leaf, const double *theta, const 
     }
     const double r = sqrt(2 * distance);
     const double values[] = {[KERNEL_RBF] = exp(-distance),
-                             [KERNEL_LINEAR] = product,
+                             [KERNEL_LINEAR] = product + leaf->coef0,
                              [KERNEL_POLY] = pow(product + leaf->coef0, (double)leaf->degree),
                              [KERNEL_MATERN12] = exp(-r),
                              [KERNEL_MATERN32] = (1 + sqrt(3) * r) * exp(-sqrt(3) * r),

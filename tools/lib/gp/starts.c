@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "kernel/matrices.h"
+#include "kernel/origins.h"
 #include "numeric/array.h"
 #include "numeric/bulk.h"
 
@@ -13,11 +14,11 @@ static double gamma_of(double length) {
 
 // Between about the gap from a row to the next, and the width of them all.
 static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
-                             const double *variances) {
+                             const Moments *features) {
     const Leaf *leaf = &starts->given->nodes[parameter->node].leaf;
     const double width = (double)leaf_width(leaf, starts->data->p);
-    const double spread =
-        sqrt(parameter_sum(starts->given, parameter, variances) * width / (double)parameter->count);
+    const double spread = sqrt(parameter_spread(starts->given, parameter, features) * width /
+                               (double)parameter->count);
     const double range = 3.5 * (spread > 0 ? spread : 1),
                  gap = range / pow((double)starts->data->n, 1 / width);
     return (Reach){.least = gamma_of(1e3 * range),
@@ -27,7 +28,7 @@ static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
                    .longest = range};
 }
 
-static Reach reach_of_period(const Starts *starts, size_t k, const double *variances,
+static Reach reach_of_period(const Starts *starts, size_t k, const Moments *features,
                              Random *random) {
     const Parameter *parameter = &starts->parameters[k];
     const double given = starts->given->parameters[k];
@@ -38,20 +39,19 @@ static Reach reach_of_period(const Starts *starts, size_t k, const double *varia
                          random, reach.periods);
     reach.least = smallest(reach.periods, reach.period_count) / 2;
     reach.most = reach.periods[argmax(reach.periods, reach.period_count)] * 2;
-    reach.stretch =
-        1 + 2 * M_PI * sqrt(parameter_sum(starts->given, parameter, variances)) / reach.periods[0];
+    reach.stretch = 1 + 2 * M_PI * sqrt(parameter_spread(starts->given, parameter, features)) /
+                            reach.periods[0];
     return reach;
 }
 
-static Reach reach_of(const Starts *starts, size_t k, const double *variances,
-                      const double *squares, Random *random) {
+static Reach reach_of(const Starts *starts, size_t k, const Moments *features, Random *random) {
     const Parameter *parameter = &starts->parameters[k];
-    const double size = fmax(parameter_sum(starts->given, parameter, squares), 1e-100);
+    const double size = fmax(parameter_spread(starts->given, parameter, features), 1e-100);
     switch (parameter->meaning) {
     case IS_RATE:
-        return reach_of_length(starts, parameter, variances);
+        return reach_of_length(starts, parameter, features);
     case IS_PERIOD:
-        return reach_of_period(starts, k, variances, random);
+        return reach_of_period(starts, k, features, random);
     case IS_SHARPNESS:
         return (Reach){.least = gamma_of(100),
                        .most = gamma_of(0.02),
@@ -75,24 +75,14 @@ static Reach reach_of(const Starts *starts, size_t k, const double *variances,
 Starts starts_new(const Kernel *given, const Data *data, Random *random) {
     const size_t count = min_size(SAMPLE_ROWS, data->n);
     size_t *rows = random_subset(random, data->n, count);
-    Starts starts = {given,
-                     data,
-                     kernel_parameters(given, data->p),
-                     NEW(Reach, given->parameter_count),
-                     data_subset(data, rows, count),
-                     .offset = 1};
-    double *variances = NEW(double, data->p), *squares = NEW(double, data->p);
-    for (size_t d = 0; d < data->p; d++) {
-        const Moments m = bulk_of(data->x + d, data->n, data->p).near;
-        variances[d] = square(m.sd);
-        squares[d] = square(m.sd) + square(m.mean);
-        if (kernel_multiplies(given, d) && m.sd > 0)
-            starts.offset = fmax(starts.offset, squares[d] / variances[d]);
-    }
+    Starts starts = {given, data, kernel_parameters(given, data->p),
+                     NEW(Reach, given->parameter_count), data_subset(data, rows, count)};
+    Moments *features = NEW(Moments, data->p);
+    for (size_t d = 0; d < data->p; d++)
+        features[d] = bulk_of(data->x + d, data->n, data->p).near;
     for (size_t k = 0; k < given->parameter_count; k++)
-        starts.reaches[k] = reach_of(&starts, k, variances, squares, random);
-    free(variances);
-    free(squares);
+        starts.reaches[k] = reach_of(&starts, k, features, random);
+    free(features);
     free(rows);
     return starts;
 }
@@ -185,9 +175,6 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
         Kernel term = kernel_subtree(kernel, is_alone ? node : parent);
         kernel->parameters[k] =
             is_alone ? 1 : variance_for(starts, &term, has_noise, &semivariance);
-        // A trend far from 0 needs a steep line, and an intercept that takes nearly all of it back.
-        if (number % 4 >= 2 && (is_alone || !kernel_is_stationary(&term)))
-            kernel->parameters[k] *= starts->offset;
         kernel_free(&term);
     }
     free(place);

@@ -21,7 +21,6 @@ typedef struct {
     Parameter *parameters;
     Reach *reaches;
     Data sample;
-    double offset; // the greatest 1 + (mean/sd)² of a column that is in a product x·z
 } Starts;
 
 Starts starts_new(const Kernel *given, const Data *data, Random *random);

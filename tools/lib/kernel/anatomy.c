@@ -29,13 +29,6 @@ Parameter *kernel_parameters(const Kernel *kernel, size_t dim) {
     return parameters;
 }
 
-double parameter_sum(const Kernel *kernel, const Parameter *parameter, const double *values) {
-    double total = 0;
-    for (size_t k = 0; k < parameter->count; k++)
-        total += values[leaf_column(&kernel->nodes[parameter->node].leaf, parameter->first + k)];
-    return total;
-}
-
 size_t kernel_parent(const Kernel *kernel, size_t node) {
     for (size_t k = node + 1; k < kernel->node_count; k++)
         if (kernel->nodes[k].operation != NODE_LEAF &&
@@ -67,25 +60,16 @@ size_t *kernel_terms(const Kernel *kernel, size_t *count) {
     return terms;
 }
 
-static bool is_read(const Kernel *kernel, size_t column, bool counts_distances) {
+bool kernel_reads(const Kernel *kernel, size_t column) {
     bool reads = false;
     for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
-        if (node->operation != NODE_LEAF || node_is_constant(node) ||
-            (!counts_distances && leaf_traits(node->leaf.kind)->is_stationary))
+        if (node->operation != NODE_LEAF || node_is_constant(node))
             continue;
         reads |= node->leaf.column_count == 0;
         for (size_t k = 0; k < node->leaf.column_count; k++)
             reads |= node->leaf.columns[k] == column;
     }
     return reads;
-}
-
-bool kernel_reads(const Kernel *kernel, size_t column) {
-    return is_read(kernel, column, true);
-}
-
-bool kernel_multiplies(const Kernel *kernel, size_t column) {
-    return is_read(kernel, column, false);
 }
 
 bool kernel_is_stationary(const Kernel *kernel) {

@@ -20,15 +20,11 @@ typedef struct {
 
 Parameter *kernel_parameters(const Kernel *kernel, size_t dim); // one for each
 
-// Σ of `values` over the parameter's columns.
-double parameter_sum(const Kernel *kernel, const Parameter *parameter, const double *values);
-
 size_t kernel_parent(const Kernel *kernel, size_t node); // the root's is itself
 Kernel kernel_subtree(const Kernel *kernel, size_t node);
 size_t *kernel_terms(const Kernel *kernel, size_t *count); // the nodes that the root adds up
 
 bool kernel_reads(const Kernel *kernel, size_t column);
-bool kernel_multiplies(const Kernel *kernel, size_t column); // so that its origin matters
 bool kernel_is_stationary(const Kernel *kernel);
 
 // What to multiply each column by, so that near rows are those that the kernel ties most closely.

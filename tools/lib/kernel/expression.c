@@ -105,9 +105,9 @@ static double read_number(Parser *parser) {
 }
 
 // A leaf as it is being read.
-enum { VARIANCE, LENGTH_SCALE, GAMMA, ALPHA, PERIOD, DEGREE, COEF0, SETTING_COUNT };
+enum { VARIANCE, LENGTH_SCALE, GAMMA, ALPHA, PERIOD, DEGREE, COEF0, ORIGIN, SETTING_COUNT };
 static const char *const SETTING_NAMES[] = {"variance", "length", "gamma", "alpha",
-                                            "period",   "degree", "coef0"};
+                                            "period",   "degree", "coef0", "origin"};
 
 typedef struct {
     const char *place; // NULL if it was not given
@@ -123,13 +123,15 @@ typedef struct {
 
 static bool takes(int kind, int setting) {
     const LeafTraits *traits = leaf_traits(kind);
+    const bool multiplies = kind == KERNEL_LINEAR || kind == KERNEL_POLY;
     const bool applies[] = {[VARIANCE] = true,
                             [LENGTH_SCALE] = traits->is_stationary,
                             [GAMMA] = traits->has_degree,
                             [ALPHA] = kind == KERNEL_RQ,
                             [PERIOD] = kind == KERNEL_PERIODIC,
                             [DEGREE] = traits->has_degree,
-                            [COEF0] = traits->has_degree};
+                            [COEF0] = multiplies,
+                            [ORIGIN] = multiplies};
     return applies[setting];
 }
 
@@ -148,7 +150,9 @@ static void read_value(Parser *parser, int which, Setting *setting) {
     const double value = read_number(parser);
     if (which == DEGREE && (value < 1 || value > HIGHEST_DEGREE || value != floor(value)))
         complain(parser, place, "the degree must be a whole number from 1 to %d", HIGHEST_DEGREE);
-    else if (!(value >= 1 / LARGEST_SETTING && value <= LARGEST_SETTING) &&
+    else if (which == ORIGIN && fabs(value) > LARGEST_SETTING)
+        complain(parser, place, "the origin must be within 1e100 of 0");
+    else if (which != ORIGIN && !(value >= 1 / LARGEST_SETTING && value <= LARGEST_SETTING) &&
              !(which == COEF0 && value == 0))
         complain(parser, place, "%s must be above 0, and from 1e-100 to 1e100",
                  SETTING_NAMES[which]);
@@ -173,7 +177,8 @@ static void read_setting(Parser *parser, Draft *draft, const char *name, const c
     if (!setting->is_held && which >= DEGREE)
         complain(parser, parser->at - 1, "%s is not learned, so it takes =", name);
     const bool is_list =
-        which == LENGTH_SCALE && draft->leaf.kind != KERNEL_PERIODIC && takes_next(parser, '(');
+        (which == ORIGIN || (which == LENGTH_SCALE && draft->leaf.kind != KERNEL_PERIODIC)) &&
+        takes_next(parser, '(');
     do
         read_value(parser, which, setting);
     while (is_list && takes_next(parser, ','));
@@ -208,9 +213,13 @@ static void add_named_column(Parser *parser, Leaf *leaf, const char *name, const
     for (size_t d = 0; d < features->count; d++)
         if (strncmp(features->names[d], name, length) == 0 && features->names[d][length] == '=')
             add_column(parser, leaf, d, place);
-    if (leaf->column_count == before)
+    if (leaf->column_count > before)
+        return;
+    if (suggestion_is_near(&suggestion))
         complain(parser, place, "there is no feature '%.40s'; the nearest is '%.40s'", name,
                  suggestion.nearest);
+    else
+        complain(parser, place, "there is no feature '%.40s'", name);
 }
 
 static void read_arguments(Parser *parser, Draft *draft) {
@@ -263,15 +272,29 @@ static Expression variance_of(const Setting *setting) {
                         COPY(bool, &setting->is_held, 1)};
 }
 
+// A list has a value for each of the leaf's columns.
+static void check_count(Parser *parser, const Setting *setting, const char *what, size_t width) {
+    if (parser->features->names && setting->count > 1 && setting->count != width)
+        complain(parser, setting->place, "there are %zu %s for %zu features", setting->count, what,
+                 width);
+}
+
+static void take_origin(Parser *parser, const Setting *origin, Leaf *leaf) {
+    const size_t width = leaf_width(leaf, parser->features->count);
+    check_count(parser, origin, "origins", width);
+    leaf->origin_count = origin->place ? width : 0;
+    leaf->origin = NEW(double, leaf->origin_count);
+    for (size_t d = 0; d < leaf->origin_count; d++)
+        leaf->origin[d] = value_of(origin, d, 0);
+}
+
 static Expression shape_of(Parser *parser, Draft *draft) {
     Leaf *leaf = &draft->leaf;
     const bool has_length = takes(leaf->kind, LENGTH_SCALE);
     const Setting *scale = &draft->settings[has_length ? LENGTH_SCALE : GAMMA];
     const Setting *shape = &draft->settings[leaf->kind == KERNEL_RQ ? ALPHA : PERIOD];
     const size_t width = leaf_width(leaf, parser->features->count);
-    if (parser->features->names && scale->count > 1 && scale->count != width)
-        complain(parser, scale->place, "there are %zu lengths for %zu features", scale->count,
-                 width);
+    check_count(parser, scale, "lengths", width);
     const bool has_own = parser->features->has_own_lengths && has_length &&
                          leaf->kind != KERNEL_PERIODIC && !scale->is_held;
     const size_t gammas = max_size(has_own ? width : scale->count, 1);
@@ -284,7 +307,8 @@ static Expression shape_of(Parser *parser, Draft *draft) {
     values[gammas] = value_of(shape, 0, NAN);
     is_held[gammas] = shape->is_held;
     leaf->degree = (size_t)value_of(&draft->settings[DEGREE], 0, 3);
-    leaf->coef0 = value_of(&draft->settings[COEF0], 0, 1);
+    leaf->coef0 = value_of(&draft->settings[COEF0], 0, leaf->kind == KERNEL_LINEAR ? 0 : 1);
+    take_origin(parser, &draft->settings[ORIGIN], leaf);
     const Expression expression = {kernel_of_leaf(*leaf, values, gammas), is_held};
     free(values);
     return expression;
@@ -313,6 +337,7 @@ static Expression read_leaf(Parser *parser) {
     for (int s = 0; s < SETTING_COUNT; s++)
         free(draft.settings[s].values);
     free(draft.leaf.columns);
+    free(draft.leaf.origin);
     return leaf;
 }
 

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/text.h"
 #include "kernel/expression.h"
 
@@ -34,12 +35,20 @@ static void put_column(Printer *printer, const char *name) {
     fputs(is_bare ? "" : "\"", printer->out);
 }
 
-static void put_lengths(Printer *printer, const double *gamma, size_t count) {
+static void put_list(Printer *printer, const char *name, const double *values, size_t count) {
     begin_argument(printer);
-    fputs(count > 1 ? "length=(" : "length=", printer->out);
+    fprintf(printer->out, count > 1 ? "%s=(" : "%s=", name);
     for (size_t k = 0; k < count; k++)
-        fprintf(printer->out, "%s" SETTING, k > 0 ? ", " : "", sqrt(0.5 / gamma[k]));
+        fprintf(printer->out, "%s" SETTING, k > 0 ? ", " : "", values[k]);
     fputs(count > 1 ? ")" : "", printer->out);
+}
+
+static void put_lengths(Printer *printer, const double *gamma, size_t count) {
+    double *lengths = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        lengths[k] = sqrt(0.5 / gamma[k]);
+    put_list(printer, "length", lengths, count);
+    free(lengths);
 }
 
 // `variance` is NaN for none.
@@ -62,8 +71,11 @@ static void put_leaf(Printer *printer, const Leaf *leaf, double variance) {
     if (traits->has_degree) {
         put_setting(printer, "gamma", *own);
         put_setting(printer, "degree", (double)leaf->degree);
-        put_setting(printer, "coef0", leaf->coef0);
     }
+    if (traits->has_degree || (leaf->kind == KERNEL_LINEAR && leaf->coef0 > 0))
+        put_setting(printer, "coef0", leaf->coef0);
+    if (leaf->origin_count > 0 && !leaf->is_centered)
+        put_list(printer, "origin", leaf->origin, leaf->origin_count);
     fputs(")", printer->out);
 }
 

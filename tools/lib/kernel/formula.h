@@ -1,7 +1,7 @@
 // The kinds of leaf, and the traits that several of them share.
 //
 //   rbf       exp(−γd²)              matern12   e⁻ʳ
-//   linear    x·z                    matern32   (1 + √3r) exp(−√3r)
+//   linear    x·z + coef0            matern32   (1 + √3r) exp(−√3r)
 //   poly      (γx·z + coef0)^degree  matern52   (1 + √5r + 5r²/3) exp(−√5r)
 //   constant  its one parameter      laplace    exp(−√γ Σ|xₖ − zₖ|)
 //                                    brownian   √γ Σ (|xₖ| + |zₖ| − |xₖ − zₖ|)/2

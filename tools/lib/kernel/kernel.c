@@ -24,6 +24,7 @@ static void append(Kernel *kernel, const Kernel *other) {
         node.right += kernel->node_count;
         node.leaf.first_parameter += kernel->parameter_count;
         node.leaf.columns = COPY(size_t, node.leaf.columns, node.leaf.column_count);
+        node.leaf.origin = COPY(double, node.leaf.origin, node.leaf.origin_count);
         kernel->nodes[kernel->node_count + k] = node;
     }
     kernel->node_count += other->node_count;
@@ -76,8 +77,10 @@ Kernel kernel_join_and_free(Operation operation, Kernel *left, Kernel *right) {
 }
 
 void kernel_free(Kernel *kernel) {
-    for (size_t k = 0; k < kernel->node_count; k++)
+    for (size_t k = 0; k < kernel->node_count; k++) {
         free(kernel->nodes[k].leaf.columns);
+        free(kernel->nodes[k].leaf.origin);
+    }
     free(kernel->nodes);
     free(kernel->parameters);
     *kernel = (Kernel){0};

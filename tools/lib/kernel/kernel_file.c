@@ -10,6 +10,23 @@ static void store_polynomial(Archive *file, Leaf *leaf) {
     store_number(file, "coef0", &leaf->coef0);
 }
 
+// Before format 3, a linear leaf had no use for the coef0 that was stored with it.
+static void store_origin(Archive *file, Leaf *leaf, size_t dim) {
+    const bool is_linear = leaf->kind == KERNEL_LINEAR;
+    if (file->version < 3 && is_linear)
+        leaf->coef0 = 0;
+    if (file->version < 3 || !(is_linear || leaf->kind == KERNEL_POLY))
+        return;
+    store_count(file, "origins", &leaf->origin_count);
+    archive_check(file, leaf->origin_count == 0 || leaf->origin_count == leaf_width(leaf, dim),
+                  "origins");
+    if (leaf->origin_count == 0)
+        return;
+    if (file->is_loading)
+        free(leaf->origin);
+    store_numbers(file, "leaf-origin", &leaf->origin, 1, leaf->origin_count);
+}
+
 // Loading makes the leaf into a kernel.
 static void store_parameters(Archive *file, const char *name, const Leaf *leaf, Kernel *kernel) {
     const size_t count = leaf->parameter_count + leaf_traits(leaf->kind)->has_shape;
@@ -41,6 +58,7 @@ static void store_named(Archive *file, Kernel *kernel, size_t dim) {
         store_gamma_count(file, &leaf, dim);
     store_parameters(file, "gamma", &leaf, kernel);
     store_polynomial(file, &kernel->nodes->leaf);
+    store_origin(file, &kernel->nodes->leaf, dim);
 }
 
 static void store_leaf(Archive *file, Leaf leaf, Kernel *kernel, size_t dim) {
@@ -56,10 +74,15 @@ static void store_leaf(Archive *file, Leaf leaf, Kernel *kernel, size_t dim) {
     }
     if (leaf_traits(leaf.kind)->has_degree)
         store_polynomial(file, &leaf);
+    else if (leaf.kind == KERNEL_LINEAR && file->version >= 3)
+        store_number(file, "coef0", &leaf.coef0);
+    store_origin(file, &leaf, dim);
     store_gamma_count(file, &leaf, leaf_width(&leaf, dim));
     store_parameters(file, "parameters", &leaf, kernel);
-    if (file->is_loading)
+    if (file->is_loading) {
         free(leaf.columns);
+        free(leaf.origin);
+    }
 }
 
 static const char *const OPERATIONS[] = {

@@ -9,7 +9,7 @@ static double scaled_norm(const Leaf *leaf, const double *gamma, const double *x
     for (size_t d = 0; d < leaf_width(leaf, dim); d++) {
         const double own =
             leaf->parameter_count == 0 ? 1 : gamma[leaf->parameter_count > 1 ? d : 0];
-        const double value = x[leaf_column(leaf, d)];
+        const double value = x[leaf_column(leaf, d)] - leaf_origin(leaf, d);
         norm += leaf->kind == KERNEL_BROWNIAN ? sqrt(own) * fabs(value) : own * square(value);
     }
     return norm;
@@ -19,6 +19,7 @@ double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x
     const double *own = parameters + leaf->first_parameter;
     switch ((LeafKind)leaf->kind) {
     case KERNEL_LINEAR:
+        return scaled_norm(leaf, own, x, dim) + leaf->coef0;
     case KERNEL_BROWNIAN:
         return scaled_norm(leaf, own, x, dim);
     case KERNEL_POLY:
@@ -52,14 +53,16 @@ static double *rows_on_circles(const LeafPoints *points, const double *x, size_t
 static double *rows_seen(const LeafPoints *points, const double *x, size_t count) {
     if (points->formula.kind == KERNEL_PERIODIC)
         return rows_on_circles(points, x, count);
-    if (!points->scale && points->leaf->column_count == 0)
+    const Leaf *leaf = points->leaf;
+    if (!points->scale && leaf->column_count == 0 && leaf->origin_count == 0)
         return NULL;
     const size_t width = points->panels.dim;
     double *seen = NEW(double, count *width);
     for (size_t i = 0; i < count; i++)
         for (size_t d = 0; d < width; d++)
-            seen[i * width + d] = x[i * points->full_dim + leaf_column(points->leaf, d)] *
-                                  (points->scale ? points->scale[d] : 1);
+            seen[i * width + d] =
+                (x[i * points->full_dim + leaf_column(leaf, d)] - leaf_origin(leaf, d)) *
+                (points->scale ? points->scale[d] : 1);
     return seen;
 }
 

@@ -10,6 +10,9 @@ typedef struct {
     size_t degree;
     double coef0;
     size_t column_count, *columns; // none means all
+    size_t origin_count;           // 0, or the leaf's width
+    double *origin;                // a linear or poly leaf counts each column from here
+    bool is_centered;              // that is the train mean, which an expression need not say
     size_t first_parameter, parameter_count;
 } Leaf;
 
@@ -19,6 +22,10 @@ static inline size_t leaf_width(const Leaf *leaf, size_t dim) { // how many colu
 
 static inline size_t leaf_column(const Leaf *leaf, size_t d) { // of the rows, for the leaf's d-th
     return leaf->column_count > 0 ? leaf->columns[d] : d;
+}
+
+static inline double leaf_origin(const Leaf *leaf, size_t d) {
+    return leaf->origin_count > 0 ? leaf->origin[d] : 0;
 }
 
 // k(x, x), for one row of `dim` features.

@@ -81,7 +81,7 @@ INLINE void finish_stationary(const Formula *formula, bool slope, Lanes *v) {
 
 INLINE Lanes finish_dot(const Formula *formula, bool slope, Lanes dot) {
     if (formula->kind == KERNEL_LINEAR)
-        return slope ? lanes_of(1) : dot;
+        return slope ? lanes_of(1) : dot + formula->coef0;
     const Lanes base = formula->gamma * dot + formula->coef0;
     Lanes value = slope ? lanes_of((double)formula->degree * formula->gamma) : base;
     for (size_t power = 1; power < formula->degree; power++)

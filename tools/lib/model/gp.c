@@ -67,8 +67,10 @@ static Status search_expression(Gp *gp, const GpSettings *settings, const Search
     Status status = expression_parse(settings->kernel.expression, &features, &expression);
     kernel_free(&gp->prior.kernel);
     gp->prior.kernel = kernel_copy(&expression.kernel);
-    if (!status.failed)
+    if (!status.failed) {
+        place_origins(&settings->kernel, plan->data, &gp->prior.kernel);
         status = search_tree(plan, expression.is_held, &gp->prior, &gp->search);
+    }
     expression_free(&expression);
     return status;
 }

@@ -3,37 +3,61 @@
 #include "base/memory.h"
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
+#include "kernel/origins.h"
 #include "numeric/whole.h"
 
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
 
-// Of each feature, about its mean or else about 0.
-static double *mean_squares(const Data *data, bool is_centered) {
-    double *means = NEW(double, data->p), *squares = NEW(double, data->p);
-    const double rows = (double)whole_count(data, data->n);
-    for (size_t k = 0; is_centered && k < data->n * data->p; k++)
-        means[k % data->p] += data->x[k] / rows;
-    whole_sums(data, means, data->p);
-    for (size_t k = 0; k < data->n * data->p; k++)
-        squares[k % data->p] += square(data->x[k] - means[k % data->p]) / rows;
-    whole_sums(data, squares, data->p);
-    free(means);
-    return squares;
+void place_origins(const KernelSettings *settings, const Data *data, Kernel *kernel) {
+    if (settings->keeps_origin || kernel_is_stationary(kernel))
+        return;
+    Moments *features = feature_moments(data);
+    kernel_place_origins(kernel, features, data->p);
+    free(features);
 }
 
-static Status fixed_expression(const char *text, const Data *data, Kernel *kernel) {
+static Kernel named_kernel(const KernelSettings *settings, const Data *data, double gamma,
+                           size_t gammas) {
+    const Leaf leaf = {.kind = settings->kind,
+                       .degree = settings->degree,
+                       .coef0 = settings->kind == KERNEL_LINEAR ? 0 : settings->coef0};
+    double *parameters = filled(gammas, gamma);
+    Kernel kernel = kernel_of_leaf(leaf, parameters, gammas);
+    free(parameters);
+    place_origins(settings, data, &kernel);
+    return kernel;
+}
+
+// Of all feature values together, each counted from the leaf's origin.
+static double variance_seen(const Leaf *leaf, const Data *data) {
+    if (leaf->origin_count == 0)
+        return whole_variance(data);
+    Moments *features = feature_moments(data);
+    double *means = NEW(double, data->p), within = 0;
+    for (size_t d = 0; d < data->p; d++) {
+        means[d] = features[d].mean - leaf->origin[d];
+        within += square(features[d].sd) / (double)data->p;
+    }
+    const double between = square(moments(means, data->p, 1).sd);
+    free(features);
+    free(means);
+    return within + between;
+}
+
+static Status fixed_expression(const KernelSettings *settings, const Data *data, Kernel *kernel) {
     Expression expression;
-    Status status = expression_parse(text, &(Vocabulary){data->p, data->names, false}, &expression);
+    Status status = expression_parse(settings->expression,
+                                     &(Vocabulary){data->p, data->names, false}, &expression);
     *kernel = kernel_copy(&expression.kernel);
     expression_free(&expression);
     if (status.failed)
         return status;
     Parameter *parameters = kernel_parameters(kernel, data->p);
-    double *variances = mean_squares(data, true), *squares = mean_squares(data, false);
+    place_origins(settings, data, kernel);
+    Moments *features = feature_moments(data);
     for (size_t k = 0; k < kernel->parameter_count; k++) {
         const Meaning meaning = parameters[k].meaning;
-        const double spread =
-            parameter_sum(kernel, &parameters[k], meaning == IS_RATE ? variances : squares);
+        const double spread = parameter_spread(kernel, &parameters[k], features);
         if (!isnan(kernel->parameters[k]))
             continue;
         if (meaning == IS_PERIOD)
@@ -43,21 +67,24 @@ static Status fixed_expression(const char *text, const Data *data, Kernel *kerne
         kernel->parameters[k] = has_unit ? 1 / spread : meaning == IS_SHARPNESS ? 0.5 : 1;
     }
     free(parameters);
-    free(variances);
-    free(squares);
+    free(features);
     return status;
 }
 
 Status resolve_kernel(KernelSettings *settings, const Data *train) {
     if (settings->expression) {
         Kernel kernel;
-        const Status status = fixed_expression(settings->expression, train, &kernel);
+        const Status status = fixed_expression(settings, train, &kernel);
         kernel_free(&kernel);
         return status;
     }
     if (!isnan(settings->gamma) || !isnan(settings->lengthscale))
         return SUCCESS;
-    const double variance = leaf_traits(settings->kind)->has_gamma ? whole_variance(train) : 0;
+    Kernel kernel = named_kernel(settings, train, 1, 1);
+    const double variance = leaf_traits(settings->kind)->has_gamma
+                                ? variance_seen(kernel_sole_leaf(&kernel), train)
+                                : 0;
+    kernel_free(&kernel);
     settings->default_gamma = variance > 0 ? 1 / ((double)train->p * variance) : 1;
     if (!isnormal(settings->default_gamma))
         return failure(STANDARDIZE_FIRST, "the features' scale leaves no usable default gamma");
@@ -80,15 +107,10 @@ double chosen_gamma(const KernelSettings *settings) {
 Kernel chosen_kernel(const KernelSettings *settings, const Data *data, size_t gammas) {
     if (settings->expression) {
         Kernel kernel;
-        fixed_expression(settings->expression, data, &kernel);
+        fixed_expression(settings, data, &kernel);
         return kernel;
     }
-    double *gamma = filled(gammas, chosen_gamma(settings));
-    const Kernel kernel = kernel_of_leaf(
-        (Leaf){.kind = settings->kind, .degree = settings->degree, .coef0 = settings->coef0}, gamma,
-        gammas);
-    free(gamma);
-    return kernel;
+    return named_kernel(settings, data, chosen_gamma(settings), gammas);
 }
 
 bool is_affine(const KernelSettings *settings) {
@@ -108,27 +130,6 @@ static bool warn_of_gamma(const KernelSettings *settings, const Survey *survey) 
               is_default ? "the default" : "the given", gamma, 1 / variance,
               is_default ? ", as their means differ" : "");
     return true;
-}
-
-static bool warn_of_far_origin(const Kernel *kernel, const Survey *survey) {
-    bool has_intercept = false;
-    size_t count = 0, *terms = kernel_terms(kernel, &count);
-    for (size_t t = 0; t < count; t++)
-        has_intercept |= node_is_constant(&kernel->nodes[terms[t]]);
-    free(terms);
-    for (size_t d = 0; d < survey->data->p; d++) {
-        const Moments m = survey->features[d].near;
-        if (kernel_multiplies(kernel, d) && m.sd > 0 &&
-            fabs(m.mean) > (has_intercept ? 1e3 : 10) * m.sd) {
-            warn("column '%.200s' lies far from 0, where the kernel's linear or poly is tied down, "
-                 "so it may miss the trend; %s",
-                 survey->names[d],
-                 has_intercept ? "count the column from a nearer origin"
-                               : "add a term constant, or count the column from a nearer origin");
-            return true;
-        }
-    }
-    return false;
 }
 
 // A decimal year's days are shorter in a leap year.
@@ -152,12 +153,13 @@ static bool warn_of_short_period(const Kernel *kernel, const Survey *survey) {
 bool review_kernel(const KernelSettings *settings, const Kernel *kernel, const Survey *survey,
                    bool learns_scale, bool has_free_bias) {
     if (settings->expression) // its columns have their own scales
-        return warn_of_far_origin(kernel, survey) || warn_of_short_period(kernel, survey);
+        return warn_of_short_period(kernel, survey);
     if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
         return true;
     if (leaf_traits(settings->kind)->is_stationary)
         return !learns_scale && warn_of_gamma(settings, survey);
-    return !(has_free_bias && is_affine(settings)) && warn_of_offsets(survey);
+    return settings->keeps_origin && !(has_free_bias && is_affine(settings)) &&
+           warn_of_offsets(survey);
 }
 
 void report_kernel(Report *report, const Kernel *kernel, const Names *names) {

@@ -153,7 +153,6 @@ static Status resume(const void *given, const Data *data, const void *last, void
     if (last)
         matrix_copy(((const Svm *)last)->beta, svm->beta);
     Fit fit = {.settings = &settings->machine,
-               .kernel = chosen_kernel(&settings->kernel, data, 1),
                .data = *data,
                .beta = svm->beta,
                .bias = matrix_new(outputs_for(data->classes), svm->part_count)};
@@ -165,6 +164,7 @@ static Status resume(const void *given, const Data *data, const void *last, void
         fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);
         fit.data.bulks = NULL;
     }
+    fit.kernel = chosen_kernel(&settings->kernel, &fit.data, 1);
     Status status = kernel_check(&fit.kernel, fit.data.x, data->n, data->p);
     Machine total = {0};
     if (!status.failed && svm->part_count == 1) {
