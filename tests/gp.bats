@@ -78,7 +78,7 @@ load helpers
 
 @test "a loaded model refuses an output that it cannot give" {
     classes 40 > in.tsv
-    for case in '--classify|latent' '--likelihood poisson|latent' '--mean-only|latent' '--neighbors 5|terms'; do
+    for case in '--classify|latent' '--likelihood poisson|latent' '--mean-only|latent' '--neighbors 5|terms' '--kernel auto|terms' '--kernel auto --classify|latent'; do
         read -ra words <<< "${case%|*}"
         kp gp "${words[@]}" --save model < in.tsv > /dev/null
         refuses 1 "has no ${case#*|}" kp gp --load model "--${case#*|}" < in.tsv

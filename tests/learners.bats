@@ -88,7 +88,7 @@ for_each_learner() {
 }
 
 ignores_test_rows() {
-    awk -F '\t' -v OFS='\t' 'NR == 1 { for (y = 1; $y != ".y"; y++); } $NF == "test" { $1 = 50 * NR; $y = 7 } 1' "$1" > altered.tsv
+    awk -F '\t' -v OFS='\t' 'NR == 1 { for (y = 1; $y != ".y"; y++); } $NF == "test" { $1 = 50 + NR; $y = 7 } 1' "$1" > altered.tsv
     kp "${@:2}" --save a.model < "$1" > /dev/null
     kp "${@:2}" --save b.model < altered.tsv > /dev/null
     cmp a.model b.model
@@ -147,11 +147,11 @@ weights_repeat_rows() {
     weights_repeat_rows quantities.tsv krr --gamma 0.1 --centers 1000
 }
 
-@test "--balanced makes a featureless fit indifferent between unequal classes" {
+@test "--balanced makes a featureless fit indifferent between unequal classes, and .prob stays the share" {
     { table 'x .y' '1 a' '1 a' '1 a' '1 a' '1 a' '1 b'; } > in.tsv
     for tool in linear gam $TREES; do
         near "$(kp "$tool" < in.tsv | values .prob | cut -d ' ' -f 1)" 0.166667 1e-4
-        near "$(kp "$tool" --balanced < in.tsv | values .prob | cut -d ' ' -f 1)" 0.5 1e-4
+        near "$(kp "$tool" --balanced < in.tsv | pick .pred .prob | sed -n 2p)" '0 0.166667' 1e-4
     done
 }
 

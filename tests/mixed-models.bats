@@ -96,6 +96,10 @@ error_of_mean() {
     visits 'poisson(exp(f))' | kp gp --likelihood poisson --kernel matern12 --ard --report fit.tsv > /dev/null
     between "$(fact lengthscale:age < fit.tsv)" 3 1e9
     near "$(fact group_variance < fit.tsv)" 1 0.3
+    for neighbors in 400 160; do
+        visits 'poisson(exp(f - 2))' | kp gp --likelihood poisson --fixed --gamma 0.1 --group-variance 1 --neighbors $neighbors > $neighbors.tsv
+    done
+    between "$(paste 400.tsv <(pick .pred=.near < 160.tsv) | worst_ratio .pred .near)" 1 1.01
 }
 
 @test "a group variance is a term of the kernel on the groups' numbers" {
@@ -115,4 +119,20 @@ error_of_mean() {
         kp "${words[@]}" --gamma 2 --cv 10 < folded.tsv > folds.tsv
         agree .cv loo.tsv folds.tsv 1e-8
     done
+}
+
+@test "and from its neighbours too" {
+    visits | keep .set train > in.tsv
+    for neighbors in '' --neighbors=60; do
+        kp gp --fixed --kernel 'rbf(age, length=0.01)' $neighbors --cv loo < in.tsv | kp score --cv > scores.tsv
+        between "$(fact r2 < scores.tsv)" -2 0.1
+    done
+}
+
+@test "gam smooths a feature of the group by how many groups there are, and keeps another's curve" {
+    visits 'f + sin(9 * x) + normal() / 10' | kp gam --report fit.tsv > /dev/null
+    between "$(fact freedom:age < fit.tsv)" 0 3
+    between "$(fact freedom:x < fit.tsv)" 6 20
+    visits 'poisson(exp(f))' | kp gam --loss poisson --report fit.tsv > /dev/null
+    between "$(fact freedom:age < fit.tsv)" 0 5
 }

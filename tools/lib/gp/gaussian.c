@@ -59,7 +59,7 @@ static Status ridge_fit_with_groups(const RidgeSettings *settings, const Kernel 
     Kernel whole = kernel_with_groups(kernel, data->p, group_variance);
     const Data wider = {.n = data->n,
                         .p = data->p + 1,
-                        .x = rows_with_groups(data->x, data->n, data->p, data->group),
+                        .x = rows_with_groups(data),
                         .y = data->y,
                         .weight = data->weight};
     const Status status = ridge_fit(settings, &whole, &wider, ridge);

@@ -7,7 +7,6 @@
 
 // At this γ, the RBF of two whole numbers is 1 if they are equal, and otherwise lost in rounding.
 static const double SHARP_GAMMA = 100;
-static const double UNSEEN_GROUP = -1;
 
 void group_effects_add(GroupEffects effects, Matrix k) {
     for (size_t j = 0; effects.variance > 0 && j < k.rows; j++)
@@ -25,6 +24,20 @@ double group_effects_gradient(GroupEffects effects, Matrix m) {
     return effects.variance * total;
 }
 
+void store_groups(Archive *file, size_t **group, size_t rows) {
+    double *codes = file->is_loading ? NULL : NEW(double, rows);
+    for (size_t i = 0; !file->is_loading && i < rows; i++)
+        codes[i] = (double)(*group)[i];
+    store_numbers(file, "groups", &codes, 1, rows);
+    if (file->is_loading)
+        *group = NEW(size_t, rows);
+    for (size_t i = 0; file->is_loading && i < rows; i++) {
+        archive_check(file, codes[i] >= 0 && codes[i] < (double)rows, "groups");
+        (*group)[i] = (size_t)codes[i];
+    }
+    free(codes);
+}
+
 Kernel kernel_with_groups(const Kernel *kernel, size_t p, double variance) {
     Kernel of_features = kernel_copy(kernel);
     for (Node *node = of_features.nodes; node < of_features.nodes + kernel->node_count; node++)
@@ -40,11 +53,12 @@ Kernel kernel_with_groups(const Kernel *kernel, size_t p, double variance) {
     return kernel_join_and_free(NODE_SUM, &of_features, &of_groups);
 }
 
-double *rows_with_groups(const double *x, size_t rows, size_t p, const size_t *group) {
-    double *wider = NEW(double, (p + 1) * rows);
-    for (size_t i = 0; i < rows; i++) {
-        memcpy(wider + i * (p + 1), x + i * p, p * sizeof *x);
-        wider[i * (p + 1) + p] = group ? (double)group[i] : UNSEEN_GROUP;
+double *rows_with_groups(const Data *data) {
+    const size_t p = data->p;
+    double *wider = NEW(double, (p + 1) * data->n);
+    for (size_t i = 0; i < data->n; i++) {
+        memcpy(wider + i * (p + 1), data->x + i * p, p * sizeof *wider);
+        wider[i * (p + 1) + p] = (double)data->group[i];
     }
     return wider;
 }

@@ -16,7 +16,8 @@ void group_effects_add(GroupEffects effects, Matrix k);
 // Σᵢⱼ Mᵢⱼ ∂Kᵢⱼ/∂ln variance, as in kernel/gradient.h.
 double group_effects_gradient(GroupEffects effects, Matrix m);
 
+void store_groups(Archive *file, size_t **group, size_t rows);
+
 // For a solver that takes only a kernel, the group becomes one more column after the p features.
-// The rows are a new array, and with no `group` each is of a group that has not been seen.
 Kernel kernel_with_groups(const Kernel *kernel, size_t p, double variance);
-double *rows_with_groups(const double *x, size_t rows, size_t p, const size_t *group);
+double *rows_with_groups(const Data *data); // a new array

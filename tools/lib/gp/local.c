@@ -29,36 +29,35 @@ double *metric_for(const Kernel *kernel, const double *x, size_t n, size_t p) {
     return metric;
 }
 
-static size_t width_of(const Local *local) {
-    return local->p + (local->group_variance > 0);
-}
-
-// Neighbours are chosen by the features alone.
-static double *neighbor_metric(const Local *local) {
-    if (local->group_variance == 0)
-        return metric_for(&local->kernel, local->x, local->n, local->p);
-    Kernel of_features =
-        kernel_subtree(&local->kernel, local->kernel.nodes[kernel_root(&local->kernel)].left);
-    double *metric = metric_for(&of_features, local->x, local->n, width_of(local));
-    metric[local->p] = 0;
-    kernel_free(&of_features);
-    return metric;
-}
-
 void local_prepare(Local *local) {
     const Observed observed = {.kernel = &local->kernel,
                                .noise = local->noise,
                                .n = local->n,
-                               .p = width_of(local),
+                               .p = local->p,
                                .outputs = 1,
                                .x = local->x,
                                .y = local->y,
-                               .weight = local->weight};
-    double *metric = neighbor_metric(local);
+                               .weight = local->weight,
+                               .effects = {local->group, local->group_variance}};
+    double *metric = metric_for(&local->kernel, local->x, local->n, local->p);
     vecchia_free(local->vecchia);
     local->vecchia = vecchia_fit(
         &observed, metric, (VecchiaSizes){local->basis, local->neighbors, 2 * local->neighbors});
     free(metric);
+}
+
+// Adds each group's most likely effect to the function at the train rows.
+static void add_group_means(const Local *local, double *f) {
+    const size_t groups = count_codes(local->group, local->n);
+    double *total = NEW(double, groups), *precision = filled(groups, 1 / local->group_variance);
+    for (size_t i = 0; i < local->n; i++) {
+        total[local->group[i]] += local->weight[i] * (local->y[i] - f[i]);
+        precision[local->group[i]] += local->weight[i];
+    }
+    for (size_t i = 0; i < local->n; i++)
+        f[i] += total[local->group[i]] / precision[local->group[i]];
+    free(total);
+    free(precision);
 }
 
 // Newton's method: each step is a Gaussian regression on f + slope/curvature.
@@ -75,6 +74,8 @@ static Status find_mode(const Responses *responses, Local *local) {
         }
         local_prepare(local);
         Forecast next = vecchia_predict(local->vecchia, local->x, n);
+        if (local->group_variance > 0)
+            add_group_means(local, next.mean);
         double squares = 0;
         for (size_t i = 0; i < n; i++) {
             const double move = next.mean[i] - f[i];
@@ -102,35 +103,6 @@ static double least_noise(const Kernel *kernel, const double *x, size_t n, size_
     return noise;
 }
 
-// Takes the rows in the local order, and about the origin.
-static void take_rows(Local *local, const Data *shuffled) {
-    double *moved = less_origin(shuffled->x, local->n, local->p, local->origin);
-    local->x = moved;
-    local->y = COPY(double, shuffled->y, local->n);
-    if (local->group_variance == 0)
-        return;
-    local->x = rows_with_groups(moved, local->n, local->p, shuffled->group);
-    Kernel of_features = local->kernel;
-    local->kernel = kernel_with_groups(&of_features, local->p, local->group_variance);
-    kernel_free(&of_features);
-    free(moved);
-}
-
-static Status condition(const Likelihood *likelihood, const Prior *prior, const Data *shuffled,
-                        Local *local) {
-    if (!likelihood->has_noise) {
-        const Responses responses =
-            responses_of(likelihood, shuffled, local->center, prior->nuisance.of[DISPERSION]);
-        return find_mode(&responses, local);
-    }
-    for (size_t i = 0; i < local->n; i++)
-        local->y[i] = (local->y[i] - local->center) / prior->unit;
-    local->noise =
-        fmax(prior->noise, least_noise(&local->kernel, local->x, local->n, width_of(local)));
-    local_prepare(local);
-    return SUCCESS;
-}
-
 Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *data,
                  size_t neighbors, size_t seed, Local *local) {
     const size_t n = data->n, p = data->p;
@@ -148,13 +120,27 @@ Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *d
                      .weight = filled(n, 1),
                      .order = random_permutation(random, n)};
     random_free(random);
-    Data shuffled = data_subset(data, local->order, n);
-    take_rows(local, &shuffled);
-    Status status = kernel_check(&local->kernel, local->x, n, width_of(local));
-    if (!status.failed)
-        status = condition(likelihood, prior, &shuffled, local);
-    data_free(&shuffled);
-    return status;
+    local->x = gather(data->x, p, local->order, n);
+    local->y = gather(data->y, 1, local->order, n);
+    local->group = data->group ? gather_counts(data->group, local->order, n) : NULL;
+    for (size_t i = 0; i < n; i++)
+        add_multiple(local->x + i * p, -1, local->origin, p);
+    Status status = kernel_check(&local->kernel, local->x, n, p);
+    if (status.failed)
+        return status;
+    if (!likelihood->has_noise) {
+        Data shuffled = data_subset(data, local->order, n);
+        const Responses responses =
+            responses_of(likelihood, &shuffled, local->center, prior->nuisance.of[DISPERSION]);
+        status = find_mode(&responses, local);
+        data_free(&shuffled);
+        return status;
+    }
+    for (size_t i = 0; i < n; i++)
+        local->y[i] = (local->y[i] - local->center) / prior->unit;
+    local->noise = fmax(prior->noise, least_noise(&local->kernel, local->x, n, p));
+    local_prepare(local);
+    return SUCCESS;
 }
 
 void local_store(Archive *file, Local *local, size_t p, double group_variance) {
@@ -162,11 +148,7 @@ void local_store(Archive *file, Local *local, size_t p, double group_variance) {
     local->group_variance = group_variance;
     store_count(file, "neighbors", &local->neighbors);
     store_count(file, "basis", &local->basis);
-    kernel_store(file, &local->kernel, width_of(local));
-    archive_check(file,
-                  group_variance == 0 ||
-                      local->kernel.nodes[kernel_root(&local->kernel)].operation == NODE_SUM,
-                  "node");
+    kernel_store(file, &local->kernel, p);
     store_number(file, "row-noise", &local->noise);
     store_number(file, "center", &local->center);
     store_count(file, "rows", &local->n);
@@ -175,10 +157,12 @@ void local_store(Archive *file, Local *local, size_t p, double group_variance) {
                       local->basis <= LARGEST_BASIS,
                   "rows");
     store_numbers(file, "origin", &local->origin, 1, p);
-    store_numbers(file, "row", &local->x, local->n, width_of(local));
+    store_numbers(file, "row", &local->x, local->n, p);
     store_numbers(file, "targets", &local->y, 1, local->n);
     store_numbers(file, "weights", &local->weight, 1, local->n);
     archive_check(file, smallest(local->weight, local->n) > 0, "weights");
+    if (group_variance > 0)
+        store_groups(file, &local->group, local->n);
 }
 
 void local_free(Local *local) {
@@ -188,24 +172,19 @@ void local_free(Local *local) {
     free(local->x);
     free(local->y);
     free(local->weight);
+    free(local->group);
     free(local->order);
 }
 
 static Forecast in_own_units(const Local *local, double unit, Forecast forecast, size_t rows) {
-    for (size_t i = 0; i < rows; i++) {
+    for (size_t i = 0; i < rows; i++)
         forecast.mean[i] = local->center + unit * forecast.mean[i];
-        if (local->group_variance > 0) // which is no part of the function
-            forecast.variance[i] = fdim(forecast.variance[i], local->group_variance);
-    }
     return forecast;
 }
 
 Forecast local_predict(const Local *local, double unit, const double *x, size_t rows) {
     double *moved = less_origin(x, rows, local->p, local->origin);
-    double *wider =
-        local->group_variance > 0 ? rows_with_groups(moved, rows, local->p, NULL) : NULL;
-    const Forecast forecast = vecchia_predict(local->vecchia, wider ? wider : moved, rows);
-    free(wider);
+    const Forecast forecast = vecchia_predict(local->vecchia, moved, rows);
     free(moved);
     return in_own_units(local, unit, forecast, rows);
 }
@@ -213,6 +192,8 @@ Forecast local_predict(const Local *local, double unit, const double *x, size_t 
 Forecast local_leave_out(Local *local, double unit) {
     local->basis = 0;
     local_prepare(local);
+    if (local->group)
+        vecchia_set_groups(local->vecchia, local->group);
     size_t *place = NEW(size_t, local->n);
     for (size_t i = 0; i < local->n; i++)
         place[local->order[i]] = i;

@@ -12,11 +12,12 @@ typedef struct {
     Kernel kernel; // with its variance
     double noise, center;
     size_t n, p;
-    double group_variance; // if it is not 0, the kernel and the rows have a column for the group
-    double *origin;        // of the features
+    double *origin; // of the features
     double *x, *y;  // in a random order, less the origin and the centre; y is in the prior's unit
     double *weight; // row i has the noise variance noise/weight[i]
-    size_t *order;  // the data's row for each; not saved
+    size_t *group;  // or NULL; saved only with a variance
+    double group_variance;
+    size_t *order; // the data's row for each; not saved
     Vecchia *vecchia;
 } Local;
 
@@ -29,7 +30,8 @@ void local_free(Local *local);
 
 // Of the function, in the target's own units for the mean, and the prior's for the variance.
 Forecast local_predict(const Local *local, double unit, const double *x, size_t rows);
-// Each of the data's rows. It drops the basis for good, since every row has informed that.
+// Each of the data's rows, without its group. It drops the basis for good, since every row has
+// informed that.
 Forecast local_leave_out(Local *local, double unit);
 
 // In which rows are neighbours: kernel_metric, or z-scores if that is all zeros.

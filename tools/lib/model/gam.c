@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "numeric/array.h"
 #include "numeric/spline.h"
+#include "solve/design_effect.h"
 #include "solve/newton.h"
 
 enum { MOST_ROUNDS = 50, BLOCK = 256 };
@@ -111,24 +112,29 @@ static double dispersion_of(const Gam *gam, const Glm *glm) {
 }
 
 // Each weight becomes dispersion × the freedom that it governs / the sum of squares it penalises.
-static void update_weights(const Gam *gam, const Glm *glm, const Penalty *inverse,
-                           double *weights) {
+// Rows in groups, if there is a grouping, raise each spline's dispersion by its design effect.
+static void update_weights(const Gam *gam, const Glm *glm, const Grouping *grouping,
+                           const Penalty *inverse, double *weights) {
     const double dispersion = dispersion_of(gam, glm);
     const double *theta = glm->theta.at;
+    double *effects = grouping ? design_effects(grouping, glm, gam->freedom) : filled(gam->p, 1);
     double all_straight = 0;
     for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
         const size_t size = spline_size(&gam->splines[d]);
         const double straight = straight_freedom(inverse->blocks[d], weights[d], weights[gam->p]);
         const double curved = fmax(gam->freedom[d] - straight, 1e-9);
-        weights[d] = fmax(fmin(dispersion * curved / roughness(theta + at, size), 1e6), 1e-4);
-        all_straight += straight;
+        weights[d] =
+            fmax(fmin(dispersion * effects[d] * curved / roughness(theta + at, size), 1e6), 1e-4);
+        all_straight += effects[d] * straight;
     }
+    free(effects);
     const double squares = dot(theta + 1, theta + 1, glm->data.p - 1);
     weights[gam->p] = fmax(fmin(dispersion * all_straight / squares, 1e6), 1e-6);
 }
 
 // One Newton step, and then new penalties, until the degrees of freedom settle.
-static Status settle_penalties(Gam *gam, Glm *glm, double *weights, const Penalty *inverse) {
+static Status settle_penalties(Gam *gam, Glm *glm, const Grouping *grouping, double *weights,
+                               const Penalty *inverse) {
     for (gam->iterations = 1; gam->iterations < MOST_ROUNDS; gam->iterations++) {
         progress("choosing the smoothness", (double)gam->iterations / MOST_ROUNDS);
         Curvature hessian;
@@ -139,13 +145,13 @@ static Status settle_penalties(Gam *gam, Glm *glm, double *weights, const Penalt
             return failure(USE_FEWER_KNOTS, "the spline system is singular");
         if (update_freedom(gam, glm, inverse) < SETTLED)
             break;
-        update_weights(gam, glm, inverse, weights);
+        update_weights(gam, glm, grouping, inverse, weights);
         write_penalties(gam, glm, weights);
     }
     return SUCCESS;
 }
 
-static Status solve(Gam *gam, Glm *glm, const size_t *sizes) {
+static Status solve(Gam *gam, Glm *glm, const Grouping *grouping, const size_t *sizes) {
     double *weights = filled(gam->p + 1, 1);
     weights[gam->p] = 0.01;
     write_penalties(gam, glm, weights);
@@ -153,7 +159,7 @@ static Status solve(Gam *gam, Glm *glm, const size_t *sizes) {
     NewtonOutcome outcome;
     Status status = newton_solve(glm, &outcome);
     if (!status.failed)
-        status = settle_penalties(gam, glm, weights, &inverse);
+        status = settle_penalties(gam, glm, grouping, weights, &inverse);
     if (!status.failed)
         status = newton_solve(glm, &outcome);
     penalty_free(&inverse);
@@ -183,7 +189,9 @@ static Status fit(const void *given, const Data *data, void *state) {
     const double mean_weight = sum(glm.data.weight, n) / (double)n; // weights carry no unit here
     for (size_t i = 0; i < n; i++)
         glm.data.weight[i] /= mean_weight;
-    const Status status = solve(gam, &glm, sizes);
+    Grouping grouping = data->group ? grouping_new(&glm, data->group) : (Grouping){0};
+    const Status status = solve(gam, &glm, data->group ? &grouping : NULL, sizes);
+    grouping_free(&grouping);
     gam->coefficients = COPY(double, glm.theta.at, width);
     gam->coefficients[0] += level;
     glm_free(&glm);

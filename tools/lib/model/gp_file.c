@@ -30,21 +30,6 @@ static void load_mean_of_format_1(Archive *file, Gp *gp, size_t p) {
     free(lengthscale);
 }
 
-static void store_groups(Archive *file, Posterior *posterior) {
-    const size_t n = posterior->mean.count;
-    double *codes = file->is_loading ? NULL : NEW(double, n);
-    for (size_t i = 0; !file->is_loading && i < n; i++)
-        codes[i] = (double)posterior->group[i];
-    store_numbers(file, "groups", &codes, 1, n);
-    if (file->is_loading)
-        posterior->group = NEW(size_t, n);
-    for (size_t i = 0; file->is_loading && i < n; i++) {
-        archive_check(file, codes[i] >= 0 && codes[i] < (double)n, "groups");
-        posterior->group[i] = (size_t)codes[i];
-    }
-    free(codes);
-}
-
 static void store_nuisance(Archive *file, Nuisance *nuisance) {
     static const char *const NAMES[] = {
         [DISPERSION] = "dispersion", [GROUP_VARIANCE] = "group-variance"};
@@ -72,7 +57,7 @@ static void store_exact(Archive *file, Gp *gp, size_t p) {
     }
     posterior->group_variance = gp->prior.nuisance.of[GROUP_VARIANCE] / gp->prior.variance;
     if (posterior->group_variance > 0)
-        store_groups(file, posterior);
+        store_groups(file, &posterior->group, posterior->mean.count);
     if (file->is_loading)
         posterior->diagonal = gp->likelihood->has_noise
                                   ? gp->prior.noise / gp->prior.variance + posterior->solve.jitter

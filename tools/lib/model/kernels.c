@@ -8,6 +8,8 @@
 
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
 
+static const double FAINT = 1e-4; // a linear term's variance, beside the usual 1
+
 void place_origins(const KernelSettings *settings, const Data *data, Kernel *kernel) {
     if (settings->keeps_origin || kernel_is_stationary(kernel))
         return;
@@ -132,6 +134,56 @@ static bool warn_of_gamma(const KernelSettings *settings, const Survey *survey) 
     return true;
 }
 
+// The variance that stands before a leaf, or 1.
+static double variance_before(const Kernel *kernel, size_t node) {
+    const Node *parent = &kernel->nodes[kernel_parent(kernel, node)];
+    const Node *left = &kernel->nodes[parent->left];
+    return parent->operation == NODE_PRODUCT && node_is_constant(left)
+               ? kernel->parameters[left->leaf.first_parameter]
+               : 1;
+}
+
+// The survey is of the leaf's own columns.
+static bool warn_of_faint_trend(double variance, const Survey *survey) {
+    const double spread = survey_variance(survey);
+    if (spread == 0 || variance * spread > FAINT || spread > FAINT)
+        return false;
+    warn_with(STANDARDIZE_FIRST,
+              "column '%.200s' varies so little that the kernel's linear term hardly counts",
+              *survey->names);
+    return true;
+}
+
+// For a leaf whose columns share one scale.
+static bool review_leaf(const Kernel *kernel, size_t node, const Survey *whole, bool learns_scale) {
+    const Leaf *leaf = &kernel->nodes[node].leaf;
+    Data data = *whole->data;
+    data.p = leaf_width(leaf, data.p);
+    char **names = NEW(char *, data.p);
+    Bulk *features = NEW(Bulk, data.p);
+    for (size_t d = 0; d < data.p; d++) {
+        names[d] = whole->names[leaf_column(leaf, d)];
+        features[d] = whole->features[leaf_column(leaf, d)];
+    }
+    const Survey own = {&data, names, whole->lines, features, whole->target};
+    const bool has_warned = warn_of_far_features(&own) || warn_of_mixed_units(&own) ||
+                            (leaf->kind == KERNEL_LINEAR && !learns_scale &&
+                             warn_of_faint_trend(variance_before(kernel, node), &own));
+    free(names);
+    free(features);
+    return has_warned;
+}
+
+static bool review_leaves(const Kernel *kernel, const Survey *survey, bool learns_scale) {
+    for (size_t k = 0; k < kernel->node_count; k++) {
+        const Node *node = &kernel->nodes[k];
+        if (node->operation == NODE_LEAF && !node_is_constant(node) &&
+            node->leaf.parameter_count <= 1 && review_leaf(kernel, k, survey, learns_scale))
+            return true;
+    }
+    return false;
+}
+
 // A decimal year's days are shorter in a leap year.
 static bool warn_of_short_period(const Kernel *kernel, const Survey *survey) {
     for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
@@ -152,8 +204,8 @@ static bool warn_of_short_period(const Kernel *kernel, const Survey *survey) {
 
 bool review_kernel(const KernelSettings *settings, const Kernel *kernel, const Survey *survey,
                    bool learns_scale, bool has_free_bias) {
-    if (settings->expression) // its columns have their own scales
-        return warn_of_short_period(kernel, survey);
+    if (settings->expression)
+        return review_leaves(kernel, survey, learns_scale) || warn_of_short_period(kernel, survey);
     if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
         return true;
     if (leaf_traits(settings->kind)->is_stationary)
