@@ -108,7 +108,7 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
 
 @test "stderr is silent off a terminal, and a long fit draws a bar on one" {
     kp synth blobs --rows 20000 > in.tsv
-    kp pegasos --epochs 2 < in.tsv 2> err > /dev/null
+    kp pegasos --lambda 0.1 --epochs 5 < in.tsv 2> err > /dev/null
     [ ! -s err ]
     for seconds in 2 8 30; do # a busy machine may need longer to get that far
         script -qec "timeout --foreground $seconds kp pegasos --epochs 100000 --input in.tsv" bar > /dev/null < /dev/null || true
@@ -144,4 +144,11 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
     table 'area price(EUR)' '1 2' > in.tsv
     refuses 1 "nearest name is 'price.EUR.'" kp split --target price < in.tsv
     refuses 1 "the table has 'area', 'price.EUR.'$" kp split --target cost < in.tsv
+}
+
+@test "TSV as a spreadsheet saves it draws a warning where it may be misread" {
+    printf 'a\tb\n1\tx\n\t\n2\ty\n' | says 'warning: line 3 has only tabs.*from-csv' kp split
+    table '"a" "b"' '1 "x"' '2 "y"' | says 'warning: line 1 has its names in quotes.*from-csv' kp split
+    printf 'a\t"b"\n\tx\n1\t\n' | is_silent kp split
+    table town Leeds Ｌｅｅｄｓ York | says "warning: column 'town'.*Ｌｅｅｄｓ" kp encode
 }

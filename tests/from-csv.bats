@@ -266,8 +266,8 @@ gives() {
     refuses 1 'gzip -dc' kp from-csv --encoding WINDOWS-1252 < in.gz
     refuses 1 'gzip -dc' kp split < in.gz
     is_named 'PK\x03\x04\x14\x00\n\x00table.csv' 'zip archive.*unzip -p'
-    is_named 'PK\x03\x04\x14\x00\n\x00[Content_Types].xml' 'Excel.*--convert-to csv'
-    is_named '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1' 'Excel.*--convert-to csv'
+    is_named 'PK\x03\x04\x14\x00\n\x00[Content_Types].xml' 'Excel.*ssconvert'
+    is_named '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1' 'Excel.*ssconvert'
     is_named '\x24FL2@(#) IBM SPSS STATISTICS' 'SPSS.*readstat'
     is_named '<stata_dta><header><release>118' 'Stata.*readstat'
     is_named '\x72\x02\x01\x00\x03\x00' 'Stata.*readstat'

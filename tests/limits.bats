@@ -127,3 +127,11 @@ put() {
 @test "a Gram matrix, a factor and an inverse too large for OpenBLAS are made in blocks" {
     unit blocks
 }
+
+@test "a build of OpenBLAS with threads of its own draws a warning" {
+    unsanitized
+    cc -shared -fPIC -x c - -o pthread.so <<< 'int openblas_get_parallel(void) { return 1; }'
+    quantities 20 > in.tsv
+    LD_PRELOAD=$PWD/pthread.so says 'warning: .*OpenBLAS.*OpenMP build' kp krr --threads 2 < in.tsv > /dev/null
+    LD_PRELOAD=$PWD/pthread.so is_silent kp krr --threads 1 < in.tsv > /dev/null
+}

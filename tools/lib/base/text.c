@@ -67,7 +67,7 @@ static bool is_padding(ucs4_t letter) {
 char *text_fold(const char *text) {
     size_t size = 0, kept = 0;
     uint8_t *folded =
-        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFC, NULL, &size);
+        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size);
     if (!folded)
         fail("out of memory");
     for (size_t at = 0, length = 0; folded[at]; at += length) {

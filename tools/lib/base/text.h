@@ -23,7 +23,7 @@ size_t text_count(const char *text, char byte); // which is not NUL
 const char *next_line(const char *text);        // past LF, CRLF or CR, or at the end
 
 // What is left of a label however it was typed: a copy in lower case, with its accents composed,
-// and without spaces or a closing full stop.
+// its full-width letters plain, and no spaces or closing full stop.
 char *text_fold(const char *text);
 
 // Keeps the candidate that is fewest edits away from a mistyped word.

@@ -10,7 +10,7 @@
 
 enum { SEARCHED_BYTES = 4096 };
 
-static const char FROM_WORKBOOK[] = "soffice --convert-to csv FILE";
+static const char FROM_WORKBOOK[] = "ssconvert FILE out.csv";
 static const char FROM_PACKAGE[] = "readstat FILE out.csv";
 
 typedef struct {

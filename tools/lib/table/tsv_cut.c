@@ -93,6 +93,18 @@ static void append_rows(Table *table, Cut cut) {
     table->rows += cut.rows;
 }
 
+// A spreadsheet saves an empty row as tabs. But so is a row of missing values written.
+static void warn_of_empty_row(const Table *table) {
+    for (size_t i = 0; i < table->rows; i++) {
+        const char *const *row = table->cells + i * table->width;
+        if (row[table->width - 1] == *row + table->width - 1 && !*row[table->width - 1]) {
+            warn("line %zu has only tabs, but is read as a row; from-csv drops such rows",
+                 table->lines[i]);
+            return;
+        }
+    }
+}
+
 static void take_file_lines(Table *table) {
     const Column *column = table_find(table, FILE_LINE);
     for (size_t i = 0; column && i < table->rows; i++) {
@@ -129,5 +141,6 @@ Table *cut_table(char *bytes, const Chunk *chunks, size_t count, const char *con
     }
     free(cuts);
     take_file_lines(table);
+    warn_of_empty_row(table);
     return table;
 }

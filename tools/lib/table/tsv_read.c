@@ -132,6 +132,15 @@ static void check_single_column(const TsvReader *reader, const char *sample) {
         check_for_blank_columns(sample, '\0');
 }
 
+static bool has_quoted_names(const TsvReader *reader) {
+    for (size_t c = 0; c < reader->width; c++) {
+        const char *name = reader->names[c];
+        if (*name != '"' || strrchr(name, '"') != name + max_size(strlen(name) - 1, 1))
+            return false;
+    }
+    return true;
+}
+
 // Stops if the header and the first rows are in some other format.
 static void check_format(TsvReader *reader, const Text *rows) {
     char *sample = text_format("%s\n%.*s", reader->unchecked,
@@ -139,6 +148,9 @@ static void check_format(TsvReader *reader, const Text *rows) {
     refuse_other_formats(sample, reader->header_line);
     if (reader->width == 1)
         check_single_column(reader, sample);
+    if (has_quoted_names(reader))
+        warn_with(READ_AS_CSV, "line %zu has its names in quotes, which are read as part of them",
+                  reader->header_line);
     free(sample);
     free(reader->unchecked);
     reader->unchecked = NULL;
