@@ -1,14 +1,19 @@
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/recipe.h"
+#include "cli/recipe_run.h"
 #include "cli/tool.h"
 #include "stage/registry.h"
 
-static const char *save_path;
+static RecipeSettings settings = {.folds = UNSET};
 
 static const Option OPTIONS[] = {
     {"save", "FILE", "write all the fitted stages to this file, for predict and explain",
-     .text = &save_path},
+     .text = &settings.save_path},
+    {"cv", "K",
+     "also refit all the stages with each fold held out, and write their predictions as .cv, "
+     ".cv_prob and so on, for score --cv; a .fold column takes precedence",
+     .count = &settings.folds, .range = BETWEEN(2, 1e6)},
+    {"seed", "N", "for the folds of --cv", .count = &settings.seed, .range = SEEDS},
     {0}};
 
 static Tool tool = {
@@ -30,9 +35,10 @@ int main(int argc, char **argv) {
     tool_start(&tool, argc, argv);
     const Trailing stages = options_trailing();
     Recipe recipe = recipe_of(stages.words, stages.count);
-    recipe_run(&recipe, save_path);
+    recipe_run(&recipe, &settings);
+    const int status = tool_finish(); // the recipe holds the names of its stages' files
     recipe_free(&recipe);
     free(words);
     free(stages_known);
-    return tool_finish();
+    return status;
 }

@@ -19,7 +19,9 @@ typedef struct {
     struct stat status; // of what is there already
 } Output;
 
-static Output outputs[4];
+enum { MOST_OUTPUTS = 64 };
+
+static Output outputs[MOST_OUTPUTS];
 static volatile sig_atomic_t output_count;
 
 static char *scratch;
@@ -117,6 +119,8 @@ static int open_descriptor(Output *output, FILE *input) {
 }
 
 FILE *output_open(const char *path, FILE *input) {
+    if (output_count == MOST_OUTPUTS)
+        fail_usage("more than %d files to write, which is the limit", MOST_OUTPUTS);
     Output output = {.name = path};
     output.exists = stat(path, &output.status) == 0;
     if (output.exists || (errno == ENOENT && *path))

@@ -104,7 +104,7 @@ static int wait_for_all(Link *links, const Words *commands, size_t count) {
     return EXIT_SUCCESS;
 }
 
-int pipeline_run(const Words *commands, size_t count, FILE *in, FILE *out) {
+int pipeline_run(const Words *commands, size_t count, Streams ends) {
     Link *links = NEW(Link, count);
     size_t started = 0;
     bool are_ready = true;
@@ -114,8 +114,8 @@ int pipeline_run(const Words *commands, size_t count, FILE *in, FILE *out) {
         links[k] = (Link){.ends = {INHERITED, INHERITED}};
         if (!is_last && pipe2(links[k].ends, O_CLOEXEC) != 0)
             fail("cannot make a pipe: %s", strerror(errno));
-        const Streams streams = {k == 0 ? fileno(in) : links[k - 1].ends[0],
-                                 is_last ? fileno(out) : links[k].ends[1], INHERITED};
+        const Streams streams = {k == 0 ? ends.in : links[k - 1].ends[0],
+                                 is_last ? ends.out : links[k].ends[1], ends.err};
         are_ready = start_and_await(&links[k], &commands[k], streams);
     }
     for (size_t k = 0; are_ready && k < count; k++)

@@ -7,6 +7,7 @@ typedef struct {
     size_t count;
     Words *commands;
     const char *target, *positive; // as they were given, or NULL
+    bool learns;                   // a stage is a learner
 } Recipe;
 
 // From STAGE then STAGE..., with the options that `fit` itself was given for them. Bad usage ends
@@ -14,5 +15,5 @@ typedef struct {
 Recipe recipe_of(char *const *words, size_t count);
 void recipe_free(Recipe *recipe);
 
-// Runs it on the tool's input, writes the last stage's table, and saves all the stages as one.
-void recipe_run(Recipe *recipe, const char *save_path);
+// The value of an option among a stage's words, or NULL. The last counts, as it will for the stage.
+const char *stage_option(const Words *command, const char *flag);

@@ -34,13 +34,6 @@ static Records read_records(FILE *file, const char *name, const CsvSettings *set
     return records;
 }
 
-static void add_file_lines(Table *table) {
-    double *lines = NEW(double, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
-        lines[i] = (double)table->lines[i];
-    table_adopt_numbers(table, FILE_LINE, lines);
-}
-
 Table *csv_import(FILE *file, const char *name, const CsvSettings *settings) {
     Records records = read_records(file, name, settings);
     // Semicolons go with decimal commas, where 1.234 may well be over a thousand.
@@ -51,6 +44,6 @@ Table *csv_import(FILE *file, const char *name, const CsvSettings *settings) {
     roles_rename(table, &settings->roles);
     respell_numbers(table, settings->decimal, suggests_commas);
     if (settings->numbers_lines)
-        add_file_lines(table);
+        table_add_file_lines(table);
     return table;
 }

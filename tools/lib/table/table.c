@@ -178,6 +178,13 @@ void table_adopt_texts(Table *table, const char *name, const char **texts) {
     column_adopt_texts(find_or_append(table, name), texts);
 }
 
+void table_add_file_lines(Table *table) {
+    double *lines = NEW(double, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        lines[i] = (double)table->lines[i];
+    table_adopt_numbers(table, FILE_LINE, lines);
+}
+
 static void adopt_spelling(Table *table, char *text) {
     table->spelled = RESIZE(char *, table->spelled, table->spelled_count + 1);
     table->spelled[table->spelled_count++] = text;

@@ -87,6 +87,7 @@ void column_free(Column *column);
 void table_adopt_numbers(Table *table, const char *name, double *numbers);
 void table_adopt_texts(Table *table, const char *name, const char **texts);
 void table_drop(Table *table, const char *name); // if it is there
+void table_add_file_lines(Table *table);
 
 // Moves a column's short cells side by side, which repays itself in a few passes over them. The
 // column may be NULL.
