@@ -36,7 +36,7 @@ in_a_checkout() {
     grep -q "probability that status is 'bad'" out/README.md
     equal "$(grep '^## ' out/README.md | cut -c 4- | paste -sd /)" 'Recommendation/The data/Scoreboard/The recommended model on the test rows'
     best=$(sed -n 's/^The recommended model is \*\*\([a-z-]*\).*/\1/p' out/README.md)
-    near "$(kp predict --load out/best.model < out/stages/held-out.tsv | kp score | fact auc)" \
+    near "$(kp predict --load out/tested.model < out/stages/held-out.tsv | kp score | fact auc)" \
         "$(keep model "$best" < printed.tsv | keep metric auc | values value)" 1e-5
     kp study three.csv --target crop --out out > /dev/null
     [[ ! -e out/plots/roc.png && ! -e out/models/platt.model ]]
@@ -60,14 +60,15 @@ in_a_checkout() {
     refuses 1 "'plots/mine.png' that no study made" kp study in.csv --target price --out out
     pick .set < out/stages/split.tsv | paste -d , in.csv - | awk -F , -v OFS=, '$8 == "test" { $7 = NR } { NF = 7; print }' > spoiled.csv
     kp study spoiled.csv --target price --out again > /dev/null
-    cmp out/best.model again/best.model
+    cmp out/tested.model again/tested.model
+    run ! cmp -s out/best.model again/best.model
 }
 
 @test "a count is a quantity and codes are classes, and neither silently" {
     kp synth friedman --rows 100 --features 5 | awk -v OFS='\t' 'NR == 1 { print "x", "count", "code"; next } { print $1, int(5 * $1 ^ 3), int(3 * $1) }' > in.tsv
-    says 'taken as a quantity.*--task class' kp study in.tsv --target count --ignore code --out out | keep model linear > scores.tsv
+    says 'taken as a quantity.*--task class' kp study in.tsv --target count --ignore code --models linear --out out | keep model linear > scores.tsv
     equal "$(values metric < scores.tsv)" 'rmse mae r2'
-    says 'taken as classes.*--task regress' kp study in.tsv --target code --ignore count --out out > /dev/null
+    says 'taken as classes.*--task regress' kp study in.tsv --target code --ignore count --models logistic --out out > /dev/null
     grep -q 'taken as classes' out/report.html
 }
 
@@ -96,21 +97,21 @@ in_a_checkout() {
 @test "TASK=regress scores a target of two values as a number" {
     in_a_checkout
     kp synth moons --rows 100 | pick x1 x2 .y=y > two.tsv
-    make study CSV=two.tsv TARGET=y TASK=regress OUT=out > /dev/null
+    make study CSV=two.tsv TARGET=y TASK=regress MODELS=linear OUT=out > /dev/null
     equal "$(keep model linear < out/scoreboard.tsv | values metric)" 'rmse mae r2'
 }
 
 @test "COMMENT, MISSING and DELIMITER=blank reach from-csv" {
     in_a_checkout
     { echo '# If used, please cite' && echo 'x   y' && seq 60 | awk '{ print ($1 == 9 ? -999 : $1) "   " sin($1 / 9) }'; } > in.txt
-    make study CSV=in.txt TARGET=y COMMENT='#' MISSING=-999 DELIMITER=blank OUT=out > /dev/null
-    equal "$(sed -n '1p; 10p' out/stages/source.tsv | xargs)" 'x .y NA 0.841471'
+    make study CSV=in.txt TARGET=y COMMENT='#' MISSING=-999 DELIMITER=blank MODELS=linear OUT=out > /dev/null
+    equal "$(pick x .y < out/stages/source.tsv | sed -n '1p; 10p' | xargs)" 'x .y NA 0.841471'
 }
 
 @test "TASK=class makes classes of a few fractions" {
     in_a_checkout
     three_classes | pick x4 x5 .y=dose | sed 's/low$/0.5/; s/mid$/1/; s/top$/1.53125/' > doses.tsv
-    make study CSV=doses.tsv TARGET=dose TASK=class OUT=out > /dev/null
+    make study CSV=doses.tsv TARGET=dose TASK=class MODELS=logistic OUT=out > /dev/null
     equal "$(tail -n +2 out/stages/confusion.tsv | cut -f 1 | uniq | xargs)" '0.5 1 1.53125'
     grep -q '^| 1.53125 |' out/README.md
     between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 0.995

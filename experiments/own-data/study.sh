@@ -4,7 +4,7 @@ set -euo pipefail
 build=$1 seed=$2 test=$3
 
 # The options that a setting of the same name gives: COST_RATIO for --cost-ratio.
-OPTIONS='target ignore categorical group task positive transform level cost-ratio date-format encoding delimiter decimal comment missing skip skip-footer'
+OPTIONS='target ignore categorical by-time group weight models minutes task positive transform level cost-ratio date-format encoding delimiter decimal comment missing skip skip-after-header skip-footer'
 
 stop() {
     echo "study: $1" >&2
@@ -18,7 +18,8 @@ from_home() {
 # A message's flags, as Make's settings.
 as_settings() {
     sed -uE 's/--(out|'"${OPTIONS// /|}"')\b/\U\1\E=/g
-        s/(SKIP|COST|DATE)-(FOOTER|RATIO|FORMAT)/\1_\2/g; s/= (1|0|point|comma|blank|class|regress)\b/=\1/g; s/= %/=%/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/'
+        s/AFTER-HEADER/AFTER_HEADER/g; s/(SKIP|COST|DATE|BY)-(FOOTER|RATIO|FORMAT|TIME|AFTER)/\1_\2/g; s/= (1|0|point|comma|blank|class|regress)\b/=\1/g; s/= %/=%/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/
+        s/--pad/PAD=yes/; s/--random/SPLIT=random/; s/--test\b/TEST=/'
 }
 
 [[ ${CSV:-} && ${TARGET:-} ]] || stop "name the file and the column, as in: make study CSV=houses.csv TARGET=price"
@@ -31,12 +32,15 @@ case $out/ in
 "$(pwd -P)"/results/* | "$(pwd -P)"/plots/*) stop "OUT is among the committed results; choose another" ;;
 esac
 
-flags=("--input=$csv" "--out=$out" "--seed=$seed" "--test=$test")
+flags=("--input=$csv" "--out=$out" "--seed=$seed")
+[[ $test == 0.3 ]] || flags+=("--test=$test") # the default leaves a table its own .set
 for option in $OPTIONS; do
-    setting=${option^^} && setting=${setting/-/_}
+    setting=${option^^} && setting=${setting//-/_}
     [[ -z ${!setting:-} ]] || flags+=("--$option=${!setting}")
 done
 case ${HEADER:-} in yes) flags+=(--header) ;; no) flags+=(--no-header) ;; esac
+[[ ${PAD:-} != yes ]] || flags+=(--pad)
+[[ ${SPLIT:-} != random ]] || flags+=(--random)
 
 { "$build/bin/kp" study "${flags[@]}" 2>&1 >&3 | as_settings >&2; } 3>&1 |
     awk -F '\t' '{ printf "%-16s %10s  %-10s %10s %10s %10s\n", $2, $3, $4, $5, $6, $7 }'

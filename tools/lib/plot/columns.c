@@ -7,6 +7,7 @@
 #include "frame/rows.h"
 #include "plot/layer.h"
 #include "table/cells.h"
+#include "table/dates.h"
 
 #include <math.h>
 
@@ -99,4 +100,19 @@ void series_free(Series *series) {
     for (size_t k = 0; k < MOST_SERIES; k++)
         free(series[k].rows);
     free(series);
+}
+
+bool has_only_dates(const Table *table, const Column *values) {
+    size_t dates = 0, gaps = 0;
+    double moment = 0;
+    for (size_t i = 0; i < table->rows; i++) {
+        dates += date_parse(cell(values, i), ISO_8601, &moment) == REAL_DATE;
+        gaps += is_missing(cell(values, i));
+    }
+    return dates > 0 && dates + gaps == table->rows;
+}
+
+bool has_axis(const Table *table, const Column *values) {
+    const Census census = column_census(values, NULL, table->rows);
+    return has_only_dates(table, values) || (census.numbers > 0 && census.texts == 0);
 }

@@ -31,3 +31,6 @@ typedef struct {
 // In the order of their first rows, and at most MOST_SERIES. One with no rows ends the array.
 Series *series_by(const Table *table, const Column *column);
 void series_free(Series *series);
+
+bool has_only_dates(const Table *table, const Column *values); // of ISO 8601, and gaps
+bool has_axis(const Table *table, const Column *values);       // they are dates or numbers

@@ -17,16 +17,6 @@ typedef struct {
     bool are_dates;
 } Effects;
 
-static bool has_only_dates(const Table *table, const Column *values) {
-    size_t dates = 0, gaps = 0;
-    double moment = 0;
-    for (size_t i = 0; i < table->rows; i++) {
-        dates += date_parse(cell(values, i), ISO_8601, &moment) == REAL_DATE;
-        gaps += is_missing(cell(values, i));
-    }
-    return dates > 0 && dates + gaps == table->rows;
-}
-
 static void add_curve(Figure *figure, const Effects *e, const Series *class) {
     size_t *rows = COPY(size_t, class->rows, class->count);
     const size_t n = keep_present(e->values, rows, class->count);
@@ -113,8 +103,7 @@ void draw_effect(Figure *figure, const Table *table) {
     const Column *effects = needed_column(table, "effect", GIVE_EFFECTS);
     const Effects e = {table, values, drawn_numbers(table, effects, NULL, table->rows),
                        series_by(table, table_find(table, "class")), has_only_dates(table, values)};
-    const Census census = column_census(values, NULL, table->rows);
-    if (e.are_dates || (census.numbers > 0 && census.texts == 0)) {
+    if (has_axis(table, values)) {
         figure_describe(figure, "Effect", "value", "mean prediction");
         add_curves(figure, &e);
     } else {

@@ -1,13 +1,14 @@
-// What best.model does on the test rows, and the figures.
+// What tested.model does on the test rows, and the figures.
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
 #include "frame/predicted.h"
+#include "plot/columns.h"
 #include "study/files.h"
 #include "study/findings.h"
 
 // Explaining predicts every row many times over.
-enum { ROWS_TO_SHUFFLE = 1000, ROWS_TO_AVERAGE = 200, FIFTHS = 5 };
+enum { ROWS_TO_SHUFFLE = 1000, ROWS_TO_AVERAGE = 200 };
 
 static Table *table_from(Words command, const char *in, const char *out) {
     step_run_and_free(command, (Step){in, out, NULL, false});
@@ -57,13 +58,19 @@ static char *effect_label(const Findings *findings) {
     return text_format("mean probability of %s", positive_label_of(findings));
 }
 
+static Words explain_command(int rows) {
+    Words command = command_of("explain --load " TESTED_MODEL " --rows %d", rows);
+    words_add_given(&command, "weight");
+    return command;
+}
+
 static void draw_effect(Findings *findings, const char *column) {
     char *name = text_format("effect-%zu", ++findings->effects),
          *path = text_format("stages/%s.tsv", name);
-    Words command = command_of("explain --load best.model --rows %d", ROWS_TO_AVERAGE);
+    Words command = explain_command(ROWS_TO_AVERAGE);
     words_add_option(&command, "effect", column);
     Table *effect = table_from(command, HELD_OUT, path);
-    const bool is_sideways = column_census(effect->columns[0], NULL, effect->rows).texts > 0;
+    const bool is_sideways = !has_axis(effect, effect->columns[0]);
     table_free(effect);
     char *title = text_format("The effect of %s", column), *label = effect_label(findings);
     draw(findings, "effect", path, name,
@@ -75,10 +82,10 @@ static void draw_effect(Findings *findings, const char *column) {
 }
 
 static void explain_best(Findings *findings) {
-    const int repeats = findings->test_rows < ROWS_TO_SHUFFLE / 2 ? 3 : 1;
-    findings->no_importance = step_try_and_free(
-        command_of("explain --load best.model --rows %d --repeats %d", ROWS_TO_SHUFFLE, repeats),
-        (Step){HELD_OUT, "stages/importance.tsv", NULL, false});
+    Words command = explain_command(ROWS_TO_SHUFFLE);
+    words_add_number(&command, "repeats", findings->test_rows < ROWS_TO_SHUFFLE / 2 ? 3 : 1);
+    findings->no_importance =
+        step_try_and_free(command, (Step){HELD_OUT, "stages/importance.tsv", NULL, false});
     if (findings->no_importance)
         return;
     const Table *importance = findings->importance = read_table_file("stages/importance.tsv");
@@ -111,17 +118,15 @@ static void draw_errors(Findings *findings) {
 }
 
 void diagnose_best(Findings *findings) {
-    const char *task = task_flag(findings);
     note("explaining %s", findings->best->name);
-    step_run_and_free(command_of("predict --load best.model"),
+    step_run_and_free(command_of("predict --load " TESTED_MODEL),
                       (Step){HELD_OUT, PREDICTED, NULL, false});
-    findings->scores = table_from(command_of("score %s --ci", task), PREDICTED, "stages/score.tsv");
+    findings->scores = table_from(score_command(findings, "--ci"), PREDICTED, "stages/score.tsv");
     if (!findings->no_intervals)
-        findings->coverage =
-            table_from(command_of("score %s --curve coverage --bins %d", task, FIFTHS), PREDICTED,
-                       "stages/coverage.tsv");
+        findings->coverage = table_from(score_command(findings, "--curve coverage --bins 5"),
+                                        PREDICTED, "stages/coverage.tsv");
     if (findings->task.kind != PREDICTS_VALUES)
-        findings->confusion = table_from(command_of("score %s --curve confusion", task), PREDICTED,
+        findings->confusion = table_from(score_command(findings, "--curve confusion"), PREDICTED,
                                          "stages/confusion.tsv");
     draw_scoreboard(findings);
     explain_best(findings);

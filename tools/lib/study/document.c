@@ -186,17 +186,15 @@ void put_cell(Document *document, const char *format, ...) {
     fputs("|\n", document->markdown);
 }
 
-Shown shown(double value) {
-    Shown result = {"undefined"};
-    const double size = fabs(value);
-    if (isnan(value))
-        return result;
-    if (size < 999.95 || size >= 1e15) {
-        snprintf(result.text, sizeof result.text, "%.4g", value + 0.0);
-        return result;
-    }
+void put_cells(Document *document, const char *const *texts) {
+    for (; *texts; texts++)
+        put_cell(document, "%s", *texts);
+}
+
+static Shown with_thousands(double value) {
+    Shown result = {0};
     char digits[sizeof result.text], *out = result.text;
-    const int count = snprintf(digits, sizeof digits, "%.0f", size);
+    const int count = snprintf(digits, sizeof digits, "%.0f", fabs(value));
     if (value < 0)
         *out++ = '-';
     for (int k = 0; k < count; k++) {
@@ -204,6 +202,25 @@ Shown shown(double value) {
             *out++ = ',';
         *out++ = digits[k];
     }
-    *out = '\0';
+    return result;
+}
+
+Shown shown(double value) {
+    Shown result = {"undefined"};
+    if (fabs(value) >= 9999.5 && fabs(value) < 1e15)
+        return with_thousands(value);
+    if (!isnan(value))
+        snprintf(result.text, sizeof result.text, "%.4g", value + 0.0);
+    return result;
+}
+
+Shown shown_count(size_t count) {
+    return with_thousands((double)count);
+}
+
+Shown shown_to(double value, int decimals) {
+    Shown result;
+    const bool rounds_to_zero = fabs(value) < 0.5 * pow(10, -decimals);
+    snprintf(result.text, sizeof result.text, "%.*f", decimals, rounds_to_zero ? 0 : value);
     return result;
 }

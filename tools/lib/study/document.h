@@ -31,10 +31,13 @@ void put_figure(Document *document, const char *path, const char *description);
 // Its cells follow row by row, the header's first. `alignment` must last until the next block.
 void put_table(Document *document, const char *alignment);
 void put_cell(Document *document, const char *format, ...) PRINTF_LIKE_AT(2);
+void put_cells(Document *document, const char *const *texts); // which end with NULL
 
-// Four significant digits, or a whole number with its thousands marked.
+// Four significant digits, or a whole number. Its thousands are marked unless it could be a year.
 typedef struct {
     char text[32];
 } Shown;
 
 Shown shown(double value);
+Shown shown_count(size_t count);            // always with its thousands marked
+Shown shown_to(double value, int decimals); // never as a negative zero

@@ -1,6 +1,7 @@
 #include "study/findings.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "frame/predicted.h"
 #include "study/files.h"
 
@@ -33,9 +34,21 @@ const char *task_flag(const Findings *findings) {
     return findings->task.kind == PREDICTS_VALUES ? "--task regress" : "--task class";
 }
 
+Words score_command(const Findings *findings, const char *flags) {
+    Words command = command_of("score %s %s", task_flag(findings), flags);
+    words_add_given(&command, "weight");
+    return command;
+}
+
 Estimate estimate_of(const Table *scores, const char *metric) {
     return (Estimate){number_named(scores, "value", metric), number_named(scores, "low", metric),
                       number_named(scores, "high", metric)};
+}
+
+Estimate test_estimate(const Findings *findings, const Candidate *candidate, const char *metric) {
+    const bool is_of_median = candidate == &findings->baseline && text_equals(metric, "mae") &&
+                              findings->task.kind == PREDICTS_VALUES;
+    return is_of_median ? findings->median_error : estimate_of(candidate->scores, metric);
 }
 
 const char *positive_label_of(const Findings *findings) {
@@ -60,7 +73,7 @@ size_t rank_candidates(const Findings *findings, const Candidate *ranked[MOST_CA
 }
 
 void findings_free(Findings *findings) {
-    Table *const tables[] = {findings->source,     findings->split,    findings->scores,
+    Table *const tables[] = {findings->split,      findings->source,   findings->scores,
                              findings->importance, findings->coverage, findings->confusion};
     for (size_t k = 0; k < LENGTH(tables); k++)
         if (tables[k])
@@ -71,6 +84,11 @@ void findings_free(Findings *findings) {
     words_free(&findings->remarks);
     roster_free(&findings->roster);
     candidate_free(&findings->baseline);
+    suspects_free(&findings->suspects);
+    leaks_free(&findings->leaks);
+    free(findings->no_verdict);
+    free(findings->no_refit);
+    free(findings->without_leaks.error);
     free(findings->no_intervals);
     free(findings->no_importance);
     free(findings->no_figures);

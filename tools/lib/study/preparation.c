@@ -9,11 +9,10 @@
 #include "frame/rows.h"
 #include "study/files.h"
 #include "study/findings.h"
+#include "study/raw.h"
 #include "table/cells.h"
 
 #include <unistd.h>
-
-enum { MANY_ROWS = 4000, FOLDS = 5, FOLDS_OF_MANY_ROWS = 3 };
 
 static const struct {
     const char *name, *stages[2];
@@ -21,98 +20,70 @@ static const struct {
               [FROM_RANKS] = {"rank", {"models/encode.model", "models/standardize-rank.model"}},
               [FROM_MARKED] = {"marked", {"models/encode-marked.model"}}};
 
-Words reading_command(void) {
+// The others say how cells are written. These count lines of this very file, and would drop rows of
+// data from another.
+static bool counts_lines(const Option *option) {
+    return strncmp(option->name, "skip", strlen("skip")) == 0;
+}
+
+static Words reading_command(bool is_for_this_file) {
     Words command = command_of("from-csv");
     for (const Option *option = CSV_OPTIONS; option->name; option++)
-        words_add_given(&command, option->name);
+        if (is_for_this_file || !counts_lines(option))
+            words_add_given(&command, option->name);
     return command;
 }
 
-static void read_source(Findings *findings) {
-    Words command = reading_command();
+Words format_command(void) {
+    return reading_command(false);
+}
+
+bool drops_lines(void) {
+    for (const Option *option = CSV_OPTIONS; option->name; option++)
+        if (counts_lines(option) && option_given(option->name))
+            return true;
+    return false;
+}
+
+void read_source(Findings *findings) {
+    const StudySettings *settings = findings->settings;
+    Words command = reading_command(true);
+    words_add(&command, "--number-lines");
     words_add_given(&command, "target");
     words_add_given(&command, "ignore");
     words_add_given(&command, "keep");
-    words_add_option(&command, "ignore", findings->settings->group);
+    words_add_option(&command, "ignore", settings->group);
+    words_add_option(&command, "ignore", settings->weight);
     step_run_and_free(command, (Step){NULL, SOURCE, &findings->remarks, true});
     findings->source = read_table_file(SOURCE);
-    findings->task = task_of(findings->source, findings->settings);
-    if (findings->settings->cost_ratio != 1 && findings->task.kind != PREDICTS_TWO_CLASSES)
+    findings->task = task_of(findings->source, settings);
+    if (settings->cost_ratio != 1 && findings->task.kind != PREDICTS_TWO_CLASSES)
         fail_usage("--cost-ratio is for two classes; --positive picks one against the rest");
+    if (findings->task.kind != PREDICTS_VALUES &&
+        (settings->scale == SCALE_LOG || settings->scale == SCALE_LOG1P))
+        fail_usage("--transform is for values, and the target is taken as classes; see --task");
 }
 
-static Words split_command(const Findings *findings) {
-    Words command =
-        command_of("split %s", findings->task.kind == PREDICTS_VALUES ? "" : "--stratify");
-    words_add_given(&command, "seed");
-    return command;
-}
-
-// The test rows keep their labels as typed, so that they reach best.model as new rows would.
-static void save_held_out(Findings *findings) {
-    Table *typed = table_view(findings->source, NULL, findings->source->rows);
-    table_adopt_texts(typed, ".set",
-                      column_cells(table_find(findings->split, ".set"), NULL, typed->rows));
-    const char *name = findings->settings->target;
-    findings->target = typed_target_of(typed, name, findings->settings->positive);
-    size_t count = 0, *rows = labeled_rows(typed, SET_TEST, &count);
-    Table *held_out = table_view(typed, rows, count);
-    table_save(held_out, HELD_OUT);
-    const Column *group = sole_column(held_out, option_names("--group"));
-    findings->test_groups = group ? count_levels(held_out, group) : held_out->rows;
-    table_free(held_out);
-    table_free(typed);
-    free(rows);
-}
-
-// With groups, split draws the folds unasked, and fewer if it must.
-static void split_source(Findings *findings) {
-    const double test = findings->settings->test;
-    const bool is_large = (1 - test) * (double)findings->source->rows > MANY_ROWS;
-    Words command = split_command(findings);
-    words_add_number(&command, "test", test);
-    if (!findings->settings->group)
-        words_add_number(&command, "folds", is_large ? FOLDS_OF_MANY_ROWS : FOLDS);
-    words_add_given(&command, "positive");
-    words_add_given(&command, "group");
-    step_run_and_free(command, (Step){SOURCE, SPLIT, &findings->remarks, false});
-    const Table *split = findings->split = read_table_file(SPLIT);
-    findings->train_rows = count_rows(split, SET_TRAIN);
-    findings->test_rows = count_rows(split, SET_TEST);
-    const Column *fold = table_find(split, ".fold");
-    if (!fold || findings->train_rows < FOLDS || findings->test_rows < 2)
-        fail("there are too few %s with a target: %zu rows to train on, and %zu to test on",
-             fold ? "rows" : "groups", findings->train_rows, findings->test_rows);
-    findings->folds = count_levels(split, fold);
-    save_held_out(findings);
-}
-
-// Returns the table that has the target on the models' scale.
-static const char *rescale_target(Findings *findings) {
-    const int wanted = findings->settings->scale;
-    findings->scale = SCALE_NONE;
-    if (findings->task.kind != PREDICTS_VALUES) {
-        if (wanted == SCALE_LOG || wanted == SCALE_LOG1P)
-            fail_usage("--transform is for values, and the target is taken as classes; see --task");
-        return SPLIT;
-    }
-    findings->spread = spread_of(findings->split);
-    findings->scale = scale_for(&findings->spread, wanted);
+// Settles the scale if it is open, and writes the table that has the target on it.
+static char *rescale_target(Findings *findings) {
+    const bool is_open = findings->scale == SCALE_AUTO;
+    if (findings->task.kind == PREDICTS_VALUES)
+        findings->spread = spread_of(findings->split);
+    if (is_open)
+        findings->scale = scale_of(findings->split, findings->task.kind, SCALE_AUTO);
     if (!is_rescaled(findings))
-        return SPLIT;
+        return NULL;
     char *error =
         step_try_and_free(command_of("transform --method %s --save stages/transform.model",
                                      SCALE_NAMES[findings->scale]),
                           (Step){SPLIT, TRANSFORMED, NULL, false});
-    if (!error)
-        return TRANSFORMED;
-    if (wanted != SCALE_AUTO)
-        fail("%s", error);
+    if (!error || !is_open)
+        return error;
     words_add(&findings->remarks,
               "the target is skewed, but keeps its own scale, as a test row's is not positive");
     findings->scale = SCALE_NONE;
     free(error);
-    return SPLIT;
+    return NULL;
 }
 
 // Encoding leaves a number as it was typed, and gives categories other names.
@@ -124,42 +95,90 @@ static bool was_dates(const Table *source, const Column *encoded) {
     return false;
 }
 
-static void count_features(Findings *findings) {
-    Table *encoded = read_table_file("stages/encoded.tsv");
+static bool was_set_aside(const Table *encoded, const Column *feature) {
+    const size_t length = strlen(feature->name);
     for (size_t c = 0; c < encoded->width; c++) {
         const char *name = encoded->columns[c]->name;
-        findings->features += name[0] != '.';
-        if (name[0] == '.' && table_find(findings->source, name + 1) &&
-            !table_find(findings->split, name))
-            words_add(&findings->left_out, name + 1);
-        if (was_dates(findings->source, encoded->columns[c]))
-            words_add(&findings->dates, name);
+        if (strncmp(name, feature->name, length) == 0 && strchr("=", name[length]))
+            return false;
     }
+    return true;
+}
+
+static void count_features(Findings *findings) {
+    const Table *split = findings->split;
+    Table *encoded = read_table_file("stages/encoded.tsv");
+    for (size_t c = 0; c < encoded->width; c++) {
+        findings->features += encoded->columns[c]->name[0] != '.';
+        if (was_dates(split, encoded->columns[c]))
+            words_add(&findings->dates, encoded->columns[c]->name);
+    }
+    for (size_t c = 0; c < split->width; c++)
+        if (split->columns[c]->name[0] != '.' && was_set_aside(encoded, split->columns[c]))
+            words_add(&findings->left_out, split->columns[c]->name);
     table_free(encoded);
 }
 
-static void encode_and_scale(Findings *findings, const char *table) {
-    Words plain = command_of("encode --save models/encode.model");
-    Words marked = command_of("encode --mark-missing --save models/encode-marked.model");
-    words_add_given(&plain, "categorical");
-    words_add_given(&marked, "categorical");
-    words_add_given(&plain, "date-format");
-    words_add_given(&marked, "date-format");
-    step_run_and_free(plain, (Step){table, "stages/encoded.tsv", &findings->remarks, true});
-    step_run_and_free(marked, (Step){table, "stages/marked.tsv", NULL, false});
-    count_features(findings);
-    step_run_and_free(command_of("standardize --save models/standardize.model"),
-                      (Step){"stages/encoded.tsv", "stages/z.tsv", &findings->remarks, false});
-    if (findings->task.kind == PREDICTS_TWO_CLASSES)
-        step_run_and_free(
-            command_of("standardize --method rank --save models/standardize-rank.model"),
-            (Step){"stages/encoded.tsv", "stages/rank.tsv", NULL, false});
+// Unasked, encode makes categories of a few dates, and later rows would then have none of them.
+static bool has_few_dates(const Findings *findings) {
+    if (!is_in_time(findings))
+        return false;
+    const Column *clock = table_find(findings->split, findings->respected->name);
+    size_t count = 0, *rows = train_rows(findings->split, &count);
+    Levels dates = clock && contents_of(clock, rows, count) == OF_DATES
+                       ? column_levels(clock, rows, count)
+                       : (Levels){0};
+    const bool are_few = dates.count > 0 && dates.count <= FEW_LEVELS;
+    levels_free(&dates);
+    free(rows);
+    return are_few;
 }
 
-void prepare_tables(Findings *findings) {
-    read_source(findings);
-    split_source(findings);
-    encode_and_scale(findings, rescale_target(findings));
+static Words encoding_command(const Findings *findings, const char *flags) {
+    Words command = command_of("encode %s", flags);
+    words_add_given(&command, "categorical");
+    words_add_given(&command, "date-format");
+    if (!option_given("date-format") && has_few_dates(findings))
+        words_add_option(&command, "date-format", "%Y-%m-%d");
+    return command;
+}
+
+static char *lack_of_features(const Findings *findings) {
+    char *names = listed(&findings->left_out);
+    char *error = text_format("no column is left to predict from, as these are left out for being "
+                              "ids, free text or empty: %s; --categorical uses one as categories",
+                              names);
+    free(names);
+    return error;
+}
+
+static char *encode(Findings *findings) {
+    const char *table = is_rescaled(findings) ? TRANSFORMED : SPLIT;
+    char *error = step_try_and_free(encoding_command(findings, "--save models/encode.model"),
+                                    (Step){table, "stages/encoded.tsv", &findings->remarks, true});
+    if (error)
+        return error;
+    count_features(findings);
+    if (findings->features == 0)
+        return lack_of_features(findings);
+    return step_try_and_free(
+        encoding_command(findings, "--mark-missing --save models/encode-marked.model"),
+        (Step){table, "stages/marked.tsv", NULL, false});
+}
+
+char *prepare_inputs(Findings *findings) {
+    char *error = rescale_target(findings);
+    if (!error)
+        error = encode(findings);
+    if (!error)
+        error = step_try_and_free(
+            command_of("standardize --save models/standardize.model"),
+            (Step){"stages/encoded.tsv", "stages/z.tsv", &findings->remarks, false});
+    if (!error && findings->task.kind == PREDICTS_TWO_CLASSES)
+        error = step_try_and_free(
+            command_of("standardize --method rank --save models/standardize-rank.model"),
+            (Step){"stages/encoded.tsv", "stages/rank.tsv", NULL, false});
+    return error;
 }
 
 char *input_table(const Findings *findings, const Candidate *candidate) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/text.h"
 #include "frame/predicted.h"
 #include "frame/roles.h"
 #include "frame/rows.h"
@@ -81,11 +82,33 @@ Spread spread_of(const Table *split) {
     return spread;
 }
 
-int scale_for(const Spread *spread, int wanted) {
+int scale_of(const Table *split, int kind, int wanted) {
+    if (kind != PREDICTS_VALUES || wanted == SCALE_NONE)
+        return SCALE_NONE;
+    const Spread spread = spread_of(split);
     if (wanted != SCALE_AUTO)
-        return wanted;
-    return spread->skew > STRONG_SKEW && fabs(spread->log_skew) < spread->skew ? SCALE_LOG
-                                                                               : SCALE_NONE;
+        return spread.least > (wanted == SCALE_LOG ? 0 : -1) ? wanted : SCALE_NONE;
+    return spread.skew > STRONG_SKEW && fabs(spread.log_skew) < spread.skew ? SCALE_LOG
+                                                                            : SCALE_NONE;
+}
+
+static const char *without_dots(const char *name) {
+    return name + strspn(name, ".");
+}
+
+bool is_users_column(const Column *column) {
+    char *aside = aside_name(without_dots(column->name));
+    const bool is_users = column->name[0] != '.' || text_equals(aside, column->name);
+    free(aside);
+    return is_users;
+}
+
+const char *users_name(const Column *column) {
+    return is_users_column(column) ? without_dots(column->name) : column->name;
+}
+
+bool is_kept_copy(const Table *table, const Column *column) {
+    return column->name[0] == '.' && table_find(table, users_name(column));
 }
 
 size_t count_gaps(const Table *table, const Column *column) {

@@ -22,7 +22,13 @@ typedef struct {
 } Spread;
 
 Spread spread_of(const Table *split);
-int scale_for(const Spread *spread, int wanted); // settles SCALE_AUTO
+// Settles SCALE_AUTO. A scale that some train row cannot take gives SCALE_NONE, as classes do.
+int scale_of(const Table *split, int kind, int wanted);
+
+// A feature, or a column that was set aside, as against one that the tools write.
+bool is_users_column(const Column *column);
+const char *users_name(const Column *column); // without the dots that set it aside
+bool is_kept_copy(const Table *table, const Column *column);
 
 size_t count_gaps(const Table *table, const Column *column);
 size_t count_rows(const Table *table, int set); // that have a target

@@ -1,6 +1,7 @@
 #include "study/roster.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/child.h"
 #include "frame/predicted.h"
 
@@ -101,6 +102,53 @@ Roster roster_for(int kind, size_t train_rows, size_t features) {
     economize(&size, features > TOO_WIDE,
               "The model gp-auto was left out, as it is slow on over 1,000 features.");
     return roster;
+}
+
+static size_t place_of(const Roster *roster, const char *name) {
+    size_t k = 0;
+    while (k < roster->count && !text_equals(roster->at[k].name, name))
+        k++;
+    return k;
+}
+
+_Noreturn static void fail_as_unknown(const Roster *roster, const char *source, const char *name) {
+    Words names = {0};
+    for (size_t k = 0; k < roster->count; k++)
+        words_add(&names, roster->at[k].name);
+    fail_usage("%s: '%.80s' is not among the models for this table: %s", source, name,
+               listed(&names));
+}
+
+void roster_keep(Roster *roster, NameList wanted) {
+    bool is_wanted[MOST_CANDIDATES] = {0};
+    for (size_t k = 0; k < wanted.count; k++) {
+        char *list = text_copy(wanted.texts[k]);
+        for (char *rest = list, *name = NULL; (name = strsep(&rest, ","));) {
+            if (place_of(roster, name) == roster->count)
+                fail_as_unknown(roster, wanted.source, name);
+            is_wanted[place_of(roster, name)] = true;
+        }
+        free(list);
+    }
+    size_t kept = 0;
+    for (size_t k = 0; k < roster->count; k++)
+        if (is_wanted[k])
+            roster->at[kept++] = roster->at[k];
+        else
+            candidate_free(&roster->at[k]);
+    roster->count = kept;
+}
+
+void roster_hurry(Roster *roster) {
+    static const char *const FIRST[] = {"linear", "logistic", "gp-auto", "xgboost-tuned"};
+    for (size_t k = 0, next = 0; k < LENGTH(FIRST); k++) {
+        const size_t place = place_of(roster, FIRST[k]);
+        if (place == roster->count)
+            continue;
+        const Candidate moved = roster->at[place];
+        memmove(roster->at + next + 1, roster->at + next, (place - next) * sizeof moved);
+        roster->at[next++] = moved;
+    }
 }
 
 void candidate_free(Candidate *candidate) {

@@ -1,6 +1,7 @@
 // The models that a study tries, suited to the task and the size.
 #pragma once
 
+#include "frame/roles.h"
 #include "study/steps.h"
 #include "table/table.h"
 
@@ -33,5 +34,7 @@ typedef struct {
 } Roster;
 
 Roster roster_for(int kind, size_t train_rows, size_t features);
+void roster_keep(Roster *roster, NameList wanted); // fails if one is not on it
+void roster_hurry(Roster *roster); // puts the likeliest winners next after the linear model
 void candidate_free(Candidate *candidate);
 void roster_free(Roster *roster);

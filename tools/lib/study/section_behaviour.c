@@ -5,11 +5,18 @@
 #include "study/files.h"
 #include "study/sections.h"
 
+#include <math.h>
+
 enum { MOST_COLUMNS_SHOWN = 10, MOST_CLASSES_SHOWN = 12 };
 
 static Estimate row_estimate(const Table *table, const char *column, size_t row) {
     return (Estimate){number_at(table, column, row), number_at(table, "low", row),
                       number_at(table, "high", row)};
+}
+
+// Of rows, or of their weight.
+static Shown shown_total(const Findings *findings, double total) {
+    return findings->settings->weight ? shown(total) : shown_count((size_t)total);
 }
 
 static void write_importance(Document *document, const Findings *findings) {
@@ -62,7 +69,8 @@ static void write_residuals(Document *document) {
 }
 
 // Its table has a row for each pair of labels.
-static void write_confusion(Document *document, const Table *confusion) {
+static void write_confusion(Document *document, const Findings *findings) {
+    const Table *confusion = findings->confusion;
     size_t classes = 1;
     while (classes * classes < confusion->rows)
         classes++;
@@ -79,7 +87,7 @@ static void write_confusion(Document *document, const Table *confusion) {
     for (size_t i = 0; i < confusion->rows; i++) {
         if (i % classes == 0)
             put_cell(document, "%s", cell(confusion->columns[0], i));
-        put_cell(document, "%s", shown(number_at(confusion, "n", i)).text);
+        put_cell(document, "%s", shown_total(findings, number_at(confusion, "n", i)).text);
     }
 }
 
@@ -91,7 +99,7 @@ static void put_metric(Document *document, const Findings *findings, const char 
 }
 
 static void write_class_errors(Document *document, const Findings *findings) {
-    write_confusion(document, findings->confusion);
+    write_confusion(document, findings);
     if (findings->task.kind == PREDICTS_TWO_CLASSES) {
         put_metric(document, findings, "precision", "Precision",
                    "of the rows that are called positive, the share that are");
@@ -114,33 +122,48 @@ static void write_class_errors(Document *document, const Findings *findings) {
     put_figure(document, "plots/reliability.png", "Reliability of the probabilities");
 }
 
+// Rows with the same prediction stay together, so the five parts need not be fifths.
+static bool are_fifths(const Table *coverage) {
+    enum { PARTS = 5 };
+    static const double UNEVEN = 1.25;
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < coverage->rows; i++) {
+        least = fmin(least, number_at(coverage, "n", i));
+        most = fmax(most, number_at(coverage, "n", i));
+    }
+    return coverage->rows == PARTS && most <= UNEVEN * least + 1;
+}
+
+// The interval of a part's coverage takes its rows to be independent.
 static void write_coverage_table(Document *document, const Findings *findings) {
     const Table *coverage = findings->coverage;
     const bool has_values = findings->task.kind == PREDICTS_VALUES;
-    put_table(document, "lrrrrl");
-    const char *const header[] = {"fifth",
-                                  "rows",
-                                  has_values ? "mean prediction" : "mean probability",
-                                  "coverage",
-                                  has_values ? "mean width" : "mean set size",
-                                  "verdict"};
-    for (size_t c = 0; c < LENGTH(header); c++)
-        put_cell(document, "%s", header[c]);
+    const bool judges = !findings->respected && !findings->no_verdict;
+    put_table(document, judges ? "lrrrrl" : "lrrrr");
+    put_cells(document, (const char *[]){are_fifths(coverage) ? "fifth" : "part",
+                                         findings->settings->weight ? "weight" : "rows",
+                                         has_values ? "mean prediction" : "mean probability",
+                                         "coverage", has_values ? "mean width" : "mean set size",
+                                         judges ? "verdict" : NULL, NULL});
     for (size_t i = 0; i < coverage->rows; i++) {
         const Estimate e = row_estimate(coverage, "coverage", i);
         const double level = findings->settings->level;
-        put_cell(document, "%g%s", number_at(coverage, "bin", i),
+        put_cell(document, "%zu%s", i + 1,
                  i == 0                    ? " (lowest)"
                  : i + 1 == coverage->rows ? " (highest)"
                                            : "");
-        put_cell(document, "%s", shown(number_at(coverage, "n", i)).text);
+        put_cell(document, "%s", shown_total(findings, number_at(coverage, "n", i)).text);
         put_cell(document, "%s", shown(number_at(coverage, "predicted", i)).text);
-        put_cell(document, "%.2f (%.2f to %.2f)", e.value, e.low, e.high);
+        if (findings->respected)
+            put_cell(document, "%.2f", e.value);
+        else
+            put_cell(document, "%.2f (%.2f to %.2f)", e.value, e.low, e.high);
         put_cell(document, "%s", shown(number_at(coverage, "size", i)).text);
-        put_cell(document, "%s",
-                 e.high < level  ? BOLD "too low" BOLD
-                 : e.low > level ? "above the aim"
-                                 : "within chance of the aim");
+        if (judges)
+            put_cell(document, "%s",
+                     e.high < level  ? BOLD "too low" BOLD
+                     : e.low > level ? "above the aim"
+                                     : "within chance of the aim");
     }
 }
 
@@ -156,14 +179,22 @@ static void write_coverage(Document *document, const Findings *findings) {
     put_paragraph(document,
                   "Coverage is the share of rows whose %s holds the truth. The aim is %g, and on "
                   "the test rows it is %.2f (%.2f to %.2f). That aim is for all rows together, "
-                  "and is approximate, as it was set by cross-validation. So here is each fifth "
-                  "of the rows, by their %s.%s",
+                  "and is approximate, as it was set by cross-validation.%s",
                   has_values ? "interval" : "set of classes", findings->settings->level, e.value,
                   e.low, e.high,
-                  has_values                                    ? "prediction"
-                  : findings->task.kind == PREDICTS_TWO_CLASSES ? "probability"
-                                                                : "highest probability",
                   has_values ? "" : " A set is empty where no class is likely enough.");
+    if (findings->coverage->rows < 2)
+        return;
+    const char *order = has_values                                    ? "prediction"
+                        : findings->task.kind == PREDICTS_TWO_CLASSES ? "probability"
+                                                                      : "highest probability";
+    if (are_fifths(findings->coverage))
+        put_paragraph(document, "Here is each fifth of the rows, by their %s.", order);
+    else
+        put_paragraph(document,
+                      "Here are the rows in %zu parts, by their %s. The parts differ in size, as "
+                      "rows that tie stay together.",
+                      findings->coverage->rows, order);
     write_coverage_table(document, findings);
 }
 

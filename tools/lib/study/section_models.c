@@ -2,23 +2,22 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/predicted.h"
+#include "numeric/array.h"
 #include "stage/decide.h"
 #include "study/files.h"
 #include "study/sections.h"
 
 #include <math.h>
 
-enum { FEWEST_TO_JUDGE = 20 }; // independent test rows or groups
-
 static const char *baseline_rule(const Findings *findings) {
     return findings->task.kind == PREDICTS_VALUES
-               ? "predicts the train rows' mean for every row"
+               ? "gives every row the constant that suits the train rows best"
                : "gives every row the classes' shares in the train rows";
 }
 
 // 1 if the recommended model is clearly the better, −1 if the other is, and otherwise 0.
 static int lead_over(const Findings *findings, const Candidate *other) {
-    if (findings->test_groups < FEWEST_TO_JUDGE)
+    if (findings->no_verdict)
         return 0;
     const int sign = (other->gap.low > 0) - (other->gap.high < 0);
     return measure_for(findings)->is_gain ? -sign : sign;
@@ -29,7 +28,8 @@ static void write_costs(Document *document, const Findings *findings) {
     enum { HIT_NEGATIVE, FALSE_ALARM, MISS, HIT };
     double n[4];
     for (size_t k = 0; k < LENGTH(n); k++)
-        n[k] = number_at(findings->confusion, "n", k) / (double)findings->test_rows;
+        n[k] = number_at(findings->confusion, "n", k);
+    scale_by(n, 1 / sum(n, LENGTH(n)), LENGTH(n));
     const double ratio = findings->settings->cost_ratio;
     put_paragraph(document,
                   "If a false alarm costs 1 and a miss %g, its decisions cost %s a row. Calling "
@@ -39,32 +39,45 @@ static void write_costs(Document *document, const Findings *findings) {
                   shown(ratio * (n[MISS] + n[HIT])).text);
 }
 
+static void write_verdict(Document *document, const Findings *findings) {
+    static const char *const VERDICTS[] = {
+        "The model is clearly worse than the baseline, and should not be used.",
+        "These rows do not show that the model is any better than the baseline.",
+        "The model is clearly better than the baseline."};
+    if (findings->no_verdict)
+        put_paragraph(document, BOLD "No verdict" BOLD " is given on any comparison: %s.",
+                      findings->no_verdict);
+    else if (findings->leaks.columns.count > 0)
+        put_paragraph(document,
+                      BOLD "No verdict" BOLD " is given while the likely leak is in use.");
+    else
+        put_paragraph(document, "%s", VERDICTS[1 + lead_over(findings, &findings->baseline)]);
+}
+
 static void write_test_result(Document *document, const Findings *findings) {
-    static const char *const VERDICTS[] = {"The model is clearly worse, and should not be used.",
-                                           "These rows do not show that the model is any better.",
-                                           "The model is clearly better."};
     const Measure *measure = measure_for(findings);
     const Estimate own = findings->best->test;
     const Table *baseline = findings->baseline.scores;
     put_paragraph(document,
                   "On %s test rows, which had no part in any fit or in this choice, its " BOLD
-                  "%s is %s" BOLD " (95%% interval %s to %s). A baseline that %s has %s. %s",
-                  shown((double)findings->test_rows).text, measure->title,
+                  "%s is %s" BOLD " (95%% interval %s to %s). A baseline that %s has %s.",
+                  shown_count(findings->test_rows).text, measure->title,
                   shown_within(own, own.value).text, shown_within(own, own.low).text,
                   shown_within(own, own.high).text, baseline_rule(findings),
-                  shown_within(own, findings->baseline.test.value).text,
-                  VERDICTS[1 + lead_over(findings, &findings->baseline)]);
+                  shown_within(own, findings->baseline.test.value).text);
+    write_verdict(document, findings);
     if (is_rescaled(findings))
-        put_paragraph(
-            document,
-            "In the units of %s, its root mean squared error is %s, and the baseline's %s.",
-            findings->settings->target, shown(estimate_of(findings->scores, "rmse").value).text,
-            shown(estimate_of(baseline, "rmse").value).text);
+        put_paragraph(document,
+                      "In the units of %s, its root mean squared error is %s, and that of the "
+                      "train rows' mean is %s.",
+                      findings->settings->target,
+                      shown(estimate_of(findings->scores, "rmse").value).text,
+                      shown(estimate_of(baseline, "rmse").value).text);
     if (findings->task.kind == PREDICTS_VALUES)
         put_paragraph(document,
-                      "Its predictions are off by %s on average, and the baseline's by %s.",
+                      "Its predictions are off by %s on average, and the train rows' median by %s.",
                       shown(estimate_of(findings->scores, "mae").value).text,
-                      shown(estimate_of(baseline, "mae").value).text);
+                      shown(findings->median_error.value).text);
     else if (findings->settings->cost_ratio != 1)
         write_costs(document, findings);
     else
@@ -76,14 +89,12 @@ static void write_test_result(Document *document, const Findings *findings) {
 }
 
 static void write_doubts(Document *document, const Findings *findings) {
-    if (findings->settings->group)
+    if (is_in_time(findings))
         put_paragraph(document,
-                      "The test rows come from %zu values of %s. Every interval here takes the "
-                      "rows to be independent, so it is too narrow if a group's rows are alike.",
-                      findings->test_groups, findings->settings->group);
-    if (findings->test_groups < FEWEST_TO_JUDGE)
-        put_paragraph(document,
-                      "That is too little to judge by, so every comparison is called a tie.");
+                      "One period may be easier than the next. On earlier stretches of time, in "
+                      "cross-validation, its %s was %s.",
+                      measure_for(findings)->title,
+                      shown_within(findings->best->test, findings->best->cv).text);
     size_t better = 0;
     for (const Candidate *c = findings->roster.at; c < findings->roster.at + findings->roster.count;
          c++)
@@ -95,9 +106,19 @@ static void write_doubts(Document *document, const Findings *findings) {
                       better);
 }
 
+static void write_bounds(Document *document, const Findings *findings) {
+    const Estimate held = estimate_of(findings->scores, "coverage");
+    const double level = findings->settings->level;
+    put_item(document, "%s for %g%% of rows. On the test rows that was so for %.0f%%%s.",
+             findings->task.kind == PREDICTS_VALUES
+                 ? CODE ".low" CODE " and " CODE ".high" CODE " should hold the true value"
+                 : CODE ".in=LABEL" CODE " marks a set of classes that should hold the true one",
+             100 * level, 100 * held.value,
+             held.high < level ? ", so " BOLD "expect them to fall short" BOLD : "");
+}
+
 static void write_outputs(Document *document, const Findings *findings) {
     const int kind = findings->task.kind;
-    const double percent = 100 * findings->settings->level;
     if (kind == PREDICTS_VALUES)
         put_item(document, CODE ".pred" CODE " is the predicted %s.", findings->settings->target);
     if (kind == PREDICTS_TWO_CLASSES) {
@@ -110,18 +131,44 @@ static void write_outputs(Document *document, const Findings *findings) {
     if (kind == PREDICTS_MANY_CLASSES)
         put_item(document, CODE ".class" CODE " is the likeliest class, and " CODE
                                 ".prob=LABEL" CODE " the probability of each.");
-    if (findings->no_intervals)
-        return;
-    if (kind == PREDICTS_VALUES)
-        put_item(document,
-                 CODE ".low" CODE " and " CODE ".high" CODE
-                      " should hold the true value for %g%% of rows.",
-                 percent);
+    if (!findings->no_intervals)
+        write_bounds(document, findings);
+    put_item(document, CODE ".caution" CODE " appears if a row has a value that is missing, unseen "
+                            "or out of range, and names its column.");
+}
+
+static void write_use(Document *document, const Findings *findings) {
+    put_heading(document, 3, "Using it");
+    if (findings->no_refit)
+        put_paragraph(document,
+                      CODE BEST_MODEL CODE " is the model that was tested, as it could "
+                                           "not be fitted again on all rows: %s.",
+                      findings->no_refit);
     else
-        put_item(document,
-                 CODE ".in=LABEL" CODE
-                      " marks a set of classes that should hold the true one for %g%% of rows.",
-                 percent);
+        put_paragraph(
+            document,
+            CODE BEST_MODEL CODE
+            " is that model fitted again, on %s %s rows. The one "
+            "that saw only the train rows, and gave this report's figures, is " CODE TESTED_MODEL
+                CODE ".",
+            findings->best->sample == SIZE_MAX ? "all" : "a sample of all",
+            shown_count(findings->refitted_rows).text);
+    put_paragraph(
+        document,
+        "To apply it, run this in the study's folder. The new file needs the "
+        "same columns, and no target.%s",
+        drops_lines()
+            ? " The command drops no lines at "
+              "its start or end, as was asked for this file, since they may be data there."
+            : "");
+    Words reading = format_command();
+    char *flags = words_for_shell(&reading),
+         *line = text_format("kp %s < new.csv | kp predict --load " BEST_MODEL, flags);
+    put_command(document, line);
+    write_outputs(document, findings);
+    free(line);
+    free(flags);
+    words_free(&reading);
 }
 
 void write_recommendation(Document *document, const Findings *findings) {
@@ -136,16 +183,8 @@ void write_recommendation(Document *document, const Findings *findings) {
                   measure->title, measure->title, measure->meaning);
     write_test_result(document, findings);
     write_doubts(document, findings);
-    put_paragraph(document, "To apply it, run this in the study's folder. The new file needs the "
-                            "same columns, and no target.");
-    Words reading = reading_command();
-    char *flags = words_for_shell(&reading),
-         *line = text_format("kp %s < new.csv | kp predict --load best.model", flags);
-    put_command(document, line);
-    write_outputs(document, findings);
-    free(line);
-    free(flags);
-    words_free(&reading);
+    write_rows(document, findings);
+    write_use(document, findings);
 }
 
 static void write_row(Document *document, const Findings *findings, const Candidate *candidate) {
@@ -159,7 +198,9 @@ static void write_row(Document *document, const Findings *findings, const Candid
     else
         put_estimate(document, candidate->gap);
     put_cell(document, "%s",
-             is_best ? "recommended" : VERDICTS[1 + lead_over(findings, candidate)]);
+             is_best                ? "recommended"
+             : findings->no_verdict ? "no verdict"
+                                    : VERDICTS[1 + lead_over(findings, candidate)]);
 }
 
 static void write_terms(Document *document, const Findings *findings) {
@@ -167,17 +208,26 @@ static void write_terms(Document *document, const Findings *findings) {
     put_heading(document, 3, "Terms");
     put_item(document, BOLD "%s" BOLD ": %s.", measure->title, measure->meaning);
     put_item(document,
-             BOLD "Cross-validated" BOLD
-                  ": each of %zu parts of the train rows is predicted from the others. It "
-                  "flatters a tuned model a little, as the tuning used the same parts.",
-             findings->folds);
-    put_item(document, BOLD "95%% interval" BOLD ", in brackets: how far the figure might move "
-                            "with other test rows, found by resampling them.");
+             BOLD "Cross-validated" BOLD ": the train rows were cut into %zu %s. It flatters a "
+                  "tuned model a little, as the tuning used the same parts.",
+             findings->folds,
+             is_in_time(findings)
+                 ? "stretches of time, and each was predicted from the earlier ones"
+             : findings->respected ? "parts of whole groups, and each was predicted from the others"
+                                   : "parts, and each was predicted from the others");
+    put_item(document,
+             BOLD "95%% interval" BOLD ", in brackets: how far the figure might move with other "
+                  "test rows, found by resampling %s.",
+             is_in_time(findings)  ? "stretches of time"
+             : findings->respected ? "whole groups"
+                                   : "them");
     put_item(document,
              BOLD "Difference" BOLD ": the model's test score less the recommended one's. Its "
                   "interval is paired, that is, on the same resampled rows.");
-    put_item(document, BOLD "A tie" BOLD
-                            ": that interval includes 0, so these rows do not tell the two apart.");
+    if (!findings->no_verdict)
+        put_item(document,
+                 BOLD "A tie" BOLD
+                      ": that interval includes 0, so these rows do not tell the two apart.");
     for (const Candidate *c = findings->roster.at; c < findings->roster.at + findings->roster.count;
          c++)
         put_item(document, BOLD "%s" BOLD ": %s.", c->name, c->about);

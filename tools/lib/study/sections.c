@@ -9,9 +9,7 @@ Shown shown_within(Estimate e, double value) {
     const double decimals = 1 - floor(log10(e.high - e.low));
     if (!(decimals >= 1 && decimals <= MOST_DECIMALS) || isnan(value))
         return shown(decimals < 1 ? round(value) : value);
-    Shown result;
-    snprintf(result.text, sizeof result.text, "%.*f", (int)decimals, value);
-    return result;
+    return shown_to(value, (int)decimals);
 }
 
 void put_estimate(Document *document, Estimate e) {

@@ -7,9 +7,28 @@
 #include "cli/tool.h"
 #include "study/files.h"
 
+#include <math.h>
+#include <signal.h>
 #include <stdarg.h>
+#include <sys/wait.h>
+#include <time.h>
 
-enum { LONGEST_COMMAND = 512 };
+enum { LONGEST_COMMAND = 512, MOST_NAMED = 30, NANOSECONDS_BETWEEN_LOOKS = 20000000 };
+
+char *listed(const Words *words) {
+    char *list = text_copy("");
+    for (size_t k = 0; k < min_size(words->count, MOST_NAMED); k++)
+        text_extend(&list, "%s%s", k ? ", " : "", words->at[k]);
+    if (words->count > MOST_NAMED)
+        text_extend(&list, ", and %zu more", words->count - MOST_NAMED);
+    return list;
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
 
 Words command_of(const char *format, ...) {
     char line[LONGEST_COMMAND];
@@ -51,15 +70,33 @@ static char *take_remarks(FILE *said, const Step *step) {
     return copy;
 }
 
-static char *try_step(Words *command, const Step *step, int *status) {
+// Returns whether it had to. Either way the child is still to be waited for. Until it has started
+// its tool, a signal that can be caught would make it remove the folder as the study does.
+static bool stop_if_slow(pid_t child, double seconds) {
+    if (isinf(seconds))
+        return false;
+    for (const double end = seconds_now() + seconds; seconds_now() < end;) {
+        siginfo_t ended = {0};
+        if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = NANOSECONDS_BETWEEN_LOOKS}, NULL);
+    }
+    return kill(child, SIGKILL) == 0;
+}
+
+static char *try_step(Words *command, const Step *step, double seconds, int *status) {
     record(command, step);
     words_add_given(command, "threads");
     FILE *in = step->in ? file_open(step->in, "re") : tool_input();
     FILE *out = file_create(step->out), *said = spool_open();
     pid_t child = tool_spawn(command, (Streams){fileno(in), fileno(out), fileno(said)});
+    const bool was_stopped = stop_if_slow(child, seconds);
     *status = child_wait(&child);
     char *last = take_remarks(said, step);
-    if (*status == EXIT_SUCCESS || *status > EXIT_USAGE || !last) {
+    if (was_stopped && *status != EXIT_SUCCESS) {
+        free(last);
+        last = text_copy("it ran out of the time that --minutes leaves");
+    } else if (*status == EXIT_SUCCESS || *status > EXIT_USAGE || !last) {
         free(last);
         last = *status ? text_format("%s ended with the status %d", command->at[0], *status) : NULL;
     }
@@ -71,13 +108,17 @@ static char *try_step(Words *command, const Step *step, int *status) {
     return last;
 }
 
+char *step_try_within(Words command, Step step, double seconds) {
+    return try_step(&command, &step, seconds, &(int){0});
+}
+
 char *step_try_and_free(Words command, Step step) {
-    return try_step(&command, &step, &(int){0});
+    return step_try_within(command, step, INFINITY);
 }
 
 void step_run_and_free(Words command, Step step) {
     int status = 0;
-    const char *error = try_step(&command, &step, &status);
+    const char *error = try_step(&command, &step, INFINITY, &status);
     if (status == EXIT_USAGE)
         fail_usage("%s", error);
     if (error)

@@ -5,5 +5,7 @@
 
 #include <stdio.h>
 
-// Also writes the scoreboard to `out`, once the folder is in place.
+// Also writes the scoreboard to `out`.
 void study_run(const StudySettings *settings, FILE *out);
+// Only looks for time, groups and leaks, and writes what it finds to `out`.
+void study_check(const StudySettings *settings, FILE *out);

@@ -1,0 +1,278 @@
+#include "study/leaks.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "frame/dependence.h"
+#include "frame/predicted.h"
+#include "frame/rows.h"
+#include "numeric/array.h"
+#include "select/partition.h"
+#include "study/raw.h"
+#include "table/cells.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_ROWS = 20,
+    MOST_ROWS = 4000,
+    FOLDS = 5,
+    MOST_LEAKS = 3, // more columns that each tell all make an easy target
+    MOST_TO_PAIR = 200,
+};
+
+// Shares of the target's variation that a column leaves unexplained.
+static const double AS_A_COPY = 5e-4, NEARLY_A_COPY = 0.02, AS_A_LABEL = 0.03;
+static const double AS_A_FORMULA = 1e-4;
+static const double CLEARLY_LESS = 0.8; // of one mean squared error than another
+static const double BY_CHANCE = 1e-6;
+
+typedef struct {
+    QuickData data;
+    const Table *split;
+    size_t *rows;
+    Levels classes, groups; // either may be empty
+    bool is_in_time;
+} Search;
+
+static void accuse(Leaks *leaks, const QuickFeature *feature, const char *sign) {
+    if (words_have(&leaks->columns, feature->name))
+        return;
+    words_add(&leaks->columns, feature->name);
+    words_add(&leaks->signs, sign);
+}
+
+// Tied values share the mean of their ranks.
+static double *ranks_of(const double *values, size_t count) {
+    double *sorted = sorted_copy(values, count), *ranks = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        ranks[k] = (double)(count_below(sorted, count, values[k]) +
+                            count_below(sorted, count, nextafter(values[k], INFINITY)));
+    free(sorted);
+    return ranks;
+}
+
+// One less the square of Spearman's correlation.
+static double unexplained_by_ranks(const double *x, const double *y, size_t count) {
+    double *a = ranks_of(x, count), *b = ranks_of(y, count), covariance = 0;
+    const Moments ma = moments(a, count, 1), mb = moments(b, count, 1);
+    for (size_t k = 0; k < count; k++)
+        covariance += (a[k] - ma.mean) * (b[k] - mb.mean) / (double)count;
+    free(a);
+    free(b);
+    return ma.sd > 0 && mb.sd > 0 ? 1 - square(covariance / ma.sd / mb.sd) : 1;
+}
+
+// Any two trends rise together, so in time the changes from row to row must agree too.
+static double unexplained_value(const Search *search, const QuickFeature *feature) {
+    const size_t n = search->data.rows;
+    double *x = NEW(double, n), *y = NEW(double, n), share = 1;
+    size_t count = 0;
+    for (size_t i = 0; i < n && feature->levels == 0; i++)
+        if (isfinite(feature->values[i])) {
+            x[count] = feature->values[i];
+            y[count++] = search->data.y[i];
+        }
+    if (count >= max_size(FEWEST_ROWS, n / 2))
+        share = unexplained_by_ranks(x, y, count);
+    if (search->is_in_time && share < NEARLY_A_COPY) {
+        for (size_t k = 0; k + 1 < count; k++) {
+            x[k] -= x[k + 1];
+            y[k] -= y[k + 1];
+        }
+        share = unexplained_by_ranks(x, y, count - 1) < 1 - CLEARLY_LESS ? share : 1;
+    }
+    free(x);
+    free(y);
+    return share;
+}
+
+static double error_with(const Search *search, const Leaks *leaks, bool uses_them, bool uses_rest) {
+    QuickData data = search->data;
+    data.features = NEW(QuickFeature, data.count);
+    data.count = 0;
+    for (const QuickFeature *f = search->data.features;
+         f < search->data.features + search->data.count; f++)
+        if (words_have(&leaks->columns, f->name) ? uses_them : uses_rest)
+            data.features[data.count++] = *f;
+    const RowStructure rows = {.rows = data.rows, .group = search->groups.code};
+    const size_t count = min_size(FOLDS, count_units(&rows));
+    size_t *fold = partition_rows(&rows, count, 0);
+    const QuickFolds folds = {.fold = fold, .count = count, .most_fitted = SIZE_MAX};
+    double *losses = losses_and_free(&data, quick_errors(&data, &folds));
+    const double error = sum(losses, data.rows) / (double)data.rows;
+    free(losses);
+    free(fold);
+    free(data.features);
+    return error;
+}
+
+// A strong cause leaves the other columns something to add. A copy of the target leaves them
+// nothing, however well they predict it on their own.
+static void find_copies(const Search *search, Leaks *leaks) {
+    const QuickData *data = &search->data;
+    double least = 1;
+    for (const QuickFeature *f = data->features; f < data->features + data->count; f++) {
+        const double share = f->is_unused ? 1 : unexplained_value(search, f);
+        if (share < NEARLY_A_COPY)
+            accuse(leaks, f, "puts the rows in almost exactly the order of the target");
+        least = fmin(least, share);
+    }
+    if (leaks->columns.count == 0)
+        return;
+    const double variance = square(moments(data->y, data->rows, 1).sd);
+    const bool rest_adds = error_with(search, leaks, true, true) <
+                           CLEARLY_LESS * error_with(search, leaks, true, false);
+    const bool is_exact = least < square(AS_A_COPY);
+    if (!is_exact && (rest_adds || (least > AS_A_COPY && error_with(search, leaks, false, true) >
+                                                             CLEARLY_LESS * variance)))
+        leaks_free(leaks);
+}
+
+typedef enum { SUM, DIFFERENCE, PRODUCT, RATIO, FORMULAS } Formula;
+
+static bool make_target(const double *a, const double *b, Formula formula, const double *y,
+                        size_t count, double tolerance) {
+    double error = 0;
+    for (size_t i = 0; i < count && error <= tolerance; i++) {
+        const double made[] = {a[i] + b[i], a[i] - b[i], a[i] * b[i], a[i] / b[i]};
+        error += square(made[formula] - y[i]);
+    }
+    return error <= tolerance;
+}
+
+// Such as two parts of a total, or an area and a price for each unit of it.
+static void find_formula(const Search *search, Leaks *leaks) {
+    static const char *const NAMES[] = {"sum", "difference", "product", "ratio"};
+    const size_t n = search->data.rows, p = min_size(search->data.count, MOST_TO_PAIR);
+    double *y = raw_values(target_column(search->split), search->rows, n, OF_NUMBERS);
+    const double tolerance = AS_A_FORMULA * square(moments(y, n, 1).sd) * (double)n;
+    for (size_t k = 0; k < p * p && leaks->columns.count == 0 && tolerance > 0; k++) {
+        const QuickFeature *a = &search->data.features[k / p], *b = &search->data.features[k % p];
+        if (a == b || a->levels > 0 || b->levels > 0 || a->is_unused || b->is_unused)
+            continue;
+        for (Formula formula = SUM; formula < FORMULAS; formula++)
+            if (make_target(a->values, b->values, formula, y, n, tolerance)) {
+                char *sign =
+                    text_format("is one of two columns whose %s is the target", NAMES[formula]);
+                accuse(leaks, a, sign);
+                accuse(leaks, b, sign);
+                free(sign);
+            }
+    }
+    free(y);
+}
+
+// How often neighbours in the feature's order differ in class, as a share of how often any two rows
+// do. The rows come shuffled. Those of one group are no evidence, and nor are two levels.
+static double unexplained_class(const Search *search, const QuickFeature *feature) {
+    const size_t n = search->data.rows, *class = search->classes.code, *group = search->groups.code;
+    size_t *order = sort_order(feature->values, n), pairs = 0;
+    double *counts = level_counts(&search->classes, n), changes = 0;
+    for (size_t k = 1; k < n; k++) {
+        const size_t a = order[k - 1], b = order[k];
+        if ((group && group[a] == group[b]) ||
+            (feature->levels > 0 && feature->values[a] != feature->values[b]))
+            continue;
+        pairs++;
+        changes += class[a] != class[b];
+    }
+    const double by_chance =
+        (double)pairs * (1 - dot(counts, counts, search->classes.count) / square((double)n));
+    const double needed = feature->levels > 0 ? 0 : (double)search->classes.count - 1;
+    free(counts);
+    free(order);
+    return by_chance >= FEWEST_ROWS / 2.0 + needed ? (changes - needed) / by_chance : 1;
+}
+
+// Whether its cells are filled, or else empty, in most rows of one class and in none of another.
+static bool marks_one_class(const Search *search, const QuickFeature *feature, bool by_gaps) {
+    const size_t n = search->data.rows;
+    const Column *column = table_find(search->split, feature->name);
+    double *marked = NEW(double, search->classes.count),
+           *counts = level_counts(&search->classes, n);
+    for (size_t i = 0; i < n; i++)
+        marked[search->classes.code[i]] += is_missing(cell(column, search->rows[i])) == by_gaps;
+    const size_t class = argmax(marked, search->classes.count);
+    const double units = search->groups.code ? (double)search->groups.count / (double)n : 1;
+    const bool marks = marked[class] == sum(marked, search->classes.count) &&
+                       2 * marked[class] >= counts[class] &&
+                       pow(counts[class] / (double)n, units * marked[class]) < BY_CHANCE;
+    free(counts);
+    free(marked);
+    return marks;
+}
+
+static void find_labels(const Search *search, Leaks *leaks) {
+    const QuickData *data = &search->data;
+    for (const QuickFeature *f = data->features; f < data->features + data->count; f++)
+        if (f->is_unused)
+            continue;
+        else if (marks_one_class(search, f, false))
+            accuse(leaks, f, "is filled in for one class only");
+        else if (marks_one_class(search, f, true))
+            accuse(leaks, f, "is empty for one class only");
+        else if (unexplained_class(search, f) < AS_A_LABEL)
+            accuse(leaks, f, "tells the class of nearly every row on its own");
+}
+
+// Shuffled, but for values in time, which come in its order.
+static size_t *rows_to_search(const Table *split, int kind, size_t *count) {
+    size_t *rows = labeled_rows(split, SET_TRAIN, count);
+    Random *random = random_new(0);
+    random_shuffle(random, rows, *count);
+    random_free(random);
+    *count = min_size(*count, MOST_ROWS);
+    const Column *time = table_find(split, BY_TIME);
+    if (!time || kind != PREDICTS_VALUES)
+        return rows;
+    double *times = raw_values(time, rows, *count, OF_NUMBERS);
+    size_t *order = sort_order(times, *count), *sorted = gather_counts(rows, order, *count);
+    free(order);
+    free(times);
+    free(rows);
+    return sorted;
+}
+
+static size_t count_used(const QuickData *data) {
+    size_t used = 0;
+    for (size_t d = 0; d < data->count; d++)
+        used += !data->features[d].is_unused;
+    return used;
+}
+
+Leaks leaks_in(const Table *split, const Suspects *suspects, int kind, int scale) {
+    size_t n = 0, *rows = rows_to_search(split, kind, &n);
+    const Column *group = table_find(split, BY_GROUP);
+    Search search = {.data = quick_data_of(split, rows, n, kind, scale),
+                     .split = split,
+                     .rows = rows,
+                     .groups = group ? column_levels(group, rows, n) : (Levels){0},
+                     .is_in_time = table_find(split, BY_TIME) != NULL};
+    const size_t features = count_used(&search.data);
+    for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++) {
+        QuickFeature *feature = quick_feature(&search.data, s->column->name);
+        if (feature && s->is_time && s->is_plain)
+            feature->is_unused = true;
+    }
+    Leaks leaks = {0};
+    if (kind != PREDICTS_VALUES) {
+        search.classes = column_levels(target_column(split), rows, n);
+        find_labels(&search, &leaks);
+    } else if (n >= FEWEST_ROWS) {
+        find_copies(&search, &leaks);
+        find_formula(&search, &leaks);
+    }
+    if (leaks.columns.count > min_size(MOST_LEAKS, max_size(features, 1) - 1))
+        leaks_free(&leaks);
+    quick_data_free(&search.data);
+    levels_free(&search.classes);
+    levels_free(&search.groups);
+    free(rows);
+    return leaks;
+}
+
+void leaks_free(Leaks *leaks) {
+    words_free(&leaks->columns);
+    words_free(&leaks->signs);
+    *leaks = (Leaks){0};
+}

@@ -1,0 +1,98 @@
+#include "study/naming.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/words.h"
+#include "table/cells.h"
+
+#include <ctype.h>
+
+// Each word stands between spaces.
+#define CLOCKS " date datetime timestamp day week period t ts "
+#define TIMES CLOCKS "time year yr quarter month hour minute second epoch step yyyymm yyyymmdd "
+#define ORIGINS " birth birthdate birthday birthyear born dob yob built yrbuilt founded vintage "
+#define IDS " id uid uuid guid pid "
+#define LABELS IDS "no nr num number code key name "
+#define INDIVIDUALS                                                                                \
+    " subject patient participant person respondent student pupil employee player speaker user "   \
+    "customer client member household family account firm company animal device sensor machine "   \
+    "unit batch session site plot school hospital clinic store station group cluster "
+#define CATEGORIES                                                                                 \
+    " town city village borough district neighborhood neighbourhood county state province region " \
+    "country zip zipcode postcode category type kind brand make model occupation job industry "
+#define ROW_NUMBERS " row rowid rownames index idx order rank no nr number unnamed "
+
+static Words words_of(const char *name) {
+    Words words = {0};
+    for (const char *start = name, *end = name; *start; start = end) {
+        for (end = start + 1; is_letter(*start) && is_letter(*end); end++)
+            if (isupper(*end) && islower(end[-1]))
+                break;
+        if (!is_letter(*start))
+            continue;
+        char *word = text_format(" %.*s ", (int)(end - start), start);
+        for (char *c = word; *c; c++)
+            *c = (char)tolower(*c);
+        words_add(&words, word);
+        free(word);
+    }
+    return words;
+}
+
+typedef struct {
+    size_t words, listed;
+    bool ends_with_one;
+} Match;
+
+static Match match(const char *name, const char *list) {
+    Words words = words_of(name);
+    Match found = {.words = words.count};
+    for (size_t k = 0; k < words.count; k++) {
+        found.ends_with_one = strstr(list, words.at[k]) != NULL;
+        found.listed += found.ends_with_one;
+    }
+    words_free(&words);
+    return found;
+}
+
+static bool has_only(const char *name, const char *list) {
+    const Match found = match(name, list);
+    return found.words > 0 && found.listed == found.words;
+}
+
+bool names_a_time(const char *name) {
+    return match(name, TIMES).listed > 0;
+}
+
+bool names_only_a_clock(const char *name) {
+    return match(name, CLOCKS).listed > 0 && has_only(name, CLOCKS "time index no nr num number ");
+}
+
+bool names_an_origin(const char *name) {
+    return match(name, ORIGINS).listed > 0;
+}
+
+double length_of_cycle(const char *name) {
+    static const struct {
+        const char *word;
+        double length;
+    } CYCLES[] = {{" quarter ", 4}, {" month ", 12},  {" hour ", 24},  {" day ", 31},
+                  {" week ", 53},   {" minute ", 60}, {" second ", 60}};
+    for (size_t k = 0; k < LENGTH(CYCLES); k++)
+        if (match(name, CYCLES[k].word).listed > 0)
+            return CYCLES[k].length;
+    return 0;
+}
+
+bool names_an_individual(const char *name) {
+    return match(name, IDS).ends_with_one ||
+           (match(name, INDIVIDUALS).listed > 0 && has_only(name, INDIVIDUALS LABELS));
+}
+
+bool names_a_category(const char *name) {
+    return match(name, CATEGORIES).listed > 0;
+}
+
+bool names_a_row_number(const char *name) {
+    return match(name, IDS ROW_NUMBERS).listed > 0;
+}

@@ -1,0 +1,262 @@
+#include "study/quick.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "numeric/array.h"
+#include "numeric/random.h"
+
+#include <math.h>
+
+enum { SWEEPS = 8, TREES = 20, MOST_TRIES = 12, FEWEST_TO_CUT = 5, MOST_DEPTH = 40 };
+static const double LEVEL_PENALTY = 2; // in rows
+
+typedef struct {
+    size_t *at, count;
+} Rows;
+
+// No model is kept. Each step is fitted to the residuals of some rows, and taken from those of all.
+typedef struct {
+    const QuickData *data;
+    Rows fitted, predicted;
+    double *residual;
+    double *forest;         // what the trees add, for the predicted rows
+    double *totals, *lefts; // room for a sum of each output
+    Random *random;
+} Fit;
+
+// A feature's part in the additive fit: in row i it is basis[i] times the coefficient of slot[i].
+typedef struct {
+    double *basis, *coefficients, penalty;
+    size_t *slot, slots;
+} Term;
+
+static double *z_scores(const Fit *fit, const QuickFeature *feature) {
+    double *known = NEW(double, fit->fitted.count), *z = NEW(double, fit->data->rows);
+    double least = INFINITY, greatest = -INFINITY;
+    size_t count = 0;
+    for (size_t k = 0; k < fit->fitted.count; k++) {
+        const double value = feature->values[fit->fitted.at[k]];
+        if (!isfinite(value))
+            continue;
+        known[count++] = value;
+        least = fmin(least, value);
+        greatest = fmax(greatest, value);
+    }
+    const Moments m = count > 0 ? moments(known, count, 1) : (Moments){0};
+    for (size_t i = 0; m.sd > 0 && i < fit->data->rows; i++) {
+        const double value = feature->values[i];
+        const double kept = feature->extrapolates ? value : fmin(fmax(value, least), greatest);
+        z[i] = isfinite(value) ? (kept - m.mean) / m.sd : 0;
+    }
+    free(known);
+    return z;
+}
+
+// Without a feature, it is the intercept.
+static Term term_of(const Fit *fit, const QuickFeature *feature) {
+    const size_t n = fit->data->rows, levels = feature ? feature->levels : 0;
+    Term term = {.slot = NEW(size_t, n), .slots = max_size(levels, 1)};
+    term.coefficients = NEW(double, term.slots * fit->data->outputs);
+    term.basis = feature && levels == 0 ? z_scores(fit, feature) : filled(n, 1);
+    if (feature)
+        term.penalty = levels > 0 ? LEVEL_PENALTY : (double)fit->data->count / 2;
+    for (size_t i = 0; levels > 0 && i < n; i++)
+        term.slot[i] = (size_t)feature->values[i];
+    return term;
+}
+
+static void backfit(const Fit *fit, const Term *term) {
+    const size_t width = fit->data->outputs;
+    double *step = NEW(double, term->slots *width), *mass = filled(term->slots, term->penalty);
+    for (const size_t *i = fit->fitted.at; i < fit->fitted.at + fit->fitted.count; i++) {
+        mass[term->slot[*i]] += square(term->basis[*i]);
+        for (size_t c = 0; c < width; c++)
+            step[term->slot[*i] * width + c] += term->basis[*i] * fit->residual[*i * width + c];
+    }
+    for (size_t k = 0; k < term->slots * width; k++) {
+        step[k] = (step[k] - term->penalty * term->coefficients[k]) / mass[k / width];
+        term->coefficients[k] += step[k];
+    }
+    for (size_t i = 0; i < fit->data->rows; i++)
+        for (size_t c = 0; c < width; c++)
+            fit->residual[i * width + c] -= term->basis[i] * step[term->slot[i] * width + c];
+    free(mass);
+    free(step);
+}
+
+static void fit_additive(const Fit *fit) {
+    const QuickData *data = fit->data;
+    Term *terms = NEW(Term, data->count + 1);
+    size_t count = 0;
+    terms[count++] = term_of(fit, NULL);
+    for (size_t d = 0; d < data->count; d++)
+        if (!data->features[d].is_unused)
+            terms[count++] = term_of(fit, &data->features[d]);
+    for (size_t k = 0; k < SWEEPS * count; k++)
+        backfit(fit, &terms[k % count]);
+    for (const Term *term = terms; term < terms + count; term++) {
+        free(term->basis);
+        free(term->coefficients);
+        free(term->slot);
+    }
+    free(terms);
+}
+
+// It parts two values of a feature. Other levels go to either side at random.
+typedef struct {
+    const QuickFeature *feature; // NULL for no cut
+    double left, right, salt;
+} Cut;
+
+static bool goes_left(const Cut *cut, size_t row) {
+    const double value = cut->feature->values[row];
+    if (cut->feature->levels == 0)
+        return value <= cut->left;
+    return value == cut->left || (value != cut->right && hash_number(value + cut->salt) >> 31);
+}
+
+static Cut random_cut(const Fit *fit, Rows rows) {
+    const QuickFeature *feature = &fit->data->features[random_below(fit->random, fit->data->count)];
+    const double one = feature->values[rows.at[random_below(fit->random, rows.count)]];
+    const size_t start = random_below(fit->random, rows.count);
+    for (size_t k = 0; k < rows.count && !feature->is_unused; k++) {
+        const double other = feature->values[rows.at[(start + k) % rows.count]];
+        if (other != one)
+            return (Cut){feature, fmin(one, other), fmax(one, other), random_uniform(fit->random)};
+    }
+    return (Cut){0};
+}
+
+// The fall in the sum of squares, but for a constant. fit->totals has the sums of these rows.
+static double gain_of(const Fit *fit, const Cut *cut, Rows rows) {
+    const size_t width = fit->data->outputs;
+    double left = 0, gain = 0;
+    memset(fit->lefts, 0, width * sizeof(double));
+    for (const size_t *i = rows.at; i < rows.at + rows.count; i++) {
+        const double is_left = goes_left(cut, *i);
+        left += is_left;
+        for (size_t c = 0; c < width; c++)
+            fit->lefts[c] += is_left * fit->residual[*i * width + c];
+    }
+    for (size_t c = 0; c < width; c++)
+        gain += square(fit->lefts[c]) / left +
+                square(fit->totals[c] - fit->lefts[c]) / ((double)rows.count - left);
+    return gain;
+}
+
+static Cut best_cut(const Fit *fit, Rows rows) {
+    Cut best = {0};
+    double most = -1;
+    for (size_t k = 0; k < min_size(2 * fit->data->count, MOST_TRIES); k++) {
+        const Cut cut = random_cut(fit, rows);
+        const double gain = cut.feature ? gain_of(fit, &cut, rows) : -1;
+        if (gain > most) {
+            most = gain;
+            best = cut;
+        }
+    }
+    return best;
+}
+
+// Moves the rows that go left to the front, and returns them. The others remain in `rows`.
+static Rows take_left(const Cut *cut, Rows *rows) {
+    Rows left = {rows->at, 0};
+    for (size_t k = 0; k < rows->count; k++) {
+        const size_t row = rows->at[k];
+        if (goes_left(cut, row)) {
+            rows->at[k] = left.at[left.count];
+            left.at[left.count++] = row;
+        }
+    }
+    *rows = (Rows){rows->at + left.count, rows->count - left.count};
+    return left;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it ends at MOST_DEPTH
+static void grow(const Fit *fit, Rows fitted, Rows predicted, size_t depth) {
+    const size_t width = fit->data->outputs;
+    if (predicted.count == 0)
+        return;
+    memset(fit->totals, 0, width * sizeof(double));
+    for (size_t k = 0; k < fitted.count; k++)
+        for (size_t c = 0; c < width; c++)
+            fit->totals[c] += fit->residual[fitted.at[k] * width + c];
+    const bool is_leaf = fitted.count < FEWEST_TO_CUT || depth == MOST_DEPTH;
+    const Cut cut = is_leaf ? (Cut){0} : best_cut(fit, fitted);
+    if (!cut.feature) {
+        for (size_t k = 0; k < predicted.count; k++)
+            add_multiple(fit->forest + predicted.at[k] * width, 1.0 / TREES / (double)fitted.count,
+                         fit->totals, width);
+        return;
+    }
+    const Rows fitted_left = take_left(&cut, &fitted), predicted_left = take_left(&cut, &predicted);
+    grow(fit, fitted_left, predicted_left, depth + 1);
+    grow(fit, fitted, predicted, depth + 1);
+}
+
+static Fit fit_for(const QuickData *data, const QuickFolds *folds, size_t fold) {
+    const size_t n = data->rows, width = data->outputs;
+    Fit fit = {.data = data,
+               .fitted = {NEW(size_t, n)},
+               .predicted = {NEW(size_t, n)},
+               .residual = COPY(double, data->y, n *width),
+               .forest = NEW(double, n *width),
+               .totals = NEW(double, width),
+               .lefts = NEW(double, width),
+               .random = random_new(fold)};
+    for (size_t i = 0; i < n; i++)
+        if (folds->fold[i] == fold)
+            fit.predicted.at[fit.predicted.count++] = i;
+        else if (folds->fold[i] < fold || !folds->looks_forward)
+            fit.fitted.at[fit.fitted.count++] = i;
+    random_shuffle(fit.random, fit.fitted.at, fit.fitted.count);
+    fit.fitted.count = min_size(fit.fitted.count, folds->most_fitted);
+    return fit;
+}
+
+static void fit_free(const Fit *fit) {
+    free(fit->fitted.at);
+    free(fit->predicted.at);
+    free(fit->residual);
+    free(fit->forest);
+    free(fit->totals);
+    free(fit->lefts);
+    random_free(fit->random);
+}
+
+static void predict_fold(const Fit *fit, double *errors) {
+    const size_t width = fit->data->outputs;
+    fit_additive(fit);
+    for (size_t tree = 0; tree < TREES && fit->data->count > 0; tree++)
+        grow(fit, fit->fitted, fit->predicted, 0);
+    for (const size_t *i = fit->predicted.at; i < fit->predicted.at + fit->predicted.count; i++)
+        for (size_t k = *i * width; k < (*i + 1) * width; k++)
+            errors[k] = fit->residual[k] - fit->forest[k];
+}
+
+double *quick_errors(const QuickData *data, const QuickFolds *folds) {
+    double *errors = filled(data->rows * data->outputs, NAN);
+    for (size_t fold = folds->first; fold < folds->count; fold++) {
+        const Fit fit = fit_for(data, folds, fold);
+        if (fit.fitted.count > 0)
+            predict_fold(&fit, errors);
+        fit_free(&fit);
+    }
+    return errors;
+}
+
+double *losses_and_free(const QuickData *data, double *errors) {
+    const size_t width = data->outputs;
+    double *losses = NEW(double, data->rows);
+    for (size_t i = 0; i < data->rows; i++)
+        losses[i] = dot(errors + i * width, errors + i * width, width);
+    free(errors);
+    return losses;
+}
+
+void quick_data_free(QuickData *data) {
+    for (size_t d = 0; d < data->count; d++)
+        free(data->features[d].values);
+    free(data->features);
+    free(data->y);
+}

@@ -1,0 +1,33 @@
+// The columns by which rows may depend on each other: clocks, and ids that repeat. They are told by
+// their cells, their order and their names, and never by the target.
+#pragma once
+
+#include "table/levels.h"
+
+typedef struct {
+    const Column *column;
+    const char *name; // as the user knows it
+    bool is_time;
+    size_t count; // of times or groups
+    size_t *code; // each row's. A row with no time is the earliest, and one with no group is alone.
+    size_t gaps;
+
+    bool is_plain;    // plainly a clock or an id, so it need not be told from a measurement
+    bool is_calendar; // dates or years
+    bool is_sorted;   // the table is in its order, or the reverse
+    bool is_in_runs;  // each group's rows follow each other
+    bool has_fractions;
+
+    // structure.c
+    double random_error, respectful_error; // NaN if the rows were too few
+    bool matters, stays_a_feature;
+} Suspect;
+
+typedef struct {
+    size_t count;
+    Suspect *at;
+} Suspects;
+
+Suspects suspects_in(const Table *source, const Column *weight);
+Suspects sole_suspect(const Table *source, const Column *column, bool is_time); // as was told
+void suspects_free(Suspects *suspects);
