@@ -152,3 +152,12 @@ as_copies() {
         equal "$(cut -f 2 out.tsv | xargs)" "..$name -7 -8 -9 -6"
     done
 }
+
+@test "a stage that replaces a prediction drops its out-of-fold twin" {
+    classes | kp fit --cv 3 linear --cv 2 then decide then conformal > in.tsv
+    twins() { sed -n 1p | tr '\t' '\n' | grep '^.cv_' | cut -d = -f 1 | sort -u | xargs; }
+    equal "$(twins < in.tsv)" '.cv_class .cv_in .cv_prob'
+    equal "$(kp decide --threshold 0.9 < in.tsv | twins)" '.cv_in .cv_prob'
+    equal "$(kp conformal < in.tsv | twins)" '.cv_class .cv_prob'
+    equal "$(kp platt < in.tsv | twins)" ''
+}

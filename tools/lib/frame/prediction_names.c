@@ -133,16 +133,23 @@ void drop_roles(Table *table, const char *learner, const char *start) {
             table_drop(table, table->columns[c]->name);
 }
 
-void drop_decisions(Table *table) {
-    drop_roles(table, NULL, "in=");
+static void drop_interval(Table *table) {
     if (has_interval(table)) {
         table_drop(table, ".low");
         table_drop(table, ".high");
     }
 }
 
+void drop_decisions(Table *table) {
+    drop_interval(table);
+    drop_roles(table, NULL, "in=");
+    drop_roles(table, NULL, "cv_in=");
+    table_drop(table, ".cv_low");
+    table_drop(table, ".cv_high");
+}
+
 static void drop_unnamed(Table *table) {
-    drop_decisions(table);
+    drop_interval(table);
     drop_roles(table, NULL, "");
 }
 
@@ -167,7 +174,7 @@ void unname_learner(Table *table, const char *learner) {
 }
 
 void promote_out_of_fold(Table *table, bool has_many_classes) {
-    drop_decisions(table);
+    drop_interval(table);
     for (size_t c = table->width; c-- > 0;)
         if (role_after(table->columns[c], NULL, "") && !role_after(table->columns[c], NULL, "cv") &&
             !role_after(table->columns[c], NULL, FIT_TASK))

@@ -26,6 +26,7 @@ static Status apply(const Stage *stage, Table *batch, void *tally) {
     for (size_t i = 0; i < batch->rows; i++)
         labels[i] = decider->names.labels[prob[i] >= decider->threshold];
     table_adopt_texts(batch, ".class", labels);
+    table_drop(batch, ".cv_class");
     free(prob);
     return SUCCESS;
 }

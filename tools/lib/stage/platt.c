@@ -54,6 +54,8 @@ static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
         f[i] = platt_probability(sigmoid, f[i]);
     drop_decisions(table);
     table_drop(table, ".class");
+    table_drop(table, ".cv_class");
+    table_drop(table, ".cv_prob");
     if (declared_task(table, NULL) != TASK_BY_TARGET)
         make_scores(sigmoid, table);
     table_adopt_numbers(table, ".prob", f);
