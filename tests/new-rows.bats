@@ -232,6 +232,8 @@ mean_of() {
     table sold NA 2024-02-01 1923-01-01 | says '2023-01-01 to 2023-12-28' kp predict --load model --date-format %m/%d/%Y > out.tsv
     equal "$(pick .caution < out.tsv | paste -sd /)" '.caution/sold:missing//sold:out-of-range'
     near "$(values .pred < out.tsv | cut -d ' ' -f 1)" 6.5 0.05
+    sed -i 's/2023-01/0001-01/' train.tsv && fit_homes linear
+    near "$(table sold NA | kp predict --load model | values .pred)" 6.5 0.1
     table sold 2023-03-04 2023-03-05 | kp encode --categorical sold --save few > /dev/null
     equal "$(table sold 05/03/2023 | is_silent kp encode --load few --date-format %d/%m/%Y | tail -n 1)" "$(table '0 1')"
 }
@@ -261,4 +263,26 @@ mean_of() {
         table 'x .y' '6 1' '1 0' 'NA 0' | kp predict --load model 2> /dev/null > out.tsv
         equal "$(kp score --set all < out.tsv | cut -f 1)" "$(kp score < fitted.tsv | cut -f 1)"
     done
+}
+
+@test "every learner mixes a row with a gap, and leaves the other rows as they were" {
+    while read -r data tool options; do
+        echo "$data $tool $options"
+        read -ra words <<< "$options"
+        [[ -f $data.tsv ]] || "$data" 80 | keep .set train > "$data.tsv"
+        kp "$tool" "${words[@]}" --save model < "$data.tsv" > /dev/null
+        edit 'NR == 2 { row = $0 } NR > 1 { x = $1; $0 = row; $1 = x } 1' "$data.tsv" | kp predict --load model > all.tsv
+        head -n 3 "$data.tsv" | edit 'NR == 2 { $1 = "NA" } 1' | kp predict --load model > out.tsv
+        same_output "sed '2d; s/\t[^\t]*$//' out.tsv" "sed -n '1p; 3p' $data.tsv | kp predict --load model" 1e-6
+        column=$(sed -n 1p all.tsv | tr '\t' '\n' | grep -E '^[.](pred|prob|prob=top|score=top)$' | tail -n 1)
+        near "$(head -n 2 out.tsv | named "$column")" "$(mean_of "$column" < all.tsv)" 0.1
+    done <<< "$LEARNERS"
+}
+
+@test "a model of format 2 matches, and marks what its file can tell" {
+    model=$FIXTURES/models-v2/whole/two.fit
+    sed '1s/.*/\U&/; s/Leeds/LEEDS/; s/York/york/; s/NA/damp/' "${model%.fit}.tsv" | is_silent kp predict --load "$model" > out.tsv
+    agree .prob out.tsv "${model%.fit}.predicted" 1e-9
+    table 'x z town sold note' '0.5 9 Hull 1900-01-01 NA' '1.2 -0.2 York 2040-01-01 NA' | kp predict --load "$model" > out.tsv
+    equal "$(pick .caution < out.tsv | paste -sd /)" '.caution/z:out-of-range,town:unseen,sold:out-of-range/'
 }

@@ -189,11 +189,20 @@ Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Co
     return found;
 }
 
+// A year such as 0001, which stands for no date in some exports, needs its zeros to be read again.
+static char *date_in_full(double moment) {
+    char *iso = date_in_iso(moment);
+    const size_t digits = min_size(strspn(iso, DIGITS), strlen("0000"));
+    char *full = text_format("%s%s", &"0000"[digits], iso);
+    free(iso);
+    return full;
+}
+
 char *encoding_spell(const Encoding *encoding, double value) {
     if (encoding->kind == ENCODE_LEVELS)
         return text_copy(encoding->levels[(size_t)value]);
     if (encoding->date_format)
-        return date_in_iso(value);
+        return date_in_full(value);
     char text[NUMBER_TEXT];
     number_print(value, text);
     return text_copy(text);

@@ -13,8 +13,9 @@ static Gaps *add_gaps(Imputation *imputation, const Encoding *encoding, Column *
     Table *table = imputation->table;
     imputation->gaps = RESIZE(Gaps, imputation->gaps, imputation->count + 1);
     Gaps *gaps = &imputation->gaps[imputation->count++];
-    *gaps = (Gaps){
-        .column = column, .values = encoding->profile.donors, .is_open = NEW(bool, table->rows)};
+    *gaps = (Gaps){.values = encoding->profile.donors, .is_open = NEW(bool, table->rows)};
+    while (table->columns[gaps->place] != column)
+        gaps->place++;
     for (size_t k = 0; k < DONORS; k++) {
         char *text = encoding_spell(encoding, gaps->values[k]);
         gaps->texts[k] = table_keep_text(table, text);
@@ -83,7 +84,7 @@ static Table *filled_copies(const Imputation *imputation, const Load *load) {
     Table *table = table_view(imputation->table, load->row, load_size(load));
     for (size_t g = 0; g < imputation->count; g++) {
         const Gaps *gaps = &imputation->gaps[g];
-        const Column *column = table_find(table, gaps->column->name);
+        const Column *column = table->columns[gaps->place];
         for (size_t k = 0; k < table->rows; k++)
             if (gaps->is_open[load->row[k]])
                 column->texts[k] = gaps->texts[load->donor[k]];

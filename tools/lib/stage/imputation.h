@@ -7,7 +7,7 @@
 
 // The cells of one column that need a donor.
 typedef struct {
-    Column *column;
+    size_t place;         // of the column in the table
     const double *values; // of the donors
     const char *texts[DONORS];
     bool *is_open; // in each row

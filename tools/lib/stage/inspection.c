@@ -43,12 +43,10 @@ char **inspect(Inspection *inspection, Imputation *imputation) {
 
 // The table keeps each different text once.
 static const char *kept_once(Dictionary *kept, const char *text, Table *table) {
-    const size_t known = dictionary_find(kept, text);
-    if (known != ABSENT)
-        return kept->words[known];
-    const char *copy = table_keep_text(table, text);
-    dictionary_add(kept, copy);
-    return copy;
+    size_t place = dictionary_find(kept, text);
+    if (place == ABSENT)
+        place = dictionary_add(kept, table_keep_text(table, text));
+    return kept->words[place]; // NOLINT(clang-analyzer-core.NullDereference): it has that word
 }
 
 void put_cautions(Inspection *inspection, char **texts, Table *batch) {
@@ -67,9 +65,10 @@ void put_cautions(Inspection *inspection, char **texts, Table *batch) {
 
 static void warn_of(const char *name, const Encoding *encoding, const Cautions *cautions) {
     const bool has_gaps = cautions->rows[CELL_MISSING] + cautions->rows[CELL_UNSEEN] > 0;
-    const char *outcome = !has_gaps                  ? ""
-                          : encoding->profile.donors ? "a gap gets the mix over the train values; "
-                                                     : "encoded as zeros; ";
+    const char *outcome = !has_gaps ? ""
+                          : encoding->profile.donors
+                              ? "what is unknown gets the mix over the train values; "
+                              : "encoded as zeros; ";
     char *words = encoding_cautions_in_words(encoding, cautions);
     warn("column '%.200s': %s; %ssee '" CAUTION "'", name, words, outcome);
     free(words);
