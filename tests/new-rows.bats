@@ -261,7 +261,7 @@ mean_of() {
         kp split --target y --ignore id,day,w "${words[@]}" < train.tsv |
             kp fit --save model encode 'then' linear --loss poisson --weight w --cv 3 'then' conformal --level 0.8 > fitted.tsv
         table 'x .y' '6 1' '1 0' 'NA 0' | kp predict --load model 2> /dev/null > out.tsv
-        equal "$(kp score --set all < out.tsv | cut -f 1)" "$(kp score < fitted.tsv | cut -f 1)"
+        same_output 'kp score --set all < out.tsv | cut -f 1' 'kp score < fitted.tsv | cut -f 1'
     done
 }
 

@@ -18,6 +18,7 @@ problem() {
     case $1 in
     classes) kp synth moons --rows 150 --seed "$2" | pick x1 x2 .y ;;
     quantities) kp synth friedman --rows 150 --features 5 --seed "$2" ;;
+    tallies) kp synth friedman --rows 150 --features 5 --seed "$2" | edit 'NR > 1 { $6 = int(exp($6 / 7)) } 1' ;;
     three_classes) kp synth sine --rows 150 --seed "$2" | awk -v OFS='\t' '{ print $1, NR == 1 ? "x2" : sin(NR), NR == 1 ? $2 : "c" int($1 * 0.3) }' ;;
     esac | kp split --seed "$2" | kp standardize | awk -v OFS='\t' '{ print $0, NR == 1 ? ".w" : 1 }'
 }
@@ -31,7 +32,7 @@ holds() {
     local seed=$1 kinds=$2 change=$3 kind words
     shift 3
     while read -r kind words; do
-        [[ $kind =~ ^($kinds)$ && ! ($* == --weight* && $words == gp* && $words != *auto) ]] || continue
+        [[ $kind =~ ^($kinds)$ && ! ($* == --weight* && $words == gp* && $words != *auto*) ]] || continue
         read -ra words <<< "${words/#pegasos/pegasos --lambda 0.01}"
         echo "$kind ${words[*]}"
         [[ -f $kind.$seed ]] || problem "$kind" "$seed" > "$kind.$seed"
