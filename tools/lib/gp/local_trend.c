@@ -15,13 +15,13 @@ typedef struct {
 
 static const double NOISE_SHARES[] = {1, 0.9, 0.5, 0}; // the level's step has the rest
 static const double FIRST_DRIFTS[] = {0, 0.03, 1, 30, 1e3, 1e5};
-static const double DRIFT_STEPS[] = {0, 1e-3, 0.03, 1, 30};
+static const double DRIFT_STEPS[] = {0, 1e-3, 0.03, 1};
 
 enum { MODELS = LENGTH(NOISE_SHARES) * LENGTH(FIRST_DRIFTS) * LENGTH(DRIFT_STEPS) };
 
 // Prior weights, against 1 for a point of the grid with a steady drift. A random walk often looks
 // as if it had a drift that wanders, which would be carried a long way.
-static const double DRIFTLESS_ODDS = 10, WANDERING_ODDS = 0.1;
+static const double DRIFTLESS_ODDS = 10, WANDERING_ODDS = 0.03;
 
 typedef struct {
     double level, drift;
@@ -57,10 +57,17 @@ static double filter(const Variances *v, const double *time, const double *value
         const double error = value[i] - s.level, error_variance = s.level_variance + v->noise;
         squares += square(error) / error_variance;
         determinant *= error_variance;
+        const double drift = s.drift;
         s = observe(s, error, error_variance);
+        if (i == n - 1) // a smoother flattens out at its end, which would pass for a turn
+            s.drift = drift;
     }
     s = advance(s, v, future - time[n - 1]);
-    *out = (Projection){s.level, (s.level_variance + v->noise) * squares / (double)(n - 3)};
+    // The model expects no more change in a drift that has grown all along, but there may well be.
+    const double mean_drift = (value[n - 1] - *value) / (time[n - 1] - *time);
+    const double gain = v->drift_step > 0 ? fmax(fabs(s.drift) - fabs(mean_drift), 0) : 0;
+    *out = (Projection){s.level, (s.level_variance + v->noise) * squares / (double)(n - 3) +
+                                     square(gain * (future - time[n - 1]) / 2)};
     return -(log(determinant) + (double)(n - 1) * log(fmax(squares, DBL_MIN))) / 2;
 }
 
