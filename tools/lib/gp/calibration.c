@@ -139,10 +139,9 @@ double amplitude_for(const Member *first, const Sample *s, const Evidence *held)
     if (!held->variance)
         left_out = member_leave_out(first, s, held->rows, held->count);
     const double *variance = held->variance ? held->variance : left_out.variance;
-    const double noise = held->variance ? auto_prior_noise(&first->prior) : first->prior.noise;
     double *z = NEW(double, held->count);
     for (size_t i = 0; i < held->count; i++)
-        z[i] = uncovered_error(s, held, i) / sqrt(variance[i] + noise);
+        z[i] = uncovered_error(s, held, i) / sqrt(variance[i] + auto_prior_noise(&first->prior));
     const double amplitude = s->unit * band_reach(z, held->count) / NORMAL_95;
     forecast_free(&left_out);
     free(z);

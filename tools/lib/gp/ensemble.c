@@ -45,43 +45,44 @@ static void learn_priors(Ensemble *e, const size_t *source, size_t steps, size_t
     }
 }
 
-// Only the first member keeps its variance.
-static Status condition_and_leave_out(Ensemble *e, Evidence *held) {
+// Only the first member keeps its variance. `left_out` is optional.
+static Status condition(Ensemble *e, Evidence *left_out) {
     const Stretch whole = progress_stretch();
     for (size_t k = 0; k < e->count; k++) {
+        Member *member = &e->members[k];
         progress_part(whole, 2 * k, 2 * e->count);
-        const Status status = member_condition(&e->members[k], &e->sample, e->sizes, true);
+        const Status status = member_condition(member, &e->sample, e->sizes, left_out || k == 0);
         if (status.failed)
             return status;
         progress_part(whole, 2 * k + 1, 2 * e->count);
-        leave_rows_out(&e->members[k], &e->sample, k, held);
+        if (left_out)
+            leave_rows_out(member, &e->sample, k, left_out);
         if (k > 0)
-            member_drop_variance(&e->members[k]);
+            member_drop_variance(member);
     }
     return SUCCESS;
 }
 
-// The trend's variance alone may cover a backtest in time. But a later row is no easier to predict
-// than one amid the others, so the band is never narrower than that one's.
+// In time the band takes both kinds of evidence. The trend's variance alone may cover the backtest,
+// but a later row is no easier to predict than one amid the others.
 static Status condition_and_calibrate(Ensemble *e, size_t train_rows) {
     const Sample *s = &e->sample;
-    const bool is_dependent = s->group || s->period;
-    const double backtest_share = is_dependent ? 0.5 : 0, last_share = 0.1; // of the progress bar
+    const bool backtests = s->group || s->period;
+    const bool leaves_rows_out = !backtests || (s->period && !s->classes);
+    const double backtest_share = backtests ? 0.5 : 0, last_share = 0.1; // of the progress bar
     const Stretch whole = progress_stretch();
     Evidence tested = {0}, left_out = {0};
     progress_narrow(whole, 0, backtest_share);
-    Status status = is_dependent ? backtest(e->members, e->count, s, e->sizes, &tested) : SUCCESS;
+    Status status = backtests ? backtest(e->members, e->count, s, e->sizes, &tested) : SUCCESS;
     progress_narrow(whole, backtest_share, 1 - last_share);
     if (!status.failed)
-        status = condition_and_leave_out(e, &left_out);
+        status = condition(e, leaves_rows_out ? &left_out : NULL);
     progress_narrow(whole, 1 - last_share, 1);
     if (!status.failed && s->classes)
-        e->link =
-            link_for(s, is_dependent ? &tested : &left_out, (double)train_rows / (double)s->n);
+        e->link = link_for(s, backtests ? &tested : &left_out, (double)train_rows / (double)s->n);
     else if (!status.failed)
-        e->amplitude = amplitude_for(e->members, s, is_dependent ? &tested : &left_out);
-    if (!status.failed && !s->classes && s->period)
-        e->amplitude = fmax(e->amplitude, amplitude_for(e->members, s, &left_out));
+        e->amplitude = fmax(backtests ? amplitude_for(e->members, s, &tested) : 0,
+                            leaves_rows_out ? amplitude_for(e->members, s, &left_out) : 0);
     evidence_free(&tested);
     evidence_free(&left_out);
     return status;

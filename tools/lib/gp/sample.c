@@ -72,9 +72,9 @@ Sample sample_new(const Merged *merged) {
                 .base = NEW(double, outputs),
                 .unit = 1,
                 .weight = COPY(double, merged->full_weight, rows->n),
-                .group = groups_of(rows),
                 .search_weight = COPY(double, rows->weight, rows->n),
                 .period = stretches_of(rows, FOLDS)};
+    s.group = s.period ? NULL : groups_of(rows); // where there are both, time decides
     s.cluster = s.group ? COPY(size_t, s.group, s.n) : stretches_of(rows, STRETCHES);
     s.places = knots_places(&s.knots, rows->x, rows->n);
     (rows->classes ? take_shares : take_values)(&s, merged);
