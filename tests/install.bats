@@ -13,7 +13,7 @@ load helpers
     { examples "$ROOT/README.md" && examples "$ROOT/tools/deciding.md"; } | (cd elsewhere && PATH="$prefix/bin:/usr/bin:/bin" bash -euo pipefail) > out
     grep -q '^auc' out
 
-    for page in "$prefix"/share/man/man1/*; do equal "$(groff -man -ww -z "$page" 2>&1)" ''; done
+    for page in "$prefix"/share/man/man1/*; do is_silent groff -man -ww -Tutf8 "$page" > /dev/null; done
     [[ $(groff -man -Tascii -P-cbou "$prefix/share/man/man1/kp-krr.1") == *"--centers M"* ]]
     grep -q 'kp\\-calib-bound' "$prefix/share/man/man1/kp.1"
 

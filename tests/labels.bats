@@ -64,7 +64,7 @@ auc() {
     relabeled good bad | kp svm --positive bad --save model > fitted.tsv
     kp svm --load model < fitted.tsv > again.tsv
     cmp again.tsv fitted.tsv
-    same_output 'relabeled good bad | kp svm --load model | auc --positive bad' 'auc < fitted.tsv'
+    near "$(relabeled good bad | kp svm --load model | auc --positive bad)" "$(auc < fitted.tsv)" 0
     equal "$(relabeled good bad | keep .y good | kp svm --load model --positive bad | pick .y | uniq | xargs)" '.y 0'
 }
 

@@ -31,6 +31,9 @@ static Task task(const void *settings) {
 static Status resolve(void *state, const Data *train, size_t seed) {
     GpSettings *settings = state;
     settings->seed = seed;
+    if (settings->nuisance.of[GROUP_VARIANCE] > 0 && !train->group)
+        return failure(NO_REMEDY,
+                       "a group variance is given, but the table was not split by group");
     return settings->kernel.expression && !settings->fixed
                ? SUCCESS
                : resolve_kernel(&settings->kernel, train);
@@ -136,9 +139,6 @@ static void check_memory(const GpSettings *settings, const Data *data) {
 
 // Leaves an exact posterior's factor as it is.
 static Status learn_and_condition(const GpSettings *settings, const Data *data, Gp *gp) {
-    if (settings->nuisance.of[GROUP_VARIANCE] > 0 && !data->group)
-        return failure(NO_REMEDY,
-                       "a group variance is given, but the table was not split by group");
     check_memory(settings, data);
     const Likelihood *likelihood = likelihood_for(settings);
     const double sd = moments(data->y, data->n, 1).sd;
