@@ -127,3 +127,19 @@ fails_at_each() {
         [[ $output == *"FAILED $name.tsv"* ]]
     done
 }
+
+@test "each fuzz target has a first input that it accepts" {
+    # shellcheck source=tests/fuzz/targets.bash
+    . "$ROOT/tests/fuzz/targets.bash"
+    for target in "${TARGETS[@]}"; do
+        mkdir "$target"
+        fuzz_seeds "$target" "$target" "$KP_BUILD"
+        accepted=0
+        for input in "$target"/*; do
+            fuzz_command "$target" "$KP_BUILD" "$input"
+            ! "${command[@]}" > /dev/null || accepted=$((accepted + 1))
+        done
+        echo "$target"
+        between "$accepted" 1 100
+    done
+}

@@ -143,6 +143,11 @@ three_classes() {
     quantities 300 | awk -F '\t' -v OFS='\t' 'NR > 1 { $6 = $4 + $5 / 2 < -0.5 ? "low" : $4 + $5 / 2 < 0.5 ? "mid" : "top" } 1'
 }
 
+tallies() {
+    # shellcheck disable=SC2016
+    quantities "${1:-150}" | edit 'NR > 1 { $6 = int(exp($6 / 7)) } 1'
+}
+
 # Every way to fit, as "DATA TOOL OPTION...".
 export LEARNERS='classes pegasos
 classes linear --loss logistic
@@ -150,6 +155,7 @@ classes linear --loss hinge
 classes linear --loss squared-hinge
 classes svm
 classes gp --classify
+classes gp --kernel auto --classify
 classes gam
 classes trees --trees 10
 classes trees --method forest --trees 10
@@ -161,8 +167,15 @@ quantities krr --centers 30
 quantities gp
 quantities gp --ard --kernel matern32 --latent
 quantities gp --kernel auto
+quantities gp --neighbors 10
+quantities gp --kernel linear(x4,x5,variance~1)+rbf(x1,x2,x3,variance~1,length~2)
+quantities krr --kernel linear(x4,x5)+rbf(x1,x2,x3)
 quantities gam
 quantities trees --trees 10
+tallies linear --loss poisson
+tallies gam --loss poisson
+tallies trees --loss poisson --trees 10
+tallies gp --likelihood poisson
 three_classes svm
 three_classes linear --loss logistic
 three_classes trees --trees 10
