@@ -121,6 +121,8 @@ as_copies() {
     near "$(kp score --curve coverage --bins 5 < out.tsv | values coverage)" '0.9 0.9 0.9 0.9 0.9' 0.08
     equal "$(values .low < out.tsv | tr ' ' '\n' | sort -g | sed -n 1p)" 0
     kp conformal --load model < in.tsv | cmp - out.tsv
+    rare_counts | kp linear --loss poisson --cv 5 | kp conformal --level 0.7 > out.tsv
+    equal "$(pick .low < out.tsv | uniq | xargs)" '.low 0'
 }
 
 @test "platt and conformal each take their own half of the calib rows" {

@@ -25,6 +25,7 @@ typedef struct {
     double level, quantile;
     int measure;
     bool is_of_counts; // whose bounds are not below 0
+    bool are_whole;    // so that an interval must hold at least the count nearest to .pred
     double power;      // of .pred, to which a count's variance is in proportion
     Names names;       // of the classes
     Platt sigmoid;     // of .pred, where there is no held-out .prob
@@ -82,7 +83,9 @@ static double *value_scores(Conformal *conformal, const Table *table, const Held
     double *scores = column_numbers(table, target_column(table), rows, n, "it must be a value");
     double *pred = held_out_predictions(table, held, "it must be a value");
     double *scale = scales_of(conformal, table, held);
+    conformal->are_whole = conformal->is_of_counts;
     for (size_t k = 0; k < n; k++) {
+        conformal->are_whole &= scores[k] == floor(scores[k]);
         if (sd && scale[k] == 0)
             fail_at_cell(table, sd, rows[k], "is zero, so it cannot scale an error");
         scores[k] = fabs(scores[k] - pred[k]) / scale[k];
@@ -166,6 +169,14 @@ static double *many_class_scores(Conformal *conformal, const Table *table, const
     return scores;
 }
 
+static void bound_counts(const Conformal *conformal, double *low, double *high, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        const double nearest = round((low[i] + high[i]) / 2);
+        low[i] = fmax(conformal->are_whole ? fmin(low[i], nearest) : low[i], 0);
+        high[i] = fmax(high[i], conformal->are_whole ? nearest : 0);
+    }
+}
+
 static void put_interval(const Conformal *conformal, Table *table) {
     const size_t n = table->rows;
     if (conformal->measure == BY_ERROR_IN_SDS)
@@ -176,8 +187,8 @@ static void put_interval(const Conformal *conformal, Table *table) {
     add_multiple(low, -conformal->quantile, scale, n);
     add_multiple(high, conformal->quantile, scale, n);
     free(scale);
-    for (size_t i = 0; conformal->is_of_counts && i < n; i++)
-        low[i] = fmax(low[i], 0);
+    if (conformal->is_of_counts)
+        bound_counts(conformal, low, high, n);
     if (table_find(table, ".low") || table_find(table, ".high"))
         fail("the table has a '.low' or '.high' of its own, which would be replaced; rename it");
     table_adopt_numbers(table, ".low", low);
@@ -305,6 +316,7 @@ static void store(Archive *file, Stage *stage) {
     store_choice(file, "score", &conformal->measure, MEASURES);
     store_number(file, "quantile", &conformal->quantile);
     store_optional_flag(file, "counts", &conformal->is_of_counts);
+    store_optional_flag(file, "whole", &conformal->are_whole);
     if (conformal->measure == BY_PEARSON)
         store_number(file, "power", &conformal->power);
     if (is_of_values(conformal))
