@@ -56,7 +56,8 @@ load helpers
 
 @test "years and other counts of time are not row ids" {
     { table 'Year season day_of_trial' && seq 40 | awk -v OFS='\t' '{ print 1979 + $1, 1950 + $1 * 7 % 40, $1 }'; } > in.tsv
-    is_silent kp encode < in.tsv | cmp - in.tsv
+    is_silent kp encode < in.tsv > out.tsv
+    cmp out.tsv in.tsv
     { echo id && seq 1980 2019; } | says 'looks like a row id' kp encode
     { echo ticket && seq 1001 1040; } | says 'looks like a row id' kp encode
 }
