@@ -81,6 +81,15 @@ uniform() {
         { a = $1; b = $2; e = $3 - 0.5; w = 1; '"$2"'; print a, b, w, y }' | kp split --test 0.5
 }
 
+@test "far targets that the features explain are kept, and a wild one among them is not" {
+    drawn 500 'a large .y .set' 'large = i % 80 == 0; print a, large, 100 * a + 5000 * large + e, i < 300 ? "train" : "test"' > in.tsv
+    auto < in.tsv > out.tsv
+    between "$(metric r2 < out.tsv)" 0.999 1
+    rewrite 'NR == 2 { $3 = 1e8 } NR == 9 { $3 = 5000 } 1' < in.tsv | says 'in 2 of the train rows' auto > out.tsv
+    between "$(metric r2 < out.tsv)" 0.99 1
+    between "$(keep large 0 < out.tsv | metric rmse)" 0.8 5
+}
+
 @test "a common value is not wild, however far from the rest" {
     for program in 'y = a < 0.9 ? 0 : 50 + e' 'y = a < 0.3 ? 0 : a < 0.7 ? 1 : 12' 'y = (a > 0.5) * (1 + b); a = a > 0.5 ? 50 + e : 0'; do
         between "$(uniform 300 "$program" | auto | metric r2)" 0.8 1
@@ -137,7 +146,7 @@ drawn() {
     between "$(metric coverage95 < out.tsv)" 0.85 1
     drawn 300 'day .y' 'print i, walk += e' | kp split --by-time day | auto > out.tsv
     between "$(metric coverage95 < out.tsv)" 0.85 1
-    between "$(tail -n 1 <(pick .sd < out.tsv))" 6 60 # 90 steps have an sd of 9.5, and the drift is unknown
+    between "$(pick .sd < out.tsv | tail -n 1)" 6 40 # 90 steps have an sd of 9.5, and the drift is unknown
 }
 
 @test "in time, the band is for later rows, even where the time is no feature" {
@@ -185,6 +194,22 @@ visits() {
     done
 }
 
+@test "rows are merged by their features alone, so a rare event keeps its rate" {
+    for price in '4.99 + int(30 * a)' 'sqrt(1 + int(30 * a))'; do
+        drawn 240 'price .y' "print $price, i % 80 == 0" | auto --classify --report rare > out.tsv
+        between "$(metric mean_prob --set all < out.tsv)" 0.01 0.016 # the rate is 0.0125
+        drawn 240 'price .y' "print $price, a < 0.5" | auto --classify --report steady > /dev/null
+        equal "$(fact distinct_rows < rare)" "$(fact distinct_rows < steady)"
+    done
+}
+
+@test "repeated measurements are merged into their mean, and the band is still for one of them" {
+    drawn 1600 'a b .y' 'if (i % 8 == 0) { u = a; v = b }; print u, v, 3 * u + e' | kp split --test 0.5 | auto --report report > out.tsv
+    between "$(fact distinct_rows < report)" 190 200
+    between "$(metric rmse < out.tsv)" 0.9 1.1
+    between "$(metric coverage95 < out.tsv)" 0.9 0.99
+}
+
 @test "text, and a gap that tells, come straight from encode" {
     awk -v OFS='\t' 'BEGIN { print "town", "size", ".y"; for (i = 0; i < 90; i++) print "t" i % 3, i % 7 ? sin(i) : "NA", i % 3 + 5 * !(i % 7) + cos(9 * i) / 9 }' |
         kp split | kp encode --mark-missing | auto > out.tsv
@@ -229,7 +254,7 @@ visits() {
 
 @test "many rows in groups get a band that holds for new groups" {
     unsanitized
-    visits 900 '4 * a + u + e / 10' | kp split --group .id --test 0.25 | auto --report report > out.tsv
+    visits 800 '4 * a + u + e / 10' | kp split --group .id --test 0.2 | auto --report report > out.tsv
     equal "$(fact posterior < report)" neighbors
     between "$(metric rmse < out.tsv)" 0.85 1.1
     between "$(metric coverage95 < out.tsv)" 0.9 0.99

@@ -103,14 +103,14 @@ static void set_times(double time[READINGS]) {
     }
 }
 
-static Forecast read_along(const Member *member, const Sample *s, const double *x,
-                           const Exit *exits, size_t count, const double time[READINGS]) {
+static double *read_along(const Member *member, const Sample *s, const double *x, const Exit *exits,
+                          size_t count, const double time[READINGS]) {
     const size_t p = s->knots.p, points = count * READINGS;
     double *lines = NEW(double, points *p);
     for (size_t k = 0; k < points; k++)
         trace_back(s, x, exits[k / READINGS], -time[k % READINGS] / READINGS, lines + k * p);
     double *places = knots_places(&s->knots, lines, points);
-    const Forecast readings = member_predict(member, s, places, points, false);
+    double *readings = member_rough_means(member, s, places, points);
     free(places);
     free(lines);
     return readings;
@@ -135,14 +135,14 @@ double *extrapolate(const Member *member, const Sample *s, const double *x, size
         const Exit *batch = exits + first;
         const size_t size = min_size(BATCH, count - first);
         progress_part(whole, first / BATCH, (count + BATCH - 1) / BATCH);
-        Forecast readings = read_along(member, s, x, batch, size, time);
+        double *readings = read_along(member, s, x, batch, size, time);
 #pragma omp parallel for
         for (size_t i = 0; i < size; i++) {
-            const Projection rise = rise_of(batch[i], time, readings.mean + i * READINGS);
+            const Projection rise = rise_of(batch[i], time, readings + i * READINGS);
             mean[batch[i].row] += rise.mean;
             variance[batch[i].row] = rise.variance;
         }
-        forecast_free(&readings);
+        free(readings);
     }
     free(exits);
     return variance;

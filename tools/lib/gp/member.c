@@ -49,6 +49,14 @@ Forecast member_predict(const Member *m, const Sample *s, const double *places, 
     return forecast;
 }
 
+double *member_rough_means(const Member *m, const Sample *s, const double *places, size_t rows) {
+    double *x = warp(&s->knots, m->prior.heights, places, rows);
+    double *means = m->vecchia ? vecchia_rough_means(m->vecchia, x, rows)
+                               : exact_predict(&m->exact, x, rows, false).mean;
+    free(x);
+    return means;
+}
+
 Forecast member_leave_out(const Member *m, const Sample *s, const size_t *rows, size_t count) {
     const Observed observed = observed_by(m, s);
     return m->vecchia ? vecchia_leave_out(m->vecchia, rows, count)

@@ -25,5 +25,8 @@ void member_free(Member *member);
 
 Forecast member_predict(const Member *member, const Sample *sample, const double *places,
                         size_t rows, bool wants_variance);
+// Quicker, where it has neighbours, by using fewer.
+double *member_rough_means(const Member *member, const Sample *sample, const double *places,
+                           size_t rows);
 Forecast member_leave_out(const Member *member, const Sample *sample, const size_t *rows,
                           size_t count);

@@ -36,6 +36,7 @@ typedef struct {
     const double *x;          // the new rows, or all the train rows
     const size_t *train_rows; // or NULL
     bool looks_back;          // at earlier rows alone
+    bool is_rough;            // with as few neighbours as that, and no variance from the basis
 } Batch;
 
 static Matrix basis_at(const Vecchia *v, const double *x, size_t count) {
@@ -112,7 +113,8 @@ static double lean_on_neighbors(const Vecchia *v, const Locale *locale, Matrix p
 // Adds what the neighbours say to a zeroed forecast, and returns g for each row: a new matrix.
 static Matrix localize(const Vecchia *v, Batch batch, Forecast out) {
     const Observed *o = &v->observed;
-    const size_t wanted = min_size(batch.looks_back ? v->sizes.earlier : v->sizes.neighbors, o->n);
+    const bool wants_few = batch.looks_back || batch.is_rough;
+    const size_t wanted = min_size(wants_few ? v->sizes.earlier : v->sizes.neighbors, o->n);
     const Matrix g =
         batch.train_rows
             ? matrix_view(gather(v->phi.at, v->phi.rows, batch.train_rows, batch.count),
@@ -220,14 +222,9 @@ static void discount_own_row(const Observed *o, size_t row, double from_beta, do
     *variance = (*variance + noise) / kept - noise;
 }
 
-static void forecast_batch(const Vecchia *v, Batch batch, Forecast out) {
+// It destroys g.
+static void add_basis_variance(const Vecchia *v, Batch batch, Matrix g, Forecast out) {
     const Observed *o = &v->observed;
-    const Matrix g = localize(v, batch, out);
-    if (g.rows == 0) {
-        matrix_free(g);
-        return;
-    }
-    multiply(1, transpose(v->beta), g, 1, matrix_view(out.mean, o->outputs, batch.count));
     multiply_triangular(v->beta_root, g);
     for (size_t i = 0; i < batch.count; i++) {
         const double from_beta = blas_dot(entry(g, 0, i), entry(g, 0, i), g.rows);
@@ -237,6 +234,18 @@ static void forecast_batch(const Vecchia *v, Batch batch, Forecast out) {
         else
             out.variance[i] += from_beta;
     }
+}
+
+static void forecast_batch(const Vecchia *v, Batch batch, Forecast out) {
+    const Observed *o = &v->observed;
+    const Matrix g = localize(v, batch, out);
+    if (g.rows == 0) {
+        matrix_free(g);
+        return;
+    }
+    multiply(1, transpose(v->beta), g, 1, matrix_view(out.mean, o->outputs, batch.count));
+    if (!batch.is_rough)
+        add_basis_variance(v, batch, g, out);
     matrix_free(g);
 }
 
@@ -245,9 +254,9 @@ static Forecast forecast_all(const Vecchia *v, Batch all) {
     const Forecast out = forecast_new(all.count, o->outputs);
     for (size_t first = 0; first < all.count; first += BATCH) {
         progress("predicting from neighbours", (double)first / (double)all.count);
-        const Batch batch = {min_size(BATCH, all.count - first),
-                             all.train_rows ? all.x : all.x + first * o->p,
-                             .train_rows = all.train_rows ? all.train_rows + first : NULL};
+        const Batch batch = {
+            min_size(BATCH, all.count - first), all.train_rows ? all.x : all.x + first * o->p,
+            .train_rows = all.train_rows ? all.train_rows + first : NULL, .is_rough = all.is_rough};
         forecast_batch(v, batch, (Forecast){out.mean + first * o->outputs, out.variance + first});
     }
     return out;
@@ -255,6 +264,12 @@ static Forecast forecast_all(const Vecchia *v, Batch all) {
 
 Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows) {
     return forecast_all(v, (Batch){rows, .x = x});
+}
+
+double *vecchia_rough_means(const Vecchia *v, const double *x, size_t rows) {
+    const Forecast forecast = forecast_all(v, (Batch){rows, .x = x, .is_rough = true});
+    free(forecast.variance);
+    return forecast.mean;
 }
 
 Forecast vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count) {

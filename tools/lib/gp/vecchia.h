@@ -26,4 +26,5 @@ void vecchia_set_groups(Vecchia *v, const size_t *group);
 
 // A row whose system is numerically singular gets NaN.
 Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows);
+double *vecchia_rough_means(const Vecchia *v, const double *x, size_t rows); // from `earlier` many
 Forecast vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count);
