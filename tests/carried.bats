@@ -28,9 +28,16 @@ as_copies() {
     near "$(kp linear --weight w --cv 5 < in.tsv | kp platt | mean_prob)" 0.05 0.006
     near "$(says 'weighing the rows' kp gam --cv 5 --as b < a.tsv | kp blend | mean_prob)" 0.05 0.006
     same_output 'kp linear < a.tsv 2> /dev/null | pick .pred' 'kp linear --weight w < in.tsv | pick .pred'
+    between "$(kp split < in.tsv | kp linear --weight w | kp standardize | kp svm 2> /dev/null | kp score 2> /dev/null | fact auc)" 0.2 0.85
     kp linear --keep w --weight .w < in.tsv > kept.tsv
     same_output 'kp linear < kept.tsv 2> /dev/null' 'cat kept.tsv'
     says 'cannot weigh' kp gp --classify --fixed < <(sed -n 1,50p a.tsv) > /dev/null
+}
+
+@test "rows that the learner needed no weight for count the same where they have none" {
+    oversampled | kp split --calib 0.2 | edit 'NR > 1 && $4 != "train" { $2 = "NA" } 1' > in.tsv
+    kp linear --weight w --save model < in.tsv | says 'all count the same' kp conformal > /dev/null
+    says 'all count the same' kp explain --load model < in.tsv > /dev/null
 }
 
 @test "weights that are shares do not pull platt towards a half" {
@@ -137,7 +144,9 @@ as_copies() {
     run ! cmp -s first again
     edit 'NR > 1 && $(NF - 2) == 1 { $(NF - 3) = 0.5 } 1' out.tsv | kp conformal --report again > /dev/null
     cmp second again
-    table '.pred .y .set' '-2 0 calib' '-1 0 calib' '1 1 calib' '2 1 calib' | kp platt | refuses 1 'every calib row' kp conformal --level 0.5
+    table '.pred .y .set' '-2 0 calib' '-1 0 calib' '1 1 calib' '2 1 calib' > few.tsv
+    same_output 'kp platt < few.tsv | kp conformal --level 0.5 | cut -f 6-' 'kp conformal --level 0.5 < few.tsv | cut -f 4-'
+    three_classes | kp split --calib 0.05 | kp linear | kp platt | refuses 1 'every calib row.*--calib' kp conformal
 }
 
 @test "an = in a user's name makes no indicator of it, but encode's indicators are one column" {

@@ -115,10 +115,20 @@ mean() {
     between "$(mean < holds)" 0.85 1
 }
 
-@test "one group gives no interval, unless it is the question" {
-    table '.y .pred .by_group' '1 2 a' '3 1 a' '2 5 a' '4 4 a' > in.tsv
-    equal "$(says 'all of one group' kp score --set all --ci < in.tsv | keep metric mae | tail -n 1 | xargs)" 'mae 1.5 NaN NaN'
-    same_output 'kp score --set all --ci --by .by_group < in.tsv 2> /dev/null | cut -f 2-' 'pick .y .pred < in.tsv | kp score --set all --ci'
+@test "one time gives the intervals of single rows, and a warning" {
+    generate 1 'print "year", "x", ".y"; for (i = 0; i < 900; i++) print 2020 + i % 3, x = rand(), x + normal()' |
+        kp split --by-time year --ignore year --calib 0.3 2> /dev/null | kp linear > in.tsv
+    pick x .y .set .pred < in.tsv > plain.tsv
+    same_output "says 'all of one time' kp score --ci < in.tsv" 'kp score --ci < plain.tsv'
+    same_output "says 'all of one time' kp conformal < in.tsv | pick .low" 'kp conformal < plain.tsv | pick .low'
+}
+
+@test "two groups give an interval that holds, and none narrower than single rows do" {
+    for seed in $(seq 40); do
+        generate "$seed" 'print ".y", ".pred", ".by_group"; for (g = 0; g < 2; g++) { u = normal(); for (i = 0; i < 50; i++) print 10 + u + normal(), 0, g }' |
+            kp score --set all --ci --resamples 100 | keep metric mae | edit 'NR == 2 { print ($3 <= 10 && 10 <= $4 && $4 - $3 > 0.25 && $3 >= 0) }'
+    done > holds
+    between "$(mean < holds)" 0.85 1
 }
 
 @test "explain's intervals count a group's copies as one row" {

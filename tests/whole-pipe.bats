@@ -97,3 +97,12 @@ where() {
 @test "the first stage names the input's own line, past blank ones" {
     table '' 'x .y' '1 2' '' '' '2 3' 'q 4' | refuses 1 "line 7, column 'x'" kp fit linear
 }
+
+@test "a learner that fit --cv does not refit keeps its own .cv, and is not blended" {
+    quantities | kp krr --cv 3 --as a --save a.model > in.tsv
+    kp fit --cv 3 linear --as b < in.tsv > out.tsv
+    agree .a.cv <(keep .set train < in.tsv) <(keep .set train < out.tsv) 0
+    equal "$(sed -n 1p out.tsv | cut -f 8- | xargs)" '.a.pred .a.cv .b.pred .b.cv'
+    refuses 1 'came with the input' kp fit --cv 3 linear --cv 3 --as b 'then' blend < in.tsv
+    refuses 2 'has --load' kp fit --cv 3 krr --load a.model < in.tsv
+}

@@ -193,6 +193,7 @@ static const char *const ADVICE[REMEDY_COUNT] = {
     [STRATIFY_THE_SPLIT] = "split --stratify puts every class in the train rows",
     [HOLD_ROWS_OUT] = "give the learner --cv 5, or use split --calib 0.2",
     [HOLD_MORE_OUT] = "hold more out, or lower --level",
+    [LEAVE_ROWS_FOR_BOTH] = "give the learner --cv 5, or split a larger --calib",
     [RUN_CONFORMAL_FIRST] = "pipe the table through conformal first",
     [USE_LOG1P] = "--method log1p takes zeros",
     [UNDO_ONLY_A_LOG] = "--undo is for a target that transform has rewritten",

@@ -7,9 +7,11 @@
 #include "cli/pipeline.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
+#include "frame/prediction_names.h"
 #include "numeric/array.h"
 #include "stage/chain.h"
 #include "stage/out_of_fold.h"
+#include "stage/registry.h"
 #include "table/tsv_read.h"
 #include "table/tsv_write.h"
 
@@ -140,10 +142,25 @@ static void predict_fold(const Recipe *recipe, const OutOfFold *cv, size_t fold)
     fclose(messages);
 }
 
+// Learners that came with the input have seen every fold, so they keep their own .cv.
+static void add_own_learners(OutOfFold *cv, const Recipe *recipe) {
+    size_t foreign = 0;
+    char **names = named_learners(cv->input, &foreign);
+    texts_free(names, foreign);
+    for (size_t k = 0; k < recipe->count; k++) {
+        const Part part = stage_type_named(recipe->commands[k].at[0]).methods->part;
+        if (part == BLENDS && foreign > 0)
+            fail("--cv cannot refit the learners that came with the input; make them stages");
+        if (part == LEARNS || part == BLENDS)
+            out_of_fold_add(cv, stage_option(&recipe->commands[k], "--as"));
+    }
+}
+
 static void write_cross_validated(const Recipe *recipe, const RecipeSettings *settings, FILE *in,
                                   FILE *out) {
     Table *input = spooled_table(in), *fitted = spooled_table(out);
     OutOfFold cv = out_of_fold_new(input, fitted, settings->folds, settings->seed);
+    add_own_learners(&cv, recipe);
     for (size_t fold = cv.folds.look_forward; fold < cv.folds.count; fold++) {
         progress("cross-validating", (double)fold / (double)cv.folds.count);
         predict_fold(recipe, &cv, fold);
@@ -178,6 +195,9 @@ static void fit_whole(Recipe *recipe, const char *save_path, FILE *in, FILE *out
 void recipe_run(Recipe *recipe, const RecipeSettings *settings) {
     if (settings->folds != UNSET && !recipe->learns)
         fail_usage("--cv needs a learner among the stages");
+    for (size_t k = 0; settings->folds != UNSET && k < recipe->count; k++)
+        if (stage_option(&recipe->commands[k], "--load"))
+            fail_usage("--cv cannot refit a stage that has --load, which may have seen every fold");
     FILE *in = spool_open(), *out = spool_open();
     fit_whole(recipe, settings->save_path, in, out);
     if (settings->folds == UNSET)

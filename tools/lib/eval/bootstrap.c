@@ -45,48 +45,83 @@ static Metrics resampled(const Scored *scored, const Scored *rival, const Cluste
     size_t n = 0, *rows = draw_rows(clusters, seed, &n);
     Scored a = scored_subset(scored, rows, n),
            b = rival ? scored_subset(rival, rows, n) : (Scored){0};
-    Metrics metrics = metrics_against(&a, rival ? &b : NULL);
-    metrics.value[0] = (double)scored->n;
+    const Metrics metrics = metrics_against(&a, rival ? &b : NULL);
     scored_free(&a);
     scored_free(&b);
     free(rows);
     return metrics;
 }
 
-// The share of the resamples beyond each end of the interval. Resamples of few clusters spread too
-// little, so it is that of the expanded percentile interval (Hesterberg 2015).
-static double tail_share(const Clusters *clusters) {
-    if (clusters->count == clustered_rows(clusters))
-        return 0.025;
-    const double count = (double)clusters->count;
-    return erfc(reach_95(clusters) * sqrt(count / (count - 1)) / M_SQRT2) / 2;
-}
-
-Intervals bootstrap(const Scored *scored, const Scored *rival, size_t resamples, size_t seed) {
-    // Each resample has a seed of its own, so the threads do not change the result.
+// Each resample has a seed of its own, so the threads do not change the result.
+static Metrics *draw_metrics(const Scored *scored, const Scored *rival, const Clusters *clusters,
+                             size_t resamples, size_t seed) {
     Random *random = random_new(seed);
     const size_t first_seed = gsl_rng_get(random);
     random_free(random);
-    Clusters clusters = clusters_of(scored->group, scored->time, scored->n);
-    const double tail = tail_share(&clusters);
     Metrics *draws = NEW(Metrics, resamples);
 #pragma omp parallel for
     for (size_t r = 0; r < resamples; r++)
-        draws[r] = resampled(scored, rival, &clusters, first_seed + r);
-    Intervals intervals = {draws[0], draws[0]};
+        draws[r] = resampled(scored, rival, clusters, first_seed + r);
+    return draws;
+}
+
+// Those of one metric's draws that are defined, in rising order.
+static double *sorted_draws(const Metrics *draws, size_t resamples, size_t metric, size_t *count) {
     double *values = NEW(double, resamples);
+    *count = 0;
+    for (size_t r = 0; r < resamples; r++)
+        if (!isnan(draws[r].value[metric]))
+            values[(*count)++] = draws[r].value[metric];
+    double *sorted = sorted_copy(values, *count);
+    free(values);
+    return sorted;
+}
+
+static Intervals percentiles(const Metrics *draws, size_t resamples) {
+    Intervals intervals = {draws[0], draws[0]};
     for (size_t m = 0; m < draws[0].count; m++) {
         size_t count = 0;
-        for (size_t r = 0; r < resamples; r++)
-            if (!isnan(draws[r].value[m]) && !isnan(tail))
-                values[count++] = draws[r].value[m];
-        double *sorted = sorted_copy(values, count);
-        intervals.low.value[m] = count > 0 ? quantile(sorted, count, tail) : NAN;
-        intervals.high.value[m] = count > 0 ? quantile(sorted, count, 1 - tail) : NAN;
+        double *sorted = sorted_draws(draws, resamples, m, &count);
+        intervals.low.value[m] = count > 0 ? quantile(sorted, count, 0.025) : NAN;
+        intervals.high.value[m] = count > 0 ? quantile(sorted, count, 0.975) : NAN;
         free(sorted);
     }
-    free(values);
+    return intervals;
+}
+
+// Resamples of few clusters spread too little for percentiles, so this takes Student's t times
+// their sd, as far as the metric can go.
+static void widen(Intervals *intervals, const Metrics *found, bool are_differences,
+                  const Clusters *clusters, const Metrics *draws, size_t resamples) {
+    const double k = (double)clusters->count, reach = student_95(clusters) * sqrt(k / (k - 1));
+    for (size_t m = 1; m < found->count; m++) {
+        size_t count = 0;
+        double *sorted = sorted_draws(draws, resamples, m, &count);
+        const double margin = count > 0 ? reach * moments(sorted, count, 1).sd : 0;
+        const Band range =
+            are_differences ? (Band){-INFINITY, INFINITY} : metric_range(found->name[m]);
+        double *low = &intervals->low.value[m], *high = &intervals->high.value[m];
+        if (isfinite(found->value[m] + margin)) {
+            *low = fmin(*low, fmax(found->value[m] - margin, range.low));
+            *high = fmax(*high, fmin(found->value[m] + margin, range.high));
+        }
+        free(sorted);
+    }
+}
+
+Intervals bootstrap(const Scored *scored, const Scored *rival, size_t resamples, size_t seed) {
+    Clusters rows = clusters_of(NULL, NULL, scored->n);
+    Metrics *draws = draw_metrics(scored, rival, &rows, resamples, seed);
+    Intervals intervals = percentiles(draws, resamples);
     free(draws);
+    clusters_free(&rows);
+    Clusters clusters = clusters_of(scored->group, scored->time, scored->n);
+    if (are_telling(&clusters)) {
+        const Metrics found = metrics_against(scored, rival);
+        draws = draw_metrics(scored, rival, &clusters, resamples, seed);
+        widen(&intervals, &found, rival != NULL, &clusters, draws, resamples);
+        free(draws);
+    }
     clusters_free(&clusters);
     return intervals;
 }

@@ -1,5 +1,6 @@
-// 95% percentile intervals from resampling the scored rows, or their groups or stretches of time.
-// They describe the luck of the test rows, and not that of the train rows.
+// 95% percentile intervals from resampling the scored rows, widened where resampling their groups
+// or stretches of time gives more. They describe the luck of the test rows, and not that of the
+// train rows.
 #pragma once
 
 #include "eval/metrics.h"
@@ -12,6 +13,5 @@ typedef struct {
 // that both have are left.
 Metrics metrics_against(const Scored *scored, const Scored *rival);
 
-// Resamples in which a metric is undefined are left out of its interval. One cluster of
-// several rows gives none.
+// Resamples in which a metric is undefined are left out of its interval.
 Intervals bootstrap(const Scored *scored, const Scored *rival, size_t resamples, size_t seed);

@@ -40,7 +40,8 @@ void clusters_free(Clusters *clusters) {
     free(clusters->start);
 }
 
-double standard_error(const double *values, const double *weight, const Clusters *clusters) {
+// Of the weighted mean of the values, by the cluster-robust sandwich.
+static double standard_error(const double *values, const double *weight, const Clusters *clusters) {
     const size_t n = clustered_rows(clusters);
     const double mean = weighted_mean(values, weight, n), count = (double)clusters->count;
     double *excess = NEW(double, clusters->count);
@@ -48,21 +49,28 @@ double standard_error(const double *values, const double *weight, const Clusters
         excess[clusters->of_row[i]] += weight_at(weight, i) * (values[i] - mean);
     const double squares = dot(excess, excess, clusters->count);
     free(excess);
-    return count > 1 ? sqrt(squares * count / (count - 1)) / total_weight(weight, n) : NAN;
+    return sqrt(squares * count / (count - 1)) / total_weight(weight, n);
 }
 
 double effective_rows(const double *values, const double *weight, const Clusters *clusters) {
     const size_t n = clustered_rows(clusters);
     const double unclustered = weight ? square(sum(weight, n)) / dot(weight, weight, n) : (double)n;
-    if (clusters->count == n)
+    if (!are_telling(clusters))
         return unclustered;
     const double variance = square(weighted_sd(values, weight, n));
     const double rows = variance / square(standard_error(values, weight, clusters));
-    return fmin(isnan(rows) ? (double)clusters->count : rows, unclustered);
+    return fmin(rows, unclustered);
 }
 
-double reach_95(const Clusters *clusters) {
-    if (clusters->count == clustered_rows(clusters))
-        return NORMAL_95;
-    return clusters->count > 1 ? gsl_cdf_tdist_Pinv(0.975, (double)clusters->count - 1) : NAN;
+double student_95(const Clusters *clusters) {
+    return gsl_cdf_tdist_Pinv(0.975, (double)clusters->count - 1);
+}
+
+double margin_of_error(const double *values, const double *weight, const Clusters *clusters) {
+    Clusters rows = clusters_of(NULL, NULL, clustered_rows(clusters));
+    const double margin = NORMAL_95 * standard_error(values, weight, &rows);
+    clusters_free(&rows);
+    return are_telling(clusters)
+               ? fmax(margin, student_95(clusters) * standard_error(values, weight, clusters))
+               : margin;
 }

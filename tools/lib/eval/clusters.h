@@ -2,6 +2,7 @@
 // takes them for independent is too narrow.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // Few and long stretches allow for slow drifts, and cost little where there are none (Lazarus,
@@ -18,16 +19,21 @@ typedef struct {
 Clusters clusters_of(const size_t *group, const size_t *time, size_t n);
 void clusters_free(Clusters *clusters);
 
-// Of the weighted mean of the values, by the cluster-robust sandwich. `weight` may be NULL.
-double standard_error(const double *values, const double *weight, const Clusters *clusters);
+static inline size_t clustered_rows(const Clusters *clusters) {
+    return clusters->start[clusters->count];
+}
+
+// Whether they can show anything that single rows do not. One cluster cannot.
+static inline bool are_telling(const Clusters *clusters) {
+    return clusters->count > 1 && clusters->count < clustered_rows(clusters);
+}
+
+double student_95(const Clusters *clusters); // how many standard errors a 95% interval reaches
+
+// Half the width of the 95% interval for the weighted mean of the values: by the clusters, or by
+// single rows where that is wider. `weight` may be NULL.
+double margin_of_error(const double *values, const double *weight, const Clusters *clusters);
 
 // How many independent rows of equal weight would tell that mean as well (Kish 1965). It is at most
 // the number of rows, and is that number where nothing is weighed or clustered.
 double effective_rows(const double *values, const double *weight, const Clusters *clusters);
-
-// How many standard errors a 95% interval reaches: Student's t, or the normal's for single rows.
-double reach_95(const Clusters *clusters);
-
-static inline size_t clustered_rows(const Clusters *clusters) {
-    return clusters->start[clusters->count];
-}

@@ -1,6 +1,7 @@
 #include "eval/metrics.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "eval/curves.h"
 #include "eval/detection.h"
 #include "numeric/array.h"
@@ -224,4 +225,18 @@ Metrics metrics_of(const Scored *s) {
     if (s->are_counts)
         add_metric(&metrics, "poisson_deviance", poisson_deviance(s));
     return metrics;
+}
+
+Band metric_range(const char *name) {
+    static const char *const SHARES[] = {"coverage95", "coverage", "auc",       "accuracy",
+                                         "ece",        "max_gap",  "mean_prob", "base_rate",
+                                         "precision",  "recall",   "f1",        "average_precision",
+                                         "macro_f1",   "top2"};
+    for (size_t k = 0; k < LENGTH(SHARES); k++)
+        if (text_equals(name, SHARES[k]))
+            return (Band){0, 1};
+    if (text_equals(name, "r2"))
+        return (Band){-INFINITY, 1};
+    const bool has_sign = text_equals(name, "nlpd") || text_equals(name, "calibration_slope");
+    return (Band){has_sign ? -INFINITY : 0, INFINITY};
 }

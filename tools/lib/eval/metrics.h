@@ -1,6 +1,7 @@
 // How good predictions are. An undefined metric is NaN.
 #pragma once
 
+#include "eval/proportion.h"
 #include "eval/scored.h"
 
 enum { MOST_METRICS = 17 };
@@ -12,6 +13,7 @@ typedef struct {
 } Metrics;
 
 Metrics metrics_of(const Scored *scored);
+Band metric_range(const char *name); // the values that it can take
 
 double metric_rmse(const Scored *scored);
 double metric_auc(const Scored *scored); // ties count half

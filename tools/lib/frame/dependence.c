@@ -41,3 +41,14 @@ size_t *groups_of(const Table *table, const size_t *rows, size_t count) {
 size_t *times_of(const Table *table, const size_t *rows, size_t count) {
     return column_codes(time_column(table, rows, count), rows, count);
 }
+
+void warn_if_one_cluster(const size_t *group, const size_t *time, size_t count) {
+    const size_t *codes = time ? time : group;
+    size_t same = 0;
+    while (codes && same < count && codes[same] == *codes)
+        same++;
+    if (same > 1 && same == count)
+        warn("the rows that set the intervals are all of one %s, so those do not allow for how "
+             "others differ",
+             time ? "time" : "group");
+}

@@ -16,3 +16,6 @@ const Column *time_column(const Table *table, const size_t *rows, size_t count);
 size_t *groups_of(const Table *table, const size_t *rows, size_t count);
 size_t *times_of(const Table *table, const size_t *rows, size_t count);
 size_t *column_codes(const Column *column, const size_t *rows, size_t count); // likewise, of any
+
+// One group, or one time, cannot show how others differ. Either array may be NULL.
+void warn_if_one_cluster(const size_t *group, const size_t *time, size_t count);

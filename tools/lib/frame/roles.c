@@ -18,8 +18,8 @@ static bool is_reserved(const char *name) {
 }
 
 static bool is_a_tools_own(const char *name) {
-    static const char *const CARRIED[] = {BY_GROUP, BY_TIME, ".fit_weight", ".file_line",
-                                          ".caution"};
+    static const char *const CARRIED[] = {BY_GROUP,      BY_TIME,      ".fit_weight",
+                                          ".weighed_by", ".file_line", ".caution"};
     for (size_t k = 0; k < LENGTH(CARRIED); k++)
         if (text_equals(name, CARRIED[k]))
             return true;

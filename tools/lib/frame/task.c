@@ -11,12 +11,8 @@ const char *const TASK_NAMES[] = {
 void put_task(Table *table, const char *learner, int task) {
     char *name = prediction_name(learner, FIT_TASK);
     table_drop(table, name);
-    if (task != TASK_BY_TARGET) {
-        const char **texts = NEW(const char *, table->rows);
-        for (size_t i = 0; i < table->rows; i++)
-            texts[i] = TASK_NAMES[task];
-        table_adopt_texts(table, name, texts);
-    }
+    if (task != TASK_BY_TARGET)
+        table_put_constant(table, name, TASK_NAMES[task]);
     free(name);
 }
 

@@ -11,29 +11,34 @@ const Column *weight_column(const Table *table, NameList name) {
 }
 
 void put_weights(Table *table, const Column *column) {
-    if (!text_equals(column->name, FIT_WEIGHT))
-        table_adopt_texts(table, FIT_WEIGHT, column_cells(column, NULL, table->rows));
+    if (text_equals(column->name, FIT_WEIGHT))
+        return;
+    table_adopt_texts(table, FIT_WEIGHT, column_cells(column, NULL, table->rows));
+    table_drop(table, WEIGHED_BY);
+    if (column->name[0] != '.')
+        table_put_constant(table, WEIGHED_BY, column->name);
 }
 
-Column *source_of_weights(const Table *table) {
-    const Column *copy = table_find(table, FIT_WEIGHT);
-    Column *source = NULL;
-    for (size_t c = 0; copy && c < table->width; c++) {
-        Column *column = table->columns[c];
-        const bool is_feature = column->name[0] != '.';
-        if (column == copy || !(table->is_outline ? is_feature && column->need == NEEDS_TEXT
-                                                  : columns_agree(table, column, copy)))
-            continue;
-        if (!is_feature) // the weights were set aside, so a feature like them is meant
+const Column *weights_if_whole(const Column *column, NameList name, const size_t *rows,
+                               size_t count) {
+    for (size_t k = 0; column && name.count == 0 && k < count; k++)
+        if (is_missing(cell(column, rows[k]))) {
+            warn("column '%.200s' has gaps in these rows, so they all count the same",
+                 column->name);
             return NULL;
-        source = source ? source : column;
-    }
-    return source;
+        }
+    return column;
+}
+
+const Column *source_of_weights(const Table *table) {
+    const Column *name = table_find(table, WEIGHED_BY);
+    return name && table->rows > 0 ? table_find(table, cell(name, 0)) : NULL;
 }
 
 void need_weights(Table *head, NameList name) {
-    column_need_text(name.count > 0 ? sole_column(head, name) : source_of_weights(head));
+    column_need_text(sole_column(head, name));
     column_need_text(table_find(head, FIT_WEIGHT));
+    column_need_text(table_find(head, WEIGHED_BY));
 }
 
 double *weigh_rows(const Table *table, const Column *column, size_t *rows, size_t *count) {

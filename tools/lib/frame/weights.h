@@ -5,15 +5,20 @@
 #include "frame/roles.h"
 
 #define FIT_WEIGHT ".fit_weight"
+#define WEIGHED_BY ".weighed_by" // the name of their column, if it has not been set aside
 
 // The column that is named, or else .fit_weight, or else NULL.
 const Column *weight_column(const Table *table, NameList name);
 void put_weights(Table *table, const Column *column);
 
-// The feature that .fit_weight was copied from, which is no feature to a later learner either. In
-// an outline, it is the one that need_weights chose by the first rows.
-Column *source_of_weights(const Table *table);
-void need_weights(Table *head, NameList name);
+// The same for some rows, which an earlier learner may not have needed weights for. If one of them
+// has none in a column that was not named, it warns and gives NULL.
+const Column *weights_if_whole(const Column *column, NameList name, const size_t *rows,
+                               size_t count);
+
+// The feature that .fit_weight was copied from, which is no feature to a later learner either.
+const Column *source_of_weights(const Table *table);
+void need_weights(Table *head, NameList name); // for an outline
 
 // The listed rows' weights, or ones if `column` is NULL. Drops the rows of weight zero.
 double *weigh_rows(const Table *table, const Column *column, size_t *rows, size_t *count);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "eval/conformity.h"
+#include "frame/dependence.h"
 #include "frame/predicted.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
@@ -146,7 +147,8 @@ static double *two_class_scores(Conformal *conformal, const Table *table, const 
     const Classes classes = fitted_classes(table);
     require_two_classes(table, &classes);
     conformal->names = (Names){.classes = 2, .labels = classes.names};
-    const bool has_prob = held->source == ON_CALIB_ROWS && table_find(table, ".prob");
+    const bool has_prob = held->source == ON_CALIB_ROWS && table_find(table, ".prob") &&
+                          !held->are_in_sample_for_prob;
     conformal->measure = has_prob ? BY_PROB : BY_SIGMOID;
     conformal->sigmoid = sigmoid_for(table, held, classes.actual);
     double *scores = class_scores(conformal, table, held, classes.actual);
@@ -155,6 +157,9 @@ static double *two_class_scores(Conformal *conformal, const Table *table, const 
 }
 
 static double *many_class_scores(Conformal *conformal, const Table *table, const HeldOut *held) {
+    if (held->are_in_sample_for_prob)
+        fail_with(LEAVE_ROWS_FOR_BOTH,
+                  "platt was fitted on every calib row, as they are too few to share");
     conformal->measure = BY_CLASS_PROB;
     conformal->names = labels_in_roles(table, "prob=");
     if (conformal->names.classes < 2)
@@ -267,6 +272,7 @@ static void choose_quantile(Conformal *conformal, const Table *table, const Held
     const double growth = conformity_growth(&conformity);
     conformal->quantile = growth * conformity_quantile(&conformity, level, rank, effective);
     free(fold);
+    warn_if_one_cluster(held->group, held->time, held->count);
     if (!held->time && effective < (double)held->count && level * (effective + 1) > effective)
         warn(
             "the held-out rows are worth %.0f independent ones, too few to promise the level %.10g",

@@ -35,7 +35,9 @@ HeldOut held_out_rows(const Table *table, Source source, NameList weight) {
         held.count = keep_present(held_out_pred(table, &held), held.rows, held.count);
     if (held.count == 0)
         fail("column '.cv' has no score on any train row");
-    held.weight = weigh_as_copies(table, weight_column(table, weight), held.rows, &held.count);
+    const Column *weights =
+        weights_if_whole(weight_column(table, weight), weight, held.rows, held.count);
+    held.weight = weigh_as_copies(table, weights, held.rows, &held.count);
     held.group = groups_of(table, held.rows, held.count);
     held.time = times_of(table, held.rows, held.count);
     return held;
@@ -101,14 +103,15 @@ void keep_second_half(HeldOut *held, const Table *table) {
     const Column *column = table_find(table, "." CALIB_HALF);
     if (!column || held->source != ON_CALIB_ROWS)
         return;
-    size_t *is_used = NEW(size_t, held->count);
-    for (size_t k = 0; k < held->count; k++)
+    size_t *is_used = NEW(size_t, held->count), used = 0;
+    for (size_t k = 0; k < held->count; k++) {
         is_used[k] = text_equals(cell(column, held->rows[k]), "1");
-    keep_half(held, is_used, false);
+        used += is_used[k];
+    }
+    held->are_in_sample_for_prob = used == held->count;
+    if (used < held->count)
+        keep_half(held, is_used, false);
     free(is_used);
-    if (held->count == 0)
-        fail_with(HOLD_MORE_OUT,
-                  "platt was fitted on every calib row, as they are too few to share");
 }
 
 double *held_out_predictions(const Table *table, const HeldOut *held, const char *need) {

@@ -11,9 +11,10 @@ typedef enum {
 
 typedef struct {
     Source source;
-    size_t count, *rows;  // each has a target, and weight
-    double *weight;       // of each; 1 if the table has none
-    size_t *group, *time; // or NULL
+    size_t count, *rows;         // each has a target, and weight
+    double *weight;              // of each; 1 if the table has none
+    size_t *group, *time;        // or NULL
+    bool are_in_sample_for_prob; // platt has taken all the calib rows
 } HeldOut;
 
 bool has_calib_rows(const Table *table);
@@ -27,7 +28,7 @@ void held_out_free(HeldOut *held);
 // for its rows and 2 for the rest. `class` has a number below `classes` for each held-out row.
 void keep_first_half(HeldOut *held, const size_t *class, size_t classes);
 void put_halves(Table *table, const HeldOut *first);
-void keep_second_half(HeldOut *held, const Table *table); // if the table has halves
+void keep_second_half(HeldOut *held, const Table *table); // if the table has one
 
 // Those rows' .pred, or their .cv. `need` is as column_numbers takes it.
 double *held_out_predictions(const Table *table, const HeldOut *held, const char *need);

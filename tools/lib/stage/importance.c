@@ -63,8 +63,7 @@ static double *targets_of(const Probe *probe) {
 static Clusters clusters_in(const Table *table) {
     size_t *group = groups_of(table, NULL, table->rows), *time = times_of(table, NULL, table->rows);
     const Clusters clusters = clusters_of(group, time, table->rows);
-    if (clusters.count == 1)
-        warn("the rows are all of one %s, which gives no interval", time ? "time" : "group");
+    warn_if_one_cluster(group, time, table->rows);
     free(group);
     free(time);
     return clusters;
@@ -122,7 +121,7 @@ static void add_shuffle(const Baseline *baseline, size_t source, double *as_row,
 
 // A rise in squared error becomes one in RMSE, which is in the target's units.
 static double as_reported(const Baseline *baseline, double rise) {
-    if (baseline->probe->predictor->classes.classes > 0 || isnan(rise))
+    if (baseline->probe->predictor->classes.classes > 0)
         return rise;
     return sqrt(fmax(baseline->mean_loss + rise, 0)) - sqrt(baseline->mean_loss);
 }
@@ -136,8 +135,7 @@ static void measure(const Baseline *baseline, size_t source, double *result) {
         add_shuffle(baseline, source, as_row, as_donor);
     const double *weight = baseline->probe->weight, rise = weighted_mean(as_row, weight, n);
     add_multiple(as_row, 1, as_donor, n);
-    const double reach =
-        reach_95(&baseline->clusters) * standard_error(as_row, weight, &baseline->clusters);
+    const double reach = margin_of_error(as_row, weight, &baseline->clusters);
     result[IMPORTANCE] = as_reported(baseline, rise);
     result[LOW] = as_reported(baseline, rise - reach);
     result[HIGH] = as_reported(baseline, rise + reach);

@@ -31,7 +31,8 @@ static char *held_out_name(const Table *table, const Column *column, const char 
         (text_equals(column->name, ".low") || text_equals(column->name, ".high")))
         return text_format(".cv_%s", column->name + 1);
     const char *role = role_after(column, learner, "");
-    if (!role || role_after(column, learner, "cv") || role_after(column, learner, "term="))
+    if (!role || role_after(column, learner, "cv") || role_after(column, learner, "term=") ||
+        text_equals(role, FIT_TASK) || text_equals(role, CALIB_HALF))
         return NULL;
     const bool has_many = has_role(table, learner, "prob=") || has_role(table, learner, "score=");
     if (text_equals(role, has_many ? "class" : "pred"))
@@ -41,8 +42,11 @@ static char *held_out_name(const Table *table, const Column *column, const char 
     return learner ? text_format(".%s.cv_%s", learner, role) : text_format(".cv_%s", role);
 }
 
-static void add_held_out_columns(OutOfFold *cv, const char *learner) {
+void out_of_fold_add(OutOfFold *cv, const char *learner) {
     Table *table = cv->fitted;
+    for (size_t k = 0; k < cv->count; k++) // a later stage may have replaced an earlier one
+        if (role_after(table_find(table, cv->columns[k].source), learner, ""))
+            return;
     drop_roles(table, learner, "cv");
     for (size_t c = 0, width = table->width; c < width; c++) {
         char *name = held_out_name(table, table->columns[c], learner);
@@ -73,12 +77,6 @@ OutOfFold out_of_fold_new(const Table *input, Table *fitted, size_t wanted, size
     for (size_t k = 0; k < training.data.n; k++)
         cv.fold_of_row[training.rows[k]] = cv.folds.of_row[k];
     training_free(&training);
-    size_t count = 0;
-    char **learners = named_learners(fitted, &count);
-    for (size_t k = 0; k < count; k++)
-        add_held_out_columns(&cv, learners[k]);
-    add_held_out_columns(&cv, NULL);
-    texts_free(learners, count);
     return cv;
 }
 

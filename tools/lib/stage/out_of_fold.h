@@ -19,9 +19,12 @@ typedef struct {
     HeldOutColumn *columns;
 } OutOfFold;
 
-// Takes the folds as a learner would, and empties the .cv and its kin of each learner in `fitted`.
+// Takes the folds as a learner would.
 OutOfFold out_of_fold_new(const Table *input, Table *fitted, size_t wanted, size_t seed);
 void out_of_fold_free(OutOfFold *cv);
+
+// Empties the .cv and its kin of a learner that the pipe fits. Its name may be NULL.
+void out_of_fold_add(OutOfFold *cv, const char *learner);
 
 // A view of the input, in which the fold's rows are the test rows. Its train rows are those of the
 // other folds, or in time the earlier ones, and it keeps any calib rows.

@@ -79,7 +79,8 @@ Probe probe_new(const Predictor *predictor, const Table *table, bool needs_targe
     size_t count = 0, *rows = rows_to_score(table, settings->set, &count);
     if (needs_target)
         count = keep_labeled(table, rows, count, "used");
-    const Column *weights = weights_for(learner, table, settings->weight);
+    const Column *weights = weights_if_whole(weights_for(learner, table, settings->weight),
+                                             settings->weight, rows, count);
     if (weights && settings->weight.count == 0)
         note("weighing the rows by column '%.200s', as the learner did", weights->name);
     double *weight = weigh_rows(table, weights, rows, &count);

@@ -55,21 +55,10 @@ static void check_same_rows(const Table *table, const Table *rival, const char *
                       rival->lines[*i]);
 }
 
-static bool is_one_group(const Scored *s) {
-    for (size_t i = 1; i < s->n; i++)
-        if (s->group[i] != s->group[0])
-            return false;
-    return true;
-}
-
 static void write_group(ScoreSheet *sheet, const char *group, const Scored *own,
                         const Scored *rival, const size_t *members, size_t count) {
     Scored own_part = scored_subset(own, members, count);
     Scored rival_part = rival ? scored_subset(rival, members, count) : (Scored){0};
-    if (own_part.group && is_one_group(&own_part)) { // whose own rows are then the question
-        free(own_part.group);
-        own_part.group = NULL;
-    }
     sheet_write(sheet, group, &own_part, rival ? &rival_part : NULL);
     scored_free(&own_part);
     scored_free(&rival_part);
@@ -129,16 +118,6 @@ static size_t *choose_rows(Table *table, const ScoreSettings *settings, size_t *
     return rows;
 }
 
-static void take_dependence(Scored *s, const Table *table, const size_t *rows,
-                            const ScoreSettings *settings) {
-    s->group = groups_of(table, rows, s->n);
-    s->time = times_of(table, rows, s->n);
-    const size_t *codes = s->time ? s->time : s->group;
-    if (settings->wants_ci && codes && s->n > 1 && count_codes(codes, s->n) == 1)
-        warn("the scored rows are all of one %s, which gives no interval",
-             s->time ? "time" : "group");
-}
-
 void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
                  const ScoreSettings *settings) {
     size_t n = 0, *rows = choose_rows(table, settings, &n);
@@ -148,8 +127,11 @@ void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
         fail("every row to score has the weight 0");
     Scoring own = scoring_of(table, rows, n, settings->task, settings->bins, recoder), other = {0};
     own.scored.weight = weight;
-    if (has_intervals(settings))
-        take_dependence(&own.scored, table, rows, settings);
+    if (has_intervals(settings)) {
+        own.scored.group = groups_of(table, rows, n);
+        own.scored.time = times_of(table, rows, n);
+        warn_if_one_cluster(own.scored.group, own.scored.time, n);
+    }
     if (rival) {
         check_same_rows(table, rival, settings->rival_name, rows, n);
         if (settings->is_out_of_fold)

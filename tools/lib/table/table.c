@@ -185,6 +185,13 @@ void table_add_file_lines(Table *table) {
     table_adopt_numbers(table, FILE_LINE, lines);
 }
 
+void table_put_constant(Table *table, const char *name, const char *text) {
+    const char *kept = table_keep_text(table, text), **texts = NEW(const char *, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        texts[i] = kept;
+    table_adopt_texts(table, name, texts);
+}
+
 static void adopt_spelling(Table *table, char *text) {
     table->spelled = RESIZE(char *, table->spelled, table->spelled_count + 1);
     table->spelled[table->spelled_count++] = text;

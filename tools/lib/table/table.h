@@ -86,7 +86,8 @@ void column_free(Column *column);
 // Each keeps the array, and replaces the column of that name or appends one.
 void table_adopt_numbers(Table *table, const char *name, double *numbers);
 void table_adopt_texts(Table *table, const char *name, const char **texts);
-void table_drop(Table *table, const char *name); // if it is there
+void table_put_constant(Table *table, const char *name, const char *text); // likewise, in each row
+void table_drop(Table *table, const char *name);                           // if it is there
 void table_add_file_lines(Table *table);
 
 // Moves a column's short cells side by side, which repays itself in a few passes over them. The
