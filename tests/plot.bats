@@ -58,8 +58,8 @@ words() {
 @test "a .low and .high before .pred are the user's own, and are not drawn as its interval" {
     table 'x .low .high .y .pred .sd' '1 50 60 1 2 1' '2 70 80 4 3 1' > own.tsv
     cut -f 1,4- own.tsv > plain.tsv
-    equal "$(script_of band < own.tsv)" "$(script_of band < plain.tsv)"
-    equal "$(script_of predicted < own.tsv)" "$(script_of predicted < plain.tsv)"
+    same_output 'script_of band < own.tsv' 'script_of band < plain.tsv'
+    same_output 'script_of predicted < own.tsv' 'script_of predicted < plain.tsv'
 }
 
 @test "a band is sorted, prefers .low and .high, and tells the sets apart" {
@@ -84,7 +84,7 @@ words() {
     script_of reliability --bins 4 < in.tsv > a
     kp score --curve reliability --bins 4 < in.tsv | script_of reliability > b
     grep -q 'xlabel.*positive' a
-    diff <(grep -v xlabel a) <(grep -v xlabel b)
+    same_output 'grep -v xlabel a' 'grep -v xlabel b'
     table '.y .class .prob=a .prob=b .prob=c' 'a a .5 .25 .25' 'c b 0 1 0' > many.tsv
     equal "$(script_of reliability < many.tsv | layer 2)" '0.5 1,1 0'
     refuses 1 'two classes' kp plot roc < many.tsv
@@ -197,7 +197,7 @@ END
         refuses 1 'gnuplot.*line 3: no memory' kp plot predicted --output out.svg < in.tsv
     equal "$(find . -name 'out.svg*')" ''
     echo 'set label "mine" at screen 0.5, 0.5' > .gnuplot
-    equal "$(HOME=$PWD kp plot predicted < in.tsv)" "$(kp plot predicted < in.tsv)"
+    same_output "HOME='$PWD' kp plot predicted < in.tsv" 'kp plot predicted < in.tsv'
 }
 
 @test "text fits the terminal" {

@@ -45,6 +45,7 @@ scored() {
     invent 2 'print "day,z,y"; for (i = 0; i < 100; i++) print i, uniform(), i + normal() / 10' | shuffled | finds day:time
     invent 3 'print "Jahr,y"; for (i = 0; i < 80; i++) print 1900 + i, i + 3 * normal()' | finds Jahr:time
     invent 4 'print "date,y"; for (i = 0; i < 300; i++) print day(i), w = 0.7 * w + normal()' | finds date:time
+    invent 5 'print "date,y"; for (i = 0; i < 80; i++) print 1960 + int(i / 4) "-" substr("01040710", 1 + i % 4 * 2, 2) "-01", (i % 2 ? 5 : -5) + i / 15 + normal() / 5' | finds date:time
     finds '' --random < walk.csv
 }
 
@@ -54,6 +55,8 @@ scored() {
     finds id:group --ignore id < in.csv
     sed '1s/id/who/; 2,$s/^/p/' in.csv | shuffled | finds who:group
     cut -d , -f 2- in.csv | finds age:group
+    invent 2 'print "patient,x,y"; for (i = 0; i < 300; i++) print "P" int(i / 2), x = uniform(), x + (i % 2 ? u : u = normal()) + normal() / 5' | finds patient:group
+    invent 3 'print "plot,time,y"; for (i = 0; i < 180; i++) print int(i / 6), i % 6, (i % 6) ^ 2 + normal()' | finds plot:group
 }
 
 @test "independent rows raise no alarm: a birthday, a town, an age, a strong cause, an idle date or id" {
@@ -61,6 +64,8 @@ scored() {
         print day(b), "t" t, a, b / 1000 + t * 7 % 5 + sin(a / 5) + 0.3 * normal() }' | finds ''
     invent 2 'print "date,id,x,y"; for (i = 0; i < 300; i++) print day(i), int(i / 5), x = uniform(), x + normal()' | finds ''
     invent 3 'print "a,b,y"; for (i = 0; i < 200; i++) print a = uniform(), b = uniform(), 30 * a + b + 0.1 * normal()' | finds ''
+    invent 4 'print "date,t,y"; for (i = 0; i < 200; i++) print day(i), t = exp(2 * normal()), log(t) + normal() / normal()' | finds ''
+    invent 5 'print "a,b,c,y"; for (i = 0; i < 200; i++) print 5 * (i % 2) + normal(), 3.5 * (i % 2) + normal(), normal(), i % 2' | finds ''
     sed '1s/progression/y/' "$ROOT/data/diabetes.tsv" | finds ''
 }
 
@@ -119,6 +124,7 @@ scored() {
     invent 2 'print "x,a,b,y"; for (i = 0; i < 100; i++) print uniform(), a = uniform(), b = uniform(), a + b' | finds 'a:leak b:leak'
     invent 3 'print "x,note,y"; for (i = 0; i < 200; i++) { c = uniform() < 0.4; print uniform(), (c ? "left" : "active") i % 2, c } ' | finds note:leak
     invent 4 'print "x,refund,y"; for (i = 0; i < 200; i++) { c = uniform() < 0.4; print uniform(), (c && i % 4 ? i : ""), c }' | finds refund:leak
+    invent 5 'print "x,paid,y"; for (i = 0; i < 300; i++) { c = uniform() < 0.2; print uniform(), (c ? 0 : 1 + int(99 * uniform())), c }' | finds paid:leak
 }
 
 @test "a rare class gets no verdict, and tied rows are not called fifths" {

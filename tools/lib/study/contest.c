@@ -46,7 +46,8 @@ static void try_candidate(Findings *findings, Candidate *candidate) {
 
 char *choose_best(Findings *findings) {
     Roster *roster = &findings->roster;
-    *roster = roster_for(findings->task.kind, findings->train_rows, findings->features);
+    *roster = roster_for(findings->task.kind, findings->train_rows, findings->features,
+                         findings->settings->weight != NULL);
     if (option_given("models"))
         roster_keep(roster, option_names("--models"));
     if (isfinite(findings->deadline))

@@ -44,8 +44,12 @@ static void mark_groups(Table *table, const Suspect *groups) {
         }
     table_adopt_texts(table, BY_GROUP, names);
     const char *name = groups->column->name;
-    if (!groups->stays_a_feature && name[0] != '.')
-        roles_rename(table, &(RoleNames){.ignored = {"--group", 1, &name}});
+    if (groups->stays_a_feature || name[0] == '.')
+        return;
+    char *aside = aside_name(name);
+    table_drop(table, aside);
+    column_rename(table_find(table, name), aside);
+    free(aside);
 }
 
 static void mark_time(Table *table, const Suspect *clock) {

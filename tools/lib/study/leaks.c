@@ -22,8 +22,10 @@ enum {
 
 // Shares of the target's variation that a column leaves unexplained.
 static const double AS_A_COPY = 5e-4, NEARLY_A_COPY = 0.02, AS_A_LABEL = 0.03;
-static const double AS_A_FORMULA = 1e-4;
+static const double AS_A_FORMULA = 1e-4, IN_STEP = 0.2;
 static const double CLEARLY_LESS = 0.8; // of one mean squared error than another
+// Shares that the other columns leave: where they tell something, and where they tell nearly all.
+static const double INFORMED = 0.9, EASY = 0.2;
 static const double BY_CHANCE = 1e-6;
 
 typedef struct {
@@ -79,7 +81,7 @@ static double unexplained_value(const Search *search, const QuickFeature *featur
             x[k] -= x[k + 1];
             y[k] -= y[k + 1];
         }
-        share = unexplained_by_ranks(x, y, count - 1) < 1 - CLEARLY_LESS ? share : 1;
+        share = unexplained_by_ranks(x, y, count - 1) < IN_STEP ? share : 1;
     }
     free(x);
     free(y);
@@ -106,6 +108,15 @@ static double error_with(const Search *search, const Leaks *leaks, bool uses_the
     return error;
 }
 
+// The share of the target's variance that the other columns leave.
+static double unexplained_by_rest(const Search *search, const Leaks *leaks) {
+    const QuickData *data = &search->data;
+    double variance = 0;
+    for (size_t c = 0; c < data->outputs; c++)
+        variance += square(moments(data->y + c, data->rows, data->outputs).sd);
+    return error_with(search, leaks, false, true) / variance;
+}
+
 // A strong cause leaves the other columns something to add. A copy of the target leaves them
 // nothing, however well they predict it on their own.
 static void find_copies(const Search *search, Leaks *leaks) {
@@ -119,12 +130,11 @@ static void find_copies(const Search *search, Leaks *leaks) {
     }
     if (leaks->columns.count == 0)
         return;
-    const double variance = square(moments(data->y, data->rows, 1).sd);
     const bool rest_adds = error_with(search, leaks, true, true) <
                            CLEARLY_LESS * error_with(search, leaks, true, false);
     const bool is_exact = least < square(AS_A_COPY);
-    if (!is_exact && (rest_adds || (least > AS_A_COPY && error_with(search, leaks, false, true) >
-                                                             CLEARLY_LESS * variance)))
+    if (!is_exact &&
+        (rest_adds || (least > AS_A_COPY && unexplained_by_rest(search, leaks) > INFORMED)))
         leaks_free(leaks);
 }
 
@@ -202,17 +212,42 @@ static bool marks_one_class(const Search *search, const QuickFeature *feature, b
     return marks;
 }
 
+static bool is_constant_in_a_class(const Search *search, const QuickFeature *feature) {
+    double *least = filled(search->classes.count, INFINITY);
+    double *greatest = filled(search->classes.count, -INFINITY);
+    for (size_t i = 0; i < search->data.rows; i++) {
+        const size_t class = search->classes.code[i];
+        least[class] = fmin(least[class], feature->values[i]);
+        greatest[class] = fmax(greatest[class], feature->values[i]);
+    }
+    bool is_constant = false;
+    for (size_t c = 0; c < search->classes.count; c++)
+        is_constant = is_constant || least[c] == greatest[c];
+    free(least);
+    free(greatest);
+    return is_constant;
+}
+
+// A measurement may tell classes that lie far apart, and then the other columns do too.
 static void find_labels(const Search *search, Leaks *leaks) {
     const QuickData *data = &search->data;
-    for (const QuickFeature *f = data->features; f < data->features + data->count; f++)
+    bool is_exact = false;
+    for (const QuickFeature *f = data->features; f < data->features + data->count; f++) {
         if (f->is_unused)
             continue;
-        else if (marks_one_class(search, f, false))
-            accuse(leaks, f, "is filled in for one class only");
-        else if (marks_one_class(search, f, true))
-            accuse(leaks, f, "is empty for one class only");
-        else if (unexplained_class(search, f) < AS_A_LABEL)
-            accuse(leaks, f, "tells the class of nearly every row on its own");
+        const bool is_filled = marks_one_class(search, f, false);
+        const bool is_empty = marks_one_class(search, f, true);
+        const double share = is_filled || is_empty ? 0 : unexplained_class(search, f);
+        if (share < AS_A_LABEL)
+            accuse(leaks, f,
+                   is_filled  ? "is filled in for one class only"
+                   : is_empty ? "is empty for one class only"
+                              : "tells the class of nearly every row on its own");
+        is_exact |= is_filled || is_empty ||
+                    (share <= 0 && (f->levels > 0 || is_constant_in_a_class(search, f)));
+    }
+    if (leaks->columns.count > 0 && !is_exact && unexplained_by_rest(search, leaks) < EASY)
+        leaks_free(leaks);
 }
 
 // Shuffled, but for values in time, which come in its order.

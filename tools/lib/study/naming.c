@@ -18,7 +18,8 @@
     "customer client member household family account firm company animal device sensor machine "   \
     "unit batch session site plot school hospital clinic store station group cluster "
 #define CATEGORIES                                                                                 \
-    " town city village borough district neighborhood neighbourhood county state province region " \
+    " place location suburb town city village borough district neighborhood neighbourhood county " \
+    "state province region "                                                                       \
     "country zip zipcode postcode category type kind brand make model occupation job industry "
 #define ROW_NUMBERS " row rowid rownames index idx order rank no nr number unnamed "
 

@@ -134,9 +134,20 @@ static bool has_few_dates(const Findings *findings) {
     return are_few;
 }
 
+// Codes such as 1988F2 look like quantities to encode, but not once they are seen to name groups.
+static bool names_runs(const Findings *findings, const Suspect *suspect) {
+    const Column *column = table_find(findings->split, suspect->name);
+    return suspect->is_in_runs && column && 2 * suspect->count <= findings->train_rows &&
+           contents_of(column, NULL, findings->split->rows) == OF_TEXT;
+}
+
 static Words encoding_command(const Findings *findings, const char *flags) {
+    const Suspects *suspects = &findings->suspects;
     Words command = command_of("encode %s", flags);
     words_add_given(&command, "categorical");
+    for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
+        if (names_runs(findings, s))
+            words_add_option(&command, "categorical", s->name);
     words_add_given(&command, "date-format");
     if (!option_given("date-format") && has_few_dates(findings))
         words_add_option(&command, "date-format", "%Y-%m-%d");

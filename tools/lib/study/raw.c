@@ -96,6 +96,42 @@ QuickData quick_data_of(const Table *split, const size_t *rows, size_t count, in
     return data;
 }
 
+typedef struct {
+    double seconds;
+    size_t parts;
+} Cycle;
+
+// A missing date is a season of its own.
+static QuickFeature season_of(const double *moments, size_t count, double first, Cycle cycle) {
+    const QuickFeature season = {
+        .name = "", .values = NEW(double, count), .levels = cycle.parts + 1};
+    const double parts = (double)cycle.parts;
+    for (size_t i = 0; i < count; i++)
+        season.values[i] = isfinite(moments[i])
+                               ? fmod(round((moments[i] - first) / cycle.seconds * parts), parts)
+                               : parts;
+    return season;
+}
+
+bool add_seasons(QuickData *data, const char *date) {
+    enum { DAY = 86400, FEWEST_TURNS = 3, FEWEST_ROWS_A_TURN = 2 };
+    static const Cycle CYCLES[] = {{DAY, 24}, {7 * DAY, 7}, {365.2425 * DAY, 12}};
+    const double *moments = quick_feature(data, date)->values;
+    const size_t before = data->count;
+    double first = INFINITY, last = -INFINITY;
+    for (size_t i = 0; i < data->rows; i++) {
+        first = isfinite(moments[i]) ? fmin(first, moments[i]) : first;
+        last = fmax(last, moments[i]);
+    }
+    data->features = RESIZE(QuickFeature, data->features, before + LENGTH(CYCLES));
+    for (size_t k = 0; k < LENGTH(CYCLES); k++) {
+        const double turns = (last - first) / CYCLES[k].seconds;
+        if (turns >= FEWEST_TURNS && FEWEST_ROWS_A_TURN * turns <= (double)data->rows)
+            data->features[data->count++] = season_of(moments, data->rows, first, CYCLES[k]);
+    }
+    return data->count > before;
+}
+
 QuickFeature *quick_feature(const QuickData *data, const char *name) {
     for (size_t d = 0; d < data->count; d++)
         if (text_equals(data->features[d].name, name))

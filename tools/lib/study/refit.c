@@ -12,16 +12,24 @@
 #define REFIT "stages/refit"
 #define WITHOUT_LEAK "stages/without-leak"
 
-// It has what the study has decided, and borrows nothing that findings_free frees.
+// It has what the study has decided, and borrows the target and the suspects.
 static Findings branch_of(const Findings *findings) {
     return (Findings){.settings = findings->settings,
                       .deadline = findings->deadline,
                       .task = findings->task,
                       .scale = findings->scale,
+                      .target = findings->target,
+                      .suspects = findings->suspects,
                       .respected = findings->respected,
                       .keeps_folds = findings->keeps_folds,
                       .train_rows = findings->train_rows,
                       .folds = findings->folds};
+}
+
+static void branch_free(Findings *branch) {
+    branch->target = (TypedTarget){0};
+    branch->suspects = (Suspects){0};
+    findings_free(branch);
 }
 
 void try_without_leaks(Findings *findings) {
@@ -43,7 +51,7 @@ void try_without_leaks(Findings *findings) {
         opinion->model = branch.best->name;
         opinion->test = test_measure(&branch, branch.best);
     }
-    findings_free(&branch);
+    branch_free(&branch);
     subfolder_leave();
 }
 
@@ -57,13 +65,11 @@ static char *refit_in_folder(Findings *findings) {
     if (!error)
         error = fit_stages(&refit, &best, INFINITY);
     if (!error) {
-        refit.target = findings->target;
         free(bundle_model(&refit, &best, BEST_MODEL));
-        refit.target = (TypedTarget){0};
         findings->refitted_rows = refit.train_rows;
     }
     words_free(&best.remarks);
-    findings_free(&refit);
+    branch_free(&refit);
     return error;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     Roster *roster;
     int kind;
     size_t rows, features;
+    bool has_weights;
 } Size;
 
 static void add(const Size *size, const char *name, const char *about, Input input, size_t sample,
@@ -58,13 +59,15 @@ static void add_linear_and_tuned_kernel(const Size *size) {
 
 static void add_gp_and_gam(const Size *size) {
     const bool is_wide = size->features > WIDE, has_values = size->kind == PREDICTS_VALUES;
-    add(size, is_wide ? "gp-isotropic" : "gp-full",
-        is_wide ? "a Gaussian process with one length scale"
-                : "a Gaussian process with a length scale for each feature",
-        has_values ? FROM_Z_SCORES : FROM_RANKS, SAMPLE,
-        command_of("gp --kernel matern32 %s %s %s", is_wide ? "" : "--ard",
-                   has_values ? "" : "--signed",
-                   has_values && size->rows <= NO_SD ? "" : "--mean-only"));
+    economize(size, size->has_weights, "Of the Gaussian processes, only gp-auto takes weights.");
+    if (!size->has_weights)
+        add(size, is_wide ? "gp-isotropic" : "gp-full",
+            is_wide ? "a Gaussian process with one length scale"
+                    : "a Gaussian process with a length scale for each feature",
+            has_values ? FROM_Z_SCORES : FROM_RANKS, SAMPLE,
+            command_of("gp --kernel matern32 %s %s %s", is_wide ? "" : "--ard",
+                       has_values ? "" : "--signed",
+                       has_values && size->rows <= NO_SD ? "" : "--mean-only"));
     if (!is_wide)
         add(size, "gam", "a sum of smooth curves, one for each feature", FROM_Z_SCORES, SAMPLE,
             command_of("gam --loss %s", loss_of(size)));
@@ -88,9 +91,9 @@ static void add_trees(const Size *size) {
                    loss_of(size)));
 }
 
-Roster roster_for(int kind, size_t train_rows, size_t features) {
+Roster roster_for(int kind, size_t train_rows, size_t features, bool has_weights) {
     Roster roster = {0};
-    const Size size = {&roster, kind, train_rows, features};
+    const Size size = {&roster, kind, train_rows, features, has_weights};
     add_linear_and_tuned_kernel(&size);
     if (kind != PREDICTS_MANY_CLASSES)
         add_gp_and_gam(&size);

@@ -33,7 +33,7 @@ typedef struct {
     Remarks economies; // what was cut down or left out, and why
 } Roster;
 
-Roster roster_for(int kind, size_t train_rows, size_t features);
+Roster roster_for(int kind, size_t train_rows, size_t features, bool has_weights);
 void roster_keep(Roster *roster, NameList wanted); // fails if one is not on it
 void roster_hurry(Roster *roster); // puts the likeliest winners next after the linear model
 void candidate_free(Candidate *candidate);

@@ -128,7 +128,7 @@ static void write_measures(Document *document, const Findings *findings) {
 
 char *unheeded_remark(const Findings *findings) {
     const Suspect *found = suspect_to_respect(&findings->suspects);
-    if (!found || findings->respected)
+    if (!found || findings->respected || !found->matters)
         return NULL;
     return text_format("the figures will not hold for %s %s: there a quick model's error is %.1f "
                        "times as great",

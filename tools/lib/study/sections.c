@@ -3,11 +3,12 @@
 #include <ctype.h>
 #include <math.h>
 
-enum { MOST_DECIMALS = 6 };
+enum { MOST_DECIMALS = 6, MOST_DIGITS = 5 };
 
 Shown shown_within(Estimate e, double value) {
     const double decimals = 1 - floor(log10(e.high - e.low));
-    if (!(decimals >= 1 && decimals <= MOST_DECIMALS) || isnan(value))
+    if (!(decimals >= 1 && decimals <= MOST_DECIMALS) ||
+        !(log10(fabs(value)) + decimals < MOST_DIGITS))
         return shown(decimals < 1 ? round(value) : value);
     return shown_to(value, (int)decimals);
 }

@@ -7,6 +7,7 @@
 #include "cli/tool.h"
 #include "study/files.h"
 
+#include <glob.h>
 #include <math.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -84,6 +85,15 @@ static bool stop_if_slow(pid_t child, double seconds) {
     return kill(child, SIGKILL) == 0;
 }
 
+// Only the learners are ever stopped.
+static void remove_unfinished_files(void) {
+    glob_t found = {0};
+    glob("stages/models/*.part", 0, NULL, &found);
+    for (size_t k = 0; k < found.gl_pathc; k++)
+        remove(found.gl_pathv[k]);
+    globfree(&found);
+}
+
 static char *try_step(Words *command, const Step *step, double seconds, int *status) {
     record(command, step);
     words_add_given(command, "threads");
@@ -94,6 +104,7 @@ static char *try_step(Words *command, const Step *step, double seconds, int *sta
     *status = child_wait(&child);
     char *last = take_remarks(said, step);
     if (was_stopped && *status != EXIT_SUCCESS) {
+        remove_unfinished_files();
         free(last);
         last = text_copy("it ran out of the time that --minutes leaves");
     } else if (*status == EXIT_SUCCESS || *status > EXIT_USAGE || !last) {

@@ -1,9 +1,11 @@
 #include "study/structure.h"
 
 #include "base/memory.h"
+#include "frame/predicted.h"
 #include "frame/rows.h"
 #include "numeric/array.h"
 #include "select/partition.h"
+#include "study/naming.h"
 #include "study/raw.h"
 
 #include <math.h>
@@ -20,9 +22,10 @@ enum {
 // "Clearly worse" is a root mean squared error that is so many times as great, and beyond chance by
 // so many standard errors.
 static const double WORSE = 1.1, WORSE_IF_DOUBTFUL = 1.4, STANDARD_ERRORS = 3;
-static const double STANDARD_ERRORS_OF_MEMORY = 2.33; // one table in a hundred has that by chance
+static const double STANDARD_ERRORS_OF_MEMORY = 2.58; // one table in 200 has that by chance
 // A number that lowers the error so much on groups that are new is a measurement.
-static const double INFORMATIVE = 1.05;
+static const double INFORMATIVE = 1.2;
+static const double TAIL = 0.02; // of the target, at each end, that is winsorised
 
 // Most such columns are ordinary features.
 static bool is_doubtful(const Suspect *suspect) {
@@ -85,98 +88,153 @@ static double *losses_under(const QuickData *data, const RowStructure *rows, siz
 }
 
 typedef struct {
-    double random, respectful; // root mean squared errors
-    bool is_beyond_chance;
+    double first, second;  // root mean squared errors
+    bool is_beyond_chance; // that the second is greater
 } Comparison;
 
 // On the rows that both have predicted. Chance is judged by absolute errors, whose tails are short.
-static Comparison compare(const double *random, const double *respectful, size_t rows) {
-    double *rise = NEW(double, rows), random_total = 0, respectful_total = 0;
+static Comparison compare(const double *first, const double *second, size_t rows) {
+    double *rise = NEW(double, rows), first_total = 0, second_total = 0;
     size_t count = 0;
     for (size_t i = 0; i < rows; i++) {
-        if (isnan(random[i]) || isnan(respectful[i]))
+        if (isnan(first[i]) || isnan(second[i]))
             continue;
-        random_total += random[i];
-        respectful_total += respectful[i];
-        rise[count++] = sqrt(respectful[i]) - sqrt(random[i]);
+        first_total += first[i];
+        second_total += second[i];
+        rise[count++] = sqrt(second[i]) - sqrt(first[i]);
     }
     const Moments m = count > 0 ? moments(rise, count, 1) : (Moments){0};
     free(rise);
-    return (Comparison){sqrt(random_total / (double)count), sqrt(respectful_total / (double)count),
+    return (Comparison){sqrt(first_total / (double)count), sqrt(second_total / (double)count),
                         m.mean * sqrt((double)count) > STANDARD_ERRORS * m.sd};
 }
 
 static void judge(Suspect *suspect, Comparison errors) {
     const double worse = is_doubtful(suspect) ? WORSE_IF_DOUBTFUL : WORSE;
-    suspect->random_error = errors.random;
-    suspect->respectful_error = errors.respectful;
-    suspect->matters = errors.is_beyond_chance && errors.respectful > worse * errors.random;
+    suspect->random_error = errors.first;
+    suspect->respectful_error = errors.second;
+    suspect->matters = errors.is_beyond_chance && errors.second > worse * errors.first;
 }
 
-// Takes from each row's errors the part that its two neighbours in time give away. Returns whether
-// that is beyond chance, by White's standard error.
-static bool borrow_from_neighbours(const QuickData *data, const size_t *time, double *errors) {
-    const size_t n = data->rows, width = data->outputs;
-    double *times = NEW(double, n), *near = NEW(double, n *width);
+// For each row, the sum of the errors of its two neighbours in time, or the mean of those of the
+// rest of its group.
+static double *errors_nearby(const QuickData *data, const RowStructure *rows,
+                             const double *errors) {
+    const size_t n = data->rows, width = data->outputs,
+                 *code = rows->time ? rows->time : rows->group;
+    double *key = NEW(double, n), *near = NEW(double, n *width);
     for (size_t i = 0; i < n; i++)
-        times[i] = (double)time[i];
-    size_t *order = sort_order(times, n);
-    double products = 0, squared_products = 0;
-    for (size_t k = 1; k < n; k++) {
-        const size_t a = order[k - 1] * width, b = order[k] * width;
-        const double product = dot(errors + a, errors + b, width);
-        products += product;
-        squared_products += square(product);
-        add_multiple(near + a, 1, errors + b, width);
-        add_multiple(near + b, 1, errors + a, width);
+        key[i] = (double)code[i];
+    size_t *order = sort_order(key, n);
+    for (size_t k = 1; rows->time && k < n; k++) {
+        add_multiple(near + order[k - 1] * width, 1, errors + order[k] * width, width);
+        add_multiple(near + order[k] * width, 1, errors + order[k - 1] * width, width);
     }
-    const bool is_beyond_chance = products > STANDARD_ERRORS_OF_MEMORY * sqrt(squared_products);
-    if (is_beyond_chance)
-        add_multiple(errors, -dot(errors, near, n * width) / dot(near, near, n * width), near,
-                     n * width);
+    double *totals = NEW(double, n *width), *sizes = NEW(double, n);
+    for (size_t i = 0; rows->group && i < n; i++) {
+        add_multiple(totals + code[i] * width, 1, errors + i * width, width);
+        sizes[code[i]]++;
+    }
+    for (size_t k = 0; rows->group && k < n * width; k++)
+        near[k] = (totals[code[k / width] * width + k % width] - errors[k]) /
+                  fmax(sizes[code[k / width]] - 1, 1);
+    free(sizes);
+    free(totals);
     free(order);
+    free(key);
+    return near;
+}
+
+// Trees make less of a row's neighbours than a GP can. So this takes from the errors what those
+// give away, if that is beyond chance. Each pair counts twice, which doubles White's variance.
+static bool borrow_from_neighbours(const QuickData *data, const RowStructure *rows,
+                                   double *errors) {
+    const size_t size = data->rows * data->outputs;
+    double *near = errors_nearby(data, rows, errors), variance = 0;
+    for (size_t k = 0; k < size; k += data->outputs)
+        variance += 2 * square(dot(errors + k, near + k, data->outputs));
+    const double products = dot(errors, near, size);
+    const bool is_beyond_chance = products > STANDARD_ERRORS_OF_MEMORY * sqrt(variance);
+    if (is_beyond_chance)
+        add_multiple(errors, -products / dot(near, near, size), near, size);
     free(near);
-    free(times);
     return is_beyond_chance;
 }
 
+// Frees the errors, which are those of random folds. A memory in them is evidence too.
+static Comparison compare_and_free(const QuickData *data, double *errors, const double *respectful,
+                                   bool has_memory) {
+    double *random = losses_and_free(data, errors);
+    Comparison comparison = compare(random, respectful, data->rows);
+    comparison.is_beyond_chance |= has_memory;
+    free(random);
+    return comparison;
+}
+
+// The last rows of an idle clock can mislead the trees about all that follow, so it is tried both
+// with the clock and without. It is then left unused.
+static double *forward_losses(const QuickData *data, const RowStructure *rows,
+                              QuickFeature *clock) {
+    double *with = losses_under(data, rows, SIZE_MAX);
+    if (!clock)
+        return with;
+    clock->is_unused = true;
+    double *without = losses_under(data, rows, SIZE_MAX);
+    const Comparison errors = compare(with, without, data->rows);
+    const bool helps = errors.first < errors.second;
+    free(helps ? without : with);
+    return helps ? with : without;
+}
+
 // A date that may be no clock gets its slope, so that a plain effect of age is not taken for drift.
-// The random folds are fitted on as few rows as the forward ones are on average. Trees follow a
-// short memory less well than a GP does, so a plain clock is also tried through the neighbours.
+// The random folds are fitted on as few rows as the forward ones are on average. A short memory
+// shows best where the trees have not seen the clock.
 static void measure_time(Suspect *clock, const QuickData *data, const RowStructure *rows) {
     const RowStructure shuffled = {.rows = data->rows};
     const size_t fitted = data->rows * (FIRST_FORWARD_FOLD + FOLDS - 1) / 2 / FOLDS;
     QuickFeature *feature = quick_feature(data, clock->column->name);
-    if (feature)
+    if (feature) {
+        feature->is_unused = false;
         feature->extrapolates = !clock->is_plain;
-    double *random = losses_under(data, &shuffled, fitted);
-    double *forward = losses_under(data, rows, SIZE_MAX);
-    judge(clock, compare(random, forward, data->rows));
-    free(random);
+    }
+    double *errors = errors_under(data, &shuffled, fitted);
+    double *forward = forward_losses(data, rows, feature);
+    judge(clock, compare_and_free(data, errors, forward, false));
     if (clock->is_plain && !clock->matters) {
-        if (feature)
-            feature->is_unused = true;
-        double *errors = errors_under(data, &shuffled, fitted);
-        const bool has_memory = borrow_from_neighbours(data, rows->time, errors);
-        random = losses_and_free(data, errors);
-        const Comparison second = compare(random, forward, data->rows);
-        if (has_memory)
-            judge(clock,
-                  (Comparison){fmin(second.random, clock->random_error), second.respectful, true});
-        free(random);
+        errors = errors_under(data, &shuffled, fitted);
+        const bool has_memory = borrow_from_neighbours(data, rows, errors);
+        const Comparison borrowing = compare_and_free(data, errors, forward, has_memory);
+        if (has_memory && borrowing.first < clock->random_error)
+            judge(clock, borrowing);
     }
     free(forward);
+}
+
+// Seasons can hide a drift in their swing. They come second, as they would explain away a cycle
+// that the study's models can only interpolate.
+static void measure_seasons(Suspect *clock, QuickData *data, const RowStructure *rows,
+                            const Table *split) {
+    const char *name = clock->column->name;
+    const QuickFeature *feature = quick_feature(data, name);
+    if (clock->matters || !clock->is_plain || !feature || feature->levels > 0 ||
+        contents_of(clock->column, NULL, split->rows) != OF_DATES || !add_seasons(data, name))
+        return;
+    Suspect seasonal = *clock;
+    measure_time(&seasonal, data, rows);
+    if (seasonal.matters)
+        *clock = seasonal;
 }
 
 // An id says nothing about a new group. A number that does is a measurement, and marks groups only
 // if the table shows them as runs that sorting by it would not have made.
 static void measure_groups(Suspect *groups, const QuickData *data, const RowStructure *rows) {
     QuickFeature *feature = quick_feature(data, groups->column->name);
-    double *random = losses_under(data, &(RowStructure){.rows = data->rows}, SIZE_MAX);
+    double *errors = errors_under(data, &(RowStructure){.rows = data->rows}, SIZE_MAX);
+    const bool has_memory = borrow_from_neighbours(data, rows, errors);
     if (feature && groups->is_plain)
         feature->is_unused = true;
     double *apart = losses_under(data, rows, SIZE_MAX);
-    judge(groups, compare(random, apart, data->rows));
+    judge(groups, compare_and_free(data, errors, apart, has_memory));
     if (feature && !groups->is_plain && groups->matters) {
         feature->is_unused = true;
         double *without = losses_under(data, rows, SIZE_MAX);
@@ -188,7 +246,16 @@ static void measure_groups(Suspect *groups, const QuickData *data, const RowStru
     }
     groups->stays_a_feature |= feature && data->count == 1;
     free(apart);
-    free(random);
+}
+
+// One wild value would spoil every fit that has it, and so whole folds.
+static void winsorise(const QuickData *data) {
+    double *sorted = sorted_copy(data->y, data->rows);
+    const double least = quantile(sorted, data->rows, TAIL);
+    const double greatest = quantile(sorted, data->rows, 1 - TAIL);
+    for (size_t i = 0; i < data->rows && least < greatest; i++)
+        data->y[i] = fmin(fmax(data->y[i], least), greatest);
+    free(sorted);
 }
 
 void measure_suspect(Suspect *suspect, const Table *split, int kind, int scale) {
@@ -199,7 +266,11 @@ void measure_suspect(Suspect *suspect, const Table *split, int kind, int scale) 
                                     .time = suspect->is_time ? code : NULL};
     if (count >= FEWEST_ROWS && count_units(&structure) >= FOLDS) {
         QuickData data = quick_data_of(split, rows, count, kind, scale);
+        if (kind == PREDICTS_VALUES)
+            winsorise(&data);
         (suspect->is_time ? measure_time : measure_groups)(suspect, &data, &structure);
+        if (suspect->is_time)
+            measure_seasons(suspect, &data, &structure, split);
         quick_data_free(&data);
     }
     free(code);
@@ -221,16 +292,23 @@ static const Suspect *worst_of(const Suspects *suspects, bool is_time) {
     return worst;
 }
 
-// A few long series will go on. Among many short ones, a time that is no date and starts again for
-// each is their age, and new rows will be of new groups.
+// Among many short series, a time that is no date and starts again for each is their age.
+static bool is_age_in(const Suspect *clock, const Suspect *groups) {
+    return !clock->is_calendar && !clock->is_sorted && groups->count >= clock->count;
+}
+
+// New rows will be of new series if the time is their age, and a few long series will go on.
 const Suspect *suspect_to_respect(const Suspects *suspects) {
     const Suspect *clock = worst_of(suspects, true), *groups = worst_of(suspects, false);
-    if (!clock || !groups)
-        return clock ? clock : groups;
-    if (groups->count < clock->count && (clock->is_plain || !groups->is_plain))
-        return clock;
-    if (!clock->is_calendar && !clock->is_sorted)
+    if (!clock)
         return groups;
+    if (groups && is_age_in(clock, groups))
+        return groups;
+    for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
+        if (s->is_in_runs && s->is_plain && is_age_in(clock, s) && !names_only_a_clock(clock->name))
+            return s;
+    if (!groups || (groups->count < clock->count && (clock->is_plain || !groups->is_plain)))
+        return clock;
     return harm_of(clock) >= harm_of(groups) ? clock : groups;
 }
 

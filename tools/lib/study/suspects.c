@@ -20,7 +20,7 @@ enum {
     MOST_OF_A_KIND = 6, // that are measured
 };
 static const double MOSTLY = 0.8, FEW = 0.1;
-static const double MOST_SPACING = 2; // between ids that are dealt out in turn
+static const double MOST_SPACING = 2;
 
 static Suspect suspect_of(const Column *column, bool is_time, size_t rows) {
     return (Suspect){.column = column,
@@ -52,6 +52,11 @@ static Course course_of(const double *values, size_t count) {
         last = *value;
     }
     return course;
+}
+
+// Whole numbers with few left out, as days and ids have and measurements need not.
+static bool is_dense(const Course *course, size_t distinct) {
+    return course->are_whole && course->greatest - course->least < MOST_SPACING * (double)distinct;
 }
 
 static bool is_monotone(const Course *course) {
@@ -101,7 +106,8 @@ static bool may_be_clock(Suspect *clock, const Course *course, Contents contents
                          MOSTLY * (double)(course->rises + course->falls);
     clock->is_sorted = is_monotone(course);
     clock->is_calendar = contents == OF_DATES || (is_named && spans_a_calendar(course));
-    clock->is_plain = runs_on || names_only_a_clock(name);
+    clock->is_plain = runs_on || (names_only_a_clock(name) &&
+                                  (clock->is_calendar || is_dense(course, clock->count)));
     if (clock->count < FEWEST_TIMES || (double)clock->gaps > FEW * (double)rows ||
         names_an_origin(name))
         return false;
@@ -126,15 +132,21 @@ static Suspect groups_in(const Column *column, size_t rows) {
     return groups;
 }
 
-// Measurements that repeat by chance leave many rows alone with their value.
-static bool nearly_all_repeat(const Suspect *groups, size_t rows) {
-    size_t *sizes = NEW(size_t, groups->count), alone = 0;
+typedef struct {
+    double alone;   // the share of the groups that have one row
+    double largest; // the share of the rows that one group has
+} Sizes;
+
+static Sizes sizes_of(const Suspect *groups, size_t rows) {
+    double *size = NEW(double, groups->count), alone = 0;
     for (size_t i = 0; i < rows; i++)
-        sizes[groups->code[i]]++;
+        size[groups->code[i]]++;
     for (size_t g = 0; g < groups->count; g++)
-        alone += sizes[g] == 1;
-    free(sizes);
-    return (double)alone <= FEW * (double)groups->count;
+        alone += size[g] == 1;
+    const Sizes sizes = {alone / (double)groups->count,
+                         size[argmax(size, groups->count)] / (double)rows};
+    free(size);
+    return sizes;
 }
 
 // New rows will come from the same few towns, but from other patients. So it takes many values, or
@@ -155,10 +167,12 @@ static bool may_be_ids(Suspect *groups, const Course *course, Contents contents,
         return count >= (groups->is_in_runs ? FEWEST_NAMED_RUNS : FEWEST_NAMED_GROUPS);
     if (groups->is_in_runs)
         return count >= FEWEST_GROUPS || (count >= FEWEST_RUNS && count * count >= rows);
-    const bool are_dealt_in_turn = course->are_whole && SMALLEST_UNNAMED_GROUPS * count <= rows &&
-                                   course->greatest - course->least < MOST_SPACING * (double)count;
-    return (are_small || count >= MANY_GROUPS) &&
-           (contents == OF_TEXT || are_dealt_in_turn || nearly_all_repeat(groups, rows));
+    // Numbers that repeat by chance leave many rows alone with their value, or most with one.
+    const Sizes sizes = sizes_of(groups, rows);
+    const bool are_dealt_in_turn =
+        is_dense(course, count) && SMALLEST_UNNAMED_GROUPS * count <= rows;
+    return (are_small || count >= MANY_GROUPS) && sizes.largest <= FEW &&
+           (contents == OF_TEXT || are_dealt_in_turn || sizes.alone <= FEW);
 }
 
 static bool part_rows_alike(const Suspect *a, const Suspect *b, size_t rows) {
