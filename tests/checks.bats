@@ -143,3 +143,22 @@ fails_at_each() {
         between "$accepted" 1 100
     done
 }
+
+# The lines that compare two commands, or one's messages with nothing, and so pass if they all fail.
+toothless_checks() {
+    grep -HnE -e '(^|[;&|] |  |do )(cmp|diff|same_table) +(-[^ ]+ +)*<\(.*\) +<\(' -e "2>&1( +> */dev/null)?\)\" +(''|\"\")" \
+        -e 'equal "\$\([^"]*\<kp [^"]*\)" +"\$\([^"]*\<kp ' "$@" || (($? == 1))
+}
+
+@test "no test passes because both of its sides fail" {
+    toothless_checks --exclude=checks.bats "$ROOT"/tests/*.bats > found
+    equal "$(cat found)" ''
+    cat > bad.bats << 'END'
+    cmp <(kp a) <(kp b)
+    for x in y; do diff -u <(kp a | sort) <(kp b); done
+    same_table <(kp a) <(kp b) 0.1
+    equal "$(kp a 2>&1 > /dev/null)" ''
+    equal "$(kp a | kp b)" "$(kp c)"
+END
+    equal "$(toothless_checks bad.bats | wc -l)" 5
+}
