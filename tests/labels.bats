@@ -26,7 +26,7 @@ auc() {
     refuses 1 "line [0-9]+, column '.y': '2' is neither.*'0' and '1'.*--task" kp score < out.tsv
     kp score --task regress < out.tsv | grep -q ^rmse
     table '.y .pred .prob' '0 1 0.5' '1 1 0.5' '2 1 0.5' | refuses 1 '3 labels' kp score
-    classes | kp krr | says 'looks like a regression' kp score > /dev/null
+    classes | kp krr | is_silent kp score | grep '^rmse'
     classes | kp krr --signed | is_silent kp score > /dev/null
 }
 
