@@ -116,3 +116,8 @@ kernel_value() {
     says jitter kp krr --kernel poly --gamma 0.1,0.2,0.3,0.4 --lambda 0 --threads 2 < in.tsv > /dev/null
     grep -Fxf first-of-each said.err | cmp - first-of-each
 }
+
+@test "--no-center keeps a linear kernel's origin at 0" {
+    # x (z . y) / (z . z + 1), for the train values z
+    near "$(table 'x .y' '100 1' '101 1' | kp krr --no-center --kernel linear 2> /dev/null | values .pred)" '0.994951 1.004901' 1e-6
+}

@@ -22,6 +22,7 @@ static bool takes_shelf(const void *state) {
 static Status resolve(void *state, const Data *train, size_t seed) {
     KrrSettings *settings = state;
     settings->seed = seed;
+    settings->kernel.keeps_origin = settings->ridge.no_center;
     return resolve_kernel(&settings->kernel, train);
 }
 
