@@ -116,41 +116,47 @@ static void judge(Suspect *suspect, Comparison errors) {
     suspect->matters = errors.is_beyond_chance && errors.second > worse * errors.first;
 }
 
-// For each row, the sum of the errors of its two neighbours in time, or the mean of those of the
-// rest of its group.
-static double *errors_nearby(const QuickData *data, const RowStructure *rows,
-                             const double *errors) {
-    const size_t n = data->rows, width = data->outputs,
-                 *code = rows->time ? rows->time : rows->group;
+// For each row, the sum of the errors of its two neighbours in time.
+static double *errors_beside(const QuickData *data, const size_t *time, const double *errors) {
+    const size_t n = data->rows, width = data->outputs;
     double *key = NEW(double, n), *near = NEW(double, n *width);
     for (size_t i = 0; i < n; i++)
-        key[i] = (double)code[i];
+        key[i] = (double)time[i];
     size_t *order = sort_order(key, n);
-    for (size_t k = 1; rows->time && k < n; k++) {
+    for (size_t k = 1; k < n; k++) {
         add_multiple(near + order[k - 1] * width, 1, errors + order[k] * width, width);
         add_multiple(near + order[k] * width, 1, errors + order[k - 1] * width, width);
     }
-    double *totals = NEW(double, n *width), *sizes = NEW(double, n);
-    for (size_t i = 0; rows->group && i < n; i++) {
-        add_multiple(totals + code[i] * width, 1, errors + i * width, width);
-        sizes[code[i]]++;
-    }
-    for (size_t k = 0; rows->group && k < n * width; k++)
-        near[k] = (totals[code[k / width] * width + k % width] - errors[k]) /
-                  fmax(sizes[code[k / width]] - 1, 1);
-    free(sizes);
-    free(totals);
     free(order);
     free(key);
     return near;
 }
 
+// For each row, the mean of the errors of the rest of its group.
+static double *errors_of_mates(const QuickData *data, const size_t *group, const double *errors) {
+    const size_t n = data->rows, width = data->outputs;
+    double *totals = NEW(double, n *width), *sizes = NEW(double, n), *near = NEW(double, n *width);
+    for (size_t i = 0; i < n; i++) {
+        add_multiple(totals + group[i] * width, 1, errors + i * width, width);
+        sizes[group[i]]++;
+    }
+    for (size_t i = 0; i < n; i++)
+        for (size_t c = 0; c < width; c++)
+            near[i * width + c] = (totals[group[i] * width + c] - errors[i * width + c]) /
+                                  fmax(sizes[group[i]] - 1, 1);
+    free(sizes);
+    free(totals);
+    return near;
+}
+
+typedef double *ErrorsNearby(const QuickData *data, const size_t *code, const double *errors);
+
 // Trees make less of a row's neighbours than a GP can. So this takes from the errors what those
 // give away, if that is beyond chance. Each pair counts twice, which doubles White's variance.
-static bool borrow_from_neighbours(const QuickData *data, const RowStructure *rows,
+static bool borrow_from_neighbours(const QuickData *data, ErrorsNearby *nearby, const size_t *code,
                                    double *errors) {
     const size_t size = data->rows * data->outputs;
-    double *near = errors_nearby(data, rows, errors), variance = 0;
+    double *near = nearby(data, code, errors), variance = 0;
     for (size_t k = 0; k < size; k += data->outputs)
         variance += 2 * square(dot(errors + k, near + k, data->outputs));
     const double products = dot(errors, near, size);
@@ -202,7 +208,7 @@ static void measure_time(Suspect *clock, const QuickData *data, const RowStructu
     judge(clock, compare_and_free(data, errors, forward, false));
     if (clock->is_plain && !clock->matters) {
         errors = errors_under(data, &shuffled, fitted);
-        const bool has_memory = borrow_from_neighbours(data, rows, errors);
+        const bool has_memory = borrow_from_neighbours(data, errors_beside, rows->time, errors);
         const Comparison borrowing = compare_and_free(data, errors, forward, has_memory);
         if (has_memory && borrowing.first < clock->random_error)
             judge(clock, borrowing);
@@ -230,7 +236,7 @@ static void measure_seasons(Suspect *clock, QuickData *data, const RowStructure 
 static void measure_groups(Suspect *groups, const QuickData *data, const RowStructure *rows) {
     QuickFeature *feature = quick_feature(data, groups->column->name);
     double *errors = errors_under(data, &(RowStructure){.rows = data->rows}, SIZE_MAX);
-    const bool has_memory = borrow_from_neighbours(data, rows, errors);
+    const bool has_memory = borrow_from_neighbours(data, errors_of_mates, rows->group, errors);
     if (feature && groups->is_plain)
         feature->is_unused = true;
     double *apart = losses_under(data, rows, SIZE_MAX);

@@ -65,10 +65,11 @@ static bool is_monotone(const Course *course) {
 
 // Years, or numbers such as 202401 and 20240115, or Unix times.
 static bool spans_a_calendar(const Course *course) {
-    for (double unit = 1; unit <= 1e4; unit *= 100)
-        if (is_year(floor(course->least / unit)) && is_year(floor(course->greatest / unit)))
+    static const double YEAR[] = {1, 1e2, 1e4}, UNIX_TIME_IN_1973 = 1e8;
+    for (size_t k = 0; k < LENGTH(YEAR); k++)
+        if (is_year(floor(course->least / YEAR[k])) && is_year(floor(course->greatest / YEAR[k])))
             return true;
-    return course->least > 1e8;
+    return course->least > UNIX_TIME_IN_1973;
 }
 
 static Suspect clock_of(const Column *column, const double *times, size_t rows) {
