@@ -60,6 +60,7 @@ struct ModelType {
     bool regresses, takes_weights, runs_on_ranks;
     bool takes_offset;     // when it aims at counts
     bool needs_no_scaling; // nor any other setting, so a flat fit has no remedy
+    bool judges_outliers;  // by their residuals, so a far target is no hazard in itself
 
     Task (*task)(const void *settings);
     // Optional: whether the features may be on a shelf. It then predicts nothing but `pred`.

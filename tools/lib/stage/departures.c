@@ -76,17 +76,20 @@ void departures_add(Departures *departures, const Table *batch, const double *x)
         add_far_values(departures->cautions, schema, batch, x);
 }
 
-// Shares from 0 to 1 lie inside the range of z-scores, and show only by their narrow spread.
+// Shares from 0 to 1 lie inside the range of z-scores, and show only by their narrow spread. A
+// short stretch of later dates is narrow too, but lies outside.
 static bool are_most_narrow(const Departures *departures) {
     const Schema *schema = departures->schema;
     const double n = (double)departures->rows;
     size_t varying = 0, narrow = 0;
     for (size_t d = 0; d < schema->names.p; d++) {
-        const double variance = departures->squares[d] / n - square(departures->sums[d] / n);
+        const double mean = departures->sums[d] / n; // from the range's low end
+        const double variance = departures->squares[d] / n - square(mean);
         if (variance <= square(1e-6 * schema->sd[d]))
             continue;
         varying++;
-        narrow += variance < square(0.4 * schema->sd[d]);
+        narrow += variance < square(0.4 * schema->sd[d]) && mean >= 0 &&
+                  mean <= schema->high[d] - schema->low[d];
     }
     return departures->rows >= 20 && 3 * narrow > 2 * varying;
 }

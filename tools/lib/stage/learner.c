@@ -99,7 +99,7 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     size_t *lines = lines_of_rows(table, training->rows, n);
     Survey survey =
         survey_of(&training->data, training->bulks, learner->schema.names.features, lines);
-    const bool has_far_target = warn_of_far_target(&survey);
+    const bool has_far_target = !fit->type->judges_outliers && warn_of_far_target(&survey);
     if (fit->folds.of_row)
         warn_of_copies_in_folds(&survey, &fit->folds);
     const bool has_hazard = fit->type->review(fit->settings, learner->model.state, &survey);
