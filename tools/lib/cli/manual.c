@@ -51,6 +51,8 @@ static void print_roff(const char *text) {
     for (; *text; text++)
         if (*text == '\\' || *text == '-' || *text == '\'')
             fputs(*text == '-' ? "\\-" : *text == '\'' ? "\\(aq" : "\\e", stdout);
+        else if (*text == '|') // a long list of choices may break after any
+            fputs("|\\:", stdout);
         else
             putchar(*text);
     putchar('\n');
