@@ -112,7 +112,7 @@ load helpers
         for table in "$(kp split < all.tsv)" "$(cat all.tsv)"; do
             for tool in svm svr; do
                 kp $tool --weight .w --save model <<< "$table" 2> /dev/null > fitted.tsv
-                kp $tool --load model <<< "$table" | cmp - fitted.tsv
+                kp $tool --load model <<< "$table" | cmp - <(sed 's/\t[^\t]*$//' fitted.tsv) # less .fit_weight
             done
         done
     done
