@@ -4,6 +4,7 @@
 #include "gp/band.h"
 #include "gp/extrapolation.h"
 #include "gp/link.h"
+#include "gp/repeats.h"
 #include "gp/trials.h"
 #include "numeric/array.h"
 
@@ -15,8 +16,6 @@ enum {
 };
 
 static const double TOLERATED_EXCESS = 0.1; // of a class among the held-out rows
-// A few copies of each row may be a file pasted twice. Many are more likely trials of their own.
-static const double COPIES_A_TRIAL = 3;
 
 void evidence_free(Evidence *held) {
     free(held->rows);
@@ -46,9 +45,11 @@ static Trial capped_trial(const Sample *s, size_t k) {
 
 void leave_rows_out(const Member *member, const Sample *s, size_t k, Evidence *held) {
     Trial trial = capped_trial(s, k);
-    Forecast forecast = member_leave_out(member, s, trial.held_out.rows, trial.held_out.count);
-    add_rows(held, trial.held_out, forecast.mean, s->outputs);
-    forecast_free(&forecast);
+    if (trial.held_out.count > 0) {
+        Forecast forecast = member_leave_out(member, s, trial.held_out.rows, trial.held_out.count);
+        add_rows(held, trial.held_out, forecast.mean, s->outputs);
+        forecast_free(&forecast);
+    }
     trial_free(&trial);
 }
 
@@ -134,15 +135,28 @@ static double uncovered_error(const Sample *s, const Evidence *held, size_t i) {
     return sqrt(fmax(square(error) - square(NORMAL_95) * held->trend_variance[i], 0));
 }
 
-double amplitude_for(const Member *first, const Sample *s, const Evidence *held) {
+double amplitude_for(const Member *first, const Sample *s, const Evidence *held,
+                     size_t train_rows) {
+    const double noise = auto_prior_noise(&first->prior);
     Forecast left_out = {0};
-    if (!held->variance)
+    if (!held->variance && held->count > 0)
         left_out = member_leave_out(first, s, held->rows, held->count);
     const double *variance = held->variance ? held->variance : left_out.variance;
-    double *z = NEW(double, held->count);
-    for (size_t i = 0; i < held->count; i++)
-        z[i] = uncovered_error(s, held, i) / sqrt(variance[i] + auto_prior_noise(&first->prior));
-    const double amplitude = s->unit * band_reach(z, held->count) / NORMAL_95;
+    double *z = NEW(double, held->count + s->repeat_count);
+    size_t count = held->count;
+    for (size_t i = 0; i < count; i++)
+        z[i] = uncovered_error(s, held, i) / sqrt(variance[i] + noise);
+
+    // The repeats are thinned to the share of the other train rows that was held out.
+    Forecast repeated = leave_repeats_out(first, s);
+    const size_t others = train_rows - s->repeat_count;
+    for (size_t i = 0; i < s->repeat_count; i++)
+        if (held->count == 0 || i * held->count % others < held->count) {
+            const double error = repeat_target(s, s->repeats + i, 0) - repeated.mean[i];
+            z[count++] = fabs(error) / sqrt(repeated.variance[i] + noise);
+        }
+    const double amplitude = s->unit * band_reach(z, count) / NORMAL_95;
+    forecast_free(&repeated);
     forecast_free(&left_out);
     free(z);
     return amplitude;
@@ -150,12 +164,13 @@ double amplitude_for(const Member *first, const Sample *s, const Evidence *held)
 
 // The held-out rows may happen to have too few of a rare class, or too many. They are then weighted
 // to the shares of all the rows. In time the latest rows' shares are the better guide.
-static void restore_class_shares(const Sample *s, double *shares, double *weight, size_t count) {
+static void restore_class_shares(const Sample *s, const double *all_weight, double *shares,
+                                 double *weight, size_t count) {
     const size_t classes = s->classes;
     double *factor = NEW(double, classes), *held = NEW(double, classes);
-    const double scale = sum(weight, count) / sum(s->search_weight, s->n);
+    const double scale = sum(weight, count) / sum(all_weight, s->n);
     for (size_t i = 0; i < s->n; i++)
-        add_multiple(factor, scale * s->search_weight[i], s->shares + i * classes, classes);
+        add_multiple(factor, scale * all_weight[i], s->shares + i * classes, classes);
     for (size_t i = 0; i < count; i++)
         add_multiple(held, weight[i], shares + i * classes, classes);
     bool is_off = false;
@@ -173,14 +188,43 @@ static void restore_class_shares(const Sample *s, double *shares, double *weight
     free(factor);
 }
 
-double *link_for(const Sample *s, const Evidence *held, double rows_each) {
-    double *theta = NEW(double, link_size(s->classes));
-    double *weight = gather(s->search_weight, 1, held->rows, held->count);
-    double *shares = gather(s->shares, s->classes, held->rows, held->count);
-    scale_by(weight, fmax(rows_each / COPIES_A_TRIAL, 1), held->count);
-    if (!s->period)
-        restore_class_shares(s, shares, weight, held->count);
-    link_fit((Link){s->classes, .base = s->base}, held->means, shares, weight, held->count, theta);
+// What turns the sample's weights into numbers of independent trials.
+static double trials_per_weight(const Sample *s, size_t train_rows) {
+    double sets = 0;
+    for (size_t i = 0; i < s->n; i++)
+        sets += !s->recurs[i];
+    const double others = (double)(train_rows - s->repeat_count);
+    const double trials = fmax(others / COPIES_A_TRIAL, sets) + (double)s->repeat_count;
+    return trials / (double)s->n * (sum(s->search_weight, s->n) / sum(s->weight, s->n));
+}
+
+// The held-out rows come first, and then the repeats, which are made lighter as those are fewer.
+double *link_for(const Member *first, const Sample *s, const Evidence *held, size_t train_rows) {
+    const size_t classes = s->classes, count = held->count + s->repeat_count;
+    double *weight = RESIZE(double, gather(s->weight, 1, held->rows, held->count), count);
+    double *shares = NEW(double, count *classes), *unrepeated = NEW(double, s->n);
+    for (size_t i = 0; i < s->n; i++)
+        unrepeated[i] = s->recurs[i] ? 0 : s->weight[i];
+    for (size_t i = 0; i < held->count; i++)
+        add_multiple(shares + i * classes, 1, s->shares + held->rows[i] * classes, classes);
+    const double held_share = held->count ? sum(weight, held->count) / sum(unrepeated, s->n) : 1;
+    for (size_t i = held->count; i < count; i++) {
+        const Repeat *repeat = &s->repeats[i - held->count];
+        weight[i] = held_share * repeat->weight;
+        shares[i * classes + repeat->label] = 1;
+    }
+    scale_by(weight, trials_per_weight(s, train_rows), count);
+    if (!s->period && held->count > 0)
+        restore_class_shares(s, unrepeated, shares, weight, held->count);
+
+    Forecast repeated = leave_repeats_out(first, s);
+    double *means = NEW(double, count * s->outputs), *theta = NEW(double, link_size(classes));
+    add_multiple(means, 1, held->means, held->count * s->outputs);
+    add_multiple(means + held->count * s->outputs, 1, repeated.mean, s->repeat_count * s->outputs);
+    link_fit((Link){classes, .base = s->base}, means, shares, weight, count, theta);
+    forecast_free(&repeated);
+    free(means);
+    free(unrepeated);
     free(shares);
     free(weight);
     return theta;

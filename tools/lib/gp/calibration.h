@@ -23,7 +23,9 @@ Status backtest(const Member *members, size_t count, const Sample *sample, Vecch
 
 // The search fixes the covariance only up to a factor. The root of this one
 // puts 95% of these rows inside the band. Without a backtest, `first` must keep its variance.
-double amplitude_for(const Member *first, const Sample *sample, const Evidence *held);
+double amplitude_for(const Member *first, const Sample *sample, const Evidence *held,
+                     size_t train_rows);
 
-// The link's θ. `rows_each` is how many train rows a row of the sample stands for, on average.
-double *link_for(const Sample *sample, const Evidence *held, double rows_each);
+// The link's θ. The same goes for `first`.
+double *link_for(const Member *first, const Sample *sample, const Evidence *held,
+                 size_t train_rows);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "gp/loo.h"
+#include "gp/repeats.h"
 #include "numeric/array.h"
 #include "numeric/random.h"
 
@@ -28,15 +29,14 @@ size_t descent_size(const Family *family, const Sample *sample) {
 }
 
 double descent_loss(const Family *family, const Sample *sample, const double *theta,
-                    const size_t *rows, size_t count, double *by_theta) {
+                    const size_t *drawn, size_t drawn_count, double *by_theta) {
+    Halved halved = halve_recurring(sample, drawn, drawn_count);
+    const size_t *rows = halved.rows, count = halved.count;
     const Knots *knots = family->knots;
     AutoPrior prior = auto_prior_new(knots);
     family_member(family, theta, &prior);
     double *places = gather(sample->places, knots->p, rows, count);
     double *x = warp(knots, prior.heights, places, count);
-    double *y = gather(sample->y, sample->outputs, rows, count);
-    double *weight = gather(sample->search_weight, 1, rows, count);
-    double *shares = sample->classes ? gather(sample->shares, sample->classes, rows, count) : NULL;
     size_t *cluster = sample->cluster ? gather_counts(sample->cluster, rows, count) : NULL;
 
     const Observed block = {.kernel = &prior.kernel,
@@ -45,13 +45,13 @@ double descent_loss(const Family *family, const Sample *sample, const double *th
                             .p = knots->p,
                             .outputs = sample->outputs,
                             .x = x,
-                            .y = y,
-                            .weight = weight,
+                            .y = halved.y,
+                            .weight = halved.weight,
                             .effects = {cluster, prior.group_variance}};
     const Link link = {sample->classes, sample->base, theta + family->size};
     LooGradient g = {NEW(double, prior.kernel.parameter_count),
                      .by_rows = NEW(double, count * knots->p), .by_link = by_theta + family->size};
-    const double loss = loo_loss(&block, cluster, shares, &link, &g);
+    const double loss = loo_loss(&block, cluster, halved.shares, &link, &g);
     const PriorGradient by_prior = {NEW(double, knots_count(knots)), g.by_kernel, g.by_noise,
                                     g.by_group_variance};
     warp_gradient(knots, places, count, g.by_rows, by_prior.by_heights);
@@ -61,9 +61,7 @@ double descent_loss(const Family *family, const Sample *sample, const double *th
     free(g.by_kernel);
     free(g.by_rows);
     free(cluster);
-    free(shares);
-    free(weight);
-    free(y);
+    halved_free(&halved);
     free(x);
     free(places);
     auto_prior_free(&prior);

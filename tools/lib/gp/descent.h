@@ -9,7 +9,7 @@ size_t descent_size(const Family *family, const Sample *sample);
 
 // The criterion on some rows, or NaN. Adds its derivative by θ. A cluster's rows must be adjacent.
 double descent_loss(const Family *family, const Sample *sample, const double *theta,
-                    const size_t *rows, size_t count, double *by_theta);
+                    const size_t *drawn, size_t drawn_count, double *by_theta);
 
 // Searches on the rows of `pool` alone. Returns a new prior.
 AutoPrior descend(const Family *family, const Sample *sample, const size_t *pool, size_t count,

@@ -79,10 +79,11 @@ static Status condition_and_calibrate(Ensemble *e, size_t train_rows) {
         status = condition(e, leaves_rows_out ? &left_out : NULL);
     progress_narrow(whole, 1 - last_share, 1);
     if (!status.failed && s->classes)
-        e->link = link_for(s, backtests ? &tested : &left_out, (double)train_rows / (double)s->n);
+        e->link = link_for(e->members, s, backtests ? &tested : &left_out, train_rows);
     else if (!status.failed)
-        e->amplitude = fmax(backtests ? amplitude_for(e->members, s, &tested) : 0,
-                            leaves_rows_out ? amplitude_for(e->members, s, &left_out) : 0);
+        e->amplitude =
+            fmax(backtests ? amplitude_for(e->members, s, &tested, train_rows) : 0,
+                 leaves_rows_out ? amplitude_for(e->members, s, &left_out, train_rows) : 0);
     evidence_free(&tested);
     evidence_free(&left_out);
     return status;

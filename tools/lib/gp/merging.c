@@ -1,12 +1,16 @@
 #include "gp/merging.h"
 
 #include "base/memory.h"
+#include "numeric/bulk.h"
 #include "numeric/copies.h"
 #include "numeric/random.h"
 
 enum { MOST_COPIES = 10 }; // in times the median row's
 
 static const double LIGHTEST = 1e-100; // weight, against the heaviest
+static const double ROUNDING = 0.02;   // of the target's sd, by which mere copies may differ
+static const double MIXED_SHARE =
+    0.1; // of the large sets, past which their rows are no mere copies
 
 static size_t label_of(const Data *data, size_t row) {
     return data->classes > 2 ? (size_t)data->y[row] : data->y[row] > 0;
@@ -18,14 +22,19 @@ typedef struct {
     double *size;
 } Sets;
 
+static double most_copies(Sets sets) {
+    double *sorted = sorted_copy(sets.size, sets.count);
+    const double most = MOST_COPIES * sorted[sets.count / 2];
+    free(sorted);
+    return most;
+}
+
 static void add_up_weights(const Data *data, const double *weight, Sets sets, Merged *m) {
     for (size_t i = 0; i < data->n; i++)
         m->full_weight[sets.place[i]] += weight[i];
-    double *sorted = sorted_copy(sets.size, sets.count);
-    const double most = MOST_COPIES * sorted[sets.count / 2];
+    const double most = most_copies(sets);
     for (size_t k = 0; k < sets.count; k++)
         m->rows.weight[k] = m->full_weight[k] / fmax(sets.size[k] / most, 1);
-    free(sorted);
 }
 
 static void average_labels(const Data *data, const double *weight, Sets sets, Merged *m) {
@@ -55,6 +64,40 @@ static void average_values(const Data *data, const double *weight, Sets sets, Ra
     free(shift);
 }
 
+// Sets recur if they dwarf the rest, or if the table's large sets hold trials whose targets differ.
+// One value copied many times says nothing of the noise, and would shrink the band to nothing.
+static bool *recurring_sets(const Data *data, const size_t *firsts, Sets sets) {
+    const double slack = data->classes ? 0 : ROUNDING * bulk_of(data->y, data->n, 1).near.sd;
+    bool *is_mixed = NEW(bool, sets.count), *recurs = NEW(bool, sets.count);
+    for (size_t i = 0; i < data->n; i++)
+        is_mixed[sets.place[i]] |= fabs(data->y[i] - data->y[firsts[sets.place[i]]]) > slack;
+    double large = 0, mixed = 0;
+    for (size_t k = 0; k < sets.count; k++)
+        if (sets.size[k] > COPIES_A_TRIAL) {
+            large++;
+            mixed += is_mixed[k];
+        }
+    const double most = mixed > MIXED_SHARE * large ? COPIES_A_TRIAL : most_copies(sets);
+    for (size_t k = 0; k < sets.count; k++)
+        recurs[k] = sets.size[k] > most && (data->classes || is_mixed[k]);
+    free(is_mixed);
+    return recurs;
+}
+
+static void list_repeats(const Data *data, const double *weight, Sets sets, Random *random,
+                         Merged *m) {
+    size_t *order = first_numbers(data->n);
+    random_shuffle(random, order, data->n);
+    m->repeats = NEW(Repeat, data->n);
+    for (size_t j = 0; j < data->n; j++) {
+        const size_t i = order[j], k = sets.place[i];
+        if (m->recurs[k])
+            m->repeats[m->repeat_count++] =
+                (Repeat){k, label_of(data, i), weight[i], data->y[i] - m->rows.y[k]};
+    }
+    free(order);
+}
+
 // `firsts` lists the rows that are their own originals, in the order wanted.
 static Merged merge(const Data *data, const size_t *original, const size_t *firsts, size_t count,
                     Random *random) {
@@ -77,6 +120,9 @@ static Merged merge(const Data *data, const size_t *original, const size_t *firs
     const double scale = (double)count / sum(m.rows.weight, count);
     scale_by(m.rows.weight, scale, count);
     scale_by(m.full_weight, scale, count);
+    scale_by(weight, scale, data->n);
+    m.recurs = recurring_sets(data, firsts, sets);
+    list_repeats(data, weight, sets, random, &m);
     free(weight);
     free(sets.place);
     free(sets.size);
@@ -104,4 +150,6 @@ void merged_free(Merged *merged) {
     free(merged->full_weight);
     free(merged->shares);
     free(merged->deviation);
+    free(merged->recurs);
+    free(merged->repeats);
 }

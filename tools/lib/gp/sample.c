@@ -73,6 +73,9 @@ Sample sample_new(const Merged *merged) {
                 .unit = 1,
                 .weight = COPY(double, merged->full_weight, rows->n),
                 .search_weight = COPY(double, rows->weight, rows->n),
+                .recurs = COPY(bool, merged->recurs, rows->n),
+                .repeats = COPY(Repeat, merged->repeats, merged->repeat_count),
+                .repeat_count = merged->repeat_count,
                 .period = stretches_of(rows, FOLDS)};
     s.group = s.period ? NULL : groups_of(rows); // where there are both, time decides
     s.cluster = s.group ? COPY(size_t, s.group, s.n) : stretches_of(rows, STRETCHES);
@@ -120,6 +123,8 @@ void sample_free(Sample *sample) {
     free(sample->search_weight);
     free(sample->shares);
     free(sample->one_y);
+    free(sample->recurs);
+    free(sample->repeats);
     free(sample->group);
     free(sample->period);
     free(sample->cluster);

@@ -22,6 +22,9 @@ typedef struct {
     double *search_weight;
     double *shares; // for classes: n rows of them
     double *one_y;  // for values: that of one of the row's copies
+    bool *recurs;
+    Repeat *repeats;
+    size_t repeat_count;
     size_t *period; // optional: each row's fifth of the time
     // Optional: what the search leaves out whole. It is the group, or else a short stretch of time.
     size_t *cluster;

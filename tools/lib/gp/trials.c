@@ -30,7 +30,7 @@ Trial trial_new(const Sample *s, size_t k) {
     const size_t held = s->period ? count_codes(s->period, s->n) - 1 - k : k;
     for (size_t i = 0; i < s->n; i++) {
         const size_t fold = fold_of(s, i);
-        append(fold == held ? &trial.held_out : &trial.searched, i);
+        append(fold == held && !s->recurs[i] ? &trial.held_out : &trial.searched, i);
         if (s->period ? fold < held : fold != held)
             append(&trial.fitted, i);
     }

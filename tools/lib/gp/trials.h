@@ -9,7 +9,7 @@ typedef struct {
 } RowList;
 
 typedef struct {
-    RowList held_out;
+    RowList held_out; // never a set that recurs: see repeats.h
     RowList searched; // all the others
     RowList fitted;   // those of them that the held-out rows may be predicted from
 } Trial;
