@@ -140,6 +140,33 @@ drawn() {
     between "$(values .sd < out.tsv | cut -d ' ' -f 2)" 1000 1e4
 }
 
+# later PROGRAM: predicts days 140 to 199 of a line, whose day and y the awk program may change.
+later() {
+    drawn 200 'day .y .set' 'day = i; y = 100 + i + 2 * e; '"$1"'; print day, y, i < 140 ? "train" : "test"' | auto
+}
+
+@test "a target or a time that is wild only for its place does not bend a trend" {
+    for slip in 'if (i == 139) y = 110' 'if (i == 136) y *= 2' 'if (i == 40) day = 240' 'if (i == 135) day = 240'; do
+        says 'in 1 of the train rows' later "$slip" > out.tsv
+        between "$(metric rmse < out.tsv)" 1.5 5
+    done
+}
+
+@test "a step in the last rows is kept, and a trend goes on from a few rows after a break" {
+    later 'if (i >= 134) y += 100' > out.tsv
+    near "$(keep day 140 < out.tsv | values .pred)" 340 20
+    later 'if (i >= 138) { day += 160; y += 160 }' > out.tsv
+    between "$(metric rmse < out.tsv)" 1.5 8
+    between "$(metric coverage95 < out.tsv)" 0.85 1
+}
+
+@test "the change between two train periods is learned, and carried on with doubt" {
+    drawn 160 'year x .y' 'print 2015 + int(i / 40), a, 10 * int(i / 40) + 5 * a + e' |
+        kp split --by-time year --test 0.5 --folds 2 | auto > out.tsv
+    between "$(metric rmse < out.tsv)" 0.8 4
+    between "$(metric coverage95 < out.tsv)" 0.9 1
+}
+
 @test "a wave is not taken for a trend, and a random walk gets a band that widens" {
     drawn 300 'day .y' 'print i, 10 * sin(i / 3) + e' | kp split --by-time day | auto > out.tsv
     between "$(metric rmse < out.tsv)" 0 9 # its mean has 7.1

@@ -1,8 +1,8 @@
 // Winsorises the few targets that would spoil a GP's fit.
 //
-// A row is suspect if its target is far from the others, or a feature has a stray value. It is an
-// outlier only if the ordinary rows do not predict it, and the features do not set it apart with
-// other such rows. So a small segment with high values is left alone.
+// A row is suspect if its target is far from the others or from a quick fit, or a feature has a
+// stray value. It is an outlier only if the ordinary rows do not predict it, and the features do
+// not set it apart with other such rows. So a small segment with high values is left alone.
 #pragma once
 
 #include "numeric/data.h"

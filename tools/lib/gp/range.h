@@ -3,9 +3,12 @@
 
 #include "base/archive.h"
 
+enum { DOUBTFUL_WIDTHS = 5 }; // of the range, past which a value may be a slip
+
 typedef struct {
     double at;     // the last value
-    double margin; // the length of the last fortieth of the values
+    double margin; // the length of the last fortieth of the values, less any break
+    double skip;   // from the last value back to before a break in the margin, or 0
     double gap;    // from there out to the nearest stray value, or DBL_MAX
 } Edge;
 
@@ -14,12 +17,14 @@ typedef struct {
 } Range;
 
 Range *ranges_new(const double *x, size_t rows, size_t p);  // one for each feature
+Range *cores_new(const double *x, size_t rows, size_t p);   // likewise, but they end at a break
 void ranges_store(Archive *file, Range **ranges, size_t p); // which may be NULL
 
 static inline bool range_holds(const Range *range, double value) {
     return value >= range->low.at && value <= range->high.at;
 }
 
+// Less the breaks at its ends.
 static inline double range_width(const Range *range) {
-    return range->high.at - range->low.at;
+    return range->high.at - range->low.at - range->high.skip - range->low.skip;
 }

@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "gp/ensemble.h"
 
+// With fewer, holding out the last leaves one, which shows nothing of what changes with time.
+enum { FEWEST_TIMES = 3 };
+
 typedef struct {
     Ensemble ensemble;
     bool mean_only, latent;
@@ -29,7 +32,10 @@ static Status fit(const void *given, const Data *data, void *state) {
     const GpSettings *settings = given;
     AutoGp *gp = state;
     *gp = (AutoGp){.mean_only = settings->mean_only, .latent = settings->latent};
-    return ensemble_fit(data, settings->seed, spread_of(gp, data->classes) != SPREAD_NONE,
+    Data rows = *data;
+    if (rows.time && count_codes(rows.time, rows.n) < FEWEST_TIMES)
+        rows.time = NULL;
+    return ensemble_fit(&rows, settings->seed, spread_of(gp, data->classes) != SPREAD_NONE,
                         &gp->ensemble);
 }
 
