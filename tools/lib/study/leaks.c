@@ -7,13 +7,18 @@
 #include "frame/rows.h"
 #include "numeric/array.h"
 #include "select/partition.h"
+#include "study/bands.h"
 #include "study/raw.h"
 #include "table/cells.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 enum {
     FEWEST_ROWS = 20,
+    SMALLEST_PART = 5,       // a column may give away as few as one row in so many
+    FEWEST_SKIPPED = 4,      // rows; fewer share a value by chance
+    FEWEST_FOR_VALUES = 150, // rows; in fewer, a symptom may keep to one class by chance
     MOST_ROWS = 4000,
     FOLDS = 5,
     MOST_LEAKS = 3, // more columns that each tell all make an easy target
@@ -24,17 +29,65 @@ enum {
 static const double AS_A_COPY = 5e-4, NEARLY_A_COPY = 0.02, AS_A_LABEL = 0.03;
 static const double AS_A_FORMULA = 1e-4, IN_STEP = 0.2;
 static const double CLEARLY_LESS = 0.8; // of one mean squared error than another
-// Shares that the other columns leave: where they tell something, and where they tell nearly all.
-static const double INFORMED = 0.9, EASY = 0.2;
+// Shares that the other columns leave: where they tell something, most, and nearly all.
+static const double INFORMED = 0.9, WELL_INFORMED = 0.4, EASY = 0.2;
 static const double BY_CHANCE = 1e-6;
+// How often a class's mark may be on the other rows, against how often it is on its own. A value
+// gets less room than a gap, since an honest symptom is rare in the other rows too.
+static const double STRAY_GAPS = 0.05, STRAY_VALUES = 0.01;
+static const double MOSTLY = 0.75;
+static const double MISCOPIED = 0.1; // of the rows outside the commonest class
 
 typedef struct {
     QuickData data;
     const Table *split;
+    int kind, scale;
     size_t *rows;
     Levels classes, groups; // either may be empty
     bool is_in_time;
 } Search;
+
+// It takes over `rows`.
+static Search search_of(const Table *split, size_t *rows, size_t count, int kind, int scale) {
+    const Column *group = table_find(split, BY_GROUP);
+    return (Search){.data = quick_data_of(split, rows, count, kind, scale),
+                    .split = split,
+                    .kind = kind,
+                    .scale = scale,
+                    .rows = rows,
+                    .classes = kind == PREDICTS_VALUES
+                                   ? (Levels){0}
+                                   : column_levels(target_column(split), rows, count),
+                    .groups = group ? column_levels(group, rows, count) : (Levels){0},
+                    .is_in_time = table_find(split, BY_TIME) != NULL};
+}
+
+static void search_free(Search *search) {
+    quick_data_free(&search->data);
+    levels_free(&search->classes);
+    levels_free(&search->groups);
+    free(search->rows);
+}
+
+static bool is_gap(const QuickFeature *feature, size_t row) {
+    return feature->levels > 0 ? feature->values[row] == (double)(feature->levels - 1)
+                               : !isfinite(feature->values[row]);
+}
+
+// Such as the 0 that stands for "none".
+static double commonest_value(const QuickFeature *feature, size_t rows) {
+    double *sorted = sorted_copy(feature->values, rows), commonest = NAN;
+    for (size_t start = 0, end = 0, most = 0; start < rows; start = end) {
+        while (end < rows && sorted[end] == sorted[start])
+            end++;
+        if (end - start > most) {
+            most = end - start;
+            commonest = sorted[start];
+        }
+    }
+    free(sorted);
+    return commonest;
+}
 
 static void accuse(Leaks *leaks, const QuickFeature *feature, const char *sign) {
     if (words_have(&leaks->columns, feature->name))
@@ -138,6 +191,82 @@ static void find_copies(const Search *search, Leaks *leaks) {
         leaks_free(leaks);
 }
 
+// The rows where a feature has a value other than `but`, which may be NaN.
+typedef struct {
+    size_t *at, count;
+    double *x, *y;
+} Part;
+
+static Part part_of(const QuickData *data, const QuickFeature *feature, double but) {
+    Part part = {.at = NEW(size_t, data->rows)};
+    for (size_t i = 0; i < data->rows; i++)
+        if (!is_gap(feature, i) && feature->values[i] != but)
+            part.at[part.count++] = i;
+    part.x = gather(feature->values, 1, part.at, part.count);
+    part.y = gather(data->y, 1, part.at, part.count);
+    return part;
+}
+
+static void part_free(const Part *part) {
+    free(part->at);
+    free(part->x);
+    free(part->y);
+}
+
+static bool is_large(const Search *search, const Part *part) {
+    return part->count >= max_size(FEWEST_ROWS, search->data.rows / SMALLEST_PART);
+}
+
+// The part's rows are searched as a table of their own.
+static bool is_copy_in(const Search *search, const QuickFeature *feature, const Part *part) {
+    if (feature->levels > 0 || !is_large(search, part) ||
+        unexplained_by_ranks(part->x, part->y, part->count) >= NEARLY_A_COPY)
+        return false;
+    Search within = search_of(search->split, gather_counts(search->rows, part->at, part->count),
+                              part->count, search->kind, search->scale);
+    for (size_t d = 0; d < within.data.count; d++)
+        within.data.features[d].is_unused |= search->data.features[d].is_unused;
+    Leaks copies = {0};
+    find_copies(&within, &copies);
+    const bool is_copy = words_have(&copies.columns, feature->name);
+    leaks_free(&copies);
+    search_free(&within);
+    return is_copy;
+}
+
+// Periods cut a steady trend into bands too, but the rows never come back to one.
+static bool is_banding_in(const Search *search, const Part *part) {
+    if (!is_large(search, part) || !are_bands_of(part->x, part->y, part->count))
+        return false;
+    double *sorted = sorted_copy(part->x, part->count);
+    const size_t bands = drop_repeats(sorted, part->count);
+    size_t runs = 1;
+    for (size_t k = 1; k < part->count; k++)
+        runs += part->x[k] != part->x[k - 1];
+    free(sorted);
+    return !search->is_in_time || runs > 2 * bands;
+}
+
+// These leave the other columns something to add: within a band, or in the rows that they skip.
+static void find_partial_copies(const Search *search, Leaks *leaks) {
+    const QuickData *data = &search->data;
+    for (const QuickFeature *f = data->features; f < data->features + data->count; f++) {
+        if (f->is_unused || words_have(&leaks->columns, f->name))
+            continue;
+        const Part known = part_of(data, f, NAN);
+        const Part telling = part_of(data, f, commonest_value(f, data->rows));
+        const bool skips_rows = telling.count + FEWEST_SKIPPED <= data->rows;
+        if (is_banding_in(search, &known) || is_banding_in(search, &telling))
+            accuse(leaks, f, "cuts the target into bands with sharp edges, as rounding it would");
+        else if (skips_rows && is_copy_in(search, f, &telling))
+            accuse(leaks, f,
+                   "puts the rows in almost exactly the order of the target, but for those where "
+                   "it is empty or has its commonest value");
+        part_free(&known);
+        part_free(&telling);
+    }
+}
+
 typedef enum { SUM, DIFFERENCE, PRODUCT, RATIO, FORMULAS } Formula;
 
 static bool make_target(const double *a, const double *b, Formula formula, const double *y,
@@ -194,22 +323,60 @@ static double unexplained_class(const Search *search, const QuickFeature *featur
     return by_chance >= FEWEST_ROWS / 2.0 + needed ? (changes - needed) / by_chance : 1;
 }
 
-// Whether its cells are filled, or else empty, in most rows of one class and in none of another.
-static bool marks_one_class(const Search *search, const QuickFeature *feature, bool by_gaps) {
-    const size_t n = search->data.rows;
-    const Column *column = table_find(search->split, feature->name);
-    double *marked = NEW(double, search->classes.count),
-           *counts = level_counts(&search->classes, n);
-    for (size_t i = 0; i < n; i++)
-        marked[search->classes.code[i]] += is_missing(cell(column, search->rows[i])) == by_gaps;
+// Whether a mark is on most rows of one class, and on hardly any of the others. `marked` counts it
+// in each class.
+static bool marks_one_class(const Search *search, const double *marked, double most_strays) {
+    const double n = (double)search->data.rows;
+    double *counts = level_counts(&search->classes, search->data.rows);
     const size_t class = argmax(marked, search->classes.count);
-    const double units = search->groups.code ? (double)search->groups.count / (double)n : 1;
-    const bool marks = marked[class] == sum(marked, search->classes.count) &&
-                       2 * marked[class] >= counts[class] &&
-                       pow(counts[class] / (double)n, units * marked[class]) < BY_CHANCE;
+    const double size = counts[class], own = marked[class];
+    const double strays = sum(marked, search->classes.count) - own;
+    const double units = search->groups.code ? (double)search->groups.count / n : 1;
     free(counts);
+    // The last is the binomial tail, for counts that need not be whole.
+    return 2 * own >= size && own >= MOSTLY * (own + strays) &&
+           strays * size <= most_strays * own * (n - size) &&
+           gsl_cdf_beta_P(size / n, units * own, units * strays + 1) < BY_CHANCE;
+}
+
+typedef enum { FILLED, EMPTY, UNUSUAL, USUAL } Mark;
+
+// Of many classes, an honest trait may well belong to one, so that only gaps count, and no strays.
+static bool has_mark(const Search *search, const QuickFeature *feature, Mark mark) {
+    const bool by_gaps = mark == FILLED || mark == EMPTY, is_binary = search->classes.count == 2;
+    if (!by_gaps && (!is_binary || search->data.rows < FEWEST_FOR_VALUES))
+        return false;
+    const Column *column = table_find(search->split, feature->name);
+    const double usual = by_gaps ? NAN : commonest_value(feature, search->data.rows);
+    double *marked = NEW(double, search->classes.count);
+    for (size_t i = 0; i < search->data.rows; i++)
+        marked[search->classes.code[i]] +=
+            by_gaps ? is_missing(cell(column, search->rows[i])) == (mark == EMPTY)
+                    : (feature->values[i] == usual) == (mark == USUAL);
+    const double most_strays = !is_binary ? 0 : by_gaps ? STRAY_GAPS : STRAY_VALUES;
+    const bool marks = marks_one_class(search, marked, most_strays);
     free(marked);
     return marks;
+}
+
+// Whether it has one value for each class, and nearly every row has the value of its own.
+static bool is_miscopied_label(const Search *search, const QuickFeature *feature) {
+    const size_t n = search->data.rows, classes = search->classes.count;
+    double *values = sorted_copy(feature->values, n), right = 0;
+    double *counts = level_counts(&search->classes, n), *row = NEW(double, classes);
+    const bool is_like_label = drop_repeats(values, n) == classes;
+    for (size_t v = 0; is_like_label && v < classes; v++) {
+        memset(row, 0, classes * sizeof(double));
+        for (size_t i = 0; i < n; i++)
+            row[search->classes.code[i]] += feature->values[i] == values[v];
+        right += row[argmax(row, classes)];
+    }
+    const double others = (double)n - counts[argmax(counts, classes)];
+    const double units = search->groups.code ? (double)search->groups.count / (double)n : 1;
+    free(row);
+    free(counts);
+    free(values);
+    return units * others >= FEWEST_ROWS && (double)n - right <= MISCOPIED * others;
 }
 
 static bool is_constant_in_a_class(const Search *search, const QuickFeature *feature) {
@@ -228,25 +395,47 @@ static bool is_constant_in_a_class(const Search *search, const QuickFeature *fea
     return is_constant;
 }
 
+typedef struct {
+    const char *words; // NULL for no sign
+    double excuse;     // it is none if the other columns leave less than this share
+} Sign;
+
+static Sign sign_of_label(const Search *search, const QuickFeature *feature) {
+    static const char TELLS[] = "tells the class of nearly every row on its own";
+    if (has_mark(search, feature, FILLED))
+        return (Sign){"is filled in for one class, and seldom or never otherwise", 0};
+    if (has_mark(search, feature, EMPTY))
+        return (Sign){"is empty for one class, and seldom or never otherwise", 0};
+    const double share = unexplained_class(search, feature);
+    if (share <= 0 && (feature->levels > 0 || is_constant_in_a_class(search, feature)))
+        return (Sign){TELLS, 0};
+    if (share < AS_A_LABEL)
+        return (Sign){TELLS, EASY};
+    if (is_miscopied_label(search, feature))
+        return (Sign){TELLS, WELL_INFORMED};
+    if (has_mark(search, feature, UNUSUAL))
+        return (Sign){"has the same value in all or nearly all rows of one class, but not in most "
+                      "of the other",
+                      WELL_INFORMED};
+    if (has_mark(search, feature, USUAL))
+        return (Sign){"has its commonest value for one class, and seldom or never otherwise",
+                      WELL_INFORMED};
+    return (Sign){NULL, 1};
+}
+
 // A measurement may tell classes that lie far apart, and then the other columns do too.
 static void find_labels(const Search *search, Leaks *leaks) {
     const QuickData *data = &search->data;
-    bool is_exact = false;
+    double excuse = 1;
     for (const QuickFeature *f = data->features; f < data->features + data->count; f++) {
         if (f->is_unused)
             continue;
-        const bool is_filled = marks_one_class(search, f, false);
-        const bool is_empty = marks_one_class(search, f, true);
-        const double share = is_filled || is_empty ? 0 : unexplained_class(search, f);
-        if (share < AS_A_LABEL)
-            accuse(leaks, f,
-                   is_filled  ? "is filled in for one class only"
-                   : is_empty ? "is empty for one class only"
-                              : "tells the class of nearly every row on its own");
-        is_exact |= is_filled || is_empty ||
-                    (share <= 0 && (f->levels > 0 || is_constant_in_a_class(search, f)));
+        const Sign sign = sign_of_label(search, f);
+        if (sign.words)
+            accuse(leaks, f, sign.words);
+        excuse = fmin(excuse, sign.excuse);
     }
-    if (leaks->columns.count > 0 && !is_exact && unexplained_by_rest(search, leaks) < EASY)
+    if (leaks->columns.count > 0 && excuse > 0 && unexplained_by_rest(search, leaks) < excuse)
         leaks_free(leaks);
 }
 
@@ -277,12 +466,7 @@ static size_t count_used(const QuickData *data) {
 
 Leaks leaks_in(const Table *split, const Suspects *suspects, int kind, int scale) {
     size_t n = 0, *rows = rows_to_search(split, kind, &n);
-    const Column *group = table_find(split, BY_GROUP);
-    Search search = {.data = quick_data_of(split, rows, n, kind, scale),
-                     .split = split,
-                     .rows = rows,
-                     .groups = group ? column_levels(group, rows, n) : (Levels){0},
-                     .is_in_time = table_find(split, BY_TIME) != NULL};
+    Search search = search_of(split, rows, n, kind, scale);
     const size_t features = count_used(&search.data);
     for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++) {
         QuickFeature *feature = quick_feature(&search.data, s->column->name);
@@ -291,18 +475,15 @@ Leaks leaks_in(const Table *split, const Suspects *suspects, int kind, int scale
     }
     Leaks leaks = {0};
     if (kind != PREDICTS_VALUES) {
-        search.classes = column_levels(target_column(split), rows, n);
         find_labels(&search, &leaks);
     } else if (n >= FEWEST_ROWS) {
         find_copies(&search, &leaks);
         find_formula(&search, &leaks);
+        find_partial_copies(&search, &leaks);
     }
     if (leaks.columns.count > min_size(MOST_LEAKS, max_size(features, 1) - 1))
         leaks_free(&leaks);
-    quick_data_free(&search.data);
-    levels_free(&search.classes);
-    levels_free(&search.groups);
-    free(rows);
+    search_free(&search);
     return leaks;
 }
 

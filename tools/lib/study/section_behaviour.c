@@ -5,6 +5,7 @@
 #include "study/files.h"
 #include "study/sections.h"
 
+#include "eval/proportion.h"
 #include <math.h>
 
 enum { MOST_COLUMNS_SHOWN = 10, MOST_CLASSES_SHOWN = 12 };
@@ -167,7 +168,20 @@ static void write_coverage_table(Document *document, const Findings *findings) {
     }
 }
 
+// Resampling gives no width where every row is covered, or none. The binomial interval does, but
+// only for rows that are independent and count alike.
+static char *coverage_in_words(const Findings *findings) {
+    const Estimate e = estimate_of(findings->scores, "coverage");
+    if (e.low < e.high)
+        return text_format("%.2f (%.2f to %.2f)", e.value, e.low, e.high);
+    if (findings->respected || findings->settings->weight)
+        return text_format("%.2f", e.value);
+    const Band band = wilson_interval(e.value, (double)findings->test_rows);
+    return text_format("%.2f (%.2f to %.2f)", e.value, band.low, band.high);
+}
+
 static void write_coverage(Document *document, const Findings *findings) {
+    enum { FEWEST_TO_PART = 25 }; // test rows
     const bool has_values = findings->task.kind == PREDICTS_VALUES;
     put_heading(document, 3, "Coverage");
     if (findings->no_intervals) {
@@ -175,21 +189,23 @@ static void write_coverage(Document *document, const Findings *findings) {
                       findings->no_intervals);
         return;
     }
-    const Estimate e = estimate_of(findings->scores, "coverage");
+    char *coverage = coverage_in_words(findings);
     put_paragraph(document,
-                  "Coverage is the share of rows whose %s holds the truth. The aim is %g, and on "
-                  "the test rows it is %.2f (%.2f to %.2f). That aim is for all rows together, "
+                  "Coverage is the share of %s whose %s holds the truth. The aim is %g, and on "
+                  "the test rows it is %s. That aim is for all rows together, "
                   "and is approximate, as it was set by cross-validation.%s",
-                  has_values ? "interval" : "set of classes", findings->settings->level, e.value,
-                  e.low, e.high,
+                  findings->settings->weight ? "the weight in rows" : "rows",
+                  has_values ? "interval" : "set of classes", findings->settings->level, coverage,
                   has_values ? "" : " A set is empty where no class is likely enough.");
-    if (findings->coverage->rows < 2)
+    free(coverage);
+    if (findings->coverage->rows < 2 || findings->test_rows < FEWEST_TO_PART)
         return;
     const char *order = has_values                                    ? "prediction"
                         : findings->task.kind == PREDICTS_TWO_CLASSES ? "probability"
                                                                       : "highest probability";
     if (are_fifths(findings->coverage))
-        put_paragraph(document, "Here is each fifth of the rows, by their %s.", order);
+        put_paragraph(document, "Here is each fifth of the rows%s, by their %s.",
+                      findings->settings->weight ? "' weight" : "", order);
     else
         put_paragraph(document,
                       "Here are the rows in %zu parts, by their %s. The parts differ in size, as "

@@ -82,9 +82,10 @@ static void write_test_result(Document *document, const Findings *findings) {
         write_costs(document, findings);
     else
         put_paragraph(document,
-                      "It names the right class for %.1f%% of the rows, and the commonest class is "
+                      "It names the right class for %.1f%% of the %s, and the commonest class is "
                       "right for %.1f%%.",
                       100 * estimate_of(findings->scores, "accuracy").value,
+                      findings->settings->weight ? "rows' weight" : "rows",
                       100 * estimate_of(baseline, "accuracy").value);
 }
 
@@ -109,11 +110,12 @@ static void write_doubts(Document *document, const Findings *findings) {
 static void write_bounds(Document *document, const Findings *findings) {
     const Estimate held = estimate_of(findings->scores, "coverage");
     const double level = findings->settings->level;
-    put_item(document, "%s for %g%% of rows. On the test rows that was so for %.0f%%%s.",
+    put_item(document, "%s for %g%% of %s. On the test rows that was so for %.0f%%%s.",
              findings->task.kind == PREDICTS_VALUES
                  ? CODE ".low" CODE " and " CODE ".high" CODE " should hold the true value"
                  : CODE ".in=LABEL" CODE " marks a set of classes that should hold the true one",
-             100 * level, 100 * held.value,
+             100 * level, findings->settings->weight ? "the rows' weight" : "rows",
+             100 * held.value,
              held.high < level ? ", so " BOLD "expect them to fall short" BOLD : "");
 }
 
