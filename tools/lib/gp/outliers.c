@@ -95,7 +95,9 @@ static void pilot_fit(Pilot *pilot, const Data *data, const size_t *rows, size_t
                            .y = gather(y, 1, rows, count),
                            .weight = filled(count, 1)},
                   .full_weight = filled(count, 1),
-                  .deviation = NEW(double, count)};
+                  .deviation = NEW(double, count),
+                  .recurs = NEW(bool, count),
+                  .repeats = NEW(Repeat, 0)};
     *pilot = (Pilot){.sample = sample_new(&own)};
     const Sample *s = &pilot->sample;
     size_t *all = first_numbers(count);
