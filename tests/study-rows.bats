@@ -59,6 +59,48 @@ scored() {
     invent 3 'print "plot,time,y"; for (i = 0; i < 180; i++) print int(i / 6), i % 6, (i % 6) ^ 2 + normal()' | finds plot:group
 }
 
+@test "a walk is found by a packed date, its parts, a date with gaps, or any number that it is sorted by" {
+    walk() { invent 1 'print "'"$1"',x,y"; for (i = 0; i < 300; i++) print '"$2"', x = normal(), 2 * x + (w += normal())'; }
+    walk v 'day(i)' | sed -E 's/^(....)-(..)-/\1\2/' | shuffled | finds v:time
+    walk v '1600000000 + 86400 * i + int(9999 * uniform())' | finds v:time
+    walk v '44000 + int(i / 3)' | finds v:time
+    walk v 'i + uniform()' | finds v:time
+    walk id i | finds id:time
+    walk year,month,day '2020, 1 + int(i / 28), 1 + i % 28' | shuffled | finds year+month+day:time
+    walk v '(1900 + int(i / 4)) "Q" (1 + i % 4)' | finds v:time
+    walk date '(i % 5 == 4 ? "" : day(i))' > gaps.csv
+    finds date:time < gaps.csv
+    study gaps.csv --models linear
+    equal "$(pick .set < out/stages/split.tsv | uniq | xargs)" '.set train test'
+}
+
+@test "quarters and weeks are read as their first days" {
+    same_output "printf 'd\n2024Q3\n1999-Q1\n2020-W53\n2019-W01\n' | kp encode --date-format %F" \
+        "printf 'd\n2024-07-01\n1999-01-01\n2020-12-28\n2018-12-31\n' | kp encode --date-format %F"
+}
+
+@test "ids are found with unequal visits, with few people and with gaps" {
+    people() { invent 1 'print "'"$1"',age,x,y"; for (g = 0; g < '"$2"'; g++) { c = 100000 + int(9e5 * uniform()); a = uniform(); u = 2 * normal()
+        for (v = '"$3"'; v > 0; v--) print '"$4"', a, x = normal(), x + u + normal() / 5 }'; }
+    people ref 100 '-4 * log(uniform())' c | shuffled | finds ref:group
+    people patient 8 30 '"K" c' | shuffled | finds patient:group
+    people patient 60 5 '(g % 6 ? "K" c : "")' | finds patient:group
+    people ref 15 20 '"K" c' | shuffled | finds ''
+    equal "$(keep column ref < found.tsv | values finding)" matters
+}
+
+@test "a table that is sorted by a feature, a town or the target is not in time or in groups" {
+    numbered() { awk '{ print (NR == 1 ? "id" : NR) "," $0 }'; }
+    invent 1 'print "a,b,y"; for (i = 0; i < 300; i++) print a += uniform() / 50, b = normal(), exp(a) + b + normal() / 5' | numbered | finds ''
+    invent 2 'print "a,y"; for (i = 0; i < 300; i++) print i / 50, sin(i / 50) + normal() / 20' | finds ''
+    invent 3 'print "a,y"; for (i = 0; i < 200; i++) print (y += uniform()) + 40 * normal(), y' | numbered > ranked.csv
+    finds '' --ignore id < ranked.csv
+    invent 4 'print "town,x,y"; for (i = 0; i < 400; i++) print "T" int(i / 10), x = normal(), x + (i % 10 ? u : u = 2 * normal()) + normal()' > towns.csv
+    sed 1s/town/ort/ towns.csv | shuffled | finds ''
+    numbered < towns.csv | finds ''
+    equal "$(keep column town < found.tsv | pick suspected finding | tail -n 1 | xargs)" 'category matters'
+}
+
 @test "independent rows raise no alarm: a birthday, a town, an age, a strong cause, an idle date or id" {
     invent 1 'print "when,town,age,y"; for (i = 0; i < 300; i++) { b = int(9000 * uniform()); t = int(12 * uniform()); a = int(40 * uniform())
         print day(b), "t" t, a, b / 1000 + t * 7 % 5 + sin(a / 5) + 0.3 * normal() }' | finds ''

@@ -8,19 +8,29 @@
 #include <ctype.h>
 
 // Each word stands between spaces.
-#define CLOCKS " date datetime timestamp day week period t ts "
-#define TIMES CLOCKS "time year yr quarter month hour minute second epoch step yyyymm yyyymmdd "
-#define ORIGINS " birth birthdate birthday birthyear born dob yob built yrbuilt founded vintage "
+#define CLOCKS " date datetime timestamp day week period t ts datum fecha "
+#define TIMES                                                                                      \
+    CLOCKS "time year yr quarter month hour minute second epoch step yyyymm yyyymmdd "             \
+           "created updated posted elapsed jahr "
+#define ORIGINS                                                                                    \
+    " birth birthdate birthday birthyear born dob yob built yrbuilt founded vintage "              \
+    "geburtsdatum geburtstag geburtsjahr baujahr geboortedatum naissance nacimiento nascita "
 #define IDS " id uid uuid guid pid "
 #define LABELS IDS "no nr num number code key name "
-#define INDIVIDUALS                                                                                \
+#define PEOPLE                                                                                     \
     " subject patient participant person respondent student pupil employee player speaker user "   \
-    "customer client member household family account firm company animal device sensor machine "   \
-    "unit batch session site plot school hospital clinic store station group cluster "
-#define CATEGORIES                                                                                 \
+    "customer client member animal "
+#define INDIVIDUALS                                                                                \
+    PEOPLE "household family account firm company device sensor machine "                          \
+           "unit batch session site plot school hospital clinic store station group cluster "
+#define PLACES                                                                                     \
     " place location suburb town city village borough district neighborhood neighbourhood county " \
-    "state province region "                                                                       \
-    "country zip zipcode postcode category type kind brand make model occupation job industry "
+    "state province region country zip zipcode postcode municipality "                             \
+    "ort wohnort stadt gemeinde kreis bezirk bundesland plz plaats gemeente ville commune "        \
+    "ciudad municipio provincia pais comune cidade "
+#define CATEGORIES                                                                                 \
+    PLACES "category type kind brand make model occupation job industry "                          \
+           "kategorie typ marke beruf categorie marque categoria tipo marca "
 #define ROW_NUMBERS " row rowid rownames index idx order rank no nr number unnamed "
 
 static Words words_of(const char *name) {
@@ -88,6 +98,10 @@ double length_of_cycle(const char *name) {
 bool names_an_individual(const char *name) {
     return match(name, IDS).ends_with_one ||
            (match(name, INDIVIDUALS).listed > 0 && has_only(name, INDIVIDUALS LABELS));
+}
+
+bool names_a_person(const char *name) {
+    return match(name, PEOPLE).listed > 0 && has_only(name, PEOPLE LABELS);
 }
 
 bool names_a_category(const char *name) {

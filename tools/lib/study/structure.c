@@ -7,6 +7,8 @@
 #include "select/partition.h"
 #include "study/naming.h"
 #include "study/raw.h"
+#include "study/wander.h"
+#include "table/cells.h"
 
 #include <math.h>
 
@@ -16,7 +18,7 @@ enum {
     FEWEST_ROWS = 20,
     MOST_ROWS = 4000,
     MOST_ROWS_IF_DOUBTFUL = 1200, // where only a great harm counts
-    ROWS_OF_A_GROUP = 10,         // that a sample keeps, at least
+    ROWS_OF_A_GROUP = 10, // that a sample keeps, at least
 };
 
 // "Clearly worse" is a root mean squared error that is so many times as great, and beyond chance by
@@ -29,13 +31,14 @@ static const double TAIL = 0.02; // of the target, at each end, that is winsoris
 
 // Most such columns are ordinary features.
 static bool is_doubtful(const Suspect *suspect) {
-    return !suspect->is_plain && !suspect->is_in_runs;
+    return !suspect->is_plain && !suspect->is_in_runs && !suspect->is_category;
 }
 
 // Of a long table: random rows, or a few rows from each of some groups, so that they still repeat.
 static size_t *sample_rows(const Table *split, const Suspect *suspect, size_t *count) {
     size_t all = 0, *rows = labeled_rows(split, SET_TRAIN, &all);
-    const size_t most = is_doubtful(suspect) ? MOST_ROWS_IF_DOUBTFUL : MOST_ROWS;
+    const size_t most =
+        is_doubtful(suspect) || suspect->is_category ? MOST_ROWS_IF_DOUBTFUL : MOST_ROWS;
     *count = all;
     if (all <= most)
         return rows;
@@ -231,6 +234,13 @@ static void measure_seasons(Suspect *clock, QuickData *data, const RowStructure 
         *clock = seasonal;
 }
 
+static bool wanders(const Suspect *clock, const QuickData *data, const size_t *rows, const size_t *time) {
+    double *times = raw_values(clock->column, rows, data->rows, OF_NUMBERS);
+    const bool does = target_wanders(data, times, time);
+    free(times);
+    return does;
+}
+
 // An id says nothing about a new group. A number that does is a measurement, and marks groups only
 // if the table shows them as runs that sorting by it would not have made.
 static void measure_groups(Suspect *groups, const QuickData *data, const RowStructure *rows) {
@@ -277,6 +287,8 @@ void measure_suspect(Suspect *suspect, const Table *split, int kind, int scale) 
         (suspect->is_time ? measure_time : measure_groups)(suspect, &data, &structure);
         if (suspect->is_time)
             measure_seasons(suspect, &data, &structure, split);
+        if (suspect->matters && suspect->is_mere_order && !suspect->is_plain)
+            suspect->matters = wanders(suspect, &data, rows, code);
         quick_data_free(&data);
     }
     free(code);
@@ -291,7 +303,7 @@ static double harm_of(const Suspect *suspect) {
 static const Suspect *worst_of(const Suspects *suspects, bool is_time) {
     const Suspect *worst = NULL;
     for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
-        if (s->matters && s->is_time == is_time &&
+        if (s->matters && !s->is_category && s->is_time == is_time &&
             (!worst ||
              (s->is_plain != worst->is_plain ? s->is_plain : harm_of(s) > harm_of(worst))))
             worst = s;
@@ -308,7 +320,7 @@ const Suspect *suspect_to_respect(const Suspects *suspects) {
     const Suspect *clock = worst_of(suspects, true), *groups = worst_of(suspects, false);
     if (!clock)
         return groups;
-    if (groups && is_age_in(clock, groups))
+    if (groups && (clock->is_mere_order || is_age_in(clock, groups)))
         return groups;
     for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
         if (s->is_in_runs && s->is_plain && is_age_in(clock, s) && !names_only_a_clock(clock->name))
@@ -322,6 +334,10 @@ TimeSpan span_of(const Table *split, const Suspect *clock) {
     size_t count = 0, *rows = labeled_rows(split, SET_TEST, &count);
     TimeSpan span = {rows[0], rows[0]};
     for (const size_t *i = rows; i < rows + count; i++) {
+        if (is_missing(cell(clock->column, *i)))
+            continue;
+        if (is_missing(cell(clock->column, span.first)))
+            span = (TimeSpan){*i, *i};
         span.first = clock->code[*i] < clock->code[span.first] ? *i : span.first;
         span.last = clock->code[*i] > clock->code[span.last] ? *i : span.last;
     }

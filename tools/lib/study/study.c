@@ -102,7 +102,10 @@ static void write_checks(FILE *out, const Findings *findings) {
     const Suspects *suspects = &findings->suspects;
     fputs("column\tsuspected\trandom_error\theld_out_error\tfinding\n", out);
     for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
-        fprintf(out, "%s\t%s\t%.6g\t%.6g\t%s\n", s->name, s->is_time ? "time" : "group",
+        fprintf(out, "%s\t%s\t%.6g\t%.6g\t%s\n", s->name,
+                s->is_time       ? "time"
+                : s->is_category ? "category"
+                                 : "group",
                 s->random_error, s->respectful_error,
                 s == findings->respected ? "respected"
                 : s->matters             ? "matters"

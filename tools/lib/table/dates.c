@@ -71,9 +71,35 @@ static bool is_blank(const char *text) {
     return text[strspn(text, " ")] == '\0';
 }
 
+// 2024Q1 or 2024-Q1, as its first day.
+static bool read_quarter(const char *text, int year, Written *date) {
+    int quarter = 0;
+    take_mark(&text, "- ");
+    if (!take_mark(&text, "Q") || !take_digits(&text, 1, &quarter) || quarter < 1 || quarter > 4)
+        return false;
+    date->tm = (struct tm){.tm_year = year - TM_EPOCH, .tm_mon = 3 * (quarter - 1), .tm_mday = 1};
+    return is_year(year) && is_blank(text);
+}
+
+// 2024-W05, as its Monday. The first week is the one that has 4 January.
+static bool read_week(const char *text, int year, Written *date) {
+    int week = 0;
+    if (!take_mark(&text, "-") || !take_mark(&text, "W") || !take_digits(&text, 2, &week))
+        return false;
+    date->tm = (struct tm){.tm_year = year - TM_EPOCH, .tm_mday = 4};
+    timegm(&date->tm);
+    date->tm.tm_mday += 7 * (week - 1) - (date->tm.tm_wday + 6) % 7;
+    timegm(&date->tm);
+    return is_year(year) && week >= 1 && week <= 53 && is_blank(text);
+}
+
 static bool read_iso(const char *text, Written *date) {
     int year = 0, month = 0;
-    if (!take_digits(&text, 4, &year) || !take_mark(&text, "-") || !take_digits(&text, 2, &month))
+    if (!take_digits(&text, 4, &year))
+        return false;
+    if (read_quarter(text, year, date) || read_week(text, year, date))
+        return true;
+    if (!take_mark(&text, "-") || !take_digits(&text, 2, &month))
         return false;
     date->tm = (struct tm){.tm_year = year - TM_EPOCH, .tm_mon = month - 1, .tm_mday = 1};
     if (is_blank(text))

@@ -5,7 +5,7 @@
 
 // A format is strptime's. One with a year of two digits may end as "%d/%m/%y since 1930" does, with
 // the first of its hundred years. Or it is this: 2024-01 or 2024-01-15, then perhaps T10:30:00.5
-// and a zone.
+// and a zone; or a week or a quarter, as 2024-W05 and 2024Q1 are.
 #define ISO_8601 "ISO 8601"
 
 typedef enum { NO_DATE, IMPOSSIBLE_DATE, REAL_DATE } DateReading;
