@@ -136,7 +136,9 @@ static void write_target_changes(Document *document, const Findings *findings) {
     if (findings->respected && findings->respected->gaps > 0)
         put_item(document, "Rows with no %s, which were taken as %s: %s.",
                  findings->respected->name,
-                 is_in_time(findings) ? "the earliest" : "groups of their own",
+                 !is_in_time(findings)            ? "groups of their own"
+                 : findings->respected->is_sorted ? "having that of the row above"
+                                                  : "the earliest",
                  shown_count(findings->respected->gaps).text);
     if (is_rescaled(findings))
         put_item(document,

@@ -98,6 +98,8 @@ static void write_audience(Document *document, const Findings *findings) {
 static const char *outcome_of(const Findings *findings, const Suspect *suspect) {
     if (suspect == findings->respected)
         return BOLD "respected" BOLD;
+    if (suspect->is_category)
+        return "taken for a category";
     return suspect->matters ? "clearly worse there, but not respected" : "random rows will do";
 }
 
@@ -143,10 +145,18 @@ static void write_alternatives(Document *document, const Findings *findings) {
     if (remark)
         put_paragraph(document, BOLD "Beware:" BOLD " %s.", remark);
     free(remark);
+    for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
+        if (s->matters && s->is_category)
+            put_paragraph(document,
+                          "New rows are taken to have the same values of %s as the table. If they "
+                          "will bring new ones, as new people would, run the study again with " CODE
+                          "--group" CODE " and that column.",
+                          s->name);
     if (!respected || findings->was_told)
         return;
     for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
-        if (s->matters && s->is_time != respected->is_time)
+        if (s->matters && !s->is_category && s->column != respected->column &&
+            s->is_time != respected->is_time)
             put_paragraph(document,
                           "Only one column can be respected, so the figures may not hold for %s "
                           "%s. For those, name that column with %s.",

@@ -18,7 +18,7 @@ enum {
     FEWEST_ROWS = 20,
     MOST_ROWS = 4000,
     MOST_ROWS_IF_DOUBTFUL = 1200, // where only a great harm counts
-    ROWS_OF_A_GROUP = 10, // that a sample keeps, at least
+    ROWS_OF_A_GROUP = 10,         // that a sample keeps, at least
 };
 
 // "Clearly worse" is a root mean squared error that is so many times as great, and beyond chance by
@@ -234,7 +234,8 @@ static void measure_seasons(Suspect *clock, QuickData *data, const RowStructure 
         *clock = seasonal;
 }
 
-static bool wanders(const Suspect *clock, const QuickData *data, const size_t *rows, const size_t *time) {
+static bool wanders(const Suspect *clock, const QuickData *data, const size_t *rows,
+                    const size_t *time) {
     double *times = raw_values(clock->column, rows, data->rows, OF_NUMBERS);
     const bool does = target_wanders(data, times, time);
     free(times);
@@ -247,11 +248,12 @@ static void measure_groups(Suspect *groups, const QuickData *data, const RowStru
     QuickFeature *feature = quick_feature(data, groups->column->name);
     double *errors = errors_under(data, &(RowStructure){.rows = data->rows}, SIZE_MAX);
     const bool has_memory = borrow_from_neighbours(data, errors_of_mates, rows->group, errors);
-    if (feature && groups->is_plain)
+    const bool is_label = groups->is_plain || groups->is_category;
+    if (feature && is_label)
         feature->is_unused = true;
     double *apart = losses_under(data, rows, SIZE_MAX);
     judge(groups, compare_and_free(data, errors, apart, has_memory));
-    if (feature && !groups->is_plain && groups->matters) {
+    if (feature && !is_label && groups->matters) {
         feature->is_unused = true;
         double *without = losses_under(data, rows, SIZE_MAX);
         const bool informs =
