@@ -1,4 +1,5 @@
 # What a learner knew travels down the pipe: its weights, its task, and the names of its columns.
+# shellcheck disable=SC2016
 load helpers
 load generate
 
@@ -165,7 +166,7 @@ as_copies() {
 }
 
 @test "a stage that replaces a prediction drops its out-of-fold twin" {
-    classes | kp fit --cv 3 linear --cv 2 then decide then conformal > in.tsv
+    classes | kp fit --cv 3 linear --cv 2 'then' decide 'then' conformal > in.tsv
     twins() { sed -n 1p | tr '\t' '\n' | grep '^.cv_' | cut -d = -f 1 | sort -u | xargs; }
     equal "$(twins < in.tsv)" '.cv_class .cv_in .cv_prob'
     equal "$(kp decide --threshold 0.9 < in.tsv | twins)" '.cv_in .cv_prob'

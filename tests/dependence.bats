@@ -1,4 +1,5 @@
 # Rows in time or in groups: .by_time and .by_group, and the stages that obey them.
+# shellcheck disable=SC2016
 load helpers
 load generate
 
