@@ -127,6 +127,7 @@ FITTERS="pegasos linear svm svr krr gp gam $TREES"
 }
 
 @test "kp lists every tool, and each has help whose example runs" {
+    unsanitized
     for source in "$ROOT"/tools/cmd/*.c; do
         tool=$(basename "$source" .c)
         [[ $tool != kp && ($tool != trees || $TREES) ]] || continue

@@ -6,6 +6,7 @@ mapfile -t PAGES < <(find "$ROOT"/{README.md,results/README.md,tools,experiments
 mapfile -t PAGES_WITH_EXAMPLES < <(grep -lx '```sh' "${PAGES[@]}")
 
 @test "the examples run" {
+    unsanitized # the other files take each tool through the sanitizers, in less time
     ln -s "$ROOT/data" data
     between "${#PAGES_WITH_EXAMPLES[@]}" 10 50
     for page in "${PAGES_WITH_EXAMPLES[@]}"; do

@@ -1,7 +1,7 @@
 // The columns that may tell when each row was recorded.
 #pragma once
 
-#include "study/suspects.h"
+#include "study/suspect.h"
 
 // The times may be NaN. In a table that is in their order, such a row has the time of the one
 // above.

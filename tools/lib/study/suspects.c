@@ -15,26 +15,6 @@
 enum { MOST_OF_A_KIND = 6, MOST_CATEGORIES = 3 }; // that are measured
 static const double MOSTLY = 0.8, FEW = 0.1;
 
-Suspect suspect_of(const Column *column, bool is_time, size_t rows) {
-    return (Suspect){.column = column,
-                     .name = text_copy(users_name(column)),
-                     .is_time = is_time,
-                     .code = NEW(size_t, rows),
-                     .random_error = NAN,
-                     .respectful_error = NAN};
-}
-
-void suspect_free(Suspect *suspect) {
-    free(suspect->name);
-    free(suspect->code);
-}
-
-bool keep_suspect_if(bool is_wanted, Suspect *suspect) {
-    if (!is_wanted)
-        suspect_free(suspect);
-    return is_wanted;
-}
-
 static bool part_rows_alike(const Suspect *a, const Suspect *b, size_t rows) {
     if (a->is_time || b->is_time || a->count != b->count)
         return false;
