@@ -82,7 +82,8 @@ static bool pass_for_categories(const Suspect *groups, size_t rows) {
         return count >= FEWEST_NAMED_RUNS;
     if (names_a_category(groups->name))
         return count >= FEWEST_NAMED_GROUPS && !groups->has_fractions;
-    return groups->is_plain && count >= FEWEST_NAMED_GROUPS && sizes_of(groups, rows).largest <= SOME;
+    return groups->is_plain && count >= FEWEST_NAMED_GROUPS &&
+           sizes_of(groups, rows).largest <= SOME;
 }
 
 bool may_be_groups(const Column *column, size_t rows, Suspect *groups) {

@@ -43,7 +43,8 @@ static QuickFeature *other_features(const QuickData *data, const size_t *order) 
             rises += values[order[k]] > values[order[k / 2]];
             falls += values[order[k]] < values[order[k / 2]];
         }
-        features[d].is_unused |= features[d].levels == 0 && fmin(rises, falls) < FEW * (rises + falls);
+        features[d].is_unused |=
+            features[d].levels == 0 && fmin(rises, falls) < FEW * (rises + falls);
     }
     return features;
 }
