@@ -286,3 +286,14 @@ visits() {
     between "$(metric rmse < out.tsv)" 0.85 1.1
     between "$(metric coverage95 < out.tsv)" 0.9 0.99
 }
+
+@test "a row that is extreme in several features is real, and one that is so in a single cell is a slip" {
+    with_row() {
+        edit -v row="$1" 'BEGIN { srand(1); print "a", "b", ".y"
+            for (i = 0; i < 150; i++) { a = rand(); b = rand(); print a, b, 5 * a + 5 * b + 0.1 * rand() }
+            print row }'
+    }
+    with_row '2\t2\t3' | is_silent kp gp --kernel auto > out.tsv
+    between "$(tail -n 1 out.tsv | cut -f 4)" 2 10
+    with_row '2\t0.5\t3' | says 'moved in' kp gp --kernel auto > /dev/null
+}

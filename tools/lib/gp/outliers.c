@@ -224,6 +224,30 @@ static bool draw_in(double *x, const Range *ranges, size_t p) {
     return was_outside;
 }
 
+// In how many features a row lies well past the ordinary ones, and yet not absurdly far.
+static size_t count_extremes(const double *x, const Range *ranges, size_t p) {
+    size_t count = 0;
+    for (size_t d = 0; d < p; d++) {
+        const Range *range = ranges + d;
+        const bool is_past =
+            x[d] > range->high.at + range->high.margin || x[d] < range->low.at - range->low.margin;
+        count += is_past && !is_slip(x + d, range, 1);
+    }
+    return count;
+}
+
+// A slip is in one cell. A row that is extreme in several features is a real one of a rare kind,
+// and all that the fit will know of that kind.
+static void clear_the_unusual(Inquiry *q, const Data *data, const bool *has_far_target) {
+    size_t *suspects = q->rows + q->ordinary, left = 0;
+    for (size_t k = 0; k < q->suspects; k++) {
+        const size_t row = suspects[k];
+        if (has_far_target[row] || count_extremes(data->x + row * data->p, q->ranges, data->p) < 2)
+            suspects[left++] = row;
+    }
+    q->suspects = left;
+}
+
 static void clear_the_predictable(Inquiry *q, const Data *data, size_t seed) {
     Pilot pilot;
     pilot_fit(&pilot, data, q->rows, q->ordinary, data->y, PILOT_STEPS, seed);
@@ -287,9 +311,12 @@ static void move_in(Data *data, size_t row, const Inquiry *q) {
 size_t winsorise_outliers(Data *data, size_t seed) {
     bool *is_suspect = NEW(bool, data->n);
     suspect_far_targets(data, is_suspect);
+    bool *has_far_target = COPY(bool, is_suspect, data->n);
     suspect_strays(data, is_suspect);
     suspect_large_residuals(data, seed, is_suspect);
     Inquiry q = inquiry_new(data, is_suspect);
+    clear_the_unusual(&q, data, has_far_target);
+    free(has_far_target);
     if (q.suspects > 0)
         clear_the_predictable(&q, data, seed);
     if (q.suspects > 1)
