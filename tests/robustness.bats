@@ -53,12 +53,14 @@ TOLERANCE=0.001
 }
 
 @test "an offset" {
+    unsanitized
     holds 4 '.*' '{ $1 += 1e9 } 1'
     holds 5 '.*' '{ for (c = 1; c < y; c++) $c += 2000 } 1'
     holds 6 quantities '{ $y += 1e9 } 1'
 }
 
 @test "a unit" {
+    unsanitized
     TOLERANCE=0.05 holds 7 '.*' '{ $1 *= 12 } 1'
     TOLERANCE=0.05 holds 8 '.*' '{ $2 *= 1e-6 } 1'
     TOLERANCE=0.05 holds 9 '.*' '{ for (c = 1; c < y; c++) $c *= 1e-5 } 1'
@@ -72,6 +74,7 @@ TOLERANCE=0.001
 }
 
 @test "the scale of the weights" {
+    unsanitized
     holds 13 '.*' '{ $NF = 1 / 105 } 1' --weight w
     holds 14 '.*' '{ $NF = 1e6 } 1' --weight w
 }
