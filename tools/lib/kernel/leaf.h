@@ -7,12 +7,12 @@
 // The linear kernel has none. A shape comes after them, and is not in its count.
 typedef struct {
     int kind;
+    bool is_centered; // the origin is the train mean, which an expression need not say
     size_t degree;
     double coef0;
     size_t column_count, *columns; // none means all
     size_t origin_count;           // 0, or the leaf's width
     double *origin;                // a linear or poly leaf counts each column from here
-    bool is_centered;              // that is the train mean, which an expression need not say
     size_t first_parameter, parameter_count;
 } Leaf;
 

@@ -197,8 +197,8 @@ static void grow(const Fit *fit, Rows fitted, Rows predicted, size_t depth) {
 static Fit fit_for(const QuickData *data, const QuickFolds *folds, size_t fold) {
     const size_t n = data->rows, width = data->outputs;
     Fit fit = {.data = data,
-               .fitted = {NEW(size_t, n)},
-               .predicted = {NEW(size_t, n)},
+               .fitted = {.at = NEW(size_t, n)},
+               .predicted = {.at = NEW(size_t, n)},
                .residual = COPY(double, data->y, n *width),
                .forest = NEW(double, n *width),
                .totals = NEW(double, width),
