@@ -1,11 +1,8 @@
 #include "gp/band.h"
 
-#include "base/memory.h"
 #include "numeric/array.h"
 
-double band_reach(const double *errors, size_t n) {
-    double *sorted = sorted_copy(errors, n);
-    const double reach = sorted[min_size((95 * (n + 1) + 99) / 100, n) - 1];
-    free(sorted);
-    return reach;
+double band_reach(const double *errors, const double *weight, size_t n) {
+    const size_t rank = (95 * (n + 1) + 99) / 100;
+    return weighted_quantile(errors, weight, n, (double)rank / (double)n);
 }

@@ -155,7 +155,7 @@ double amplitude_for(const Member *first, const Sample *s, const Evidence *held,
             const double error = repeat_target(s, s->repeats + i, 0) - repeated.mean[i];
             z[count++] = fabs(error) / sqrt(repeated.variance[i] + noise);
         }
-    const double amplitude = s->unit * band_reach(z, count) / NORMAL_95;
+    const double amplitude = s->unit * band_reach(z, NULL, count) / NORMAL_95;
     forecast_free(&repeated);
     forecast_free(&left_out);
     free(z);

@@ -1,6 +1,7 @@
 #include "model/blend.h"
 
 #include "base/memory.h"
+#include "gp/band.h"
 #include "numeric/array.h"
 #include "solve/stacking.h"
 
@@ -59,8 +60,7 @@ static double sd_scale_of(const Blend *blend, const Data *data, const Prediction
     double *errors = weighted_sum(blend, held_out, n);
     for (size_t i = 0; i < n; i++)
         errors[i] = fabs(errors[i] - data->y[i]) / fmax(sd[i], DBL_MIN);
-    const double share = ceil(0.95 * ((double)n + 1) - 1e-9) / (double)n; // as conformal's
-    const double scale = weighted_quantile(errors, data->weight, n, share) / NORMAL_95;
+    const double scale = band_reach(errors, data->weight, n) / NORMAL_95;
     free(errors);
     free(sd);
     return isfinite(scale) ? scale : 0;

@@ -26,13 +26,6 @@ static size_t *order_by(const size_t *rank, size_t count) {
     return order;
 }
 
-static double *in_order(const double *values, const size_t *order, size_t count) {
-    double *sorted = NEW(double, count);
-    for (size_t k = 0; k < count; k++)
-        sorted[k] = values[order[k]];
-    return sorted;
-}
-
 // A feature that rises with the clock, as a row number does, would explain the walk away.
 static QuickFeature *other_features(const QuickData *data, const size_t *order) {
     QuickFeature *features = COPY(QuickFeature, data->features, data->count);
@@ -96,7 +89,7 @@ bool target_wanders(const QuickData *data, const double *times, const size_t *ra
     if (n <= 6 * lag)
         return false;
     size_t *order = order_by(rank, n);
-    double *series = unexplained_series(data, order), *sorted = in_order(times, order, n);
+    double *series = unexplained_series(data, order), *sorted = gather(times, 1, order, n);
     const double near = bend_of(series, sorted, n, 1), far = bend_of(series, sorted, n, lag);
     const double farther = bend_of(series, sorted, n, 2 * lag);
     const double farthest = bend_of(series, sorted, n, 3 * lag);
