@@ -22,7 +22,7 @@ load helpers
 }
 
 @test "a column's fences are those of its distinct values" {
-    unit bulks
+    unit robust
 }
 
 @test "SVM and linear solutions meet their optimality conditions" {

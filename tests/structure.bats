@@ -2,7 +2,7 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric table csv,prep kernel solve gp model,eval select frame stage plot cli study cmd'
+LAYERS='base numeric data table csv,prep kernel solve gp model,eval select frame stage score,source pipeline explain plot cli study cmd'
 ARRAY_LAYERS='kernel solve gp model eval select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
@@ -36,7 +36,7 @@ mutable_globals() {
 
 @test "nothing from the tables up to the stages has a mutable global" {
     unsanitized
-    for source in "$ROOT"/tools/lib/{table,csv,prep,kernel,solve,gp,model,eval,select,frame,stage,plot}/*.c; do
+    for source in "$ROOT"/tools/lib/{data,table,csv,prep,kernel,solve,gp,model,eval,select,frame,stage,score,source,pipeline,explain,plot}/*.c; do
         compgen -G "$KP_BUILD/obj/tools/lib/$(basename "$(dirname "$source")")/$(basename "$source" .c).*o" || true
     done > objects
     mapfile -t objects < objects
@@ -89,6 +89,6 @@ modules_in_order() {
     run ! modules_in_order lib
 }
 
-@test "above the solvers, only the file that starts the team calls it" {
-    equal "$(cd "$ROOT/tools" && grep -rlE '\bteam_[a-z]+\(' cmd lib --exclude-dir=numeric --exclude-dir=solve)" lib/cli/ranks.c
+@test "above the solvers, only the file that starts the communicator calls it" {
+    equal "$(cd "$ROOT/tools" && grep -rlE '\bcomm_[a-z]+\(' cmd lib --exclude-dir=data --exclude-dir=solve)" lib/cli/ranks.c
 }

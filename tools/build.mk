@@ -15,7 +15,7 @@ TOOLS := $(filter-out $(if $(has_trees),,trees),$(ALL_TOOLS))
 # Debian prefers OpenBLAS's pthread build when both are there, but only the OpenMP build shares
 # its threads with ours.
 openblas := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/openblas-openmp)
-team := $(if $(call on,$(MPI)),mpi,solo)
+comm := $(if $(call on,$(MPI)),mpi,solo)
 
 c_flags := -std=c11 -D_GNU_SOURCE -Itools/lib -fopenmp -fno-math-errno -Wall -Wextra
 tool_names := -DTOOL_NAMES='$(foreach tool,$(TOOLS),"$(tool)",)' -DHAS_TREES=$(if $(has_trees),1,0)
@@ -35,8 +35,8 @@ simd.avx512 := -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
 endif
 
 simd_sources := $(wildcard tools/lib/*/*_simd.c)
-set_apart := $(simd_sources) tools/lib/numeric/team_% $(if $(has_trees),,$(addprefix tools/lib/model/,trees.c booster.c))
-plain_sources := $(filter-out $(set_apart),$(wildcard tools/lib/*/*.c)) tools/lib/numeric/team_$(team).c
+set_apart := $(simd_sources) tools/lib/data/comm_% $(if $(has_trees),,$(addprefix tools/lib/model/,trees.c booster.c))
+plain_sources := $(filter-out $(set_apart),$(wildcard tools/lib/*/*.c tools/lib/*/*/*.c)) tools/lib/data/comm_$(comm).c
 simd_objects := $(foreach set,$(SIMD_SETS),$(simd_sources:%.c=$(BUILD)/obj/%.$(set).o))
 objects := $(plain_sources:%.c=$(BUILD)/obj/%.o) $(simd_objects)
 LIBRARY := $(BUILD)/libkernelpipe.a
@@ -59,8 +59,8 @@ simd_set = $(subst .,,$(suffix $*))
 # Pegasos's path must not depend on the processor.
 fusing = $(if $(findstring subgradient_simd,$*),off,fast)
 
-$(BUILD)/obj/tools/lib/numeric/team_mpi.o: extra_flags = $(mpi_flags)
-know_the_tools := $(addprefix $(BUILD)/obj/,tools/cmd/kp.o tools/lib/stage/registry.o experiments/lib/versions.o)
+$(BUILD)/obj/tools/lib/data/comm_mpi.o: extra_flags = $(mpi_flags)
+know_the_tools := $(addprefix $(BUILD)/obj/,tools/cmd/kp.o tools/lib/pipeline/registry.o experiments/lib/versions.o)
 $(know_the_tools): extra_flags = $(tool_names)
 $(know_the_tools): $(call setting,TOOLS)
 
@@ -79,4 +79,4 @@ $(BUILD)/programs/%: $(BUILD)/obj/%.o $(LIBRARY) $(call setting,link libraries)
 	$(call say,LD $@)$(link) $< $(LIBRARY) $(libraries) -o $@
 .PRECIOUS: $(BUILD)/obj/%.o
 
--include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/tools/lib/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/tools/lib/*/*.d $(BUILD)/obj/tools/lib/*/*/*.d)

@@ -1,4 +1,5 @@
 // Prints the versions of the libraries that the tools run on, for the provenance table.
+#include "base/memory.h"
 #include "cli/manual.h"
 #include "model/booster.h"
 #include "numeric/blas.h"
@@ -19,7 +20,7 @@ int main(int argc, char **argv) {
 #if HAS_TREES
     char *xgboost = trees_library_version();
     printf("xgboost\t%s\n", xgboost);
-    free(xgboost);
+    FREE(xgboost);
 #endif
     printf("nlopt\t%d.%d.%d\n", major, minor, patch);
     printf("libcsv\t%d.%d.%d\n", CSV_MAJOR, CSV_MINOR, CSV_RELEASE);

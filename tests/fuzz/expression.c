@@ -22,11 +22,11 @@ int main(int argc, char **argv) {
         char *again = expression_text(&second.kernel, names);
         if (!text_equals(printed, again))
             abort();
-        free(again);
-        free(printed);
+        FREE(again);
+        FREE(printed);
     }
     expression_free(&first);
     expression_free(&second);
-    free(text);
+    FREE(text);
     return status.failed;
 }

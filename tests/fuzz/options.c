@@ -25,8 +25,8 @@ int main(int argc, char **argv) {
     check_kernel_options(&settings.kernel);
     printf("%g\n", chosen_gamma(&settings.kernel));
     options_free();
-    free(words);
-    free(text);
+    FREE(words);
+    FREE(text);
     fclose(file);
     return EXIT_SUCCESS;
 }

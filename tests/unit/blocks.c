@@ -1,4 +1,5 @@
 // Gram matrices, factors and inverses that are made in blocks, against plain sums.
+#include "base/memory.h"
 #include "expect.h"
 #include "numeric/matrix.h"
 
@@ -43,7 +44,7 @@ int main(void) {
         check_blocks(matrix_view(values, ORDER, DEPTH), block);
         check_blocks(transpose(matrix_view(values, DEPTH, ORDER)), block);
     }
-    free(values);
+    FREE(values);
     random_free(random);
     return failures > 0;
 }

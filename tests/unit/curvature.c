@@ -1,5 +1,6 @@
 // The factored Hessian, tall and wide, against one that is written out and inverted.
 #include "solve/curvature.h"
+#include "base/memory.h"
 #include "expect.h"
 #include "numeric/array.h"
 
@@ -49,9 +50,9 @@ static void check(Random *random, size_t rows) {
     penalty_free(&inverse);
     matrix_free(x);
     matrix_free(h);
-    free(w);
-    free(b);
-    free(solved);
+    FREE(w);
+    FREE(b);
+    FREE(solved);
 }
 
 int main(void) {

@@ -1,4 +1,5 @@
 // The vector reader of decimals against the C library.
+#include "base/memory.h"
 #include "expect.h"
 #include "table/decimals_simd.h"
 
@@ -26,8 +27,8 @@ static double read_one(Random *random, const char *text) {
     SIMD_PICK(decimals_read)(texts, count, values);
     for (size_t k = 0; k < count; k++)
         EXPECT(k == place || values[k] == -2.5, "'%s' disturbed another lane", text);
-    free(own);
-    free(other);
+    FREE(own);
+    FREE(other);
     return values[place];
 }
 

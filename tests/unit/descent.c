@@ -1,5 +1,6 @@
 // The gradient that `auto` descends, from the warps to the link, against central differences.
 #include "gp/descent.h"
+#include "base/memory.h"
 #include "expect.h"
 #include "gp/link.h"
 #include "numeric/array.h"
@@ -41,7 +42,7 @@ static double objective(const Family *family, const Sample *s, const double *the
         cluster[i] = s->cluster ? (double)s->cluster[i] : 0;
     size_t *rows = sort_order(cluster, ROWS);
     const double loss = descent_loss(family, s, theta, rows, s->n, gradient);
-    free(rows);
+    FREE(rows);
     return loss + family_penalty(family, theta, 0.01, gradient) +
            link_penalty(&link, 0.01, gradient + family->size);
 }
@@ -66,9 +67,9 @@ static void check(Random *random, size_t classes, bool has_groups) {
         EXPECT(fabs(slope - gradient[j]) < 1e-7, "%zu classes, θ %zu: %.9g, not %.9g", classes, j,
                gradient[j], slope);
     }
-    free(unused);
-    free(gradient);
-    free(theta);
+    FREE(unused);
+    FREE(gradient);
+    FREE(theta);
     family_free(&family);
     sample_free(&sample);
     merged_free(&merged);

@@ -66,7 +66,7 @@ static inline Kernel random_leaf(Random *random, int kind, size_t p, bool per_co
     theta[gammas] = 6 + random_uniform(random);
     const Leaf leaf = {kind, .degree = 2, .coef0 = 0.5, .column_count = chosen, .columns = columns};
     const Kernel kernel = kernel_of_leaf(leaf, theta, gammas);
-    free(columns);
+    FREE(columns);
     return kernel;
 }
 

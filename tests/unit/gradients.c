@@ -1,5 +1,6 @@
 // The kernels' and the marginal likelihoods' gradients against central differences, on every leaf
 // and on random trees; and the averaged probability against a brute-force sum.
+#include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
 #include "gp/criterion.h"
@@ -53,7 +54,7 @@ static void check_row_slopes(const Kernel *kernel, const Contraction *c, const d
         EXPECT(fabs(slope - by_rows[k]) < 1e-4 * (1 + fabs(slope)),
                "%zu nodes, value %zu: %.9g, not %.9g", kernel->node_count, k, by_rows[k], slope);
     }
-    free(x);
+    FREE(x);
 }
 
 static void check_contraction(Random *random, const Kernel *kernel, const double *x,
@@ -67,9 +68,9 @@ static void check_contraction(Random *random, const Kernel *kernel, const double
     check_slopes("contraction", contracted, &c, kernel, gradient, 1e-4, 1e-6);
     if (by_rows)
         check_row_slopes(kernel, &c, by_rows);
-    free(by_rows);
+    FREE(by_rows);
     points_free(&points);
-    free(gradient);
+    FREE(gradient);
     matrix_free(m);
     matrix_free(c.m);
 }
@@ -108,8 +109,8 @@ static void check_criterion(const Likelihood *likelihood, const Kernel *kernel, 
                      1e-3, 1e-4);
     }
     criterion_clear(&criterion);
-    free(gradient);
-    free(rows);
+    FREE(gradient);
+    FREE(rows);
 }
 
 // With every earlier row as a neighbour it is exact, at the best scale and at a given one.
@@ -132,7 +133,7 @@ static void check_vecchia(Random *random, const Kernel *kernel, const Data *data
     check_slopes("vecchia", evidence, &near, kernel, gradient, 1e-3, 1e-4);
     criterion_clear(&exact);
     criterion_clear(&near);
-    free(gradient);
+    FREE(gradient);
 }
 
 static void check_kernel(Random *random, const Kernel *kernel) {
@@ -169,7 +170,7 @@ static void check_far_row(Random *random) {
     Kernel kernel = kernel_of_leaf((Leaf){.kind = KERNEL_MATERN32}, (double[]){0.3, 0.5, 0.9}, P);
     check_contraction(random, &kernel, x, false);
     kernel_free(&kernel);
-    free(x);
+    FREE(x);
 }
 
 static void check_average(double mean, double sd) {

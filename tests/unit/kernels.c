@@ -1,4 +1,5 @@
 // Every entry point of the kernel module against the textbook, at sizes that leave ragged tiles.
+#include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
 #include "kernel/matrices.h"
@@ -44,9 +45,9 @@ static void check_kernel(Random *random, const Kernel *kernel, int kind, size_t 
     points_keep_tiles(&points);
     check_products(kind, &points, k, matrix_view(v, n, 3));
     points_free(&points);
-    free(x);
-    free(v);
-    free(diagonal);
+    FREE(x);
+    FREE(v);
+    FREE(diagonal);
     matrix_free(k);
     matrix_free(gram);
 }
@@ -72,9 +73,9 @@ static void check_wide_sums(Random *random, double offset, double spread) {
     }
     points_free(&points);
     kernel_free(&kernel);
-    free(x);
-    free(v);
-    free(sums);
+    FREE(x);
+    FREE(v);
+    FREE(sums);
 }
 
 static double between(int kind, double gamma, double a, double b) {

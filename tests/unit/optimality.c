@@ -1,4 +1,5 @@
 // SVM solutions against the Karush-Kuhn-Tucker conditions, and linear ones against nearby points.
+#include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
 #include "model/linear.h"
@@ -39,7 +40,7 @@ static void check_solution(const Data *data, const MachineSettings *settings, co
     }
     EXPECT(next == f->count && next > 0, "the support vectors are not the rows");
     EXPECT(fabs(sum(f->coefficients, f->count)) < 1e-9, "the coefficients do not sum to 0");
-    free(rows);
+    FREE(rows);
 }
 
 static void check_svm(const Data *data, int kind, double gamma, const MachineSettings *settings) {
@@ -58,8 +59,9 @@ static void check_path(const Data *data, int kind) {
     for (size_t k = 0; k < LENGTH(COSTS); k++) {
         const SvmSettings all = {{.kind = kind, .gamma = 0.4}, {COSTS[k], 0.1, 1e-4, 100}};
         const Model next = model_new(type);
-        const Status status = k == 0 ? type->fit(&all, data, next.state)
-                                     : type->sweeper->resume(&all, data, last.state, next.state);
+        const Status status =
+            k == 0 ? type->fit(&all, data, next.state)
+                   : type->path_solver->warm_start(&all, data, last.state, next.state);
         EXPECT(!status.failed, "step %zu", k);
         check_solution(data, &all.machine, &next);
         if (k > 0 && COSTS[k] == COSTS[k - 1])

@@ -1,5 +1,6 @@
 // The posteriors of `auto` against the textbook's equations, and the neighbour index against a
 // sort.
+#include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
 #include "gp/auto_prior.h"
@@ -97,9 +98,9 @@ static void check_posteriors(Random *random) {
     vecchia_free(global);
     check_group_effects(o, new_x);
 
-    free(first);
-    free(x);
-    free(y);
+    FREE(first);
+    FREE(x);
+    FREE(y);
     auto_prior_free(&prior);
 }
 
@@ -124,11 +125,11 @@ static void check_index(Random *random, size_t count, double offset) {
         for (size_t k = 0; k < got; k++)
             EXPECT(fabs(distance[found[k]] - distance[order[k]]) < 1e-5,
                    "neighbour %zu is row %zu, not %zu", k, found[k], order[k]);
-        free(order);
+        FREE(order);
     }
     nearest_free(index);
-    free(distance);
-    free(x);
+    FREE(distance);
+    FREE(x);
 }
 
 int main(void) {

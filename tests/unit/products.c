@@ -1,4 +1,5 @@
 // Thin products and the softmax, against plain loops, at shapes that end in part of a vector.
+#include "base/memory.h"
 #include "expect.h"
 #include "numeric/array.h"
 #include "numeric/thin.h"
@@ -22,8 +23,8 @@ static void check_product(Random *random, size_t rows, size_t depth, size_t colu
         }
     matrix_free(a);
     matrix_free(c);
-    free(left);
-    free(right);
+    FREE(left);
+    FREE(right);
 }
 
 // What lies below e⁻²³⁰ counts as 0.
@@ -49,9 +50,9 @@ static void check_softmax(Random *random, size_t classes, size_t rows, double sp
                    "row %zu loses %g, not %g", i, loss[i], log1p(rivals));
         }
     matrix_free(p);
-    free(loss);
-    free(labels);
-    free(f);
+    FREE(loss);
+    FREE(labels);
+    FREE(f);
 }
 
 int main(void) {

@@ -1,6 +1,7 @@
 // The weights of a blend meet the optimality conditions of the criteria in solve/stacking.h, which
 // are written out again here and differenced.
 #include "solve/stacking.h"
+#include "base/memory.h"
 #include "expect.h"
 #include "numeric/array.h"
 
@@ -31,8 +32,8 @@ static Problem problem_of(size_t classes, size_t seed) {
     }
     for (size_t k = 0; classes > 0 && k < MEMBERS; k++)
         scale_by(p.f[k], pow(30, (double)k - 1), size);
-    free(truth);
-    free(noisy);
+    FREE(truth);
+    FREE(noisy);
     random_free(random);
     return p;
 }
@@ -117,7 +118,7 @@ int main(void) {
             Problem p = problem_of(KINDS[kind], seed);
             zeros += p.data.classes ? check_scores(&p) : check_values(&p);
             for (size_t k = 0; k < MEMBERS; k++)
-                free(p.f[k]);
+                FREE(p.f[k]);
             data_free(&p.data);
         }
         EXPECT(zeros > 0, "%zu classes: no weight met its bound", KINDS[kind]);

@@ -1,4 +1,5 @@
 // Two stages of every type, found by name and alive in one process, do not disturb each other.
+#include "base/memory.h"
 #include "base/text.h"
 #include "expect.h"
 #include "frame/predicted.h"
@@ -8,14 +9,14 @@
 #include "model/pegasos.h"
 #include "model/svm.h"
 #include "model/trees.h"
+#include "pipeline/chain.h"
+#include "pipeline/registry.h"
 #include "stage/blend.h"
-#include "stage/chain.h"
 #include "stage/conformal.h"
 #include "stage/decide.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/platt.h"
-#include "stage/registry.h"
 #include "stage/standardize.h"
 #include "stage/transform.h"
 #include "table/tsv_read.h"
@@ -31,7 +32,7 @@ typedef struct {
 // Two labels for a classifier. A gap in x2 gives encode something to learn.
 static Table *table_for(const Case *c, size_t seed) {
     const ModelType *model = stage_type_named(c->tool).model;
-    const bool has_values = model && model->task(c->settings).aim != AIM_CLASSES;
+    const bool has_values = model && model->task(c->settings).kind != TASK_CLASSES;
     Random *random = random_new(seed);
     FILE *file = tmpfile();
     fputs("x1\tx2\t.y\t.pred\t.a.pred\t.a.cv\t.cv\t.prob\n", file);
@@ -99,7 +100,7 @@ static char *output_alone(const Case *c, size_t seed) {
 static void expect_output(const Case *c, const Stage *stage, const char *wanted) {
     char *text = output_of(c, stage);
     EXPECT(text_equals(text, wanted), "%s: one stage changed another's output", c->tool);
-    free(text);
+    FREE(text);
 }
 
 static void check(const Case *c, const Case *other) {
@@ -111,8 +112,8 @@ static void check(const Case *c, const Case *other) {
     stage_free(&second);
     expect_output(c, &first, first_alone);
     stage_free(&first);
-    free(first_alone);
-    free(second_alone);
+    FREE(first_alone);
+    FREE(second_alone);
     puts(c->tool);
 }
 

@@ -1,4 +1,5 @@
 // A run of Pegasos's steps, against the same steps taken one by one in double precision.
+#include "base/memory.h"
 #include "expect.h"
 #include "solve/subgradient_simd.h"
 
@@ -65,8 +66,8 @@ static size_t check(Random *random, size_t rows) {
     for (size_t d = 0; d < P; d++)
         EXPECT(fabs(descent.v[d] - plain.v[d]) < 1e-5 * sqrt(BIAS_RATE), "v is %g, not %g",
                descent.v[d], plain.v[d]);
-    free(descent.v);
-    free(run);
+    FREE(descent.v);
+    FREE(run);
     return pushes;
 }
 

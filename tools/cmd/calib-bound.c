@@ -1,7 +1,7 @@
 #include "cli/pipe.h"
 #include "cli/tool.h"
 #include "frame/rows.h"
-#include "stage/bound.h"
+#include "score/bound.h"
 
 static const char *const LOSSES[] = {[SURROGATE_HINGE] = "hinge",
                                      [SURROGATE_LOGISTIC] = "logistic",

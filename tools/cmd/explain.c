@@ -1,4 +1,4 @@
-#include "stage/explain.h"
+#include "explain/explain.h"
 #include "base/memory.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"

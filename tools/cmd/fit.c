@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/recipe_run.h"
 #include "cli/tool.h"
-#include "stage/registry.h"
+#include "pipeline/registry.h"
 
 static RecipeSettings settings = {.folds = UNSET};
 
@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
     recipe_run(&recipe, &settings);
     const int status = tool_finish(); // the recipe holds the names of its stages' files
     recipe_free(&recipe);
-    free(words);
-    free(stages_known);
+    FREE(words);
+    FREE(stages_known);
     return status;
 }

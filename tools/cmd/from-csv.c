@@ -2,7 +2,7 @@
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "stage/csv_import.h"
+#include "source/csv_import.h"
 
 static bool numbers_lines;
 

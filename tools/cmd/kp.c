@@ -1,5 +1,6 @@
 // The launcher: runs the tool that its first argument names, or lists the tools.
 #include "base/cores.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/child.h"
 #include "cli/manual.h"
@@ -19,7 +20,7 @@ static void print_summary(const char *name) {
     flush_or_fail(stdout, "the output");
     if (child_run(arguments, (Streams){INHERITED, INHERITED, INHERITED}) == NOT_FOUND)
         puts("(not built)");
-    free(path);
+    FREE(path);
 }
 
 static void list_tools(void) {

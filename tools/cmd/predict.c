@@ -3,7 +3,7 @@
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "numeric/blas.h"
-#include "stage/predicting.h"
+#include "pipeline/predicting.h"
 
 static const char *load_path;
 

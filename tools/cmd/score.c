@@ -1,10 +1,10 @@
-#include "stage/score.h"
+#include "score/score.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
-#include "stage/score_plan.h"
+#include "score/projection.h"
 
 static ScoreSettings settings;
 

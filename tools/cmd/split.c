@@ -1,4 +1,4 @@
-#include "stage/split.h"
+#include "source/split.h"
 #include "cli/date_option.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"

@@ -1,4 +1,4 @@
-#include "stage/synth.h"
+#include "source/synth.h"
 #include "base/message.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"

@@ -16,7 +16,7 @@ static size_t *slot_of(const Dictionary *dictionary, const char *word) {
 static void grow(Dictionary *dictionary) {
     dictionary->capacity = max_size(8, 2 * dictionary->capacity);
     dictionary->words = RESIZE(const char *, dictionary->words, dictionary->capacity);
-    free(dictionary->slots);
+    FREE(dictionary->slots);
     dictionary->slots = NEW(size_t, 2 * dictionary->capacity);
     for (size_t i = 0; i < dictionary->count; i++)
         *slot_of(dictionary, dictionary->words[i]) = i + 1;
@@ -38,7 +38,7 @@ size_t dictionary_find(const Dictionary *dictionary, const char *word) {
 }
 
 void dictionary_free(Dictionary *dictionary) {
-    free(dictionary->words);
-    free(dictionary->slots);
+    FREE(dictionary->words);
+    FREE(dictionary->slots);
     *dictionary = (Dictionary){0};
 }

@@ -51,6 +51,10 @@ void *allocate_aligned(size_t count, size_t size) {
     return memset(allocate_uncleared(count, size), 0, count * size);
 }
 
+void deallocate(void *block) {
+    free(block);
+}
+
 void *duplicate(const void *items, size_t count, size_t size) {
     void *copy = allocate(count, size);
     return count == 0 ? copy : memcpy(copy, items, count * size);
@@ -81,7 +85,7 @@ void memory_keep_freed(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     if (address_space_left() > AMPLE_SPACE) // leaves the heap a stretch that takes huge pages
-        free(resize(NULL, 31, 1 << 20));
+        FREE(resize(NULL, 31, 1 << 20));
 }
 
 void memory_return_freed(void) {

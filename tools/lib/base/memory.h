@@ -13,12 +13,14 @@ enum { CACHE_LINE = 64 }; // in bytes
 #define NEW(type, count) ((type *)allocate(count, sizeof(type)))
 #define COPY(type, items, count) ((type *)duplicate(items, count, sizeof(type)))
 #define RESIZE(type, items, count) ((type *)resize(items, count, sizeof(type)))
+#define FREE(block) deallocate(block)
 #define LENGTH(array) (sizeof(array) / sizeof(array)[0])
 
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); // zeroed
 // Both start on a cache line. The first is zeroed, and the second is left for threads to fill.
 void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
 void *allocate_uncleared(size_t count, size_t size) __attribute__((returns_nonnull));
+void deallocate(void *block); // which may be NULL
 
 void *duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void *resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

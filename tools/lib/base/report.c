@@ -13,7 +13,7 @@ void report_text(Report *report, const char *name, const char *value) {
         report->values = RESIZE(char *, report->values, report->index.capacity);
         report->names[row] = copy;
     } else {
-        free(report->values[row]);
+        FREE(report->values[row]);
     }
     report->values[row] = text_copy(value);
 }
@@ -33,7 +33,7 @@ void report_each(Report *report, const char *prefix, char *const *names, const d
     for (size_t k = 0; k < count; k++) {
         char *name = text_format("%s:%s", prefix, names[k]);
         report_number(report, name, values[k]);
-        free(name);
+        FREE(name);
     }
 }
 

@@ -34,8 +34,8 @@ void text_extend(char **text, const char *format, ...) {
     va_start(arguments, format);
     char *more = text_vformat(format, arguments), *longer = text_format("%s%s", *text, more);
     va_end(arguments);
-    free(more);
-    free(*text);
+    FREE(more);
+    FREE(*text);
     *text = longer;
 }
 
@@ -43,8 +43,8 @@ void texts_free(char **texts, size_t count) {
     if (!texts)
         return;
     for (size_t i = 0; i < count; i++)
-        free(texts[i]);
-    free(texts);
+        FREE(texts[i]);
+    FREE(texts);
 }
 
 size_t text_count(const char *text, char byte) {
@@ -114,8 +114,8 @@ void suggest(Suggestion *suggestion, const char *candidate) {
         suggestion->nearest = candidate;
         suggestion->edits = edits;
     }
-    free(a);
-    free(b);
+    FREE(a);
+    FREE(b);
 }
 
 bool suggestion_is_near(const Suggestion *suggestion) {

@@ -1,6 +1,7 @@
 #include "cli/child.h"
 
 #include "base/cores.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -48,9 +49,9 @@ char *tool_path(const char *name) {
     const char *home = dirname(self);
     char *path = text_format("%s/../libexec/kernelpipe/%s", home, name);
     if (access(path, F_OK) != 0) {
-        free(path);
+        FREE(path);
         path = text_format("%s/%s", home, name);
     }
-    free(self);
+    FREE(self);
     return path;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "stage/csv_import.h"
+#include "source/csv_import.h"
 
 extern const Option CSV_OPTIONS[];
 

@@ -1,5 +1,6 @@
 #include "cli/descriptors.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -38,7 +39,7 @@ static char *in_real_folder(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     char *folder = text_format("%.*s.", (int)(name - path), path), real[PATH_MAX];
     const bool is_found = realpath(folder, real) != NULL;
-    free(folder);
+    FREE(folder);
     return is_found ? text_format("%s/%s", text_equals(real, "/") ? "" : real, name) : NULL;
 }
 
@@ -57,11 +58,11 @@ char *destination_of(const char *path) {
         char *target = place && descriptor_at(place) < 0 ? link_target(place) : NULL;
         if (!target)
             return place;
-        free(place);
+        FREE(place);
         place = in_real_folder(target);
-        free(target);
+        FREE(target);
     }
-    free(place);
+    FREE(place);
     errno = ELOOP;
     return NULL;
 }

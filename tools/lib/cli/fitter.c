@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
-#include "stage/chain.h"
+#include "pipeline/chain.h"
 #include "stage/model_file.h"
 #include "stage/transform.h"
 
@@ -30,7 +30,8 @@ static void warn_of_idle_options(const Tool *tool) {
 }
 
 static Table *read_for_fit(StageType type, const void *settings, bool is_saved) {
-    Planner *plan = type.methods->planner ? type.methods->planner(type.model, settings) : NULL;
+    ColumnProjection *plan =
+        type.methods->projection ? type.methods->projection(type.model, settings) : NULL;
     return plan ? pipe_read_needed(&(Needs){plan, settings, is_saved, .is_written = true})
                 : pipe_read();
 }

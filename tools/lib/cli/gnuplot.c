@@ -1,5 +1,6 @@
 #include "cli/gnuplot.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/child.h"
 #include "cli/output.h"
@@ -47,7 +48,7 @@ void gnuplot_run(FILE *script, FILE *out, bool is_text) {
         write_tidily(bytes, out);
     else
         fwrite(bytes, 1, size, out);
-    free(bytes);
+    FREE(bytes);
     fclose(complaints);
     fclose(drawing);
 }

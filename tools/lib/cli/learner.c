@@ -89,17 +89,17 @@ static void check_usage(const ModelType *type, const void *settings) {
     options_exclude("load", "grid");
     options_exclude("load", "report");
     if (learner.folds == LEAVE_ONE_OUT &&
-        (!type->leave_out || type->task(settings).aim != AIM_VALUES || option_given("centers") ||
+        (!type->leave_out || type->task(settings).kind != TASK_VALUES || option_given("centers") ||
          has_other_ranks()))
         fail_usage("--cv loo is for values, not classes or counts, fitted by an exact krr on one "
                    "rank or by gp with a named or composed kernel; give a number of folds");
     if (learner.name && !is_learner_name(learner.name))
         fail_usage("--as needs a name of 1 to %d letters, digits, _ and -, not '%.80s'",
                    LONGEST_LEARNER_NAME, learner.name);
-    if (learner.training.is_signed && type->task(settings).aim == AIM_CLASSES &&
+    if (learner.training.is_signed && type->task(settings).kind == TASK_CLASSES &&
         !option_given("load"))
         fail_usage("--signed is for regression, and this fit is a classifier already");
-    const bool fits_counts = type->task(settings).aim == AIM_COUNTS;
+    const bool fits_counts = type->task(settings).kind == TASK_COUNTS;
     if (learner.training.is_signed && fits_counts)
         fail_usage("--signed is for two labels, and this is a Poisson fit of counts");
     if (option_given("offset") && !fits_counts && !option_given("load"))
@@ -129,7 +129,7 @@ int learner_main(Tool *tool, const ModelType *type, const void *settings, void (
     learner.training.takes_weights = model_type_for(type, settings)->takes_weights;
     learner.training.offset = option_names("--offset");
     learner.training.recoder = given_recoder();
-    learner.training.team = ranks_team();
+    learner.training.comm = ranks_comm();
     learner.scores_grid = grid_path != NULL;
     learner.grid_file = tool_output(grid_path);
     return fitter_run(tool, learner_stage(type), &learner, report_path);

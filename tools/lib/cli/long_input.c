@@ -7,7 +7,7 @@
 #include "cli/role_options.h"
 #include "frame/prediction_names.h"
 #include "stage/fingerprint.h"
-#include "table/outliner.h"
+#include "table/projector.h"
 #include "table/tsv_write.h"
 
 #include <errno.h>
@@ -34,14 +34,14 @@ static void prepare_second_pass(const TsvReader *reader, off_t start, size_t lef
     again.reader.name = SPOOL_NAME;
 }
 
-static Shelf file_for(const Table *head, Need need) {
+static DiskMatrix file_for(const Table *head, Need need) {
     for (size_t c = 0; c < head->width; c++)
         if (head->columns[c]->need == need)
-            return (Shelf){.file = spool_open(), .name = SPOOL_NAME};
-    return (Shelf){0};
+            return (DiskMatrix){.file = spool_open(), .name = SPOOL_NAME};
+    return (DiskMatrix){0};
 }
 
-static Outliner *plan_outline(Table *head, const Needs *needs) {
+static Projector *plan_projection(Table *head, const Needs *needs) {
     if (needs->is_saved)
         fingerprint_plan(head);
     if (given_recoder()->positive) {
@@ -49,7 +49,7 @@ static Outliner *plan_outline(Table *head, const Needs *needs) {
         column_need_text(table_find(head, POSITIVE_LABEL));
     }
     needs->plan(needs->settings, head);
-    return outliner_new(head, file_for(head, NEEDS_NUMBERS), file_for(head, NEEDS_PARKING));
+    return projector_new(head, file_for(head, NEEDS_NUMBERS), file_for(head, NEEDS_SPILLING));
 }
 
 static void copy_and_rename(Table *batch) {
@@ -74,11 +74,11 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
     if (needs->is_written)
         prepare_second_pass(reader, start, left);
     copy_and_rename(batch);
-    Outliner *outliner = plan_outline(batch, needs);
+    Projector *projector = plan_projection(batch, needs);
     for (;;) {
         if (needs->thin)
             needs->thin(needs->settings, batch);
-        outliner_add(outliner, batch);
+        projector_add(projector, batch);
         table_free(batch);
         if (tsv_is_done(reader))
             break;
@@ -86,7 +86,7 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
         copy_and_rename(batch);
     }
     memory_return_freed(); // the holes that the batches have left
-    return outliner_close(outliner);
+    return projector_close(projector);
 }
 
 static void require_unchanged(bool has_same_rows) {
@@ -98,23 +98,23 @@ static void require_unchanged(bool has_same_rows) {
         fail("%s changed while it was being read", again.reader.name);
 }
 
-void long_input_write(FILE *file, const Table *outline) {
+void long_input_write(FILE *file, const Table *projected) {
     TsvReader *reader = &again.reader;
     require_unchanged(true);
     if (fseeko(reader->file, again.start, SEEK_SET) != 0)
         fail("cannot seek in %s: %s", reader->name, strerror(errno));
     if (is_first_rank())
-        tsv_write_header(file, outline);
+        tsv_write_header(file, projected);
     size_t first = 0;
     while (!tsv_is_done(reader) && !ferror(file)) {
         Table *batch = tsv_read(reader, BATCH_BYTES);
-        require_unchanged(first + batch->rows <= outline->rows);
+        require_unchanged(first + batch->rows <= projected->rows);
         rename_as_given(batch);
-        outline_write_rows(file, outline, first, batch);
+        projected_write_rows(file, projected, first, batch);
         first += batch->rows;
         table_free(batch);
     }
-    require_unchanged(first == outline->rows || ferror(file));
+    require_unchanged(first == projected->rows || ferror(file));
     tsv_close(reader);
     if (again.copy)
         fclose(again.copy);

@@ -1,19 +1,20 @@
-// An input that is too long to hold. It is read once for its outline, and once more to be written.
+// An input that is too long to hold. It is read once for its projected table, and once more to be
+// written.
 #pragma once
 
-#include "table/outline.h"
+#include "table/projected.h"
 #include "table/tsv_read.h"
 
 typedef struct {
-    Planner *plan;
+    ColumnProjection *plan;
     const void *settings;
     bool is_saved;   // so that its fingerprints are taken
     bool is_written; // so that a pipe's rows must wait in a temporary file
-    Thinner *thin;   // optional
+    RowFilter *thin; // optional
 } Needs;
 
-// All the reader's rows: the table if it is short, and else its outline, with the columns
+// All the reader's rows: the table if it is short, and else its projected table, with the columns
 // renamed for their roles. A process has only one such input.
 Table *long_input_read(TsvReader *reader, const Needs *needs);
 
-void long_input_write(FILE *file, const Table *outline); // with the header, on the first rank
+void long_input_write(FILE *file, const Table *projected); // with the header, on the first rank

@@ -1,5 +1,6 @@
 #include "cli/manual.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -29,8 +30,8 @@ static char *help_of(const Option *option) {
     char *choices = option->choice ? option_choices(option) : NULL, *fallback = default_of(option);
     char *help = text_format("%s%s%s%s", choices ? choices : "", choices ? ": " : "", option->help,
                              fallback);
-    free(choices);
-    free(fallback);
+    FREE(choices);
+    FREE(fallback);
     return help;
 }
 
@@ -68,8 +69,8 @@ static void print_entry(const Option *option, bool is_operand, bool as_roff) {
         printf("  %-*s ", HELP_COLUMN - 3, usage);
         print_wrapped(help, HELP_COLUMN);
     }
-    free(usage);
-    free(help);
+    FREE(usage);
+    FREE(help);
 }
 
 static void print_entries(const Tool *tool, bool as_roff) {
@@ -90,7 +91,7 @@ static char *synopsis_of(const Tool *tool) {
 static void print_help(const Tool *tool) {
     char *synopsis = synopsis_of(tool);
     printf("%s: %s\n\nUsage: kp %s %s\n\n", tool->name, tool->summary, tool->name, synopsis);
-    free(synopsis);
+    FREE(synopsis);
     print_wrapped(tool->description, 0);
     fputs("\nOptions:\n", stdout);
     print_entries(tool, false);
@@ -102,7 +103,7 @@ static void print_man(const Tool *tool) {
            tool->name, KERNELPIPE_VERSION, tool->name, tool->summary);
     char *synopsis = synopsis_of(tool);
     printf(".SH SYNOPSIS\n.B kp %s\n%s\n.SH DESCRIPTION\n", tool->name, synopsis);
-    free(synopsis);
+    FREE(synopsis);
     print_roff(tool->description);
     fputs(".SH OPTIONS\n", stdout);
     print_entries(tool, true);

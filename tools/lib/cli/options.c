@@ -20,7 +20,7 @@ void tool_add_options(Tool *tool, const Option *more) {
     Option *all = NEW(Option, had + added + 1);
     for (size_t k = 0; k < had + added; k++)
         all[k] = k < had ? tool->options[k] : more[k - had];
-    free(tool->joined);
+    FREE(tool->joined);
     tool->options = tool->joined = all;
 }
 
@@ -97,13 +97,13 @@ static double parse_value(const Option *option, const char *text) {
 
 static void parse_values(Given *entry, const char *text) {
     char *copy = text_copy(text), *rest = copy;
-    free(entry->values);
+    FREE(entry->values);
     entry->values = NEW(double, strlen(text) / 2 + 2);
     for (entry->count = 0; rest; entry->count++)
         entry->values[entry->count] =
             parse_value(entry->option, strsep(&rest, entry->option->takes_list ? "," : ""));
     set_variable(entry->option, entry->values[0]);
-    free(copy);
+    FREE(copy);
 }
 
 // A later value replaces an earlier one, except in a list of texts.
@@ -132,7 +132,7 @@ static const Option *find_option(const Tool *tool, const char *word) {
     Suggestion suggestion = {.typed = name};
     for (const Option *option = tool->options; option->name; option++) {
         if (strspn(word, "-") == 2 && text_equals(option->name, name)) {
-            free(name);
+            FREE(name);
             return option;
         }
         suggest(&suggestion, option->name);
@@ -178,10 +178,10 @@ void options_parse(const Tool *tool, int argc, char **argv) {
 
 void options_free(void) {
     for (size_t k = 0; k < given_count; k++) {
-        free(given[k].values);
-        free(given[k].texts);
+        FREE(given[k].values);
+        FREE(given[k].texts);
     }
-    free(given);
+    FREE(given);
     given = NULL;
     given_count = 0;
 }

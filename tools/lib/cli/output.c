@@ -170,8 +170,8 @@ void outputs_publish(void) {
         if (output->temporary && rename(output->temporary, output->path) != 0)
             fail("cannot write %s: %s", output->name, strerror(errno));
         output_count--;
-        free(output->path);
-        free(output->temporary);
+        FREE(output->path);
+        FREE(output->temporary);
     }
 }
 
@@ -197,7 +197,7 @@ void scratch_remove(void) {
     scratch = NULL;
     if (path)
         remove_at(AT_FDCWD, path);
-    free(path);
+    FREE(path);
 }
 
 FILE *spool_open(void) {
@@ -208,6 +208,6 @@ FILE *spool_open(void) {
     if (!file)
         fail("cannot make a temporary file in %s: %s; set TMPDIR", folder, strerror(errno));
     unlink(path);
-    free(path);
+    FREE(path);
     return file;
 }

@@ -23,7 +23,7 @@ static void widen_pipe(FILE *file) {
 }
 
 static TsvReader open_input(void) {
-    if (ranks_team() && !option_given("input"))
+    if (ranks_comm() && !option_given("input"))
         fail_usage("only one rank gets stdin; give the table as --input FILE");
     pipeline_wait_at_gate();
     TsvReader reader = tsv_open(tool_input(), tool_input_name());
@@ -52,7 +52,7 @@ Table *pipe_read_as_typed(void) {
 }
 
 static Table *recoded(Table *table) {
-    given_recoder()->sees_all_rows = !ranks_team();
+    given_recoder()->sees_all_rows = !ranks_comm();
     recode(given_recoder(), table);
     pool_recoding();
     recoder_conclude(given_recoder());
@@ -73,7 +73,7 @@ Table *pipe_read_needed(const Needs *needs) {
 }
 
 static void write_part(FILE *file, const Table *table, bool is_first) {
-    if (table->is_outline) {
+    if (table->is_projected) {
         long_input_write(file, table);
         return;
     }
@@ -97,13 +97,13 @@ void pipe_deliver(FILE *spool) {
             fwrite(chunk, 1, got, stdout);
         if (ferror(spool))
             fail("cannot read back a temporary file: %s", strerror(errno));
-        free(chunk);
+        FREE(chunk);
     }
 }
 
 void pipe_write(const Table *table) {
     widen_pipe(stdout);
-    if (ranks_team()) {
+    if (ranks_comm()) {
         FILE *spool = spool_open();
         write_part(spool, table, true);
         pipe_deliver(spool);
@@ -134,7 +134,7 @@ static void add_empty_column(Spool *spool, const char *name) {
     }
     if (!feof(spool->file))
         fail("cannot read back a temporary file: %s", strerror(errno));
-    free(line);
+    FREE(line);
     fclose(spool->file);
     spool->file = wider;
 }
@@ -156,7 +156,7 @@ static void filter_in_slices(const Filter *filter, const Table *batch, Spool *sp
         filter_and_spool(filter, slice, spool);
         table_free(slice);
     }
-    free(rows);
+    FREE(rows);
 }
 
 void pipe_stream(const Filter *filter) {

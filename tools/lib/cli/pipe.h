@@ -10,7 +10,8 @@ Table *pipe_read(void); // all of the input, with its roles applied
 
 Table *pipe_read_as_typed(void); // without them
 
-Table *pipe_read_needed(const Needs *needs); // with them, but only its outline if it is long
+Table *
+pipe_read_needed(const Needs *needs); // with them, but only its projected table if it is long
 
 // Finishes the side files, and then writes the table to stdout.
 void pipe_write(const Table *table);

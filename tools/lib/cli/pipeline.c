@@ -18,8 +18,8 @@ pid_t tool_spawn(const Words *command, Streams streams) {
     if (access(words[0], X_OK) != 0)
         fail("cannot run %s: %s", words[0], strerror(errno));
     const pid_t child = child_start(words, streams);
-    free(words[0]);
-    free(words);
+    FREE(words[0]);
+    FREE(words);
     return child;
 }
 
@@ -58,7 +58,7 @@ static bool start_and_await(Link *link, const Words *command, Streams streams) {
     setenv(GATE_VARIABLE, number, true);
     link->child = tool_spawn(command, streams);
     unsetenv(GATE_VARIABLE);
-    free(number);
+    FREE(number);
     close(sockets[1]);
     link->gate = sockets[0];
     return read(link->gate, &(char){0}, 1) == 1;
@@ -125,6 +125,6 @@ int pipeline_run(const Words *commands, size_t count, Streams ends) {
     stop_all(links, started);
     for (size_t k = 0; k < started; k++)
         close(links[k].gate);
-    free(links);
+    FREE(links);
     return status;
 }

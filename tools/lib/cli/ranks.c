@@ -2,45 +2,45 @@
 
 #include "base/message.h"
 
-static Team *team;
+static Communicator *comm;
 
 void ranks_join(bool can_share) {
     if (has_other_ranks() && !can_share)
         fail_usage("started on %zu ranks, but only krr shares its work among them",
-                   team_launched());
-    team = team_start();
+                   comm_launched());
+    comm = comm_start();
     if (!is_first_rank())
         message_set_verbosity(SAY_ERRORS);
 }
 
 void ranks_leave(void) {
-    team_free(team);
+    comm_free(comm);
 }
 
-const Team *ranks_team(void) {
-    return team;
+const Communicator *ranks_comm(void) {
+    return comm;
 }
 
 bool has_other_ranks(void) {
-    return team_launched() > 1;
+    return comm_launched() > 1;
 }
 
 bool is_first_rank(void) {
-    return team_rank(team) == 0;
+    return comm_rank(comm) == 0;
 }
 
 bool on_any_rank(bool condition) {
-    return !team_all(team, !condition);
+    return !comm_all(comm, !condition);
 }
 
 void ranks_divide_input(TsvReader *reader) {
-    if (team)
+    if (comm)
         reader->line +=
-            team_place(team, tsv_confine(reader, team_rank(team), team_size(team))).first;
+            comm_place(comm, tsv_confine(reader, comm_rank(comm), comm_size(comm))).first;
 }
 
 void ranks_collect_output(FILE *spool) {
     if (!is_first_rank())
         rewind(spool);
-    team_relay(team, spool, spool);
+    comm_relay(comm, spool, spool);
 }

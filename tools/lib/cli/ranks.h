@@ -2,15 +2,15 @@
 // the first writes all the output. For a process on its own, every call is trivial.
 #pragma once
 
-#include "numeric/team.h"
+#include "data/comm.h"
 #include "table/tsv_read.h"
 
 // Fails if there are other ranks and the tool cannot share its work. Only the first then warns.
 void ranks_join(bool can_share);
 void ranks_leave(void);
 
-const Team *ranks_team(void); // for the solvers; NULL for a process on its own
-bool has_other_ranks(void);   // even before they are joined
+const Communicator *ranks_comm(void); // for the solvers; NULL for a process on its own
+bool has_other_ranks(void);           // even before they are joined
 bool is_first_rank(void);
 bool on_any_rank(bool condition);
 

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/role_options.h"
-#include "stage/lineage.h"
-#include "stage/registry.h"
+#include "pipeline/lineage.h"
+#include "pipeline/registry.h"
 #include "stage/transform.h"
 #include "table/cells.h"
 
@@ -109,12 +109,12 @@ Recipe recipe_of(char *const *words, size_t count) {
     recipe.learns = types[recoding_stage(types, recipe.count)].methods->part == LEARNS;
     check_undoing(&recipe, types);
     hand_on_options(&recipe, types);
-    free(types);
+    FREE(types);
     return recipe;
 }
 
 void recipe_free(Recipe *recipe) {
     for (size_t k = 0; k < recipe->count; k++)
         words_free(&recipe->commands[k]);
-    free(recipe->commands);
+    FREE(recipe->commands);
 }

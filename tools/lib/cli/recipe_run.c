@@ -9,9 +9,9 @@
 #include "cli/tool.h"
 #include "frame/prediction_names.h"
 #include "numeric/array.h"
-#include "stage/chain.h"
-#include "stage/out_of_fold.h"
-#include "stage/registry.h"
+#include "pipeline/chain.h"
+#include "pipeline/out_of_fold.h"
+#include "pipeline/registry.h"
 #include "table/tsv_read.h"
 #include "table/tsv_write.h"
 
@@ -47,11 +47,11 @@ static void collect_side_files(SideFile *files) {
             fail("cannot read %s: %s", side->draft, strerror(errno));
         char *text = text_read(draft, side->draft, &(size_t){0});
         fputs(text, side->file);
-        free(text);
+        FREE(text);
         fclose(draft);
-        free(side->draft);
+        FREE(side->draft);
     }
-    free(files);
+    FREE(files);
 }
 
 // Puts back any blank lines, so that a stage's message names the line that the user sees.
@@ -67,7 +67,7 @@ static void write_on_own_lines(const Table *table, FILE *file) {
         tsv_write_rows(file, run);
         table_free(run);
     }
-    free(rows);
+    FREE(rows);
 }
 
 static void spool_table(const Table *table, FILE *spool) {
@@ -111,7 +111,7 @@ static TypedTarget spool_input(const Recipe *recipe, FILE *spool) {
     if (!option_given("target")) // the first stage will do this
         roles_rename(table, &(RoleNames){.target = named});
     const TypedTarget target = typed_target_of(table, name, recipe->positive);
-    free(name);
+    FREE(name);
     table_free(table);
     return target;
 }

@@ -17,7 +17,7 @@ void words_add_all(Words *words, const char *spaced) {
     for (char *rest = copy, *word = NULL; (word = strsep(&rest, " "));)
         if (*word)
             words_add(words, word);
-    free(copy);
+    FREE(copy);
 }
 
 // Attached, a value may start with a dash.
@@ -26,7 +26,7 @@ void words_add_option(Words *words, const char *name, const char *value) {
         return;
     char *word = text_format("--%s=%s", name, value);
     words_add(words, word);
-    free(word);
+    FREE(word);
 }
 
 void words_add_number(Words *words, const char *name, double value) {
@@ -43,7 +43,7 @@ void words_add_given(Words *words, const char *name) {
     if (option->flag) {
         char *word = text_format("--%s", name);
         words_add(words, word);
-        free(word);
+        FREE(word);
     } else if (option->choice) {
         words_add_option(words, name, option->choices[*option->choice]);
     } else if (option->text) {

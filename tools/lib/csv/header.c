@@ -106,8 +106,8 @@ static bool stands_out(const Records *records, size_t r, bool (*is_such)(const c
            count_cells(records, r + 1, is_such) == 0;
 }
 
-// The rows that a survey's export has below its header: the questions, and their ids as JSON.
-static size_t count_survey_rows(const Records *records, size_t header) {
+// The rows that a diagnostics's export has below its header: the questions, and their ids as JSON.
+static size_t count_flagged_rows(const Records *records, size_t header) {
     for (size_t count = MOST_SUBHEADERS; count > 0; count--)
         if (stands_out(records, header + count, is_json_object))
             return count;
@@ -116,7 +116,7 @@ static size_t count_survey_rows(const Records *records, size_t header) {
     return asks ? 1 : 0;
 }
 
-static void warn_of_survey_rows(const Records *records, size_t header, size_t count) {
+static void warn_of_flagged_rows(const Records *records, size_t header, size_t count) {
     char rows[NUMBER_TEXT];
     number_print((double)count, rows);
     warn_with_value(DROP_AFTER_HEADER, rows,
@@ -126,9 +126,9 @@ static void warn_of_survey_rows(const Records *records, size_t header, size_t co
 
 void header_warn(const Records *records, size_t header, const Missing *missing) {
     const size_t line = records->records[header].line;
-    const size_t survey_rows = count_survey_rows(records, header);
-    if (survey_rows > 0)
-        warn_of_survey_rows(records, header, survey_rows);
+    const size_t diagnostics_rows = count_flagged_rows(records, header);
+    if (diagnostics_rows > 0)
+        warn_of_flagged_rows(records, header, diagnostics_rows);
     else if (looks_like_data(records, header, missing))
         warn_with(SAY_IF_HEADER, "line %zu looks like data, but is read as the header", line);
     else if (looks_like_comment(records, header) && !looks_like_names(records, header, missing))

@@ -130,7 +130,7 @@ static Table *table_from(const Records *records, size_t header, const Layout *la
     Table *table = gather_cells(records, body, &plan, &layout->missing);
     table_name_columns(table, (const char *const *)plan.names, plan.count, line);
     texts_free(plan.names, plan.count);
-    free(plan.source);
+    FREE(plan.source);
     return table;
 }
 

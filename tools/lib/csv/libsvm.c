@@ -121,13 +121,13 @@ static void add_columns(const Parser *parser) {
     for (size_t d = 0; d < parser->width; d++) {
         char *name = text_format("x%zu", d + 1);
         column_set_sparse(table_append(parser->table, name), parser->values, d);
-        free(name);
+        FREE(name);
     }
     table_adopt_texts(parser->table, ".y", parser->labels);
     if (parser->has_queries)
         table_adopt_texts(parser->table, ".qid", parser->queries);
     else
-        free(parser->queries);
+        FREE(parser->queries);
 }
 
 // A small file with one large index can fill a disk.

@@ -20,13 +20,13 @@ void missing_add(Missing *missing, const char *list) {
         missing->words = RESIZE(MissingWord, missing->words, missing->count + 1);
         missing->words[missing->count++] = (MissingWord){text_copy(word), value_of(word)};
     }
-    free(copy);
+    FREE(copy);
 }
 
 void missing_free(Missing *missing) {
     for (size_t k = 0; k < missing->count; k++)
-        free(missing->words[k].text);
-    free(missing->words);
+        FREE(missing->words[k].text);
+    FREE(missing->words);
 }
 
 bool missing_has(const Missing *missing, const char *text) {

@@ -106,7 +106,7 @@ static bool feed_blanks(Parser *parser, struct csv_parser *csv, const char *line
         if (spaced[i] == '\t')
             spaced[i] = ' ';
     const bool is_sound = feed(parser, csv, spaced, length);
-    free(spaced);
+    FREE(spaced);
     return is_sound;
 }
 
@@ -171,9 +171,9 @@ Records records_sample(const char *text, Dialect dialect) {
 }
 
 void records_free(Records *records) {
-    free(records->records);
-    free(records->cells);
-    free(records->bytes);
+    FREE(records->records);
+    FREE(records->cells);
+    FREE(records->bytes);
 }
 
 char *records_take_bytes(Records *records) {

@@ -125,5 +125,5 @@ void respell_numbers(Table *table, int decimal, bool suggests_commas) {
                     suggests_commas || decimal == DECIMAL_COMMA, &told);
     }
     tally_report(&told, note, "numbers are made plain");
-    free(marks);
+    FREE(marks);
 }

@@ -35,7 +35,7 @@ static size_t *draw_rows(const Clusters *clusters, size_t seed, size_t *count) {
     for (size_t k = 0; k < clusters->count; k++)
         for (size_t place = start[drawn[k]]; place < start[drawn[k] + 1]; place++)
             *next++ = clusters->rows[place];
-    free(drawn);
+    FREE(drawn);
     random_free(random);
     return rows;
 }
@@ -48,7 +48,7 @@ static Metrics resampled(const Scored *scored, const Scored *rival, const Cluste
     const Metrics metrics = metrics_against(&a, rival ? &b : NULL);
     scored_free(&a);
     scored_free(&b);
-    free(rows);
+    FREE(rows);
     return metrics;
 }
 
@@ -73,7 +73,7 @@ static double *sorted_draws(const Metrics *draws, size_t resamples, size_t metri
         if (!isnan(draws[r].value[metric]))
             values[(*count)++] = draws[r].value[metric];
     double *sorted = sorted_copy(values, *count);
-    free(values);
+    FREE(values);
     return sorted;
 }
 
@@ -84,7 +84,7 @@ static Intervals percentiles(const Metrics *draws, size_t resamples) {
         double *sorted = sorted_draws(draws, resamples, m, &count);
         intervals.low.value[m] = count > 0 ? quantile(sorted, count, 0.025) : NAN;
         intervals.high.value[m] = count > 0 ? quantile(sorted, count, 0.975) : NAN;
-        free(sorted);
+        FREE(sorted);
     }
     return intervals;
 }
@@ -105,7 +105,7 @@ static void widen(Intervals *intervals, const Metrics *found, bool are_differenc
             *low = fmin(*low, fmax(found->value[m] - margin, range.low));
             *high = fmax(*high, fmin(found->value[m] + margin, range.high));
         }
-        free(sorted);
+        FREE(sorted);
     }
 }
 
@@ -113,14 +113,14 @@ Intervals bootstrap(const Scored *scored, const Scored *rival, size_t resamples,
     Clusters rows = clusters_of(NULL, NULL, scored->n);
     Metrics *draws = draw_metrics(scored, rival, &rows, resamples, seed);
     Intervals intervals = percentiles(draws, resamples);
-    free(draws);
+    FREE(draws);
     clusters_free(&rows);
     Clusters clusters = clusters_of(scored->group, scored->time, scored->n);
     if (are_telling(&clusters)) {
         const Metrics found = metrics_against(scored, rival);
         draws = draw_metrics(scored, rival, &clusters, resamples, seed);
         widen(&intervals, &found, rival != NULL, &clusters, draws, resamples);
-        free(draws);
+        FREE(draws);
     }
     clusters_free(&clusters);
     return intervals;

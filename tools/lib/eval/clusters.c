@@ -15,7 +15,7 @@ static size_t *stretches_of(const size_t *time, size_t n) {
         earlier[t] += earlier[t - 1];
     for (size_t i = 0; i < n; i++)
         stretch[i] = earlier[time[i]] * TIME_STRETCHES / n;
-    free(earlier);
+    FREE(earlier);
     return stretch;
 }
 
@@ -35,9 +35,9 @@ Clusters clusters_of(const size_t *group, const size_t *time, size_t n) {
 }
 
 void clusters_free(Clusters *clusters) {
-    free(clusters->of_row);
-    free(clusters->rows);
-    free(clusters->start);
+    FREE(clusters->of_row);
+    FREE(clusters->rows);
+    FREE(clusters->start);
 }
 
 // Of the weighted mean of the values, by the cluster-robust sandwich.
@@ -48,7 +48,7 @@ static double standard_error(const double *values, const double *weight, const C
     for (size_t i = 0; i < n; i++)
         excess[clusters->of_row[i]] += weight_at(weight, i) * (values[i] - mean);
     const double squares = dot(excess, excess, clusters->count);
-    free(excess);
+    FREE(excess);
     return sqrt(squares * count / (count - 1)) / total_weight(weight, n);
 }
 

@@ -14,8 +14,8 @@ double conformity_effective_rows(const Conformity *held) {
     Clusters clusters = clusters_of(held->group, held->time, held->n);
     const double rows = effective_rows(rank, held->weight, &clusters);
     clusters_free(&clusters);
-    free(rank);
-    free(sorted);
+    FREE(rank);
+    FREE(sorted);
     return rows;
 }
 
@@ -37,9 +37,9 @@ static double growth_within(const Conformity *held, size_t folds) {
             early[i] = weight_at(held->weight, i);
     const double growth = weighted_mean(held->score, held->weight, held->n) /
                           weighted_mean(held->score, early, held->n);
-    free(early);
-    free(last);
-    free(first);
+    FREE(early);
+    FREE(last);
+    FREE(first);
     return growth;
 }
 
@@ -57,8 +57,8 @@ static double growth_across(const Conformity *held, size_t folds) {
         products += ((double)k - middle) * mean[k] / mass[k];
         squares += square((double)k - middle);
     }
-    free(mass);
-    free(mean);
+    FREE(mass);
+    FREE(mean);
     const double slope = folds > 1 ? fmax(products / squares, 0) : 0;
     return (level + slope * (middle + 1.5)) / (level + slope * middle);
 }

@@ -43,11 +43,11 @@ static Curve quantile_bins(const Scored *s, const double *predicted) {
         row[BIN_PREDICTED] = weighted_mean(sorted + start, w, count);
         row[BIN_OBSERVED] = weighted_mean(observed + start, w, count);
     }
-    free(ends);
-    free(weight);
-    free(observed);
-    free(sorted);
-    free(order);
+    FREE(ends);
+    FREE(weight);
+    FREE(observed);
+    FREE(sorted);
+    FREE(order);
     return curve;
 }
 
@@ -73,7 +73,7 @@ static Cut *cuts_of(const Scored *s, size_t *count) {
         if (k == 0 || s->pred[order[k - 1]] != s->pred[order[k]])
             cuts[(*count)++] = (Cut){s->pred[order[k]], alarms, hits};
     }
-    free(order);
+    FREE(order);
     return cuts;
 }
 
@@ -90,7 +90,7 @@ Curve curve_roc(const Scored *s) {
         row[ROC_FPR] = cut->alarms / negatives;
         row[ROC_TPR] = cut->hits / positives;
     }
-    free(cuts);
+    FREE(cuts);
     return curve;
 }
 
@@ -106,7 +106,7 @@ Curve curve_pr(const Scored *s) {
         row[PR_RECALL] = cut->hits / positives;
         row[PR_PRECISION] = cut->hits / (cut->hits + cut->alarms);
     }
-    free(cuts);
+    FREE(cuts);
     return curve;
 }
 
@@ -141,8 +141,8 @@ Curve curve_coverage(const Scored *s) {
                               sizes.values[k * BIN_COLUMNS + BIN_OBSERVED]};
         memcpy(curve.values + k * curve.columns, row, sizeof row);
     }
-    free(covered.values);
-    free(sizes.values);
+    FREE(covered.values);
+    FREE(sizes.values);
     scored_free(&top);
     return curve;
 }
@@ -167,6 +167,6 @@ Curve curve_histogram(const Scored *s) {
         const size_t bin = count_below(edges + 1, s->bins - 1, nextafter(values[i], INFINITY));
         curve.values[bin * curve.columns + 2] += weight_at(s->weight, i);
     }
-    free(edges);
+    FREE(edges);
     return curve;
 }

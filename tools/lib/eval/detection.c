@@ -85,6 +85,6 @@ double calibration_slope(const Scored *s) {
     for (size_t i = 0; i < s->n; i++)
         x[i] = log(fmax(s->prob[i], DBL_EPSILON) / fmax(1 - s->prob[i], DBL_EPSILON));
     const double slope = do_classes_overlap(x, s->y, s->n) ? fitted_slope(x, s) : NAN;
-    free(x);
+    FREE(x);
     return slope;
 }

@@ -45,7 +45,7 @@ static double area_under(const Curve *roc) {
 double metric_auc(const Scored *s) {
     const Curve roc = curve_roc(s);
     const double area = area_under(&roc);
-    free(roc.values);
+    FREE(roc.values);
     return area;
 }
 
@@ -91,7 +91,7 @@ static double macro_f1(const Scored *s) {
         total += mentions > 0 ? 2 * counts[c * s->classes + c] / mentions : 0;
         present += mentions > 0;
     }
-    free(counts);
+    FREE(counts);
     return total / present;
 }
 
@@ -130,7 +130,7 @@ static Gaps calibration_gaps(const Scored *s) {
         gaps.mean += bin[BIN_ROWS] / n * gap;
         gaps.greatest = fmax(gaps.greatest, gap);
     }
-    free(bins.values);
+    FREE(bins.values);
     return gaps;
 }
 
@@ -193,7 +193,7 @@ static void add_two_classes(Metrics *metrics, const Scored *s) {
     add_metric(metrics, "recall", detection.recall);
     add_metric(metrics, "f1", detection.f1);
     add_metric(metrics, "average_precision", average_precision(s, &roc));
-    free(roc.values);
+    FREE(roc.values);
     if (s->prob)
         add_metric(metrics, "calibration_slope", calibration_slope(s));
     if (isnan(s->y[0])) // it is not known which class the rows have

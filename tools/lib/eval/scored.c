@@ -77,15 +77,15 @@ Scored scored_top_class(const Scored *s) {
 }
 
 void scored_free(Scored *scored) {
-    free(scored->y);
-    free(scored->pred);
-    free(scored->prob);
-    free(scored->sd);
-    free(scored->decided);
-    free(scored->covered);
-    free(scored->size);
-    free(scored->marks);
-    free(scored->weight);
-    free(scored->group);
-    free(scored->time);
+    FREE(scored->y);
+    FREE(scored->pred);
+    FREE(scored->prob);
+    FREE(scored->sd);
+    FREE(scored->decided);
+    FREE(scored->covered);
+    FREE(scored->size);
+    FREE(scored->marks);
+    FREE(scored->weight);
+    FREE(scored->group);
+    FREE(scored->time);
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
-#include "table/outline.h"
+#include "table/projected.h"
 
 void need_dependence(Table *head) {
     column_need_text(table_find(head, BY_GROUP));
@@ -22,7 +22,7 @@ const Column *group_column(const Table *table, const size_t *rows, size_t count)
 const Column *time_column(const Table *table, const size_t *rows, size_t count) {
     const Column *column = table_find(table, BY_TIME);
     if (column)
-        free(column_numbers(table, column, rows, count, "every row needs a number for its time"));
+        FREE(column_numbers(table, column, rows, count, "every row needs a number for its time"));
     return column;
 }
 

@@ -40,7 +40,7 @@ static void admit(Family *family, double *x, size_t rows) {
     if (!family->is_claimed)
         family->is_claimed = NEW(bool, rows);
     family->is_broken |= !x || (rows > 0 && !claim_rows(x, rows, family->is_claimed));
-    free(x);
+    FREE(x);
 }
 
 Sources sources_of(char *const *features, size_t count, size_t rows, FeatureReader *read,
@@ -64,8 +64,8 @@ Sources sources_of(char *const *features, size_t count, size_t rows, FeatureRead
             sources.names[sources.count++] = text_copy(name);
     }
     for (size_t k = 0; k < count; k++)
-        free(families[k].is_claimed);
-    free(families);
+        FREE(families[k].is_claimed);
+    FREE(families);
     dictionary_free(&by_stem);
     dictionary_free(&by_name);
     texts_free(stems, count);
@@ -74,5 +74,5 @@ Sources sources_of(char *const *features, size_t count, size_t rows, FeatureRead
 
 void sources_free(Sources *sources) {
     texts_free(sources->names, sources->count);
-    free(sources->of_feature);
+    FREE(sources->of_feature);
 }

@@ -17,7 +17,7 @@ static size_t *deciding_rows(const Table *table, size_t *count, Census *census) 
     *census = column_census(y, rows, *count);
     if (census->distinct > 1 || census->texts > 0)
         return rows;
-    free(rows);
+    FREE(rows);
     *census = column_census(y, NULL, table->rows);
     return rows_in_set(table, SET_ALL, count);
 }
@@ -48,7 +48,7 @@ static bool has_classes(const Table *table) {
     if (has_interval(table) || has_three_train_values(table))
         return false;
     Census census;
-    free(deciding_rows(table, &(size_t){0}, &census));
+    FREE(deciding_rows(table, &(size_t){0}, &census));
     return target_has_classes(census) ||
            (census.distinct == 1 && has_whole_number(table, target_column(table)));
 }
@@ -164,7 +164,7 @@ static Classes classes_among(const Table *table, const Column *sets, const Recod
     Classes classes = {levels.count, levels.names, levels.code, class ? levels.code + n : NULL};
     if (positive)
         merge_negatives(&classes, positive, cells);
-    free(others);
+    FREE(others);
     return classes;
 }
 
@@ -182,7 +182,7 @@ Classes fitted_classes(const Table *table) {
 
 void classes_free(Classes *classes) {
     texts_free(classes->names, classes->count);
-    free(classes->actual);
+    FREE(classes->actual);
 }
 
 static void check_against_train_labels(const Table *table, const Column *column) {
@@ -195,7 +195,7 @@ static void check_against_train_labels(const Table *table, const Column *column)
                 text_format("is neither of the train rows' two labels, '%.40s' and '%.40s'",
                             fitted.names[0], fitted.names[1]));
     levels_free(&fitted);
-    free(rows);
+    FREE(rows);
 }
 
 void require_two_classes(const Table *table, const Classes *classes) {

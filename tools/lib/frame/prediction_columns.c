@@ -23,7 +23,7 @@ static void put_column(Table *table, const char *learner, const char *role, cons
     } else {
         table_adopt_numbers(table, name, COPY(double, values, table->rows));
     }
-    free(name);
+    FREE(name);
 }
 
 static void put_class_columns(Table *table, const char *learner, const char *start,
@@ -33,8 +33,8 @@ static void put_class_columns(Table *table, const char *learner, const char *sta
         char *role = text_format("%s%s", start, names->labels[c]);
         char *name = prediction_name(learner, role);
         table_adopt_numbers(table, name, column_of(prob, table->rows, names->classes, c));
-        free(name);
-        free(role);
+        FREE(name);
+        FREE(role);
     }
 }
 
@@ -43,7 +43,7 @@ static void put_terms(Table *table, const char *learner, const Prediction *predi
     for (size_t t = 0; t < prediction->term_count; t++) {
         char *role = text_format("term=%zu", t + 1);
         put_column(table, learner, role, prediction->terms + t * table->rows, NULL);
-        free(role);
+        FREE(role);
     }
 }
 
@@ -125,7 +125,7 @@ ClassProbabilities read_class_probabilities(const Table *table, const char *lear
     ClassProbabilities found = {0};
     Column **columns = class_columns(table, learner, start, labels, classes, &found);
     if (found.columns == 0) {
-        free(columns);
+        FREE(columns);
         return found;
     }
     found.prob = NEW(double, count *found.width);
@@ -133,9 +133,9 @@ ClassProbabilities read_class_probabilities(const Table *table, const char *lear
         double *prob = columns[c] ? read_probabilities(table, columns[c], rows, count) : NULL;
         for (size_t k = 0; prob && k < count; k++)
             found.prob[k * found.width + c] = prob[k];
-        free(prob);
+        FREE(prob);
     }
-    free(columns);
+    FREE(columns);
     for (size_t k = 0; k < count; k++) {
         const double total = sum(found.prob + k * found.width, found.width);
         if (fabs(total - 1) > ROUNDING)
@@ -171,7 +171,7 @@ static Column **require_class_columns(const Table *table, const char *start, con
 
 double *require_class_probabilities(const Table *table, const char *start, const Names *names,
                                     const size_t *rows, size_t count) {
-    free(require_class_columns(table, start, names));
+    FREE(require_class_columns(table, start, names));
     return read_class_probabilities(table, NULL, start, names->labels, names->classes, rows, count)
         .prob;
 }
@@ -184,8 +184,8 @@ double *require_class_scores(const Table *table, const char *start, const Names 
         double *score = column_numbers(table, columns[c], rows, count, "every class needs a score");
         for (size_t k = 0; k < count; k++)
             scores[k * names->classes + c] = score[k];
-        free(score);
+        FREE(score);
     }
-    free(columns);
+    FREE(columns);
     return scores;
 }

@@ -22,7 +22,7 @@ char *prediction_name(const char *learner, const char *role) {
 Column *prediction_column(const Table *table, const char *learner, const char *role) {
     char *name = prediction_name(learner, role);
     Column *column = table_find(table, name);
-    free(name);
+    FREE(name);
     return column;
 }
 
@@ -100,7 +100,7 @@ bool is_prediction(const Table *table, const Column *column) {
     char *learner = text_format("%.*s", (int)name_length(name), name);
     const bool is_named =
         role_after(column, learner, "") && prediction_column(table, learner, "pred");
-    free(learner);
+    FREE(learner);
     return is_named || is_role(name);
 }
 
@@ -185,6 +185,6 @@ void promote_out_of_fold(Table *table, bool has_many_classes) {
             continue;
         char *name = prediction_name(NULL, *rest ? rest + 1 : has_many_classes ? "class" : "pred");
         column_rename(table->columns[c], name);
-        free(name);
+        FREE(name);
     }
 }

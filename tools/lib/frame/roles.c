@@ -6,7 +6,7 @@
 #include "frame/prediction_names.h"
 #include "table/cells.h"
 #include "table/levels.h"
-#include "table/outline.h"
+#include "table/projected.h"
 
 static bool is_reserved(const char *name) {
     static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred",  ".cv",
@@ -29,7 +29,7 @@ static bool is_a_tools_own(const char *name) {
 char *aside_name(const char *name) {
     char *dotted = text_format(".%s", name);
     char *aside = text_format("%s%s", is_a_tools_own(dotted) ? "." : "", dotted);
-    free(dotted);
+    FREE(dotted);
     return aside;
 }
 
@@ -38,8 +38,8 @@ static Column *find_either(const Table *table, const char *name) {
     Column *column = table_find(table, name);
     column = column ? column : table_find(table, aside);
     column = column ? column : table_find(table, dotted);
-    free(aside);
-    free(dotted);
+    FREE(aside);
+    FREE(dotted);
     return column;
 }
 
@@ -120,7 +120,7 @@ Column **listed_columns(const Table *table, NameList names, size_t *count) {
         else
             while (list && *list)
                 columns[(*count)++] = take_name(table, &list, names.source);
-        free(copy);
+        FREE(copy);
     }
     return columns;
 }
@@ -141,7 +141,7 @@ static void set_aside(Table *table, Column *column, const char *wanted_by) {
     if (!is_free_for(table, dotted, column, wanted_by))
         table_drop(table, dotted);
     column_rename(column, dotted);
-    free(dotted);
+    FREE(dotted);
 }
 
 static void keep_copies(Table *table, NameList kept) {
@@ -153,9 +153,9 @@ static void keep_copies(Table *table, NameList kept) {
         char *dotted = aside_name(columns[k]->name);
         if (columns[k]->name[0] != '.' && is_free_for(table, dotted, columns[k], kept.source))
             table_adopt_texts(table, dotted, column_cells(columns[k], NULL, table->rows));
-        free(dotted);
+        FREE(dotted);
     }
-    free(columns);
+    FREE(columns);
 }
 
 static Column *chosen_target(const Table *table, NameList target) {
@@ -188,7 +188,7 @@ void roles_rename(Table *table, const RoleNames *names) {
     for (size_t k = 0; k < features; k++)
         if (columns[k]->name[0] != '.') // it may be listed twice
             set_aside(table, columns[k], ignored.source);
-    free(columns);
+    FREE(columns);
 }
 
 Column *needed_column(const Table *table, const char *name, Remedy source) {
@@ -236,6 +236,6 @@ char **feature_names(const Table *table, size_t *count) {
 double *feature_values(const Table *table, char *const *names, size_t count) {
     Column **columns = table_require_all(table, names, count, "the model");
     double *x = table_numbers(table, columns, count, ENCODE_OR_IGNORE);
-    free(columns);
+    FREE(columns);
     return x;
 }

@@ -153,5 +153,5 @@ Recoding recoder_recoding(const Recoder *recoder) {
 }
 
 void recoder_free(Recoder *recoder) {
-    free(recoder->other);
+    FREE(recoder->other);
 }

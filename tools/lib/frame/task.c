@@ -13,7 +13,7 @@ void put_task(Table *table, const char *learner, int task) {
     table_drop(table, name);
     if (task != TASK_BY_TARGET)
         table_put_constant(table, name, TASK_NAMES[task]);
-    free(name);
+    FREE(name);
 }
 
 int declared_task(const Table *table, const char *learner) {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "table/cells.h"
-#include "table/outline.h"
+#include "table/projected.h"
 
 const Column *weight_column(const Table *table, NameList name) {
     return name.count > 0 ? sole_column(table, name) : table_find(table, FIT_WEIGHT);

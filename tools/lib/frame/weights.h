@@ -18,7 +18,7 @@ const Column *weights_if_whole(const Column *column, NameList name, const size_t
 
 // The feature that .fit_weight was copied from, which is no feature to a later learner either.
 const Column *source_of_weights(const Table *table);
-void need_weights(Table *head, NameList name); // for an outline
+void need_weights(Table *head, NameList name); // for an projected table
 
 // The listed rows' weights, or ones if `column` is NULL. Drops the rows of weight zero.
 double *weigh_rows(const Table *table, const Column *column, size_t *rows, size_t *count);

@@ -23,7 +23,7 @@ static bool infer(const Likelihood *likelihood, Block *block, double dispersion,
         1, responses_of(likelihood, &block->data, block->center, dispersion), wants_slope, &fit);
     block->rest = fit.log_likelihood;
     block->by_dispersion = fit.by_dispersion;
-    free(fit.root);
+    FREE(fit.root);
     return !status.failed;
 }
 

@@ -1,7 +1,7 @@
 #include "gp/ascent.h"
 
 #include "base/memory.h"
-#include "numeric/bulk.h"
+#include "data/robust.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ static double *origin_for(const Leaf *leaf, const Data *data) {
     const bool is_stationary = leaf_traits(leaf->kind)->is_stationary;
     double *origin = NEW(double, 1 + leaf->parameter_count), spread = 0;
     for (size_t d = 0; d < data->p; d++) {
-        const Moments m = bulk_of(data->x + d, data->n, data->p).near;
+        const Moments m = robust_stats_of(data->x + d, data->n, data->p).near;
         spread = hypot(spread, is_stationary ? m.sd : hypot(m.sd, m.mean - leaf_origin(leaf, d)));
         if (leaf->parameter_count > 1 && m.sd > 0)
             origin[1 + d] = log(m.sd * sqrt((double)data->p));
@@ -38,7 +38,7 @@ Surface surface_new(const Likelihood *likelihood, const Kernel *leaf, const Data
 void surface_free(Surface *surface) {
     criterion_clear(&surface->criterion);
     kernel_free(&surface->kernel);
-    free(surface->origin);
+    FREE(surface->origin);
 }
 
 Position position_new(const Surface *surface, double amplitude, double scale) {
@@ -49,7 +49,7 @@ Position position_new(const Surface *surface, double amplitude, double scale) {
 }
 
 void position_free(Position *position) {
-    free(position->x);
+    FREE(position->x);
 }
 
 bool keep_higher(const Surface *surface, Position *best, const Position *other) {
@@ -108,7 +108,7 @@ static Evidence evaluate(const double *x, double *gradient, void *context) {
     memset(gradient, 0, dimension_of(surface) * sizeof *gradient);
     for (size_t k = 0; k < surface->size; k++)
         gradient[leader_of(surface, k)] += (k == 0 ? 1 : -2) * by_parameter[k];
-    free(by_parameter);
+    FREE(by_parameter);
     return evidence;
 }
 
@@ -128,6 +128,6 @@ void ascend(Surface *surface, Position *position, double tolerance) {
     position->summit = climb_criterion(&climb, position->x, &position->nuisance);
     for (size_t k = n; k < surface->size; k++)
         position->x[k] = position->x[n - 1];
-    free(lower);
-    free(upper);
+    FREE(lower);
+    FREE(upper);
 }

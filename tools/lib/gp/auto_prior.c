@@ -13,7 +13,7 @@ static const Leaf LEAVES[PARTS] = {[PART_ROUGH] = {.kind = KERNEL_MATERN12},
 static Kernel kernel_of_part(Part part, size_t p) {
     double *ones = filled(p, 1);
     Kernel leaf = kernel_of_leaf(LEAVES[part], ones, p);
-    free(ones);
+    FREE(ones);
     if ((size_t)part >= STATIONARY_PARTS)
         return leaf;
     const Kernel term = kernel_scaled(1, &leaf);
@@ -41,8 +41,8 @@ size_t gamma_index(Part part, size_t p, size_t d) {
 void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots, bool has_groups) {
     if (file->is_loading) {
         *prior = auto_prior_new(knots);
-        free(prior->heights);
-        free(prior->kernel.parameters);
+        FREE(prior->heights);
+        FREE(prior->kernel.parameters);
     }
     store_numbers(file, "heights", &prior->heights, 1, knots_count(knots));
     store_numbers(file, "parameters", &prior->kernel.parameters, 1, prior->kernel.parameter_count);
@@ -56,7 +56,7 @@ void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots, bool 
 }
 
 void auto_prior_free(AutoPrior *prior) {
-    free(prior->heights);
+    FREE(prior->heights);
     kernel_free(&prior->kernel);
 }
 

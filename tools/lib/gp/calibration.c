@@ -18,10 +18,10 @@ enum {
 static const double TOLERATED_EXCESS = 0.1; // of a class among the held-out rows
 
 void evidence_free(Evidence *held) {
-    free(held->rows);
-    free(held->means);
-    free(held->variance);
-    free(held->trend_variance);
+    FREE(held->rows);
+    FREE(held->means);
+    FREE(held->variance);
+    FREE(held->trend_variance);
 }
 
 static double *extended(double *values, size_t count, const double *more, size_t added) {
@@ -72,8 +72,8 @@ static Backtest backtest_new(const Sample *s, const Trial *trial, VecchiaSizes s
 
 static void backtest_free(Backtest *b) {
     sample_part_free(&b->fitted);
-    free(b->x);
-    free(b->places);
+    FREE(b->x);
+    FREE(b->places);
 }
 
 // Adds the rows' means to `held`, or their variances, or both. The variances must come first.
@@ -90,7 +90,7 @@ static Status refit(const AutoPrior *prior, const Backtest *b, bool adds_varianc
         if (adds_means && !s->classes) {
             double *added = extrapolate(&member, s, b->x, count, forecast.mean);
             held->trend_variance = extended(held->trend_variance, held->count, added, count);
-            free(added);
+            FREE(added);
         }
         if (adds_means)
             add_rows(held, b->rows, forecast.mean, s->outputs);
@@ -158,7 +158,7 @@ double amplitude_for(const Member *first, const Sample *s, const Evidence *held,
     const double amplitude = s->unit * band_reach(z, NULL, count) / NORMAL_95;
     forecast_free(&repeated);
     forecast_free(&left_out);
-    free(z);
+    FREE(z);
     return amplitude;
 }
 
@@ -184,8 +184,8 @@ static void restore_class_shares(const Sample *s, const double *all_weight, doub
         scale_by(shares + i * classes, 1 / total, classes);
         weight[i] *= total;
     }
-    free(held);
-    free(factor);
+    FREE(held);
+    FREE(factor);
 }
 
 // What turns the sample's weights into numbers of independent trials.
@@ -223,9 +223,9 @@ double *link_for(const Member *first, const Sample *s, const Evidence *held, siz
     add_multiple(means + held->count * s->outputs, 1, repeated.mean, s->repeat_count * s->outputs);
     link_fit((Link){classes, .base = s->base}, means, shares, weight, count, theta);
     forecast_free(&repeated);
-    free(means);
-    free(unrepeated);
-    free(shares);
-    free(weight);
+    FREE(means);
+    FREE(unrepeated);
+    FREE(shares);
+    FREE(weight);
     return theta;
 }

@@ -95,9 +95,9 @@ Summit climb_criterion(const Climb *climb, double *x, Nuisance *nuisance) {
     set_nuisance(&problem, all);
     *nuisance = criterion->nuisance;
     memcpy(x, all, climb->dimension * sizeof *x);
-    free(all);
-    free(lower);
-    free(upper);
+    FREE(all);
+    FREE(lower);
+    FREE(upper);
     return (Summit){-minimum.value * problem.unit, minimum.converged};
 }
 

@@ -19,7 +19,7 @@ static size_t *places_to_use(size_t n, size_t count, Random *random) {
     size_t *places = first_numbers(count), *later = random_subset(random, n - early, count - early);
     for (size_t k = early; k < count; k++)
         places[k] = early + later[k - early];
-    free(later);
+    FREE(later);
     return places;
 }
 
@@ -40,15 +40,15 @@ Conditionals conditionals_new(const Data *data, const double *metric, size_t nei
             own[j] = order[own[j]];
     }
     nearest_free(index);
-    free(x);
-    free(places);
-    free(order);
+    FREE(x);
+    FREE(places);
+    FREE(order);
     return c;
 }
 
 void conditionals_free(Conditionals *conditionals) {
-    free(conditionals->rows);
-    free(conditionals->sizes);
+    FREE(conditionals->rows);
+    FREE(conditionals->sizes);
     *conditionals = (Conditionals){0};
 }
 
@@ -135,9 +135,9 @@ Sums conditionals_at(const Conditionals *conditionals, const Kernel *kernel, dou
         for (size_t k = 0; k < count; k++)
             add_density(&worker, k, entry(totals, 0, k / RUN));
         locale_free(&worker.locale);
-        free(worker.group);
-        free(worker.a);
-        free(worker.gradient);
+        FREE(worker.group);
+        FREE(worker.a);
+        FREE(worker.gradient);
     }
     for (size_t run = 1; run < totals.columns; run++)
         add_multiple(totals.at, 1, entry(totals, 0, run), totals.rows);

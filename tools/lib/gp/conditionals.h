@@ -2,8 +2,8 @@
 // its nearest earlier rows. With all earlier rows it is exact. The covariance is σ²(K + I).
 #pragma once
 
+#include "data/data.h"
 #include "kernel/kernel.h"
-#include "numeric/data.h"
 #include "numeric/random.h"
 
 typedef struct {

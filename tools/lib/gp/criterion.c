@@ -19,7 +19,7 @@ void criterion_add_sample(Criterion *criterion, const Data *data, size_t most, R
     const size_t count = min_size(most, data->n);
     size_t *rows = random_subset(random, data->n, count);
     criterion_add(criterion, data, rows, count);
-    free(rows);
+    FREE(rows);
 }
 
 void criterion_add_neighborhoods(Criterion *criterion, const Data *data, const double *metric,
@@ -31,8 +31,8 @@ void criterion_add_neighborhoods(Criterion *criterion, const Data *data, const d
         const size_t first = chosen[k] * n / groups;
         criterion_add(criterion, data, order + first, (chosen[k] + 1) * n / groups - first);
     }
-    free(order);
-    free(chosen);
+    FREE(order);
+    FREE(chosen);
 }
 
 bool criterion_needs_metric(const Likelihood *likelihood, size_t rows, size_t neighbors) {
@@ -60,10 +60,10 @@ double criterion_use_all(Criterion *criterion, const Data *data, const double *m
 void criterion_clear(Criterion *criterion) {
     for (size_t b = 0; b < criterion->count; b++) {
         data_free(&criterion->blocks[b].data);
-        free(criterion->blocks[b].alpha);
+        FREE(criterion->blocks[b].alpha);
         matrix_free(criterion->blocks[b].slope);
     }
-    free(criterion->blocks);
+    FREE(criterion->blocks);
     conditionals_free(&criterion->conditionals);
     *criterion = (Criterion){.likelihood = criterion->likelihood};
 }

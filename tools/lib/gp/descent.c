@@ -57,13 +57,13 @@ double descent_loss(const Family *family, const Sample *sample, const double *th
     warp_gradient(knots, places, count, g.by_rows, by_prior.by_heights);
     family_gradient(family, theta, &by_prior, by_theta);
 
-    free(by_prior.by_heights);
-    free(g.by_kernel);
-    free(g.by_rows);
-    free(cluster);
+    FREE(by_prior.by_heights);
+    FREE(g.by_kernel);
+    FREE(g.by_rows);
+    FREE(cluster);
     halved_free(&halved);
-    free(x);
-    free(places);
+    FREE(x);
+    FREE(places);
     auto_prior_free(&prior);
     return loss;
 }
@@ -81,9 +81,9 @@ static size_t *neighborhood(const Descent *d) {
         for (size_t j = 0; j < p; j++)
             distance[i] += square(scale[j] * (x[d->pool[i] * p + j] - center[j]));
     size_t *order = sort_order(distance, d->count);
-    free(x);
-    free(distance);
-    free(scale);
+    FREE(x);
+    FREE(distance);
+    FREE(scale);
     auto_prior_free(&prior);
     return order;
 }
@@ -101,9 +101,9 @@ static size_t *random_bunches(const Descent *d) {
         key[i] = latest[cluster];
     }
     size_t *order = sort_order(key, d->count);
-    free(key);
-    free(latest);
-    free(seen);
+    FREE(key);
+    FREE(latest);
+    FREE(seen);
     return order;
 }
 
@@ -112,8 +112,8 @@ static size_t *sorted_by_cluster(const Sample *s, const size_t *rows, size_t cou
     for (size_t i = 0; i < count; i++)
         key[i] = (double)s->cluster[rows[i]];
     size_t *order = sort_order(key, count), *sorted = gather_counts(rows, order, count);
-    free(order);
-    free(key);
+    FREE(order);
+    FREE(key);
     return sorted;
 }
 
@@ -125,11 +125,11 @@ static size_t *draw_block(const Descent *d, size_t step, size_t size) {
                      : d->sample->cluster ? random_bunches(d)
                                           : random_subset(d->random, d->count, size);
     size_t *rows = gather_counts(d->pool, picked, size);
-    free(picked);
+    FREE(picked);
     if (!d->sample->cluster)
         return rows;
     size_t *sorted = sorted_by_cluster(d->sample, rows, size);
-    free(rows);
+    FREE(rows);
     return sorted;
 }
 
@@ -142,7 +142,7 @@ static double *gradient_at(const Descent *d, size_t step) {
     descent_loss(d->family, d->sample, d->theta, rows, size, gradient);
     family_penalty(d->family, d->theta, 1 / (double)d->count, gradient);
     link_penalty(&link, 1 / (double)d->count, gradient + link_at);
-    free(rows);
+    FREE(rows);
     return gradient;
 }
 
@@ -162,13 +162,13 @@ AutoPrior descend(const Family *family, const Sample *sample, const size_t *pool
             power[j] += (1 - POWER_KEPT) * (square(gradient[j]) - power[j]);
             d.theta[j] -= rate * drift[j] / drift_mass / (sqrt(power[j] / power_mass) + 1e-9);
         }
-        free(gradient);
+        FREE(gradient);
     }
     AutoPrior prior = auto_prior_new(family->knots);
     family_member(family, d.theta, &prior);
-    free(drift);
-    free(power);
-    free(d.theta);
+    FREE(drift);
+    FREE(power);
+    FREE(d.theta);
     random_free(d.random);
     return prior;
 }

@@ -171,8 +171,8 @@ Status ensemble_restore(Ensemble *e, bool keeps_spread) {
 void ensemble_free(Ensemble *e) {
     for (size_t k = 0; k < e->count; k++)
         member_free(&e->members[k]);
-    free(e->members);
-    free(e->link);
+    FREE(e->members);
+    FREE(e->link);
     sample_free(&e->sample);
 }
 
@@ -211,8 +211,8 @@ Values ensemble_values(const Ensemble *e, const double *x, size_t rows, Spread s
                                  s->unit * sqrt(trend_variance[i]));
     }
     forecast_free(&forecast);
-    free(trend_variance);
-    free(places);
+    FREE(trend_variance);
+    FREE(places);
     return values;
 }
 
@@ -223,7 +223,7 @@ double *ensemble_scores(const Ensemble *e, const double *x, size_t rows) {
     double *places = knots_places(&s->knots, x, rows);
     Forecast forecast = forecast_of(e, places, rows, false);
     progress_narrow(whole, 0, 1);
-    free(places);
+    FREE(places);
     double *scores = NEW(double, rows * s->classes);
     for (size_t i = 0; i < rows; i++)
         link_scores(&link, forecast.mean + i * s->outputs, scores + i * s->classes);

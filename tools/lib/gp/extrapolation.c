@@ -103,10 +103,10 @@ double *anchor_places(const Sample *s, const double *x, size_t rows) {
         double *edge = knots_places(&s->knots, point, 1), *own = places + exit->row * p;
         for (size_t d = 0; d < p; d++)
             own[d] += exit->weight * (edge[d] - own[d]);
-        free(edge);
+        FREE(edge);
     }
-    free(point);
-    free(exits);
+    FREE(point);
+    FREE(exits);
     return places;
 }
 
@@ -127,8 +127,8 @@ static double *read_along(const Member *member, const Sample *s, const double *x
         trace_back(s, x, exits[k / READINGS], -time[k % READINGS] / READINGS, lines + k * p);
     double *places = knots_places(&s->knots, lines, points);
     double *readings = member_rough_means(member, s, places, points);
-    free(places);
-    free(lines);
+    FREE(places);
+    FREE(lines);
     return readings;
 }
 
@@ -176,8 +176,8 @@ double *extrapolate(const Member *member, const Sample *s, const double *x, size
             mean[batch[i].row] += rise.mean;
             variance[batch[i].row] = rise.variance;
         }
-        free(readings);
+        FREE(readings);
     }
-    free(exits);
+    FREE(exits);
     return variance;
 }

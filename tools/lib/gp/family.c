@@ -58,9 +58,9 @@ static void standardize(double *rise, size_t ramps, const double *places, size_t
     const double sd = moments(warped, rows, 1).sd;
     for (size_t k = 1; k <= ramps; k++)
         rise[k] = fmin(rise[k] / sd, STEEPEST_RISE);
-    free(heights);
-    free(own);
-    free(warped);
+    FREE(heights);
+    FREE(own);
+    FREE(warped);
 }
 
 static void measure_feature(Family *family, size_t d, const double *places, size_t rows,
@@ -116,16 +116,16 @@ Family family_new(const Sample *sample, const size_t *source, const size_t *pool
     family.size = rise_at(&family, count);
     family.spread = spreads_of(&family, rows);
     family.head_start = screen_columns(sample, source, family.varying_columns, pool, rows);
-    free(varying);
+    FREE(varying);
     return family;
 }
 
 void family_free(Family *family) {
-    free(family->rank_rise);
-    free(family->value_rise);
-    free(family->climbed);
-    free(family->spread);
-    free(family->head_start);
+    FREE(family->rank_rise);
+    FREE(family->value_rise);
+    FREE(family->climbed);
+    FREE(family->spread);
+    FREE(family->head_start);
 }
 
 // From 0, where the warp gives ranks, to 1, where it is a straight line.

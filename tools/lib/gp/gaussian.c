@@ -1,4 +1,5 @@
 // The criterion's covariance is σ²(K + I), so K's amplitude is the variance over the noise.
+#include "base/memory.h"
 #include "gp/likelihood.h"
 
 #include "numeric/array.h"
@@ -63,7 +64,7 @@ static Status ridge_fit_with_groups(const RidgeSettings *settings, const Kernel 
                         .y = data->y,
                         .weight = data->weight};
     const Status status = ridge_fit(settings, &whole, &wider, ridge);
-    free(wider.x);
+    FREE(wider.x);
     kernel_free(&whole);
     return status;
 }

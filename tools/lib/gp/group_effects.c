@@ -35,14 +35,14 @@ void store_groups(Archive *file, size_t **group, size_t rows) {
         archive_check(file, codes[i] >= 0 && codes[i] < (double)rows, "groups");
         (*group)[i] = (size_t)codes[i];
     }
-    free(codes);
+    FREE(codes);
 }
 
 Kernel kernel_with_groups(const Kernel *kernel, size_t p, double variance) {
     Kernel of_features = kernel_copy(kernel);
     for (Node *node = of_features.nodes; node < of_features.nodes + kernel->node_count; node++)
         if (node->operation == NODE_LEAF && node->leaf.column_count == 0) {
-            free(node->leaf.columns);
+            FREE(node->leaf.columns);
             node->leaf.columns = first_numbers(p);
             node->leaf.column_count = p;
         }

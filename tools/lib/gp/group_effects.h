@@ -3,8 +3,8 @@
 // their features, which tells nothing of a new one.
 #pragma once
 
+#include "data/data.h"
 #include "kernel/matrices.h"
-#include "numeric/data.h"
 
 typedef struct {
     const size_t *group; // for each row; not read if the variance is 0

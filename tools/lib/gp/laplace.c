@@ -159,9 +159,9 @@ Status laplace_fit(double variance, Responses responses, bool wants_slope, Lapla
             fit->by_dispersion = differentiate(&m);
     }
     matrix_free(m.k);
-    free(m.f);
-    free(m.step_a);
-    free(m.step_f);
-    free(m.work);
+    FREE(m.f);
+    FREE(m.step_a);
+    FREE(m.step_f);
+    FREE(m.work);
     return status;
 }

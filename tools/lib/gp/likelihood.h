@@ -2,11 +2,11 @@
 // prior on the data, and says what is predicted of a new observation.
 #pragma once
 
+#include "data/data.h"
 #include "gp/conditionals.h"
 #include "gp/laplace.h"
 #include "gp/nuisance.h"
 #include "gp/posterior.h"
-#include "numeric/data.h"
 
 // Rows that the criterion takes to be independent of the others, and what inference leaves of them.
 // With K their prior covariance, the log marginal likelihood has the derivative slope + ααᵀ/(2σ²)

@@ -1,8 +1,8 @@
 #include "gp/link.h"
 
 #include "base/memory.h"
+#include "data/data.h"
 #include "numeric/array.h"
-#include "numeric/data.h"
 #include "numeric/optimize.h"
 
 static const double USUAL[] = {[LINK_SLOPE] = 1, [LINK_POWER] = 0.7, [LINK_SOFTNESS] = 0.05};
@@ -66,7 +66,7 @@ double link_loss(const Link *link, const double *mean, const double *shares, dou
         else
             *by_mean += k == 1 ? by_share : -by_share;
     }
-    free(scores);
+    FREE(scores);
     return weight * loss;
 }
 
@@ -97,7 +97,7 @@ static double held_out_loss(const double *theta, double *gradient, void *context
     for (size_t i = 0; i < rows->count; i++)
         loss += link_loss(&link, rows->means + i * outputs, rows->shares + i * link.classes,
                           rows->weight[i], unused, gradient);
-    free(unused);
+    FREE(unused);
     return loss;
 }
 
@@ -110,6 +110,6 @@ void link_fit(Link link, const double *means, const double *shares, const double
         held_out_loss, &rows,
         (Search){size, lower, upper, .tolerance = 1e-3, .level_slope = 1, .most_evaluations = 80},
         theta);
-    free(lower);
-    free(upper);
+    FREE(lower);
+    FREE(upper);
 }

@@ -43,7 +43,7 @@ void local_prepare(Local *local) {
     vecchia_free(local->vecchia);
     local->vecchia = vecchia_fit(
         &observed, metric, (VecchiaSizes){local->basis, local->neighbors, 2 * local->neighbors});
-    free(metric);
+    FREE(metric);
 }
 
 // Adds each group's most likely effect to the function at the train rows.
@@ -56,8 +56,8 @@ static void add_group_means(const Local *local, double *f) {
     }
     for (size_t i = 0; i < local->n; i++)
         f[i] += total[local->group[i]] / precision[local->group[i]];
-    free(total);
-    free(precision);
+    FREE(total);
+    FREE(precision);
 }
 
 // Newton's method: each step is a Gaussian regression on f + slope/curvature.
@@ -89,7 +89,7 @@ static Status find_mode(const Responses *responses, Local *local) {
         change = sqrt(squares / (double)n);
         forecast_free(&next);
     }
-    free(f);
+    FREE(f);
     return change <= SETTLED ? SUCCESS
                              : failure(STANDARDIZE_OR_LOWER_VARIANCE,
                                        "the Laplace approximation did not converge");
@@ -99,7 +99,7 @@ static Status find_mode(const Responses *responses, Local *local) {
 static double least_noise(const Kernel *kernel, const double *x, size_t n, size_t p) {
     double *diagonal = kernel_diagonal(kernel, x, n, p);
     const double noise = LEAST_NOISE * diagonal[argmax(diagonal, n)];
-    free(diagonal);
+    FREE(diagonal);
     return noise;
 }
 
@@ -168,12 +168,12 @@ void local_store(Archive *file, Local *local, size_t p, double group_variance) {
 void local_free(Local *local) {
     vecchia_free(local->vecchia);
     kernel_free(&local->kernel);
-    free(local->origin);
-    free(local->x);
-    free(local->y);
-    free(local->weight);
-    free(local->group);
-    free(local->order);
+    FREE(local->origin);
+    FREE(local->x);
+    FREE(local->y);
+    FREE(local->weight);
+    FREE(local->group);
+    FREE(local->order);
 }
 
 static Forecast in_own_units(const Local *local, double unit, Forecast forecast, size_t rows) {
@@ -185,7 +185,7 @@ static Forecast in_own_units(const Local *local, double unit, Forecast forecast,
 Forecast local_predict(const Local *local, double unit, const double *x, size_t rows) {
     double *moved = less_origin(x, rows, local->p, local->origin);
     const Forecast forecast = vecchia_predict(local->vecchia, moved, rows);
-    free(moved);
+    FREE(moved);
     return in_own_units(local, unit, forecast, rows);
 }
 
@@ -198,6 +198,6 @@ Forecast local_leave_out(Local *local, double unit) {
     for (size_t i = 0; i < local->n; i++)
         place[local->order[i]] = i;
     const Forecast forecast = vecchia_leave_out(local->vecchia, place, local->n);
-    free(place);
+    FREE(place);
     return in_own_units(local, unit, forecast, local->n);
 }

@@ -19,9 +19,9 @@ Locale locale_new(size_t most_neighbors, size_t dim) {
 }
 
 void locale_free(Locale *locale) {
-    free(locale->rows);
-    free(locale->x);
-    free(locale->w);
+    FREE(locale->rows);
+    FREE(locale->x);
+    FREE(locale->w);
     matrix_free(locale->room);
 }
 

@@ -87,7 +87,7 @@ static double class_loss(const System *s, const double *shares, const Link *link
                           entry(s->g, 0, i), by_link);
     }
     scale_by(s->g.at, -1, block->n * block->outputs);
-    free(mean);
+    FREE(mean);
     return loss;
 }
 
@@ -102,7 +102,7 @@ static void sandwich_rows(const System *s, Matrix scaled, Matrix m) {
         scale_by(entry(m, j, j), -1, n - j);
     scale_by(e, -1, n);
     add_weighted_gram(s->a, e, m);
-    free(e);
+    FREE(e);
 }
 
 // M = AEA, for the blocks of E.

@@ -1,5 +1,7 @@
 #include "gp/member.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 static Observed observed_by(const Member *m, const Sample *s) {
@@ -21,7 +23,7 @@ Status member_condition(Member *m, const Sample *s, VecchiaSizes sizes, bool kee
         return exact_fit(&observed, keeps_variance, &m->exact);
     double *scale = auto_prior_metric(&m->prior, s->knots.p);
     m->vecchia = vecchia_fit(&observed, scale, sizes);
-    free(scale);
+    FREE(scale);
     return SUCCESS;
 }
 
@@ -32,7 +34,7 @@ void member_drop_variance(Member *m) {
 void member_free_posterior(Member *m) {
     vecchia_free(m->vecchia);
     posterior_free(&m->exact);
-    free(m->x);
+    FREE(m->x);
 }
 
 void member_free(Member *m) {
@@ -45,7 +47,7 @@ Forecast member_predict(const Member *m, const Sample *s, const double *places, 
     double *x = warp(&s->knots, m->prior.heights, places, rows);
     const Forecast forecast = m->vecchia ? vecchia_predict(m->vecchia, x, rows)
                                          : exact_predict(&m->exact, x, rows, wants_variance);
-    free(x);
+    FREE(x);
     return forecast;
 }
 
@@ -53,7 +55,7 @@ double *member_rough_means(const Member *m, const Sample *s, const double *place
     double *x = warp(&s->knots, m->prior.heights, places, rows);
     double *means = m->vecchia ? vecchia_rough_means(m->vecchia, x, rows)
                                : exact_predict(&m->exact, x, rows, false).mean;
-    free(x);
+    FREE(x);
     return means;
 }
 

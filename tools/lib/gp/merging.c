@@ -1,8 +1,8 @@
 #include "gp/merging.h"
 
 #include "base/memory.h"
-#include "numeric/bulk.h"
-#include "numeric/copies.h"
+#include "data/copies.h"
+#include "data/robust.h"
 #include "numeric/random.h"
 
 enum { MOST_COPIES = 10 }; // in times the median row's
@@ -25,7 +25,7 @@ typedef struct {
 static double most_copies(Sets sets) {
     double *sorted = sorted_copy(sets.size, sets.count);
     const double most = MOST_COPIES * sorted[sets.count / 2];
-    free(sorted);
+    FREE(sorted);
     return most;
 }
 
@@ -60,14 +60,15 @@ static void average_values(const Data *data, const double *weight, Sets sets, Ra
     }
     add_multiple(m->rows.y, 1, shift, sets.count);
     add_multiple(m->deviation, -1, shift, sets.count);
-    free(seen);
-    free(shift);
+    FREE(seen);
+    FREE(shift);
 }
 
 // Sets recur if they dwarf the rest, or if the table's large sets hold trials whose targets differ.
 // One value copied many times says nothing of the noise, and would shrink the band to nothing.
 static bool *recurring_sets(const Data *data, const size_t *firsts, Sets sets) {
-    const double slack = data->classes ? 0 : ROUNDING * bulk_of(data->y, data->n, 1).near.sd;
+    const double slack =
+        data->classes ? 0 : ROUNDING * robust_stats_of(data->y, data->n, 1).near.sd;
     bool *is_mixed = NEW(bool, sets.count), *recurs = NEW(bool, sets.count);
     for (size_t i = 0; i < data->n; i++)
         is_mixed[sets.place[i]] |= fabs(data->y[i] - data->y[firsts[sets.place[i]]]) > slack;
@@ -80,7 +81,7 @@ static bool *recurring_sets(const Data *data, const size_t *firsts, Sets sets) {
     const double most = mixed > MIXED_SHARE * large ? COPIES_A_TRIAL : most_copies(sets);
     for (size_t k = 0; k < sets.count; k++)
         recurs[k] = sets.size[k] > most && (data->classes || is_mixed[k]);
-    free(is_mixed);
+    FREE(is_mixed);
     return recurs;
 }
 
@@ -95,7 +96,7 @@ static void list_repeats(const Data *data, const double *weight, Sets sets, Rand
             m->repeats[m->repeat_count++] =
                 (Repeat){k, label_of(data, i), weight[i], data->y[i] - m->rows.y[k]};
     }
-    free(order);
+    FREE(order);
 }
 
 // `firsts` lists the rows that are their own originals, in the order wanted.
@@ -123,9 +124,9 @@ static Merged merge(const Data *data, const size_t *original, const size_t *firs
     scale_by(weight, scale, data->n);
     m.recurs = recurring_sets(data, firsts, sets);
     list_repeats(data, weight, sets, random, &m);
-    free(weight);
-    free(sets.place);
-    free(sets.size);
+    FREE(weight);
+    FREE(sets.place);
+    FREE(sets.size);
     return m;
 }
 
@@ -140,16 +141,16 @@ Merged merge_copies(const Data *data, size_t seed) {
     random_shuffle(random, firsts, count);
     const Merged merged = merge(data, original, firsts, count, random);
     random_free(random);
-    free(firsts);
-    free(original);
+    FREE(firsts);
+    FREE(original);
     return merged;
 }
 
 void merged_free(Merged *merged) {
     data_free(&merged->rows);
-    free(merged->full_weight);
-    free(merged->shares);
-    free(merged->deviation);
-    free(merged->recurs);
-    free(merged->repeats);
+    FREE(merged->full_weight);
+    FREE(merged->shares);
+    FREE(merged->deviation);
+    FREE(merged->recurs);
+    FREE(merged->repeats);
 }

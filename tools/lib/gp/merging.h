@@ -2,7 +2,7 @@
 // out would be predicted by its copy, which passes for a lack of noise.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 // A few copies of each row may be a file pasted twice. Many are more likely trials of their own.
 enum { COPIES_A_TRIAL = 3 };

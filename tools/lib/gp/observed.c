@@ -1,8 +1,10 @@
 #include "gp/observed.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 void forecast_free(Forecast *forecast) {
-    free(forecast->mean);
-    free(forecast->variance);
+    FREE(forecast->mean);
+    FREE(forecast->variance);
 }

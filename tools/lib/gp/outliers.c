@@ -50,9 +50,9 @@ static void suspect_strays(const Data *data, bool *is_suspect) {
         suspect_if_few(in_feature, data->n, in_any);
     }
     suspect_if_few(in_any, data->n, is_suspect);
-    free(in_any);
-    free(in_feature);
-    free(ranges);
+    FREE(in_any);
+    FREE(in_feature);
+    FREE(ranges);
 }
 
 // Marks the far targets among the rows that are marked already.
@@ -62,10 +62,10 @@ static void keep_far_targets(const Data *data, bool *marks) {
     for (size_t i = 0; i < data->n; i++)
         if (marks[i])
             y[count++] = data->y[i];
-    const Bulk bulk = bulk_of(y, count, 1);
+    const RobustStats robust = robust_stats_of(y, count, 1);
     for (size_t i = 0; i < data->n; i++)
-        marks[i] = marks[i] && !bulk_holds(&bulk, data->y[i]);
-    free(y);
+        marks[i] = marks[i] && !is_inlier(&robust, data->y[i]);
+    FREE(y);
 }
 
 // Where many targets are far, it takes those that are far even from them.
@@ -77,7 +77,7 @@ static void suspect_far_targets(const Data *data, bool *is_suspect) {
         keep_far_targets(data, is_far);
     while (!are_few(count_marks(is_far, data->n), data->n));
     suspect_if_few(is_far, data->n, is_suspect);
-    free(is_far);
+    FREE(is_far);
 }
 
 // A quick GP on some of the rows, taken as independent and of equal weight.
@@ -112,7 +112,7 @@ static void pilot_fit(Pilot *pilot, const Data *data, const size_t *rows, size_t
         forecast_free(&forecast);
     }
     family_free(&family);
-    free(all);
+    FREE(all);
     merged_free(&own);
 }
 
@@ -125,12 +125,12 @@ static Projection pilot_predict(const Pilot *pilot, const double *x) {
     const Projection projection = {*s->base + s->unit * *forecast.mean,
                                    square(s->unit) * *forecast.variance};
     forecast_free(&forecast);
-    free(places);
+    FREE(places);
     return projection;
 }
 
 static void pilot_free(Pilot *pilot) {
-    free(pilot->residual);
+    FREE(pilot->residual);
     member_free(&pilot->member);
     sample_free(&pilot->sample);
 }
@@ -149,9 +149,9 @@ static double *residual_sizes(const Pilot *pilot, const Data *data, const size_t
         double *mean = member_rough_means(&pilot->member, s, places, batch);
         for (size_t i = 0; i < batch; i++)
             size[first + i] = fabs(data->y[rows[first + i]] - *s->base - s->unit * mean[i]);
-        free(mean);
-        free(places);
-        free(x);
+        FREE(mean);
+        FREE(places);
+        FREE(x);
     }
     return size;
 }
@@ -171,11 +171,11 @@ static void suspect_large_residuals(const Data *data, size_t seed, bool *is_susp
         const double limit = SUSPICIOUS * sorted[count - 1 - most_accidents(count)];
         for (size_t i = 0; i < count; i++)
             is_suspect[rows[i]] = size[i] > limit;
-        free(sorted);
-        free(size);
+        FREE(sorted);
+        FREE(size);
     }
     pilot_free(&pilot);
-    free(rows);
+    FREE(rows);
 }
 
 // Some ordinary rows, and after them the suspects that are left.
@@ -196,7 +196,7 @@ static Inquiry inquiry_new(const Data *data, const bool *is_suspect) {
             q.rows[q.ordinary++] = i;
     double *x = gather(data->x, data->p, q.rows, q.ordinary);
     q.ranges = ranges_new(x, q.ordinary, data->p);
-    free(x);
+    FREE(x);
     q.ordinary = min_size(q.ordinary, wanted);
     for (size_t i = 0; i < n; i++)
         if (is_suspect[i])
@@ -265,7 +265,7 @@ static void clear_the_predictable(Inquiry *q, const Data *data, size_t seed) {
         q->expected[row] = pilot_predict(&pilot, x).mean;
         if (fabs(data->y[row] - there.mean) > allowed)
             suspects[left++] = row;
-        free(x);
+        FREE(x);
     }
     q->suspects = left;
     pilot_free(&pilot);
@@ -287,17 +287,17 @@ static void clear_the_explained(Inquiry *q, const Data *data, size_t seed) {
         if (is_explained[suspects[k]])
             y[explained++] = data->y[suspects[k]];
     }
-    const Bulk bulk = bulk_of(y, explained, 1);
+    const RobustStats robust = robust_stats_of(y, explained, 1);
     for (size_t k = 0; k < q->suspects; k++) {
         if (is_explained[suspects[k]])
-            q->expected[suspects[k]] = bulk.near.mean;
-        if (!is_explained[suspects[k]] || !bulk_holds(&bulk, data->y[suspects[k]]))
+            q->expected[suspects[k]] = robust.near.mean;
+        if (!is_explained[suspects[k]] || !is_inlier(&robust, data->y[suspects[k]]))
             suspects[left++] = suspects[k];
     }
     q->suspects = left;
     pilot_free(&pilot);
-    free(y);
-    free(sign);
+    FREE(y);
+    FREE(sign);
 }
 
 // Where a feature strays, that is the likely slip, and the target tells nothing of its place.
@@ -316,17 +316,17 @@ size_t winsorise_outliers(Data *data, size_t seed) {
     suspect_large_residuals(data, seed, is_suspect);
     Inquiry q = inquiry_new(data, is_suspect);
     clear_the_unusual(&q, data, has_far_target);
-    free(has_far_target);
+    FREE(has_far_target);
     if (q.suspects > 0)
         clear_the_predictable(&q, data, seed);
     if (q.suspects > 1)
         clear_the_explained(&q, data, seed);
     for (size_t k = q.ordinary; k < q.ordinary + q.suspects; k++)
         move_in(data, q.rows[k], &q);
-    free(q.is_explained);
-    free(q.expected);
-    free(q.rows);
-    free(is_suspect);
-    free(q.ranges);
+    FREE(q.is_explained);
+    FREE(q.expected);
+    FREE(q.rows);
+    FREE(is_suspect);
+    FREE(q.ranges);
     return q.suspects;
 }

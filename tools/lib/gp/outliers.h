@@ -5,7 +5,7 @@
 // not set it apart with other such rows. So a small segment with high values is left alone.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 // Moves each outlier in among the ordinary rows, and returns how many there were.
 // The rows must be in a random order.

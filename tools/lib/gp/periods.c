@@ -32,7 +32,7 @@ static double *periodogram(const double *t, const double *y, size_t n, size_t co
     }
     for (size_t k = 0; k < count; k++)
         real[k] = square(real[k]) + square(imaginary[k]);
-    free(imaginary);
+    FREE(imaginary);
     return real;
 }
 
@@ -67,13 +67,13 @@ size_t find_periods(const Data *data, size_t column, Random *random, double peri
         periods[found] = range * FINENESS / (double)order[found];
     if (found == 0)
         periods[found++] = range > 0 ? range / 2 : 1;
-    free(order);
-    free(rank);
-    free(power);
-    free(t);
-    free(y);
-    free(rows);
-    free(sorted);
-    free(all);
+    FREE(order);
+    FREE(rank);
+    FREE(power);
+    FREE(t);
+    FREE(y);
+    FREE(rows);
+    FREE(sorted);
+    FREE(all);
     return found;
 }

@@ -1,7 +1,7 @@
 // The periods that a column's periodogram suggests.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 #include "numeric/random.h"
 
 enum { MOST_PERIODS = 4 };

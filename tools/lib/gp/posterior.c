@@ -92,13 +92,13 @@ double *posterior_variances(const Posterior *posterior, const double *x, size_t 
     }
     points_free(&points);
     matrix_free(buffer);
-    free(moved);
+    FREE(moved);
     return variance;
 }
 
 void posterior_free(Posterior *posterior) {
     expansion_free(&posterior->mean);
-    free(posterior->root);
-    free(posterior->group);
+    FREE(posterior->root);
+    FREE(posterior->group);
     matrix_free(posterior->factor);
 }

@@ -66,8 +66,8 @@ static Range *each_range(const double *x, size_t rows, size_t p, bool is_core) {
     for (size_t d = 0; d < p; d++) {
         double *column = column_of(x, rows, p, d), *sorted = sorted_copy(column, rows);
         ranges[d] = range_of(sorted, drop_repeats(sorted, rows), is_core);
-        free(sorted);
-        free(column);
+        FREE(sorted);
+        FREE(column);
     }
     return ranges;
 }

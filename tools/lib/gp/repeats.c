@@ -37,8 +37,8 @@ Forecast leave_repeats_out(const Member *member, const Sample *s) {
         forecast.variance[i] = gain * noise;
     }
     forecast_free(&prior);
-    free(place);
-    free(sets);
+    FREE(place);
+    FREE(sets);
     return forecast;
 }
 
@@ -75,15 +75,15 @@ Halved halve_recurring(const Sample *s, const size_t *rows, size_t count) {
             next[k] = next[k] == first[k] ? second[k] : first[k];
         }
     }
-    free(first);
-    free(next);
-    free(second);
+    FREE(first);
+    FREE(next);
+    FREE(second);
     return h;
 }
 
 void halved_free(Halved *halved) {
-    free(halved->rows);
-    free(halved->y);
-    free(halved->weight);
-    free(halved->shares);
+    FREE(halved->rows);
+    FREE(halved->y);
+    FREE(halved->weight);
+    FREE(halved->shares);
 }

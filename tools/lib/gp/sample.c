@@ -42,7 +42,7 @@ static size_t *groups_of(const Data *data) {
             number[data->group[i]] = ++count;
         group[i] = number[data->group[i]] - 1;
     }
-    free(number);
+    FREE(number);
     return group;
 }
 
@@ -58,7 +58,7 @@ static size_t *stretches_of(const Data *data, size_t parts) {
     for (size_t i = 0; i < data->n; i++)
         stretch[i] = (before[data->time[i]] + before[data->time[i] + 1]) * parts / (2 * data->n);
     close_gaps(stretch, data->n);
-    free(before);
+    FREE(before);
     return stretch;
 }
 
@@ -115,32 +115,32 @@ void sample_store(Archive *file, Sample *s, size_t p, size_t classes) {
 
 void sample_free(Sample *sample) {
     knots_free(&sample->knots);
-    free(sample->ranges);
-    free(sample->places);
-    free(sample->y);
-    free(sample->base);
-    free(sample->weight);
-    free(sample->search_weight);
-    free(sample->shares);
-    free(sample->one_y);
-    free(sample->recurs);
-    free(sample->repeats);
-    free(sample->group);
-    free(sample->period);
-    free(sample->cluster);
+    FREE(sample->ranges);
+    FREE(sample->places);
+    FREE(sample->y);
+    FREE(sample->base);
+    FREE(sample->weight);
+    FREE(sample->search_weight);
+    FREE(sample->shares);
+    FREE(sample->one_y);
+    FREE(sample->recurs);
+    FREE(sample->repeats);
+    FREE(sample->group);
+    FREE(sample->period);
+    FREE(sample->cluster);
 }
 
 double *sample_features(const Sample *s, const size_t *rows, size_t count) {
     double *places = gather(s->places, s->knots.p, rows, count);
     double *x = warp(&s->knots, s->knots.at, places, count);
-    free(places);
+    FREE(places);
     return x;
 }
 
 Sample sample_part(const Sample *s, const size_t *rows, size_t count) {
     double *x = sample_features(s, rows, count);
     Range *ranges = s->ranges ? ranges_new(x, count, s->knots.p) : NULL;
-    free(x);
+    FREE(x);
     return (Sample){.n = count,
                     .ranges = ranges,
                     .classes = s->classes,
@@ -153,9 +153,9 @@ Sample sample_part(const Sample *s, const size_t *rows, size_t count) {
 }
 
 void sample_part_free(Sample *part) {
-    free(part->ranges);
-    free(part->places);
-    free(part->y);
-    free(part->weight);
-    free(part->group);
+    FREE(part->ranges);
+    FREE(part->places);
+    FREE(part->y);
+    FREE(part->weight);
+    FREE(part->group);
 }

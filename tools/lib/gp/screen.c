@@ -28,8 +28,8 @@ static double *associations(const Sample *s, const size_t *source, const size_t 
         for (size_t c = 0; c < s->outputs; c++)
             greatest[source[d]] = fmax(greatest[source[d]], square(dot(x, y + c * count, count)));
     }
-    free(x);
-    free(y);
+    FREE(x);
+    FREE(y);
     return greatest;
 }
 

@@ -37,7 +37,7 @@ static double use_all_rows(Searcher *s, const Position *position) {
     double *metric = metric_at(s, position);
     const double tolerance =
         criterion_use_all(&s->surface.criterion, s->data, metric, s->neighbors, s->random);
-    free(metric);
+    FREE(metric);
     return tolerance;
 }
 
@@ -61,9 +61,9 @@ static double log_spacing(const Surface *surface) {
     double *sorted = sorted_copy(nearest, probes);
     const double spacing = log(quantile(sorted, probes, 0.5)) / 2;
     position_free(&origin);
-    free(nearest);
-    free(lengthscale);
-    free(sorted);
+    FREE(nearest);
+    FREE(lengthscale);
+    FREE(sorted);
     return fmax(spacing, log(1e-12));
 }
 
@@ -109,9 +109,9 @@ static Position run_close_pilot(Searcher *s) {
     Position best = position_new(&s->surface, 0, 0);
     double *metric = metric_at(s, &best);
     size_t *order = neighborhood_order(s->data, metric, groups);
-    free(metric);
+    FREE(metric);
     criterion_add(&s->surface.criterion, s->data, order + groups / 2 * n / groups, n / groups);
-    free(order);
+    FREE(order);
     climb_from(&s->surface, 1, log(0.02), 0.5, &best);
     scan_scales(s, 0.5, &best);
     return best;

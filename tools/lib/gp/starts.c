@@ -1,10 +1,10 @@
 #include "gp/starts.h"
 
 #include "base/memory.h"
+#include "data/robust.h"
 #include "kernel/matrices.h"
 #include "kernel/origins.h"
 #include "numeric/array.h"
-#include "numeric/bulk.h"
 
 enum { SAMPLE_ROWS = 400 };
 
@@ -79,17 +79,17 @@ Starts starts_new(const Kernel *given, const Data *data, Random *random) {
                      NEW(Reach, given->parameter_count), data_subset(data, rows, count)};
     Moments *features = NEW(Moments, data->p);
     for (size_t d = 0; d < data->p; d++)
-        features[d] = bulk_of(data->x + d, data->n, data->p).near;
+        features[d] = robust_stats_of(data->x + d, data->n, data->p).near;
     for (size_t k = 0; k < given->parameter_count; k++)
         starts.reaches[k] = reach_of(&starts, k, features, random);
-    free(features);
-    free(rows);
+    FREE(features);
+    FREE(rows);
     return starts;
 }
 
 void starts_free(Starts *starts) {
-    free(starts->parameters);
-    free(starts->reaches);
+    FREE(starts->parameters);
+    FREE(starts->reaches);
     data_free(&starts->sample);
 }
 
@@ -177,6 +177,6 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
             is_alone ? 1 : variance_for(starts, &term, has_noise, &semivariance);
         kernel_free(&term);
     }
-    free(place);
+    FREE(place);
     return semivariance / 4;
 }

@@ -69,10 +69,10 @@ static Climber climber_new(const Starts *starts, const bool *is_held, size_t num
 
 static void climber_free(Climber *climber) {
     kernel_free(&climber->kernel);
-    free(climber->lower);
-    free(climber->upper);
-    free(climber->stretch);
-    free(climber->moving);
+    FREE(climber->lower);
+    FREE(climber->upper);
+    FREE(climber->stretch);
+    FREE(climber->moving);
 }
 
 static void move_to(const Climber *climber, const double *x) {
@@ -91,7 +91,7 @@ static Evidence evaluate(const double *x, double *gradient, void *context) {
     by_parameter[0] -= evidence.by_scale;
     for (size_t j = 0; j < climber->count; j++)
         gradient[j] = by_parameter[climber->moving[j]] / climber->stretch[j];
-    free(by_parameter);
+    FREE(by_parameter);
     return evidence;
 }
 
@@ -111,7 +111,7 @@ static void climb(Climber *climber, Criterion *criterion, double tolerance,
                         .most_evaluations = most_evaluations};
     climber->summit = climb_criterion(&plan, x, &climber->nuisance);
     move_to(climber, x);
-    free(x);
+    FREE(x);
 }
 
 // All rows, or else a thin sample for the long range and a dense patch for the short.
@@ -168,7 +168,7 @@ static size_t redraw_terms(const Starts *starts, const bool *is_held, const Sear
                 own[k + 1] *= NEWCOMER;
         }
     }
-    free(terms);
+    FREE(terms);
     return count > 1 ? STARTS : 1;
 }
 
@@ -182,7 +182,7 @@ static SearchOutcome finish(const SearchPlan *plan, Climber *best, Random *rando
     climb(best, &criterion, tolerance, MOST_EVALUATIONS);
     const SearchOutcome outcome = outcome_of(&criterion, best->summit, best->nuisance);
     criterion_clear(&criterion);
-    free(metric);
+    FREE(metric);
     return outcome;
 }
 
@@ -216,7 +216,7 @@ Status search_tree(const SearchPlan *plan, const bool *is_held, Prior *prior,
         outcome->evaluations += climbers[c].evaluations;
         climber_free(&climbers[c]);
     }
-    free(metric);
+    FREE(metric);
     starts_free(&starts);
     random_free(random);
     return outcome_status(outcome);

@@ -38,7 +38,7 @@ Trial trial_new(const Sample *s, size_t k) {
 }
 
 void trial_free(Trial *trial) {
-    free(trial->held_out.rows);
-    free(trial->searched.rows);
-    free(trial->fitted.rows);
+    FREE(trial->held_out.rows);
+    FREE(trial->searched.rows);
+    FREE(trial->fitted.rows);
 }

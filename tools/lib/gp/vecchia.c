@@ -65,7 +65,7 @@ static void choose_basis(Vecchia *v) {
     v->basis = points_new(o->kernel, v->centers, rank, o->p);
     points_free(&points);
     matrix_free(k);
-    free(order);
+    FREE(order);
 }
 
 // `self` is the train row that follows its neighbours in `rest`, or SIZE_MAX for a new row.
@@ -80,7 +80,7 @@ static void add_noise(const Observed *o, const Locale *locale, size_t self, Matr
         group[j] = o->effects.group[j < m ? locale->rows[j] : self];
     group_effects_add((GroupEffects){group, o->effects.variance},
                       submatrix(rest, 0, 0, size, size));
-    free(group);
+    FREE(group);
 }
 
 // Turns φ(x) into g, adds wᵀy(N) to `mean`, and returns the error's variance. `phi` is room for the
@@ -176,7 +176,7 @@ static void regress(Vecchia *v) {
         matrix_fill(v->beta, NAN);
     cholesky_solve(v->beta_root, v->beta);
     triangular_invert(v->beta_root);
-    free(rows);
+    FREE(rows);
 }
 
 Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes sizes) {
@@ -203,12 +203,12 @@ void vecchia_free(Vecchia *v) {
         return;
     nearest_free(v->index);
     points_free(&v->basis);
-    free(v->centers);
+    FREE(v->centers);
     matrix_free(v->whitener);
     matrix_free(v->phi);
     matrix_free(v->beta);
     matrix_free(v->beta_root);
-    free(v);
+    FREE(v);
 }
 
 // β has seen a train row. With h its leverage, leaving it out divides its residual and the variance
@@ -268,7 +268,7 @@ Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows) {
 
 double *vecchia_rough_means(const Vecchia *v, const double *x, size_t rows) {
     const Forecast forecast = forecast_all(v, (Batch){rows, .x = x, .is_rough = true});
-    free(forecast.variance);
+    FREE(forecast.variance);
     return forecast.mean;
 }
 

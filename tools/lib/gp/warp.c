@@ -1,21 +1,21 @@
 #include "gp/warp.h"
 
 #include "base/memory.h"
-#include "numeric/bulk.h"
+#include "data/robust.h"
 
 static const double REACH = 1.5; // past an end knot, in lengths of the ramp there
 
 // The sorted values, less the far ones, and with none so often that it would take up several knots.
 static double *knot_pool(const double *x, size_t rows, size_t p, size_t *count) {
-    const Bulk bulk = bulk_of(x, rows, p);
+    const RobustStats robust = robust_stats_of(x, rows, p);
     double *column = column_of(x, rows, p, 0), *sorted = sorted_copy(column, rows);
     const size_t most_repeats = rows / MOST_RAMPS + 1;
     *count = 0;
     for (size_t i = 0; i < rows; i++)
-        if (bulk_holds(&bulk, sorted[i]) &&
+        if (is_inlier(&robust, sorted[i]) &&
             (i < most_repeats || sorted[i - most_repeats] != sorted[i]))
             column[(*count)++] = sorted[i];
-    free(sorted);
+    FREE(sorted);
     return column;
 }
 
@@ -30,7 +30,7 @@ static size_t place_knots(const double *x, size_t rows, size_t p, double *at) {
     if (distinct <= MOST_RAMPS + 1)
         for (size_t k = 0; k <= MOST_RAMPS; k++)
             at[k] = pool[min_size(k, distinct - 1)];
-    free(pool);
+    FREE(pool);
     return drop_repeats(at, MOST_RAMPS + 1);
 }
 
@@ -58,8 +58,8 @@ void knots_store(Archive *file, Knots *knots, size_t p) {
 }
 
 void knots_free(Knots *knots) {
-    free(knots->first);
-    free(knots->at);
+    FREE(knots->first);
+    FREE(knots->at);
 }
 
 static double place_of(const double *at, size_t ramps, double value) {

@@ -99,7 +99,7 @@ static double *weights_of(const Kernel *kernel) {
             weight[nodes[k].right] =
                 weight[k] * (is_sum ? variance[nodes[k].right] / variance[k] : 1);
         }
-    free(variance);
+    FREE(variance);
     return weight;
 }
 
@@ -114,7 +114,7 @@ double *kernel_metric(const Kernel *kernel, size_t dim) {
     }
     for (size_t d = 0; d < dim; d++)
         scale[d] = sqrt(scale[d]);
-    free(parameters);
-    free(weight);
+    FREE(parameters);
+    FREE(weight);
     return scale;
 }

@@ -24,7 +24,7 @@ double *expansion_predict(const Expansion *f, const double *x, size_t rows) {
         double *moved = f->origin ? less_origin(x + i * f->dim, count, f->dim, f->origin) : NULL;
         kernel_product(&points, matrix_view(f->coefficients, f->count, f->outputs),
                        moved ? moved : x + i * f->dim, submatrix(out, 0, i, f->outputs, count));
-        free(moved);
+        FREE(moved);
     }
     for (size_t i = 0; i < rows * f->outputs; i++)
         out.at[i] += f->bias[i % f->outputs];
@@ -49,8 +49,8 @@ void expansion_store(Archive *file, Expansion *f, size_t dim, size_t outputs) {
 
 void expansion_free(Expansion *f) {
     kernel_free(&f->kernel);
-    free(f->centers);
-    free(f->coefficients);
-    free(f->origin);
-    free(f->bias);
+    FREE(f->centers);
+    FREE(f->coefficients);
+    FREE(f->origin);
+    FREE(f->bias);
 }

@@ -100,7 +100,7 @@ static double read_number(Parser *parser) {
         parser->at += strlen(text);
     else
         complain_of_next(parser, "a number");
-    free(text);
+    FREE(text);
     return value;
 }
 
@@ -235,7 +235,7 @@ static void read_arguments(Parser *parser, Draft *draft) {
             complain_of_next(parser, "a comma (a name with spaces needs quotes)");
         else
             add_named_column(parser, &draft->leaf, name, place);
-        free(name);
+        FREE(name);
     } while (takes_next(parser, ','));
     if (!takes_next(parser, ')'))
         complain_of_next(parser, "a comma or )");
@@ -259,7 +259,7 @@ static int read_kind(Parser *parser) {
             name);
     if (++parser->leaves > MOST_LEAVES)
         complain(parser, place, "there are more than %d kernels, which is the limit", MOST_LEAVES);
-    free(name);
+    FREE(name);
     return parser->status.failed ? KERNEL_CONSTANT : kind;
 }
 
@@ -310,7 +310,7 @@ static Expression shape_of(Parser *parser, Draft *draft) {
     leaf->coef0 = value_of(&draft->settings[COEF0], 0, leaf->kind == KERNEL_LINEAR ? 0 : 1);
     take_origin(parser, &draft->settings[ORIGIN], leaf);
     const Expression expression = {kernel_of_leaf(*leaf, values, gammas), is_held};
-    free(values);
+    FREE(values);
     return expression;
 }
 
@@ -335,9 +335,9 @@ static Expression read_leaf(Parser *parser) {
     if (has_variance && draft.leaf.kind != KERNEL_CONSTANT)
         join_and_free(&leaf, NODE_PRODUCT, shape_of(parser, &draft));
     for (int s = 0; s < SETTING_COUNT; s++)
-        free(draft.settings[s].values);
-    free(draft.leaf.columns);
-    free(draft.leaf.origin);
+        FREE(draft.settings[s].values);
+    FREE(draft.leaf.columns);
+    FREE(draft.leaf.origin);
     return leaf;
 }
 
@@ -386,5 +386,5 @@ Status expression_parse(const char *text, const Vocabulary *features, Expression
 
 void expression_free(Expression *expression) {
     kernel_free(&expression->kernel);
-    free(expression->is_held);
+    FREE(expression->is_held);
 }

@@ -48,7 +48,7 @@ static void put_lengths(Printer *printer, const double *gamma, size_t count) {
     for (size_t k = 0; k < count; k++)
         lengths[k] = sqrt(0.5 / gamma[k]);
     put_list(printer, "length", lengths, count);
-    free(lengths);
+    FREE(lengths);
 }
 
 // `variance` is NaN for none.

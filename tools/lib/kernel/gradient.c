@@ -50,7 +50,7 @@ static double weigh(const Points *points, size_t node, Weighing kind, Matrix m) 
         matrix_free(buffer);
     }
     const double total = sum(strips.totals, n);
-    free(strips.totals);
+    FREE(strips.totals);
     return total;
 }
 

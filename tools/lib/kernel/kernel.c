@@ -78,11 +78,11 @@ Kernel kernel_join_and_free(Operation operation, Kernel *left, Kernel *right) {
 
 void kernel_free(Kernel *kernel) {
     for (size_t k = 0; k < kernel->node_count; k++) {
-        free(kernel->nodes[k].leaf.columns);
-        free(kernel->nodes[k].leaf.origin);
+        FREE(kernel->nodes[k].leaf.columns);
+        FREE(kernel->nodes[k].leaf.origin);
     }
-    free(kernel->nodes);
-    free(kernel->parameters);
+    FREE(kernel->nodes);
+    FREE(kernel->parameters);
     *kernel = (Kernel){0};
 }
 

@@ -23,7 +23,7 @@ static void store_origin(Archive *file, Leaf *leaf, size_t dim) {
     if (leaf->origin_count == 0)
         return;
     if (file->is_loading)
-        free(leaf->origin);
+        FREE(leaf->origin);
     store_numbers(file, "leaf-origin", &leaf->origin, 1, leaf->origin_count);
 }
 
@@ -36,7 +36,7 @@ static void store_parameters(Archive *file, const char *name, const Leaf *leaf, 
         archive_check(file, values[k] > 0, name);
     if (file->is_loading) {
         *kernel = kernel_of_leaf(*leaf, values, leaf->parameter_count);
-        free(values);
+        FREE(values);
     }
 }
 
@@ -80,8 +80,8 @@ static void store_leaf(Archive *file, Leaf leaf, Kernel *kernel, size_t dim) {
     store_gamma_count(file, &leaf, leaf_width(&leaf, dim));
     store_parameters(file, "parameters", &leaf, kernel);
     if (file->is_loading) {
-        free(leaf.columns);
-        free(leaf.origin);
+        FREE(leaf.columns);
+        FREE(leaf.origin);
     }
 }
 

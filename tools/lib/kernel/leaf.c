@@ -96,9 +96,9 @@ LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const dou
 }
 
 void leaf_points_free(LeafPoints *points) {
-    free(points->scale);
-    free(points->own_rows);
-    free(points->panels.at);
+    FREE(points->scale);
+    FREE(points->own_rows);
+    FREE(points->panels.at);
 }
 
 void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Matrix out) {
@@ -109,7 +109,7 @@ void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Mat
     double *seen = rows.x ? rows_seen(points, rows.x, out.columns) : NULL;
     const double *x = rows.x ? rows.x : points->rows + rows.first * points->panels.dim;
     panels_fill(&points->formula, slope, points->panels, from, seen ? seen : x, out);
-    free(seen);
+    FREE(seen);
 }
 
 double leaf_uniform_slope(const LeafPoints *points) {
@@ -125,5 +125,5 @@ void leaf_add_product(const LeafPoints *points, const double *v, const double *x
                       double *out) {
     double *seen = rows_seen(points, x, rows);
     panels_add_product(&points->formula, points->panels, v, seen ? seen : x, rows, out);
-    free(seen);
+    FREE(seen);
 }

@@ -35,13 +35,13 @@ Lifted lifted_new(const LeafPoints *points) {
         lifted.panels = panels_of(rows, n, width);
     else
         lifted_free(&lifted);
-    free(rows);
+    FREE(rows);
     return lifted;
 }
 
 void lifted_free(Lifted *lifted) {
-    free(lifted->mean);
-    free(lifted->panels.at);
+    FREE(lifted->mean);
+    FREE(lifted->panels.at);
     *lifted = (Lifted){0};
 }
 
@@ -56,5 +56,5 @@ void lifted_add_product(const Lifted *lifted, const double *v, const double *x, 
         scale_by(row, -2, dim);
     }
     panels_add_product(&lifted->formula, lifted->panels, v, seen, rows, out);
-    free(seen);
+    FREE(seen);
 }

@@ -27,7 +27,7 @@ Points points_new(const Kernel *kernel, const double *rows, size_t count, size_t
 void points_free(Points *points) {
     for (size_t k = 0; k < points->kernel->node_count; k++)
         leaf_points_free(&points->leaves[k]);
-    free(points->leaves);
+    FREE(points->leaves);
     matrix_free(points->tiles);
 }
 
@@ -45,14 +45,14 @@ double *kernel_diagonal(const Kernel *kernel, const double *x, size_t count, siz
         }
         diagonal[i] = value[kernel_root(kernel)];
     }
-    free(value);
+    FREE(value);
     return diagonal;
 }
 
 Status kernel_check(const Kernel *kernel, const double *x, size_t count, size_t dim) {
     double *diagonal = kernel_diagonal(kernel, x, count, dim);
     const bool is_finite = isfinite(sum(diagonal, count));
-    free(diagonal);
+    FREE(diagonal);
     return is_finite ? SUCCESS
                      : failure(STANDARDIZE_FIRST, "the kernel overflows on features this large");
 }
@@ -117,7 +117,7 @@ static void leaf_times_vector(const Points *points, const double *v, const doubl
             leaf_add_product(points->leaves, whole, x + i * points->dim, count, out + i);
     }
     lifted_free(&lifted);
-    free(whole);
+    FREE(whole);
 }
 
 void kernel_product(const Points *points, Matrix v, const double *x, Matrix out) {

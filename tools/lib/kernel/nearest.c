@@ -1,9 +1,9 @@
 #include "kernel/nearest.h"
 
 #include "base/memory.h"
+#include "data/robust.h"
 #include "kernel/distances_simd.h"
 #include "kernel/neighborhoods.h"
-#include "numeric/bulk.h"
 
 static const double FAR_FROM_ZERO = 100; // in sd; such a column would lose two of a float's digits
 
@@ -36,7 +36,7 @@ static size_t start_of(const Nearest *index, size_t bucket) {
 static double *origin_of(const double *rows, size_t count, size_t dim) {
     double *origin = NEW(double, dim);
     for (size_t d = 0; d < dim; d++) {
-        const Moments m = bulk_of(rows + d, count, dim).near;
+        const Moments m = robust_stats_of(rows + d, count, dim).near;
         origin[d] = m.sd > 0 && fabs(m.mean) > FAR_FROM_ZERO * m.sd ? m.mean : 0;
     }
     return origin;
@@ -98,19 +98,19 @@ Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double 
 void nearest_free(Nearest *index) {
     if (!index)
         return;
-    free(index->origin);
-    free(index->scale);
-    free(index->order);
-    free(index->values);
-    free(index->low);
-    free(index->high);
-    free(index->least_row);
-    free(index->group);
-    free(index);
+    FREE(index->origin);
+    FREE(index->scale);
+    FREE(index->order);
+    FREE(index->values);
+    FREE(index->low);
+    FREE(index->high);
+    FREE(index->least_row);
+    FREE(index->group);
+    FREE(index);
 }
 
 void nearest_set_groups(Nearest *index, const size_t *group) {
-    free(index->group);
+    FREE(index->group);
     index->group = COPY(size_t, group, index->count);
 }
 
@@ -194,7 +194,7 @@ size_t nearest_find(const Nearest *index, const double *point, size_t limit, siz
     for (size_t d = 0; d < index->dim; d++)
         query.point[d] = coordinate(index, point, d);
     search(&query, (Subtree){0, 0, index->buckets}, 0);
-    free(query.point);
-    free(query.distances);
+    FREE(query.point);
+    FREE(query.distances);
     return query.count;
 }

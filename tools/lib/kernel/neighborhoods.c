@@ -24,10 +24,10 @@ static size_t widest_feature(const Tree *tree, const size_t *rows, size_t count)
         const double mean = moments(values, count, 1).mean;
         for (size_t i = 0; i < count; i++)
             width[d] += fabs(values[i] - mean) * tree->metric[d];
-        free(values);
+        FREE(values);
     }
     const size_t widest = argmax(width, tree->data->p);
-    free(width);
+    FREE(width);
     return widest;
 }
 
@@ -41,9 +41,9 @@ static void divide(const Tree *tree, size_t first, size_t last) { // NOLINT(misc
     size_t *rising = sort_order(values, count);
     for (size_t i = 0; i < count; i++)
         tree->order[start + i] = rows[rising[i]];
-    free(rows);
-    free(values);
-    free(rising);
+    FREE(rows);
+    FREE(values);
+    FREE(rising);
     divide(tree, first, (first + last) / 2);
     divide(tree, (first + last) / 2, last);
 }

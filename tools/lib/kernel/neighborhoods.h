@@ -1,7 +1,7 @@
 // Equal groups of rows that lie near each other: the leaves of a k-d tree.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 // An order of the rows in which group g of `groups` runs from g·n/groups to (g + 1)·n/groups.
 // Feature d counts metric[d] times over.

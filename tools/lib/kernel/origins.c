@@ -1,29 +1,29 @@
 #include "kernel/origins.h"
 
 #include "base/memory.h"
-#include "numeric/whole.h"
+#include "data/allreduce.h"
 
 static const double FAR = 3; // a column's mean over its sd
 
 Moments *feature_moments(const Data *data) {
     const size_t p = data->p;
-    const double share = (double)data->n / (double)whole_count(data, data->n);
+    const double share = (double)data->n / (double)global_count(data, data->n);
     Moments *features = NEW(Moments, p);
     double *means = NEW(double, p), *variances = NEW(double, p);
     for (size_t d = 0; data->n > 0 && d < p; d++) {
         double *values = data_feature(data, d);
         features[d] = moments(values, data->n, 1);
         means[d] = share * features[d].mean;
-        free(values);
+        FREE(values);
     }
-    whole_sums(data, means, p);
+    global_sums(data, means, p);
     for (size_t d = 0; d < p; d++)
         variances[d] = share * (square(features[d].sd) + square(features[d].mean - means[d]));
-    whole_sums(data, variances, p);
+    global_sums(data, variances, p);
     for (size_t d = 0; d < p; d++)
         features[d] = (Moments){means[d], sqrt(variances[d])};
-    free(means);
-    free(variances);
+    FREE(means);
+    FREE(variances);
     return features;
 }
 
@@ -42,7 +42,7 @@ static bool is_factor(const Kernel *kernel, size_t node) {
 static double move_origin(Leaf *leaf, const Moments *features, size_t dim, double reach) {
     const size_t width = leaf_width(leaf, dim);
     double variance = 0;
-    free(leaf->origin);
+    FREE(leaf->origin);
     leaf->origin = NEW(double, width);
     for (size_t d = 0; d < width; d++) {
         const Moments m = features[leaf_column(leaf, d)];

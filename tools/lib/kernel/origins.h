@@ -2,9 +2,9 @@
 // origin, so about a far one, such as the year 0, it can give a level but hardly a slope.
 #pragma once
 
+#include "data/data.h"
 #include "kernel/anatomy.h"
 #include "numeric/array.h"
-#include "numeric/data.h"
 
 Moments *feature_moments(const Data *data); // of each, over every rank's rows
 

@@ -58,7 +58,7 @@ RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count
     }
     if (!is_near)
         rough_points_free(&points);
-    free(mean);
+    FREE(mean);
     return points;
 }
 
@@ -73,8 +73,8 @@ RoughPoints rough_subset(const RoughPoints *points, const size_t *rows, size_t c
 }
 
 void rough_points_free(RoughPoints *points) {
-    free(points->rows);
-    free(points->panels);
+    FREE(points->rows);
+    FREE(points->panels);
     *points = (RoughPoints){0};
 }
 
@@ -107,5 +107,5 @@ void rough_product(const RoughPoints *centers, const double *v, const RoughPoint
         for (size_t r = 0; r < min_size(ROUGH_SUMS, count - k); r++)
             out[rows[k + r]] = sums[r];
     }
-    free(weights);
+    FREE(weights);
 }

@@ -12,7 +12,7 @@ typedef struct {
 } AutoGp;
 
 static Task task(const void *settings) {
-    return (Task){((const GpSettings *)settings)->classify ? AIM_CLASSES : AIM_VALUES,
+    return (Task){((const GpSettings *)settings)->classify ? TASK_CLASSES : TASK_VALUES,
                   .takes_many_classes = true};
 }
 
@@ -46,7 +46,7 @@ static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows
         scores[i] = scores[2 * i + 1] - scores[2 * i];
     const Prediction prediction = classes == 2 ? prediction_of_scores(scores, rows, !gp->mean_only)
                                                : prediction_by_softmax(scores, rows, classes);
-    free(scores);
+    FREE(scores);
     return prediction;
 }
 
@@ -75,12 +75,12 @@ static void report(const void *settings, const void *state, const Names *names, 
 }
 
 // The warps take care of the features' far values, units and offsets.
-static bool review(const void *settings, const void *state, const Survey *survey) {
+static bool review(const void *settings, const void *state, const Diagnostics *diagnostics) {
     (void)settings;
     const Ensemble *e = &((const AutoGp *)state)->ensemble;
-    if (e->sample.n < survey->data->n)
+    if (e->sample.n < diagnostics->data->n)
         note("%zu train rows repeat the features of others, and are merged with them",
-             survey->data->n - e->sample.n);
+             diagnostics->data->n - e->sample.n);
     if (e->outliers > 0)
         warn("the target is far from what the features predict in %zu of the train rows, and is "
              "moved in there",

@@ -30,7 +30,7 @@ static double *weighted_sum(const Blend *blend, const Prediction *members, size_
     for (size_t k = 0; k < blend->members; k++) {
         double *terms = terms_of(blend, &members[k], rows);
         add_multiple(total, blend->weights[k], terms, size);
-        free(terms);
+        FREE(terms);
     }
     return total;
 }
@@ -61,8 +61,8 @@ static double sd_scale_of(const Blend *blend, const Data *data, const Prediction
     for (size_t i = 0; i < n; i++)
         errors[i] = fabs(errors[i] - data->y[i]) / fmax(sd[i], DBL_MIN);
     const double scale = band_reach(errors, data->weight, n) / NORMAL_95;
-    free(errors);
-    free(sd);
+    FREE(errors);
+    FREE(sd);
     return isfinite(scale) ? scale : 0;
 }
 
@@ -80,8 +80,8 @@ Blend blend_fit(const Data *data, const Prediction *held_out, size_t members) {
         blend.sd_scale = sd_scale_of(&blend, data, held_out);
     }
     for (size_t k = 0; k < members; k++)
-        free(terms[k]);
-    free(terms);
+        FREE(terms[k]);
+    FREE(terms);
     return blend;
 }
 
@@ -90,7 +90,7 @@ Prediction blend_predict(const Blend *blend, const Prediction *members, size_t r
     double *f = weighted_sum(blend, members, rows);
     Prediction prediction = classes > 2 ? prediction_by_softmax(f, rows, classes)
                                         : prediction_of_scores(f, rows, classes == 2);
-    free(f);
+    FREE(f);
     if (blend->sd_scale > 0)
         prediction.sd = mean_sd(blend, members, rows);
     if (prediction.sd)
@@ -99,5 +99,5 @@ Prediction blend_predict(const Blend *blend, const Prediction *members, size_t r
 }
 
 void blend_free(Blend *blend) {
-    free(blend->weights);
+    FREE(blend->weights);
 }

@@ -20,7 +20,7 @@ static void set_text(const Trees *model, const char *name, const char *value) {
 static void set(const Trees *model, const char *name, double value) {
     char *text = text_format("%.17g", value);
     set_text(model, name, text);
-    free(text);
+    FREE(text);
 }
 
 static void create_booster(Trees *model, DMatrixHandle *train) {
@@ -42,7 +42,7 @@ static DMatrixHandle features_of(const Trees *model, const double *x, size_t row
             values[i * model->p + d] = feature_of(model, d, x[i * model->p + d]);
     DMatrixHandle matrix = NULL;
     check(XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, omp_get_max_threads()));
-    free(values);
+    FREE(values);
     return matrix;
 }
 
@@ -68,9 +68,9 @@ static void set_targets(const Trees *model, const Data *data, DMatrixHandle matr
                               (size_t)label, n, columns);
     check(XGDMatrixSetInfoFromInterface(matrix, "label", array));
     check(XGDMatrixSetFloatInfo(matrix, "weight", weight, n));
-    free(array);
-    free(label);
-    free(weight);
+    FREE(array);
+    FREE(label);
+    FREE(weight);
 }
 
 // Everything is set explicitly, because XGBoost's defaults differ between versions.
@@ -108,7 +108,7 @@ static Cuts *cuts_of(const Data *data, size_t bins) {
     for (size_t d = 0; d < data->p; d++) {
         double *column = column_of(data->x, data->n, data->p, d);
         cuts[d] = cuts_new(column, data->n, bins);
-        free(column);
+        FREE(column);
     }
     return cuts;
 }
@@ -137,8 +137,8 @@ static void scale_target(Trees *model, const Data *data) {
     // Boosting starts from the centre. A forest's leaves are means, whatever the centre is.
     model->target_center =
         model->method == TREES_FOREST ? median : weighted_mean(data->y, data->weight, n);
-    free(distance);
-    free(y);
+    FREE(distance);
+    FREE(y);
 }
 
 static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
@@ -187,8 +187,8 @@ void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
         scale_target(model, &evened);
     grow(model, &evened, settings);
     if (data->are_counts)
-        free(evened.y);
-    free(evened.weight);
+        FREE(evened.y);
+    FREE(evened.weight);
 }
 
 // A margin per row, or per row and class.
@@ -208,7 +208,7 @@ static double *margins(const Trees *model, const double *x, size_t rows, size_t 
     double *margin = NEW(double, size);
     for (size_t i = 0; i < size; i++)
         margin[i] = found[i];
-    free(request);
+    FREE(request);
     check(XGDMatrixFree(matrix));
     return margin;
 }
@@ -253,7 +253,7 @@ static Prediction prediction_of_margins(const Trees *model, double *f, size_t ro
 Prediction trees_predict(const Trees *model, const double *x, size_t rows, size_t rounds) {
     double *f = margins(model, x, rows, rounds);
     const Prediction prediction = prediction_of_margins(model, f, rows);
-    free(f);
+    FREE(f);
     return prediction;
 }
 
@@ -282,15 +282,15 @@ void trees_import(Trees *model, const char *json) {
     unlist_base_score(portable);
     create_booster(model, NULL);
     check(XGBoosterLoadModelFromBuffer(model->booster, portable, strlen(portable)));
-    free(portable);
+    FREE(portable);
 }
 
 double trees_probe(const Trees *model) {
     double *origin = NEW(double, model->p);
     double *margin = margins(model, origin, 1, 0);
     const double first = margin[0];
-    free(margin);
-    free(origin);
+    FREE(margin);
+    FREE(origin);
     return first;
 }
 
@@ -299,9 +299,9 @@ void trees_free(Trees *model) {
         check(XGBoosterFree(model->booster));
     if (model->cuts)
         for (size_t d = 0; d < model->p; d++)
-            free(model->cuts[d].at);
-    free(model->cuts);
-    free(model->center);
+            FREE(model->cuts[d].at);
+    FREE(model->cuts);
+    FREE(model->center);
 }
 
 char *trees_library_version(void) {

@@ -21,7 +21,7 @@ typedef struct {
 } Gam;
 
 static Task task(const void *settings) {
-    return (Task){.aim = aim_of_loss(((const GamSettings *)settings)->loss)};
+    return (Task){.kind = task_of_loss(((const GamSettings *)settings)->loss)};
 }
 
 static Gam gam_new(size_t p, int loss) {
@@ -127,7 +127,7 @@ static void update_weights(const Gam *gam, const Glm *glm, const Grouping *group
             fmax(fmin(dispersion * effects[d] * curved / roughness(theta + at, size), 1e6), 1e-4);
         all_straight += effects[d] * straight;
     }
-    free(effects);
+    FREE(effects);
     const double squares = dot(theta + 1, theta + 1, glm->data.p - 1);
     weights[gam->p] = fmax(fmin(dispersion * all_straight / squares, 1e6), 1e-6);
 }
@@ -163,7 +163,7 @@ static Status solve(Gam *gam, Glm *glm, const Grouping *grouping, const size_t *
     if (!status.failed)
         status = newton_solve(glm, &outcome);
     penalty_free(&inverse);
-    free(weights);
+    FREE(weights);
     return status;
 }
 
@@ -177,7 +177,7 @@ static Status fit(const void *given, const Data *data, void *state) {
         double *values = column_of(data->x, n, p, d);
         gam->splines[d] = spline_new(values, n, settings->knots);
         sizes[d] = spline_size(&gam->splines[d]);
-        free(values);
+        FREE(values);
     }
     const size_t width = gam_width(gam);
     Glm glm = glm_new(data, sizes, p, gam->loss);
@@ -195,7 +195,7 @@ static Status fit(const void *given, const Data *data, void *state) {
     gam->coefficients = COPY(double, glm.theta.at, width);
     gam->coefficients[0] += level;
     glm_free(&glm);
-    free(sizes);
+    FREE(sizes);
     return status;
 }
 
@@ -213,17 +213,17 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     }
     matrix_free(buffer);
     const Prediction prediction = prediction_under_loss(gam->loss, f, rows);
-    free(f);
+    FREE(f);
     return prediction;
 }
 
 static void release(void *state) {
     Gam *gam = state;
     for (size_t d = 0; d < gam->p; d++)
-        free(gam->splines[d].knots);
-    free(gam->splines);
-    free(gam->coefficients);
-    free(gam->freedom);
+        FREE(gam->splines[d].knots);
+    FREE(gam->splines);
+    FREE(gam->coefficients);
+    FREE(gam->freedom);
 }
 
 static void report(const void *settings, const void *state, const Names *names, Report *report) {
@@ -233,10 +233,10 @@ static void report(const void *settings, const void *state, const Names *names, 
     report_each(report, "freedom", names->features, gam->freedom, gam->p);
 }
 
-static bool review(const void *settings, const void *model, const Survey *survey) {
+static bool review(const void *settings, const void *model, const Diagnostics *diagnostics) {
     (void)settings;
     (void)model;
-    return warn_of_far_features(survey);
+    return warn_of_far_features(diagnostics);
 }
 
 static void store(Archive *file, void *state, const Names *names) {

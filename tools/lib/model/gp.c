@@ -3,13 +3,13 @@
 #include "model/gp.h"
 
 #include "base/memory.h"
+#include "data/copies.h"
 #include "gp/search.h"
 #include "gp/tree_search.h"
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
 #include "model/auto_gp.h"
 #include "model/gp_state.h"
-#include "numeric/copies.h"
 #include "solve/basis.h"
 
 #include <omp.h>
@@ -22,9 +22,9 @@ static const Likelihood *likelihood_for(const GpSettings *settings) {
 
 static Task task(const void *settings) {
     const Likelihood *likelihood = likelihood_for(settings);
-    return (Task){.aim = likelihood == &LOGISTIC  ? AIM_CLASSES
-                         : likelihood == &POISSON ? AIM_COUNTS
-                                                  : AIM_VALUES,
+    return (Task){.kind = likelihood == &LOGISTIC  ? TASK_CLASSES
+                          : likelihood == &POISSON ? TASK_COUNTS
+                                                   : TASK_VALUES,
                   .expression = ((const GpSettings *)settings)->kernel.expression};
 }
 
@@ -60,7 +60,7 @@ static Data search_data(const Gp *gp, const Data *data, const double *origin) {
         add_multiple(standard.x + i * data->p, -1, origin, data->p);
         standard.y[i] = (standard.y[i] - mean) / gp->prior.unit;
     }
-    free(rows);
+    FREE(rows);
     return standard;
 }
 
@@ -115,11 +115,11 @@ static Status condition(Gp *gp, const GpSettings *settings, const Data *data,
     double *moved = origin ? less_origin(data->x, data->n, data->p, origin) : NULL;
     Data seen = *data;
     seen.x = moved ? moved : data->x;
-    seen.bulks = NULL;
+    seen.robust_stats = NULL;
     const Status status = gp->likelihood->condition(gp->likelihood, &gp->prior, &seen, &solver,
                                                     &gp->posterior, &gp->evidence);
     gp->posterior.mean.origin = origin ? COPY(double, origin, data->p) : NULL;
-    free(moved);
+    FREE(moved);
     return status;
 }
 
@@ -163,7 +163,7 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
         status = neighbors > 0 ? local_fit(likelihood, &gp->prior, data, neighbors, settings->seed,
                                            &gp->local)
                                : condition(gp, settings, data, has_ard ? origin : NULL);
-    free(origin);
+    FREE(origin);
     return status;
 }
 
@@ -200,7 +200,7 @@ static Prediction adopt_forecast(const Gp *gp, Forecast forecast, size_t rows) {
     }
     Prediction prediction = {.pred = forecast.mean};
     if (gp->mean_only)
-        free(forecast.variance);
+        FREE(forecast.variance);
     else
         *(gp->likelihood == &LOGISTIC ? &prediction.prob : &prediction.sd) = forecast.variance;
     return prediction;
@@ -216,10 +216,10 @@ static void add_terms(const Expansion *mean, const double *x, size_t rows, Predi
         part.bias = &(double){0};
         double *values = expansion_predict(&part, x, rows);
         add_multiple(prediction->terms + t * rows, 1, values, rows);
-        free(values);
+        FREE(values);
         kernel_free(&part.kernel);
     }
-    free(terms);
+    FREE(terms);
 }
 
 static Prediction predict(const void *state, const double *x, size_t rows) {
@@ -263,13 +263,13 @@ static Status leave_out(const void *given, const Data *data, Prediction *held_ou
     return status;
 }
 
-static bool review(const void *given, const void *state, const Survey *survey) {
+static bool review(const void *given, const void *state, const Diagnostics *diagnostics) {
     const GpSettings *settings = given;
     const Gp *gp = state;
     // A scale for each feature is learned past any far value or unit.
     const bool has_bad_features =
         (!settings->ard || settings->kernel.expression) &&
-        review_kernel(&settings->kernel, &gp->prior.kernel, survey, !settings->fixed, false);
+        review_kernel(&settings->kernel, &gp->prior.kernel, diagnostics, !settings->fixed, false);
     return has_bad_features || gp->search.is_all_noise;
 }
 

@@ -26,8 +26,8 @@ static void load_mean_of_format_1(Archive *file, Gp *gp, size_t p) {
     f->kernel = kernel_of_leaf(leaf, gamma, p);
     f->origin = origin;
     kernel_free(&old);
-    free(gamma);
-    free(lengthscale);
+    FREE(gamma);
+    FREE(lengthscale);
 }
 
 static void store_nuisance(Archive *file, Nuisance *nuisance) {

@@ -6,7 +6,7 @@ static void report_lengthscales(Report *report, const Kernel *kernel, const Name
     for (size_t d = 0; d < names->p; d++)
         lengthscale[d] = sqrt(0.5 / kernel->parameters[d]);
     report_each(report, "lengthscale", names->features, lengthscale, names->p);
-    free(lengthscale);
+    FREE(lengthscale);
 }
 
 // The posterior's, if its solver gave one, and else the search's.

@@ -1,10 +1,10 @@
 #include "model/kernels.h"
 
 #include "base/memory.h"
+#include "data/allreduce.h"
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
 #include "kernel/origins.h"
-#include "numeric/whole.h"
 
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
 
@@ -15,7 +15,7 @@ void place_origins(const KernelSettings *settings, const Data *data, Kernel *ker
         return;
     Moments *features = feature_moments(data);
     kernel_place_origins(kernel, features, data->p);
-    free(features);
+    FREE(features);
 }
 
 static Kernel named_kernel(const KernelSettings *settings, const Data *data, double gamma,
@@ -25,7 +25,7 @@ static Kernel named_kernel(const KernelSettings *settings, const Data *data, dou
                        .coef0 = settings->kind == KERNEL_LINEAR ? 0 : settings->coef0};
     double *parameters = filled(gammas, gamma);
     Kernel kernel = kernel_of_leaf(leaf, parameters, gammas);
-    free(parameters);
+    FREE(parameters);
     place_origins(settings, data, &kernel);
     return kernel;
 }
@@ -33,7 +33,7 @@ static Kernel named_kernel(const KernelSettings *settings, const Data *data, dou
 // Of all feature values together, each counted from the leaf's origin.
 static double variance_seen(const Leaf *leaf, const Data *data) {
     if (leaf->origin_count == 0)
-        return whole_variance(data);
+        return global_variance(data);
     Moments *features = feature_moments(data);
     double *means = NEW(double, data->p), within = 0;
     for (size_t d = 0; d < data->p; d++) {
@@ -41,8 +41,8 @@ static double variance_seen(const Leaf *leaf, const Data *data) {
         within += square(features[d].sd) / (double)data->p;
     }
     const double between = square(moments(means, data->p, 1).sd);
-    free(features);
-    free(means);
+    FREE(features);
+    FREE(means);
     return within + between;
 }
 
@@ -68,8 +68,8 @@ static Status fixed_expression(const KernelSettings *settings, const Data *data,
         const bool has_unit = (meaning == IS_RATE || meaning == IS_GAIN) && isnormal(spread);
         kernel->parameters[k] = has_unit ? 1 / spread : meaning == IS_SHARPNESS ? 0.5 : 1;
     }
-    free(parameters);
-    free(features);
+    FREE(parameters);
+    FREE(features);
     return status;
 }
 
@@ -120,8 +120,8 @@ bool is_affine(const KernelSettings *settings) {
 }
 
 // γ times the features' variance is about 1 where the kernel tells near rows from far ones.
-static bool warn_of_gamma(const KernelSettings *settings, const Survey *survey) {
-    const double variance = survey_variance(survey);
+static bool warn_of_gamma(const KernelSettings *settings, const Diagnostics *diagnostics) {
+    const double variance = diagnostics_variance(diagnostics);
     const bool is_default = !isnan(settings->default_gamma);
     const double gamma = is_default ? settings->default_gamma : chosen_gamma(settings);
     const double reach = gamma * variance;
@@ -143,82 +143,84 @@ static double variance_before(const Kernel *kernel, size_t node) {
                : 1;
 }
 
-// The survey is of the leaf's own columns.
-static bool warn_of_faint_trend(double variance, const Survey *survey) {
-    const double spread = survey_variance(survey);
+// The diagnostics is of the leaf's own columns.
+static bool warn_of_faint_trend(double variance, const Diagnostics *diagnostics) {
+    const double spread = diagnostics_variance(diagnostics);
     if (spread == 0 || variance * spread > FAINT || spread > FAINT)
         return false;
     warn_with(STANDARDIZE_FIRST,
               "column '%.200s' varies so little that the kernel's linear term hardly counts",
-              *survey->names);
+              *diagnostics->names);
     return true;
 }
 
 // For a leaf whose columns share one scale.
-static bool review_leaf(const Kernel *kernel, size_t node, const Survey *whole, bool learns_scale) {
+static bool review_leaf(const Kernel *kernel, size_t node, const Diagnostics *whole,
+                        bool learns_scale) {
     const Leaf *leaf = &kernel->nodes[node].leaf;
     Data data = *whole->data;
     data.p = leaf_width(leaf, data.p);
     char **names = NEW(char *, data.p);
-    Bulk *features = NEW(Bulk, data.p);
+    RobustStats *features = NEW(RobustStats, data.p);
     for (size_t d = 0; d < data.p; d++) {
         names[d] = whole->names[leaf_column(leaf, d)];
         features[d] = whole->features[leaf_column(leaf, d)];
     }
-    const Survey own = {&data, names, whole->lines, features, whole->target};
+    const Diagnostics own = {&data, names, whole->lines, features, whole->target};
     const bool has_warned = warn_of_far_features(&own) || warn_of_mixed_units(&own) ||
                             (leaf->kind == KERNEL_LINEAR && !learns_scale &&
                              warn_of_faint_trend(variance_before(kernel, node), &own));
-    free(names);
-    free(features);
+    FREE(names);
+    FREE(features);
     return has_warned;
 }
 
-static bool review_leaves(const Kernel *kernel, const Survey *survey, bool learns_scale) {
+static bool review_leaves(const Kernel *kernel, const Diagnostics *diagnostics, bool learns_scale) {
     for (size_t k = 0; k < kernel->node_count; k++) {
         const Node *node = &kernel->nodes[k];
         if (node->operation == NODE_LEAF && !node_is_constant(node) &&
-            node->leaf.parameter_count <= 1 && review_leaf(kernel, k, survey, learns_scale))
+            node->leaf.parameter_count <= 1 && review_leaf(kernel, k, diagnostics, learns_scale))
             return true;
     }
     return false;
 }
 
 // A decimal year's days are shorter in a leap year.
-static bool warn_of_short_period(const Kernel *kernel, const Survey *survey) {
+static bool warn_of_short_period(const Kernel *kernel, const Diagnostics *diagnostics) {
     for (const Node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
         if (node->operation != NODE_LEAF || node->leaf.kind != KERNEL_PERIODIC)
             continue;
         const size_t d = leaf_column(&node->leaf, 0);
         const double period = kernel->parameters[node->leaf.first_parameter + 1],
-                     mean = survey->features[d].near.mean;
+                     mean = diagnostics->features[d].near.mean;
         if (period < 0.05 && mean > 1900 && mean < 2100) {
             warn("if column '%.200s' is in decimal years, a cycle of a day or a week slips in each "
                  "leap year; give it in days",
-                 survey->names[d]);
+                 diagnostics->names[d]);
             return true;
         }
     }
     return false;
 }
 
-bool review_kernel(const KernelSettings *settings, const Kernel *kernel, const Survey *survey,
-                   bool learns_scale, bool has_free_bias) {
+bool review_kernel(const KernelSettings *settings, const Kernel *kernel,
+                   const Diagnostics *diagnostics, bool learns_scale, bool has_free_bias) {
     if (settings->expression)
-        return review_leaves(kernel, survey, learns_scale) || warn_of_short_period(kernel, survey);
-    if (warn_of_far_features(survey) || warn_of_mixed_units(survey))
+        return review_leaves(kernel, diagnostics, learns_scale) ||
+               warn_of_short_period(kernel, diagnostics);
+    if (warn_of_far_features(diagnostics) || warn_of_mixed_units(diagnostics))
         return true;
     if (leaf_traits(settings->kind)->is_stationary)
-        return !learns_scale && warn_of_gamma(settings, survey);
+        return !learns_scale && warn_of_gamma(settings, diagnostics);
     return settings->keeps_origin && !(has_free_bias && is_affine(settings)) &&
-           warn_of_offsets(survey);
+           warn_of_offsets(diagnostics);
 }
 
 void report_kernel(Report *report, const Kernel *kernel, const Names *names) {
     if (!kernel_is_named(kernel)) {
         char *text = expression_text(kernel, names->features);
         report_text(report, "kernel", text);
-        free(text);
+        FREE(text);
         return;
     }
     const int kind = kernel_sole_leaf(kernel)->kind;

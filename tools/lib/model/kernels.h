@@ -34,8 +34,8 @@ void place_origins(const KernelSettings *settings, const Data *data, Kernel *ker
 bool is_affine(const KernelSettings *settings);
 
 // Warns of features that do not suit the kernel, and returns whether it did.
-bool review_kernel(const KernelSettings *settings, const Kernel *kernel, const Survey *survey,
-                   bool learns_scale, bool has_free_bias);
+bool review_kernel(const KernelSettings *settings, const Kernel *kernel,
+                   const Diagnostics *diagnostics, bool learns_scale, bool has_free_bias);
 
 void report_kernel(Report *report, const Kernel *kernel, const Names *names);
 void report_solver(Report *report, const RidgeSolve *solve);

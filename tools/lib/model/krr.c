@@ -11,10 +11,10 @@ static bool is_exact(const KrrSettings *settings) {
 }
 
 static Task task(const void *settings) {
-    return (Task){AIM_VALUES, .expression = ((const KrrSettings *)settings)->kernel.expression};
+    return (Task){TASK_VALUES, .expression = ((const KrrSettings *)settings)->kernel.expression};
 }
 
-static bool takes_shelf(const void *state) {
+static bool runs_out_of_core(const void *state) {
     const KrrSettings *settings = state;
     return !is_exact(settings) && !settings->kernel.expression;
 }
@@ -80,13 +80,13 @@ static bool sweep(const void *state, const Data *data, const Folds *folds, const
                        .failed;
     for (size_t k = 0; is_swept && k < count; k++)
         out[k] = prediction_of_scores(f + k * data->n, data->n, false);
-    free(f);
+    FREE(f);
     kernel_free(&kernel);
     return is_swept;
 }
 
 static bool is_small(const void *settings, const Data *data) {
-    return is_exact(settings) && !data->team && data->n <= LARGEST_SMALL;
+    return is_exact(settings) && !data->comm && data->n <= LARGEST_SMALL;
 }
 
 static Status refit(const void *settings, const Data *data, const void *cache, void *model) {
@@ -109,7 +109,7 @@ static Status leave_out(const void *state, const Data *data, Prediction *held_ou
     double *spread = NEW(double, data->n);
     if (!status.failed)
         held_out->pred = ridge_leave_out(ridge.factor, data, direct.no_center, spread);
-    free(spread);
+    FREE(spread);
     ridge_free(&ridge);
     kernel_free(&kernel);
     return status;
@@ -135,11 +135,11 @@ static void report(const void *given, const void *state, const Names *names, Rep
         report_count(report, "centers_kept", model->f.count);
 }
 
-static bool review(const void *given, const void *model, const Survey *survey) {
+static bool review(const void *given, const void *model, const Diagnostics *diagnostics) {
     const KrrSettings *settings = given;
-    const bool has_bad_features =
-        review_kernel(&settings->kernel, &((const Ridge *)model)->f.kernel, survey, false, false);
-    return warn_of_weight_scale(survey) || has_bad_features;
+    const bool has_bad_features = review_kernel(
+        &settings->kernel, &((const Ridge *)model)->f.kernel, diagnostics, false, false);
+    return warn_of_weight_scale(diagnostics) || has_bad_features;
 }
 
 static void store(Archive *file, void *state, const Names *names) {
@@ -147,12 +147,12 @@ static void store(Archive *file, void *state, const Names *names) {
     expansion_store(file, &model->f, names->p, 1);
 }
 
-static const Sweeper ALONG_LAMBDA = {.offset = offsetof(KrrSettings, ridge.lambda),
-                                     .sweep = sweep,
-                                     .is_small = is_small,
-                                     .cache_size = sizeof(Nystrom),
-                                     .refit = refit,
-                                     .release = release_cache};
+static const PathSolver ALONG_LAMBDA = {.offset = offsetof(KrrSettings, ridge.lambda),
+                                        .sweep = sweep,
+                                        .is_small = is_small,
+                                        .cache_size = sizeof(Nystrom),
+                                        .refit = refit,
+                                        .release = release_cache};
 
 const ModelType KRR = {.name = "krr",
                        .settings_size = sizeof(KrrSettings),
@@ -161,7 +161,7 @@ const ModelType KRR = {.name = "krr",
                        .takes_weights = true,
                        .runs_on_ranks = true,
                        .task = task,
-                       .takes_shelf = takes_shelf,
+                       .runs_out_of_core = runs_out_of_core,
                        .resolve = resolve,
                        .fit = fit,
                        .predict = predict,
@@ -170,4 +170,4 @@ const ModelType KRR = {.name = "krr",
                        .report = report,
                        .review = review,
                        .store = store,
-                       .sweeper = &ALONG_LAMBDA};
+                       .path_solver = &ALONG_LAMBDA};

@@ -10,7 +10,7 @@
 
 static Task task(const void *given) {
     const int loss = ((const LinearSettings *)given)->loss;
-    return (Task){aim_of_loss(loss),
+    return (Task){task_of_loss(loss),
                   .takes_many_classes = loss == LOSS_BY_TARGET || loss == LOSS_LOGISTIC};
 }
 
@@ -113,15 +113,15 @@ Prediction linear_predict(const void *state, const double *x, size_t rows) {
     }
     const Prediction prediction = outputs > 1 ? prediction_of_probabilities(f, rows, outputs)
                                               : prediction_under_loss(model->loss, f, rows);
-    free(f);
+    FREE(f);
     return prediction;
 }
 
 void linear_release(void *state) {
     Linear *model = state;
-    free(model->center);
-    free(model->w);
-    free(model->b);
+    FREE(model->center);
+    FREE(model->w);
+    FREE(model->b);
 }
 
 void linear_report(const void *settings, const void *state, const Names *names, Report *report) {
@@ -137,19 +137,19 @@ void linear_report(const void *settings, const void *state, const Names *names, 
         char *bias = text_format("bias%s", class), *weight = text_format("weight%s", class);
         report_number(report, bias, model->b[k] - dot(w, model->center, model->p));
         report_each(report, weight, names->features, w, model->p);
-        free(class);
-        free(bias);
-        free(weight);
+        FREE(class);
+        FREE(bias);
+        FREE(weight);
     }
 }
 
-static bool review(const void *given, const void *state, const Survey *survey) {
+static bool review(const void *given, const void *state, const Diagnostics *diagnostics) {
     const LinearSettings *settings = given;
     const Linear *model = state;
-    const bool has_far_values = warn_of_far_features(survey);
+    const bool has_far_values = warn_of_far_features(diagnostics);
     const bool has_a_cost = isnan(settings->lambda) && model->lambda > 0;
-    return (has_a_cost && warn_of_weight_scale(survey)) ||
-           warn_of_muted_features(survey, model->lambda) || has_far_values;
+    return (has_a_cost && warn_of_weight_scale(diagnostics)) ||
+           warn_of_muted_features(diagnostics, model->lambda) || has_far_values;
 }
 
 void linear_store(Archive *file, void *state, const Names *names) {

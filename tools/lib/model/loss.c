@@ -4,12 +4,12 @@ const char *const LOSS_NAMES[] = {
     [LOSS_SQUARED] = "squared", [LOSS_LOGISTIC] = "logistic",           [LOSS_POISSON] = "poisson",
     [LOSS_HINGE] = "hinge",     [LOSS_SQUARED_HINGE] = "squared-hinge", NULL};
 
-Aim aim_of_loss(int loss) {
+TaskKind task_of_loss(int loss) {
     if (loss == LOSS_BY_TARGET)
-        return AIM_EITHER;
+        return TASK_EITHER;
     if (loss == LOSS_POISSON)
-        return AIM_COUNTS;
-    return loss == LOSS_SQUARED ? AIM_VALUES : AIM_CLASSES;
+        return TASK_COUNTS;
+    return loss == LOSS_SQUARED ? TASK_VALUES : TASK_CLASSES;
 }
 
 int default_loss(const Data *data) {

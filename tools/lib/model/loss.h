@@ -8,6 +8,6 @@ enum { LOSS_BY_TARGET = -1 }; // logistic for classes, else squared
 
 extern const char *const LOSS_NAMES[];
 
-Aim aim_of_loss(int loss);
+TaskKind task_of_loss(int loss);
 int default_loss(const Data *data);
 Prediction prediction_under_loss(int loss, const double *scores, size_t n);

@@ -94,8 +94,8 @@ static double *best_parameters(Objective *objective, size_t count, double widest
     minimize(objective, &problem,
              (Search){count, lower, upper, .tolerance = 1e-7, .most_evaluations = 1000}, x);
     matrix_free(problem.inputs);
-    free(lower);
-    free(upper);
+    FREE(lower);
+    FREE(upper);
     return x;
 }
 
@@ -104,7 +104,7 @@ MatrixScaling matrix_scaling_fit(const Data *data) {
     MatrixScaling scaling = {classes, 1 / (sum(data->weight, data->n) * (double)classes), 1, NULL};
     double *best = best_parameters(temperature_objective, 1, WIDEST_LOG_SHARPNESS, &scaling, data);
     scaling.sharpness = exp(*best);
-    free(best);
+    FREE(best);
     scaling.correction = best_parameters(matrix_objective, classes * (classes + 1),
                                          WIDEST_CORRECTION, &scaling, data);
     return scaling;
@@ -122,5 +122,5 @@ double *matrix_scaling_apply(const MatrixScaling *scaling, const double *prob, s
 }
 
 void matrix_scaling_free(MatrixScaling *scaling) {
-    free(scaling->correction);
+    FREE(scaling->correction);
 }

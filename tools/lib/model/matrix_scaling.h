@@ -3,7 +3,7 @@
 // Jordan and Bach 2025).
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 typedef struct {
     size_t classes;

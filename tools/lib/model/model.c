@@ -39,12 +39,12 @@ Prediction model_predict_around(const Model *model, const double *x, size_t rows
     prediction_place(&(Prediction){.pred = fitted}, places, count, &all, rows);
     prediction_place(&part, others, rows - count, &all, rows);
     prediction_free(&part);
-    free(other_x);
-    free(others);
+    FREE(other_x);
+    FREE(others);
     return all;
 }
 
-Prediction model_predict_shelf(const Model *model, const Shelf *shelf, size_t rows) {
+Prediction model_predict_out_of_core(const Model *model, const DiskMatrix *disk, size_t rows) {
     enum { BLOCK = 1 << 13 };
     const Prediction all = {.pred = NEW(double, rows)};
     const Stretch whole = progress_stretch();
@@ -54,25 +54,25 @@ Prediction model_predict_shelf(const Model *model, const Shelf *shelf, size_t ro
         progress_part(whole, first / BLOCK, rows / BLOCK + 1);
         for (size_t k = 0; k < count; k++)
             places[k] = first + k;
-        double *x = shelf_rows(shelf, places, count);
+        double *x = disk_matrix_rows(disk, places, count);
         Prediction part = model_predict(model, x, count);
         memcpy(all.pred + first, part.pred, count * sizeof *part.pred);
         prediction_free(&part);
-        free(x);
+        FREE(x);
     }
-    free(places);
+    FREE(places);
     return all;
 }
 
 void model_free(Model *model) {
     if (model->state)
         model->type->release(model->state);
-    free(model->state);
+    FREE(model->state);
     *model = (Model){0};
 }
 
 void names_free(Names *names) {
     texts_free(names->features, names->p);
     texts_free(names->labels, names->classes);
-    free(names->offset);
+    FREE(names->offset);
 }

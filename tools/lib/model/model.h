@@ -5,18 +5,18 @@
 #include "base/archive.h"
 #include "base/report.h"
 #include "base/status.h"
+#include "model/diagnostics.h"
 #include "model/prediction.h"
-#include "model/survey.h"
 
 typedef enum {
-    AIM_VALUES, // regression; if signed, on two labels as −1 and +1
-    AIM_CLASSES,
-    AIM_EITHER, // whichever the target holds
-    AIM_COUNTS, // regression on targets of at least 0; it predicts the mean at an offset of 0
-} Aim;
+    TASK_VALUES, // regression; if signed, on two labels as −1 and +1
+    TASK_CLASSES,
+    TASK_EITHER, // whichever the target holds
+    TASK_COUNTS, // regression on targets of at least 0; it predicts the mean at an offset of 0
+} TaskKind;
 
 typedef struct {
-    Aim aim;
+    TaskKind kind;
     bool takes_many_classes;
     // A kernel, if there is one. The features that it leaves out are not read.
     const char *expression;
@@ -35,9 +35,9 @@ void names_free(Names *names);
 typedef struct {
     size_t offset; // of that setting
 
-    // A sweeper has one of the next two.
+    // A path solver has one of the next two.
     // Fits from where `last` ended: a model of the same rows, at a value no larger.
-    Status (*resume)(const void *settings, const Data *data, const void *last, void *model);
+    Status (*warm_start)(const void *settings, const Data *data, const void *last, void *model);
     // Writes out-of-fold predictions, one for each value; no `values` means the one
     // that is set. Returns false to leave it to separate fits. They and the cache start zeroed.
     bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
@@ -50,7 +50,7 @@ typedef struct {
     size_t cache_size;
     Status (*refit)(const void *settings, const Data *data, const void *cache, void *model);
     void (*release)(void *cache);
-} Sweeper;
+} PathSolver;
 
 typedef struct ModelType ModelType;
 
@@ -63,8 +63,8 @@ struct ModelType {
     bool judges_outliers;  // by their residuals, so a far target is no hazard in itself
 
     Task (*task)(const void *settings);
-    // Optional: whether the features may be on a shelf. It then predicts nothing but `pred`.
-    bool (*takes_shelf)(const void *settings);
+    // Optional: whether the features may be on a disk matrix. It then predicts nothing but `pred`.
+    bool (*runs_out_of_core)(const void *settings);
     // Optional: fills in the seed, and the defaults that depend on all the train rows.
     Status (*resolve)(void *settings, const Data *train, size_t seed);
     // The model starts zeroed, and can be released however the fit ends.
@@ -80,7 +80,7 @@ struct ModelType {
 
     void (*report)(const void *settings, const void *model, const Names *names, Report *report);
     // Warns of what may have hurt the fit, and returns whether it did.
-    bool (*review)(const void *settings, const void *model, const Survey *survey);
+    bool (*review)(const void *settings, const void *model, const Diagnostics *diagnostics);
 
     void (*store)(Archive *file, void *model, const Names *names);
     // Optional: readies a loaded model to predict, under the settings that apply to one, if any are
@@ -89,7 +89,7 @@ struct ModelType {
 
     const void *without_sd; // optional: settings for `restore` that give up the sd, for speed
 
-    const Sweeper *sweeper; // optional
+    const PathSolver *path_solver; // optional
     // Optional: whether a fit to these rows is too small for all the threads, so that folds had
     // better run side by side.
     bool (*leaves_threads_idle)(const Data *data);
@@ -116,5 +116,5 @@ Prediction model_predict(const Model *model, const double *x, size_t rows);
 // The same, where the model's train rows are among them, at these rising places.
 Prediction model_predict_around(const Model *model, const double *x, size_t rows, const Data *train,
                                 const size_t *places);
-Prediction model_predict_shelf(const Model *model, const Shelf *shelf, size_t rows);
+Prediction model_predict_out_of_core(const Model *model, const DiskMatrix *disk, size_t rows);
 void model_free(Model *model);

@@ -5,7 +5,7 @@
 
 static Task task(const void *settings) {
     (void)settings;
-    return (Task){.aim = AIM_CLASSES};
+    return (Task){.kind = TASK_CLASSES};
 }
 
 static Status resolve(void *settings, const Data *train, size_t seed) {
@@ -27,8 +27,8 @@ static double best_bias(const double *scores, const Data *data) {
         k++;
     const double bias =
         slope == 0 && k + 1 < data->n ? (kink[order[k]] + kink[order[k + 1]]) / 2 : kink[order[k]];
-    free(kink);
-    free(order);
+    FREE(kink);
+    FREE(order);
     return bias;
 }
 
@@ -53,11 +53,11 @@ static Status fit(const void *given, const Data *data, void *state) {
     return SUCCESS;
 }
 
-static bool review(const void *settings, const void *state, const Survey *survey) {
+static bool review(const void *settings, const void *state, const Diagnostics *diagnostics) {
     (void)settings;
     const Linear *model = state;
     const bool has_bad_scales =
-        warn_of_far_features(survey) || warn_of_muted_features(survey, model->lambda);
+        warn_of_far_features(diagnostics) || warn_of_muted_features(diagnostics, model->lambda);
     const bool is_in_doubt =
         model->objective > 2 * model->lower_bound && model->objective > model->lower_bound + 0.01;
     if (is_in_doubt)

@@ -1,7 +1,7 @@
 #include "model/platt.h"
 
 #include "base/memory.h"
-#include "numeric/bulk.h"
+#include "data/robust.h"
 #include "solve/newton.h"
 
 // A row with the soft target t is a positive row of weight t and a negative one of weight 1 − t,
@@ -9,7 +9,7 @@
 Status platt_fit(const Data *data, Platt *platt) {
     const size_t n = data->n;
     const double *f = data->x, *y = data->y, *w = data->weight;
-    const Moments scores = bulk_of(f, n, 1).near;
+    const Moments scores = robust_stats_of(f, n, 1).near;
     const double sd = scores.sd > 0 ? scores.sd : 1;
     const double positives = (sum(w, n) + dot(w, y, n)) / 2, negatives = sum(w, n) - positives;
     Data doubled = {

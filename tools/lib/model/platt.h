@@ -4,7 +4,7 @@
 
 #include "base/archive.h"
 #include "base/status.h"
-#include "numeric/data.h"
+#include "data/data.h"
 
 // Held as A·(f − center) + b, so that the scores' origin does not matter.
 typedef struct {

@@ -71,13 +71,13 @@ void prediction_restore_shares(Prediction *prediction, const double *shares, siz
 }
 
 void prediction_free(Prediction *prediction) {
-    free(prediction->pred);
-    free(prediction->prob);
-    free(prediction->sd);
-    free(prediction->label);
-    free(prediction->class_prob);
-    free(prediction->class_score);
-    free(prediction->terms);
+    FREE(prediction->pred);
+    FREE(prediction->prob);
+    FREE(prediction->sd);
+    FREE(prediction->label);
+    FREE(prediction->class_prob);
+    FREE(prediction->class_score);
+    FREE(prediction->terms);
 }
 
 const double *prediction_values(const Prediction *prediction) {

@@ -1,7 +1,7 @@
 // What every model gives.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 // One value per row. A model fills those it has; the others are NULL.
 typedef struct {

@@ -26,12 +26,12 @@ typedef struct {
 } Fit;
 
 static Task classifying(const void *settings) {
-    return (Task){AIM_CLASSES, .takes_many_classes = true,
+    return (Task){TASK_CLASSES, .takes_many_classes = true,
                   ((const SvmSettings *)settings)->kernel.expression};
 }
 
 static Task regressing(const void *settings) {
-    return (Task){AIM_VALUES, .expression = ((const SvmSettings *)settings)->kernel.expression};
+    return (Task){TASK_VALUES, .expression = ((const SvmSettings *)settings)->kernel.expression};
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {
@@ -86,9 +86,9 @@ static void solve_pair(void *context, size_t number) {
     *entry(fit->bias, output[0], a) = machine->bias;
     for (size_t k = 0; k < count; k++)
         *entry(fit->beta, rows[k], output[k >= in_a]) = beta[k];
-    free(machine->sums);
-    free(beta);
-    free(rows);
+    FREE(machine->sums);
+    FREE(beta);
+    FREE(rows);
     data_free(&pair);
 }
 
@@ -109,10 +109,10 @@ static Status solve_pairs(const Fit *fit, Machine *total) {
         total->iterations += pairs.machines[pair].iterations;
         status = status.failed ? status : pairs.ends[pair];
     }
-    free(pairs.machines);
-    free(pairs.ends);
-    free(pairs.rows);
-    free(pairs.start);
+    FREE(pairs.machines);
+    FREE(pairs.ends);
+    FREE(pairs.rows);
+    FREE(pairs.start);
     return status;
 }
 
@@ -139,12 +139,12 @@ static Expansion part_of(const Fit *fit, size_t part) {
             f.coefficients[c * count + k] = *entry(fit->beta, rows[k], c);
     }
     f.origin = fit->origin ? COPY(double, fit->origin, data->p) : NULL;
-    free(centers);
-    free(rows);
+    FREE(centers);
+    FREE(rows);
     return f;
 }
 
-static Status resume(const void *given, const Data *data, const void *last, void *state) {
+static Status warm_start(const void *given, const Data *data, const void *last, void *state) {
     const SvmSettings *settings = given;
     Svm *svm = state;
     svm->part_count = score_count(data->classes);
@@ -162,7 +162,7 @@ static Status resume(const void *given, const Data *data, const void *last, void
     if (is_affine(&settings->kernel)) {
         fit.origin = basis_center(data);
         fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);
-        fit.data.bulks = NULL;
+        fit.data.robust_stats = NULL;
     }
     fit.kernel = chosen_kernel(&settings->kernel, &fit.data, 1);
     Status status = kernel_check(&fit.kernel, fit.data.x, data->n, data->p);
@@ -183,14 +183,14 @@ static Status resume(const void *given, const Data *data, const void *last, void
         svm->support_vectors += svm->parts[c].count;
     }
     kernel_free(&fit.kernel);
-    free(fit.origin);
-    free(moved);
+    FREE(fit.origin);
+    FREE(moved);
     matrix_free(fit.bias);
     return status;
 }
 
 static Status fit(const void *settings, const Data *data, void *model) {
-    return resume(settings, data, NULL, model);
+    return warm_start(settings, data, NULL, model);
 }
 
 // Adds to each row's classes the share of their machines that they win, and their rivals' odds.
@@ -212,8 +212,8 @@ static void vote(const Svm *svm, const double *x, size_t rows, double *shares, d
                 odds[i * classes + b] += 1 / ratio;
             }
     for (size_t c = 0; c < classes; c++)
-        free(half[c]);
-    free(half);
+        FREE(half[c]);
+    FREE(half);
 }
 
 static Prediction predict(const void *state, const double *x, size_t rows) {
@@ -231,7 +231,7 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     Prediction prediction = prediction_of_votes(shares, rows, classes);
     prediction.class_score = odds;
     prediction.classes = classes;
-    free(shares);
+    FREE(shares);
     return prediction;
 }
 
@@ -243,9 +243,9 @@ static void release(void *state) {
     Svm *svm = state;
     for (size_t c = 0; c < svm->part_count; c++)
         expansion_free(&svm->parts[c]);
-    free(svm->parts);
+    FREE(svm->parts);
     matrix_free(svm->beta);
-    free(svm->fitted);
+    FREE(svm->fitted);
 }
 
 // About the features' own origin.
@@ -254,8 +254,8 @@ static double bias_of(const Expansion *f) {
         return *f->bias;
     double *zero = NEW(double, f->dim), *value = expansion_predict(f, zero, 1);
     const double bias = *value;
-    free(zero);
-    free(value);
+    FREE(zero);
+    FREE(value);
     return bias;
 }
 
@@ -295,13 +295,13 @@ static bool warn_of_target_scale(const MachineSettings *settings, double sd) {
     return true;
 }
 
-static bool review(const void *given, const void *model, const Survey *survey) {
+static bool review(const void *given, const void *model, const Diagnostics *diagnostics) {
     const SvmSettings *settings = given;
-    bool has_warned =
-        review_kernel(&settings->kernel, &((const Svm *)model)->parts->kernel, survey, false, true);
-    has_warned |= warn_of_weight_scale(survey);
-    if (survey->data->classes == 0)
-        has_warned |= warn_of_target_scale(&settings->machine, survey->target.near.sd);
+    bool has_warned = review_kernel(&settings->kernel, &((const Svm *)model)->parts->kernel,
+                                    diagnostics, false, true);
+    has_warned |= warn_of_weight_scale(diagnostics);
+    if (diagnostics->data->classes == 0)
+        has_warned |= warn_of_target_scale(&settings->machine, diagnostics->target.near.sd);
     return has_warned;
 }
 
@@ -315,7 +315,8 @@ static void store(Archive *file, void *state, const Names *names) {
         expansion_store(file, &svm->parts[c], names->p, outputs_for(names->classes));
 }
 
-static const Sweeper ALONG_COST = {offsetof(SvmSettings, machine.cost), .resume = resume};
+static const PathSolver ALONG_COST = {offsetof(SvmSettings, machine.cost),
+                                      .warm_start = warm_start};
 
 const ModelType SVM = {.name = "svm",
                        .settings_size = sizeof(SvmSettings),
@@ -330,7 +331,7 @@ const ModelType SVM = {.name = "svm",
                        .report = report,
                        .review = review,
                        .store = store,
-                       .sweeper = &ALONG_COST,
+                       .path_solver = &ALONG_COST,
                        .leaves_threads_idle = leaves_threads_idle};
 
 const ModelType SVR = {.name = "svr",
@@ -347,5 +348,5 @@ const ModelType SVR = {.name = "svr",
                        .report = report,
                        .review = review,
                        .store = store,
-                       .sweeper = &ALONG_COST,
+                       .path_solver = &ALONG_COST,
                        .leaves_threads_idle = leaves_threads_idle};

@@ -5,7 +5,7 @@
 const char *const TREE_METHOD_NAMES[] = {[TREES_BOOST] = "boost", [TREES_FOREST] = "forest", NULL};
 
 static Task task(const void *settings) {
-    return (Task){aim_of_loss(((const TreeSettings *)settings)->loss), .takes_many_classes = true};
+    return (Task){task_of_loss(((const TreeSettings *)settings)->loss), .takes_many_classes = true};
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {
@@ -68,10 +68,10 @@ static void report(const void *given, const void *model, const Names *names, Rep
 }
 
 // Beside a few far weights, the other rows are too light to fill a leaf.
-static bool review(const void *settings, const void *model, const Survey *survey) {
+static bool review(const void *settings, const void *model, const Diagnostics *diagnostics) {
     (void)settings;
     (void)model;
-    const Data *train = survey->data;
+    const Data *train = diagnostics->data;
     const Moments weight = moments(train->weight, train->n, 1);
     const double effective_rows = (double)train->n / (1 + square(weight.sd / weight.mean));
     if (effective_rows >= fmin((double)train->n / 4, 10))
@@ -108,7 +108,7 @@ static void store_booster(Archive *file, Trees *model) {
     store_text(file, "xgboost", &json);
     if (file->is_loading)
         trees_import(model, json);
-    free(json);
+    FREE(json);
 }
 
 // XGBoost passes over what it does not know in another version's model, and says nothing.
@@ -136,7 +136,7 @@ static void store(Archive *file, void *state, const Names *names) {
         store_probe(file, model);
 }
 
-static const Sweeper ALONG_ROUNDS = {.offset = offsetof(TreeSettings, trees), .sweep = sweep};
+static const PathSolver ALONG_ROUNDS = {.offset = offsetof(TreeSettings, trees), .sweep = sweep};
 
 const ModelType TREES = {.name = "trees",
                          .settings_size = sizeof(TreeSettings),
@@ -152,4 +152,4 @@ const ModelType TREES = {.name = "trees",
                          .report = report,
                          .review = review,
                          .store = store,
-                         .sweeper = &ALONG_ROUNDS};
+                         .path_solver = &ALONG_ROUNDS};

@@ -71,7 +71,7 @@ double weighted_quantile(const double *values, const double *weight, size_t coun
     while (reached < wanted && k + 1 < count)
         reached += weight_at(weight, order[++k]);
     const double value = values[order[k]];
-    free(order);
+    FREE(order);
     return value;
 }
 
@@ -127,7 +127,7 @@ size_t close_gaps(size_t *codes, size_t count) {
     for (size_t i = 0; i < count; i++)
         codes[i] = used_below[codes[i]];
     const size_t used = used_below[end];
-    free(used_below);
+    FREE(used_below);
     return used;
 }
 
@@ -195,11 +195,11 @@ size_t *sort_order(const double *values, size_t count) {
         to = from;
         from = sorted;
     }
-    free(to);
+    FREE(to);
     size_t *order = NEW(size_t, count);
     for (size_t i = 0; i < count; i++)
         order[i] = from[i].index;
-    free(from);
+    FREE(from);
     return order;
 }
 
@@ -207,14 +207,14 @@ size_t *falling_order(const double *values, size_t count) {
     double *negated = COPY(double, values, count);
     scale_by(negated, -1, count);
     size_t *order = sort_order(negated, count);
-    free(negated);
+    FREE(negated);
     return order;
 }
 
 double *sorted_copy(const double *values, size_t count) {
     size_t *order = sort_order(values, count);
     double *sorted = gather(values, 1, order, count);
-    free(order);
+    FREE(order);
     return sorted;
 }
 

@@ -63,7 +63,7 @@ void blas_reserve_buffers(void) {
         buffers[t] = blas_memory_alloc(0);
     for (size_t t = 0; t < threads; t++)
         blas_memory_free(buffers[t]);
-    free(buffers);
+    FREE(buffers);
 }
 
 const char *blas_description(void) {

@@ -32,10 +32,10 @@ Cuts cuts_new(const double *values, size_t count, size_t most_bins) {
         kept++;
     double *chosen = gather(sorted, 1, order + count - kept, kept);
     const Cuts cuts = {kept, sorted_copy(chosen, kept)};
-    free(chosen);
-    free(order);
-    free(divided);
-    free(sorted);
+    FREE(chosen);
+    FREE(order);
+    FREE(divided);
+    FREE(sorted);
     return cuts;
 }
 

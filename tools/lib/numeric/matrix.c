@@ -23,7 +23,7 @@ Matrix matrix_new(size_t rows, size_t columns) {
 }
 
 void matrix_free(Matrix a) {
-    free(a.at);
+    FREE(a.at);
 }
 
 void matrix_clear(Matrix a) {
@@ -221,8 +221,8 @@ size_t cholesky_pivoted(Matrix a, double tolerance, size_t *order) {
     omp_set_num_threads(threads);
     for (size_t i = 0; i < (size_t)rank; i++)
         order[i] = (size_t)pivots[i] - 1;
-    free(pivots);
-    free(work);
+    FREE(pivots);
+    FREE(work);
     // dpstrf takes its first pivot however small it is.
     return rank > 0 && *a.at * *a.at > tolerance ? (size_t)rank : 0;
 }

@@ -48,7 +48,7 @@ static nlopt_result descend(Run *run, const Search *search) {
     double *trial = COPY(double, run->best, search->dimension), value = 0;
     const nlopt_result result = nlopt_optimize(optimizer, trial, &value);
     nlopt_destroy(optimizer);
-    free(trial);
+    FREE(trial);
     return result;
 }
 
@@ -85,7 +85,7 @@ Minimum minimize(Objective *objective, void *context, Search search, double *x) 
             break;
         has_gained = run.minimum.value < before - search.tolerance;
     }
-    free(run.best_gradient);
-    free(run.spare_gradient);
+    FREE(run.best_gradient);
+    FREE(run.spare_gradient);
     return run.minimum;
 }

@@ -37,9 +37,9 @@ Matrix qr_pivoted(Matrix a, size_t *order) {
     const Matrix r = upper_part(b);
     if (is_tall)
         matrix_free(b);
-    free(pivots);
-    free(tau);
-    free(work);
+    FREE(pivots);
+    FREE(tau);
+    FREE(work);
     return r;
 }
 
@@ -53,6 +53,6 @@ void qr_pseudo_invert(Matrix a) {
     solve_right(a, l);
     matrix_free(r);
     matrix_free(l);
-    free(tau);
-    free(work);
+    FREE(tau);
+    FREE(work);
 }

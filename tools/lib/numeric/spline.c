@@ -23,10 +23,10 @@ Spline spline_new(const double *values, size_t count, size_t most_knots) {
         knots[k] = sorted[k * (count - 1) / (most_knots - 1)];
     const size_t distinct = drop_repeats(sorted, count);
     if (distinct <= most_knots) {
-        free(knots);
+        FREE(knots);
         return (Spline){2, distinct, RESIZE(double, sorted, distinct)};
     }
-    free(sorted);
+    FREE(sorted);
     return (Spline){4, drop_repeats(knots, most_knots), knots};
 }
 

@@ -17,9 +17,9 @@ static Along sorted_along(const Table *table, const Column *feature, const PlotS
     double *x = drawn_numbers(table, feature, rows, n);
     size_t *order = sort_order(x, n);
     const Along along = {n, gather_counts(rows, order, n), gather(x, 1, order, n)};
-    free(order);
-    free(x);
-    free(rows);
+    FREE(order);
+    FREE(x);
+    FREE(rows);
     return along;
 }
 
@@ -49,10 +49,10 @@ static void add_uncertainty(Figure *figure, const Table *table, Along along, con
         add_multiple(low, -NORMAL_95, sd, along.n);
         add_multiple(high, NORMAL_95, sd, along.n);
         add_ribbon(figure, along, low, high, "±1.96 sd");
-        free(sd);
+        FREE(sd);
     }
-    free(low);
-    free(high);
+    FREE(low);
+    FREE(high);
 }
 
 static void add_targets(Figure *figure, const Table *table, Along along) {
@@ -73,8 +73,8 @@ static void add_targets(Figure *figure, const Table *table, Along along) {
                                    COLORS[set],
                                    .key = sets ? SET_NAMES[set] : "observed"});
     }
-    free(own);
-    free(y);
+    FREE(own);
+    FREE(y);
 }
 
 void draw_band(Figure *figure, const Table *table) {
@@ -89,7 +89,7 @@ void draw_band(Figure *figure, const Table *table) {
     add_targets(figure, table, along);
     const Mark mark = along.x[0] < along.x[along.n - 1] ? LINE : DOTS;
     figure_add(figure, (Layer){mark, along.n, {along.x, pred}, BLUE, .key = "predicted"});
-    free(pred);
-    free(along.rows);
-    free(along.x);
+    FREE(pred);
+    FREE(along.rows);
+    FREE(along.x);
 }

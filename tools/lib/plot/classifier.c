@@ -1,5 +1,6 @@
 #include "plot/classifier.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@ Scoring read_scoring(Figure *figure, const Table *table) {
     size_t n = 0, *rows = judged_rows(table, settings, &n);
     const Scoring scoring =
         scoring_of(table, rows, n, TASK_BY_TARGET, settings->bins, settings->recoder);
-    free(rows);
+    FREE(rows);
     if (scoring.scored.classes == 0)
         fail_with(DRAW_QUANTITIES, "the target holds quantities, and not classes");
     if (isnan(scoring.scored.y[0]))

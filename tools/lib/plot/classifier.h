@@ -3,7 +3,7 @@
 
 #include "plot/columns.h"
 #include "plot/figure.h"
-#include "stage/scoring.h"
+#include "score/scoring.h"
 
 // Whether the table is a curve with that column. If it is not predictions either, this fails.
 bool is_curve(const Table *table, const char *column);

@@ -98,8 +98,8 @@ Series *series_by(const Table *table, const Column *column) {
 
 void series_free(Series *series) {
     for (size_t k = 0; k < MOST_SERIES; k++)
-        free(series[k].rows);
-    free(series);
+        FREE(series[k].rows);
+    FREE(series);
 }
 
 bool has_only_dates(const Table *table, const Column *values) {

@@ -30,12 +30,12 @@ static void add_curve(Figure *figure, const Effects *e, const Series *class) {
         (Layer){LINE, n, {x, y}, .series = class->number, .key = has_dots ? NULL : class->name});
     if (has_dots)
         figure_add(figure, (Layer){DOTS, n, {x, y}, .series = class->number, .key = class->name});
-    free(y);
-    free(x);
-    free(sorted);
-    free(order);
-    free(value);
-    free(rows);
+    FREE(y);
+    FREE(x);
+    FREE(sorted);
+    FREE(order);
+    FREE(value);
+    FREE(rows);
 }
 
 // A missing value has no place on the axis, so its effect is a level across it.
@@ -65,8 +65,8 @@ static Dictionary shown_categories(Figure *figure, const Effects *e) {
         size_t *order = falling_order(effect, class->count);
         for (size_t k = 0; k < class->count; k++)
             dictionary_add(&all, category_of(e, class->rows[order[k]]));
-        free(order);
-        free(effect);
+        FREE(order);
+        FREE(effect);
     }
     for (size_t k = 0; k < all.count; k++)
         if (k < MOST_CATEGORIES / 2 || all.count - k <= MOST_CATEGORIES / 2)
@@ -92,8 +92,8 @@ static void add_categories(Figure *figure, const Effects *e) {
             figure,
             (Layer){
                 DOTS, class->count, {effect, place}, .series = class->number, .key = class->name});
-        free(place);
-        free(effect);
+        FREE(place);
+        FREE(effect);
     }
     dictionary_free(&shown);
 }
@@ -111,5 +111,5 @@ void draw_effect(Figure *figure, const Table *table) {
         add_categories(figure, &e);
     }
     series_free(e.classes);
-    free(e.effect);
+    FREE(e.effect);
 }

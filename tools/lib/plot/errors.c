@@ -27,9 +27,9 @@ static Pairs read_pairs(const Table *table, const PlotSettings *settings) {
 }
 
 static void pairs_free(Pairs *pairs) {
-    free(pairs->rows);
-    free(pairs->pred);
-    free(pairs->y);
+    FREE(pairs->rows);
+    FREE(pairs->pred);
+    FREE(pairs->y);
 }
 
 static void add_intervals(Figure *figure, const Table *table, const Pairs *pairs) {
@@ -40,8 +40,8 @@ static void add_intervals(Figure *figure, const Table *table, const Pairs *pairs
     double *high = drawn_numbers_or_gaps(table, highs, pairs->rows, pairs->n);
     figure_add(figure,
                (Layer){UPRIGHTS, pairs->n, {pairs->pred, low, high}, PALE, .key = "interval"});
-    free(low);
-    free(high);
+    FREE(low);
+    FREE(high);
 }
 
 void draw_predicted(Figure *figure, const Table *table) {
@@ -76,10 +76,10 @@ static void add_binned_means(Figure *figure, const double *pred, const double *r
     }
     figure_add(figure, (Layer){UPRIGHTS, count, {at, low, high}, .color = RED});
     figure_add(figure, (Layer){DOTS, count, {at, mean}, RED, .key = "binned mean, 95% interval"});
-    free(at);
-    free(r);
-    free(x);
-    free(order);
+    FREE(at);
+    FREE(r);
+    FREE(x);
+    FREE(order);
 }
 
 void draw_residuals(Figure *figure, const Table *table) {

@@ -80,7 +80,7 @@ void figure_add(Figure *figure, Layer layer) {
     text_extend(&figure->plot, "%s$d%zu %s title key%zu", number > 0 ? ", \\\n    " : "", number,
                 style, number);
     figure->layers++;
-    free(style);
+    FREE(style);
 }
 
 void figure_add_level(Figure *figure, double y, Layer look) {
@@ -101,5 +101,5 @@ void figure_add_diagonal(Figure *figure, Extent extent, const char *key) {
 }
 
 void figure_free(Figure *figure) {
-    free(figure->plot);
+    FREE(figure->plot);
 }

@@ -33,7 +33,7 @@ static void choose_parameters(Surface *s, const Table *table) {
         double *values = drawn_numbers(table, table->columns[c], NULL, table->rows);
         if (extent_length(extent_with(NO_EXTENT, values, table->rows)) > 0 && s->varying++ < 2)
             s->parameters[s->varying - 1] = table->columns[c];
-        free(values);
+        FREE(values);
     }
     s->across = column_levels(s->parameters[0], NULL, table->rows);
     if (s->parameters[1])
@@ -60,7 +60,7 @@ static Surface read_surface(const Table *table, const Column *metric) {
     }
     if (s.best == ABSENT)
         fail_as_all_missing(metric);
-    free(scores);
+    FREE(scores);
     return s;
 }
 
@@ -83,7 +83,7 @@ static void add_profile(Figure *figure, const Surface *s, const char *key) {
         (Layer){figure_is_text(figure) ? GUIDE : LINE, s->cells, {x, s->score}, .color = BLUE});
     figure_add(figure, (Layer){DOTS, s->cells, {x, s->score}, .color = BLUE});
     figure_add(figure, (Layer){DOTS, 1, {x + s->best, s->score + s->best}, RED, .key = key});
-    free(x);
+    FREE(x);
 }
 
 static char *score_text(double score, bool is_marked) {
@@ -105,7 +105,7 @@ static void label_cells(Figure *figure, const Surface *s, const double *x, const
             continue;
         char *text = score_text(s->score[k], is_marked);
         figure_write_at(figure, x[k], y[k], text, s->score[k] < dark ? WHITE : INK);
-        free(text);
+        FREE(text);
     }
 }
 
@@ -130,7 +130,7 @@ static void add_heat_map(Figure *figure, const Surface *s, const char *key) {
         figure_add(figure, (Layer){CELLS, s->cells, .columns = {x, y, s->score}});
         frame_cell(figure, x[s->best], y[s->best], key);
     }
-    free(x);
+    FREE(x);
 }
 
 void draw_grid(Figure *figure, const Table *table) {
@@ -148,8 +148,8 @@ void draw_grid(Figure *figure, const Table *table) {
         add_heat_map(figure, &s, key);
     else
         add_profile(figure, &s, key);
-    free(key);
-    free(s.score);
+    FREE(key);
+    FREE(s.score);
     levels_free(&s.across);
     levels_free(&s.up);
 }

@@ -67,7 +67,7 @@ size_t layer_write_data(FILE *out, const Layer *layer, size_t number, Medium med
     for (size_t k = 0; k < count; k++)
         write_row(out, layer, rows[k]);
     fputs("END\n", out);
-    free(rows);
+    FREE(rows);
     return count;
 }
 

@@ -59,7 +59,7 @@ static double *grid_values(Side across, Side up, const Layer *points) {
         double *value = &grid[cell_at(up, points->columns[1][k]) * across.count +
                               cell_at(across, points->columns[0][k])];
         if (!isnan(*value) && *value != points->columns[2][k]) {
-            free(grid);
+            FREE(grid);
             return NULL;
         }
         *value = points->columns[2][k];
@@ -94,7 +94,7 @@ static void add_cells(Figure *figure, Side across, Side up, const double *grid) 
         value[k] = column == ABSENT || row == ABSENT ? NAN : grid[row * across.count + column];
     }
     figure_add(figure, (Layer){CELLS, n, .columns = {x, y, value}});
-    free(x);
+    FREE(x);
 }
 
 static void add_points_or_cells(Figure *figure, Layer points) {
@@ -105,9 +105,9 @@ static void add_points_or_cells(Figure *figure, Layer points) {
         add_cells(figure, across, up, grid);
     else
         figure_add(figure, points);
-    free(grid);
-    free(across.at);
-    free(up.at);
+    FREE(grid);
+    FREE(across.at);
+    FREE(up.at);
 }
 
 static void choose_axes(const Table *table, const PlotSettings *settings, const Column **x,
@@ -135,8 +135,8 @@ void draw_map(Figure *figure, const Table *table) {
     // Ranges of a like length are taken to be in one unit.
     const double shape = extent_length(figure->x.extent) / extent_length(figure->y.extent);
     figure->has_equal_units = shape > 0.4 && shape < 2.5;
-    free(value);
-    free(y);
-    free(x);
-    free(rows);
+    FREE(value);
+    FREE(y);
+    FREE(x);
+    FREE(rows);
 }

@@ -99,8 +99,8 @@ static void write_labels(const Figure *figure, Page page) {
         write_label(figure, "ylabel", figure->y.label, upright);
         write_label(figure, "cblabel", figure->color.label, upright);
     }
-    free(label);
-    free(xlabel);
+    FREE(label);
+    FREE(xlabel);
 }
 
 static void write_shades(Figure *figure) {
@@ -112,7 +112,7 @@ static void write_shades(Figure *figure) {
     char *name = shortened(figure->color.label, 8);
     snprintf(figure->remark, sizeof figure->remark, "%s: %.4g " SHADE_RAMP " %.4g", name, range.low,
              range.high);
-    free(name);
+    FREE(name);
 }
 
 static void write_color_bar(const Figure *figure) {

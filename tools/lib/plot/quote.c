@@ -45,7 +45,7 @@ double drawn_width(const char *text, size_t width) {
     double letters = u8_strwidth((const uint8_t *)shown, "UTF-8");
     for (const char *c = shown; *c; c++)
         letters += strchr("MWm%@", *c) ? 0.7 : *c >= 'A' && *c <= 'Z' ? 0.25 : 0;
-    free(shown);
+    FREE(shown);
     return letters;
 }
 
@@ -77,7 +77,7 @@ static void write_string(FILE *out, Medium medium, const char *text, bool is_for
 void write_quoted(FILE *out, Medium medium, const char *text, size_t width) {
     char *shown = shortened(text, width);
     write_string(out, medium, shown, false);
-    free(shown);
+    FREE(shown);
 }
 
 void write_quoted_tick(FILE *out, Medium medium, const char *text, size_t width) {
@@ -86,5 +86,5 @@ void write_quoted_tick(FILE *out, Medium medium, const char *text, size_t width)
         bytes -= completes_markup(text, at) ? min_size(strlen(WORD_JOINER), bytes - at) : 0;
     char *shown = cut_to(text, width, bytes);
     write_string(out, medium, shown, true);
-    free(shown);
+    FREE(shown);
 }

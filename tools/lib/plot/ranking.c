@@ -13,8 +13,8 @@ static void add_spreads(Figure *figure, const Table *table, const size_t *rows, 
     double *low = drawn_numbers_or_gaps(table, lows, rows, count);
     double *high = drawn_numbers_or_gaps(table, highs, rows, count);
     figure_add(figure, (Layer){SPREADS, count, {place, low, high}, .color = color});
-    free(low);
-    free(high);
+    FREE(low);
+    FREE(high);
 }
 
 static void add_rows(Figure *figure, const Table *table, const Column *names, const Column *values,
@@ -29,9 +29,9 @@ static void add_rows(Figure *figure, const Table *table, const Column *names, co
     add_spreads(figure, table, rows, place, count, mark == BARS ? INK : BLUE);
     if (mark == DOTS || figure_is_text(figure))
         figure_add(figure, (Layer){DOTS, count, {value, place}, .color = BLUE});
-    free(place);
-    free(value);
-    free(name);
+    FREE(place);
+    FREE(value);
+    FREE(name);
 }
 
 void draw_importance(Figure *figure, const Table *table) {
@@ -45,8 +45,8 @@ void draw_importance(Figure *figure, const Table *table) {
         snprintf(figure->remark, sizeof figure->remark, "top %zu of %zu", count, table->rows);
     figure->x.extent = (Extent){0, 0};
     add_rows(figure, table, names, values, order, count, BARS);
-    free(order);
-    free(importance);
+    FREE(order);
+    FREE(importance);
 }
 
 void draw_scoreboard(Figure *figure, const Table *table) {

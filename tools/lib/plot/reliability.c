@@ -26,7 +26,7 @@ static void add_bins(Figure *figure, const Series *series, size_t bins, const do
                                {predicted, observed},
                                .series = number,
                                .key = series->name ? series->name : "bin, 95% interval"});
-    free(low);
+    FREE(low);
 }
 
 static void add_written_bins(Figure *figure, const Table *table, const Series *group) {
@@ -40,9 +40,9 @@ static void add_written_bins(Figure *figure, const Table *table, const Series *g
     double *observed =
         read_probabilities(table, curve_column(table, "observed"), group->rows, group->count);
     add_bins(figure, group, group->count, count, predicted, observed);
-    free(observed);
-    free(predicted);
-    free(count);
+    FREE(observed);
+    FREE(predicted);
+    FREE(count);
 }
 
 static void add_scored_bins(Figure *figure, const Scored *scored) {
@@ -51,10 +51,10 @@ static void add_scored_bins(Figure *figure, const Scored *scored) {
     double *predicted = column_of(curve.values, curve.rows, curve.columns, BIN_PREDICTED);
     double *observed = column_of(curve.values, curve.rows, curve.columns, BIN_OBSERVED);
     add_bins(figure, &(Series){.number = 1}, curve.rows, count, predicted, observed);
-    free(observed);
-    free(predicted);
-    free(count);
-    free(curve.values);
+    FREE(observed);
+    FREE(predicted);
+    FREE(count);
+    FREE(curve.values);
 }
 
 static void add_predictions(Figure *figure, const Table *table) {

@@ -23,8 +23,8 @@ static void add_roc(Figure *figure, const Series *series, size_t n, const double
     char *name = shortened(series->name ? series->name : "", GROUP_WIDTH);
     char *key = text_format("%s%sAUC %.3f", name, series->name ? ": " : "", area);
     figure_add(figure, (Layer){LINE, n, {fpr, tpr}, .series = series->number, .key = key});
-    free(key);
-    free(name);
+    FREE(key);
+    FREE(name);
 }
 
 static double *read_rates(const Table *table, const char *name, const Series *group) {
@@ -41,8 +41,8 @@ static void add_written_rocs(Figure *figure, const Table *table) {
     for (const Series *group = groups; group->rows; group++) {
         double *fpr = read_rates(table, "fpr", group), *tpr = read_rates(table, "tpr", group);
         add_roc(figure, group, group->count, fpr, tpr);
-        free(fpr);
-        free(tpr);
+        FREE(fpr);
+        FREE(tpr);
     }
     series_free(groups);
 }
@@ -56,9 +56,9 @@ static void add_scored_roc(Figure *figure, const Table *table) {
     double *fpr = column_of(curve.values, curve.rows, curve.columns, ROC_FPR);
     double *tpr = column_of(curve.values, curve.rows, curve.columns, ROC_TPR);
     add_roc(figure, &(Series){.number = 1}, curve.rows, fpr, tpr);
-    free(fpr);
-    free(tpr);
-    free(curve.values);
+    FREE(fpr);
+    FREE(tpr);
+    FREE(curve.values);
     scoring_free(&scoring);
 }
 

@@ -36,9 +36,9 @@ size_t thin_cloud(const double *x, const double *y, size_t *rows, size_t count) 
             rows[kept++] = rows[k];
     note("drew %zu of %zu points", kept, count);
     random_free(random);
-    free(part);
-    free(highest);
-    free(lot);
+    FREE(part);
+    FREE(highest);
+    FREE(lot);
     return kept;
 }
 

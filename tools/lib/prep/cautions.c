@@ -41,5 +41,5 @@ char *cautions_in_words(const Cautions *cautions, const char *range) {
 }
 
 void cautions_free(Cautions *cautions) {
-    free(cautions->level);
+    FREE(cautions->level);
 }

@@ -42,7 +42,7 @@ static void put_years(double *years, const Table *table, const Column *column, c
     double *part = column_years(table, column, rows, count, format);
     for (size_t k = 0; k < count; k++)
         years[rows[k]] = part[k];
-    free(part);
+    FREE(part);
 }
 
 static void apply_dates(const Encoding *encoding, const Table *table, const Column *column,
@@ -60,8 +60,8 @@ static void apply_dates(const Encoding *encoding, const Table *table, const Colu
     put_years(years, table, column, own, own_count, own_format(encoding));
     put_years(years, table, column, iso, iso_count, ISO_8601);
     column_adopt_numbers(table_append(out, column->name), years);
-    free(own);
-    free(iso);
+    FREE(own);
+    FREE(iso);
 }
 
 static void append_marks(const Table *table, const Column *column, Table *out) {
@@ -70,7 +70,7 @@ static void append_marks(const Table *table, const Column *column, Table *out) {
         marks[i] = is_missing(cell(column, i)) ? "1" : "0";
     char *name = text_format("%s=missing", column->name);
     column_adopt_texts(table_append(out, name), marks);
-    free(name);
+    FREE(name);
 }
 
 // A numeric level is known by its value, so that 2 and 2.0 are one.
@@ -89,7 +89,7 @@ static size_t find_date(Lookup *levels, const char *text, const char *format) {
         return ABSENT;
     char *iso = date_in_iso(moment);
     const size_t level = lookup_find(levels, iso);
-    free(iso);
+    FREE(iso);
     return level;
 }
 
@@ -126,7 +126,7 @@ static SparseRows *mark_levels(const Encoding *encoding, const Table *table, con
             ones->cells[count++] = (SparseCell){levels[i], "1"};
         ones->starts[i + 1] = count;
     }
-    free(levels);
+    FREE(levels);
     return ones;
 }
 
@@ -138,7 +138,7 @@ static void apply_levels(const Encoding *encoding, const Table *table, const Col
     for (size_t k = 0; k < encoding->count; k++) {
         char *name = text_format("%s=%s", column->name, encoding->levels[k]);
         column_set_sparse(table_append(out, name), ones, k);
-        free(name);
+        FREE(name);
     }
     sparse_release(ones);
 }
@@ -185,7 +185,7 @@ Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Co
                           : inspect_quantity(encoding, table, column, i);
         cautions_add(cautions, found[i], cell(column, i));
     }
-    free(levels);
+    FREE(levels);
     return found;
 }
 
@@ -194,7 +194,7 @@ static char *date_in_full(double moment) {
     char *iso = date_in_iso(moment);
     const size_t digits = min_size(strspn(iso, DIGITS), strlen("0000"));
     char *full = text_format("%s%s", &"0000"[digits], iso);
-    free(iso);
+    FREE(iso);
     return full;
 }
 
@@ -216,13 +216,13 @@ static char *range_in_words(const Encoding *encoding) {
                            profile->low, profile->high);
     char *first = date_in_iso(profile->low), *last = date_in_iso(profile->high);
     char *words = text_format("%s to %s", first, last);
-    free(first);
-    free(last);
+    FREE(first);
+    FREE(last);
     return words;
 }
 
 char *encoding_cautions_in_words(const Encoding *encoding, const Cautions *cautions) {
     char *range = range_in_words(encoding), *words = cautions_in_words(cautions, range);
-    free(range);
+    FREE(range);
     return words;
 }

@@ -27,8 +27,8 @@ static Encoding fit_numbers(const Table *table, const Column *column, const size
                   "column '%.200s' looks like a row id, yet is used as a feature", column->name);
     Encoding encoding = filled_by_median(sorted, count);
     encoding.profile = profile_of(values, count);
-    free(values);
-    free(sorted);
+    FREE(values);
+    FREE(sorted);
     return encoding;
 }
 
@@ -37,7 +37,7 @@ static Profile profile_of_dates(const Table *table, const Column *column, const 
     double *moments = column_moments(table, column, rows, count, format);
     Profile profile = profile_of(moments, count);
     profile.least = 0; // their origin means nothing
-    free(moments);
+    FREE(moments);
     return profile;
 }
 
@@ -48,8 +48,8 @@ static Encoding fit_dates(const Table *table, const Column *column, const size_t
     Encoding encoding = filled_by_median(sorted, count);
     encoding.date_format = text_copy(format);
     encoding.profile = profile_of_dates(table, column, rows, count, format);
-    free(years);
-    free(sorted);
+    FREE(years);
+    FREE(sorted);
     return encoding;
 }
 
@@ -120,7 +120,7 @@ static Profile profile_of_levels(const Levels *levels, size_t count) {
     for (size_t k = 0; k < count; k++)
         indices[k] = (double)min_size(levels->code[k], levels->count);
     const Profile profile = profile_of(indices, count);
-    free(indices);
+    FREE(indices);
     return profile;
 }
 
@@ -141,7 +141,7 @@ static Encoding encoding_of_levels(const Column *column, const size_t *rows, siz
                          .profile = profile_of_levels(&levels, count)};
     if (encoding.profile.high == (double)levels.count)
         encoding.levels[encoding.count++] = text_copy("NA");
-    free(levels.code);
+    FREE(levels.code);
     return encoding;
 }
 
@@ -203,7 +203,7 @@ Encoding encoding_fit(const Table *table, const Column *column, const size_t *ro
         profile_free(&encoding.profile); // the learner has seen gaps, so they need no donors
         encoding.kind = wishes.marks_missing ? ENCODE_MARKED_NUMBER : ENCODE_NUMBER;
     }
-    free(present);
+    FREE(present);
     return encoding;
 }
 
@@ -217,8 +217,8 @@ void doubts_report(const Doubts *doubts) {
 }
 
 void encoding_free(Encoding *encoding) {
-    free(encoding->fill);
-    free(encoding->date_format);
+    FREE(encoding->fill);
+    FREE(encoding->date_format);
     profile_free(&encoding->profile);
     texts_free(encoding->levels, encoding->count);
 }

@@ -74,7 +74,7 @@ Profile profile_of_sample(const double *sample, size_t count, double low, double
     profile.ceiling = fmax(profile.ceiling, high + TAIL_LENGTHS * (high - top));
     profile.least = least_likely(&profile, bottom, are_whole(sample, count));
     profile.donors = donors_of(sample, sorted, count);
-    free(sorted);
+    FREE(sorted);
     return profile;
 }
 
@@ -83,8 +83,8 @@ Profile profile_of(const double *values, size_t count) {
     double *sample = gather(values, 1, rows, chosen), low = 0, high = 0;
     gsl_stats_minmax(&low, &high, values, 1, count);
     const Profile profile = profile_of_sample(sample, chosen, low, high);
-    free(sample);
-    free(rows);
+    FREE(sample);
+    FREE(rows);
     return profile;
 }
 
@@ -115,7 +115,7 @@ static void store_limits(Archive *file, Profile *profile) {
         return;
     for (size_t k = 0; k < LENGTH(limits); k++)
         *limits[k] = stored[k];
-    free(stored);
+    FREE(stored);
 }
 
 void profile_store(Archive *file, Profile *profile) {
@@ -133,6 +133,6 @@ void profile_store(Archive *file, Profile *profile) {
 }
 
 void profile_free(Profile *profile) {
-    free(profile->donors);
+    FREE(profile->donors);
     profile->donors = NULL;
 }

@@ -29,7 +29,7 @@ Scaler scaler_fit(const double *values, size_t count, bool by_rank) {
     scaler.mean = m.mean;
     scaler.sd = m.sd > 0 ? m.sd : 1;
     scaler.profile = profile_of(values, count);
-    free(ranks);
+    FREE(ranks);
     return scaler;
 }
 
@@ -47,6 +47,6 @@ Profile scaler_range_before(const Scaler *scaler, const Profile *after) {
 
 void scaler_free(Scaler *scaler) {
     profile_free(&scaler->profile);
-    free(scaler->values);
-    free(scaler->shares);
+    FREE(scaler->values);
+    FREE(scaler->shares);
 }

@@ -43,8 +43,8 @@ static size_t *apportion(Random *random, const size_t *sizes, size_t strata, siz
             seats[tied[k]]++;
         left -= granted;
     }
-    free(tied);
-    free(remainder);
+    FREE(tied);
+    FREE(remainder);
     return seats;
 }
 
@@ -67,8 +67,8 @@ static size_t *shuffled_strata(Random *random, const size_t *stratum, size_t str
         order[next[stratum[i]]++] = i;
     for (size_t s = 0; s < strata; s++)
         random_shuffle(random, order + next[s] - sizes[s], sizes[s]);
-    free(sizes);
-    free(next);
+    FREE(sizes);
+    FREE(next);
     return order;
 }
 
@@ -79,7 +79,7 @@ bool *partition_choose(Random *random, const size_t *stratum, size_t strata, siz
         size_t *order = random_permutation(random, count);
         for (size_t k = 0; k < wanted; k++)
             chosen[order[k]] = true;
-        free(order);
+        FREE(order);
         return chosen;
     }
     size_t *sizes = stratum_sizes(stratum, strata, count), *rest = NEW(size_t, strata);
@@ -87,15 +87,15 @@ bool *partition_choose(Random *random, const size_t *stratum, size_t strata, siz
     for (size_t s = 0; s < strata; s++)
         rest[s] = sizes[s] - kept[s];
     // This can only return `rest`, but scikit-learn spends random numbers on it.
-    free(apportion(random, rest, strata, wanted, wanted));
+    FREE(apportion(random, rest, strata, wanted, wanted));
     size_t *order = shuffled_strata(random, stratum, strata, count);
     for (size_t s = 0, start = 0; s < strata; start += sizes[s++])
         for (size_t k = kept[s]; k < sizes[s]; k++)
             chosen[order[start + k]] = true;
-    free(sizes);
-    free(rest);
-    free(kept);
-    free(order);
+    FREE(sizes);
+    FREE(rest);
+    FREE(kept);
+    FREE(order);
     return chosen;
 }
 
@@ -122,9 +122,9 @@ size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, co
         within[best] += size ? size[unit] : 1;
         overall[best] += size ? size[unit] : 1;
     }
-    free(order);
-    free(within);
-    free(overall);
+    FREE(order);
+    FREE(within);
+    FREE(overall);
     return fold;
 }
 
@@ -158,7 +158,7 @@ size_t *partition_rows(const RowStructure *rows, size_t folds, size_t seed) {
                                  : partition_folds(random, units.stratum, units.strata, units.size,
                                                    units.count, folds);
     size_t *of_row = gather_counts(of_unit, units.of_row, rows->rows);
-    free(of_unit);
+    FREE(of_unit);
     random_free(random);
     units_free(&units);
     return of_row;

@@ -14,7 +14,7 @@ Trial *trials_new(GridLine line) {
 void trials_free(Trial *trials, GridLine line) {
     for (size_t k = 0; k < line.count; k++)
         prediction_free(&trials[k].held_out);
-    free(trials);
+    FREE(trials);
 }
 
 // A line's candidates are fitted to each fold in turn, in rising order.
@@ -34,14 +34,14 @@ void *settings_of(const TuningPlan *plan, size_t candidate) {
 // `last` is empty, or the latest model of this line and fold, and is replaced on success. A fit
 // that fails from there may still succeed from the start.
 static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *data, Model *last) {
-    const Sweeper *sweeper = plan->type->sweeper;
-    const bool resumes = sweeper && sweeper->resume && last->state;
+    const PathSolver *path_solver = plan->type->path_solver;
+    const bool resumes = path_solver && path_solver->warm_start && last->state;
     void *settings = settings_of(plan, candidate);
     Model next = {0};
     Status status = SUCCESS;
     if (resumes) {
         next = model_new(plan->type);
-        status = sweeper->resume(settings, data, last->state, next.state);
+        status = path_solver->warm_start(settings, data, last->state, next.state);
     } else {
         model_free(last);
     }
@@ -52,7 +52,7 @@ static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *dat
     model_free(status.failed ? &next : last);
     if (!status.failed)
         *last = next;
-    free(settings);
+    FREE(settings);
     return status;
 }
 
@@ -103,7 +103,7 @@ static void fit_folds(const TuningPlan *plan, GridLine line, Trial *trials) {
                  trials};
     run_jobs(predict_fold, &fits, plan->folds->count - first_held_out_fold(plan->folds),
              type->leaves_threads_idle && type->leaves_threads_idle(plan->data));
-    free(fits.order);
+    FREE(fits.order);
 }
 
 static void leave_rows_out(const TuningPlan *plan, GridLine line, Trial *trials) {
@@ -112,7 +112,7 @@ static void leave_rows_out(const TuningPlan *plan, GridLine line, Trial *trials)
         progress_part(whole, k, line.count);
         void *settings = settings_of(plan, candidate_at(line, k));
         trials[k].status = plan->type->leave_out(settings, plan->data, &trials[k].held_out);
-        free(settings);
+        FREE(settings);
     }
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "data/allreduce.h"
 #include "eval/metrics.h"
-#include "numeric/whole.h"
 #include "select/trials.h"
 
 #include <omp.h>
@@ -24,18 +24,18 @@ static double score_rows(const TuningPlan *plan, const double *predictions, cons
                          size_t count) {
     double *y = gather(plan->data->y, 1, rows, count), *pred = gather(predictions, 1, rows, count);
     double *weight = gather(plan->data->weight, 1, rows, count);
-    Scored pooled = {.n = whole_count(plan->data, count),
+    Scored pooled = {.n = global_count(plan->data, count),
                      .classes = plan->labels,
                      .is_labeled = plan->labels > 2,
                      .are_counts = plan->data->are_counts,
-                     .y = whole_values(plan->data, y, count),
-                     .pred = whole_values(plan->data, pred, count),
-                     .weight = whole_values(plan->data, weight, count)};
+                     .y = global_values(plan->data, y, count),
+                     .pred = global_values(plan->data, pred, count),
+                     .weight = global_values(plan->data, weight, count)};
     const double score = cv_metric(&pooled);
     scored_free(&pooled);
-    free(y);
-    free(pred);
-    free(weight);
+    FREE(y);
+    FREE(pred);
+    FREE(weight);
     return score;
 }
 
@@ -50,7 +50,7 @@ static double score_folds(const Tuner *tuner, const double *predictions) {
         const double score = score_rows(plan, predictions, rows, count);
         total += isnan(score) ? 0 : score;
         scored += !isnan(score);
-        free(rows);
+        FREE(rows);
     }
     return scored > 0 ? total / scored
                       : score_rows(plan, predictions, tuner->held_out_rows, tuner->held_out_count);
@@ -96,7 +96,7 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
     if (!status.failed)
         prediction_offset(held_out, data->offset, data->n);
     const size_t faults = status.failed || !are_finite(tuner, predictions);
-    const double score = whole_count(data, faults) == 0 ? score_folds(tuner, predictions) : NAN;
+    const double score = global_count(data, faults) == 0 ? score_folds(tuner, predictions) : NAN;
     if (!isfinite(score)) {
         count_failure(tuner, candidate,
                       status.failed
@@ -114,9 +114,9 @@ static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *hel
 }
 
 static void sweep_cache_free(const TuningPlan *plan, void **cache) {
-    if (*cache && plan->type->sweeper->release)
-        plan->type->sweeper->release(*cache);
-    free(*cache);
+    if (*cache && plan->type->path_solver->release)
+        plan->type->path_solver->release(*cache);
+    FREE(*cache);
     *cache = NULL;
 }
 
@@ -143,23 +143,23 @@ static void sweep_line(void *context, size_t turn) {
     const TuningPlan *plan = tuner->plan;
     const size_t last = tuner->line_count - 1;
     GridLine *line = &tuner->lines[tuner->sweeps_side_by_side ? last - turn : turn];
-    const Sweeper *sweeper = plan->type->sweeper;
+    const PathSolver *path_solver = plan->type->path_solver;
     progress("cross-validating", 0);
-    void *cache = allocate(1, sweeper->cache_size), *settings = settings_of(plan, line->first);
+    void *cache = allocate(1, path_solver->cache_size), *settings = settings_of(plan, line->first);
     Prediction *out = NEW(Prediction, line->count);
-    const bool is_swept =
-        sweeper->sweep(settings, plan->data, plan->folds, line->values, line->count, out, cache);
+    const bool is_swept = path_solver->sweep(settings, plan->data, plan->folds, line->values,
+                                             line->count, out, cache);
     Trial *trials = trials_new(*line);
     for (size_t k = 0; k < line->count; k++)
         trials[k].held_out = out[k];
-    if (turn < last || !sweeper->refit) // two caches might not fit in memory
+    if (turn < last || !path_solver->refit) // two caches might not fit in memory
         sweep_cache_free(plan, &cache);
     if (is_swept)
         judge_line(tuner, line, trials, &cache);
     sweep_cache_free(plan, &cache);
     trials_free(trials, *line);
-    free(out);
-    free(settings);
+    FREE(out);
+    FREE(settings);
 }
 
 static void fit_line(void *context, size_t number) {
@@ -178,7 +178,7 @@ static void fit_line(void *context, size_t number) {
 // Or the number of axes, if there is none.
 static size_t swept_axis(const TuningPlan *plan) {
     for (size_t a = 0; a < plan->grid.count; a++)
-        if (plan->type->sweeper && plan->grid.axes[a].offset == plan->type->sweeper->offset)
+        if (plan->type->path_solver && plan->grid.axes[a].offset == plan->type->path_solver->offset)
             return a;
     return plan->grid.count;
 }
@@ -201,24 +201,24 @@ static GridLine *lines_of(const TuningPlan *plan, size_t *count) {
 // The lines that no sweep settles are fitted in turn, so that their warnings come in order.
 static void try_all(Tuner *tuner) {
     const TuningPlan *plan = tuner->plan;
-    const Sweeper *sweeper = plan->type->sweeper;
+    const PathSolver *path_solver = plan->type->path_solver;
     tuner->lines = lines_of(plan, &tuner->line_count);
     const Stretch whole = progress_stretch();
-    if (sweeper && sweeper->sweep && !leaves_one_out(plan->folds)) {
-        tuner->sweeps_side_by_side = sweeper->is_small &&
-                                     sweeper->is_small(plan->settings, plan->data) &&
+    if (path_solver && path_solver->sweep && !leaves_one_out(plan->folds)) {
+        tuner->sweeps_side_by_side = path_solver->is_small &&
+                                     path_solver->is_small(plan->settings, plan->data) &&
                                      tuner->line_count > (size_t)omp_get_max_threads();
         run_jobs(sweep_line, tuner, tuner->line_count, tuner->sweeps_side_by_side);
     }
     progress_narrow(whole, 0, 1);
     run_jobs(fit_line, tuner, tuner->line_count, false);
-    free(tuner->lines);
+    FREE(tuner->lines);
 }
 
 // Resumed fits end near fresh ones, but the best's predictions must not depend on its rivals.
 static bool needs_fresh_folds(const TuningPlan *plan, size_t best) {
     const size_t a = swept_axis(plan);
-    if (!plan->wants_held_out || a == plan->grid.count || !plan->type->sweeper->resume)
+    if (!plan->wants_held_out || a == plan->grid.count || !plan->type->path_solver->warm_start)
         return false;
     return grid_value(&plan->grid, best, a) >
            smallest(plan->grid.axes[a].values, plan->grid.axes[a].count);
@@ -247,9 +247,9 @@ static Status fit_the_best(Tuner *tuner, Model *model) {
     void *best = settings_of(plan, tuner->tuning->best);
     *model = model_new(plan->type);
     const Status status =
-        tuner->cache ? plan->type->sweeper->refit(best, plan->data, tuner->cache, model->state)
+        tuner->cache ? plan->type->path_solver->refit(best, plan->data, tuner->cache, model->state)
                      : plan->type->fit(best, plan->data, model->state);
-    free(best);
+    FREE(best);
     return status;
 }
 
@@ -269,11 +269,11 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     progress_narrow(whole, trials / (trials + 1), 1);
     const Status status = fit_the_best(&tuner, model);
     sweep_cache_free(plan, &tuner.cache);
-    free(tuner.held_out_rows);
+    FREE(tuner.held_out_rows);
     return status;
 }
 
 void tuning_free(Tuning *tuning) {
-    free(tuning->scores);
+    FREE(tuning->scores);
     prediction_free(&tuning->held_out);
 }

@@ -17,8 +17,8 @@ Units units_of(const bool *takes_part, const size_t *group, size_t rows) {
     }
     for (size_t i = 0; i < rows; i++)
         units.of_row[i] = !takes_part || takes_part[i] ? number[group ? group[i] : i] : ABSENT;
-    free(members);
-    free(number);
+    FREE(members);
+    FREE(number);
     return units;
 }
 
@@ -35,11 +35,11 @@ void units_stratify(Units *units, const size_t *class, size_t classes, size_t ro
             units->stratum[unit] = vote;
         lead[unit] = units->stratum[unit] == vote ? lead[unit] + 1 : lead[unit] - 1;
     }
-    free(lead);
+    FREE(lead);
 }
 
 void units_free(Units *units) {
-    free(units->of_row);
-    free(units->stratum);
-    free(units->size);
+    FREE(units->of_row);
+    FREE(units->stratum);
+    FREE(units->size);
 }

@@ -2,7 +2,7 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "numeric/bulk.h"
+#include "data/robust.h"
 #include "numeric/qr.h"
 
 #include <string.h>
@@ -11,13 +11,13 @@ enum { BLOCK = 1024 };
 static const double DEPENDENT = 1e-13; // the share of a column that rounding may leave unexplained
 
 // The rows' weights, but 0 for those with a value that swamps its feature, unless that is all rows.
-static double *near_weights(const Data *data, const Bulk *bulks) {
+static double *near_weights(const Data *data, const RobustStats *robust_stats) {
     double *weight = COPY(double, data->weight, data->n);
     for (size_t d = 0; d < data->p; d++) {
-        if (!bulk_is_swamped(&bulks[d]))
+        if (!outliers_set_scale(&robust_stats[d]))
             continue;
         for (size_t i = 0; i < data->n; i++)
-            if (!bulk_holds(&bulks[d], data->x[i * data->p + d]))
+            if (!is_inlier(&robust_stats[d], data->x[i * data->p + d]))
                 weight[i] = 0;
     }
     return sum(weight, data->n) > 0 ? weight
@@ -27,20 +27,20 @@ static double *near_weights(const Data *data, const Bulk *bulks) {
 static double column_mean(const Data *data, const double *weight, size_t d) {
     double *values = column_of(data->x, data->n, data->p, d);
     const double mean = weighted_mean(values, weight, data->n);
-    free(values);
+    FREE(values);
     return mean;
 }
 
 double *basis_center(const Data *data) {
     const size_t n = data->n, p = data->p;
-    Bulk *bulks = data_bulks(data);
-    double *weight = near_weights(data, bulks), *center = NEW(double, p);
+    RobustStats *robust_stats = data_robust_stats(data);
+    double *weight = near_weights(data, robust_stats), *center = NEW(double, p);
     const bool is_even = smallest(weight, n) == weight[argmax(weight, n)];
 #pragma omp parallel for if (deserves_threads(n, p))
     for (size_t d = 0; d < p; d++)
-        center[d] = is_even ? bulks[d].all.mean : column_mean(data, weight, d);
-    free(bulks);
-    free(weight);
+        center[d] = is_even ? robust_stats[d].all.mean : column_mean(data, weight, d);
+    FREE(robust_stats);
+    FREE(weight);
     return center;
 }
 
@@ -48,12 +48,12 @@ double *basis_center(const Data *data) {
 // stays below DEPENDENT.
 static double *units_of(const Data *data, const double *center, double lambda) {
     double *unit = NEW(double, data->p);
-    Bulk *bulks = data_bulks(data);
+    RobustStats *robust_stats = data_robust_stats(data);
     for (size_t d = 0; d < data->p; d++) {
-        const double size = hypot(bulks[d].near.sd, sqrt(lambda)) + fabs(center[d]) / 100;
+        const double size = hypot(robust_stats[d].near.sd, sqrt(lambda)) + fabs(center[d]) / 100;
         unit[d] = size > 0 ? size : 1;
     }
-    free(bulks);
+    FREE(robust_stats);
     return unit;
 }
 
@@ -99,7 +99,7 @@ static Matrix invert(Matrix r, const size_t *order, const double *unit) {
     matrix_free(raw);
     matrix_free(graded);
     matrix_free(t);
-    free(by_size);
+    FREE(by_size);
     return basis;
 }
 
@@ -114,8 +114,8 @@ Matrix basis_new(const Data *data, const double *center, double lambda) {
     const Matrix basis =
         rank > 0 ? invert(submatrix(r, 0, 0, rank, p), order, unit) : matrix_new(p, 0);
     matrix_free(r);
-    free(order);
-    free(unit);
+    FREE(order);
+    FREE(unit);
     return basis;
 }
 

@@ -6,7 +6,7 @@
 // the normal equations would square the condition number.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 #include "numeric/matrix.h"
 
 // The weighted mean of the rows that have no far value. One far row would drag the mean of all

@@ -18,7 +18,7 @@ Penalty penalty_new(const size_t *sizes, size_t count) {
 void penalty_free(Penalty *penalty) {
     for (size_t k = 0; k < penalty->count; k++)
         matrix_free(penalty->blocks[k]);
-    free(penalty->blocks);
+    FREE(penalty->blocks);
 }
 
 static Matrix rows_from(Matrix a, size_t first, size_t count) {
@@ -61,7 +61,7 @@ static void solve_tall(const Curvature *c, double *b) {
     memset(b, 0, c->size * sizeof *b);
     for (size_t i = 0; i < rank; i++)
         b[order[i]] = c->tall.scale[order[i]] * x[i];
-    free(x);
+    FREE(x);
 }
 
 static bool invert_tall(const Curvature *c, const Penalty *inverse) {
@@ -82,7 +82,7 @@ static bool invert_tall(const Curvature *c, const Penalty *inverse) {
                 *entry(block, i - at, j - at) =
                     c->tall.scale[i] * *entry(whole, place[i], place[j]) * c->tall.scale[j];
     }
-    free(place);
+    FREE(place);
     matrix_free(whole);
     return true;
 }
@@ -195,9 +195,9 @@ bool curvature_invert(const Curvature *curvature, const Penalty *inverse) {
 
 void curvature_free(Curvature *curvature) {
     matrix_free(curvature->tall.factor);
-    free(curvature->tall.scale);
-    free(curvature->tall.order);
+    FREE(curvature->tall.scale);
+    FREE(curvature->tall.order);
     penalty_free(&curvature->wide.roots);
     matrix_free(curvature->wide.v);
-    free(curvature->wide.mean);
+    FREE(curvature->wide.mean);
 }

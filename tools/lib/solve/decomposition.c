@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "numeric/bulk.h"
+#include "data/robust.h"
 #include "solve/smo.h"
 #include "solve/working_set.h"
 
@@ -51,8 +51,8 @@ static void append_unless_zero(Sparse *v, size_t row, double value) {
 }
 
 static void sparse_free(Sparse *v) {
-    free(v->rows);
-    free(v->values);
+    FREE(v->rows);
+    FREE(v->values);
 }
 
 static double *times_kernel(const Solver *solver, Sparse v) {
@@ -62,7 +62,7 @@ static double *times_kernel(const Solver *solver, Sparse v) {
     kernel_product(&points, vector_view(v.values, v.count), data->x,
                    matrix_view(product, 1, data->n));
     points_free(&points);
-    free(x);
+    FREE(x);
     return product;
 }
 
@@ -80,12 +80,12 @@ static double *times_rough_kernel(const Solver *solver, Sparse v, const size_t *
     RoughPoints centers = rough_subset(&solver->rough, v.rows, v.count);
     rough_product(&centers, v.values, &solver->rough, wanted, count, product);
     rough_points_free(&centers);
-    free(wanted);
+    FREE(wanted);
     return product;
 }
 
 static void forget_sums(Solver *solver) {
-    free(solver->sums);
+    FREE(solver->sums);
     solver->sums = NULL;
 }
 
@@ -105,7 +105,7 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
         double *change = precision == ALL_ROUGH ? times_rough_kernel(solver, step, rows, part->n)
                                                 : times_kernel(solver, step);
         add_multiple(dual->residual, -1, change, dual->n);
-        free(change);
+        FREE(change);
     }
     for (size_t k = 0; takes_residuals && k < part->n; k++)
         dual->residual[rows[k]] = part->residual[k];
@@ -125,7 +125,7 @@ static void recompute_residuals(Solver *solver, bool is_rough) {
     add_multiple(dual->residual, -1, sums, dual->n);
     forget_sums(solver);
     if (is_rough)
-        free(sums);
+        FREE(sums);
     else
         solver->sums = sums;
     sparse_free(&beta);
@@ -162,7 +162,7 @@ static Status run_round(Solver *solver, const Optimality *s, Precision precision
         Points points = points_new(solver->kernel, x, part.n, solver->data->p);
         status = smo_solve(&solver->smo, &part, &points, goal);
         points_free(&points);
-        free(x);
+        FREE(x);
     } else {
         RoughPoints points = rough_subset(&solver->rough, set->rows, part.n);
         const double reach = fmax(ROUGH_REACH * gap_of(*s), ROUGH_GRAIN * part.epsilon);
@@ -196,12 +196,13 @@ static Status run_rounds(Solver *solver, Precision precision, double tolerance) 
     const Dual *dual = &solver->dual;
     Optimality s = optimality_of(dual);
     for (const double first_gap = gap_of(s);; s = optimality_of(dual)) {
-        const double aim = tolerance_for(dual, precision, tolerance), before = objective_of(solver);
-        if (!(gap_of(s) > aim))
+        const double kind = tolerance_for(dual, precision, tolerance),
+                     before = objective_of(solver);
+        if (!(gap_of(s) > kind))
             return SUCCESS;
         if (precision != ROUGH_STEPS)
             progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
-        const Status status = run_round(solver, &s, precision, aim);
+        const Status status = run_round(solver, &s, precision, kind);
         const bool gains = !solver->has_stalled && objective_of(solver) < before;
         if (status.failed || (precision != ALL_EXACT && !gains))
             return status;
@@ -245,7 +246,7 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     const size_t n = data->n;
     // As Σβ = 0, an offset of the target only moves the bias. Without it the residuals keep their
     // digits.
-    const double offset = data->classes ? 0 : bulk_of(data->y, n, 1).near.mean;
+    const double offset = data->classes ? 0 : robust_stats_of(data->y, n, 1).near.mean;
     const Dual dual = dual_new(data, settings->cost, data->classes ? 0 : settings->epsilon, offset);
     double *y = COPY(double, dual.residual, n);
     dual_start_at(&dual, beta);
@@ -266,8 +267,8 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     cache_free(&solver.smo.cache);
     rough_points_free(&solver.rough);
     working_set_free(&solver.set);
-    free(solver.diagonal);
+    FREE(solver.diagonal);
     dual_free(&solver.dual);
-    free(y);
+    FREE(y);
     return status;
 }

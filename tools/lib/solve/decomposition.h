@@ -3,8 +3,8 @@
 // with one kernel product, which runs on every thread and stores nothing.
 #pragma once
 
+#include "data/data.h"
 #include "kernel/matrices.h"
-#include "numeric/data.h"
 
 typedef struct {
     double cost;      // row i's is this times its weight

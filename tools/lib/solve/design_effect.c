@@ -23,8 +23,8 @@ static Squares squares_of(const Grouping *grouping, const double *values, const 
     }
     for (size_t g = 0; g < grouping->count; g++)
         squares.between += masses[g] > 0 ? square(sums[g]) / masses[g] : 0;
-    free(sums);
-    free(masses);
+    FREE(sums);
+    FREE(masses);
     return squares;
 }
 
@@ -37,7 +37,7 @@ static double share_between(const Grouping *grouping, const Data *design, size_t
                                        weighted_mean(values, design->weight, design->n));
         all.between += own.between;
         all.total += own.total;
-        free(values);
+        FREE(values);
     }
     return all.total > 0 ? all.between / all.total : 0;
 }
@@ -51,7 +51,7 @@ Grouping grouping_new(const Glm *glm, const size_t *group) {
 }
 
 void grouping_free(Grouping *grouping) {
-    free(grouping->between);
+    FREE(grouping->between);
 }
 
 // Of the working residuals, as in iteratively reweighted least squares.
@@ -66,8 +66,8 @@ static Squares residual_squares(const Grouping *grouping, const Glm *glm) {
         weight[i] = data->weight[i] * curvature;
     }
     const Squares squares = squares_of(grouping, residual, weight, data->n, 0);
-    free(residual);
-    free(weight);
+    FREE(residual);
+    FREE(weight);
     matrix_free(f);
     return squares;
 }

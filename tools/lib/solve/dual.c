@@ -51,7 +51,7 @@ void dual_start_at(const Dual *dual, const double *beta) {
         dual->beta[i] = !grows               ? beta[i]
                         : share[i] > bounded ? bound_towards(dual, i, beta[i])
                                              : beta[i] / most;
-    free(share);
+    FREE(share);
 }
 
 Dual dual_subset(const Dual *dual, const size_t *rows, size_t count) {
@@ -64,10 +64,10 @@ Dual dual_subset(const Dual *dual, const size_t *rows, size_t count) {
 }
 
 void dual_free(Dual *dual) {
-    free(dual->lower);
-    free(dual->upper);
-    free(dual->beta);
-    free(dual->residual);
+    FREE(dual->lower);
+    FREE(dual->upper);
+    FREE(dual->beta);
+    FREE(dual->residual);
 }
 
 Optimality optimality_of(const Dual *dual) {

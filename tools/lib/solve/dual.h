@@ -7,7 +7,7 @@
 // and the bias lies between the two.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 #include <math.h>
 

@@ -112,7 +112,7 @@ double glm_loss(const Glm *glm) {
     long double total = 0;
     for (size_t i = 0; i < f.columns; i++)
         total += glm->data.weight[i] * loss[i];
-    free(loss);
+    FREE(loss);
     matrix_free(f);
     return (double)total;
 }
@@ -182,7 +182,7 @@ double glm_usual_size(const Glm *glm, size_t feature) {
     for (size_t k = 0; k < count; k++)
         size[k] = fabs(*entry(x, feature, k * step));
     const double quartile = gsl_stats_select(size, 1, count, (count - 1) * 3 / 4);
-    free(size);
+    FREE(size);
     return quartile;
 }
 

@@ -2,7 +2,7 @@
 // one per class for the multinomial logistic loss.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 #include "solve/curvature.h"
 
 enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_POISSON, LOSS_HINGE, LOSS_SQUARED_HINGE };

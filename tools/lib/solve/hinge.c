@@ -133,7 +133,7 @@ static void place_start(const Solver *solver) {
         *entry(v, i, ALPHA) = weight / 2 / reach;
         *entry(v, i, MU) = weight - *entry(v, i, ALPHA);
     }
-    free(usual);
+    FREE(usual);
 }
 
 static Status iterate(Solver *solver, size_t *steps) {
@@ -163,6 +163,6 @@ Status hinge_solve(Glm *glm, size_t *steps) {
     matrix_free(solver.point);
     matrix_free(solver.step);
     matrix_free(solver.step_theta);
-    free(solver.d);
+    FREE(solver.d);
     return status;
 }

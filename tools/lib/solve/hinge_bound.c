@@ -21,7 +21,7 @@ double hinge_dual_bound(const Data *data, const double *center, const double *al
     double quadratic = 0;
     for (size_t d = 0; d < p && even > 0; d++)
         quadratic += square(even / mass[1] * sums[p + d] - even / mass[0] * sums[d]) / lambda;
-    free(sums);
+    FREE(sums);
     const double scale = fmin(1, 2 * even / quadratic);
     return scale > 0 ? scale * (2 * even - scale * quadratic / 2) : 0;
 }
@@ -53,7 +53,7 @@ static double *multipliers_for(const Data *data, const double *center, double la
     if (cholesky(a)) {
         cholesky_solve(a, vector_view(mu, width));
     } else {
-        free(mu);
+        FREE(mu);
         mu = NULL;
     }
     matrix_free(a);
@@ -76,9 +76,9 @@ static bool take_balancing_step(const Data *data, const double *center, double l
         alpha[i] = fmin(fmax(wanted, 0), data->weight[i] / mass);
         is_cut |= freedom[i] > 0 && alpha[i] != wanted;
     }
-    free(mu);
-    free(z);
-    free(freedom);
+    FREE(mu);
+    FREE(z);
+    FREE(freedom);
     return is_cut;
 }
 

@@ -2,7 +2,7 @@
 // Each row's α is from 0 to its share of the weight.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 // Where the two classes have equal sums, the bound is Σα − ‖Σαyx‖²/(2λ). This scales α to suit.
 double hinge_dual_bound(const Data *data, const double *center, const double *alpha, double lambda);

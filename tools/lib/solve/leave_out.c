@@ -55,7 +55,7 @@ static void leave_rows_out(const Inverse *inverse, const size_t *rows, size_t co
         pred[rows[k]] = is_regular ? inverse->data->y[rows[k]] - error[k] : NAN;
         spread[rows[k]] = *entry(c, k, k);
     }
-    free(error);
+    FREE(error);
     matrix_free(c);
 }
 
@@ -65,7 +65,7 @@ static size_t *group_order(const Data *data) {
     for (size_t i = 0; i < data->n; i++)
         key[i] = (double)(data->group ? data->group[i] : i);
     size_t *order = sort_order(key, data->n);
-    free(key);
+    FREE(key);
     return order;
 }
 
@@ -90,9 +90,9 @@ double *ridge_leave_out(Matrix factor, const Data *data, bool no_center, double 
             end++;
         leave_rows_out(&inverse, order + start, end - start, pred, spread);
     }
-    free(order);
-    free(inverse.centered);
-    free(inverse.alpha);
-    free(inverse.of_ones);
+    FREE(order);
+    FREE(inverse.centered);
+    FREE(inverse.alpha);
+    FREE(inverse.of_ones);
     return pred;
 }

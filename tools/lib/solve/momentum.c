@@ -82,6 +82,6 @@ void step_with_momentum(Dual *dual, Stepper stepper) {
         leap(dual->residual, mark.residual, n, momentum);
         take_back_excess(dual, mark, stepper);
     }
-    free(mark.beta);
-    free(mark.residual);
+    FREE(mark.beta);
+    FREE(mark.residual);
 }

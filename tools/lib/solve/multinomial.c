@@ -23,7 +23,7 @@ static double others(const double *p, size_t classes, size_t k) {
 Matrix multinomial_slopes(const Glm *glm, Matrix scores) {
     const size_t classes = scores.rows;
     const Matrix slopes = thin_uncleared(classes, scores.columns);
-    free(softmax_columns(scores, glm->data.y));
+    FREE(softmax_columns(scores, glm->data.y));
 #pragma omp parallel for if (deserves_threads(scores.columns, classes))
     for (size_t i = 0; i < scores.columns; i++) {
         const double *p = entry(scores, 0, i), weight = glm->data.weight[i];
@@ -46,7 +46,7 @@ static Curvature *diagonal_blocks(const Glm *glm, Matrix probability) {
             w[i] = glm->data.weight[i] * p[k] * others(p, classes, k);
         }
         blocks[k] = curvature_new(glm_design(glm), w, &glm->penalty);
-        free(w);
+        FREE(w);
     }
     return blocks;
 }
@@ -71,7 +71,7 @@ static Preconditioner preconditioner_new(const Glm *glm, Matrix probability) {
 void preconditioner_free(Preconditioner *m) {
     for (size_t k = 0; k < m->count; k++)
         curvature_free(&m->blocks[k]);
-    free(m->blocks);
+    FREE(m->blocks);
 }
 
 static double *preconditioned(const Preconditioner *m, const double *r, size_t size) {
@@ -86,7 +86,7 @@ static double goal_for(const Preconditioner *m, const double *gradient, size_t s
                        double objective) {
     double *z = preconditioned(m, gradient, size);
     const double start = dot(gradient, z, size);
-    free(z);
+    FREE(z);
     return start * fmax(fmin(start / objective, 1e-3), 1e-12);
 }
 
@@ -177,10 +177,10 @@ void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, doubl
     }
     remove_common_shift(step);
     for (size_t k = 0; k < history.count; k++) {
-        free(history.direction[k]);
-        free(history.image[k]);
+        FREE(history.direction[k]);
+        FREE(history.image[k]);
     }
-    free(likeliest);
-    free(r);
+    FREE(likeliest);
+    FREE(r);
     matrix_free(work);
 }

@@ -34,7 +34,7 @@ static double search_line(Glm *glm, const double *step, double before, double sl
         if (after <= before * (1 + 1e-14) - 1e-4 * t * slope)
             break;
     }
-    free(start);
+    FREE(start);
     return after;
 }
 

@@ -25,10 +25,10 @@ static double *draw_centers(const Data *data, Span span, size_t m, size_t seed) 
         if (chosen[k] - span.first < span.count) {
             double *row = data_rows(data, &(size_t){chosen[k] - span.first}, 1);
             memcpy(centers + k * data->p, row, data->p * sizeof(double));
-            free(row);
+            FREE(row);
         }
-    team_sum(data->team, centers, m * data->p);
-    free(chosen);
+    comm_allreduce(data->comm, centers, m * data->p);
+    FREE(chosen);
     random_free(random);
     return centers;
 }
@@ -52,25 +52,26 @@ static void require_matrices(size_t m, size_t count) {
                    "a fit on that many centres", USE_FEWER_CENTERS);
 }
 
-// The ranks confer once: about the first block of a shelf that overflows, or else about no rows.
+// The ranks confer once: about the first block of a disk matrix that overflows, or else about no
+// rows.
 static Status check_rows(const Kernel *kernel, const Data *data) {
-    if (!data->shelf)
+    if (!data->disk)
         return ridge_check(kernel, data);
-    Data suspect = {.p = data->p, .team = data->team};
+    Data suspect = {.p = data->p, .comm = data->comm};
     for (size_t i = 0; i < data->n && suspect.n == 0; i += BLOCK) {
         const size_t count = min_size(BLOCK, data->n - i);
-        free(suspect.x);
-        suspect.x = shelf_rows(data->shelf, data->places + i, count);
+        FREE(suspect.x);
+        suspect.x = disk_matrix_rows(data->disk, data->places + i, count);
         suspect.n = kernel_check(kernel, suspect.x, count, data->p).failed ? count : 0;
     }
     const Status status = ridge_check(kernel, &suspect);
-    free(suspect.x);
+    FREE(suspect.x);
     return status;
 }
 
 Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
                      size_t seed, double least_lambda) {
-    const Span span = team_place(data->team, data->n);
+    const Span span = comm_place(data->comm, data->n);
     const size_t m = min_size(centers, span.total), p = data->p;
     require_matrices(m, 3);
     const Status status = check_rows(kernel, data);
@@ -83,20 +84,20 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
     kernel_gram(&points, gram);
     size_t *order = NEW(size_t, m);
     const size_t rank = cholesky_pivoted(gram, COINCIDENT * diagonal[argmax(diagonal, m)], order);
-    const double total_weight = team_total(data->team, sum(data->weight, data->n));
+    const double total_weight = comm_total(data->comm, sum(data->weight, data->n));
     *nystrom = (Nystrom){.kernel = kernel_copy(kernel),
                          .m = rank,
                          .p = p,
                          .centers = gather(drawn, p, order, rank),
                          .factor = submatrix(gram, 0, 0, rank, rank),
-                         .offset = team_total(data->team, dot(data->weight, data->y, data->n)) /
+                         .offset = comm_total(data->comm, dot(data->weight, data->y, data->n)) /
                                    total_weight,
                          .sums = matrix_new(rank + EXTRA, rank + EXTRA)};
     nystrom->early = count_early(nystrom->factor, total_weight, least_lambda);
     points_free(&points);
-    free(drawn);
-    free(diagonal);
-    free(order);
+    FREE(drawn);
+    FREE(diagonal);
+    FREE(order);
     return SUCCESS;
 }
 
@@ -106,7 +107,7 @@ static void fill_block(const Nystrom *nystrom, const Points *centers, const Data
     const size_t m = nystrom->m, k = nystrom->early, count = block.columns;
     double *x = data_rows(data, rows, count);
     kernel_matrix(centers, x, submatrix(block, 0, 0, m, count));
-    free(x);
+    FREE(x);
     const Matrix early = submatrix(block, 0, 0, k, count);
     solve_left(submatrix(nystrom->factor, 0, 0, k, k), early);
     multiply(-1, submatrix(nystrom->factor, k, 0, m - k, k), early, 1,
@@ -135,7 +136,7 @@ static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *row
     }
     matrix_free(buffer);
     points_free(&centers);
-    team_sum(data->team, sums.at, size * size);
+    comm_allreduce(data->comm, sums.at, size * size);
     const Matrix l = submatrix(nystrom->factor, k, k, late, late);
     mirror_lower(sums);
     solve_left(l, submatrix(sums, k, 0, late, k + late));
@@ -145,7 +146,7 @@ static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *row
 void nystrom_accumulate(Nystrom *nystrom, const Data *data) {
     size_t *rows = first_numbers(data->n);
     sum_rows(nystrom, data, rows, data->n, nystrom->sums);
-    free(rows);
+    FREE(rows);
 }
 
 // Solves (ΦᵀWΦ + λI)w = ΦᵀW(y − mean) from `sums`, which it destroys. Writes the centres'
@@ -200,10 +201,10 @@ static void predict_fold(const Expansion *f, const Data *data, const Folds *fold
         for (size_t i = 0; i < count; i++)
             for (size_t l = 0; l < f->outputs; l++)
                 out[l * data->n + rows[first + i]] = values[i * f->outputs + l];
-        free(values);
-        free(x);
+        FREE(values);
+        FREE(x);
     }
-    free(rows);
+    FREE(rows);
 }
 
 Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
@@ -215,7 +216,7 @@ Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, boo
         size_t held = 0, *rows = fold_rows(folds, data->n, fold, true, &held);
         sum_rows(nystrom, data, rows, held, matrix_view(entry(parts, 0, fold), size, size));
         add_multiple(nystrom->sums.at, 1, entry(parts, 0, fold), size * size);
-        free(rows);
+        FREE(rows);
     }
     Status status = SUCCESS;
     for (size_t fold = 0; fold < folds->count && !status.failed; fold++) {
@@ -230,7 +231,7 @@ Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, boo
 
 void nystrom_free(Nystrom *nystrom) {
     kernel_free(&nystrom->kernel);
-    free(nystrom->centers);
+    FREE(nystrom->centers);
     matrix_free(nystrom->factor);
     matrix_free(nystrom->sums);
     *nystrom = (Nystrom){0};

@@ -3,8 +3,8 @@
 // are accumulated a block of rows at a time, and added up over the ranks.
 #pragma once
 
+#include "data/data.h"
 #include "kernel/expansion.h"
-#include "numeric/data.h"
 
 typedef struct {
     Kernel kernel;

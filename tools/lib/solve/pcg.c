@@ -34,8 +34,9 @@ static double affordable_rank(double rows, double cores) {
     return (sqrt(rows * rows + 4 * cores * SKETCH_BYTES / sizeof(double)) - rows) / (2 * cores);
 }
 
-Sketch pcg_sketch(const Team *team, const Points *points, double least_lambda, size_t systems) {
-    const size_t n = points->count, rows = n / team_size(team) + 1, cores = systems + 1;
+Sketch pcg_sketch(const Communicator *comm, const Points *points, double least_lambda,
+                  size_t systems) {
+    const size_t n = points->count, rows = n / comm_size(comm) + 1, cores = systems + 1;
     // A Matérn kernel's spectrum falls slowly, so there a larger sketch repays its cost.
     const double wanted = (kernel_has_matern(points->kernel) ? 14 : 7) * sqrt((double)n);
     const size_t rank = (size_t)fmax(
@@ -46,7 +47,7 @@ Sketch pcg_sketch(const Team *team, const Points *points, double least_lambda, s
         "an exact fit", USE_CENTERS);
     if ((double)rank < wanted / 4 && rank < n)
         warn_with(CENTERS_ARE_QUICKER, "an exact fit on %zu rows may take hours", n);
-    return sketch_new(team, points, rank, least_lambda);
+    return sketch_new(comm, points, rank, least_lambda);
 }
 
 // Factors the cores of one problem's systems, which share FᵀWF.
@@ -56,7 +57,7 @@ static bool factor_cores(const Solver *solver, const double *weight, System *sys
     const size_t rank = sketch->f.columns;
     const Matrix gram = matrix_new(rank, rank);
     add_weighted_gram(transpose(sketch->f), weight + sketch->span.first, gram);
-    team_sum(sketch->team, gram.at, rank * rank);
+    comm_allreduce(sketch->comm, gram.at, rank * rank);
     const double unexplained = sketch->unexplained * sum(weight, solver->n) / (double)solver->n;
     bool is_factored = true;
 #pragma omp parallel for reduction(&& : is_factored) if (count > 1)
@@ -121,22 +122,22 @@ static void precondition(const Solver *solver) {
     const Matrix t = matrix_new(rank, count);
     times_columns(transpose(sketch->f),
                   submatrix(solver->in, sketch->span.first, 0, sketch->span.count, count), t);
-    team_sum(sketch->team, t.at, rank * count);
+    comm_allreduce(sketch->comm, t.at, rank * count);
 #pragma omp parallel for if (count > 1)
     for (size_t k = 0; k < count; k++)
         cholesky_solve(solver->active[k]->core, submatrix(t, 0, k, rank, 1));
     matrix_clear(submatrix(solver->out, 0, 0, n, count));
     times_columns(sketch->f, t,
                   submatrix(solver->out, sketch->span.first, 0, sketch->span.count, count));
-    team_sum(sketch->team, solver->out.at, n * count);
+    comm_allreduce(sketch->comm, solver->out.at, n * count);
     matrix_free(t);
 }
 
 // out = KV, with the tiles shared among the ranks.
 static void times_kernel(const Solver *solver, Matrix v, Matrix out) {
-    const Team *team = solver->sketch->team;
-    kernel_gram_product(solver->points, v, team_rank(team), team_size(team), out);
-    team_sum(team, out.at, out.rows * out.columns);
+    const Communicator *comm = solver->sketch->comm;
+    kernel_gram_product(solver->points, v, comm_rank(comm), comm_size(comm), out);
+    comm_allreduce(comm, out.at, out.rows * out.columns);
 }
 
 // Turns the direction towards z, the preconditioner times r, which overwrites `taken_off`.
@@ -231,11 +232,11 @@ PcgOutcome pcg_solve(const Points *points, const Sketch *sketch, RidgeSystems sy
     }
     outcome.converged = outcome.residual <= limits.tolerance;
     for (size_t k = 0; k < count; k++) {
-        free(solver.systems[k].b);
+        FREE(solver.systems[k].b);
         matrix_free(solver.systems[k].core);
     }
-    free(solver.systems);
-    free(solver.active);
+    FREE(solver.systems);
+    FREE(solver.active);
     matrix_free(solver.roots);
     return outcome;
 }

@@ -25,7 +25,8 @@ typedef struct {
 
 // A sketch sized to balance its own cost against the iterations that it saves, and to leave
 // room for solving that many systems together.
-Sketch pcg_sketch(const Team *team, const Points *points, double least_lambda, size_t systems);
+Sketch pcg_sketch(const Communicator *comm, const Points *points, double least_lambda,
+                  size_t systems);
 
 // Fills a column of `alpha` and of `fitted` = Kα for each system.
 PcgOutcome pcg_solve(const Points *points, const Sketch *sketch, RidgeSystems systems,

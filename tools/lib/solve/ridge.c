@@ -19,10 +19,10 @@ static const double DIRECT_TOLERANCE = 1e-5; // a worse residual means a singula
 static Data pooled(const Data *data, Span span) {
     return (Data){.n = span.total,
                   .p = data->p,
-                  .x = team_gather(data->team, data->x, data->p, span),
-                  .y = team_gather(data->team, data->y, 1, span),
-                  .weight = team_gather(data->team, data->weight, 1, span),
-                  .team = data->team};
+                  .x = comm_gather(data->comm, data->x, data->p, span),
+                  .y = comm_gather(data->comm, data->y, 1, span),
+                  .weight = comm_gather(data->comm, data->weight, 1, span),
+                  .comm = data->comm};
 }
 
 // Writes y less its weighted mean, and returns the mean.
@@ -55,7 +55,7 @@ static double residual_of(const Expansion *f, const Points *points, double lambd
     for (size_t i = 0; i < n; i++)
         r[i] += lambda / weight[i] * f->coefficients[i] - y[i];
     const double norm = dot(y, y, n), residual = norm > 0 ? sqrt(dot(r, r, n) / norm) : 0;
-    free(r);
+    FREE(r);
     return residual;
 }
 
@@ -82,7 +82,7 @@ static Status solve_directly(Ridge *ridge, const Points *points, const Data *all
         return SUCCESS;
     double *diagonal = kernel_diagonal(&ridge->f.kernel, all->x, n, all->p);
     const double scale = fmax(diagonal[argmax(diagonal, n)], 1e-100);
-    free(diagonal);
+    FREE(diagonal);
     for (int power = -10; power <= -6; power++) {
         ridge->solve.jitter = scale * pow(10, power);
         if (try_jitter(ridge, points, all, lambda)) {
@@ -96,7 +96,7 @@ static Status solve_directly(Ridge *ridge, const Points *points, const Data *all
 
 static bool can_fall_back(const Data *all, const RidgeSettings *settings) {
     return settings->solver == SOLVER_AUTO &&
-           team_all(all->team, bytes_for(all->n, all->n) < memory_available());
+           comm_all(all->comm, bytes_for(all->n, all->n) < memory_available());
 }
 
 // Where Cholesky is the fall-back, stop iterating once it would have been as quick.
@@ -111,7 +111,7 @@ static Status solve_iteratively(Ridge *ridge, const Points *points, const Data *
     const RidgeSystems system = {vector_view(all->weight, n), vector_view(all->y, n),
                                  &settings->lambda, 1};
     const PcgLimits limits = limits_for(all, settings);
-    const Sketch sketch = pcg_sketch(all->team, points, settings->lambda, 1);
+    const Sketch sketch = pcg_sketch(all->comm, points, settings->lambda, 1);
     const Matrix fitted = matrix_new(n, 1);
     const PcgOutcome outcome =
         pcg_solve(points, &sketch, system, limits, vector_view(ridge->f.coefficients, n), fitted);
@@ -140,7 +140,7 @@ static bool should_iterate(size_t n, const RidgeSettings *settings) {
 
 Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
                  Ridge *ridge) {
-    Data all = pooled(data, team_place(data->team, data->n));
+    Data all = pooled(data, comm_place(data->comm, data->n));
     *ridge = (Ridge){.f = expansion_new(kernel, all.x, all.n, all.p, 1)};
     *ridge->f.bias = center(&all, all.weight, settings, all.y);
     Points points = points_new(kernel, all.x, all.n, all.p);
@@ -156,7 +156,7 @@ Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data
 
 Status ridge_check(const Kernel *kernel, const Data *data) {
     const Status own = kernel_check(kernel, data->x, data->n, data->p);
-    if (team_all(data->team, !own.failed) || own.failed)
+    if (comm_all(data->comm, !own.failed) || own.failed)
         return own;
     return failure(STANDARDIZE_FIRST, "the kernel overflows on another rank's rows");
 }
@@ -199,7 +199,7 @@ static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const do
     }
     matrix_free(systems.weight);
     matrix_free(systems.y);
-    free(mean);
+    FREE(mean);
     matrix_free(alpha);
     matrix_free(fitted);
     return outcome.converged;
@@ -207,7 +207,7 @@ static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const do
 
 bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
                  const RidgeSettings *settings, const double *lambda, size_t count, double *out) {
-    const Span span = team_place(data->team, data->n);
+    const Span span = comm_place(data->comm, data->n);
     const double least = smallest(lambda, count);
     if (settings->solver == SOLVER_DIRECT || span.total < SMALLEST_SWEEP || least == 0 ||
         ridge_check(kernel, data).failed)
@@ -216,19 +216,19 @@ bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
     for (size_t i = 0; i < data->n; i++)
         fold[i] = (double)folds->of_row[i];
     Sweep sweep = {settings, pooled(data, span), span,
-                   .fold = team_gather(data->team, fold, 1, span)};
+                   .fold = comm_gather(data->comm, fold, 1, span)};
     sweep.points = points_new(kernel, sweep.all.x, span.total, data->p);
     points_keep_tiles(&sweep.points);
     const size_t lambdas = min_size(count, SYSTEMS_AT_ONCE);
     const size_t group = min_size(SYSTEMS_AT_ONCE / lambdas, folds->count);
-    sweep.sketch = pcg_sketch(data->team, &sweep.points, least, group * lambdas);
+    sweep.sketch = pcg_sketch(data->comm, &sweep.points, least, group * lambdas);
     bool converged = true;
     for (size_t l = 0; l < count; l += lambdas)
         for (size_t first = 0; converged && first < folds->count; first += group)
             converged = sweep_folds(&sweep, first, min_size(group, folds->count - first),
                                     lambda + l, min_size(lambdas, count - l), out + l * data->n);
-    free(fold);
-    free(sweep.fold);
+    FREE(fold);
+    FREE(sweep.fold);
     matrix_free(sweep.sketch.f);
     points_free(&sweep.points);
     data_free(&sweep.all);

@@ -1,8 +1,8 @@
 // Exact kernel ridge regression: α = (K + λW⁻¹)⁻¹(y − mean), by Cholesky or by pcg.h.
 #pragma once
 
+#include "data/data.h"
 #include "kernel/expansion.h"
-#include "numeric/data.h"
 
 enum { SOLVER_AUTO, SOLVER_DIRECT, SOLVER_ITERATIVE };
 
@@ -30,7 +30,7 @@ typedef struct {
     Matrix factor; // the direct solver's Cholesky factor
 } Ridge;
 
-// In a team, `data` is this rank's rows, and every rank gets the whole model.
+// In a communicator, `data` is this rank's rows, and every rank gets the whole model.
 Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
                  Ridge *ridge);
 void ridge_free(Ridge *ridge);

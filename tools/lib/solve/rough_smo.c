@@ -35,7 +35,7 @@ static void prefill(RowCache *cache, const RoughPoints *points, const Dual *dual
             rows[count++] = i;
         }
     rough_fill(points, rows, count, (float *)cache->memory);
-    free(rows);
+    FREE(rows);
 }
 
 static void set_offsets(const RoughState *state, const Dual *dual, size_t i) {
@@ -115,7 +115,7 @@ bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double b
     cache_start(&smo->cache, dual->n, size * sizeof(float));
     prefill(&smo->cache, points, dual);
     step_with_momentum(dual, (Stepper){&search, take_steps, subtract_row});
-    free(search.start);
-    free(block);
+    FREE(search.start);
+    FREE(block);
     return smo->iterations < search.last_iteration;
 }

@@ -5,15 +5,15 @@
 #include <math.h>
 
 static void forget_rows(RowCache *cache) {
-    free(cache->slot_of);
-    free(cache->owner);
-    free(cache->is_recent);
+    FREE(cache->slot_of);
+    FREE(cache->owner);
+    FREE(cache->is_recent);
 }
 
 void cache_start(RowCache *cache, size_t rows, size_t row_bytes) {
     const size_t slots = (size_t)fmin((double)rows, fmax(2, cache->most_bytes / (double)row_bytes));
     if (slots * row_bytes > cache->room) { // leaves room for the working set to grow
-        free(cache->memory);
+        FREE(cache->memory);
         cache->room = max_size(slots * row_bytes,
                                (size_t)fmin(16 * (double)(slots * row_bytes), cache->most_bytes));
         cache->memory = RESIZE(char, NULL, cache->room); // not cleared
@@ -29,7 +29,7 @@ void cache_start(RowCache *cache, size_t rows, size_t row_bytes) {
 
 void cache_free(RowCache *cache) {
     forget_rows(cache);
-    free(cache->memory);
+    FREE(cache->memory);
 }
 
 static size_t vacate_slot(RowCache *cache, size_t kept) {

@@ -36,7 +36,7 @@ static Matrix rows_of_f(const Sketch *sketch, const size_t *pivots, size_t count
         for (size_t k = 0; k < count; k++)
             if (pivots[k] - sketch->span.first < sketch->span.count)
                 *entry(rows, c, k) = *entry(sketch->f, pivots[k] - sketch->span.first, c);
-    team_sum(sketch->team, rows.at, rows.rows * count);
+    comm_allreduce(sketch->comm, rows.at, rows.rows * count);
     return rows;
 }
 
@@ -65,42 +65,42 @@ static size_t add_columns(Builder *b, const size_t *pivots, size_t count) {
     b->sketch.f.columns += kept;
 
     points_free(&drawn);
-    free(x);
+    FREE(x);
     matrix_free(rows);
     matrix_free(corner);
-    free(kept_x);
-    free(kept_rows);
+    FREE(kept_x);
+    FREE(kept_rows);
     return kept;
 }
 
 // Adds a block of columns, and returns whether there were any worth adding.
 static bool grow(Builder *b, Random *random, size_t most_rank, double enough) {
     const size_t n = b->points->count, rank = b->sketch.f.columns;
-    double *left = team_gather(b->sketch.team, b->left, 1, b->sketch.span);
+    double *left = comm_gather(b->sketch.comm, b->left, 1, b->sketch.span);
     const double trace = sum(left, n);
     b->sketch.unexplained = trace / (double)n;
     size_t pivots[BLOCK], count = 0;
     if (rank < most_rank && trace > enough)
         count = draw_pivots(random, left, n, min_size(BLOCK, most_rank - rank), pivots);
-    free(left);
+    FREE(left);
     return count > 0 && add_columns(b, pivots, count) > 0;
 }
 
-Sketch sketch_new(const Team *team, const Points *points, size_t most_rank, double enough) {
+Sketch sketch_new(const Communicator *comm, const Points *points, size_t most_rank, double enough) {
     const size_t n = points->count, p = points->dim;
-    const Span span = team_divide(team, n);
+    const Span span = comm_divide(comm, n);
     const double *x = points->rows + span.first * p;
     Builder b = {.points = points,
                  .own = points_new(points->kernel, x, span.count, p),
-                 .sketch = {team, span, matrix_new(span.count, most_rank), 0},
+                 .sketch = {comm, span, matrix_new(span.count, most_rank), 0},
                  .left = kernel_diagonal(points->kernel, x, span.count, p)};
     b.sketch.f.columns = 0;
-    b.noise = 1e-12 * team_total(team, sum(b.left, span.count)) / (double)n;
+    b.noise = 1e-12 * comm_total(comm, sum(b.left, span.count)) / (double)n;
     Random *random = random_new(0);
     while (grow(&b, random, most_rank, enough))
         progress("preconditioning", (double)b.sketch.f.columns / (double)most_rank);
     random_free(random);
     points_free(&b.own);
-    free(b.left);
+    FREE(b.left);
     return b.sketch;
 }

@@ -3,15 +3,15 @@
 // of the rows of F.
 #pragma once
 
+#include "data/comm.h"
 #include "kernel/matrices.h"
-#include "numeric/team.h"
 
 typedef struct {
-    const Team *team;
+    const Communicator *comm;
     Span span;
     Matrix f;           // span.count × the rank reached
     double unexplained; // the mean diagonal of K − FFᵀ
 } Sketch;
 
 // Stops at `most_rank`, or once the trace of K − FFᵀ is below `enough`.
-Sketch sketch_new(const Team *team, const Points *points, size_t most_rank, double enough);
+Sketch sketch_new(const Communicator *comm, const Points *points, size_t most_rank, double enough);

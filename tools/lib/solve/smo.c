@@ -37,7 +37,7 @@ static SmoState state_new(const Points *points) {
     const SmoState state = {size, block, block + size, block + 2 * size, block + 3 * size};
     double *diagonal = kernel_diagonal(points->kernel, points->rows, points->count, points->dim);
     memcpy(state.diagonal, diagonal, points->count * sizeof(double));
-    free(diagonal);
+    FREE(diagonal);
     return state;
 }
 
@@ -81,7 +81,7 @@ Status smo_solve(Smo *smo, Dual *dual, const Points *points, double tolerance) {
     cache_start(&smo->cache, dual->n, padded(dual->n) * sizeof(double));
     Search search = {smo, dual, points, state_new(points), .tolerance = tolerance};
     step_with_momentum(dual, (Stepper){&search, take_steps, subtract_row});
-    free(search.state.residual);
+    FREE(search.state.residual);
     if (search.gap > tolerance)
         return failure(STANDARDIZE_OR_LOWER_COST,
                        "did not converge in %zu steps (the gap is still %.3g)",

@@ -16,8 +16,8 @@ static void descend(Objective *objective, void *problem, size_t dimension, size_
     const Search search = {
         dimension, lower, upper, .tolerance = 1e-15, .level_slope = 1e-7, .most_evaluations = 500};
     minimize(objective, problem, search, x);
-    free(lower);
-    free(upper);
+    FREE(lower);
+    FREE(upper);
 }
 
 // ½ uᵀAu − cᵀu
@@ -65,10 +65,10 @@ void stack_values(const Data *data, const double *const *f, size_t members, doub
     const double total = sum(weights, m);
     for (size_t k = 0; k < m; k++)
         weights[k] /= total;
-    free(q.a);
-    free(q.c);
-    free(norm);
-    free(r);
+    FREE(q.a);
+    FREE(q.c);
+    FREE(norm);
+    FREE(r);
 }
 
 typedef struct {
@@ -150,9 +150,9 @@ double stack_scores(const Data *data, const double *const *f, size_t members, do
     descend(pool_loss, &pool, m + 1, m, u);
     multiply_each(weights, u, m);
     const double bias = data->classes == 2 ? u[m] - dot(weights, center, m) : 0;
-    free(u);
-    free(pool.z);
-    free(center);
-    free(scores);
+    FREE(u);
+    FREE(pool.z);
+    FREE(center);
+    FREE(scores);
     return bias;
 }

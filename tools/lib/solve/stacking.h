@@ -4,7 +4,7 @@
 // If the rows have weights, those multiply the terms of each Σᵢ, scaled to a mean of 1.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 enum { STACKING_PRECISION = 8 }; // κ, of that prior
 

@@ -32,15 +32,15 @@ static const double UNSETTLED = 4, SETTLED = 32;
 // A wide feature's steps of 1/(λt) would be far too long to the end. So on a table that has one,
 // each feature's penalty is raised to the least under which its steps settle. That costs the
 // objective a share that falls as 1/steps, as the steps' own error does.
-static double *penalties_for(DescentPlan plan, const Data *data, const Bulk *bulks) {
+static double *penalties_for(DescentPlan plan, const Data *data, const RobustStats *robust_stats) {
     const double steps = (double)data->n * (double)plan.epochs;
     double *penalty = filled(data->p, plan.lambda), widest = 0;
     for (size_t d = 0; d < data->p; d++)
-        widest = fmax(widest, bulks[d].near.sd);
+        widest = fmax(widest, robust_stats[d].near.sd);
     const bool is_too_wide =
         widest > WIDEST_SCALED && plan.lambda * steps < UNSETTLED * square(widest);
     for (size_t d = 0; is_too_wide && d < data->p; d++)
-        penalty[d] = fmax(plan.lambda, square(bulks[d].near.sd) * SETTLED / steps);
+        penalty[d] = fmax(plan.lambda, square(robust_stats[d].near.sd) * SETTLED / steps);
     return penalty;
 }
 
@@ -55,10 +55,10 @@ static void put_row(Run *run, size_t r, const double *x, const double *center, s
 
 // The bias steps as the weight of a typical feature does, so the path is the same in any units.
 // Each feature counts by its variance, so that idle ones do not slow the bias.
-static double bias_rate_of(const Bulk *bulks, const double *penalty, size_t p) {
+static double bias_rate_of(const RobustStats *robust_stats, const double *penalty, size_t p) {
     double total = 0, squares = 0;
     for (size_t d = 0; d < p; d++) {
-        const double rate = fmin(square(bulks[d].near.sd / sqrt(penalty[d])), FARTHEST);
+        const double rate = fmin(square(robust_stats[d].near.sd / sqrt(penalty[d])), FARTHEST);
         total += rate;
         squares += square(rate);
     }
@@ -67,12 +67,14 @@ static double bias_rate_of(const Bulk *bulks, const double *penalty, size_t p) {
 
 // The rows go into the runs in the given order.
 static Descent descent_new(DescentPlan plan, const Data *data, const double *center,
-                           const Bulk *bulks, const double *penalty, const size_t *order) {
+                           const RobustStats *robust_stats, const double *penalty,
+                           const size_t *order) {
     const size_t n = data->n, p = data->p, octets = (p + OCTET - 1) / OCTET;
     const size_t per_run = min_size(RUN_ROWS, 1 + n / FEWEST_RUNS);
     const size_t run_count = (n + per_run - 1) / per_run;
     const double mean_weight = sum(data->weight, n) / (double)n;
-    const double steps = (double)n * (double)plan.epochs, rate = bias_rate_of(bulks, penalty, p);
+    const double steps = (double)n * (double)plan.epochs,
+                 rate = bias_rate_of(robust_stats, penalty, p);
     memory_require((double)run_count * (double)run_size(octets), "centring the features",
                    USE_FEWER_ROWS);
     const Descent descent = {.rows = n,
@@ -103,15 +105,15 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
         }
         prepare(run, octets);
     }
-    free(scale);
+    FREE(scale);
     return descent;
 }
 
 static void descent_free(Descent *descent) {
-    free(descent->runs);
-    free(descent->v);
-    free(descent->rounded);
-    free(descent->total);
+    FREE(descent->runs);
+    FREE(descent->v);
+    FREE(descent->rounded);
+    FREE(descent->total);
 }
 
 static size_t common_divisor(size_t a, size_t b) {
@@ -150,9 +152,9 @@ static double *dual_point(const Descent *descent, const size_t *order) {
 double subgradient_descend(DescentPlan plan, const Data *data, const double *center, double *w) {
     Random *random = random_new(plan.seed);
     size_t *order = random_permutation(random, data->n);
-    Bulk *bulks = data_bulks(data);
-    double *penalty = penalties_for(plan, data, bulks);
-    Descent descent = descent_new(plan, data, center, bulks, penalty, order);
+    RobustStats *robust_stats = data_robust_stats(data);
+    double *penalty = penalties_for(plan, data, robust_stats);
+    Descent descent = descent_new(plan, data, center, robust_stats, penalty, order);
     run_epochs(&descent, plan.epochs, random);
     for (size_t d = 0; d < data->p; d++)
         w[d] = descent.total[d] / descent.kept / sqrt(penalty[d]);
@@ -162,10 +164,10 @@ double subgradient_descend(DescentPlan plan, const Data *data, const double *cen
         hinge_balance(data, center, plan.lambda, alpha);
         bound = fmax(bound, hinge_dual_bound(data, center, alpha, plan.lambda));
     }
-    free(bulks);
-    free(penalty);
-    free(alpha);
-    free(order);
+    FREE(robust_stats);
+    FREE(penalty);
+    FREE(alpha);
+    FREE(order);
     descent_free(&descent);
     random_free(random);
     return bound;

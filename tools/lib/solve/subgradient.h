@@ -2,7 +2,7 @@
 // λ/2 ‖w‖² + the weighted mean hinge loss of w·(x − center) + b, with steps of 1/(λt).
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 
 typedef struct {
     double lambda;

@@ -44,8 +44,8 @@ void working_set_choose(WorkingSet *set, const Dual *dual, const Optimality *s) 
     for (size_t i = 0; i < n; i++)
         if (priority[i] >= threshold)
             set->rows[set->count++] = i;
-    free(copy);
-    free(priority);
+    FREE(copy);
+    FREE(priority);
 }
 
 // Many steps for each variable mean that they are tightly coupled, and had better be together.
@@ -61,7 +61,7 @@ void working_set_review(WorkingSet *set, const Dual *dual, const Dual *part, con
 }
 
 void working_set_free(WorkingSet *set) {
-    free(set->rows);
-    free(set->heat);
+    FREE(set->rows);
+    FREE(set->heat);
     random_free(set->random);
 }

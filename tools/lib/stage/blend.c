@@ -32,7 +32,7 @@ static void choose_members(Names *names, const Table *table, NameList listed) {
         char *copy = text_copy(listed.texts[k]);
         for (char *list = copy; list;)
             add_member(names, strsep(&list, ","));
-        free(copy);
+        FREE(copy);
     }
     if (listed.count == 0)
         names->features = named_learners(table, &names->p);
@@ -79,7 +79,7 @@ static Data targets_of(const Table *table, const size_t *rows, size_t n, Blender
     const Data data = {.n = n, .y = class_targets(&levels, n), .classes = levels.count};
     names->classes = levels.count;
     names->labels = levels.names;
-    free(levels.code);
+    FREE(levels.code);
     return data;
 }
 
@@ -98,7 +98,7 @@ static void admit_members(Blender *blender, const Table *table, const Data *data
 static void free_members(Prediction *members, size_t count) {
     for (size_t k = 0; k < count; k++)
         prediction_free(&members[k]);
-    free(members);
+    FREE(members);
 }
 
 static double score_of(const Data *data, const Prediction *held_out) {
@@ -122,7 +122,7 @@ static void report_fit(Report *report, const Blender *blender, const Data *data,
         scores[k] = score_of(data, &members[k]);
     report_number(report, cv_metric_name(data->classes, false), score_of(data, blended));
     report_each(report, cv_metric_name(data->classes, false), names->features, scores, names->p);
-    free(scores);
+    FREE(scores);
 }
 
 // Returns the blend of the members' out-of-fold predictions, on the data's rows.
@@ -172,7 +172,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     prediction_free(&held_out);
     prediction_free(&blended);
     data_free(&data);
-    free(rows);
+    FREE(rows);
     return status;
 }
 
@@ -211,7 +211,7 @@ static void store(Archive *file, Stage *stage) {
 static void release(Stage *stage) {
     Blender *blender = stage->state;
     names_free(&blender->names);
-    free(blender->kinds);
+    FREE(blender->kinds);
     blend_free(&blender->blend);
 }
 

@@ -59,7 +59,7 @@ static double *scales_of(const Conformal *conformal, const Table *table, const H
 // From the train rows, as nothing may be fitted on calib rows.
 static double power_for(const Table *table) {
     size_t count = 0;
-    free(labeled_rows(table, SET_TRAIN, &count));
+    FREE(labeled_rows(table, SET_TRAIN, &count));
     if (count == 0)
         return 1;
     HeldOut train =
@@ -67,8 +67,8 @@ static double power_for(const Table *table) {
     double *y = target_counts(table, train.rows, train.count);
     double *mean = expected_counts(table, &train);
     const double power = variance_power(y, mean, train.weight, train.count);
-    free(mean);
-    free(y);
+    FREE(mean);
+    FREE(y);
     held_out_free(&train);
     return power;
 }
@@ -91,8 +91,8 @@ static double *value_scores(Conformal *conformal, const Table *table, const Held
             fail_at_cell(table, sd, rows[k], "is zero, so it cannot scale an error");
         scores[k] = fabs(scores[k] - pred[k]) / scale[k];
     }
-    free(pred);
-    free(scale);
+    FREE(pred);
+    FREE(scale);
     return scores;
 }
 
@@ -111,7 +111,7 @@ static double *probabilities(const Conformal *conformal, const Table *table, con
             conformal->measure == BY_PROB ? one[k] : platt_probability(&conformal->sigmoid, one[k]);
         both[2 * k] = 1 - both[2 * k + 1];
     }
-    free(one);
+    FREE(one);
     return both;
 }
 
@@ -122,7 +122,7 @@ static double *class_scores(const Conformal *conformal, const Table *table, cons
     for (size_t k = 0; k < held->count; k++)
         if (class_of_row[held->rows[k]] != ABSENT)
             scores[k] -= prob[k * conformal->names.classes + class_of_row[held->rows[k]]];
-    free(prob);
+    FREE(prob);
     return scores;
 }
 
@@ -152,7 +152,7 @@ static double *two_class_scores(Conformal *conformal, const Table *table, const 
     conformal->measure = has_prob ? BY_PROB : BY_SIGMOID;
     conformal->sigmoid = sigmoid_for(table, held, classes.actual);
     double *scores = class_scores(conformal, table, held, classes.actual);
-    free(classes.actual);
+    FREE(classes.actual);
     return scores;
 }
 
@@ -170,7 +170,7 @@ static double *many_class_scores(Conformal *conformal, const Table *table, const
         class_of_row[*i] =
             find_label(cell(y, *i), conformal->names.labels, conformal->names.classes);
     double *scores = class_scores(conformal, table, held, class_of_row);
-    free(class_of_row);
+    FREE(class_of_row);
     return scores;
 }
 
@@ -191,7 +191,7 @@ static void put_interval(const Conformal *conformal, Table *table) {
            *scale = scales_of(conformal, table, &(HeldOut){.source = IN_SAMPLE, .count = n});
     add_multiple(low, -conformal->quantile, scale, n);
     add_multiple(high, conformal->quantile, scale, n);
-    free(scale);
+    FREE(scale);
     if (conformal->is_of_counts)
         bound_counts(conformal, low, high, n);
     if (table_find(table, ".low") || table_find(table, ".high"))
@@ -210,9 +210,9 @@ static void put_sets(const Conformal *conformal, Table *table) {
             is_in[i] = 1 - prob[i * names->classes + c] <= conformal->quantile ? "1" : "0";
         char *name = text_format(".in=%s", names->labels[c]);
         table_adopt_texts(table, name, is_in);
-        free(name);
+        FREE(name);
     }
-    free(prob);
+    FREE(prob);
 }
 
 static Status apply(const Stage *stage, Table *batch, void *tally) {
@@ -271,7 +271,7 @@ static void choose_quantile(Conformal *conformal, const Table *table, const Held
     const double level = conformal->level, effective = conformity_effective_rows(&conformity);
     const double growth = conformity_growth(&conformity);
     conformal->quantile = growth * conformity_quantile(&conformity, level, rank, effective);
-    free(fold);
+    FREE(fold);
     warn_if_one_cluster(held->group, held->time, held->count);
     if (!held->time && effective < (double)held->count && level * (effective + 1) > effective)
         warn(
@@ -306,7 +306,7 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     conformal->is_of_counts = predicted_task(table, settings->task) == TASK_COUNT;
     double *scores = SCORES[predicted_kind(table, settings->task)](conformal, table, &held);
     choose_quantile(conformal, table, &held, scores, rank, report);
-    free(scores);
+    FREE(scores);
     held_out_free(&held);
     if (!isfinite(conformal->quantile))
         return failure(RESCALE_TARGET, "the held-out errors overflow");

@@ -27,7 +27,7 @@ static Status apply(const Stage *stage, Table *batch, void *tally) {
         labels[i] = decider->names.labels[prob[i] >= decider->threshold];
     table_adopt_texts(batch, ".class", labels);
     table_drop(batch, ".cv_class");
-    free(prob);
+    FREE(prob);
     return SUCCESS;
 }
 
@@ -36,7 +36,7 @@ static Names labels_for(const Table *table) {
     Classes classes = fitted_classes(table);
     if (classes.count >= 2) {
         require_two_classes(table, &classes);
-        free(classes.actual);
+        FREE(classes.actual);
         return (Names){.classes = 2, .labels = classes.names};
     }
     const Names codes = {.classes = 2, .labels = NEW(char *, 2)};

@@ -39,7 +39,7 @@ static void set_aside(const Table *table, const Column *column, Table *out) {
     const Column *copy = table_find(table, name);
     if (!copy || !columns_agree(table, copy, column))
         column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
-    free(name);
+    FREE(name);
 }
 
 // `cautions` may be NULL.
@@ -51,7 +51,7 @@ static void encode_column(const Encoding *encoding, const Table *table, const Co
     }
     encoding_apply(encoding, table, column, out);
     if (cautions)
-        free(encoding_inspect(encoding, table, column, cautions));
+        FREE(encoding_inspect(encoding, table, column, cautions));
 }
 
 // Each feature's new columns take its place. A column that was set aside need not be there.
@@ -80,10 +80,10 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
     check_names(&out);
     for (size_t c = 0; c < table->width; c++)
         column_free(table->columns[c]);
-    free(table->columns);
+    FREE(table->columns);
     table->columns = out.columns;
     table->width = out.width;
-    free(is_present);
+    FREE(is_present);
     dictionary_free(&known);
     return SUCCESS;
 }
@@ -94,7 +94,7 @@ static void warn_of(const char *name, const Encoding *encoding, const Cautions *
                                                           : "";
     char *words = encoding_cautions_in_words(encoding, cautions);
     warn("column '%.200s': %s%s", name, words, outcome);
-    free(words);
+    FREE(words);
 }
 
 static void close_tally(const Stage *stage, void *counts, const Recoder *recoder) {
@@ -108,7 +108,7 @@ static void close_tally(const Stage *stage, void *counts, const Recoder *recoder
         cautions_free(&cautions[d]);
     }
     tally_report(&tally, warn, "there are unseen levels or other unusual cells");
-    free(cautions);
+    FREE(cautions);
 }
 
 // A fit tells only of levels. What its other rows do to a model shows in their scores.
@@ -117,7 +117,7 @@ static Status apply_to_own_table(const Stage *stage, Table *table) {
     Cautions *cautions = open_tally(stage);
     for (size_t d = 0; d < encoder->p; d++)
         if (encoder->encodings[d].kind == ENCODE_LEVELS)
-            free(encoding_inspect(&encoder->encodings[d], table,
+            FREE(encoding_inspect(&encoder->encodings[d], table,
                                   table_find(table, encoder->features[d]), &cautions[d]));
     const Status status = apply(stage, table, NULL);
     close_tally(stage, cautions, NULL);
@@ -150,9 +150,9 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     }
     doubts_report(&doubts);
     warn_of_idle_format(encoder, settings->date_format);
-    free(forced);
-    free(columns);
-    free(rows);
+    FREE(forced);
+    FREE(columns);
+    FREE(rows);
     return apply_to_own_table(stage, table);
 }
 
@@ -208,7 +208,7 @@ static void release(Stage *stage) {
     Encoder *encoder = stage->state;
     for (size_t d = 0; d < encoder->p; d++)
         encoding_free(&encoder->encodings[d]);
-    free(encoder->encodings);
+    FREE(encoder->encodings);
     texts_free(encoder->features, encoder->p);
 }
 

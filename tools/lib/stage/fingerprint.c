@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "frame/rows.h"
 #include "table/levels.h"
-#include "table/outline.h"
+#include "table/projected.h"
 
 enum { KEPT = 8 };          // hashes for each column
 enum { NO_HASH = 1 << 30 }; // above any hash; it fills the row of a column with few values
@@ -41,12 +41,12 @@ static void keep_if_least(double *least, double hash) {
 
 static void hash_column(double *least, const Table *table, const Column *column, const size_t *rows,
                         size_t count) {
-    double *shelved = column->need == NEEDS_NUMBERS
-                          ? shelf_column(&table->shelf, column->index, rows, count)
+    double *on_disk = column->need == NEEDS_NUMBERS
+                          ? disk_matrix_column(&table->disk, column->index, rows, count)
                           : NULL;
     for (size_t k = 0; k < count && !column->sparse; k++) // indicators would tell nothing
-        keep_if_least(least, shelved ? hash_of_number(shelved[k]) : hash_of(column, rows[k]));
-    free(shelved);
+        keep_if_least(least, on_disk ? hash_of_number(on_disk[k]) : hash_of(column, rows[k]));
+    FREE(on_disk);
 }
 
 static bool is_pred_or_prob(const char *name) {
@@ -89,15 +89,15 @@ Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier) {
         }
     }
     print.hashes = filled(print.count * KEPT, NO_HASH);
-#pragma omp parallel for schedule(dynamic) if (n * print.count > 50000 && !table->is_outline)
+#pragma omp parallel for schedule(dynamic) if (n * print.count > 50000 && !table->is_projected)
     for (size_t c = 0; c < print.count; c++)
         if (column_is_blank(columns[c]))
             memcpy(print.hashes + c * KEPT, hashes_of(earlier, print.names[c]),
                    KEPT * sizeof(double));
         else
             hash_column(print.hashes + c * KEPT, table, columns[c], rows, n);
-    free(columns);
-    free(rows);
+    FREE(columns);
+    FREE(rows);
     return print;
 }
 
@@ -108,7 +108,7 @@ void fingerprint_store(Archive *file, const char *name, Fingerprint *print) {
 
 void fingerprint_free(Fingerprint *print) {
     texts_free(print->names, print->count);
-    free(print->hashes);
+    FREE(print->hashes);
 }
 
 // If one column's values were among the other's, its least hash would be among the other's kept

@@ -13,8 +13,8 @@ typedef struct {
     double *hashes; // a row for each column, rising
 } Fingerprint;      // zeroed, it agrees with any other
 
-void fingerprint_plan(Table *head); // for an outline that has its features too
-// `earlier` is NULL, or of the same outline before it forgot some columns.
+void fingerprint_plan(Table *head); // for an projected table that has its features too
+// `earlier` is NULL, or of the same projected table before it forgot some columns.
 Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier);
 void fingerprint_store(Archive *file, const char *name, Fingerprint *print);
 void fingerprint_free(Fingerprint *print);

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "data/allreduce.h"
 #include "frame/dependence.h"
 #include "numeric/array.h"
-#include "numeric/whole.h"
 #include "select/partition.h"
 #include "stage/pooled_levels.h"
 #include "table/cells.h"
@@ -12,27 +12,27 @@
 enum { DEFAULT_FOLDS = 5 };
 
 // Every rank's codes, or NULL if there are none.
-static size_t *whole_codes(const Data *data, const size_t *codes) {
+static size_t *global_codes(const Data *data, const size_t *codes) {
     if (!codes)
         return NULL;
     double *own = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
         own[i] = (double)codes[i];
-    const size_t total = whole_count(data, data->n);
-    double *values = whole_values(data, own, data->n);
+    const size_t total = global_count(data, data->n);
+    double *values = global_values(data, own, data->n);
     size_t *all = NEW(size_t, total);
     for (size_t i = 0; i < total; i++)
         all[i] = (size_t)values[i];
-    free(values);
-    free(own);
+    FREE(values);
+    FREE(own);
     return all;
 }
 
 static void check_groups_are_whole(const Training *training, const Table *table,
                                    const Column *column, const Folds *folds) {
     const Data *data = &training->data;
-    const size_t total = training->total_rows, first = whole_offset(data, data->n);
-    size_t *group = whole_codes(data, data->group), *fold = whole_codes(data, folds->of_row);
+    const size_t total = training->total_rows, first = global_offset(data, data->n);
+    size_t *group = global_codes(data, data->group), *fold = global_codes(data, folds->of_row);
     size_t *fold_of_group = NEW(size_t, total);
     for (size_t i = total; i-- > 0;)
         fold_of_group[group[i]] = fold[i];
@@ -40,15 +40,15 @@ static void check_groups_are_whole(const Training *training, const Table *table,
         if (fold[first + i] != fold_of_group[group[first + i]])
             fail_at_cell_with(DRAW_THE_FOLDS_AGAIN, table, column, training->rows[i],
                               "parts the row from others of its '" BY_GROUP "'");
-    free(fold_of_group);
-    free(fold);
-    free(group);
+    FREE(fold_of_group);
+    FREE(fold);
+    FREE(group);
 }
 
 static void check_folds_follow_time(const Training *training, const Table *table,
                                     const Column *column, const Folds *folds) {
     const Data *data = &training->data;
-    size_t *time = whole_codes(data, data->time), *fold = whole_codes(data, folds->of_row);
+    size_t *time = global_codes(data, data->time), *fold = global_codes(data, folds->of_row);
     size_t *start = NEW(size_t, folds->count + 1); // the first time that each fold may have
     for (size_t i = 0; i < training->total_rows; i++)
         start[fold[i] + 1] = max_size(start[fold[i] + 1], time[i] + 1);
@@ -56,9 +56,9 @@ static void check_folds_follow_time(const Training *training, const Table *table
         if (data->time[i] < start[folds->of_row[i]])
             fail_at_cell_with(DRAW_THE_FOLDS_AGAIN, table, column, training->rows[i],
                               "is not in the order of '" BY_TIME "'");
-    free(start);
-    free(fold);
-    free(time);
+    FREE(start);
+    FREE(fold);
+    FREE(time);
 }
 
 static Folds given_folds(const Training *training, const Table *table, const Column *column) {
@@ -68,7 +68,7 @@ static Folds given_folds(const Training *training, const Table *table, const Col
     for (size_t i = 0; i < data->n; i++)
         if (fold[i] < 1 || fold[i] > INT32_MAX || fold[i] != floor(fold[i]))
             fail_at_cell(table, column, training->rows[i], "is not a fold number, from 1");
-    free(fold);
+    FREE(fold);
     Levels levels = pooled_levels(data, column, training->rows, data->n);
     texts_free(levels.names, levels.count);
     const Folds folds = {.count = levels.count, .of_row = levels.code};
@@ -81,23 +81,23 @@ static Folds given_folds(const Training *training, const Table *table, const Col
     return folds;
 }
 
-static size_t *whole_classes(const Training *training) {
+static size_t *global_classes(const Training *training) {
     const Data *data = &training->data;
     if (training->label_count == 0)
         return NULL;
     size_t *own = NEW(size_t, data->n);
     for (size_t i = 0; i < data->n; i++)
         own[i] = (size_t)fmax(data->y[i], 0);
-    size_t *all = whole_codes(data, own);
-    free(own);
+    size_t *all = global_codes(data, own);
+    FREE(own);
     return all;
 }
 
 // Every rank draws the folds of all rows, so that they do not depend on the number of ranks.
 static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
     const Data *data = &training->data;
-    size_t *class = whole_classes(training), *group = whole_codes(data, data->group);
-    size_t *time = whole_codes(data, data->time);
+    size_t *class = global_classes(training), *group = global_codes(data, data->group);
+    size_t *time = global_codes(data, data->time);
     const RowStructure rows = {training->total_rows, training->label_count, class, group, time};
     if (count > count_units(&rows))
         fail_with(USE_FEWER_FOLDS, "%zu folds need as many train %s, and there are %zu", count,
@@ -107,11 +107,11 @@ static Folds drawn_folds(const Training *training, size_t count, size_t seed) {
                   count_units(&rows));
     size_t *all = partition_rows(&rows, count, seed);
     const Folds folds = {.count = count,
-                         .of_row = COPY(size_t, all + whole_offset(data, data->n), data->n)};
-    free(all);
-    free(time);
-    free(group);
-    free(class);
+                         .of_row = COPY(size_t, all + global_offset(data, data->n), data->n)};
+    FREE(all);
+    FREE(time);
+    FREE(group);
+    FREE(class);
     return folds;
 }
 
@@ -131,7 +131,7 @@ static double *rows_on_side(const Data *data, const Folds *folds, bool is_above)
     double *held = NEW(double, folds->count);
     for (size_t i = 0; i < data->n; i++)
         held[folds->of_row[i]] += (data->y[i] > 0) == is_above;
-    whole_sums(data, held, folds->count);
+    global_sums(data, held, folds->count);
     return held;
 }
 
@@ -160,7 +160,7 @@ static void require_side(const Data *data, Folds *folds, bool is_above) {
              fullest + 1);
     if (folds->look_forward)
         extend_first_fold(data, held, folds);
-    free(held);
+    FREE(held);
 }
 
 Folds training_folds(const Training *training, const Table *table, size_t wanted, size_t seed) {

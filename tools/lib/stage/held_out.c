@@ -18,7 +18,7 @@ enum { FEWEST_IN_A_HALF = 10 };
 
 bool has_calib_rows(const Table *table) {
     size_t count = 0;
-    free(rows_in_set(table, SET_CALIB, &count));
+    FREE(rows_in_set(table, SET_CALIB, &count));
     return count > 0;
 }
 
@@ -44,10 +44,10 @@ HeldOut held_out_rows(const Table *table, Source source, NameList weight) {
 }
 
 void held_out_free(HeldOut *held) {
-    free(held->rows);
-    free(held->weight);
-    free(held->group);
-    free(held->time);
+    FREE(held->rows);
+    FREE(held->weight);
+    FREE(held->group);
+    FREE(held->time);
 }
 
 static void keep_half(HeldOut *held, const size_t *half, size_t wanted) {
@@ -83,7 +83,7 @@ void keep_first_half(HeldOut *held, const size_t *class, size_t classes) {
     size_t *half = partition_rows(&rows, 2, 0);
     if (is_enough_to_fit(half, class, held->count))
         keep_half(held, half, 0);
-    free(half);
+    FREE(half);
 }
 
 void put_halves(Table *table, const HeldOut *first) {
@@ -111,7 +111,7 @@ void keep_second_half(HeldOut *held, const Table *table) {
     held->are_in_sample_for_prob = used == held->count;
     if (used < held->count)
         keep_half(held, is_used, false);
-    free(is_used);
+    FREE(is_used);
 }
 
 double *held_out_predictions(const Table *table, const HeldOut *held, const char *need) {
@@ -128,6 +128,6 @@ size_t *held_out_folds(const Table *table, const HeldOut *held) {
     const Column *column = table_find(table, ".fold");
     if (!column)
         return NULL;
-    free(column_numbers(table, column, held->rows, held->count, "every train row needs a fold"));
+    FREE(column_numbers(table, column, held->rows, held->count, "every train row needs a fold"));
     return column_codes(column, held->rows, held->count);
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "data/allreduce.h"
 #include "frame/dependence.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
@@ -9,7 +10,6 @@
 #include "frame/task.h"
 #include "frame/weights.h"
 #include "numeric/array.h"
-#include "numeric/whole.h"
 #include "select/tuning.h"
 #include "stage/departures.h"
 #include "stage/folds.h"
@@ -17,7 +17,7 @@
 
 typedef struct {
     char *name; // of its columns, or NULL
-    Schema schema;
+    TrainSummary summary;
     Model model;
     int task;             // as put_task takes it
     char *weight;         // the column that weighed its rows, or NULL
@@ -35,8 +35,8 @@ typedef struct {
 } Fit;
 
 // What .pred and .prob are for, as it was typed; NULL unless there are two classes.
-static char *positive_label(const Schema *schema, const Recoding *recoding) {
-    const Names names = schema_names(schema);
+static char *positive_label(const TrainSummary *summary, const Recoding *recoding) {
+    const Names names = train_summary_names(summary);
     if (names.classes != 2)
         return NULL;
     return recoding->positive ? recoding->positive : names.labels[1];
@@ -55,7 +55,7 @@ static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Repo
         prediction_place(&tuning->held_out, fit->training.rows, fit->training.data.n,
                          &fit->held_out, table_rows);
     if (fit->training.label_count > 0 && !fit->given->name) { // only blend reads a score's sd
-        free(fit->held_out.sd);
+        FREE(fit->held_out.sd);
         fit->held_out.sd = NULL;
     }
 }
@@ -97,16 +97,16 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     if (n == 0)
         return;
     size_t *lines = lines_of_rows(table, training->rows, n);
-    Survey survey =
-        survey_of(&training->data, training->bulks, learner->schema.names.features, lines);
-    const bool has_far_target = !fit->type->judges_outliers && warn_of_far_target(&survey);
+    Diagnostics diagnostics = diagnostics_of(&training->data, training->robust_stats,
+                                             learner->summary.names.features, lines);
+    const bool has_far_target = !fit->type->judges_outliers && warn_of_far_target(&diagnostics);
     if (fit->folds.of_row)
-        warn_of_copies_in_folds(&survey, &fit->folds);
-    const bool has_hazard = fit->type->review(fit->settings, learner->model.state, &survey);
-    if (!has_far_target && !has_hazard && data_is_whole(&training->data))
-        warn_of_flat_fit(&survey, fitted,
+        warn_of_copies_in_folds(&diagnostics, &fit->folds);
+    const bool has_hazard = fit->type->review(fit->settings, learner->model.state, &diagnostics);
+    if (!has_far_target && !has_hazard && data_has_all_rows(&training->data))
+        warn_of_flat_fit(&diagnostics, fitted,
                          fit->type->needs_no_scaling ? NO_REMEDY : LET_FEATURES_MATTER);
-    free(lines);
+    FREE(lines);
 }
 
 // `held_out` is zeroed if there was no cross-validation.
@@ -115,7 +115,7 @@ static Status put_columns(const Learner *learner, Table *table, Prediction *pred
     prediction_restore_shares(prediction, learner->class_shares, table->rows);
     prediction_restore_shares(held_out, learner->class_shares, table->rows);
     const Status status =
-        put_prediction(table, learner->name, prediction, held_out, &learner->schema.names);
+        put_prediction(table, learner->name, prediction, held_out, &learner->summary.names);
     put_task(table, learner->name, learner->task);
     return status;
 }
@@ -123,15 +123,15 @@ static Status put_columns(const Learner *learner, Table *table, Prediction *pred
 static Status conclude_fit(Fit *fit, const Stage *stage, Table *table, Report *report) {
     const Learner *learner = stage->state;
     const Recoding *recoding = &stage->recoding;
-    const Names *names = &learner->schema.names;
+    const Names *names = &learner->summary.names;
     const Training *training = &fit->training;
     fit->type->report(fit->settings, learner->model.state, names, report);
-    if (positive_label(&learner->schema, recoding))
-        report_text(report, "positive", positive_label(&learner->schema, recoding));
-    Prediction prediction = table->is_outline
-                                ? model_predict_shelf(&learner->model, &table->shelf, table->rows)
-                                : model_predict_around(&learner->model, training->x, table->rows,
-                                                       &training->data, training->rows);
+    if (positive_label(&learner->summary, recoding))
+        report_text(report, "positive", positive_label(&learner->summary, recoding));
+    Prediction prediction =
+        table->is_projected ? model_predict_out_of_core(&learner->model, &table->disk, table->rows)
+                            : model_predict_around(&learner->model, training->x, table->rows,
+                                                   &training->data, training->rows);
     prediction_offset(&prediction, training->offset, table->rows);
     const Status status = put_columns(learner, table, &prediction, &fit->held_out);
     if (fit->given->training.weight.count > 0)
@@ -141,14 +141,14 @@ static Status conclude_fit(Fit *fit, const Stage *stage, Table *table, Report *r
     prediction_free(&prediction);
     if (!status.failed)
         review(fit, learner, table, fitted);
-    free(fitted);
+    FREE(fitted);
     return status;
 }
 
 static void take_name(Learner *learner, const LearnerSettings *given) {
     if (!given || !given->name)
         return;
-    free(learner->name);
+    FREE(learner->name);
     learner->name = text_copy(given->name);
 }
 
@@ -162,10 +162,10 @@ static void plan(const void *settings, Table *head) {
     need_features(head);
 }
 
-static Planner *planner(const ModelType *model, const void *settings) {
+static ColumnProjection *projection(const ModelType *model, const void *settings) {
     const LearnerSettings *given = settings;
     const ModelType *type = model_type_for(model, given->model);
-    return type->takes_shelf && type->takes_shelf(given->model) ? plan : NULL;
+    return type->runs_out_of_core && type->runs_out_of_core(given->model) ? plan : NULL;
 }
 
 // The fit has its arrays, but for the folds, and the weights are yet to be copied. A fingerprint
@@ -196,7 +196,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     table_pack(table, table_find(table, ".y"));
     table_pack(table, table_find(table, ".set"));
     Fit fit = {given, type,
-               training_of(&given->training, table, type->task(given->model), &learner->schema),
+               training_of(&given->training, table, type->task(given->model), &learner->summary),
                .settings = duplicate(given->model, 1, type->settings_size)};
     forget_texts(table, fit.training.weights);
     remember_training(learner, &fit.training);
@@ -211,8 +211,8 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
         status = conclude_fit(&fit, stage, table, report);
 
     training_free(&fit.training);
-    free(fit.settings);
-    free(fit.folds.of_row);
+    FREE(fit.settings);
+    FREE(fit.folds.of_row);
     return status;
 }
 
@@ -222,7 +222,7 @@ static void *open_tally(const Stage *stage) {
 
 static Status apply(const Stage *stage, Table *batch, void *departures) {
     const Learner *learner = stage->state;
-    const Names *names = &learner->schema.names;
+    const Names *names = &learner->summary.names;
     double *x = feature_values(batch, names->features, names->p);
     if (departures)
         departures_add(departures, batch, x);
@@ -231,8 +231,8 @@ static Status apply(const Stage *stage, Table *batch, void *departures) {
     prediction_offset(&prediction, offset, batch->rows);
     const Status status = put_columns(learner, batch, &prediction, &(Prediction){0});
     prediction_free(&prediction);
-    free(offset);
-    free(x);
+    FREE(offset);
+    FREE(x);
     return status;
 }
 
@@ -242,8 +242,8 @@ static void close_tally(const Stage *stage, void *departures, const Recoder *rec
     departures_free(departures);
 }
 
-const Schema *learner_schema(const Stage *stage) {
-    return &((const Learner *)stage->state)->schema;
+const TrainSummary *learner_schema(const Stage *stage) {
+    return &((const Learner *)stage->state)->summary;
 }
 
 const char *learner_weight(const Stage *stage) {
@@ -251,7 +251,7 @@ const char *learner_weight(const Stage *stage) {
 }
 
 static Names names_of(const Stage *stage) {
-    return schema_names(learner_schema(stage));
+    return train_summary_names(learner_schema(stage));
 }
 
 static void store_type(Archive *file, const ModelType *type, Model *model) {
@@ -269,7 +269,7 @@ static void store_training(Archive *file, Learner *learner) {
     store_optional_flag(file, "balanced", &is_balanced);
     if (!is_balanced)
         return;
-    const size_t classes = schema_names(&learner->schema).classes;
+    const size_t classes = train_summary_names(&learner->summary).classes;
     archive_check(file, classes >= 2, "balanced");
     store_numbers(file, "class-shares", &learner->class_shares, 1, classes);
     archive_check(file, smallest(learner->class_shares, classes) > 0, "class-shares");
@@ -280,16 +280,16 @@ static void store(Archive *file, Stage *stage) {
     store_type(file, stage->type.model, &learner->model);
     store_optional_text(file, "as", &learner->name);
     archive_check(file, !learner->name || is_learner_name(learner->name), "as");
-    schema_store(file, &learner->schema);
+    train_summary_store(file, &learner->summary);
     if (file->version >= 2)
         recoding_store(file, &stage->recoding);
     char *for_readers =
-        file->is_loading ? NULL : positive_label(&learner->schema, &stage->recoding);
+        file->is_loading ? NULL : positive_label(&learner->summary, &stage->recoding);
     store_optional_text(file, "scores-are-for", &for_readers);
     if (file->is_loading)
-        free(for_readers);
+        FREE(for_readers);
     store_training(file, learner);
-    learner->model.type->store(file, learner->model.state, &learner->schema.names);
+    learner->model.type->store(file, learner->model.state, &learner->summary.names);
 }
 
 static Status restore(Stage *stage, const void *settings) {
@@ -305,17 +305,17 @@ static Status restore(Stage *stage, const void *settings) {
 static void release(Stage *stage) {
     Learner *learner = stage->state;
     model_free(&learner->model);
-    schema_free(&learner->schema);
-    free(learner->name);
-    free(learner->weight);
-    free(learner->class_shares);
+    train_summary_free(&learner->summary);
+    FREE(learner->name);
+    FREE(learner->weight);
+    FREE(learner->class_shares);
 }
 
 StageType learner_stage(const ModelType *type) {
     static const StageMethods METHODS = {.part = LEARNS,
                                          .size = sizeof(Learner),
                                          .fit = fit,
-                                         .planner = planner,
+                                         .projection = projection,
                                          .open_tally = open_tally,
                                          .apply = apply,
                                          .close_tally = close_tally,

@@ -23,5 +23,5 @@ typedef struct {
 StageType learner_stage(const ModelType *type);
 
 // Of a stage that learns.
-const Schema *learner_schema(const Stage *stage);
+const TrainSummary *learner_schema(const Stage *stage);
 const char *learner_weight(const Stage *stage); // the column that weighed its rows, or NULL

@@ -76,7 +76,7 @@ void check_member_direction(const Table *table, const char *learner, const Data 
                   "learner '%s' ranks the train rows backwards, so its scores are for the other "
                   "label",
                   learner);
-    free(fitted.pred);
+    FREE(fitted.pred);
 }
 
 static Prediction read_classes(const Table *table, const char *learner, const char *start,
@@ -90,7 +90,7 @@ static Prediction read_classes(const Table *table, const char *learner, const ch
         fail_with(BLEND_ONE_TASK, "the labels in the columns '.%s.%sLABEL' are not the blend's %zu",
                   learner, start, names->classes);
     const Prediction prediction = prediction_of_probabilities(found.prob, count, names->classes);
-    free(found.prob);
+    FREE(found.prob);
     return prediction;
 }
 

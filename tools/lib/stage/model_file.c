@@ -100,14 +100,14 @@ ModelFile model_file_read(const char *path) {
 
 void model_file_free(ModelFile *file) {
     for (size_t k = 0; k < file->count; k++)
-        free(file->blocks[k].tool);
-    free(file->blocks);
-    free(file->text);
+        FREE(file->blocks[k].tool);
+    FREE(file->blocks);
+    FREE(file->text);
 }
 
 void model_file_append(FILE *out, const char *path) {
     char *text = read_model(path);
     fputs(MAGIC, out);
     fputs(text, out);
-    free(text);
+    FREE(text);
 }

@@ -43,8 +43,8 @@ static bool is_standardized(const Table *table, const Column *column) {
     size_t count = 0, *rows = train_rows(table, &count);
     double *offset = column_numbers(table, column, rows, count, "");
     const Moments m = moments(offset, count, 1);
-    free(offset);
-    free(rows);
+    FREE(offset);
+    FREE(rows);
     return fabs(m.mean) < 1e-9 && fabs(m.sd - 1) < 1e-9;
 }
 
@@ -65,7 +65,7 @@ static bool fits_better_as_exposure(const Data *data) {
     for (size_t i = 0; i < data->n; i++)
         logged.offset[i] = log(data->offset[i]);
     const double loss = common_rate_loss(&logged), dispersion = 2 * loss / (double)data->n;
-    free(logged.offset);
+    FREE(logged.offset);
     return common_rate_loss(data) - loss > CLEAR_GAIN * dispersion;
 }
 

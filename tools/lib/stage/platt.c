@@ -66,7 +66,7 @@ static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
 static Data rows_to_fit(HeldOut *held, const size_t *class_of_row, size_t classes, Report *report) {
     size_t *class = gather_counts(class_of_row, held->rows, held->count);
     keep_first_half(held, class, classes);
-    free(class);
+    FREE(class);
     report_count(report, "rows", held->count);
     return (Data){.n = held->count, .weight = COPY(double, held->weight, held->count)};
 }
@@ -110,8 +110,8 @@ static Prediction calibrated(const Calibrator *calibrator, const Table *table, S
     double *after = matrix_scaling_apply(&calibrator->scaling, before, count);
     const Prediction prediction =
         prediction_of_probabilities(after, count, calibrator->names.classes);
-    free(before);
-    free(after);
+    FREE(before);
+    FREE(after);
     return prediction;
 }
 
@@ -158,7 +158,7 @@ static Status fit_scaling(Calibrator *calibrator, Table *table, HeldOut *held, R
         data.y[k] = (double)class_of_row[held->rows[k]];
     calibrator->scaling = matrix_scaling_fit(&data);
     data_free(&data);
-    free(class_of_row);
+    FREE(class_of_row);
     report_count(report, "classes", names->classes);
     report_number(report, "temperature", 1 / calibrator->scaling.sharpness);
     return apply_scaling(calibrator, table, held);

@@ -2,17 +2,17 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "numeric/whole.h"
+#include "data/allreduce.h"
 
 Levels pooled_levels(const Data *data, const Column *column, const size_t *rows, size_t count) {
     const Levels own = column_levels(column, rows, count);
-    const size_t first = whole_offset(data, own.count), total = whole_count(data, own.count);
-    char **names = whole_texts(data, own.names, own.count);
+    const size_t first = global_offset(data, own.count), total = global_count(data, own.count);
+    char **names = global_texts(data, own.names, own.count);
     const Levels pooled = levels_of((const char *const *)names, total);
     for (size_t i = 0; i < count; i++)
         own.code[i] = pooled.code[first + own.code[i]];
     texts_free(names, total);
     texts_free(own.names, own.count);
-    free(pooled.code);
+    FREE(pooled.code);
     return (Levels){pooled.count, pooled.names, own.code};
 }

@@ -1,7 +1,7 @@
 // A column's levels, numbered alike in every part of the data.
 #pragma once
 
-#include "numeric/data.h"
+#include "data/data.h"
 #include "table/levels.h"
 
 // No cell may be missing.

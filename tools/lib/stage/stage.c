@@ -47,8 +47,8 @@ Names stage_names(const Stage *stage) {
 void stage_free(Stage *stage) {
     if (stage->type.methods->release)
         stage->type.methods->release(stage);
-    free(stage->state);
-    free(stage->recoding.positive);
+    FREE(stage->state);
+    FREE(stage->recoding.positive);
     fingerprint_free(&stage->input);
     fingerprint_free(&stage->output);
 }

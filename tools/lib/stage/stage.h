@@ -6,7 +6,7 @@
 #include "frame/target.h"
 #include "model/model.h"
 #include "stage/fingerprint.h"
-#include "table/outline.h"
+#include "table/projected.h"
 
 typedef struct Stage Stage;
 
@@ -26,7 +26,7 @@ typedef struct {
     // Also applies the stage, since a fit has the table's numbers at hand.
     Status (*fit)(Stage *stage, const void *settings, Table *table, Report *report);
     // Optional: what `fit` needs of a long table, or NULL if under these settings it needs it all.
-    Planner *(*planner)(const ModelType *model, const void *settings);
+    ColumnProjection *(*projection)(const ModelType *model, const void *settings);
     // A table comes in batches. The tally is for what they show together; only `apply` is required,
     // and it may be given none. Closing reports on it, and frees it.
     void *(*open_tally)(const Stage *stage);

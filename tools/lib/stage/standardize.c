@@ -32,17 +32,17 @@ static Status put_scaled(const Scaling *scaling, Table *table, const double *x) 
             if (!isfinite(columns[d]->numbers[i]))
                 overflow = min_size(overflow, i * p + d);
         }
-    free(columns);
+    FREE(columns);
     return overflow == SIZE_MAX ? SUCCESS : overflow_at(scaling, table, overflow, x[overflow]);
 }
 
-// Likewise, in an outline.
-static Status shelve_scaled(const Scaling *scaling, Table *table) {
+// Likewise, in an projected table.
+static Status write_scaled_to_disk(const Scaling *scaling, Table *table) {
     const size_t p = scaling->p;
     Column **columns = table_require_all(table, scaling->features, p, "the model");
     Status status = SUCCESS;
     for (size_t d = 0, rows = table->rows; d < p; d++) {
-        double *values = shelf_read(&table->shelf, d, 0, rows);
+        double *values = disk_matrix_read(&table->disk, d, 0, rows);
         for (size_t i = 0; i < rows; i++) {
             const double scaled = scaler_apply(&scaling->scalers[d], values[i]);
             if (!isfinite(scaled)) {
@@ -51,11 +51,11 @@ static Status shelve_scaled(const Scaling *scaling, Table *table) {
             }
             values[i] = scaled;
         }
-        shelf_write(&table->shelf, d, 0, rows, values);
+        disk_matrix_write(&table->disk, d, 0, rows, values);
         columns[d]->origin = 0;
-        free(values);
+        FREE(values);
     }
-    free(columns);
+    FREE(columns);
     return status;
 }
 
@@ -65,7 +65,7 @@ static void plan(const void *settings, Table *head) {
     need_features(head);
 }
 
-static Planner *planner(const ModelType *model, const void *settings) {
+static ColumnProjection *projection(const ModelType *model, const void *settings) {
     (void)model, (void)settings;
     return plan;
 }
@@ -77,25 +77,25 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     size_t count = 0, *rows = train_rows(table, &count), *lines = lines_of_rows(table, rows, count);
     scaling->features = feature_names(table, &scaling->p);
     const size_t p = scaling->p;
-    double *x = table->is_outline ? NULL : feature_values(table, scaling->features, p);
+    double *x = table->is_projected ? NULL : feature_values(table, scaling->features, p);
     scaling->scalers = NEW(Scaler, p);
-    Bulk *bulks = NEW(Bulk, p);
+    RobustStats *robust_stats = NEW(RobustStats, p);
 #pragma omp parallel for if (x)
     for (size_t d = 0; d < p; d++) {
-        double *values = x ? NEW(double, count) : shelf_column(&table->shelf, d, rows, count);
+        double *values = x ? NEW(double, count) : disk_matrix_column(&table->disk, d, rows, count);
         for (size_t k = 0; x && k < count; k++)
             values[k] = x[rows[k] * p + d];
         scaling->scalers[d] = scaler_fit(values, count, by_rank);
         if (!by_rank)
-            bulks[d] = bulk_of(values, count, 1);
-        free(values);
+            robust_stats[d] = robust_stats_of(values, count, 1);
+        FREE(values);
     }
-    warn_of_far_values(scaling->features, bulks, p, lines);
-    free(bulks);
-    free(lines);
-    free(rows);
-    const Status status = x ? put_scaled(scaling, table, x) : shelve_scaled(scaling, table);
-    free(x);
+    warn_of_far_values(scaling->features, robust_stats, p, lines);
+    FREE(robust_stats);
+    FREE(lines);
+    FREE(rows);
+    const Status status = x ? put_scaled(scaling, table, x) : write_scaled_to_disk(scaling, table);
+    FREE(x);
     return status;
 }
 
@@ -104,7 +104,7 @@ static Status apply(const Stage *stage, Table *batch, void *tally) {
     const Scaling *scaling = stage->state;
     double *x = feature_values(batch, scaling->features, scaling->p);
     const Status status = put_scaled(scaling, batch, x);
-    free(x);
+    FREE(x);
     return status;
 }
 
@@ -134,14 +134,14 @@ static void release(Stage *stage) {
     Scaling *scaling = stage->state;
     for (size_t d = 0; d < scaling->p; d++)
         scaler_free(&scaling->scalers[d]);
-    free(scaling->scalers);
+    FREE(scaling->scalers);
     texts_free(scaling->features, scaling->p);
 }
 
 static const StageMethods METHODS = {.part = PREPARES,
                                      .size = sizeof(Scaling),
                                      .fit = fit,
-                                     .planner = planner,
+                                     .projection = projection,
                                      .apply = apply,
                                      .names = names_of,
                                      .store = store,

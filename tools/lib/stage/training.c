@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "data/allreduce.h"
 #include "frame/dependence.h"
 #include "frame/indicators.h"
 #include "frame/rows.h"
@@ -10,7 +11,6 @@
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
 #include "numeric/array.h"
-#include "numeric/whole.h"
 #include "stage/offset.h"
 #include "stage/pooled_levels.h"
 #include "table/cells.h"
@@ -50,12 +50,12 @@ static void warn_of_lone_rows(const Table *table, const Training *training, cons
     for (size_t i = 0; i < n; i++)
         if (members[levels->code[i]] == 1 && lone++ == 0)
             first = i;
-    if (lone > 0 && n >= FEWEST_ROWS_TO_JUDGE && data_is_whole(&training->data))
+    if (lone > 0 && n >= FEWEST_ROWS_TO_JUDGE && data_has_all_rows(&training->data))
         warn("line %zu, column '.y': '%.80s' is a class of one row (%zu of the %zu classes %s); "
              "check its spelling",
              table->lines[training->rows[first]], levels->names[levels->code[first]], lone,
              levels->count, lone == 1 ? "is" : "are");
-    free(members);
+    FREE(members);
 }
 
 // The first label of a train row that is not among `levels`, which are those of the rows that have
@@ -67,7 +67,7 @@ static char *weightless_class(const Table *table, const Data *data, const Levels
         k++;
     char *label = k < all.count ? text_copy(all.names[k]) : NULL;
     levels_free(&all);
-    free(rows);
+    FREE(rows);
     return label;
 }
 
@@ -81,7 +81,7 @@ static void check_weightless_classes(const Table *table, const Data *data, const
             levels->count == 2 ? WEIGH_THE_CLASS : NO_REMEDY,
             "every train row of class '%.80s' has the weight 0, so the model lacks that class",
             label);
-    free(label);
+    FREE(label);
 }
 
 // Returns the share of the weight that each class had.
@@ -89,7 +89,7 @@ static double *balance(const Data *data, const Levels *levels) {
     double *mass = NEW(double, levels->count);
     for (size_t i = 0; i < data->n; i++)
         mass[levels->code[i]] += data->weight[i];
-    whole_sums(data, mass, levels->count);
+    global_sums(data, mass, levels->count);
     const double even = sum(mass, levels->count) / (double)levels->count;
     for (size_t i = 0; i < data->n; i++)
         data->weight[i] *= even / mass[levels->code[i]];
@@ -98,7 +98,7 @@ static double *balance(const Data *data, const Levels *levels) {
 }
 
 static void take_labels(Training *training, const TrainingSettings *settings, const Table *table,
-                        Task task, Schema *schema) {
+                        Task task, TrainSummary *summary) {
     Data *data = &training->data;
     Levels levels = pooled_levels(data, target_column(table), training->rows, data->n);
     if (training->weights)
@@ -110,20 +110,20 @@ static void take_labels(Training *training, const TrainingSettings *settings, co
         training->class_shares = balance(data, &levels);
     training->label_count = levels.count;
     if (settings->is_signed) {
-        schema->signs = levels.count;
-        schema->sign_labels = levels.names;
+        summary->signs = levels.count;
+        summary->sign_labels = levels.names;
     } else {
-        data->classes = schema->names.classes = levels.count;
-        schema->names.labels = levels.names;
+        data->classes = summary->names.classes = levels.count;
+        summary->names.labels = levels.names;
     }
-    free(levels.code);
+    FREE(levels.code);
 }
 
 static void take_counts(Training *training, const Table *table, const Column *offset) {
     Data *data = &training->data;
     data->are_counts = true;
     data->y = target_counts(table, training->rows, data->n);
-    if (whole_count(data, sum(data->y, data->n) > 0) == 0)
+    if (global_count(data, sum(data->y, data->n) > 0) == 0)
         fail("column '.y' is 0 in every train row, so there is no rate to fit");
     if (!offset)
         return;
@@ -136,33 +136,33 @@ static bool are_signs(const Data *data) {
     size_t others = 0;
     for (size_t i = 0; i < data->n; i++)
         others += fabs(data->y[i]) != 1;
-    return whole_count(data, others) == 0;
+    return global_count(data, others) == 0;
 }
 
 // On every rank's rows, so that all agree.
 static bool has_two_values(const Data *data) {
-    double *y = whole_values(data, data->y, data->n);
-    const size_t n = whole_count(data, data->n);
+    double *y = global_values(data, data->y, data->n);
+    const size_t n = global_count(data, data->n);
     size_t other = 0, i = 1;
     for (; i < n && (other == 0 || y[i] == *y || y[i] == y[other]); i++)
         other = y[i] == *y ? other : i;
-    free(y);
+    FREE(y);
     return i >= n && other > 0;
 }
 
 static void take_targets(Training *training, const TrainingSettings *settings, const Table *table,
-                         Task task, Schema *schema) {
+                         Task task, TrainSummary *summary) {
     const Column *y = target_column(table);
     Data *data = &training->data;
     const bool has_classes = target_has_classes(column_census(y, training->rows, data->n));
-    if (settings->is_signed || task.aim == AIM_CLASSES ||
-        (task.aim == AIM_EITHER && has_classes && !has_count_learner(table))) {
-        take_labels(training, settings, table, task, schema);
+    if (settings->is_signed || task.kind == TASK_CLASSES ||
+        (task.kind == TASK_EITHER && has_classes && !has_count_learner(table))) {
+        take_labels(training, settings, table, task, summary);
         return;
     }
     if (settings->is_balanced)
         fail_usage_with(SEE_SIGNED, "this fit is a regression");
-    if (task.aim == AIM_COUNTS)
+    if (task.kind == TASK_COUNTS)
         take_counts(training, table, sole_column(table, settings->offset));
     else
         data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
@@ -170,7 +170,7 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
     const bool is_mistakable = has_two_values(data) && !are_signs(data);
     if (data->are_counts || is_mistakable)
         training->task = data->are_counts ? TASK_COUNT : TASK_REGRESS;
-    if (has_classes && !data->are_counts && data->n > 2 && data_is_whole(data))
+    if (has_classes && !data->are_counts && data->n > 2 && data_has_all_rows(data))
         note_with(SIGN_TO_CLASSIFY, "the target has two values and is fitted as a number");
 }
 
@@ -203,7 +203,7 @@ static void keep_features_in(const char *kernel, Names *names) {
         if (kernel_reads(&expression.kernel, d))
             names->features[kept++] = names->features[d];
         else
-            free(names->features[d]);
+            FREE(names->features[d]);
     if (kept == 0)
         fail("the kernel is constant, so it reads no feature");
     names->p = kept;
@@ -221,54 +221,54 @@ static const Column *chosen_weights(const TrainingSettings *settings, const Tabl
 }
 
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
-                     Schema *schema) {
+                     TrainSummary *summary) {
     const Column *y = target_column(table);
     const Column *weight = chosen_weights(settings, table);
     const Column *weight_source = settings->weight.count > 0 ? weight : source_of_weights(table);
     const Column *offset = sole_column(table, settings->offset);
     if (offset == y)
         fail_usage("the target cannot be its own offset");
-    Names *names = &schema->names;
+    Names *names = &summary->names;
     names->offset = offset ? text_copy(offset->name) : NULL;
     names->features = feature_names_without(table, weight_source, offset, &names->p);
     if (task.expression)
         keep_features_in(task.expression, names);
-    Training training = {.data = {.p = names->p, .names = names->features, .team = settings->team},
-                         .weights = weight,
-                         .task = TASK_BY_TARGET,
-                         .x = table->is_outline ? NULL
-                                                : feature_values(table, names->features, names->p)};
+    Training training = {
+        .data = {.p = names->p, .names = names->features, .comm = settings->comm},
+        .weights = weight,
+        .task = TASK_BY_TARGET,
+        .x = table->is_projected ? NULL : feature_values(table, names->features, names->p)};
     Data *data = &training.data;
     size_t all = 0;
     training.rows = rows_in_set(table, SET_TRAIN, &all);
     data->n = keep_present(y, training.rows, all);
-    const size_t labeled = whole_count(data, data->n);
-    check_labeled(labeled, whole_count(data, all), "fitted");
+    const size_t labeled = global_count(data, data->n);
+    check_labeled(labeled, global_count(data, all), "fitted");
     data->weight = weigh_rows(table, weight, training.rows, &data->n);
-    training.total_rows = whole_count(data, data->n);
+    training.total_rows = global_count(data, data->n);
     if (weight && training.total_rows == 0)
         fail("column '%.200s': every train row has the weight 0", weight->name);
-    take_targets(&training, settings, table, task, schema);
+    take_targets(&training, settings, table, task, summary);
     data->group = pooled_codes(&training, group_column(table, training.rows, data->n));
     data->time = pooled_codes(&training, time_column(table, training.rows, data->n));
-    if (table->is_outline) {
-        data->shelf = &table->shelf;
+    if (table->is_projected) {
+        data->disk = &table->disk;
         data->places = training.rows;
     } else {
         data->x = gather(training.x, data->p, training.rows, data->n);
     }
     data->source = training.source = feature_sources(names, data);
-    data->bulks = training.bulks = data_bulks(data);
-    schema_measure(schema, data, training.bulks);
+    data->robust_stats = training.robust_stats = data_robust_stats(data);
+    train_summary_measure(summary, data, training.robust_stats);
     return training;
 }
 
 void training_free(Training *training) {
     data_free(&training->data);
-    free(training->bulks);
-    free(training->source);
-    free(training->class_shares);
-    free(training->x);
-    free(training->offset);
-    free(training->rows);
+    FREE(training->robust_stats);
+    FREE(training->source);
+    FREE(training->class_shares);
+    FREE(training->x);
+    FREE(training->offset);
+    FREE(training->rows);
 }

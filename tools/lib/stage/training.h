@@ -3,33 +3,33 @@
 
 #include "frame/roles.h"
 #include "frame/target.h"
-#include "stage/schema.h"
+#include "stage/train_summary.h"
 
 typedef struct {
-    bool is_signed;         // regress on two labels as −1 and +1
-    bool is_balanced;       // weight the rows so that every class counts equally
-    bool takes_weights;     // or else ignores an earlier learner's
-    NameList weight;        // a column, or none
-    NameList offset;        // likewise, for counts
-    const Recoder *recoder; // that the table has been through, if any
-    const Team *team;       // if other ranks hold the rest of the table
+    bool is_signed;           // regress on two labels as −1 and +1
+    bool is_balanced;         // weight the rows so that every class counts equally
+    bool takes_weights;       // or else ignores an earlier learner's
+    NameList weight;          // a column, or none
+    NameList offset;          // likewise, for counts
+    const Recoder *recoder;   // that the table has been through, if any
+    const Communicator *comm; // if other ranks hold the rest of the table
 } TrainingSettings;
 
 typedef struct {
     Data data;
-    size_t *rows;          // of the table, for each of the data's
-    Bulk *bulks;           // of the data's features
-    size_t *source;        // which the data borrows
-    double *x;             // the features of all the table's rows; NULL for an outline
-    double *offset;        // likewise, or NULL
-    size_t total_rows;     // of the data, on all ranks
-    size_t label_count;    // the schema's classes, or 2 for signed regression
-    int task;              // as put_task takes it
-    const Column *weights; // of the table, or NULL
-    double *class_shares;  // of the weight before it was balanced, or NULL if it was not
+    size_t *rows;              // of the table, for each of the data's
+    RobustStats *robust_stats; // of the data's features
+    size_t *source;            // which the data borrows
+    double *x;                 // the features of all the table's rows; NULL for an projected table
+    double *offset;            // likewise, or NULL
+    size_t total_rows;         // of the data, on all ranks
+    size_t label_count;        // the train summary's classes, or 2 for signed regression
+    int task;                  // as put_task takes it
+    const Column *weights;     // of the table, or NULL
+    double *class_shares;      // of the weight before it was balanced, or NULL if it was not
 } Training;
 
-// Takes the train rows that have a target and a positive weight, and fills the schema.
+// Takes the train rows that have a target and a positive weight, and fills the train summary.
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
-                     Schema *schema);
+                     TrainSummary *summary);
 void training_free(Training *training);

@@ -62,8 +62,8 @@ static void map_column(const Transform *transform, double (*map)(int, double), T
     for (size_t i = 0; i < table->rows; i++)
         texts[i] = isnan(values[i]) ? typed[i] : texts[i];
     column_adopt_texts(column, texts);
-    free(typed);
-    free(values);
+    FREE(typed);
+    FREE(values);
 }
 
 static void undo_learner(const Transform *transform, Table *table, const char *learner) {

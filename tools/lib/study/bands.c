@@ -18,10 +18,10 @@ static double *band_medians(const double *x, const double *y, size_t count) {
         double *sorted = sorted_copy(values + start, end - start);
         for (size_t k = start; k < end; k++)
             medians[order[k]] = quantile(sorted, end - start, 0.5);
-        free(sorted);
+        FREE(sorted);
     }
-    free(values);
-    free(order);
+    FREE(values);
+    FREE(order);
     return medians;
 }
 
@@ -45,9 +45,9 @@ bool are_bands_of(const double *x, const double *y, size_t count) {
             thinning += (double)reach * thinning_at(sorted + start, reach);
         at_edges += reach;
     }
-    free(order);
-    free(sorted);
-    free(medians);
+    FREE(order);
+    FREE(sorted);
+    FREE(medians);
     return (double)strays <= MOST_STRAYS * (double)count && at_edges >= FEWEST_AT_EDGES &&
            thinning < MOST_THINNING * (double)at_edges;
 }

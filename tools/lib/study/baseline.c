@@ -26,8 +26,8 @@ static Weighed weighed_train_rows(const Table *split) {
 }
 
 static void weighed_free(const Weighed *train) {
-    free(train->rows);
-    free(train->weight);
+    FREE(train->rows);
+    FREE(train->weight);
 }
 
 static void save(const Table *split, Prediction prediction, const Levels *classes,
@@ -54,8 +54,8 @@ static void save_shares(const Table *split, const char *path) {
          width > 1 ? prediction_of_probabilities(values, n, width)
                    : prediction_of_scores(values, n, true),
          &classes, path);
-    free(shares);
-    free(values);
+    FREE(shares);
+    FREE(values);
     levels_free(&classes);
     weighed_free(&train);
 }
@@ -65,7 +65,7 @@ static double weighted_median(const double *values, const double *weight, size_t
     for (double rest = sum(weight, count) / 2; k + 1 < count && rest > weight[order[k]]; k++)
         rest -= weight[order[k]];
     const double median = values[order[k]];
-    free(order);
+    FREE(order);
     return median;
 }
 
@@ -77,7 +77,7 @@ static void save_centre(const Table *split, Centre *centre, const char *path) {
                                "regression needs numbers");
     save(split, (Prediction){.pred = filled(split->rows, centre(y, train.weight, train.count))},
          &(Levels){0}, path);
-    free(y);
+    FREE(y);
     weighed_free(&train);
 }
 

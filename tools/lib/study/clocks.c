@@ -39,15 +39,15 @@ Suspect clock_of(const Column *column, const double *times, size_t rows) {
         if (clock.is_sorted || !isnan(times[i]))
             clock.code[i] = count_below(sorted, clock.count, above);
     }
-    free(sorted);
-    free(known);
+    FREE(sorted);
+    FREE(known);
     return clock;
 }
 
 static Course course_in(const Column *column, size_t rows) {
     double *values = raw_values(column, NULL, rows, contents_of(column, NULL, rows));
     const Course course = course_of(values, rows);
-    free(values);
+    FREE(values);
     return course;
 }
 
@@ -111,9 +111,9 @@ static char *join_parts(const Table *source, size_t year, double *times) {
             unit /= CALENDARS[k][p] + 1;
             double *values = raw_values(part, NULL, source->rows, OF_NUMBERS);
             add_multiple(times, unit, values, source->rows);
-            free(values);
+            FREE(values);
             char *longer = text_format("%s+%s", name, users_name(part));
-            free(name);
+            FREE(name);
             name = longer;
         }
     return name;
@@ -154,9 +154,9 @@ bool may_be_clock(const Table *source, size_t place, Suspect *clock) {
         course = course_of(times, rows);
     }
     *clock = clock_of(column, times, rows);
-    free(times);
+    FREE(times);
     if (joined) {
-        free(clock->name);
+        FREE(clock->name);
         clock->name = joined;
     }
     return keep_suspect_if(passes_for_clock(clock, &course, contents, rows), clock);
@@ -193,7 +193,7 @@ bool may_count_time(const Table *source, const Column *column, Suspect *clock) {
         return false;
     double *times = raw_values(column, NULL, rows, OF_NUMBERS);
     *clock = clock_of(column, times, rows);
-    free(times);
+    FREE(times);
     clock->is_mere_order = !spans_unix_times(&course);
     clock->is_plain = counts_rows || !clock->is_mere_order;
     return keep_suspect_if((double)clock->gaps <= MOST_GAPS * (double)rows, clock);

@@ -72,7 +72,7 @@ static void test_candidate(const Findings *findings, Candidate *candidate) {
     char *flags = text_format("--ci --against %s", calibrated_table(findings, findings->best).text);
     if (candidate != findings->best)
         candidate->gap = measure_candidate(findings, candidate, flags, "gap.tsv");
-    free(flags);
+    FREE(flags);
 }
 
 // The constant with the least absolute error is the median, and not the mean.

@@ -19,8 +19,8 @@ static size_t count_regular(const double *sorted, size_t count) {
     size_t regular = 0;
     for (size_t k = 0; k < count - 1; k++)
         regular += fabs(steps[k] - usual) < ROUNDING * usual;
-    free(steps);
-    free(gaps);
+    FREE(steps);
+    FREE(gaps);
     return regular;
 }
 
@@ -41,8 +41,8 @@ Course course_of(const double *values, size_t count) {
     double *sorted = sorted_copy(known, found);
     course.distinct = drop_repeats(sorted, found);
     course.regular = count_regular(sorted, course.distinct);
-    free(sorted);
-    free(known);
+    FREE(sorted);
+    FREE(known);
     return course;
 }
 

@@ -29,9 +29,9 @@ static void draw(Findings *findings, const char *kind, const char *in, const cha
     char *log = text_format("stages/plot-%s", name);
     char *error = step_try_and_free(command, (Step){in, log, NULL, false});
     remove(log);
-    free(log);
+    FREE(log);
     if (findings->no_figures)
-        free(error);
+        FREE(error);
     else
         findings->no_figures = error;
 }
@@ -75,10 +75,10 @@ static void draw_effect(Findings *findings, const char *column) {
     char *title = text_format("The effect of %s", column), *label = effect_label(findings);
     draw(findings, "effect", path, name,
          is_sideways ? (Labels){title, label, NULL} : (Labels){title, column, label});
-    free(title);
-    free(label);
-    free(path);
-    free(name);
+    FREE(title);
+    FREE(label);
+    FREE(path);
+    FREE(name);
 }
 
 static void explain_best(Findings *findings) {
@@ -91,7 +91,7 @@ static void explain_best(Findings *findings) {
     const Table *importance = findings->importance = read_table_file("stages/importance.tsv");
     char *label = text_format("rise in %s when shuffled", loss_for(findings)->title);
     draw(findings, "importance", "stages/importance.tsv", "importance", (Labels){.x = label});
-    free(label);
+    FREE(label);
     for (size_t i = 0; i < importance->rows && findings->effects < MOST_EFFECTS; i++)
         if (number_at(importance, "low", i) > 0)
             draw_effect(findings, cell(importance->columns[0], i));
@@ -106,15 +106,15 @@ static void draw_errors(Findings *findings) {
         draw(findings, "reliability", PREDICTED, "reliability", (Labels){.x = label});
         if (kind == PREDICTS_TWO_CLASSES)
             draw(findings, "roc", PREDICTED, "roc", (Labels){0});
-        free(label);
+        FREE(label);
         return;
     }
     char *predicted = text_format("predicted %s", findings->settings->target);
     char *actual = text_format("actual %s", findings->settings->target);
     draw(findings, "predicted", PREDICTED, "predicted", (Labels){NULL, predicted, actual});
     draw(findings, "residuals", PREDICTED, "residuals", (Labels){.x = predicted});
-    free(predicted);
-    free(actual);
+    FREE(predicted);
+    FREE(actual);
 }
 
 void diagnose_best(Findings *findings) {

@@ -65,7 +65,7 @@ static void put_text(const Document *document, const char *text) {
 static void put_formatted(const Document *document, const char *format, va_list arguments) {
     char *text = text_vformat(format, arguments);
     put_text(document, text);
-    free(text);
+    FREE(text);
 }
 
 #define PUT_FORMATTED(document, format)                                                            \

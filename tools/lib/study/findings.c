@@ -86,10 +86,10 @@ void findings_free(Findings *findings) {
     candidate_free(&findings->baseline);
     suspects_free(&findings->suspects);
     leaks_free(&findings->leaks);
-    free(findings->no_verdict);
-    free(findings->no_refit);
-    free(findings->without_leaks.error);
-    free(findings->no_intervals);
-    free(findings->no_importance);
-    free(findings->no_figures);
+    FREE(findings->no_verdict);
+    FREE(findings->no_refit);
+    FREE(findings->without_leaks.error);
+    FREE(findings->no_intervals);
+    FREE(findings->no_importance);
+    FREE(findings->no_figures);
 }

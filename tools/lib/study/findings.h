@@ -1,7 +1,7 @@
 // All that a study has found so far, and the files in which its parts hand things on.
 #pragma once
 
-#include "stage/chain.h"
+#include "pipeline/chain.h"
 #include "study/leaks.h"
 #include "study/profile.h"
 #include "study/roster.h"

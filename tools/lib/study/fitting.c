@@ -57,7 +57,7 @@ static char *fit_learner(const Findings *findings, Candidate *candidate, double 
     char *error = step_try_within(
         command, (Step){input, file_of(candidate, "fitted.tsv").text, &candidate->remarks, false},
         seconds);
-    free(input);
+    FREE(input);
     return error;
 }
 
@@ -89,7 +89,7 @@ void publish_learner(const Findings *findings, const Candidate *candidate) {
     if (is_rescaled(findings))
         model_file_append(file, file_of(candidate, "closing.model").text);
     file_finish(file, path);
-    free(path);
+    FREE(path);
 }
 
 char *bundle_model(const Findings *findings, const Candidate *candidate, const char *path) {

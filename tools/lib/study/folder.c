@@ -24,7 +24,7 @@ static char *absolute(const char *path) {
     if (!here)
         fail("cannot find the current folder: %s", strerror(errno));
     char *whole = text_format("%s%s%s", here, *here ? "/" : "", path);
-    free(here);
+    FREE(here);
     return whole;
 }
 
@@ -65,7 +65,7 @@ Folder folder_begin(const char *out) {
         nearest = dirname(nearest);
     if (chdir(scratch_folder(nearest)) != 0)
         fail("cannot enter a temporary folder in %s: %s", nearest, strerror(errno));
-    free(copy);
+    FREE(copy);
     make_inner_folders();
     make_folder("plots");
     return folder;
@@ -75,8 +75,8 @@ static void replace_entry(const Folder *folder, const char *name) {
     char *path = text_format("%s/%s", folder->path, name), *old = text_format("old-%s", name);
     if ((rename(path, old) != 0 && errno != ENOENT) || rename(name, path) != 0)
         fail("cannot write %s: %s", path, strerror(errno));
-    free(path);
-    free(old);
+    FREE(path);
+    FREE(old);
 }
 
 void folder_finish(Folder *folder) {
@@ -89,5 +89,5 @@ void folder_finish(Folder *folder) {
     for (size_t k = 0; k < LENGTH(ENTRIES); k++)
         replace_entry(folder, ENTRIES[k]);
     scratch_remove();
-    free(folder->path);
+    FREE(folder->path);
 }

@@ -29,7 +29,7 @@ static size_t count_units(const Findings *findings, const size_t *rows, size_t c
     for (size_t k = 0; k < count; k++)
         is_there[respected->code[rows[k]]] = 1;
     const size_t units = (size_t)sum(is_there, respected->count + 1);
-    free(is_there);
+    FREE(is_there);
     return units;
 }
 
@@ -40,7 +40,7 @@ static void mark_groups(Table *table, const Suspect *groups) {
         if (is_missing(names[i])) {
             char *name = text_format("(row %zu)", i + 1);
             names[i] = table_keep_text(table, name);
-            free(name);
+            FREE(name);
         }
     table_adopt_texts(table, BY_GROUP, names);
     const char *name = groups->column->name;
@@ -49,7 +49,7 @@ static void mark_groups(Table *table, const Suspect *groups) {
     char *aside = aside_name(name);
     table_drop(table, aside);
     column_rename(table_find(table, name), aside);
-    free(aside);
+    FREE(aside);
 }
 
 static void mark_time(Table *table, const Suspect *clock) {
@@ -86,7 +86,7 @@ static Words drawing_command(const Findings *findings) {
         size_t count = 0, *rows = rows_in_set(findings->source, SET_TRAIN, &count);
         folds = findings->respected ? min_size(FOLDS, count_units(findings, rows, count))
                                     : folds_for((double)count);
-        free(rows);
+        FREE(rows);
     } else {
         words_add_number(&command, "test", test);
     }
@@ -107,7 +107,7 @@ static void read_split(Findings *findings) {
     Levels folds = fold ? column_levels(fold, rows, count) : (Levels){0};
     findings->folds = folds.count;
     levels_free(&folds);
-    free(rows);
+    FREE(rows);
 }
 
 static void require_rows(const Findings *findings) {
@@ -176,7 +176,7 @@ static size_t *rarer_rows(const Table *split, const size_t *rows, size_t count, 
     for (size_t k = 0; k < count; k++)
         if (classes.code[k] != commonest)
             rarer[(*kept)++] = rows[k];
-    free(counts);
+    FREE(counts);
     levels_free(&classes);
     return rarer;
 }
@@ -193,9 +193,9 @@ static char *reason_for_no_verdict(const Findings *findings) {
                                                             : " of the rarer classes";
         if (findings->respected)
             which = " with a test row of a rarer class";
-        free(rarer);
+        FREE(rarer);
     }
-    free(rows);
+    FREE(rows);
     if (units >= FEWEST_TO_JUDGE)
         return NULL;
     return text_format("there %s only %zu %s%s%s, which is too few; a verdict needs %d",
@@ -221,7 +221,7 @@ static void save_held_out(Findings *findings) {
     table_save(held_out, HELD_OUT);
     table_free(held_out);
     table_free(typed);
-    free(rows);
+    FREE(rows);
 }
 
 void hold_rows_out(Findings *findings) {
@@ -267,7 +267,7 @@ static void extend_folds(Table *table, const Table *tested, const size_t *rows) 
         numbers[k] =
             set_of_row(tested, set, rows[k]) == SET_TRAIN ? strtod(folds[k], NULL) : last + 1;
     table_adopt_numbers(table, ".fold", numbers);
-    free(folds);
+    FREE(folds);
 }
 
 char *split_for_refit(Findings *refit, const Table *tested) {
@@ -287,7 +287,7 @@ char *split_for_refit(Findings *refit, const Table *tested) {
         words_add_number(&command, "folds", (double)folds_for((double)count));
     table_save(table, UNSPLIT);
     table_free(table);
-    free(rows);
+    FREE(rows);
     char *error = step_try_and_free(command, (Step){UNSPLIT, SPLIT, NULL, false});
     if (!error)
         read_split(refit);

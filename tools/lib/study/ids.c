@@ -43,7 +43,7 @@ static Sizes sizes_of(const Suspect *groups, size_t rows) {
         alone += size[g] == 1;
     const Sizes sizes = {alone / (double)groups->count,
                          size[argmax(size, groups->count)] / (double)rows};
-    free(size);
+    FREE(size);
     return sizes;
 }
 
@@ -90,7 +90,7 @@ bool may_be_groups(const Column *column, size_t rows, Suspect *groups) {
     const Contents contents = contents_of(column, NULL, rows);
     double *values = raw_values(column, NULL, rows, contents);
     const Course course = course_of(values, rows);
-    free(values);
+    FREE(values);
     *groups = groups_in(column, rows);
     groups->is_plain = names_an_individual(groups->name) || contents == OF_TEXT;
     groups->is_sorted = is_monotone(&course);

@@ -1,6 +1,7 @@
 #include "study/inventory.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/words.h"
 #include "study/files.h"
@@ -64,7 +65,7 @@ void inventory_write(const char *const *entries, size_t count) {
     for (size_t k = 0; k < paths.count; k++) {
         char *line = line_for(paths.at[k]);
         fputs(line + 1, file);
-        free(line);
+        FREE(line);
     }
     file_finish(file, INVENTORY);
     words_free(&paths);
@@ -77,8 +78,8 @@ static bool starts_with(const char *list, const char *title) {
 static bool is_listed(const char *list, const char *path) {
     char *alone = text_format("\n%s\n", path), *summed = text_format("\n%s\t", path);
     bool is_there = strstr(list, alone) || strstr(list, summed);
-    free(alone);
-    free(summed);
+    FREE(alone);
+    FREE(summed);
     // Earlier releases listed what was in the folders, or nothing, and wrote no hidden file.
     if (!starts_with(list, TITLE) && *list && !text_equals(path, "tested.model"))
         is_there |=
@@ -93,7 +94,7 @@ static bool has_changed(const char *list, const char *path) {
                status_of(path).st_mtime > status_of(INVENTORY).st_mtime;
     char *line = line_for(path);
     const bool is_same = strstr(list, line) != NULL;
-    free(line);
+    FREE(line);
     return !is_same;
 }
 
@@ -112,5 +113,5 @@ void inventory_check(const char *const *entries, size_t count, const char *out) 
                  out, paths.at[k]);
     }
     words_free(&paths);
-    free(list);
+    FREE(list);
 }

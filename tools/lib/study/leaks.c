@@ -66,7 +66,7 @@ static void search_free(Search *search) {
     quick_data_free(&search->data);
     levels_free(&search->classes);
     levels_free(&search->groups);
-    free(search->rows);
+    FREE(search->rows);
 }
 
 static bool is_gap(const QuickFeature *feature, size_t row) {
@@ -85,7 +85,7 @@ static double commonest_value(const QuickFeature *feature, size_t rows) {
             commonest = sorted[start];
         }
     }
-    free(sorted);
+    FREE(sorted);
     return commonest;
 }
 
@@ -102,7 +102,7 @@ static double *ranks_of(const double *values, size_t count) {
     for (size_t k = 0; k < count; k++)
         ranks[k] = (double)(count_below(sorted, count, values[k]) +
                             count_below(sorted, count, nextafter(values[k], INFINITY)));
-    free(sorted);
+    FREE(sorted);
     return ranks;
 }
 
@@ -112,8 +112,8 @@ static double unexplained_by_ranks(const double *x, const double *y, size_t coun
     const Moments ma = moments(a, count, 1), mb = moments(b, count, 1);
     for (size_t k = 0; k < count; k++)
         covariance += (a[k] - ma.mean) * (b[k] - mb.mean) / (double)count;
-    free(a);
-    free(b);
+    FREE(a);
+    FREE(b);
     return ma.sd > 0 && mb.sd > 0 ? 1 - square(covariance / ma.sd / mb.sd) : 1;
 }
 
@@ -136,8 +136,8 @@ static double unexplained_value(const Search *search, const QuickFeature *featur
         }
         share = unexplained_by_ranks(x, y, count - 1) < IN_STEP ? share : 1;
     }
-    free(x);
-    free(y);
+    FREE(x);
+    FREE(y);
     return share;
 }
 
@@ -155,9 +155,9 @@ static double error_with(const Search *search, const Leaks *leaks, bool uses_the
     const QuickFolds folds = {.fold = fold, .count = count, .most_fitted = SIZE_MAX};
     double *losses = losses_and_free(&data, quick_errors(&data, &folds));
     const double error = sum(losses, data.rows) / (double)data.rows;
-    free(losses);
-    free(fold);
-    free(data.features);
+    FREE(losses);
+    FREE(fold);
+    FREE(data.features);
     return error;
 }
 
@@ -208,9 +208,9 @@ static Part part_of(const QuickData *data, const QuickFeature *feature, double b
 }
 
 static void part_free(const Part *part) {
-    free(part->at);
-    free(part->x);
-    free(part->y);
+    FREE(part->at);
+    FREE(part->x);
+    FREE(part->y);
 }
 
 static bool is_large(const Search *search, const Part *part) {
@@ -243,7 +243,7 @@ static bool is_banding_in(const Search *search, const Part *part) {
     size_t runs = 1;
     for (size_t k = 1; k < part->count; k++)
         runs += part->x[k] != part->x[k - 1];
-    free(sorted);
+    FREE(sorted);
     return !search->is_in_time || runs > 2 * bands;
 }
 
@@ -295,10 +295,10 @@ static void find_formula(const Search *search, Leaks *leaks) {
                     text_format("is one of two columns whose %s is the target", NAMES[formula]);
                 accuse(leaks, a, sign);
                 accuse(leaks, b, sign);
-                free(sign);
+                FREE(sign);
             }
     }
-    free(y);
+    FREE(y);
 }
 
 // How often neighbours in the feature's order differ in class, as a share of how often any two rows
@@ -318,8 +318,8 @@ static double unexplained_class(const Search *search, const QuickFeature *featur
     const double by_chance =
         (double)pairs * (1 - dot(counts, counts, search->classes.count) / square((double)n));
     const double needed = feature->levels > 0 ? 0 : (double)search->classes.count - 1;
-    free(counts);
-    free(order);
+    FREE(counts);
+    FREE(order);
     return by_chance >= FEWEST_ROWS / 2.0 + needed ? (changes - needed) / by_chance : 1;
 }
 
@@ -332,7 +332,7 @@ static bool marks_one_class(const Search *search, const double *marked, double m
     const double size = counts[class], own = marked[class];
     const double strays = sum(marked, search->classes.count) - own;
     const double units = search->groups.code ? (double)search->groups.count / n : 1;
-    free(counts);
+    FREE(counts);
     // The last is the binomial tail, for counts that need not be whole.
     return 2 * own >= size && own >= MOSTLY * (own + strays) &&
            strays * size <= most_strays * own * (n - size) &&
@@ -355,7 +355,7 @@ static bool has_mark(const Search *search, const QuickFeature *feature, Mark mar
                     : (feature->values[i] == usual) == (mark == USUAL);
     const double most_strays = !is_binary ? 0 : by_gaps ? STRAY_GAPS : STRAY_VALUES;
     const bool marks = marks_one_class(search, marked, most_strays);
-    free(marked);
+    FREE(marked);
     return marks;
 }
 
@@ -373,9 +373,9 @@ static bool is_miscopied_label(const Search *search, const QuickFeature *feature
     }
     const double others = (double)n - counts[argmax(counts, classes)];
     const double units = search->groups.code ? (double)search->groups.count / (double)n : 1;
-    free(row);
-    free(counts);
-    free(values);
+    FREE(row);
+    FREE(counts);
+    FREE(values);
     return units * others >= FEWEST_ROWS && (double)n - right <= MISCOPIED * others;
 }
 
@@ -390,8 +390,8 @@ static bool is_constant_in_a_class(const Search *search, const QuickFeature *fea
     bool is_constant = false;
     for (size_t c = 0; c < search->classes.count; c++)
         is_constant = is_constant || least[c] == greatest[c];
-    free(least);
-    free(greatest);
+    FREE(least);
+    FREE(greatest);
     return is_constant;
 }
 
@@ -451,9 +451,9 @@ static size_t *rows_to_search(const Table *split, int kind, size_t *count) {
         return rows;
     double *times = raw_values(time, rows, *count, OF_NUMBERS);
     size_t *order = sort_order(times, *count), *sorted = gather_counts(rows, order, *count);
-    free(order);
-    free(times);
-    free(rows);
+    FREE(order);
+    FREE(times);
+    FREE(rows);
     return sorted;
 }
 

@@ -45,7 +45,7 @@ static Words words_of(const char *name) {
         for (char *c = word; *c; c++)
             *c = (char)tolower(*c);
         words_add(&words, word);
-        free(word);
+        FREE(word);
     }
     return words;
 }

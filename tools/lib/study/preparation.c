@@ -82,7 +82,7 @@ static char *rescale_target(Findings *findings) {
     words_add(&findings->remarks,
               "the target is skewed, but keeps its own scale, as a test row's is not positive");
     findings->scale = SCALE_NONE;
-    free(error);
+    FREE(error);
     return NULL;
 }
 
@@ -130,7 +130,7 @@ static bool has_few_dates(const Findings *findings) {
                        : (Levels){0};
     const bool are_few = dates.count > 0 && dates.count <= FEW_LEVELS;
     levels_free(&dates);
-    free(rows);
+    FREE(rows);
     return are_few;
 }
 
@@ -159,7 +159,7 @@ static char *lack_of_features(const Findings *findings) {
     char *error = text_format("no column is left to predict from, as these are left out for being "
                               "ids, free text or empty: %s; --categorical uses one as categories",
                               names);
-    free(names);
+    FREE(names);
     return error;
 }
 
@@ -202,7 +202,7 @@ char *input_table(const Findings *findings, const Candidate *candidate) {
         words_add_number(&command, "sample", (double)candidate->sample);
         step_run_and_free(command, (Step){whole, sample, NULL, false});
     }
-    free(whole);
+    FREE(whole);
     return sample;
 }
 

@@ -39,7 +39,7 @@ static Reading reading_of(const Table *source, const Levels *levels) {
         return AS_QUANTITY;
     double *counts = level_counts(levels, source->rows);
     const bool is_count = strtod(levels->names[0], NULL) >= 0 && thins_out(counts, levels->count);
-    free(counts);
+    FREE(counts);
     return is_count ? AS_COUNTS : AS_CODES;
 }
 
@@ -76,9 +76,9 @@ Spread spread_of(const Table *split) {
     const Spread spread = {
         sorted[0],     quantile(sorted, n, 0.5), moments(sorted, n, 1).mean,
         sorted[n - 1], skew_of(sorted, n),       sorted[0] > 0 ? skew_of(y, n) : NAN};
-    free(sorted);
-    free(y);
-    free(rows);
+    FREE(sorted);
+    FREE(y);
+    FREE(rows);
     return spread;
 }
 
@@ -99,7 +99,7 @@ static const char *without_dots(const char *name) {
 bool is_users_column(const Column *column) {
     char *aside = aside_name(without_dots(column->name));
     const bool is_users = column->name[0] != '.' || text_equals(aside, column->name);
-    free(aside);
+    FREE(aside);
     return is_users;
 }
 
@@ -120,6 +120,6 @@ size_t count_gaps(const Table *table, const Column *column) {
 
 size_t count_rows(const Table *table, int set) {
     size_t count = 0;
-    free(labeled_rows(table, set, &count));
+    FREE(labeled_rows(table, set, &count));
     return count;
 }

@@ -48,7 +48,7 @@ static double *z_scores(const Fit *fit, const QuickFeature *feature) {
         const double kept = feature->extrapolates ? value : fmin(fmax(value, least), greatest);
         z[i] = isfinite(value) ? (kept - m.mean) / m.sd : 0;
     }
-    free(known);
+    FREE(known);
     return z;
 }
 
@@ -80,8 +80,8 @@ static void backfit(const Fit *fit, const Term *term) {
     for (size_t i = 0; i < fit->data->rows; i++)
         for (size_t c = 0; c < width; c++)
             fit->residual[i * width + c] -= term->basis[i] * step[term->slot[i] * width + c];
-    free(mass);
-    free(step);
+    FREE(mass);
+    FREE(step);
 }
 
 static void fit_additive(const Fit *fit) {
@@ -95,11 +95,11 @@ static void fit_additive(const Fit *fit) {
     for (size_t k = 0; k < SWEEPS * count; k++)
         backfit(fit, &terms[k % count]);
     for (const Term *term = terms; term < terms + count; term++) {
-        free(term->basis);
-        free(term->coefficients);
-        free(term->slot);
+        FREE(term->basis);
+        FREE(term->coefficients);
+        FREE(term->slot);
     }
-    free(terms);
+    FREE(terms);
 }
 
 // It parts two values of a feature. Other levels go to either side at random.
@@ -215,12 +215,12 @@ static Fit fit_for(const QuickData *data, const QuickFolds *folds, size_t fold) 
 }
 
 static void fit_free(const Fit *fit) {
-    free(fit->fitted.at);
-    free(fit->predicted.at);
-    free(fit->residual);
-    free(fit->forest);
-    free(fit->totals);
-    free(fit->lefts);
+    FREE(fit->fitted.at);
+    FREE(fit->predicted.at);
+    FREE(fit->residual);
+    FREE(fit->forest);
+    FREE(fit->totals);
+    FREE(fit->lefts);
     random_free(fit->random);
 }
 
@@ -250,13 +250,13 @@ double *losses_and_free(const QuickData *data, double *errors) {
     double *losses = NEW(double, data->rows);
     for (size_t i = 0; i < data->rows; i++)
         losses[i] = dot(errors + i * width, errors + i * width, width);
-    free(errors);
+    FREE(errors);
     return losses;
 }
 
 void quick_data_free(QuickData *data) {
     for (size_t d = 0; d < data->count; d++)
-        free(data->features[d].values);
-    free(data->features);
-    free(data->y);
+        FREE(data->features[d].values);
+    FREE(data->features);
+    FREE(data->y);
 }

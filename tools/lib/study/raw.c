@@ -43,7 +43,7 @@ static bool is_told_categorical(const Table *table, const Column *column) {
     bool is_told = false;
     for (size_t k = 0; k < count; k++)
         is_told = is_told || told[k] == column;
-    free(told);
+    FREE(told);
     return is_told;
 }
 

@@ -65,7 +65,7 @@ static char *refit_in_folder(Findings *findings) {
     if (!error)
         error = fit_stages(&refit, &best, INFINITY);
     if (!error) {
-        free(bundle_model(&refit, &best, BEST_MODEL));
+        FREE(bundle_model(&refit, &best, BEST_MODEL));
         findings->refitted_rows = refit.train_rows;
     }
     words_free(&best.remarks);

@@ -78,7 +78,7 @@ static void add_gp_and_gam(const Size *size) {
 static void add_trees(const Size *size) {
     char *path = tool_path("trees");
     const bool is_built = access(path, X_OK) == 0, has_values = size->kind == PREDICTS_VALUES;
-    free(path);
+    FREE(path);
     economize(size, !is_built,
               "There are no tree models, as the tools were built without XGBoost.");
     if (!is_built)
@@ -131,7 +131,7 @@ void roster_keep(Roster *roster, NameList wanted) {
                 fail_as_unknown(roster, wanted.source, name);
             is_wanted[place_of(roster, name)] = true;
         }
-        free(list);
+        FREE(list);
     }
     size_t kept = 0;
     for (size_t k = 0; k < roster->count; k++)
@@ -157,7 +157,7 @@ void roster_hurry(Roster *roster) {
 void candidate_free(Candidate *candidate) {
     words_free(&candidate->command);
     words_free(&candidate->remarks);
-    free(candidate->error);
+    FREE(candidate->error);
     if (candidate->scores)
         table_free(candidate->scores);
 }

@@ -56,7 +56,7 @@ static void write_effects(Document *document, const Findings *findings) {
     for (size_t k = 1; k <= findings->effects; k++) {
         char *path = text_format("plots/effect-%zu.png", k);
         put_figure(document, path, "The effect of a column");
-        free(path);
+        FREE(path);
     }
 }
 
@@ -197,7 +197,7 @@ static void write_coverage(Document *document, const Findings *findings) {
                   findings->settings->weight ? "the weight in rows" : "rows",
                   has_values ? "interval" : "set of classes", findings->settings->level, coverage,
                   has_values ? "" : " A set is empty where no class is likely enough.");
-    free(coverage);
+    FREE(coverage);
     if (findings->coverage->rows < 2 || findings->test_rows < FEWEST_TO_PART)
         return;
     const char *order = has_values                                    ? "prediction"

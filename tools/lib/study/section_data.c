@@ -12,7 +12,7 @@ static void put_list_item(Document *document, const char *lead, const Words *wor
     char *list = listed(words);
     if (words->count > 0)
         put_item(document, "%s: %s.", lead, list);
-    free(list);
+    FREE(list);
 }
 
 char *task_remark(const Findings *findings) {
@@ -54,7 +54,7 @@ static void write_classes(Document *document, const Findings *findings) {
         put_cell(document, "%s", shown_count((size_t)counts[c]).text);
         put_cell(document, "%.1f%%", 100 * counts[c] / sum(counts, levels.count));
     }
-    free(counts);
+    FREE(counts);
     levels_free(&levels);
 }
 
@@ -66,7 +66,7 @@ static bool is_used(const Findings *findings, const Column *column) {
 static bool is_empty_in_train(const Table *split, const char *name) {
     size_t count = 0, *rows = train_rows(split, &count);
     count = keep_present(table_find(split, name), rows, count);
-    free(rows);
+    FREE(rows);
     return count == 0;
 }
 
@@ -111,7 +111,7 @@ static void write_columns(Document *document, const Findings *findings) {
         char *entry = text_format("%s (%s)", column->name, shown_count(gaps).text);
         if (gaps > 0)
             words_add(&gappy, entry);
-        free(entry);
+        FREE(entry);
     }
     put_list_item(document,
                   "Text became a 0/1 feature for each of its values, as the models take numbers",
@@ -149,7 +149,7 @@ static void write_target_changes(Document *document, const Findings *findings) {
     char *remark = task_remark(findings);
     if (remark)
         put_remark(document, remark);
-    free(remark);
+    FREE(remark);
 }
 
 static void write_economies(Document *document, const Findings *findings) {
@@ -166,7 +166,7 @@ static void write_economies(Document *document, const Findings *findings) {
     put_list_item(document, lead, &sampled);
     for (size_t k = 0; k < roster->economies.count; k++)
         put_item(document, "%s", roster->economies.at[k]);
-    free(lead);
+    FREE(lead);
     words_free(&sampled);
 }
 
@@ -182,7 +182,7 @@ void write_data(Document *document, const Findings *findings) {
                   shown_count(findings->source->rows).text, used,
                   shown_count(findings->train_rows).text, shown_count(findings->test_rows).text,
                   rows);
-    free(rows);
+    FREE(rows);
     if (findings->task.kind == PREDICTS_VALUES)
         write_spread(document, findings);
     else

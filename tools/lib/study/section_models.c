@@ -168,8 +168,8 @@ static void write_use(Document *document, const Findings *findings) {
          *line = text_format("kp %s < new.csv | kp predict --load " BEST_MODEL, flags);
     put_command(document, line);
     write_outputs(document, findings);
-    free(line);
-    free(flags);
+    FREE(line);
+    FREE(flags);
     words_free(&reading);
 }
 

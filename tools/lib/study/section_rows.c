@@ -47,9 +47,9 @@ void write_leaks(Document *document, const Findings *findings) {
                   "models use %s, and hold only if that is known before %s is. If not, run the "
                   "study again with %s.",
                   names, findings->settings->target, option);
-    free(option);
-    free(heading);
-    free(names);
+    FREE(option);
+    FREE(heading);
+    FREE(names);
 }
 
 char *rows_in_words(const Findings *findings) {
@@ -144,7 +144,7 @@ static void write_alternatives(Document *document, const Findings *findings) {
     char *remark = unheeded_remark(findings);
     if (remark)
         put_paragraph(document, BOLD "Beware:" BOLD " %s.", remark);
-    free(remark);
+    FREE(remark);
     for (const Suspect *s = suspects->at; s < suspects->at + suspects->count; s++)
         if (s->matters && s->is_category)
             put_paragraph(document,

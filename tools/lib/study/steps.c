@@ -48,8 +48,8 @@ static void record(const Words *command, const Step *step) {
     fprintf(file, "kp %s%s%s > %s\n", line, step->in ? " < " : "", step->in ? step->in : "",
             step->out);
     file_finish(file, path);
-    free(line);
-    free(path);
+    FREE(line);
+    FREE(path);
 }
 
 // Returns a copy of the last line, or NULL.
@@ -67,7 +67,7 @@ static char *take_remarks(FILE *said, const Step *step) {
             words_add(step->remarks, last);
     }
     char *copy = last ? text_copy(last) : NULL;
-    free(text);
+    FREE(text);
     return copy;
 }
 
@@ -105,10 +105,10 @@ static char *try_step(Words *command, const Step *step, double seconds, int *sta
     char *last = take_remarks(said, step);
     if (was_stopped && *status != EXIT_SUCCESS) {
         remove_unfinished_files();
-        free(last);
+        FREE(last);
         last = text_copy("it ran out of the time that --minutes leaves");
     } else if (*status == EXIT_SUCCESS || *status > EXIT_USAGE || !last) {
-        free(last);
+        FREE(last);
         last = *status ? text_format("%s ended with the status %d", command->at[0], *status) : NULL;
     }
     if (step->in)

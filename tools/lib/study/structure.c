@@ -54,8 +54,8 @@ static size_t *sample_rows(const Table *split, const Suspect *suspect, size_t *c
         if (suspect->is_time || (place[group] < groups && taken[group]++ < each))
             rows[(*count)++] = rows[k];
     }
-    free(taken);
-    free(place);
+    FREE(taken);
+    FREE(place);
     random_free(random);
     return rows;
 }
@@ -70,7 +70,7 @@ static size_t *codes_of(const Suspect *suspect, const size_t *rows, size_t count
         rank[c + 1] += rank[c];
     for (size_t k = 0; k < count; k++)
         code[k] = rank[code[k]];
-    free(rank);
+    FREE(rank);
     return code;
 }
 
@@ -82,7 +82,7 @@ static double *errors_under(const QuickData *data, const RowStructure *rows, siz
                               .looks_forward = rows->time != NULL,
                               .most_fitted = most_fitted};
     double *errors = quick_errors(data, &folds);
-    free(fold);
+    FREE(fold);
     return errors;
 }
 
@@ -107,7 +107,7 @@ static Comparison compare(const double *first, const double *second, size_t rows
         rise[count++] = sqrt(second[i]) - sqrt(first[i]);
     }
     const Moments m = count > 0 ? moments(rise, count, 1) : (Moments){0};
-    free(rise);
+    FREE(rise);
     return (Comparison){sqrt(first_total / (double)count), sqrt(second_total / (double)count),
                         m.mean * sqrt((double)count) > STANDARD_ERRORS * m.sd};
 }
@@ -130,8 +130,8 @@ static double *errors_beside(const QuickData *data, const size_t *time, const do
         add_multiple(near + order[k - 1] * width, 1, errors + order[k] * width, width);
         add_multiple(near + order[k] * width, 1, errors + order[k - 1] * width, width);
     }
-    free(order);
-    free(key);
+    FREE(order);
+    FREE(key);
     return near;
 }
 
@@ -147,8 +147,8 @@ static double *errors_of_mates(const QuickData *data, const size_t *group, const
         for (size_t c = 0; c < width; c++)
             near[i * width + c] = (totals[group[i] * width + c] - errors[i * width + c]) /
                                   fmax(sizes[group[i]] - 1, 1);
-    free(sizes);
-    free(totals);
+    FREE(sizes);
+    FREE(totals);
     return near;
 }
 
@@ -166,7 +166,7 @@ static bool borrow_from_neighbours(const QuickData *data, ErrorsNearby *nearby, 
     const bool is_beyond_chance = products > STANDARD_ERRORS_OF_MEMORY * sqrt(variance);
     if (is_beyond_chance)
         add_multiple(errors, -products / dot(near, near, size), near, size);
-    free(near);
+    FREE(near);
     return is_beyond_chance;
 }
 
@@ -176,7 +176,7 @@ static Comparison compare_and_free(const QuickData *data, double *errors, const 
     double *random = losses_and_free(data, errors);
     Comparison comparison = compare(random, respectful, data->rows);
     comparison.is_beyond_chance |= has_memory;
-    free(random);
+    FREE(random);
     return comparison;
 }
 
@@ -191,7 +191,7 @@ static double *forward_losses(const QuickData *data, const RowStructure *rows,
     double *without = losses_under(data, rows, SIZE_MAX);
     const Comparison errors = compare(with, without, data->rows);
     const bool helps = errors.first < errors.second;
-    free(helps ? without : with);
+    FREE(helps ? without : with);
     return helps ? with : without;
 }
 
@@ -216,7 +216,7 @@ static void measure_time(Suspect *clock, const QuickData *data, const RowStructu
         if (has_memory && borrowing.first < clock->random_error)
             judge(clock, borrowing);
     }
-    free(forward);
+    FREE(forward);
 }
 
 // Seasons can hide a drift in their swing. They come second, as they would explain away a cycle
@@ -238,7 +238,7 @@ static bool wanders(const Suspect *clock, const QuickData *data, const size_t *r
                     const size_t *time) {
     double *times = raw_values(clock->column, rows, data->rows, OF_NUMBERS);
     const bool does = target_wanders(data, times, time);
-    free(times);
+    FREE(times);
     return does;
 }
 
@@ -260,10 +260,10 @@ static void measure_groups(Suspect *groups, const QuickData *data, const RowStru
             sum(without, data->rows) > square(INFORMATIVE) * sum(apart, data->rows);
         groups->matters = !informs || (groups->is_in_runs && !groups->is_sorted);
         groups->stays_a_feature = informs || groups->has_fractions;
-        free(without);
+        FREE(without);
     }
     groups->stays_a_feature |= feature && data->count == 1;
-    free(apart);
+    FREE(apart);
 }
 
 // One wild value would spoil every fit that has it, and so whole folds.
@@ -273,7 +273,7 @@ static void winsorise(const QuickData *data) {
     const double greatest = quantile(sorted, data->rows, 1 - TAIL);
     for (size_t i = 0; i < data->rows && least < greatest; i++)
         data->y[i] = fmin(fmax(data->y[i], least), greatest);
-    free(sorted);
+    FREE(sorted);
 }
 
 void measure_suspect(Suspect *suspect, const Table *split, int kind, int scale) {
@@ -293,8 +293,8 @@ void measure_suspect(Suspect *suspect, const Table *split, int kind, int scale) 
             suspect->matters = wanders(suspect, &data, rows, code);
         quick_data_free(&data);
     }
-    free(code);
-    free(rows);
+    FREE(code);
+    FREE(rows);
 }
 
 static double harm_of(const Suspect *suspect) {
@@ -343,7 +343,7 @@ TimeSpan span_of(const Table *split, const Suspect *clock) {
         span.first = clock->code[*i] < clock->code[span.first] ? *i : span.first;
         span.last = clock->code[*i] > clock->code[span.last] ? *i : span.last;
     }
-    free(rows);
+    FREE(rows);
     return span;
 }
 
@@ -359,8 +359,8 @@ bool split_respects(const Table *split, const Suspect *suspect) {
         const size_t code = suspect->code[test[k]];
         respects = suspect->is_time ? code >= latest : !is_known[code];
     }
-    free(is_known);
-    free(test);
-    free(train);
+    FREE(is_known);
+    FREE(test);
+    FREE(train);
     return respects;
 }

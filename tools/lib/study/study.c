@@ -31,7 +31,7 @@ static char *dataset_name(const char *title) {
     name[length - (length > 0 && name[length - 1] == '-')] = '\0';
     if (*name)
         return name;
-    free(name);
+    FREE(name);
     return text_copy("data");
 }
 
@@ -54,7 +54,7 @@ static void write_all_scores(FILE *out, const Findings *findings) {
     for (size_t k = 0; k < findings->roster.count; k++)
         write_scores(out, findings, dataset, &findings->roster.at[k]);
     write_scores(out, findings, dataset, &findings->baseline);
-    free(dataset);
+    FREE(dataset);
 }
 
 static void write_files(const Findings *findings) {
@@ -70,13 +70,13 @@ static void write_files(const Findings *findings) {
     write_scoreboard(&document, findings);
     write_behaviour(&document, findings);
     document_close(&document);
-    free(title);
+    FREE(title);
 }
 
 static void warn_and_free(char *remark) {
     if (remark)
         warn("%s", remark);
-    free(remark);
+    FREE(remark);
 }
 
 // Before the models, so that a user can stop a study that has misread the file.
@@ -95,7 +95,7 @@ static void announce(const Findings *findings) {
              shown(respected->respectful_error).text, shown(respected->random_error).text);
     else
         note("testing on %s", rows);
-    free(rows);
+    FREE(rows);
 }
 
 static void write_checks(FILE *out, const Findings *findings) {

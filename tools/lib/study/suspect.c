@@ -16,8 +16,8 @@ Suspect suspect_of(const Column *column, bool is_time, size_t rows) {
 }
 
 void suspect_free(Suspect *suspect) {
-    free(suspect->name);
-    free(suspect->code);
+    FREE(suspect->name);
+    FREE(suspect->code);
 }
 
 bool keep_suspect_if(bool is_wanted, Suspect *suspect) {

@@ -23,7 +23,7 @@ static bool part_rows_alike(const Suspect *a, const Suspect *b, size_t rows) {
         other[a->code[k]] = b->code[k];
     while (i < rows && other[a->code[i]] == b->code[i])
         i++;
-    free(other);
+    FREE(other);
     return i == rows;
 }
 
@@ -61,8 +61,8 @@ static bool lies_in_the_past(const Suspect *clock, const Suspect *other, size_t 
     double *others = raw_values(other->column, NULL, rows, contents), earlier = 0;
     for (size_t i = 0; i < rows; i++)
         earlier += own[i] < others[i];
-    free(own);
-    free(others);
+    FREE(own);
+    FREE(others);
     return earlier > MOSTLY * (double)rows;
 }
 
@@ -106,9 +106,9 @@ Suspects suspects_in(const Table *source, const Column *weight) {
         if (keep_suspect_if(!is_needless(&all, &kept, suspect, source->rows), suspect))
             kept.at[kept.count++] = *suspect;
     }
-    free(order);
-    free(likelihood);
-    free(all.at);
+    FREE(order);
+    FREE(likelihood);
+    FREE(all.at);
     return kept;
 }
 
@@ -120,7 +120,7 @@ static Suspect told_clock(const Table *source, const Column *column) {
             fail_at_cell_with(GIVE_THE_DATE_FORMAT, source, column, i,
                               "is not a date or a number, as a time must be");
     const Suspect clock = clock_of(column, times, n);
-    free(times);
+    FREE(times);
     return clock;
 }
 
@@ -134,5 +134,5 @@ Suspects sole_suspect(const Table *source, const Column *column, bool is_time) {
 void suspects_free(Suspects *suspects) {
     for (size_t k = 0; k < suspects->count; k++)
         suspect_free(&suspects->at[k]);
-    free(suspects->at);
+    FREE(suspects->at);
 }

@@ -21,7 +21,7 @@ static size_t *order_by(const size_t *rank, size_t count) {
     for (size_t i = 0; i < count; i++)
         key[i] = (double)rank[i] + random_uniform(random);
     size_t *order = sort_order(key, count);
-    free(key);
+    FREE(key);
     random_free(random);
     return order;
 }
@@ -59,10 +59,10 @@ static double *unexplained_series(const QuickData *data, const size_t *order) {
         quick_errors(&local, &(QuickFolds){.fold = fold, .count = FOLDS, .most_fitted = SIZE_MAX});
     for (size_t k = 0; k < n; k++)
         series[k] += errors[order[k]];
-    free(errors);
-    free(fold);
-    free(local.features);
-    free(local.y);
+    FREE(errors);
+    FREE(fold);
+    FREE(local.features);
+    FREE(local.y);
     return series;
 }
 
@@ -79,8 +79,8 @@ static double bend_of(const double *series, const double *times, size_t count, s
     }
     double *sorted = sorted_copy(bend, bends);
     const double median = quantile(sorted, bends, 0.5);
-    free(sorted);
-    free(bend);
+    FREE(sorted);
+    FREE(bend);
     return median;
 }
 
@@ -95,8 +95,8 @@ bool target_wanders(const QuickData *data, const double *times, const size_t *ra
     const double farthest = bend_of(series, sorted, n, 3 * lag);
     const bool wanders = farther > OVER_NOISE * near && farther < 2 * far && farthest < 3 * far &&
                          far > LEAST_BEND * moments(series, n, 1).sd;
-    free(sorted);
-    free(series);
-    free(order);
+    FREE(sorted);
+    FREE(series);
+    FREE(order);
     return wanders;
 }

@@ -1,5 +1,6 @@
 #include "table/formats.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
 #include "table/spelled.h"
@@ -78,7 +79,7 @@ static bool is_libsvm(const char *text) {
     bool fits = true;
     while (rest && fits)
         fits = is_libsvm_line(strsep(&rest, "\r\n"), &pairs);
-    free(sample);
+    FREE(sample);
     return fits && pairs > 0;
 }
 
@@ -141,7 +142,7 @@ void check_for_blank_columns(const char *text, char comment) {
     const bool is_aligned = strstr(sample, "  ") != NULL;
     Words lines[SAMPLED_LINES] = {0};
     const size_t count = count_words_by_line(sample, comment, lines), width = lines[0].count;
-    free(sample);
+    FREE(sample);
     size_t even = 0, plain = 0, possible = 0;
     bool may_be_numbers = true, has_one_number = false;
     for (const Words *row = lines + 1; row < lines + count; row++) {

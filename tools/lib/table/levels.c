@@ -47,8 +47,8 @@ Levels level_finder_close(LevelFinder *finder) {
     for (size_t i = 0; i < finder->cells; i++)
         if (levels.code[i] != ABSENT)
             levels.code[i] = level_of[levels.code[i]];
-    free(level_of);
-    free(spellings);
+    FREE(level_of);
+    FREE(spellings);
     dictionary_free(&finder->seen);
     return levels;
 }
@@ -69,7 +69,7 @@ Levels column_levels(const Column *column, const size_t *rows, size_t count) {
 
 void levels_free(Levels *levels) {
     texts_free(levels->names, levels->count);
-    free(levels->code);
+    FREE(levels->code);
 }
 
 size_t count_levels(const Table *table, const Column *column) {
@@ -101,8 +101,8 @@ size_t find_label(const char *label, char *const *labels, size_t count) {
 bool labels_nearly_match(const char *a, const char *b) {
     char *x = text_fold(a), *y = text_fold(b);
     const bool match = text_equals(x, y);
-    free(x);
-    free(y);
+    FREE(x);
+    FREE(y);
     return match;
 }
 

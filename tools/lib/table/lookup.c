@@ -14,7 +14,7 @@ void lookup_free(Lookup *lookup) {
     dictionary_free(&lookup->exact);
     dictionary_free(&lookup->alike);
     texts_free(lookup->folded, lookup->folded ? lookup->count : 0);
-    free(lookup->owner);
+    FREE(lookup->owner);
 }
 
 static void fold_names(Lookup *lookup) {
@@ -36,6 +36,6 @@ size_t lookup_find(Lookup *lookup, const char *text) {
         fold_names(lookup);
     char *folded = text_fold(text);
     const size_t place = dictionary_find(&lookup->alike, folded);
-    free(folded);
+    FREE(folded);
     return place == ABSENT ? ABSENT : lookup->owner[place];
 }

@@ -17,7 +17,7 @@ void sparse_release(SparseRows *sparse) {
     sparse->holders--;
     if (sparse->holders > 0)
         return;
-    free(sparse->starts);
-    free(sparse->cells);
-    free(sparse);
+    FREE(sparse->starts);
+    FREE(sparse->cells);
+    FREE(sparse);
 }

@@ -44,33 +44,33 @@ Table *table_view(const Table *table, const size_t *rows, size_t count) {
 
 static void clear_values(Column *column) {
     if (column->owns_texts)
-        free(column->texts);
+        FREE(column->texts);
     if (column->sparse)
         sparse_release(column->sparse);
-    free(column->numbers);
-    free(column->bytes);
+    FREE(column->numbers);
+    FREE(column->bytes);
     *column = (Column){.name = column->name};
 }
 
 void column_free(Column *column) {
     clear_values(column);
-    free(column->name);
-    free(column);
+    FREE(column->name);
+    FREE(column);
 }
 
 void table_free(Table *table) {
     for (size_t c = 0; c < table->width; c++)
         column_free(table->columns[c]);
-    free(table->columns);
-    free(table->lines);
-    free(table->bytes);
-    free(table->cells);
-    if (table->shelf.file)
-        fclose(table->shelf.file);
-    if (table->parked.file)
-        fclose(table->parked.file);
+    FREE(table->columns);
+    FREE(table->lines);
+    FREE(table->bytes);
+    FREE(table->cells);
+    if (table->disk.file)
+        fclose(table->disk.file);
+    if (table->spilled.file)
+        fclose(table->spilled.file);
     texts_free(table->spelled, table->spelled_count);
-    free(table);
+    FREE(table);
 }
 
 Column *table_append(Table *table, const char *name) {
@@ -161,7 +161,7 @@ void column_set_sparse(Column *column, SparseRows *sparse, size_t index) {
 
 void column_rename(Column *column, const char *name) {
     char *copy = text_copy(name);
-    free(column->name);
+    FREE(column->name);
     column->name = copy;
 }
 

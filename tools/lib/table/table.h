@@ -1,7 +1,7 @@
 // A table in memory. A cell stays the text that was typed until a tool replaces its column.
 #pragma once
 
-#include "numeric/shelf.h"
+#include "data/disk_matrix.h"
 #include "table/sparse.h"
 
 #include <stdbool.h>
@@ -12,9 +12,9 @@ enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
 // The column of each row's line in the file that the table was made from, which messages then name.
 #define FILE_LINE ".file_line"
 
-// What an outline (outline.h) has of a column: nothing, its text, its numbers on the shelf, or its
-// text in a file (parked.h).
-typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_PARKING } Need;
+// What an projected table (projected table.h) has of a column: nothing, its text, its numbers on
+// the disk matrix, or its text in a file (spilled.h).
+typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_SPILLING } Need;
 
 typedef struct {
     char *name;
@@ -24,8 +24,8 @@ typedef struct {
     bool is_in_line; // its cells lie as tsv_read cut them: a NUL for each tab, and padding last
     double *numbers;
     SparseRows *sparse;
-    size_t index; // among the sparse rows' columns, the shelf's, or the parked ones
-    // In an outline:
+    size_t index; // among the sparse rows' columns, the disk matrix's, or the spilled ones
+    // In an projected table:
     Need need;
     size_t origin; // the input's column, from 1, as long as this one is as typed
     char *bytes;   // what the texts point into
@@ -39,8 +39,8 @@ typedef struct {
     const char **cells; // what the typed columns point into
     char **spelled;     // any other text that cells point into
     size_t spelled_count;
-    bool is_outline;
-    Shelf shelf, parked; // an outline's files: of numbers, and of text
+    bool is_projected;
+    DiskMatrix disk, spilled; // an projected table's files: of numbers, and of text
 } Table;
 
 static inline const char *cell(const Column *column, size_t row) {

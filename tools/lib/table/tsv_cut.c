@@ -139,7 +139,7 @@ Table *cut_table(char *bytes, const Chunk *chunks, size_t count, const char *con
             refuse_line(table, cuts[k], header_line);
         append_rows(table, cuts[k]);
     }
-    free(cuts);
+    FREE(cuts);
     take_file_lines(table);
     warn_of_empty_row(table);
     return table;

@@ -99,9 +99,9 @@ TsvReader tsv_duplicate(const TsvReader *reader) {
 }
 
 void tsv_close(TsvReader *reader) {
-    free(reader->header);
-    free(reader->unchecked);
-    free(reader->names);
+    FREE(reader->header);
+    FREE(reader->unchecked);
+    FREE(reader->names);
 }
 
 static Chunk read_chunk(TsvReader *reader, Text *text) {
@@ -151,8 +151,8 @@ static void check_format(TsvReader *reader, const Text *rows) {
     if (has_quoted_names(reader))
         warn_with(READ_AS_CSV, "line %zu has its names in quotes, which are read as part of them",
                   reader->header_line);
-    free(sample);
-    free(reader->unchecked);
+    FREE(sample);
+    FREE(reader->unchecked);
     reader->unchecked = NULL;
 }
 
@@ -190,7 +190,7 @@ Table *tsv_read(TsvReader *reader, size_t bytes) {
     memset(text.bytes + text.size, 0, DECIMALS_OVERREAD);
     Table *table =
         cut_table(text.bytes, chunks, count, reader->names, reader->width, reader->header_line);
-    free(chunks);
+    FREE(chunks);
     return table;
 }
 
@@ -222,7 +222,7 @@ size_t tsv_confine(TsvReader *reader, size_t part, size_t parts) {
         check_read(reader);
         lines += count_bytes(chunk, got, '\n');
     }
-    free(chunk);
+    FREE(chunk);
     seek(reader, start);
     return lines;
 }

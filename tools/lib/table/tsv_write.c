@@ -95,7 +95,7 @@ void tsv_write_rows(FILE *file, const Table *table) {
 #pragma omp ordered
             fwrite(buffer.bytes, 1, buffer.size, file);
         }
-        free(buffer.bytes);
+        FREE(buffer.bytes);
     }
-    free(spans);
+    FREE(spans);
 }

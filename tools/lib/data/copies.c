@@ -1,0 +1,127 @@
+#include "data/copies.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "data/robust.h"
+
+// A copy may have been rounded on its way.
+static const double SAME_FEATURE = 0.02; // of the sd over n, which is about the gap between rows
+static const double SAME_TARGET = 0.02;  // of the sd
+
+static const double HARMLESS_SHARE = 0.02; // of the rows
+static const double UNLIKELY = 1e-3;       // pairs of equal rows, from independent features
+static const double AGREEING = 0.2;        // how often copies differ, against how often rows do
+
+enum {
+    STEPS_A_VALUE = 10, // a feature with no more than these lies on a grid
+    FEWEST_PASTED = 20, // distinct rows
+    MOST_PASTES = 3,
+};
+
+static uint64_t hash_step(uint64_t hash, double value, double step) {
+    hash = (hash ^ number_bits(step > 0 ? round(value / step) : 0)) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+// A number that rows share if each feature falls in the same step, and others all but never.
+static double *fingerprints(const Data *data) {
+    uint64_t *hash = NEW(uint64_t, data->n);
+    RobustStats *robust_stats = data_robust_stats(data);
+    for (size_t d = 0; d < data->p; d++) {
+        const double step = robust_stats[d].near.sd * SAME_FEATURE / (double)data->n;
+        double *values = data_feature(data, d);
+        for (size_t i = 0; i < data->n; i++)
+            hash[i] = hash_step(hash[i], values[i], step);
+        FREE(values);
+    }
+    double *key = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        key[i] = (double)(hash[i] >> 11);
+    FREE(robust_stats);
+    FREE(hash);
+    return key;
+}
+
+static size_t *first_in_same_steps(const Data *data) {
+    double *key = fingerprints(data);
+    size_t *order = sort_order(key, data->n), *first = NEW(size_t, data->n);
+    for (size_t k = 0; k < data->n; k++) {
+        const bool repeats = k > 0 && key[order[k]] == key[order[k - 1]];
+        first[order[k]] = repeats ? first[order[k - 1]] : order[k];
+    }
+    FREE(order);
+    FREE(key);
+    return first;
+}
+
+// The chance that two rows agree in a feature, from its values in distinct rows.
+static double chance_of_tie(const double *values, size_t count) {
+    double *sorted = sorted_copy(values, count), tied_pairs = 0, run = 0, least_step = INFINITY;
+    for (size_t i = 1; i < count; i++) {
+        run = sorted[i] == sorted[i - 1] ? run + 1 : 0;
+        tied_pairs += run;
+        if (run == 0)
+            least_step = fmin(least_step, sorted[i] - sorted[i - 1]);
+    }
+    const double n = (double)count, steps = (sorted[count - 1] - *sorted) / least_step + 1;
+    FREE(sorted);
+    return fmax(tied_pairs / (n * (n - 1) / 2), steps <= STEPS_A_VALUE * n ? 1 / steps : 0);
+}
+
+static bool could_recur_by_chance(const Data *data, const size_t *distinct, size_t count) {
+    double pairs = square((double)count) / 2;
+    for (size_t d = 0; d < data->p && pairs >= UNLIKELY; d++) {
+        double *all = data_feature(data, d), *values = gather(all, 1, distinct, count);
+        pairs *= chance_of_tie(values, count);
+        FREE(values);
+        FREE(all);
+    }
+    return pairs >= UNLIKELY;
+}
+
+// Chance would leave some rows single, where they occur only a few times each.
+static bool looks_pasted(const size_t *first, size_t n, size_t distinct) {
+    bool *is_repeated = NEW(bool, n);
+    size_t repeated = 0;
+    for (size_t i = 0; i < n; i++)
+        if (first[i] != i && !is_repeated[first[i]]) {
+            is_repeated[first[i]] = true;
+            repeated++;
+        }
+    FREE(is_repeated);
+    return repeated == distinct && distinct >= FEWEST_PASTED && n <= MOST_PASTES * distinct;
+}
+
+static void keep_apart(size_t *first, size_t n) {
+    for (size_t i = 0; i < n; i++)
+        first[i] = i;
+}
+
+size_t *first_with_same_features(const Data *data) {
+    const size_t n = data->n;
+    size_t *first = first_in_same_steps(data), *distinct = NEW(size_t, n), count = 0;
+    for (size_t i = 0; i < n; i++)
+        if (first[i] == i)
+            distinct[count++] = i;
+    if ((double)(n - count) <= HARMLESS_SHARE * (double)n ||
+        (could_recur_by_chance(data, distinct, count) && !looks_pasted(first, n, count)))
+        keep_apart(first, n);
+    FREE(distinct);
+    return first;
+}
+
+// Each copy is held against its original, and against a row picked by a hash.
+size_t *originals_of(const Data *data) {
+    const size_t n = data->n;
+    const double slack = data->classes ? 0 : SAME_TARGET * robust_stats_of(data->y, n, 1).near.sd;
+    size_t *first = first_with_same_features(data);
+    double unlike_original = 0, unlike_stranger = 0;
+    for (size_t i = 0; i < n; i++)
+        if (first[i] != i) {
+            unlike_original += fabs(data->y[i] - data->y[first[i]]) > slack;
+            unlike_stranger += fabs(data->y[i] - data->y[hash_number((double)i) % n]) > slack;
+        }
+    if (unlike_original > AGREEING * unlike_stranger)
+        keep_apart(first, n);
+    return first;
+}

@@ -1,0 +1,106 @@
+#include "data/data.h"
+
+#include "base/jobs.h"
+#include "base/memory.h"
+#include "numeric/array.h"
+
+double *data_rows(const Data *data, const size_t *rows, size_t count) {
+    if (!data->disk)
+        return gather(data->x, data->p, rows, count);
+    size_t *places = gather_counts(data->places, rows, count);
+    double *x = disk_matrix_rows(data->disk, places, count);
+    FREE(places);
+    return x;
+}
+
+double *data_feature(const Data *data, size_t feature) {
+    return data->disk ? disk_matrix_column(data->disk, feature, data->places, data->n)
+                      : column_of(data->x, data->n, data->p, feature);
+}
+
+static RobustStats robust_stats_of_feature(const Data *data, size_t feature) {
+    if (!data->disk)
+        return robust_stats_of(data->x + feature, data->n, data->p);
+    double *values = data_feature(data, feature);
+    const RobustStats robust = robust_stats_of(values, data->n, 1);
+    FREE(values);
+    return robust;
+}
+
+RobustStats *data_robust_stats(const Data *data) {
+    if (data->robust_stats)
+        return COPY(RobustStats, data->robust_stats, data->p);
+    RobustStats *robust_stats = NEW(RobustStats, data->p);
+#pragma omp parallel for schedule(dynamic) if (deserves_threads(data->n, data->p) && !data->disk)
+    for (size_t d = 0; d < data->p; d++)
+        robust_stats[d] = robust_stats_of_feature(data, d);
+    return robust_stats;
+}
+
+static size_t *codes_of_rows(const size_t *codes, const size_t *rows, size_t count) {
+    if (!codes)
+        return NULL;
+    size_t *own = gather_counts(codes, rows, count);
+    close_gaps(own, count);
+    return own;
+}
+
+Data data_subset(const Data *data, const size_t *rows, size_t count) {
+    return (Data){.n = count,
+                  .p = data->p,
+                  .x = data_rows(data, rows, count),
+                  .y = gather(data->y, 1, rows, count),
+                  .weight = gather(data->weight, 1, rows, count),
+                  .classes = data->classes,
+                  .comm = data->comm,
+                  .source = data->source,
+                  .names = data->names,
+                  .are_counts = data->are_counts,
+                  .group = codes_of_rows(data->group, rows, count),
+                  .time = codes_of_rows(data->time, rows, count),
+                  .offset = data->offset ? gather(data->offset, 1, rows, count) : NULL};
+}
+
+void data_free(Data *data) {
+    FREE(data->x);
+    FREE(data->y);
+    FREE(data->weight);
+    FREE(data->offset);
+    FREE(data->group);
+    FREE(data->time);
+}
+
+double data_log_rate(const Data *data) {
+    double exposure = 0;
+    for (size_t i = 0; i < data->n; i++)
+        exposure += data->weight[i] * exp(offset_of(data, i));
+    return log(dot(data->weight, data->y, data->n) / exposure);
+}
+
+size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count) {
+    size_t *rows = NEW(size_t, n);
+    *count = 0;
+    for (size_t i = 0; i < n; i++) {
+        const size_t own = folds->of_row[i];
+        const bool is_fitted = folds->look_forward ? own < fold : own != fold;
+        if (inside ? own == fold : is_fitted)
+            rows[(*count)++] = i;
+    }
+    return rows;
+}
+
+FoldSplit fold_split(const Data *data, const Folds *folds, size_t fold) {
+    size_t fitted = 0, held_out = 0;
+    size_t *outside = fold_rows(folds, data->n, fold, false, &fitted);
+    size_t *inside = fold_rows(folds, data->n, fold, true, &held_out);
+    const FoldSplit split = {data_subset(data, outside, fitted),
+                             data_subset(data, inside, held_out), inside};
+    FREE(outside);
+    return split;
+}
+
+void fold_split_free(FoldSplit *split) {
+    data_free(&split->fitted);
+    data_free(&split->held_out);
+    FREE(split->held_out_rows);
+}

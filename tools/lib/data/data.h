@@ -1,0 +1,75 @@
+// The rows that a learner is fitted on, and their folds.
+#pragma once
+
+#include "data/comm.h"
+#include "data/disk_matrix.h"
+#include "data/robust.h"
+
+typedef struct {
+    size_t n, p;
+    double *x;                // n rows of p features
+    double *y;                // a value; −1 or +1 for two classes; a class number from 0 for more
+    double *weight;           // positive
+    size_t classes;           // 0 for regression
+    const Communicator *comm; // if other ranks hold the rest of the rows
+    // Borrowed: for each feature, the user's column that it was made from, from 0.
+    const size_t *source;
+    char *const *names;              // borrowed: of the features
+    const RobustStats *robust_stats; // borrowed: of the features, if they have been measured
+    bool are_counts;                 // y is then at least 0, and somewhere above it
+    double *offset; // optional, for counts: added to the logarithm of each row's mean
+    // Optional: each row's group and its time, numbered from 0 with no gaps. A group is held out
+    // whole, and a row is predicted only from earlier times.
+    size_t *group, *time;
+    // Borrowed, in place of x, for a model that takes a disk matrix: that, and each row's place on
+    // it.
+    const DiskMatrix *disk;
+    const size_t *places;
+} Data;
+
+typedef struct {
+    size_t count;
+    size_t *of_row;    // from 0
+    bool look_forward; // each fold is predicted from the earlier ones, and fold 0 not at all
+} Folds;
+
+static inline size_t first_held_out_fold(const Folds *folds) {
+    return folds->look_forward ? 1 : 0;
+}
+
+// One fold stands for leaving each row out on its own, or each group, and scoring them all
+// together.
+static inline bool leaves_one_out(const Folds *folds) {
+    return folds->count == 1;
+}
+
+// How many scores a row has: one for each class if there are more than two, else one.
+static inline size_t score_count(size_t classes) {
+    return classes > 2 ? classes : 1;
+}
+
+// Wherever the features are. All give new arrays.
+double *data_rows(const Data *data, const size_t *rows, size_t count);
+double *data_feature(const Data *data, size_t feature);
+RobustStats *data_robust_stats(const Data *data); // of each feature
+
+Data data_subset(const Data *data, const size_t *rows, size_t count);
+void data_free(Data *data);
+
+static inline double offset_of(const Data *data, size_t row) {
+    return data->offset ? data->offset[row] : 0;
+}
+
+// Of counts: the logarithm of the one rate that fits them best, at an offset of 0.
+double data_log_rate(const Data *data);
+
+// The rows in a fold, or those that it is predicted from.
+size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count);
+
+typedef struct {
+    Data fitted, held_out;
+    size_t *held_out_rows;
+} FoldSplit;
+
+FoldSplit fold_split(const Data *data, const Folds *folds, size_t fold);
+void fold_split_free(FoldSplit *split);

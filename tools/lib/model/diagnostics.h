@@ -1,0 +1,37 @@
+// Warnings about train rows that a learner fits without complaint, but badly. Each learner asks
+// for those that can hurt it.
+#pragma once
+
+#include "base/remedy.h"
+#include "data/data.h"
+#include "data/robust.h"
+
+typedef struct {
+    const Data *data;
+    char *const *names;  // of the features
+    const size_t *lines; // of the input, for each of the data's rows
+    const RobustStats *features;
+    RobustStats target;
+} Diagnostics;
+
+Diagnostics diagnostics_of(const Data *data, const RobustStats *features, char *const *names,
+                           const size_t *lines);
+double diagnostics_variance(
+    const Diagnostics *diagnostics); // the sum over the features, without far values
+
+// Each returns whether it warned.
+bool warn_of_far_features(const Diagnostics *diagnostics);
+bool warn_of_far_target(const Diagnostics *diagnostics);
+bool warn_of_mixed_units(const Diagnostics *diagnostics);
+bool warn_of_offsets(const Diagnostics *diagnostics);
+bool warn_of_muted_features(const Diagnostics *diagnostics,
+                            double lambda); // by the penalty λ/2 ‖w‖²
+bool warn_of_weight_scale(
+    const Diagnostics *diagnostics); // where it shifts the balance of loss and penalty
+bool warn_of_copies_in_folds(const Diagnostics *diagnostics, const Folds *folds);
+// `fitted` has values, or class numbers.
+bool warn_of_flat_fit(const Diagnostics *diagnostics, const double *fitted, Remedy remedy);
+
+// warn_of_far_features for columns that are in no Data.
+bool warn_of_far_values(char *const *names, const RobustStats *robust_stats, size_t count,
+                        const size_t *lines);

@@ -1,0 +1,146 @@
+#include "pipeline/imputation.h"
+
+#include "base/memory.h"
+#include "pipeline/mixed_columns.h"
+
+enum { COPIED_CELLS = 1 << 17 }; // at once
+
+static bool needs_donor(Caution caution) {
+    return caution == CELL_MISSING || caution == CELL_UNSEEN;
+}
+
+static Gaps *add_gaps(Imputation *imputation, const Encoding *encoding, Column *column) {
+    Table *table = imputation->table;
+    imputation->gaps = RESIZE(Gaps, imputation->gaps, imputation->count + 1);
+    Gaps *gaps = &imputation->gaps[imputation->count++];
+    *gaps = (Gaps){.values = encoding->profile.donors, .is_open = NEW(bool, table->rows)};
+    while (table->columns[gaps->place] != column)
+        gaps->place++;
+    for (size_t k = 0; k < DONORS; k++) {
+        char *text = encoding_spell(encoding, gaps->values[k]);
+        gaps->texts[k] = table_keep_text(table, text);
+        FREE(text);
+    }
+    column_adopt_texts(column, column_cells(column, NULL, table->rows));
+    return gaps;
+}
+
+void imputation_add(Imputation *imputation, const Encoding *encoding, Column *column,
+                    const Caution *cautions) {
+    Gaps *gaps = NULL;
+    for (size_t i = 0; encoding->profile.donors && i < imputation->table->rows; i++)
+        if (needs_donor(cautions[i])) {
+            gaps = gaps ? gaps : add_gaps(imputation, encoding, column);
+            gaps->is_open[i] = true;
+            column->texts[i] = gaps->texts[0];
+        }
+}
+
+static bool has_gap(const Imputation *imputation, size_t row) {
+    for (size_t g = 0; g < imputation->count; g++)
+        if (imputation->gaps[g].is_open[row])
+            return true;
+    return false;
+}
+
+static bool fill_alike(const Imputation *imputation, size_t row, size_t a, size_t b) {
+    for (size_t g = 0; g < imputation->count; g++) {
+        const Gaps *gaps = &imputation->gaps[g];
+        if (gaps->is_open[row] && gaps->values[a] != gaps->values[b])
+            return false;
+    }
+    return true;
+}
+
+// The copies that are predicted at once.
+typedef struct {
+    Copies copies;
+    size_t *row, *donor; // of each copy
+} Load;
+
+static size_t load_size(const Load *load) {
+    return load->copies.starts[load->copies.rows];
+}
+
+// Donors that would make the same copy share it.
+static void add_copies(Load *load, const Imputation *imputation, size_t row) {
+    const size_t start = load_size(load);
+    size_t end = start;
+    for (size_t donor = 0; donor < DONORS; donor++) {
+        size_t k = start;
+        while (k < end && !fill_alike(imputation, row, load->donor[k], donor))
+            k++;
+        if (k == end) {
+            load->row[end] = row;
+            load->donor[end] = donor;
+            load->copies.weight[end++] = 0;
+        }
+        load->copies.weight[k] += 1.0 / DONORS;
+    }
+    load->copies.starts[++load->copies.rows] = end;
+}
+
+static Table *filled_copies(const Imputation *imputation, const Load *load) {
+    Table *table = table_view(imputation->table, load->row, load_size(load));
+    for (size_t g = 0; g < imputation->count; g++) {
+        const Gaps *gaps = &imputation->gaps[g];
+        const Column *column = table->columns[gaps->place];
+        for (size_t k = 0; k < table->rows; k++)
+            if (gaps->is_open[load->row[k]])
+                column->texts[k] = gaps->texts[load->donor[k]];
+    }
+    return table;
+}
+
+static void put_rows(Table *mixed, const Load *load, Table *out) {
+    for (size_t c = 0; c < mixed->width; c++) {
+        const Column *column = table_find(out, mixed->columns[c]->name);
+        for (size_t i = 0; i < mixed->rows; i++)
+            column->texts[load->row[load->copies.starts[i]]] = cell(mixed->columns[c], i);
+    }
+    table_take_spellings(out, mixed);
+}
+
+static Status mix_load(const Imputation *imputation, const Load *load, const Predictor *predictor,
+                       Table *out) {
+    Table *table = filled_copies(imputation, load);
+    const Status status = chain_apply(&predictor->chain, table);
+    if (!status.failed) {
+        table_spell_numbers(table);
+        Table *mixed = mixed_columns(predictor, table, &load->copies);
+        put_rows(mixed, load, out);
+        table_free(mixed);
+    }
+    table_free(table);
+    return status;
+}
+
+Status imputation_mix(const Imputation *imputation, const Predictor *predictor, Table *out) {
+    if (imputation->count == 0)
+        return SUCCESS;
+    const size_t enough = min_size(predictor_batch_rows(predictor),
+                                   COPIED_CELLS / imputation->table->width + 1),
+                 room = enough + DONORS;
+    Load load = {.copies = {.starts = NEW(size_t, room), .weight = NEW(double, room)},
+                 .row = NEW(size_t, room),
+                 .donor = NEW(size_t, room)};
+    Status status = SUCCESS;
+    for (size_t i = 0; i < out->rows && !status.failed;) {
+        for (load.copies.rows = 0; i < out->rows && load_size(&load) < enough; i++)
+            if (has_gap(imputation, i))
+                add_copies(&load, imputation, i);
+        if (load.copies.rows > 0)
+            status = mix_load(imputation, &load, predictor, out);
+    }
+    FREE(load.copies.starts);
+    FREE(load.copies.weight);
+    FREE(load.row);
+    FREE(load.donor);
+    return status;
+}
+
+void imputation_free(Imputation *imputation) {
+    for (size_t g = 0; g < imputation->count; g++)
+        FREE(imputation->gaps[g].is_open);
+    FREE(imputation->gaps);
+}

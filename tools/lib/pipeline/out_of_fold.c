@@ -1,0 +1,134 @@
+#include "pipeline/out_of_fold.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "frame/dependence.h"
+#include "frame/predicted.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
+
+// As much of the train rows as the folds depend on.
+static Training training_without_features(const Table *table) {
+    Training training = {0};
+    Data *data = &training.data;
+    training.rows = labeled_rows(table, SET_TRAIN, &data->n);
+    training.total_rows = data->n;
+    data->group = groups_of(table, training.rows, data->n);
+    data->time = times_of(table, training.rows, data->n);
+    if (predicted_kind(table, TASK_BY_TARGET) != PREDICTS_VALUES) {
+        Levels classes = column_levels(target_column(table), training.rows, data->n);
+        data->y = class_targets(&classes, data->n);
+        training.label_count = classes.count;
+        levels_free(&classes);
+    }
+    return training;
+}
+
+// The name of a prediction's out-of-fold column, or NULL if it has none. Among many classes, .cv is
+// the class.
+static char *held_out_name(const Table *table, const Column *column, const char *learner) {
+    if (!learner && has_interval(table) &&
+        (text_equals(column->name, ".low") || text_equals(column->name, ".high")))
+        return text_format(".cv_%s", column->name + 1);
+    const char *role = role_after(column, learner, "");
+    if (!role || role_after(column, learner, "cv") || role_after(column, learner, "term=") ||
+        text_equals(role, FIT_TASK) || text_equals(role, CALIB_HALF))
+        return NULL;
+    const bool has_many = has_role(table, learner, "prob=") || has_role(table, learner, "score=");
+    if (text_equals(role, has_many ? "class" : "pred"))
+        return prediction_name(learner, "cv");
+    if (text_equals(role, "pred"))
+        return NULL;
+    return learner ? text_format(".%s.cv_%s", learner, role) : text_format(".cv_%s", role);
+}
+
+void out_of_fold_add(OutOfFold *cv, const char *learner) {
+    Table *table = cv->fitted;
+    for (size_t k = 0; k < cv->count; k++) // a later stage may have replaced an earlier one
+        if (role_after(table_find(table, cv->columns[k].source), learner, ""))
+            return;
+    drop_roles(table, learner, "cv");
+    for (size_t c = 0, width = table->width; c < width; c++) {
+        char *name = held_out_name(table, table->columns[c], learner);
+        if (!name)
+            continue;
+        const char **texts = NEW(const char *, table->rows);
+        for (size_t i = 0; i < table->rows; i++)
+            texts[i] = "NaN";
+        table_adopt_texts(table, name, texts);
+        cv->columns = RESIZE(HeldOutColumn, cv->columns, cv->count + 1);
+        cv->columns[cv->count++] =
+            (HeldOutColumn){.source = table->columns[c]->name,
+                            .texts = texts,
+                            .may_be_absent = role_after(table->columns[c], learner, "prob=") ||
+                                             role_after(table->columns[c], learner, "in=")};
+        FREE(name);
+    }
+}
+
+OutOfFold out_of_fold_new(const Table *input, Table *fitted, size_t wanted, size_t seed) {
+    Training training = training_without_features(fitted);
+    OutOfFold cv = {.input = input,
+                    .fitted = fitted,
+                    .folds = training_folds(&training, fitted, wanted, seed),
+                    .fold_of_row = NEW(size_t, fitted->rows)};
+    for (size_t i = 0; i < fitted->rows; i++)
+        cv.fold_of_row[i] = ABSENT;
+    for (size_t k = 0; k < training.data.n; k++)
+        cv.fold_of_row[training.rows[k]] = cv.folds.of_row[k];
+    training_free(&training);
+    return cv;
+}
+
+void out_of_fold_free(OutOfFold *cv) {
+    FREE(cv->folds.of_row);
+    FREE(cv->fold_of_row);
+    FREE(cv->columns);
+}
+
+// SET_SPARE for a row that is left out.
+static int set_in_fold(const OutOfFold *cv, const Column *sets, size_t row, size_t fold) {
+    const size_t own = cv->fold_of_row[row];
+    if (own == ABSENT)
+        return set_of_row(cv->input, sets, row) == SET_CALIB ? SET_CALIB : SET_SPARE;
+    if (own == fold)
+        return SET_TEST;
+    return own > fold && cv->folds.look_forward ? SET_SPARE : SET_TRAIN;
+}
+
+Table *out_of_fold_input(const OutOfFold *cv, size_t fold) {
+    const Column *sets = table_find(cv->input, ".set");
+    size_t count = 0, *rows = NEW(size_t, cv->input->rows);
+    const char **names = NEW(const char *, cv->input->rows);
+    for (size_t i = 0; i < cv->input->rows; i++) {
+        const int set = set_in_fold(cv, sets, i, fold);
+        rows[count] = i;
+        names[count] = SET_NAMES[set];
+        count += set != SET_SPARE;
+    }
+    Table *view = table_view(cv->input, rows, count);
+    table_adopt_texts(view, ".set", names);
+    table_add_file_lines(view);
+    // A stage with folds of its own must draw them anew if too few are left.
+    if ((cv->folds.look_forward ? fold : cv->folds.count - 1) < 2)
+        table_drop(view, ".fold");
+    FREE(rows);
+    return view;
+}
+
+void out_of_fold_take(const OutOfFold *cv, size_t fold, const Table *output) {
+    size_t count = 0, *rows = rows_in_set(output, SET_TEST, &count);
+    const bool has_many_labels = predicted_kind(output, TASK_BY_TARGET) == PREDICTS_MANY_CLASSES;
+    for (const HeldOutColumn *held = cv->columns; held < cv->columns + cv->count; held++) {
+        const Column *source = table_find(output, held->source);
+        if (!source && !(held->may_be_absent && has_many_labels))
+            fail("the fit without fold %zu lacks a class, and so the column '%.200s'; "
+                 "cross-validation needs more rows of each",
+                 fold + 1, held->source);
+        for (size_t i = 0, k = 0; i < cv->fitted->rows; i++)
+            if (cv->fold_of_row[i] == fold)
+                held->texts[i] =
+                    source ? table_keep_text(cv->fitted, cell(source, rows[k++])) : "0";
+    }
+    FREE(rows);
+}

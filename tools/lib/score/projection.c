@@ -1,0 +1,85 @@
+#include "score/projection.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "frame/dependence.h"
+#include "frame/prediction_names.h"
+#include "frame/rows.h"
+#include "score/settings.h"
+#include "table/cells.h"
+
+// The task and its labels are told from all rows, and not only from those that are scored.
+static bool is_read_in_all_rows(const Table *table, const Column *column,
+                                const ScoreSettings *settings) {
+    const char *learner = settings->learner, *name = column->name;
+    const char *role = role_after(column, learner, "");
+    if (!role)
+        return text_equals(name, ".y") || text_equals(name, ".set") ||
+               text_equals(name, POSITIVE_LABEL);
+    if (text_equals(role, "pred"))
+        return prediction_column(table, learner, "class") &&
+               !prediction_column(table, learner, "prob") && !has_role(table, learner, "prob=");
+    if (text_equals(role, "cv")) // which may become .class
+        return settings->is_out_of_fold;
+    if (text_equals(role, "cv_class"))
+        return settings->is_out_of_fold;
+    return text_equals(role, "class") || text_equals(role, FIT_TASK);
+}
+
+static bool is_scored(const Column *column) {
+    static const char *const NAMES[] = {".pred", ".sd", ".prob", ".class", ".low", ".high"};
+    for (size_t k = 0; k < LENGTH(NAMES); k++)
+        if (text_equals(column->name, NAMES[k]))
+            return true;
+    return false;
+}
+
+static bool is_of_a_class(const Column *column) {
+    return role_after(column, NULL, "prob=") || role_after(column, NULL, "in=");
+}
+
+// The header, with its columns dropped and renamed as they will be when they are scored.
+static Table *scored_header(const Table *head, const ScoreSettings *settings) {
+    Table *header = table_view(head, NULL, 0);
+    for (size_t c = 0; c < header->width; c++)
+        header->columns[c]->origin = c + 1;
+    if (settings->learner)
+        unname_learner(header, settings->learner);
+    if (settings->is_out_of_fold)
+        promote_out_of_fold(header, false);
+    return header;
+}
+
+void score_plan(const void *given, Table *head) {
+    const ScoreSettings *settings = given;
+    Table *header = scored_header(head, settings);
+    need_named(header, settings->by);
+    need_named(header, settings->weight);
+    if (has_intervals(settings))
+        need_dependence(header);
+    for (Column **column = header->columns; column < header->columns + header->width; column++)
+        if ((*column)->need == NEEDS_TEXT || is_scored(*column))
+            column_need_text(head->columns[(*column)->origin - 1]);
+        else if (is_of_a_class(*column))
+            head->columns[(*column)->origin - 1]->need = NEEDS_SPILLING;
+    table_free(header);
+    for (size_t c = 0; c < head->width; c++)
+        if (is_read_in_all_rows(head, head->columns[c], settings))
+            column_need_text(head->columns[c]);
+}
+
+void score_thin(const void *given, Table *batch) {
+    const ScoreSettings *settings = given;
+    const Column *sets = table_find(batch, ".set");
+    const int set = set_to_score(batch, asked_set(settings));
+    if (!sets || set == SET_ALL)
+        return;
+    size_t count = 0, *others = NEW(size_t, batch->rows);
+    for (size_t i = 0; i < batch->rows; i++)
+        if (!text_equals(cell(sets, i), SET_NAMES[set]))
+            others[count++] = i;
+    for (size_t c = 0; c < batch->width; c++)
+        if (!is_read_in_all_rows(batch, batch->columns[c], settings))
+            column_omit(batch->columns[c], others, count);
+    FREE(others);
+}

@@ -1,0 +1,97 @@
+#include "stage/train_summary.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "data/allreduce.h"
+#include "numeric/array.h"
+#include "stage/stage.h"
+
+// This part's share of the rows that are profiled, which do not depend on how the rows are shared.
+static size_t *own_profile_rows(const Data *train, size_t *own, size_t *all) {
+    const size_t first = global_offset(train, train->n);
+    size_t *rows = profile_rows(global_count(train, train->n), all);
+    *own = 0;
+    for (size_t k = 0; k < *all; k++)
+        if (rows[k] >= first && rows[k] < first + train->n)
+            rows[(*own)++] = rows[k] - first;
+    return rows;
+}
+
+static void take_profiles(TrainSummary *summary, const Data *train) {
+    size_t own = 0, all = 0, *rows = own_profile_rows(train, &own, &all);
+    double *x = data_rows(train, rows, own);
+    summary->profiles = NEW(Profile, train->p);
+    for (size_t d = 0; all > 0 && d < train->p; d++) {
+        double *part = column_of(x, own, train->p, d), *sample = global_values(train, part, own);
+        summary->profiles[d] = profile_of_sample(sample, all, summary->low[d], summary->high[d]);
+        FREE(sample);
+        FREE(part);
+    }
+    FREE(x);
+    FREE(rows);
+    if (train->offset)
+        summary->offset_profile = profile_of_logarithms(train->offset, train->n);
+}
+
+void train_summary_measure(TrainSummary *summary, const Data *train,
+                           const RobustStats *robust_stats) {
+    const size_t p = summary->names.p;
+    summary->low = NEW(double, p);
+    summary->high = NEW(double, p);
+    global_ranges(train, summary->low, summary->high);
+    summary->sd = NEW(double, p);
+    for (size_t d = 0; d < p; d++)
+        summary->sd[d] = robust_stats[d].near.sd;
+    take_profiles(summary, train);
+}
+
+Names train_summary_names(const TrainSummary *summary) {
+    Names names = summary->names;
+    if (summary->signs > 0) {
+        names.classes = summary->signs;
+        names.labels = summary->sign_labels;
+    }
+    return names;
+}
+
+static void store_profiles(Archive *file, TrainSummary *summary) {
+    if (file->is_loading)
+        summary->profiles = NEW(Profile, summary->names.p);
+    for (size_t d = 0; d < summary->names.p; d++) {
+        if (file->version < 3)
+            summary->profiles[d] = profile_of_range(summary->low[d], summary->high[d]);
+        profile_store(file, &summary->profiles[d]);
+    }
+    if (summary->names.offset)
+        profile_store(file, &summary->offset_profile);
+}
+
+void train_summary_store(Archive *file, TrainSummary *summary) {
+    store_features(file, &summary->names.features, &summary->names.p);
+    store_labels(file, &summary->names);
+    if (file->version < 2)
+        return;
+    store_optional_text(file, "offset", &summary->names.offset);
+    store_texts(file, "signs", &summary->sign_labels, &summary->signs);
+    archive_check(file, summary->signs == 0 || summary->signs == 2, "signs");
+    bool has_ranges = summary->low != NULL;
+    store_flag(file, "has-ranges", &has_ranges);
+    if (has_ranges) {
+        store_numbers(file, "low", &summary->low, 1, summary->names.p);
+        store_numbers(file, "high", &summary->high, 1, summary->names.p);
+        store_numbers(file, "sd", &summary->sd, 1, summary->names.p);
+        store_profiles(file, summary);
+    }
+}
+
+void train_summary_free(TrainSummary *summary) {
+    for (size_t d = 0; summary->profiles && d < summary->names.p; d++)
+        profile_free(&summary->profiles[d]);
+    FREE(summary->profiles);
+    profile_free(&summary->offset_profile);
+    names_free(&summary->names);
+    texts_free(summary->sign_labels, summary->signs);
+    FREE(summary->low);
+    FREE(summary->high);
+    FREE(summary->sd);
+}
