@@ -2,19 +2,19 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric data table csv,prep kernel solve gp model,eval select frame stage score,source pipeline explain plot cli study cmd'
-ARRAY_LAYERS='kernel solve gp model eval select'
+LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval select frame stage score,source pipeline explain plot cli study cmd'
+ARRAY_LAYERS='kernel solve gp gp/auto gp/mll model eval select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
 # a layer that sees only arrays. A folder that is in no layer may include nothing.
 upward_includes() {
-    grep -rHo '^#include "[a-z]*/' "$1" | awk -F '[/"]' -v layers="$LAYERS" -v arrays=" $ARRAY_LAYERS " '
+    (cd "$1" && grep -rHo '^#include "[a-z/]*/' .) | awk -F '/[^/]*:#include "' -v layers="$LAYERS" -v arrays=" $ARRAY_LAYERS " '
         BEGIN {
             for (k = split(layers, layer, " "); k > 0; k--)
                 for (j = split(layer[k], folder, ","); j > 0; j--)
                     level[folder[j]] = k
         }
-        { from = $(NF - 3); to = $(NF - 1) }
+        { from = $1; sub(/^\.\/(lib\/)?/, "", from); to = $2; sub(/\/$/, "", to) }
         from != to && !(level[to] > 0 && level[to] < level[from])
         index(arrays, " " from " ") && to ~ /^(table|csv|prep)$/'
 }
@@ -22,10 +22,11 @@ upward_includes() {
 @test "includes respect the layers" {
     equal "$(upward_includes "$ROOT/tools")" ''
     equal "$(grep -rn '#include "\.\.' "$ROOT/tools")" ''
-    for fault in solve:model model:table eval:model table:csv other:base; do
-        mkdir -p "$fault/${fault%:*}"
-        echo "#include \"${fault#*:}/x.h\"" > "$fault/${fault%:*}/bad.c"
-        [[ $(upward_includes "$fault") == *bad.c* ]]
+    for fault in solve:model model:table eval:model table:csv other:base gp:gp/auto gp/auto:gp/mll gp/mll:gp/auto; do
+        mkdir -p "faulty/${fault%:*}"
+        echo "#include \"${fault#*:}/x.h\"" > "faulty/${fault%:*}/bad.c"
+        [[ $(upward_includes faulty) == *bad.c* ]]
+        rm -r faulty
     done
 }
 
@@ -36,8 +37,9 @@ mutable_globals() {
 
 @test "nothing from the tables up to the stages has a mutable global" {
     unsanitized
-    for source in "$ROOT"/tools/lib/{data,table,csv,prep,kernel,solve,gp,model,eval,select,frame,stage,score,source,pipeline,explain,plot}/*.c; do
-        compgen -G "$KP_BUILD/obj/tools/lib/$(basename "$(dirname "$source")")/$(basename "$source" .c).*o" || true
+    for source in "$ROOT"/tools/lib/{data,table,csv,prep,kernel,solve,gp,gp/auto,gp/mll,model,eval,select,frame,stage,score,source,pipeline,explain,plot}/*.c; do
+        module=${source#"$ROOT"/}
+        compgen -G "$KP_BUILD/obj/${module%.c}.*o" || true
     done > objects
     mapfile -t objects < objects
     between "${#objects[@]}" 60 500
@@ -77,7 +79,7 @@ flags_in() {
 
 # tsort fails on a circle.
 modules_in_order() {
-    grep -rHo '^#include "[^"]*' "$1" | sed -E 's,^.*/([a-z]+/[a-z_]+)\.[ch]:#include "(.*)\.h$,\1 \2,' | tsort
+    (cd "$1" && grep -rHo '^#include "[^"]*' .) | sed -E 's,^\./([a-z_/]+)\.[ch]:#include "(.*)\.h$,\1 \2,' | tsort
 }
 
 @test "no modules include each other in a circle" {

@@ -1,8 +1,8 @@
 // The gradient that `auto` descends, from the warps to the link, against central differences.
-#include "gp/descent.h"
 #include "base/memory.h"
 #include "expect.h"
-#include "gp/link.h"
+#include "gp/auto/link.h"
+#include "gp/auto/search.h"
 #include "numeric/array.h"
 
 enum { ROWS = 45, P = 6 };

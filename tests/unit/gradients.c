@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
-#include "gp/criterion.h"
+#include "gp/mll/criterion.h"
 #include "kernel/gradient.h"
 #include "numeric/array.h"
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
-#include "gp/auto_prior.h"
+#include "gp/auto/prior.h"
 #include "gp/exact.h"
 #include "gp/vecchia.h"
 #include "kernel/nearest.h"

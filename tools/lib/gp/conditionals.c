@@ -5,8 +5,8 @@
 #include "gp/conditionals.h"
 
 #include "base/memory.h"
+#include "gp/conditioning_set.h"
 #include "gp/group_effects.h"
-#include "gp/locale.h"
 #include "kernel/gradient.h"
 #include "kernel/nearest.h"
 #include "numeric/array.h"

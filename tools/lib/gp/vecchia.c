@@ -8,7 +8,7 @@
 #include "gp/vecchia.h"
 
 #include "base/memory.h"
-#include "gp/locale.h"
+#include "gp/conditioning_set.h"
 #include "kernel/nearest.h"
 #include "numeric/array.h"
 

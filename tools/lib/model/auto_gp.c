@@ -1,7 +1,7 @@
 #include "model/auto_gp.h"
 
 #include "base/memory.h"
-#include "gp/ensemble.h"
+#include "gp/auto/ensemble.h"
 
 // With fewer, holding out the last leaves one, which shows nothing of what changes with time.
 enum { FEWEST_TIMES = 3 };

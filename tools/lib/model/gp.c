@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "data/copies.h"
-#include "gp/search.h"
-#include "gp/tree_search.h"
+#include "gp/mll/composite_kernel.h"
+#include "gp/mll/named_kernel.h"
 #include "kernel/anatomy.h"
 #include "kernel/expression.h"
 #include "model/auto_gp.h"

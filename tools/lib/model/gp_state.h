@@ -1,8 +1,8 @@
 // A fitted GP, for gp.c and the files that report and store it.
 #pragma once
 
-#include "gp/climb.h"
 #include "gp/local.h"
+#include "gp/mll/restart.h"
 #include "model/gp_settings.h"
 
 typedef struct {

@@ -1,0 +1,182 @@
+#include "gp/mll/starts.h"
+
+#include "base/memory.h"
+#include "data/robust.h"
+#include "kernel/matrices.h"
+#include "kernel/origins.h"
+#include "numeric/array.h"
+
+enum { SAMPLE_ROWS = 400 };
+
+static double gamma_of(double length) {
+    return 0.5 / square(length);
+}
+
+// Between about the gap from a row to the next, and the width of them all.
+static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
+                             const Moments *features) {
+    const Leaf *leaf = &starts->given->nodes[parameter->node].leaf;
+    const double width = (double)leaf_width(leaf, starts->data->p);
+    const double spread = sqrt(parameter_spread(starts->given, parameter, features) * width /
+                               (double)parameter->count);
+    const double range = 3.5 * (spread > 0 ? spread : 1),
+                 gap = range / pow((double)starts->data->n, 1 / width);
+    return (Reach){.least = gamma_of(1e3 * range),
+                   .most = gamma_of(gap / 30),
+                   .stretch = 0.5,
+                   .shortest = fmin(2 * gap, range / 10),
+                   .longest = range};
+}
+
+static Reach reach_of_period(const Starts *starts, size_t k, const Moments *features,
+                             Random *random) {
+    const Parameter *parameter = &starts->parameters[k];
+    const double given = starts->given->parameters[k];
+    Reach reach = {.period_count = 1, .periods = {given}};
+    if (isnan(given))
+        reach.period_count =
+            find_periods(starts->data, leaf_column(&starts->given->nodes[parameter->node].leaf, 0),
+                         random, reach.periods);
+    reach.least = smallest(reach.periods, reach.period_count) / 2;
+    reach.most = reach.periods[argmax(reach.periods, reach.period_count)] * 2;
+    reach.stretch = 1 + 2 * M_PI * sqrt(parameter_spread(starts->given, parameter, features)) /
+                            reach.periods[0];
+    return reach;
+}
+
+static Reach reach_of(const Starts *starts, size_t k, const Moments *features, Random *random) {
+    const Parameter *parameter = &starts->parameters[k];
+    const double size = fmax(parameter_spread(starts->given, parameter, features), 1e-100);
+    switch (parameter->meaning) {
+    case IS_RATE:
+        return reach_of_length(starts, parameter, features);
+    case IS_PERIOD:
+        return reach_of_period(starts, k, features, random);
+    case IS_SHARPNESS:
+        return (Reach){.least = gamma_of(100),
+                       .most = gamma_of(0.02),
+                       .stretch = 0.5,
+                       .shortest = 0.5,
+                       .longest = 2};
+    case IS_GAIN:
+        return (Reach){.least = 1e-6 / size,
+                       .most = 1e6 / size,
+                       .stretch = 1,
+                       .shortest = sqrt(size / 2),
+                       .longest = sqrt(size / 2)};
+    case IS_ALPHA:
+        return (Reach){.least = 1e-3, .most = 1e4, .stretch = 1};
+    case IS_VARIANCE:
+        break;
+    }
+    return (Reach){.most = INFINITY, .stretch = 1}; // its limits go by its start
+}
+
+Starts starts_new(const Kernel *given, const Data *data, Random *random) {
+    const size_t count = min_size(SAMPLE_ROWS, data->n);
+    size_t *rows = random_subset(random, data->n, count);
+    Starts starts = {given, data, kernel_parameters(given, data->p),
+                     NEW(Reach, given->parameter_count), data_subset(data, rows, count)};
+    Moments *features = NEW(Moments, data->p);
+    for (size_t d = 0; d < data->p; d++)
+        features[d] = robust_stats_of(data->x + d, data->n, data->p).near;
+    for (size_t k = 0; k < given->parameter_count; k++)
+        starts.reaches[k] = reach_of(&starts, k, features, random);
+    FREE(features);
+    FREE(rows);
+    return starts;
+}
+
+void starts_free(Starts *starts) {
+    FREE(starts->parameters);
+    FREE(starts->reaches);
+    data_free(&starts->sample);
+}
+
+// Such a leaf is there to let the cycle change slowly.
+static bool multiplies_a_cycle(const Kernel *kernel, size_t node) {
+    while (node != kernel_root(kernel) &&
+           kernel->nodes[kernel_parent(kernel, node)].operation == NODE_PRODUCT)
+        node = kernel_parent(kernel, node);
+    Kernel product = kernel_subtree(kernel, node);
+    bool has_cycle = false;
+    for (size_t k = 0; k < product.node_count; k++)
+        has_cycle |= product.nodes[k].operation == NODE_LEAF &&
+                     product.nodes[k].leaf.kind == KERNEL_PERIODIC;
+    kernel_free(&product);
+    return has_cycle;
+}
+
+static bool is_on_ladder(const Starts *starts, size_t k) {
+    const Parameter *parameter = &starts->parameters[k];
+    return parameter->meaning == IS_RATE && parameter->first == 0 &&
+           !multiplies_a_cycle(starts->given, parameter->node);
+}
+
+// For each parameter, from 0 for its longest length to 1 for its shortest.
+static double *places_for(const Starts *starts, size_t number, Random *random) {
+    const size_t count = starts->given->parameter_count;
+    double *place = NEW(double, count), rungs = 0, rung = 0;
+    for (size_t k = 0; k < count; k++)
+        rungs += is_on_ladder(starts, k);
+    for (size_t k = 0; k < count; k++)
+        if (starts->parameters[k].first > 0)
+            place[k] = place[k - 1];
+        else if (is_on_ladder(starts, k) && number % 2 == 0)
+            place[k] = (rung++ + (number == 0 ? 0.4 : random_uniform(random))) / rungs;
+        else if (is_on_ladder(starts, k) || starts->parameters[k].meaning == IS_SHARPNESS)
+            place[k] = number == 0 ? 0.5 : random_uniform(random);
+    return place;
+}
+
+// Half the mean squared difference of the targets between the rows that a term ties together, over
+// the term's own size: the variogram at its length.
+static double variance_for(const Starts *starts, const Kernel *term, bool has_noise,
+                           double *semivariance) {
+    const Data *sample = &starts->sample;
+    const Matrix k = matrix_new(sample->n, sample->n);
+    Points points = points_new(term, sample->x, sample->n, sample->p);
+    kernel_gram(&points, k);
+    double size = 0, mass = 0, total = 0;
+    for (size_t j = 0; j < sample->n; j++) {
+        size += *entry(k, j, j) / (double)sample->n;
+        for (size_t i = j + 1; i < sample->n; i++) {
+            mass += *entry(k, i, j);
+            total += *entry(k, i, j) * square(sample->y[i] - sample->y[j]) / 2;
+        }
+    }
+    points_free(&points);
+    matrix_free(k);
+    const double own =
+        has_noise && kernel_is_stationary(term) && total > 0 ? fmax(total / mass, 1e-6) : 1;
+    *semivariance = fmin(*semivariance, own);
+    return size > 0 && isfinite(size) ? own / size : 1;
+}
+
+double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *random,
+                   Kernel *kernel) {
+    const double *given = starts->given->parameters;
+    double *place = places_for(starts, number, random), semivariance = 1;
+    for (size_t k = 0; k < kernel->parameter_count; k++) {
+        const Reach *reach = &starts->reaches[k];
+        const double length = reach->longest * pow(reach->shortest / reach->longest, place[k]);
+        const double guess =
+            reach->period_count
+                ? reach->periods[(number / 2 + k * (number / 8)) % reach->period_count]
+            : reach->longest > 0 ? gamma_of(length)
+                                 : 1;
+        kernel->parameters[k] = isnan(given[k]) ? guess : given[k];
+    }
+    for (size_t k = 0; k < kernel->parameter_count; k++) {
+        if (starts->parameters[k].meaning != IS_VARIANCE || !isnan(given[k]))
+            continue;
+        const size_t node = starts->parameters[k].node, parent = kernel_parent(kernel, node);
+        const bool is_alone = kernel->nodes[parent].operation != NODE_PRODUCT;
+        Kernel term = kernel_subtree(kernel, is_alone ? node : parent);
+        kernel->parameters[k] =
+            is_alone ? 1 : variance_for(starts, &term, has_noise, &semivariance);
+        kernel_free(&term);
+    }
+    FREE(place);
+    return semivariance / 4;
+}
