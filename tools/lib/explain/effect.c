@@ -25,15 +25,15 @@ static size_t source_named(const Sources *sources, const char *name) {
 static const char **values_of(const Probe *probe, size_t source) {
     const Table *table = probe->table;
     const char *name = probe->sources.names[source];
-    const Column *whole = table_find(table, name);
+    Column *whole = table_find(table, name);
     if (whole)
-        return column_cells(whole, NULL, table->rows);
+        return COPY(const char *, column_editable_cells(whole), table->rows);
     const char **values = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++) {
         values[i] = "NA";
         for (size_t c = 0; c < table->width; c++)
             if (probe->source_of_column[c] == source &&
-                strtod(cell(table->columns[c], i), NULL) > 0)
+                strtod(CELL_TEXT(table->columns[c], i), NULL) > 0)
                 values[i] = table->columns[c]->name + strlen(name) + 1;
     }
     return values;
@@ -97,18 +97,17 @@ static const char *date_format_of(const Chain *chain, const char *name) {
 // Dates are chosen as their years would be. The chosen values become ISO's, which plot can place.
 static size_t *choose_dates(Table *table, const Column *column, const char *format,
                             const char **values, size_t *count) {
-    double *years = column_years(table, column, NULL, table->rows, format);
-    const char **numbers = table_spell(table, years);
-    size_t *donors = choose_donors(numbers, table->rows, count);
+    Table *dates = table_new(table->rows);
+    table_adopt_numbers(dates, "year", column_years(table, column, NULL, table->rows, format));
+    size_t *donors = choose_donors(column_editable_cells(dates->columns[0]), table->rows, count);
     for (const size_t *row = donors; row < donors + *count; row++) {
-        if (isnan(years[*row]) || text_equals(format, ISO_8601))
+        if (cell_is_missing(column, *row) || text_equals(format, ISO_8601))
             continue;
         char *date = date_in_iso(cell_moment(table, column, *row, format));
         values[*row] = table_keep_text(table, date);
         FREE(date);
     }
-    FREE(numbers);
-    FREE(years);
+    table_free(dates);
     return donors;
 }
 

@@ -31,7 +31,7 @@ static double *read_feature(const void *context, size_t feature) {
     const Column *column = table->columns[features->column[feature]];
     double *values = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++)
-        if (!number_parse(cell(column, i), &values[i])) {
+        if (!cell_number(column, i, &values[i])) {
             FREE(values);
             return NULL;
         }
@@ -113,7 +113,7 @@ bool probe_rows_agree(const Probe *probe, size_t source, size_t a, size_t b) {
     const Table *table = probe->table;
     for (size_t c = 0; c < table->width; c++)
         if (probe->source_of_column[c] == source &&
-            !text_equals(cell(table->columns[c], a), cell(table->columns[c], b)))
+            !text_equals(CELL_TEXT(table->columns[c], a), CELL_TEXT(table->columns[c], b)))
             return false;
     return true;
 }
@@ -143,13 +143,11 @@ static Outputs predict_part(const Probe *probe, Swap swap) {
     Table *view = table_view(probe->table, swap.rows, swap.count);
     for (size_t c = 0; swap.donors && c < view->width; c++)
         if (probe->source_of_column[c] == swap.source)
-            column_adopt_texts(view->columns[c],
-                               column_cells(probe->table->columns[c], swap.donors, swap.count));
+            column_copy(view->columns[c], probe->table->columns[c], swap.donors);
     table_drop(view, ".y");
     const Status status = chain_apply(&probe->predictor->chain, view);
     if (status.failed)
         fail_with(status.remedy, "%s", status.cause);
-    table_spell_numbers(view);
     const Outputs outputs = outputs_of(view, &probe->predictor->classes);
     table_free(view);
     return outputs;

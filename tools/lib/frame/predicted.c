@@ -36,7 +36,7 @@ static bool has_three_train_values(const Table *table) {
 static bool has_whole_number(const Table *table, const Column *column) {
     double value = 0;
     for (size_t i = 0; i < table->rows; i++)
-        if (number_parse(cell(column, i), &value))
+        if (cell_number(column, i, &value))
             return value == floor(value);
     return false;
 }
@@ -56,7 +56,7 @@ static bool has_classes(const Table *table) {
 static bool has_score_below_zero(const Table *table, const Column *pred) {
     double value = 0;
     for (size_t i = 0; i < table->rows; i++)
-        if (number_parse(cell(pred, i), &value) && value < 0)
+        if (cell_number(pred, i, &value) && value < 0)
             return true;
     return false;
 }
@@ -96,7 +96,7 @@ char *other_than(const char *positive) {
 static const char *declared_positive(const Table *table) {
     const Column *column = table_find(table, POSITIVE_LABEL);
     for (size_t i = 0; column && i < table->rows; i++)
-        if (is_missing(cell(column, i)) || !labels_match(cell(column, i), cell(column, 0)))
+        if (cell_is_missing(column, i) || !labels_match(cell(column, i), cell(column, 0)))
             fail_at_cell(table, column, i, "is not the one label that all rows must name");
     return column ? cell(column, 0) : NULL;
 }
@@ -151,11 +151,11 @@ static Classes classes_among(const Table *table, const Column *sets, const Recod
     char *others = positive ? other_than(positive) : NULL;
     LevelFinder finder = level_finder_new(cells + 1);
     for (size_t i = 0; i < n; i++) {
-        const char *label = is_fitted_row(table, sets, i) && y ? cell(y, i) : "NA";
+        const char *label = is_fitted_row(table, sets, i) && y ? CELL_TEXT(y, i) : "NA";
         level_finder_add(&finder, is_recoded ? before_recoding(label, recoder, others) : label);
     }
     for (size_t i = 0; class && i < n; i++)
-        level_finder_add(&finder, is_fitted_row(table, sets, i) ? cell(class, i) : "NA");
+        level_finder_add(&finder, is_fitted_row(table, sets, i) ? CELL_TEXT(class, i) : "NA");
     level_finder_add(&finder, positive ? positive : "NA");
     if (!is_recoded && positive && y)
         check_positive_occurs(table, y, positive);
@@ -189,7 +189,8 @@ static void check_against_train_labels(const Table *table, const Column *column)
     size_t count = 0, *rows = deciding_rows(table, &count, &(Census){0});
     Levels fitted = column_levels(target_column(table), rows, count);
     for (size_t i = 0; fitted.count == 2 && column && i < table->rows; i++)
-        if (!is_missing(cell(column, i)) && find_label(cell(column, i), fitted.names, 2) == ABSENT)
+        if (!cell_is_missing(column, i) &&
+            find_label(CELL_TEXT(column, i), fitted.names, 2) == ABSENT)
             fail_at_cell_with(
                 MEND_OR_REGRESS, table, column, i,
                 text_format("is neither of the train rows' two labels, '%.40s' and '%.40s'",

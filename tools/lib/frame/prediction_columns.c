@@ -11,15 +11,12 @@ static const double ROUNDING = 0.05; // how far from 1 a row of probabilities ma
 
 // Writes a copy of `values`, or drops the column if there are none. Class numbers become labels.
 static void put_column(Table *table, const char *learner, const char *role, const double *values,
-                       char *const *labels) {
+                       const Names *classes) {
     char *name = prediction_name(learner, role);
     if (!values) {
         table_drop(table, name);
-    } else if (labels) {
-        const char **texts = NEW(const char *, table->rows);
-        for (size_t i = 0; i < table->rows; i++)
-            texts[i] = isnan(values[i]) ? "NaN" : labels[(size_t)values[i]];
-        table_adopt_texts(table, name, texts);
+    } else if (classes) {
+        table_put_labels(table, name, classes->labels, classes->classes, values);
     } else {
         table_adopt_numbers(table, name, COPY(double, values, table->rows));
     }
@@ -70,11 +67,10 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     drop_roles(table, learner, FIT_TASK);
     drop_roles(table, learner, CALIB_HALF);
     put_column(table, learner, "pred", prediction->pred, NULL);
-    put_column(table, learner, "cv", prediction_values(held_out),
-               held_out->label ? names->labels : NULL);
+    put_column(table, learner, "cv", prediction_values(held_out), held_out->label ? names : NULL);
     put_column(table, learner, "sd", prediction->sd, NULL);
     put_column(table, learner, "prob", prediction->prob, NULL);
-    put_column(table, learner, "class", prediction->label, names->labels);
+    put_column(table, learner, "class", prediction->label, names);
     put_class_columns(table, learner, "prob=", prediction->class_prob, names);
     put_class_columns(table, learner, "score=", prediction->class_score, names);
     put_column(table, learner, "cv_sd", held_out->sd, NULL);

@@ -145,14 +145,12 @@ static void set_aside(Table *table, Column *column, const char *wanted_by) {
 }
 
 static void keep_copies(Table *table, NameList kept) {
-    if (kept.count > 0)
-        table_spell_numbers(table);
     size_t count = 0;
     Column **columns = listed_columns(table, kept, &count);
     for (size_t k = 0; k < count; k++) {
         char *dotted = aside_name(columns[k]->name);
         if (columns[k]->name[0] != '.' && is_free_for(table, dotted, columns[k], kept.source))
-            table_adopt_texts(table, dotted, column_cells(columns[k], NULL, table->rows));
+            table_put_copy(table, dotted, columns[k]);
         FREE(dotted);
     }
     FREE(columns);

@@ -44,7 +44,7 @@ const char *recoder_label(const Recoder *recoder) {
 }
 
 static void meet_negative(Recoder *recoder, const Table *table, const Column *y, size_t row) {
-    const char *label = cell(y, row);
+    const char *label = CELL_TEXT(y, row);
     if (recoder->other && labels_match(label, recoder->other))
         return;
     if (labels_nearly_match(label, recoder_label(recoder)))
@@ -58,12 +58,12 @@ static void meet_negative(Recoder *recoder, const Table *table, const Column *y,
 }
 
 static const char *code_of(Recoder *recoder, const Table *table, const Column *y, size_t row) {
-    const char *label = cell(y, row);
+    const char *label = CELL_TEXT(y, row);
     if (is_missing(label))
         return "NA";
     recoder->saw_codes |= is_code(label);
     if (!recoder->positive && !recoder->saved->had_codes && is_code(label))
-        return label;
+        return y->numbers ? labels_match(label, "1") ? "1" : "0" : cell(y, row);
     if (labels_match(label, recoder_label(recoder))) {
         recoder->saw_positive = true;
         return "1";
@@ -77,7 +77,7 @@ static bool is_recoded(const Recoder *recoder, const Table *table, const Column 
     if (saved_label(recoder) || !recoder->saw_scores || is_code(recoder->positive))
         return false;
     for (size_t i = 0; i < table->rows; i++)
-        if (!is_missing(cell(y, i)) && !is_code(cell(y, i)))
+        if (!cell_is_missing(y, i) && !is_code(CELL_TEXT(y, i)))
             return false;
     // A number may be a label that only these rows lack.
     return !is_number(recoder->positive) ||

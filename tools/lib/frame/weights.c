@@ -13,7 +13,7 @@ const Column *weight_column(const Table *table, NameList name) {
 void put_weights(Table *table, const Column *column) {
     if (text_equals(column->name, FIT_WEIGHT))
         return;
-    table_adopt_texts(table, FIT_WEIGHT, column_cells(column, NULL, table->rows));
+    table_put_copy(table, FIT_WEIGHT, column);
     table_drop(table, WEIGHED_BY);
     if (column->name[0] != '.')
         table_put_constant(table, WEIGHED_BY, column->name);
@@ -22,7 +22,7 @@ void put_weights(Table *table, const Column *column) {
 const Column *weights_if_whole(const Column *column, NameList name, const size_t *rows,
                                size_t count) {
     for (size_t k = 0; column && name.count == 0 && k < count; k++)
-        if (is_missing(cell(column, rows[k]))) {
+        if (cell_is_missing(column, rows[k])) {
             warn("column '%.200s' has gaps in these rows, so they all count the same",
                  column->name);
             return NULL;

@@ -130,11 +130,9 @@ static Status apply_to_matched(const Stage *stage, Table *batch, void *tally) {
 
 Status pass_apply(const Pass *pass, Table *batch) {
     Status status = SUCCESS;
-    for (size_t k = 0; k < pass->chain->count && !status.failed; k++) {
-        table_spell_numbers(batch);
+    for (size_t k = 0; k < pass->chain->count && !status.failed; k++)
         status = apply_to_matched(&pass->chain->stages[k], batch,
                                   pass->tallies ? pass->tallies[k] : NULL);
-    }
     return status;
 }
 

@@ -21,7 +21,7 @@ static Gaps *add_gaps(Imputation *imputation, const Encoding *encoding, Column *
         gaps->texts[k] = table_keep_text(table, text);
         FREE(text);
     }
-    column_adopt_texts(column, column_cells(column, NULL, table->rows));
+    column_editable_cells(column);
     return gaps;
 }
 
@@ -94,11 +94,16 @@ static Table *filled_copies(const Imputation *imputation, const Load *load) {
 
 static void put_rows(Table *mixed, const Load *load, Table *out) {
     for (size_t c = 0; c < mixed->width; c++) {
-        const Column *column = table_find(out, mixed->columns[c]->name);
-        for (size_t i = 0; i < mixed->rows; i++)
-            column->texts[load->row[load->copies.starts[i]]] = cell(mixed->columns[c], i);
+        const Column *from = mixed->columns[c], *to = table_find(out, from->name);
+        for (size_t i = 0; i < mixed->rows; i++) {
+            const size_t row = load->row[load->copies.starts[i]];
+            if (to->numbers)
+                to->numbers[row] = from->numbers[i];
+            else
+                to->texts[row] = cell(from, i);
+        }
     }
-    table_take_spellings(out, mixed);
+    table_take_texts(out, mixed);
 }
 
 static Status mix_load(const Imputation *imputation, const Load *load, const Predictor *predictor,
@@ -106,7 +111,6 @@ static Status mix_load(const Imputation *imputation, const Load *load, const Pre
     Table *table = filled_copies(imputation, load);
     const Status status = chain_apply(&predictor->chain, table);
     if (!status.failed) {
-        table_spell_numbers(table);
         Table *mixed = mixed_columns(predictor, table, &load->copies);
         put_rows(mixed, load, out);
         table_free(mixed);

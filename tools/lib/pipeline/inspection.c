@@ -9,10 +9,9 @@ Inspection inspection_open(const Inputs *inputs) {
 }
 
 static void blank_out(const Table *table, Column *column) {
-    const char **texts = column_cells(column, NULL, table->rows);
+    const char **texts = column_editable_cells(column);
     for (size_t i = 0; i < table->rows; i++)
         texts[i] = is_number(texts[i]) ? texts[i] : "NA";
-    column_adopt_texts(column, texts);
 }
 
 static void add_words(char **texts, size_t rows, const char *name, const Caution *found) {

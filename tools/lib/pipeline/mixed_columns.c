@@ -164,7 +164,6 @@ static void mix_decisions(const Mixer *mixer, const Chain *chain) {
     for (size_t c = 0; c < table->width; c++)
         if (role_after(table->columns[c], NULL, "in="))
             mix_set(mixer, table->columns[c]);
-    table_spell_numbers(mixer->mixed);
     if (decide && table_find(table, ".class"))
         decide->type.methods->apply(decide, mixer->mixed, NULL);
 }

@@ -12,5 +12,5 @@ typedef struct {
 } Copies;
 
 // `predicted` is what the predictor's chain has made of the copies. The result has a row for each
-// of their rows, and only the columns in which the copies can differ, as text.
+// of their rows, and only the columns in which the copies can differ.
 Table *mixed_columns(const Predictor *predictor, const Table *predicted, const Copies *copies);

@@ -128,7 +128,7 @@ void out_of_fold_take(const OutOfFold *cv, size_t fold, const Table *output) {
         for (size_t i = 0, k = 0; i < cv->fitted->rows; i++)
             if (cv->fold_of_row[i] == fold)
                 held->texts[i] =
-                    source ? table_keep_text(cv->fitted, cell(source, rows[k++])) : "0";
+                    source ? table_keep_text(cv->fitted, CELL_TEXT(source, rows[k++])) : "0";
     }
     FREE(rows);
 }

@@ -27,18 +27,17 @@ Predicting predicting_open(const Predictor *predictor) {
 static void look_for_foreign_label(Predicting *predicting, const Table *batch) {
     const Column *y = table_find(batch, ".y");
     for (size_t i = 0; y && i < batch->rows && !predicting->foreign; i++)
-        if (!is_missing(cell(y, i)) &&
-            predictor_class_of(predicting->predictor, cell(y, i)) == ABSENT)
-            predicting->foreign = text_copy(cell(y, i));
+        if (!cell_is_missing(y, i) &&
+            predictor_class_of(predicting->predictor, CELL_TEXT(y, i)) == ABSENT)
+            predicting->foreign = text_copy(CELL_TEXT(y, i));
 }
 
 static void name_the_codes(const Names *classes, Table *batch) {
     Column *class = table_find(batch, ".class");
     if (class) {
-        const char **labels = column_cells(class, NULL, batch->rows);
-        for (size_t i = 0; i < batch->rows; i++)
-            labels[i] = classes->labels[text_equals(labels[i], "1")];
-        column_adopt_texts(class, labels);
+        double *codes = column_numbers(batch, class, NULL, batch->rows, "");
+        table_put_labels(batch, ".class", classes->labels, 2, codes);
+        FREE(codes);
     }
     Column *sets[] = {table_find(batch, ".in=0"), table_find(batch, ".in=1")};
     for (size_t c = 0; c < LENGTH(sets) && sets[c]; c++) {
@@ -48,23 +47,15 @@ static void name_the_codes(const Names *classes, Table *batch) {
     }
 }
 
-static void put_positive_label(const char *label, Table *batch) {
-    const char **texts = NEW(const char *, batch->rows);
-    for (size_t i = 0; i < batch->rows; i++)
-        texts[i] = label;
-    table_adopt_texts(batch, POSITIVE_LABEL, texts);
-}
-
 static Status add_predictions(Predicting *predicting, const Table *inputs, Table *batch) {
     Table *work = table_view(inputs, NULL, inputs->rows);
     const Status status = pass_apply(&predicting->pass, work);
-    table_spell_numbers(work);
     for (size_t c = 0; c < work->width; c++) {
         const Column *column = work->columns[c];
         if (is_prediction(work, column))
-            table_adopt_texts(batch, column->name, column_cells(column, NULL, batch->rows));
+            table_put_copy(batch, column->name, column);
     }
-    table_take_spellings(batch, work);
+    table_take_texts(batch, work);
     table_free(work);
     return status;
 }
@@ -87,7 +78,7 @@ static Status predict_and_mark(Predicting *predicting, Table *batch) {
     if (predictor->is_recoded)
         name_the_codes(&predictor->classes, batch);
     if (predictor->classes.classes == 2)
-        put_positive_label(predictor->classes.labels[1], batch);
+        table_put_constant(batch, POSITIVE_LABEL, predictor->classes.labels[1]);
     put_cautions(&predicting->inspection, cautions, batch);
     table_free(imputation.table);
     imputation_free(&imputation);

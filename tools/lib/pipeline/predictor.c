@@ -195,11 +195,12 @@ void predictor_settle_target(const Predictor *predictor, Table *table) {
     rescale_target(&predictor->chain, table);
     if (!y || !predictor->is_recoded || !reads_codes(predictor))
         return;
-    const char **labels = column_cells(y, NULL, table->rows);
+    const char *typed[] = {table_keep_text(table, predictor->classes.labels[0]),
+                           table_keep_text(table, predictor->classes.labels[1])};
+    const char **labels = column_editable_cells(y);
     for (size_t i = 0; i < table->rows; i++)
         if (is_code(labels[i]))
-            labels[i] = predictor->classes.labels[labels_match(labels[i], "1")];
-    column_adopt_texts(y, labels);
+            labels[i] = typed[labels_match(labels[i], "1")];
 }
 
 size_t predictor_class_of(const Predictor *predictor, const char *label) {

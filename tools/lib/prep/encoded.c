@@ -11,13 +11,21 @@
 
 static void apply_numbers(const Encoding *encoding, const Table *table, const Column *column,
                           Table *out) {
-    const char **texts = column_cells(column, NULL, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
-        if (is_missing(texts[i]))
-            texts[i] = encoding->fill;
-        else if (!is_number(texts[i]))
+    Column *encoded = table_append(out, column->name);
+    column_copy(encoded, column, NULL);
+    const char **texts = NULL, *fill = table_keep_text(out, encoding->fill);
+    for (size_t i = 0; i < table->rows; i++) {
+        if (cell_number(column, i, &(double){0}))
+            continue;
+        if (!cell_is_missing(column, i))
             fail_at_cell(table, column, i, "is not a finite number, as the train rows' cells are");
-    column_adopt_texts(table_append(out, column->name), texts);
+        if (encoded->numbers) {
+            number_parse(fill, &encoded->numbers[i]);
+        } else {
+            texts = texts ? texts : column_editable_cells(encoded);
+            texts[i] = fill;
+        }
+    }
 }
 
 static const char *own_format(const Encoding *encoding) {
@@ -29,9 +37,9 @@ static bool is_in_iso(const Encoding *encoding, const Table *table, const Column
                       size_t row) {
     const char *format = own_format(encoding);
     double moment = 0;
-    if (date_parse(cell(column, row), format, &moment) != NO_DATE)
+    if (date_parse(CELL_TEXT(column, row), format, &moment) != NO_DATE)
         return false;
-    if (date_parse(cell(column, row), ISO_8601, &moment) == NO_DATE)
+    if (date_parse(CELL_TEXT(column, row), ISO_8601, &moment) == NO_DATE)
         fail_at_cell_with(GIVE_THE_DATE_FORMAT, table, column, row,
                           text_format("is not a date in the format %.80s", format));
     return true;
@@ -51,7 +59,7 @@ static void apply_dates(const Encoding *encoding, const Table *table, const Colu
     size_t *own = NEW(size_t, table->rows), own_count = 0;
     size_t *iso = NEW(size_t, table->rows), iso_count = 0;
     for (size_t i = 0; i < table->rows; i++)
-        if (is_missing(cell(column, i)))
+        if (cell_is_missing(column, i))
             number_parse(encoding->fill, &years[i]);
         else if (is_in_iso(encoding, table, column, i))
             iso[iso_count++] = i;
@@ -67,7 +75,7 @@ static void apply_dates(const Encoding *encoding, const Table *table, const Colu
 static void append_marks(const Table *table, const Column *column, Table *out) {
     const char **marks = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
-        marks[i] = is_missing(cell(column, i)) ? "1" : "0";
+        marks[i] = cell_is_missing(column, i) ? "1" : "0";
     char *name = text_format("%s=missing", column->name);
     column_adopt_texts(table_append(out, name), marks);
     FREE(name);
@@ -106,7 +114,7 @@ static size_t *find_levels(const Encoding *encoding, const Table *table, const C
     Lookup known = lookup_new(keys, named);
     size_t *levels = NEW(size_t, table->rows);
     for (size_t i = 0; i < table->rows; i++) {
-        const char *text = cell(column, i);
+        const char *text = CELL_TEXT(column, i);
         levels[i] =
             is_missing(text) ? gap : lookup_find(&known, level_key(text, is_numeric, buffer));
         if (levels[i] == ABSENT)
@@ -158,20 +166,20 @@ void encoding_apply(const Encoding *encoding, const Table *table, const Column *
 static Caution inspect_level(const Column *column, size_t row, size_t level) {
     if (level != ABSENT)
         return NO_CAUTION;
-    return is_missing(cell(column, row)) ? CELL_MISSING : CELL_UNSEEN;
+    return cell_is_missing(column, row) ? CELL_MISSING : CELL_UNSEEN;
 }
 
 // A word among numbers is left for the stage that reads it to refuse.
 static Caution inspect_quantity(const Encoding *encoding, const Table *table, const Column *column,
                                 size_t row) {
     double value = 0;
-    if (is_missing(cell(column, row)))
+    if (cell_is_missing(column, row))
         return encoding->profile.donors ? CELL_MISSING : NO_CAUTION;
     if (encoding->date_format)
         value =
             cell_moment(table, column, row,
                         is_in_iso(encoding, table, column, row) ? ISO_8601 : own_format(encoding));
-    else if (!number_parse(cell(column, row), &value))
+    else if (!cell_number(column, row, &value))
         return NO_CAUTION;
     return profile_holds(&encoding->profile, value) ? NO_CAUTION : CELL_OUT_OF_RANGE;
 }
@@ -183,7 +191,8 @@ Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Co
     for (size_t i = 0; i < table->rows; i++) {
         found[i] = levels ? inspect_level(column, i, levels[i])
                           : inspect_quantity(encoding, table, column, i);
-        cautions_add(cautions, found[i], cell(column, i));
+        if (found[i] != NO_CAUTION)
+            cautions_add(cautions, found[i], CELL_TEXT(column, i));
     }
     FREE(levels);
     return found;

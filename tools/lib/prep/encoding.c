@@ -79,13 +79,13 @@ static void check_quantities(const Table *table, const Column *column, const siz
                              size_t count, size_t levels, Doubts *doubts) {
     size_t quantities = 0, example = 0;
     for (size_t k = count; k-- > 0;)
-        if (looks_like_quantity(cell(column, rows[k]))) {
+        if (looks_like_quantity(CELL_TEXT(column, rows[k]))) {
             quantities++;
-            example = is_number(cell(column, rows[k])) && quantities > 1 ? example : rows[k];
+            example = is_number(CELL_TEXT(column, rows[k])) && quantities > 1 ? example : rows[k];
         }
     if (2 * quantities <= count)
         return;
-    const char *text = cell(column, example);
+    const char *text = CELL_TEXT(column, example);
     if (levels > FEW_LEVELS)
         fail_at_cell_with(MAKE_PLAIN_OR_CATEGORIZE, table, column, example,
                           "and the cells like it look like quantities or dates, not categories");

@@ -124,6 +124,8 @@ bool levels_look_like_ids(const char *name, const Levels *levels) {
 
 // Among codes of one width, a single 0 in front tells. Among others it may be a slip.
 const char *padded_code_among(const Column *column, const size_t *rows, size_t count) {
+    if (column->numbers)
+        return NULL;
     const char *first = NULL;
     size_t padded = 0;
     bool have_one_width = true;

@@ -105,14 +105,6 @@ static Table *audit_summary(const Table *table, const BoundSettings *settings) {
     return summary;
 }
 
-static void replace_by_summary(Table *table, const BoundSettings *settings) {
-    Table *other = audit_summary(table, settings);
-    const Table summary = *other;
-    *other = *table;
-    *table = summary;
-    table_free(other);
-}
-
 void bound_table(Table *table, const BoundSettings *settings) {
     if (holds_excess_risks(table))
         bound_column(table, settings);
@@ -121,5 +113,5 @@ void bound_table(Table *table, const BoundSettings *settings) {
     else if (settings->by_row)
         audit_each_row(table, settings);
     else
-        replace_by_summary(table, settings);
+        table_replace_columns(table, audit_summary(table, settings));
 }

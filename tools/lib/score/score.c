@@ -48,7 +48,7 @@ static void check_same_rows(const Table *table, const Table *rival, const char *
     const Column *y = target_column(table), *rival_y = table_require(rival, ".y", name);
     const Column *sets = table_find(table, ".set"), *rival_sets = table_find(rival, ".set");
     for (const size_t *i = rows; i < rows + count; i++)
-        if (!is_same_target(cell(y, *i), cell(rival_y, *i)) ||
+        if (!is_same_target(CELL_TEXT(y, *i), CELL_TEXT(rival_y, *i)) ||
             set_of_row(table, sets, *i) != set_of_row(rival, rival_sets, *i))
             fail_with(COMPARE_THE_SAME_ROWS,
                       "%s, line %zu: the target or set differs from the input's", name,

@@ -113,7 +113,7 @@ static void take_sets(Scoring *scoring, const Table *table, const size_t *rows) 
 
 static void check_decided(const Table *table, const Column *class, const size_t *rows, size_t n) {
     for (size_t k = 0; k < n; k++)
-        if (is_missing(cell(class, rows[k])))
+        if (cell_is_missing(class, rows[k]))
             fail_at_cell(table, class, rows[k], "is a missing value; a scored row needs a class");
 }
 
@@ -181,9 +181,9 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
     check_decided(table, class, rows, s->n);
     LevelFinder finder = level_finder_new(2 * s->n);
     for (size_t k = 0; k < s->n; k++)
-        level_finder_add(&finder, cell(y, rows[k]));
+        level_finder_add(&finder, CELL_TEXT(y, rows[k]));
     for (size_t k = 0; k < s->n; k++)
-        level_finder_add(&finder, cell(class, rows[k]));
+        level_finder_add(&finder, CELL_TEXT(class, rows[k]));
     const Levels levels = level_finder_close(&finder);
     levels_check_labels(&levels);
     s->classes = scoring->label_count = levels.count;

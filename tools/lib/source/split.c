@@ -49,7 +49,7 @@ static Levels read_groups(const Table *table, const Column *column) {
 static double *read_times(const Table *table, const Column *column, const char *format) {
     const size_t n = table->rows;
     for (size_t i = 0; i < n; i++)
-        if (is_missing(cell(column, i)))
+        if (cell_is_missing(column, i))
             fail_at_cell(table, column, i, "is a missing value; every row needs a time");
     if (!format && !column_has_dates(column, NULL, n, ISO_8601))
         return column_numbers_with(GIVE_THE_DATE_FORMAT, table, column, NULL, n);
@@ -192,7 +192,7 @@ static void draw_folds(Split *split, size_t count) {
 static size_t listed_number(const Table *list, const char *name, const Column *column, size_t k,
                             size_t most) {
     double value = 0;
-    if (!number_parse(cell(column, k), &value) || value < 1 || value > (double)most ||
+    if (!cell_number(column, k, &value) || value < 1 || value > (double)most ||
         value != floor(value))
         fail_at_cell(list, column, k,
                      text_format("in %s is not a whole number from 1 to %zu", name, most));
@@ -289,8 +289,7 @@ static void put_dependence(Table *table, const Split *split, const SplitSettings
             rank[i] = (double)split->time[i] + 1;
         table_adopt_numbers(table, BY_TIME, rank);
     } else {
-        const Column *group = sole_column(table, settings->group);
-        table_adopt_texts(table, BY_GROUP, column_cells(group, NULL, table->rows));
+        table_put_copy(table, BY_GROUP, sole_column(table, settings->group));
     }
     table_drop(table, split->time ? BY_GROUP : BY_TIME);
 }

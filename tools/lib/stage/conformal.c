@@ -168,7 +168,7 @@ static double *many_class_scores(Conformal *conformal, const Table *table, const
     size_t *class_of_row = NEW(size_t, table->rows);
     for (const size_t *i = held->rows; i < held->rows + held->count; i++)
         class_of_row[*i] =
-            find_label(cell(y, *i), conformal->names.labels, conformal->names.classes);
+            find_label(CELL_TEXT(y, *i), conformal->names.labels, conformal->names.classes);
     double *scores = class_scores(conformal, table, held, class_of_row);
     FREE(class_of_row);
     return scores;
@@ -241,7 +241,7 @@ static void note_empty_sets(const Conformal *conformal, const Table *table) {
     size_t empty = 0;
     for (size_t i = 0; i < table->rows; i++) {
         size_t c = 0;
-        while (c < classes && *cell(sets[c], i) == '0')
+        while (c < classes && *CELL_TEXT(sets[c], i) == '0')
             c++;
         empty += c == classes;
     }

@@ -22,10 +22,9 @@ static Status apply(const Stage *stage, Table *batch, void *tally) {
     (void)tally;
     const Decider *decider = stage->state;
     double *prob = read_probabilities(batch, prob_column(batch), NULL, batch->rows);
-    const char **labels = NEW(const char *, batch->rows);
     for (size_t i = 0; i < batch->rows; i++)
-        labels[i] = decider->names.labels[prob[i] >= decider->threshold];
-    table_adopt_texts(batch, ".class", labels);
+        prob[i] = prob[i] >= decider->threshold;
+    table_put_labels(batch, ".class", decider->names.labels, 2, prob);
     table_drop(batch, ".cv_class");
     FREE(prob);
     return SUCCESS;

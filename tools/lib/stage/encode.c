@@ -38,7 +38,7 @@ static void set_aside(const Table *table, const Column *column, Table *out) {
     char *name = aside_name(column->name);
     const Column *copy = table_find(table, name);
     if (!copy || !columns_agree(table, copy, column))
-        column_adopt_texts(table_append(out, name), column_cells(column, NULL, table->rows));
+        column_copy(table_append(out, name), column, NULL);
     FREE(name);
 }
 
@@ -62,27 +62,22 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
     for (size_t d = 0; d < encoder->p; d++)
         dictionary_add(&known, encoder->features[d]);
     bool *is_present = NEW(bool, encoder->p);
-    Table out = {0};
+    Table *out = table_new(table->rows);
     for (size_t c = 0; c < table->width; c++) {
         const Column *column = table->columns[c];
         const size_t d = dictionary_find(&known, column->name);
         if (d == ABSENT) {
-            column_adopt_texts(table_append(&out, column->name),
-                               column_cells(column, NULL, table->rows));
+            column_copy(table_append(out, column->name), column, NULL);
             continue;
         }
         is_present[d] = true;
-        encode_column(&encoder->encodings[d], table, column, cautions ? &cautions[d] : NULL, &out);
+        encode_column(&encoder->encodings[d], table, column, cautions ? &cautions[d] : NULL, out);
     }
     for (size_t d = 0; d < encoder->p; d++)
         if (!is_present[d] && encoder->encodings[d].kind != ENCODE_SET_ASIDE)
             table_require(table, encoder->features[d], "the model");
-    check_names(&out);
-    for (size_t c = 0; c < table->width; c++)
-        column_free(table->columns[c]);
-    FREE(table->columns);
-    table->columns = out.columns;
-    table->width = out.width;
+    check_names(out);
+    table_replace_columns(table, out);
     FREE(is_present);
     dictionary_free(&known);
     return SUCCESS;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "frame/rows.h"
+#include "table/cells.h"
 #include "table/levels.h"
 #include "table/projected.h"
 
@@ -23,10 +24,10 @@ static double hash_of_number(double value) {
 
 // A number is known by its value, however it is spelled.
 static double hash_of(const Column *column, size_t row) {
-    double value = column->numbers ? column->numbers[row] : 0;
-    if (column->numbers || number_parse(cell(column, row), &value))
+    double value = 0;
+    if (cell_number(column, row, &value))
         return hash_of_number(value);
-    return hash_of_bits(hash_text(HASH_START, cell(column, row)));
+    return hash_of_bits(hash_text(HASH_START, CELL_TEXT(column, row)));
 }
 
 static void keep_if_least(double *least, double hash) {
@@ -44,7 +45,7 @@ static void hash_column(double *least, const Table *table, const Column *column,
     double *on_disk = column->need == NEEDS_NUMBERS
                           ? disk_matrix_column(&table->disk, column->index, rows, count)
                           : NULL;
-    for (size_t k = 0; k < count && !column->sparse; k++) // indicators would tell nothing
+    for (size_t k = 0; k < count; k++)
         keep_if_least(least, on_disk ? hash_of_number(on_disk[k]) : hash_of(column, rows[k]));
     FREE(on_disk);
 }
@@ -76,6 +77,11 @@ static const double *hashes_of(const Fingerprint *print, const char *name) {
     return NULL;
 }
 
+// The indicators that a stage has just made would tell nothing.
+static bool is_new_indicator(const Column *column, const Fingerprint *earlier) {
+    return column->sparse && earlier && !hashes_of(earlier, column->name);
+}
+
 Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier) {
     size_t n = 0, *rows = rows_in_set(table, SET_TRAIN, &n);
     const Column **columns = NEW(const Column *, table->width);
@@ -94,7 +100,7 @@ Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier) {
         if (column_is_blank(columns[c]))
             memcpy(print.hashes + c * KEPT, hashes_of(earlier, print.names[c]),
                    KEPT * sizeof(double));
-        else
+        else if (!is_new_indicator(columns[c], earlier))
             hash_column(print.hashes + c * KEPT, table, columns[c], rows, n);
     FREE(columns);
     FREE(rows);

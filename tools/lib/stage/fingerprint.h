@@ -14,7 +14,8 @@ typedef struct {
 } Fingerprint;      // zeroed, it agrees with any other
 
 void fingerprint_plan(Table *head); // for an projected table that has its features too
-// `earlier` is NULL, or of the same projected table before it forgot some columns.
+// `earlier` is NULL for a stage's input, and for its output is that of the input. It supplies the
+// columns that a projected table has forgotten since.
 Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier);
 void fingerprint_store(Archive *file, const char *name, Fingerprint *print);
 void fingerprint_free(Fingerprint *print);

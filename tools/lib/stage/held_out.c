@@ -105,7 +105,7 @@ void keep_second_half(HeldOut *held, const Table *table) {
         return;
     size_t *is_used = NEW(size_t, held->count), used = 0;
     for (size_t k = 0; k < held->count; k++) {
-        is_used[k] = text_equals(cell(column, held->rows[k]), "1");
+        is_used[k] = text_equals(CELL_TEXT(column, held->rows[k]), "1");
         used += is_used[k];
     }
     held->are_in_sample_for_prob = used == held->count;

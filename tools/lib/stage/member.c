@@ -42,7 +42,7 @@ size_t keep_cross_validated(const Table *table, const char *learner, size_t *row
     require_learner(table, learner);
     const Column *cv = required(table, learner, "cv"), *set = table_find(table, ".set");
     for (size_t i = 0; i < table->rows; i++)
-        if (!is_missing(cell(cv, i)) && set_of_row(table, set, i) != SET_TRAIN)
+        if (!cell_is_missing(cv, i) && set_of_row(table, set, i) != SET_TRAIN)
             fail_with(SPLIT_FIRST,
                       "line %zu is a %s row, but learner '%s' was fitted on it, so its columns are "
                       "stale",

@@ -36,7 +36,7 @@ static void make_scores(const Platt *sigmoid, Table *table) {
     for (size_t c = 0; c < LENGTH(columns) && columns[c]; c++) {
         double *scores = filled(table->rows, NAN), f = 0;
         for (size_t i = 0; i < table->rows; i++)
-            if (number_parse(cell(columns[c], i), &f))
+            if (cell_number(columns[c], i, &f))
                 scores[i] = platt_log_odds(sigmoid, f);
         column_adopt_numbers(columns[c], scores);
     }
@@ -134,7 +134,7 @@ static size_t *class_numbers(const Table *table, const Names *names, const HeldO
     const Column *y = target_column(table);
     size_t *class_of_row = NEW(size_t, table->rows);
     for (const size_t *i = held->rows; i < held->rows + held->count; i++) {
-        class_of_row[*i] = find_label(cell(y, *i), names->labels, names->classes);
+        class_of_row[*i] = find_label(CELL_TEXT(y, *i), names->labels, names->classes);
         if (class_of_row[*i] == ABSENT)
             fail_at_cell_with(STRATIFY_THE_SPLIT, table, y, *i,
                               "is not one of the learner's classes");

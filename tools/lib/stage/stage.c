@@ -9,7 +9,6 @@ static Stage stage_new(StageType type) {
 
 Status stage_fit(StageType type, const void *settings, Table *table, Report *report, Stage *stage) {
     *stage = stage_new(type);
-    table_spell_numbers(table);
     return type.methods->fit(stage, settings, table, report);
 }
 

@@ -1,6 +1,5 @@
 // The one interface of every step that is fitted: it is fitted on a table, applied to others, and
-// saved. A stage is a value, and applying it changes only the table. The cells that it writes may
-// point into it, so it must outlive the table's use.
+// saved. A stage is a value, and applying it changes only the table.
 #pragma once
 
 #include "frame/target.h"

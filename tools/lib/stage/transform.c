@@ -47,23 +47,25 @@ static _Noreturn void fail_out_of_range(const Transform *transform, const Table 
 static void map_column(const Transform *transform, double (*map)(int, double), Table *table,
                        Column *column) {
     double *values = filled(table->rows, NAN);
+    bool has_typed_gaps = false;
     for (size_t i = 0; i < table->rows; i++) {
         double value = 0;
-        if (is_missing(cell(column, i)))
+        if (cell_is_missing(column, i)) {
+            has_typed_gaps |= !column->numbers;
             continue;
-        if (!number_parse(cell(column, i), &value))
+        }
+        if (!cell_number(column, i, &value))
             fail_at_cell(table, column, i, "is not a finite number, so it cannot be transformed");
         values[i] = map(transform->method, value);
         if (!isfinite(values[i]))
             fail_out_of_range(transform, table, column, i, value);
     }
-    const char **typed = column_cells(column, NULL, table->rows);
-    const char **texts = table_spell(table, values);
-    for (size_t i = 0; i < table->rows; i++)
-        texts[i] = isnan(values[i]) ? typed[i] : texts[i];
-    column_adopt_texts(column, texts);
+    const char **typed = has_typed_gaps ? column_cells(column, NULL, table->rows) : NULL;
+    column_adopt_numbers(column, values);
+    const char **texts = typed ? column_editable_cells(column) : NULL;
+    for (size_t i = 0; typed && i < table->rows; i++)
+        texts[i] = is_missing(typed[i]) ? typed[i] : texts[i];
     FREE(typed);
-    FREE(values);
 }
 
 static void undo_learner(const Transform *transform, Table *table, const char *learner) {

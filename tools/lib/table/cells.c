@@ -63,7 +63,7 @@ bool looks_like_quantity(const char *text) {
 void fail_at_cell_with(Remedy remedy, const Table *table, const Column *column, size_t row,
                        const char *complaint) {
     fail_with(remedy, "line %zu, column '%.200s': '%.80s' %s", table->lines[row], column->name,
-              cell(column, row), complaint);
+              CELL_TEXT(column, row), complaint);
 }
 
 void fail_at_cell(const Table *table, const Column *column, size_t row, const char *complaint) {
@@ -72,7 +72,7 @@ void fail_at_cell(const Table *table, const Column *column, size_t row, const ch
 
 static _Noreturn void fail_as_number(const Table *table, const Column *column, size_t row,
                                      const char *need, Remedy remedy) {
-    const char *cause = is_missing(cell(column, row)) ? "a missing value" : "not a finite number";
+    const char *cause = cell_is_missing(column, row) ? "a missing value" : "not a finite number";
     fail_at_cell_with(remedy, table, column, row,
                       text_format("is %s%s%s", cause, *need ? "; " : "", need));
 }
@@ -85,28 +85,40 @@ typedef struct {
     size_t count;
 } Block;
 
-// Parses the cells from `first` on, as many as go at once. Returns the first bad one, or SIZE_MAX.
-static size_t parse_run(Block block, size_t first, DecimalsRead *read, double *numbers) {
-    const size_t count = min_size(DECIMALS_AT_ONCE, block.count * block.width - first);
-    const char *texts[DECIMALS_AT_ONCE];
+// What the vector parser makes of `count` cells from `first` on. It can read only those that lie as
+// they were cut, and leaves NaN for the others.
+static void parse_at_once(Block block, size_t first, size_t count, DecimalsRead *read,
+                          double values[DECIMALS_AT_ONCE]) {
+    static const char NO_NUMBER[2 + DECIMALS_OVERREAD] = "?";
+    const char *texts[DECIMALS_AT_ONCE] = {0};
     for (size_t k = 0, i = first / block.width, c = first % block.width; k < count; i++, c = 0)
         for (; c < block.width && k < count; c++)
-            texts[k++] = cell(block.columns[c], listed_row(block.rows, i));
+            texts[k++] = block.columns[c]->is_in_line
+                             ? cell(block.columns[c], listed_row(block.rows, i))
+                             : NO_NUMBER;
+    read(texts, count, values);
+}
+
+// Reads the cells from `first` on, as many as go at once. Returns the first bad one, or SIZE_MAX.
+static size_t parse_run(Block block, size_t first, DecimalsRead *read, double *numbers) {
+    const size_t count = min_size(DECIMALS_AT_ONCE, block.count * block.width - first);
     double values[DECIMALS_AT_ONCE];
     if (read)
-        read(texts, count, values);
-    for (size_t k = 0; k < count; k++)
-        if (read && !isnan(values[k]))
-            numbers[first + k] = values[k];
-        else if (!number_parse(texts[k], &numbers[first + k]))
-            return first + k;
+        parse_at_once(block, first, count, read, values);
+    for (size_t k = 0, i = first / block.width, c = first % block.width; k < count; i++, c = 0)
+        for (; c < block.width && k < count; c++, k++)
+            if (read && !isnan(values[k]))
+                numbers[first + k] = values[k];
+            else if (!cell_number(block.columns[c], listed_row(block.rows, i), &numbers[first + k]))
+                return first + k;
     return SIZE_MAX;
 }
 
 static double *parse_block(const Table *table, Block block, const char *need, Remedy remedy) {
-    DecimalsRead *read = SIMD_PICK(decimals_read);
+    size_t in_line = 0;
     for (size_t c = 0; c < block.width; c++)
-        read = block.columns[c]->is_in_line ? read : NULL;
+        in_line += block.columns[c]->is_in_line;
+    DecimalsRead *read = 2 * in_line > block.width ? SIMD_PICK(decimals_read) : NULL;
     double *numbers = allocate_uncleared(block.count * block.width, sizeof(double));
     size_t bad = SIZE_MAX;
     const bool is_shared = deserves_threads(block.count, block.width);
@@ -138,7 +150,7 @@ double *table_numbers(const Table *table, Column *const *columns, size_t count, 
 size_t keep_present(const Column *column, size_t *rows, size_t count) {
     size_t kept = 0;
     for (size_t k = 0; k < count; k++)
-        if (!is_missing(cell(column, rows[k])))
+        if (!cell_is_missing(column, rows[k]))
             rows[kept++] = rows[k];
     return kept;
 }

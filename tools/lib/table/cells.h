@@ -4,12 +4,29 @@
 #include "base/remedy.h"
 #include "table/table.h"
 
+#include <math.h>
+
 #define DIGITS "0123456789"
 
 bool is_missing(const char *text); // empty, NA, NaN, ? and their usual spellings
 bool is_number(const char *text);
 bool is_letter(char c); // of ASCII
 bool is_year(double value);
+
+// These two take a column of any kind.
+static inline bool cell_is_missing(const Column *column, size_t row) {
+    assert(row < column->table->rows);
+    return column->numbers ? isnan(column->numbers[row]) : is_missing(cell(column, row));
+}
+
+// Whether the cell is a finite number. A computed −0 is read as 0, since it is written as 0.
+static inline bool cell_number(const Column *column, size_t row, double *value) {
+    if (!column->numbers)
+        return number_parse(cell(column, row), value);
+    assert(row < column->table->rows);
+    *value = column->numbers[row] + 0.0;
+    return isfinite(*value);
+}
 
 // A missing word in quotes, in which it is text to every tool. NULL for any other text.
 const char *quoted_if_missing(const char *text);

@@ -231,16 +231,18 @@ char *date_in_iso(double moment) {
 }
 
 bool column_has_dates(const Column *column, const size_t *rows, size_t count, const char *format) {
+    if (column->numbers && text_equals(format, ISO_8601))
+        return false;
     size_t dates = 0;
     double moment = 0;
     for (size_t k = 0; k < count; k++)
-        dates += date_parse(cell(column, listed_row(rows, k)), format, &moment) != NO_DATE;
+        dates += date_parse(CELL_TEXT(column, listed_row(rows, k)), format, &moment) != NO_DATE;
     return 2 * dates > count;
 }
 
 double cell_moment(const Table *table, const Column *column, size_t row, const char *format) {
     double moment = 0;
-    const DateReading reading = date_parse(cell(column, row), format, &moment);
+    const DateReading reading = date_parse(CELL_TEXT(column, row), format, &moment);
     if (reading == IMPOSSIBLE_DATE)
         fail_at_cell(table, column, row, "is an impossible date");
     if (reading == NO_DATE)
@@ -268,7 +270,7 @@ double *column_moments(const Table *table, const Column *column, const size_t *r
     double *moments = NEW(double, count);
     for (size_t k = 0; k < count; k++) {
         const size_t row = listed_row(rows, k);
-        moments[k] = is_missing(cell(column, row)) ? NAN : cell_moment(table, column, row, format);
+        moments[k] = cell_is_missing(column, row) ? NAN : cell_moment(table, column, row, format);
     }
     const size_t doubtful = guesses_century(format) ? find_doubtful(moments, count) : count;
     if (doubtful < count) {
@@ -276,7 +278,7 @@ double *column_moments(const Table *table, const Column *column, const size_t *r
         const int year = (int)decimal_year(moments[doubtful]);
         fail_with_value(GIVE_THE_CENTURY, format,
                         "line %zu, column '%.200s': '%.80s' could be in %d or in %d",
-                        table->lines[row], column->name, cell(column, row), year - 100, year);
+                        table->lines[row], column->name, CELL_TEXT(column, row), year - 100, year);
     }
     return moments;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     double value; // 0 throughout, unless every spelling is a number
-    const char *text;
+    char *text;
     size_t found; // its number in the dictionary
 } Spelling;
 
@@ -21,7 +21,10 @@ LevelFinder level_finder_new(size_t cells) {
 }
 
 void level_finder_add(LevelFinder *finder, const char *text) {
-    finder->code[finder->cells++] = is_missing(text) ? ABSENT : dictionary_add(&finder->seen, text);
+    size_t code = dictionary_find(&finder->seen, text);
+    if (code == ABSENT && !is_missing(text))
+        code = dictionary_add(&finder->seen, text_copy(text));
+    finder->code[finder->cells++] = code;
 }
 
 Levels level_finder_close(LevelFinder *finder) {
@@ -32,7 +35,7 @@ Levels level_finder_close(LevelFinder *finder) {
         is_numeric = is_numeric && is_number(seen.words[k]);
     Spelling *spellings = NEW(Spelling, seen.count);
     for (size_t k = 0; k < seen.count; k++) {
-        spellings[k] = (Spelling){0, seen.words[k], k};
+        spellings[k] = (Spelling){.text = (char *)seen.words[k], .found = k};
         if (is_numeric)
             number_parse(seen.words[k], &spellings[k].value);
     }
@@ -41,7 +44,9 @@ Levels level_finder_close(LevelFinder *finder) {
     levels.names = NEW(char *, seen.count);
     for (size_t k = 0; k < seen.count; k++) {
         if (k == 0 || !is_numeric || spellings[k].value != spellings[k - 1].value)
-            levels.names[levels.count++] = text_copy(spellings[k].text);
+            levels.names[levels.count++] = spellings[k].text;
+        else
+            FREE(spellings[k].text);
         level_of[spellings[k].found] = levels.count - 1;
     }
     for (size_t i = 0; i < finder->cells; i++)
@@ -63,7 +68,7 @@ Levels levels_of(const char *const *texts, size_t count) {
 Levels column_levels(const Column *column, const size_t *rows, size_t count) {
     LevelFinder finder = level_finder_new(count);
     for (size_t k = 0; k < count; k++)
-        level_finder_add(&finder, cell(column, listed_row(rows, k)));
+        level_finder_add(&finder, CELL_TEXT(column, listed_row(rows, k)));
     return level_finder_close(&finder);
 }
 
@@ -147,10 +152,9 @@ Census column_census(const Column *column, const size_t *rows, size_t count) {
     Census census = {0};
     double seen[2] = {0};
     for (size_t k = 0; k < count; k++) {
-        const char *text = cell(column, listed_row(rows, k));
         double value = 0;
-        if (!number_parse(text, &value)) {
-            census.texts += !is_missing(text);
+        if (!cell_number(column, listed_row(rows, k), &value)) {
+            census.texts += !cell_is_missing(column, listed_row(rows, k));
             continue;
         }
         census.numbers++;

@@ -15,7 +15,7 @@ typedef struct {
     size_t *code; // each cell's level, or ABSENT where it is missing
 } Levels;
 
-// Takes the cells one by one, and borrows their texts until it is closed.
+// Takes the cells one by one.
 typedef struct {
     Dictionary seen;
     size_t cells, *code;

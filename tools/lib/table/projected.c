@@ -23,16 +23,13 @@ void column_forget(Column *column) {
         return;
     FREE(column->texts);
     FREE(column->bytes);
-    *column = (Column){.name = column->name, .origin = column->origin};
+    *column = (Column){.table = column->table, .name = column->name, .origin = column->origin};
 }
 
 static void fill_part(Column *part, const Column *whole, const Table *projected, size_t first,
                       const Table *batch) {
     if (whole->origin > 0) {
-        const Column *typed = batch->columns[whole->origin - 1];
-        part->texts = typed->texts;
-        part->stride = typed->stride;
-        part->is_in_line = typed->is_in_line;
+        column_copy(part, batch->columns[whole->origin - 1], NULL);
     } else if (whole->need == NEEDS_NUMBERS) {
         part->numbers = disk_matrix_read(&projected->disk, whole->index, first, batch->rows);
     } else if (whole->numbers) {

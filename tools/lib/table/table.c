@@ -3,8 +3,8 @@
 #include "base/dictionary.h"
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
+#include "numeric/array.h"
 
 Table *table_new(size_t rows) {
     Table *table = NEW(Table, 1);
@@ -28,7 +28,7 @@ const char **column_cells(const Column *column, const size_t *rows, size_t count
 
 bool columns_agree(const Table *table, const Column *a, const Column *b) {
     for (size_t i = 0; i < table->rows; i++)
-        if (!text_equals(cell(a, i), cell(b, i)))
+        if (!text_equals(CELL_TEXT(a, i), CELL_TEXT(b, i)))
             return false;
     return true;
 }
@@ -37,8 +37,7 @@ Table *table_view(const Table *table, const size_t *rows, size_t count) {
     Table *view = table_new(count);
     view->lines = lines_of_rows(table, rows, count);
     for (size_t c = 0; c < table->width; c++)
-        column_adopt_texts(table_append(view, table->columns[c]->name),
-                           column_cells(table->columns[c], rows, count));
+        column_copy(table_append(view, table->columns[c]->name), table->columns[c], rows);
     return view;
 }
 
@@ -49,10 +48,10 @@ static void clear_values(Column *column) {
         sparse_release(column->sparse);
     FREE(column->numbers);
     FREE(column->bytes);
-    *column = (Column){.name = column->name};
+    *column = (Column){.table = column->table, .name = column->name};
 }
 
-void column_free(Column *column) {
+static void column_free(Column *column) {
     clear_values(column);
     FREE(column->name);
     FREE(column);
@@ -69,7 +68,7 @@ void table_free(Table *table) {
         fclose(table->disk.file);
     if (table->spilled.file)
         fclose(table->spilled.file);
-    texts_free(table->spelled, table->spelled_count);
+    texts_free(table->kept, table->kept_count);
     FREE(table);
 }
 
@@ -79,7 +78,7 @@ Column *table_append(Table *table, const char *name) {
     if ((table->width & (table->width - 1)) == 0) // doubles at each power of two
         table->columns = RESIZE(Column *, table->columns, 2 * table->width + 1);
     Column *column = table->columns[table->width++] = NEW(Column, 1);
-    column->name = text_copy(name);
+    *column = (Column){.table = table, .name = text_copy(name)};
     return column;
 }
 
@@ -150,12 +149,34 @@ void column_adopt_numbers(Column *column, double *numbers) {
 
 void column_adopt_texts(Column *column, const char **texts) {
     clear_values(column);
-    *column = (Column){.name = column->name, .texts = texts, .stride = 1, .owns_texts = true};
+    column->texts = texts;
+    column->stride = 1;
+    column->owns_texts = true;
+}
+
+// All the rows of a typed or a sparse column are shared rather than copied.
+void column_copy(Column *to, const Column *from, const size_t *rows) {
+    const size_t count = to->table->rows;
+    if (from->numbers) {
+        column_adopt_numbers(to, rows ? gather(from->numbers, 1, rows, count)
+                                      : COPY(double, from->numbers, count));
+    } else if (rows || from->owns_texts) {
+        column_adopt_texts(to, column_cells(from, rows, count));
+    } else if (from->sparse) {
+        column_set_sparse(to, from->sparse, from->index);
+    } else {
+        const Column typed = *from;
+        clear_values(to);
+        to->texts = typed.texts;
+        to->stride = typed.stride;
+        to->is_in_line = typed.is_in_line;
+    }
 }
 
 void column_set_sparse(Column *column, SparseRows *sparse, size_t index) {
+    sparse_hold(sparse);
     clear_values(column);
-    column->sparse = sparse_hold(sparse);
+    column->sparse = sparse;
     column->index = index;
 }
 
@@ -178,6 +199,21 @@ void table_adopt_texts(Table *table, const char *name, const char **texts) {
     column_adopt_texts(find_or_append(table, name), texts);
 }
 
+void table_put_copy(Table *table, const char *name, const Column *column) {
+    column_copy(find_or_append(table, name), column, NULL);
+}
+
+void table_put_labels(Table *table, const char *name, char *const *labels, size_t count,
+                      const double *classes) {
+    const char **kept = NEW(const char *, count), **texts = NEW(const char *, table->rows);
+    for (size_t c = 0; c < count; c++)
+        kept[c] = table_keep_text(table, labels[c]);
+    for (size_t i = 0; i < table->rows; i++)
+        texts[i] = isnan(classes[i]) ? "NaN" : kept[(size_t)classes[i]];
+    table_adopt_texts(table, name, texts);
+    FREE(kept);
+}
+
 void table_add_file_lines(Table *table) {
     double *lines = NEW(double, table->rows);
     for (size_t i = 0; i < table->rows; i++)
@@ -192,9 +228,10 @@ void table_put_constant(Table *table, const char *name, const char *text) {
     table_adopt_texts(table, name, texts);
 }
 
-static void adopt_spelling(Table *table, char *text) {
-    table->spelled = RESIZE(char *, table->spelled, table->spelled_count + 1);
-    table->spelled[table->spelled_count++] = text;
+static char *keep(Table *table, char *bytes) {
+    if ((table->kept_count & (table->kept_count - 1)) == 0) // doubles at each power of two
+        table->kept = RESIZE(char *, table->kept, 2 * table->kept_count + 1);
+    return table->kept[table->kept_count++] = bytes;
 }
 
 void table_pack(Table *table, Column *column) {
@@ -202,8 +239,7 @@ void table_pack(Table *table, Column *column) {
     if (!column || column->stride <= 1)
         return;
     const char **texts = NEW(const char *, table->rows);
-    char *slots = NEW(char, table->rows *SLOT);
-    adopt_spelling(table, slots);
+    char *slots = keep(table, NEW(char, table->rows *SLOT));
 #pragma omp parallel for if (deserves_threads(table->rows, column->stride))
     for (size_t i = 0; i < table->rows; i++) {
         __builtin_prefetch(cell(column, min_size(i + AHEAD, table->rows - 1)));
@@ -215,30 +251,35 @@ void table_pack(Table *table, Column *column) {
 }
 
 const char *table_keep_text(Table *table, const char *text) {
-    adopt_spelling(table, text_copy(text));
-    return table->spelled[table->spelled_count - 1];
+    return keep(table, text_copy(text));
 }
 
-void table_take_spellings(Table *table, Table *from) {
-    while (from->spelled_count > 0)
-        adopt_spelling(table, from->spelled[--from->spelled_count]);
+void table_take_texts(Table *table, Table *from) {
+    while (from->kept_count > 0)
+        keep(table, from->kept[--from->kept_count]);
 }
 
-const char **table_spell(Table *table, const double *numbers) {
-    char *spelled = NEW(char, table->rows *NUMBER_TEXT);
+const char **column_editable_cells(Column *column) {
+    Table *table = column->table;
+    char *printed = column->numbers ? keep(table, NEW(char, table->rows *NUMBER_TEXT)) : NULL;
     const char **texts = NEW(const char *, table->rows);
-    for (size_t i = 0; i < table->rows; i++) {
-        number_print(numbers[i], spelled + i * NUMBER_TEXT);
-        texts[i] = spelled + i * NUMBER_TEXT;
-    }
-    adopt_spelling(table, spelled);
+    for (size_t i = 0; i < table->rows; i++)
+        texts[i] = printed ? cell_text(column, i, printed + i * NUMBER_TEXT) : cell(column, i);
+    column_adopt_texts(column, texts);
     return texts;
 }
 
-void table_spell_numbers(Table *table) {
+void table_replace_columns(Table *table, Table *from) {
+    const Table old = *table;
+    table->rows = from->rows;
+    table->width = from->width;
+    table->columns = from->columns;
     for (size_t c = 0; c < table->width; c++)
-        if (table->columns[c]->numbers)
-            column_adopt_texts(table->columns[c], table_spell(table, table->columns[c]->numbers));
+        table->columns[c]->table = table;
+    from->width = old.width;
+    from->columns = old.columns;
+    table_take_texts(table, from);
+    table_free(from);
 }
 
 void table_drop(Table *table, const char *name) {

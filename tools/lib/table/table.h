@@ -1,9 +1,13 @@
-// A table in memory. A cell stays the text that was typed until a tool replaces its column.
+// A table in memory. A column holds text, as it was typed, or the numbers that a tool computed.
+// Every reader treats a number as it would the text that is written for it, so stages give the same
+// results in one process as through a pipe.
 #pragma once
 
+#include "base/number.h"
 #include "data/disk_matrix.h"
 #include "table/sparse.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -16,7 +20,10 @@ enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
 // the disk matrix, or its text in a file (spilled.h).
 typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_SPILLING } Need;
 
+typedef struct Table Table;
+
 typedef struct {
+    Table *table; // that it belongs to
     char *name;
     const char **texts; // row i is texts[i · stride]; NULL if `numbers` or `sparse` is set
     size_t stride;
@@ -31,23 +38,38 @@ typedef struct {
     char *bytes;   // what the texts point into
 } Column;
 
-typedef struct {
+struct Table {
     size_t rows, width;
     Column **columns;
     size_t *lines;      // where each row stood in the input, or its FILE_LINE
     char *bytes;        // what the cells point into
     const char **cells; // what the typed columns point into
-    char **spelled;     // any other text that cells point into
-    size_t spelled_count;
+    char **kept;        // any other text that cells point into
+    size_t kept_count;
     bool is_projected;
     DiskMatrix disk, spilled; // an projected table's files: of numbers, and of text
-} Table;
+};
 
+// The text of a cell, in a column that does not hold computed numbers.
 static inline const char *cell(const Column *column, size_t row) {
+    assert(row < column->table->rows);
     if (column->sparse)
         return sparse_cell(column->sparse, row, column->index);
+    assert(column->texts);
     return column->texts[row * column->stride];
 }
+
+// The text of a cell in any column. A computed number is printed into the buffer.
+static inline const char *cell_text(const Column *column, size_t row, char buffer[NUMBER_TEXT]) {
+    if (!column->numbers)
+        return cell(column, row);
+    assert(row < column->table->rows);
+    number_print(column->numbers[row], buffer);
+    return buffer;
+}
+
+// cell_text with a buffer that lasts to the end of the enclosing block.
+#define CELL_TEXT(column, row) cell_text(column, row, (char[NUMBER_TEXT]){""})
 
 // A list of rows is `count` row numbers, or NULL for the first `count` rows. This is its k-th.
 static inline size_t listed_row(const size_t *rows, size_t k) {
@@ -57,8 +79,10 @@ static inline size_t listed_row(const size_t *rows, size_t k) {
 Table *table_new(size_t rows);
 void table_free(Table *table);
 
-// Of a list of rows. Each borrows the cells, which must be text.
+// Each takes a list of rows, and borrows the text of their cells. Only column_cells cannot take
+// computed numbers, which the others copy.
 const char **column_cells(const Column *column, const size_t *rows, size_t count);
+void column_copy(Column *to, const Column *from, const size_t *rows); // as many as `to` has
 Table *table_view(const Table *table, const size_t *rows, size_t count);
 
 size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count);
@@ -81,22 +105,25 @@ void column_adopt_numbers(Column *column, double *numbers);
 void column_adopt_texts(Column *column, const char **texts);
 void column_set_sparse(Column *column, SparseRows *sparse, size_t index); // becomes a holder
 void column_rename(Column *column, const char *name);
-void column_free(Column *column);
 
 // Each keeps the array, and replaces the column of that name or appends one.
 void table_adopt_numbers(Table *table, const char *name, double *numbers);
 void table_adopt_texts(Table *table, const char *name, const char **texts);
 void table_put_constant(Table *table, const char *name, const char *text); // likewise, in each row
-void table_drop(Table *table, const char *name);                           // if it is there
+void table_put_copy(Table *table, const char *name, const Column *column); // of any table as long
+// Each row gets the label with its class number, or NaN if that is NaN.
+void table_put_labels(Table *table, const char *name, char *const *labels, size_t count,
+                      const double *classes);
+void table_drop(Table *table, const char *name); // if it is there
 void table_add_file_lines(Table *table);
+void table_replace_columns(Table *table, Table *from); // with those of `from`, which is freed
 
 // Moves a column's short cells side by side, which repays itself in a few passes over them. The
 // column may be NULL.
 void table_pack(Table *table, Column *column);
 
 const char *table_keep_text(Table *table, const char *text); // a copy that lasts as the table does
-void table_take_spellings(Table *table, Table *from); // so that cells from there can outlive it
-// Text for a number in each row. The table owns the strings, and the caller the array.
-const char **table_spell(Table *table, const double *numbers);
-// Computed numbers become text, as if they had been written and read, so that cell() can see them.
-void table_spell_numbers(Table *table);
+void table_take_texts(Table *table, Table *from); // so that cells from there can outlive it
+
+// Makes the column text, and returns its array of cells, which the caller may change.
+const char **column_editable_cells(Column *column);
