@@ -1,7 +1,7 @@
 // floors dgemm|dpotrf N: the best seconds and GFLOP/s of that OpenBLAS routine at that size.
 #include "base/memory.h"
 #include "base/text.h"
-#include "numeric/blas.h"
+#include "cli/blas.h"
 #include "numeric/matrix.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 // Prints the versions of the libraries that the tools run on, for the provenance table.
 #include "base/memory.h"
+#include "cli/blas.h"
 #include "cli/manual.h"
 #include "model/booster.h"
-#include "numeric/blas.h"
 
 #include <csv.h>
 #include <gsl/gsl_version.h>

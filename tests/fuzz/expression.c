@@ -2,8 +2,10 @@
 #include "kernel/expression.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/console.h"
 
 int main(int argc, char **argv) {
+    console_start("expression");
     FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
     if (!file)
         fail_usage("usage: expression FILE");

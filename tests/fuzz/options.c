@@ -2,11 +2,13 @@
 // file to write.
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/console.h"
 #include "cli/kernel_options.h"
 #include "cli/role_options.h"
 #include "model/krr.h"
 
 int main(int argc, char **argv) {
+    console_start("options");
     static Tool tool = {.name = "options", .options = ROLE_OPTIONS};
     KrrSettings settings = KRR_DEFAULTS;
     add_kernel_options(&tool, &settings.kernel, KERNEL_NAMES);

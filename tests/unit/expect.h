@@ -2,12 +2,17 @@
 #pragma once
 
 #include "base/memory.h"
+#include "cli/console.h"
 #include "numeric/random.h"
 
 #include <math.h>
 #include <stdio.h>
 
 static int failures;
+
+__attribute__((constructor)) static void print_messages(void) {
+    console_start("kp");
+}
 
 #define EXPECT(condition, ...)                                                                     \
     do {                                                                                           \

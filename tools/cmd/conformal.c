@@ -1,7 +1,7 @@
 #include "stage/conformal.h"
+#include "cli/blas.h"
 #include "cli/fitter.h"
 #include "frame/predicted.h"
-#include "numeric/blas.h"
 
 static ConformalSettings settings = {.level = 0.9, .task = TASK_BY_TARGET};
 static const char *report_path;

@@ -1,10 +1,10 @@
 #include "explain/explain.h"
 #include "base/memory.h"
+#include "cli/blas.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
 #include "frame/rows.h"
-#include "numeric/blas.h"
 
 static ExplainSettings settings = EXPLAIN_DEFAULTS;
 static const char *load_path, *effect_name;

@@ -1,8 +1,9 @@
 // The launcher: runs the tool that its first argument names, or lists the tools.
-#include "base/cores.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/child.h"
+#include "cli/console.h"
+#include "cli/cores.h"
 #include "cli/manual.h"
 #include "cli/output.h"
 
@@ -57,6 +58,7 @@ static _Noreturn void launch(char **argv) {
 }
 
 int main(int argc, char **argv) {
+    console_start("kp");
     if (argc < 2 || text_equals(argv[1], "--help") || text_equals(argv[1], "-h"))
         list_tools();
     else if (text_equals(argv[1], "--version"))

@@ -1,7 +1,7 @@
 #include "stage/platt.h"
+#include "cli/blas.h"
 #include "cli/fitter.h"
 #include "cli/role_options.h"
-#include "numeric/blas.h"
 
 static PlattSettings settings;
 static const char *report_path;

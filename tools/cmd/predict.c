@@ -1,8 +1,8 @@
+#include "cli/blas.h"
 #include "cli/date_option.h"
 #include "cli/pipe.h"
 #include "cli/role_options.h"
 #include "cli/tool.h"
-#include "numeric/blas.h"
 #include "pipeline/predicting.h"
 
 static const char *load_path;

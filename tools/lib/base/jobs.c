@@ -1,8 +1,9 @@
 #include "base/jobs.h"
 
-#include "base/message.h"
+#include "base/attempt.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 
 enum { THREADED_WORK = 50000 };
 
@@ -14,19 +15,70 @@ size_t threads_for(size_t rows, size_t columns) {
     return deserves_threads(rows, columns) ? (size_t)omp_get_max_threads() : 1;
 }
 
-// An `if` clause would not do: loops nested in an idle region start their threads anew each time.
-void run_jobs(Job *job, void *context, size_t count, bool side_by_side) {
-    const Stretch whole = progress_stretch();
-    if (side_by_side && count > 1 && !omp_in_parallel()) {
-#pragma omp parallel for schedule(dynamic)
+typedef struct {
+    Job *job;
+    void *context;
+    size_t number;
+} Call;
+
+static void make_call(void *context) {
+    const Call *call = context;
+    call->job(call->context, call->number);
+}
+
+// Jobs after one that has failed are skipped, but none before it, so the same failure is raised
+// whichever thread comes first.
+static void run_on_threads(Job *job, void *context, size_t count) {
+    Attempt *attempt = current_attempt();
+    const Listener *listener = current_listener();
+    atomic_size_t first_failed = count;
+    Failure first;
+#pragma omp parallel
+    {
+        Attempt *own_attempt = join_attempt(attempt);
+        const Listener *own_listener = set_listener(listener);
+        Failure failure;
+#pragma omp for schedule(dynamic) nowait
         for (size_t k = 0; k < count; k++) {
-            progress_part(whole, k, count);
-            job(context, k);
+            Call call = {.job = job, .context = context, .number = k};
+            if (k > first_failed || defer_failure(make_call, &call, &failure))
+                continue;
+#pragma omp critical(first_failure)
+            if (k < first_failed) {
+                first_failed = k;
+                first = failure;
+            }
         }
-        return;
+        set_listener(own_listener);
+        join_attempt(own_attempt);
     }
-    for (size_t k = 0; k < count; k++) {
-        progress_part(whole, k, count);
-        job(context, k);
-    }
+    if (first_failed < count)
+        fail_again(&first);
+}
+
+// An `if` clause would not do: loops nested in an idle region start their threads anew each time.
+void parallel_for(Job *job, void *context, size_t count, bool side_by_side) {
+    if (side_by_side && count > 1 && !omp_in_parallel())
+        run_on_threads(job, context, count);
+    else
+        for (size_t k = 0; k < count; k++)
+            job(context, k);
+}
+
+typedef struct {
+    Job *job;
+    void *context;
+    size_t count;
+    Stretch whole;
+} Parts;
+
+static void run_part(void *context, size_t number) {
+    const Parts *parts = context;
+    progress_part(parts->whole, number, parts->count);
+    parts->job(parts->context, number);
+}
+
+void run_jobs(Job *job, void *context, size_t count, bool side_by_side) {
+    Parts parts = {.job = job, .context = context, .count = count, .whole = progress_stretch()};
+    parallel_for(run_part, &parts, count, side_by_side);
 }

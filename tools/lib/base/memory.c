@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
+#include "base/attempt.h"
 #include "base/cgroup.h"
-#include "base/message.h"
 #include "base/system_file.h"
 
 #include <malloc.h>
@@ -39,12 +39,12 @@ static void *with_huge_pages(void *block, size_t bytes) {
 
 void *allocate(size_t count, size_t size) {
     const size_t bytes = total_bytes(count, size);
-    return with_huge_pages(calloc(bytes, 1), bytes);
+    return track(with_huge_pages(calloc(bytes, 1), bytes), free);
 }
 
 void *allocate_uncleared(size_t count, size_t size) {
     const size_t bytes = (total_bytes(count, size) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes);
+    return track(with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes), free);
 }
 
 void *allocate_aligned(size_t count, size_t size) {
@@ -52,7 +52,7 @@ void *allocate_aligned(size_t count, size_t size) {
 }
 
 void deallocate(void *block) {
-    free(block);
+    release(block, free);
 }
 
 void *duplicate(const void *items, size_t count, size_t size) {
@@ -62,7 +62,7 @@ void *duplicate(const void *items, size_t count, size_t size) {
 
 void *resize(void *items, size_t count, size_t size) {
     const size_t bytes = total_bytes(count, size);
-    return with_huge_pages(realloc(items, bytes), bytes);
+    return with_huge_pages(tracked_realloc(items, bytes), bytes);
 }
 
 double *filled(size_t count, double value) {

@@ -1,4 +1,4 @@
-// Allocation that succeeds or ends the tool, and the check that precedes a large one.
+// Allocation that succeeds or fails the present attempt, and the check that precedes a large one.
 #pragma once
 
 #include "base/remedy.h"

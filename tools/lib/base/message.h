@@ -1,4 +1,5 @@
-// What a tool says on stderr: one-line messages under its name, and the progress bar.
+// Failures, warnings, notes and progress. Nothing here prints: a failure goes to the innermost
+// catcher (base/attempt.h), and the rest to the thread's listener.
 #pragma once
 
 #include "base/remedy.h"
@@ -9,35 +10,64 @@
 #define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
 #define PRINTF_LIKE PRINTF_LIKE_AT(1)
 
-enum { EXIT_DATA = 1, EXIT_USAGE = 2 };
+enum { LONGEST_MESSAGE = 2048, LONGEST_VALUE = 512 };
 
-typedef enum { SAY_ALL, SAY_WARNINGS, SAY_ERRORS } Verbosity;
+typedef enum {
+    MESSAGE_NOTE,    // what was done
+    MESSAGE_WARNING, // the result may not be what was meant
+    MESSAGE_ERROR,   // bad data, I/O or numerics
+    MESSAGE_BAD_USAGE
+} MessageKind;
 
-// `adviser` puts a remedy into words. Until there is one, messages go without.
-void message_setup(const char *tool, const char *(*adviser)(Remedy remedy));
-void message_set_verbosity(Verbosity wanted);
+typedef struct {
+    MessageKind kind;
+    const char *speaker; // as the listener had it when the message was made
+    char text[LONGEST_MESSAGE];
+    Remedy remedy;
+    char value[LONGEST_VALUE]; // the words for some remedies take one, such as a line number
+} Message;
 
-// Both end the process without flushing stdout, after running the clean-up, if one is set.
-_Noreturn void fail(const char *format, ...) PRINTF_LIKE;
-_Noreturn void fail_usage(const char *format, ...) PRINTF_LIKE;
-_Noreturn void fail_silently(int status); // likewise, once another program has said why
-void on_failure(void (*clean_up)(void));
+typedef Message Failure; // of one of the last two kinds
 
-void warn(const char *format, ...) PRINTF_LIKE; // the result may not be what was meant
-void note(const char *format, ...) PRINTF_LIKE; // what was done; silent when quiet
+void say(MessageKind kind, Remedy remedy, const char *value, const char *format, ...)
+    PRINTF_LIKE_AT(4);
+_Noreturn void fail_as(MessageKind kind, Remedy remedy, const char *value, const char *format, ...)
+    PRINTF_LIKE_AT(4);
+_Noreturn void fail_again(const Failure *failure);
 
-// The same, followed by the words for a remedy. Some of those take a value, such as a character.
-_Noreturn void fail_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
-_Noreturn void fail_usage_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
-_Noreturn void fail_with_value(Remedy remedy, const char *value, const char *format, ...)
-    PRINTF_LIKE_AT(3);
-void warn_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
-void warn_with_value(Remedy remedy, const char *value, const char *format, ...) PRINTF_LIKE_AT(3);
-void note_with(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
+#define note(...) note_with(NO_REMEDY, __VA_ARGS__)
+#define warn(...) warn_with(NO_REMEDY, __VA_ARGS__)
+#define fail(...) fail_with(NO_REMEDY, __VA_ARGS__)
+#define fail_usage(...) fail_usage_with(NO_REMEDY, __VA_ARGS__)
+#define note_with(remedy, ...) say(MESSAGE_NOTE, remedy, "", __VA_ARGS__)
+#define warn_with(remedy, ...) say(MESSAGE_WARNING, remedy, "", __VA_ARGS__)
+#define fail_with(remedy, ...) fail_as(MESSAGE_ERROR, remedy, "", __VA_ARGS__)
+#define fail_usage_with(remedy, ...) fail_as(MESSAGE_BAD_USAGE, remedy, "", __VA_ARGS__)
+#define warn_with_value(...) say(MESSAGE_WARNING, __VA_ARGS__)
+#define fail_with_value(...) fail_as(MESSAGE_ERROR, __VA_ARGS__)
 
-// A bar, drawn only on a terminal and only once the tool has run long enough to need one.
+// Returns false if the work fails, and releases nothing. It is for code that must finish something
+// before it calls fail_again: an OpenMP region, or a call to a library that has called back.
+bool defer_failure(void (*work)(void *context), void *context, Failure *failure);
+
+// Either function may be NULL, and neither may fail. Several threads may call `hear` at once.
+typedef struct {
+    void (*hear)(void *context, const Message *message);
+    void (*progress)(void *context, const char *activity, double fraction);
+    void *context;
+    const char *speaker; // the stage that is running, as a constant string; NULL for the program
+} Listener;
+
+// Gives this thread a listener, and returns the one to put back. Catching a failure also puts it
+// back. NULL stands for the default listener.
+const Listener *set_listener(const Listener *listener);
+const Listener *current_listener(void);
+
+// For a program, before it starts threads. This listener also hears a failure that nothing catches,
+// and must then end the process. Without one, such a failure aborts, and other messages are lost.
+void set_default_listener(Listener listener);
+
 void progress(const char *activity, double fraction);
-void progress_end(void);
 
 // A job of several parts keeps to one bar: it takes the stretch that it has been left, and before
 // each part narrows the bar to a share of that. The part's own fractions then run over that share.

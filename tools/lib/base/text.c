@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/attempt.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -17,8 +18,8 @@ char *text_copy(const char *text) {
 char *text_vformat(const char *format, va_list arguments) {
     char *text = NULL;
     if (vasprintf(&text, format, arguments) < 0)
-        fail("out of memory");
-    return text;
+        text = NULL;
+    return track(text, free);
 }
 
 char *text_format(const char *format, ...) {
@@ -67,9 +68,8 @@ static bool is_padding(ucs4_t letter) {
 char *text_fold(const char *text) {
     size_t size = 0, kept = 0;
     uint8_t *folded =
-        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size);
-    if (!folded)
-        fail("out of memory");
+        track(u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size),
+              free);
     for (size_t at = 0, length = 0; folded[at]; at += length) {
         ucs4_t letter = 0;
         length = (size_t)u8_mbtouc(&letter, folded + at, size - at);

@@ -1,8 +1,8 @@
 #include "cli/child.h"
 
-#include "base/cores.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/cores.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -1,10 +1,10 @@
 #include "cli/learner.h"
 
 #include "base/memory.h"
+#include "cli/blas.h"
 #include "cli/ranks.h"
 #include "cli/role_options.h"
 #include "frame/prediction_names.h"
-#include "numeric/blas.h"
 #include "stage/folds.h"
 #include "stage/learner.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/console.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"
 #include "cli/ranks.h"

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/console.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "cli/ranks.h"
 
-#include "base/message.h"
+#include "cli/console.h"
 
 static Communicator *comm;
 
@@ -10,7 +10,7 @@ void ranks_join(bool can_share) {
                    comm_launched());
     comm = comm_start();
     if (!is_first_rank())
-        message_set_verbosity(SAY_ERRORS);
+        console_set_verbosity(SAY_ERRORS);
 }
 
 void ranks_leave(void) {

@@ -1,8 +1,8 @@
 #include "cli/tool.h"
 
-#include "base/cores.h"
 #include "base/text.h"
-#include "cli/advice.h"
+#include "cli/console.h"
+#include "cli/cores.h"
 #include "cli/descriptors.h"
 #include "cli/manual.h"
 #include "cli/output.h"
@@ -42,7 +42,7 @@ static const Option COMMON_OPTIONS[] = {
 void tool_start(Tool *tool, int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); // for comparing labels; numbers stay in the C locale
     gsl_set_error_handler_off();
-    message_setup(tool->name, advice_for);
+    console_start(tool->name);
     descriptors_guard();
     pipeline_join();
     tool_add_options(tool, ROLE_OPTIONS);
@@ -58,7 +58,7 @@ void tool_start(Tool *tool, int argc, char **argv) {
         manual_print(tool, wants_help ? MANUAL_HELP : form);
     if (wants_version || wants_help || form >= 0)
         exit(tool_finish());
-    message_set_verbosity(quiet ? SAY_WARNINGS : SAY_ALL);
+    console_set_verbosity(quiet ? SAY_WARNINGS : SAY_ALL);
     if (threads != UNSET)
         omp_set_num_threads((int)threads);
     else

@@ -103,7 +103,7 @@ static void settle_mixed_marks(const Table *table, Marks *marks, bool suggests_c
                       table->columns[c]->name, table->columns[pointed]->name,
                       suggests_commas ? "is read as numbers" : "stays text");
     }
-    tally_report(&told, warn, "there are such commas");
+    tally_report(&told, MESSAGE_WARNING, "there are such commas");
 }
 
 void respell_numbers(Table *table, int decimal, bool suggests_commas) {
@@ -124,6 +124,6 @@ void respell_numbers(Table *table, int decimal, bool suggests_commas) {
             respell(table, column, settle_mark(table, column, marks[c], evidence, suggests_commas),
                     suggests_commas || decimal == DECIMAL_COMMA, &told);
     }
-    tally_report(&told, note, "numbers are made plain");
+    tally_report(&told, MESSAGE_NOTE, "numbers are made plain");
     FREE(marks);
 }

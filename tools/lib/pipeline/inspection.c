@@ -82,6 +82,6 @@ void inspection_close(Inspection *inspection) {
             warn_of(input_name(inputs, d), &inputs->encodings[d], cautions);
         cautions_free(cautions);
     }
-    tally_report(&tally, warn, "rows are unlike the train rows");
+    tally_report(&tally, MESSAGE_WARNING, "rows are unlike the train rows");
     FREE(inspection->cautions);
 }

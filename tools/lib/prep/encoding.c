@@ -208,12 +208,13 @@ Encoding encoding_fit(const Table *table, const Column *column, const size_t *ro
 }
 
 void doubts_report(const Doubts *doubts) {
-    tally_report(&doubts->empty, warn, "every train row is empty");
-    tally_report(&doubts->coded, note, "codes with leading zeros are categories");
-    tally_report(&doubts->numbered, warn, "what look like row ids are used as features");
-    tally_report(&doubts->quantities, warn, "quantities or dates become categories");
-    tally_report(&doubts->left_out, warn, "row ids or free text are left out");
-    tally_report(&doubts->alike, warn, "levels that nearly agree are separate categories");
+    tally_report(&doubts->empty, MESSAGE_WARNING, "every train row is empty");
+    tally_report(&doubts->coded, MESSAGE_NOTE, "codes with leading zeros are categories");
+    tally_report(&doubts->numbered, MESSAGE_WARNING, "what look like row ids are used as features");
+    tally_report(&doubts->quantities, MESSAGE_WARNING, "quantities or dates become categories");
+    tally_report(&doubts->left_out, MESSAGE_WARNING, "row ids or free text are left out");
+    tally_report(&doubts->alike, MESSAGE_WARNING,
+                 "levels that nearly agree are separate categories");
 }
 
 void encoding_free(Encoding *encoding) {

@@ -111,7 +111,7 @@ static bool judge_ranges(const TrainSummary *summary, const Cautions *cautions) 
         if (has_cautions(&cautions[d]) && tally_column(&tally, names->features[d]))
             warn_of_range(names->features[d], &summary->profiles[d], &cautions[d],
                           CHECK_EARLIER_STAGES);
-    tally_report(&tally, warn, "values are far outside the train rows'");
+    tally_report(&tally, MESSAGE_WARNING, "values are far outside the train rows'");
     if (has_cautions(&cautions[names->p]))
         warn_of_range(names->offset, &summary->offset_profile, &cautions[names->p],
                       LOG_THE_EXPOSURE);

@@ -102,7 +102,7 @@ static void close_tally(const Stage *stage, void *counts, const Recoder *recoder
             warn_of(encoder->features[d], &encoder->encodings[d], &cautions[d]);
         cautions_free(&cautions[d]);
     }
-    tally_report(&tally, warn, "there are unseen levels or other unusual cells");
+    tally_report(&tally, MESSAGE_WARNING, "there are unseen levels or other unusual cells");
     FREE(cautions);
 }
 

@@ -16,10 +16,10 @@ bool tally_column(Tally *tally, const char *name) {
     return false;
 }
 
-void tally_report(const Tally *tally, void (*say)(const char *, ...), const char *finding) {
+void tally_report(const Tally *tally, MessageKind kind, const char *finding) {
     if (tally->count <= MOST_MESSAGES)
         return;
     const size_t rest = tally->count - MOST_MESSAGES;
-    say("%s in %zu more %s: %s%s", finding, rest, rest == 1 ? "column" : "columns", tally->names,
-        rest > MOST_NAMES ? ", ..." : "");
+    say(kind, NO_REMEDY, "", "%s in %zu more %s: %s%s", finding, rest,
+        rest == 1 ? "column" : "columns", tally->names, rest > MOST_NAMES ? ", ..." : "");
 }

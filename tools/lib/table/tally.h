@@ -1,6 +1,8 @@
 // Keeps a message about a column from being repeated for hundreds of them.
 #pragma once
 
+#include "base/message.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -13,4 +15,4 @@ typedef struct {
 bool tally_column(Tally *tally, const char *name);
 
 // Says in one line, with `warn` or `note`, which other columns there were.
-void tally_report(const Tally *tally, void (*say)(const char *, ...), const char *finding);
+void tally_report(const Tally *tally, MessageKind kind, const char *finding);

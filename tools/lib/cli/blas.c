@@ -1,8 +1,9 @@
-#include "numeric/blas.h"
+#include "cli/blas.h"
 
-#include "base/cores.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/console.h"
+#include "cli/cores.h"
 #include "numeric/simd.h"
 
 #include <cblas.h>
@@ -32,6 +33,7 @@ static void check_room_to_load(int argc, char **argv, char **environment) {
     (void)argc;
     (void)argv;
     environ = environment;
+    console_start("kp");
     cpu_set_t cores;
     double threads = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     const char *asked = getenv("OMP_NUM_THREADS");

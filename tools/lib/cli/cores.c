@@ -1,4 +1,4 @@
-#include "base/cores.h"
+#include "cli/cores.h"
 
 #include "base/cgroup.h"
 

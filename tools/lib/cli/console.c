@@ -1,0 +1,105 @@
+#include "cli/console.h"
+
+#include "base/hash.h"
+#include "cli/advice.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 30, REMEMBERED_LINES = 64 };
+
+static const double FIRST_DRAW_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
+
+static Verbosity verbosity;
+static bool wants_bar, bar_is_drawn;
+static double next_redraw;
+static void (*failure_clean_up)(void);
+
+void console_set_verbosity(Verbosity wanted) {
+    verbosity = wanted;
+    wants_bar = wanted == SAY_ALL && isatty(STDERR_FILENO);
+    next_redraw = omp_get_wtime() + FIRST_DRAW_SECONDS;
+}
+
+// Each fold of a cross-validation may raise the same point.
+static bool is_repeat(const char *tool, const char *line) {
+    static uint64_t printed[REMEMBERED_LINES];
+    static size_t count;
+    const uint64_t hash = hash_text(hash_text(HASH_START, tool), line);
+    for (size_t k = 0; k < count && k < REMEMBERED_LINES; k++)
+        if (printed[k] == hash)
+            return true;
+    printed[count++ % REMEMBERED_LINES] = hash;
+    return false;
+}
+
+static void append_advice(char *line, const Message *message) {
+    const char *words = advice_for(message->remedy);
+    if (!words)
+        return;
+    const char *gap = strstr(words, "{}");
+    const size_t used = strlen(line);
+    if (gap)
+        snprintf(line + used, LONGEST_MESSAGE - used, "; %.*s%s%s", (int)(gap - words), words,
+                 message->value, gap + 2);
+    else
+        snprintf(line + used, LONGEST_MESSAGE - used, "; %s", words);
+}
+
+static void print_line(const char *tool, const Message *message) {
+    char line[LONGEST_MESSAGE];
+    memcpy(line, message->text, sizeof line);
+    append_advice(line, message);
+    // Quoted input must neither break the line nor drive the terminal.
+    for (char *c = line; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = '?';
+#pragma omp critical(message)
+    if (!is_repeat(tool, line)) {
+        progress_end();
+        fprintf(stderr, "%s: %s%s\n", tool, message->kind == MESSAGE_WARNING ? "warning: " : "",
+                line);
+    }
+}
+
+static void hear(void *tool, const Message *message) {
+    if ((message->kind == MESSAGE_NOTE && verbosity != SAY_ALL) ||
+        (message->kind == MESSAGE_WARNING && verbosity == SAY_ERRORS))
+        return;
+    print_line(message->speaker ? message->speaker : tool, message);
+    if (message->kind >= MESSAGE_ERROR)
+        fail_silently(message->kind == MESSAGE_BAD_USAGE ? EXIT_USAGE : EXIT_DATA);
+}
+
+static void draw_bar(void *tool, const char *activity, double done) {
+    if (!wants_bar || omp_get_wtime() < next_redraw)
+        return;
+    next_redraw = omp_get_wtime() + REDRAW_SECONDS;
+    char bar[BAR_WIDTH + 1] = "";
+    for (size_t i = 0; i < BAR_WIDTH; i++)
+        bar[i] = (double)i < done * BAR_WIDTH ? '#' : '.';
+    fprintf(stderr, "\r%s: [%s] %3.0f%% %s\033[K", (const char *)tool, bar, 100 * done, activity);
+    bar_is_drawn = true;
+}
+
+void progress_end(void) {
+    if (bar_is_drawn)
+        fputs("\r\033[K", stderr);
+    bar_is_drawn = false;
+}
+
+void console_start(const char *tool) {
+    set_default_listener((Listener){.hear = hear, .progress = draw_bar, .context = (void *)tool});
+}
+
+void fail_silently(int status) {
+    if (failure_clean_up)
+        failure_clean_up();
+    _exit(status);
+}
+
+void on_failure(void (*clean_up)(void)) {
+    failure_clean_up = clean_up;
+}
