@@ -5,29 +5,67 @@ load helpers
 mapfile -t PAGES < <(find "$ROOT"/{README.md,results/README.md,tools,experiments,data,plots,tests} -name '*.md' | sort)
 mapfile -t PAGES_WITH_EXAMPLES < <(grep -lx '```sh' "${PAGES[@]}")
 
-@test "the examples run" {
-    unsanitized # the other files take each tool through the sanitizers, in less time
-    ln -s "$ROOT/data" data
-    between "${#PAGES_WITH_EXAMPLES[@]}" 10 50
-    for page in "${PAGES_WITH_EXAMPLES[@]}"; do
-        echo "$page"
-        examples "$page" > examples.sh
-        grep -q 'kp ' examples.sh
-        bash -euo pipefail examples.sh > /dev/null
-    done
-    [ -s map.png ]
+# A page's `sh` blocks as one script. A block that a `text` block follows prints to N.printed, and the text goes to N.sample.
+script_of() {
+    awk 'function flush(target) { if (block != "") printf "{\n%s} > %s\n", block, target; block = "" }
+        /^```/ {
+            kind = substr($0, 4)
+            if (kind == "text") flush(++count ".printed")
+            else if (kind != "") flush("/dev/null")
+            next
+        }
+        kind == "sh" { block = block $0 "\n" }
+        kind == "text" { print > (count ".sample") }
+        END { flush("/dev/null") }' "$1"
 }
 
-@test "the sample output is what the commands print" {
+# run_page PAGE: runs its examples in order, in a folder that has only the data, and compares their sample output.
+run_page() {
+    local sample
     ln -s "$ROOT/data" data
-    # Each `text` block, and the `sh` block before it.
-    awk '/^```/ { kind = substr($0, 4); count += kind == "sh"; next } kind == "sh" || kind == "text" { print > (count "." kind) }' \
-        "${PAGES_WITH_EXAMPLES[@]}"
-    samples=(*.text)
-    between "${#samples[@]}" 5 20
-    for sample in "${samples[@]}"; do
-        bash -euo pipefail "${sample%.text}.sh" | rounded 4 > printed.tsv
+    script_of "$1" > examples.sh
+    grep -q 'kp ' examples.sh
+    bash -euo pipefail examples.sh
+    while read -r sample; do
+        rounded 4 < "${sample%.sample}.printed" | sed 's/\t$//' > printed.tsv
         same_table printed.tsv <(sed 's/  */\t/g' "$sample") 2e-3 # the SVM's own tolerance, within which processors differ
+    done < <(find . -name '*.sample')
+}
+
+@test "the tutorial runs, prints what it shows, and quotes its report" {
+    unsanitized # the other files take each tool through the sanitizers, in less time
+    run_page "$ROOT/tools/tutorial.md"
+    between "$(find . -name '*.sample' | wc -l)" 5 20
+    [ -s predicted.png ]
+    [ -s flipper.png ]
+    sed -n 's/^> //p' "$ROOT/tools/tutorial.md" > quoted
+    between "$(wc -l < quoted)" 3 20
+    same_output 'cat quoted' 'grep -xFf penguins/README.md quoted'
+}
+
+@test "the other examples run, and print what they show" {
+    unsanitized
+    between "${#PAGES_WITH_EXAMPLES[@]}" 10 50
+    for page in "${PAGES_WITH_EXAMPLES[@]}"; do
+        [[ $page != */tutorial.md ]] || continue
+        echo "$page"
+        cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")"
+        run_page "$page"
+    done
+    between "$(find .. -name '*.sample' | wc -l)" 5 20
+    equal "$(find .. -name map.png -size +0 | wc -l)" 1
+}
+
+@test "the index names every tool and page, and each page names its reader" {
+    for tool in "$ROOT"/tools/cmd/*.c; do
+        tool=$(basename "$tool" .c)
+        [[ $tool == kp ]] || grep -qF "\`${tool//_/-}\`" "$ROOT/tools/README.md"
+    done
+    for page in "$ROOT"/tools/*.md; do
+        echo "$page"
+        [[ $page != */@(code|CHANGELOG|auto|gp).md ]] || continue
+        [[ $page == */README.md ]] || grep -qF "](${page##*/})" "$ROOT/tools/README.md"
+        [[ $(sed -n 3p "$page") == @(A tutorial|Worked examples|Reference|Notes on a method)* ]]
     done
 }
 

@@ -26,7 +26,8 @@ install: tools $(MAN_PAGES) $(COMPLETION)
 	install -D -t $(root)/libexec/kernelpipe $(TOOLS:%=$(BIN)/%)
 	install -D -m 644 -t $(root)/share/man/man1 $(MAN_PAGES)
 	install -D -m 644 -t $(root)/share/bash-completion/completions $(COMPLETION)
-	install -D -m 644 -t $(root)/share/kernelpipe data/breast-cancer.tsv data/diabetes.tsv data/co2.csv data/README.md
+	install -D -m 644 -t $(root)/share/kernelpipe data/breast-cancer.tsv data/diabetes.tsv data/co2.csv \
+	    data/penguins.csv data/README.md
 	install -D -m 644 -t $(root)/share/kernelpipe/examples data/examples/*.csv
 
 uninstall:
