@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { FIRST_SLOTS = 256 };
@@ -122,6 +123,10 @@ void release(void *resource, Release *how) {
         return;
     withdraw(resource, how);
     how(resource);
+}
+
+void close_file(void *file) {
+    fclose(file);
 }
 
 void *tracked_realloc(void *block, size_t bytes) {

@@ -19,6 +19,7 @@ typedef void Release(void *resource);
 // on the stack. Returns the resource, and fails for lack of memory if that is NULL.
 void *track(void *resource, Release *how) __attribute__((returns_nonnull));
 void release(void *resource, Release *how); // now, unless it is NULL
+Release close_file;
 
 // For base/memory.c and base/jobs.c.
 typedef struct Attempt Attempt;

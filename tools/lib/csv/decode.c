@@ -1,5 +1,6 @@
 #include "csv/decode.h"
 
+#include "base/attempt.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/binary.h"
@@ -37,11 +38,16 @@ static bool convert(iconv_t converter, char *chunk, size_t *waiting, bool is_las
     return is_valid && text + strlen(text) == out;
 }
 
+static void close_converter(void *converter) {
+    iconv_close(converter);
+}
+
 // It goes a chunk at a time, so that an overlong line is refused before it has filled memory.
 char *decode_file(FILE *file, const char *name, const char *encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding ? encoding : "UTF-8");
     if ((intptr_t)converter == -1)
         fail_usage_with(NAME_A_KNOWN_ENCODING, "the encoding '%.80s' is not known", encoding);
+    track(converter, close_converter);
     char chunk[CHUNK], *text = NULL;
     size_t size = 0, capacity = 0, waiting = 0, unbroken = 0;
     do {
@@ -64,7 +70,7 @@ char *decode_file(FILE *file, const char *name, const char *encoding) {
                  LONGEST_LINE >> 20);
         size += length;
     } while (!feof(file));
-    iconv_close(converter);
+    release(converter, close_converter);
     if (strncmp(text, "\ufeff", 3) == 0)
         memmove(text, text + 3, size - 2);
     return text;

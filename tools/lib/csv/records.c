@@ -131,11 +131,18 @@ static bool read_line(Parser *parser, struct csv_parser *csv, const char *line) 
     return feed(parser, csv, line, length);
 }
 
+static void *resize_bytes(void *bytes, size_t size) {
+    return RESIZE(char, bytes, size);
+}
+
 // Feeds libcsv a line at a time, so that lines can be counted. False on a misplaced quote.
 static bool parse_lines(Parser *parser, const char *text, size_t most_records) {
     const char delimiter = parser->out.dialect.delimiter;
     struct csv_parser csv;
     csv_init(&csv, CSV_OPTIONS);
+    // Its one buffer is then ours, so a failure may jump out of a callback.
+    csv_set_realloc_func(&csv, resize_bytes);
+    csv_set_free_func(&csv, deallocate);
     csv_set_delim(&csv, delimiter == BLANKS ? ' ' : (unsigned char)delimiter);
     csv_set_space_func(&csv, is_plain_space);
     csv_set_blk_size(&csv, 1 << 16);

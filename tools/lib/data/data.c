@@ -18,23 +18,27 @@ double *data_feature(const Data *data, size_t feature) {
                       : column_of(data->x, data->n, data->p, feature);
 }
 
-static RobustStats robust_stats_of_feature(const Data *data, size_t feature) {
-    if (!data->disk)
-        return robust_stats_of(data->x + feature, data->n, data->p);
-    double *values = data_feature(data, feature);
-    const RobustStats robust = robust_stats_of(values, data->n, 1);
-    FREE(values);
-    return robust;
+typedef struct {
+    const Data *data;
+    RobustStats *stats;
+} Summary;
+
+static void summarize_feature(void *context, size_t d) {
+    const Summary *summary = context;
+    const Data *data = summary->data;
+    double *read = data->disk ? data_feature(data, d) : NULL;
+    summary->stats[d] =
+        read ? robust_stats_of(read, data->n, 1) : robust_stats_of(data->x + d, data->n, data->p);
+    FREE(read);
 }
 
 RobustStats *data_robust_stats(const Data *data) {
     if (data->robust_stats)
         return COPY(RobustStats, data->robust_stats, data->p);
-    RobustStats *robust_stats = NEW(RobustStats, data->p);
-#pragma omp parallel for schedule(dynamic) if (deserves_threads(data->n, data->p) && !data->disk)
-    for (size_t d = 0; d < data->p; d++)
-        robust_stats[d] = robust_stats_of_feature(data, d);
-    return robust_stats;
+    Summary summary = {.data = data, .stats = NEW(RobustStats, data->p)};
+    parallel_for(summarize_feature, &summary, data->p,
+                 deserves_threads(data->n, data->p) && !data->disk);
+    return summary.stats;
 }
 
 static size_t *codes_of_rows(const size_t *codes, const size_t *rows, size_t count) {

@@ -1,5 +1,6 @@
 #include "eval/bootstrap.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "eval/clusters.h"
@@ -40,29 +41,36 @@ static size_t *draw_rows(const Clusters *clusters, size_t seed, size_t *count) {
     return rows;
 }
 
-static Metrics resampled(const Scored *scored, const Scored *rival, const Clusters *clusters,
-                         size_t seed) {
-    size_t n = 0, *rows = draw_rows(clusters, seed, &n);
-    Scored a = scored_subset(scored, rows, n),
-           b = rival ? scored_subset(rival, rows, n) : (Scored){0};
-    const Metrics metrics = metrics_against(&a, rival ? &b : NULL);
+typedef struct {
+    const Scored *scored, *rival;
+    const Clusters *clusters;
+    size_t first_seed;
+    Metrics *draws;
+} Resampling;
+
+// Each resample has a seed of its own, so the threads do not change the result.
+static void resample(void *context, size_t r) {
+    const Resampling *all = context;
+    size_t n = 0, *rows = draw_rows(all->clusters, all->first_seed + r, &n);
+    Scored a = scored_subset(all->scored, rows, n),
+           b = all->rival ? scored_subset(all->rival, rows, n) : (Scored){0};
+    all->draws[r] = metrics_against(&a, all->rival ? &b : NULL);
     scored_free(&a);
     scored_free(&b);
     FREE(rows);
-    return metrics;
 }
 
-// Each resample has a seed of its own, so the threads do not change the result.
 static Metrics *draw_metrics(const Scored *scored, const Scored *rival, const Clusters *clusters,
                              size_t resamples, size_t seed) {
     Random *random = random_new(seed);
-    const size_t first_seed = gsl_rng_get(random);
+    Resampling all = {.scored = scored,
+                      .rival = rival,
+                      .clusters = clusters,
+                      .first_seed = gsl_rng_get(random),
+                      .draws = NEW(Metrics, resamples)};
     random_free(random);
-    Metrics *draws = NEW(Metrics, resamples);
-#pragma omp parallel for
-    for (size_t r = 0; r < resamples; r++)
-        draws[r] = resampled(scored, rival, clusters, first_seed + r);
-    return draws;
+    parallel_for(resample, &all, resamples, true);
+    return all.draws;
 }
 
 // Those of one metric's draws that are defined, in rising order.

@@ -50,9 +50,9 @@ static double logistic_bound(double excess) {
         low = gsl_root_fsolver_x_lower(solver);
         high = gsl_root_fsolver_x_upper(solver);
     }
+    gsl_root_fsolver_free(solver);
     if (status != GSL_SUCCESS)
         fail("cannot invert the logistic bound at %g: %s", excess, gsl_strerror(status));
-    gsl_root_fsolver_free(solver);
     return high;
 }
 

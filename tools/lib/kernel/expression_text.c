@@ -1,3 +1,4 @@
+#include "base/attempt.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "kernel/expression.h"
@@ -35,20 +36,15 @@ static void put_column(Printer *printer, const char *name) {
     fputs(is_bare ? "" : "\"", printer->out);
 }
 
-static void put_list(Printer *printer, const char *name, const double *values, size_t count) {
+// Nothing here may fail, as the stream would stay open.
+static void put_list(Printer *printer, const char *name, const double *values, size_t count,
+                     bool gamma_as_length) {
     begin_argument(printer);
     fprintf(printer->out, count > 1 ? "%s=(" : "%s=", name);
     for (size_t k = 0; k < count; k++)
-        fprintf(printer->out, "%s" SETTING, k > 0 ? ", " : "", values[k]);
+        fprintf(printer->out, "%s" SETTING, k > 0 ? ", " : "",
+                gamma_as_length ? sqrt(0.5 / values[k]) : values[k]);
     fputs(count > 1 ? ")" : "", printer->out);
-}
-
-static void put_lengths(Printer *printer, const double *gamma, size_t count) {
-    double *lengths = NEW(double, count);
-    for (size_t k = 0; k < count; k++)
-        lengths[k] = sqrt(0.5 / gamma[k]);
-    put_list(printer, "length", lengths, count);
-    FREE(lengths);
 }
 
 // `variance` is NaN for none.
@@ -64,7 +60,7 @@ static void put_leaf(Printer *printer, const Leaf *leaf, double variance) {
     if (!isnan(variance))
         put_setting(printer, "variance", variance);
     if (traits->is_stationary)
-        put_lengths(printer, own, leaf->parameter_count);
+        put_list(printer, "length", own, leaf->parameter_count, true);
     if (traits->has_shape)
         put_setting(printer, leaf->kind == KERNEL_RQ ? "alpha" : "period",
                     own[leaf->parameter_count]);
@@ -75,7 +71,7 @@ static void put_leaf(Printer *printer, const Leaf *leaf, double variance) {
     if (traits->has_degree || (leaf->kind == KERNEL_LINEAR && leaf->coef0 > 0))
         put_setting(printer, "coef0", leaf->coef0);
     if (leaf->origin_count > 0 && !leaf->is_centered)
-        put_list(printer, "origin", leaf->origin, leaf->origin_count);
+        put_list(printer, "origin", leaf->origin, leaf->origin_count, false);
     fputs(")", printer->out);
 }
 
@@ -113,5 +109,5 @@ char *expression_text(const Kernel *kernel, char *const *features) {
         fail("out of memory");
     put_node(&printer, kernel_root(kernel), NAN, false);
     fclose(printer.out);
-    return text;
+    return track(text, free);
 }

@@ -1,5 +1,7 @@
 #include "model/booster.h"
 
+#include "base/attempt.h"
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/array.h"
@@ -23,9 +25,18 @@ static void set(const Trees *model, const char *name, double value) {
     FREE(text);
 }
 
+static void free_booster(void *booster) {
+    XGBoosterFree(booster);
+}
+
+static void free_matrix(void *matrix) {
+    XGDMatrixFree(matrix);
+}
+
 static void create_booster(Trees *model, DMatrixHandle *train) {
     check(XGBSetGlobalConfig("{\"verbosity\": 0}"));
     check(XGBoosterCreate(train, train ? 1 : 0, &model->booster));
+    track(model->booster, free_booster);
     set(model, "nthread", omp_get_max_threads());
 }
 
@@ -43,7 +54,7 @@ static DMatrixHandle features_of(const Trees *model, const double *x, size_t row
     DMatrixHandle matrix = NULL;
     check(XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, omp_get_max_threads()));
     FREE(values);
-    return matrix;
+    return track(matrix, free_matrix);
 }
 
 // A forest averages labels by squared error, with a 0-or-1 column per class if there are many.
@@ -102,15 +113,23 @@ static void configure(const Trees *model, const Data *data, const TreeSettings *
     set(model, "seed", (double)settings->seed);
 }
 
+typedef struct {
+    const Data *data;
+    size_t bins;
+    Cuts *cuts;
+} Binning;
+
+static void bin_feature(void *context, size_t d) {
+    const Binning *binning = context;
+    double *column = data_feature(binning->data, d);
+    binning->cuts[d] = cuts_new(column, binning->data->n, binning->bins);
+    FREE(column);
+}
+
 static Cuts *cuts_of(const Data *data, size_t bins) {
-    Cuts *cuts = NEW(Cuts, data->p);
-#pragma omp parallel for
-    for (size_t d = 0; d < data->p; d++) {
-        double *column = column_of(data->x, data->n, data->p, d);
-        cuts[d] = cuts_new(column, data->n, bins);
-        FREE(column);
-    }
-    return cuts;
+    Binning binning = {.data = data, .bins = bins, .cuts = NEW(Cuts, data->p)};
+    parallel_for(bin_feature, &binning, data->p, true);
+    return binning.cuts;
 }
 
 // The least weight of a leaf, and the penalty on its value, are in units of an average row.
@@ -151,7 +170,7 @@ static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
         progress("growing trees", (double)round / (double)rounds);
         check(XGBoosterUpdateOneIter(model->booster, (int)round, train));
     }
-    check(XGDMatrixFree(train));
+    release(train, free_matrix);
 }
 
 // A count over its mean under one common rate, weighted by that mean, has the gradient and the
@@ -209,7 +228,7 @@ static double *margins(const Trees *model, const double *x, size_t rows, size_t 
     for (size_t i = 0; i < size; i++)
         margin[i] = found[i];
     FREE(request);
-    check(XGDMatrixFree(matrix));
+    release(matrix, free_matrix);
     return margin;
 }
 
@@ -295,8 +314,7 @@ double trees_probe(const Trees *model) {
 }
 
 void trees_free(Trees *model) {
-    if (model->booster)
-        check(XGBoosterFree(model->booster));
+    release(model->booster, free_booster);
     if (model->cuts)
         for (size_t d = 0; d < model->p; d++)
             FREE(model->cuts[d].at);

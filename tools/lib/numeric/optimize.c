@@ -1,7 +1,7 @@
 #include "numeric/optimize.h"
 
+#include "base/attempt.h"
 #include "base/memory.h"
-#include "base/message.h"
 
 #include <math.h>
 #include <nlopt.h>
@@ -14,12 +14,31 @@ typedef struct {
     void *context;
     double *best, *best_gradient, *spare_gradient;
     Minimum minimum;
+    nlopt_opt optimizer;
+    bool has_failed;
+    Failure failure;
 } Run;
 
+typedef struct {
+    const Run *run;
+    const double *x;
+    double *gradient, value;
+} Evaluation;
+
+static void call_objective(void *context) {
+    Evaluation *at = context;
+    at->value = at->run->objective(at->x, at->gradient, at->run->context);
+}
+
+// A failure waits until NLopt has returned, as a jump would leak its workspace.
 static double evaluate(unsigned dimension, const double *x, double *gradient, void *state) {
     Run *run = state;
     gradient = gradient ? gradient : run->spare_gradient;
-    const double value = run->objective(x, gradient, run->context);
+    Evaluation at = {.run = run, .x = x, .gradient = gradient, .value = NAN};
+    run->has_failed = run->has_failed || !defer_failure(call_objective, &at, &run->failure);
+    if (run->has_failed)
+        nlopt_force_stop(run->optimizer);
+    const double value = at.value;
     run->minimum.evaluations++;
     if (!isfinite(value)) {
         // A wall above the best value makes the line search step back.
@@ -36,7 +55,9 @@ static double evaluate(unsigned dimension, const double *x, double *gradient, vo
 
 // One run of L-BFGS from the best point so far.
 static nlopt_result descend(Run *run, const Search *search) {
-    nlopt_opt optimizer = nlopt_create(NLOPT_LD_LBFGS, (unsigned)search->dimension);
+    double *trial = COPY(double, run->best, search->dimension), value = 0;
+    nlopt_opt optimizer = run->optimizer =
+        nlopt_create(NLOPT_LD_LBFGS, (unsigned)search->dimension);
     if (!optimizer)
         fail("out of memory");
     nlopt_set_min_objective(optimizer, evaluate, run);
@@ -45,10 +66,13 @@ static nlopt_result descend(Run *run, const Search *search) {
     nlopt_set_ftol_abs(optimizer, search->tolerance);
     nlopt_set_maxeval(optimizer, (int)(search->most_evaluations - run->minimum.evaluations));
     nlopt_set_vector_storage(optimizer, 30);
-    double *trial = COPY(double, run->best, search->dimension), value = 0;
     const nlopt_result result = nlopt_optimize(optimizer, trial, &value);
     nlopt_destroy(optimizer);
     FREE(trial);
+    if (run->has_failed)
+        fail_again(&run->failure);
+    if (result == NLOPT_OUT_OF_MEMORY)
+        fail("out of memory");
     return result;
 }
 
@@ -71,7 +95,12 @@ Minimum minimize(Objective *objective, void *context, Search search, double *x) 
     const size_t n = search.dimension;
     for (size_t i = 0; i < n; i++)
         x[i] = fmin(fmax(x[i], search.lower[i]), search.upper[i]);
-    Run run = {objective, context, x, NEW(double, n), NEW(double, n), {.value = INFINITY}};
+    Run run = {.objective = objective,
+               .context = context,
+               .best = x,
+               .best_gradient = NEW(double, n),
+               .spare_gradient = NEW(double, n),
+               .minimum.value = INFINITY};
     for (bool has_gained = true; has_gained;) {
         const double before = run.minimum.value;
         const nlopt_result result = descend(&run, &search);

@@ -1,22 +1,24 @@
 #include "numeric/random.h"
 
+#include "base/attempt.h"
 #include "base/memory.h"
-#include "base/message.h"
 #include "numeric/array.h"
 
 #include <gsl/gsl_randist.h>
 
+static void free_generator(void *random) {
+    gsl_rng_free(random);
+}
+
 Random *random_new(size_t seed) {
-    Random *random = gsl_rng_alloc(gsl_rng_mt19937);
-    if (!random)
-        fail("out of memory");
+    Random *random = track(gsl_rng_alloc(gsl_rng_mt19937), free_generator);
     // GSL replaces a seed of 0, and then keeps only the low 32 bits.
     gsl_rng_set(random, seed | 1UL << 32);
     return random;
 }
 
 void random_free(Random *random) {
-    gsl_rng_free(random);
+    release(random, free_generator);
 }
 
 double random_uniform(Random *random) {

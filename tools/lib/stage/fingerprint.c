@@ -40,14 +40,12 @@ static void keep_if_least(double *least, double hash) {
     least[place] = hash;
 }
 
-static void hash_column(double *least, const Table *table, const Column *column, const size_t *rows,
-                        size_t count) {
-    double *on_disk = column->need == NEEDS_NUMBERS
-                          ? disk_matrix_column(&table->disk, column->index, rows, count)
-                          : NULL;
+static void hash_on_disk(double *least, const Table *table, const Column *column,
+                         const size_t *rows, size_t count) {
+    double *values = disk_matrix_column(&table->disk, column->index, rows, count);
     for (size_t k = 0; k < count; k++)
-        keep_if_least(least, on_disk ? hash_of_number(on_disk[k]) : hash_of(column, rows[k]));
-    FREE(on_disk);
+        keep_if_least(least, hash_of_number(values[k]));
+    FREE(values);
 }
 
 static bool is_pred_or_prob(const char *name) {
@@ -100,8 +98,12 @@ Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier) {
         if (column_is_blank(columns[c]))
             memcpy(print.hashes + c * KEPT, hashes_of(earlier, print.names[c]),
                    KEPT * sizeof(double));
-        else if (!is_new_indicator(columns[c], earlier))
-            hash_column(print.hashes + c * KEPT, table, columns[c], rows, n);
+        else if (!is_new_indicator(columns[c], earlier) && columns[c]->need != NEEDS_NUMBERS)
+            for (size_t k = 0; k < n; k++)
+                keep_if_least(print.hashes + c * KEPT, hash_of(columns[c], rows[k]));
+    for (size_t c = 0; c < print.count; c++)
+        if (columns[c]->need == NEEDS_NUMBERS)
+            hash_on_disk(print.hashes + c * KEPT, table, columns[c], rows, n);
     FREE(columns);
     FREE(rows);
     return print;

@@ -1,5 +1,6 @@
 #include "stage/model_file.h"
 
+#include "base/attempt.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -38,13 +39,13 @@ void block_close(Archive *block) {
 static char *read_model(const char *path) {
     FILE *in = fopen(path, "r");
     char magic[sizeof MAGIC] = "";
-    if (!in || (fread(magic, 1, strlen(MAGIC), in) == 0 && ferror(in)))
+    if (!in || (fread(magic, 1, strlen(MAGIC), track(in, close_file)) == 0 && ferror(in)))
         fail("cannot read %s: %s", path, strerror(errno));
     if (!text_equals(magic, MAGIC))
         fail_with(SAVE_A_MODEL, "%s is not a kernelpipe model, or is truncated", path);
     size_t size = 0, kept = 0;
     char *text = text_read(in, path, &size);
-    fclose(in);
+    release(in, close_file);
     for (size_t i = 0; i <= size; i++)
         if (text[i] != '\r')
             text[kept++] = text[i];

@@ -1,5 +1,6 @@
 #include "stage/standardize.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/roles.h"
@@ -70,6 +71,28 @@ static ColumnProjection *projection(const ModelType *model, const void *settings
     return plan;
 }
 
+typedef struct {
+    const Table *table;
+    const double *x; // NULL if the features are on disk
+    const size_t *rows;
+    size_t count;
+    bool by_rank;
+    Scaling *scaling;
+    RobustStats *stats;
+} Fitting;
+
+static void fit_feature(void *context, size_t d) {
+    const Fitting *f = context;
+    double *values =
+        f->x ? NEW(double, f->count) : disk_matrix_column(&f->table->disk, d, f->rows, f->count);
+    for (size_t k = 0; f->x && k < f->count; k++)
+        values[k] = f->x[f->rows[k] * f->scaling->p + d];
+    f->scaling->scalers[d] = scaler_fit(values, f->count, f->by_rank);
+    if (!f->by_rank)
+        f->stats[d] = robust_stats_of(values, f->count, 1);
+    FREE(values);
+}
+
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
     (void)report;
     const bool by_rank = ((const StandardizeSettings *)settings)->method == SCALE_RANKS;
@@ -79,19 +102,16 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     const size_t p = scaling->p;
     double *x = table->is_projected ? NULL : feature_values(table, scaling->features, p);
     scaling->scalers = NEW(Scaler, p);
-    RobustStats *robust_stats = NEW(RobustStats, p);
-#pragma omp parallel for if (x)
-    for (size_t d = 0; d < p; d++) {
-        double *values = x ? NEW(double, count) : disk_matrix_column(&table->disk, d, rows, count);
-        for (size_t k = 0; x && k < count; k++)
-            values[k] = x[rows[k] * p + d];
-        scaling->scalers[d] = scaler_fit(values, count, by_rank);
-        if (!by_rank)
-            robust_stats[d] = robust_stats_of(values, count, 1);
-        FREE(values);
-    }
-    warn_of_far_values(scaling->features, robust_stats, p, lines);
-    FREE(robust_stats);
+    Fitting fitting = {.table = table,
+                       .x = x,
+                       .rows = rows,
+                       .count = count,
+                       .by_rank = by_rank,
+                       .scaling = scaling,
+                       .stats = NEW(RobustStats, p)};
+    parallel_for(fit_feature, &fitting, p, x != NULL);
+    warn_of_far_values(scaling->features, fitting.stats, p, lines);
+    FREE(fitting.stats);
     FREE(lines);
     FREE(rows);
     const Status status = x ? put_scaled(scaling, table, x) : write_scaled_to_disk(scaling, table);

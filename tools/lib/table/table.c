@@ -1,5 +1,6 @@
 #include "table/table.h"
 
+#include "base/attempt.h"
 #include "base/dictionary.h"
 #include "base/jobs.h"
 #include "base/memory.h"
@@ -64,10 +65,8 @@ void table_free(Table *table) {
     FREE(table->lines);
     FREE(table->bytes);
     FREE(table->cells);
-    if (table->disk.file)
-        fclose(table->disk.file);
-    if (table->spilled.file)
-        fclose(table->spilled.file);
+    release(table->disk.file, close_file);
+    release(table->spilled.file, close_file);
     texts_free(table->kept, table->kept_count);
     FREE(table);
 }

@@ -1,11 +1,13 @@
 #include "table/tsv_write.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/number.h"
 
+#include <omp.h>
 #include <string.h>
 
-enum { CELLS_AT_ONCE = 1 << 14 };
+enum { CELLS_AT_ONCE = 1 << 14, RUNS_PER_THREAD = 2 };
 
 typedef struct {
     char *bytes;
@@ -80,22 +82,46 @@ static void format_row(const Table *table, const size_t *spans, size_t row, Buff
     buffer->bytes[buffer->size - 1] = '\n';
 }
 
-// Threads format runs of rows side by side, and write them in turn.
-void tsv_write_rows(FILE *file, const Table *table) {
-    const size_t run = CELLS_AT_ONCE / table->width + 1;
-    size_t *spans = find_spans(table);
-#pragma omp parallel if (table->rows > 4 * run)
-    {
-        Buffer buffer = {NEW(char, 1), 0, 1};
-#pragma omp for ordered schedule(static, 1)
-        for (size_t first = 0; first < table->rows; first += run) {
-            buffer.size = 0;
-            for (size_t row = first; row < min_size(first + run, table->rows); row++)
-                format_row(table, spans, row, &buffer);
-#pragma omp ordered
-            fwrite(buffer.bytes, 1, buffer.size, file);
-        }
-        FREE(buffer.bytes);
+// In each round, threads format some runs of rows while one of them writes those of the last round.
+typedef struct {
+    FILE *file;
+    const Table *table;
+    const size_t *spans;
+    size_t first_row, run_rows, runs;
+    Buffer *formatting, *writing; // one for each run
+} Round;
+
+static void write_or_format(void *context, size_t job) {
+    const Round *round = context;
+    if (job == 0) {
+        for (size_t k = 0; k < round->runs && round->writing[k].size > 0; k++)
+            fwrite(round->writing[k].bytes, 1, round->writing[k].size, round->file);
+        return;
     }
+    Buffer buffer = round->formatting[job - 1]; // a copy, as neighbours share a cache line
+    const size_t first = round->first_row + (job - 1) * round->run_rows;
+    buffer.size = 0;
+    for (size_t row = first; row < min_size(first + round->run_rows, round->table->rows); row++)
+        format_row(round->table, round->spans, row, &buffer);
+    round->formatting[job - 1] = buffer;
+}
+
+void tsv_write_rows(FILE *file, const Table *table) {
+    const size_t run_rows = CELLS_AT_ONCE / table->width + 1;
+    const bool is_long = table->rows > 4 * run_rows;
+    const size_t runs = is_long ? RUNS_PER_THREAD * (size_t)omp_get_max_threads() : 1;
+    size_t *spans = find_spans(table);
+    Buffer *buffers = NEW(Buffer, 2 * runs);
+    Round round = {
+        .file = file, .table = table, .spans = spans, .run_rows = run_rows, .runs = runs};
+    for (size_t turn = 0; round.first_row < table->rows + runs * run_rows; turn = 1 - turn) {
+        round.formatting = buffers + turn * runs;
+        round.writing = buffers + (1 - turn) * runs;
+        parallel_for(write_or_format, &round, 1 + runs, is_long);
+        round.first_row += runs * run_rows;
+    }
+    for (size_t k = 0; k < 2 * runs; k++)
+        FREE(buffers[k].bytes);
+    FREE(buffers);
     FREE(spans);
 }
