@@ -5,6 +5,8 @@
 #include "kernel/signs_simd.h"
 #include "numeric/array.h"
 
+#include <stdatomic.h>
+
 static const double WIDEST_EXPANDED = 1e7;
 
 typedef enum { WEIGH_BY_VALUES, WEIGH_BY_SLOPES, ONLY_ADD_UP, ADD_UP_BY_SHAPE } Weighing;
@@ -17,6 +19,7 @@ typedef struct {
     Weighing kind;
     Matrix m;
     double *totals; // for each column
+    _Atomic size_t next_column;
 } Strips;
 
 static void weigh_strip(const Strips *s, size_t i, Matrix buffer) {
@@ -37,18 +40,21 @@ static void weigh_strip(const Strips *s, size_t i, Matrix buffer) {
     }
 }
 
+static void weigh_strips(void *context, size_t thread) {
+    (void)thread;
+    Strips *strips = context;
+    const Matrix buffer = matrix_new(strips->points->count, PANEL);
+    for (size_t i = 0; (i = atomic_fetch_add(&strips->next_column, PANEL)) < buffer.rows;)
+        weigh_strip(strips, i, buffer);
+    matrix_free(buffer);
+}
+
 // Returns the sum of the products over the whole of M, and may leave them in M.
 static double weigh(const Points *points, size_t node, Weighing kind, Matrix m) {
     const size_t n = points->count;
-    const Strips strips = {points, node, kind, m, NEW(double, n)};
-#pragma omp parallel if (deserves_threads(n, n / 2))
-    {
-        const Matrix buffer = matrix_new(n, PANEL);
-#pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < n; i += PANEL)
-            weigh_strip(&strips, i, buffer);
-        matrix_free(buffer);
-    }
+    Strips strips = {
+        .points = points, .node = node, .kind = kind, .m = m, .totals = NEW(double, n)};
+    parallel_for(weigh_strips, &strips, threads_for(n, n / 2), true);
     const double total = sum(strips.totals, n);
     FREE(strips.totals);
     return total;

@@ -84,63 +84,86 @@ static void fill(const Points *points, size_t from, Rows rows, Matrix out) {
     node_fill(points, kernel_root(points->kernel), from, rows, out);
 }
 
+// What the threads share as they fill or multiply by a kernel matrix, a strip of columns each.
+typedef struct {
+    const Points *points;
+    const double *x;
+    Matrix v, out;
+    const Lifted *lifted;
+} Strips;
+
+static size_t strip_count(size_t columns, size_t width) {
+    return (columns + width - 1) / width;
+}
+
+static void fill_strip(void *context, size_t number) {
+    const Strips *s = context;
+    const size_t i = number * STRIP;
+    fill(s->points, 0, (Rows){.x = s->x + i * s->points->dim},
+         submatrix(s->out, 0, i, s->out.rows, min_size(STRIP, s->out.columns - i)));
+}
+
 void kernel_matrix(const Points *points, const double *x, Matrix out) {
-    if (out.columns <= STRIP) { // the SVM asks for single rows, where even a skipped fork shows
-        fill(points, 0, (Rows){.x = x}, out);
-        return;
-    }
-#pragma omp parallel for schedule(dynamic) if (deserves_threads(out.rows, out.columns))
-    for (size_t i = 0; i < out.columns; i += STRIP)
-        fill(points, 0, (Rows){.x = x + i * points->dim},
-             submatrix(out, 0, i, out.rows, min_size(STRIP, out.columns - i)));
+    parallel_for(fill_strip, &(Strips){.points = points, .x = x, .out = out},
+                 strip_count(out.columns, STRIP), deserves_threads(out.rows, out.columns));
+}
+
+static void fill_lower_strip(void *context, size_t number) {
+    const Strips *s = context;
+    const size_t i = number * STRIP, rows = s->points->count - i;
+    fill(s->points, i, (Rows){.first = i}, submatrix(s->out, i, i, rows, min_size(STRIP, rows)));
 }
 
 void kernel_gram(const Points *points, Matrix out) {
     const size_t n = points->count;
-#pragma omp parallel for schedule(dynamic) if (deserves_threads(n, n / 2))
-    for (size_t i = 0; i < n; i += STRIP)
-        fill(points, i, (Rows){.first = i}, submatrix(out, i, i, n - i, min_size(STRIP, n - i)));
+    parallel_for(fill_lower_strip, &(Strips){.points = points, .out = out}, strip_count(n, STRIP),
+                 deserves_threads(n, n / 2));
+}
+
+static void sum_strip(void *context, size_t number) {
+    const Strips *s = context;
+    const size_t i = number * MOST_SUMS, count = min_size(MOST_SUMS, s->out.columns - i);
+    const double *x = s->x + i * s->points->dim;
+    if (s->lifted->mean)
+        lifted_add_product(s->lifted, s->v.at, x, count, s->out.at + i);
+    else
+        leaf_add_product(s->points->leaves, s->v.at, x, count, s->out.at + i);
 }
 
 // A leaf's values can be summed as they are made, without being stored.
-static void leaf_times_vector(const Points *points, const double *v, const double *x, size_t rows,
-                              double *out) {
-    double *whole = allocate_aligned(padded(points->count), sizeof(double));
-    memcpy(whole, v, points->count * sizeof *v);
-    Lifted lifted = lifted_new(points->leaves);
-#pragma omp parallel for schedule(dynamic) if (deserves_threads(rows, points->count))
-    for (size_t i = 0; i < rows; i += MOST_SUMS) {
-        const size_t count = min_size(MOST_SUMS, rows - i);
-        if (lifted.mean)
-            lifted_add_product(&lifted, whole, x + i * points->dim, count, out + i);
-        else
-            leaf_add_product(points->leaves, whole, x + i * points->dim, count, out + i);
-    }
+static void leaf_times_vector(Strips strips) {
+    const size_t n = strips.points->count, rows = strips.out.columns;
+    strips.v.at =
+        memcpy(allocate_aligned(padded(n), sizeof(double)), strips.v.at, n * sizeof(double));
+    Lifted lifted = lifted_new(strips.points->leaves);
+    strips.lifted = &lifted;
+    parallel_for(sum_strip, &strips, strip_count(rows, MOST_SUMS), deserves_threads(rows, n));
     lifted_free(&lifted);
-    FREE(whole);
+    FREE(strips.v.at);
+}
+
+static void multiply_strip(void *context, size_t number) {
+    const Strips *s = context;
+    const size_t n = s->points->count, i = number * TILE;
+    const Matrix buffer = matrix_new(min_size(TILE, n), min_size(TILE, s->out.columns - i));
+    for (size_t j = 0; j < n; j += TILE) {
+        const Matrix tile = submatrix(buffer, 0, 0, min_size(TILE, n - j), buffer.columns);
+        fill(s->points, j, (Rows){.x = s->x + i * s->points->dim}, tile);
+        multiply(1, transpose(submatrix(s->v, j, 0, tile.rows, s->v.columns)), tile, 1,
+                 submatrix(s->out, 0, i, s->out.rows, tile.columns));
+    }
+    matrix_free(buffer);
 }
 
 void kernel_product(const Points *points, Matrix v, const double *x, Matrix out) {
     const Kernel *kernel = points->kernel;
+    Strips strips = {.points = points, .x = x, .v = v, .out = out};
     matrix_clear(out);
-    if (v.columns == 1 && kernel->node_count == 1 && !node_is_constant(kernel->nodes)) {
-        leaf_times_vector(points, v.at, x, out.columns, out.at);
-        return;
-    }
-#pragma omp parallel if (deserves_threads(out.columns, points->count))
-    {
-        const Matrix buffer = matrix_new(TILE, TILE);
-#pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < out.columns; i += TILE)
-            for (size_t j = 0; j < points->count; j += TILE) {
-                const Matrix tile = submatrix(buffer, 0, 0, min_size(TILE, points->count - j),
-                                              min_size(TILE, out.columns - i));
-                fill(points, j, (Rows){.x = x + i * points->dim}, tile);
-                multiply(1, transpose(submatrix(v, j, 0, tile.rows, v.columns)), tile, 1,
-                         submatrix(out, 0, i, out.rows, tile.columns));
-            }
-        matrix_free(buffer);
-    }
+    if (v.columns == 1 && kernel->node_count == 1 && !node_is_constant(kernel->nodes))
+        leaf_times_vector(strips);
+    else
+        parallel_for(multiply_strip, &strips, strip_count(out.columns, TILE),
+                     deserves_threads(out.columns, points->count));
 }
 
 // out += VB, for thin matrices or for single rows, which are not padded.
@@ -168,20 +191,34 @@ static size_t place_of(size_t j, size_t i) {
     return row * (row + 1) / 2 + i / SMALL_TILE;
 }
 
+static void keep_strip(void *context, size_t number) {
+    const Points *points = context;
+    const size_t n = points->count, i = number * SMALL_TILE;
+    for (size_t j = i; j < n; j += SMALL_TILE)
+        fill(points, j, (Rows){.first = i}, tile_at(points->tiles, place_of(j, i), n, j, i));
+}
+
 void points_keep_tiles(Points *points) {
     const size_t n = points->count;
     if (n > MOST_KEPT)
         return;
     points->tiles = tiles_new(place_of(n - 1, n - 1) + 1);
-#pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < n; i += SMALL_TILE)
-        for (size_t j = i; j < n; j += SMALL_TILE)
-            fill(points, j, (Rows){.first = i}, tile_at(points->tiles, place_of(j, i), n, j, i));
+    parallel_for(keep_strip, points, strip_count(n, SMALL_TILE), true);
 }
 
-// Adds to `out` the part of VK that comes from every `workers`-th tile of the lower triangle.
-static void add_tiles(const Points *points, Matrix v, size_t worker, size_t workers, Matrix out) {
-    const size_t n = points->count;
+typedef struct {
+    const Points *points;
+    Matrix v, sums; // the latter has n columns for each thread
+    size_t part, parts, threads;
+} GramProduct;
+
+// Adds to a thread's sum the part of VK that comes from its share of the lower triangle's tiles.
+static void add_tiles(void *context, size_t thread) {
+    const GramProduct *product = context;
+    const Points *points = product->points;
+    const size_t n = points->count, worker = thread * product->parts + product->part,
+                 workers = product->threads * product->parts;
+    const Matrix v = product->v, out = submatrix(product->sums, 0, thread * n, v.rows, n);
     const Matrix buffer = tiles_new(1);
     size_t turn = 0;
     for (size_t i = 0; i < n; i += SMALL_TILE)
@@ -210,19 +247,19 @@ void kernel_gram_product(const Points *points, Matrix v, size_t part, size_t par
     const size_t n = v.rows, threads = threads_for(n, n / 2);
     const Matrix across = rows_new(v.columns, n), sums = rows_new(v.columns, n * threads);
     matrix_copy(transpose(v), across);
-#pragma omp parallel num_threads((int)threads)
-    {
-#pragma omp for schedule(static, 1)
-        for (size_t t = 0; t < threads; t++)
-            add_tiles(points, across, t * parts + part, threads * parts,
-                      submatrix(sums, 0, t * n, v.columns, n));
-#pragma omp for
-        for (size_t i = 0; i < n; i++) {
-            for (size_t t = 1; t < threads; t++)
-                add_multiple(entry(sums, 0, i), 1, entry(sums, 0, t * n + i), v.columns);
-            for (size_t c = 0; c < v.columns; c++)
-                *entry(out, i, c) = *entry(sums, c, i);
-        }
+    GramProduct product = {.points = points,
+                           .v = across,
+                           .sums = sums,
+                           .part = part,
+                           .parts = parts,
+                           .threads = threads};
+    parallel_for(add_tiles, &product, threads, true);
+#pragma omp parallel for if (deserves_threads(n, v.columns * threads))
+    for (size_t i = 0; i < n; i++) {
+        for (size_t t = 1; t < threads; t++)
+            add_multiple(entry(sums, 0, i), 1, entry(sums, 0, t * n + i), v.columns);
+        for (size_t c = 0; c < v.columns; c++)
+            *entry(out, i, c) = *entry(sums, c, i);
     }
     matrix_free(across);
     matrix_free(sums);

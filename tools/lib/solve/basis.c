@@ -24,11 +24,17 @@ static double *near_weights(const Data *data, const RobustStats *robust_stats) {
                                     : memcpy(weight, data->weight, data->n * sizeof *weight);
 }
 
-static double column_mean(const Data *data, const double *weight, size_t d) {
-    double *values = column_of(data->x, data->n, data->p, d);
-    const double mean = weighted_mean(values, weight, data->n);
+typedef struct {
+    const Data *data;
+    const double *weight;
+    double *center;
+} Centering;
+
+static void center_feature(void *context, size_t d) {
+    const Centering *c = context;
+    double *values = data_feature(c->data, d);
+    c->center[d] = weighted_mean(values, c->weight, c->data->n);
     FREE(values);
-    return mean;
 }
 
 double *basis_center(const Data *data) {
@@ -36,9 +42,12 @@ double *basis_center(const Data *data) {
     RobustStats *robust_stats = data_robust_stats(data);
     double *weight = near_weights(data, robust_stats), *center = NEW(double, p);
     const bool is_even = smallest(weight, n) == weight[argmax(weight, n)];
-#pragma omp parallel for if (deserves_threads(n, p))
-    for (size_t d = 0; d < p; d++)
-        center[d] = is_even ? robust_stats[d].all.mean : column_mean(data, weight, d);
+    if (is_even)
+        for (size_t d = 0; d < p; d++)
+            center[d] = robust_stats[d].all.mean;
+    else
+        parallel_for(center_feature, &(Centering){.data = data, .weight = weight, .center = center},
+                     p, deserves_threads(n, p));
     FREE(robust_stats);
     FREE(weight);
     return center;

@@ -19,11 +19,25 @@ static void pair_products(const double *v, size_t count, bool with_squares, doub
     }
 }
 
-static void add_rows(const Glm *glm, Matrix probability, size_t first, size_t end, Matrix sums) {
-    const size_t width = glm->data.p;
+typedef struct {
+    const Glm *glm;
+    Matrix probability;
+    size_t threads;
+    Matrix *sums; // one for each
+} Shares;
+
+static void sum_share(void *context, size_t thread) {
+    const Shares *shares = context;
+    const Glm *glm = shares->glm;
+    const Matrix probability = shares->probability;
+    const size_t width = glm->data.p, classes = probability.rows,
+                 end = glm->data.n * (thread + 1) / shares->threads;
+    const Matrix sums = thin_new(width * (width + 1) / 2, classes * (classes - 1) / 2);
+    shares->sums[thread] = sums;
     const Matrix of_x = thin_new(sums.rows, ROWS_AT_ONCE),
                  of_p = thin_new(sums.columns, ROWS_AT_ONCE);
-    for (; first < end; first += ROWS_AT_ONCE) {
+    for (size_t first = glm->data.n * thread / shares->threads; first < end;
+         first += ROWS_AT_ONCE) {
         const size_t count = min_size(ROWS_AT_ONCE, end - first);
         for (size_t k = 0; k < count; k++) {
             const size_t i = first + k;
@@ -40,17 +54,16 @@ static void add_rows(const Glm *glm, Matrix probability, size_t first, size_t en
 
 // A row for each pair of features, and a column for each pair of classes.
 static Matrix sum_over_rows(const Glm *glm, Matrix probability) {
-    const size_t n = glm->data.n, width = glm->data.p, classes = probability.rows;
-    const Matrix sums = thin_new(width * (width + 1) / 2, classes * (classes - 1) / 2);
-    const size_t threads = threads_for(n, sums.rows);
-#pragma omp parallel for ordered num_threads((int)threads)
-    for (size_t t = 0; t < threads; t++) {
-        const Matrix own = thin_new(sums.rows, sums.columns);
-        add_rows(glm, probability, n * t / threads, n * (t + 1) / threads, own);
-#pragma omp ordered
-        add_multiple(sums.at, 1, own.at, sums.stride * sums.columns);
-        matrix_free(own);
+    const size_t threads = threads_for(glm->data.n, glm->data.p * (glm->data.p + 1) / 2);
+    Shares shares = {
+        .glm = glm, .probability = probability, .threads = threads, .sums = NEW(Matrix, threads)};
+    parallel_for(sum_share, &shares, threads, true);
+    const Matrix sums = shares.sums[0];
+    for (size_t t = 1; t < threads; t++) {
+        add_multiple(sums.at, 1, shares.sums[t].at, sums.stride * sums.columns);
+        matrix_free(shares.sums[t]);
     }
+    FREE(shares.sums);
     return sums;
 }
 

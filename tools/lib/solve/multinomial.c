@@ -35,20 +35,29 @@ Matrix multinomial_slopes(const Glm *glm, Matrix scores) {
     return slopes;
 }
 
-static Curvature *diagonal_blocks(const Glm *glm, Matrix probability) {
-    const size_t n = glm->data.n, classes = probability.rows;
-    Curvature *blocks = NEW(Curvature, classes);
-#pragma omp parallel for schedule(dynamic)
-    for (size_t k = 0; k < classes; k++) {
-        double *w = NEW(double, n);
-        for (size_t i = 0; i < n; i++) {
-            const double *p = entry(probability, 0, i);
-            w[i] = glm->data.weight[i] * p[k] * others(p, classes, k);
-        }
-        blocks[k] = curvature_new(glm_design(glm), w, &glm->penalty);
-        FREE(w);
+typedef struct {
+    const Glm *glm;
+    Matrix probability;
+    Curvature *blocks;
+} Diagonal;
+
+static void diagonal_block(void *context, size_t k) {
+    const Diagonal *diagonal = context;
+    const Glm *glm = diagonal->glm;
+    double *w = NEW(double, glm->data.n);
+    for (size_t i = 0; i < glm->data.n; i++) {
+        const double *p = entry(diagonal->probability, 0, i);
+        w[i] = glm->data.weight[i] * p[k] * others(p, diagonal->probability.rows, k);
     }
-    return blocks;
+    diagonal->blocks[k] = curvature_new(glm_design(glm), w, &glm->penalty);
+    FREE(w);
+}
+
+static Curvature *diagonal_blocks(const Glm *glm, Matrix probability) {
+    Diagonal diagonal = {
+        .glm = glm, .probability = probability, .blocks = NEW(Curvature, probability.rows)};
+    parallel_for(diagonal_block, &diagonal, probability.rows, true);
+    return diagonal.blocks;
 }
 
 // The whole of H costs about as much as this many products with it.

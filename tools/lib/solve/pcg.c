@@ -60,9 +60,10 @@ static bool factor_cores(const Solver *solver, const double *weight, System *sys
     comm_allreduce(sketch->comm, gram.at, rank * rank);
     const double unexplained = sketch->unexplained * sum(weight, solver->n) / (double)solver->n;
     bool is_factored = true;
+    for (size_t s = 0; s < count; s++)
+        systems[s].core = matrix_view(COPY(double, gram.at, rank *rank), rank, rank);
 #pragma omp parallel for reduction(&& : is_factored) if (count > 1)
     for (size_t s = 0; s < count; s++) {
-        systems[s].core = matrix_view(COPY(double, gram.at, rank *rank), rank, rank);
         for (size_t i = 0; i < rank; i++)
             *entry(systems[s].core, i, i) += systems[s].lambda + unexplained;
         is_factored = cholesky(systems[s].core) && is_factored;
