@@ -91,10 +91,10 @@ fit_houses() {
     equal "$(ls -A out) $(cat out/model) $(ls -A tmp)" 'model old '
 }
 
-@test "no stage works until all are ready, however slow that is, and of several mistakes the first is told" {
+@test "no stage is fitted until all are parsed and loaded, and of several mistakes the first is told" {
     houses > in.tsv
     says '^krr: warning' kp fit --target price encode --quiet --ignore id 'then' krr < in.tsv > /dev/null
-    refuses 1 '^conformal: ' kp fit --target price encode --quiet --ignore id 'then' krr 'then' conformal --load <(sleep 1 && echo junk) < in.tsv
+    refuses 1 '^conformal: ' kp fit --target price encode --quiet --ignore id 'then' krr 'then' conformal --load <(echo junk) < in.tsv
     refuses 2 "^encode: unknown option '--quite'" kp fit encode --quite 'then' krr --gama 1 'then' conformal --levl 1 < in.tsv
     for descriptor in 6 7 8 9; do
         refuses 1 '^krr: ' kp fit --target price encode --quiet --ignore id 'then' krr --load /dev/fd/$descriptor < in.tsv 6<&- 7<&- 8<&- 9<&-

@@ -2,7 +2,7 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval select frame stage score,source pipeline explain plot cli study cmd'
+LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval select frame stage stage/learners score,source pipeline explain plot cli study cmd'
 ARRAY_LAYERS='kernel solve gp gp/auto gp/mll model eval select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
@@ -54,8 +54,8 @@ flags_in() {
     grep -rnE '(^|[ "(`])--[a-z]{2,}[a-z-]*([ "`,.;:)]|$)' --include='*.[ch]' "$@" | grep -vE -- '--[a-z_]+ (\+?=|[<>=!]=?) ' || true
 }
 
-@test "no flag is named below cli" {
-    equal "$(flags_in --exclude-dir=cli --exclude-dir=study "$ROOT/tools/lib")" ''
+@test "below cli, only the stages and their recipes name a flag" {
+    equal "$(flags_in --exclude-dir=cli --exclude-dir=study --exclude-dir=stage --exclude-dir=pipeline "$ROOT/tools/lib")" ''
     [[ $(flags_in "$ROOT/tools/lib/cli") == *--lambda* ]]
 }
 

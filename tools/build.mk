@@ -35,7 +35,7 @@ simd.avx512 := -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
 endif
 
 simd_sources := $(wildcard tools/lib/*/*_simd.c)
-set_apart := $(simd_sources) tools/lib/data/comm_% $(if $(has_trees),,$(addprefix tools/lib/model/,trees.c booster.c))
+set_apart := $(simd_sources) tools/lib/data/comm_% $(if $(has_trees),,$(addprefix tools/lib/,model/trees.c model/booster.c stage/learners/trees.c))
 plain_sources := $(filter-out $(set_apart),$(wildcard tools/lib/*/*.c tools/lib/*/*/*.c)) tools/lib/data/comm_$(comm).c
 simd_objects := $(foreach set,$(SIMD_SETS),$(simd_sources:%.c=$(BUILD)/obj/%.$(set).o))
 objects := $(plain_sources:%.c=$(BUILD)/obj/%.o) $(simd_objects)

@@ -3,36 +3,26 @@
 #include "base/text.h"
 #include "expect.h"
 #include "frame/predicted.h"
-#include "model/gam.h"
-#include "model/gp.h"
-#include "model/krr.h"
-#include "model/pegasos.h"
-#include "model/svm.h"
-#include "model/trees.h"
-#include "pipeline/chain.h"
+#include "numeric/array.h"
+#include "numeric/random.h"
 #include "pipeline/registry.h"
-#include "stage/blend.h"
-#include "stage/conformal.h"
-#include "stage/decide.h"
-#include "stage/encode.h"
-#include "stage/learner.h"
-#include "stage/platt.h"
-#include "stage/standardize.h"
-#include "stage/transform.h"
+#include "pipeline/step.h"
 #include "table/tsv_read.h"
 #include "table/tsv_write.h"
 
-enum { ROWS = 60 };
+#include <string.h>
+
+enum { ROWS = 60, MOST_WORDS = 4 };
 
 typedef struct {
     const char *tool;
-    const void *settings;
+    const char *options; // between spaces
 } Case;
 
 // Two labels for a classifier. A gap in x2 gives encode something to learn.
 static Table *table_for(const Case *c, size_t seed) {
-    const ModelType *model = stage_type_named(c->tool).model;
-    const bool has_values = model && model->task(c->settings).kind != TASK_CLASSES;
+    const bool has_values = stage_type_named(c->tool)->model && !strstr(c->options, "--classify") &&
+                            !text_equals(c->tool, "svm") && !text_equals(c->tool, "pegasos");
     Random *random = random_new(seed);
     FILE *file = tmpfile();
     fputs("x1\tx2\t.y\t.pred\t.a.pred\t.a.cv\t.cv\t.prob\n", file);
@@ -58,23 +48,24 @@ static Table *table_for(const Case *c, size_t seed) {
 }
 
 static Stage fitted(const Case *c, size_t seed) {
-    const StageType type = stage_type_named(c->tool);
-    LearnerSettings learner = LEARNER_DEFAULTS;
-    learner.model = c->settings;
+    char *text = text_copy(c->options), *words[MOST_WORDS];
+    size_t count = 0;
+    for (char *rest = *text ? text : NULL; rest;)
+        words[count++] = strsep(&rest, " ");
+    Step *step = step_new(stage_type_named(c->tool));
+    options_parse(&step->options, words, count);
+    step_check(step);
     Table *table = table_for(c, seed);
-    Report report = {0};
-    Stage stage;
-    const Status status =
-        stage_fit(type, type.model ? &learner : c->settings, table, &report, &stage);
-    EXPECT(!status.failed, "%s: %s", c->tool, status.cause);
-    report_free(&report);
+    const Stage stage = step_fit(step, table, &(Recoder){0}, (StepOutputs){0});
     table_free(table);
+    step_free(step);
+    FREE(text);
     return stage;
 }
 
 static void apply(const Stage *stage, Table *table) {
     const Chain chain = {.count = 1, .stages = (Stage *)stage};
-    EXPECT(!chain_apply(&chain, table).failed, "%s cannot be applied", stage->type.tool);
+    EXPECT(!chain_apply(&chain, table).failed, "%s cannot be applied", stage->type->tool);
 }
 
 // What the stage makes of a third table.
@@ -118,34 +109,29 @@ static void check(const Case *c, const Case *other) {
 }
 
 int main(void) {
-    KrrSettings on_centers = KRR_DEFAULTS;
-    on_centers.centers = 20;
-    GpSettings ard = GP_DEFAULTS, classifier = GP_DEFAULTS;
-    ard.ard = classifier.classify = true;
-    const Case cases[] = {{"encode", &(EncodeSettings){.categorical.count = 0}},
-                          {"standardize", &(StandardizeSettings){SCALE_RANKS}},
-                          {"platt", &(PlattSettings){.is_in_sample = true}},
-                          {"conformal", &(ConformalSettings){0.8, TASK_REGRESS}},
-                          {"blend", &(BlendSettings){.members.count = 0}},
-                          {"linear", &(LinearSettings)LINEAR_DEFAULTS},
-                          {"pegasos", &(PegasosSettings)PEGASOS_DEFAULTS},
-                          {"svm", &(SvmSettings)SVM_DEFAULTS},
-                          {"svr", &(SvmSettings)SVM_DEFAULTS},
-                          {"krr", &(KrrSettings)KRR_DEFAULTS},
-                          {"krr", &on_centers},
-                          {"gp", &ard},
-                          {"gp", &classifier},
-                          {"gp", &(GpSettings){.is_auto = true}},
-                          {"gp", &(GpSettings){.is_auto = true, .classify = true}},
-                          {"gam", &(GamSettings)GAM_DEFAULTS},
-                          {"trees", &(TreeSettings)TREES_DEFAULTS}};
+    const Case cases[] = {{"encode", ""},
+                          {"standardize", "--method rank"},
+                          {"platt", "--in-sample"},
+                          {"conformal", "--level 0.8 --task regress"},
+                          {"blend", ""},
+                          {"linear", ""},
+                          {"pegasos", ""},
+                          {"svm", ""},
+                          {"svr", ""},
+                          {"krr", ""},
+                          {"krr", "--centers 20"},
+                          {"gp", "--ard"},
+                          {"gp", "--classify"},
+                          {"gp", "--kernel auto"},
+                          {"gp", "--kernel auto --classify"},
+                          {"gam", ""},
+                          {"trees", ""}};
     for (size_t k = 0; k < LENGTH(cases); k++)
-        if (stage_type_named(cases[k].tool).methods) // a build without XGBoost has no trees
+        if (stage_type_named(cases[k].tool)) // a build without XGBoost has no trees
             check(&cases[k], &cases[k]);
     // These learn nothing from the rows.
-    check(&(Case){"decide", &(DecideSettings){0.2}}, &(Case){"decide", &(DecideSettings){0.8}});
-    check(&(Case){"transform", &(Transform){TRANSFORM_LOG, true}},
-          &(Case){"transform", &(Transform){TRANSFORM_LOG1P, true}});
-    EXPECT(!stage_type_named("score").methods, "score is no stage");
+    check(&(Case){"decide", "--threshold 0.2"}, &(Case){"decide", "--threshold 0.8"});
+    check(&(Case){"transform", "--undo"}, &(Case){"transform", "--undo --method log1p"});
+    EXPECT(!stage_type_named("score"), "score is no stage");
     return failures > 0;
 }

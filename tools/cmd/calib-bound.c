@@ -10,24 +10,27 @@ static const char *const LOSSES[] = {[SURROGATE_HINGE] = "hinge",
                                      [SURROGATE_EXPONENTIAL] = "exponential",
                                      NULL};
 
-static BoundSettings settings;
-static double first_excess = NAN;
+typedef struct {
+    BoundSettings bound;
+    double first_excess;
+} Settings;
 
 static const Option OPTIONS[] = {
-    {"loss", "NAME", "the surrogate loss", .choice = &settings.loss, .choices = LOSSES},
-    {"excess", "E", "excess surrogate risks to bound, instead of reading a table",
-     .number = &first_excess, .range = NOT_NEGATIVE, .takes_list = true},
-    {"inverse", NULL,
+    {"--loss", "NAME", "the surrogate loss", .into = FIELD(Settings, bound.loss),
+     .choices = LOSSES},
+    {"--excess", "E", "excess surrogate risks to bound, instead of reading a table",
+     .into = FIELD(Settings, first_excess), .range = NOT_NEGATIVE, .takes_list = true},
+    {"--inverse", NULL,
      "take each excess as a wanted excess 0-1 risk, and write as .bound the "
      "surrogate excess that guarantees it",
-     .flag = &settings.is_inverse},
-    {"set", "NAME", "the rows to audit (default test, or all without a .set)",
-     .choice = &settings.set, .choices = SET_NAMES},
-    {"rows", NULL, "instead of the audit, add each row's .regret, .regret_01 and .bound",
-     .flag = &settings.by_row},
+     .into = FIELD(Settings, bound.is_inverse)},
+    {"--set", "NAME", "the rows to audit (default test, or all without a .set)",
+     .into = FIELD(Settings, bound.set), .choices = SET_NAMES},
+    {"--rows", NULL, "instead of the audit, add each row's .regret, .regret_01 and .bound",
+     .into = FIELD(Settings, bound.by_row)},
     {0}};
 
-static Tool tool = {
+static const Tool TOOL = {
     .name = "calib-bound",
     .summary = "bound excess classification error by excess surrogate risk",
     .description =
@@ -36,18 +39,19 @@ static Tool tool = {
         "looser .sqrt_bound. Given a table with .eta, the true P(positive), and .pred, it audits "
         "the bound instead, and writes metric and value rows.",
     .example = "kp calib-bound --loss logistic --excess 0.01,0.1",
-    .options = OPTIONS};
+    .options = {{OPTIONS, 0}}};
 
 int main(int argc, char **argv) {
-    settings = BOUND_DEFAULTS;
-    tool_start(&tool, argc, argv);
-    options_exclude("excess", "input");
-    options_exclude("excess", "rows");
-    options_exclude("set", "rows");
-    const Given *excess = option_given("excess");
-    Table *table = excess ? bound_list(excess->values, excess->count, &settings) : pipe_read();
+    Settings settings = {BOUND_DEFAULTS, NAN};
+    const Options *given = tool_start(&TOOL, &settings, argc, argv);
+    options_exclude(given, "--excess", "--input");
+    options_exclude(given, "--excess", "--rows");
+    options_exclude(given, "--set", "--rows");
+    const Setting *excess = option_given(given, "--excess");
+    Table *table =
+        excess ? bound_list(excess->values, excess->count, &settings.bound) : pipe_read();
     if (!excess)
-        bound_table(table, &settings);
+        bound_table(table, &settings.bound);
     pipe_write(table);
     table_free(table);
     return tool_finish();

@@ -1,20 +1,7 @@
 #include "stage/conformal.h"
-#include "cli/blas.h"
-#include "cli/fitter.h"
-#include "frame/predicted.h"
+#include "cli/learner.h"
 
-static ConformalSettings settings = {.level = 0.9, .task = TASK_BY_TARGET};
-static const char *report_path;
-
-static const Option OPTIONS[] = {
-    {"level", "P", "the share of new rows whose target is to be covered", .number = &settings.level,
-     .range = {0, 1, true, true}},
-    {"task", "KIND", "what .pred is (default as for score)", .choice = &settings.task,
-     .choices = TASK_NAMES},
-    {"report", "FILE", "write the rank and the quantile, as name and value", .text = &report_path},
-    {0}};
-
-static Tool tool = {
+static const Tool TOOL = {
     .name = "conformal",
     .summary = "add an interval, or a set of classes, with a guaranteed coverage",
     .description =
@@ -26,13 +13,8 @@ static Tool tool = {
         "From .cv it is approximate. So it is with .fit_weight, .by_group or .by_time, for which "
         "it allows by taking a higher quantile.",
     .example =
-        "kp synth friedman | kp split --calib 0.2 | kp gp | kp conformal --level 0.9 | kp score",
-    .options = OPTIONS};
+        "kp synth friedman | kp split --calib 0.2 | kp gp | kp conformal --level 0.9 | kp score"};
 
 int main(int argc, char **argv) {
-    blas_correct_kernels(argv);
-    fitter_start(&tool, argc, argv);
-    options_exclude("load", "report");
-    blas_reserve_buffers();
-    return fitter_run(&tool, CONFORMAL, &settings, report_path);
+    return learner_main(&TOOL, &CONFORMAL, argc, argv);
 }

@@ -1,19 +1,7 @@
 #include "stage/encode.h"
-#include "cli/date_option.h"
 #include "cli/fitter.h"
-#include "cli/role_options.h"
 
-static EncodeSettings settings;
-
-static const Option OPTIONS[] = {
-    {"categorical", "NAME", "treat these columns as categories, whatever they look like",
-     .text = LOOKED_UP, .takes_list = true},
-    {"mark-missing", NULL,
-     "add NAME=missing, 0 or 1, after each numeric column that has gaps in the train rows",
-     .flag = &settings.marks_missing},
-    {0}};
-
-static Tool tool = {
+static const Tool TOOL = {
     .name = "encode",
     .summary = "turn text features into 0/1 columns, and fill missing numbers",
     .description =
@@ -25,13 +13,8 @@ static Tool tool = {
         "Other text that looks like quantities or dates is refused, and a column that is empty, or "
         "text that is mostly unique, "
         "is left out with a warning.",
-    .example = "printf 'town\\tarea\\nLeeds\\t50\\nYork\\tNA\\n' | kp encode",
-    .options = OPTIONS};
+    .example = "printf 'town\\tarea\\nLeeds\\t50\\nYork\\tNA\\n' | kp encode"};
 
 int main(int argc, char **argv) {
-    tool_add_options(&tool, DATE_OPTIONS);
-    fitter_start(&tool, argc, argv);
-    settings.categorical = option_names("--categorical");
-    settings.date_format = given_date_format();
-    return fitter_run(&tool, ENCODE, &settings, NULL);
+    return fitter_main(&TOOL, &ENCODE, argc, argv);
 }

@@ -1,18 +1,15 @@
 #include "cli/csv_options.h"
 #include "cli/pipe.h"
-#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "source/csv_import.h"
 
-static bool numbers_lines;
-
-static const Option OPTIONS[] = {{"number-lines", NULL,
+static const Option OPTIONS[] = {{"--number-lines", NULL,
                                   "write each row's line in the file as " FILE_LINE
                                   ", which later tools' messages then name",
-                                  .flag = &numbers_lines},
+                                  .into = FIELD(CsvOptions, csv.numbers_lines)},
                                  {0}};
 
-static Tool tool = {
+static const Tool TOOL = {
     .name = "from-csv",
     .summary = "turn a CSV file, as spreadsheets save it, into TSV",
     .description =
@@ -22,13 +19,13 @@ static Tool tool = {
         "plain numbers. Where the file is ambiguous, it stops and names the option that settles "
         "it.",
     .example = "printf 'size;price\\n1,5;200\\n' | kp from-csv --target price",
-    .options = CSV_OPTIONS};
+    .options = {{CSV_OPTIONS, 0}, {OPTIONS, 0}}};
 
 int main(int argc, char **argv) {
-    tool_add_options(&tool, OPTIONS);
-    tool_start(&tool, argc, argv);
-    CsvSettings settings = given_csv_settings();
-    settings.numbers_lines = numbers_lines;
+    CsvOptions typed = {.csv = CSV_DEFAULTS};
+    const Options *given = tool_start(&TOOL, &typed, argc, argv);
+    CsvSettings settings = csv_settings_of(given, &typed);
+    settings.roles = tool_common()->roles;
     Table *table = csv_import(tool_input(), tool_input_name(), &settings);
     missing_free(&settings.layout.missing);
     recode_as_given(table);

@@ -1,16 +1,7 @@
-#include "model/pegasos.h"
 #include "cli/learner.h"
+#include "stage/learners/learners.h"
 
-static PegasosSettings settings = PEGASOS_DEFAULTS;
-
-static const Option OPTIONS[] = {
-    {"lambda", "L", "the weight of the penalty", .number = &settings.lambda, .range = POSITIVE,
-     .takes_list = true},
-    {"epochs", "N", "passes over the train rows", .count = &settings.epochs,
-     .range = BETWEEN(1, 1e6), .takes_list = true},
-    {0}};
-
-static Tool tool = {
+static const Tool TOOL = {
     .name = "pegasos",
     .summary = "fit a linear SVM by stochastic sub-gradient steps",
     .description =
@@ -19,9 +10,8 @@ static Tool tool = {
         "takes shorter steps in features that are much wider than standardised ones. It "
         "warns if a duality bound leaves it in doubt. The weights are the mean of the second half "
         "of the path, and the bias is the best one for them. Writes .pred.",
-    .example = "kp synth blobs | kp pegasos --lambda 0.005 --epochs 60 | kp score",
-    .options = OPTIONS};
+    .example = "kp synth blobs | kp pegasos --lambda 0.005 --epochs 60 | kp score"};
 
 int main(int argc, char **argv) {
-    return learner_main(&tool, &PEGASOS, &settings, NULL, argc, argv);
+    return learner_main(&TOOL, &PEGASOS_STAGE, argc, argv);
 }

@@ -4,7 +4,6 @@
 #include "cli/gnuplot.h"
 #include "cli/output.h"
 #include "cli/pipe.h"
-#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
@@ -13,31 +12,35 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static PlotSettings settings;
-static const char *path, *learner;
-
-static const Option KIND = {"KIND", NULL, "what to draw", .choice = &settings.kind,
-                            .choices = PLOT_NAMES};
+typedef struct {
+    PlotSettings plot;
+    const char *path, *learner;
+} Settings;
 
 static const Option OPTIONS[] = {
-    {"output", "FILE", "write a .png or .svg, instead of text on stdout", .text = &path},
-    {"title", "TEXT", "above the figure", .text = &settings.title},
-    {"xlabel", "TEXT", "of the horizontal axis", .text = &settings.xlabel},
-    {"ylabel", "TEXT", "of the vertical axis", .text = &settings.ylabel},
-    {"set", "NAME", "the rows to draw (default all for band and map, else as for score)",
-     .choice = &settings.set, .choices = SET_NAMES},
-    {"of", "NAME", "draw the learner that had --as NAME", .text = &learner},
-    {"x", "NAME", "the column across a band or map (default the only feature, or the first of two)",
-     .text = LOOKED_UP},
-    {"y", "NAME", "the column up a map (default the second of two features)", .text = LOOKED_UP},
-    {"value", "NAME", "the column that colours a map (default .pred)", .text = LOOKED_UP},
-    {"bins", "N", "for residuals and reliability", .count = &settings.bins,
+    {"KIND", NULL, "what to draw", .into = FIELD(Settings, plot.kind), .choices = PLOT_NAMES},
+    {"--output", "FILE", "write a .png or .svg, instead of text on stdout",
+     .into = FIELD(Settings, path)},
+    {"--title", "TEXT", "above the figure", .into = FIELD(Settings, plot.title)},
+    {"--xlabel", "TEXT", "of the horizontal axis", .into = FIELD(Settings, plot.xlabel)},
+    {"--ylabel", "TEXT", "of the vertical axis", .into = FIELD(Settings, plot.ylabel)},
+    {"--set", "NAME", "the rows to draw (default all for band and map, else as for score)",
+     .into = FIELD(Settings, plot.set), .choices = SET_NAMES},
+    {"--of", "NAME", "draw the learner that had --as NAME", .into = FIELD(Settings, learner)},
+    {"--x", "NAME",
+     "the column across a band or map (default the only feature, or the first of two)",
+     .into = FIELD(Settings, plot.x)},
+    {"--y", "NAME", "the column up a map (default the second of two features)",
+     .into = FIELD(Settings, plot.y)},
+    {"--value", "NAME", "the column that colours a map (default .pred)",
+     .into = FIELD(Settings, plot.value)},
+    {"--bins", "N", "for residuals and reliability", .into = FIELD(Settings, plot.bins),
      .range = BETWEEN(1, 1000)},
-    {"top", "N", "how many features importance shows", .count = &settings.top,
+    {"--top", "N", "how many features importance shows", .into = FIELD(Settings, plot.top),
      .range = BETWEEN(1, MOST_NAMED_ROWS)},
     {0}};
 
-static Tool tool = {
+static const Tool TOOL = {
     .name = "plot",
     .summary = "draw a figure from a table",
     .description =
@@ -48,24 +51,25 @@ static Tool tool = {
         "columns value, effect and perhaps class; and scoreboard the columns model, value, low, "
         "high.",
     .example = "kp synth sine | kp split | kp gp | kp plot band",
-    .operand = &KIND,
-    .options = OPTIONS};
+    .operand = "KIND",
+    .options = {{OPTIONS, 0}}};
 
-static void refuse_unless(bool applies, const char *option) {
-    if (!applies && option_given(option))
-        fail_usage("--%s has no effect on %s; leave it out", option, PLOT_NAMES[settings.kind]);
-}
-
-static void check_options(int kind) {
+static void check_options(const Options *given, int kind) {
     if (kind < 0)
-        fail_usage("name the KIND of figure: %s", option_choices(&KIND));
-    refuse_unless(kind <= PLOT_ROC, "set");
-    refuse_unless(kind <= PLOT_ROC, "of");
-    refuse_unless(kind == PLOT_MAP || kind == PLOT_BAND, "x");
-    refuse_unless(kind == PLOT_MAP, "y");
-    refuse_unless(kind == PLOT_MAP, "value");
-    refuse_unless(kind == PLOT_RESIDUALS || kind == PLOT_RELIABILITY, "bins");
-    refuse_unless(kind == PLOT_IMPORTANCE, "top");
+        fail_usage("name the KIND of figure: %s", option_choices(&OPTIONS[0]));
+    const struct {
+        const char *name;
+        bool applies;
+    } uses[] = {{"--set", kind <= PLOT_ROC},
+                {"--of", kind <= PLOT_ROC},
+                {"--x", kind == PLOT_MAP || kind == PLOT_BAND},
+                {"--y", kind == PLOT_MAP},
+                {"--value", kind == PLOT_MAP},
+                {"--bins", kind == PLOT_RESIDUALS || kind == PLOT_RELIABILITY},
+                {"--top", kind == PLOT_IMPORTANCE}};
+    for (size_t k = 0; k < LENGTH(uses); k++)
+        if (!uses[k].applies && option_given(given, uses[k].name))
+            fail_usage("%s has no effect on %s; leave it out", uses[k].name, PLOT_NAMES[kind]);
 }
 
 static Medium medium_of(const char *name) {
@@ -78,31 +82,30 @@ static Medium medium_of(const char *name) {
 }
 
 // Short of the last column, where a line would wrap, and of the lines that the prompt takes.
-static void fit_to_terminal(void) {
+static void fit_to_terminal(PlotSettings *plot) {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
         return;
-    settings.columns = min_size(max_size(size.ws_col, 40), 200) - 1;
-    settings.lines = min_size(max_size(size.ws_row, 20), 50) - 2;
+    plot->columns = min_size(max_size(size.ws_col, 40), 200) - 1;
+    plot->lines = min_size(max_size(size.ws_row, 20), 50) - 2;
 }
 
 int main(int argc, char **argv) {
-    settings = PLOT_DEFAULTS;
-    tool_start(&tool, argc, argv);
-    check_options(settings.kind);
-    settings.medium = path ? medium_of(path) : AS_TEXT;
-    settings.x = option_names("--x");
-    settings.y = option_names("--y");
-    settings.value = option_names("--value");
-    settings.recoder = given_recoder();
-    fit_to_terminal();
-    FILE *out = path ? tool_output(path) : stdout, *script = spool_open();
+    Settings settings = {.plot = PLOT_DEFAULTS};
+    PlotSettings *plot = &settings.plot;
+    const Options *given = tool_start(&TOOL, &settings, argc, argv);
+    check_options(given, plot->kind);
+    plot->medium = settings.path ? medium_of(settings.path) : AS_TEXT;
+    plot->recoder = tool_recoder();
+    fit_to_terminal(plot);
+    FILE *out = settings.path ? tool_output(settings.path) : stdout, *script = spool_open();
+
     Table *table = pipe_read();
-    if (learner)
-        unname_learner(table, learner);
-    plot_table(script, table, &settings);
+    if (settings.learner)
+        unname_learner(table, settings.learner);
+    plot_table(script, table, plot);
     table_free(table);
-    gnuplot_run(script, out, settings.medium == AS_TEXT);
+    gnuplot_run(script, out, plot->medium == AS_TEXT);
     fclose(script);
     outputs_commit();
     return tool_finish();

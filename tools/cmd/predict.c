@@ -1,19 +1,19 @@
 #include "cli/blas.h"
-#include "cli/date_option.h"
 #include "cli/pipe.h"
-#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "pipeline/predicting.h"
 
-static const char *load_path;
+typedef struct {
+    const char *load_path, *date_format;
+} Settings;
 
 static const Option OPTIONS[] = {
-    {"load", "FILE",
+    {"--load", "FILE",
      "a model from fit, or stages' own files, alone or joined by cat in their order",
-     .text = &load_path},
+     .into = FIELD(Settings, load_path)},
     {0}};
 
-static Tool tool = {
+static const Tool TOOL = {
     .name = "predict",
     .summary = "apply a saved model to new rows",
     .description =
@@ -27,31 +27,30 @@ static Tool tool = {
         "were not fitted on each other's output are refused.",
     .example = "kp synth moons | kp fit --save model svm --cv 5 then platt > fitted.tsv && "
                "kp synth moons --seed 1 | kp predict --load model | kp score --set all",
-    .options = OPTIONS};
+    .options = {{OPTIONS, 0}, {DATE_OPTIONS, offsetof(Settings, date_format)}}};
 
 static Status apply(void *state, Table *batch) {
     Predicting *predicting = state;
     predictor_find_target(predicting->predictor, batch);
-    recode(given_recoder(), batch);
+    recode(tool_recoder(), batch);
     return predicting_apply(predicting, batch);
 }
 
 static void conclude(void *predicting) {
-    recoder_conclude(given_recoder());
+    recoder_conclude(tool_recoder());
     predicting_close(predicting);
 }
 
 int main(int argc, char **argv) {
     blas_correct_kernels(argv);
-    tool_add_options(&tool, DATE_OPTIONS);
-    tool_start(&tool, argc, argv);
-    options_require("load");
-    const char *date_format = given_date_format();
+    Settings settings = {0};
+    const Options *given = tool_start(&TOOL, &settings, argc, argv);
+    options_require(given, "--load");
     blas_reserve_buffers();
     Predictor predictor;
-    require_success(predictor_load(load_path, FOR_ALL_COLUMNS, &predictor));
-    predictor_read_dates_as(&predictor, date_format);
-    predictor_check_positive(&predictor, given_recoder());
+    require_success(predictor_load(settings.load_path, FOR_ALL_COLUMNS, &predictor));
+    predictor_read_dates_as(&predictor, settings.date_format);
+    predictor_check_positive(&predictor, tool_recoder());
     Predicting predicting = predicting_open(&predictor);
     pipe_stream(&(Filter){&predicting, apply, conclude, predictor_batch_rows(&predictor)});
     predictor_free(&predictor);

@@ -1,42 +1,41 @@
 #include "score/score.h"
 #include "cli/pipe.h"
-#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
 #include "score/projection.h"
 
-static ScoreSettings settings;
-
 static const Option OPTIONS[] = {
-    {"set", "NAME", "the rows to score (default test, or all without a .set)",
-     .choice = &settings.set, .choices = SET_NAMES},
-    {"of", "NAME", "score the learner that had --as NAME", .text = &settings.learner},
-    {"cv", NULL, "score the out-of-fold columns, on the train rows",
-     .flag = &settings.is_out_of_fold},
-    {"task", "KIND",
+    {"--set", "NAME", "the rows to score (default test, or all without a .set)",
+     .into = FIELD(ScoreSettings, set), .choices = SET_NAMES},
+    {"--of", "NAME", "score the learner that had --as NAME", .into = FIELD(ScoreSettings, learner)},
+    {"--cv", NULL, "score the out-of-fold columns, on the train rows",
+     .into = FIELD(ScoreSettings, is_out_of_fold)},
+    {"--task", "KIND",
      "what .pred is (default as .fit_task says, or else class if the train rows' target is text or "
      "has two values)",
-     .choice = &settings.task, .choices = TASK_NAMES},
-    {"bins", "N", "for ece, max_gap and the binned curves", .count = &settings.bins,
+     .into = FIELD(ScoreSettings, task), .choices = TASK_NAMES},
+    {"--bins", "N", "for ece, max_gap and the binned curves", .into = FIELD(ScoreSettings, bins),
      .range = BETWEEN(1, 1e5)},
-    {"curve", "KIND", "write this table instead of the metrics", .choice = &settings.curve,
-     .choices = CURVE_NAMES},
-    {"by", "NAME", "score each value of this column apart", .text = LOOKED_UP},
-    {"weight", "NAME", "count each row as many times as this column says", .text = LOOKED_UP},
-    {"against", "FILE",
+    {"--curve", "KIND", "write this table instead of the metrics",
+     .into = FIELD(ScoreSettings, curve), .choices = CURVE_NAMES},
+    {"--by", "NAME", "score each value of this column apart", .into = FIELD(ScoreSettings, by)},
+    {"--weight", "NAME", "count each row as many times as this column says",
+     .into = FIELD(ScoreSettings, weight)},
+    {"--against", "FILE",
      "subtract the metrics of another model's table of the same rows; with --ci, "
      "the interval is paired",
-     .text = &settings.rival_name},
-    {"ci", NULL,
+     .into = FIELD(ScoreSettings, rival_name)},
+    {"--ci", NULL,
      "add the 95% bootstrap interval, as low and high. It resamples whole groups of .by_group, or "
      "stretches of .by_time",
-     .flag = &settings.wants_ci},
-    {"resamples", "N", "of the bootstrap", .count = &settings.resamples, .range = BETWEEN(10, 1e6)},
-    {"seed", "N", "of the bootstrap", .count = &settings.seed, .range = SEEDS},
+     .into = FIELD(ScoreSettings, wants_ci)},
+    {"--resamples", "N", "of the bootstrap", .into = FIELD(ScoreSettings, resamples),
+     .range = BETWEEN(10, 1e6)},
+    {"--seed", "N", "of the bootstrap", .into = FIELD(ScoreSettings, seed), .range = SEEDS},
     {0}};
 
-static Tool tool = {
+static const Tool TOOL = {
     .name = "score",
     .summary = "measure predictions against the target",
     .description = "Writes metric and value rows, starting with n. Values: rmse, mae, r2 and, with "
@@ -50,21 +49,19 @@ static Tool tool = {
                    "predictions above 0, or with --task count: poisson_deviance. An "
                    "undefined value is NaN, with the reason on stderr.",
     .example = "kp synth blobs | kp split | kp linear --loss logistic | kp score --ci",
-    .options = OPTIONS};
+    .options = {{OPTIONS, 0}}};
 
 int main(int argc, char **argv) {
-    settings = SCORE_DEFAULTS;
-    tool_start(&tool, argc, argv);
-    settings.weight = option_names("--weight");
-    settings.by = option_names("--by");
-    options_exclude("cv", "set");
-    options_exclude("curve", "ci");
-    options_exclude("curve", "against");
+    ScoreSettings settings = SCORE_DEFAULTS;
+    const Options *given = tool_start(&TOOL, &settings, argc, argv);
+    options_exclude(given, "--cv", "--set");
+    options_exclude(given, "--curve", "--ci");
+    options_exclude(given, "--curve", "--against");
     Table *table = pipe_read_needed(&(Needs){score_plan, &settings, .thin = score_thin});
     if (settings.learner)
         unname_learner(table, settings.learner);
     Table *rival = settings.rival_name ? read_table_file(settings.rival_name) : NULL;
-    score_table(stdout, table, rival, given_recoder(), &settings);
+    score_table(stdout, table, rival, tool_recoder(), &settings);
     if (rival)
         table_free(rival);
     table_free(table);

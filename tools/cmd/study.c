@@ -1,53 +1,56 @@
 #include "study/study.h"
 #include "base/text.h"
 #include "cli/csv_options.h"
-#include "cli/date_option.h"
-#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "frame/predicted.h"
 
 #include <math.h>
 
-static StudySettings settings = {
-    .task = TASK_BY_TARGET, .test = 0.3, .level = 0.9, .cost_ratio = 1, .minutes = NAN};
-static size_t seed;
-static bool only_checks;
+typedef struct {
+    StudySettings study;
+    NameList categorical, models;
+    const char *date_format;
+    CsvOptions csv;
+    size_t seed;
+    bool only_checks;
+} Settings;
 
 static const Option OPTIONS[] = {
-    {"out", "DIR", "the folder to write; another study there is replaced", .text = &settings.out},
-    {"task", "KIND", "what the target holds (default by its values)", .choice = &settings.task,
-     .choices = TASK_NAMES},
-    {"transform", "NAME",
+    {"--out", "DIR", "the folder to write; another study there is replaced",
+     .into = FIELD(Settings, study.out)},
+    {"--task", "KIND", "what the target holds (default by its values)",
+     .into = FIELD(Settings, study.task), .choices = TASK_NAMES},
+    {"--transform", "NAME",
      "the scale to model values on; auto is log if they are positive and skewed",
-     .choice = &settings.scale, .choices = SCALE_NAMES},
-    {"categorical", "NAME", "treat these columns as categories", .text = LOOKED_UP,
-     .takes_list = true},
-    {"by-time", "NAME", "test on the latest rows by this column of numbers or dates",
-     .text = &settings.time},
-    {"group", "NAME", "keep rows that share this column's value together; it is not a feature",
-     .text = &settings.group},
-    {"random", NULL, "test on random rows, whatever time or groups are found",
-     .flag = &settings.is_random},
-    {"check", NULL,
+     .into = FIELD(Settings, study.scale), .choices = SCALE_NAMES},
+    {"--categorical", "NAME", "treat these columns as categories",
+     .into = FIELD(Settings, categorical), .takes_list = true},
+    {"--by-time", "NAME", "test on the latest rows by this column of numbers or dates",
+     .into = FIELD(Settings, study.time)},
+    {"--group", "NAME", "keep rows that share this column's value together; it is not a feature",
+     .into = FIELD(Settings, study.group)},
+    {"--random", NULL, "test on random rows, whatever time or groups are found",
+     .into = FIELD(Settings, study.is_random)},
+    {"--check", NULL,
      "only look for time, groups and leaks, and write what is found; it needs no --out",
-     .flag = &only_checks},
-    {"weight", "NAME",
+     .into = FIELD(Settings, only_checks)},
+    {"--weight", "NAME",
      "count each row by this column, in the fits and the scores; it is not a feature",
-     .text = &settings.weight},
-    {"models", "NAME", "try only these, as the scoreboard names them", .text = LOOKED_UP,
-     .takes_list = true},
-    {"minutes", "N", "leave out the models that would make the study take longer than about this",
-     .number = &settings.minutes, .range = POSITIVE},
-    {"test", "F", "the share of the rows to test on, in place of a table's own .set",
-     .number = &settings.test, .range = {0, 1, true, true}},
-    {"level", "P", "of the intervals or sets", .number = &settings.level,
+     .into = FIELD(Settings, study.weight)},
+    {"--models", "NAME", "try only these, as the scoreboard names them",
+     .into = FIELD(Settings, models), .takes_list = true},
+    {"--minutes", "N", "leave out the models that would make the study take longer than about this",
+     .into = FIELD(Settings, study.minutes), .range = POSITIVE},
+    {"--test", "F", "the share of the rows to test on, in place of a table's own .set",
+     .into = FIELD(Settings, study.test), .range = {0, 1, true, true}},
+    {"--level", "P", "of the intervals or sets", .into = FIELD(Settings, study.level),
      .range = {0, 1, true, true}},
-    {"cost-ratio", "R", "for two classes, the cost of a miss over that of a false alarm",
-     .number = &settings.cost_ratio, .range = POSITIVE},
-    {"seed", "N", "of the split and the models", .count = &seed, .range = SEEDS},
+    {"--cost-ratio", "R", "for two classes, the cost of a miss over that of a false alarm",
+     .into = FIELD(Settings, study.cost_ratio), .range = POSITIVE},
+    {"--seed", "N", "of the split and the models", .into = FIELD(Settings, seed), .range = SEEDS},
     {0}};
 
-static Tool tool = {
+static const Tool TOOL = {
     .name = "study",
     .summary = "try the likely models on a CSV file, and write a report and the best model",
     .description = "Reads the file as from-csv does, holds some rows out, and picks a model by "
@@ -59,25 +62,30 @@ static Tool tool = {
                    "also goes to stdout. --target and --out are required.",
     .example = "kp synth sine --rows 60 > sine.tsv && kp study sine.tsv --target .y --out sine",
     .file = "FILE",
-    .options = OPTIONS};
+    .options = {{OPTIONS, 0},
+                {DATE_OPTIONS, offsetof(Settings, date_format)},
+                {CSV_OPTIONS, offsetof(Settings, csv)}}};
 
 int main(int argc, char **argv) {
-    tool_add_options(&tool, DATE_OPTIONS);
-    tool_add_options(&tool, CSV_OPTIONS);
-    tool_start(&tool, argc, argv);
-    options_require("target");
-    if (!only_checks)
-        options_require("out");
-    options_exclude("by-time", "group");
-    options_exclude("by-time", "random");
-    options_exclude("group", "random");
-    given_date_format();
+    Settings settings = {.study = {.task = TASK_BY_TARGET,
+                                   .test = 0.3,
+                                   .level = 0.9,
+                                   .cost_ratio = 1,
+                                   .minutes = NAN},
+                         .csv = {.csv = CSV_DEFAULTS}};
+    const Options *given = tool_start(&TOOL, &settings, argc, argv);
+    options_require(given, "--target");
+    if (!settings.only_checks)
+        options_require(given, "--out");
+    options_exclude(given, "--by-time", "--group");
+    options_exclude(given, "--by-time", "--random");
+    options_exclude(given, "--group", "--random");
     tool_input();
-    settings.target = last_name(option_names("--target"));
-    settings.positive = given_recoder()->positive;
-    if (settings.positive && settings.task == TASK_REGRESS)
+    settings.study.target = last_name(tool_common()->roles.target);
+    settings.study.positive = tool_recoder()->positive;
+    if (settings.study.positive && settings.study.task == TASK_REGRESS)
         fail_usage("--positive makes two classes, so it cannot go with --task regress");
-    settings.title = basename(tool_input_name());
-    (only_checks ? study_check : study_run)(&settings, stdout);
+    settings.study.title = basename(tool_input_name());
+    (settings.only_checks ? study_check : study_run)(&settings.study, stdout);
     return tool_finish();
 }

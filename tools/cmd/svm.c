@@ -1,9 +1,7 @@
-#include "cli/kernel_options.h"
 #include "cli/learner.h"
+#include "stage/learners/learners.h"
 
-static SvmSettings settings = SVM_DEFAULTS;
-
-static Tool tool = {
+static const Tool TOOL = {
     .name = "svm",
     .summary = "classify with a kernel support vector machine",
     .description = "Solves the dual of the soft-margin SVM, with an unpenalised bias, and writes "
@@ -11,12 +9,6 @@ static Tool tool = {
                    ".class is the winner, and .pred the share of its pairs that it won.",
     .example = "kp synth moons | kp split | kp svm --gamma 0.5,1,2 --cost 1,10 | kp score"};
 
-static void check(void) {
-    check_kernel_options(&settings.kernel);
-}
-
 int main(int argc, char **argv) {
-    add_kernel_options(&tool, &settings.kernel, KERNEL_NAMES);
-    add_machine_options(&tool, &settings.machine);
-    return learner_main(&tool, &SVM, &settings, check, argc, argv);
+    return learner_main(&TOOL, &SVM_STAGE, argc, argv);
 }

@@ -1,14 +1,7 @@
-#include "cli/kernel_options.h"
 #include "cli/learner.h"
+#include "stage/learners/learners.h"
 
-static SvmSettings settings = SVM_DEFAULTS;
-
-static const Option OPTIONS[] = {{"epsilon", "E", "errors up to this size cost nothing",
-                                  .number = &settings.machine.epsilon, .range = NOT_NEGATIVE,
-                                  .takes_list = true},
-                                 {0}};
-
-static Tool tool = {
+static const Tool TOOL = {
     .name = "svr",
     .summary = "regress with a kernel support vector machine",
     .description =
@@ -16,13 +9,6 @@ static Tool tool = {
         "and writes .pred. The cost, epsilon and the tolerance are in the target's units.",
     .example = "kp synth friedman | kp split | kp standardize | kp svr --cost 30 | kp score"};
 
-static void check(void) {
-    check_kernel_options(&settings.kernel);
-}
-
 int main(int argc, char **argv) {
-    add_kernel_options(&tool, &settings.kernel, KERNEL_NAMES);
-    add_machine_options(&tool, &settings.machine);
-    tool_add_options(&tool, OPTIONS);
-    return learner_main(&tool, &SVR, &settings, check, argc, argv);
+    return learner_main(&TOOL, &SVR_STAGE, argc, argv);
 }

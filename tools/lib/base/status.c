@@ -11,3 +11,8 @@ Status failure(Remedy remedy, const char *format, ...) {
     va_end(arguments);
     return status;
 }
+
+void require_success(Status status) {
+    if (status.failed)
+        fail_with(status.remedy, "%s", status.cause);
+}

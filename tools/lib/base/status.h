@@ -12,3 +12,4 @@ typedef struct {
 #define SUCCESS ((Status){0})
 
 Status failure(Remedy remedy, const char *format, ...) PRINTF_LIKE_AT(2);
+void require_success(Status status); // or fails with its cause

@@ -1,9 +1,6 @@
-// What the learners' tools share: their common options, and lists of values as a grid.
+// The course of a stage's tool that needs OpenBLAS, as every learner does.
 #pragma once
 
 #include "cli/fitter.h"
 
-// The tool's options point into `settings`, which are the type's. `check`, if there is one, looks
-// at them once they are parsed. Returns the exit status.
-int learner_main(Tool *tool, const ModelType *type, const void *settings, void (*check)(void),
-                 int argc, char **argv);
+int learner_main(const Tool *tool, const StageType *type, int argc, char **argv); // as fitter_main

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/ranks.h"
-#include "cli/role_options.h"
+#include "cli/tool.h"
 #include "frame/prediction_names.h"
 #include "stage/fingerprint.h"
 #include "table/projector.h"
@@ -44,7 +44,7 @@ static DiskMatrix file_for(const Table *head, Need need) {
 static Projector *plan_projection(Table *head, const Needs *needs) {
     if (needs->is_saved)
         fingerprint_plan(head);
-    if (given_recoder()->positive) {
+    if (tool_recoder()->positive) {
         column_need_text(table_find(head, ".y"));
         column_need_text(table_find(head, POSITIVE_LABEL));
     }

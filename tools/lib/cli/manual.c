@@ -7,31 +7,30 @@
 
 enum { PAGE_WIDTH = 88, HELP_COLUMN = 24 };
 
+static bool is_operand(const Option *option) {
+    return option->name[0] != '-';
+}
+
 static char *usage_of(const Option *option) {
-    if (option->flag)
-        return text_format("--%s", option->name);
-    return text_format("--%s %s%s", option->name, option->argument,
-                       option->takes_list ? ",..." : "");
+    if (!option->argument)
+        return text_copy(option->name);
+    return text_format("%s %s%s", option->name, option->argument, option->takes_list ? ",..." : "");
 }
 
-static char *default_of(const Option *option) {
-    if (option->number && !isnan(*option->number))
-        return text_format(" (default %g)", *option->number);
-    if (option->count && *option->count != UNSET)
-        return text_format(" (default %zu)", *option->count);
-    if (option->choice && *option->choice >= 0)
-        return text_format(" (default %s)", option->choices[*option->choice]);
-    if (option->text && *option->text)
-        return text_format(" (default %s)", *option->text);
-    return text_copy("");
-}
-
-static char *help_of(const Option *option) {
-    char *choices = option->choice ? option_choices(option) : NULL, *fallback = default_of(option);
-    char *help = text_format("%s%s%s%s", choices ? choices : "", choices ? ": " : "", option->help,
-                             fallback);
-    FREE(choices);
-    FREE(fallback);
+static char *help_of(const Setting *setting) {
+    const Option *option = setting->option;
+    const FieldType type = option->into.type;
+    const void *value = field_of(setting);
+    char *help = type == CHOICE_FIELD ? option_choices(option) : text_copy("");
+    text_extend(&help, "%s%s", *help ? ": " : "", option->help);
+    if (type == NUMBER_FIELD && is_in_range(option->range, *(const double *)value))
+        text_extend(&help, " (default %g)", *(const double *)value);
+    if (type == COUNT_FIELD && is_in_range(option->range, (double)*(const size_t *)value))
+        text_extend(&help, " (default %zu)", *(const size_t *)value);
+    if (type == CHOICE_FIELD && *(const int *)value >= 0)
+        text_extend(&help, " (default %s)", option->choices[*(const int *)value]);
+    if (type == TEXT_FIELD && *(const char *const *)value)
+        text_extend(&help, " (default %s)", *(const char *const *)value);
     return help;
 }
 
@@ -59,8 +58,8 @@ static void print_roff(const char *text) {
     putchar('\n');
 }
 
-static void print_entry(const Option *option, bool is_operand, bool as_roff) {
-    char *usage = is_operand ? text_copy(option->name) : usage_of(option), *help = help_of(option);
+static void print_entry(const Setting *setting, bool as_roff) {
+    char *usage = usage_of(setting->option), *help = help_of(setting);
     if (as_roff) {
         fputs(".TP\n.B\n", stdout);
         print_roff(usage);
@@ -73,32 +72,26 @@ static void print_entry(const Option *option, bool is_operand, bool as_roff) {
     FREE(help);
 }
 
-static void print_entries(const Tool *tool, bool as_roff) {
-    if (tool->operand)
-        print_entry(tool->operand, true, as_roff);
-    for (const Option *option = tool->options; option->name; option++)
-        print_entry(option, false, as_roff);
-}
-
 static char *synopsis_of(const Tool *tool) {
     if (tool->trailing)
         return text_format("< TABLE [OPTION]... %s", tool->trailing);
-    return text_format("%s [OPTION]...", tool->operand ? tool->operand->name
+    return text_format("%s [OPTION]...", tool->operand ? tool->operand
                                          : tool->file  ? tool->file
                                                        : "< TABLE");
 }
 
-static void print_help(const Tool *tool) {
+static void print_help(const Tool *tool, const Options *options) {
     char *synopsis = synopsis_of(tool);
     printf("%s: %s\n\nUsage: kp %s %s\n\n", tool->name, tool->summary, tool->name, synopsis);
     FREE(synopsis);
     print_wrapped(tool->description, 0);
     fputs("\nOptions:\n", stdout);
-    print_entries(tool, false);
+    for (size_t k = 0; k < options->count; k++)
+        print_entry(&options->at[k], false);
     printf("\nExample:\n  %s\n", tool->example);
 }
 
-static void print_man(const Tool *tool) {
+static void print_man(const Tool *tool, const Options *options) {
     printf(".TH KP\\-%s 1 \"\" \"kernelpipe %s\"\n.nh\n.ad l\n.SH NAME\nkp\\-%s \\- %s\n",
            tool->name, KERNELPIPE_VERSION, tool->name, tool->summary);
     char *synopsis = synopsis_of(tool);
@@ -106,42 +99,42 @@ static void print_man(const Tool *tool) {
     FREE(synopsis);
     print_roff(tool->description);
     fputs(".SH OPTIONS\n", stdout);
-    print_entries(tool, true);
+    for (size_t k = 0; k < options->count; k++)
+        print_entry(&options->at[k], true);
     fputs(".SH EXAMPLE\n", stdout);
     print_roff(tool->example);
     fputs(".SH SEE ALSO\n.BR kp (1)\n", stdout);
 }
 
 static void print_choices(const Option *option) {
-    if (!option)
-        return;
-    for (size_t k = 0; option->choices[k]; k++)
+    for (size_t k = 0; option->choices && option->choices[k]; k++)
         printf("%s ", option->choices[k]);
 }
 
 // Arms of a shell `case` on "TOOL PREVIOUS-WORD". An empty `words` asks for file names.
-static void print_completion(const Tool *tool) {
-    for (const Option *option = tool->options; option->name; option++)
-        if (!option->flag) {
-            printf("    '%s --%s') words='", tool->name, option->name);
-            print_choices(option->choice ? option : NULL);
+static void print_completion(const Tool *tool, const Options *options) {
+    for (size_t k = 0; k < options->count; k++)
+        if (options->at[k].option->argument) {
+            printf("    '%s %s') words='", tool->name, options->at[k].option->name);
+            print_choices(options->at[k].option);
             puts("' ;;");
         }
-    printf("    '%s '*) words='", tool->name);
-    print_choices(tool->operand);
-    fputs(tool->trailing_words ? tool->trailing_words : "", stdout);
-    for (const Option *option = tool->options; option->name; option++)
-        printf("--%s ", option->name);
+    printf("    '%s '*) words='%s", tool->name, tool->trailing_words ? tool->trailing_words : "");
+    for (size_t k = 0; k < options->count; k++)
+        if (is_operand(options->at[k].option))
+            print_choices(options->at[k].option);
+        else
+            printf("%s ", options->at[k].option->name);
     puts("' ;;");
 }
 
-void manual_print(const Tool *tool, int form) {
+void manual_print(const Tool *tool, const Options *options, int form) {
     if (form == MANUAL_SUMMARY)
         puts(tool->summary);
     else if (form == MANUAL_MAN)
-        print_man(tool);
+        print_man(tool, options);
     else if (form == MANUAL_COMPLETION)
-        print_completion(tool);
+        print_completion(tool, options);
     else
-        print_help(tool);
+        print_help(tool, options);
 }

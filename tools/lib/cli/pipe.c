@@ -4,9 +4,7 @@
 #include "base/text.h"
 #include "cli/console.h"
 #include "cli/output.h"
-#include "cli/pipeline.h"
 #include "cli/ranks.h"
-#include "cli/role_options.h"
 #include "cli/tool.h"
 #include "numeric/array.h"
 #include "table/cells.h"
@@ -24,9 +22,8 @@ static void widen_pipe(FILE *file) {
 }
 
 static TsvReader open_input(void) {
-    if (ranks_comm() && !option_given("input"))
+    if (ranks_comm() && !option_given(tool_options(), "--input"))
         fail_usage("only one rank gets stdin; give the table as --input FILE");
-    pipeline_wait_at_gate();
     TsvReader reader = tsv_open(tool_input(), tool_input_name());
     ranks_divide_input(&reader);
     return reader;
@@ -40,7 +37,7 @@ static void close_input(TsvReader *reader, size_t rows) {
 
 // Any rank's rows may hold the positive label, or a 0 or 1.
 static void pool_recoding(void) {
-    Recoder *recoder = given_recoder();
+    Recoder *recoder = tool_recoder();
     recoder->saw_positive = on_any_rank(recoder->saw_positive);
     recoder->saw_codes = on_any_rank(recoder->saw_codes);
 }
@@ -53,10 +50,10 @@ Table *pipe_read_as_typed(void) {
 }
 
 static Table *recoded(Table *table) {
-    given_recoder()->sees_all_rows = !ranks_comm();
-    recode(given_recoder(), table);
+    tool_recoder()->sees_all_rows = !ranks_comm();
+    recode(tool_recoder(), table);
     pool_recoding();
-    recoder_conclude(given_recoder());
+    recoder_conclude(tool_recoder());
     return table;
 }
 
@@ -84,7 +81,7 @@ static void write_part(FILE *file, const Table *table, bool is_first) {
 }
 
 // Rank 0 has every rank's rows before anything is made final.
-void pipe_deliver(FILE *spool) {
+static void deliver(FILE *spool) {
     widen_pipe(stdout);
     flush_or_fail(spool, SPOOL_NAME);
     ranks_collect_output(spool);
@@ -107,7 +104,7 @@ void pipe_write(const Table *table) {
     if (ranks_comm()) {
         FILE *spool = spool_open();
         write_part(spool, table, true);
-        pipe_deliver(spool);
+        deliver(spool);
         fclose(spool);
         return;
     }
@@ -176,7 +173,7 @@ void pipe_stream(const Filter *filter) {
     close_input(&reader, rows);
     pool_recoding();
     filter->conclude(filter->state);
-    pipe_deliver(spool.file);
+    deliver(spool.file);
     fclose(spool.file);
 }
 

@@ -16,8 +16,6 @@ pipe_read_needed(const Needs *needs); // with them, but only its projected table
 // Finishes the side files, and then writes the table to stdout.
 void pipe_write(const Table *table);
 
-void pipe_deliver(FILE *spool); // likewise, from a temporary file
-
 typedef struct {
     void *state;
     Status (*apply)(void *state, Table *batch);

@@ -1,19 +1,31 @@
 // How every tool starts and ends.
 #pragma once
 
-#include "base/status.h"
-#include "cli/options.h"
+#include "cli/manual.h"
+#include "frame/target.h"
+#include "stage/common_options.h"
 
 #include <stdio.h>
 
-// Adds the common options and parses. --help and its kin print, and exit.
-void tool_start(Tool *tool, int argc, char **argv);
+// Parses the tool's options into `settings`, and those of every tool. --help and its kin print, and
+// exit.
+const Options *tool_start(const Tool *tool, void *settings, int argc, char **argv);
+// The same, for options that have been gathered already, the common ones among them.
+void tool_start_with(const Tool *tool, Options *options, const CommonSettings *common, int argc,
+                     char **argv);
+
+const Options *tool_options(void);
+const CommonSettings *tool_common(void);
+char **tool_trailing(size_t *count);
+void tool_heed(const CommonSettings *common); // sets the threads, and how much is said
+
+Recoder *tool_recoder(void);        // of the input's target, by --positive
+void rename_as_given(Table *table); // by --target, --ignore and --keep
+void recode_as_given(Table *table); // a whole table, in one process
 
 FILE *tool_input(void); // --input, or stdin
 const char *tool_input_name(void);
-
 // A side file, as in output.h; NULL for no path, and on later ranks.
 FILE *tool_output(const char *path);
 
-void require_success(Status status); // or ends the tool
-int tool_finish(void);               // checks the last write, and returns the exit status
+int tool_finish(void); // checks the last write, and returns the exit status

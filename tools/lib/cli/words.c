@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "cli/options.h"
+#include "cli/tool.h"
 #include "table/cells.h"
 
 void words_add(Words *words, const char *word) {
@@ -35,23 +35,22 @@ void words_add_number(Words *words, const char *name, double value) {
     words_add_option(words, name, text);
 }
 
+NameList option_names(const char *flag) {
+    const Setting *given = option_given(tool_options(), flag);
+    return given ? (NameList){flag, given->count, given->texts} : (NameList){.source = flag};
+}
+
 void words_add_given(Words *words, const char *name) {
-    const Given *given = option_given(name);
-    if (!given)
-        return;
-    const Option *option = given->option;
-    if (option->flag) {
-        char *word = text_format("--%s", name);
-        words_add(words, word);
-        FREE(word);
-    } else if (option->choice) {
-        words_add_option(words, name, option->choices[*option->choice]);
-    } else if (option->text) {
-        for (size_t k = 0; k < given->count; k++)
-            words_add_option(words, name, given->texts[k]);
-    } else {
+    char *flag = text_format("--%s", name);
+    const Setting *given = option_given(tool_options(), flag);
+    if (given && given->values)
         words_add_number(words, name, given->values[0]);
-    }
+    else if (given && given->option->into.type == FLAG_FIELD)
+        words_add(words, flag);
+    else
+        for (size_t k = 0; given && k < given->count; k++)
+            words_add_option(words, name, given->texts[k]);
+    FREE(flag);
 }
 
 void words_free(Words *words) {

@@ -1,6 +1,8 @@
 // A command line in the making.
 #pragma once
 
+#include "cli/tool.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -14,6 +16,7 @@ void words_add_all(Words *words, const char *spaced);                     // of 
 void words_add_option(Words *words, const char *name, const char *value); // unless that is NULL
 void words_add_number(Words *words, const char *name, double value);
 void words_add_given(Words *words, const char *name); // as this tool was given it, if it was
+NameList option_names(const char *flag);
 void words_free(Words *words);
 
 bool words_have(const Words *words, const char *word);

@@ -6,6 +6,8 @@
 #include "pipeline/headers.h"
 #include "stage/model_file.h"
 
+#include <inttypes.h>
+
 #define BUNDLER "fit"
 
 TypedTarget typed_target_of(const Table *table, const char *name, const char *positive) {
@@ -37,8 +39,14 @@ static void store_target(Archive *file, TypedTarget *target) {
     store_optional_text(file, "positive", &target->positive);
 }
 
-static char *entry_for(const Block *block) {
-    return text_format("%s %s", block->tool, block->checksum);
+static char *entry_for(const char *tool, uint64_t checksum) {
+    return text_format("%s %016" PRIx64, tool, checksum);
+}
+
+static void list_stage(Archive *list, const char *tool, uint64_t checksum) {
+    char *entry = entry_for(tool, checksum);
+    store_text(list, "stage", &entry);
+    FREE(entry);
 }
 
 void chain_bundle(FILE *out, const TypedTarget *target, char *const *paths, size_t count) {
@@ -46,16 +54,31 @@ void chain_bundle(FILE *out, const TypedTarget *target, char *const *paths, size
     store_target(&list, (TypedTarget *)target);
     for (size_t k = 0; k < count; k++) {
         ModelFile file = model_file_read(paths[k]);
-        for (size_t b = 0; b < file.count; b++) {
-            char *entry = entry_for(&file.blocks[b]);
-            store_text(&list, "stage", &entry);
-            FREE(entry);
-        }
+        for (size_t b = 0; b < file.count; b++)
+            list_stage(&list, file.blocks[b].tool, file.blocks[b].checksum);
         model_file_free(&file);
     }
     block_close(&list);
     for (size_t k = 0; k < count; k++)
         model_file_append(out, paths[k]);
+}
+
+// The list comes first and needs the stages' checksums, so those wait in memory.
+void chain_save(const Chain *chain, FILE *out) {
+    char *stages = NULL;
+    size_t size = 0;
+    FILE *buffer = open_memstream(&stages, &size);
+    if (!buffer)
+        fail("out of memory");
+    Archive list = block_create(out, BUNDLER);
+    store_target(&list, (TypedTarget *)&chain->target);
+    for (const Stage *stage = chain->stages; stage < chain->stages + chain->count; stage++)
+        list_stage(&list, stage->type->tool, stage_save(stage, buffer));
+    block_close(&list);
+    if (ferror(buffer) || fclose(buffer) != 0)
+        fail("out of memory");
+    fwrite(stages, 1, size, out);
+    FREE(stages);
 }
 
 // Returns how many stages the file's first block lists.
@@ -69,7 +92,7 @@ static size_t read_list(const ModelFile *file, TypedTarget *target) {
         if (++count == file->count)
             fail("%s is truncated: it lacks its stage %zu, %.*s; fit or copy it again", list->path,
                  count, (int)strcspn(listed, " "), listed);
-        char *found = entry_for(&file->blocks[count]);
+        char *found = entry_for(file->blocks[count].tool, file->blocks[count].checksum);
         if (!text_equals(found, listed))
             fail("%s: stage %zu is not the one that it was fitted with; fit or copy it again",
                  list->path, count);
@@ -112,8 +135,8 @@ const Stage *last_of_part(const Chain *chain, Part part) {
 Pass pass_open(const Chain *chain) {
     const Pass pass = {chain, NEW(void *, chain->count)};
     for (size_t k = 0; k < chain->count; k++)
-        if (chain->stages[k].type.methods->open_tally)
-            pass.tallies[k] = chain->stages[k].type.methods->open_tally(&chain->stages[k]);
+        if (chain->stages[k].type->methods->open_tally)
+            pass.tallies[k] = chain->stages[k].type->methods->open_tally(&chain->stages[k]);
     return pass;
 }
 
@@ -121,7 +144,7 @@ Pass pass_open(const Chain *chain) {
 static Status apply_to_matched(const Stage *stage, Table *batch, void *tally) {
     const Names names = stage_names(stage);
     Renaming renaming = match_headers(batch, names.features, names.p);
-    const Status status = stage->type.methods->apply(stage, batch, tally);
+    const Status status = stage->type->methods->apply(stage, batch, tally);
     if (part_of(stage) == LEARNS)
         renaming_undo(&renaming);
     renaming_free(&renaming);
@@ -140,7 +163,7 @@ void pass_close(Pass *pass, const Recoder *recoder) {
     for (size_t k = 0; k < pass->chain->count; k++) {
         const Stage *stage = &pass->chain->stages[k];
         if (pass->tallies[k])
-            stage->type.methods->close_tally(stage, pass->tallies[k], recoder);
+            stage->type->methods->close_tally(stage, pass->tallies[k], recoder);
     }
     FREE(pass->tallies);
 }

@@ -14,10 +14,6 @@ typedef struct {
 TypedTarget typed_target_of(const Table *table, const char *name, const char *positive);
 void typed_target_free(TypedTarget *target);
 
-// Writes the target and the stages in those files as one file, which lists them. So it cannot lose
-// one unseen, as files that are joined by cat can.
-void chain_bundle(FILE *out, const TypedTarget *target, char *const *paths, size_t count);
-
 typedef struct {
     size_t count;
     Stage *stages;
@@ -27,8 +23,13 @@ typedef struct {
 
 // `type_of` knows the tools that the caller takes, and fails for another. Each stage must then be
 // restored.
-typedef StageType TypeFinder(const char *tool, const char *path);
+typedef const StageType *TypeFinder(const char *tool, const char *path);
 Chain chain_read(const char *path, TypeFinder *type_of);
+// Writes the target and the stages as one file, which lists them. So it cannot lose one unseen, as
+// files that are joined by cat can.
+void chain_save(const Chain *chain, FILE *out);
+// The same, for stages that are in those files.
+void chain_bundle(FILE *out, const TypedTarget *target, char *const *paths, size_t count);
 void chain_free(Chain *chain);
 
 const Stage *last_of_part(const Chain *chain, Part part); // or NULL

@@ -5,7 +5,7 @@
 
 // The place of the first stage that could not follow those before it, by what each does, or
 // `count`. `why` then completes a sentence about it.
-size_t first_misplaced(const StageType *types, size_t count, const char **why);
+size_t first_misplaced(const StageType *const *types, size_t count, const char **why);
 
 // Refuses files that were joined in the wrong order, with one left out, or from different fits.
 // Format 1 has no fingerprints, so only the order and the features' names tell on it.

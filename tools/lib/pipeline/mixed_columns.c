@@ -147,16 +147,16 @@ static void mix_set(const Mixer *mixer, const Column *column) {
     table_adopt_texts(mixer->mixed, column->name, is_in);
 }
 
-static const Stage *last_of_type(const Chain *chain, StageType type) {
+static const Stage *last_of_type(const Chain *chain, const StageType *type) {
     for (size_t k = chain->count; k-- > 0;)
-        if (chain->stages[k].type.methods == type.methods)
+        if (chain->stages[k].type == type)
             return &chain->stages[k];
     return NULL;
 }
 
 static void mix_decisions(const Mixer *mixer, const Chain *chain) {
     const Table *table = mixer->predicted;
-    const Stage *conformal = last_of_type(chain, CONFORMAL), *decide = last_of_type(chain, DECIDE);
+    const Stage *conformal = last_of_type(chain, &CONFORMAL), *decide = last_of_type(chain, &DECIDE);
     if (conformal && has_interval(table)) {
         mix_bound(mixer, ".low", -1, conformal_level(conformal));
         mix_bound(mixer, ".high", 1, conformal_level(conformal));
@@ -165,7 +165,7 @@ static void mix_decisions(const Mixer *mixer, const Chain *chain) {
         if (role_after(table->columns[c], NULL, "in="))
             mix_set(mixer, table->columns[c]);
     if (decide && table_find(table, ".class"))
-        decide->type.methods->apply(decide, mixer->mixed, NULL);
+        decide->type->methods->apply(decide, mixer->mixed, NULL);
 }
 
 Table *mixed_columns(const Predictor *predictor, const Table *predicted, const Copies *copies) {

@@ -14,9 +14,9 @@
 
 enum { CELLS_AT_ONCE = 1 << 19, FEWEST_ROWS_AT_ONCE = 64 };
 
-static StageType known_type(const char *tool, const char *path) {
-    const StageType type = stage_type_named(tool);
-    if (!type.methods)
+static const StageType *known_type(const char *tool, const char *path) {
+    const StageType *type = stage_type_named(tool);
+    if (!type)
         fail("%s has a model of %.40s, which this build lacks", path, tool);
     return type;
 }
@@ -82,7 +82,7 @@ Status predictor_load(const char *path, Purpose purpose, Predictor *predictor) {
                           !last_of_part(chain, BLENDS);
     Status status = SUCCESS;
     for (size_t k = 0; k < chain->count && !status.failed; k++) {
-        const ModelType *model = chain->stages[k].type.model;
+        const ModelType *model = chain->stages[k].type->model;
         const LearnerSettings lean = {.model = model ? model->without_sd : NULL};
         status = stage_restore(&chain->stages[k], skips_sd && lean.model ? &lean : NULL);
     }
@@ -185,7 +185,7 @@ static void rescale_target(const Chain *chain, Table *table) {
             depth--;
     }
     for (size_t k = 0; k < depth; k++)
-        open[k]->type.methods->apply(open[k], table, NULL);
+        open[k]->type->methods->apply(open[k], table, NULL);
     FREE(open);
 }
 

@@ -4,5 +4,5 @@
 
 #include "stage/stage.h"
 
-StageType stage_type_named(const char *tool); // its `methods` are NULL if there is none
+const StageType *stage_type_named(const char *tool); // or NULL
 char *stage_type_list(const char *gap);       // their tools, with that between them

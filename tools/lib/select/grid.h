@@ -18,7 +18,7 @@ typedef struct {
 // Its candidates are numbered with the last axis changing fastest. No axes make one candidate.
 typedef struct {
     size_t count;
-    const Axis *axes;
+    Axis *axes;
 } Grid;
 
 size_t grid_size(const Grid *grid);

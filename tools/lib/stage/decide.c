@@ -78,4 +78,19 @@ static const StageMethods METHODS = {.part = DECIDES,
                                      .store = store,
                                      .release = release};
 
-const StageType DECIDE = {"decide", &METHODS, NULL};
+static const Option OPTIONS[] = {
+    {"--threshold", "P", "the least .prob that is called positive", .into = FIELD(DecideSettings, threshold),
+     .range = BETWEEN(0, 1)},
+    {"--cost-ratio", "R",
+     "the cost of a miss over that of a false alarm; the same as --threshold 1/(1 + R)",
+     .into = FIELD(DecideSettings, cost_ratio), .range = POSITIVE},
+    {0}};
+
+static void check(const Options *given, void *settings) {
+    DecideSettings *decide = settings;
+    options_exclude(given, "--threshold", "--cost-ratio");
+    if (!isnan(decide->cost_ratio))
+        decide->threshold = threshold_for_costs(decide->cost_ratio);
+}
+
+const StageType DECIDE = {.tool = "decide", .methods = &METHODS, .settings_size = sizeof(DecideSettings), .defaults = &(const DecideSettings){.threshold = 0.5, .cost_ratio = NAN}, .options = {{OPTIONS, 0}}, .check = check, .report_help = "write the threshold and the positive label, as name and value"};

@@ -5,6 +5,7 @@
 
 typedef struct {
     double threshold; // the least probability that is called positive
+    double cost_ratio; // another way to give that, or NaN
 } DecideSettings;
 
 // The threshold with the least expected cost, if a miss costs `ratio` times a false alarm.

@@ -5,6 +5,7 @@
 #include "frame/rows.h"
 #include "prep/encoded.h"
 #include "table/cells.h"
+#include "stage/common_options.h"
 
 #include <math.h>
 
@@ -218,21 +219,29 @@ static const StageMethods METHODS = {.part = PREPARES,
                                      .restore = restore,
                                      .release = release};
 
-const StageType ENCODE = {"encode", &METHODS, NULL};
+static const Option OPTIONS[] = {
+    {"--categorical", "NAME", "treat these columns as categories, whatever they look like",
+     .into = FIELD(EncodeSettings, categorical), .takes_list = true},
+    {"--mark-missing", NULL,
+     "add NAME=missing, 0 or 1, after each numeric column that has gaps in the train rows",
+     .into = FIELD(EncodeSettings, marks_missing)},
+    {0}};
+
+const StageType ENCODE = {.tool = "encode", .methods = &METHODS, .settings_size = sizeof(EncodeSettings), .options = {{OPTIONS, 0}, {DATE_OPTIONS, offsetof(EncodeSettings, date_format)}}};
 
 const Encoding *stage_encodings(const Stage *stage) {
-    return stage->type.methods == &METHODS ? ((const Encoder *)stage->state)->encodings : NULL;
+    return stage->type->methods == &METHODS ? ((const Encoder *)stage->state)->encodings : NULL;
 }
 
 void read_new_dates_as(Stage *stage, const char *format) {
     const Encoder *encoder = stage->state;
-    for (size_t d = 0; stage->type.methods == &METHODS && d < encoder->p; d++)
+    for (size_t d = 0; stage->type->methods == &METHODS && d < encoder->p; d++)
         encoder->encodings[d].new_format = format;
 }
 
 const char *encoded_date_format(const Stage *stage, const char *name) {
     const Encoder *encoder = stage->state;
-    for (size_t d = 0; stage->type.methods == &METHODS && d < encoder->p; d++)
+    for (size_t d = 0; stage->type->methods == &METHODS && d < encoder->p; d++)
         if (text_equals(encoder->features[d], name))
             return encoder->encodings[d].date_format;
     return NULL;

@@ -61,7 +61,7 @@ static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Repo
 }
 
 static bool is_cross_validated(const LearnerSettings *given) {
-    return given->folds != SIZE_MAX || given->grid.count > 0 || given->scores_grid;
+    return given->folds != SIZE_MAX || given->grid.count > 0 || given->grid_path;
 }
 
 static Status fit_model(Fit *fit, const Table *table, Report *report, Model *model) {
@@ -187,7 +187,7 @@ static void remember_training(Learner *learner, const Training *training) {
 
 static Status fit(Stage *stage, const void *settings, Table *table, Report *report) {
     const LearnerSettings *given = settings;
-    const ModelType *type = model_type_for(stage->type.model, given->model);
+    const ModelType *type = model_type_for(stage->type->model, given->model);
     Learner *learner = stage->state;
     take_name(learner, given);
     table_drop(table, POSITIVE_LABEL);
@@ -277,7 +277,7 @@ static void store_training(Archive *file, Learner *learner) {
 
 static void store(Archive *file, Stage *stage) {
     Learner *learner = stage->state;
-    store_type(file, stage->type.model, &learner->model);
+    store_type(file, stage->type->model, &learner->model);
     store_optional_text(file, "as", &learner->name);
     archive_check(file, !learner->name || is_learner_name(learner->name), "as");
     train_summary_store(file, &learner->summary);
@@ -311,8 +311,7 @@ static void release(Stage *stage) {
     FREE(learner->class_shares);
 }
 
-StageType learner_stage(const ModelType *type) {
-    static const StageMethods METHODS = {.part = LEARNS,
+const StageMethods LEARNER_METHODS = {.part = LEARNS,
                                          .size = sizeof(Learner),
                                          .fit = fit,
                                          .projection = projection,
@@ -323,5 +322,3 @@ StageType learner_stage(const ModelType *type) {
                                          .store = store,
                                          .restore = restore,
                                          .release = release};
-    return (StageType){type->name, &METHODS, type};
-}

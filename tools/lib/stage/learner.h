@@ -13,14 +13,14 @@ typedef struct {
     const char *name; // for its columns, or NULL; a loaded model otherwise keeps its own
     size_t folds;     // for the column .cv; SIZE_MAX for none
     size_t seed;
-    FILE *grid_file;  // optional
-    bool scores_grid; // even a grid of one candidate
+    const char *grid_path; // if there is one, even a grid of one candidate is scored
+    FILE *grid_file; // optional
 } LearnerSettings;
 
 #define LEARNER_DEFAULTS                                                                           \
     { .folds = SIZE_MAX }
 
-StageType learner_stage(const ModelType *type);
+extern const StageMethods LEARNER_METHODS;
 
 // Of a stage that learns.
 const TrainSummary *learner_schema(const Stage *stage);

@@ -60,9 +60,8 @@ static char *cut_trailer(Block *block) {
         fail("%s is truncated: its last line is missing; fit or copy it again", file->path);
     *last = *end = '\0';
     file->end = last;
-    block->checksum = last + strlen(TRAILER);
-    const uint64_t claimed = strtoull(block->checksum, NULL, 16);
-    if (CHECKS_SUM && claimed != hash_text(hash_text(HASH_START, MAGIC), file->rest))
+    block->checksum = strtoull(last + strlen(TRAILER), NULL, 16);
+    if (CHECKS_SUM && block->checksum != hash_text(hash_text(HASH_START, MAGIC), file->rest))
         fail("%s is damaged: it does not match its checksum; fit or copy it again", file->path);
     return end + 1;
 }

@@ -10,7 +10,7 @@ void block_close(Archive *block); // one that was loaded must have been read to 
 typedef struct {
     Archive fields; // ready to load
     char *tool;
-    const char *checksum;
+    uint64_t checksum;
 } Block;
 
 typedef struct {
@@ -21,5 +21,4 @@ typedef struct {
 
 ModelFile model_file_read(const char *path); // checks each block's version and checksum
 void model_file_free(ModelFile *file);
-
 void model_file_append(FILE *out, const char *path); // as it is

@@ -223,4 +223,12 @@ static const StageMethods METHODS = {.part = CALIBRATES,
                                      .store = store,
                                      .release = release};
 
-const StageType PLATT = {"platt", &METHODS, NULL};
+static const Option OPTIONS[] = {
+    {"--in-sample", NULL,
+     "fit on the train rows' own .pred, which gives over-confident probabilities",
+     .into = FIELD(PlattSettings, is_in_sample)},
+    {"--weight", "NAME", "count each row as many times as this column says (default .fit_weight)",
+     .into = FIELD(PlattSettings, weight)},
+    {0}};
+
+const StageType PLATT = {.tool = "platt", .methods = &METHODS, .settings_size = sizeof(PlattSettings), .options = {{OPTIONS, 0}}, .report_help = "write A, B and the positive label, as name and value"};

@@ -5,6 +5,7 @@
 #include "frame/target.h"
 #include "model/model.h"
 #include "stage/fingerprint.h"
+#include "stage/options.h"
 #include "table/projected.h"
 
 typedef struct Stage Stage;
@@ -37,27 +38,37 @@ typedef struct {
     void (*release)(Stage *stage);                         // optional
 } StageMethods;
 
+enum { MOST_OPTION_GROUPS = 4 };
+
 typedef struct {
     const char *tool;
     const StageMethods *methods;
     const ModelType *model; // a learner's
+
+    // Its settings, which for a learner are its model's, and the options that fill them.
+    size_t settings_size;
+    const void *defaults; // or NULL, for zeros
+    OptionGroup options[MOST_OPTION_GROUPS + 1];
+    // Optional: refuses options that do not go together, and completes the settings.
+    void (*check)(const Options *given, void *settings);
+    const char *report_help; // what its report holds, if it has one and is not a learner
 } StageType;
 
 struct Stage {
-    StageType type;
+    const StageType *type;
     void *state;
     Recoding recoding;         // a learner, or platt, keeps how it recoded the target
     Fingerprint input, output; // of the table that it was fitted on, if it is to be saved
 };
 
 static inline Part part_of(const Stage *stage) {
-    return stage->type.methods->part;
+    return stage->type->methods->part;
 }
 
 // Free the stage however it ends. The settings are those of its type.
-Status stage_fit(StageType type, const void *settings, Table *table, Report *report, Stage *stage);
-void stage_save(const Stage *stage, FILE *out);
-Stage stage_read(StageType type, Archive *block);
+Status stage_fit(const StageType *type, const void *settings, Table *table, Report *report, Stage *stage);
+uint64_t stage_save(const Stage *stage, FILE *out); // returns its checksum
+Stage stage_read(const StageType *type, Archive *block);
 Status stage_restore(Stage *stage, const void *settings); // once read; there need be no settings
 void stage_free(Stage *stage);
 

@@ -167,8 +167,15 @@ static const StageMethods METHODS = {.part = PREPARES,
                                      .store = store,
                                      .release = release};
 
-const StageType STANDARDIZE = {"standardize", &METHODS, NULL};
+static const char *const METHOD_NAMES[] = {[SCALE_VALUES] = "z", [SCALE_RANKS] = "rank", NULL};
+
+static const Option OPTIONS[] = {
+    {"--method", "NAME", "scale the value itself, or its mid-rank quantile among the train rows",
+     .into = FIELD(StandardizeSettings, method), .choices = METHOD_NAMES},
+    {0}};
+
+const StageType STANDARDIZE = {.tool = "standardize", .methods = &METHODS, .settings_size = sizeof(StandardizeSettings), .defaults = &(const StandardizeSettings){.method = SCALE_VALUES}, .options = {{OPTIONS, 0}}};
 
 const Scaler *stage_scalers(const Stage *stage) {
-    return stage->type.methods == &METHODS ? ((const Scaling *)stage->state)->scalers : NULL;
+    return stage->type->methods == &METHODS ? ((const Scaling *)stage->state)->scalers : NULL;
 }

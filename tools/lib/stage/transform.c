@@ -124,4 +124,11 @@ static void store(Archive *file, Stage *stage) {
 static const StageMethods METHODS = {
     .part = RESCALES, .size = sizeof(Transform), .fit = fit, .apply = apply, .store = store};
 
-const StageType TRANSFORM = {"transform", &METHODS, NULL};
+static const Option OPTIONS[] = {
+    {"--method", "NAME", "ln(y), or ln(1 + y) for a target that has zeros",
+     .into = FIELD(Transform, method), .choices = TRANSFORM_NAMES},
+    {"--undo", NULL, "map .y, .pred, .cv, .low and .high back, and drop .sd",
+     .into = FIELD(Transform, undoes)},
+    {0}};
+
+const StageType TRANSFORM = {.tool = "transform", .methods = &METHODS, .settings_size = sizeof(Transform), .defaults = &(const Transform){.method = TRANSFORM_LOG}, .options = {{OPTIONS, 0}}};

@@ -15,5 +15,5 @@ extern const StageType TRANSFORM;
 
 // NULL for any other type of stage.
 static inline const Transform *as_transform(const Stage *stage) {
-    return stage->type.methods->part == RESCALES ? stage->state : NULL;
+    return stage->type->methods->part == RESCALES ? stage->state : NULL;
 }

@@ -1,7 +1,7 @@
 #include "study/baseline.h"
 
 #include "base/memory.h"
-#include "cli/role_options.h"
+#include "cli/words.h"
 #include "frame/predicted.h"
 #include "frame/prediction_columns.h"
 #include "frame/rows.h"

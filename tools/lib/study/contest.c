@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
-#include "cli/role_options.h"
+#include "cli/tool.h"
 #include "frame/predicted.h"
 #include "study/baseline.h"
 #include "study/files.h"
@@ -48,7 +48,7 @@ char *choose_best(Findings *findings) {
     Roster *roster = &findings->roster;
     *roster = roster_for(findings->task.kind, findings->train_rows, findings->features,
                          findings->settings->weight != NULL);
-    if (option_given("models"))
+    if (option_given(tool_options(), "--models"))
         roster_keep(roster, option_names("--models"));
     if (isfinite(findings->deadline))
         roster_hurry(roster);

@@ -84,7 +84,7 @@ void publish_learner(const Findings *findings, const Candidate *candidate) {
     Transform transform = {.method =
                                findings->scale == SCALE_LOG ? TRANSFORM_LOG : TRANSFORM_LOG1P};
     if (is_rescaled(findings))
-        stage_save(&(Stage){TRANSFORM, .state = &transform}, file);
+        stage_save(&(Stage){&TRANSFORM, .state = &transform}, file);
     model_file_append(file, file_of(candidate, "model").text);
     if (is_rescaled(findings))
         model_file_append(file, file_of(candidate, "closing.model").text);

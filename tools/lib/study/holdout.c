@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/pipe.h"
-#include "cli/role_options.h"
+#include "cli/tool.h"
 #include "frame/dependence.h"
 #include "frame/predicted.h"
 #include "frame/rows.h"
@@ -229,7 +229,7 @@ void hold_rows_out(Findings *findings) {
     const Table *source = findings->source;
     const bool has_sets = table_find(source, ".set") != NULL;
     take_told_column(findings);
-    findings->keeps_sets = has_sets && !option_given("test");
+    findings->keeps_sets = has_sets && !option_given(tool_options(), "--test");
     findings->keeps_folds = table_find(source, ".fold") && findings->keeps_sets == has_sets &&
                             !settings->time && !settings->group &&
                             (has_sets || !findings->was_told);

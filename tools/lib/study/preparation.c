@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/csv_options.h"
 #include "cli/pipe.h"
-#include "cli/role_options.h"
+#include "cli/tool.h"
 #include "frame/predicted.h"
 #include "frame/roles.h"
 #include "frame/rows.h"
@@ -23,14 +23,14 @@ static const struct {
 // The others say how cells are written. These count lines of this very file, and would drop rows of
 // data from another.
 static bool counts_lines(const Option *option) {
-    return strncmp(option->name, "skip", strlen("skip")) == 0;
+    return strncmp(option->name, "--skip", strlen("--skip")) == 0;
 }
 
 static Words reading_command(bool is_for_this_file) {
     Words command = command_of("from-csv");
     for (const Option *option = CSV_OPTIONS; option->name; option++)
         if (is_for_this_file || !counts_lines(option))
-            words_add_given(&command, option->name);
+            words_add_given(&command, option->name + 2);
     return command;
 }
 
@@ -40,7 +40,7 @@ Words format_command(void) {
 
 bool drops_lines(void) {
     for (const Option *option = CSV_OPTIONS; option->name; option++)
-        if (counts_lines(option) && option_given(option->name))
+        if (counts_lines(option) && option_given(tool_options(), option->name))
             return true;
     return false;
 }
@@ -149,7 +149,7 @@ static Words encoding_command(const Findings *findings, const char *flags) {
         if (names_runs(findings, s))
             words_add_option(&command, "categorical", s->name);
     words_add_given(&command, "date-format");
-    if (!option_given("date-format") && has_few_dates(findings))
+    if (!option_given(tool_options(), "--date-format") && has_few_dates(findings))
         words_add_option(&command, "date-format", "%Y-%m-%d");
     return command;
 }

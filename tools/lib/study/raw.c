@@ -3,8 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "cli/date_option.h"
-#include "cli/role_options.h"
+#include "cli/words.h"
 #include "frame/predicted.h"
 #include "study/settings.h"
 #include "table/cells.h"
@@ -13,7 +12,7 @@
 #include <math.h>
 
 Contents contents_of(const Column *column, const size_t *rows, size_t count) {
-    const char *format = given_date_format();
+    const char *format = last_name(option_names("--date-format"));
     if ((format && column_has_dates(column, rows, count, format)) ||
         column_has_dates(column, rows, count, ISO_8601))
         return OF_DATES;
@@ -24,7 +23,7 @@ Contents contents_of(const Column *column, const size_t *rows, size_t count) {
 static bool read_value(const char *text, Contents contents, double *value) {
     if (contents != OF_DATES)
         return number_parse(text, value);
-    const char *format = given_date_format();
+    const char *format = last_name(option_names("--date-format"));
     return (format && date_parse(text, format, value) == REAL_DATE) ||
            date_parse(text, ISO_8601, value) == REAL_DATE;
 }

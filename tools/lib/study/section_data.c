@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/role_options.h"
+#include "cli/words.h"
 #include "frame/predicted.h"
 #include "frame/roles.h"
 #include "frame/rows.h"

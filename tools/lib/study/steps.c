@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/child.h"
 #include "cli/console.h"
 #include "cli/output.h"
-#include "cli/pipeline.h"
 #include "cli/tool.h"
 #include "study/files.h"
 

@@ -1,4 +1,4 @@
-#include "pipeline/out_of_fold.h"
+#include "pipeline/cross_validation.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -6,6 +6,24 @@
 #include "frame/predicted.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
+#include "stage/folds.h"
+
+typedef struct {
+    const char *source; // the prediction that it is of, such as .prob
+    const char **texts; // its cells, which the table owns
+    bool may_be_absent; // from a fit that lacks its class, and is then 0
+} HeldOutColumn;
+
+typedef struct {
+    const Recipe *recipe;
+    const Table *input;
+    Table *fitted;
+    Folds folds;
+    size_t *fold_of_row; // ABSENT but for the train rows that have a target
+    size_t fold;         // the one that is held out now
+    size_t count;
+    HeldOutColumn *columns;
+} CrossValidation;
 
 // As much of the train rows as the folds depend on.
 static Training training_without_features(const Table *table) {
@@ -42,7 +60,8 @@ static char *held_out_name(const Table *table, const Column *column, const char 
     return learner ? text_format(".%s.cv_%s", learner, role) : text_format(".cv_%s", role);
 }
 
-void out_of_fold_add(OutOfFold *cv, const char *learner) {
+// Empties the out-of-fold columns of a learner that the recipe fits. Its name may be NULL.
+static void add_columns_of(CrossValidation *cv, const char *learner) {
     Table *table = cv->fitted;
     for (size_t k = 0; k < cv->count; k++) // a later stage may have replaced an earlier one
         if (role_after(table_find(table, cv->columns[k].source), learner, ""))
@@ -66,28 +85,34 @@ void out_of_fold_add(OutOfFold *cv, const char *learner) {
     }
 }
 
-OutOfFold out_of_fold_new(const Table *input, Table *fitted, size_t wanted, size_t seed) {
-    Training training = training_without_features(fitted);
-    OutOfFold cv = {.input = input,
-                    .fitted = fitted,
-                    .folds = training_folds(&training, fitted, wanted, seed),
-                    .fold_of_row = NEW(size_t, fitted->rows)};
-    for (size_t i = 0; i < fitted->rows; i++)
-        cv.fold_of_row[i] = ABSENT;
-    for (size_t k = 0; k < training.data.n; k++)
-        cv.fold_of_row[training.rows[k]] = cv.folds.of_row[k];
-    training_free(&training);
-    return cv;
+// Learners that came with the input have seen every fold, so they keep their own columns.
+static void add_columns(CrossValidation *cv) {
+    size_t foreign = 0;
+    char **names = named_learners(cv->input, &foreign);
+    texts_free(names, foreign);
+    for (size_t k = 0; k < cv->recipe->count; k++) {
+        const Step *step = cv->recipe->steps[k];
+        const Part part = step->type->methods->part;
+        if (part == BLENDS && foreign > 0)
+            fail("--cv cannot refit the learners that came with the input; make them stages");
+        if (part == LEARNS || part == BLENDS)
+            add_columns_of(cv, step->learner.name);
+    }
 }
 
-void out_of_fold_free(OutOfFold *cv) {
-    FREE(cv->folds.of_row);
-    FREE(cv->fold_of_row);
-    FREE(cv->columns);
+static void draw_folds(CrossValidation *cv, size_t wanted, size_t seed) {
+    Training training = training_without_features(cv->fitted);
+    cv->folds = training_folds(&training, cv->fitted, wanted, seed);
+    cv->fold_of_row = NEW(size_t, cv->fitted->rows);
+    for (size_t i = 0; i < cv->fitted->rows; i++)
+        cv->fold_of_row[i] = ABSENT;
+    for (size_t k = 0; k < training.data.n; k++)
+        cv->fold_of_row[training.rows[k]] = cv->folds.of_row[k];
+    training_free(&training);
 }
 
 // SET_SPARE for a row that is left out.
-static int set_in_fold(const OutOfFold *cv, const Column *sets, size_t row, size_t fold) {
+static int set_in_fold(const CrossValidation *cv, const Column *sets, size_t row, size_t fold) {
     const size_t own = cv->fold_of_row[row];
     if (own == ABSENT)
         return set_of_row(cv->input, sets, row) == SET_CALIB ? SET_CALIB : SET_SPARE;
@@ -96,7 +121,9 @@ static int set_in_fold(const OutOfFold *cv, const Column *sets, size_t row, size
     return own > fold && cv->folds.look_forward ? SET_SPARE : SET_TRAIN;
 }
 
-Table *out_of_fold_input(const OutOfFold *cv, size_t fold) {
+// A view of the input, in which the fold's rows are the test rows. Its train rows are those of the
+// other folds, or in time the earlier ones, and it keeps any calib rows.
+static Table *table_for_fold(const CrossValidation *cv, size_t fold) {
     const Column *sets = table_find(cv->input, ".set");
     size_t count = 0, *rows = NEW(size_t, cv->input->rows);
     const char **names = NEW(const char *, cv->input->rows);
@@ -108,7 +135,6 @@ Table *out_of_fold_input(const OutOfFold *cv, size_t fold) {
     }
     Table *view = table_view(cv->input, rows, count);
     table_adopt_texts(view, ".set", names);
-    table_add_file_lines(view);
     // A stage with folds of its own must draw them anew if too few are left.
     if ((cv->folds.look_forward ? fold : cv->folds.count - 1) < 2)
         table_drop(view, ".fold");
@@ -116,7 +142,7 @@ Table *out_of_fold_input(const OutOfFold *cv, size_t fold) {
     return view;
 }
 
-void out_of_fold_take(const OutOfFold *cv, size_t fold, const Table *output) {
+static void take_predictions(const CrossValidation *cv, size_t fold, const Table *output) {
     size_t count = 0, *rows = rows_in_set(output, SET_TEST, &count);
     const bool has_many_labels = predicted_kind(output, TASK_BY_TARGET) == PREDICTS_MANY_CLASSES;
     for (const HeldOutColumn *held = cv->columns; held < cv->columns + cv->count; held++) {
@@ -131,4 +157,54 @@ void out_of_fold_take(const OutOfFold *cv, size_t fold, const Table *output) {
                     source ? table_keep_text(cv->fitted, CELL_TEXT(source, rows[k++])) : "0";
     }
     FREE(rows);
+}
+
+static void predict_fold(void *context) {
+    const CrossValidation *cv = context;
+    Table *table = table_for_fold(cv, cv->fold);
+    Chain chain = recipe_fit(cv->recipe, table, NULL);
+    take_predictions(cv, cv->fold, table);
+    table_free(table);
+    chain_free(&chain);
+}
+
+// The steps' notes and warnings would only repeat those of the whole fit.
+static void predict_fold_quietly(CrossValidation *cv) {
+    Listener deaf = *current_listener();
+    deaf.hear = NULL;
+    const Listener *outer = set_listener(&deaf);
+    Failure cause;
+    const bool has_succeeded = defer_failure(predict_fold, cv, &cause);
+    set_listener(outer);
+    if (!has_succeeded && !cause.speaker)
+        fail_again(&cause);
+    if (!has_succeeded)
+        fail_with_value(cause.remedy, cause.value, "with fold %zu held out, %s: %s", cv->fold + 1,
+                        cause.speaker, cause.text);
+}
+
+void require_refittable(const Recipe *recipe) {
+    bool learns = false;
+    for (size_t k = 0; k < recipe->count; k++) {
+        learns |= recipe->steps[k]->type->methods->part == LEARNS;
+        if (recipe->steps[k]->load_path)
+            fail_usage("--cv cannot refit a stage that has --load, which may have seen every fold");
+    }
+    if (!learns)
+        fail_usage("--cv needs a learner among the stages");
+}
+
+void cross_validate_recipe(const Recipe *recipe, const Table *input, Table *fitted, size_t folds,
+                           size_t seed) {
+    CrossValidation cv = {.recipe = recipe, .input = input, .fitted = fitted};
+    draw_folds(&cv, folds, seed);
+    add_columns(&cv);
+    const Stretch whole = progress_stretch();
+    for (cv.fold = first_held_out_fold(&cv.folds); cv.fold < cv.folds.count; cv.fold++) {
+        progress_part(whole, cv.fold, cv.folds.count);
+        predict_fold_quietly(&cv);
+    }
+    FREE(cv.folds.of_row);
+    FREE(cv.fold_of_row);
+    FREE(cv.columns);
 }

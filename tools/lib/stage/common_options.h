@@ -1,0 +1,15 @@
+// The options that every tool and every stage takes, and one that several do.
+#pragma once
+
+#include "stage/options.h"
+
+typedef struct {
+    RoleNames roles;
+    const char *positive; // the label that .y is recoded to 1 for, or NULL
+    size_t threads;       // 0 leaves their number as it is
+    bool is_quiet;
+} CommonSettings;
+
+extern const Option COMMON_OPTIONS[];
+
+extern const Option DATE_OPTIONS[]; // of a `const char *` itself
