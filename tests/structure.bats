@@ -77,6 +77,10 @@ flags_in() {
     unit stages | sort -u | diff - savers
 }
 
+@test "two threads fit one recipe, each as if it had parsed its own" {
+    unit recipes
+}
+
 # tsort fails on a circle.
 modules_in_order() {
     (cd "$1" && grep -rHo '^#include "[^"]*' .) | sed -E 's,^\./([a-z_/]+)\.[ch]:#include "(.*)\.h$,\1 \2,' | tsort

@@ -106,3 +106,19 @@ where() {
     refuses 1 'came with the input' kp fit --cv 3 linear --cv 3 --as b 'then' blend < in.tsv
     refuses 2 'has --load' kp fit --cv 3 krr --load a.model < in.tsv
 }
+
+@test "fit runs no other program, and needs no temporary file" {
+    mkdir alone && cp "$KP_BUILD/bin/fit" alone
+    quantities 60 > in.tsv
+    stages="--cv 3 standardize 'then' krr --cv 3 'then' conformal < in.tsv"
+    same_output "TMPDIR=$PWD/absent alone/fit $stages" "kp fit $stages"
+}
+
+@test "two stages of one tool keep their own options, and only the quiet one is quiet" {
+    quantities 60 > in.tsv
+    same_output "kp fit krr --lambda 9 --gamma 0.1,1 --as a --cv 3 'then' krr --as b --cv 4 'then' blend < in.tsv" \
+        'kp krr --lambda 9 --gamma 0.1,1 --as a --cv 3 < in.tsv | kp krr --as b --cv 4 | kp blend'
+    is_silent kp fit linear --as a 'then' linear --as a --quiet < in.tsv > /dev/null
+    says '^linear: replacing' kp fit linear --as a --quiet 'then' linear --as a < in.tsv > /dev/null
+    refuses 2 "^linear: unexpected argument 'krr'; write 'then'" kp fit linear krr < in.tsv
+}
