@@ -20,7 +20,8 @@ static void (*failure_clean_up)(void);
 void console_set_verbosity(Verbosity wanted) {
     verbosity = wanted;
     wants_bar = wanted == SAY_ALL && isatty(STDERR_FILENO);
-    next_redraw = omp_get_wtime() + FIRST_DRAW_SECONDS;
+    if (next_redraw == 0)
+        next_redraw = omp_get_wtime() + FIRST_DRAW_SECONDS;
 }
 
 // Each fold of a cross-validation may raise the same point.

@@ -18,7 +18,8 @@ StepOutputs open_outputs(const Step *step) {
 static Table *read_for_fit(const Step *step, bool is_saved) {
     const StageMethods *methods = step->type->methods;
     const void *settings = step_settings(step);
-    ColumnProjection *plan = methods->projection ? methods->projection(step->type->model, settings) : NULL;
+    ColumnProjection *plan =
+        methods->projection ? methods->projection(step->type->model, settings) : NULL;
     return plan ? pipe_read_needed(&(Needs){plan, settings, is_saved, .is_written = true})
                 : pipe_read();
 }

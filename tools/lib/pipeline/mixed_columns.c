@@ -156,7 +156,8 @@ static const Stage *last_of_type(const Chain *chain, const StageType *type) {
 
 static void mix_decisions(const Mixer *mixer, const Chain *chain) {
     const Table *table = mixer->predicted;
-    const Stage *conformal = last_of_type(chain, &CONFORMAL), *decide = last_of_type(chain, &DECIDE);
+    const Stage *conformal = last_of_type(chain, &CONFORMAL),
+                *decide = last_of_type(chain, &DECIDE);
     if (conformal && has_interval(table)) {
         mix_bound(mixer, ".low", -1, conformal_level(conformal));
         mix_bound(mixer, ".high", 1, conformal_level(conformal));

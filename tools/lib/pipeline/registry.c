@@ -11,8 +11,9 @@
 #include "stage/standardize.h"
 #include "stage/transform.h"
 
-static const StageType *const TYPES[] = {&ENCODE, &STANDARDIZE, &PLATT, &BLEND, &TRANSFORM, &CONFORMAL, &DECIDE,
-    &LINEAR_STAGE, &PEGASOS_STAGE, &SVM_STAGE, &SVR_STAGE, &KRR_STAGE, &GP_STAGE, &GAM_STAGE,
+static const StageType *const TYPES[] = {
+    &ENCODE,       &STANDARDIZE,   &PLATT,     &BLEND,     &TRANSFORM, &CONFORMAL, &DECIDE,
+    &LINEAR_STAGE, &PEGASOS_STAGE, &SVM_STAGE, &SVR_STAGE, &KRR_STAGE, &GP_STAGE,  &GAM_STAGE,
 #if HAS_TREES
     &TREES_STAGE,
 #endif

@@ -5,4 +5,4 @@
 #include "stage/stage.h"
 
 const StageType *stage_type_named(const char *tool); // or NULL
-char *stage_type_list(const char *gap);       // their tools, with that between them
+char *stage_type_list(const char *gap);              // their tools, with that between them

@@ -21,9 +21,11 @@ Step *step_new(const StageType *type) {
     options_add_groups(&step->options, type->options, step->own);
     if (type->model)
         learner_add_options(&step->options, type->model, &step->learner);
-    const char *help = type->model ? "write facts about the fit, as name and value" : type->report_help;
+    const char *help =
+        type->model ? "write facts about the fit, as name and value" : type->report_help;
     if (help)
-        step->report_option[0] = (Option){"--report", "FILE", help, .into = FIELD(Step, report_path)};
+        step->report_option[0] =
+            (Option){"--report", "FILE", help, .into = FIELD(Step, report_path)};
     options_add(&step->options, step->report_option, step);
     step->own_option_count = step->options.count;
     options_add(&step->options, MODEL_FILE_OPTIONS, step);
@@ -59,7 +61,8 @@ Recoder step_recoder(const Step *step) {
 Stage step_fit(const Step *step, Table *table, const Recoder *recoder, StepOutputs outputs) {
     const Part part = step->type->methods->part;
     if (part == DECIDES && (recoder_has_reversed(recoder) || recoder->saw_more_others))
-        fail_with(NAME_THE_POSITIVE_EARLIER, "the predictions are not for '%.80s'", recoder->positive);
+        fail_with(NAME_THE_POSITIVE_EARLIER, "the predictions are not for '%.80s'",
+                  recoder->positive);
     Step run = *step;
     run.learner.training.recoder = recoder;
     run.learner.grid_file = outputs.grid;

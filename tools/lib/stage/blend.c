@@ -222,9 +222,14 @@ static const StageMethods METHODS = {.part = BLENDS,
                                      .store = store,
                                      .release = release};
 
-static const Option OPTIONS[] = {
-    {"--of", "NAME", "blend only these learners (default every one that had --as)", .into = FIELD(BlendSettings, members),
-     .takes_list = true},
-    {0}};
+static const Option OPTIONS[] = {{"--of", "NAME",
+                                  "blend only these learners (default every one that had --as)",
+                                  .into = FIELD(BlendSettings, members), .takes_list = true},
+                                 {0}};
 
-const StageType BLEND = {.tool = "blend", .methods = &METHODS, .settings_size = sizeof(BlendSettings), .options = {{OPTIONS, 0}}, .report_help = "write the weights and the out-of-fold scores, as name and value"};
+const StageType BLEND = {.tool = "blend",
+                         .methods = &METHODS,
+                         .settings_size = sizeof(BlendSettings),
+                         .options = {{OPTIONS, 0}},
+                         .report_help =
+                             "write the weights and the out-of-fold scores, as name and value"};

@@ -4,7 +4,8 @@
 #include "table/dates.h"
 
 const Option COMMON_OPTIONS[] = {
-    {"--target", "NAME", "rename this column to .y, the target", .into = FIELD(CommonSettings, roles.target)},
+    {"--target", "NAME", "rename this column to .y, the target",
+     .into = FIELD(CommonSettings, roles.target)},
     {"--ignore", "NAME",
      "put a dot before these columns' names, so that they are carried along unused",
      .into = FIELD(CommonSettings, roles.ignored), .takes_list = true},
@@ -14,7 +15,8 @@ const Option COMMON_OPTIONS[] = {
      .into = FIELD(CommonSettings, positive)},
     {"--threads", "N", "how many to use (default OMP_NUM_THREADS, or all cores within a CPU quota)",
      .into = FIELD(CommonSettings, threads), .range = BETWEEN(1, 1024)},
-    {"--quiet", NULL, "no progress bar and no notes; warnings remain", .into = FIELD(CommonSettings, is_quiet)},
+    {"--quiet", NULL, "no progress bar and no notes; warnings remain",
+     .into = FIELD(CommonSettings, is_quiet)},
     {0}};
 
 static void validate_date_format(const char *format) {

@@ -347,13 +347,19 @@ static const StageMethods METHODS = {.part = DECIDES,
                                      .release = release};
 
 static const Option OPTIONS[] = {
-    {"--level", "P", "the share of new rows whose target is to be covered", .into = FIELD(ConformalSettings, level),
-     .range = {0, 1, true, true}},
-    {"--task", "KIND", "what .pred is (default as for score)", .into = FIELD(ConformalSettings, task),
-     .choices = TASK_NAMES},
+    {"--level", "P", "the share of new rows whose target is to be covered",
+     .into = FIELD(ConformalSettings, level), .range = {0, 1, true, true}},
+    {"--task", "KIND", "what .pred is (default as for score)",
+     .into = FIELD(ConformalSettings, task), .choices = TASK_NAMES},
     {0}};
 
-const StageType CONFORMAL = {.tool = "conformal", .methods = &METHODS, .settings_size = sizeof(ConformalSettings), .defaults = &(const ConformalSettings){.level = 0.9, .task = TASK_BY_TARGET}, .options = {{OPTIONS, 0}}, .report_help = "write the rank and the quantile, as name and value"};
+const StageType CONFORMAL = {.tool = "conformal",
+                             .methods = &METHODS,
+                             .settings_size = sizeof(ConformalSettings),
+                             .defaults =
+                                 &(const ConformalSettings){.level = 0.9, .task = TASK_BY_TARGET},
+                             .options = {{OPTIONS, 0}},
+                             .report_help = "write the rank and the quantile, as name and value"};
 
 double conformal_level(const Stage *stage) {
     return stage->type->methods == &METHODS ? ((const Conformal *)stage->state)->level : 0;

@@ -79,8 +79,8 @@ static const StageMethods METHODS = {.part = DECIDES,
                                      .release = release};
 
 static const Option OPTIONS[] = {
-    {"--threshold", "P", "the least .prob that is called positive", .into = FIELD(DecideSettings, threshold),
-     .range = BETWEEN(0, 1)},
+    {"--threshold", "P", "the least .prob that is called positive",
+     .into = FIELD(DecideSettings, threshold), .range = BETWEEN(0, 1)},
     {"--cost-ratio", "R",
      "the cost of a miss over that of a false alarm; the same as --threshold 1/(1 + R)",
      .into = FIELD(DecideSettings, cost_ratio), .range = POSITIVE},
@@ -93,4 +93,11 @@ static void check(const Options *given, void *settings) {
         decide->threshold = threshold_for_costs(decide->cost_ratio);
 }
 
-const StageType DECIDE = {.tool = "decide", .methods = &METHODS, .settings_size = sizeof(DecideSettings), .defaults = &(const DecideSettings){.threshold = 0.5, .cost_ratio = NAN}, .options = {{OPTIONS, 0}}, .check = check, .report_help = "write the threshold and the positive label, as name and value"};
+const StageType DECIDE = {.tool = "decide",
+                          .methods = &METHODS,
+                          .settings_size = sizeof(DecideSettings),
+                          .defaults = &(const DecideSettings){.threshold = 0.5, .cost_ratio = NAN},
+                          .options = {{OPTIONS, 0}},
+                          .check = check,
+                          .report_help =
+                              "write the threshold and the positive label, as name and value"};

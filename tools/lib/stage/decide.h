@@ -4,7 +4,7 @@
 #include "stage/stage.h"
 
 typedef struct {
-    double threshold; // the least probability that is called positive
+    double threshold;  // the least probability that is called positive
     double cost_ratio; // another way to give that, or NaN
 } DecideSettings;
 

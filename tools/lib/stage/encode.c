@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "frame/rows.h"
 #include "prep/encoded.h"
-#include "table/cells.h"
 #include "stage/common_options.h"
+#include "table/cells.h"
 
 #include <math.h>
 
@@ -227,7 +227,11 @@ static const Option OPTIONS[] = {
      .into = FIELD(EncodeSettings, marks_missing)},
     {0}};
 
-const StageType ENCODE = {.tool = "encode", .methods = &METHODS, .settings_size = sizeof(EncodeSettings), .options = {{OPTIONS, 0}, {DATE_OPTIONS, offsetof(EncodeSettings, date_format)}}};
+const StageType ENCODE = {
+    .tool = "encode",
+    .methods = &METHODS,
+    .settings_size = sizeof(EncodeSettings),
+    .options = {{OPTIONS, 0}, {DATE_OPTIONS, offsetof(EncodeSettings, date_format)}}};
 
 const Encoding *stage_encodings(const Stage *stage) {
     return stage->type->methods == &METHODS ? ((const Encoder *)stage->state)->encodings : NULL;

@@ -312,13 +312,13 @@ static void release(Stage *stage) {
 }
 
 const StageMethods LEARNER_METHODS = {.part = LEARNS,
-                                         .size = sizeof(Learner),
-                                         .fit = fit,
-                                         .projection = projection,
-                                         .open_tally = open_tally,
-                                         .apply = apply,
-                                         .close_tally = close_tally,
-                                         .names = names_of,
-                                         .store = store,
-                                         .restore = restore,
-                                         .release = release};
+                                      .size = sizeof(Learner),
+                                      .fit = fit,
+                                      .projection = projection,
+                                      .open_tally = open_tally,
+                                      .apply = apply,
+                                      .close_tally = close_tally,
+                                      .names = names_of,
+                                      .store = store,
+                                      .restore = restore,
+                                      .release = release};

@@ -14,7 +14,7 @@ typedef struct {
     size_t folds;     // for the column .cv; SIZE_MAX for none
     size_t seed;
     const char *grid_path; // if there is one, even a grid of one candidate is scored
-    FILE *grid_file; // optional
+    FILE *grid_file;       // optional
 } LearnerSettings;
 
 #define LEARNER_DEFAULTS                                                                           \

@@ -42,9 +42,10 @@ static const Option LEARNER_OPTIONS[] = {
      "write .NAME.pred, .NAME.cv and so on, which later learners leave alone, for blend. A saved "
      "model keeps the name",
      .into = FIELD(LearnerSettings, name), .is_for_applying = true},
-    {"--grid", "FILE", "write each combination's cross-validated score", .into = FIELD(LearnerSettings, grid_path)},
-    {"--seed", "N", "for the folds, and whatever else is drawn", .into = FIELD(LearnerSettings, seed),
-     .range = SEEDS},
+    {"--grid", "FILE", "write each combination's cross-validated score",
+     .into = FIELD(LearnerSettings, grid_path)},
+    {"--seed", "N", "for the folds, and whatever else is drawn",
+     .into = FIELD(LearnerSettings, seed), .range = SEEDS},
     {0}};
 
 void learner_add_options(Options *options, const ModelType *type, LearnerSettings *learner) {

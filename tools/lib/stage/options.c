@@ -74,7 +74,8 @@ static void parse_choice(const Setting *setting, const char *text) {
     if (is_listed)
         *(int *)field_of(setting) = k;
     if (option->otherwise.type == TEXT_FIELD)
-        *(const char **)((char *)setting->settings + option->otherwise.offset) = is_listed ? NULL : text;
+        *(const char **)((char *)setting->settings + option->otherwise.offset) =
+            is_listed ? NULL : text;
     else if (!is_listed)
         fail_usage("%s: '%.80s' is not one of %s", option->name, text, option_choices(option));
 }
@@ -91,11 +92,13 @@ static double parse_value(const Option *option, const char *text) {
     if (option->word_for_zero && text_equals(text, option->word_for_zero))
         return 0;
     if (!number_parse(text, &value) || (is_count && value != floor(value)))
-        fail_usage("%s: '%.80s' is not a %s number", option->name, text, is_count ? "whole" : "finite");
+        fail_usage("%s: '%.80s' is not a %s number", option->name, text,
+                   is_count ? "whole" : "finite");
     if (is_in_range(range, value))
         return value;
     const bool is_low = value <= range.low;
-    const char *above = range.open_low ? "above" : "at least", *below = range.open_high ? "below" : "at most";
+    const char *above = range.open_low ? "above" : "at least",
+               *below = range.open_high ? "below" : "at most";
     fail_usage("%s: %s is out of range; it must be %s %.10g", option->name, text,
                is_low ? above : below, is_low ? range.low : range.high);
 }
@@ -105,7 +108,8 @@ static void parse_values(Setting *setting, const char *text) {
     char *copy = text_copy(text), *rest = copy;
     setting->values = RESIZE(double, setting->values, text_count(text, ',') + 1);
     for (setting->count = 0; rest; setting->count++)
-        setting->values[setting->count] = parse_value(option, strsep(&rest, option->takes_list ? "," : ""));
+        setting->values[setting->count] =
+            parse_value(option, strsep(&rest, option->takes_list ? "," : ""));
     if (option->into.type == COUNT_FIELD)
         *(size_t *)field_of(setting) = (size_t)setting->values[0];
     else

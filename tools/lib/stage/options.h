@@ -9,7 +9,15 @@
 #include <stdint.h>
 
 // A field's C type decides how its option is read. An int is one of the option's `choices`.
-typedef enum { NO_FIELD, FLAG_FIELD, COUNT_FIELD, NUMBER_FIELD, CHOICE_FIELD, TEXT_FIELD, NAMES_FIELD } FieldType;
+typedef enum {
+    NO_FIELD,
+    FLAG_FIELD,
+    COUNT_FIELD,
+    NUMBER_FIELD,
+    CHOICE_FIELD,
+    TEXT_FIELD,
+    NAMES_FIELD
+} FieldType;
 
 typedef struct {
     FieldType type;
@@ -78,7 +86,7 @@ void options_free(Options *options); // and so the lists of names in the setting
 size_t options_parse(Options *options, char *const *words, size_t count);
 void options_set(Options *options, const char *name, const char *text); // as if it were parsed
 
-const Setting *option_given(const Options *options, const char *name); // or NULL
+const Setting *option_given(const Options *options, const char *name);     // or NULL
 const char *first_given(const Options *options, const char *const *names); // or NULL, as ends those
 void options_exclude(const Options *options, const char *a, const char *b); // fails if given both
 void options_require(const Options *options, const char *name);

@@ -231,4 +231,8 @@ static const Option OPTIONS[] = {
      .into = FIELD(PlattSettings, weight)},
     {0}};
 
-const StageType PLATT = {.tool = "platt", .methods = &METHODS, .settings_size = sizeof(PlattSettings), .options = {{OPTIONS, 0}}, .report_help = "write A, B and the positive label, as name and value"};
+const StageType PLATT = {.tool = "platt",
+                         .methods = &METHODS,
+                         .settings_size = sizeof(PlattSettings),
+                         .options = {{OPTIONS, 0}},
+                         .report_help = "write A, B and the positive label, as name and value"};

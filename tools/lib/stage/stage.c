@@ -7,7 +7,8 @@ static Stage stage_new(const StageType *type) {
     return (Stage){.type = type, .state = allocate(1, type->methods->size)};
 }
 
-Status stage_fit(const StageType *type, const void *settings, Table *table, Report *report, Stage *stage) {
+Status stage_fit(const StageType *type, const void *settings, Table *table, Report *report,
+                 Stage *stage) {
     *stage = stage_new(type);
     return type->methods->fit(stage, settings, table, report);
 }

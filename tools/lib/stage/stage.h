@@ -66,7 +66,8 @@ static inline Part part_of(const Stage *stage) {
 }
 
 // Free the stage however it ends. The settings are those of its type.
-Status stage_fit(const StageType *type, const void *settings, Table *table, Report *report, Stage *stage);
+Status stage_fit(const StageType *type, const void *settings, Table *table, Report *report,
+                 Stage *stage);
 uint64_t stage_save(const Stage *stage, FILE *out); // returns its checksum
 Stage stage_read(const StageType *type, Archive *block);
 Status stage_restore(Stage *stage, const void *settings); // once read; there need be no settings

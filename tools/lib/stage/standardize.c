@@ -174,7 +174,11 @@ static const Option OPTIONS[] = {
      .into = FIELD(StandardizeSettings, method), .choices = METHOD_NAMES},
     {0}};
 
-const StageType STANDARDIZE = {.tool = "standardize", .methods = &METHODS, .settings_size = sizeof(StandardizeSettings), .defaults = &(const StandardizeSettings){.method = SCALE_VALUES}, .options = {{OPTIONS, 0}}};
+const StageType STANDARDIZE = {.tool = "standardize",
+                               .methods = &METHODS,
+                               .settings_size = sizeof(StandardizeSettings),
+                               .defaults = &(const StandardizeSettings){.method = SCALE_VALUES},
+                               .options = {{OPTIONS, 0}}};
 
 const Scaler *stage_scalers(const Stage *stage) {
     return stage->type->methods == &METHODS ? ((const Scaling *)stage->state)->scalers : NULL;

@@ -131,4 +131,8 @@ static const Option OPTIONS[] = {
      .into = FIELD(Transform, undoes)},
     {0}};
 
-const StageType TRANSFORM = {.tool = "transform", .methods = &METHODS, .settings_size = sizeof(Transform), .defaults = &(const Transform){.method = TRANSFORM_LOG}, .options = {{OPTIONS, 0}}};
+const StageType TRANSFORM = {.tool = "transform",
+                             .methods = &METHODS,
+                             .settings_size = sizeof(Transform),
+                             .defaults = &(const Transform){.method = TRANSFORM_LOG},
+                             .options = {{OPTIONS, 0}}};

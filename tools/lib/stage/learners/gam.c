@@ -9,8 +9,13 @@ static const Option OPTIONS[] = {
     {"--loss", "NAME",
      "the loss (default logistic if the target is text or has two values, else squared)",
      .into = FIELD(GamSettings, loss), .choices = LOSSES},
-    {"--knots", "K", "the most for one feature", .into = FIELD(GamSettings, knots), .range = BETWEEN(2, 200),
-     .takes_list = true},
+    {"--knots", "K", "the most for one feature", .into = FIELD(GamSettings, knots),
+     .range = BETWEEN(2, 200), .takes_list = true},
     {0}};
 
-const StageType GAM_STAGE = {.tool = "gam", .methods = &LEARNER_METHODS, .model = &GAM, .settings_size = sizeof(GamSettings), .defaults = &(const GamSettings)GAM_DEFAULTS, .options = {{OPTIONS, 0}}};
+const StageType GAM_STAGE = {.tool = "gam",
+                             .methods = &LEARNER_METHODS,
+                             .model = &GAM,
+                             .settings_size = sizeof(GamSettings),
+                             .defaults = &(const GamSettings)GAM_DEFAULTS,
+                             .options = {{OPTIONS, 0}}};

@@ -15,8 +15,17 @@ static const Option OPTIONS[] = {
     {0}};
 
 static void check(const Options *given, void *settings) {
-check_kernel_options(given, &((const KrrSettings *)settings)->kernel);
-options_exclude(given, "--centers", "--solver");
+    check_kernel_options(given, &((const KrrSettings *)settings)->kernel);
+    options_exclude(given, "--centers", "--solver");
 }
 
-const StageType KRR_STAGE = {.tool = "krr", .methods = &LEARNER_METHODS, .model = &KRR, .settings_size = sizeof(KrrSettings), .defaults = &(const KrrSettings)KRR_DEFAULTS, .options = {{KERNEL_CHOICE, offsetof(KrrSettings, kernel)}, {KERNEL_OPTIONS, offsetof(KrrSettings, kernel)}, {OPTIONS, 0}, {SOLVER_OPTIONS, offsetof(KrrSettings, ridge)}}, .check = check};
+const StageType KRR_STAGE = {.tool = "krr",
+                             .methods = &LEARNER_METHODS,
+                             .model = &KRR,
+                             .settings_size = sizeof(KrrSettings),
+                             .defaults = &(const KrrSettings)KRR_DEFAULTS,
+                             .options = {{KERNEL_CHOICE, offsetof(KrrSettings, kernel)},
+                                         {KERNEL_OPTIONS, offsetof(KrrSettings, kernel)},
+                                         {OPTIONS, 0},
+                                         {SOLVER_OPTIONS, offsetof(KrrSettings, ridge)}},
+                             .check = check};

@@ -14,8 +14,14 @@ static const Option OPTIONS[] = {
     {0}};
 
 static void check(const Options *given, void *settings) {
-(void)settings;
-options_exclude(given, "--lambda", "--cost");
+    (void)settings;
+    options_exclude(given, "--lambda", "--cost");
 }
 
-const StageType LINEAR_STAGE = {.tool = "linear", .methods = &LEARNER_METHODS, .model = &LINEAR, .settings_size = sizeof(LinearSettings), .defaults = &(const LinearSettings)LINEAR_DEFAULTS, .options = {{OPTIONS, 0}}, .check = check};
+const StageType LINEAR_STAGE = {.tool = "linear",
+                                .methods = &LEARNER_METHODS,
+                                .model = &LINEAR,
+                                .settings_size = sizeof(LinearSettings),
+                                .defaults = &(const LinearSettings)LINEAR_DEFAULTS,
+                                .options = {{OPTIONS, 0}},
+                                .check = check};

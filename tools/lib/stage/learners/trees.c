@@ -6,8 +6,8 @@ static const char *const LOSSES[] = {
     [LOSS_SQUARED] = "squared", [LOSS_LOGISTIC] = "logistic", [LOSS_POISSON] = "poisson", NULL};
 
 static const Option OPTIONS[] = {
-    {"--method", "NAME", "gradient boosting, or a random forest", .into = FIELD(TreeSettings, method),
-     .choices = TREE_METHOD_NAMES},
+    {"--method", "NAME", "gradient boosting, or a random forest",
+     .into = FIELD(TreeSettings, method), .choices = TREE_METHOD_NAMES},
     {"--loss", "NAME",
      "regress, classify or fit counts (default logistic if the target is text or has two values)",
      .into = FIELD(TreeSettings, loss), .choices = LOSSES},
@@ -15,8 +15,8 @@ static const Option OPTIONS[] = {
      .range = BETWEEN(1, 30), .takes_list = true},
     {"--trees", "N", "how many", .into = FIELD(TreeSettings, trees), .range = BETWEEN(1, 1e6),
      .takes_list = true},
-    {"--rate", "R", "the share of each boosted tree that is added", .into = FIELD(TreeSettings, rate),
-     .range = {0, 1, true, false}, .takes_list = true},
+    {"--rate", "R", "the share of each boosted tree that is added",
+     .into = FIELD(TreeSettings, rate), .range = {0, 1, true, false}, .takes_list = true},
     {"--min-leaf", "W",
      "the least weight in a leaf, not a count: an average row weighs 1, about p(1 - p) in a "
      "boosted classifier, or twice its expected count",
@@ -27,16 +27,22 @@ static const Option OPTIONS[] = {
      "of the features for each boosted tree or forest split (default 1, or the "
      "square root of their number in a classifying forest)",
      .into = FIELD(TreeSettings, column_share), .range = {0, 1, true, false}, .takes_list = true},
-    {"--bins", "N", "the most bins of a feature", .into = FIELD(TreeSettings, bins), .range = BETWEEN(2, 65536),
-     .takes_list = true},
+    {"--bins", "N", "the most bins of a feature", .into = FIELD(TreeSettings, bins),
+     .range = BETWEEN(2, 65536), .takes_list = true},
     {0}};
 
 static void check(const Options *given, void *settings) {
-const TreeSettings *trees = settings;
+    const TreeSettings *trees = settings;
     if (trees->method == TREES_FOREST && option_given(given, "--rate"))
         fail_usage("--rate is for --method boost");
     if (trees->method == TREES_FOREST && trees->loss == LOSS_POISSON)
         fail_usage("--loss poisson is for --method boost");
 }
 
-const StageType TREES_STAGE = {.tool = "trees", .methods = &LEARNER_METHODS, .model = &TREES, .settings_size = sizeof(TreeSettings), .defaults = &(const TreeSettings)TREES_DEFAULTS, .options = {{OPTIONS, 0}}, .check = check};
+const StageType TREES_STAGE = {.tool = "trees",
+                               .methods = &LEARNER_METHODS,
+                               .model = &TREES,
+                               .settings_size = sizeof(TreeSettings),
+                               .defaults = &(const TreeSettings)TREES_DEFAULTS,
+                               .options = {{OPTIONS, 0}},
+                               .check = check};
