@@ -10,7 +10,8 @@ load helpers
     prefix="$PWD/my stage/opt/kp"
     equal "$(ls "$prefix/bin")" kp
     mkdir elsewhere && ln -s "$prefix/share/kernelpipe" elsewhere/data
-    { examples "$ROOT/README.md" && examples "$ROOT/tools/examples.md"; } | (cd elsewhere && PATH="$prefix/bin:/usr/bin:/bin" bash -euo pipefail) > out
+    sed '/^## A forecast/,$d' "$ROOT/tools/examples.md" > quick.md # the forecast is slow without optimisation
+    { examples "$ROOT/README.md" && examples quick.md; } | (cd elsewhere && PATH="$prefix/bin:/usr/bin:/bin" bash -euo pipefail) > out
     grep -q '^auc' out
 
     for page in "$prefix"/share/man/man1/*; do is_silent groff -man -ww -Tutf8 "$page" > /dev/null; done
