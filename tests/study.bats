@@ -32,14 +32,14 @@ in_a_checkout() {
     head -n 150 "$ROOT/data/examples/fields.csv" > three.csv
     says 'model 3 of [57]: gp-full' kp study two.csv --target status --positive bad --cost-ratio 5 --out out > printed.tsv
     cmp printed.tsv out/scoreboard.tsv
-    [[ -s out/models/platt.model && -s out/plots/reliability.png && -s out/plots/roc.png ]]
+    [[ -s out/models/platt-gam.model && -s out/plots/reliability.png && -s out/plots/roc.png ]]
     grep -q "probability that status is 'bad'" out/README.md
     equal "$(grep '^## ' out/README.md | cut -c 4- | paste -sd /)" 'Recommendation/The data/Scoreboard/The recommended model on the test rows'
     best=$(sed -n 's/^The recommended model is \*\*\([a-z-]*\).*/\1/p' out/README.md)
     near "$(kp predict --load out/tested.model < out/stages/held-out.tsv | kp score | fact auc)" \
         "$(keep model "$best" < printed.tsv | keep metric auc | values value)" 1e-5
     kp study three.csv --target crop --out out > /dev/null
-    [[ ! -e out/plots/roc.png && ! -e out/models/platt.model ]]
+    [[ ! -e out/plots/roc.png && ! -e out/models/platt-gam.model ]]
     equal "$(kp from-csv < three.csv | kp predict --load out/best.model | sed -n 1p | grep -o '\.in=' | wc -l)" 4
     equal "$(grep -o 'src="[^,]*' out/report.html | sort -u)" 'src="data:image/png;base64'
     sed -n 's/.*Reliability of.*base64,\([^"]*\).*/\1/p' out/report.html | base64 -d | cmp - out/plots/reliability.png

@@ -25,8 +25,7 @@ as_settings() {
 [[ ${CSV:-} && ${TARGET:-} ]] || stop "name the file and the column, as in: make study CSV=houses.csv TARGET=price"
 csv=$(from_home "$CSV")
 name=$(basename -- "$csv" | paste -sd ' ' | LC_ALL=C sed 's/\.[^.]*$//; s/[^A-Za-z0-9]\+/-/g; s/^-//; s/-$//' | cut -c 1-40)
-[[ $name =~ ^(|stages|plots|models|final|class|regress|multiclass|reads)$ ]] && name=data
-out=$(realpath -m -- "$(from_home "${OUT:-results/own/$name}")")
+out=$(realpath -m -- "$(from_home "${OUT:-results/own/${name:-data}}")")
 case $out/ in
 "$(pwd -P)"/results/own/*) ;;
 "$(pwd -P)"/results/* | "$(pwd -P)"/plots/*) stop "OUT is among the committed results; choose another" ;;

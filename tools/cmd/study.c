@@ -8,8 +8,6 @@
 
 typedef struct {
     StudySettings study;
-    NameList categorical, models;
-    const char *date_format;
     CsvOptions csv;
     size_t seed;
     bool only_checks;
@@ -24,7 +22,7 @@ static const Option OPTIONS[] = {
      "the scale to model values on; auto is log if they are positive and skewed",
      .into = FIELD(Settings, study.scale), .choices = SCALE_NAMES},
     {"--categorical", "NAME", "treat these columns as categories",
-     .into = FIELD(Settings, categorical), .takes_list = true},
+     .into = FIELD(Settings, study.categorical), .takes_list = true},
     {"--by-time", "NAME", "test on the latest rows by this column of numbers or dates",
      .into = FIELD(Settings, study.time)},
     {"--group", "NAME", "keep rows that share this column's value together; it is not a feature",
@@ -38,7 +36,7 @@ static const Option OPTIONS[] = {
      "count each row by this column, in the fits and the scores; it is not a feature",
      .into = FIELD(Settings, study.weight)},
     {"--models", "NAME", "try only these, as the scoreboard names them",
-     .into = FIELD(Settings, models), .takes_list = true},
+     .into = FIELD(Settings, study.models), .takes_list = true},
     {"--minutes", "N", "leave out the models that would make the study take longer than about this",
      .into = FIELD(Settings, study.minutes), .range = POSITIVE},
     {"--test", "F", "the share of the rows to test on, in place of a table's own .set",
@@ -63,7 +61,7 @@ static const Tool TOOL = {
     .example = "kp synth sine --rows 60 > sine.tsv && kp study sine.tsv --target .y --out sine",
     .file = "FILE",
     .options = {{OPTIONS, 0},
-                {DATE_OPTIONS, offsetof(Settings, date_format)},
+                {DATE_OPTIONS, offsetof(Settings, study.date_format)},
                 {CSV_OPTIONS, offsetof(Settings, csv)}}};
 
 int main(int argc, char **argv) {
@@ -82,6 +80,7 @@ int main(int argc, char **argv) {
     options_exclude(given, "--group", "--random");
     tool_input();
     settings.study.target = last_name(tool_common()->roles.target);
+    settings.study.is_test_given = option_given(given, "--test") != NULL;
     settings.study.positive = tool_recoder()->positive;
     if (settings.study.positive && settings.study.task == TASK_REGRESS)
         fail_usage("--positive makes two classes, so it cannot go with --task regress");

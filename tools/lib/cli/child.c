@@ -55,14 +55,3 @@ char *tool_path(const char *name) {
     FREE(self);
     return path;
 }
-
-pid_t tool_spawn(const Words *command, Streams streams) {
-    char **words = COPY(char *, command->at, command->count + 1);
-    words[0] = tool_path(command->at[0]);
-    if (access(words[0], X_OK) != 0)
-        fail("cannot run %s: %s", words[0], strerror(errno));
-    const pid_t child = child_start(words, streams);
-    FREE(words[0]);
-    FREE(words);
-    return child;
-}

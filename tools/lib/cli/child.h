@@ -1,8 +1,6 @@
 // Running other programs, with no shell in between.
 #pragma once
 
-#include "cli/words.h"
-
 #include <sys/types.h>
 
 enum { INHERITED = -1, NOT_FOUND = 127 };
@@ -24,5 +22,4 @@ static inline int child_run(char *const *words, Streams streams) {
     return child_wait(&child);
 }
 
-char *tool_path(const char *name);                       // of another of the tools
-pid_t tool_spawn(const Words *command, Streams streams); // whose first word is such a name
+char *tool_path(const char *name); // of another of the tools

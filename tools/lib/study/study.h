@@ -1,7 +1,7 @@
 // From a user's file to a recommended model and a report, by running the other tools.
 #pragma once
 
-#include "study/settings.h"
+#include "study/run/settings.h"
 
 #include <stdio.h>
 

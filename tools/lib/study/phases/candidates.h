@@ -1,0 +1,33 @@
+// The models that a study tries, suited to the task and the size of the table.
+#pragma once
+
+#include "study/run/files.h"
+#include "study/run/settings.h"
+#include "study/run/words.h"
+
+enum { MOST_CANDIDATES = 8, SAMPLE_ROWS = 20000 };
+
+// How a model's features are prepared. The last are encoded with indicators for missing values.
+typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_MARKED } Input;
+
+typedef struct {
+    const char *name, *about, *command;
+    Input input;
+    bool is_sampled; // it gets only SAMPLE_ROWS of the train rows
+
+    // Once it has been tried
+    const char *error;
+    Words warnings;
+    double cv;                 // the selection metric, out of fold
+    Estimate test, difference; // that metric on the test rows, and less the recommended model's
+    const Table *scores;       // every metric on the test rows, in the target's units
+} Candidate;
+
+typedef struct {
+    size_t count;
+    Candidate at[MOST_CANDIDATES];
+    Words notes; // sentences on what was cut down or left out
+} Candidates;
+
+// In the order in which to try them. `kind` is as predicted_kind gives it.
+Candidates candidates_for(const StudySettings *settings, int kind, size_t rows, size_t features);
