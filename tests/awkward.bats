@@ -135,7 +135,7 @@ load helpers
         near "$(kp linear --loss $loss --lambda 0.1 < wide.tsv | values .pred)" \
             "$(kp linear --loss $loss --lambda 0.1 < tall.tsv | awk 'NR == 1 || NR % 3 == 0' | values .pred)" 1e-6
     done
-    unit curvature
+    unit hessian
 }
 
 @test "memory grows no faster than the job" {

@@ -45,12 +45,6 @@ static inline double bytes_for(size_t rows, size_t columns) {
     return (double)rows * (double)columns * sizeof(double);
 }
 
-// Starts to bring bytes into the cache, for a loop whose next ones the processor cannot foresee.
-static inline void fetch_ahead(const void *bytes, size_t size) {
-    for (size_t k = 0; k < size; k += CACHE_LINE)
-        __builtin_prefetch((const char *)bytes + k);
-}
-
 static inline size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }

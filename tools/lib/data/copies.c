@@ -28,7 +28,7 @@ static double *fingerprints(const Data *data) {
     uint64_t *hash = NEW(uint64_t, data->n);
     RobustStats *robust_stats = data_robust_stats(data);
     for (size_t d = 0; d < data->p; d++) {
-        const double step = robust_stats[d].near.sd * SAME_FEATURE / (double)data->n;
+        const double step = robust_stats[d].inliers.sd * SAME_FEATURE / (double)data->n;
         double *values = data_feature(data, d);
         for (size_t i = 0; i < data->n; i++)
             hash[i] = hash_step(hash[i], values[i], step);
@@ -113,7 +113,8 @@ size_t *first_with_same_features(const Data *data) {
 // Each copy is held against its original, and against a row picked by a hash.
 size_t *originals_of(const Data *data) {
     const size_t n = data->n;
-    const double slack = data->classes ? 0 : SAME_TARGET * robust_stats_of(data->y, n, 1).near.sd;
+    const double slack =
+        data->classes ? 0 : SAME_TARGET * robust_stats_of(data->y, n, 1).inliers.sd;
     size_t *first = first_with_same_features(data);
     double unlike_original = 0, unlike_stranger = 0;
     for (size_t i = 0; i < n; i++)

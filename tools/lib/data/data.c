@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
+#include <string.h>
+
 double *data_rows(const Data *data, const size_t *rows, size_t count) {
     if (!data->disk)
         return gather(data->x, data->p, rows, count);
@@ -39,6 +41,32 @@ RobustStats *data_robust_stats(const Data *data) {
     parallel_for(summarize_feature, &summary, data->p,
                  deserves_threads(data->n, data->p) && !data->disk);
     return summary.stats;
+}
+
+// The rows' weights, but 0 for a row with an outlier that sets its feature's scale. If every row
+// has one, they all keep their weights.
+static double *inlier_weights(const Data *data, const RobustStats *stats) {
+    double *weight = COPY(double, data->weight, data->n);
+    for (size_t d = 0; d < data->p; d++)
+        for (size_t i = 0; outliers_set_scale(&stats[d]) && i < data->n; i++)
+            if (!is_inlier(&stats[d], data->x[i * data->p + d]))
+                weight[i] = 0;
+    return sum(weight, data->n) > 0 ? weight
+                                    : memcpy(weight, data->weight, data->n * sizeof *weight);
+}
+
+double *data_inlier_means(const Data *data) {
+    RobustStats *stats = data_robust_stats(data);
+    double *weight = inlier_weights(data, stats), *means = NEW(double, data->p);
+    const bool is_even = smallest(weight, data->n) == largest(weight, data->n);
+    for (size_t d = 0; d < data->p; d++) {
+        double *values = is_even ? NULL : data_feature(data, d);
+        means[d] = is_even ? stats[d].all.mean : weighted_mean(values, weight, data->n);
+        FREE(values);
+    }
+    FREE(stats);
+    FREE(weight);
+    return means;
 }
 
 static size_t *codes_of_rows(const size_t *codes, const size_t *rows, size_t count) {

@@ -21,8 +21,8 @@ typedef struct {
     // Optional: each row's group and its time, numbered from 0 with no gaps. A group is held out
     // whole, and a row is predicted only from earlier times.
     size_t *group, *time;
-    // Borrowed, in place of x, for a model that takes a disk matrix: that, and each row's place on
-    // it.
+    // Borrowed, and in place of x in an out-of-core fit: the features on disk, and each row's
+    // number there.
     const DiskMatrix *disk;
     const size_t *places;
 } Data;
@@ -37,8 +37,7 @@ static inline size_t first_held_out_fold(const Folds *folds) {
     return folds->look_forward ? 1 : 0;
 }
 
-// One fold stands for leaving each row out on its own, or each group, and scoring them all
-// together.
+// A count of 1 means leave-one-out, of rows or of groups. All rows are then scored together.
 static inline bool leaves_one_out(const Folds *folds) {
     return folds->count == 1;
 }
@@ -48,10 +47,14 @@ static inline size_t score_count(size_t classes) {
     return classes > 2 ? classes : 1;
 }
 
-// Wherever the features are. All give new arrays.
+// These read the features from memory or from disk, and return new arrays.
 double *data_rows(const Data *data, const size_t *rows, size_t count);
 double *data_feature(const Data *data, size_t feature);
 RobustStats *data_robust_stats(const Data *data); // of each feature
+
+// The weighted mean of the rows that have no outlier, for features in memory. One outlier would
+// drag the plain mean away from the other rows, and make its feature look constant among them.
+double *data_inlier_means(const Data *data);
 
 Data data_subset(const Data *data, const size_t *rows, size_t count);
 void data_free(Data *data);
@@ -60,10 +63,10 @@ static inline double offset_of(const Data *data, size_t row) {
     return data->offset ? data->offset[row] : 0;
 }
 
-// Of counts: the logarithm of the one rate that fits them best, at an offset of 0.
+// For counts: the logarithm of the one rate that fits them best, at an offset of 0.
 double data_log_rate(const Data *data);
 
-// The rows in a fold, or those that it is predicted from.
+// Lists the rows `inside` a fold, or else those that it is predicted from.
 size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count);
 
 typedef struct {

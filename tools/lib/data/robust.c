@@ -24,9 +24,9 @@ static size_t sample_distinct(const double *values, size_t count, double sample[
     return found;
 }
 
-static void place_fences(RobustStats *robust, const double *values, size_t value_count) {
-    robust->low = -INFINITY;
-    robust->high = INFINITY;
+static void place_fences(RobustStats *stats, const double *values, size_t value_count) {
+    stats->low = -INFINITY;
+    stats->high = INFINITY;
     double sample[SAMPLED], lowest[MOST_TRIMMED + 1], highest[MOST_TRIMMED + 1];
     const size_t count = sample_distinct(values, value_count, sample);
     if (count < 2)
@@ -36,26 +36,26 @@ static void place_fences(RobustStats *robust, const double *values, size_t value
     gsl_sort_smallest(lowest, trimmed + 1, sample, 1, count);
     gsl_sort_largest(highest, trimmed + 1, sample, 1, count);
     const double bottom = lowest[trimmed], top = highest[trimmed];
-    robust->low = bottom - REACH * (highest[opposite] - bottom);
-    robust->high = top + REACH * (top - lowest[opposite]);
+    stats->low = bottom - REACH * (highest[opposite] - bottom);
+    stats->high = top + REACH * (top - lowest[opposite]);
 }
 
 RobustStats robust_stats_of(const double *values, size_t count, size_t stride) {
-    RobustStats robust = {0};
+    RobustStats stats = {0};
     if (count == 0)
-        return robust;
+        return stats;
     double *kept = column_of(values, count, stride, 0);
-    robust.all = robust.near = moments(kept, count, 1);
-    place_fences(&robust, kept, count);
+    stats.all = stats.inliers = moments(kept, count, 1);
+    place_fences(&stats, kept, count);
 
     for (size_t i = 0; i < count; i++)
-        if (is_inlier(&robust, kept[i]))
-            kept[i - robust.outlier_count] = kept[i];
-        else if (robust.outlier_count++ == 0)
-            robust.first_outlier = i;
-    if (robust.outlier_count > 0)
-        robust.near = moments(kept, count - robust.outlier_count, 1);
-    robust.first_outlier_value = values[robust.first_outlier * stride];
+        if (is_inlier(&stats, kept[i]))
+            kept[i - stats.outlier_count] = kept[i];
+        else if (stats.outlier_count++ == 0)
+            stats.first_outlier = i;
+    if (stats.outlier_count > 0)
+        stats.inliers = moments(kept, count - stats.outlier_count, 1);
+    stats.first_outlier_value = values[stats.first_outlier * stride];
     FREE(kept);
-    return robust;
+    return stats;
 }

@@ -4,7 +4,7 @@
 
 #include "base/message.h"
 #include "numeric/array.h"
-#include "numeric/total.h"
+#include "numeric/compensated_sum.h"
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_roots.h>

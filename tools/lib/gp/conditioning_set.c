@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "numeric/array.h"
-#include "numeric/small_simd.h"
+#include "numeric/small_cholesky_simd.h"
 
 #include <string.h>
 
@@ -51,7 +51,7 @@ Matrix locale_covariance(const Locale *locale, const Points *points) {
 static bool factor(Matrix a) {
     const size_t m = a.columns;
     if (m <= LARGEST_SMALL)
-        return SIMD_PICK(small_factor)(a);
+        return SIMD_PICK(small_cholesky)(a);
     if (!cholesky(submatrix(a, 0, 0, m, m)))
         return false;
     solve_right(submatrix(a, m, 0, a.rows - m, m), transpose(submatrix(a, 0, 0, m, m)));

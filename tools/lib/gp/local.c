@@ -1,9 +1,9 @@
 #include "gp/local.h"
 
 #include "base/memory.h"
-#include "kernel/anatomy.h"
+#include "kernel/structure.h"
 #include "numeric/array.h"
-#include "solve/basis.h"
+#include "solve/whitening.h"
 
 enum { MOST_NEWTON_STEPS = 60, SMALLEST_BASIS = 64, BASIS = 256, LARGEST_BASIS = 512 };
 
@@ -115,8 +115,8 @@ Status local_fit(const Likelihood *likelihood, const Prior *prior, const Data *d
                      .n = n,
                      .p = p,
                      .group_variance = prior->nuisance.of[GROUP_VARIANCE],
-                     .origin =
-                         kernel_is_stationary(&prior->kernel) ? basis_center(data) : NEW(double, p),
+                     .origin = kernel_is_stationary(&prior->kernel) ? data_inlier_means(data)
+                                                                    : NEW(double, p),
                      .weight = filled(n, 1),
                      .order = random_permutation(random, n)};
     random_free(random);

@@ -10,8 +10,8 @@ const LeafTraits *leaf_traits(int kind) {
         [KERNEL_MATERN52] = {.is_stationary = true, .has_gamma = true, .matern_order = 5},
         [KERNEL_RQ] = {.is_stationary = true, .has_gamma = true, .has_shape = true},
         [KERNEL_PERIODIC] = {.is_stationary = true, .has_gamma = true, .has_shape = true},
-        [KERNEL_LAPLACE] = {.is_stationary = true, .adds_gaps = true, .has_gamma = true},
-        [KERNEL_BROWNIAN] = {.adds_gaps = true, .has_gamma = true},
+        [KERNEL_LAPLACE] = {.is_stationary = true, .is_l1 = true, .has_gamma = true},
+        [KERNEL_BROWNIAN] = {.is_l1 = true, .has_gamma = true},
         [KERNEL_CONSTANT] = {0},
     };
     return &TRAITS[kind];

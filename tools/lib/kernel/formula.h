@@ -7,8 +7,8 @@
 //                                    brownian   √γ Σ (|xₖ| + |zₖ| − |xₖ − zₖ|)/2
 //   rq        (1 + γd²/α)^−α         periodic   exp(−4γ Σ sin²(π(xₖ − zₖ)/period))
 //
-// with d = ‖x − z‖ and r = d/ℓ, where γ = 1/(2ℓ²). Except in lifted.h and rough.h, d² is summed
-// from differences, so it is accurate far from the origin and never negative.
+// with d = ‖x − z‖ and r = d/ℓ, where γ = 1/(2ℓ²). Except in float32.h, d² is summed from
+// differences, so it is accurate far from the origin and never negative.
 #pragma once
 
 #include <stdbool.h>
@@ -31,7 +31,7 @@ typedef enum {
 
 typedef struct {
     bool is_stationary; // it depends on x − z alone
-    bool adds_gaps;     // it is built on Σ|xₖ − zₖ|
+    bool is_l1;         // it is built on Σ|xₖ − zₖ|
     bool has_gamma, has_degree;
     bool has_shape;      // α or a period, after the γs
     double matern_order; // 2ν, or 0

@@ -89,7 +89,7 @@ static Matrix pull_on_rows(const Formula *formula, Matrix g, Matrix z) {
     const size_t n = z.rows, p = z.columns - 1;
     const Matrix pull = matrix_new(n, p + 1);
     const double *total = entry(pull, 0, p); // G1
-    if (formula->traits.adds_gaps) {
+    if (formula->traits.is_l1) {
         multiply_symmetric(g, submatrix(z, 0, p, n, 1), submatrix(pull, 0, p, n, 1));
         SIMD_PICK(add_signed_sums)(g, submatrix(z, 0, 0, n, p), pull);
     } else {
@@ -99,7 +99,7 @@ static Matrix pull_on_rows(const Formula *formula, Matrix g, Matrix z) {
         for (size_t i = 0; i < n; i++) {
             const double value = *entry(z, i, d), sum = *entry(pull, i, d);
             const double sign = (value > 0) - (value < 0);
-            if (formula->traits.adds_gaps)
+            if (formula->traits.is_l1)
                 *entry(pull, i, d) =
                     2 * ((formula->traits.is_stationary ? 0 : sign * total[i]) - sum);
             else if (formula->traits.is_stationary)
@@ -120,7 +120,7 @@ typedef struct {
 static double by_gamma(const LeafPoints *leaf, Matrix g, Matrix z, Matrix pull, size_t d) {
     const Formula *formula = &leaf->formula;
     const double *column = entry(z, 0, d);
-    if (formula->traits.is_stationary && !formula->traits.adds_gaps &&
+    if (formula->traits.is_stationary && !formula->traits.is_l1 &&
         formula->gamma * dot(column, column, z.rows) > WIDEST_EXPANDED)
         return -formula->gamma * weighted_gaps(g, leaf->rows + d, leaf->panels.dim);
     return dot(column, entry(pull, 0, d), z.rows) / 2;

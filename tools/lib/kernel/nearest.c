@@ -36,7 +36,7 @@ static size_t start_of(const Nearest *index, size_t bucket) {
 static double *origin_of(const double *rows, size_t count, size_t dim) {
     double *origin = NEW(double, dim);
     for (size_t d = 0; d < dim; d++) {
-        const Moments m = robust_stats_of(rows + d, count, dim).near;
+        const Moments m = robust_stats_of(rows + d, count, dim).inliers;
         origin[d] = m.sd > 0 && fabs(m.mean) > FAR_FROM_ZERO * m.sd ? m.mean : 0;
     }
     return origin;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "data/data.h"
-#include "kernel/anatomy.h"
+#include "kernel/structure.h"
 #include "numeric/array.h"
 
 Moments *feature_moments(const Data *data); // of each, over every rank's rows

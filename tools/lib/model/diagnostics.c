@@ -20,12 +20,12 @@ Diagnostics diagnostics_of(const Data *data, const RobustStats *features, char *
 double diagnostics_variance(const Diagnostics *diagnostics) {
     double total = 0;
     for (size_t d = 0; d < diagnostics->data->p; d++)
-        total += square(diagnostics->features[d].near.sd);
+        total += square(diagnostics->features[d].inliers.sd);
     return total;
 }
 
-bool warn_of_far_values(char *const *names, const RobustStats *robust_stats, size_t count,
-                        const size_t *lines) {
+bool warn_of_outliers(char *const *names, const RobustStats *robust_stats, size_t count,
+                      const size_t *lines) {
     size_t first = 0, swamped = 0;
     for (size_t d = 0; d < count; d++)
         if (outliers_set_scale(&robust_stats[d]) && swamped++ == 0)
@@ -43,12 +43,12 @@ bool warn_of_far_values(char *const *names, const RobustStats *robust_stats, siz
     return true;
 }
 
-bool warn_of_far_features(const Diagnostics *diagnostics) {
-    return warn_of_far_values(diagnostics->names, diagnostics->features, diagnostics->data->p,
-                              diagnostics->lines);
+bool warn_of_feature_outliers(const Diagnostics *diagnostics) {
+    return warn_of_outliers(diagnostics->names, diagnostics->features, diagnostics->data->p,
+                            diagnostics->lines);
 }
 
-bool warn_of_far_target(const Diagnostics *diagnostics) {
+bool warn_of_target_outliers(const Diagnostics *diagnostics) {
     const RobustStats *y = &diagnostics->target;
     if (diagnostics->data->classes || diagnostics->data->are_counts || !outliers_set_scale(y))
         return false;
@@ -96,7 +96,7 @@ bool warn_of_mixed_units(const Diagnostics *diagnostics) {
 
 bool warn_of_offsets(const Diagnostics *diagnostics) {
     for (size_t d = 0; d < diagnostics->data->p; d++) {
-        const Moments m = diagnostics->features[d].near;
+        const Moments m = diagnostics->features[d].inliers;
         if (m.sd > 0 && fabs(m.mean) > FAR_OFFSET * m.sd) {
             warn_with(STANDARDIZE_FIRST,
                       "column '%.200s' lies %.3g of its sds from 0, and this kernel depends on the "
@@ -108,7 +108,7 @@ bool warn_of_offsets(const Diagnostics *diagnostics) {
     return false;
 }
 
-bool warn_of_muted_features(const Diagnostics *diagnostics, double lambda) {
+bool warn_of_tiny_features(const Diagnostics *diagnostics, double lambda) {
     const size_t small = extreme_feature(diagnostics, false);
     if (small == ABSENT || square(diagnostics->features[small].all.sd) >= MUTED_SHARE * lambda)
         return false;

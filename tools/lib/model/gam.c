@@ -137,10 +137,10 @@ static Status settle_penalties(Gam *gam, Glm *glm, const Grouping *grouping, dou
                                const Penalty *inverse) {
     for (gam->iterations = 1; gam->iterations < MOST_ROUNDS; gam->iterations++) {
         progress("choosing the smoothness", (double)gam->iterations / MOST_ROUNDS);
-        Curvature hessian;
+        Hessian hessian;
         newton_step(glm, &hessian);
-        const bool is_regular = curvature_invert(&hessian, inverse);
-        curvature_free(&hessian);
+        const bool is_regular = hessian_invert(&hessian, inverse);
+        hessian_free(&hessian);
         if (!is_regular)
             return failure(USE_FEWER_KNOTS, "the spline system is singular");
         if (update_freedom(gam, glm, inverse) < SETTLED)
@@ -236,7 +236,7 @@ static void report(const void *settings, const void *state, const Names *names, 
 static bool review(const void *settings, const void *model, const Diagnostics *diagnostics) {
     (void)settings;
     (void)model;
-    return warn_of_far_features(diagnostics);
+    return warn_of_feature_outliers(diagnostics);
 }
 
 static void store(Archive *file, void *state, const Names *names) {

@@ -6,11 +6,11 @@
 #include "data/copies.h"
 #include "gp/mll/composite_kernel.h"
 #include "gp/mll/named_kernel.h"
-#include "kernel/anatomy.h"
 #include "kernel/expression.h"
+#include "kernel/structure.h"
 #include "model/auto_gp.h"
 #include "model/gp_state.h"
-#include "solve/basis.h"
+#include "solve/whitening.h"
 
 #include <omp.h>
 
@@ -156,7 +156,7 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
                .writes_terms = settings->writes_terms,
                .evidence = NAN};
     double *origin =
-        kernel_is_stationary(&gp->prior.kernel) ? basis_center(data) : NEW(double, data->p);
+        kernel_is_stationary(&gp->prior.kernel) ? data_inlier_means(data) : NEW(double, data->p);
     Status status = searches ? learn_prior(gp, settings, data, origin) : SUCCESS;
     const size_t neighbors = neighbors_for(settings, data);
     if (!status.failed)

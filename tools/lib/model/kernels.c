@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "data/allreduce.h"
-#include "kernel/anatomy.h"
 #include "kernel/expression.h"
 #include "kernel/origins.h"
+#include "kernel/structure.h"
 
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
 
@@ -58,15 +58,16 @@ static Status fixed_expression(const KernelSettings *settings, const Data *data,
     place_origins(settings, data, kernel);
     Moments *features = feature_moments(data);
     for (size_t k = 0; k < kernel->parameter_count; k++) {
-        const Meaning meaning = parameters[k].meaning;
+        const ParameterKind kind = parameters[k].kind;
         const double spread = parameter_spread(kernel, &parameters[k], features);
         if (!isnan(kernel->parameters[k]))
             continue;
-        if (meaning == IS_PERIOD)
+        if (kind == PARAMETER_PERIOD)
             status = failure(NO_REMEDY, "the kernel's periodic needs its period, as in period=1, "
                                         "since it is not learned here");
-        const bool has_unit = (meaning == IS_RATE || meaning == IS_GAIN) && isnormal(spread);
-        kernel->parameters[k] = has_unit ? 1 / spread : meaning == IS_SHARPNESS ? 0.5 : 1;
+        const bool has_unit =
+            (kind == PARAMETER_DISTANCE_GAMMA || kind == PARAMETER_DOT_GAMMA) && isnormal(spread);
+        kernel->parameters[k] = has_unit ? 1 / spread : kind == PARAMETER_PERIODIC_GAMMA ? 0.5 : 1;
     }
     FREE(parameters);
     FREE(features);
@@ -167,7 +168,7 @@ static bool review_leaf(const Kernel *kernel, size_t node, const Diagnostics *wh
         features[d] = whole->features[leaf_column(leaf, d)];
     }
     const Diagnostics own = {&data, names, whole->lines, features, whole->target};
-    const bool has_warned = warn_of_far_features(&own) || warn_of_mixed_units(&own) ||
+    const bool has_warned = warn_of_feature_outliers(&own) || warn_of_mixed_units(&own) ||
                             (leaf->kind == KERNEL_LINEAR && !learns_scale &&
                              warn_of_faint_trend(variance_before(kernel, node), &own));
     FREE(names);
@@ -192,7 +193,7 @@ static bool warn_of_short_period(const Kernel *kernel, const Diagnostics *diagno
             continue;
         const size_t d = leaf_column(&node->leaf, 0);
         const double period = kernel->parameters[node->leaf.first_parameter + 1],
-                     mean = diagnostics->features[d].near.mean;
+                     mean = diagnostics->features[d].inliers.mean;
         if (period < 0.05 && mean > 1900 && mean < 2100) {
             warn("if column '%.200s' is in decimal years, a cycle of a day or a week slips in each "
                  "leap year; give it in days",
@@ -208,7 +209,7 @@ bool review_kernel(const KernelSettings *settings, const Kernel *kernel,
     if (settings->expression)
         return review_leaves(kernel, diagnostics, learns_scale) ||
                warn_of_short_period(kernel, diagnostics);
-    if (warn_of_far_features(diagnostics) || warn_of_mixed_units(diagnostics))
+    if (warn_of_feature_outliers(diagnostics) || warn_of_mixed_units(diagnostics))
         return true;
     if (leaf_traits(settings->kind)->is_stationary)
         return !learns_scale && warn_of_gamma(settings, diagnostics);

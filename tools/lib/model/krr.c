@@ -72,11 +72,12 @@ static bool sweep(const void *state, const Data *data, const Folds *folds, const
     double *f = NEW(double, count * data->n);
     const bool is_swept =
         is_exact(settings)
-            ? ridge_sweep(data, folds, &kernel, &settings->ridge, lambda, count, f)
+            ? ridge_cross_validate(data, folds, &kernel, &settings->ridge, lambda, count, f)
             : !nystrom_start(cache, data, &kernel, settings->centers, settings->seed,
                              smallest(lambda, count))
                       .failed &&
-                  !nystrom_sweep(cache, data, folds, settings->ridge.no_center, lambda, count, f)
+                  !nystrom_cross_validate(cache, data, folds, settings->ridge.no_center, lambda,
+                                          count, f)
                        .failed;
     for (size_t k = 0; is_swept && k < count; k++)
         out[k] = prediction_of_scores(f + k * data->n, data->n, false);

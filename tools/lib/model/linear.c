@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/array.h"
-#include "solve/basis.h"
-#include "solve/hinge.h"
+#include "solve/interior_point.h"
 #include "solve/newton.h"
+#include "solve/whitening.h"
 
 static Task task(const void *given) {
     const int loss = ((const LinearSettings *)given)->loss;
@@ -19,17 +19,17 @@ Linear linear_new(const Data *data, int loss, double lambda) {
     return (Linear){.p = p,
                     .outputs = outputs,
                     .loss = loss,
-                    .center = basis_center(data),
+                    .center = data_inlier_means(data),
                     .w = NEW(double, outputs *p),
                     .b = NEW(double, outputs),
                     .lambda = lambda};
 }
 
-// The same problem in the coordinates of basis.h, with weights that sum to 1.
+// The same problem in the coordinates of whitening.h, with weights that sum to 1.
 static Glm problem_of(const Linear *model, const Data *data, Matrix basis, double level) {
     const size_t n = data->n, rank = basis.columns;
     Glm glm = glm_new(data, &rank, 1, model->loss);
-    basis_project(basis, data, model->center, submatrix(glm_design(&glm), 1, 0, rank, n));
+    whitening_project(basis, data, model->center, submatrix(glm_design(&glm), 1, 0, rank, n));
     if (model->lambda > 0)
         multiply(model->lambda, transpose(basis), basis, 0, *glm.penalty.blocks);
     const double total_weight = sum(data->weight, n);
@@ -74,11 +74,11 @@ static void warn_if_no_single_optimum(const Linear *model, NewtonOutcome outcome
 static Status fit(const void *settings, const Data *data, void *state) {
     Linear *model = state;
     *model = linear_new(data, chosen_loss(settings, data), chosen_lambda(settings, data));
-    const Matrix basis = basis_new(data, model->center, model->lambda);
+    const Matrix basis = whitening_new(data, model->center, model->lambda);
     const double level = starting_level(data);
     Glm glm = problem_of(model, data, basis, level);
     NewtonOutcome outcome = {0};
-    const Status status = model->loss == LOSS_HINGE ? hinge_solve(&glm, &outcome.steps)
+    const Status status = model->loss == LOSS_HINGE ? interior_point_solve(&glm, &outcome.steps)
                                                     : newton_solve(&glm, &outcome);
     model->iterations = outcome.steps;
     model->objective = glm_objective(&glm);
@@ -146,10 +146,10 @@ void linear_report(const void *settings, const void *state, const Names *names, 
 static bool review(const void *given, const void *state, const Diagnostics *diagnostics) {
     const LinearSettings *settings = given;
     const Linear *model = state;
-    const bool has_far_values = warn_of_far_features(diagnostics);
+    const bool has_far_values = warn_of_feature_outliers(diagnostics);
     const bool has_a_cost = isnan(settings->lambda) && model->lambda > 0;
     return (has_a_cost && warn_of_weight_scale(diagnostics)) ||
-           warn_of_muted_features(diagnostics, model->lambda) || has_far_values;
+           warn_of_tiny_features(diagnostics, model->lambda) || has_far_values;
 }
 
 void linear_store(Archive *file, void *state, const Names *names) {

@@ -31,7 +31,7 @@ typedef struct {
 
 void names_free(Names *names);
 
-// Cross-validates all values of one setting from work that they share.
+// A regularisation path: it cross-validates all values of one setting from work that they share.
 typedef struct {
     size_t offset; // of that setting
 

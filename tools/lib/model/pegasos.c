@@ -57,7 +57,7 @@ static bool review(const void *settings, const void *state, const Diagnostics *d
     (void)settings;
     const Linear *model = state;
     const bool has_bad_scales =
-        warn_of_far_features(diagnostics) || warn_of_muted_features(diagnostics, model->lambda);
+        warn_of_feature_outliers(diagnostics) || warn_of_tiny_features(diagnostics, model->lambda);
     const bool is_in_doubt =
         model->objective > 2 * model->lower_bound && model->objective > model->lower_bound + 0.01;
     if (is_in_doubt)

@@ -9,7 +9,7 @@
 Status platt_fit(const Data *data, Platt *platt) {
     const size_t n = data->n;
     const double *f = data->x, *y = data->y, *w = data->weight;
-    const Moments scores = robust_stats_of(f, n, 1).near;
+    const Moments scores = robust_stats_of(f, n, 1).inliers;
     const double sd = scores.sd > 0 ? scores.sd : 1;
     const double positives = (sum(w, n) + dot(w, y, n)) / 2, negatives = sum(w, n) - positives;
     Data doubled = {

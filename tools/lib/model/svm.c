@@ -2,7 +2,7 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "solve/basis.h"
+#include "solve/whitening.h"
 
 #include <omp.h>
 
@@ -160,7 +160,7 @@ static Status warm_start(const void *given, const Data *data, const void *last, 
     // With a free bias the linear kernel's problem is the same about any origin, and about the
     // data's own its products keep their digits.
     if (is_affine(&settings->kernel)) {
-        fit.origin = basis_center(data);
+        fit.origin = data_inlier_means(data);
         fit.data.x = moved = less_origin(data->x, data->n, data->p, fit.origin);
         fit.data.robust_stats = NULL;
     }
@@ -301,7 +301,7 @@ static bool review(const void *given, const void *model, const Diagnostics *diag
                                     diagnostics, false, true);
     has_warned |= warn_of_weight_scale(diagnostics);
     if (diagnostics->data->classes == 0)
-        has_warned |= warn_of_target_scale(&settings->machine, diagnostics->target.near.sd);
+        has_warned |= warn_of_target_scale(&settings->machine, diagnostics->target.inliers.sd);
     return has_warned;
 }
 

@@ -92,6 +92,10 @@ size_t argmax(const double *values, size_t count) {
     return best;
 }
 
+double largest(const double *values, size_t count) {
+    return values[argmax(values, count)];
+}
+
 // Offsets from the first value keep equal values exact, and long double keeps squares in range.
 Moments moments(const double *values, size_t count, size_t stride) {
     long double total = 0, squares = 0;
@@ -129,6 +133,22 @@ size_t close_gaps(size_t *codes, size_t count) {
     const size_t used = used_below[end];
     FREE(used_below);
     return used;
+}
+
+RowsByCode rows_by_code(const size_t *codes, size_t count, size_t code_count) {
+    size_t *start = NEW(size_t, code_count + 1), *rows = NEW(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        start[codes[i]]++;
+    for (size_t c = 1; c <= code_count; c++)
+        start[c] += start[c - 1];
+    for (size_t i = count; i-- > 0;)
+        rows[--start[codes[i]]] = i;
+    return (RowsByCode){.rows = rows, .start = start};
+}
+
+void rows_by_code_free(RowsByCode *sorted) {
+    FREE(sorted->rows);
+    FREE(sorted->start);
 }
 
 double *gather(const double *values, size_t width, const size_t *rows, size_t count) {

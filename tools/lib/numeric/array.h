@@ -12,6 +12,7 @@ void scale_by(double *values, double factor, size_t count);
 void multiply_each(double *values, const double *factors, size_t count);
 void add_multiple(double *values, double factor, const double *other, size_t count);
 double smallest(const double *values, size_t count);
+double largest(const double *values, size_t count);
 size_t argmax(const double *values, size_t count); // the first, if several tie
 
 typedef struct {
@@ -37,11 +38,19 @@ size_t *first_numbers(size_t count); // 0, 1, 2, ...
 size_t count_codes(const size_t *codes, size_t count); // the largest, plus 1
 size_t close_gaps(size_t *codes, size_t count); // renumbers them in order, and returns count_codes
 
-// The listed rows of an array whose rows are `width` long.
+// The rows sorted by code: those of code c are rows[start[c]] up to rows[start[c + 1]], in order.
+typedef struct {
+    size_t *rows, *start;
+} RowsByCode;
+
+RowsByCode rows_by_code(const size_t *codes, size_t count, size_t code_count);
+void rows_by_code_free(RowsByCode *sorted);
+
+// New arrays of the listed rows. The rows of `values` are `width` long.
 double *gather(const double *values, size_t width, const size_t *rows, size_t count);
 size_t *gather_counts(const size_t *counts, const size_t *rows, size_t count);
 
-// Likewise new arrays: every row less `origin`, and one column.
+// New arrays of every row less `origin`, and of one column.
 double *less_origin(const double *values, size_t rows, size_t width, const double *origin);
 double *column_of(const double *values, size_t rows, size_t width, size_t column);
 

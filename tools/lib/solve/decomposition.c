@@ -12,14 +12,15 @@
 
 // The share of the gap that a round leaves in its set.
 static const double ROUND_GOAL = 0.15, CROWDED_GOAL = 0.09;
-static const double ROUGH_MARGIN = 0.8, ROUGH_REACH = 1e-5; // of the goal, and at most of the gap
-static const double ROUGH_GRAIN = 100 * FLT_EPSILON; // a smaller share of a value is lost in it
-static const double LARGEST_ROUGH = 1e24; // sum of squares that single precision has room for
-enum { LARGEST_UNCHECKED = 2000 };        // rows whose cache is too small to ask about memory for
+static const double FLOAT32_MARGIN = 0.8,
+                    FLOAT32_REACH = 1e-5;              // of the goal, and at most of the gap
+static const double FLOAT32_GRAIN = 100 * FLT_EPSILON; // a smaller share of a value is lost in it
+static const double LARGEST_FLOAT32 = 1e24; // sum of squares that single precision has room for
+enum { LARGEST_UNCHECKED = 2000 };          // rows whose cache is too small to ask about memory for
 
 // How a round is done. The search starts at the first that the kernel allows, and ends at the
 // second unless that stalls.
-typedef enum { ALL_ROUGH, ROUGH_STEPS, ALL_EXACT } Precision;
+typedef enum { ALL_FLOAT32, FLOAT32_STEPS, ALL_DOUBLE } Precision;
 
 typedef struct {
     const Kernel *kernel;
@@ -29,7 +30,7 @@ typedef struct {
     double *diagonal;
     double *sums; // Kβ, if one exact product has given it since β last moved
     Smo smo;
-    RoughPoints rough;
+    Float32Points rough;
     WorkingSet set;
     bool has_stalled; // in single precision
 } Solver;
@@ -67,8 +68,8 @@ static double *times_kernel(const Solver *solver, Sparse v) {
 }
 
 // The product is left at zero in the `skipped` rows, which are in rising order.
-static double *times_rough_kernel(const Solver *solver, Sparse v, const size_t *skipped,
-                                  size_t skipped_count) {
+static double *times_float32_kernel(const Solver *solver, Sparse v, const size_t *skipped,
+                                    size_t skipped_count) {
     const size_t n = solver->dual.n;
     size_t *wanted = NEW(size_t, n), count = 0;
     for (size_t i = 0, passed = 0; i < n; i++)
@@ -77,9 +78,9 @@ static double *times_rough_kernel(const Solver *solver, Sparse v, const size_t *
         else
             wanted[count++] = i;
     double *product = NEW(double, n);
-    RoughPoints centers = rough_subset(&solver->rough, v.rows, v.count);
-    rough_product(&centers, v.values, &solver->rough, wanted, count, product);
-    rough_points_free(&centers);
+    Float32Points centers = float32_subset(&solver->rough, v.rows, v.count);
+    float32_product(&centers, v.values, &solver->rough, wanted, count, product);
+    float32_points_free(&centers);
     FREE(wanted);
     return product;
 }
@@ -94,7 +95,7 @@ static void forget_sums(Solver *solver) {
 static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precision precision,
                   size_t steps) {
     const bool takes_residuals =
-        precision == ALL_ROUGH || (precision == ALL_EXACT && steps <= part->n);
+        precision == ALL_FLOAT32 || (precision == ALL_DOUBLE && steps <= part->n);
     Dual *dual = &solver->dual;
     Sparse step = sparse_new(part->n);
     for (size_t k = 0; k < part->n; k++) {
@@ -102,8 +103,9 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
         dual->beta[rows[k]] = part->beta[k];
     }
     if (part->n < dual->n || !takes_residuals) {
-        double *change = precision == ALL_ROUGH ? times_rough_kernel(solver, step, rows, part->n)
-                                                : times_kernel(solver, step);
+        double *change = precision == ALL_FLOAT32
+                             ? times_float32_kernel(solver, step, rows, part->n)
+                             : times_kernel(solver, step);
         add_multiple(dual->residual, -1, change, dual->n);
         FREE(change);
     }
@@ -113,7 +115,7 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
     sparse_free(&step);
 }
 
-static void recompute_residuals(Solver *solver, bool is_rough) {
+static void recompute_residuals(Solver *solver, bool in_float32) {
     Dual *dual = &solver->dual;
     Sparse beta = sparse_new(dual->n);
     for (size_t i = 0; i < dual->n; i++) {
@@ -121,10 +123,10 @@ static void recompute_residuals(Solver *solver, bool is_rough) {
         append_unless_zero(&beta, i, dual->beta[i]);
     }
     double *sums =
-        is_rough ? times_rough_kernel(solver, beta, NULL, 0) : times_kernel(solver, beta);
+        in_float32 ? times_float32_kernel(solver, beta, NULL, 0) : times_kernel(solver, beta);
     add_multiple(dual->residual, -1, sums, dual->n);
     forget_sums(solver);
-    if (is_rough)
+    if (in_float32)
         FREE(sums);
     else
         solver->sums = sums;
@@ -157,18 +159,18 @@ static Status run_round(Solver *solver, const Optimality *s, Precision precision
     const double goal = fmax(tolerance, share * gap_of(*s));
     const size_t iterations = solver->smo.iterations;
     Status status = SUCCESS;
-    if (precision == ALL_EXACT) {
+    if (precision == ALL_DOUBLE) {
         double *x = data_rows(solver->data, set->rows, part.n);
         Points points = points_new(solver->kernel, x, part.n, solver->data->p);
         status = smo_solve(&solver->smo, &part, &points, goal);
         points_free(&points);
         FREE(x);
     } else {
-        RoughPoints points = rough_subset(&solver->rough, set->rows, part.n);
-        const double reach = fmax(ROUGH_REACH * gap_of(*s), ROUGH_GRAIN * part.epsilon);
-        solver->has_stalled = !smo_solve_roughly(&solver->smo, &part, &points, s->bias,
-                                                 fmax(ROUGH_MARGIN * goal, reach));
-        rough_points_free(&points);
+        Float32Points points = float32_subset(&solver->rough, set->rows, part.n);
+        const double reach = fmax(FLOAT32_REACH * gap_of(*s), FLOAT32_GRAIN * part.epsilon);
+        solver->has_stalled = !smo_solve_float32(&solver->smo, &part, &points, s->bias,
+                                                 fmax(FLOAT32_MARGIN * goal, reach));
+        float32_points_free(&points);
     }
     const size_t steps = solver->smo.iterations - iterations;
     working_set_review(set, &solver->dual, &part, solver->diagonal, steps);
@@ -188,7 +190,7 @@ static double objective_of(const Solver *solver) {
 
 static double tolerance_for(const Dual *dual, Precision precision, double tolerance) {
     const double norm = sqrt(dot(dual->beta, dual->beta, dual->n));
-    return precision == ALL_ROUGH ? rough_tolerance(tolerance, norm) : tolerance;
+    return precision == ALL_FLOAT32 ? float32_tolerance(tolerance, norm) : tolerance;
 }
 
 // Rough rounds also end once one stalls or gains nothing, which is rounding at work.
@@ -200,11 +202,11 @@ static Status run_rounds(Solver *solver, Precision precision, double tolerance) 
                      before = objective_of(solver);
         if (!(gap_of(s) > kind))
             return SUCCESS;
-        if (precision != ROUGH_STEPS)
+        if (precision != FLOAT32_STEPS)
             progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
         const Status status = run_round(solver, &s, precision, kind);
         const bool gains = !solver->has_stalled && objective_of(solver) < before;
-        if (status.failed || (precision != ALL_EXACT && !gains))
+        if (status.failed || (precision != ALL_DOUBLE && !gains))
             return status;
     }
 }
@@ -214,13 +216,13 @@ static Status solve(Solver *solver, double tolerance) {
     if (dot(solver->dual.beta, solver->dual.beta, solver->dual.n) > 0)
         recompute_residuals(solver, solver->rough.count > 0);
     if (solver->rough.count > 0) {
-        run_rounds(solver, ALL_ROUGH, tolerance);
+        run_rounds(solver, ALL_FLOAT32, tolerance);
         recompute_residuals(solver, false);
         if (!solver->has_stalled)
-            run_rounds(solver, ROUGH_STEPS, tolerance);
+            run_rounds(solver, FLOAT32_STEPS, tolerance);
         solver->smo.most_iterations += solver->smo.iterations;
     }
-    const Status status = run_rounds(solver, ALL_EXACT, tolerance);
+    const Status status = run_rounds(solver, ALL_DOUBLE, tolerance);
     if (status.failed || residual_drift(&solver->dual, solver->diagonal) <= tolerance)
         return status;
     return verify(solver, tolerance);
@@ -231,14 +233,14 @@ static bool suits_single_precision(const Dual *dual) {
     const size_t n = dual->n;
     const double target = dot(dual->residual, dual->residual, n),
                  bounds = dot(dual->upper, dual->upper, n) + dot(dual->lower, dual->lower, n);
-    return target + bounds < LARGEST_ROUGH && square(ROUGH_GRAIN) * bounds < target;
+    return target + bounds < LARGEST_FLOAT32 && square(FLOAT32_GRAIN) * bounds < target;
 }
 
 // Each of the machines that run side by side has its share, and no more than all its rows fill.
 static double cache_bytes(const MachineSettings *settings, size_t n) {
     const double allowed = fmin(settings->cache_megabytes * 1e6,
                                 n > LARGEST_UNCHECKED ? memory_available() / 2 : INFINITY);
-    return fmin(allowed / omp_get_num_threads(), bytes_for(n, rough_padded(n)));
+    return fmin(allowed / omp_get_num_threads(), bytes_for(n, float32_padded(n)));
 }
 
 Status machine_solve(const MachineSettings *settings, const Kernel *kernel, const Data *data,
@@ -246,7 +248,7 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
     const size_t n = data->n;
     // As Σβ = 0, an offset of the target only moves the bias. Without it the residuals keep their
     // digits.
-    const double offset = data->classes ? 0 : robust_stats_of(data->y, n, 1).near.mean;
+    const double offset = data->classes ? 0 : robust_stats_of(data->y, n, 1).inliers.mean;
     const Dual dual = dual_new(data, settings->cost, data->classes ? 0 : settings->epsilon, offset);
     double *y = COPY(double, dual.residual, n);
     dual_start_at(&dual, beta);
@@ -259,13 +261,13 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
                              .most_iterations = max_size(10000000, 500 * n)},
                      .set = working_set_new(n)};
     if (suits_single_precision(&dual))
-        solver.rough = rough_points_new(kernel, data->x, n, data->p);
+        solver.rough = float32_points_new(kernel, data->x, n, data->p);
     const Status status = solve(&solver, settings->tolerance);
     *machine = (Machine){offset + optimality_of(&dual).bias, objective_of(&solver),
                          solver.smo.iterations, solver.sums};
     memcpy(beta, dual.beta, n * sizeof *beta);
     cache_free(&solver.smo.cache);
-    rough_points_free(&solver.rough);
+    float32_points_free(&solver.rough);
     working_set_free(&solver.set);
     FREE(solver.diagonal);
     dual_free(&solver.dual);

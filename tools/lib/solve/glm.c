@@ -19,7 +19,7 @@ Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss
     for (size_t k = 0; k < blocks; k++)
         width += block_sizes[k];
     memory_require(bytes_for(n, width + 4 * outputs + (outputs > 1 ? 24 : 0)) +
-                       (double)(outputs + 1) * curvature_bytes(width, n) / 2,
+                       (double)(outputs + 1) * hessian_bytes(width, n) / 2,
                    "Newton's method", USE_A_SMALLER_TABLE);
     const Glm glm = {.data = {n, width, NEW(double, n *width), COPY(double, data->y, n),
                               COPY(double, data->weight, n), .classes = data->classes,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "data/data.h"
-#include "solve/curvature.h"
+#include "solve/hessian.h"
 
 enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_POISSON, LOSS_HINGE, LOSS_SQUARED_HINGE };
 

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 #include "numeric/thin.h"
-#include "solve/class_pairs.h"
+#include "solve/multinomial_hessian.h"
 #include "solve/softmax.h"
 
 enum { MOST_ITERATIONS = 500, LARGEST_WHOLE = 1000 };
@@ -38,7 +38,7 @@ Matrix multinomial_slopes(const Glm *glm, Matrix scores) {
 typedef struct {
     const Glm *glm;
     Matrix probability;
-    Curvature *blocks;
+    Hessian *blocks;
 } Diagonal;
 
 static void diagonal_block(void *context, size_t k) {
@@ -49,13 +49,13 @@ static void diagonal_block(void *context, size_t k) {
         const double *p = entry(diagonal->probability, 0, i);
         w[i] = glm->data.weight[i] * p[k] * others(p, diagonal->probability.rows, k);
     }
-    diagonal->blocks[k] = curvature_new(glm_design(glm), w, &glm->penalty);
+    diagonal->blocks[k] = hessian_new(glm_design(glm), w, &glm->penalty);
     FREE(w);
 }
 
-static Curvature *diagonal_blocks(const Glm *glm, Matrix probability) {
+static Hessian *diagonal_blocks(const Glm *glm, Matrix probability) {
     Diagonal diagonal = {
-        .glm = glm, .probability = probability, .blocks = NEW(Curvature, probability.rows)};
+        .glm = glm, .probability = probability, .blocks = NEW(Hessian, probability.rows)};
     parallel_for(diagonal_block, &diagonal, probability.rows, true);
     return diagonal.blocks;
 }
@@ -69,24 +69,24 @@ static size_t patience_for(size_t size) {
 static Preconditioner preconditioner_new(const Glm *glm, Matrix probability) {
     const size_t classes = probability.rows, size = classes * glm->data.p;
     if (size <= min_size(LARGEST_WHOLE, glm->data.n) && glm->data.p <= 2 * classes) {
-        Curvature whole = curvature_of(hessian_by_pairs(glm, probability));
+        Hessian whole = hessian_from_matrix(multinomial_hessian(glm, probability));
         if (whole.tall.rank + 1 >= size)
-            return (Preconditioner){COPY(Curvature, &whole, 1), 1, patience_for(size)};
-        curvature_free(&whole);
+            return (Preconditioner){COPY(Hessian, &whole, 1), 1, patience_for(size)};
+        hessian_free(&whole);
     }
     return (Preconditioner){diagonal_blocks(glm, probability), classes, 0};
 }
 
 void preconditioner_free(Preconditioner *m) {
     for (size_t k = 0; k < m->count; k++)
-        curvature_free(&m->blocks[k]);
+        hessian_free(&m->blocks[k]);
     FREE(m->blocks);
 }
 
 static double *preconditioned(const Preconditioner *m, const double *r, size_t size) {
     double *z = COPY(double, r, size);
     for (size_t k = 0; k < m->count; k++)
-        curvature_solve(&m->blocks[k], z + k * m->blocks[k].size);
+        hessian_solve(&m->blocks[k], z + k * m->blocks[k].size);
     return z;
 }
 

@@ -9,7 +9,7 @@ Matrix multinomial_slopes(const Glm *glm, Matrix scores);
 
 // A Hessian of some earlier step, or its diagonal blocks. It starts zeroed.
 typedef struct {
-    Curvature *blocks;
+    Hessian *blocks;
     size_t count;
     size_t patience; // iterations that it may serve before a new one would have been cheaper
 } Preconditioner;

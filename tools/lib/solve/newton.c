@@ -38,20 +38,20 @@ static double search_line(Glm *glm, const double *step, double before, double sl
     return after;
 }
 
-static NewtonStep step_from(Glm *glm, double before, Preconditioner *m, Curvature *hessian) {
+static NewtonStep step_from(Glm *glm, double before, Preconditioner *m, Hessian *hessian) {
     const Matrix f = glm_scores(glm), slopes = differentiate(glm, f);
     const Matrix gradient = glm_gradient(glm, slopes);
     const Matrix step = matrix_new(gradient.rows, gradient.columns);
     if (f.rows > 1) {
         multinomial_step(glm, f, gradient, before, m, step);
     } else {
-        Curvature own = curvature_new(glm_design(glm), f.at, &glm->penalty);
+        Hessian own = hessian_new(glm_design(glm), f.at, &glm->penalty);
         matrix_copy(gradient, step);
-        curvature_solve(&own, step.at);
+        hessian_solve(&own, step.at);
         if (hessian)
             *hessian = own;
         else
-            curvature_free(&own);
+            hessian_free(&own);
     }
     const size_t size = step.rows * step.columns;
     const double slope = dot(gradient.at, step.at, size);
@@ -67,7 +67,7 @@ static NewtonStep step_from(Glm *glm, double before, Preconditioner *m, Curvatur
     return taken;
 }
 
-NewtonStep newton_step(Glm *glm, Curvature *hessian) {
+NewtonStep newton_step(Glm *glm, Hessian *hessian) {
     return step_from(glm, glm_objective(glm), NULL, hessian);
 }
 
@@ -105,7 +105,7 @@ static Status take_steps(Glm *glm, Preconditioner *m, NewtonOutcome *outcome) {
             return SUCCESS;
         progress("Newton's method", log(step.gain) / log(1e-13));
     }
-    return failure(TAME_OR_PENALIZE, "Newton's method did not converge in %d steps", MOST_STEPS);
+    return failure(RANK_OR_PENALIZE, "Newton's method did not converge in %d steps", MOST_STEPS);
 }
 
 Status newton_solve(Glm *glm, NewtonOutcome *outcome) {

@@ -11,7 +11,7 @@ typedef struct {
 } NewtonStep;
 
 // One step of a problem with one output, with a line search. `hessian` gets the one at its start.
-NewtonStep newton_step(Glm *glm, Curvature *hessian);
+NewtonStep newton_step(Glm *glm, Hessian *hessian);
 
 typedef struct {
     size_t steps;

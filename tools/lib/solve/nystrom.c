@@ -207,8 +207,8 @@ static void predict_fold(const Expansion *f, const Data *data, const Folds *fold
     FREE(rows);
 }
 
-Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
-                     const double *lambda, size_t count, double *out) {
+Status nystrom_cross_validate(Nystrom *nystrom, const Data *data, const Folds *folds,
+                              bool no_center, const double *lambda, size_t count, double *out) {
     const size_t size = nystrom->sums.rows;
     require_matrices(nystrom->m, folds->count + 1);
     const Matrix parts = matrix_new(size * size, folds->count);

@@ -22,8 +22,8 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
 // Either of these makes the one pass over the rows. The sweep also gives out-of-fold predictions,
 // a row of n for each λ.
 void nystrom_accumulate(Nystrom *nystrom, const Data *data);
-Status nystrom_sweep(Nystrom *nystrom, const Data *data, const Folds *folds, bool no_center,
-                     const double *lambda, size_t count, double *out);
+Status nystrom_cross_validate(Nystrom *nystrom, const Data *data, const Folds *folds,
+                              bool no_center, const double *lambda, size_t count, double *out);
 
 Status nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center, Expansion *f);
 void nystrom_free(Nystrom *nystrom);

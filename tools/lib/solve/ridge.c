@@ -205,8 +205,9 @@ static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const do
     return outcome.converged;
 }
 
-bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
-                 const RidgeSettings *settings, const double *lambda, size_t count, double *out) {
+bool ridge_cross_validate(const Data *data, const Folds *folds, const Kernel *kernel,
+                          const RidgeSettings *settings, const double *lambda, size_t count,
+                          double *out) {
     const Span span = comm_place(data->comm, data->n);
     const double least = smallest(lambda, count);
     if (settings->solver == SOLVER_DIRECT || span.total < SMALLEST_SWEEP || least == 0 ||

@@ -38,8 +38,9 @@ Status ridge_check(const Kernel *kernel, const Data *data); // kernel_check, on 
 
 // Out-of-fold predictions, a row of n for each λ, from work that all of them share.
 // False where separate fits are the better way.
-bool ridge_sweep(const Data *data, const Folds *folds, const Kernel *kernel,
-                 const RidgeSettings *settings, const double *lambda, size_t count, double *out);
+bool ridge_cross_validate(const Data *data, const Folds *folds, const Kernel *kernel,
+                          const RidgeSettings *settings, const double *lambda, size_t count,
+                          double *out);
 
 // Each row's prediction by the fit to all the other rows, or all the other groups, whose mean is
 // taken without it too. It needs the factor of A = K + λW⁻¹ (Rasmussen and Williams 2006, section

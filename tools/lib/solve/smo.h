@@ -2,8 +2,8 @@
 // the second-order choice of pair (Fan, Chen and Lin 2005) and a bounded cache of kernel rows.
 #pragma once
 
+#include "kernel/float32.h"
 #include "kernel/matrices.h"
-#include "kernel/rough.h"
 #include "solve/dual.h"
 #include "solve/row_cache.h"
 
@@ -18,9 +18,9 @@ Status smo_solve(Smo *smo, Dual *dual, const Points *points, double tolerance);
 
 // The same on the rough kernel of its rows, as far as single precision goes. `bias` is about where
 // the free variables' residuals lie. Returns false if it gave up for the number of steps.
-bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
+bool smo_solve_float32(Smo *smo, Dual *dual, const Float32Points *points, double bias,
                        double tolerance);
 
 // The gap to settle for in single precision, once β has moved this far since its residuals were
 // exact.
-double rough_tolerance(double tolerance, double distance);
+double float32_tolerance(double tolerance, double distance);

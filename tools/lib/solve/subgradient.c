@@ -1,11 +1,10 @@
 #include "solve/subgradient.h"
 
-#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/random.h"
 #include "solve/hinge_bound.h"
-#include "solve/subgradient_simd.h"
+#include "solve/subgradient_steps.h"
 
 #include <string.h>
 
@@ -36,11 +35,11 @@ static double *penalties_for(DescentPlan plan, const Data *data, const RobustSta
     const double steps = (double)data->n * (double)plan.epochs;
     double *penalty = filled(data->p, plan.lambda), widest = 0;
     for (size_t d = 0; d < data->p; d++)
-        widest = fmax(widest, robust_stats[d].near.sd);
+        widest = fmax(widest, robust_stats[d].inliers.sd);
     const bool is_too_wide =
         widest > WIDEST_SCALED && plan.lambda * steps < UNSETTLED * square(widest);
     for (size_t d = 0; is_too_wide && d < data->p; d++)
-        penalty[d] = fmax(plan.lambda, square(robust_stats[d].near.sd) * SETTLED / steps);
+        penalty[d] = fmax(plan.lambda, square(robust_stats[d].inliers.sd) * SETTLED / steps);
     return penalty;
 }
 
@@ -58,7 +57,7 @@ static void put_row(Run *run, size_t r, const double *x, const double *center, s
 static double bias_rate_of(const RobustStats *robust_stats, const double *penalty, size_t p) {
     double total = 0, squares = 0;
     for (size_t d = 0; d < p; d++) {
-        const double rate = fmin(square(robust_stats[d].near.sd / sqrt(penalty[d])), FARTHEST);
+        const double rate = fmin(square(robust_stats[d].inliers.sd / sqrt(penalty[d])), FARTHEST);
         total += rate;
         squares += square(rate);
     }
@@ -91,19 +90,15 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
     double *scale = NEW(double, p);
     for (size_t d = 0; d < p; d++)
         scale[d] = 1 / sqrt(penalty[d]);
-    RunPrepare *prepare = SIMD_PICK(run_prepare);
-#pragma omp parallel for if (deserves_threads(n, p))
     for (size_t k = 0; k < run_count; k++) {
         Run *run = memset(run_at(&descent, k), 0, run_size(octets));
         for (size_t r = 0; r < rows_in_run(&descent, k); r++) {
             const size_t i = order[k * per_run + r];
-            fetch_ahead(data->x + order[min_size((k + 1) * per_run + r, n - 1)] * p,
-                        p * sizeof(double));
             run->sign.at[r] = (float)data->y[i];
             run->weight.at[r] = (float)(data->weight[i] / mean_weight);
             put_row(run, r, data->x + i * p, center, p, scale);
         }
-        prepare(run, octets);
+        run_prepare(run, octets);
     }
     FREE(scale);
     return descent;
@@ -134,7 +129,7 @@ static void run_epochs(Descent *descent, size_t epochs, Random *random) {
         size_t stride = random_below(random, count);
         while (common_divisor(count, stride) != 1)
             stride = random_below(random, count);
-        SIMD_PICK(descent_epoch)(descent, random_below(random, count), stride);
+        descent_epoch(descent, random_below(random, count), stride);
     }
 }
 

@@ -110,7 +110,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
                        .scaling = scaling,
                        .stats = NEW(RobustStats, p)};
     parallel_for(fit_feature, &fitting, p, x != NULL);
-    warn_of_far_values(scaling->features, fitting.stats, p, lines);
+    warn_of_outliers(scaling->features, fitting.stats, p, lines);
     FREE(fitting.stats);
     FREE(lines);
     FREE(rows);

@@ -41,7 +41,7 @@ void train_summary_measure(TrainSummary *summary, const Data *train,
     global_ranges(train, summary->low, summary->high);
     summary->sd = NEW(double, p);
     for (size_t d = 0; d < p; d++)
-        summary->sd[d] = robust_stats[d].near.sd;
+        summary->sd[d] = robust_stats[d].inliers.sd;
     take_profiles(summary, train);
 }
 

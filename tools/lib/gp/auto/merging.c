@@ -68,7 +68,7 @@ static void average_values(const Data *data, const double *weight, Sets sets, Ra
 // One value copied many times says nothing of the noise, and would shrink the band to nothing.
 static bool *recurring_sets(const Data *data, const size_t *firsts, Sets sets) {
     const double slack =
-        data->classes ? 0 : ROUNDING * robust_stats_of(data->y, data->n, 1).near.sd;
+        data->classes ? 0 : ROUNDING * robust_stats_of(data->y, data->n, 1).inliers.sd;
     bool *is_mixed = NEW(bool, sets.count), *recurs = NEW(bool, sets.count);
     for (size_t i = 0; i < data->n; i++)
         is_mixed[sets.place[i]] |= fabs(data->y[i] - data->y[firsts[sets.place[i]]]) > slack;

@@ -290,7 +290,7 @@ static void clear_the_explained(Inquiry *q, const Data *data, size_t seed) {
     const RobustStats robust = robust_stats_of(y, explained, 1);
     for (size_t k = 0; k < q->suspects; k++) {
         if (is_explained[suspects[k]])
-            q->expected[suspects[k]] = robust.near.mean;
+            q->expected[suspects[k]] = robust.inliers.mean;
         if (!is_explained[suspects[k]] || !is_inlier(&robust, data->y[suspects[k]]))
             suspects[left++] = suspects[k];
     }

@@ -12,7 +12,7 @@ static double *origin_for(const Leaf *leaf, const Data *data) {
     const bool is_stationary = leaf_traits(leaf->kind)->is_stationary;
     double *origin = NEW(double, 1 + leaf->parameter_count), spread = 0;
     for (size_t d = 0; d < data->p; d++) {
-        const Moments m = robust_stats_of(data->x + d, data->n, data->p).near;
+        const Moments m = robust_stats_of(data->x + d, data->n, data->p).inliers;
         spread = hypot(spread, is_stationary ? m.sd : hypot(m.sd, m.mean - leaf_origin(leaf, d)));
         if (leaf->parameter_count > 1 && m.sd > 0)
             origin[1 + d] = log(m.sd * sqrt((double)data->p));

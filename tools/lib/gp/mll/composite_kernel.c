@@ -57,7 +57,7 @@ static Climber climber_new(const Starts *starts, const bool *is_held, size_t num
         const Reach *reach = &starts->reaches[k];
         if (is_held[k])
             continue;
-        if (starts->parameters[k].meaning == IS_VARIANCE)
+        if (starts->parameters[k].kind == PARAMETER_VARIANCE)
             set_limits(&climber, k + 1, LOWEST_VARIANCE * shape.parameters[k],
                        HIGHEST_VARIANCE * shape.parameters[k], 1);
         else
@@ -164,7 +164,8 @@ static size_t redraw_terms(const Starts *starts, const bool *is_held, const Sear
             const size_t node = starts->parameters[k].node;
             if (node > terms[t] || (t > 0 && node <= terms[t - 1]))
                 own[k + 1] = climbers->kernel.parameters[k + 1];
-            else if (starts->parameters[k].meaning == IS_VARIANCE && isnan(given->parameters[k]))
+            else if (starts->parameters[k].kind == PARAMETER_VARIANCE &&
+                     isnan(given->parameters[k]))
                 own[k + 1] *= NEWCOMER;
         }
     }

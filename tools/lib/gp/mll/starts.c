@@ -47,26 +47,26 @@ static Reach reach_of_period(const Starts *starts, size_t k, const Moments *feat
 static Reach reach_of(const Starts *starts, size_t k, const Moments *features, Random *random) {
     const Parameter *parameter = &starts->parameters[k];
     const double size = fmax(parameter_spread(starts->given, parameter, features), 1e-100);
-    switch (parameter->meaning) {
-    case IS_RATE:
+    switch (parameter->kind) {
+    case PARAMETER_DISTANCE_GAMMA:
         return reach_of_length(starts, parameter, features);
-    case IS_PERIOD:
+    case PARAMETER_PERIOD:
         return reach_of_period(starts, k, features, random);
-    case IS_SHARPNESS:
+    case PARAMETER_PERIODIC_GAMMA:
         return (Reach){.least = gamma_of(100),
                        .most = gamma_of(0.02),
                        .stretch = 0.5,
                        .shortest = 0.5,
                        .longest = 2};
-    case IS_GAIN:
+    case PARAMETER_DOT_GAMMA:
         return (Reach){.least = 1e-6 / size,
                        .most = 1e6 / size,
                        .stretch = 1,
                        .shortest = sqrt(size / 2),
                        .longest = sqrt(size / 2)};
-    case IS_ALPHA:
+    case PARAMETER_ALPHA:
         return (Reach){.least = 1e-3, .most = 1e4, .stretch = 1};
-    case IS_VARIANCE:
+    case PARAMETER_VARIANCE:
         break;
     }
     return (Reach){.most = INFINITY, .stretch = 1}; // its limits go by its start
@@ -79,7 +79,7 @@ Starts starts_new(const Kernel *given, const Data *data, Random *random) {
                      NEW(Reach, given->parameter_count), data_subset(data, rows, count)};
     Moments *features = NEW(Moments, data->p);
     for (size_t d = 0; d < data->p; d++)
-        features[d] = robust_stats_of(data->x + d, data->n, data->p).near;
+        features[d] = robust_stats_of(data->x + d, data->n, data->p).inliers;
     for (size_t k = 0; k < given->parameter_count; k++)
         starts.reaches[k] = reach_of(&starts, k, features, random);
     FREE(features);
@@ -109,7 +109,7 @@ static bool multiplies_a_cycle(const Kernel *kernel, size_t node) {
 
 static bool is_on_ladder(const Starts *starts, size_t k) {
     const Parameter *parameter = &starts->parameters[k];
-    return parameter->meaning == IS_RATE && parameter->first == 0 &&
+    return parameter->kind == PARAMETER_DISTANCE_GAMMA && parameter->first == 0 &&
            !multiplies_a_cycle(starts->given, parameter->node);
 }
 
@@ -124,7 +124,7 @@ static double *places_for(const Starts *starts, size_t number, Random *random) {
             place[k] = place[k - 1];
         else if (is_on_ladder(starts, k) && number % 2 == 0)
             place[k] = (rung++ + (number == 0 ? 0.4 : random_uniform(random))) / rungs;
-        else if (is_on_ladder(starts, k) || starts->parameters[k].meaning == IS_SHARPNESS)
+        else if (is_on_ladder(starts, k) || starts->parameters[k].kind == PARAMETER_PERIODIC_GAMMA)
             place[k] = number == 0 ? 0.5 : random_uniform(random);
     return place;
 }
@@ -168,7 +168,7 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
         kernel->parameters[k] = isnan(given[k]) ? guess : given[k];
     }
     for (size_t k = 0; k < kernel->parameter_count; k++) {
-        if (starts->parameters[k].meaning != IS_VARIANCE || !isnan(given[k]))
+        if (starts->parameters[k].kind != PARAMETER_VARIANCE || !isnan(given[k]))
             continue;
         const size_t node = starts->parameters[k].node, parent = kernel_parent(kernel, node);
         const bool is_alone = kernel->nodes[parent].operation != NODE_PRODUCT;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gp/mll/periods.h"
-#include "kernel/anatomy.h"
+#include "kernel/structure.h"
 
 // Of one parameter.
 typedef struct {

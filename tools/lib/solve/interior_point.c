@@ -1,6 +1,6 @@
 // minimise ½θᵀPθ + wᵀξ  subject to  s = y∘Xθ + ξ − 1 ≥ 0,  ξ ≥ 0,
 // with multipliers α for s and μ = w − α for ξ.
-#include "solve/hinge.h"
+#include "solve/interior_point.h"
 
 #include "base/memory.h"
 #include "base/message.h"
@@ -16,16 +16,16 @@ typedef struct {
     Glm *glm;
     size_t n;
     Matrix x, point, step, step_theta;
-    double *d;        // 1/(s/α + ξ/μ)
-    Curvature normal; // P + XᵀDX
+    double *d;      // 1/(s/α + ξ/μ)
+    Hessian normal; // P + XᵀDX
 } Solver;
 
-static Curvature factor_normal(const Solver *solver) {
+static Hessian factor_normal(const Solver *solver) {
     const Matrix v = solver->point;
     for (size_t i = 0; i < solver->n; i++)
         solver->d[i] =
             1 / (*entry(v, i, S) / *entry(v, i, ALPHA) + *entry(v, i, XI) / *entry(v, i, MU));
-    return curvature_new(solver->x, solver->d, &solver->glm->penalty);
+    return hessian_new(solver->x, solver->d, &solver->glm->penalty);
 }
 
 // The Newton step towards sα = ξμ = target, corrected for the second-order terms of the step held
@@ -49,7 +49,7 @@ static void find_step(const Solver *solver, double target) {
     }
     multiply(1, solver->x, f, 0, solver->step_theta);
     penalty_add_product(&solver->glm->penalty, -1, solver->glm->theta, solver->step_theta);
-    curvature_solve(&solver->normal, solver->step_theta.at);
+    hessian_solve(&solver->normal, solver->step_theta.at);
     multiply(1, transpose(solver->x), solver->step_theta, 0, f);
     for (size_t i = 0; i < n; i++) {
         const double change = solver->d[i] * (h.at[i] - y[i] * f.at[i]);
@@ -95,7 +95,7 @@ static double advance(Solver *solver, double gap) {
         solver->point.at[i] += t * solver->step.at[i];
     for (size_t j = 0; j < solver->x.rows; j++)
         solver->glm->theta.at[j] += t * solver->step_theta.at[j];
-    curvature_free(&solver->normal);
+    hessian_free(&solver->normal);
     return t;
 }
 
@@ -146,10 +146,10 @@ static Status iterate(Solver *solver, size_t *steps) {
             return SUCCESS;
         unmended *= 1 - advance(solver, gap);
     }
-    return failure(TAME_OR_PENALIZE, "the interior point method did not converge");
+    return failure(RANK_OR_PENALIZE, "the interior point method did not converge");
 }
 
-Status hinge_solve(Glm *glm, size_t *steps) {
+Status interior_point_solve(Glm *glm, size_t *steps) {
     const size_t n = glm->data.n;
     Solver solver = {.glm = glm,
                      .n = n,

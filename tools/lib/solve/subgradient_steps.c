@@ -1,11 +1,9 @@
 // A step waits for the one before it. So a run's scores are all found from the v that it starts
 // with, and each push then corrects the later ones by a vector that was worked out beforehand.
-#include "solve/subgradient_simd.h"
+#include "solve/subgradient_steps.h"
 
 #include "base/memory.h"
 #include "numeric/lanes.h"
-
-enum { RUNS_AHEAD = 2 };
 
 typedef int32_t QuadMask __attribute__((vector_size(sizeof(Quad))));
 
@@ -41,7 +39,7 @@ INLINE PerRow scores_of(const Run *run, const Octet *v, size_t stride, size_t oc
                              add_pairs(add_pairs(s[4], s[5]), add_pairs(s[6], s[7]))}};
 }
 
-void SIMD_NAME(run_prepare)(Run *run, size_t octets) {
+void run_prepare(Run *run, size_t octets) {
     for (size_t q = 0; q < RUN_ROWS; q++) {
         const PerRow overlap = scores_of(run, &run->x[0][q], RUN_ROWS, octets);
         for (size_t r = q + 1; r < RUN_ROWS; r++)
@@ -125,16 +123,9 @@ INLINE void step_through(Descent *d, Run *run, size_t rows) {
     d->kept++;
 }
 
-INLINE size_t run_after(const Descent *d, size_t i, size_t stride) {
-    return i + stride < d->run_count ? i + stride : i + stride - d->run_count;
-}
-
-void SIMD_NAME(descent_epoch)(Descent *descent, size_t first, size_t stride) {
+void descent_epoch(Descent *descent, size_t first, size_t stride) {
     Descent d = *descent;
-    const size_t leap = RUNS_AHEAD * stride % d.run_count;
-    for (size_t left = d.run_count, i = first; left > 0; left--, i = run_after(&d, i, stride)) {
-        fetch_ahead(run_at(&d, run_after(&d, i, leap)), run_size(d.octets));
+    for (size_t k = 0, i = first; k < d.run_count; k++, i = (i + stride) % d.run_count)
         step_through(&d, run_at(&d, i), rows_in_run(&d, i));
-    }
     *descent = d;
 }

@@ -1,18 +1,18 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 #include "solve/momentum.h"
-#include "solve/rough_smo_simd.h"
 #include "solve/smo.h"
+#include "solve/smo_float32_simd.h"
 
 #include <float.h>
 
-static const double ROUGH_ERROR = 8 * FLT_EPSILON; // in the gap, for each unit that β moves
+static const double FLOAT32_ERROR = 8 * FLT_EPSILON; // in the gap, for each unit that β moves
 
 typedef struct {
     Smo *smo;
     Dual *dual;
-    const RoughPoints *points;
-    RoughState state;
+    const Float32Points *points;
+    Float32State state;
     double *start; // β
     double bias, tolerance;
     size_t last_iteration;
@@ -22,30 +22,30 @@ static const float *row_of(const Search *search, size_t i, size_t kept) {
     bool is_new = false;
     float *row = cache_row(&search->smo->cache, i, kept, &is_new);
     if (is_new)
-        rough_fill(search->points, &i, 1, row);
+        float32_fill(search->points, &i, 1, row);
     return row;
 }
 
 // The free variables' rows will be needed, and many at once can share the threads.
-static void prefill(RowCache *cache, const RoughPoints *points, const Dual *dual) {
+static void prefill(RowCache *cache, const Float32Points *points, const Dual *dual) {
     size_t *rows = NEW(size_t, dual->n), count = 0;
     for (size_t i = 0; i < dual->n && count < cache->slots; i++)
         if (gain_offset(dual, i) == cost_offset(dual, i)) {
             cache_row(cache, i, i, &(bool){0});
             rows[count++] = i;
         }
-    rough_fill(points, rows, count, (float *)cache->memory);
+    float32_fill(points, rows, count, (float *)cache->memory);
     FREE(rows);
 }
 
-static void set_offsets(const RoughState *state, const Dual *dual, size_t i) {
+static void set_offsets(const Float32State *state, const Dual *dual, size_t i) {
     state->gain_offset[i] = i < dual->n ? (float)gain_offset(dual, i) : -INFINITY;
     state->cost_offset[i] = i < dual->n ? (float)cost_offset(dual, i) : INFINITY;
 }
 
 // The rough kernel's own error is not worth chasing, unless the result may well pass as it is.
-double rough_tolerance(double tolerance, double distance) {
-    const double error = ROUGH_ERROR * distance;
+double float32_tolerance(double tolerance, double distance) {
+    const double error = FLOAT32_ERROR * distance;
     return error > 2 * tolerance ? error : tolerance;
 }
 
@@ -58,10 +58,10 @@ static double distance_moved(const Search *search) {
 }
 
 static bool take_steps(void *context, size_t count) {
-    RoughAdvance *advance = SIMD_PICK(rough_advance);
-    RoughPartner *partner = SIMD_PICK(rough_partner);
+    Float32Advance *advance = SIMD_PICK(float32_advance);
+    Float32Partner *partner = SIMD_PICK(float32_partner);
     const Search *search = context;
-    const RoughState s = search->state;
+    const Float32State s = search->state;
     Smo *smo = search->smo;
     Dual *dual = search->dual;
     for (size_t i = 0; i < s.size; i++) {
@@ -69,7 +69,7 @@ static bool take_steps(void *context, size_t count) {
         set_offsets(&s, dual, i);
     }
     const size_t end = min_size(smo->iterations + count, search->last_iteration);
-    const double tolerance = rough_tolerance(search->tolerance, distance_moved(search));
+    const double tolerance = float32_tolerance(search->tolerance, distance_moved(search));
     float gap = 0;
     size_t i = advance(&s, 0, s.residual, s.residual, &gap);
     for (; gap > tolerance && smo->iterations < end; smo->iterations++) {
@@ -80,7 +80,7 @@ static bool take_steps(void *context, size_t count) {
         if (!(slope > 0))
             break;
         const double step =
-            dual_move_pair(dual, i, j, slope / fmaxf(2 - 2 * row_i[j], LEAST_ROUGH_CURVATURE));
+            dual_move_pair(dual, i, j, slope / fmaxf(2 - 2 * row_i[j], LEAST_FLOAT32_CURVATURE));
         set_offsets(&s, dual, i);
         set_offsets(&s, dual, j);
         i = advance(&s, (float)step, row_i, row_j, &gap);
@@ -99,9 +99,9 @@ static void subtract_row(void *context, size_t i, double amount) {
         residual[k] -= amount * row[k];
 }
 
-bool smo_solve_roughly(Smo *smo, Dual *dual, const RoughPoints *points, double bias,
+bool smo_solve_float32(Smo *smo, Dual *dual, const Float32Points *points, double bias,
                        double tolerance) {
-    const size_t size = rough_padded(dual->n);
+    const size_t size = float32_padded(dual->n);
     float *block = allocate_aligned(3 * size, sizeof(float));
     Search search = {.smo = smo,
                      .dual = dual,

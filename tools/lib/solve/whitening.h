@@ -9,12 +9,8 @@
 #include "data/data.h"
 #include "numeric/matrix.h"
 
-// The weighted mean of the rows that have no far value. One far row would drag the mean of all
-// away from the others, and make its feature look constant among them.
-double *basis_center(const Data *data);
-
 // B, of p rows. `lambda` is the weight of the penalty, which says how little variance is none.
-Matrix basis_new(const Data *data, const double *center, double lambda);
+Matrix whitening_new(const Data *data, const double *center, double lambda);
 
 // Fills a column of `out` with each row's coordinates.
-void basis_project(Matrix basis, const Data *data, const double *center, Matrix out);
+void whitening_project(Matrix basis, const Data *data, const double *center, Matrix out);

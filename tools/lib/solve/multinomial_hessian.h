@@ -5,4 +5,4 @@
 #include "solve/glm.h"
 
 // A new symmetric matrix, with the penalty, over the coefficients class by class.
-Matrix hessian_by_pairs(const Glm *glm, Matrix probability);
+Matrix multinomial_hessian(const Glm *glm, Matrix probability);

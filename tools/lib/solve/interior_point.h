@@ -5,4 +5,4 @@
 #include "base/status.h"
 #include "solve/glm.h"
 
-Status hinge_solve(Glm *glm, size_t *steps);
+Status interior_point_solve(Glm *glm, size_t *steps);

@@ -1,4 +1,4 @@
-#include "solve/class_pairs.h"
+#include "solve/multinomial_hessian.h"
 
 #include "base/jobs.h"
 #include "base/memory.h"
@@ -81,7 +81,7 @@ static void add_pair(Matrix h, size_t width, size_t a, size_t b, const double *s
         }
 }
 
-Matrix hessian_by_pairs(const Glm *glm, Matrix probability) {
+Matrix multinomial_hessian(const Glm *glm, Matrix probability) {
     const size_t width = glm->data.p, classes = probability.rows;
     const Matrix h = matrix_new(width * classes, width * classes);
     const Matrix sums = sum_over_rows(glm, probability);

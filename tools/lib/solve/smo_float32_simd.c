@@ -1,6 +1,6 @@
 // Each pass keeps only the greatest value of each run of variables, which needs no chain of
 // comparisons, and then looks into the best run again.
-#include "solve/rough_smo_simd.h"
+#include "solve/smo_float32_simd.h"
 
 #include "numeric/floats.h"
 
@@ -28,9 +28,9 @@ INLINE size_t best_lane(Floats v) {
     return lane;
 }
 
-size_t SIMD_NAME(rough_advance)(const RoughState *state, float step, const float *a, const float *b,
-                                float *gap) {
-    const RoughState s = *state;
+size_t SIMD_NAME(float32_advance)(const Float32State *state, float step, const float *a,
+                                  const float *b, float *gap) {
+    const Float32State s = *state;
     Leader gain = {floats_of(-INFINITY), floats_of(0)};
     Floats saving = gain.value;
     for (size_t start = 0; start < s.size; start += RUN) {
@@ -55,15 +55,15 @@ size_t SIMD_NAME(rough_advance)(const RoughState *state, float step, const float
 }
 
 // Twice the fall of the objective, were no bound in the way; 0 for a variable that would raise it.
-INLINE Floats falls_at(const RoughState *s, size_t k, float gain, const float *row_i) {
+INLINE Floats falls_at(const Float32State *s, size_t k, float gain, const float *row_i) {
     const Floats slope = floats_max(
         gain - (floats_load(s->residual + k) + floats_load(s->cost_offset + k)), floats_of(0));
     return slope * slope /
-           floats_max(1 - floats_load(row_i + k), floats_of(LEAST_ROUGH_CURVATURE / 2));
+           floats_max(1 - floats_load(row_i + k), floats_of(LEAST_FLOAT32_CURVATURE / 2));
 }
 
-size_t SIMD_NAME(rough_partner)(const RoughState *state, size_t i, const float *row_i) {
-    const RoughState s = *state;
+size_t SIMD_NAME(float32_partner)(const Float32State *state, size_t i, const float *row_i) {
+    const Float32State s = *state;
     const float gain = s.residual[i] + s.gain_offset[i];
     Leader fall = {floats_of(0), floats_of(0)};
     for (size_t start = 0; start < s.size; start += RUN) {

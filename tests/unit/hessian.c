@@ -1,5 +1,5 @@
 // The factored Hessian, tall and wide, against one that is written out and inverted.
-#include "solve/curvature.h"
+#include "solve/hessian.h"
 #include "base/memory.h"
 #include "expect.h"
 #include "numeric/array.h"
@@ -31,13 +31,13 @@ static void check(Random *random, size_t rows) {
         multiply(1, root, transpose(root), 0, penalty.blocks[k]);
         matrix_free(root);
     }
-    Curvature curvature = curvature_new(x, w, &penalty);
-    curvature_solve(&curvature, solved);
+    Hessian curvature = hessian_new(x, w, &penalty);
+    hessian_solve(&curvature, solved);
     const Matrix h = written_out(x, w, &penalty);
     for (size_t i = 0; i < SIZE; i++)
         EXPECT(fabs(dot(entry(h, 0, i), solved, SIZE) - b[i]) < 1e-10, "%zu rows: no solution",
                rows);
-    EXPECT(curvature_invert(&curvature, &inverse) && cholesky(h), "%zu rows: singular", rows);
+    EXPECT(hessian_invert(&curvature, &inverse) && cholesky(h), "%zu rows: singular", rows);
     cholesky_invert(h);
     mirror_lower(h);
     for (size_t k = 0, at = 1; k < BLOCKS; at += SIZES[k++])
@@ -45,7 +45,7 @@ static void check(Random *random, size_t rows) {
             for (size_t i = 0; i < SIZES[k]; i++)
                 EXPECT(fabs(*entry(inverse.blocks[k], i, j) - *entry(h, at + i, at + j)) < 1e-10,
                        "%zu rows: block %zu of the inverse", rows, k);
-    curvature_free(&curvature);
+    hessian_free(&curvature);
     penalty_free(&penalty);
     penalty_free(&inverse);
     matrix_free(x);

@@ -1,57 +1,11 @@
-#include "solve/basis.h"
+#include "solve/whitening.h"
 
-#include "base/jobs.h"
 #include "base/memory.h"
 #include "data/robust.h"
 #include "numeric/qr.h"
 
-#include <string.h>
-
 enum { BLOCK = 1024 };
 static const double DEPENDENT = 1e-13; // the share of a column that rounding may leave unexplained
-
-// The rows' weights, but 0 for those with a value that swamps its feature, unless that is all rows.
-static double *near_weights(const Data *data, const RobustStats *robust_stats) {
-    double *weight = COPY(double, data->weight, data->n);
-    for (size_t d = 0; d < data->p; d++) {
-        if (!outliers_set_scale(&robust_stats[d]))
-            continue;
-        for (size_t i = 0; i < data->n; i++)
-            if (!is_inlier(&robust_stats[d], data->x[i * data->p + d]))
-                weight[i] = 0;
-    }
-    return sum(weight, data->n) > 0 ? weight
-                                    : memcpy(weight, data->weight, data->n * sizeof *weight);
-}
-
-typedef struct {
-    const Data *data;
-    const double *weight;
-    double *center;
-} Centering;
-
-static void center_feature(void *context, size_t d) {
-    const Centering *c = context;
-    double *values = data_feature(c->data, d);
-    c->center[d] = weighted_mean(values, c->weight, c->data->n);
-    FREE(values);
-}
-
-double *basis_center(const Data *data) {
-    const size_t n = data->n, p = data->p;
-    RobustStats *robust_stats = data_robust_stats(data);
-    double *weight = near_weights(data, robust_stats), *center = NEW(double, p);
-    const bool is_even = smallest(weight, n) == weight[argmax(weight, n)];
-    if (is_even)
-        for (size_t d = 0; d < p; d++)
-            center[d] = robust_stats[d].all.mean;
-    else
-        parallel_for(center_feature, &(Centering){.data = data, .weight = weight, .center = center},
-                     p, deserves_threads(n, p));
-    FREE(robust_stats);
-    FREE(weight);
-    return center;
-}
 
 // Each feature's unit: its spread, plus so much of its offset that the rounding of its values
 // stays below DEPENDENT.
@@ -59,7 +13,7 @@ static double *units_of(const Data *data, const double *center, double lambda) {
     double *unit = NEW(double, data->p);
     RobustStats *robust_stats = data_robust_stats(data);
     for (size_t d = 0; d < data->p; d++) {
-        const double size = hypot(robust_stats[d].near.sd, sqrt(lambda)) + fabs(center[d]) / 100;
+        const double size = hypot(robust_stats[d].inliers.sd, sqrt(lambda)) + fabs(center[d]) / 100;
         unit[d] = size > 0 ? size : 1;
     }
     FREE(robust_stats);
@@ -112,7 +66,7 @@ static Matrix invert(Matrix r, const size_t *order, const double *unit) {
     return basis;
 }
 
-Matrix basis_new(const Data *data, const double *center, double lambda) {
+Matrix whitening_new(const Data *data, const double *center, double lambda) {
     const size_t n = data->n, p = data->p;
     memory_require(bytes_for(n, p) + 5 * bytes_for(min_size(n, p), p), "factoring the features",
                    USE_A_SMALLER_TABLE);
@@ -128,7 +82,7 @@ Matrix basis_new(const Data *data, const double *center, double lambda) {
     return basis;
 }
 
-void basis_project(Matrix basis, const Data *data, const double *center, Matrix out) {
+void whitening_project(Matrix basis, const Data *data, const double *center, Matrix out) {
     const size_t p = data->p;
     const Matrix buffer = matrix_new(p, min_size(BLOCK, data->n));
     for (size_t first = 0; first < data->n; first += BLOCK) {

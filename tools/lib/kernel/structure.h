@@ -1,19 +1,19 @@
-// What a kernel's parameters mean, and what its parts are.
+// A kernel tree's structure: what its parameters are, and its terms and columns.
 #pragma once
 
 #include "kernel/kernel.h"
 
 typedef enum {
-    IS_VARIANCE,
-    IS_RATE,      // the γ of a distance, 1/(2ℓ²)
-    IS_SHARPNESS, // that of a periodic leaf, which has no unit
-    IS_GAIN,      // that of a product
-    IS_ALPHA,
-    IS_PERIOD,
-} Meaning;
+    PARAMETER_VARIANCE,
+    PARAMETER_DISTANCE_GAMMA, // 1/(2ℓ²), for a length scale ℓ
+    PARAMETER_PERIODIC_GAMMA, // which has no unit
+    PARAMETER_DOT_GAMMA,      // which multiplies x·z
+    PARAMETER_ALPHA,
+    PARAMETER_PERIOD,
+} ParameterKind;
 
 typedef struct {
-    Meaning meaning;
+    ParameterKind kind;
     size_t node;
     size_t first, count; // the leaf's columns that it is for
 } Parameter;

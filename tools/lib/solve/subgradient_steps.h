@@ -1,11 +1,9 @@
 // The steps of subgradient.c, a run of rows at a time. They see the features in single precision,
-// which is far finer than their own noise. One rounding can change a whole path, so every
-// instruction set gets vectors of the same lengths and no fused multiply-add, and takes the same
-// path.
+// which is far finer than their own noise. One rounding can change a whole path, so this is built
+// for one instruction set only, and every processor takes the same path.
 #pragma once
 
 #include "base/memory.h"
-#include "numeric/simd.h"
 
 enum { QUAD = 4, OCTET = 8, RUN_ROWS = 2 * QUAD };
 
@@ -52,10 +50,7 @@ static inline size_t rows_in_run(const Descent *descent, size_t i) {
 }
 
 // Sets the shifts, from the rest.
-typedef void RunPrepare(Run *run, size_t octets);
+void run_prepare(Run *run, size_t octets);
 
 // Visits as many runs as there are. `first` and `stride` are less than that count.
-typedef void DescentEpoch(Descent *descent, size_t first, size_t stride);
-
-SIMD_DECLARE(RunPrepare, run_prepare);
-SIMD_DECLARE(DescentEpoch, descent_epoch);
+void descent_epoch(Descent *descent, size_t first, size_t stride);

@@ -1,5 +1,5 @@
 // Left-looking, four columns at a time, with two vectors of each in registers.
-#include "numeric/small_simd.h"
+#include "numeric/small_cholesky_simd.h"
 
 #include "base/memory.h"
 #include "numeric/lanes.h"
@@ -42,7 +42,7 @@ INLINE bool finish_column(Matrix a, size_t first, size_t j) {
     return true;
 }
 
-bool SIMD_NAME(small_factor)(Matrix a) {
+bool SIMD_NAME(small_cholesky)(Matrix a) {
     for (size_t j = 0; j < a.columns; j += COLUMNS) {
         const size_t width = min_size(COLUMNS, a.columns - j);
         for (size_t i = j / STEP * STEP; i < a.rows; i += STEP)

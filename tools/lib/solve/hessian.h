@@ -30,14 +30,14 @@ typedef struct {
         Matrix v;      // see curvature.c
         double *mean, mass;
     } wide;
-} Curvature;
+} Hessian;
 
-Curvature curvature_new(Matrix x, const double *w, const Penalty *penalty);
-Curvature curvature_of(Matrix h); // any such H, whose memory it takes over
-void curvature_free(Curvature *curvature);
-double curvature_bytes(size_t size, size_t rows);
+Hessian hessian_new(Matrix x, const double *w, const Penalty *penalty);
+Hessian hessian_from_matrix(Matrix h); // any such H, whose memory it takes over
+void hessian_free(Hessian *curvature);
+double hessian_bytes(size_t size, size_t rows);
 
-void curvature_solve(const Curvature *curvature, double *b); // b becomes a solution of Hx = b
+void hessian_solve(const Hessian *curvature, double *b); // b becomes a solution of Hx = b
 
 // Fills blocks of P's shape with those of H⁻¹. False if H is singular.
-bool curvature_invert(const Curvature *curvature, const Penalty *inverse);
+bool hessian_invert(const Hessian *curvature, const Penalty *inverse);

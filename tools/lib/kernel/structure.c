@@ -1,15 +1,15 @@
-#include "kernel/anatomy.h"
+#include "kernel/structure.h"
 
 #include "base/memory.h"
 
 #include <math.h>
 
-static Meaning meaning_of(const Leaf *leaf) {
+static ParameterKind kind_of(const Leaf *leaf) {
     if (leaf->kind == KERNEL_CONSTANT)
-        return IS_VARIANCE;
+        return PARAMETER_VARIANCE;
     if (leaf->kind == KERNEL_PERIODIC)
-        return IS_SHARPNESS;
-    return leaf_traits(leaf->kind)->is_stationary ? IS_RATE : IS_GAIN;
+        return PARAMETER_PERIODIC_GAMMA;
+    return leaf_traits(leaf->kind)->is_stationary ? PARAMETER_DISTANCE_GAMMA : PARAMETER_DOT_GAMMA;
 }
 
 Parameter *kernel_parameters(const Kernel *kernel, size_t dim) {
@@ -21,10 +21,10 @@ Parameter *kernel_parameters(const Kernel *kernel, size_t dim) {
         const size_t width = leaf_width(leaf, dim);
         Parameter *own = parameters + leaf->first_parameter;
         for (size_t k = 0; k < leaf->parameter_count; k++)
-            own[k] = (Parameter){meaning_of(leaf), node, k, leaf->parameter_count > 1 ? 1 : width};
+            own[k] = (Parameter){kind_of(leaf), node, k, leaf->parameter_count > 1 ? 1 : width};
         if (leaf_traits(leaf->kind)->has_shape)
-            own[leaf->parameter_count] =
-                (Parameter){leaf->kind == KERNEL_RQ ? IS_ALPHA : IS_PERIOD, node, 0, width};
+            own[leaf->parameter_count] = (Parameter){
+                leaf->kind == KERNEL_RQ ? PARAMETER_ALPHA : PARAMETER_PERIOD, node, 0, width};
     }
     return parameters;
 }
@@ -108,7 +108,7 @@ double *kernel_metric(const Kernel *kernel, size_t dim) {
     Parameter *parameters = kernel_parameters(kernel, dim);
     for (size_t k = 0; k < kernel->parameter_count; k++) {
         const Parameter *p = &parameters[k];
-        for (size_t d = 0; p->meaning == IS_RATE && d < p->count; d++)
+        for (size_t d = 0; p->kind == PARAMETER_DISTANCE_GAMMA && d < p->count; d++)
             scale[leaf_column(&kernel->nodes[p->node].leaf, p->first + d)] +=
                 weight[p->node] * kernel->parameters[k];
     }

@@ -1,4 +1,4 @@
-#include "kernel/rough.h"
+#include "kernel/float32.h"
 
 #include "base/jobs.h"
 #include "base/memory.h"
@@ -10,13 +10,13 @@ enum { PIECE = 2048 }; // centres in a sum of floats, before that is added to a 
 
 static const double FARTHEST = 2e4; // γ‖x‖², past which too few digits are left
 
-static RoughPoints with_room(size_t count, size_t width) {
-    return (RoughPoints){count, width, NEW(float, count *width),
-                         allocate_aligned(rough_padded(count) * width, sizeof(float))};
+static Float32Points with_room(size_t count, size_t width) {
+    return (Float32Points){count, width, NEW(float, count *width),
+                           allocate_aligned(float32_padded(count) * width, sizeof(float))};
 }
 
 // A row is (x, −‖x‖²/2, 1), with x centred and scaled. Returns whether it is within FARTHEST.
-static bool put_row(const RoughPoints *points, size_t i, const double *x, const double *mean,
+static bool put_row(const Float32Points *points, size_t i, const double *x, const double *mean,
                     double scale) {
     const size_t dim = points->width - 2;
     float *row = points->rows + i * points->width;
@@ -32,21 +32,21 @@ static bool put_row(const RoughPoints *points, size_t i, const double *x, const 
 }
 
 // Its column has the last two the other way round.
-static void put_column(const RoughPoints *points, size_t i) {
+static void put_column(const Float32Points *points, size_t i) {
     const size_t width = points->width;
-    float *column = points->panels + i / ROUGH_PANEL * ROUGH_PANEL * width + i % ROUGH_PANEL;
+    float *column = points->panels + i / FLOAT32_PANEL * FLOAT32_PANEL * width + i % FLOAT32_PANEL;
     const float *row = points->rows + i * width;
     for (size_t d = 0; d + 2 < width; d++)
-        column[d * ROUGH_PANEL] = row[d];
-    column[(width - 2) * ROUGH_PANEL] = row[width - 1];
-    column[(width - 1) * ROUGH_PANEL] = row[width - 2];
+        column[d * FLOAT32_PANEL] = row[d];
+    column[(width - 2) * FLOAT32_PANEL] = row[width - 1];
+    column[(width - 1) * FLOAT32_PANEL] = row[width - 2];
 }
 
-RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count, size_t dim) {
+Float32Points float32_points_new(const Kernel *kernel, const double *x, size_t count, size_t dim) {
     if (!kernel_is_named(kernel) || kernel_sole_leaf(kernel)->kind != KERNEL_RBF ||
         kernel->parameter_count != 1)
-        return (RoughPoints){0};
-    RoughPoints points = with_room(count, dim + 2);
+        return (Float32Points){0};
+    Float32Points points = with_room(count, dim + 2);
     const double scale = sqrt(2 * M_LOG2E * *kernel->parameters);
     double *mean = NEW(double, dim);
     for (size_t i = 0; i < count; i++)
@@ -57,13 +57,13 @@ RoughPoints rough_points_new(const Kernel *kernel, const double *x, size_t count
         put_column(&points, i);
     }
     if (!is_near)
-        rough_points_free(&points);
+        float32_points_free(&points);
     FREE(mean);
     return points;
 }
 
-RoughPoints rough_subset(const RoughPoints *points, const size_t *rows, size_t count) {
-    const RoughPoints part = with_room(count, points->width);
+Float32Points float32_subset(const Float32Points *points, const size_t *rows, size_t count) {
+    const Float32Points part = with_room(count, points->width);
     for (size_t k = 0; k < count; k++) {
         memcpy(part.rows + k * part.width, points->rows + rows[k] * part.width,
                part.width * sizeof(float));
@@ -72,39 +72,39 @@ RoughPoints rough_subset(const RoughPoints *points, const size_t *rows, size_t c
     return part;
 }
 
-void rough_points_free(RoughPoints *points) {
+void float32_points_free(Float32Points *points) {
     FREE(points->rows);
     FREE(points->panels);
-    *points = (RoughPoints){0};
+    *points = (Float32Points){0};
 }
 
-void rough_fill(const RoughPoints *points, const size_t *rows, size_t count, float *out) {
-    RoughTile *tile = SIMD_PICK(rough_tile);
+void float32_fill(const Float32Points *points, const size_t *rows, size_t count, float *out) {
+    Float32Tile *tile = SIMD_PICK(float32_tile);
     if (count == 1) { // where even a skipped fork shows
         tile(points, rows, 1, out);
         return;
     }
 #pragma omp parallel for schedule(dynamic, 8) if (deserves_threads(count, points->count / 4))
-    for (size_t k = 0; k < count; k += ROUGH_ROWS)
-        tile(points, rows + k, min_size(ROUGH_ROWS, count - k),
-             out + k * rough_padded(points->count));
+    for (size_t k = 0; k < count; k += FLOAT32_ROWS)
+        tile(points, rows + k, min_size(FLOAT32_ROWS, count - k),
+             out + k * float32_padded(points->count));
 }
 
-void rough_product(const RoughPoints *centers, const double *v, const RoughPoints *points,
-                   const size_t *rows, size_t count, double *out) {
-    RoughSum *add = SIMD_PICK(rough_sum);
-    float *weights = allocate_aligned(rough_padded(centers->count), sizeof(float));
+void float32_product(const Float32Points *centers, const double *v, const Float32Points *points,
+                     const size_t *rows, size_t count, double *out) {
+    Float32Sum *add = SIMD_PICK(float32_sum);
+    float *weights = allocate_aligned(float32_padded(centers->count), sizeof(float));
     for (size_t j = 0; j < centers->count; j++)
         weights[j] = (float)v[j];
 #pragma omp parallel for schedule(dynamic) if (deserves_threads(centers->count, count / 4))
-    for (size_t k = 0; k < count; k += ROUGH_SUMS) {
-        const float *row[ROUGH_SUMS];
-        for (size_t r = 0; r < ROUGH_SUMS; r++)
+    for (size_t k = 0; k < count; k += FLOAT32_SUMS) {
+        const float *row[FLOAT32_SUMS];
+        for (size_t r = 0; r < FLOAT32_SUMS; r++)
             row[r] = points->rows + rows[min_size(k + r, count - 1)] * points->width;
-        double sums[ROUGH_SUMS] = {0};
+        double sums[FLOAT32_SUMS] = {0};
         for (size_t j = 0; j < centers->count; j += PIECE)
             add(centers, j, min_size(j + PIECE, centers->count), weights, row, sums);
-        for (size_t r = 0; r < min_size(ROUGH_SUMS, count - k); r++)
+        for (size_t r = 0; r < min_size(FLOAT32_SUMS, count - k); r++)
             out[rows[k + r]] = sums[r];
     }
     FREE(weights);

@@ -1,7 +1,7 @@
 // The wide form. Centring X on its weighted mean separates the intercept. With P = LLᵀ,
 // Z = L⁻¹X√W and I + ZᵀZ = CCᵀ, Woodbury's identity gives the rest of H⁻¹ as L⁻ᵀ(I − VVᵀ)L⁻¹,
 // where V = ZC⁻ᵀ.
-#include "solve/curvature.h"
+#include "solve/hessian.h"
 
 #include "base/memory.h"
 #include "numeric/array.h"
@@ -39,7 +39,7 @@ void penalty_place(const Penalty *penalty, Matrix h) {
     }
 }
 
-Curvature curvature_of(Matrix h) {
+Hessian hessian_from_matrix(Matrix h) {
     const size_t size = h.rows;
     double *scale = NEW(double, size);
     for (size_t i = 0; i < size; i++)
@@ -49,10 +49,10 @@ Curvature curvature_of(Matrix h) {
             *entry(h, i, j) = scale[i] * *entry(h, i, j) * scale[j];
     size_t *order = NEW(size_t, size);
     const size_t rank = cholesky_pivoted(h, 1e-14, order);
-    return (Curvature){size, .tall = {submatrix(h, 0, 0, rank, rank), scale, order, rank}};
+    return (Hessian){size, .tall = {submatrix(h, 0, 0, rank, rank), scale, order, rank}};
 }
 
-static void solve_tall(const Curvature *c, double *b) {
+static void solve_tall(const Hessian *c, double *b) {
     const size_t rank = c->tall.rank, *order = c->tall.order;
     double *x = NEW(double, rank);
     for (size_t i = 0; i < rank; i++)
@@ -64,7 +64,7 @@ static void solve_tall(const Curvature *c, double *b) {
     FREE(x);
 }
 
-static bool invert_tall(const Curvature *c, const Penalty *inverse) {
+static bool invert_tall(const Hessian *c, const Penalty *inverse) {
     const size_t size = c->size;
     if (c->tall.rank < size)
         return false;
@@ -95,7 +95,7 @@ static void apply_roots(const Penalty *roots, bool transposed, Matrix b) {
     }
 }
 
-static bool factor_roots(Curvature *c, const Penalty *penalty) {
+static bool factor_roots(Hessian *c, const Penalty *penalty) {
     bool is_definite = true;
     c->wide.roots = (Penalty){penalty->count, NEW(Matrix, penalty->count)};
     for (size_t k = 0; k < penalty->count; k++) {
@@ -109,7 +109,7 @@ static bool factor_roots(Curvature *c, const Penalty *penalty) {
 }
 
 // Leaves the mass at 0 if H is singular.
-static void factor_wide(Curvature *c, Matrix x, const double *w, const Penalty *penalty) {
+static void factor_wide(Hessian *c, Matrix x, const double *w, const Penalty *penalty) {
     const size_t n = x.columns, rest = c->size - 1;
     const double mass = sum(w, n);
     double *mean = c->wide.mean = NEW(double, rest);
@@ -134,7 +134,7 @@ static void factor_wide(Curvature *c, Matrix x, const double *w, const Penalty *
     matrix_free(core);
 }
 
-static void solve_wide(const Curvature *c, double *b) {
+static void solve_wide(const Hessian *c, double *b) {
     if (c->wide.mass == 0) {
         memset(b, 0, c->size * sizeof *b);
         return;
@@ -150,7 +150,7 @@ static void solve_wide(const Curvature *c, double *b) {
     matrix_free(t);
 }
 
-static bool invert_wide(const Curvature *c, const Penalty *inverse) {
+static bool invert_wide(const Hessian *c, const Penalty *inverse) {
     for (size_t k = 0, at = 0; k < inverse->count; at += inverse->blocks[k++].rows) {
         const Matrix block = inverse->blocks[k], half = matrix_new(block.rows, block.rows);
         const Matrix root = transpose(c->wide.roots.blocks[k]);
@@ -166,34 +166,34 @@ static bool invert_wide(const Curvature *c, const Penalty *inverse) {
     return c->wide.mass > 0;
 }
 
-double curvature_bytes(size_t size, size_t rows) {
+double hessian_bytes(size_t size, size_t rows) {
     return 2 * bytes_for(size, min_size(size, rows));
 }
 
-Curvature curvature_new(Matrix x, const double *w, const Penalty *penalty) {
+Hessian hessian_new(Matrix x, const double *w, const Penalty *penalty) {
     if (x.rows > x.columns) {
-        Curvature c = {.size = x.rows, .is_wide = true};
+        Hessian c = {.size = x.rows, .is_wide = true};
         factor_wide(&c, x, w, penalty);
         return c;
     }
     const Matrix h = matrix_new(x.rows, x.rows);
     penalty_place(penalty, h);
     add_weighted_gram(x, w, h);
-    return curvature_of(h);
+    return hessian_from_matrix(h);
 }
 
-void curvature_solve(const Curvature *curvature, double *b) {
+void hessian_solve(const Hessian *curvature, double *b) {
     if (curvature->is_wide)
         solve_wide(curvature, b);
     else
         solve_tall(curvature, b);
 }
 
-bool curvature_invert(const Curvature *curvature, const Penalty *inverse) {
+bool hessian_invert(const Hessian *curvature, const Penalty *inverse) {
     return curvature->is_wide ? invert_wide(curvature, inverse) : invert_tall(curvature, inverse);
 }
 
-void curvature_free(Curvature *curvature) {
+void hessian_free(Hessian *curvature) {
     matrix_free(curvature->tall.factor);
     FREE(curvature->tall.scale);
     FREE(curvature->tall.order);
