@@ -122,3 +122,7 @@ where() {
     says '^linear: replacing' kp fit linear --as a --quiet 'then' linear --as a < in.tsv > /dev/null
     refuses 2 "^linear: unexpected argument 'krr'; write 'then'" kp fit linear krr < in.tsv
 }
+
+@test "the schema follows a table's columns, and a computed number is read as its text would be" {
+    unit schema
+}

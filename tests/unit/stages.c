@@ -2,7 +2,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "expect.h"
-#include "frame/predicted.h"
+#include "frame/labels.h"
+#include "frame/schema.h"
 #include "numeric/array.h"
 #include "numeric/random.h"
 #include "pipeline/registry.h"
@@ -56,7 +57,7 @@ static Stage fitted(const Case *c, size_t seed) {
     options_parse(&step->options, words, count);
     step_check(step);
     Table *table = table_for(c, seed);
-    const Stage stage = step_fit(step, table, &(Recoder){0}, (StepOutputs){0});
+    const Stage stage = step_fit(step, table, (StepOutputs){0});
     table_free(table);
     step_free(step);
     FREE(text);

@@ -96,7 +96,6 @@ int main(int argc, char **argv) {
     const Options *given = tool_start(&TOOL, &settings, argc, argv);
     check_options(given, plot->kind);
     plot->medium = settings.path ? medium_of(settings.path) : AS_TEXT;
-    plot->recoder = tool_recoder();
     fit_to_terminal(plot);
     FILE *out = settings.path ? tool_output(settings.path) : stdout, *script = spool_open();
 

@@ -32,12 +32,11 @@ static const Tool TOOL = {
 static Status apply(void *state, Table *batch) {
     Predicting *predicting = state;
     predictor_find_target(predicting->predictor, batch);
-    recode(tool_recoder(), batch);
+    recode_batch(tool_recoder(), batch);
     return predicting_apply(predicting, batch);
 }
 
 static void conclude(void *predicting) {
-    recoder_conclude(tool_recoder());
     predicting_close(predicting);
 }
 

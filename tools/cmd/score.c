@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     if (settings.learner)
         unname_learner(table, settings.learner);
     Table *rival = settings.rival_name ? read_table_file(settings.rival_name) : NULL;
-    score_table(stdout, table, rival, tool_recoder(), &settings);
+    score_table(stdout, table, rival, &settings);
     if (rival)
         table_free(rival);
     table_free(table);

@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "cli/csv_options.h"
 #include "cli/tool.h"
-#include "frame/predicted.h"
+#include "frame/labels.h"
+#include "frame/schema.h"
 
 #include <math.h>
 

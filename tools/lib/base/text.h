@@ -12,6 +12,18 @@ static inline bool text_equals(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
+// The place of a text in a list that ends in NULL, or else the place of that NULL.
+static inline size_t text_index(const char *text, const char *const *list) {
+    size_t k = 0;
+    while (list[k] && !text_equals(text, list[k]))
+        k++;
+    return k;
+}
+
+static inline bool text_is_among(const char *text, const char *const *list) {
+    return list[text_index(text, list)] != NULL;
+}
+
 char *text_copy(const char *text);
 char *text_format(const char *format, ...) PRINTF_LIKE;
 char *text_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));

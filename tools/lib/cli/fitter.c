@@ -29,7 +29,7 @@ static void fit_and_write(const Step *step) {
     FILE *model_file = tool_output(step->save_path);
     outputs.is_saved = model_file != NULL;
     Table *table = read_for_fit(step, outputs.is_saved);
-    Stage stage = step_fit(step, table, tool_recoder(), outputs);
+    Stage stage = step_fit(step, table, outputs);
     if (model_file)
         stage_save(&stage, model_file);
     pipe_write(table);
@@ -38,13 +38,12 @@ static void fit_and_write(const Step *step) {
 }
 
 static Status apply(void *pass, Table *batch) {
-    recode(tool_recoder(), batch);
+    recode_batch(tool_recoder(), batch);
     return pass_apply(pass, batch);
 }
 
 static void conclude(void *pass) {
-    recoder_conclude(tool_recoder());
-    pass_close(pass, tool_recoder());
+    pass_close(pass);
 }
 
 static void load_and_stream(const Step *step) {

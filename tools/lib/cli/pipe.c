@@ -26,6 +26,7 @@ static TsvReader open_input(void) {
         fail_usage("only one rank gets stdin; give the table as --input FILE");
     TsvReader reader = tsv_open(tool_input(), tool_input_name());
     ranks_divide_input(&reader);
+    tool_recoder()->comm = ranks_comm();
     return reader;
 }
 
@@ -35,13 +36,6 @@ static void close_input(TsvReader *reader, size_t rows) {
     tsv_close(reader);
 }
 
-// Any rank's rows may hold the positive label, or a 0 or 1.
-static void pool_recoding(void) {
-    Recoder *recoder = tool_recoder();
-    recoder->saw_positive = on_any_rank(recoder->saw_positive);
-    recoder->saw_codes = on_any_rank(recoder->saw_codes);
-}
-
 Table *pipe_read_as_typed(void) {
     TsvReader reader = open_input();
     Table *table = tsv_read(&reader, SIZE_MAX);
@@ -49,25 +43,19 @@ Table *pipe_read_as_typed(void) {
     return table;
 }
 
-static Table *recoded(Table *table) {
-    tool_recoder()->sees_all_rows = !ranks_comm();
-    recode(tool_recoder(), table);
-    pool_recoding();
-    recoder_conclude(tool_recoder());
-    return table;
-}
-
 Table *pipe_read(void) {
     Table *table = pipe_read_as_typed();
     rename_as_given(table);
-    return recoded(table);
+    recode_as_given(table);
+    return table;
 }
 
 Table *pipe_read_needed(const Needs *needs) {
     TsvReader reader = open_input();
     Table *table = long_input_read(&reader, needs);
     close_input(&reader, table->rows);
-    return recoded(table);
+    recode_as_given(table);
+    return table;
 }
 
 static void write_part(FILE *file, const Table *table, bool is_first) {
@@ -171,7 +159,7 @@ void pipe_stream(const Filter *filter) {
         table_free(batch);
     } while (!tsv_is_done(&reader));
     close_input(&reader, rows);
-    pool_recoding();
+    recoder_close(tool_recoder());
     filter->conclude(filter->state);
     deliver(spool.file);
     fclose(spool.file);

@@ -124,8 +124,7 @@ void rename_as_given(Table *table) {
 }
 
 void recode_as_given(Table *table) {
-    recode(&self.recoder, table);
-    recoder_conclude(&self.recoder);
+    recode_table(self.recoder, table);
 }
 
 FILE *tool_input(void) {
@@ -153,7 +152,6 @@ int tool_finish(void) {
     outputs_publish();
     if (self.input)
         fclose(self.input);
-    recoder_free(&self.recoder);
     options_free(&own_options);
     ranks_leave();
     return EXIT_SUCCESS;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "cli/manual.h"
-#include "frame/target.h"
+#include "frame/labels.h"
+#include "frame/recoding.h"
+#include "frame/schema.h"
 #include "stage/common_options.h"
 
 #include <stdio.h>
@@ -21,7 +23,7 @@ void tool_heed(const CommonSettings *common); // sets the threads, and how much 
 
 Recoder *tool_recoder(void);        // of the input's target, by --positive
 void rename_as_given(Table *table); // by --target, --ignore and --keep
-void recode_as_given(Table *table); // a whole table, in one process
+void recode_as_given(Table *table); // a whole table
 
 FILE *tool_input(void); // --input, or stdin
 const char *tool_input_name(void);

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "table/cells.h"
-#include "table/spelled.h"
+#include "table/formatted_number.h"
 
 #include <math.h>
 
@@ -33,7 +33,7 @@ static bool has_numbers_below(const Records *records, size_t r, size_t c, const 
         const char *text = record_cell(records, below, c);
         if (!missing_has(missing, text)) {
             present++;
-            numbers += is_spelled_number(text);
+            numbers += is_formatted_number(text);
         }
     }
     return 2 * numbers > present;
@@ -61,7 +61,7 @@ static Contrast contrast_of(const Records *records, size_t r, const Missing *mis
         if (!has_numbers_below(records, r, c, missing)) {
             contrast.texts++;
             contrast.repeated += recurs_below(records, r, c);
-        } else if (is_spelled_number(text)) {
+        } else if (is_formatted_number(text)) {
             contrast.numbers++;
         } else {
             contrast.words++;

@@ -3,7 +3,7 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "table/spelled.h"
+#include "table/formatted_number.h"
 
 bool starts_with_row_numbers(const Records *records, size_t body) {
     double previous = -1, value = 0;
@@ -45,7 +45,7 @@ RowNames row_names_guess(const Records *records, size_t header) {
     if (records->records[header].is_quoted && row->is_quoted)
         return counts_from_one(records, body) ? ROW_NAMES : LIKELY_ROW_NAMES;
     if (records->dialect.delimiter == '\t' &&
-        (!is_spelled_number(record_cell(records, body, 0)) || counts_from_one(records, body)))
+        (!is_formatted_number(record_cell(records, body, 0)) || counts_from_one(records, body)))
         return LIKELY_ROW_NAMES;
     fail_with(SAY_IF_ROW_NAMES, "line %zu, column %zu: every row has one cell more than the header",
               row->line, row->count);

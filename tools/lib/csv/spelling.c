@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
-#include "table/spelled.h"
-#include "table/tally.h"
+#include "table/formatted_number.h"
+#include "table/message_limit.h"
 
 // A set of decimal marks, as bits.
 enum { FITS_POINT = 1, FITS_COMMA = 2, FITS_BOTH = FITS_POINT | FITS_COMMA };
@@ -19,11 +19,11 @@ typedef struct {
 static unsigned marks_that_fit(const char *text, unsigned marks, const char **unit) {
     unsigned fits = 0;
     PlainNumber plain;
-    if ((marks & FITS_POINT) && spelled_number_read(text, '.', &plain)) {
+    if ((marks & FITS_POINT) && formatted_number_read(text, '.', &plain)) {
         fits |= FITS_POINT;
         *unit = plain.unit;
     }
-    if ((marks & FITS_COMMA) && spelled_number_read(text, ',', &plain)) {
+    if ((marks & FITS_COMMA) && formatted_number_read(text, ',', &plain)) {
         fits |= FITS_COMMA;
         *unit = plain.unit;
     }
@@ -67,17 +67,17 @@ static char settle_mark(const Table *table, const Column *column, Marks found, u
 
 // Notes the first cell that loses something, or whose comma is not expected to be a decimal mark.
 static void respell(const Table *table, const Column *column, char mark, bool expects_commas,
-                    Tally *told) {
+                    MessageLimit *told) {
     bool is_told = false;
     for (size_t i = 0; i < table->rows; i++) {
         char *text = (char *)cell(column, i);
         PlainNumber plain;
         if (is_missing(text) || (mark == '.' && is_number(text)) ||
-            !spelled_number_read(text, mark, &plain))
+            !formatted_number_read(text, mark, &plain))
             continue;
         if (!is_told &&
             (strlen(plain.text) < strlen(text) || (!expects_commas && strchr(text, ',')))) {
-            if (tally_column(told, column->name))
+            if (message_is_due(told, column->name))
                 note("column '%.200s': reading '%s' as %s, and the rest likewise", column->name,
                      text, plain.text);
             is_told = true;
@@ -91,19 +91,19 @@ static void settle_mixed_marks(const Table *table, Marks *marks, bool suggests_c
     size_t pointed = 0;
     while (marks[pointed].fits != FITS_POINT)
         pointed++;
-    Tally told = {0};
+    MessageLimit told = {0};
     for (size_t c = 0; c < table->width; c++) {
         if (marks[c].fits != FITS_COMMA)
             continue;
         if (!suggests_commas)
             marks[c].fits = 0;
-        if (tally_column(&told, table->columns[c]->name))
+        if (message_is_due(&told, table->columns[c]->name))
             warn_with(suggests_commas ? KEEP_COMMAS_AS_TEXT : READ_DECIMAL_COMMAS,
                       "column '%.200s' has commas, but '%.200s' has decimal points; it %s",
                       table->columns[c]->name, table->columns[pointed]->name,
                       suggests_commas ? "is read as numbers" : "stays text");
     }
-    tally_report(&told, MESSAGE_WARNING, "there are such commas");
+    summarize_withheld(&told, MESSAGE_WARNING, "there are such commas");
 }
 
 void respell_numbers(Table *table, int decimal, bool suggests_commas) {
@@ -117,13 +117,13 @@ void respell_numbers(Table *table, int decimal, bool suggests_commas) {
     }
     if (evidence == FITS_BOTH)
         settle_mixed_marks(table, marks, suggests_commas);
-    Tally told = {0};
+    MessageLimit told = {0};
     for (size_t c = 0; c < table->width; c++) {
         const Column *column = table->columns[c];
         if (marks[c].fits)
             respell(table, column, settle_mark(table, column, marks[c], evidence, suggests_commas),
                     suggests_commas || decimal == DECIMAL_COMMA, &told);
     }
-    tally_report(&told, MESSAGE_NOTE, "numbers are made plain");
+    summarize_withheld(&told, MESSAGE_NOTE, "numbers are made plain");
     FREE(marks);
 }

@@ -4,7 +4,7 @@
 #include "base/message.h"
 #include "base/number.h"
 #include "csv/likeness.h"
-#include "table/spelled.h"
+#include "table/formatted_number.h"
 
 enum { MOST_TITLE_RECORDS = 20 };
 
@@ -12,7 +12,7 @@ static bool is_row_of_numbers(const Records *records, size_t r, const Missing *m
     size_t numbers = 0;
     for (size_t c = 0; c < record_span(records, r); c++) {
         const char *text = record_cell(records, r, c);
-        if (is_spelled_number(text))
+        if (is_formatted_number(text))
             numbers++;
         else if (!missing_has(missing, text))
             return false;

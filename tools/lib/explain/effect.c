@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "explain/probe.h"
 #include "numeric/array.h"
-#include "stage/encode.h"
 #include "table/cells.h"
 #include "table/dates.h"
 
@@ -34,7 +33,7 @@ static const char **values_of(const Probe *probe, size_t source) {
         for (size_t c = 0; c < table->width; c++)
             if (probe->source_of_column[c] == source &&
                 strtod(CELL_TEXT(table->columns[c], i), NULL) > 0)
-                values[i] = table->columns[c]->name + strlen(name) + 1;
+                values[i] = table->columns[c]->schema.level;
     }
     return values;
 }
@@ -87,11 +86,11 @@ static size_t *choose_donors(const char *const *values, size_t rows, size_t *cou
     return donors;
 }
 
-static const char *date_format_of(const Chain *chain, const char *name) {
-    const char *format = NULL;
-    for (size_t k = 0; k < chain->count && !format; k++)
-        format = encoded_date_format(&chain->stages[k], name);
-    return format;
+static const char *date_format_of(const Inputs *inputs, const char *name) {
+    for (size_t d = 0; d < inputs->count; d++)
+        if (text_equals(inputs->names[d], name))
+            return inputs->encodings[d].date_format;
+    return NULL;
 }
 
 // Dates are chosen as their years would be. The chosen values become ISO's, which plot can place.
@@ -138,7 +137,7 @@ Table *effect_table(const Predictor *predictor, const Table *table, const char *
                  width = score_count(predictor->classes.classes);
     const char **values = values_of(&probe, source);
     const Column *column = table_find(probe.table, name);
-    const char *format = column ? date_format_of(&predictor->chain, name) : NULL;
+    const char *format = column ? date_format_of(&predictor->inputs, name) : NULL;
     size_t count = 0, *donors = format ? choose_dates(probe.table, column, format, values, &count)
                                        : choose_donors(values, probe.table->rows, &count);
     Table *effect = table_new(count * width);

@@ -1,7 +1,6 @@
 #include "explain/probe.h"
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "frame/prediction_columns.h"
 #include "frame/roles.h"
@@ -20,47 +19,28 @@ static bool is_offset(const Chain *chain, const Column *column) {
     return false;
 }
 
-typedef struct {
-    const Table *table;
-    const size_t *column; // of each feature
-} Features;
-
-static double *read_feature(const void *context, size_t feature) {
-    const Features *features = context;
-    const Table *table = features->table;
-    const Column *column = table->columns[features->column[feature]];
-    double *values = NEW(double, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
-        if (!cell_number(column, i, &values[i])) {
-            FREE(values);
-            return NULL;
-        }
-    return values;
-}
-
 static void find_sources(Probe *probe) {
     const Table *table = probe->table;
     const Names read = predictor_features(probe->predictor);
     Dictionary is_read = {0};
     for (size_t d = 0; d < read.p; d++)
         dictionary_add(&is_read, read.features[d]);
-    char **names = NEW(char *, table->width);
+    Column **features = NEW(Column *, table->width);
     size_t *column = NEW(size_t, table->width), count = 0;
     probe->source_of_column = NEW(size_t, table->width);
     for (size_t c = 0; c < table->width; c++) {
-        names[count] = table->columns[c]->name;
+        features[count] = table->columns[c];
         column[count] = c;
         probe->source_of_column[c] = ABSENT;
-        count += dictionary_find(&is_read, names[count]) != ABSENT &&
+        count += dictionary_find(&is_read, features[count]->name) != ABSENT &&
                  !is_offset(&probe->predictor->chain, table->columns[c]);
     }
-    probe->sources =
-        sources_of(names, count, table->rows, read_feature, &(Features){table, column});
+    probe->sources = infer_sources(features, count, NULL);
     for (size_t d = 0; d < count; d++)
         probe->source_of_column[column[d]] = probe->sources.of_feature[d];
     dictionary_free(&is_read);
     FREE(column);
-    FREE(names);
+    FREE(features);
 }
 
 // The column that is named, or else .fit_weight, or else the one that weighed the learner's rows.

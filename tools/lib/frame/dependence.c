@@ -12,10 +12,8 @@ void need_dependence(Table *head) {
 
 const Column *group_column(const Table *table, const size_t *rows, size_t count) {
     const Column *column = table_find(table, BY_GROUP);
-    for (size_t k = 0; column && k < count; k++)
-        if (cell_is_missing(column, listed_row(rows, k)))
-            fail_at_cell(table, column, listed_row(rows, k),
-                         "is a missing value; every row needs a group");
+    if (column)
+        require_present(table, column, rows, count, "every row needs a group");
     return column;
 }
 

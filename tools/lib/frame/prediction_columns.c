@@ -81,22 +81,14 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     return SUCCESS;
 }
 
-static double *read_up_to(double most, const char *complaint, const Table *table,
-                          const Column *column, const size_t *rows, size_t count) {
-    double *values = column_numbers(table, column, rows, count, "a predicted row needs one");
-    for (size_t k = 0; k < count; k++)
-        if (values[k] < 0 || values[k] > most)
-            fail_at_cell(table, column, listed_row(rows, k), complaint);
-    return values;
-}
-
 double *read_sds(const Table *table, const Column *column, const size_t *rows, size_t count) {
-    return read_up_to(INFINITY, "is a negative sd", table, column, rows, count);
+    return column_amounts(table, column, rows, count, "a predicted row needs one",
+                          "is a negative sd");
 }
 
 double *read_probabilities(const Table *table, const Column *column, const size_t *rows,
                            size_t count) {
-    return read_up_to(1, "is not a probability", table, column, rows, count);
+    return column_probabilities(table, column, rows, count, "a predicted row needs one");
 }
 
 // The columns in the order of the result, with NULL for a label that has none.
@@ -115,24 +107,32 @@ static Column **class_columns(const Table *table, const char *learner, const cha
     return columns;
 }
 
+typedef double *ColumnReader(const Table *table, const Column *column, const size_t *rows,
+                             size_t count);
+
+// A row of `width` numbers for each listed row, with 0 where a column is NULL.
+static double *read_side_by_side(ColumnReader *read, const Table *table, Column *const *columns,
+                                 size_t width, const size_t *rows, size_t count) {
+    double *all = NEW(double, count *width);
+    for (size_t c = 0; c < width; c++) {
+        double *values = columns[c] ? read(table, columns[c], rows, count) : NULL;
+        for (size_t k = 0; values && k < count; k++)
+            all[k * width + c] = values[k];
+        FREE(values);
+    }
+    return all;
+}
+
 ClassProbabilities read_class_probabilities(const Table *table, const char *learner,
                                             const char *start, char *const *labels, size_t classes,
                                             const size_t *rows, size_t count) {
     ClassProbabilities found = {0};
     Column **columns = class_columns(table, learner, start, labels, classes, &found);
-    if (found.columns == 0) {
-        FREE(columns);
-        return found;
-    }
-    found.prob = NEW(double, count *found.width);
-    for (size_t c = 0; c < found.width; c++) {
-        double *prob = columns[c] ? read_probabilities(table, columns[c], rows, count) : NULL;
-        for (size_t k = 0; prob && k < count; k++)
-            found.prob[k * found.width + c] = prob[k];
-        FREE(prob);
-    }
+    if (found.columns > 0)
+        found.prob =
+            read_side_by_side(read_probabilities, table, columns, found.width, rows, count);
     FREE(columns);
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; found.prob && k < count; k++) {
         const double total = sum(found.prob + k * found.width, found.width);
         if (fabs(total - 1) > ROUNDING)
             fail("line %zu: the columns '%sLABEL' add up to %.3g, not 1; keep all of them, or none",
@@ -172,16 +172,15 @@ double *require_class_probabilities(const Table *table, const char *start, const
         .prob;
 }
 
+static double *read_scores(const Table *table, const Column *column, const size_t *rows,
+                           size_t count) {
+    return column_numbers(table, column, rows, count, "every class needs a score");
+}
+
 double *require_class_scores(const Table *table, const char *start, const Names *names,
                              const size_t *rows, size_t count) {
     Column **columns = require_class_columns(table, start, names);
-    double *scores = NEW(double, count * names->classes);
-    for (size_t c = 0; c < names->classes; c++) {
-        double *score = column_numbers(table, columns[c], rows, count, "every class needs a score");
-        for (size_t k = 0; k < count; k++)
-            scores[k * names->classes + c] = score[k];
-        FREE(score);
-    }
+    double *scores = read_side_by_side(read_scores, table, columns, names->classes, rows, count);
     FREE(columns);
     return scores;
 }

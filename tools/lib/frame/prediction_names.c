@@ -32,18 +32,15 @@ static const char *after(const char *text, const char *start) {
 }
 
 static bool is_role(const char *text) {
-    static const char *const ROLES[] = {"pred",   "cv",      "sd",      "prob",
-                                        "class",  "cv_sd",   "cv_prob", "cv_class",
-                                        "cv_low", "cv_high", FIT_TASK,  CALIB_HALF};
+    static const char *const ROLES[] = {"pred",   "cv",       "sd",       "prob",   "class",
+                                        "cv_sd",  "cv_prob",  "cv_class", "cv_low", "cv_high",
+                                        FIT_TASK, CALIB_HALF, NULL};
     static const char *const STARTS[] = {
         "prob=", "cv_prob=", "score=", "cv_score=", "in=", "cv_in=", "term="};
-    for (size_t k = 0; k < LENGTH(ROLES); k++)
-        if (text_equals(text, ROLES[k]))
-            return true;
     for (size_t k = 0; k < LENGTH(STARTS); k++)
         if (after(text, STARTS[k]))
             return true;
-    return false;
+    return text_is_among(text, ROLES);
 }
 
 const char *role_after(const Column *column, const char *learner, const char *start) {
@@ -72,7 +69,7 @@ bool has_interval(const Table *table) {
 }
 
 char **named_learners(const Table *table, size_t *count) {
-    char **names = NEW(char *, table->width);
+    char **names = NEW(char *, table->width + 1);
     *count = 0;
     for (size_t c = 0; c < table->width; c++) {
         const char *name = after(table->columns[c]->name, ".");
@@ -148,18 +145,13 @@ void drop_decisions(Table *table) {
     table_drop(table, ".cv_high");
 }
 
-static void drop_unnamed(Table *table) {
-    drop_interval(table);
-    drop_roles(table, NULL, "");
-}
-
 bool drop_predictions(Table *table) {
     const size_t width = table->width;
     size_t count = 0;
     char **names = named_learners(table, &count);
-    for (size_t k = 0; k < count; k++)
+    drop_interval(table);
+    for (size_t k = 0; k <= count; k++)
         drop_roles(table, names[k], "");
-    drop_unnamed(table);
     table_drop(table, POSITIVE_LABEL);
     texts_free(names, count);
     return table->width < width;
@@ -167,7 +159,8 @@ bool drop_predictions(Table *table) {
 
 void unname_learner(Table *table, const char *learner) {
     require_learner(table, learner);
-    drop_unnamed(table);
+    drop_interval(table);
+    drop_roles(table, NULL, "");
     for (size_t c = 0; c < table->width; c++)
         if (role_after(table->columns[c], learner, ""))
             column_rename(table->columns[c], table->columns[c]->name + 1 + strlen(learner));

@@ -9,7 +9,7 @@ enum { LONGEST_LEARNER_NAME = 40 };
 // The column in which predict says which of two labels .pred and .prob are for.
 #define POSITIVE_LABEL ".positive_label"
 
-// Two roles in which a stage leaves word for those after it: see task.h and held_out.h.
+// Two roles in which a stage tells later ones what it did: see schema.h and held_out.h.
 #define FIT_TASK "fit_task"
 #define CALIB_HALF "calib_half"
 
@@ -24,7 +24,8 @@ bool has_role(const Table *table, const char *learner, const char *start);
 // Whether .low and .high follow .pred. Before it they are a user's own, such as a day's prices.
 bool has_interval(const Table *table);
 
-char **named_learners(const Table *table, size_t *count); // those with a .NAME.pred, in its order
+// Those with a .NAME.pred, in its order. An uncounted NULL follows, for the learner without a name.
+char **named_learners(const Table *table, size_t *count);
 void require_learner(const Table *table, const char *learner);
 bool has_predictions(const Table *table);  // of any learner
 bool is_prediction_name(const char *name); // .ROLE or .NAME.ROLE
@@ -34,4 +35,4 @@ void drop_roles(Table *table, const char *learner, const char *start); // those 
 void drop_decisions(Table *table);                                     // the interval and the sets
 bool drop_predictions(Table *table); // every learner's; returns whether there were any
 void unname_learner(Table *table, const char *learner); // its columns replace .pred and the rest
-void promote_out_of_fold(Table *table, bool has_many_classes); // and so do .cv and its kin
+void promote_out_of_fold(Table *table, bool has_many_classes); // likewise the .cv columns

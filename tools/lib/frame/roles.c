@@ -3,27 +3,22 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/dependence.h"
+#include "frame/headers.h"
 #include "frame/prediction_names.h"
 #include "table/cells.h"
 #include "table/levels.h"
 #include "table/projected.h"
 
 static bool is_reserved(const char *name) {
-    static const char *const RESERVED[] = {".y",  ".set",  ".fold", ".pred",  ".cv",
-                                           ".sd", ".prob", ".eta",  ".class", POSITIVE_LABEL};
-    for (size_t k = 0; k < LENGTH(RESERVED); k++)
-        if (text_equals(name, RESERVED[k]))
-            return true;
-    return false;
+    static const char *const RESERVED[] = {".y",    ".set", ".fold",  ".pred",        ".cv", ".sd",
+                                           ".prob", ".eta", ".class", POSITIVE_LABEL, NULL};
+    return text_is_among(name, RESERVED);
 }
 
 static bool is_a_tools_own(const char *name) {
-    static const char *const CARRIED[] = {BY_GROUP,      BY_TIME,      ".fit_weight",
-                                          ".weighed_by", ".file_line", ".caution"};
-    for (size_t k = 0; k < LENGTH(CARRIED); k++)
-        if (text_equals(name, CARRIED[k]))
-            return true;
-    return is_reserved(name) || is_prediction_name(name);
+    static const char *const CARRIED[] = {BY_GROUP,  BY_TIME, FIT_WEIGHT, WEIGHED_BY,
+                                          FILE_LINE, CAUTION, NULL};
+    return text_is_among(name, CARRIED) || is_reserved(name) || is_prediction_name(name);
 }
 
 char *aside_name(const char *name) {
@@ -206,16 +201,12 @@ Column *pred_column(const Table *table) {
 }
 
 double *target_counts(const Table *table, const size_t *rows, size_t count) {
-    const Column *column = target_column(table);
-    double *y = column_numbers(table, column, rows, count, "a count is a number");
-    for (size_t k = 0; k < count; k++)
-        if (y[k] < 0)
-            fail_at_cell(table, column, rows[k], "is negative, so it is not a count");
-    return y;
+    return column_amounts(table, target_column(table), rows, count, "a count is a number",
+                          "is negative, so it is not a count");
 }
 
-char **feature_names_without(const Table *table, const Column *weight, const Column *offset,
-                             size_t *count) {
+char **feature_names(const Table *table, const Column *weight, const Column *offset,
+                     size_t *count) {
     char **names = NEW(char *, table->width);
     *count = 0;
     for (size_t c = 0; c < table->width; c++)
@@ -227,12 +218,11 @@ char **feature_names_without(const Table *table, const Column *weight, const Col
     return names;
 }
 
-char **feature_names(const Table *table, size_t *count) {
-    return feature_names_without(table, NULL, NULL, count);
-}
-
 double *feature_values(const Table *table, char *const *names, size_t count) {
-    Column **columns = table_require_all(table, names, count, "the model");
+    Column **columns = find_headers(table, names, count);
+    for (size_t d = 0; d < count; d++)
+        if (!columns[d])
+            table_require(table, names[d], "the model");
     double *x = table_numbers(table, columns, count, ENCODE_OR_IGNORE);
     FREE(columns);
     return x;

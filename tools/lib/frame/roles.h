@@ -4,6 +4,10 @@
 #include "base/remedy.h"
 #include "table/table.h"
 
+#define FIT_WEIGHT ".fit_weight" // see weights.h
+#define WEIGHED_BY ".weighed_by" // the name of the weights' column, if it has not been set aside
+#define CAUTION ".caution"       // the cells of a new row that are unlike the train rows'
+
 // Columns as a user named them. Each text may list several, between commas, and a name may itself
 // contain commas.
 typedef struct {
@@ -42,8 +46,7 @@ Column *target_column(const Table *table);
 Column *pred_column(const Table *table);
 double *target_counts(const Table *table, const size_t *rows, size_t count); // none is negative
 
-// The names of the columns without a dot, but for the two given. There must be one.
-char **feature_names_without(const Table *table, const Column *weight, const Column *offset,
-                             size_t *count);
-char **feature_names(const Table *table, size_t *count);
+// The names of the columns without a dot, but for the two given, which may be NULL. There must be
+// one.
+char **feature_names(const Table *table, const Column *weight, const Column *offset, size_t *count);
 double *feature_values(const Table *table, char *const *names, size_t count);

@@ -9,11 +9,10 @@ const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL}
 int set_of_row(const Table *table, const Column *set, size_t row) {
     if (!set)
         return SET_TRAIN;
-    const char *text = cell(set, row);
-    for (int k = SET_TRAIN; k < SET_ALL; k++)
-        if (text_equals(text, SET_NAMES[k]))
-            return k;
-    fail_at_cell(table, set, row, "is not train, test, calib or spare");
+    const int k = (int)text_index(cell(set, row), SET_NAMES);
+    if (k >= SET_ALL)
+        fail_at_cell(table, set, row, "is not train, test, calib or spare");
+    return k;
 }
 
 size_t *rows_in_set(const Table *table, int set, size_t *count) {

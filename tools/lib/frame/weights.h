@@ -4,9 +4,6 @@
 
 #include "frame/roles.h"
 
-#define FIT_WEIGHT ".fit_weight"
-#define WEIGHED_BY ".weighed_by" // the name of their column, if it has not been set aside
-
 // The column that is named, or else .fit_weight, or else NULL.
 const Column *weight_column(const Table *table, NameList name);
 void put_weights(Table *table, const Column *column);

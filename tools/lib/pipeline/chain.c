@@ -2,36 +2,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "frame/headers.h"
 #include "frame/rows.h"
-#include "pipeline/headers.h"
 #include "stage/model_file.h"
 
 #include <inttypes.h>
 
 #define BUNDLER "fit"
-
-TypedTarget typed_target_of(const Table *table, const char *name, const char *positive) {
-    TypedTarget target = {.name = name ? text_copy(name) : NULL,
-                          .positive = positive ? text_copy(positive) : NULL};
-    const Column *y = table_find(table, ".y");
-    size_t count = 0, *rows = rows_in_set(table, SET_TRAIN, &count);
-    if (y && (positive || target_has_classes(column_census(y, rows, count)))) {
-        Levels levels = column_levels(y, rows, count);
-        if (levels.count >= 2 && levels.count <= MOST_CLASSES) {
-            target.names = (Names){.classes = levels.count, .labels = levels.names};
-            levels = (Levels){.code = levels.code};
-        }
-        levels_free(&levels);
-    }
-    FREE(rows);
-    return target;
-}
-
-void typed_target_free(TypedTarget *target) {
-    FREE(target->name);
-    names_free(&target->names);
-    FREE(target->positive);
-}
 
 static void store_target(Archive *file, TypedTarget *target) {
     store_optional_text(file, "target", &target->name);
@@ -140,15 +117,12 @@ Pass pass_open(const Chain *chain) {
     return pass;
 }
 
-// A learner leaves its features as they were typed, names and all.
+// A learner finds its own columns, since it leaves them as they were typed, names and all.
 static Status apply_to_matched(const Stage *stage, Table *batch, void *tally) {
     const Names names = stage_names(stage);
-    Renaming renaming = match_headers(batch, names.features, names.p);
-    const Status status = stage->type->methods->apply(stage, batch, tally);
-    if (part_of(stage) == LEARNS)
-        renaming_undo(&renaming);
-    renaming_free(&renaming);
-    return status;
+    if (part_of(stage) == PREPARES)
+        match_headers(batch, names.features, names.p);
+    return stage->type->methods->apply(stage, batch, tally);
 }
 
 Status pass_apply(const Pass *pass, Table *batch) {
@@ -159,11 +133,11 @@ Status pass_apply(const Pass *pass, Table *batch) {
     return status;
 }
 
-void pass_close(Pass *pass, const Recoder *recoder) {
+void pass_close(Pass *pass) {
     for (size_t k = 0; k < pass->chain->count; k++) {
         const Stage *stage = &pass->chain->stages[k];
         if (pass->tallies[k])
-            stage->type->methods->close_tally(stage, pass->tallies[k], recoder);
+            stage->type->methods->close_tally(stage, pass->tallies[k]);
     }
     FREE(pass->tallies);
 }

@@ -1,18 +1,8 @@
 // Stages in a row, as one model file holds them, and a table's way through them.
 #pragma once
 
+#include "frame/labels.h"
 #include "stage/stage.h"
-
-// The target as it was in the user's table. Zeroed, nothing is known of it.
-typedef struct {
-    char *name;
-    Names names;    // its labels, if it may hold classes
-    char *positive; // if it was recoded to 1 for that label
-} TypedTarget;
-
-// Before any recoding. `name` and `positive` may be NULL.
-TypedTarget typed_target_of(const Table *table, const char *name, const char *positive);
-void typed_target_free(TypedTarget *target);
 
 typedef struct {
     size_t count;
@@ -43,6 +33,6 @@ typedef struct {
 Pass pass_open(const Chain *chain);
 Status pass_apply(const Pass *pass, Table *batch);
 // May warn of the table as a whole, or refuse it.
-void pass_close(Pass *pass, const Recoder *recoder);
+void pass_close(Pass *pass);
 
 Status chain_apply(const Chain *chain, Table *table); // with no warnings

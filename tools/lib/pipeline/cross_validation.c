@@ -3,9 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/dependence.h"
-#include "frame/predicted.h"
+#include "frame/labels.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "stage/folds.h"
 
 typedef struct {

@@ -10,7 +10,7 @@ typedef struct {
     size_t place;         // of the column in the table
     const double *values; // of the donors
     const char *texts[DONORS];
-    bool *is_open; // in each row
+    bool *is_gap; // in each row
 } Gaps;
 
 typedef struct {

@@ -122,7 +122,7 @@ const char *input_name(const Inputs *inputs, size_t input) {
 
 Column **input_columns(const Inputs *inputs, const Table *table) {
     const size_t features = feature_count(inputs);
-    Column **columns = table_require_all(table, inputs->names, features, "the model");
+    Column **columns = table_require_all(table, inputs->names, features);
     if (!inputs->offsetter)
         return columns;
     columns = RESIZE(Column *, columns, inputs->count);

@@ -3,10 +3,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/prediction_names.h"
-#include "numeric/array.h"
 #include "stage/conformal.h"
 #include "stage/decide.h"
-#include "table/cells.h"
 
 typedef struct {
     const Table *predicted;
@@ -19,78 +17,55 @@ static Mixture mixture_of(const Copies *copies, size_t row) {
     return (Mixture){copies->starts[row + 1] - start, copies->weight + start};
 }
 
-static double *numbers_in(const Mixer *mixer, const Column *column) {
-    return column_numbers(mixer->predicted, column, NULL, mixer->predicted->rows, "");
-}
-
 static void mix_means(const Mixer *mixer, const Column *column) {
     const Copies *copies = mixer->copies;
-    double *values = numbers_in(mixer, column), *means = NEW(double, copies->rows);
+    double *means = NEW(double, copies->rows);
     for (size_t i = 0; i < copies->rows; i++)
-        means[i] = mixture_mean(mixture_of(copies, i), values + copies->starts[i]);
+        means[i] = mixture_mean(mixture_of(copies, i), column->numbers + copies->starts[i]);
     table_adopt_numbers(mixer->mixed, column->name, means);
-    FREE(values);
 }
 
-// A column that is mixed by a rule of .pred and one other.
-static double *mixed_by(double (*rule)(Mixture, const double *, const double *), const Mixer *mixer,
-                        const Column *pred, const Column *other) {
+// Mixes `column` by a rule of .pred and one other column.
+static void mix_by(double (*rule)(Mixture, const double *, const double *), const Mixer *mixer,
+                   const Column *column, const Column *pred, const Column *other) {
     const Copies *copies = mixer->copies;
-    double *first = numbers_in(mixer, pred), *second = numbers_in(mixer, other),
-           *mixed = NEW(double, copies->rows);
+    double *mixed = NEW(double, copies->rows);
     for (size_t i = 0; i < copies->rows; i++)
-        mixed[i] =
-            rule(mixture_of(copies, i), first + copies->starts[i], second + copies->starts[i]);
-    FREE(first);
-    FREE(second);
-    return mixed;
+        mixed[i] = rule(mixture_of(copies, i), pred->numbers + copies->starts[i],
+                        other->numbers + copies->starts[i]);
+    table_adopt_numbers(mixer->mixed, column->name, mixed);
 }
 
-// The class with the greatest mixed probability, which is also .pred.
-static void choose_likeliest(const Mixer *mixer, const char *learner, const Names *classes,
-                             const char **labels, double *pred) {
+// With no probabilities, a copy's .pred is the share of the votes that its class won.
+static double votes_for(const char *label, const Copies *copies, size_t row, const Column *class,
+                        const Column *pred) {
+    double votes = 0;
+    for (size_t k = copies->starts[row]; k < copies->starts[row + 1]; k++)
+        if (text_equals(cell(class, k), label))
+            votes += copies->weight[k] * pred->numbers[k];
+    return votes;
+}
+
+// Chooses the class with the greatest mixed probability, or else the most votes. That is its .pred.
+static void mix_class(const Mixer *mixer, const char *learner, const Names *classes,
+                      const Column *class, const Column *pred) {
+    const size_t n = mixer->copies->rows;
+    double *chosen = NEW(double, n), *greatest = filled(n, -INFINITY);
     for (size_t c = 0; c < classes->classes; c++) {
         char *role = text_format("prob=%s", classes->labels[c]);
         const Column *prob = prediction_column(mixer->mixed, learner, role);
-        for (size_t i = 0; prob && i < mixer->copies->rows; i++)
-            if (prob->numbers[i] > pred[i]) {
-                pred[i] = prob->numbers[i];
-                labels[i] = classes->labels[c];
-            }
+        for (size_t i = 0; i < n; i++) {
+            const double share = prob
+                                     ? prob->numbers[i]
+                                     : votes_for(classes->labels[c], mixer->copies, i, class, pred);
+            chosen[i] = share > greatest[i] ? (double)c : chosen[i];
+            greatest[i] = fmax(greatest[i], share);
+        }
         FREE(role);
     }
-}
-
-// A copy's .pred is the share of the votes that its class won. The class with most of them wins.
-static void choose_by_votes(const Mixer *mixer, const char *learner, const Names *classes,
-                            const char **labels, double *pred) {
-    const Copies *copies = mixer->copies;
-    const Column *class = prediction_column(mixer->predicted, learner, "class");
-    double *shares = numbers_in(mixer, prediction_column(mixer->predicted, learner, "pred"));
-    for (size_t i = 0; i < copies->rows; i++)
-        for (size_t c = 0; c < classes->classes; c++) {
-            double votes = 0;
-            for (size_t k = copies->starts[i]; k < copies->starts[i + 1]; k++)
-                if (text_equals(cell(class, k), classes->labels[c]))
-                    votes += copies->weight[k] * shares[k];
-            if (votes > pred[i]) {
-                pred[i] = votes;
-                labels[i] = classes->labels[c];
-            }
-        }
-    FREE(shares);
-}
-
-static void mix_class(const Mixer *mixer, const char *learner, const Names *classes) {
-    const size_t n = mixer->copies->rows;
-    const char **labels = NEW(const char *, n);
-    double *pred = filled(n, -INFINITY);
-    (has_role(mixer->mixed, learner, "prob=") ? choose_likeliest : choose_by_votes)(
-        mixer, learner, classes, labels, pred);
-    table_adopt_numbers(mixer->mixed, prediction_column(mixer->predicted, learner, "pred")->name,
-                        pred);
-    table_adopt_texts(mixer->mixed, prediction_column(mixer->predicted, learner, "class")->name,
-                      labels);
+    table_adopt_numbers(mixer->mixed, pred->name, greatest);
+    table_put_labels(mixer->mixed, class->name, classes->labels, classes->classes, chosen);
+    FREE(chosen);
 }
 
 static bool is_averaged(const Column *column, const char *learner) {
@@ -102,27 +77,28 @@ static void mix_learner(const Mixer *mixer, const char *learner, const Names *cl
     const Table *table = mixer->predicted;
     const Column *pred = prediction_column(table, learner, "pred"),
                  *sd = prediction_column(table, learner, "sd"),
-                 *prob = prediction_column(table, learner, "prob");
+                 *prob = prediction_column(table, learner, "prob"),
+                 *class = prediction_column(table, learner, "class");
     if (!pred)
         return;
     for (size_t c = 0; c < table->width; c++)
         if (is_averaged(table->columns[c], learner))
             mix_means(mixer, table->columns[c]);
     if (sd)
-        table_adopt_numbers(mixer->mixed, sd->name, mixed_by(mixture_sd, mixer, pred, sd));
+        mix_by(mixture_sd, mixer, sd, pred, sd);
     if (prob)
-        table_adopt_numbers(mixer->mixed, pred->name, mixed_by(mixture_score, mixer, pred, prob));
-    if (classes->classes > 2 && prediction_column(table, learner, "class"))
-        mix_class(mixer, learner, classes);
+        mix_by(mixture_score, mixer, pred, pred, prob);
+    if (class && classes->classes > 2)
+        mix_class(mixer, learner, classes, class, pred);
 }
 
 // In a very skewed mixture the mean is beyond the bound, which then moves out to hold it.
 static void mix_bound(const Mixer *mixer, const char *name, double side, double level) {
     const Copies *copies = mixer->copies;
     const double *mean = table_find(mixer->mixed, ".pred")->numbers;
-    double *pred = numbers_in(mixer, table_find(mixer->predicted, ".pred")),
-           *bounds = numbers_in(mixer, table_find(mixer->predicted, name)),
-           *mixed = NEW(double, copies->rows);
+    const double *pred = table_find(mixer->predicted, ".pred")->numbers;
+    const double *bounds = table_find(mixer->predicted, name)->numbers;
+    double *mixed = NEW(double, copies->rows);
     for (size_t i = 0; i < copies->rows; i++) {
         const size_t start = copies->starts[i];
         const double bound = mixture_bound(mixture_of(copies, i), pred + start, bounds + start,
@@ -130,8 +106,6 @@ static void mix_bound(const Mixer *mixer, const char *name, double side, double 
         mixed[i] = side < 0 ? fmin(bound, mean[i]) : fmax(bound, mean[i]);
     }
     table_adopt_numbers(mixer->mixed, name, mixed);
-    FREE(pred);
-    FREE(bounds);
 }
 
 // A set is the union of the copies' sets. The threshold was calibrated on rows with no such gap,
@@ -170,14 +144,14 @@ static void mix_decisions(const Mixer *mixer, const Chain *chain) {
 }
 
 Table *mixed_columns(const Predictor *predictor, const Table *predicted, const Copies *copies) {
-    const Mixer mixer = {predicted, copies, table_new(copies->rows)};
+    const Mixer mixer = {
+        .predicted = predicted, .copies = copies, .mixed = table_new(copies->rows)};
     mixer.mixed->lines = lines_of_rows(predicted, copies->starts, copies->rows);
     size_t count = 0;
     char **learners = named_learners(predicted, &count);
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k <= count; k++)
         mix_learner(&mixer, learners[k], &predictor->classes);
     texts_free(learners, count);
-    mix_learner(&mixer, NULL, &predictor->classes);
     mix_decisions(&mixer, &predictor->chain);
     return mixer.mixed;
 }

@@ -3,16 +3,18 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/prediction_names.h"
-#include "stage/departures.h"
+#include "frame/roles.h"
+#include "pipeline/imputation.h"
 #include "stage/learner.h"
+#include "stage/shift_check.h"
 #include "table/cells.h"
 
-// The inspection tells of single cells, in the user's own terms, so the stages need not.
+// Single cells are reported here, in the user's own terms, so the stages need not report them.
 static Pass inspected_pass(const Chain *chain) {
     const Pass pass = {chain, NEW(void *, chain->count)};
     for (size_t k = 0; k < chain->count; k++)
         if (part_of(&chain->stages[k]) == LEARNS)
-            pass.tallies[k] = departures_of_spread(learner_schema(&chain->stages[k]));
+            pass.tallies[k] = shift_check_new(learner_schema(&chain->stages[k]), false);
     return pass;
 }
 
@@ -21,7 +23,45 @@ Predicting predicting_open(const Predictor *predictor) {
     return (Predicting){.predictor = predictor,
                         .pass =
                             last_of_part(chain, LEARNS) ? inspected_pass(chain) : pass_open(chain),
-                        .inspection = inspection_open(&predictor->inputs)};
+                        .cautions = NEW(Cautions, predictor->inputs.count)};
+}
+
+static void keep_only_numbers(Column *column) {
+    const char **texts = column_editable_cells(column);
+    for (size_t i = 0; i < column->table->rows; i++)
+        texts[i] = is_number(texts[i]) ? texts[i] : "NA";
+}
+
+// Hands the gaps of the imputation's table to it. Returns each row's cautions, as in
+// area:missing,town:unseen, or NULL for a row that has none.
+static char **inspect(Predicting *predicting, Imputation *imputation) {
+    const Inputs *inputs = &predicting->predictor->inputs;
+    const Table *table = imputation->table;
+    Column **columns = input_columns(inputs, table);
+    char **texts = NEW(char *, table->rows);
+    for (size_t d = 0; d < inputs->count; d++) {
+        const Encoding *encoding = &inputs->encodings[d];
+        if (encoding->was_blank)
+            keep_only_numbers(columns[d]);
+        Caution *found = encoding_inspect(encoding, table, columns[d], &predicting->cautions[d]);
+        for (size_t i = 0; i < table->rows; i++)
+            if (found[i] != NO_CAUTION && texts[i])
+                text_extend(&texts[i], ",%s:%s", input_name(inputs, d), CAUTION_NAMES[found[i]]);
+            else if (found[i] != NO_CAUTION)
+                texts[i] = text_format("%s:%s", input_name(inputs, d), CAUTION_NAMES[found[i]]);
+        imputation_add(imputation, encoding, columns[d], found);
+        predicting->is_marking |= has_cautions(&predicting->cautions[d]);
+        FREE(found);
+    }
+    FREE(columns);
+    return texts;
+}
+
+static void put_cautions(char *const *texts, Table *batch) {
+    const char **cells = NEW(const char *, batch->rows);
+    for (size_t i = 0; i < batch->rows; i++)
+        cells[i] = texts[i] ? table_keep_text(batch, texts[i]) : "";
+    table_adopt_texts(batch, CAUTION, cells);
 }
 
 static void look_for_foreign_label(Predicting *predicting, const Table *batch) {
@@ -61,17 +101,12 @@ static Status add_predictions(Predicting *predicting, const Table *inputs, Table
 }
 
 // The stages do not see the target, which new rows may hold as a mere placeholder.
-static Table *inputs_in(const Predictor *predictor, const Table *batch) {
-    Table *inputs = table_view(batch, NULL, batch->rows);
-    table_drop(inputs, ".y");
-    predictor_match_headers(predictor, inputs);
-    return inputs;
-}
-
 static Status predict_and_mark(Predicting *predicting, Table *batch) {
     const Predictor *predictor = predicting->predictor;
-    Imputation imputation = {.table = inputs_in(predictor, batch)};
-    char **cautions = inspect(&predicting->inspection, &imputation);
+    Imputation imputation = {.table = table_view(batch, NULL, batch->rows)};
+    table_drop(imputation.table, ".y");
+    predictor_match_headers(predictor, imputation.table);
+    char **cautions = inspect(predicting, &imputation);
     Status status = add_predictions(predicting, imputation.table, batch);
     if (!status.failed)
         status = imputation_mix(&imputation, predictor, batch);
@@ -79,7 +114,9 @@ static Status predict_and_mark(Predicting *predicting, Table *batch) {
         name_the_codes(&predictor->classes, batch);
     if (predictor->classes.classes == 2)
         table_put_constant(batch, POSITIVE_LABEL, predictor->classes.labels[1]);
-    put_cautions(&predicting->inspection, cautions, batch);
+    if (predicting->is_marking)
+        put_cautions(cautions, batch);
+    texts_free(cautions, batch->rows);
     table_free(imputation.table);
     imputation_free(&imputation);
     return status;
@@ -96,9 +133,27 @@ Status predicting_apply(Predicting *predicting, Table *batch) {
     return predict_and_mark(predicting, batch);
 }
 
+static const char *outcome_of(const Encoding *encoding, const Cautions *cautions) {
+    if (cautions->rows[CELL_MISSING] + cautions->rows[CELL_UNSEEN] == 0)
+        return "; see '" CAUTION "'";
+    return encoding->profile.donors
+               ? "; what is unknown gets the mix over the train values; see '" CAUTION "'"
+               : "; encoded as zeros; see '" CAUTION "'";
+}
+
 void predicting_close(Predicting *predicting) {
-    inspection_close(&predicting->inspection);
-    pass_close(&predicting->pass, &(Recoder){0});
+    const Inputs *inputs = &predicting->predictor->inputs;
+    MessageLimit limit = {0};
+    for (size_t d = 0; d < inputs->count; d++) {
+        const Cautions *cautions = &predicting->cautions[d];
+        if (has_cautions(cautions) && message_is_due(&limit, input_name(inputs, d)))
+            warn_of_cautions(input_name(inputs, d), &inputs->encodings[d], cautions,
+                             outcome_of(&inputs->encodings[d], cautions), NO_REMEDY);
+        FREE(cautions->level);
+    }
+    summarize_withheld(&limit, MESSAGE_WARNING, "rows are unlike the train rows");
+    FREE(predicting->cautions);
+    pass_close(&predicting->pass);
     if (predicting->foreign)
         warn("the target has the label '%.80s', which is not one of the model's classes",
              predicting->foreign);

@@ -1,13 +1,16 @@
-// A predictor's pass over new rows, a batch at a time.
+// A predictor's pass over new rows, a batch at a time. It marks the cells that are unlike the train
+// rows': in a column, and at the end in a warning for each of the user's columns.
 #pragma once
 
-#include "pipeline/inspection.h"
+#include "pipeline/predictor.h"
+#include "prep/cautions.h"
 
 typedef struct {
     const Predictor *predictor;
     Pass pass;
-    Inspection inspection;
-    char *foreign; // the first label that is not the model's
+    Cautions *cautions; // of each input, in all batches so far
+    bool is_marking;    // from the first batch that has a caution, all get the column
+    char *foreign;      // the first label that is not the model's
 } Predicting;
 
 Predicting predicting_open(const Predictor *predictor);

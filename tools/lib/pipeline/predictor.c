@@ -2,15 +2,15 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "frame/predicted.h"
+#include "frame/headers.h"
+#include "frame/labels.h"
 #include "frame/prediction_names.h"
-#include "pipeline/headers.h"
+#include "frame/schema.h"
 #include "pipeline/lineage.h"
 #include "pipeline/registry.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/transform.h"
-#include "table/cells.h"
 
 enum { CELLS_AT_ONCE = 1 << 19, FEWEST_ROWS_AT_ONCE = 64 };
 
@@ -125,11 +125,10 @@ void predictor_read_dates_as(Predictor *predictor, const char *format) {
 }
 
 void predictor_match_headers(const Predictor *predictor, Table *table) {
-    Renaming renaming = match_headers(table, predictor->inputs.names, predictor->inputs.count);
-    renaming_free(&renaming);
+    match_headers(table, predictor->inputs.names, predictor->inputs.count);
 }
 
-// It is matched along with the features, so that one of them is not taken for it.
+// The target is matched along with the features, so that one of them is not taken for it.
 void predictor_find_target(const Predictor *predictor, Table *table) {
     char *name = predictor->chain.target.name;
     if (!name || table_find(table, ".y"))
@@ -139,12 +138,10 @@ void predictor_find_target(const Predictor *predictor, Table *table) {
     for (size_t d = 0; d < features.p; d++)
         names[d] = features.features[d];
     names[features.p] = name;
-    Renaming renaming = match_headers(table, names, features.p + 1);
-    Column *column = table_find(table, name);
-    renaming_undo(&renaming);
-    if (column)
-        column_rename(column, ".y");
-    renaming_free(&renaming);
+    Column **columns = find_headers(table, names, features.p + 1);
+    if (columns[features.p])
+        column_rename(columns[features.p], ".y");
+    FREE(columns);
     FREE(names);
 }
 

@@ -159,24 +159,21 @@ typedef struct {
 static void prepare_step(const Step *step, StepRun *run) {
     const Listener listener = listener_for(step), *outer = set_listener(&listener);
     run->recoder = step_recoder(step);
-    run->recoder.sees_all_rows = !step->load_path;
     if (step->load_path)
         run->stages = step_load(step, &run->recoder);
     set_listener(outer);
 }
 
 static void run_step(const Step *step, Table *table, StepOutputs outputs, StepRun *run) {
-    recode(&run->recoder, table);
-    recoder_conclude(&run->recoder);
+    recode_table(run->recoder, table);
     if (step->load_path) {
         Pass pass = pass_open(&run->stages);
         require_success(pass_apply(&pass, table));
-        pass_close(&pass, &run->recoder);
+        pass_close(&pass);
     } else {
-        const Stage stage = step_fit(step, table, &run->recoder, outputs);
+        const Stage stage = step_fit(step, table, outputs);
         run->stages = (Chain){.count = 1, .stages = COPY(Stage, &stage, 1)};
     }
-    recoder_free(&run->recoder);
 }
 
 static void take_stages(Chain *chain, Chain *more) {

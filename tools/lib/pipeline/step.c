@@ -58,13 +58,13 @@ Recoder step_recoder(const Step *step) {
                      .follows_learner = part == CALIBRATES || part == DECIDES};
 }
 
-Stage step_fit(const Step *step, Table *table, const Recoder *recoder, StepOutputs outputs) {
+Stage step_fit(const Step *step, Table *table, StepOutputs outputs) {
     const Part part = step->type->methods->part;
-    if (part == DECIDES && (recoder_has_reversed(recoder) || recoder->saw_more_others))
+    const LabelSchema labels = table->labels;
+    if (part == DECIDES && (labels.is_reversed || labels.has_many_negatives))
         fail_with(NAME_THE_POSITIVE_EARLIER, "the predictions are not for '%.80s'",
-                  recoder->positive);
+                  labels.positive);
     Step run = *step;
-    run.learner.training.recoder = recoder;
     run.learner.grid_file = outputs.grid;
 
     const Fingerprint input = outputs.is_saved ? fingerprint_of(table, NULL) : (Fingerprint){0};
@@ -73,10 +73,8 @@ Stage step_fit(const Step *step, Table *table, const Recoder *recoder, StepOutpu
     require_success(stage_fit(step->type, step_settings(&run), table, &report, &stage));
     stage.input = input;
     stage.output = outputs.is_saved ? fingerprint_of(table, &input) : (Fingerprint){0};
-    if (recoder->follows_learner && recoder->positive)
-        report_text(&report, "positive", recoder->positive);
-    if (part == CALIBRATES && !recoder->found_codes)
-        stage.recoding = recoder_recoding(recoder);
+    if (step_recoder(step).follows_learner && labels.positive)
+        report_text(&report, "positive", labels.positive);
     if (outputs.report)
         report_write(&report, outputs.report);
     report_free(&report);

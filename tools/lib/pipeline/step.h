@@ -31,7 +31,7 @@ typedef struct {
 } StepOutputs;
 
 // Fits the stage, and applies it. The table has its roles, and has been through the recoder.
-Stage step_fit(const Step *step, Table *table, const Recoder *recoder, StepOutputs outputs);
+Stage step_fit(const Step *step, Table *table, StepOutputs outputs);
 
 // The stage in `load_path`, ready to apply. A learner may come between a transform of its target
 // and the undoing of that. The recoder learns how the stage's target was recoded.

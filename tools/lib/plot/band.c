@@ -59,8 +59,9 @@ static void add_targets(Figure *figure, const Table *table, Along along) {
     static const Color COLORS[] = {
         [SET_TRAIN] = INK, [SET_TEST] = ORANGE, [SET_CALIB] = GREEN, [SET_SPARE] = PURPLE};
     const Column *target = table_find(table, ".y"), *sets = table_find(table, ".set");
-    const Census census = target ? column_census(target, along.rows, along.n) : (Census){0};
-    if (census.numbers <= census.texts) // labels have no height
+    const ValueCounts counts =
+        target ? count_values(target, along.rows, along.n) : (ValueCounts){0};
+    if (counts.numbers <= counts.texts) // labels have no height
         return;
     double *y = drawn_numbers_or_gaps(table, target, along.rows, along.n),
            *own = NEW(double, along.n);

@@ -10,8 +10,7 @@
 Scoring read_scoring(Figure *figure, const Table *table) {
     const PlotSettings *settings = figure->settings;
     size_t n = 0, *rows = judged_rows(table, settings, &n);
-    const Scoring scoring =
-        scoring_of(table, rows, n, TASK_BY_TARGET, settings->bins, settings->recoder);
+    const Scoring scoring = scoring_of(table, rows, n, TASK_BY_TARGET, settings->bins);
     FREE(rows);
     if (scoring.scored.classes == 0)
         fail_with(DRAW_QUANTITIES, "the target holds quantities, and not classes");

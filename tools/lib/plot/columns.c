@@ -113,6 +113,6 @@ bool has_only_dates(const Table *table, const Column *values) {
 }
 
 bool has_axis(const Table *table, const Column *values) {
-    const Census census = column_census(values, NULL, table->rows);
-    return has_only_dates(table, values) || (census.numbers > 0 && census.texts == 0);
+    const ValueCounts counts = count_values(values, NULL, table->rows);
+    return has_only_dates(table, values) || (counts.numbers > 0 && counts.texts == 0);
 }

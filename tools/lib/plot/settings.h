@@ -1,8 +1,10 @@
 // What a figure is to show, and in which medium.
 #pragma once
 
+#include "frame/labels.h"
+#include "frame/recoding.h"
 #include "frame/roles.h"
-#include "frame/target.h"
+#include "frame/schema.h"
 
 typedef enum { AS_TEXT, AS_PNG, AS_SVG } Medium;
 
@@ -16,5 +18,4 @@ typedef struct {
     int set;                             // or SET_NOT_CHOSEN, likewise
     NameList x, y, value;
     size_t top, bins;
-    const Recoder *recoder;
 } PlotSettings;

@@ -2,21 +2,16 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "table/dates.h"
+
+#include <math.h>
 
 const char *const CAUTION_NAMES[] = {
     [CELL_UNSEEN] = "unseen", [CELL_MISSING] = "missing", [CELL_OUT_OF_RANGE] = "out-of-range"};
 
-void cautions_add(Cautions *cautions, Caution caution, const char *text) {
-    cautions->rows[caution]++;
-    if (caution == CELL_UNSEEN && !cautions->level)
-        cautions->level = text_copy(text);
-}
-
 bool has_cautions(const Cautions *cautions) {
-    for (int kind = NO_CAUTION + 1; kind < CAUTION_KINDS; kind++)
-        if (cautions->rows[kind] > 0)
-            return true;
-    return false;
+    const size_t *rows = cautions->rows;
+    return rows[CELL_UNSEEN] + rows[CELL_MISSING] + rows[CELL_OUT_OF_RANGE] > 0;
 }
 
 // Starts a clause about so many rows, if there are any.
@@ -27,7 +22,22 @@ static bool add_subject(char **words, size_t rows) {
     return rows > 0;
 }
 
-char *cautions_in_words(const Cautions *cautions, const char *range) {
+static void add_range(char **words, const Encoding *encoding) {
+    const Profile *profile = &encoding->profile;
+    if (!encoding->date_format) {
+        text_extend(words, "%s%.6g to %.6g",
+                    profile->least > fmax(profile->low, 0) ? "the whole numbers from " : "",
+                    profile->low, profile->high);
+        return;
+    }
+    char *first = date_in_iso(profile->low), *last = date_in_iso(profile->high);
+    text_extend(words, "%s to %s", first, last);
+    FREE(first);
+    FREE(last);
+}
+
+void warn_of_cautions(const char *name, const Encoding *encoding, const Cautions *cautions,
+                      const char *outcome, Remedy remedy) {
     const size_t *rows = cautions->rows;
     char *words = text_copy("");
     if (add_subject(&words, rows[CELL_UNSEEN]))
@@ -35,11 +45,10 @@ char *cautions_in_words(const Cautions *cautions, const char *range) {
                     cautions->level);
     if (add_subject(&words, rows[CELL_MISSING]))
         text_extend(&words, " a missing value, where the train rows had none");
-    if (add_subject(&words, rows[CELL_OUT_OF_RANGE]))
-        text_extend(&words, " a value far outside the train rows' range, %s", range);
-    return words;
-}
-
-void cautions_free(Cautions *cautions) {
-    FREE(cautions->level);
+    if (add_subject(&words, rows[CELL_OUT_OF_RANGE])) {
+        text_extend(&words, " a value far outside the train rows' range, ");
+        add_range(&words, encoding);
+    }
+    warn_with(remedy, "column '%.200s': %s%s", name, words, outcome);
+    FREE(words);
 }

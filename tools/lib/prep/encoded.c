@@ -191,8 +191,9 @@ Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Co
     for (size_t i = 0; i < table->rows; i++) {
         found[i] = levels ? inspect_level(column, i, levels[i])
                           : inspect_quantity(encoding, table, column, i);
-        if (found[i] != NO_CAUTION)
-            cautions_add(cautions, found[i], CELL_TEXT(column, i));
+        cautions->rows[found[i]]++;
+        if (found[i] == CELL_UNSEEN && !cautions->level)
+            cautions->level = text_copy(CELL_TEXT(column, i));
     }
     FREE(levels);
     return found;
@@ -207,7 +208,7 @@ static char *date_in_full(double moment) {
     return full;
 }
 
-char *encoding_spell(const Encoding *encoding, double value) {
+char *encoding_cell_text(const Encoding *encoding, double value) {
     if (encoding->kind == ENCODE_LEVELS)
         return text_copy(encoding->levels[(size_t)value]);
     if (encoding->date_format)
@@ -215,23 +216,4 @@ char *encoding_spell(const Encoding *encoding, double value) {
     char text[NUMBER_TEXT];
     number_print(value, text);
     return text_copy(text);
-}
-
-static char *range_in_words(const Encoding *encoding) {
-    const Profile *profile = &encoding->profile;
-    if (!encoding->date_format)
-        return text_format("%s%.6g to %.6g",
-                           profile->least > fmax(profile->low, 0) ? "the whole numbers from " : "",
-                           profile->low, profile->high);
-    char *first = date_in_iso(profile->low), *last = date_in_iso(profile->high);
-    char *words = text_format("%s to %s", first, last);
-    FREE(first);
-    FREE(last);
-    return words;
-}
-
-char *encoding_cautions_in_words(const Encoding *encoding, const Cautions *cautions) {
-    char *range = range_in_words(encoding), *words = cautions_in_words(cautions, range);
-    FREE(range);
-    return words;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "prep/cautions.h"
-#include "prep/encoding.h"
 
 // Appends the encoded columns to `out`. The column is not one that is set aside.
 void encoding_apply(const Encoding *encoding, const Table *table, const Column *column, Table *out);
@@ -10,6 +9,5 @@ void encoding_apply(const Encoding *encoding, const Table *table, const Column *
 // How each row's cell is unlike the train rows'. They are counted in `cautions`.
 Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Column *column,
                           Cautions *cautions);
-char *encoding_cautions_in_words(const Encoding *encoding, const Cautions *cautions);
 
-char *encoding_spell(const Encoding *encoding, double value); // one of its profile's, as a cell
+char *encoding_cell_text(const Encoding *encoding, double value); // for a value of its profile

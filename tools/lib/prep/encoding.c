@@ -18,11 +18,11 @@ static Encoding filled_by_median(const double *sorted, size_t count) {
 }
 
 static Encoding fit_numbers(const Table *table, const Column *column, const size_t *rows,
-                            size_t count, Doubts *doubts) {
+                            size_t count, EncodingWarnings *warnings) {
     double *values = column_numbers_with(MEND_OR_CATEGORIZE, table, column, rows, count);
     double *sorted = sorted_copy(values, count);
     if (numbers_look_like_ids(column->name, values, sorted, count, table->rows) &&
-        tally_column(&doubts->numbered, column->name))
+        message_is_due(&warnings->numbered, column->name))
         warn_with(IGNORE_THE_COLUMN,
                   "column '%.200s' looks like a row id, yet is used as a feature", column->name);
     Encoding encoding = filled_by_median(sorted, count);
@@ -76,7 +76,7 @@ static const char *date_format_of(const Column *column, const size_t *rows, size
 
 // Warns of quantities or dates that become a few categories, and stops if there would be many.
 static void check_quantities(const Table *table, const Column *column, const size_t *rows,
-                             size_t count, size_t levels, Doubts *doubts) {
+                             size_t count, size_t levels, EncodingWarnings *warnings) {
     size_t quantities = 0, example = 0;
     for (size_t k = count; k-- > 0;)
         if (looks_like_quantity(CELL_TEXT(column, rows[k]))) {
@@ -89,7 +89,8 @@ static void check_quantities(const Table *table, const Column *column, const siz
     if (levels > FEW_LEVELS)
         fail_at_cell_with(MAKE_PLAIN_OR_CATEGORIZE, table, column, example,
                           "and the cells like it look like quantities or dates, not categories");
-    if ((!is_letter(*text) || levels == count) && tally_column(&doubts->quantities, column->name))
+    if ((!is_letter(*text) || levels == count) &&
+        message_is_due(&warnings->quantities, column->name))
         warn_with(
             column_has_dates(column, rows, count, ISO_8601) ? CONFIRM_CATEGORIES_OR_DATES
                                                             : CONFIRM_CATEGORIES,
@@ -100,12 +101,13 @@ static void check_quantities(const Table *table, const Column *column, const siz
 
 // Whether the text is really categories. Says why not, or stops where the user must decide.
 static bool are_categories(const Table *table, const Column *column, const size_t *rows,
-                           size_t count, const Levels *levels, bool are_codes, Doubts *doubts) {
+                           size_t count, const Levels *levels, bool are_codes,
+                           EncodingWarnings *warnings) {
     const bool is_mostly_unique =
         are_mostly_unique(levels, count) || (are_codes && levels->count > MOST_LEVELS);
     if (!are_codes && !are_ids(column, levels, count))
-        check_quantities(table, column, rows, count, levels->count, doubts);
-    if (is_mostly_unique && tally_column(&doubts->left_out, column->name))
+        check_quantities(table, column, rows, count, levels->count, warnings);
+    if (is_mostly_unique && message_is_due(&warnings->left_out, column->name))
         warn_with(
             KEEP_AS_CATEGORIES,
             "column '%.200s' looks like a row id or free text, with %zu values in %zu rows, and "
@@ -125,13 +127,14 @@ static Profile profile_of_levels(const Levels *levels, size_t count) {
 }
 
 static Encoding encoding_of_levels(const Column *column, const size_t *rows, size_t count,
-                                   Doubts *doubts) {
+                                   EncodingWarnings *warnings) {
     Levels levels = column_levels(column, rows, count);
     if (levels.count > MOST_LEVELS)
         fail_with(GROUP_THE_LEVELS, "column '%.200s' has %zu levels, and the limit is %d",
                   column->name, levels.count, MOST_LEVELS);
     const char *first = NULL, *second = NULL;
-    if (levels_look_alike(&levels, &first, &second) && tally_column(&doubts->alike, column->name))
+    if (levels_look_alike(&levels, &first, &second) &&
+        message_is_due(&warnings->alike, column->name))
         warn("column '%.200s': '%.80s' and '%.80s' differ only in case, spaces or typing, but are "
              "separate categories",
              column->name, first, second);
@@ -152,41 +155,40 @@ typedef struct {
 } TrainRows;
 
 static Encoding fit_text(const Table *table, const Column *column, TrainRows rows, const char *code,
-                         Doubts *doubts) {
+                         EncodingWarnings *warnings) {
     Levels levels = column_levels(column, rows.present, rows.present_count);
     const bool is_kept = are_categories(table, column, rows.present, rows.present_count, &levels,
-                                        code != NULL, doubts);
+                                        code != NULL, warnings);
     levels_free(&levels);
     if (!is_kept)
         return (Encoding){.kind = ENCODE_SET_ASIDE};
-    if (code && tally_column(&doubts->coded, column->name))
+    if (code && message_is_due(&warnings->coded, column->name))
         note("column '%.200s' has codes such as '%.40s', which become categories", column->name,
              code);
-    return encoding_of_levels(column, rows.all, rows.count, doubts);
+    return encoding_of_levels(column, rows.all, rows.count, warnings);
 }
 
 static Encoding fit_by_kind(const Table *table, const Column *column, TrainRows rows,
-                            const char *given_format, Doubts *doubts) {
+                            const char *given_format, EncodingWarnings *warnings) {
     const size_t count = rows.present_count;
     const char *format = date_format_of(column, rows.present, count, given_format);
     if (format)
         return fit_dates(table, column, rows.present, count, format);
-    const Census census = column_census(column, rows.present, count);
-    if (census.numbers < census.texts)
-        return fit_text(table, column, rows, NULL, doubts);
+    if (column->schema.kind == COLUMN_CATEGORY)
+        return fit_text(table, column, rows, NULL, warnings);
     const char *code = padded_code_among(column, rows.present, count);
-    return code ? fit_text(table, column, rows, code, doubts)
-                : fit_numbers(table, column, rows.present, count, doubts);
+    return code ? fit_text(table, column, rows, code, warnings)
+                : fit_numbers(table, column, rows.present, count, warnings);
 }
 
-static Encoding set_aside_as_empty(const Column *column, Doubts *doubts) {
-    if (tally_column(&doubts->empty, column->name))
+static Encoding set_aside_as_empty(const Column *column, EncodingWarnings *warnings) {
+    if (message_is_due(&warnings->empty, column->name))
         warn("column '%.200s' is empty in every train row, and is left out", column->name);
     return (Encoding){.kind = ENCODE_SET_ASIDE};
 }
 
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      Wishes wishes, Doubts *doubts) {
+                      EncodingOptions options, EncodingWarnings *warnings) {
     size_t *present = COPY(size_t, rows, count);
     const TrainRows train = {.count = count,
                              .present_count = keep_present(column, present, count),
@@ -194,27 +196,29 @@ Encoding encoding_fit(const Table *table, const Column *column, const size_t *ro
                              .present = present};
     Encoding encoding;
     if (train.present_count == 0)
-        encoding = set_aside_as_empty(column, doubts);
-    else if (wishes.is_categorical)
-        encoding = encoding_of_levels(column, rows, count, doubts);
+        encoding = set_aside_as_empty(column, warnings);
+    else if (options.is_categorical)
+        encoding = encoding_of_levels(column, rows, count, warnings);
     else
-        encoding = fit_by_kind(table, column, train, wishes.date_format, doubts);
+        encoding = fit_by_kind(table, column, train, options.date_format, warnings);
     if (encoding.kind == ENCODE_NUMBER && train.present_count < count) {
         profile_free(&encoding.profile); // the learner has seen gaps, so they need no donors
-        encoding.kind = wishes.marks_missing ? ENCODE_MARKED_NUMBER : ENCODE_NUMBER;
+        encoding.kind = options.marks_missing ? ENCODE_MARKED_NUMBER : ENCODE_NUMBER;
     }
     FREE(present);
     return encoding;
 }
 
-void doubts_report(const Doubts *doubts) {
-    tally_report(&doubts->empty, MESSAGE_WARNING, "every train row is empty");
-    tally_report(&doubts->coded, MESSAGE_NOTE, "codes with leading zeros are categories");
-    tally_report(&doubts->numbered, MESSAGE_WARNING, "what look like row ids are used as features");
-    tally_report(&doubts->quantities, MESSAGE_WARNING, "quantities or dates become categories");
-    tally_report(&doubts->left_out, MESSAGE_WARNING, "row ids or free text are left out");
-    tally_report(&doubts->alike, MESSAGE_WARNING,
-                 "levels that nearly agree are separate categories");
+void summarize_encoding_warnings(const EncodingWarnings *warnings) {
+    summarize_withheld(&warnings->empty, MESSAGE_WARNING, "every train row is empty");
+    summarize_withheld(&warnings->coded, MESSAGE_NOTE, "codes with leading zeros are categories");
+    summarize_withheld(&warnings->numbered, MESSAGE_WARNING,
+                       "what look like row ids are used as features");
+    summarize_withheld(&warnings->quantities, MESSAGE_WARNING,
+                       "quantities or dates become categories");
+    summarize_withheld(&warnings->left_out, MESSAGE_WARNING, "row ids or free text are left out");
+    summarize_withheld(&warnings->alike, MESSAGE_WARNING,
+                       "levels that nearly agree are separate categories");
 }
 
 void encoding_free(Encoding *encoding) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "prep/profile.h"
+#include "table/message_limit.h"
 #include "table/table.h"
-#include "table/tally.h"
 
 enum {
     ENCODE_NUMBER,
@@ -30,16 +30,17 @@ typedef struct {
 typedef struct {
     bool is_categorical, marks_missing;
     const char *date_format; // that it may have, or NULL
-} Wishes;
+} EncodingOptions;
 
 // The columns that have drawn each kind of warning.
 typedef struct {
-    Tally empty, coded, numbered, quantities, left_out, alike;
-} Doubts;
+    MessageLimit empty, coded, numbered, quantities, left_out, alike;
+} EncodingWarnings;
 
-// Refuses text that looks like quantities, or dates of an unknown form, unless it is categorical.
+// The column's kind must have been inferred. Refuses text that looks like quantities, or dates of
+// an unknown form, unless it is categorical.
 Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
-                      Wishes wishes, Doubts *doubts);
-void doubts_report(const Doubts *doubts); // once every column is fitted
+                      EncodingOptions options, EncodingWarnings *warnings);
+void summarize_encoding_warnings(const EncodingWarnings *warnings); // once every column is fitted
 
 void encoding_free(Encoding *encoding);

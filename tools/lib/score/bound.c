@@ -40,13 +40,11 @@ Table *bound_list(const double *excess, size_t count, const BoundSettings *setti
 
 static void bound_column(Table *table, const BoundSettings *settings) {
     const Column *column = table_require(table, "excess", "the bound");
-    double *excess = column_numbers(table, column, NULL, table->rows, "an excess risk is a number");
-    for (size_t i = 0; i < table->rows; i++) {
-        if (excess[i] < 0)
-            fail_at_cell(table, column, i, "is negative, which no excess risk is");
-        if (settings->is_inverse && excess[i] > 1)
+    double *excess = column_amounts(table, column, NULL, table->rows, "an excess risk is a number",
+                                    "is negative, which no excess risk is");
+    for (size_t i = 0; settings->is_inverse && i < table->rows; i++)
+        if (excess[i] > 1)
             fail_at_cell(table, column, i, "is above 1, which no excess 0-1 risk is");
-    }
     put_bounds(table, excess, settings);
     FREE(excess);
 }
@@ -63,13 +61,10 @@ static Audited read_audited(const Table *table, int set, bool needs_target) {
     if (needs_target)
         n = keep_labeled(table, rows, n, "audited");
     double *eta =
-        column_numbers(table, truth, rows, n, "an audited row needs its true probability");
+        column_probabilities(table, truth, rows, n, "an audited row needs its true probability");
     double *f = column_numbers(table, pred, rows, n, "an audited row needs a score");
-    for (size_t k = 0; k < n; k++)
-        if (eta[k] < 0 || eta[k] > 1)
-            fail_at_cell(table, truth, rows[k], "is not a probability");
     FREE(rows);
-    return (Audited){n, eta, f};
+    return (Audited){.n = n, .eta = eta, .f = f};
 }
 
 static void audited_free(Audited *audited) {

@@ -6,7 +6,8 @@
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
 #include "score/settings.h"
-#include "table/cells.h"
+
+static const char *const SCORED[] = {".pred", ".sd", ".prob", ".class", ".low", ".high", NULL};
 
 // The task and its labels are told from all rows, and not only from those that are scored.
 static bool is_read_in_all_rows(const Table *table, const Column *column,
@@ -19,19 +20,9 @@ static bool is_read_in_all_rows(const Table *table, const Column *column,
     if (text_equals(role, "pred"))
         return prediction_column(table, learner, "class") &&
                !prediction_column(table, learner, "prob") && !has_role(table, learner, "prob=");
-    if (text_equals(role, "cv")) // which may become .class
-        return settings->is_out_of_fold;
-    if (text_equals(role, "cv_class"))
+    if (text_equals(role, "cv") || text_equals(role, "cv_class")) // either may become .class
         return settings->is_out_of_fold;
     return text_equals(role, "class") || text_equals(role, FIT_TASK);
-}
-
-static bool is_scored(const Column *column) {
-    static const char *const NAMES[] = {".pred", ".sd", ".prob", ".class", ".low", ".high"};
-    for (size_t k = 0; k < LENGTH(NAMES); k++)
-        if (text_equals(column->name, NAMES[k]))
-            return true;
-    return false;
 }
 
 static bool is_of_a_class(const Column *column) {
@@ -58,7 +49,7 @@ void score_plan(const void *given, Table *head) {
     if (has_intervals(settings))
         need_dependence(header);
     for (Column **column = header->columns; column < header->columns + header->width; column++)
-        if ((*column)->need == NEEDS_TEXT || is_scored(*column))
+        if ((*column)->need == NEEDS_TEXT || text_is_among((*column)->name, SCORED))
             column_need_text(head->columns[(*column)->origin - 1]);
         else if (is_of_a_class(*column))
             head->columns[(*column)->origin - 1]->need = NEEDS_SPILLING;

@@ -118,14 +118,13 @@ static size_t *choose_rows(Table *table, const ScoreSettings *settings, size_t *
     return rows;
 }
 
-void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
-                 const ScoreSettings *settings) {
+void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *settings) {
     size_t n = 0, *rows = choose_rows(table, settings, &n);
     const Column *weights = sole_column(table, settings->weight);
     double *weight = weights ? weigh_rows(table, weights, rows, &n) : NULL;
     if (n == 0)
         fail("every row to score has the weight 0");
-    Scoring own = scoring_of(table, rows, n, settings->task, settings->bins, recoder), other = {0};
+    Scoring own = scoring_of(table, rows, n, settings->task, settings->bins), other = {0};
     own.scored.weight = weight;
     if (has_intervals(settings)) {
         own.scored.group = groups_of(table, rows, n);
@@ -136,7 +135,8 @@ void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
         check_same_rows(table, rival, settings->rival_name, rows, n);
         if (settings->is_out_of_fold)
             take_out_of_fold(rival, settings->task);
-        other = scoring_of(rival, rows, n, settings->task, settings->bins, recoder);
+        rival->labels = table->labels; // its target is the same
+        other = scoring_of(rival, rows, n, settings->task, settings->bins);
         other.scored.weight = weight ? COPY(double, weight, n) : NULL;
         if (other.scored.is_labeled != own.scored.is_labeled)
             fail("only one of %s and the input has a column '.class'", settings->rival_name);

@@ -1,7 +1,6 @@
 // The table of metrics, or of a curve, that a table of predictions earns.
 #pragma once
 
-#include "frame/roles.h"
 #include "score/settings.h"
 
 #include <stdio.h>
@@ -9,5 +8,4 @@
 // `rival` is NULL, or another model's table of the same rows, whose metrics are subtracted.
 // Nothing is written until all the input has been checked. An projected table is left without its
 // cells.
-void score_table(FILE *out, Table *table, Table *rival, const Recoder *recoder,
-                 const ScoreSettings *settings);
+void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *settings);

@@ -12,8 +12,8 @@
 
 // A lone label cannot say which class it is. By custom 1 is positive and 0 and −1 are not, but
 // labels such as 1 and 2 break that, and then most of a sound model's scores seem wrong.
-static double lone_sign(const char *label, const double *f, size_t count, const Recoder *recoder) {
-    if (recoder_label(recoder))
+static double lone_sign(const Table *table, const char *label, const double *f, size_t count) {
+    if (table->labels.positive)
         return text_equals(label, "1") ? 1 : -1;
     double value = 0;
     if (!number_parse(label, &value) || (value != 0 && fabs(value) != 1))
@@ -31,7 +31,7 @@ static double lone_sign(const char *label, const double *f, size_t count, const 
 // A regression on a target of two numbers predicts those numbers, and not −1 and +1.
 static void warn_if_regression(const Table *table, const size_t *rows, const Scored *s) {
     const Column *y = target_column(table);
-    if (column_census(y, rows, s->n).texts > 0)
+    if (count_values(y, rows, s->n).texts > 0)
         return;
     double *values = column_numbers(table, y, rows, s->n, "");
     const double as_values = metric_rmse(&(Scored){.n = s->n, .y = values, .pred = s->pred});
@@ -44,9 +44,9 @@ static void warn_if_regression(const Table *table, const size_t *rows, const Sco
 }
 
 // Three standard errors below a half is no bad luck.
-static void warn_if_reversed(const Scored *s, const Recoder *recoder) {
+static void warn_if_reversed(const Table *table, const Scored *s) {
     const double luck = 3 * auc_standard_error(s);
-    if (luck > 0 && metric_auc(s) < 0.5 - (recoder_has_reversed(recoder) ? 0 : luck))
+    if (luck > 0 && metric_auc(s) < 0.5 - (table->labels.is_reversed ? 0 : luck))
         warn_with(NAME_THE_SAME_POSITIVE,
                   "the scores rank backwards, as if they were for the other label");
 }
@@ -80,22 +80,22 @@ static bool has_label(const Scoring *scoring, size_t k, const char *label) {
     return labels_match(label, scoring->labels[1]) == (s->y[k] > 0);
 }
 
-static void count_in_sets(void *context, const Part *part) {
+static void count_in_sets(void *context, const RowBatch *batch) {
     const Scoring *scoring = context;
-    const Table *table = part->table;
-    double *covered = scoring->scored.covered + part->before;
-    double *size = scoring->scored.size + part->before;
+    const Table *table = batch->table;
+    double *covered = scoring->scored.covered + batch->before;
+    double *size = scoring->scored.size + batch->before;
     for (size_t c = 0; c < table->width; c++) {
         const Column *column = table->columns[c];
         const char *label = role_after(column, NULL, "in=");
         if (!label)
             continue;
-        double *is_in = column_numbers(table, column, part->rows, part->count, "it is 0 or 1");
-        for (size_t k = 0; k < part->count; k++) {
+        double *is_in = column_numbers(table, column, batch->rows, batch->count, "it is 0 or 1");
+        for (size_t k = 0; k < batch->count; k++) {
             if (is_in[k] != 0 && is_in[k] != 1)
-                fail_at_cell(table, column, part->rows[k], "is not 0 or 1");
+                fail_at_cell(table, column, batch->rows[k], "is not 0 or 1");
             size[k] += is_in[k];
-            if (is_in[k] == 1 && has_label(scoring, part->before + k, label))
+            if (is_in[k] == 1 && has_label(scoring, batch->before + k, label))
                 covered[k] = 1;
         }
         FREE(is_in);
@@ -108,13 +108,7 @@ static void take_sets(Scoring *scoring, const Table *table, const size_t *rows) 
         return;
     s->covered = NEW(double, s->n);
     s->size = NEW(double, s->n);
-    read_in_parts(table, rows, s->n, count_in_sets, scoring);
-}
-
-static void check_decided(const Table *table, const Column *class, const size_t *rows, size_t n) {
-    for (size_t k = 0; k < n; k++)
-        if (cell_is_missing(class, rows[k]))
-            fail_at_cell(table, class, rows[k], "is a missing value; a scored row needs a class");
+    read_in_batches(table, rows, s->n, count_in_sets, scoring);
 }
 
 static double *predictions_of(const Table *table, const size_t *rows, size_t count) {
@@ -140,17 +134,16 @@ static void take_values(Scored *s, const Table *table, const size_t *rows, int t
     take_interval(s, table, rows);
 }
 
-static void take_two_classes(Scoring *scoring, const Table *table, const size_t *rows,
-                             const Recoder *recoder) {
+static void take_two_classes(Scoring *scoring, const Table *table, const size_t *rows) {
     Scored *s = &scoring->scored;
     const Column *prob = table_find(table, ".prob"), *class = table_find(table, ".class");
     s->classes = 2;
     s->pred = predictions_of(table, rows, s->n);
     if (class)
-        check_decided(table, class, rows, s->n);
-    const Classes classes = classes_of(table, recoder);
+        require_present(table, class, rows, s->n, "a scored row needs a class");
+    const Classes classes = classes_of(table);
     if (classes.count == 1) {
-        s->y = filled(s->n, lone_sign(classes.names[0], s->pred, s->n, recoder));
+        s->y = filled(s->n, lone_sign(table, classes.names[0], s->pred, s->n));
         s->decided = class ? COPY(double, s->y, s->n) : NULL;
     } else {
         require_two_classes(table, &classes);
@@ -164,12 +157,13 @@ static void take_two_classes(Scoring *scoring, const Table *table, const size_t 
     take_sets(scoring, table, rows);
 }
 
-static void mark_probabilities(void *context, const Part *part) {
+static void mark_probabilities(void *context, const RowBatch *batch) {
     const Scoring *scoring = context;
-    const ClassProbabilities found = read_class_probabilities(
-        part->table, NULL, "prob=", scoring->labels, scoring->label_count, part->rows, part->count);
-    for (size_t k = 0; k < part->count; k++)
-        scored_mark(&scoring->scored, part->before + k, found.prob + k * found.width, found.width);
+    const ClassProbabilities found =
+        read_class_probabilities(batch->table, NULL, "prob=", scoring->labels, scoring->label_count,
+                                 batch->rows, batch->count);
+    for (size_t k = 0; k < batch->count; k++)
+        scored_mark(&scoring->scored, batch->before + k, found.prob + k * found.width, found.width);
     FREE(found.prob);
 }
 
@@ -178,7 +172,7 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
     Scored *s = &scoring->scored;
     const Column *y = target_column(table);
     const Column *class = needed_column(table, ".class", RUN_A_LEARNER_FIRST);
-    check_decided(table, class, rows, s->n);
+    require_present(table, class, rows, s->n, "a scored row needs a class");
     LevelFinder finder = level_finder_new(2 * s->n);
     for (size_t k = 0; k < s->n; k++)
         level_finder_add(&finder, CELL_TEXT(y, rows[k]));
@@ -198,25 +192,23 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
     FREE(levels.code);
     if (has_role(table, NULL, "prob=")) {
         s->marks = NEW(double, MARKS * s->n);
-        read_in_parts(table, rows, s->n, mark_probabilities, scoring);
+        read_in_batches(table, rows, s->n, mark_probabilities, scoring);
     }
     take_sets(scoring, table, rows);
 }
 
-Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins,
-                   const Recoder *recoder) {
+Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins) {
     Scoring scoring = {.scored = {.n = count, .bins = bins}};
     Scored *s = &scoring.scored;
-    task = predicted_task(table, task);
-    const int kind = predicted_kind(table, task);
-    if (kind == PREDICTS_VALUES) {
-        take_values(s, table, rows, task);
-    } else if (kind == PREDICTS_TWO_CLASSES) {
-        take_two_classes(&scoring, table, rows, recoder);
-        if (task == TASK_BY_TARGET && !s->prob)
+    const TaskSchema schema = task_schema(table, task);
+    if (schema.kind == PREDICTS_VALUES) {
+        take_values(s, table, rows, schema.stated);
+    } else if (schema.kind == PREDICTS_TWO_CLASSES) {
+        take_two_classes(&scoring, table, rows);
+        if (schema.stated == TASK_BY_TARGET && !s->prob)
             warn_if_regression(table, rows, s);
-        warn_if_reversed(s, recoder);
-    } else if (recoder_label(recoder)) {
+        warn_if_reversed(table, s);
+    } else if (table->labels.positive) {
         fail_with(NAME_THE_POSITIVE_EARLIER,
                   "a positive label leaves two classes, but column '.class' has more");
     } else {

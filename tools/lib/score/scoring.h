@@ -2,7 +2,8 @@
 #pragma once
 
 #include "eval/metrics.h"
-#include "frame/predicted.h"
+#include "frame/labels.h"
+#include "frame/schema.h"
 
 typedef struct {
     Scored scored;
@@ -11,6 +12,5 @@ typedef struct {
 } Scoring;
 
 // `rows` must rise, and all have a target.
-Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins,
-                   const Recoder *recoder);
+Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int task, size_t bins);
 void scoring_free(Scoring *scoring);

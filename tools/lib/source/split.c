@@ -1,7 +1,6 @@
 #include "source/split.h"
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "frame/dependence.h"
 #include "frame/prediction_names.h"
@@ -37,20 +36,15 @@ static Levels read_classes(const Table *table) {
 }
 
 static Levels read_groups(const Table *table, const Column *column) {
-    const Levels groups = column_levels(column, NULL, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
-        if (groups.code[i] == ABSENT)
-            fail_at_cell(table, column, i, "is a missing value; every row needs a group");
+    require_present(table, column, NULL, table->rows, "every row needs a group");
     if (column->name[0] != '.')
         note_with(IGNORE_THE_COLUMN, "column '%.200s' is still a feature", column->name);
-    return groups;
+    return column_levels(column, NULL, table->rows);
 }
 
 static double *read_times(const Table *table, const Column *column, const char *format) {
     const size_t n = table->rows;
-    for (size_t i = 0; i < n; i++)
-        if (cell_is_missing(column, i))
-            fail_at_cell(table, column, i, "is a missing value; every row needs a time");
+    require_present(table, column, NULL, n, "every row needs a time");
     if (!format && !column_has_dates(column, NULL, n, ISO_8601))
         return column_numbers_with(GIVE_THE_DATE_FORMAT, table, column, NULL, n);
     return column_moments(table, column, NULL, n, format ? format : ISO_8601);
@@ -87,7 +81,9 @@ static void read_dependence(Split *split, const SplitSettings *settings) {
 
 // Starts from the sets in a column, or with every row in train.
 static Split split_start(const Table *table, const Column *sets, const SplitSettings *settings) {
-    Split split = {table, random_new(settings->seed), .set = NEW(int, table->rows),
+    Split split = {.table = table,
+                   .random = random_new(settings->seed),
+                   .set = NEW(int, table->rows),
                    .fold = NEW(size_t, table->rows)};
     for (size_t i = 0; i < table->rows; i++)
         split.set[i] = set_of_row(table, sets, i);

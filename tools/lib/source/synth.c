@@ -99,14 +99,12 @@ Table *synth_table(const SynthSettings *settings) {
 
 void synth_redraw(Table *table, size_t seed) {
     const Column *prob = needed_column(table, ".prob", RUN_A_CLASSIFIER_FIRST);
-    double *eta = column_numbers(table, prob, NULL, table->rows, "every row needs a probability");
+    double *eta =
+        column_probabilities(table, prob, NULL, table->rows, "every row needs a probability");
     double *y = NEW(double, table->rows);
     Random *random = random_new(seed);
-    for (size_t i = 0; i < table->rows; i++) {
-        if (eta[i] < 0 || eta[i] > 1)
-            fail_at_cell(table, prob, i, "is not a probability");
+    for (size_t i = 0; i < table->rows; i++)
         y[i] = random_uniform(random) < eta[i];
-    }
     random_free(random);
     table_adopt_numbers(table, ".y", y);
     table_adopt_numbers(table, ".eta", eta);

@@ -3,10 +3,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "eval/metrics.h"
+#include "frame/labels.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
-#include "frame/task.h"
+#include "frame/schema.h"
 #include "frame/weights.h"
 #include "model/blend.h"
 #include "stage/member.h"
@@ -49,28 +50,14 @@ static size_t *rows_to_fit(const Table *table, const Names *names, size_t *count
     return rows;
 }
 
-// Counts if every member says so, and values if all say either. A member that says nothing may be a
-// classifier, for which the others' numbers then serve as scores.
-static int members_task(const Table *table, const Names *names, bool has_classes) {
-    size_t counts = 0, values = 0;
-    for (size_t k = 0; k < names->p; k++) {
-        const int task = declared_task(table, names->features[k]);
-        counts += task == TASK_COUNT;
-        values += task == TASK_COUNT || task == TASK_REGRESS;
-    }
-    if (counts == names->p)
-        return TASK_COUNT;
-    return has_classes && values == names->p ? TASK_REGRESS : TASK_BY_TARGET;
-}
-
 // Numbers with more than two values are classes only if the first member took them so.
 static Data targets_of(const Table *table, const size_t *rows, size_t n, Blender *blender) {
     const Column *y = target_column(table);
     Names *names = &blender->names;
-    const bool has_classes = target_has_classes(column_census(y, rows, n));
-    blender->task = members_task(table, names, has_classes);
+    const ValueCounts counts = target_value_counts(table, rows, n);
+    blender->task = blended_task(table, names->features, names->p, counts);
     if (blender->task != TASK_BY_TARGET ||
-        (!has_classes && member_kind(table, names->features[0]) != GIVES_CLASS_PROB))
+        (!target_has_classes(counts) && member_kind(table, names->features[0]) != GIVES_CLASS_PROB))
         return (Data){.n = n, .y = column_numbers(table, y, rows, n, "regression needs numbers")};
     Levels levels = column_levels(y, rows, n);
     levels_check_labels(&levels);

@@ -4,11 +4,12 @@
 #include "base/text.h"
 #include "eval/conformity.h"
 #include "frame/dependence.h"
-#include "frame/predicted.h"
+#include "frame/labels.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
 #include "frame/roles.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "model/platt.h"
 #include "numeric/array.h"
 #include "select/partition.h"
@@ -164,11 +165,7 @@ static double *many_class_scores(Conformal *conformal, const Table *table, const
     conformal->names = labels_in_roles(table, "prob=");
     if (conformal->names.classes < 2)
         fail_with(CALIBRATE_FIRST, "the table has no '.prob=LABEL' for each class");
-    const Column *y = target_column(table);
-    size_t *class_of_row = NEW(size_t, table->rows);
-    for (const size_t *i = held->rows; i < held->rows + held->count; i++)
-        class_of_row[*i] =
-            find_label(CELL_TEXT(y, *i), conformal->names.labels, conformal->names.classes);
+    size_t *class_of_row = class_numbers(table, &conformal->names, held->rows, held->count);
     double *scores = class_scores(conformal, table, held, class_of_row);
     FREE(class_of_row);
     return scores;
@@ -303,8 +300,9 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     keep_second_half(&held, table);
     const size_t rank = rank_for(settings->level, &held);
     conformal->level = settings->level;
-    conformal->is_of_counts = predicted_task(table, settings->task) == TASK_COUNT;
-    double *scores = SCORES[predicted_kind(table, settings->task)](conformal, table, &held);
+    const TaskSchema task = task_schema(table, settings->task);
+    conformal->is_of_counts = task.stated == TASK_COUNT;
+    double *scores = SCORES[task.kind](conformal, table, &held);
     choose_quantile(conformal, table, &held, scores, rank, report);
     FREE(scores);
     held_out_free(&held);

@@ -2,9 +2,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "frame/predicted.h"
+#include "frame/labels.h"
 #include "frame/prediction_columns.h"
 #include "frame/roles.h"
+#include "frame/schema.h"
 
 typedef struct {
     double threshold;

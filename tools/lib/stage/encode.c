@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "prep/encoded.h"
 #include "stage/common_options.h"
 #include "table/cells.h"
@@ -43,18 +44,6 @@ static void set_aside(const Table *table, const Column *column, Table *out) {
     FREE(name);
 }
 
-// `cautions` may be NULL.
-static void encode_column(const Encoding *encoding, const Table *table, const Column *column,
-                          Cautions *cautions, Table *out) {
-    if (encoding->kind == ENCODE_SET_ASIDE) {
-        set_aside(table, column, out);
-        return;
-    }
-    encoding_apply(encoding, table, column, out);
-    if (cautions)
-        FREE(encoding_inspect(encoding, table, column, cautions));
-}
-
 // Each feature's new columns take its place. A column that was set aside need not be there.
 static Status apply(const Stage *stage, Table *table, void *tally) {
     const Encoder *encoder = stage->state;
@@ -72,7 +61,14 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
             continue;
         }
         is_present[d] = true;
-        encode_column(&encoder->encodings[d], table, column, cautions ? &cautions[d] : NULL, out);
+        const Encoding *encoding = &encoder->encodings[d];
+        if (encoding->kind == ENCODE_SET_ASIDE) {
+            set_aside(table, column, out);
+            continue;
+        }
+        encoding_apply(encoding, table, column, out);
+        if (cautions)
+            FREE(encoding_inspect(encoding, table, column, &cautions[d]));
     }
     for (size_t d = 0; d < encoder->p; d++)
         if (!is_present[d] && encoder->encodings[d].kind != ENCODE_SET_ASIDE)
@@ -84,30 +80,27 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
     return SUCCESS;
 }
 
-static void warn_of(const char *name, const Encoding *encoding, const Cautions *cautions) {
-    const char *outcome = encoding->kind == ENCODE_LEVELS ? "; encoded as zeros"
-                          : cautions->rows[CELL_MISSING]  ? "; a gap becomes the median"
-                                                          : "";
-    char *words = encoding_cautions_in_words(encoding, cautions);
-    warn("column '%.200s': %s%s", name, words, outcome);
-    FREE(words);
+static const char *outcome_of(const Encoding *encoding, const Cautions *cautions) {
+    if (encoding->kind == ENCODE_LEVELS)
+        return "; encoded as zeros";
+    return cautions->rows[CELL_MISSING] ? "; a gap becomes the median" : "";
 }
 
-static void close_tally(const Stage *stage, void *counts, const Recoder *recoder) {
-    (void)recoder;
+static void close_tally(const Stage *stage, void *counts) {
     const Encoder *encoder = stage->state;
     Cautions *cautions = counts;
-    Tally tally = {0};
+    MessageLimit limit = {0};
     for (size_t d = 0; d < encoder->p; d++) {
-        if (has_cautions(&cautions[d]) && tally_column(&tally, encoder->features[d]))
-            warn_of(encoder->features[d], &encoder->encodings[d], &cautions[d]);
-        cautions_free(&cautions[d]);
+        if (has_cautions(&cautions[d]) && message_is_due(&limit, encoder->features[d]))
+            warn_of_cautions(encoder->features[d], &encoder->encodings[d], &cautions[d],
+                             outcome_of(&encoder->encodings[d], &cautions[d]), NO_REMEDY);
+        FREE(cautions[d].level);
     }
-    tally_report(&tally, MESSAGE_WARNING, "there are unseen levels or other unusual cells");
+    summarize_withheld(&limit, MESSAGE_WARNING, "there are unseen levels or other unusual cells");
     FREE(cautions);
 }
 
-// A fit tells only of levels. What its other rows do to a model shows in their scores.
+// A fit warns only of unseen levels. The effect of other unusual test cells shows in the scores.
 static Status apply_to_own_table(const Stage *stage, Table *table) {
     const Encoder *encoder = stage->state;
     Cautions *cautions = open_tally(stage);
@@ -116,11 +109,11 @@ static Status apply_to_own_table(const Stage *stage, Table *table) {
             FREE(encoding_inspect(&encoder->encodings[d], table,
                                   table_find(table, encoder->features[d]), &cautions[d]));
     const Status status = apply(stage, table, NULL);
-    close_tally(stage, cautions, NULL);
+    close_tally(stage, cautions);
     return status;
 }
 
-static void warn_of_idle_format(const Encoder *encoder, const char *format) {
+static void warn_of_unused_format(const Encoder *encoder, const char *format) {
     for (size_t d = 0; d < encoder->p; d++)
         if (encoder->encodings[d].date_format)
             return;
@@ -133,19 +126,21 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
     const EncodeSettings *settings = given;
     Encoder *encoder = stage->state;
     size_t count = 0, *rows = train_rows(table, &count), forced_count = 0;
-    encoder->features = feature_names(table, &encoder->p);
-    Column **columns = table_require_all(table, encoder->features, encoder->p, "the model");
+    encoder->features = feature_names(table, NULL, NULL, &encoder->p);
+    Column **columns = table_require_all(table, encoder->features, encoder->p);
+    infer_columns(columns, encoder->p);
     Column **forced = listed_columns(table, settings->categorical, &forced_count);
     encoder->encodings = NEW(Encoding, encoder->p);
-    Doubts doubts = {0};
+    EncodingWarnings warnings = {0};
     for (size_t d = 0; d < encoder->p; d++) {
-        Wishes wishes = {false, settings->marks_missing, settings->date_format};
+        EncodingOptions options = {.marks_missing = settings->marks_missing,
+                                   .date_format = settings->date_format};
         for (size_t k = 0; k < forced_count; k++)
-            wishes.is_categorical |= forced[k] == columns[d];
-        encoder->encodings[d] = encoding_fit(table, columns[d], rows, count, wishes, &doubts);
+            options.is_categorical |= forced[k] == columns[d];
+        encoder->encodings[d] = encoding_fit(table, columns[d], rows, count, options, &warnings);
     }
-    doubts_report(&doubts);
-    warn_of_idle_format(encoder, settings->date_format);
+    summarize_encoding_warnings(&warnings);
+    warn_of_unused_format(encoder, settings->date_format);
     FREE(forced);
     FREE(columns);
     FREE(rows);
@@ -241,12 +236,4 @@ void read_new_dates_as(Stage *stage, const char *format) {
     const Encoder *encoder = stage->state;
     for (size_t d = 0; stage->type->methods == &METHODS && d < encoder->p; d++)
         encoder->encodings[d].new_format = format;
-}
-
-const char *encoded_date_format(const Stage *stage, const char *name) {
-    const Encoder *encoder = stage->state;
-    for (size_t d = 0; stage->type->methods == &METHODS && d < encoder->p; d++)
-        if (text_equals(encoder->features[d], name))
-            return encoder->encodings[d].date_format;
-    return NULL;
 }

@@ -13,12 +13,9 @@ typedef struct {
 
 extern const StageType ENCODE;
 
-const Encoding *
-stage_encodings(const Stage *stage); // of its features; NULL for another kind of stage
+// The encodings of its features, or NULL for another kind of stage.
+const Encoding *stage_encodings(const Stage *stage);
 
 // An encoder then reads dates in this format, or in its own if that is NULL. It always reads ISO
 // 8601 too. Any other stage is left as it is.
 void read_new_dates_as(Stage *stage, const char *format);
-
-// If the stage is an encoder that reads that column as dates, their format; else NULL.
-const char *encoded_date_format(const Stage *stage, const char *name);

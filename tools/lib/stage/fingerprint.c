@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "table/cells.h"
 #include "table/levels.h"
 #include "table/projected.h"
@@ -54,9 +55,9 @@ static bool is_pred_or_prob(const char *name) {
 }
 
 // Labels are left out, since they may be recoded on the way.
-static bool is_fingerprinted(const Column *column, const size_t *rows, size_t count) {
+static bool is_fingerprinted(const Column *column) {
     if (text_equals(column->name, ".y"))
-        return column_census(column, rows, count).distinct > 2;
+        return column_schema(column)->counts.distinct > 2;
     return column->name[0] != '.' || is_pred_or_prob(column->name);
 }
 
@@ -87,7 +88,7 @@ Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier) {
     for (size_t c = 0; c < table->width; c++) {
         const Column *column = table->columns[c];
         if (column_is_blank(column) ? hashes_of(earlier, column->name) != NULL
-                                    : is_fingerprinted(column, rows, n)) {
+                                    : is_fingerprinted(column)) {
             columns[print.count] = column;
             print.names[print.count++] = text_copy(column->name);
         }

@@ -6,7 +6,6 @@
 #include "frame/dependence.h"
 #include "numeric/array.h"
 #include "select/partition.h"
-#include "stage/pooled_levels.h"
 #include "table/cells.h"
 
 enum { DEFAULT_FOLDS = 5 };

@@ -8,7 +8,6 @@
 #include "frame/roles.h"
 #include "frame/rows.h"
 #include "frame/weights.h"
-#include "numeric/array.h"
 #include "select/partition.h"
 #include "table/cells.h"
 

@@ -7,13 +7,13 @@
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
 #include "frame/roles.h"
-#include "frame/task.h"
+#include "frame/schema.h"
 #include "frame/weights.h"
 #include "numeric/array.h"
 #include "select/tuning.h"
-#include "stage/departures.h"
 #include "stage/folds.h"
 #include "stage/offset.h"
+#include "stage/shift_check.h"
 
 typedef struct {
     char *name; // of its columns, or NULL
@@ -89,7 +89,7 @@ static Status fit_model(Fit *fit, const Table *table, Report *report, Model *mod
     return status;
 }
 
-// It sees only this process's part of the rows.
+// The review sees only this process's part of the rows.
 static void review(const Fit *fit, const Learner *learner, const Table *table,
                    const double *fitted) {
     const Training *training = &fit->training;
@@ -201,8 +201,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
                .settings = duplicate(given->model, 1, type->settings_size)};
     forget_texts(table, fit.training.weights);
     remember_training(learner, &fit.training);
-    if (given->training.recoder)
-        stage->recoding = recoder_recoding(given->training.recoder);
+    stage->recoding = recoding_of(table);
     report_count(report, "train_rows", fit.training.total_rows);
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, FITTING_SHARE);
@@ -218,15 +217,15 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
 }
 
 static void *open_tally(const Stage *stage) {
-    return departures_new(learner_schema(stage));
+    return shift_check_new(learner_schema(stage), true);
 }
 
-static Status apply(const Stage *stage, Table *batch, void *departures) {
+static Status apply(const Stage *stage, Table *batch, void *check) {
     const Learner *learner = stage->state;
     const Names *names = &learner->summary.names;
     double *x = feature_values(batch, names->features, names->p);
-    if (departures)
-        departures_add(departures, batch, x);
+    if (check)
+        shift_check_add(check, batch, x);
     Prediction prediction = model_predict(&learner->model, x, batch->rows);
     double *offset = saved_offset_values(batch, names);
     prediction_offset(&prediction, offset, batch->rows);
@@ -237,10 +236,9 @@ static Status apply(const Stage *stage, Table *batch, void *departures) {
     return status;
 }
 
-static void close_tally(const Stage *stage, void *departures, const Recoder *recoder) {
+static void close_tally(const Stage *stage, void *check) {
     (void)stage;
-    departures_judge(departures, recoder_label(recoder));
-    departures_free(departures);
+    shift_check_close(check);
 }
 
 const TrainSummary *learner_schema(const Stage *stage) {

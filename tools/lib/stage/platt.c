@@ -1,11 +1,11 @@
 #include "stage/platt.h"
 
 #include "base/memory.h"
-#include "base/number.h"
-#include "frame/predicted.h"
+#include "frame/labels.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "model/matrix_scaling.h"
 #include "model/platt.h"
 #include "numeric/array.h"
@@ -129,19 +129,6 @@ static Status apply_scaling(const Calibrator *calibrator, Table *table, const He
     return status;
 }
 
-// For each of the table's rows that is held out.
-static size_t *class_numbers(const Table *table, const Names *names, const HeldOut *held) {
-    const Column *y = target_column(table);
-    size_t *class_of_row = NEW(size_t, table->rows);
-    for (const size_t *i = held->rows; i < held->rows + held->count; i++) {
-        class_of_row[*i] = find_label(CELL_TEXT(y, *i), names->labels, names->classes);
-        if (class_of_row[*i] == ABSENT)
-            fail_at_cell_with(STRATIFY_THE_SPLIT, table, y, *i,
-                              "is not one of the learner's classes");
-    }
-    return class_of_row;
-}
-
 static Status fit_scaling(Calibrator *calibrator, Table *table, HeldOut *held, Report *report) {
     Names *names = &calibrator->names;
     calibrator->reads_scores = !has_role(table, NULL, "prob=");
@@ -149,7 +136,11 @@ static Status fit_scaling(Calibrator *calibrator, Table *table, HeldOut *held, R
     if (names->classes < 3)
         fail_with(RUN_A_LEARNER_FIRST,
                   "column '.class' has no '.prob=LABEL' or '.score=LABEL' for each class");
-    size_t *class_of_row = class_numbers(table, names, held);
+    size_t *class_of_row = class_numbers(table, names, held->rows, held->count);
+    for (const size_t *i = held->rows; i < held->rows + held->count; i++)
+        if (class_of_row[*i] == ABSENT)
+            fail_at_cell_with(STRATIFY_THE_SPLIT, table, target_column(table), *i,
+                              "is not one of the learner's classes");
     Data data = rows_to_fit(held, class_of_row, names->classes, report);
     data.p = data.classes = names->classes;
     data.x = uncalibrated(calibrator, table, held->source, held->rows, held->count);
@@ -173,6 +164,8 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
                               ? fit_scaling(calibrator, table, &held, report)
                               : fit_sigmoid(&calibrator->sigmoid, table, &held, report);
     put_halves(table, &held);
+    if (table->labels.is_recoded)
+        stage->recoding = recoding_of(table);
     held_out_free(&held);
     return status;
 }

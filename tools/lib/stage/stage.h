@@ -2,7 +2,9 @@
 // saved. A stage is a value, and applying it changes only the table.
 #pragma once
 
-#include "frame/target.h"
+#include "frame/labels.h"
+#include "frame/recoding.h"
+#include "frame/schema.h"
 #include "model/model.h"
 #include "stage/fingerprint.h"
 #include "stage/options.h"
@@ -31,7 +33,7 @@ typedef struct {
     // and it may be given none. Closing reports on it, and frees it.
     void *(*open_tally)(const Stage *stage);
     Status (*apply)(const Stage *stage, Table *batch, void *tally);
-    void (*close_tally)(const Stage *stage, void *tally, const Recoder *recoder);
+    void (*close_tally)(const Stage *stage, void *tally);
     Names (*names)(const Stage *stage); // if it reads features
     void (*store)(Archive *file, Stage *stage);
     Status (*restore)(Stage *stage, const void *settings); // optional: readies a loaded stage

@@ -22,7 +22,7 @@ static Status overflow_at(const Scaling *scaling, const Table *table, size_t cel
 // Replaces the features, whose values are `x`.
 static Status put_scaled(const Scaling *scaling, Table *table, const double *x) {
     const size_t p = scaling->p;
-    Column **columns = table_require_all(table, scaling->features, p, "the model");
+    Column **columns = table_require_all(table, scaling->features, p);
     for (size_t d = 0; d < p; d++)
         column_adopt_numbers(columns[d], NEW(double, table->rows));
     size_t overflow = SIZE_MAX;
@@ -40,7 +40,7 @@ static Status put_scaled(const Scaling *scaling, Table *table, const double *x) 
 // Likewise, in an projected table.
 static Status write_scaled_to_disk(const Scaling *scaling, Table *table) {
     const size_t p = scaling->p;
-    Column **columns = table_require_all(table, scaling->features, p, "the model");
+    Column **columns = table_require_all(table, scaling->features, p);
     Status status = SUCCESS;
     for (size_t d = 0, rows = table->rows; d < p; d++) {
         double *values = disk_matrix_read(&table->disk, d, 0, rows);
@@ -98,7 +98,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     const bool by_rank = ((const StandardizeSettings *)settings)->method == SCALE_RANKS;
     Scaling *scaling = stage->state;
     size_t count = 0, *rows = train_rows(table, &count), *lines = lines_of_rows(table, rows, count);
-    scaling->features = feature_names(table, &scaling->p);
+    scaling->features = feature_names(table, NULL, NULL, &scaling->p);
     const size_t p = scaling->p;
     double *x = table->is_projected ? NULL : feature_values(table, scaling->features, p);
     scaling->scalers = NEW(Scaler, p);

@@ -6,16 +6,28 @@
 #include "frame/dependence.h"
 #include "frame/indicators.h"
 #include "frame/rows.h"
-#include "frame/task.h"
+#include "frame/schema.h"
 #include "frame/weights.h"
 #include "kernel/expression.h"
 #include "kernel/structure.h"
 #include "numeric/array.h"
 #include "stage/offset.h"
-#include "stage/pooled_levels.h"
 #include "table/cells.h"
 
 enum { FEWEST_ROWS_TO_JUDGE = 5 };
+
+Levels pooled_levels(const Data *data, const Column *column, const size_t *rows, size_t count) {
+    const Levels own = column_levels(column, rows, count);
+    const size_t first = global_offset(data, own.count), total = global_count(data, own.count);
+    char **names = global_texts(data, own.names, own.count);
+    const Levels pooled = levels_of((const char *const *)names, total);
+    for (size_t i = 0; i < count; i++)
+        own.code[i] = pooled.code[first + own.code[i]];
+    texts_free(names, total);
+    texts_free(own.names, own.count);
+    FREE(pooled.code);
+    return (Levels){.count = pooled.count, .names = pooled.names, .code = own.code};
+}
 
 static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
     size_t numbers = 0, fractions = 0;
@@ -58,21 +70,13 @@ static void warn_of_lone_rows(const Table *table, const Training *training, cons
     FREE(members);
 }
 
-// The first label of a train row that is not among `levels`, which are those of the rows that have
-// weight.
-static char *weightless_class(const Table *table, const Data *data, const Levels *levels) {
+// `levels` are those of the rows that have weight. It tells of the first label that they lack.
+static void check_weightless_classes(const Table *table, const Data *data, const Levels *levels) {
     size_t count = 0, *rows = labeled_rows(table, SET_TRAIN, &count), k = 0;
     Levels all = pooled_levels(data, target_column(table), rows, count);
     while (k < levels->count && labels_match(all.names[k], levels->names[k]))
         k++;
-    char *label = k < all.count ? text_copy(all.names[k]) : NULL;
-    levels_free(&all);
-    FREE(rows);
-    return label;
-}
-
-static void check_weightless_classes(const Table *table, const Data *data, const Levels *levels) {
-    char *label = weightless_class(table, data, levels);
+    const char *label = k < all.count ? all.names[k] : NULL;
     if (label && levels->count < 2)
         fail("every train row of class '%.80s' has the weight 0, which leaves only one class",
              label);
@@ -81,7 +85,8 @@ static void check_weightless_classes(const Table *table, const Data *data, const
             levels->count == 2 ? WEIGH_THE_CLASS : NO_REMEDY,
             "every train row of class '%.80s' has the weight 0, so the model lacks that class",
             label);
-    FREE(label);
+    levels_free(&all);
+    FREE(rows);
 }
 
 // Returns the share of the weight that each class had.
@@ -132,31 +137,25 @@ static void take_counts(Training *training, const Table *table, const Column *of
     offset_review(table, offset, data);
 }
 
-static bool are_signs(const Data *data) {
-    size_t others = 0;
-    for (size_t i = 0; i < data->n; i++)
-        others += fabs(data->y[i]) != 1;
-    return global_count(data, others) == 0;
-}
-
-// On every rank's rows, so that all agree.
-static bool has_two_values(const Data *data) {
-    double *y = global_values(data, data->y, data->n);
-    const size_t n = global_count(data, data->n);
-    size_t other = 0, i = 1;
-    for (; i < n && (other == 0 || y[i] == *y || y[i] == y[other]); i++)
-        other = y[i] == *y ? other : i;
-    FREE(y);
-    return i >= n && other > 0;
+// Whether a later tool would take the target for classes, and the fitted values for their scores.
+// Values that are fitted to −1 and +1 are scores. Every rank's rows count, so that all agree.
+static bool is_mistakable(const Data *data, ValueCounts counts) {
+    const size_t total = global_count(data, counts.distinct);
+    double *values = global_values(data, counts.values, counts.distinct),
+           *sorted = sorted_copy(values, total);
+    const bool result = drop_repeats(sorted, total) == 2 && !(sorted[0] == -1 && sorted[1] == 1);
+    FREE(sorted);
+    FREE(values);
+    return result;
 }
 
 static void take_targets(Training *training, const TrainingSettings *settings, const Table *table,
                          Task task, TrainSummary *summary) {
     const Column *y = target_column(table);
     Data *data = &training->data;
-    const bool has_classes = target_has_classes(column_census(y, training->rows, data->n));
+    const ValueCounts counts = target_value_counts(table, training->rows, data->n);
     if (settings->is_signed || task.kind == TASK_CLASSES ||
-        (task.kind == TASK_EITHER && has_classes && !has_count_learner(table))) {
+        (task.kind == TASK_EITHER && is_classification(table, counts))) {
         take_labels(training, settings, table, task, summary);
         return;
     }
@@ -166,11 +165,9 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
         take_counts(training, table, sole_column(table, settings->offset));
     else
         data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
-    // Fitted to −1 and +1, a number is as good a score as any.
-    const bool is_mistakable = has_two_values(data) && !are_signs(data);
-    if (data->are_counts || is_mistakable)
+    if (data->are_counts || is_mistakable(data, counts))
         training->task = data->are_counts ? TASK_COUNT : TASK_REGRESS;
-    if (has_classes && !data->are_counts && data->n > 2 && data_has_all_rows(data))
+    if (target_has_classes(counts) && !data->are_counts && data->n > 2 && data_has_all_rows(data))
         note_with(SIGN_TO_CLASSIFY, "the target has two values and is fitted as a number");
 }
 
@@ -182,13 +179,11 @@ static size_t *pooled_codes(const Training *training, const Column *column) {
     return levels.code;
 }
 
-static double *read_feature(const void *data, size_t feature) {
-    return data_feature(data, feature);
-}
-
-static size_t *feature_sources(const Names *names, const Data *data) {
-    const Sources sources = sources_of(names->features, names->p, data->n, read_feature, data);
+static size_t *feature_sources(const Table *table, const Names *names, const Data *data) {
+    Column **features = table_require_all(table, names->features, names->p);
+    const Sources sources = infer_sources(features, names->p, data);
     texts_free(sources.names, sources.count);
+    FREE(features);
     return sources.of_feature;
 }
 
@@ -230,7 +225,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
         fail_usage("the target cannot be its own offset");
     Names *names = &summary->names;
     names->offset = offset ? text_copy(offset->name) : NULL;
-    names->features = feature_names_without(table, weight_source, offset, &names->p);
+    names->features = feature_names(table, weight_source, offset, &names->p);
     if (task.expression)
         keep_features_in(task.expression, names);
     Training training = {
@@ -257,7 +252,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     } else {
         data->x = gather(training.x, data->p, training.rows, data->n);
     }
-    data->source = training.source = feature_sources(names, data);
+    data->source = training.source = feature_sources(table, names, data);
     data->robust_stats = training.robust_stats = data_robust_stats(data);
     train_summary_measure(summary, data, training.robust_stats);
     return training;

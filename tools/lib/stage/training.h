@@ -1,8 +1,9 @@
 // From a table to the arrays that a learner is fitted on.
 #pragma once
 
+#include "frame/labels.h"
 #include "frame/roles.h"
-#include "frame/target.h"
+#include "frame/schema.h"
 #include "stage/train_summary.h"
 
 typedef struct {
@@ -11,7 +12,6 @@ typedef struct {
     bool takes_weights;       // or else ignores an earlier learner's
     NameList weight;          // a column, or none
     NameList offset;          // likewise, for counts
-    const Recoder *recoder;   // that the table has been through, if any
     const Communicator *comm; // if other ranks hold the rest of the table
 } TrainingSettings;
 
@@ -33,3 +33,6 @@ typedef struct {
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
                      TrainSummary *summary);
 void training_free(Training *training);
+
+// A column's levels, numbered alike on every rank. No cell may be missing.
+Levels pooled_levels(const Data *data, const Column *column, const size_t *rows, size_t count);

@@ -83,10 +83,9 @@ static void undo_learner(const Transform *transform, Table *table, const char *l
 static void undo_predictions(const Transform *transform, Table *table) {
     size_t count = 0;
     char **learners = named_learners(table, &count);
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k <= count; k++)
         undo_learner(transform, table, learners[k]);
     texts_free(learners, count);
-    undo_learner(transform, table, NULL);
     if (has_interval(table)) {
         map_column(transform, backward, table, table_find(table, ".low"));
         map_column(transform, backward, table, table_find(table, ".high"));

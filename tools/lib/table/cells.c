@@ -141,10 +141,37 @@ double *column_numbers_with(Remedy remedy, const Table *table, const Column *col
     return parse_block(table, (Block){&column, 1, rows, count}, "", remedy);
 }
 
+static double *numbers_up_to(double most, const Table *table, const Column *column,
+                             const size_t *rows, size_t count, const char *need,
+                             const char *complaint) {
+    double *values = column_numbers(table, column, rows, count, need);
+    for (size_t k = 0; k < count; k++)
+        if (values[k] < 0 || values[k] > most)
+            fail_at_cell(table, column, listed_row(rows, k), complaint);
+    return values;
+}
+
+double *column_amounts(const Table *table, const Column *column, const size_t *rows, size_t count,
+                       const char *need, const char *if_negative) {
+    return numbers_up_to(INFINITY, table, column, rows, count, need, if_negative);
+}
+
+double *column_probabilities(const Table *table, const Column *column, const size_t *rows,
+                             size_t count, const char *need) {
+    return numbers_up_to(1, table, column, rows, count, need, "is not a probability");
+}
+
 double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy) {
     memory_require(bytes_for(table->rows, count), "holding the features", USE_FEWER_ROWS);
     return parse_block(table, (Block){(const Column *const *)columns, count, NULL, table->rows}, "",
                        remedy);
+}
+
+void require_present(const Table *table, const Column *column, const size_t *rows, size_t count,
+                     const char *need) {
+    for (size_t k = 0; k < count; k++)
+        if (cell_is_missing(column, listed_row(rows, k)))
+            fail_as_number(table, column, listed_row(rows, k), need, NO_REMEDY);
 }
 
 size_t keep_present(const Column *column, size_t *rows, size_t count) {

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/cells.h"
-#include "table/spelled.h"
+#include "table/formatted_number.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -114,7 +114,7 @@ static const char *take_word(char **cursor) {
 
 static Words count_words(char *line) {
     Words words = {.starts_with_quote = *line == '"'};
-    words.may_be_one_cell = is_missing(line) || is_spelled_number(trimmed(line));
+    words.may_be_one_cell = is_missing(line) || is_formatted_number(trimmed(line));
     for (; *line; words.count++) {
         const char *word = take_word(&line);
         words.numbers += is_number(word);

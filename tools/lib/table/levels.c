@@ -6,13 +6,13 @@
 #include "table/cells.h"
 
 typedef struct {
-    double value; // 0 throughout, unless every spelling is a number
+    double value; // 0 throughout, unless every label is a number
     char *text;
     size_t found; // its number in the dictionary
-} Spelling;
+} Label;
 
-static int compare_spellings(const void *left, const void *right) {
-    const Spelling *a = left, *b = right;
+static int compare_labels(const void *left, const void *right) {
+    const Label *a = left, *b = right;
     return a->value < b->value ? -1 : a->value > b->value ? 1 : strcmp(a->text, b->text);
 }
 
@@ -33,27 +33,27 @@ Levels level_finder_close(LevelFinder *finder) {
     bool is_numeric = true;
     for (size_t k = 0; k < seen.count; k++)
         is_numeric = is_numeric && is_number(seen.words[k]);
-    Spelling *spellings = NEW(Spelling, seen.count);
+    Label *labels = NEW(Label, seen.count);
     for (size_t k = 0; k < seen.count; k++) {
-        spellings[k] = (Spelling){.text = (char *)seen.words[k], .found = k};
+        labels[k] = (Label){.text = (char *)seen.words[k], .found = k};
         if (is_numeric)
-            number_parse(seen.words[k], &spellings[k].value);
+            number_parse(seen.words[k], &labels[k].value);
     }
-    qsort(spellings, seen.count, sizeof *spellings, compare_spellings);
+    qsort(labels, seen.count, sizeof *labels, compare_labels);
     size_t *level_of = NEW(size_t, seen.count);
     levels.names = NEW(char *, seen.count);
     for (size_t k = 0; k < seen.count; k++) {
-        if (k == 0 || !is_numeric || spellings[k].value != spellings[k - 1].value)
-            levels.names[levels.count++] = spellings[k].text;
+        if (k == 0 || !is_numeric || labels[k].value != labels[k - 1].value)
+            levels.names[levels.count++] = labels[k].text;
         else
-            FREE(spellings[k].text);
-        level_of[spellings[k].found] = levels.count - 1;
+            FREE(labels[k].text);
+        level_of[labels[k].found] = levels.count - 1;
     }
     for (size_t i = 0; i < finder->cells; i++)
         if (levels.code[i] != ABSENT)
             levels.code[i] = level_of[levels.code[i]];
     FREE(level_of);
-    FREE(spellings);
+    FREE(labels);
     dictionary_free(&finder->seen);
     return levels;
 }
@@ -148,20 +148,23 @@ void levels_check_labels(const Levels *levels) {
              first, second);
 }
 
-Census column_census(const Column *column, const size_t *rows, size_t count) {
-    Census census = {0};
-    double seen[2] = {0};
-    for (size_t k = 0; k < count; k++) {
-        double value = 0;
-        if (!cell_number(column, listed_row(rows, k), &value)) {
-            census.texts += !cell_is_missing(column, listed_row(rows, k));
-            continue;
-        }
-        census.numbers++;
-        if (census.distinct == 0 || (census.distinct == 1 && value != seen[0]))
-            seen[census.distinct++] = value;
-        else if (value != seen[0] && value != seen[1])
-            census.distinct = 3;
+void count_value(ValueCounts *counts, const Column *column, size_t row) {
+    double value = 0;
+    if (!cell_number(column, row, &value)) {
+        counts->texts += !cell_is_missing(column, row);
+        return;
     }
-    return census;
+    counts->numbers++;
+    size_t k = 0;
+    while (k < counts->distinct && counts->values[k] != value)
+        k++;
+    if (k == counts->distinct && k < LENGTH(counts->values))
+        counts->values[counts->distinct++] = value;
+}
+
+ValueCounts count_values(const Column *column, const size_t *rows, size_t count) {
+    ValueCounts counts = {0};
+    for (size_t k = 0; k < count; k++)
+        count_value(&counts, column, listed_row(rows, k));
+    return counts;
 }

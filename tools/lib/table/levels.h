@@ -42,9 +42,5 @@ bool levels_look_alike(const Levels *levels, const char **first, const char **se
 // Fails unless the levels can be class labels: not too many, and none a retyping of another.
 void levels_check_labels(const Levels *levels);
 
-typedef struct {
-    size_t numbers, texts; // cells of each kind
-    size_t distinct;       // among the numbers, counted only up to 3
-} Census;
-
-Census column_census(const Column *column, const size_t *rows, size_t count);
+void count_value(ValueCounts *counts, const Column *column, size_t row);
+ValueCounts count_values(const Column *column, const size_t *rows, size_t count);

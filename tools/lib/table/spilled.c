@@ -72,10 +72,10 @@ static Table *next_batch(const Table *projected, size_t first) {
     return batch;
 }
 
-void read_in_parts(const Table *table, const size_t *rows, size_t count, PartReader *read,
-                   void *context) {
+void read_in_batches(const Table *table, const size_t *rows, size_t count, RowBatchReader *read,
+                     void *context) {
     if (!table->spilled.file) {
-        read(context, &(Part){table, rows, count, 0});
+        read(context, &(RowBatch){table, rows, count, 0});
         return;
     }
     if (fseeko(table->spilled.file, 0, SEEK_SET) != 0)
@@ -85,7 +85,7 @@ void read_in_parts(const Table *table, const size_t *rows, size_t count, PartRea
         size_t *own = NEW(size_t, batch->rows), found = 0;
         for (; before + found < count && rows[before + found] < first + batch->rows; found++)
             own[found] = rows[before + found] - first;
-        read(context, &(Part){batch, own, found, before});
+        read(context, &(RowBatch){batch, own, found, before});
         first += batch->rows;
         before += found;
         FREE(own);

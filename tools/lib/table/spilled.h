@@ -1,4 +1,4 @@
-// The columns of an projected table whose text waits in a temporary file, to be read a part at a
+// The columns of an projected table whose text waits in a temporary file, to be read a batch at a
 // time.
 #pragma once
 
@@ -12,10 +12,10 @@ typedef struct {
     const size_t *rows; // the listed rows that lie in it, as its own
     size_t count;
     size_t before; // how many of the listed rows lie in earlier parts
-} Part;
+} RowBatch;
 
-typedef void PartReader(void *context, const Part *part);
+typedef void RowBatchReader(void *context, const RowBatch *batch);
 
-// Gives `read` each part in turn. `rows` must rise. A table with nothing spilled is one part.
-void read_in_parts(const Table *table, const size_t *rows, size_t count, PartReader *read,
-                   void *context);
+// Gives `read` each batch in turn. `rows` must rise. A table with nothing spilled is one batch.
+void read_in_batches(const Table *table, const size_t *rows, size_t count, RowBatchReader *read,
+                     void *context);

@@ -42,18 +42,34 @@ Table *table_view(const Table *table, const size_t *rows, size_t count) {
     return view;
 }
 
-static void clear_values(Column *column) {
+// The task rests on the dotted columns, and every column's kind on which rows are train rows.
+static void forget_schema(Column *column) {
+    Table *table = column->table;
+    column->schema = (ColumnSchema){0};
+    if (column->name[0] != '.')
+        return;
+    table->task.is_known = false;
+    for (size_t c = 0; text_equals(column->name, ".set") && c < table->width; c++)
+        table->columns[c]->schema = (ColumnSchema){0};
+}
+
+static void free_values(Column *column) {
     if (column->owns_texts)
         FREE(column->texts);
     if (column->sparse)
         sparse_release(column->sparse);
     FREE(column->numbers);
     FREE(column->bytes);
+}
+
+static void clear_values(Column *column) {
+    forget_schema(column);
+    free_values(column);
     *column = (Column){.table = column->table, .name = column->name};
 }
 
 static void column_free(Column *column) {
-    clear_values(column);
+    free_values(column);
     FREE(column->name);
     FREE(column);
 }
@@ -127,17 +143,24 @@ Column *table_require(const Table *table, const char *name, const char *wanted_b
     fail("no column '%.200s' for %s; the table has %s", name, wanted_by, first_names(table));
 }
 
-Column **table_require_all(const Table *table, char *const *names, size_t count,
-                           const char *wanted_by) {
+Column **table_find_all(const Table *table, char *const *names, size_t count) {
     Dictionary present = {0};
     for (size_t c = 0; c < table->width; c++)
         dictionary_add(&present, table->columns[c]->name);
     Column **columns = NEW(Column *, count);
     for (size_t k = 0; k < count; k++) {
         const size_t c = dictionary_find(&present, names[k]);
-        columns[k] = c == ABSENT ? table_require(table, names[k], wanted_by) : table->columns[c];
+        columns[k] = c == ABSENT ? NULL : table->columns[c];
     }
     dictionary_free(&present);
+    return columns;
+}
+
+Column **table_require_all(const Table *table, char *const *names, size_t count) {
+    Column **columns = table_find_all(table, names, count);
+    for (size_t k = 0; k < count; k++)
+        if (!columns[k])
+            table_require(table, names[k], "the model");
     return columns;
 }
 
@@ -181,8 +204,10 @@ void column_set_sparse(Column *column, SparseRows *sparse, size_t index) {
 
 void column_rename(Column *column, const char *name) {
     char *copy = text_copy(name);
+    forget_schema(column);
     FREE(column->name);
     column->name = copy;
+    forget_schema(column);
 }
 
 static Column *find_or_append(Table *table, const char *name) {
@@ -273,6 +298,7 @@ void table_replace_columns(Table *table, Table *from) {
     table->rows = from->rows;
     table->width = from->width;
     table->columns = from->columns;
+    table->task = from->task;
     for (size_t c = 0; c < table->width; c++)
         table->columns[c]->table = table;
     from->width = old.width;
@@ -283,11 +309,13 @@ void table_replace_columns(Table *table, Table *from) {
 
 void table_drop(Table *table, const char *name) {
     Column *unwanted = table_find(table, name);
+    if (!unwanted)
+        return;
+    forget_schema(unwanted);
     size_t kept = 0;
     for (size_t c = 0; c < table->width; c++)
         if (table->columns[c] != unwanted)
             table->columns[kept++] = table->columns[c];
     table->width = kept;
-    if (unwanted)
-        column_free(unwanted);
+    column_free(unwanted);
 }

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "data/disk_matrix.h"
+#include "table/schema.h"
 #include "table/sparse.h"
 
 #include <assert.h>
@@ -25,6 +26,7 @@ typedef struct Table Table;
 typedef struct {
     Table *table; // that it belongs to
     char *name;
+    ColumnSchema schema;
     const char **texts; // row i is texts[i · stride]; NULL if `numbers` or `sparse` is set
     size_t stride;
     bool owns_texts; // the array, never the strings
@@ -41,6 +43,8 @@ typedef struct {
 struct Table {
     size_t rows, width;
     Column **columns;
+    TaskSchema task;
+    LabelSchema labels;
     size_t *lines;      // where each row stood in the input, or its FILE_LINE
     char *bytes;        // what the cells point into
     const char **cells; // what the typed columns point into
@@ -96,9 +100,9 @@ Column *table_find(const Table *table, const char *name); // or NULL
 // Fails if there is no such column, with a name that is near. `wanted_by` completes that message.
 Column *table_require(const Table *table, const char *name, const char *wanted_by);
 
-// table_require for many names, in linear time.
-Column **table_require_all(const Table *table, char *const *names, size_t count,
-                           const char *wanted_by);
+// The same for many names, in linear time. The second is for the columns that a model reads.
+Column **table_find_all(const Table *table, char *const *names, size_t count);
+Column **table_require_all(const Table *table, char *const *names, size_t count);
 
 Column *table_append(Table *table, const char *name); // an empty column; the name is not checked
 void column_adopt_numbers(Column *column, double *numbers);

@@ -85,7 +85,7 @@ static Contents contents_of(const Column *column, const size_t *rows, size_t cou
     if ((date_format && column_has_dates(column, rows, count, date_format)) ||
         column_has_dates(column, rows, count, ISO_8601))
         return HOLDS_DATES;
-    const Census cells = column_census(column, rows, count);
+    const ValueCounts cells = count_values(column, rows, count);
     return cells.numbers >= cells.texts ? HOLDS_NUMBERS : HOLDS_TEXT;
 }
 

@@ -1,8 +1,8 @@
 #include "study/checks/dependence.h"
 
 #include "base/memory.h"
-#include "frame/predicted.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "numeric/array.h"
 #include "study/checks/column_names.h"
 #include "study/checks/random_walk.h"

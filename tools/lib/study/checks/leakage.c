@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "frame/dependence.h"
-#include "frame/predicted.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "numeric/array.h"
 
 enum { MOST_ROWS = 4000, MOST_LEAKS = 3 }; // if more columns tell all, the target is just easy

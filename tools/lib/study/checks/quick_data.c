@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "frame/predicted.h"
+#include "frame/schema.h"
 #include "study/checks/columns.h"
 #include "table/cells.h"
 

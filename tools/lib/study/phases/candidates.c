@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/child.h"
-#include "frame/predicted.h"
+#include "frame/schema.h"
 #include "study/run/words.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // All that a study knows so far, and its phases, in the order in which study.c runs them.
 #pragma once
 
-#include "frame/predicted.h"
+#include "frame/schema.h"
 #include "pipeline/chain.h"
 #include "study/checks/leakage.h"
 #include "study/phases/candidates.h"

@@ -1,11 +1,12 @@
 #include "study/phases/target.h"
 
 #include "base/memory.h"
-#include "frame/predicted.h"
 #include "frame/rows.h"
+#include "frame/schema.h"
 #include "numeric/array.h"
 #include "study/run/pool.h"
 #include "table/cells.h"
+#include "table/levels.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -32,7 +33,7 @@ static bool has_falling_tail(const double *counts, size_t count) {
 }
 
 static TaskReason infer_task(const Table *source, const Levels *levels) {
-    const Census cells = column_census(target_column(source), NULL, source->rows);
+    const ValueCounts cells = count_values(target_column(source), NULL, source->rows);
     if (target_has_classes(cells))
         return AS_LABELS;
     if (levels->count > MOST_CLASS_CODES || cells.numbers < FEWEST_ROWS_PER_CODE * levels->count ||

@@ -18,7 +18,7 @@ static void put_warning(Document *document, const char *warning) {
 }
 
 static size_t count_missing(const Table *table, const Column *column) {
-    const Census cells = column_census(column, NULL, table->rows);
+    const ValueCounts cells = count_values(column, NULL, table->rows);
     return table->rows - cells.numbers - cells.texts;
 }
 
@@ -114,7 +114,7 @@ static void write_used_columns(Document *document, const Study *study) {
         if (!is_used(study, column))
             continue;
         if (!words_have(&study->dates, column->name) &&
-            column_census(column, NULL, source->rows).texts > 0)
+            count_values(column, NULL, source->rows).texts > 0)
             words_add(&texts, column->name);
         const size_t missing = count_missing(source, column);
         if (missing > 0)

@@ -9,10 +9,10 @@
 typedef struct {
     size_t count;
     char names[200]; // of the columns that got no message, or the first of them
-} Tally;             // zeroed, it is empty
+} MessageLimit;      // zeroed, it is empty
 
 // Counts a column, and returns whether it is among the first few, which get their own message.
-bool tally_column(Tally *tally, const char *name);
+bool message_is_due(MessageLimit *limit, const char *name);
 
 // Says in one line, with `warn` or `note`, which other columns there were.
-void tally_report(const Tally *tally, MessageKind kind, const char *finding);
+void summarize_withheld(const MessageLimit *limit, MessageKind kind, const char *finding);

@@ -11,5 +11,5 @@ typedef struct {
 } PlainNumber;
 
 // Whether the text is a number with that decimal mark.
-bool spelled_number_read(const char *text, char mark, PlainNumber *number);
-bool is_spelled_number(const char *text); // with either mark
+bool formatted_number_read(const char *text, char mark, PlainNumber *number);
+bool is_formatted_number(const char *text); // with either mark

@@ -1,4 +1,4 @@
-#include "table/spelled.h"
+#include "table/formatted_number.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static size_t copy_whole_part(const char **cursor, char mark, char **out) {
     }
 }
 
-bool spelled_number_read(const char *text, char mark, PlainNumber *number) {
+bool formatted_number_read(const char *text, char mark, PlainNumber *number) {
     if (strlen(text) >= LONGEST_NUMBER)
         return false;
     const char *c = text;
@@ -80,7 +80,7 @@ bool spelled_number_read(const char *text, char mark, PlainNumber *number) {
     return digits > 0 && *c == '\0';
 }
 
-bool is_spelled_number(const char *text) {
+bool is_formatted_number(const char *text) {
     PlainNumber number;
-    return spelled_number_read(text, '.', &number) || spelled_number_read(text, ',', &number);
+    return formatted_number_read(text, '.', &number) || formatted_number_read(text, ',', &number);
 }
