@@ -61,7 +61,7 @@ static char settle_mark(const Table *table, const Column *column, Marks found, u
         return '.';
     if (evidence == FITS_COMMA && found.has_comma)
         return ',';
-    fail_at_cell_with(NAME_THE_DECIMAL_MARK, table, column, found.marked,
+    fail_at_cell_with(NAME_THE_DECIMAL_MARK, column, found.marked,
                       "could have a decimal mark or a thousands separator");
 }
 

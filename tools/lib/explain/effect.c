@@ -97,12 +97,12 @@ static const char *date_format_of(const Inputs *inputs, const char *name) {
 static size_t *choose_dates(Table *table, const Column *column, const char *format,
                             const char **values, size_t *count) {
     Table *dates = table_new(table->rows);
-    table_adopt_numbers(dates, "year", column_years(table, column, NULL, table->rows, format));
+    table_adopt_numbers(dates, "year", column_years(column, NULL, table->rows, format));
     size_t *donors = choose_donors(column_editable_cells(dates->columns[0]), table->rows, count);
     for (const size_t *row = donors; row < donors + *count; row++) {
         if (cell_is_missing(column, *row) || text_equals(format, ISO_8601))
             continue;
-        char *date = date_in_iso(cell_moment(table, column, *row, format));
+        char *date = date_in_iso(cell_moment(column, *row, format));
         values[*row] = table_keep_text(table, date);
         FREE(date);
     }

@@ -48,12 +48,12 @@ static double *targets_of(const Probe *probe) {
     predictor_settle_target(probe->predictor, table);
     const Column *y = target_column(table);
     double *values = classes->classes == 0
-                         ? column_numbers(table, y, NULL, table->rows, "the model is of values")
+                         ? column_numbers(y, NULL, table->rows, "the model is of values")
                          : NEW(double, table->rows);
     for (size_t i = 0; classes->classes > 0 && i < table->rows; i++) {
         const size_t class = predictor_class_of(probe->predictor, CELL_TEXT(y, i));
         if (class == ABSENT)
-            fail_at_cell(table, y, i, "is not one of the model's classes");
+            fail_at_cell(y, i, "is not one of the model's classes");
         values[i] = (double)class;
     }
     table_free(table);

@@ -63,7 +63,7 @@ Probe probe_new(const Predictor *predictor, const Table *table, bool needs_targe
                                              settings->weight, rows, count);
     if (weights && settings->weight.count == 0)
         note("weighing the rows by column '%.200s', as the learner did", weights->name);
-    double *weight = weigh_rows(table, weights, rows, &count);
+    double *weight = weigh_rows(weights, rows, &count);
     if (count < 2)
         fail("there is only one row, and a column needs several to vary");
     const size_t kept = min_size(count, settings->most_rows);
@@ -115,7 +115,7 @@ static Outputs outputs_of(const Table *table, const Names *classes) {
         return (Outputs){prob ? prob : chosen_classes(table, classes), k, prob != NULL};
     }
     const Column *prob = table_find(table, ".prob");
-    return (Outputs){column_numbers(table, prob ? prob : pred_column(table), NULL, n, ""), 1,
+    return (Outputs){column_numbers(prob ? prob : pred_column(table), NULL, n, ""), 1,
                      prob != NULL};
 }
 

@@ -13,14 +13,14 @@ void need_dependence(Table *head) {
 const Column *group_column(const Table *table, const size_t *rows, size_t count) {
     const Column *column = table_find(table, BY_GROUP);
     if (column)
-        require_present(table, column, rows, count, "every row needs a group");
+        require_present(column, rows, count, "every row needs a group");
     return column;
 }
 
 const Column *time_column(const Table *table, const size_t *rows, size_t count) {
     const Column *column = table_find(table, BY_TIME);
     if (column)
-        FREE(column_numbers(table, column, rows, count, "every row needs a number for its time"));
+        FREE(column_numbers(column, rows, count, "every row needs a number for its time"));
     return column;
 }
 

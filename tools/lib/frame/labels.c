@@ -33,7 +33,7 @@ static const char *declared_positive(const Table *table) {
     const Column *column = table_find(table, POSITIVE_LABEL);
     for (size_t i = 0; column && i < table->rows; i++)
         if (cell_is_missing(column, i) || !labels_match(cell(column, i), cell(column, 0)))
-            fail_at_cell(table, column, i, "is not the one label that all rows must name");
+            fail_at_cell(column, i, "is not the one label that all rows must name");
     return column ? cell(column, 0) : NULL;
 }
 
@@ -52,8 +52,8 @@ static void merge_negatives(Classes *classes, const char *positive, size_t cells
 }
 
 // A model that was fitted on codes does not know the labels that they stand for.
-static void check_positive_occurs(const Table *table, const Column *y, const char *positive) {
-    Levels levels = column_levels(y, NULL, table->rows);
+static void check_positive_occurs(const Column *y, const char *positive) {
+    Levels levels = column_levels(y, NULL, y->table->rows);
     if (is_code(positive) && levels.count > 0 && !is_number(levels.names[0]) &&
         find_label(positive, levels.names, levels.count) == ABSENT)
         fail_with(NAME_THE_POSITIVE_TO_PREDICT,
@@ -62,8 +62,8 @@ static void check_positive_occurs(const Table *table, const Column *y, const cha
     levels_free(&levels);
 }
 
-static bool is_fitted_row(const Table *table, const Column *sets, size_t row) {
-    const int set = set_of_row(table, sets, row);
+static bool is_fitted_row(const Column *sets, size_t row) {
+    const int set = set_of_row(sets, row);
     return set == SET_TRAIN || set == SET_CALIB;
 }
 
@@ -77,16 +77,16 @@ static Classes classes_among(const Table *table, const Column *sets, LabelSchema
     const char *typed[] = {labels.negative ? labels.negative : others, positive};
     LevelFinder finder = level_finder_new(cells + 1);
     for (size_t i = 0; i < n; i++) {
-        const char *label = is_fitted_row(table, sets, i) && y ? CELL_TEXT(y, i) : "NA";
+        const char *label = is_fitted_row(sets, i) && y ? CELL_TEXT(y, i) : "NA";
         level_finder_add(&finder, labels.is_recoded && !is_missing(label)
                                       ? typed[text_equals(label, "1")]
                                       : label);
     }
     for (size_t i = 0; class && i < n; i++)
-        level_finder_add(&finder, is_fitted_row(table, sets, i) ? CELL_TEXT(class, i) : "NA");
+        level_finder_add(&finder, is_fitted_row(sets, i) ? CELL_TEXT(class, i) : "NA");
     level_finder_add(&finder, positive ? positive : "NA");
     if (!labels.is_recoded && positive && y)
-        check_positive_occurs(table, y, positive);
+        check_positive_occurs(y, positive);
     const Levels levels = level_finder_close(&finder);
     levels_check_labels(&levels);
     Classes classes = {levels.count, levels.names, levels.code, class ? levels.code + n : NULL};
@@ -130,7 +130,7 @@ static void check_against_train_labels(const Table *table, const Column *column)
         if (!cell_is_missing(column, i) &&
             find_label(CELL_TEXT(column, i), fitted.names, 2) == ABSENT)
             fail_at_cell_with(
-                MEND_OR_REGRESS, table, column, i,
+                MEND_OR_REGRESS, column, i,
                 text_format("is neither of the train rows' two labels, '%.40s' and '%.40s'",
                             fitted.names[0], fitted.names[1]));
     levels_free(&fitted);

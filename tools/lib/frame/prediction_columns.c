@@ -81,14 +81,12 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     return SUCCESS;
 }
 
-double *read_sds(const Table *table, const Column *column, const size_t *rows, size_t count) {
-    return column_amounts(table, column, rows, count, "a predicted row needs one",
-                          "is a negative sd");
+double *read_sds(const Column *column, const size_t *rows, size_t count) {
+    return column_amounts(column, rows, count, "a predicted row needs one", "is a negative sd");
 }
 
-double *read_probabilities(const Table *table, const Column *column, const size_t *rows,
-                           size_t count) {
-    return column_probabilities(table, column, rows, count, "a predicted row needs one");
+double *read_probabilities(const Column *column, const size_t *rows, size_t count) {
+    return column_probabilities(column, rows, count, "a predicted row needs one");
 }
 
 // The columns in the order of the result, with NULL for a label that has none.
@@ -107,15 +105,14 @@ static Column **class_columns(const Table *table, const char *learner, const cha
     return columns;
 }
 
-typedef double *ColumnReader(const Table *table, const Column *column, const size_t *rows,
-                             size_t count);
+typedef double *ColumnReader(const Column *column, const size_t *rows, size_t count);
 
 // A row of `width` numbers for each listed row, with 0 where a column is NULL.
-static double *read_side_by_side(ColumnReader *read, const Table *table, Column *const *columns,
-                                 size_t width, const size_t *rows, size_t count) {
+static double *read_side_by_side(ColumnReader *read, Column *const *columns, size_t width,
+                                 const size_t *rows, size_t count) {
     double *all = NEW(double, count *width);
     for (size_t c = 0; c < width; c++) {
-        double *values = columns[c] ? read(table, columns[c], rows, count) : NULL;
+        double *values = columns[c] ? read(columns[c], rows, count) : NULL;
         for (size_t k = 0; values && k < count; k++)
             all[k * width + c] = values[k];
         FREE(values);
@@ -129,8 +126,7 @@ ClassProbabilities read_class_probabilities(const Table *table, const char *lear
     ClassProbabilities found = {0};
     Column **columns = class_columns(table, learner, start, labels, classes, &found);
     if (found.columns > 0)
-        found.prob =
-            read_side_by_side(read_probabilities, table, columns, found.width, rows, count);
+        found.prob = read_side_by_side(read_probabilities, columns, found.width, rows, count);
     FREE(columns);
     for (size_t k = 0; found.prob && k < count; k++) {
         const double total = sum(found.prob + k * found.width, found.width);
@@ -172,15 +168,14 @@ double *require_class_probabilities(const Table *table, const char *start, const
         .prob;
 }
 
-static double *read_scores(const Table *table, const Column *column, const size_t *rows,
-                           size_t count) {
-    return column_numbers(table, column, rows, count, "every class needs a score");
+static double *read_scores(const Column *column, const size_t *rows, size_t count) {
+    return column_numbers(column, rows, count, "every class needs a score");
 }
 
 double *require_class_scores(const Table *table, const char *start, const Names *names,
                              const size_t *rows, size_t count) {
     Column **columns = require_class_columns(table, start, names);
-    double *scores = read_side_by_side(read_scores, table, columns, names->classes, rows, count);
+    double *scores = read_side_by_side(read_scores, columns, names->classes, rows, count);
     FREE(columns);
     return scores;
 }

@@ -10,9 +10,8 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
                       const Prediction *held_out, const Names *names);
 
 // The listed rows, or all of them if `rows` is NULL. Every cell must be in range.
-double *read_sds(const Table *table, const Column *column, const size_t *rows, size_t count);
-double *read_probabilities(const Table *table, const Column *column, const size_t *rows,
-                           size_t count);
+double *read_sds(const Column *column, const size_t *rows, size_t count);
+double *read_probabilities(const Column *column, const size_t *rows, size_t count);
 
 // A row of probabilities for each listed row, from the learner's columns whose role is `start`
 // and a label. The given labels come first, with 0 for one that has no column, and then the rest.

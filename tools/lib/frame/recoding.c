@@ -36,7 +36,7 @@ static const char *positive_label(const Recoder *recoder) {
     return recoder->positive ? recoder->positive : saved_label(recoder);
 }
 
-static const char *code_of(Recoder *recoder, const Table *table, const Column *y, size_t row) {
+static const char *code_of(Recoder *recoder, const Column *y, size_t row) {
     const char *label = CELL_TEXT(y, row);
     if (is_missing(label))
         return "NA";
@@ -50,7 +50,7 @@ static const char *code_of(Recoder *recoder, const Table *table, const Column *y
     if (recoder->negative && labels_match(label, recoder->negative))
         return "0";
     if (labels_nearly_match(label, positive_label(recoder)))
-        fail_at_cell(table, y, row,
+        fail_at_cell(y, row,
                      "differs from the positive label only in case or spaces, or in how an accent "
                      "or a full stop is typed; spell it one way");
     recoder->negatives = recoder->negative ? 2 : 1;
@@ -60,15 +60,15 @@ static const char *code_of(Recoder *recoder, const Table *table, const Column *y
 }
 
 // Whether a learner has recoded the target already, so that the label is no longer in it.
-static bool holds_codes(const Recoder *recoder, const Table *table, const Column *y) {
+static bool holds_codes(const Recoder *recoder, const Column *y) {
     if (saved_label(recoder) || !recoder->saw_scores || is_code(recoder->positive))
         return false;
-    for (size_t i = 0; i < table->rows; i++)
+    for (size_t i = 0; i < y->table->rows; i++)
         if (!cell_is_missing(y, i) && !is_code(CELL_TEXT(y, i)))
             return false;
     // A number may be a label that only these rows lack.
     return !is_number(recoder->positive) ||
-           (recoder->sees_all_rows && count_values(y, NULL, table->rows).distinct == 2);
+           (recoder->sees_all_rows && count_values(y, NULL, y->table->rows).distinct == 2);
 }
 
 // Whether the table says itself that its scores are for the label. It must not name another.
@@ -87,8 +87,7 @@ void recode_batch(Recoder *recoder, Table *batch) {
     Column *y = target_column(batch);
     batch->labels.positive = table_keep_text(batch, positive);
     recoder->saw_scores |= has_predictions(batch);
-    if ((recoder->follows_learner && names_positive(batch, positive)) ||
-        holds_codes(recoder, batch, y)) {
+    if ((recoder->follows_learner && names_positive(batch, positive)) || holds_codes(recoder, y)) {
         if (!recoder->follows_learner)
             note("column '.y' holds 0 and 1 already, so 1 is taken for '%.80s'", positive);
         recoder->saw_positive = true;
@@ -97,7 +96,7 @@ void recode_batch(Recoder *recoder, Table *batch) {
     table_drop(batch, POSITIVE_LABEL);
     const char **codes = NEW(const char *, batch->rows);
     for (size_t i = 0; i < batch->rows; i++)
-        codes[i] = code_of(recoder, batch, y, i);
+        codes[i] = code_of(recoder, y, i);
     column_adopt_texts(y, codes);
     batch->labels.is_recoded = true;
 }

@@ -125,7 +125,7 @@ static bool is_free_for(const Table *table, const char *dotted, const Column *co
                         const char *wanted_by) {
     const Column *taken = table_find(table, dotted);
     const bool is_kept_for_a_role = dotted[1] == '.' && is_reserved(dotted + 1);
-    if (is_kept_for_a_role || (taken && !columns_agree(table, taken, column)))
+    if (is_kept_for_a_role || (taken && !columns_agree(taken, column)))
         fail("%s would turn '%.200s' into '%.200s', a name that is taken; rename the column",
              wanted_by, column->name, dotted + is_kept_for_a_role);
     return !taken;
@@ -201,7 +201,7 @@ Column *pred_column(const Table *table) {
 }
 
 double *target_counts(const Table *table, const size_t *rows, size_t count) {
-    return column_amounts(table, target_column(table), rows, count, "a count is a number",
+    return column_amounts(target_column(table), rows, count, "a count is a number",
                           "is negative, so it is not a count");
 }
 

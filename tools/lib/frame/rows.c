@@ -6,12 +6,12 @@
 
 const char *const SET_NAMES[] = {"train", "test", "calib", "spare", "all", NULL};
 
-int set_of_row(const Table *table, const Column *set, size_t row) {
+int set_of_row(const Column *set, size_t row) {
     if (!set)
         return SET_TRAIN;
     const int k = (int)text_index(cell(set, row), SET_NAMES);
     if (k >= SET_ALL)
-        fail_at_cell(table, set, row, "is not train, test, calib or spare");
+        fail_at_cell(set, row, "is not train, test, calib or spare");
     return k;
 }
 
@@ -20,7 +20,7 @@ size_t *rows_in_set(const Table *table, int set, size_t *count) {
     size_t *rows = NEW(size_t, table->rows);
     *count = 0;
     for (size_t i = 0; i < table->rows; i++)
-        if (set_of_row(table, column, i) == set || set == SET_ALL)
+        if (set_of_row(column, i) == set || set == SET_ALL)
             rows[(*count)++] = i;
     return rows;
 }

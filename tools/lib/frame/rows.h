@@ -6,7 +6,7 @@
 enum { SET_NOT_CHOSEN = -1, SET_TRAIN, SET_TEST, SET_CALIB, SET_SPARE, SET_ALL };
 extern const char *const SET_NAMES[];
 
-int set_of_row(const Table *table, const Column *set, size_t row); // train if `set` is NULL
+int set_of_row(const Column *set, size_t row); // train if `set` is NULL
 size_t *rows_in_set(const Table *table, int set, size_t *count);
 size_t *train_rows(const Table *table, size_t *count);            // there must be one
 size_t *labeled_rows(const Table *table, int set, size_t *count); // those with a target

@@ -15,7 +15,7 @@ void infer_columns(Column *const *columns, size_t count) {
     const Column *set = table_find(table, ".set");
     ValueCounts *counts = NEW(ValueCounts, count);
     for (size_t i = 0; i < table->rows; i++)
-        if (set_of_row(table, set, i) == SET_TRAIN)
+        if (set_of_row(set, i) == SET_TRAIN)
             for (size_t c = 0; c < count; c++)
                 count_value(&counts[c], columns[c], i);
     for (size_t c = 0; c < count; c++)
@@ -56,10 +56,10 @@ int declared_task(const Table *table, const char *learner) {
         return TASK_BY_TARGET;
     for (size_t i = 1; i < table->rows; i++)
         if (!text_equals(cell(column, i), cell(column, 0)))
-            fail_at_cell(table, column, i, "is not the one task that all rows must name");
+            fail_at_cell(column, i, "is not the one task that all rows must name");
     const size_t task = text_index(cell(column, 0), TASK_NAMES);
     if (!TASK_NAMES[task])
-        fail_at_cell(table, column, 0, "is not class, regress or count");
+        fail_at_cell(column, 0, "is not class, regress or count");
     return (int)task;
 }
 
@@ -127,11 +127,11 @@ static bool has_many_classes(const Table *table) {
     const Column *class = table_find(table, ".class"), *pred = table_find(table, ".pred");
     if (!class)
         return false;
-    if (!pred || count_levels(table, class) > 2)
+    if (!pred || count_levels(class) > 2)
         return true;
     if (table_find(table, ".prob") || table_find(table, POSITIVE_LABEL))
         return false;
-    return count_levels(table, table_find(table, ".y")) > 2 || !has_negative_number(pred);
+    return count_levels(table_find(table, ".y")) > 2 || !has_negative_number(pred);
 }
 
 static int infer_kind(const Table *table, int stated) {

@@ -41,14 +41,14 @@ void need_weights(Table *head, NameList name) {
     column_need_text(table_find(head, WEIGHED_BY));
 }
 
-double *weigh_rows(const Table *table, const Column *column, size_t *rows, size_t *count) {
+double *weigh_rows(const Column *column, size_t *rows, size_t *count) {
     if (!column)
         return filled(*count, 1);
-    double *weight = column_numbers(table, column, rows, *count, "the row needs a weight");
+    double *weight = column_numbers(column, rows, *count, "the row needs a weight");
     size_t kept = 0;
     for (size_t k = 0; k < *count; k++) {
         if (weight[k] < 0)
-            fail_at_cell_with(IGNORE_THE_WEIGHTS, table, column, rows[k], "is a negative weight");
+            fail_at_cell_with(IGNORE_THE_WEIGHTS, column, rows[k], "is a negative weight");
         rows[kept] = rows[k];
         weight[kept] = weight[k];
         kept += weight[k] > 0;
@@ -57,8 +57,8 @@ double *weigh_rows(const Table *table, const Column *column, size_t *rows, size_
     return weight;
 }
 
-double *weigh_as_copies(const Table *table, const Column *column, size_t *rows, size_t *count) {
-    double *weight = weigh_rows(table, column, rows, count);
+double *weigh_as_copies(const Column *column, size_t *rows, size_t *count) {
+    double *weight = weigh_rows(column, rows, count);
     if (*count == 0)
         fail("every row to fit has the weight 0");
     scale_by(weight, 1 / fmin(weight[argmax(weight, *count)], 1), *count);

@@ -18,8 +18,8 @@ const Column *source_of_weights(const Table *table);
 void need_weights(Table *head, NameList name); // for an projected table
 
 // The listed rows' weights, or ones if `column` is NULL. Drops the rows of weight zero.
-double *weigh_rows(const Table *table, const Column *column, size_t *rows, size_t *count);
+double *weigh_rows(const Column *column, size_t *rows, size_t *count);
 
 // The same, for a fit that counts a row as that many copies, and needs a row. Weights that are all
 // below 1 cannot be copies, and are scaled so that the greatest is 1.
-double *weigh_as_copies(const Table *table, const Column *column, size_t *rows, size_t *count);
+double *weigh_as_copies(const Column *column, size_t *rows, size_t *count);

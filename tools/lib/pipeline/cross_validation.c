@@ -116,7 +116,7 @@ static void draw_folds(CrossValidation *cv, size_t wanted, size_t seed) {
 static int set_in_fold(const CrossValidation *cv, const Column *sets, size_t row, size_t fold) {
     const size_t own = cv->fold_of_row[row];
     if (own == ABSENT)
-        return set_of_row(cv->input, sets, row) == SET_CALIB ? SET_CALIB : SET_SPARE;
+        return set_of_row(sets, row) == SET_CALIB ? SET_CALIB : SET_SPARE;
     if (own == fold)
         return SET_TEST;
     return own > fold && cv->folds.look_forward ? SET_SPARE : SET_TRAIN;

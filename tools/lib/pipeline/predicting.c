@@ -43,7 +43,7 @@ static char **inspect(Predicting *predicting, Imputation *imputation) {
         const Encoding *encoding = &inputs->encodings[d];
         if (encoding->was_blank)
             keep_only_numbers(columns[d]);
-        Caution *found = encoding_inspect(encoding, table, columns[d], &predicting->cautions[d]);
+        Caution *found = encoding_inspect(encoding, columns[d], &predicting->cautions[d]);
         for (size_t i = 0; i < table->rows; i++)
             if (found[i] != NO_CAUTION && texts[i])
                 text_extend(&texts[i], ",%s:%s", input_name(inputs, d), CAUTION_NAMES[found[i]]);
@@ -75,7 +75,7 @@ static void look_for_foreign_label(Predicting *predicting, const Table *batch) {
 static void name_the_codes(const Names *classes, Table *batch) {
     Column *class = table_find(batch, ".class");
     if (class) {
-        double *codes = column_numbers(batch, class, NULL, batch->rows, "");
+        double *codes = column_numbers(class, NULL, batch->rows, "");
         table_put_labels(batch, ".class", classes->labels, 2, codes);
         FREE(codes);
     }

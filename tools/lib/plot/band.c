@@ -14,7 +14,7 @@ typedef struct {
 
 static Along sorted_along(const Table *table, const Column *feature, const PlotSettings *settings) {
     size_t n = 0, *rows = complete_rows(table, settings, (const Column *[]){feature, NULL}, &n);
-    double *x = drawn_numbers(table, feature, rows, n);
+    double *x = drawn_numbers(feature, rows, n);
     size_t *order = sort_order(x, n);
     const Along along = {n, gather_counts(rows, order, n), gather(x, 1, order, n)};
     FREE(order);
@@ -39,11 +39,11 @@ static void add_uncertainty(Figure *figure, const Table *table, Along along, con
     const Column *sds = table_find(table, ".sd");
     double *low = NULL, *high = NULL;
     if (has_interval(table)) {
-        low = drawn_numbers_or_gaps(table, table_find(table, ".low"), along.rows, along.n);
-        high = drawn_numbers_or_gaps(table, table_find(table, ".high"), along.rows, along.n);
+        low = drawn_numbers_or_gaps(table_find(table, ".low"), along.rows, along.n);
+        high = drawn_numbers_or_gaps(table_find(table, ".high"), along.rows, along.n);
         add_ribbon(figure, along, low, high, "interval");
     } else if (sds) {
-        double *sd = drawn_numbers(table, sds, along.rows, along.n);
+        double *sd = drawn_numbers(sds, along.rows, along.n);
         low = COPY(double, pred, along.n);
         high = COPY(double, pred, along.n);
         add_multiple(low, -NORMAL_95, sd, along.n);
@@ -63,11 +63,10 @@ static void add_targets(Figure *figure, const Table *table, Along along) {
         target ? count_values(target, along.rows, along.n) : (ValueCounts){0};
     if (counts.numbers <= counts.texts) // labels have no height
         return;
-    double *y = drawn_numbers_or_gaps(table, target, along.rows, along.n),
-           *own = NEW(double, along.n);
+    double *y = drawn_numbers_or_gaps(target, along.rows, along.n), *own = NEW(double, along.n);
     for (int set = 0; set < SET_ALL; set++) {
         for (size_t k = 0; k < along.n; k++)
-            own[k] = set_of_row(table, sets, along.rows[k]) == set ? y[k] : NAN;
+            own[k] = set_of_row(sets, along.rows[k]) == set ? y[k] : NAN;
         figure_add(figure, (Layer){CLOUD,
                                    along.n,
                                    {along.x, own},
@@ -84,7 +83,7 @@ void draw_band(Figure *figure, const Table *table) {
     if (!feature && !find_features(table, &feature, 1))
         fail_with(NAME_THE_AXIS, "the table does not have exactly one feature to draw along");
     const Along along = sorted_along(table, feature, figure->settings);
-    double *pred = drawn_numbers(table, predictions, along.rows, along.n);
+    double *pred = drawn_numbers(predictions, along.rows, along.n);
     figure_describe(figure, "Prediction", feature->name, "target");
     add_uncertainty(figure, table, along, pred);
     add_targets(figure, table, along);

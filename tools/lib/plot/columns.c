@@ -11,30 +11,29 @@
 
 #include <math.h>
 
-static double *read_numbers(const Table *table, const Column *column, const size_t *rows,
-                            size_t count, bool allows_gaps) {
+static double *read_numbers(const Column *column, const size_t *rows, size_t count,
+                            bool allows_gaps) {
     double *values = filled(count, NAN);
     for (size_t k = 0; k < count; k++) {
         const size_t row = listed_row(rows, k);
         if (is_missing(cell(column, row))) {
             if (!allows_gaps)
-                fail_at_cell(table, column, row, "is a missing value; the figure needs a number");
+                fail_at_cell(column, row, "is a missing value; the figure needs a number");
         } else if (!number_parse(cell(column, row), &values[k])) {
-            fail_at_cell(table, column, row, "is not a finite number; the figure needs one");
+            fail_at_cell(column, row, "is not a finite number; the figure needs one");
         } else if (fabs(values[k]) > 1e100) {
-            fail_at_cell(table, column, row, "is too large to draw; rescale the column");
+            fail_at_cell(column, row, "is too large to draw; rescale the column");
         }
     }
     return values;
 }
 
-double *drawn_numbers(const Table *table, const Column *column, const size_t *rows, size_t count) {
-    return read_numbers(table, column, rows, count, false);
+double *drawn_numbers(const Column *column, const size_t *rows, size_t count) {
+    return read_numbers(column, rows, count, false);
 }
 
-double *drawn_numbers_or_gaps(const Table *table, const Column *column, const size_t *rows,
-                              size_t count) {
-    return read_numbers(table, column, rows, count, true);
+double *drawn_numbers_or_gaps(const Column *column, const size_t *rows, size_t count) {
+    return read_numbers(column, rows, count, true);
 }
 
 void fail_as_all_missing(const Column *column) {

@@ -4,9 +4,8 @@
 #include "plot/settings.h"
 
 // The listed rows, or all if `rows` is NULL. A missing cell is an error, or in the second a NaN.
-double *drawn_numbers(const Table *table, const Column *column, const size_t *rows, size_t count);
-double *drawn_numbers_or_gaps(const Table *table, const Column *column, const size_t *rows,
-                              size_t count);
+double *drawn_numbers(const Column *column, const size_t *rows, size_t count);
+double *drawn_numbers_or_gaps(const Column *column, const size_t *rows, size_t count);
 _Noreturn void fail_as_all_missing(const Column *column);
 
 // The rows that `score` would take.

@@ -20,8 +20,8 @@ typedef struct {
 static void add_curve(Figure *figure, const Effects *e, const Series *class) {
     size_t *rows = COPY(size_t, class->rows, class->count);
     const size_t n = keep_present(e->values, rows, class->count);
-    double *value = e->are_dates ? column_years(e->table, e->values, rows, n, ISO_8601)
-                                 : drawn_numbers(e->table, e->values, rows, n);
+    double *value = e->are_dates ? column_years(e->values, rows, n, ISO_8601)
+                                 : drawn_numbers(e->values, rows, n);
     size_t *order = sort_order(value, n), *sorted = gather_counts(rows, order, n);
     double *x = gather(value, 1, order, n), *y = gather(e->effect, 1, sorted, n);
     const bool has_dots = n == 1 || (n <= MOST_DOTS && !figure_is_text(figure));
@@ -101,7 +101,7 @@ static void add_categories(Figure *figure, const Effects *e) {
 void draw_effect(Figure *figure, const Table *table) {
     const Column *values = needed_column(table, "value", GIVE_EFFECTS);
     const Column *effects = needed_column(table, "effect", GIVE_EFFECTS);
-    const Effects e = {table, values, drawn_numbers(table, effects, NULL, table->rows),
+    const Effects e = {table, values, drawn_numbers(effects, NULL, table->rows),
                        series_by(table, table_find(table, "class")), has_only_dates(table, values)};
     if (has_axis(table, values)) {
         figure_describe(figure, "Effect", "value", "mean prediction");

@@ -21,8 +21,8 @@ static Pairs read_pairs(const Table *table, const PlotSettings *settings) {
         fail_with(DRAW_CLASSES, "the table has a classifier's predictions, and not quantities");
     Pairs pairs = {0};
     pairs.rows = judged_rows(table, settings, &pairs.n);
-    pairs.pred = drawn_numbers(table, pred, pairs.rows, pairs.n);
-    pairs.y = drawn_numbers(table, target_column(table), pairs.rows, pairs.n);
+    pairs.pred = drawn_numbers(pred, pairs.rows, pairs.n);
+    pairs.y = drawn_numbers(target_column(table), pairs.rows, pairs.n);
     return pairs;
 }
 
@@ -36,8 +36,8 @@ static void add_intervals(Figure *figure, const Table *table, const Pairs *pairs
     if (!has_interval(table) || pairs->n > MOST_INTERVALS || figure_is_text(figure))
         return;
     const Column *lows = table_find(table, ".low"), *highs = table_find(table, ".high");
-    double *low = drawn_numbers_or_gaps(table, lows, pairs->rows, pairs->n);
-    double *high = drawn_numbers_or_gaps(table, highs, pairs->rows, pairs->n);
+    double *low = drawn_numbers_or_gaps(lows, pairs->rows, pairs->n);
+    double *high = drawn_numbers_or_gaps(highs, pairs->rows, pairs->n);
     figure_add(figure,
                (Layer){UPRIGHTS, pairs->n, {pairs->pred, low, high}, PALE, .key = "interval"});
     FREE(low);

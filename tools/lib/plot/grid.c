@@ -30,7 +30,7 @@ static const Column *metric_column(const Table *table) {
 static void choose_parameters(Surface *s, const Table *table) {
     s->parameters[0] = table->columns[0];
     for (size_t c = 0; c + 1 < table->width; c++) {
-        double *values = drawn_numbers(table, table->columns[c], NULL, table->rows);
+        double *values = drawn_numbers(table->columns[c], NULL, table->rows);
         if (extent_length(extent_with(NO_EXTENT, values, table->rows)) > 0 && s->varying++ < 2)
             s->parameters[s->varying - 1] = table->columns[c];
         FREE(values);
@@ -50,7 +50,7 @@ static Surface read_surface(const Table *table, const Column *metric) {
     const bool is_loss =
         text_equals(metric->name, "cv_rmse") || text_equals(metric->name, "cv_deviance");
     const double sign = is_loss ? -1 : 1;
-    double *scores = drawn_numbers_or_gaps(table, metric, NULL, table->rows);
+    double *scores = drawn_numbers_or_gaps(metric, NULL, table->rows);
     s.score = filled(s.cells, NAN);
     for (size_t i = 0; i < table->rows; i++) {
         const size_t k = (s.up.count ? s.up.code[i] * s.across.count : 0) + s.across.code[i];

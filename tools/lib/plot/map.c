@@ -127,8 +127,8 @@ void draw_map(Figure *figure, const Table *table) {
     shown = shown ? shown : needed_column(table, ".pred", NAME_THE_VALUE);
     size_t n = 0, *rows = complete_rows(table, figure->settings,
                                         (const Column *[]){across, up, shown, NULL}, &n);
-    double *x = drawn_numbers(table, across, rows, n), *y = drawn_numbers(table, up, rows, n);
-    double *value = drawn_numbers(table, shown, rows, n);
+    double *x = drawn_numbers(across, rows, n), *y = drawn_numbers(up, rows, n);
+    double *value = drawn_numbers(shown, rows, n);
     figure_describe(figure, NULL, across->name, up->name);
     figure->color.label = shown->name;
     add_points_or_cells(figure, (Layer){SHADES, n, .columns = {x, y, value}});

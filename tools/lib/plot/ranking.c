@@ -10,8 +10,8 @@ static void add_spreads(Figure *figure, const Table *table, const size_t *rows, 
     const Column *lows = table_find(table, "low"), *highs = table_find(table, "high");
     if (!lows || !highs)
         return;
-    double *low = drawn_numbers_or_gaps(table, lows, rows, count);
-    double *high = drawn_numbers_or_gaps(table, highs, rows, count);
+    double *low = drawn_numbers_or_gaps(lows, rows, count);
+    double *high = drawn_numbers_or_gaps(highs, rows, count);
     figure_add(figure, (Layer){SPREADS, count, {place, low, high}, .color = color});
     FREE(low);
     FREE(high);
@@ -20,7 +20,7 @@ static void add_spreads(Figure *figure, const Table *table, const size_t *rows, 
 static void add_rows(Figure *figure, const Table *table, const Column *names, const Column *values,
                      const size_t *rows, size_t count, Mark mark) {
     const char **name = column_cells(names, rows, count);
-    double *value = drawn_numbers_or_gaps(table, values, rows, count), *place = places(count);
+    double *value = drawn_numbers_or_gaps(values, rows, count), *place = places(count);
     if (extent_length(extent_with(NO_EXTENT, value, count)) < 0)
         fail_as_all_missing(values);
     figure_list(figure, name, count);
@@ -37,7 +37,7 @@ static void add_rows(Figure *figure, const Table *table, const Column *names, co
 void draw_importance(Figure *figure, const Table *table) {
     const Column *names = needed_column(table, "feature", GIVE_IMPORTANCES);
     const Column *values = needed_column(table, "importance", GIVE_IMPORTANCES);
-    double *importance = drawn_numbers(table, values, NULL, table->rows);
+    double *importance = drawn_numbers(values, NULL, table->rows);
     size_t *order = falling_order(importance, table->rows);
     const size_t count = min_size(table->rows, figure->settings->top);
     figure_describe(figure, "What the predictions depend on", "importance", NULL);

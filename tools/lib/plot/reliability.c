@@ -31,14 +31,14 @@ static void add_bins(Figure *figure, const Series *series, size_t bins, const do
 
 static void add_written_bins(Figure *figure, const Table *table, const Series *group) {
     const Column *counts = curve_column(table, "n");
-    double *count = drawn_numbers(table, counts, group->rows, group->count);
+    double *count = drawn_numbers(counts, group->rows, group->count);
     for (size_t k = 0; k < group->count; k++)
         if (count[k] < 1)
-            fail_at_cell(table, counts, group->rows[k], "is not a count of rows");
+            fail_at_cell(counts, group->rows[k], "is not a count of rows");
     double *predicted =
-        read_probabilities(table, curve_column(table, "predicted"), group->rows, group->count);
+        read_probabilities(curve_column(table, "predicted"), group->rows, group->count);
     double *observed =
-        read_probabilities(table, curve_column(table, "observed"), group->rows, group->count);
+        read_probabilities(curve_column(table, "observed"), group->rows, group->count);
     add_bins(figure, group, group->count, count, predicted, observed);
     FREE(observed);
     FREE(predicted);

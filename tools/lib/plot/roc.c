@@ -29,10 +29,10 @@ static void add_roc(Figure *figure, const Series *series, size_t n, const double
 
 static double *read_rates(const Table *table, const char *name, const Series *group) {
     const Column *column = curve_column(table, name);
-    double *rates = drawn_numbers_or_gaps(table, column, group->rows, group->count);
+    double *rates = drawn_numbers_or_gaps(column, group->rows, group->count);
     for (size_t k = 0; k < group->count; k++)
         if (rates[k] < 0 || rates[k] > 1)
-            fail_at_cell(table, column, group->rows[k], "is not a rate between 0 and 1");
+            fail_at_cell(column, group->rows[k], "is not a rate between 0 and 1");
     return rates;
 }
 

@@ -9,16 +9,15 @@
 
 #include <math.h>
 
-static void apply_numbers(const Encoding *encoding, const Table *table, const Column *column,
-                          Table *out) {
+static void apply_numbers(const Encoding *encoding, const Column *column, Table *out) {
     Column *encoded = table_append(out, column->name);
     column_copy(encoded, column, NULL);
     const char **texts = NULL, *fill = table_keep_text(out, encoding->fill);
-    for (size_t i = 0; i < table->rows; i++) {
+    for (size_t i = 0; i < column->table->rows; i++) {
         if (cell_number(column, i, &(double){0}))
             continue;
         if (!cell_is_missing(column, i))
-            fail_at_cell(table, column, i, "is not a finite number, as the train rows' cells are");
+            fail_at_cell(column, i, "is not a finite number, as the train rows' cells are");
         if (encoded->numbers) {
             number_parse(fill, &encoded->numbers[i]);
         } else {
@@ -33,48 +32,46 @@ static const char *own_format(const Encoding *encoding) {
 }
 
 // Whether a date is in ISO 8601 rather than the column's own format. Fails if it is in neither.
-static bool is_in_iso(const Encoding *encoding, const Table *table, const Column *column,
-                      size_t row) {
+static bool is_in_iso(const Encoding *encoding, const Column *column, size_t row) {
     const char *format = own_format(encoding);
     double moment = 0;
     if (date_parse(CELL_TEXT(column, row), format, &moment) != NO_DATE)
         return false;
     if (date_parse(CELL_TEXT(column, row), ISO_8601, &moment) == NO_DATE)
-        fail_at_cell_with(GIVE_THE_DATE_FORMAT, table, column, row,
+        fail_at_cell_with(GIVE_THE_DATE_FORMAT, column, row,
                           text_format("is not a date in the format %.80s", format));
     return true;
 }
 
-static void put_years(double *years, const Table *table, const Column *column, const size_t *rows,
-                      size_t count, const char *format) {
-    double *part = column_years(table, column, rows, count, format);
+static void put_years(double *years, const Column *column, const size_t *rows, size_t count,
+                      const char *format) {
+    double *part = column_years(column, rows, count, format);
     for (size_t k = 0; k < count; k++)
         years[rows[k]] = part[k];
     FREE(part);
 }
 
-static void apply_dates(const Encoding *encoding, const Table *table, const Column *column,
-                        Table *out) {
-    double *years = NEW(double, table->rows);
-    size_t *own = NEW(size_t, table->rows), own_count = 0;
-    size_t *iso = NEW(size_t, table->rows), iso_count = 0;
-    for (size_t i = 0; i < table->rows; i++)
+static void apply_dates(const Encoding *encoding, const Column *column, Table *out) {
+    double *years = NEW(double, column->table->rows);
+    size_t *own = NEW(size_t, column->table->rows), own_count = 0;
+    size_t *iso = NEW(size_t, column->table->rows), iso_count = 0;
+    for (size_t i = 0; i < column->table->rows; i++)
         if (cell_is_missing(column, i))
             number_parse(encoding->fill, &years[i]);
-        else if (is_in_iso(encoding, table, column, i))
+        else if (is_in_iso(encoding, column, i))
             iso[iso_count++] = i;
         else
             own[own_count++] = i;
-    put_years(years, table, column, own, own_count, own_format(encoding));
-    put_years(years, table, column, iso, iso_count, ISO_8601);
+    put_years(years, column, own, own_count, own_format(encoding));
+    put_years(years, column, iso, iso_count, ISO_8601);
     column_adopt_numbers(table_append(out, column->name), years);
     FREE(own);
     FREE(iso);
 }
 
-static void append_marks(const Table *table, const Column *column, Table *out) {
-    const char **marks = NEW(const char *, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
+static void append_marks(const Column *column, Table *out) {
+    const char **marks = NEW(const char *, column->table->rows);
+    for (size_t i = 0; i < column->table->rows; i++)
         marks[i] = cell_is_missing(column, i) ? "1" : "0";
     char *name = text_format("%s=missing", column->name);
     column_adopt_texts(table_append(out, name), marks);
@@ -102,7 +99,7 @@ static size_t find_date(Lookup *levels, const char *text, const char *format) {
 }
 
 // Each row's level, or ABSENT.
-static size_t *find_levels(const Encoding *encoding, const Table *table, const Column *column) {
+static size_t *find_levels(const Encoding *encoding, const Column *column) {
     const bool has_gaps = is_missing(encoding->levels[encoding->count - 1]);
     const size_t named = encoding->count - has_gaps, gap = has_gaps ? named : ABSENT;
     bool is_numeric = true;
@@ -112,8 +109,8 @@ static size_t *find_levels(const Encoding *encoding, const Table *table, const C
     for (size_t k = 0; k < named; k++)
         keys[k] = text_copy(level_key(encoding->levels[k], is_numeric, buffer));
     Lookup known = lookup_new(keys, named);
-    size_t *levels = NEW(size_t, table->rows);
-    for (size_t i = 0; i < table->rows; i++) {
+    size_t *levels = NEW(size_t, column->table->rows);
+    for (size_t i = 0; i < column->table->rows; i++) {
         const char *text = CELL_TEXT(column, i);
         levels[i] =
             is_missing(text) ? gap : lookup_find(&known, level_key(text, is_numeric, buffer));
@@ -126,10 +123,10 @@ static size_t *find_levels(const Encoding *encoding, const Table *table, const C
 }
 
 // A 1 in each row, at the index of its level.
-static SparseRows *mark_levels(const Encoding *encoding, const Table *table, const Column *column) {
-    size_t *levels = find_levels(encoding, table, column), count = 0;
-    SparseRows *ones = sparse_new(table->rows, table->rows);
-    for (size_t i = 0; i < table->rows; i++) {
+static SparseRows *mark_levels(const Encoding *encoding, const Column *column) {
+    size_t *levels = find_levels(encoding, column), count = 0;
+    SparseRows *ones = sparse_new(column->table->rows, column->table->rows);
+    for (size_t i = 0; i < column->table->rows; i++) {
         if (levels[i] != ABSENT)
             ones->cells[count++] = (SparseCell){levels[i], "1"};
         ones->starts[i + 1] = count;
@@ -138,11 +135,10 @@ static SparseRows *mark_levels(const Encoding *encoding, const Table *table, con
     return ones;
 }
 
-static void apply_levels(const Encoding *encoding, const Table *table, const Column *column,
-                         Table *out) {
-    memory_require((double)table->rows * (sizeof(SparseCell) + 2 * sizeof(size_t)),
+static void apply_levels(const Encoding *encoding, const Column *column, Table *out) {
+    memory_require((double)column->table->rows * (sizeof(SparseCell) + 2 * sizeof(size_t)),
                    "one-hot encoding", STREAM_THE_REST);
-    SparseRows *ones = mark_levels(encoding, table, column);
+    SparseRows *ones = mark_levels(encoding, column);
     for (size_t k = 0; k < encoding->count; k++) {
         char *name = text_format("%s=%s", column->name, encoding->levels[k]);
         column_set_sparse(table_append(out, name), ones, k);
@@ -151,16 +147,15 @@ static void apply_levels(const Encoding *encoding, const Table *table, const Col
     sparse_release(ones);
 }
 
-void encoding_apply(const Encoding *encoding, const Table *table, const Column *column,
-                    Table *out) {
+void encoding_apply(const Encoding *encoding, const Column *column, Table *out) {
     if (encoding->kind == ENCODE_LEVELS)
-        apply_levels(encoding, table, column, out);
+        apply_levels(encoding, column, out);
     else if (encoding->date_format)
-        apply_dates(encoding, table, column, out);
+        apply_dates(encoding, column, out);
     else
-        apply_numbers(encoding, table, column, out);
+        apply_numbers(encoding, column, out);
     if (encoding->kind == ENCODE_MARKED_NUMBER)
-        append_marks(table, column, out);
+        append_marks(column, out);
 }
 
 static Caution inspect_level(const Column *column, size_t row, size_t level) {
@@ -170,27 +165,24 @@ static Caution inspect_level(const Column *column, size_t row, size_t level) {
 }
 
 // A word among numbers is left for the stage that reads it to refuse.
-static Caution inspect_quantity(const Encoding *encoding, const Table *table, const Column *column,
-                                size_t row) {
+static Caution inspect_quantity(const Encoding *encoding, const Column *column, size_t row) {
     double value = 0;
     if (cell_is_missing(column, row))
         return encoding->profile.donors ? CELL_MISSING : NO_CAUTION;
     if (encoding->date_format)
-        value =
-            cell_moment(table, column, row,
-                        is_in_iso(encoding, table, column, row) ? ISO_8601 : own_format(encoding));
+        value = cell_moment(column, row,
+                            is_in_iso(encoding, column, row) ? ISO_8601 : own_format(encoding));
     else if (!cell_number(column, row, &value))
         return NO_CAUTION;
     return profile_holds(&encoding->profile, value) ? NO_CAUTION : CELL_OUT_OF_RANGE;
 }
 
-Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Column *column,
-                          Cautions *cautions) {
-    size_t *levels = encoding->kind == ENCODE_LEVELS ? find_levels(encoding, table, column) : NULL;
-    Caution *found = NEW(Caution, table->rows);
-    for (size_t i = 0; i < table->rows; i++) {
-        found[i] = levels ? inspect_level(column, i, levels[i])
-                          : inspect_quantity(encoding, table, column, i);
+Caution *encoding_inspect(const Encoding *encoding, const Column *column, Cautions *cautions) {
+    size_t *levels = encoding->kind == ENCODE_LEVELS ? find_levels(encoding, column) : NULL;
+    Caution *found = NEW(Caution, column->table->rows);
+    for (size_t i = 0; i < column->table->rows; i++) {
+        found[i] =
+            levels ? inspect_level(column, i, levels[i]) : inspect_quantity(encoding, column, i);
         cautions->rows[found[i]]++;
         if (found[i] == CELL_UNSEEN && !cautions->level)
             cautions->level = text_copy(CELL_TEXT(column, i));

@@ -4,10 +4,9 @@
 #include "prep/cautions.h"
 
 // Appends the encoded columns to `out`. The column is not one that is set aside.
-void encoding_apply(const Encoding *encoding, const Table *table, const Column *column, Table *out);
+void encoding_apply(const Encoding *encoding, const Column *column, Table *out);
 
 // How each row's cell is unlike the train rows'. They are counted in `cautions`.
-Caution *encoding_inspect(const Encoding *encoding, const Table *table, const Column *column,
-                          Cautions *cautions);
+Caution *encoding_inspect(const Encoding *encoding, const Column *column, Cautions *cautions);
 
 char *encoding_cell_text(const Encoding *encoding, double value); // for a value of its profile

@@ -17,11 +17,11 @@ static Encoding filled_by_median(const double *sorted, size_t count) {
     return encoding;
 }
 
-static Encoding fit_numbers(const Table *table, const Column *column, const size_t *rows,
-                            size_t count, EncodingWarnings *warnings) {
-    double *values = column_numbers_with(MEND_OR_CATEGORIZE, table, column, rows, count);
+static Encoding fit_numbers(const Column *column, const size_t *rows, size_t count,
+                            EncodingWarnings *warnings) {
+    double *values = column_numbers_with(MEND_OR_CATEGORIZE, column, rows, count);
     double *sorted = sorted_copy(values, count);
-    if (numbers_look_like_ids(column->name, values, sorted, count, table->rows) &&
+    if (numbers_look_like_ids(column->name, values, sorted, count, column->table->rows) &&
         message_is_due(&warnings->numbered, column->name))
         warn_with(IGNORE_THE_COLUMN,
                   "column '%.200s' looks like a row id, yet is used as a feature", column->name);
@@ -32,22 +32,21 @@ static Encoding fit_numbers(const Table *table, const Column *column, const size
     return encoding;
 }
 
-static Profile profile_of_dates(const Table *table, const Column *column, const size_t *rows,
-                                size_t count, const char *format) {
-    double *moments = column_moments(table, column, rows, count, format);
+static Profile profile_of_dates(const Column *column, const size_t *rows, size_t count,
+                                const char *format) {
+    double *moments = column_moments(column, rows, count, format);
     Profile profile = profile_of(moments, count);
     profile.least = 0; // their origin means nothing
     FREE(moments);
     return profile;
 }
 
-static Encoding fit_dates(const Table *table, const Column *column, const size_t *rows,
-                          size_t count, const char *format) {
-    double *years = column_years(table, column, rows, count, format),
-           *sorted = sorted_copy(years, count);
+static Encoding fit_dates(const Column *column, const size_t *rows, size_t count,
+                          const char *format) {
+    double *years = column_years(column, rows, count, format), *sorted = sorted_copy(years, count);
     Encoding encoding = filled_by_median(sorted, count);
     encoding.date_format = text_copy(format);
-    encoding.profile = profile_of_dates(table, column, rows, count, format);
+    encoding.profile = profile_of_dates(column, rows, count, format);
     FREE(years);
     FREE(sorted);
     return encoding;
@@ -75,8 +74,8 @@ static const char *date_format_of(const Column *column, const size_t *rows, size
 }
 
 // Warns of quantities or dates that become a few categories, and stops if there would be many.
-static void check_quantities(const Table *table, const Column *column, const size_t *rows,
-                             size_t count, size_t levels, EncodingWarnings *warnings) {
+static void check_quantities(const Column *column, const size_t *rows, size_t count, size_t levels,
+                             EncodingWarnings *warnings) {
     size_t quantities = 0, example = 0;
     for (size_t k = count; k-- > 0;)
         if (looks_like_quantity(CELL_TEXT(column, rows[k]))) {
@@ -87,7 +86,7 @@ static void check_quantities(const Table *table, const Column *column, const siz
         return;
     const char *text = CELL_TEXT(column, example);
     if (levels > FEW_LEVELS)
-        fail_at_cell_with(MAKE_PLAIN_OR_CATEGORIZE, table, column, example,
+        fail_at_cell_with(MAKE_PLAIN_OR_CATEGORIZE, column, example,
                           "and the cells like it look like quantities or dates, not categories");
     if ((!is_letter(*text) || levels == count) &&
         message_is_due(&warnings->quantities, column->name))
@@ -100,13 +99,12 @@ static void check_quantities(const Table *table, const Column *column, const siz
 }
 
 // Whether the text is really categories. Says why not, or stops where the user must decide.
-static bool are_categories(const Table *table, const Column *column, const size_t *rows,
-                           size_t count, const Levels *levels, bool are_codes,
-                           EncodingWarnings *warnings) {
+static bool are_categories(const Column *column, const size_t *rows, size_t count,
+                           const Levels *levels, bool are_codes, EncodingWarnings *warnings) {
     const bool is_mostly_unique =
         are_mostly_unique(levels, count) || (are_codes && levels->count > MOST_LEVELS);
     if (!are_codes && !are_ids(column, levels, count))
-        check_quantities(table, column, rows, count, levels->count, warnings);
+        check_quantities(column, rows, count, levels->count, warnings);
     if (is_mostly_unique && message_is_due(&warnings->left_out, column->name))
         warn_with(
             KEEP_AS_CATEGORIES,
@@ -154,11 +152,11 @@ typedef struct {
     const size_t *all, *present;
 } TrainRows;
 
-static Encoding fit_text(const Table *table, const Column *column, TrainRows rows, const char *code,
+static Encoding fit_text(const Column *column, TrainRows rows, const char *code,
                          EncodingWarnings *warnings) {
     Levels levels = column_levels(column, rows.present, rows.present_count);
-    const bool is_kept = are_categories(table, column, rows.present, rows.present_count, &levels,
-                                        code != NULL, warnings);
+    const bool is_kept =
+        are_categories(column, rows.present, rows.present_count, &levels, code != NULL, warnings);
     levels_free(&levels);
     if (!is_kept)
         return (Encoding){.kind = ENCODE_SET_ASIDE};
@@ -168,17 +166,17 @@ static Encoding fit_text(const Table *table, const Column *column, TrainRows row
     return encoding_of_levels(column, rows.all, rows.count, warnings);
 }
 
-static Encoding fit_by_kind(const Table *table, const Column *column, TrainRows rows,
-                            const char *given_format, EncodingWarnings *warnings) {
+static Encoding fit_by_kind(const Column *column, TrainRows rows, const char *given_format,
+                            EncodingWarnings *warnings) {
     const size_t count = rows.present_count;
     const char *format = date_format_of(column, rows.present, count, given_format);
     if (format)
-        return fit_dates(table, column, rows.present, count, format);
+        return fit_dates(column, rows.present, count, format);
     if (column->schema.kind == COLUMN_CATEGORY)
-        return fit_text(table, column, rows, NULL, warnings);
+        return fit_text(column, rows, NULL, warnings);
     const char *code = padded_code_among(column, rows.present, count);
-    return code ? fit_text(table, column, rows, code, warnings)
-                : fit_numbers(table, column, rows.present, count, warnings);
+    return code ? fit_text(column, rows, code, warnings)
+                : fit_numbers(column, rows.present, count, warnings);
 }
 
 static Encoding set_aside_as_empty(const Column *column, EncodingWarnings *warnings) {
@@ -187,7 +185,7 @@ static Encoding set_aside_as_empty(const Column *column, EncodingWarnings *warni
     return (Encoding){.kind = ENCODE_SET_ASIDE};
 }
 
-Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
+Encoding encoding_fit(const Column *column, const size_t *rows, size_t count,
                       EncodingOptions options, EncodingWarnings *warnings) {
     size_t *present = COPY(size_t, rows, count);
     const TrainRows train = {.count = count,
@@ -200,7 +198,7 @@ Encoding encoding_fit(const Table *table, const Column *column, const size_t *ro
     else if (options.is_categorical)
         encoding = encoding_of_levels(column, rows, count, warnings);
     else
-        encoding = fit_by_kind(table, column, train, options.date_format, warnings);
+        encoding = fit_by_kind(column, train, options.date_format, warnings);
     if (encoding.kind == ENCODE_NUMBER && train.present_count < count) {
         profile_free(&encoding.profile); // the learner has seen gaps, so they need no donors
         encoding.kind = options.marks_missing ? ENCODE_MARKED_NUMBER : ENCODE_NUMBER;

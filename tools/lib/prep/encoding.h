@@ -39,7 +39,7 @@ typedef struct {
 
 // The column's kind must have been inferred. Refuses text that looks like quantities, or dates of
 // an unknown form, unless it is categorical.
-Encoding encoding_fit(const Table *table, const Column *column, const size_t *rows, size_t count,
+Encoding encoding_fit(const Column *column, const size_t *rows, size_t count,
                       EncodingOptions options, EncodingWarnings *warnings);
 void summarize_encoding_warnings(const EncodingWarnings *warnings); // once every column is fitted
 

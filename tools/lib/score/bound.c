@@ -40,11 +40,11 @@ Table *bound_list(const double *excess, size_t count, const BoundSettings *setti
 
 static void bound_column(Table *table, const BoundSettings *settings) {
     const Column *column = table_require(table, "excess", "the bound");
-    double *excess = column_amounts(table, column, NULL, table->rows, "an excess risk is a number",
+    double *excess = column_amounts(column, NULL, table->rows, "an excess risk is a number",
                                     "is negative, which no excess risk is");
     for (size_t i = 0; settings->is_inverse && i < table->rows; i++)
         if (excess[i] > 1)
-            fail_at_cell(table, column, i, "is above 1, which no excess 0-1 risk is");
+            fail_at_cell(column, i, "is above 1, which no excess 0-1 risk is");
     put_bounds(table, excess, settings);
     FREE(excess);
 }
@@ -60,9 +60,8 @@ static Audited read_audited(const Table *table, int set, bool needs_target) {
     size_t n = 0, *rows = rows_to_score(table, set, &n);
     if (needs_target)
         n = keep_labeled(table, rows, n, "audited");
-    double *eta =
-        column_probabilities(table, truth, rows, n, "an audited row needs its true probability");
-    double *f = column_numbers(table, pred, rows, n, "an audited row needs a score");
+    double *eta = column_probabilities(truth, rows, n, "an audited row needs its true probability");
+    double *f = column_numbers(pred, rows, n, "an audited row needs a score");
     FREE(rows);
     return (Audited){.n = n, .eta = eta, .f = f};
 }

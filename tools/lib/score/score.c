@@ -49,7 +49,7 @@ static void check_same_rows(const Table *table, const Table *rival, const char *
     const Column *sets = table_find(table, ".set"), *rival_sets = table_find(rival, ".set");
     for (const size_t *i = rows; i < rows + count; i++)
         if (!is_same_target(CELL_TEXT(y, *i), CELL_TEXT(rival_y, *i)) ||
-            set_of_row(table, sets, *i) != set_of_row(rival, rival_sets, *i))
+            set_of_row(sets, *i) != set_of_row(rival_sets, *i))
             fail_with(COMPARE_THE_SAME_ROWS,
                       "%s, line %zu: the target or set differs from the input's", name,
                       rival->lines[*i]);
@@ -121,7 +121,7 @@ static size_t *choose_rows(Table *table, const ScoreSettings *settings, size_t *
 void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *settings) {
     size_t n = 0, *rows = choose_rows(table, settings, &n);
     const Column *weights = sole_column(table, settings->weight);
-    double *weight = weights ? weigh_rows(table, weights, rows, &n) : NULL;
+    double *weight = weights ? weigh_rows(weights, rows, &n) : NULL;
     if (n == 0)
         fail("every row to score has the weight 0");
     Scoring own = scoring_of(table, rows, n, settings->task, settings->bins), other = {0};

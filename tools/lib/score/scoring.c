@@ -33,7 +33,7 @@ static void warn_if_regression(const Table *table, const size_t *rows, const Sco
     const Column *y = target_column(table);
     if (count_values(y, rows, s->n).texts > 0)
         return;
-    double *values = column_numbers(table, y, rows, s->n, "");
+    double *values = column_numbers(y, rows, s->n, "");
     const double as_values = metric_rmse(&(Scored){.n = s->n, .y = values, .pred = s->pred});
     const double sd = moments(values, s->n, 1).sd, sign_sd = moments(s->y, s->n, 1).sd;
     if (as_values < sd && as_values / sd < metric_rmse(s) / sign_sd)
@@ -58,12 +58,12 @@ static void take_interval(Scored *s, const Table *table, const size_t *rows) {
             note("columns '.low' and '.high' come before '.pred', so they are not its interval");
         return;
     }
-    double *from = column_numbers(table, low, rows, s->n, "an interval needs both ends");
-    s->size = column_numbers(table, high, rows, s->n, "an interval needs both ends");
+    double *from = column_numbers(low, rows, s->n, "an interval needs both ends");
+    s->size = column_numbers(high, rows, s->n, "an interval needs both ends");
     s->covered = NEW(double, s->n);
     for (size_t k = 0; k < s->n; k++) {
         if (s->size[k] < from[k])
-            fail_at_cell(table, high, rows[k], "is below the row's '.low'");
+            fail_at_cell(high, rows[k], "is below the row's '.low'");
         s->covered[k] = from[k] <= s->y[k] && s->y[k] <= s->size[k];
         s->size[k] -= from[k];
     }
@@ -90,10 +90,10 @@ static void count_in_sets(void *context, const RowBatch *batch) {
         const char *label = role_after(column, NULL, "in=");
         if (!label)
             continue;
-        double *is_in = column_numbers(table, column, batch->rows, batch->count, "it is 0 or 1");
+        double *is_in = column_numbers(column, batch->rows, batch->count, "it is 0 or 1");
         for (size_t k = 0; k < batch->count; k++) {
             if (is_in[k] != 0 && is_in[k] != 1)
-                fail_at_cell(table, column, batch->rows[k], "is not 0 or 1");
+                fail_at_cell(column, batch->rows[k], "is not 0 or 1");
             size[k] += is_in[k];
             if (is_in[k] == 1 && has_label(scoring, batch->before + k, label))
                 covered[k] = 1;
@@ -112,8 +112,7 @@ static void take_sets(Scoring *scoring, const Table *table, const size_t *rows) 
 }
 
 static double *predictions_of(const Table *table, const size_t *rows, size_t count) {
-    return column_numbers(table, pred_column(table), rows, count,
-                          "a scored row needs a prediction");
+    return column_numbers(pred_column(table), rows, count, "a scored row needs a prediction");
 }
 
 static bool look_like_counts(const Scored *s) {
@@ -126,11 +125,11 @@ static bool look_like_counts(const Scored *s) {
 static void take_values(Scored *s, const Table *table, const size_t *rows, int task) {
     const Column *sd = table_find(table, ".sd");
     s->pred = predictions_of(table, rows, s->n);
-    s->y = task == TASK_COUNT ? target_counts(table, rows, s->n)
-                              : column_numbers(table, target_column(table), rows, s->n,
-                                               "regression needs numbers");
+    s->y = task == TASK_COUNT
+               ? target_counts(table, rows, s->n)
+               : column_numbers(target_column(table), rows, s->n, "regression needs numbers");
     s->are_counts = task == TASK_COUNT || look_like_counts(s);
-    s->sd = sd ? read_sds(table, sd, rows, s->n) : NULL;
+    s->sd = sd ? read_sds(sd, rows, s->n) : NULL;
     take_interval(s, table, rows);
 }
 
@@ -140,7 +139,7 @@ static void take_two_classes(Scoring *scoring, const Table *table, const size_t 
     s->classes = 2;
     s->pred = predictions_of(table, rows, s->n);
     if (class)
-        require_present(table, class, rows, s->n, "a scored row needs a class");
+        require_present(class, rows, s->n, "a scored row needs a class");
     const Classes classes = classes_of(table);
     if (classes.count == 1) {
         s->y = filled(s->n, lone_sign(table, classes.names[0], s->pred, s->n));
@@ -150,7 +149,7 @@ static void take_two_classes(Scoring *scoring, const Table *table, const size_t 
         s->y = signs_of_rows(classes.actual, rows, s->n);
         s->decided = class ? signs_of_rows(classes.decided, rows, s->n) : NULL;
     }
-    s->prob = prob ? read_probabilities(table, prob, rows, s->n) : NULL;
+    s->prob = prob ? read_probabilities(prob, rows, s->n) : NULL;
     scoring->labels = classes.names;
     scoring->label_count = classes.count;
     FREE(classes.actual);
@@ -172,7 +171,7 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
     Scored *s = &scoring->scored;
     const Column *y = target_column(table);
     const Column *class = needed_column(table, ".class", RUN_A_LEARNER_FIRST);
-    require_present(table, class, rows, s->n, "a scored row needs a class");
+    require_present(class, rows, s->n, "a scored row needs a class");
     LevelFinder finder = level_finder_new(2 * s->n);
     for (size_t k = 0; k < s->n; k++)
         level_finder_add(&finder, CELL_TEXT(y, rows[k]));

@@ -35,27 +35,27 @@ static Levels read_classes(const Table *table) {
     return classes;
 }
 
-static Levels read_groups(const Table *table, const Column *column) {
-    require_present(table, column, NULL, table->rows, "every row needs a group");
+static Levels read_groups(const Column *column) {
+    require_present(column, NULL, column->table->rows, "every row needs a group");
     if (column->name[0] != '.')
         note_with(IGNORE_THE_COLUMN, "column '%.200s' is still a feature", column->name);
-    return column_levels(column, NULL, table->rows);
+    return column_levels(column, NULL, column->table->rows);
 }
 
-static double *read_times(const Table *table, const Column *column, const char *format) {
-    const size_t n = table->rows;
-    require_present(table, column, NULL, n, "every row needs a time");
+static double *read_times(const Column *column, const char *format) {
+    const size_t n = column->table->rows;
+    require_present(column, NULL, n, "every row needs a time");
     if (!format && !column_has_dates(column, NULL, n, ISO_8601))
-        return column_numbers_with(GIVE_THE_DATE_FORMAT, table, column, NULL, n);
-    return column_moments(table, column, NULL, n, format ? format : ISO_8601);
+        return column_numbers_with(GIVE_THE_DATE_FORMAT, column, NULL, n);
+    return column_moments(column, NULL, n, format ? format : ISO_8601);
 }
 
-static size_t *rank_times(const Table *table, const Column *column, const char *format) {
-    double *times = read_times(table, column, format);
-    double *sorted = sorted_copy(times, table->rows);
-    const size_t distinct = drop_repeats(sorted, table->rows);
-    size_t *rank = NEW(size_t, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
+static size_t *rank_times(const Column *column, const char *format) {
+    double *times = read_times(column, format);
+    double *sorted = sorted_copy(times, column->table->rows);
+    const size_t distinct = drop_repeats(sorted, column->table->rows);
+    size_t *rank = NEW(size_t, column->table->rows);
+    for (size_t i = 0; i < column->table->rows; i++)
         rank[i] = count_below(sorted, distinct, times[i]);
     FREE(sorted);
     FREE(times);
@@ -74,9 +74,9 @@ static void read_dependence(Split *split, const SplitSettings *settings) {
     const Column *group =
         is_named ? sole_column(table, settings->group) : table_find(table, BY_GROUP);
     if (time)
-        split->time = rank_times(table, time, settings->date_format);
+        split->time = rank_times(time, settings->date_format);
     else if (group)
-        split->groups = read_groups(table, group);
+        split->groups = read_groups(group);
 }
 
 // Starts from the sets in a column, or with every row in train.
@@ -86,7 +86,7 @@ static Split split_start(const Table *table, const Column *sets, const SplitSett
                    .set = NEW(int, table->rows),
                    .fold = NEW(size_t, table->rows)};
     for (size_t i = 0; i < table->rows; i++)
-        split.set[i] = set_of_row(table, sets, i);
+        split.set[i] = set_of_row(sets, i);
     if (settings->stratify)
         split.classes = read_classes(table);
     read_dependence(&split, settings);
@@ -185,12 +185,11 @@ static void draw_folds(Split *split, size_t count) {
     units_free(&units);
 }
 
-static size_t listed_number(const Table *list, const char *name, const Column *column, size_t k,
-                            size_t most) {
+static size_t listed_number(const char *name, const Column *column, size_t k, size_t most) {
     double value = 0;
     if (!cell_number(column, k, &value) || value < 1 || value > (double)most ||
         value != floor(value))
-        fail_at_cell(list, column, k,
+        fail_at_cell(column, k,
                      text_format("in %s is not a whole number from 1 to %zu", name, most));
     return (size_t)value;
 }
@@ -203,13 +202,13 @@ static void keep_listed_rows(Split *split, const Table *list, const char *name) 
         if (split->set[i] == SET_TRAIN)
             split->set[i] = SET_SPARE;
     for (size_t k = 0; k < list->rows; k++) {
-        const size_t i = listed_number(list, name, row, k, rows) - 1;
+        const size_t i = listed_number(name, row, k, rows) - 1;
         if (split->set[i] == SET_TRAIN)
-            fail_at_cell(list, row, k, text_format("in %s is listed twice", name));
+            fail_at_cell(row, k, text_format("in %s is listed twice", name));
         if (split->set[i] != SET_SPARE)
-            fail_at_cell(list, row, k, text_format("in %s is not a train row of this split", name));
+            fail_at_cell(row, k, text_format("in %s is not a train row of this split", name));
         split->set[i] = SET_TRAIN;
-        split->fold[i] = fold ? listed_number(list, name, fold, k, rows) : 0;
+        split->fold[i] = fold ? listed_number(name, fold, k, rows) : 0;
     }
     split->has_folds = fold != NULL;
 }

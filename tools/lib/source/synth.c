@@ -99,8 +99,7 @@ Table *synth_table(const SynthSettings *settings) {
 
 void synth_redraw(Table *table, size_t seed) {
     const Column *prob = needed_column(table, ".prob", RUN_A_CLASSIFIER_FIRST);
-    double *eta =
-        column_probabilities(table, prob, NULL, table->rows, "every row needs a probability");
+    double *eta = column_probabilities(prob, NULL, table->rows, "every row needs a probability");
     double *y = NEW(double, table->rows);
     Random *random = random_new(seed);
     for (size_t i = 0; i < table->rows; i++)

@@ -58,7 +58,7 @@ static Data targets_of(const Table *table, const size_t *rows, size_t n, Blender
     blender->task = blended_task(table, names->features, names->p, counts);
     if (blender->task != TASK_BY_TARGET ||
         (!target_has_classes(counts) && member_kind(table, names->features[0]) != GIVES_CLASS_PROB))
-        return (Data){.n = n, .y = column_numbers(table, y, rows, n, "regression needs numbers")};
+        return (Data){.n = n, .y = column_numbers(y, rows, n, "regression needs numbers")};
     Levels levels = column_levels(y, rows, n);
     levels_check_labels(&levels);
     if (levels.count < 2)
@@ -149,7 +149,7 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     Blender *blender = stage->state;
     choose_members(&blender->names, table, ((const BlendSettings *)settings)->members);
     size_t n = 0, *rows = rows_to_fit(table, &blender->names, &n);
-    double *weight = weigh_as_copies(table, table_find(table, FIT_WEIGHT), rows, &n);
+    double *weight = weigh_as_copies(table_find(table, FIT_WEIGHT), rows, &n);
     Data data = targets_of(table, rows, n, blender);
     data.weight = weight;
     admit_members(blender, table, &data, rows);

@@ -50,7 +50,7 @@ static double *scales_of(const Conformal *conformal, const Table *table, const H
     if (conformal->measure == BY_ERROR)
         return filled(of->count, 1);
     if (conformal->measure == BY_ERROR_IN_SDS)
-        return read_sds(table, held_out_sd(table, of), of->rows, of->count);
+        return read_sds(held_out_sd(table, of), of->rows, of->count);
     double *scale = expected_counts(table, of);
     for (size_t k = 0; k < of->count; k++)
         scale[k] = pow(scale[k], conformal->power / 2);
@@ -82,14 +82,14 @@ static double *value_scores(Conformal *conformal, const Table *table, const Held
     conformal->measure = sd ? BY_ERROR_IN_SDS : conformal->is_of_counts ? BY_PEARSON : BY_ERROR;
     if (conformal->measure == BY_PEARSON)
         conformal->power = power_for(table);
-    double *scores = column_numbers(table, target_column(table), rows, n, "it must be a value");
+    double *scores = column_numbers(target_column(table), rows, n, "it must be a value");
     double *pred = held_out_predictions(table, held, "it must be a value");
     double *scale = scales_of(conformal, table, held);
     conformal->are_whole = conformal->is_of_counts;
     for (size_t k = 0; k < n; k++) {
         conformal->are_whole &= scores[k] == floor(scores[k]);
         if (sd && scale[k] == 0)
-            fail_at_cell(table, sd, rows[k], "is zero, so it cannot scale an error");
+            fail_at_cell(sd, rows[k], "is zero, so it cannot scale an error");
         scores[k] = fabs(scores[k] - pred[k]) / scale[k];
     }
     FREE(pred);
@@ -103,8 +103,8 @@ static double *probabilities(const Conformal *conformal, const Table *table, con
         return require_class_probabilities(table, of->source == OUT_OF_FOLD ? "cv_prob=" : "prob=",
                                            &conformal->names, of->rows, of->count);
     double *one = conformal->measure == BY_PROB
-                      ? read_probabilities(table, needed_column(table, ".prob", CALIBRATE_FIRST),
-                                           of->rows, of->count)
+                      ? read_probabilities(needed_column(table, ".prob", CALIBRATE_FIRST), of->rows,
+                                           of->count)
                       : held_out_predictions(table, of, "every row needs a score");
     double *both = NEW(double, 2 * of->count);
     for (size_t k = 0; k < of->count; k++) {
@@ -183,7 +183,7 @@ static void put_interval(const Conformal *conformal, Table *table) {
     const size_t n = table->rows;
     if (conformal->measure == BY_ERROR_IN_SDS)
         needed_column(table, ".sd", LOAD_THE_SAME_MEMBERS);
-    double *low = column_numbers(table, pred_column(table), NULL, n, "every row needs a value");
+    double *low = column_numbers(pred_column(table), NULL, n, "every row needs a value");
     double *high = COPY(double, low, n),
            *scale = scales_of(conformal, table, &(HeldOut){.source = IN_SAMPLE, .count = n});
     add_multiple(low, -conformal->quantile, scale, n);

@@ -22,7 +22,7 @@ static Column *prob_column(const Table *table) {
 static Status apply(const Stage *stage, Table *batch, void *tally) {
     (void)tally;
     const Decider *decider = stage->state;
-    double *prob = read_probabilities(batch, prob_column(batch), NULL, batch->rows);
+    double *prob = read_probabilities(prob_column(batch), NULL, batch->rows);
     for (size_t i = 0; i < batch->rows; i++)
         prob[i] = prob[i] >= decider->threshold;
     table_put_labels(batch, ".class", decider->names.labels, 2, prob);

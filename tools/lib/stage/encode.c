@@ -39,7 +39,7 @@ static void *open_tally(const Stage *stage) {
 static void set_aside(const Table *table, const Column *column, Table *out) {
     char *name = aside_name(column->name);
     const Column *copy = table_find(table, name);
-    if (!copy || !columns_agree(table, copy, column))
+    if (!copy || !columns_agree(copy, column))
         column_copy(table_append(out, name), column, NULL);
     FREE(name);
 }
@@ -66,9 +66,9 @@ static Status apply(const Stage *stage, Table *table, void *tally) {
             set_aside(table, column, out);
             continue;
         }
-        encoding_apply(encoding, table, column, out);
+        encoding_apply(encoding, column, out);
         if (cautions)
-            FREE(encoding_inspect(encoding, table, column, &cautions[d]));
+            FREE(encoding_inspect(encoding, column, &cautions[d]));
     }
     for (size_t d = 0; d < encoder->p; d++)
         if (!is_present[d] && encoder->encodings[d].kind != ENCODE_SET_ASIDE)
@@ -106,8 +106,8 @@ static Status apply_to_own_table(const Stage *stage, Table *table) {
     Cautions *cautions = open_tally(stage);
     for (size_t d = 0; d < encoder->p; d++)
         if (encoder->encodings[d].kind == ENCODE_LEVELS)
-            FREE(encoding_inspect(&encoder->encodings[d], table,
-                                  table_find(table, encoder->features[d]), &cautions[d]));
+            FREE(encoding_inspect(&encoder->encodings[d], table_find(table, encoder->features[d]),
+                                  &cautions[d]));
     const Status status = apply(stage, table, NULL);
     close_tally(stage, cautions);
     return status;
@@ -137,7 +137,7 @@ static Status fit(Stage *stage, const void *given, Table *table, Report *report)
                                    .date_format = settings->date_format};
         for (size_t k = 0; k < forced_count; k++)
             options.is_categorical |= forced[k] == columns[d];
-        encoder->encodings[d] = encoding_fit(table, columns[d], rows, count, options, &warnings);
+        encoder->encodings[d] = encoding_fit(columns[d], rows, count, options, &warnings);
     }
     summarize_encoding_warnings(&warnings);
     warn_of_unused_format(encoder, settings->date_format);

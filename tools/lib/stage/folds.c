@@ -27,8 +27,8 @@ static size_t *global_codes(const Data *data, const size_t *codes) {
     return all;
 }
 
-static void check_groups_are_whole(const Training *training, const Table *table,
-                                   const Column *column, const Folds *folds) {
+static void check_groups_are_whole(const Training *training, const Column *column,
+                                   const Folds *folds) {
     const Data *data = &training->data;
     const size_t total = training->total_rows, first = global_offset(data, data->n);
     size_t *group = global_codes(data, data->group), *fold = global_codes(data, folds->of_row);
@@ -37,15 +37,15 @@ static void check_groups_are_whole(const Training *training, const Table *table,
         fold_of_group[group[i]] = fold[i];
     for (size_t i = 0; i < data->n; i++)
         if (fold[first + i] != fold_of_group[group[first + i]])
-            fail_at_cell_with(DRAW_THE_FOLDS_AGAIN, table, column, training->rows[i],
+            fail_at_cell_with(DRAW_THE_FOLDS_AGAIN, column, training->rows[i],
                               "parts the row from others of its '" BY_GROUP "'");
     FREE(fold_of_group);
     FREE(fold);
     FREE(group);
 }
 
-static void check_folds_follow_time(const Training *training, const Table *table,
-                                    const Column *column, const Folds *folds) {
+static void check_folds_follow_time(const Training *training, const Column *column,
+                                    const Folds *folds) {
     const Data *data = &training->data;
     size_t *time = global_codes(data, data->time), *fold = global_codes(data, folds->of_row);
     size_t *start = NEW(size_t, folds->count + 1); // the first time that each fold may have
@@ -53,20 +53,19 @@ static void check_folds_follow_time(const Training *training, const Table *table
         start[fold[i] + 1] = max_size(start[fold[i] + 1], time[i] + 1);
     for (size_t i = 0; i < data->n; i++)
         if (data->time[i] < start[folds->of_row[i]])
-            fail_at_cell_with(DRAW_THE_FOLDS_AGAIN, table, column, training->rows[i],
+            fail_at_cell_with(DRAW_THE_FOLDS_AGAIN, column, training->rows[i],
                               "is not in the order of '" BY_TIME "'");
     FREE(start);
     FREE(fold);
     FREE(time);
 }
 
-static Folds given_folds(const Training *training, const Table *table, const Column *column) {
+static Folds given_folds(const Training *training, const Column *column) {
     const Data *data = &training->data;
-    double *fold =
-        column_numbers(table, column, training->rows, data->n, "every train row needs a fold");
+    double *fold = column_numbers(column, training->rows, data->n, "every train row needs a fold");
     for (size_t i = 0; i < data->n; i++)
         if (fold[i] < 1 || fold[i] > INT32_MAX || fold[i] != floor(fold[i]))
-            fail_at_cell(table, column, training->rows[i], "is not a fold number, from 1");
+            fail_at_cell(column, training->rows[i], "is not a fold number, from 1");
     FREE(fold);
     Levels levels = pooled_levels(data, column, training->rows, data->n);
     texts_free(levels.names, levels.count);
@@ -74,9 +73,9 @@ static Folds given_folds(const Training *training, const Table *table, const Col
     if (folds.count < 2)
         fail("column '.fold' has only one fold in the train rows; two are needed");
     if (data->time)
-        check_folds_follow_time(training, table, column, &folds);
+        check_folds_follow_time(training, column, &folds);
     else if (data->group)
-        check_groups_are_whole(training, table, column, &folds);
+        check_groups_are_whole(training, column, &folds);
     return folds;
 }
 
@@ -171,7 +170,7 @@ Folds training_folds(const Training *training, const Table *table, size_t wanted
         warn("a row in time cannot be predicted from later ones, so whole folds are left out");
         wanted = SIZE_MAX;
     }
-    Folds folds = column ? given_folds(training, table, column)
+    Folds folds = column ? given_folds(training, column)
                          : drawn_folds(training, wanted == SIZE_MAX ? DEFAULT_FOLDS : wanted, seed);
     folds.look_forward = data->time != NULL;
     if (wanted != SIZE_MAX && wanted != folds.count)

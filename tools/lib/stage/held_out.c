@@ -36,7 +36,7 @@ HeldOut held_out_rows(const Table *table, Source source, NameList weight) {
         fail("column '.cv' has no score on any train row");
     const Column *weights =
         weights_if_whole(weight_column(table, weight), weight, held.rows, held.count);
-    held.weight = weigh_as_copies(table, weights, held.rows, &held.count);
+    held.weight = weigh_as_copies(weights, held.rows, &held.count);
     held.group = groups_of(table, held.rows, held.count);
     held.time = times_of(table, held.rows, held.count);
     return held;
@@ -92,7 +92,7 @@ void put_halves(Table *table, const HeldOut *first) {
     const Column *sets = table_find(table, ".set");
     const char **half = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
-        half[i] = set_of_row(table, sets, i) == SET_CALIB ? "2" : "NaN";
+        half[i] = set_of_row(sets, i) == SET_CALIB ? "2" : "NaN";
     for (size_t k = 0; k < first->count; k++)
         half[first->rows[k]] = "1";
     table_adopt_texts(table, "." CALIB_HALF, half);
@@ -114,7 +114,7 @@ void keep_second_half(HeldOut *held, const Table *table) {
 }
 
 double *held_out_predictions(const Table *table, const HeldOut *held, const char *need) {
-    return column_numbers(table, held_out_pred(table, held), held->rows, held->count, need);
+    return column_numbers(held_out_pred(table, held), held->rows, held->count, need);
 }
 
 const Column *held_out_sd(const Table *table, const HeldOut *held) {
@@ -127,6 +127,6 @@ size_t *held_out_folds(const Table *table, const HeldOut *held) {
     const Column *column = table_find(table, ".fold");
     if (!column)
         return NULL;
-    FREE(column_numbers(table, column, held->rows, held->count, "every train row needs a fold"));
+    FREE(column_numbers(column, held->rows, held->count, "every train row needs a fold"));
     return column_codes(column, held->rows, held->count);
 }

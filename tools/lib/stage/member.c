@@ -42,7 +42,7 @@ size_t keep_cross_validated(const Table *table, const char *learner, size_t *row
     require_learner(table, learner);
     const Column *cv = required(table, learner, "cv"), *set = table_find(table, ".set");
     for (size_t i = 0; i < table->rows; i++)
-        if (!cell_is_missing(cv, i) && set_of_row(table, set, i) != SET_TRAIN)
+        if (!cell_is_missing(cv, i) && set_of_row(set, i) != SET_TRAIN)
             fail_with(SPLIT_FIRST,
                       "line %zu is a %s row, but learner '%s' was fitted on it, so its columns are "
                       "stale",
@@ -69,8 +69,7 @@ void check_member_direction(const Table *table, const char *learner, const Data 
                             const size_t *rows) {
     const Column *pred = prediction_column(table, learner, "pred");
     const Scored fitted = {data->n, 2, .y = data->y,
-                           .pred =
-                               column_numbers(table, pred, rows, data->n, "every row needs one")};
+                           .pred = column_numbers(pred, rows, data->n, "every row needs one")};
     if (metric_auc(&fitted) < 0.5 - 2 * auc_standard_error(&fitted))
         fail_with(NAME_THE_POSITIVE_ONCE,
                   "learner '%s' ranks the train rows backwards, so its scores are for the other "
@@ -99,13 +98,12 @@ static Prediction read_member(const Table *table, const char *learner, Roles rol
     if (names->classes > 2)
         return read_classes(table, learner, roles.class_prob, names, rows, count);
     const int kind = member_kind(table, learner);
-    Prediction prediction = {.pred = column_numbers(table, required(table, learner, roles.pred),
-                                                    rows, count, "every row needs a prediction")};
+    Prediction prediction = {.pred = column_numbers(required(table, learner, roles.pred), rows,
+                                                    count, "every row needs a prediction")};
     if (kind == GIVES_SD)
-        prediction.sd = read_sds(table, required(table, learner, roles.sd), rows, count);
+        prediction.sd = read_sds(required(table, learner, roles.sd), rows, count);
     if (kind == GIVES_PROB)
-        prediction.prob =
-            read_probabilities(table, required(table, learner, roles.prob), rows, count);
+        prediction.prob = read_probabilities(required(table, learner, roles.prob), rows, count);
     return prediction;
 }
 

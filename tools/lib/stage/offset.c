@@ -12,12 +12,12 @@ static const double FARTHEST = 40;
 static const double WIDEST_SPAN = 20; // exposures that differ 500-million-fold
 static const double CLEAR_GAIN = 5;   // in nats
 
-double *offset_values(const Table *table, const Column *column) {
-    double *offset = column_numbers(table, column, NULL, table->rows, "every row needs an offset");
-    for (size_t i = 0; i < table->rows; i++)
+double *offset_values(const Column *column) {
+    double *offset = column_numbers(column, NULL, column->table->rows, "every row needs an offset");
+    for (size_t i = 0; i < column->table->rows; i++)
         if (fabs(offset[i]) > FARTHEST)
             fail_at_cell_with(
-                LOG_THE_EXPOSURE, table, column, i,
+                LOG_THE_EXPOSURE, column, i,
                 text_format("is further than %g from 0, too far for an offset", FARTHEST));
     return offset;
 }
@@ -36,12 +36,12 @@ Column *saved_offset_column(const Table *table, const Names *names) {
 }
 
 double *saved_offset_values(const Table *table, const Names *names) {
-    return names->offset ? offset_values(table, saved_offset_column(table, names)) : NULL;
+    return names->offset ? offset_values(saved_offset_column(table, names)) : NULL;
 }
 
 static bool is_standardized(const Table *table, const Column *column) {
     size_t count = 0, *rows = train_rows(table, &count);
-    double *offset = column_numbers(table, column, rows, count, "");
+    double *offset = column_numbers(column, rows, count, "");
     const Moments m = moments(offset, count, 1);
     FREE(offset);
     FREE(rows);

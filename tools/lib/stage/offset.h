@@ -4,7 +4,7 @@
 #include "model/model.h"
 #include "table/table.h"
 
-double *offset_values(const Table *table, const Column *column); // of every row
+double *offset_values(const Column *column); // of every row
 
 // The column that a model names, with or without its dot.
 Column *saved_offset_column(const Table *table, const Names *names);

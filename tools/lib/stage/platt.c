@@ -48,8 +48,7 @@ static void make_scores(const Platt *sigmoid, Table *table) {
 static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
     if (predicted_kind(table, TASK_CLASS) == PREDICTS_MANY_CLASSES)
         fail("the table's predictions are of many classes, but this model calibrates only two");
-    double *f =
-        column_numbers(table, pred_column(table), NULL, table->rows, "every row needs a score");
+    double *f = column_numbers(pred_column(table), NULL, table->rows, "every row needs a score");
     for (size_t i = 0; i < table->rows; i++)
         f[i] = platt_probability(sigmoid, f[i]);
     drop_decisions(table);
@@ -139,7 +138,7 @@ static Status fit_scaling(Calibrator *calibrator, Table *table, HeldOut *held, R
     size_t *class_of_row = class_numbers(table, names, held->rows, held->count);
     for (const size_t *i = held->rows; i < held->rows + held->count; i++)
         if (class_of_row[*i] == ABSENT)
-            fail_at_cell_with(STRATIFY_THE_SPLIT, table, target_column(table), *i,
+            fail_at_cell_with(STRATIFY_THE_SPLIT, target_column(table), *i,
                               "is not one of the learner's classes");
     Data data = rows_to_fit(held, class_of_row, names->classes, report);
     data.p = data.classes = names->classes;

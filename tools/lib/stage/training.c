@@ -132,7 +132,7 @@ static void take_counts(Training *training, const Table *table, const Column *of
         fail("column '.y' is 0 in every train row, so there is no rate to fit");
     if (!offset)
         return;
-    training->offset = offset_values(table, offset);
+    training->offset = offset_values(offset);
     data->offset = gather(training->offset, 1, training->rows, data->n);
     offset_review(table, offset, data);
 }
@@ -164,7 +164,7 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
     if (task.kind == TASK_COUNTS)
         take_counts(training, table, sole_column(table, settings->offset));
     else
-        data->y = column_numbers_with(SIGN_THE_LABELS, table, y, training->rows, data->n);
+        data->y = column_numbers_with(SIGN_THE_LABELS, y, training->rows, data->n);
     if (data->are_counts || is_mistakable(data, counts))
         training->task = data->are_counts ? TASK_COUNT : TASK_REGRESS;
     if (target_has_classes(counts) && !data->are_counts && data->n > 2 && data_has_all_rows(data))
@@ -239,7 +239,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     data->n = keep_present(y, training.rows, all);
     const size_t labeled = global_count(data, data->n);
     check_labeled(labeled, global_count(data, all), "fitted");
-    data->weight = weigh_rows(table, weight, training.rows, &data->n);
+    data->weight = weigh_rows(weight, training.rows, &data->n);
     training.total_rows = global_count(data, data->n);
     if (weight && training.total_rows == 0)
         fail("column '%.200s': every train row has the weight 0", weight->name);

@@ -33,12 +33,12 @@ static double backward_as_typed(int method, double z) {
     return y;
 }
 
-static _Noreturn void fail_out_of_range(const Transform *transform, const Table *table,
-                                        const Column *column, size_t row, double value) {
+static _Noreturn void fail_out_of_range(const Transform *transform, const Column *column,
+                                        size_t row, double value) {
     if (transform->undoes)
-        fail_at_cell_with(UNDO_ONLY_A_LOG, table, column, row, "is too large to be a logarithm");
+        fail_at_cell_with(UNDO_ONLY_A_LOG, column, row, "is too large to be a logarithm");
     const bool is_log = transform->method == TRANSFORM_LOG;
-    fail_at_cell_with(is_log && value > -1 ? USE_LOG1P : NO_REMEDY, table, column, row,
+    fail_at_cell_with(is_log && value > -1 ? USE_LOG1P : NO_REMEDY, column, row,
                       is_log ? "is not above 0, so it has no logarithm"
                              : "is not above -1, so 1 more has no logarithm");
 }
@@ -55,10 +55,10 @@ static void map_column(const Transform *transform, double (*map)(int, double), T
             continue;
         }
         if (!cell_number(column, i, &value))
-            fail_at_cell(table, column, i, "is not a finite number, so it cannot be transformed");
+            fail_at_cell(column, i, "is not a finite number, so it cannot be transformed");
         values[i] = map(transform->method, value);
         if (!isfinite(values[i]))
-            fail_out_of_range(transform, table, column, i, value);
+            fail_out_of_range(transform, column, i, value);
     }
     const char **typed = has_typed_gaps ? column_cells(column, NULL, table->rows) : NULL;
     column_adopt_numbers(column, values);

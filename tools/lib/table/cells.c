@@ -60,20 +60,19 @@ bool looks_like_quantity(const char *text) {
            (first_word == 0 || strchr(" ,.$", text[first_word]));
 }
 
-void fail_at_cell_with(Remedy remedy, const Table *table, const Column *column, size_t row,
-                       const char *complaint) {
-    fail_with(remedy, "line %zu, column '%.200s': '%.80s' %s", table->lines[row], column->name,
-              CELL_TEXT(column, row), complaint);
+void fail_at_cell_with(Remedy remedy, const Column *column, size_t row, const char *complaint) {
+    fail_with(remedy, "line %zu, column '%.200s': '%.80s' %s", column->table->lines[row],
+              column->name, CELL_TEXT(column, row), complaint);
 }
 
-void fail_at_cell(const Table *table, const Column *column, size_t row, const char *complaint) {
-    fail_at_cell_with(NO_REMEDY, table, column, row, complaint);
+void fail_at_cell(const Column *column, size_t row, const char *complaint) {
+    fail_at_cell_with(NO_REMEDY, column, row, complaint);
 }
 
-static _Noreturn void fail_as_number(const Table *table, const Column *column, size_t row,
-                                     const char *need, Remedy remedy) {
+static _Noreturn void fail_as_number(const Column *column, size_t row, const char *need,
+                                     Remedy remedy) {
     const char *cause = cell_is_missing(column, row) ? "a missing value" : "not a finite number";
-    fail_at_cell_with(remedy, table, column, row,
+    fail_at_cell_with(remedy, column, row,
                       text_format("is %s%s%s", cause, *need ? "; " : "", need));
 }
 
@@ -114,7 +113,7 @@ static size_t parse_run(Block block, size_t first, DecimalsRead *read, double *n
     return SIZE_MAX;
 }
 
-static double *parse_block(const Table *table, Block block, const char *need, Remedy remedy) {
+static double *parse_block(Block block, const char *need, Remedy remedy) {
     size_t in_line = 0;
     for (size_t c = 0; c < block.width; c++)
         in_line += block.columns[c]->is_in_line;
@@ -126,52 +125,48 @@ static double *parse_block(const Table *table, Block block, const char *need, Re
     for (size_t first = 0; first < block.count * block.width; first += DECIMALS_AT_ONCE)
         bad = min_size(bad, parse_run(block, first, read, numbers));
     if (block.width > 0 && bad != SIZE_MAX)
-        fail_as_number(table, block.columns[bad % block.width],
-                       listed_row(block.rows, bad / block.width), need, remedy);
+        fail_as_number(block.columns[bad % block.width], listed_row(block.rows, bad / block.width),
+                       need, remedy);
     return numbers;
 }
 
-double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
-                       const char *need) {
-    return parse_block(table, (Block){&column, 1, rows, count}, need, NO_REMEDY);
+double *column_numbers(const Column *column, const size_t *rows, size_t count, const char *need) {
+    return parse_block((Block){&column, 1, rows, count}, need, NO_REMEDY);
 }
 
-double *column_numbers_with(Remedy remedy, const Table *table, const Column *column,
-                            const size_t *rows, size_t count) {
-    return parse_block(table, (Block){&column, 1, rows, count}, "", remedy);
+double *column_numbers_with(Remedy remedy, const Column *column, const size_t *rows, size_t count) {
+    return parse_block((Block){&column, 1, rows, count}, "", remedy);
 }
 
-static double *numbers_up_to(double most, const Table *table, const Column *column,
-                             const size_t *rows, size_t count, const char *need,
-                             const char *complaint) {
-    double *values = column_numbers(table, column, rows, count, need);
+static double *numbers_up_to(double most, const Column *column, const size_t *rows, size_t count,
+                             const char *need, const char *complaint) {
+    double *values = column_numbers(column, rows, count, need);
     for (size_t k = 0; k < count; k++)
         if (values[k] < 0 || values[k] > most)
-            fail_at_cell(table, column, listed_row(rows, k), complaint);
+            fail_at_cell(column, listed_row(rows, k), complaint);
     return values;
 }
 
-double *column_amounts(const Table *table, const Column *column, const size_t *rows, size_t count,
-                       const char *need, const char *if_negative) {
-    return numbers_up_to(INFINITY, table, column, rows, count, need, if_negative);
+double *column_amounts(const Column *column, const size_t *rows, size_t count, const char *need,
+                       const char *if_negative) {
+    return numbers_up_to(INFINITY, column, rows, count, need, if_negative);
 }
 
-double *column_probabilities(const Table *table, const Column *column, const size_t *rows,
-                             size_t count, const char *need) {
-    return numbers_up_to(1, table, column, rows, count, need, "is not a probability");
+double *column_probabilities(const Column *column, const size_t *rows, size_t count,
+                             const char *need) {
+    return numbers_up_to(1, column, rows, count, need, "is not a probability");
 }
 
 double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy) {
     memory_require(bytes_for(table->rows, count), "holding the features", USE_FEWER_ROWS);
-    return parse_block(table, (Block){(const Column *const *)columns, count, NULL, table->rows}, "",
+    return parse_block((Block){(const Column *const *)columns, count, NULL, table->rows}, "",
                        remedy);
 }
 
-void require_present(const Table *table, const Column *column, const size_t *rows, size_t count,
-                     const char *need) {
+void require_present(const Column *column, const size_t *rows, size_t count, const char *need) {
     for (size_t k = 0; k < count; k++)
         if (cell_is_missing(column, listed_row(rows, k)))
-            fail_as_number(table, column, listed_row(rows, k), need, NO_REMEDY);
+            fail_as_number(column, listed_row(rows, k), need, NO_REMEDY);
 }
 
 size_t keep_present(const Column *column, size_t *rows, size_t count) {

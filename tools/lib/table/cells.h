@@ -37,28 +37,24 @@ char *trimmed(char *text); // cuts the spaces off both ends
 bool looks_like_quantity(const char *text);
 
 // Ends the tool with the line, the column and the cell, followed by `complaint`.
-_Noreturn void fail_at_cell(const Table *table, const Column *column, size_t row,
-                            const char *complaint);
+_Noreturn void fail_at_cell(const Column *column, size_t row, const char *complaint);
 
-_Noreturn void fail_at_cell_with(Remedy remedy, const Table *table, const Column *column,
-                                 size_t row, const char *complaint);
+_Noreturn void fail_at_cell_with(Remedy remedy, const Column *column, size_t row,
+                                 const char *complaint);
 
 // Of a list of rows. Every cell must be a finite number, or else the message ends with `need`,
 // which says why, or with the remedy.
-double *column_numbers(const Table *table, const Column *column, const size_t *rows, size_t count,
-                       const char *need);
-double *column_numbers_with(Remedy remedy, const Table *table, const Column *column,
-                            const size_t *rows, size_t count);
+double *column_numbers(const Column *column, const size_t *rows, size_t count, const char *need);
+double *column_numbers_with(Remedy remedy, const Column *column, const size_t *rows, size_t count);
 // column_numbers, for numbers that must not be negative, and for those that must be from 0 to 1.
-double *column_amounts(const Table *table, const Column *column, const size_t *rows, size_t count,
-                       const char *need, const char *if_negative);
-double *column_probabilities(const Table *table, const Column *column, const size_t *rows,
-                             size_t count, const char *need);
+double *column_amounts(const Column *column, const size_t *rows, size_t count, const char *need,
+                       const char *if_negative);
+double *column_probabilities(const Column *column, const size_t *rows, size_t count,
+                             const char *need);
 // All rows of several columns, row by row.
 double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy);
 
 // Fails at the first listed cell that is missing. `need` ends the message.
-void require_present(const Table *table, const Column *column, const size_t *rows, size_t count,
-                     const char *need);
+void require_present(const Column *column, const size_t *rows, size_t count, const char *need);
 // Keeps the listed rows whose cell is not missing, and returns how many those are.
 size_t keep_present(const Column *column, size_t *rows, size_t count);

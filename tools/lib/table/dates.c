@@ -240,13 +240,13 @@ bool column_has_dates(const Column *column, const size_t *rows, size_t count, co
     return 2 * dates > count;
 }
 
-double cell_moment(const Table *table, const Column *column, size_t row, const char *format) {
+double cell_moment(const Column *column, size_t row, const char *format) {
     double moment = 0;
     const DateReading reading = date_parse(CELL_TEXT(column, row), format, &moment);
     if (reading == IMPOSSIBLE_DATE)
-        fail_at_cell(table, column, row, "is an impossible date");
+        fail_at_cell(column, row, "is an impossible date");
     if (reading == NO_DATE)
-        fail_at_cell(table, column, row, text_format("is not a date in the format %.80s", format));
+        fail_at_cell(column, row, text_format("is not a date in the format %.80s", format));
     return moment;
 }
 
@@ -265,27 +265,25 @@ static size_t find_doubtful(const double *moments, size_t count) {
     return year >= DOUBTFUL_YEAR || year - decimal_year(earliest) > DOUBTFUL_SPAN ? latest : count;
 }
 
-double *column_moments(const Table *table, const Column *column, const size_t *rows, size_t count,
-                       const char *format) {
+double *column_moments(const Column *column, const size_t *rows, size_t count, const char *format) {
     double *moments = NEW(double, count);
     for (size_t k = 0; k < count; k++) {
         const size_t row = listed_row(rows, k);
-        moments[k] = cell_is_missing(column, row) ? NAN : cell_moment(table, column, row, format);
+        moments[k] = cell_is_missing(column, row) ? NAN : cell_moment(column, row, format);
     }
     const size_t doubtful = guesses_century(format) ? find_doubtful(moments, count) : count;
     if (doubtful < count) {
         const size_t row = listed_row(rows, doubtful);
         const int year = (int)decimal_year(moments[doubtful]);
-        fail_with_value(GIVE_THE_CENTURY, format,
-                        "line %zu, column '%.200s': '%.80s' could be in %d or in %d",
-                        table->lines[row], column->name, CELL_TEXT(column, row), year - 100, year);
+        fail_with_value(
+            GIVE_THE_CENTURY, format, "line %zu, column '%.200s': '%.80s' could be in %d or in %d",
+            column->table->lines[row], column->name, CELL_TEXT(column, row), year - 100, year);
     }
     return moments;
 }
 
-double *column_years(const Table *table, const Column *column, const size_t *rows, size_t count,
-                     const char *format) {
-    double *years = column_moments(table, column, rows, count, format);
+double *column_years(const Column *column, const size_t *rows, size_t count, const char *format) {
+    double *years = column_moments(column, rows, count, format);
     for (size_t k = 0; k < count; k++)
         if (!isnan(years[k]))
             years[k] = decimal_year(years[k]);

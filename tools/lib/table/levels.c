@@ -77,8 +77,8 @@ void levels_free(Levels *levels) {
     FREE(levels->code);
 }
 
-size_t count_levels(const Table *table, const Column *column) {
-    Levels levels = column ? column_levels(column, NULL, table->rows) : (Levels){0};
+size_t count_levels(const Column *column) {
+    Levels levels = column ? column_levels(column, NULL, column->table->rows) : (Levels){0};
     levels_free(&levels);
     return levels.count;
 }

@@ -28,7 +28,7 @@ Levels level_finder_close(LevelFinder *finder); // frees it
 Levels levels_of(const char *const *texts, size_t count);
 Levels column_levels(const Column *column, const size_t *rows, size_t count); // NULL rows: all
 void levels_free(Levels *levels);
-size_t count_levels(const Table *table, const Column *column); // 0 if it is NULL
+size_t count_levels(const Column *column);                // 0 if it is NULL
 double *level_counts(const Levels *levels, size_t cells); // of the cells that they were found in
 
 bool labels_match(const char *a, const char *b);        // as numbers if both are, else as bytes

@@ -27,8 +27,8 @@ const char **column_cells(const Column *column, const size_t *rows, size_t count
     return texts;
 }
 
-bool columns_agree(const Table *table, const Column *a, const Column *b) {
-    for (size_t i = 0; i < table->rows; i++)
+bool columns_agree(const Column *a, const Column *b) {
+    for (size_t i = 0; i < a->table->rows; i++)
         if (!text_equals(CELL_TEXT(a, i), CELL_TEXT(b, i)))
             return false;
     return true;

@@ -90,7 +90,7 @@ void column_copy(Column *to, const Column *from, const size_t *rows); // as many
 Table *table_view(const Table *table, const size_t *rows, size_t count);
 
 size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count);
-bool columns_agree(const Table *table, const Column *a, const Column *b); // in every cell
+bool columns_agree(const Column *a, const Column *b); // in every cell
 
 // Makes the columns over table->cells, which holds rows of `count`. Names must be distinct.
 void table_name_columns(Table *table, const char *const *names, size_t count, size_t line);

@@ -58,7 +58,7 @@ QuickData quick_data_of(const CheckInput *input, const size_t *rows, size_t coun
         read_classes(&data, target_column(split), rows);
         return data;
     }
-    data.y = column_numbers(split, target_column(split), rows, count, "regression needs numbers");
+    data.y = column_numbers(target_column(split), rows, count, "regression needs numbers");
     for (size_t k = 0; k < count && input->scale != SCALE_NONE; k++)
         data.y[k] = input->scale == SCALE_LOG ? log(data.y[k]) : log1p(data.y[k]);
     return data;

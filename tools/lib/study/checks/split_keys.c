@@ -136,7 +136,7 @@ SplitKeys given_split_key(const Table *source, const Column *column, bool is_tim
     const ParsedColumn parsed = parse_column(column, NULL, source->rows, settings->date_format);
     for (size_t i = 0; is_time && i < source->rows; i++)
         if (isnan(parsed.values[i]) && !is_missing(cell(column, i)))
-            fail_at_cell_with(GIVE_THE_DATE_FORMAT, source, column, i,
+            fail_at_cell_with(GIVE_THE_DATE_FORMAT, column, i,
                               "is not a date or a number, as a time must be");
     SplitKey key = is_time ? time_key(&parsed, parsed.values) : group_key(&parsed);
     key.is_evident = true;

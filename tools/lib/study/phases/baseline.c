@@ -37,8 +37,8 @@ static void put_shares(Table *table, const TrainRows *train, const Levels *class
 }
 
 static void put_centre(Table *table, const TrainRows *train, Baseline baseline) {
-    double *y = column_numbers(table, target_column(table), train->rows, train->count,
-                               "regression needs numbers");
+    double *y =
+        column_numbers(target_column(table), train->rows, train->count, "regression needs numbers");
     const double centre = baseline == TARGET_MEDIAN
                               ? weighted_quantile(y, train->weight, train->count, 0.5)
                               : weighted_mean(y, train->weight, train->count);
@@ -50,8 +50,8 @@ void save_baseline(Baseline baseline, const Table *split, const StudySettings *s
                    const char *path) {
     TrainRows train = {0};
     train.rows = labeled_rows(split, SET_TRAIN, &train.count);
-    train.weight = weigh_rows(split, option_column(split, "--weight", settings->weight), train.rows,
-                              &train.count);
+    train.weight =
+        weigh_rows(option_column(split, "--weight", settings->weight), train.rows, &train.count);
     Table *table = table_view(split, NULL, split->rows);
     Levels classes = {0};
     if (baseline == CLASS_SHARES) {

@@ -253,7 +253,7 @@ static void extend_folds(Table *table, const Table *tested, const size_t *rows) 
         last = fmax(last, folds[k]);
     }
     for (size_t k = 0; k < table->rows; k++)
-        if (set_of_row(tested, set, rows[k]) != SET_TRAIN)
+        if (set_of_row(set, rows[k]) != SET_TRAIN)
             folds[k] = last + 1;
     table_adopt_numbers(table, ".fold", folds);
 }
@@ -262,7 +262,7 @@ const char *split_for_refit(Study *refit, const Table *tested) {
     size_t all = 0, *rows = labeled_rows(tested, SET_ALL, &all), count = 0;
     const Column *set = table_find(tested, ".set");
     for (size_t k = 0; k < all; k++)
-        if (set_of_row(tested, set, rows[k]) != SET_SPARE)
+        if (set_of_row(set, rows[k]) != SET_SPARE)
             rows[count++] = rows[k];
     Table *table = table_view(tested, rows, count);
     table_drop(table, ".set");

@@ -82,7 +82,7 @@ static double skew_of(const double *values, size_t n) {
 
 TargetSummary summarize_target(const Table *split) {
     size_t n = 0, *rows = labeled_rows(split, SET_TRAIN, &n);
-    double *y = column_numbers(split, target_column(split), rows, n, "regression needs numbers");
+    double *y = column_numbers(target_column(split), rows, n, "regression needs numbers");
     double *sorted = sorted_copy(y, n);
     for (size_t i = 0; i < n; i++)
         y[i] = log(y[i]);
