@@ -33,6 +33,7 @@ static void run_on_threads(Job *job, void *context, size_t count) {
     const Listener *listener = current_listener();
     atomic_size_t first_failed = count;
     Failure first;
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 #pragma omp parallel
     {
         Attempt *own_attempt = join_attempt(attempt);
@@ -43,11 +44,12 @@ static void run_on_threads(Job *job, void *context, size_t count) {
             Call call = {.job = job, .context = context, .number = k};
             if (k > first_failed || defer_failure(make_call, &call, &failure))
                 continue;
-#pragma omp critical(first_failure)
+            mutex_lock(&mutex);
             if (k < first_failed) {
                 first_failed = k;
                 first = failure;
             }
+            mutex_unlock();
         }
         set_listener(own_listener);
         join_attempt(own_attempt);

@@ -37,14 +37,18 @@ static void *with_huge_pages(void *block, size_t bytes) {
     return block;
 }
 
+void *adopt_block(void *block) {
+    return track(block, free);
+}
+
 void *allocate(size_t count, size_t size) {
     const size_t bytes = total_bytes(count, size);
-    return track(with_huge_pages(calloc(bytes, 1), bytes), free);
+    return adopt_block(with_huge_pages(calloc(bytes, 1), bytes));
 }
 
 void *allocate_uncleared(size_t count, size_t size) {
     const size_t bytes = (total_bytes(count, size) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return track(with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes), free);
+    return adopt_block(with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes));
 }
 
 void *allocate_aligned(size_t count, size_t size) {

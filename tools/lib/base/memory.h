@@ -21,6 +21,8 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); // z
 void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
 void *allocate_uncleared(size_t count, size_t size) __attribute__((returns_nonnull));
 void deallocate(void *block); // which may be NULL
+// Takes over a block from malloc, such as vasprintf returns, and fails if that is NULL.
+void *adopt_block(void *block) __attribute__((returns_nonnull));
 
 void *duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void *resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -17,6 +17,7 @@ typedef struct {
     Catcher *catcher;
     const Listener *listener;
     Stretch stretch;
+    pthread_mutex_t *locked;
 } ThreadState;
 
 static _Thread_local ThreadState this_thread = {.stretch = {.length = 1}};
@@ -80,6 +81,8 @@ bool defer_failure(void (*work)(void *context), void *context, Failure *failure)
     const ThreadState before = this_thread;
     Catcher catcher = {.parallel_level = omp_get_level(), .failure = failure};
     if (setjmp(catcher.resume) != 0) {
+        if (this_thread.locked != before.locked)
+            mutex_unlock();
         this_thread = before;
         return false;
     }
@@ -87,6 +90,16 @@ bool defer_failure(void (*work)(void *context), void *context, Failure *failure)
     work(context);
     this_thread.catcher = before.catcher;
     return true;
+}
+
+void mutex_lock(pthread_mutex_t *mutex) {
+    pthread_mutex_lock(mutex);
+    this_thread.locked = mutex;
+}
+
+void mutex_unlock(void) {
+    pthread_mutex_unlock(this_thread.locked);
+    this_thread.locked = NULL;
 }
 
 void progress(const char *activity, double fraction) {

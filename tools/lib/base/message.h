@@ -4,6 +4,7 @@
 
 #include "base/remedy.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -49,6 +50,10 @@ _Noreturn void fail_again(const Failure *failure);
 // Returns false if the work fails, and releases nothing. It is for code that must finish something
 // before it calls fail_again: an OpenMP region, or a call to a library that has called back.
 bool defer_failure(void (*work)(void *context), void *context, Failure *failure);
+
+// In place of `omp critical`, which a failure would leave locked. A thread holds one at a time.
+void mutex_lock(pthread_mutex_t *mutex);
+void mutex_unlock(void);
 
 // Either function may be NULL, and neither may fail. Several threads may call `hear` at once.
 typedef struct {

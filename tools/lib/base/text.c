@@ -17,9 +17,7 @@ char *text_copy(const char *text) {
 
 char *text_vformat(const char *format, va_list arguments) {
     char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        text = NULL;
-    return track(text, free);
+    return adopt_block(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 char *text_format(const char *format, ...) {
@@ -48,6 +46,32 @@ void texts_free(char **texts, size_t count) {
     FREE(texts);
 }
 
+static void discard_stream(void *resource) {
+    const TextStream *stream = resource;
+    if (stream->file) {
+        fclose(stream->file);
+        free(stream->text);
+    }
+}
+
+TextStream *text_stream_open(void) {
+    TextStream *stream = track(NEW(TextStream, 1), discard_stream);
+    if (!(stream->file = open_memstream(&stream->text, &stream->size)))
+        fail("out of memory");
+    return stream;
+}
+
+char *text_stream_close(TextStream *stream) {
+    if (ferror(stream->file))
+        fail("out of memory");
+    fclose(stream->file);
+    stream->file = NULL;
+    char *text = stream->text;
+    release(stream, discard_stream);
+    FREE(stream);
+    return adopt_block(text);
+}
+
 size_t text_count(const char *text, char byte) {
     size_t count = 0;
     for (; (text = strchr(text, byte)); text++)
@@ -67,9 +91,8 @@ static bool is_padding(ucs4_t letter) {
 
 char *text_fold(const char *text) {
     size_t size = 0, kept = 0;
-    uint8_t *folded =
-        track(u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size),
-              free);
+    uint8_t *folded = adopt_block(
+        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size));
     for (size_t at = 0, length = 0; folded[at]; at += length) {
         ucs4_t letter = 0;
         length = (size_t)u8_mbtouc(&letter, folded + at, size - at);

@@ -31,6 +31,16 @@ char *text_vformat(const char *format, va_list arguments) __attribute__((format(
 void text_extend(char **text, const char *format, ...) PRINTF_LIKE_AT(2);
 void texts_free(char **texts, size_t count);
 
+// A stream that writes to memory. Closing it returns the text.
+typedef struct {
+    FILE *file;
+    char *text;
+    size_t size;
+} TextStream;
+
+TextStream *text_stream_open(void);
+char *text_stream_close(TextStream *stream);
+
 size_t text_count(const char *text, char byte); // which is not NUL
 const char *next_line(const char *text);        // past LF, CRLF or CR, or at the end
 

@@ -1,5 +1,3 @@
-#include "base/attempt.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "kernel/expression.h"
 
@@ -36,7 +34,6 @@ static void put_column(Printer *printer, const char *name) {
     fputs(is_bare ? "" : "\"", printer->out);
 }
 
-// Nothing here may fail, as the stream would stay open.
 static void put_list(Printer *printer, const char *name, const double *values, size_t count,
                      bool gamma_as_length) {
     begin_argument(printer);
@@ -102,12 +99,8 @@ static void put_node(Printer *printer, size_t at, double variance, bool is_facto
 }
 
 char *expression_text(const Kernel *kernel, char *const *features) {
-    char *text = NULL;
-    size_t size = 0;
-    Printer printer = {open_memstream(&text, &size), kernel, features, ""};
-    if (!printer.out)
-        fail("out of memory");
+    TextStream *stream = text_stream_open();
+    Printer printer = {.out = stream->file, .kernel = kernel, .features = features, .gap = ""};
     put_node(&printer, kernel_root(kernel), NAN, false);
-    fclose(printer.out);
-    return track(text, free);
+    return text_stream_close(stream);
 }

@@ -42,19 +42,14 @@ void chain_bundle(FILE *out, const TypedTarget *target, char *const *paths, size
 
 // The list comes first and needs the stages' checksums, so those wait in memory.
 void chain_save(const Chain *chain, FILE *out) {
-    char *stages = NULL;
-    size_t size = 0;
-    FILE *buffer = open_memstream(&stages, &size);
-    if (!buffer)
-        fail("out of memory");
+    TextStream *buffer = text_stream_open();
     Archive list = block_create(out, BUNDLER);
     store_target(&list, (TypedTarget *)&chain->target);
     for (const Stage *stage = chain->stages; stage < chain->stages + chain->count; stage++)
-        list_stage(&list, stage->type->tool, stage_save(stage, buffer));
+        list_stage(&list, stage->type->tool, stage_save(stage, buffer->file));
     block_close(&list);
-    if (ferror(buffer) || fclose(buffer) != 0)
-        fail("out of memory");
-    fwrite(stages, 1, size, out);
+    char *stages = text_stream_close(buffer);
+    fputs(stages, out);
     FREE(stages);
 }
 

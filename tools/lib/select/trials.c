@@ -23,6 +23,7 @@ typedef struct {
     GridLine line;
     size_t *order;
     Trial *trials;
+    pthread_mutex_t *mutex; // over the trials
 } Fits;
 
 void *settings_of(const TuningPlan *plan, size_t candidate) {
@@ -59,9 +60,9 @@ static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *dat
 static void try_on_fold(const Fits *fits, size_t k, size_t fold, const FoldSplit *split,
                         Model *model) {
     Trial *trial = &fits->trials[k];
-    bool is_wanted = false;
-#pragma omp critical
-    is_wanted = fold < trial->failed_fold;
+    mutex_lock(fits->mutex);
+    const bool is_wanted = fold < trial->failed_fold;
+    mutex_unlock();
     if (!is_wanted)
         return;
     progress("cross-validating", 0);
@@ -72,7 +73,7 @@ static void try_on_fold(const Fits *fits, size_t k, size_t fold, const FoldSplit
     Prediction prediction = {0};
     if (!status.failed)
         prediction = model_predict(model, split->held_out.x, split->held_out.n);
-#pragma omp critical
+    mutex_lock(fits->mutex);
     if (!status.failed) {
         prediction_place(&prediction, split->held_out_rows, split->held_out.n, &trial->held_out,
                          fits->plan->data->n);
@@ -80,6 +81,7 @@ static void try_on_fold(const Fits *fits, size_t k, size_t fold, const FoldSplit
         trial->status = status;
         trial->failed_fold = fold;
     }
+    mutex_unlock();
     prediction_free(&prediction);
 }
 
@@ -99,8 +101,12 @@ static void predict_fold(void *context, size_t turn) {
 
 static void fit_folds(const TuningPlan *plan, GridLine line, Trial *trials) {
     const ModelType *type = plan->type;
-    Fits fits = {plan, line, line.values ? sort_order(line.values, line.count) : first_numbers(1),
-                 trials};
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    Fits fits = {.plan = plan,
+                 .line = line,
+                 .order = line.values ? sort_order(line.values, line.count) : first_numbers(1),
+                 .trials = trials,
+                 .mutex = &mutex};
     run_jobs(predict_fold, &fits, plan->folds->count - first_held_out_fold(plan->folds),
              type->leaves_threads_idle && type->leaves_threads_idle(plan->data));
     FREE(fits.order);

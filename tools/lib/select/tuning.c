@@ -17,7 +17,8 @@ typedef struct {
     bool sweeps_side_by_side;
     size_t failures, first_failed;
     Status first_failure;
-    void *cache; // of the last line's sweep, if that holds the best candidate
+    void *cache;           // of the last line's sweep, if that holds the best candidate
+    pthread_mutex_t mutex; // over the judging
 } Tuner;
 
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
@@ -123,17 +124,16 @@ static void sweep_cache_free(const TuningPlan *plan, void **cache) {
 // A line that takes the lead swaps its cache, which may be NULL, for the last leader's.
 static void judge_line(Tuner *tuner, GridLine *line, Trial *trials, void **cache) {
     line->is_judged = true;
-#pragma omp critical
-    {
-        bool leads = false;
-        for (size_t k = 0; k < line->count; k++)
-            leads |= judge(tuner, candidate_at(*line, k), trials[k].status, &trials[k].held_out);
-        if (leads) {
-            void *beaten = tuner->cache;
-            tuner->cache = *cache;
-            *cache = beaten;
-        }
+    mutex_lock(&tuner->mutex);
+    bool leads = false;
+    for (size_t k = 0; k < line->count; k++)
+        leads |= judge(tuner, candidate_at(*line, k), trials[k].status, &trials[k].held_out);
+    if (leads) {
+        void *beaten = tuner->cache;
+        tuner->cache = *cache;
+        *cache = beaten;
     }
+    mutex_unlock();
 }
 
 // Lists mostly rise, and a narrower kernel takes longer. So sweeps that run side by side are begun
@@ -258,7 +258,10 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     *tuning = (Tuning){.metric = cv_metric_name(plan->labels, plan->data->are_counts),
                        .scores = filled(grid_size(&plan->grid), NAN),
                        .best = SIZE_MAX};
-    Tuner tuner = {.plan = plan, .tuning = tuning, .held_out_rows = NEW(size_t, plan->data->n)};
+    Tuner tuner = {.plan = plan,
+                   .mutex = PTHREAD_MUTEX_INITIALIZER,
+                   .tuning = tuning,
+                   .held_out_rows = NEW(size_t, plan->data->n)};
     for (size_t i = 0; i < plan->data->n; i++)
         if (plan->folds->of_row[i] >= first_held_out_fold(plan->folds))
             tuner.held_out_rows[tuner.held_out_count++] = i;

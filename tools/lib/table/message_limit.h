@@ -14,5 +14,5 @@ typedef struct {
 // Counts a column, and returns whether it is among the first few, which get their own message.
 bool message_is_due(MessageLimit *limit, const char *name);
 
-// Says in one line, with `warn` or `note`, which other columns there were.
+// Says in one note or warning which other columns there were.
 void summarize_withheld(const MessageLimit *limit, MessageKind kind, const char *finding);
