@@ -83,7 +83,7 @@ altered() {
 @test "a far target spoils only its own leaves of a forest, and boosting warns of it" {
     rows 200 i 'i ? 2 + (i > 100) : 1e12' > in.tsv
     near "$(kp trees --method forest --trees 20 < in.tsv | keep x '50|150' | values .pred)" '2 3' 1e-4
-    says "line 2, column '.y'.*far from most" kp trees --trees 2 < in.tsv > /dev/null
+    says "line 2, column '.y'.*is an outlier" kp trees --trees 2 < in.tsv > /dev/null
 }
 
 @test "a far weight gets a warning, and ordinary ones do not" {

@@ -56,9 +56,9 @@ static size_t check(Random *random, size_t rows) {
                        .v = allocate_aligned(P, sizeof(double)),
                        .rounded = rounded,
                        .total = total};
-    size_t pushes = 0;
+    size_t violations = 0;
     for (size_t step = 0; step < 2 * rows; step++)
-        pushes += takes_step(&plain, run, step % rows);
+        violations += takes_step(&plain, run, step % rows);
     descent_epoch(&descent, 0, 0);
     descent_epoch(&descent, 0, 0);
     EXPECT(descent.t == plain.t && fabs(descent.b - plain.b) < 1e-5, "the bias is %g, not %g",
@@ -68,18 +68,19 @@ static size_t check(Random *random, size_t rows) {
                descent.v[d], plain.v[d]);
     FREE(descent.v);
     FREE(run);
-    return pushes;
+    return violations;
 }
 
 int main(void) {
     Random *random = random_new(1);
-    size_t pushes = 0, steps = 0;
+    size_t violations = 0, steps = 0;
     for (size_t trial = 0; trial < 400; trial++) {
         const size_t rows = 1 + trial % RUN_ROWS;
-        pushes += check(random, rows);
+        violations += check(random, rows);
         steps += 2 * rows;
     }
-    EXPECT(10 * pushes > steps && 2 * pushes < steps, "%zu of %zu steps pushed", pushes, steps);
+    EXPECT(10 * violations > steps && 2 * violations < steps, "%zu of %zu steps pushed", violations,
+           steps);
     random_free(random);
     return failures > 0;
 }

@@ -20,7 +20,7 @@ double *global_values(const Data *data, const double *values, size_t count) {
     return comm_gather(data->comm, values, 1, comm_place(data->comm, count));
 }
 
-// They travel as a byte to a double.
+// Each byte travels as a double.
 char **global_texts(const Data *data, char *const *texts, size_t count) {
     size_t size = 0;
     for (size_t k = 0; k < count; k++)
@@ -46,6 +46,7 @@ void global_sums(const Data *data, double *sums, size_t count) {
     comm_allreduce(data->comm, sums, count);
 }
 
+// Of all this rank's feature values together.
 static Moments pooled_moments(const Data *data) {
     if (!data->disk)
         return moments(data->x, data->n * data->p, 1);
@@ -70,7 +71,7 @@ double global_variance(const Data *data) {
     return comm_total(data->comm, share * (square(own.sd) + square(own.mean - mean)));
 }
 
-// Over the rows of `lows` and `highs`.
+// Each column's least value in `lows`, and its greatest in `highs`.
 static void find_ranges(const double *lows, const double *highs, size_t rows, size_t p, double *low,
                         double *high) {
     for (size_t d = 0; d < p; d++) {

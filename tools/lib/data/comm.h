@@ -1,6 +1,6 @@
-// The processes that share one job. A communicator is an argument, and NULL is a process on its
-// own, for which every call is trivial. comm_mpi.c starts communicators on MPI, and comm_solo.c
-// never starts one.
+// The MPI ranks that share one job. A communicator is passed as an argument, and NULL is a process
+// on its own, for which every call is trivial. comm_mpi.c implements it, and comm_solo.c stands in
+// for that in a build without MPI.
 #pragma once
 
 #include <stdbool.h>
@@ -15,12 +15,11 @@ Communicator *comm_start(void);
 void comm_free(Communicator *comm);
 
 // Every rank must make each of the calls below, in the same order.
-void comm_allreduce(const Communicator *comm, double *values,
-                    size_t count); // each rank gets the same sums
+void comm_allreduce(const Communicator *comm, double *values, size_t count); // by sum
 // Rank 0 appends the others' `from` to its `to`.
 void comm_relay(const Communicator *comm, FILE *from, FILE *to);
 
-// communicator.c builds the rest on those.
+// comm.c builds the rest on those.
 size_t comm_launched(void); // how many processes a launcher started, or 0 without one
 size_t comm_rank(const Communicator *comm);
 size_t comm_size(const Communicator *comm);
@@ -35,5 +34,5 @@ typedef struct {
 Span comm_place(const Communicator *comm, size_t count);  // where this rank's items stand
 Span comm_divide(const Communicator *comm, size_t total); // an even part; needs no communication
 
-// All ranks' rows, of which this one's are at `span`.
+// An all-gather: all ranks' rows, of which this one's are at `span`.
 double *comm_gather(const Communicator *comm, const double *rows, size_t width, Span span);

@@ -26,9 +26,9 @@ static uint64_t hash_step(uint64_t hash, double value, double step) {
 // A number that rows share if each feature falls in the same step, and others all but never.
 static double *fingerprints(const Data *data) {
     uint64_t *hash = NEW(uint64_t, data->n);
-    RobustStats *robust_stats = data_robust_stats(data);
+    RobustStats *stats = data_robust_stats(data);
     for (size_t d = 0; d < data->p; d++) {
-        const double step = robust_stats[d].inliers.sd * SAME_FEATURE / (double)data->n;
+        const double step = stats[d].inliers.sd * SAME_FEATURE / (double)data->n;
         double *values = data_feature(data, d);
         for (size_t i = 0; i < data->n; i++)
             hash[i] = hash_step(hash[i], values[i], step);
@@ -37,7 +37,7 @@ static double *fingerprints(const Data *data) {
     double *key = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
         key[i] = (double)(hash[i] >> 11);
-    FREE(robust_stats);
+    FREE(stats);
     FREE(hash);
     return key;
 }
@@ -79,7 +79,8 @@ static bool could_recur_by_chance(const Data *data, const size_t *distinct, size
     return pairs >= UNLIKELY;
 }
 
-// Chance would leave some rows single, where they occur only a few times each.
+// Whether every distinct row recurs, though only a few times. Chance would leave some of them
+// single.
 static bool looks_pasted(const size_t *first, size_t n, size_t distinct) {
     bool *is_repeated = NEW(bool, n);
     size_t repeated = 0;
@@ -92,7 +93,7 @@ static bool looks_pasted(const size_t *first, size_t n, size_t distinct) {
     return repeated == distinct && distinct >= FEWEST_PASTED && n <= MOST_PASTES * distinct;
 }
 
-static void keep_apart(size_t *first, size_t n) {
+static void mark_all_distinct(size_t *first, size_t n) {
     for (size_t i = 0; i < n; i++)
         first[i] = i;
 }
@@ -105,24 +106,24 @@ size_t *first_with_same_features(const Data *data) {
             distinct[count++] = i;
     if ((double)(n - count) <= HARMLESS_SHARE * (double)n ||
         (could_recur_by_chance(data, distinct, count) && !looks_pasted(first, n, count)))
-        keep_apart(first, n);
+        mark_all_distinct(first, n);
     FREE(distinct);
     return first;
 }
 
-// Each copy is held against its original, and against a row picked by a hash.
+// Each copy's target is compared with its original's, and with that of a row picked by a hash.
 size_t *originals_of(const Data *data) {
     const size_t n = data->n;
     const double slack =
         data->classes ? 0 : SAME_TARGET * robust_stats_of(data->y, n, 1).inliers.sd;
     size_t *first = first_with_same_features(data);
-    double unlike_original = 0, unlike_stranger = 0;
+    double unlike_original = 0, unlike_random = 0;
     for (size_t i = 0; i < n; i++)
         if (first[i] != i) {
             unlike_original += fabs(data->y[i] - data->y[first[i]]) > slack;
-            unlike_stranger += fabs(data->y[i] - data->y[hash_number((double)i) % n]) > slack;
+            unlike_random += fabs(data->y[i] - data->y[hash_number((double)i) % n]) > slack;
         }
-    if (unlike_original > AGREEING * unlike_stranger)
-        keep_apart(first, n);
+    if (unlike_original > AGREEING * unlike_random)
+        mark_all_distinct(first, n);
     return first;
 }

@@ -28,10 +28,10 @@ typedef struct {
 static void summarize_feature(void *context, size_t d) {
     const Summary *summary = context;
     const Data *data = summary->data;
-    double *read = data->disk ? data_feature(data, d) : NULL;
-    summary->stats[d] =
-        read ? robust_stats_of(read, data->n, 1) : robust_stats_of(data->x + d, data->n, data->p);
-    FREE(read);
+    double *column = data->disk ? data_feature(data, d) : NULL;
+    summary->stats[d] = column ? robust_stats_of(column, data->n, 1)
+                               : robust_stats_of(data->x + d, data->n, data->p);
+    FREE(column);
 }
 
 RobustStats *data_robust_stats(const Data *data) {

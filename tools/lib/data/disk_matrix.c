@@ -10,8 +10,8 @@
 
 enum { BLOCK = 2048 };
 
-static off_t place_of(const DiskMatrix *disk, size_t column, size_t row) {
-    return (off_t)(((row / BLOCK * disk->width + column) * BLOCK + row % BLOCK) * sizeof(double));
+static off_t offset_in_file(const DiskMatrix *matrix, size_t column, size_t row) {
+    return (off_t)(((row / BLOCK * matrix->width + column) * BLOCK + row % BLOCK) * sizeof(double));
 }
 
 // How many of `count` rows from `row` are in its block.
@@ -19,59 +19,59 @@ static size_t run_from(size_t row, size_t count) {
     return min_size(count, BLOCK - row % BLOCK);
 }
 
-static void write_run(const DiskMatrix *disk, off_t place, const char *bytes, size_t size) {
-    for (ssize_t done = 0; size > 0; place += done, bytes += done, size -= (size_t)done)
-        if ((done = pwrite(fileno(disk->file), bytes, size, place)) < 0)
-            fail("cannot write %s: %s", disk->name, strerror(errno));
+static void write_run(const DiskMatrix *matrix, off_t offset, const char *bytes, size_t size) {
+    for (ssize_t done = 0; size > 0; offset += done, bytes += done, size -= (size_t)done)
+        if ((done = pwrite(fileno(matrix->file), bytes, size, offset)) < 0)
+            fail("cannot write %s: %s", matrix->name, strerror(errno));
 }
 
-static void read_run(const DiskMatrix *disk, off_t place, double *values, size_t count) {
-    const ssize_t got = pread(fileno(disk->file), values, count * sizeof *values, place);
+static void read_run(const DiskMatrix *matrix, off_t offset, double *values, size_t count) {
+    const ssize_t got = pread(fileno(matrix->file), values, count * sizeof *values, offset);
     if (got != (ssize_t)(count * sizeof *values))
-        fail("cannot read back %s: %s", disk->name, got < 0 ? strerror(errno) : "it ends early");
+        fail("cannot read back %s: %s", matrix->name, got < 0 ? strerror(errno) : "it ends early");
 }
 
-void disk_matrix_write(const DiskMatrix *disk, size_t column, size_t first, size_t count,
+void disk_matrix_write(const DiskMatrix *matrix, size_t column, size_t first, size_t count,
                        const double *values) {
     for (size_t k = 0, run = 0; k < count; k += run) {
         run = run_from(first + k, count - k);
-        write_run(disk, place_of(disk, column, first + k), (const char *)(values + k),
+        write_run(matrix, offset_in_file(matrix, column, first + k), (const char *)(values + k),
                   run * sizeof *values);
     }
 }
 
-double *disk_matrix_read(const DiskMatrix *disk, size_t column, size_t first, size_t count) {
+double *disk_matrix_read(const DiskMatrix *matrix, size_t column, size_t first, size_t count) {
     double *values = NEW(double, count);
     for (size_t k = 0, run = 0; k < count; k += run) {
         run = run_from(first + k, count - k);
-        read_run(disk, place_of(disk, column, first + k), values + k, run);
+        read_run(matrix, offset_in_file(matrix, column, first + k), values + k, run);
     }
     return values;
 }
 
-static void pick(const DiskMatrix *disk, size_t column, const size_t *rows, size_t count,
+static void pick(const DiskMatrix *matrix, size_t column, const size_t *rows, size_t count,
                  double *out, size_t stride) {
     double run[BLOCK];
     for (size_t k = 0, end = 1; k < count; end++) {
         const size_t first = rows[k];
         while (end < count && rows[end] > rows[end - 1] && rows[end] / BLOCK == first / BLOCK)
             end++;
-        read_run(disk, place_of(disk, column, first), run, rows[end - 1] - first + 1);
+        read_run(matrix, offset_in_file(matrix, column, first), run, rows[end - 1] - first + 1);
         for (; k < end; k++)
             out[k * stride] = run[rows[k] - first];
     }
 }
 
-double *disk_matrix_column(const DiskMatrix *disk, size_t column, const size_t *rows,
+double *disk_matrix_column(const DiskMatrix *matrix, size_t column, const size_t *rows,
                            size_t count) {
     double *values = NEW(double, count);
-    pick(disk, column, rows, count, values, 1);
+    pick(matrix, column, rows, count, values, 1);
     return values;
 }
 
-double *disk_matrix_rows(const DiskMatrix *disk, const size_t *rows, size_t count) {
-    double *values = NEW(double, count * disk->width);
-    for (size_t column = 0; column < disk->width; column++)
-        pick(disk, column, rows, count, values + column, disk->width);
+double *disk_matrix_rows(const DiskMatrix *matrix, const size_t *rows, size_t count) {
+    double *values = NEW(double, count * matrix->width);
+    for (size_t column = 0; column < matrix->width; column++)
+        pick(matrix, column, rows, count, values + column, matrix->width);
     return values;
 }

@@ -1,4 +1,4 @@
-// A matrix too long for memory, in a file that is quick to read both by rows and by columns.
+// An out-of-core matrix, in a file that is quick to read both by rows and by columns.
 #pragma once
 
 #include <stddef.h>
@@ -11,10 +11,11 @@ typedef struct {
 } DiskMatrix;
 
 // A run of one column's values, from row `first`.
-void disk_matrix_write(const DiskMatrix *disk, size_t column, size_t first, size_t count,
+void disk_matrix_write(const DiskMatrix *matrix, size_t column, size_t first, size_t count,
                        const double *values);
-double *disk_matrix_read(const DiskMatrix *disk, size_t column, size_t first, size_t count);
+double *disk_matrix_read(const DiskMatrix *matrix, size_t column, size_t first, size_t count);
 
 // Of the listed rows, which are best in rising order.
-double *disk_matrix_column(const DiskMatrix *disk, size_t column, const size_t *rows, size_t count);
-double *disk_matrix_rows(const DiskMatrix *disk, const size_t *rows, size_t count); // row by row
+double *disk_matrix_column(const DiskMatrix *matrix, size_t column, const size_t *rows,
+                           size_t count);
+double *disk_matrix_rows(const DiskMatrix *matrix, const size_t *rows, size_t count); // row by row

@@ -6,7 +6,7 @@
 #include <gsl/gsl_sort_double.h>
 
 enum { SAMPLED = 2000, MOST_TRIMMED = SAMPLED / 20, SLOTS = 8192, FEWEST_TO_TRIM_TWICE = 10 };
-static const double REACH = 10;
+static const double REACH = 10; // of the fences, in widths of the middle 90%
 
 // The distinct ones among evenly spaced values, in any order. Returns how many.
 static size_t sample_distinct(const double *values, size_t count, double sample[SAMPLED]) {

@@ -25,7 +25,7 @@ Metrics metrics_against(const Scored *scored, const Scored *rival) {
 // The rows of as many clusters as there are, drawn with replacement.
 static size_t *draw_rows(const Clusters *clusters, size_t seed, size_t *count) {
     Random *random = random_new(seed);
-    const size_t *start = clusters->start;
+    const size_t *start = clusters->sorted.start;
     size_t *drawn = NEW(size_t, clusters->count);
     *count = 0;
     for (size_t k = 0; k < clusters->count; k++) {
@@ -35,7 +35,7 @@ static size_t *draw_rows(const Clusters *clusters, size_t seed, size_t *count) {
     size_t *rows = NEW(size_t, *count), *next = rows;
     for (size_t k = 0; k < clusters->count; k++)
         for (size_t place = start[drawn[k]]; place < start[drawn[k] + 1]; place++)
-            *next++ = clusters->rows[place];
+            *next++ = clusters->sorted.rows[place];
     FREE(drawn);
     random_free(random);
     return rows;
@@ -98,7 +98,7 @@ static Intervals percentiles(const Metrics *draws, size_t resamples) {
 }
 
 // Resamples of few clusters spread too little for percentiles, so this takes Student's t times
-// their sd, as far as the metric can go.
+// their sd, within the metric's range.
 static void widen(Intervals *intervals, const Metrics *found, bool are_differences,
                   const Clusters *clusters, const Metrics *draws, size_t resamples) {
     const double k = (double)clusters->count, reach = student_95(clusters) * sqrt(k / (k - 1));
@@ -124,7 +124,7 @@ Intervals bootstrap(const Scored *scored, const Scored *rival, size_t resamples,
     FREE(draws);
     clusters_free(&rows);
     Clusters clusters = clusters_of(scored->group, scored->time, scored->n);
-    if (are_telling(&clusters)) {
+    if (are_clustered(&clusters)) {
         const Metrics found = metrics_against(scored, rival);
         draws = draw_metrics(scored, rival, &clusters, resamples, seed);
         widen(&intervals, &found, rival != NULL, &clusters, draws, resamples);

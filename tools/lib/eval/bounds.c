@@ -2,12 +2,9 @@
 // arranged to keep its relative accuracy.
 #include "eval/bounds.h"
 
-#include "base/message.h"
 #include "numeric/array.h"
 #include "numeric/compensated_sum.h"
 
-#include <gsl/gsl_errno.h>
-#include <gsl/gsl_roots.h>
 #include <stdbool.h>
 
 static double logistic_psi(double u) {
@@ -33,26 +30,14 @@ double bound_square_root(double excess) {
     return fmin(1, sqrt(2 * excess));
 }
 
-static double psi_overshoot(double u, void *excess) {
-    return logistic_psi(u) / *(const double *)excess - 1;
-}
-
-// u²/2 ≤ ψ(u) ≤ u² brackets the root. Below 1e-17 the square-root bound is ψ⁻¹ to the last digit.
+// By bisection, as u²/2 ≤ ψ(u) ≤ u² brackets the root. Below 1e-17 the square-root bound is ψ⁻¹ to
+// the last digit.
 static double logistic_bound(double excess) {
     double low = sqrt(excess), high = bound_square_root(excess);
-    if (excess < 1e-17 || psi_overshoot(high, &excess) <= 0)
-        return high;
-    gsl_function overshoot = {psi_overshoot, &excess};
-    gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_bisection);
-    int status = solver ? gsl_root_fsolver_set(solver, &overshoot, low, high) : GSL_ENOMEM;
-    while (status == GSL_SUCCESS && gsl_root_test_interval(low, high, 0, 1e-15) == GSL_CONTINUE) {
-        status = gsl_root_fsolver_iterate(solver);
-        low = gsl_root_fsolver_x_lower(solver);
-        high = gsl_root_fsolver_x_upper(solver);
+    while (excess >= 1e-17 && high - low > 1e-15 * low) {
+        const double middle = (low + high) / 2;
+        *(logistic_psi(middle) < excess ? &low : &high) = middle;
     }
-    gsl_root_fsolver_free(solver);
-    if (status != GSL_SUCCESS)
-        fail("cannot invert the logistic bound at %g: %s", excess, gsl_strerror(status));
     return high;
 }
 
@@ -123,15 +108,17 @@ static bool violates(int loss, double excess_01, double excess_surrogate) {
 }
 
 Audit bound_audit(int loss, const double *eta, const double *f, size_t n) {
-    Total surrogate = {0}, zero_one = {0};
+    CompensatedSum surrogate = {0}, zero_one = {0};
     size_t violations = 0;
     for (size_t i = 0; i < n; i++) {
         const double paid = regret_surrogate(loss, eta[i], f[i]), lost = regret_01(eta[i], f[i]);
-        total_add(&surrogate, paid / (double)n);
-        total_add(&zero_one, lost / (double)n);
+        compensated_add(&surrogate, paid / (double)n);
+        compensated_add(&zero_one, lost / (double)n);
         violations += violates(loss, lost, paid);
     }
-    const double excess = total_of(surrogate), excess_01 = total_of(zero_one);
-    return (Audit){excess, excess_01, bound_of(loss, excess),
-                   violations + violates(loss, excess_01, excess)};
+    const double excess = compensated_value(surrogate), excess_01 = compensated_value(zero_one);
+    return (Audit){.excess_surrogate = excess,
+                   .excess_01 = excess_01,
+                   .bound = bound_of(loss, excess),
+                   .violations = violations + violates(loss, excess_01, excess)};
 }

@@ -7,15 +7,11 @@
 
 // Runs of about equal length, in which rows of one time stay together.
 static size_t *stretches_of(const size_t *time, size_t n) {
-    const size_t times = count_codes(time, n);
-    size_t *earlier = NEW(size_t, times + 1), *stretch = NEW(size_t, n);
+    RowsByCode sorted = rows_by_code(time, n, count_codes(time, n));
+    size_t *stretch = NEW(size_t, n);
     for (size_t i = 0; i < n; i++)
-        earlier[time[i] + 1]++;
-    for (size_t t = 1; t < times; t++)
-        earlier[t] += earlier[t - 1];
-    for (size_t i = 0; i < n; i++)
-        stretch[i] = earlier[time[i]] * TIME_STRETCHES / n;
-    FREE(earlier);
+        stretch[i] = sorted.start[time[i]] * TIME_STRETCHES / n;
+    rows_by_code_free(&sorted);
     return stretch;
 }
 
@@ -24,23 +20,15 @@ Clusters clusters_of(const size_t *group, const size_t *time, size_t n) {
                      : group ? COPY(size_t, group, n)
                              : first_numbers(n);
     const size_t count = close_gaps(of_row, n);
-    size_t *start = NEW(size_t, count + 1), *rows = NEW(size_t, n);
-    for (size_t i = 0; i < n; i++)
-        start[of_row[i]]++;
-    for (size_t c = 1; c <= count; c++)
-        start[c] += start[c - 1];
-    for (size_t i = n; i-- > 0;)
-        rows[--start[of_row[i]]] = i;
-    return (Clusters){.count = count, .of_row = of_row, .rows = rows, .start = start};
+    return (Clusters){.count = count, .of_row = of_row, .sorted = rows_by_code(of_row, n, count)};
 }
 
 void clusters_free(Clusters *clusters) {
     FREE(clusters->of_row);
-    FREE(clusters->rows);
-    FREE(clusters->start);
+    rows_by_code_free(&clusters->sorted);
 }
 
-// Of the weighted mean of the values, by the cluster-robust sandwich.
+// The cluster-robust (sandwich) standard error of the values' weighted mean.
 static double standard_error(const double *values, const double *weight, const Clusters *clusters) {
     const size_t n = clustered_rows(clusters);
     const double mean = weighted_mean(values, weight, n), count = (double)clusters->count;
@@ -55,7 +43,7 @@ static double standard_error(const double *values, const double *weight, const C
 double effective_rows(const double *values, const double *weight, const Clusters *clusters) {
     const size_t n = clustered_rows(clusters);
     const double unclustered = weight ? square(sum(weight, n)) / dot(weight, weight, n) : (double)n;
-    if (!are_telling(clusters))
+    if (!are_clustered(clusters))
         return unclustered;
     const double variance = square(weighted_sd(values, weight, n));
     const double rows = variance / square(standard_error(values, weight, clusters));
@@ -70,7 +58,7 @@ double margin_of_error(const double *values, const double *weight, const Cluster
     Clusters rows = clusters_of(NULL, NULL, clustered_rows(clusters));
     const double margin = NORMAL_95 * standard_error(values, weight, &rows);
     clusters_free(&rows);
-    return are_telling(clusters)
+    return are_clustered(clusters)
                ? fmax(margin, student_95(clusters) * standard_error(values, weight, clusters))
                : margin;
 }

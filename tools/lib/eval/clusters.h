@@ -2,6 +2,8 @@
 // takes them for independent is too narrow.
 #pragma once
 
+#include "numeric/array.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -12,7 +14,7 @@ enum { TIME_STRETCHES = 10 };
 typedef struct {
     size_t count;
     size_t *of_row;
-    size_t *rows, *start; // cluster c has rows[start[c]] up to rows[start[c + 1]]
+    RowsByCode sorted;
 } Clusters;
 
 // Either array may be NULL, and may skip numbers. With neither, each row is a cluster.
@@ -20,11 +22,11 @@ Clusters clusters_of(const size_t *group, const size_t *time, size_t n);
 void clusters_free(Clusters *clusters);
 
 static inline size_t clustered_rows(const Clusters *clusters) {
-    return clusters->start[clusters->count];
+    return clusters->sorted.start[clusters->count];
 }
 
-// Whether they can show anything that single rows do not. One cluster cannot.
-static inline bool are_telling(const Clusters *clusters) {
+// Whether there are at least two clusters, and some of them have several rows.
+static inline bool are_clustered(const Clusters *clusters) {
     return clusters->count > 1 && clusters->count < clustered_rows(clusters);
 }
 

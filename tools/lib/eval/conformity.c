@@ -6,7 +6,7 @@
 
 enum { POWER_STEPS = 10 };
 
-// Ranks, as one wild score says nothing of a quantile.
+// It works on the scores' ranks, as one outlier says nothing about a quantile.
 double conformity_effective_rows(const Conformity *held) {
     double *sorted = sorted_copy(held->score, held->n), *rank = NEW(double, held->n);
     for (size_t i = 0; i < held->n; i++)
@@ -24,7 +24,7 @@ double conformity_quantile(const Conformity *held, double level, size_t rank, do
     return weighted_quantile(held->score, held->weight, held->n, share);
 }
 
-// From the first half of each fold to the whole of it.
+// The ratio of the mean score to that in the first half of each fold.
 static double growth_within(const Conformity *held, size_t folds) {
     double *first = filled(folds, INFINITY), *last = NEW(double, folds);
     for (size_t i = 0; i < held->n; i++) {
@@ -43,7 +43,8 @@ static double growth_within(const Conformity *held, size_t folds) {
     return growth;
 }
 
-// Along the line through the folds' mean scores, from the last fold to the middle of the next two.
+// The ratio by which the line through the folds' mean scores rises from the last fold to the middle
+// of the next two.
 static double growth_across(const Conformity *held, size_t folds) {
     double *mean = NEW(double, folds), *mass = NEW(double, folds);
     for (size_t i = 0; i < held->n; i++) {
@@ -70,7 +71,7 @@ double conformity_growth(const Conformity *held) {
     return fmin(fmax(growth_within(held, folds), 1) * fmax(growth_across(held, folds), 1), 2);
 }
 
-// With the factor of proportion at its best.
+// The dispersion is profiled out.
 static double pseudo_deviance(double power, const double *y, const double *mean,
                               const double *weight, size_t n) {
     double pearson = 0, logs = 0;

@@ -7,6 +7,14 @@
 
 #include <string.h>
 
+static void add_row(Curve *curve, const double *row) {
+    memcpy(curve->values + curve->rows++ * curve->columns, row, curve->columns * sizeof *row);
+}
+
+static Curve curve_new(const char *const *names, size_t columns, size_t most_rows) {
+    return (Curve){.columns = columns, .names = names, .values = NEW(double, most_rows *columns)};
+}
+
 // For each bin, how many of the sorted rows lie in it or below it. Weights count as copies, or if
 // they add up to less than the number of rows, as shares of that.
 static size_t *bin_ends(const Scored *s, const size_t *order, const double *sorted) {
@@ -25,7 +33,7 @@ static size_t *bin_ends(const Scored *s, const size_t *order, const double *sort
 
 static Curve quantile_bins(const Scored *s, const double *predicted) {
     static const char *const NAMES[] = {"bin", "n", "predicted", "observed"};
-    Curve curve = {0, BIN_COLUMNS, NAMES, NEW(double, s->bins *BIN_COLUMNS)};
+    Curve curve = curve_new(NAMES, BIN_COLUMNS, s->bins);
     size_t *order = sort_order(predicted, s->n);
     double *sorted = gather(predicted, 1, order, s->n), *observed = gather(s->y, 1, order, s->n);
     double *weight = s->weight ? gather(s->weight, 1, order, s->n) : NULL;
@@ -37,11 +45,9 @@ static Curve quantile_bins(const Scored *s, const double *predicted) {
         if (count == 0)
             continue;
         const double *w = weight ? weight + start : NULL;
-        double *row = curve.values + curve.rows++ * BIN_COLUMNS;
-        row[BIN_NUMBER] = (double)bin + 1;
-        row[BIN_ROWS] = total_weight(w, count);
-        row[BIN_PREDICTED] = weighted_mean(sorted + start, w, count);
-        row[BIN_OBSERVED] = weighted_mean(observed + start, w, count);
+        add_row(&curve, (double[]){(double)bin + 1, total_weight(w, count),
+                                   weighted_mean(sorted + start, w, count),
+                                   weighted_mean(observed + start, w, count)});
     }
     FREE(ends);
     FREE(weight);
@@ -59,59 +65,38 @@ Curve curve_deciles(const Scored *s) {
     return quantile_bins(s, s->pred);
 }
 
-// The negative and the positive rows whose score is at least a threshold.
-typedef struct {
-    double threshold, alarms, hits;
-} Cut;
-
-static Cut *cuts_of(const Scored *s, size_t *count) {
-    Cut *cuts = NEW(Cut, s->n);
+// A point of the ROC curve, or of the precision-recall curve, for each distinct score.
+static void add_thresholds(Curve *curve, const Scored *s, bool is_roc) {
+    const double positives = positive_count(s), negatives = negative_count(s);
     size_t *order = sort_order(s->pred, s->n);
-    double alarms = 0, hits = 0;
+    double tp = 0, fp = 0;
     for (size_t k = s->n; k-- > 0;) {
-        *(s->y[order[k]] > 0 ? &hits : &alarms) += weight_at(s->weight, order[k]);
-        if (k == 0 || s->pred[order[k - 1]] != s->pred[order[k]])
-            cuts[(*count)++] = (Cut){s->pred[order[k]], alarms, hits};
+        const double score = s->pred[order[k]];
+        *(s->y[order[k]] > 0 ? &tp : &fp) += weight_at(s->weight, order[k]);
+        if (k == 0 || s->pred[order[k - 1]] != score)
+            add_row(curve, is_roc ? (double[]){score, fp / negatives, tp / positives}
+                                  : (double[]){score, tp / positives, tp / (tp + fp)});
     }
     FREE(order);
-    return cuts;
 }
 
 Curve curve_roc(const Scored *s) {
     static const char *const NAMES[] = {"threshold", "fpr", "tpr"};
-    Curve curve = {1, ROC_COLUMNS, NAMES, NEW(double, (s->n + 1) * ROC_COLUMNS)};
-    curve.values[ROC_THRESHOLD] = INFINITY;
-    const double positives = positive_count(s), negatives = negative_count(s);
-    size_t count = 0;
-    Cut *cuts = cuts_of(s, &count);
-    for (const Cut *cut = cuts; cut < cuts + count; cut++) {
-        double *row = curve.values + curve.rows++ * ROC_COLUMNS;
-        row[ROC_THRESHOLD] = cut->threshold;
-        row[ROC_FPR] = cut->alarms / negatives;
-        row[ROC_TPR] = cut->hits / positives;
-    }
-    FREE(cuts);
+    Curve curve = curve_new(NAMES, ROC_COLUMNS, s->n + 1);
+    add_row(&curve, (double[]){INFINITY, 0, 0});
+    add_thresholds(&curve, s, true);
     return curve;
 }
 
 Curve curve_pr(const Scored *s) {
     static const char *const NAMES[] = {"threshold", "recall", "precision"};
-    Curve curve = {0, PR_COLUMNS, NAMES, NEW(double, s->n *PR_COLUMNS)};
-    const double positives = positive_count(s);
-    size_t count = 0;
-    Cut *cuts = cuts_of(s, &count);
-    for (const Cut *cut = cuts; cut < cuts + count; cut++) {
-        double *row = curve.values + curve.rows++ * PR_COLUMNS;
-        row[PR_THRESHOLD] = cut->threshold;
-        row[PR_RECALL] = cut->hits / positives;
-        row[PR_PRECISION] = cut->hits / (cut->hits + cut->alarms);
-    }
-    FREE(cuts);
+    Curve curve = curve_new(NAMES, PR_COLUMNS, s->n);
+    add_thresholds(&curve, s, false);
     return curve;
 }
 
-// What one unit of weight is worth, in independent rows, for the share that is covered.
-static double worth_of_weight(const Scored *s) {
+// The effective number of independent rows, for the coverage, in each unit of weight.
+static double rows_per_weight(const Scored *s) {
     Clusters clusters = clusters_of(s->group, s->time, s->n);
     const double rows = effective_rows(s->covered, s->weight, &clusters);
     clusters_free(&clusters);
@@ -126,20 +111,14 @@ Curve curve_coverage(const Scored *s) {
         &(Scored){.n = s->n, .bins = s->bins, .y = s->covered, .weight = s->weight}, by);
     const Curve sizes =
         quantile_bins(&(Scored){.n = s->n, .bins = s->bins, .y = s->size, .weight = s->weight}, by);
-    const double worth = worth_of_weight(s);
-    const Curve curve = {covered.rows, LENGTH(NAMES), NAMES,
-                         NEW(double, covered.rows *LENGTH(NAMES))};
-    for (size_t k = 0; k < curve.rows; k++) {
+    const double rows_per_unit = rows_per_weight(s);
+    Curve curve = curve_new(NAMES, LENGTH(NAMES), covered.rows);
+    for (size_t k = 0; k < covered.rows; k++) {
         const double *bin = covered.values + k * BIN_COLUMNS;
-        const Band band = wilson_interval(bin[BIN_OBSERVED], worth * bin[BIN_ROWS]);
-        const double row[] = {bin[BIN_NUMBER],
-                              bin[BIN_ROWS],
-                              bin[BIN_PREDICTED],
-                              bin[BIN_OBSERVED],
-                              band.low,
-                              band.high,
-                              sizes.values[k * BIN_COLUMNS + BIN_OBSERVED]};
-        memcpy(curve.values + k * curve.columns, row, sizeof row);
+        const Band band = wilson_interval(bin[BIN_OBSERVED], rows_per_unit * bin[BIN_ROWS]);
+        const double size = sizes.values[k * BIN_COLUMNS + BIN_OBSERVED];
+        add_row(&curve, (double[]){bin[BIN_NUMBER], bin[BIN_ROWS], bin[BIN_PREDICTED],
+                                   bin[BIN_OBSERVED], band.low, band.high, size});
     }
     FREE(covered.values);
     FREE(sizes.values);
@@ -149,20 +128,15 @@ Curve curve_coverage(const Scored *s) {
 
 Curve curve_histogram(const Scored *s) {
     static const char *const NAMES[] = {"low", "high", "n"};
-    const Curve curve = {s->bins, LENGTH(NAMES), NAMES, NEW(double, s->bins *LENGTH(NAMES))};
+    Curve curve = curve_new(NAMES, LENGTH(NAMES), s->bins);
     const double *values = s->prob ? s->prob : s->pred;
-    double low = s->prob ? 0 : values[0], high = s->prob ? 1 : values[0];
-    for (size_t i = 0; i < s->n; i++) {
-        low = fmin(low, values[i]);
-        high = fmax(high, values[i]);
-    }
+    const double low = s->prob ? fmin(0, smallest(values, s->n)) : smallest(values, s->n);
+    const double high = s->prob ? fmax(1, largest(values, s->n)) : largest(values, s->n);
     double *edges = NEW(double, s->bins + 1);
     for (size_t k = 0; k <= s->bins; k++)
         edges[k] = low + (high - low) * (double)k / (double)s->bins;
-    for (size_t k = 0; k < s->bins; k++) {
-        curve.values[k * curve.columns] = edges[k];
-        curve.values[k * curve.columns + 1] = edges[k + 1];
-    }
+    for (size_t k = 0; k < s->bins; k++)
+        add_row(&curve, (double[]){edges[k], edges[k + 1], 0});
     for (size_t i = 0; i < s->n; i++) {
         const size_t bin = count_below(edges + 1, s->bins - 1, nextafter(values[i], INFINITY));
         curve.values[bin * curve.columns + 2] += weight_at(s->weight, i);

@@ -19,7 +19,7 @@ Curve curve_deciles(const Scored *scored);
 enum { ROC_THRESHOLD, ROC_FPR, ROC_TPR, ROC_COLUMNS };
 Curve curve_roc(const Scored *scored);
 
-// The same points, but for the first.
+// Precision and recall at the same thresholds, without the first point.
 enum { PR_THRESHOLD, PR_RECALL, PR_PRECISION, PR_COLUMNS };
 Curve curve_pr(const Scored *scored);
 

@@ -8,14 +8,14 @@
 enum { MOST_STEPS = 100 };
 
 Detection detection_of(const Scored *s) {
-    double hits = 0, flagged = 0, positives = 0;
+    double tp = 0, predicted = 0, positives = 0;
     for (size_t i = 0; i < s->n; i++) {
         const double w = weight_at(s->weight, i);
-        hits += w * predicted_class(s, i) * actual_class(s, i);
-        flagged += w * predicted_class(s, i);
+        tp += w * predicted_class(s, i) * actual_class(s, i);
+        predicted += w * predicted_class(s, i);
         positives += w * actual_class(s, i);
     }
-    return (Detection){hits / flagged, hits / positives, 2 * hits / (flagged + positives)};
+    return (Detection){tp / predicted, tp / positives, 2 * tp / (predicted + positives)};
 }
 
 double average_precision(const Scored *s, const Curve *roc) {
@@ -23,9 +23,9 @@ double average_precision(const Scored *s, const Curve *roc) {
     double area = 0;
     for (size_t k = 1; k < roc->rows; k++) {
         const double *now = roc->values + k * roc->columns, *before = now - roc->columns;
-        const double hits = now[ROC_TPR] * positives,
-                     alarms = negatives > 0 ? now[ROC_FPR] * negatives : 0;
-        area += (now[ROC_TPR] - before[ROC_TPR]) * hits / (hits + alarms);
+        const double tp = now[ROC_TPR] * positives,
+                     fp = negatives > 0 ? now[ROC_FPR] * negatives : 0;
+        area += (now[ROC_TPR] - before[ROC_TPR]) * tp / (tp + fp);
     }
     return area;
 }

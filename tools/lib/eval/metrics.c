@@ -97,13 +97,13 @@ static double macro_f1(const Scored *s) {
 
 static void add_regression(Metrics *metrics, const Scored *s) {
     const double n = mass_of(s), rmse = metric_rmse(s), sd = weighted_sd(s->y, s->weight, s->n);
-    double absolute = 0, covered = 0, surprise = 0;
+    double absolute = 0, covered = 0, nlpd = 0;
     for (size_t i = 0; i < s->n; i++) {
         const double error = fabs(s->pred[i] - s->y[i]), w = weight_at(s->weight, i);
         absolute += w * error;
         if (s->sd) {
             covered += w * (error <= NORMAL_95 * s->sd[i]);
-            surprise += w * (log(s->sd[i]) + (log(2 * M_PI) + square(error / s->sd[i])) / 2);
+            nlpd += w * (log(s->sd[i]) + (log(2 * M_PI) + square(error / s->sd[i])) / 2);
         }
     }
     add_metric(metrics, "rmse", rmse);
@@ -111,7 +111,7 @@ static void add_regression(Metrics *metrics, const Scored *s) {
     add_metric(metrics, "r2", sd > 0 ? 1 - square(rmse / sd) : NAN);
     if (s->sd) {
         add_metric(metrics, "coverage95", covered / n);
-        add_metric(metrics, "nlpd", surprise / n);
+        add_metric(metrics, "nlpd", nlpd / n);
     }
 }
 

@@ -377,7 +377,7 @@ static Expression read_sum(Parser *parser, size_t depth) {
 // NOLINTEND(misc-no-recursion)
 
 Status expression_parse(const char *text, const Vocabulary *features, Expression *expression) {
-    Parser parser = {text, text, features, 0, SUCCESS};
+    Parser parser = {.text = text, .at = text, .features = features};
     *expression = read_sum(&parser, 0);
     if (peek(&parser))
         complain_of_next(&parser, "+ or *");

@@ -19,15 +19,15 @@ typedef struct {
 typedef struct {
     size_t count;
     char *const *names;   // NULL checks only the syntax
-    bool has_own_lengths; // each column of a leaf that depends on distance
+    bool has_own_lengths; // ARD: a length scale for each column of a stationary leaf
 } Vocabulary;
 
 // A failure gives the place, in characters from 1. Free the expression however it ends.
 Status expression_parse(const char *text, const Vocabulary *features, Expression *expression);
 void expression_free(Expression *expression);
 
-// One that parses back to this kernel, with everything held.
+// An expression that parses back to this kernel, with every parameter held.
 char *expression_text(const Kernel *kernel, char *const *features);
 
 extern const char *const LEAF_NAMES[]; // by kind; empty for one that an expression cannot have
-bool is_bare_character(char c);        // which a name may have without quotes
+bool is_bare_character(char c);        // whether a name may have it without quotes

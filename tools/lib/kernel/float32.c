@@ -31,7 +31,7 @@ static bool put_row(const Float32Points *points, size_t i, const double *x, cons
     return norm <= 2 * M_LOG2E * FARTHEST;
 }
 
-// Its column has the last two the other way round.
+// As a column, a point has its last two entries swapped.
 static void put_column(const Float32Points *points, size_t i) {
     const size_t width = points->width;
     float *column = points->panels + i / FLOAT32_PANEL * FLOAT32_PANEL * width + i % FLOAT32_PANEL;
@@ -80,7 +80,7 @@ void float32_points_free(Float32Points *points) {
 
 void float32_fill(const Float32Points *points, const size_t *rows, size_t count, float *out) {
     Float32Tile *tile = SIMD_PICK(float32_tile);
-    if (count == 1) { // where even a skipped fork shows
+    if (count == 1) { // SMO asks for single rows so often that even an `if` clause costs
         tile(points, rows, 1, out);
         return;
     }

@@ -5,7 +5,7 @@
 #include "kernel/float32_simd.h"
 #include "kernel/kernel.h"
 
-// There are none if the kernel is another, or if the rows lie too many length scales apart.
+// The count is 0 unless the kernel is a plain RBF whose rows lie few enough length scales apart.
 Float32Points float32_points_new(const Kernel *kernel, const double *x, size_t count, size_t dim);
 Float32Points float32_subset(const Float32Points *points, const size_t *rows, size_t count);
 void float32_points_free(Float32Points *points);

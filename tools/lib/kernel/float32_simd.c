@@ -53,7 +53,8 @@ INLINE void fill_rows(const Float32Points *points, const size_t *rows, size_t co
             floats_store(out + k / width * size + j + k % width * FLOATS, v[k]);
         }
     }
-    // A far row's exponent has the fewest good digits, and most often only itself for a neighbour.
+    // The diagonal is set exactly: an outlier's exponent has the fewest good digits, and its row
+    // has little else in it.
     EACH(r, count) {
         out[r * size + rows[r]] = 1;
     }

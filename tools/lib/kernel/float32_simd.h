@@ -1,4 +1,4 @@
-// The two loops behind rough.c.
+// The two loops behind float32.c.
 #pragma once
 
 #include "numeric/simd.h"

@@ -31,7 +31,7 @@ typedef enum {
 
 typedef struct {
     bool is_stationary; // it depends on x − z alone
-    bool is_l1;         // it is built on Σ|xₖ − zₖ|
+    bool is_l1;         // it is built on the L1 distance Σ|xₖ − zₖ|
     bool has_gamma, has_degree;
     bool has_shape;      // α or a period, after the γs
     double matern_order; // 2ν, or 0

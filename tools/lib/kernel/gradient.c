@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-static const double WIDEST_EXPANDED = 1e7;
+static const double WIDEST_EXPANDED = 1e7; // γΣz², past which differences are summed pair by pair
 
 typedef enum { WEIGH_BY_VALUES, WEIGH_BY_SLOPES, ONLY_ADD_UP, ADD_UP_BY_SHAPE } Weighing;
 
@@ -61,7 +61,7 @@ static double weigh(const Points *points, size_t node, Weighing kind, Matrix m) 
 }
 
 // Σᵢⱼ Gᵢⱼ(zᵢ − zⱼ)², pair by pair.
-static double weighted_gaps(Matrix g, const double *z, size_t stride) {
+static double weighted_squared_differences(Matrix g, const double *z, size_t stride) {
     double total = 0;
     for (size_t j = 0; j < g.columns; j++)
         for (size_t i = j + 1; i < g.rows; i++)
@@ -70,8 +70,8 @@ static double weighted_gaps(Matrix g, const double *z, size_t stride) {
     return total;
 }
 
-// The leaf's rows as columns, and then a column of ones. Where only gaps count, they are taken from
-// the first row, which saves digits.
+// The leaf's rows as columns, and then a column of ones. Where only differences count, they are
+// taken from the first row, which saves digits.
 static Matrix columns_of(const LeafPoints *points) {
     const size_t n = points->count, p = points->panels.dim;
     const Matrix z = matrix_new(n, p + 1);
@@ -85,29 +85,29 @@ static Matrix columns_of(const LeafPoints *points) {
 }
 
 // With G = M ∘ slope, the derivative of Σ MᵢⱼKᵢⱼ by each z(i, d): a new matrix, of z's shape.
-static Matrix pull_on_rows(const Formula *formula, Matrix g, Matrix z) {
+static Matrix gradient_by_rows(const Formula *formula, Matrix g, Matrix z) {
     const size_t n = z.rows, p = z.columns - 1;
-    const Matrix pull = matrix_new(n, p + 1);
-    const double *total = entry(pull, 0, p); // G1
+    const Matrix grad_z = matrix_new(n, p + 1);
+    const double *total = entry(grad_z, 0, p); // G1
     if (formula->traits.is_l1) {
-        multiply_symmetric(g, submatrix(z, 0, p, n, 1), submatrix(pull, 0, p, n, 1));
-        SIMD_PICK(add_signed_sums)(g, submatrix(z, 0, 0, n, p), pull);
+        multiply_symmetric(g, submatrix(z, 0, p, n, 1), submatrix(grad_z, 0, p, n, 1));
+        SIMD_PICK(add_signed_sums)(g, submatrix(z, 0, 0, n, p), grad_z);
     } else {
-        multiply_symmetric(g, z, pull);
+        multiply_symmetric(g, z, grad_z);
     }
     for (size_t d = 0; d < p; d++)
         for (size_t i = 0; i < n; i++) {
-            const double value = *entry(z, i, d), sum = *entry(pull, i, d);
+            const double value = *entry(z, i, d), sum = *entry(grad_z, i, d);
             const double sign = (value > 0) - (value < 0);
             if (formula->traits.is_l1)
-                *entry(pull, i, d) =
+                *entry(grad_z, i, d) =
                     2 * ((formula->traits.is_stationary ? 0 : sign * total[i]) - sum);
             else if (formula->traits.is_stationary)
-                *entry(pull, i, d) = 4 * formula->gamma * (sum - value * total[i]);
+                *entry(grad_z, i, d) = 4 * formula->gamma * (sum - value * total[i]);
             else
-                *entry(pull, i, d) = 2 * sum;
+                *entry(grad_z, i, d) = 2 * sum;
         }
-    return pull;
+    return grad_z;
 }
 
 typedef struct {
@@ -115,20 +115,21 @@ typedef struct {
     double *gradient, *by_rows;
 } Contraction;
 
-// Raising ln γ stretches a column by half as much, so its derivative is ½ Σᵢ zᵢ pullᵢ. For squared
-// gaps that sum cancels badly once z spans very many length scales.
-static double by_gamma(const LeafPoints *leaf, Matrix g, Matrix z, Matrix pull, size_t d) {
+// Raising ln γ stretches a column by half as much, so its derivative is ½ Σᵢ zᵢ ∂/∂zᵢ. For squared
+// differences that sum cancels badly once z spans very many length scales.
+static double by_log_gamma(const LeafPoints *leaf, Matrix g, Matrix z, Matrix grad_z, size_t d) {
     const Formula *formula = &leaf->formula;
     const double *column = entry(z, 0, d);
     if (formula->traits.is_stationary && !formula->traits.is_l1 &&
         formula->gamma * dot(column, column, z.rows) > WIDEST_EXPANDED)
-        return -formula->gamma * weighted_gaps(g, leaf->rows + d, leaf->panels.dim);
-    return dot(column, entry(pull, 0, d), z.rows) / 2;
+        return -formula->gamma * weighted_squared_differences(g, leaf->rows + d, leaf->panels.dim);
+    return dot(column, entry(grad_z, 0, d), z.rows) / 2;
 }
 
-// A column's value turns its cosine and sine, and a longer period turns every row back.
-static void add_turns(const Contraction *c, const LeafPoints *leaf, Matrix pull, double factor,
-                      double *by_period) {
+// The chain rule through a periodic leaf's cosines and sines, to the columns' values and the
+// period.
+static void add_periodic(const Contraction *c, const LeafPoints *leaf, Matrix grad_z, double factor,
+                         double *by_period) {
     const size_t width = leaf->panels.dim, dim = leaf->full_dim;
     for (size_t d = 0; d < width; d += 2) {
         const size_t column = leaf_column(leaf->leaf, d / 2);
@@ -136,7 +137,7 @@ static void add_turns(const Contraction *c, const LeafPoints *leaf, Matrix pull,
         for (size_t i = 0; i < leaf->count; i++) {
             const double *z = leaf->rows + i * width + d;
             const double by_value = factor * 2 * M_PI / leaf->formula.shape *
-                                    (z[0] * *entry(pull, i, d + 1) - z[1] * *entry(pull, i, d));
+                                    (z[0] * *entry(grad_z, i, d + 1) - z[1] * *entry(grad_z, i, d));
             *by_period -= (x[i * dim] - *x) * by_value;
             if (c->by_rows)
                 c->by_rows[i * dim + column] += by_value;
@@ -162,21 +163,21 @@ static void add_leaf(const Contraction *c, size_t node, Matrix m, double factor)
         weigh(c->points, node, WEIGH_BY_SLOPES, m);
     else
         factor *= slope;
-    const Matrix z = columns_of(leaf), pull = pull_on_rows(&leaf->formula, m, z);
+    const Matrix z = columns_of(leaf), grad_z = gradient_by_rows(&leaf->formula, m, z);
     for (size_t d = 0; d < leaf->panels.dim; d++) {
         if (leaf->leaf->parameter_count > 0)
-            gradient[leaf->scale ? d : 0] += factor * by_gamma(leaf, m, z, pull, d);
+            gradient[leaf->scale ? d : 0] += factor * by_log_gamma(leaf, m, z, grad_z, d);
         if (!c->by_rows || is_periodic)
             continue;
         const double stretch = factor * (leaf->scale ? leaf->scale[d] : 1);
         for (size_t i = 0; i < z.rows; i++)
             c->by_rows[i * leaf->full_dim + leaf_column(leaf->leaf, d)] +=
-                stretch * *entry(pull, i, d);
+                stretch * *entry(grad_z, i, d);
     }
     if (is_periodic)
-        add_turns(c, leaf, pull, factor, by_shape);
+        add_periodic(c, leaf, grad_z, factor, by_shape);
     matrix_free(z);
-    matrix_free(pull);
+    matrix_free(grad_z);
 }
 
 // Adds `factor` times the contraction of the subtree's derivatives with M.

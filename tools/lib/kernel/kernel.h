@@ -23,12 +23,12 @@ enum { HIGHEST_DEGREE = 50, NAMED_KERNELS = KERNEL_RQ };
 
 extern const char *const KERNEL_NAMES[]; // of the kinds that can stand alone
 
-// Each makes a new kernel, from copies. A leaf needs only its kind, and what else that kind has.
-// `count` is of its γs, which a shape follows.
+// These return new kernels, and copy their arguments. `count` is the number of a leaf's γs, and its
+// shape parameter follows them, if it has one.
 Kernel kernel_of_leaf(Leaf leaf, const double *parameters, size_t count);
 Kernel kernel_constant(double value);
 Kernel kernel_join(Operation operation, const Kernel *left, const Kernel *right);
-Kernel kernel_scaled(double factor, const Kernel *kernel); // which is then the first parameter
+Kernel kernel_scaled(double factor, const Kernel *kernel); // the factor is parameter 0
 Kernel kernel_copy(const Kernel *kernel);
 
 Kernel kernel_join_and_free(Operation operation, Kernel *left, Kernel *right);

@@ -41,29 +41,29 @@ double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x
 static double *rows_on_circles(const LeafPoints *points, const double *x, size_t count) {
     const size_t width = points->panels.dim / 2;
     const double period = points->formula.shape;
-    double *seen = NEW(double, 2 * count * width);
+    double *z = NEW(double, 2 * count * width);
     for (size_t k = 0; k < count * width; k++) {
         const double value = x[k / width * points->full_dim + leaf_column(points->leaf, k % width)];
-        sincos(2 * M_PI * (fmod(value, period) / period), &seen[2 * k + 1], &seen[2 * k]);
+        sincos(2 * M_PI * (fmod(value, period) / period), &z[2 * k + 1], &z[2 * k]);
     }
-    return seen;
+    return z;
 }
 
 // The rows as the leaf sees them, or NULL if that is as they are.
-static double *rows_seen(const LeafPoints *points, const double *x, size_t count) {
+static double *transformed_rows(const LeafPoints *points, const double *x, size_t count) {
     if (points->formula.kind == KERNEL_PERIODIC)
         return rows_on_circles(points, x, count);
     const Leaf *leaf = points->leaf;
     if (!points->scale && leaf->column_count == 0 && leaf->origin_count == 0)
         return NULL;
     const size_t width = points->panels.dim;
-    double *seen = NEW(double, count *width);
+    double *z = NEW(double, count *width);
     for (size_t i = 0; i < count; i++)
         for (size_t d = 0; d < width; d++)
-            seen[i * width + d] =
+            z[i * width + d] =
                 (x[i * points->full_dim + leaf_column(leaf, d)] - leaf_origin(leaf, d)) *
                 (points->scale ? points->scale[d] : 1);
-    return seen;
+    return z;
 }
 
 static Formula formula_of(const Leaf *leaf, const double *own) {
@@ -89,7 +89,7 @@ LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const dou
         for (size_t d = 0; d < leaf->parameter_count; d++)
             points.scale[d] = sqrt(own[d]);
     }
-    points.own_rows = rows_seen(&points, rows, count);
+    points.own_rows = transformed_rows(&points, rows, count);
     points.rows = points.own_rows ? points.own_rows : rows;
     points.panels = panels_of(points.rows, count, points.panels.dim);
     return points;
@@ -106,10 +106,10 @@ void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Mat
         matrix_fill(out, points->formula.gamma);
         return;
     }
-    double *seen = rows.x ? rows_seen(points, rows.x, out.columns) : NULL;
+    double *z = rows.x ? transformed_rows(points, rows.x, out.columns) : NULL;
     const double *x = rows.x ? rows.x : points->rows + rows.first * points->panels.dim;
-    panels_fill(&points->formula, slope, points->panels, from, seen ? seen : x, out);
-    FREE(seen);
+    panels_fill(&points->formula, slope, points->panels, from, z ? z : x, out);
+    FREE(z);
 }
 
 double leaf_uniform_slope(const LeafPoints *points) {
@@ -123,7 +123,7 @@ double leaf_uniform_slope(const LeafPoints *points) {
 
 void leaf_add_product(const LeafPoints *points, const double *v, const double *x, size_t rows,
                       double *out) {
-    double *seen = rows_seen(points, x, rows);
-    panels_add_product(&points->formula, points->panels, v, seen ? seen : x, rows, out);
-    FREE(seen);
+    double *z = transformed_rows(points, x, rows);
+    panels_add_product(&points->formula, points->panels, v, z ? z : x, rows, out);
+    FREE(z);
 }

@@ -4,7 +4,8 @@
 #include "kernel/panels.h"
 
 // Its parameters are in its kernel's vector: a constant's value, or one γ, or one for each column.
-// The linear kernel has none. A shape comes after them, and is not in its count.
+// The linear kernel has none. A shape parameter (α or a period) follows them, and `parameter_count`
+// leaves it out.
 typedef struct {
     int kind;
     bool is_centered; // the origin is the train mean, which an expression need not say

@@ -8,7 +8,7 @@ enum { NARROWEST = 16 };
 static const double WIDEST_SPREAD = 8, FARTHEST = 500;
 
 // Writes x less the mean, and returns its squared length.
-static double centre(const double *x, const double *mean, size_t dim, double *out) {
+static double center_row(const double *x, const double *mean, size_t dim, double *out) {
     for (size_t d = 0; d < dim; d++)
         out[d] = x[d] - mean[d];
     return dot(out, out, dim);
@@ -24,7 +24,7 @@ Lifted lifted_new(const LeafPoints *points) {
     double total = 0, most = 0;
     for (size_t i = 0; i < n; i++) {
         double *row = rows + i * width;
-        row[dim] = centre(points->rows + i * dim, mean, dim, row);
+        row[dim] = center_row(points->rows + i * dim, mean, dim, row);
         row[dim + 1] = 1;
         total += points->formula.gamma * row[dim];
         most = fmax(most, points->formula.gamma * row[dim]);
@@ -48,13 +48,13 @@ void lifted_free(Lifted *lifted) {
 void lifted_add_product(const Lifted *lifted, const double *v, const double *x, size_t rows,
                         double *out) {
     const size_t width = lifted->panels.dim, dim = width - 2;
-    double *seen = NEW(double, rows *width);
+    double *z = NEW(double, rows *width);
     for (size_t i = 0; i < rows; i++) {
-        double *row = seen + i * width;
+        double *row = z + i * width;
         row[dim] = 1;
-        row[dim + 1] = centre(x + i * dim, lifted->mean, dim, row);
+        row[dim + 1] = center_row(x + i * dim, lifted->mean, dim, row);
         scale_by(row, -2, dim);
     }
-    panels_add_product(&lifted->formula, lifted->panels, v, seen, rows, out);
-    FREE(seen);
+    panels_add_product(&lifted->formula, lifted->panels, v, z, rows, out);
+    FREE(z);
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     Formula formula;
-    double *mean; // NULL if the leaf is another, or its points are narrow or lie too far apart
+    double *mean; // NULL unless the leaf is an RBF on many columns, with points near enough
     Panels panels;
 } Lifted;
 

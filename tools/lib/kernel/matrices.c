@@ -16,7 +16,11 @@ enum {
 };
 
 Points points_new(const Kernel *kernel, const double *rows, size_t count, size_t dim) {
-    const Points points = {kernel, count, dim, rows, .leaves = NEW(LeafPoints, kernel->node_count)};
+    const Points points = {.kernel = kernel,
+                           .count = count,
+                           .dim = dim,
+                           .rows = rows,
+                           .leaves = NEW(LeafPoints, kernel->node_count)};
     for (size_t k = 0; k < kernel->node_count; k++)
         if (kernel->nodes[k].operation == NODE_LEAF)
             points.leaves[k] =

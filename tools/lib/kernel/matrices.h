@@ -1,4 +1,4 @@
-// A kernel's matrices, and products with them. All values but those of rough.h come from here.
+// A kernel's matrices, and products with them. All values but those of float32.h come from here.
 #pragma once
 
 #include "base/status.h"

@@ -77,7 +77,7 @@ static void measure(Nearest *index, Subtree tree) { // NOLINT(misc-no-recursion)
 
 Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale) {
     const size_t buckets = (count + BUCKET - 1) / BUCKET;
-    const Data data = {count, dim, .x = (double *)rows};
+    const Data data = {.n = count, .p = dim, .x = (double *)rows};
     Nearest *index = NEW(Nearest, 1);
     *index = (Nearest){.count = count,
                        .dim = dim,

@@ -9,7 +9,7 @@ typedef struct Nearest Nearest;
 Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale);
 void nearest_free(Nearest *index);
 
-// From now on, to except a row is to except its whole group. It copies the groups.
+// From now on, excluding a row excludes its whole group. It copies the groups.
 void nearest_set_groups(Nearest *index, const size_t *group);
 
 // Writes up to `wanted` of the rows below `limit`, other than `except`, and returns how many.

@@ -16,7 +16,7 @@ static double *feature_of(const Data *data, const size_t *rows, size_t count, si
     return values;
 }
 
-// By mean absolute deviation, which a few far outliers sway less than they do the variance.
+// By mean absolute deviation, which a few outliers sway less than they do the variance.
 static size_t widest_feature(const Tree *tree, const size_t *rows, size_t count) {
     double *width = NEW(double, tree->data->p);
     for (size_t d = 0; d < tree->data->p; d++) {
@@ -49,7 +49,8 @@ static void divide(const Tree *tree, size_t first, size_t last) { // NOLINT(misc
 }
 
 size_t *neighborhood_order(const Data *data, const double *metric, size_t groups) {
-    const Tree tree = {data, metric, groups, first_numbers(data->n)};
+    const Tree tree = {
+        .data = data, .metric = metric, .groups = groups, .order = first_numbers(data->n)};
     divide(&tree, 0, groups);
     return tree.order;
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "data/allreduce.h"
 
-static const double FAR = 3; // a column's mean over its sd
+static const double FAR_FROM_ZERO = 3; // a column's mean over its sd
 
 Moments *feature_moments(const Data *data) {
     const size_t p = data->p;
@@ -61,10 +61,10 @@ void kernel_place_origins(Kernel *kernel, const Moments *features, size_t dim) {
         if (kernel->nodes[k].operation != NODE_LEAF || leaf->origin_count > 0)
             continue;
         if (leaf->kind == KERNEL_LINEAR && is_factor(kernel, k)) {
-            leaf->coef0 += move_origin(leaf, features, dim, FAR);
+            leaf->coef0 += move_origin(leaf, features, dim, FAR_FROM_ZERO);
         } else if (leaf->kind == KERNEL_LINEAR || leaf->kind == KERNEL_POLY) {
             leaf->is_centered = leaf->kind == KERNEL_LINEAR && !kernel_is_named(kernel);
-            move_origin(leaf, features, dim, leaf->is_centered ? 0 : FAR);
+            move_origin(leaf, features, dim, leaf->is_centered ? 0 : FAR_FROM_ZERO);
         }
     }
 }

@@ -1,5 +1,5 @@
-// Where the linear and poly leaves count their columns from. Such a leaf is tied down at its
-// origin, so about a far one, such as the year 0, it can give a level but hardly a slope.
+// The origins of the linear and poly leaves. Such a leaf is pinned at its origin, so if that lies
+// far from the data, as the year 0 does, it can fit a level but hardly a slope.
 #pragma once
 
 #include "data/data.h"

@@ -1,4 +1,4 @@
-// The loop behind the gradient of a kernel that adds gaps.
+// The loop behind the gradient of a kernel of the L1 distance.
 #pragma once
 
 #include "numeric/matrix.h"

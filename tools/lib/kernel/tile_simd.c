@@ -107,15 +107,15 @@ INLINE size_t vector_offset(size_t w, size_t dim) {
 }
 
 // What one column adds to the sum that a kernel is a function of.
-typedef enum { SQUARED_GAP, GAP, OVERLAP, PRODUCT } Term;
+typedef enum { SQUARED_DIFFERENCE, ABSOLUTE_DIFFERENCE, OVERLAP, PRODUCT } Term;
 
 INLINE Lanes add_term(Term term, Lanes total, Lanes a, double b) {
-    if (term == SQUARED_GAP)
+    if (term == SQUARED_DIFFERENCE)
         return total + (a - b) * (a - b);
     if (term == PRODUCT)
         return total + a * b;
-    return term == GAP ? total + lanes_abs(a - b)
-                       : total + (lanes_abs(a) + fabs(b) - lanes_abs(a - b));
+    return term == ABSOLUTE_DIFFERENCE ? total + lanes_abs(a - b)
+                                       : total + (lanes_abs(a) + fabs(b) - lanes_abs(a - b));
 }
 
 // v[width·r + w] is for row[r] and vector w of the points from `first`, where width = CELLS/rows.
@@ -136,7 +136,7 @@ INLINE void sum_terms(Term term, Panels points, size_t first, const double *cons
 INLINE void evaluate(const Formula *formula, bool slope, Panels points, size_t first,
                      const double *const *row, size_t rows, Lanes *v) {
     if (formula->kind == KERNEL_LAPLACE) {
-        sum_terms(GAP, points, first, row, rows, v);
+        sum_terms(ABSOLUTE_DIFFERENCE, points, first, row, rows, v);
         finish_laplace(formula, slope, v);
     } else if (formula->kind == KERNEL_BROWNIAN) {
         const double rate = sqrt(formula->gamma) / 2;
@@ -148,7 +148,7 @@ INLINE void evaluate(const Formula *formula, bool slope, Panels points, size_t f
         if (formula->is_lifted)
             sum_terms(PRODUCT, points, first, row, rows, v);
         else
-            sum_terms(SQUARED_GAP, points, first, row, rows, v);
+            sum_terms(SQUARED_DIFFERENCE, points, first, row, rows, v);
         finish_stationary(formula, slope, v);
     } else {
         sum_terms(PRODUCT, points, first, row, rows, v);

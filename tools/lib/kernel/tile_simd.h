@@ -17,8 +17,8 @@ static inline size_t padded(size_t count) {
     return (count + PANEL - 1) / PANEL * PANEL;
 }
 
-// out(j, i) = k(point from + j, row i). With `slope`, it is instead −dk/dΣ|x − z| for a kernel
-// that adds gaps, −(dk/dr)/r for another stationary one, and dk/d(x·z) for the rest.
+// out(j, i) = k(point from + j, row i). With `slope`, it is instead −dk/dΣ|x − z| for a kernel of
+// the L1 distance, −(dk/dr)/r for another stationary one, and dk/d(x·z) for the rest.
 typedef void KernelTile(const Formula *formula, bool slope, Panels points, size_t from,
                         const double *x, Matrix out);
 

@@ -67,7 +67,7 @@ static double sd_scale_of(const Blend *blend, const Data *data, const Prediction
 }
 
 Blend blend_fit(const Data *data, const Prediction *held_out, size_t members) {
-    Blend blend = {members, data->classes, .weights = NEW(double, members)};
+    Blend blend = {.members = members, .classes = data->classes, .weights = NEW(double, members)};
     if (data->classes > 0) // n rows cannot tell a smaller probability from 0
         blend.floor = 1 / (double)(data->n * data->classes);
     double **terms = NEW(double *, members);

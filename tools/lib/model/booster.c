@@ -142,7 +142,7 @@ static double *weights_of_mean_one(const Data *data) {
 }
 
 // XGBoost makes no split that gains under 1e-6, so the scale is a typical distance from the median,
-// which a far target does not move. It is raised if a squared sum would overflow a float.
+// which an outlier does not move. It is raised if a squared sum would overflow a float.
 static void scale_target(Trees *model, const Data *data) {
     const size_t n = data->n;
     double *y = sorted_copy(data->y, n);
@@ -195,9 +195,12 @@ void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
     memory_require(3 * bytes_for(data->n, data->p) +
                        64 * nodes * (double)settings->trees * (double)score_count(data->classes),
                    "growing the trees", GROW_SMALLER_TREES);
-    *model = (Trees){settings->method,  data->p,
-                     data->classes,     cuts_of(data, settings->bins),
-                     .target_scale = 1, .are_counts = data->are_counts};
+    *model = (Trees){.method = settings->method,
+                     .p = data->p,
+                     .classes = data->classes,
+                     .cuts = cuts_of(data, settings->bins),
+                     .target_scale = 1,
+                     .are_counts = data->are_counts};
     Data evened = *data;
     evened.weight = weights_of_mean_one(data);
     if (data->are_counts)

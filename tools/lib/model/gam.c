@@ -10,6 +10,7 @@
 enum { MOST_ROUNDS = 50, BLOCK = 256 };
 
 static const double SETTLED = 0.02; // degrees of freedom that a last round may still move
+static const double FIRST_RIDGE = 0.01, LEAST_RIDGE = 1e-6, LEAST_LAMBDA = 1e-4, MOST_PENALTY = 1e6;
 
 typedef struct {
     size_t p;
@@ -25,7 +26,7 @@ static Task task(const void *settings) {
 }
 
 static Gam gam_new(size_t p, int loss) {
-    return (Gam){p, loss, NEW(Spline, p), .freedom = NEW(double, p)};
+    return (Gam){.p = p, .loss = loss, .splines = NEW(Spline, p), .freedom = NEW(double, p)};
 }
 
 // How many coefficients it has.
@@ -84,7 +85,7 @@ static double update_freedom(const Gam *gam, const Glm *glm, const Penalty *inve
 }
 
 // The part of a spline's freedom that the ridge governs: ridge · (tr P⁻¹ − tr H⁻¹).
-static double straight_freedom(Matrix inverse, double lambda, double ridge) {
+static double linear_freedom(Matrix inverse, double lambda, double ridge) {
     const Matrix prior = matrix_new(inverse.rows, inverse.rows);
     write_penalty(prior, lambda, ridge);
     double trace = 0;
@@ -103,7 +104,8 @@ static void write_penalties(const Gam *gam, const Glm *glm, const double *weight
         write_penalty(glm->penalty.blocks[d], weights[d], weights[gam->p]);
 }
 
-// That of counts is estimated too (quasi-Poisson), since most vary by more than their mean.
+// The dispersion of counts is estimated too (quasi-Poisson), since most vary by more than their
+// mean.
 static double dispersion_of(const Gam *gam, const Glm *glm) {
     const double left = fmax(1, (double)glm->data.n - 1 - sum(gam->freedom, gam->p));
     if (gam->loss == LOSS_POISSON)
@@ -118,18 +120,19 @@ static void update_weights(const Gam *gam, const Glm *glm, const Grouping *group
     const double dispersion = dispersion_of(gam, glm);
     const double *theta = glm->theta.at;
     double *effects = grouping ? design_effects(grouping, glm, gam->freedom) : filled(gam->p, 1);
-    double all_straight = 0;
+    double all_linear = 0;
     for (size_t d = 0, at = 1; d < gam->p; at += spline_size(&gam->splines[d++])) {
         const size_t size = spline_size(&gam->splines[d]);
-        const double straight = straight_freedom(inverse->blocks[d], weights[d], weights[gam->p]);
-        const double curved = fmax(gam->freedom[d] - straight, 1e-9);
+        const double linear = linear_freedom(inverse->blocks[d], weights[d], weights[gam->p]);
+        const double curved = fmax(gam->freedom[d] - linear, 1e-9);
         weights[d] =
-            fmax(fmin(dispersion * effects[d] * curved / roughness(theta + at, size), 1e6), 1e-4);
-        all_straight += effects[d] * straight;
+            fmax(fmin(dispersion * effects[d] * curved / roughness(theta + at, size), MOST_PENALTY),
+                 LEAST_LAMBDA);
+        all_linear += effects[d] * linear;
     }
     FREE(effects);
     const double squares = dot(theta + 1, theta + 1, glm->data.p - 1);
-    weights[gam->p] = fmax(fmin(dispersion * all_straight / squares, 1e6), 1e-6);
+    weights[gam->p] = fmax(fmin(dispersion * all_linear / squares, MOST_PENALTY), LEAST_RIDGE);
 }
 
 // One Newton step, and then new penalties, until the degrees of freedom settle.
@@ -153,7 +156,7 @@ static Status settle_penalties(Gam *gam, Glm *glm, const Grouping *grouping, dou
 
 static Status solve(Gam *gam, Glm *glm, const Grouping *grouping, const size_t *sizes) {
     double *weights = filled(gam->p + 1, 1);
-    weights[gam->p] = 0.01;
+    weights[gam->p] = FIRST_RIDGE;
     write_penalties(gam, glm, weights);
     Penalty inverse = penalty_new(sizes, gam->p);
     NewtonOutcome outcome;
@@ -241,10 +244,10 @@ static bool review(const void *settings, const void *model, const Diagnostics *d
 
 static void store(Archive *file, void *state, const Names *names) {
     Gam *gam = state;
-    Data kind = {.classes = names->classes, .are_counts = gam->loss == LOSS_POISSON};
-    store_optional_flag(file, "counts", &kind.are_counts);
+    Data target = {.classes = names->classes, .are_counts = gam->loss == LOSS_POISSON};
+    store_optional_flag(file, "counts", &target.are_counts);
     if (file->is_loading)
-        *gam = gam_new(names->p, default_loss(&kind));
+        *gam = gam_new(names->p, default_loss(&target));
     for (Spline *spline = gam->splines; spline < gam->splines + gam->p; spline++) {
         store_count(file, "order", &spline->order);
         archive_check(file, spline->order == 2 || spline->order == 4, "order");

@@ -11,6 +11,6 @@ typedef struct {
 } GamSettings;
 
 #define GAM_DEFAULTS                                                                               \
-    { LOSS_BY_TARGET, 20 }
+    { .loss = LOSS_BY_TARGET, .knots = 20 }
 
 extern const ModelType GAM;

@@ -8,7 +8,7 @@
 
 const char *const SOLVER_NAMES[] = {"auto", "direct", "iterative", NULL};
 
-static const double FAINT = 1e-4; // a linear term's variance, beside the usual 1
+static const double NEGLIGIBLE_TREND = 1e-4; // a linear term's variance, beside the usual 1
 
 void place_origins(const KernelSettings *settings, const Data *data, Kernel *kernel) {
     if (settings->keeps_origin || kernel_is_stationary(kernel))
@@ -30,8 +30,8 @@ static Kernel named_kernel(const KernelSettings *settings, const Data *data, dou
     return kernel;
 }
 
-// Of all feature values together, each counted from the leaf's origin.
-static double variance_seen(const Leaf *leaf, const Data *data) {
+// The variance of all feature values together, each counted from the leaf's origin.
+static double variance_about_origin(const Leaf *leaf, const Data *data) {
     if (leaf->origin_count == 0)
         return global_variance(data);
     Moments *features = feature_moments(data);
@@ -85,7 +85,7 @@ Status resolve_kernel(KernelSettings *settings, const Data *train) {
         return SUCCESS;
     Kernel kernel = named_kernel(settings, train, 1, 1);
     const double variance = leaf_traits(settings->kind)->has_gamma
-                                ? variance_seen(kernel_sole_leaf(&kernel), train)
+                                ? variance_about_origin(kernel_sole_leaf(&kernel), train)
                                 : 0;
     kernel_free(&kernel);
     settings->default_gamma = variance > 0 ? 1 / ((double)train->p * variance) : 1;
@@ -144,10 +144,10 @@ static double variance_before(const Kernel *kernel, size_t node) {
                : 1;
 }
 
-// The diagnostics is of the leaf's own columns.
-static bool warn_of_faint_trend(double variance, const Diagnostics *diagnostics) {
+// `diagnostics` has only the leaf's own columns.
+static bool warn_of_negligible_trend(double variance, const Diagnostics *diagnostics) {
     const double spread = diagnostics_variance(diagnostics);
-    if (spread == 0 || variance * spread > FAINT || spread > FAINT)
+    if (spread == 0 || variance * spread > NEGLIGIBLE_TREND || spread > NEGLIGIBLE_TREND)
         return false;
     warn_with(STANDARDIZE_FIRST,
               "column '%.200s' varies so little that the kernel's linear term hardly counts",
@@ -170,7 +170,7 @@ static bool review_leaf(const Kernel *kernel, size_t node, const Diagnostics *wh
     const Diagnostics own = {&data, names, whole->lines, features, whole->target};
     const bool has_warned = warn_of_feature_outliers(&own) || warn_of_mixed_units(&own) ||
                             (leaf->kind == KERNEL_LINEAR && !learns_scale &&
-                             warn_of_faint_trend(variance_before(kernel, node), &own));
+                             warn_of_negligible_trend(variance_before(kernel, node), &own));
     FREE(names);
     FREE(features);
     return has_warned;

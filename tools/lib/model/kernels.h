@@ -13,18 +13,21 @@ typedef struct {
     double coef0;
     double default_gamma;   // from the train rows, where it is needed
     const char *expression; // if there is one, the rest is not used
-    bool keeps_origin;      // of linear and poly leaves at 0, however far that is: see origins.h
+    bool keeps_origin;      // linear and poly leaves stay pinned at 0: see origins.h
 } KernelSettings;
 
 #define KERNEL_DEFAULTS                                                                            \
-    { KERNEL_RBF, NAN, NAN, NAN, 3, 1, NAN, NULL, false }
+    {                                                                                              \
+        .kind = KERNEL_RBF, .gamma = NAN, .lengthscale = NAN, .gamma_scale = NAN, .degree = 3,     \
+        .coef0 = 1, .default_gamma = NAN                                                           \
+    }
 
 // The default γ is 1/(p · variance of all feature values), as the kernel sees them.
 Status resolve_kernel(KernelSettings *settings, const Data *train);
 bool sets_kernel_scale(const KernelSettings *settings);
 double chosen_gamma(const KernelSettings *settings);
-// Once resolved. A named kernel gets 1 γ, or one for each feature, all alike. What an expression
-// leaves out is 1, or else suits the data's spread.
+// The settings must have been resolved. A named kernel gets `gammas` equal γs: 1, or one for each
+// feature. A parameter that an expression leaves out is 1, or is scaled to the data's spread.
 Kernel chosen_kernel(const KernelSettings *settings, const Data *data, size_t gammas);
 
 void place_origins(const KernelSettings *settings, const Data *data, Kernel *kernel);

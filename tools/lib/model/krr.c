@@ -4,14 +4,15 @@
 #include "numeric/array.h"
 #include "solve/nystrom.h"
 
-enum { LARGEST_SMALL = 3000 }; // rows of a sweep that leaves threads idle
+enum { LARGEST_SMALL = 3000 }; // rows of a path that leaves threads idle
 
 static bool is_exact(const KrrSettings *settings) {
     return settings->centers == SIZE_MAX;
 }
 
 static Task task(const void *settings) {
-    return (Task){TASK_VALUES, .expression = ((const KrrSettings *)settings)->kernel.expression};
+    return (Task){.kind = TASK_VALUES,
+                  .expression = ((const KrrSettings *)settings)->kernel.expression};
 }
 
 static bool runs_out_of_core(const void *state) {
@@ -26,10 +27,6 @@ static Status resolve(void *state, const Data *train, size_t seed) {
     return resolve_kernel(&settings->kernel, train);
 }
 
-static Status solve_on_centers(const KrrSettings *settings, const Nystrom *sums, Ridge *model) {
-    return nystrom_solve(sums, settings->ridge.lambda, settings->ridge.no_center, &model->f);
-}
-
 static Status fit_on_centers(const KrrSettings *settings, const Kernel *kernel, const Data *data,
                              Ridge *model) {
     Nystrom sums = {0};
@@ -37,7 +34,7 @@ static Status fit_on_centers(const KrrSettings *settings, const Kernel *kernel, 
                                   settings->ridge.lambda);
     if (!status.failed) {
         nystrom_accumulate(&sums, data);
-        status = solve_on_centers(settings, &sums, model);
+        status = nystrom_solve(&sums, settings->ridge.lambda, settings->ridge.no_center, &model->f);
     }
     nystrom_free(&sums);
     return status;
@@ -61,42 +58,46 @@ static Status fit(const void *state, const Data *data, void *model) {
     return status;
 }
 
-// On centres, the cache gets the sums over all train rows, which serve any λ.
-static bool sweep(const void *state, const Data *data, const Folds *folds, const double *values,
-                  size_t count, Prediction *out, void *cache) {
+// The sums over all the folds also give each λ's fit to all rows, without another pass over them.
+static bool path_on_centers(const KrrSettings *settings, const Kernel *kernel, const Data *data,
+                            const Folds *folds, const double *lambda, size_t count, double *f,
+                            Trial *trials) {
+    const bool no_center = settings->ridge.no_center;
+    Nystrom sums = {0};
+    Status status = nystrom_start(&sums, data, kernel, settings->centers, settings->seed,
+                                  smallest(lambda, count));
+    if (!status.failed)
+        status = nystrom_cross_validate(&sums, data, folds, no_center, lambda, count, f);
+    for (size_t k = 0; k < count && !status.failed; k++) {
+        trials[k].full_fit = model_new(&KRR);
+        Ridge *model = trials[k].full_fit.state;
+        status = nystrom_solve(&sums, lambda[k], no_center, &model->f);
+    }
+    nystrom_free(&sums);
+    return !status.failed;
+}
+
+static bool cross_validate(const void *state, const Data *data, const Folds *folds,
+                           const double *values, size_t count, Trial *trials) {
     const KrrSettings *settings = state;
-    if (folds->look_forward) // the sweeps fit each fold's complement
+    if (folds->look_forward) // both paths fit each fold's complement
         return false;
     const double *lambda = values ? values : &settings->ridge.lambda;
     Kernel kernel = chosen_kernel(&settings->kernel, data, 1);
     double *f = NEW(double, count * data->n);
-    const bool is_swept =
+    const bool is_solved =
         is_exact(settings)
             ? ridge_cross_validate(data, folds, &kernel, &settings->ridge, lambda, count, f)
-            : !nystrom_start(cache, data, &kernel, settings->centers, settings->seed,
-                             smallest(lambda, count))
-                      .failed &&
-                  !nystrom_cross_validate(cache, data, folds, settings->ridge.no_center, lambda,
-                                          count, f)
-                       .failed;
-    for (size_t k = 0; is_swept && k < count; k++)
-        out[k] = prediction_of_scores(f + k * data->n, data->n, false);
+            : path_on_centers(settings, &kernel, data, folds, lambda, count, f, trials);
+    for (size_t k = 0; is_solved && k < count; k++)
+        trials[k].held_out = prediction_of_scores(f + k * data->n, data->n, false);
     FREE(f);
     kernel_free(&kernel);
-    return is_swept;
+    return is_solved;
 }
 
 static bool is_small(const void *settings, const Data *data) {
     return is_exact(settings) && !data->comm && data->n <= LARGEST_SMALL;
-}
-
-static Status refit(const void *settings, const Data *data, const void *cache, void *model) {
-    return is_exact(settings) ? fit(settings, data, model)
-                              : solve_on_centers(settings, cache, model);
-}
-
-static void release_cache(void *cache) {
-    nystrom_free(cache);
 }
 
 static Status leave_out(const void *state, const Data *data, Prediction *held_out) {
@@ -149,11 +150,8 @@ static void store(Archive *file, void *state, const Names *names) {
 }
 
 static const PathSolver ALONG_LAMBDA = {.offset = offsetof(KrrSettings, ridge.lambda),
-                                        .sweep = sweep,
-                                        .is_small = is_small,
-                                        .cache_size = sizeof(Nystrom),
-                                        .refit = refit,
-                                        .release = release_cache};
+                                        .cross_validate = cross_validate,
+                                        .is_small = is_small};
 
 const ModelType KRR = {.name = "krr",
                        .settings_size = sizeof(KrrSettings),

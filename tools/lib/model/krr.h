@@ -1,4 +1,4 @@
-// Kernel ridge regression, exact or on centres drawn from the rows.
+// Kernel ridge regression, exact or on Nyström centres drawn from the rows.
 #pragma once
 
 #include "model/kernels.h"
@@ -11,6 +11,6 @@ typedef struct {
 } KrrSettings;
 
 #define KRR_DEFAULTS                                                                               \
-    { KERNEL_DEFAULTS, RIDGE_DEFAULTS, SIZE_MAX, 0 }
+    { .kernel = KERNEL_DEFAULTS, .ridge = RIDGE_DEFAULTS, .centers = SIZE_MAX }
 
 extern const ModelType KRR; // its model is a Ridge

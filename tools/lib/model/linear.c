@@ -10,7 +10,7 @@
 
 static Task task(const void *given) {
     const int loss = ((const LinearSettings *)given)->loss;
-    return (Task){task_of_loss(loss),
+    return (Task){.kind = task_of_loss(loss),
                   .takes_many_classes = loss == LOSS_BY_TARGET || loss == LOSS_LOGISTIC};
 }
 
@@ -26,12 +26,12 @@ Linear linear_new(const Data *data, int loss, double lambda) {
 }
 
 // The same problem in the coordinates of whitening.h, with weights that sum to 1.
-static Glm problem_of(const Linear *model, const Data *data, Matrix basis, double level) {
-    const size_t n = data->n, rank = basis.columns;
+static Glm problem_of(const Linear *model, const Data *data, Matrix whitening, double level) {
+    const size_t n = data->n, rank = whitening.columns;
     Glm glm = glm_new(data, &rank, 1, model->loss);
-    whitening_project(basis, data, model->center, submatrix(glm_design(&glm), 1, 0, rank, n));
+    whitening_project(whitening, data, model->center, submatrix(glm_design(&glm), 1, 0, rank, n));
     if (model->lambda > 0)
-        multiply(model->lambda, transpose(basis), basis, 0, *glm.penalty.blocks);
+        multiply(model->lambda, transpose(whitening), whitening, 0, *glm.penalty.blocks);
     const double total_weight = sum(data->weight, n);
     for (size_t i = 0; i < n; i++)
         glm.data.weight[i] /= total_weight;
@@ -74,9 +74,9 @@ static void warn_if_no_single_optimum(const Linear *model, NewtonOutcome outcome
 static Status fit(const void *settings, const Data *data, void *state) {
     Linear *model = state;
     *model = linear_new(data, chosen_loss(settings, data), chosen_lambda(settings, data));
-    const Matrix basis = whitening_new(data, model->center, model->lambda);
+    const Matrix whitening = whitening_new(data, model->center, model->lambda);
     const double level = starting_level(data);
-    Glm glm = problem_of(model, data, basis, level);
+    Glm glm = problem_of(model, data, whitening, level);
     NewtonOutcome outcome = {0};
     const Status status = model->loss == LOSS_HINGE ? interior_point_solve(&glm, &outcome.steps)
                                                     : newton_solve(&glm, &outcome);
@@ -84,11 +84,11 @@ static Status fit(const void *settings, const Data *data, void *state) {
     model->objective = glm_objective(&glm);
     if (!status.failed)
         warn_if_no_single_optimum(model, outcome);
-    multiply(1, basis, submatrix(glm.theta, 1, 0, basis.columns, model->outputs), 0,
+    multiply(1, whitening, submatrix(glm.theta, 1, 0, whitening.columns, model->outputs), 0,
              matrix_view(model->w, model->p, model->outputs));
     for (size_t k = 0; k < model->outputs; k++)
         model->b[k] = *entry(glm.theta, 0, k) + level;
-    matrix_free(basis);
+    matrix_free(whitening);
     glm_free(&glm);
     return status;
 }
@@ -146,10 +146,10 @@ void linear_report(const void *settings, const void *state, const Names *names, 
 static bool review(const void *given, const void *state, const Diagnostics *diagnostics) {
     const LinearSettings *settings = given;
     const Linear *model = state;
-    const bool has_far_values = warn_of_feature_outliers(diagnostics);
+    const bool has_outliers = warn_of_feature_outliers(diagnostics);
     const bool has_a_cost = isnan(settings->lambda) && model->lambda > 0;
     return (has_a_cost && warn_of_weight_scale(diagnostics)) ||
-           warn_of_tiny_features(diagnostics, model->lambda) || has_far_values;
+           warn_of_tiny_features(diagnostics, model->lambda) || has_outliers;
 }
 
 void linear_store(Archive *file, void *state, const Names *names) {

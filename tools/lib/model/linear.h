@@ -9,7 +9,7 @@ typedef struct {
 } LinearSettings;
 
 #define LINEAR_DEFAULTS                                                                            \
-    { LOSS_BY_TARGET, NAN, NAN }
+    { .loss = LOSS_BY_TARGET, .lambda = NAN, .cost = NAN }
 
 // Held as w·(x − center) + b, which stays accurate far from the origin.
 typedef struct {

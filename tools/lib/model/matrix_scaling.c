@@ -65,7 +65,8 @@ static double temperature_objective(const double *log_sharpness, double *gradien
     return loss + square(*log_sharpness) / 2;
 }
 
-// Each kind of parameter is held as firmly as there are many of it: biases, the diagonal, the rest.
+// The ridge on each kind of parameter equals their number: K on the biases and the diagonal, and
+// K(K − 1) on the rest.
 static double ridge_at(size_t row, size_t column, size_t classes) {
     const double k = (double)classes;
     return column == row || column == classes ? k : k * (k - 1);
@@ -86,7 +87,7 @@ static double matrix_objective(const double *correction, double *gradient, void 
     return objective;
 }
 
-// From zero, on the inputs that the scaling gives so far.
+// Minimises from zero, on the inputs that the scaling gives so far.
 static double *best_parameters(Objective *objective, size_t count, double widest,
                                const MatrixScaling *scaling, const Data *data) {
     Problem problem = {data, inputs_of(scaling, data->x, data->n)};
@@ -101,7 +102,9 @@ static double *best_parameters(Objective *objective, size_t count, double widest
 
 MatrixScaling matrix_scaling_fit(const Data *data) {
     const size_t classes = data->classes;
-    MatrixScaling scaling = {classes, 1 / (sum(data->weight, data->n) * (double)classes), 1, NULL};
+    MatrixScaling scaling = {.classes = classes,
+                             .floor = 1 / (sum(data->weight, data->n) * (double)classes),
+                             .sharpness = 1};
     double *best = best_parameters(temperature_objective, 1, WIDEST_LOG_SHARPNESS, &scaling, data);
     scaling.sharpness = exp(*best);
     FREE(best);
@@ -115,10 +118,8 @@ double *matrix_scaling_apply(const MatrixScaling *scaling, const double *prob, s
     const Matrix scores = scores_of(inputs, scaling->correction);
     for (size_t i = 0; i < rows; i++)
         softmax(entry(scores, 0, i), scaling->classes);
-    double *calibrated = COPY(double, scores.at, rows * scaling->classes);
     matrix_free(inputs);
-    matrix_free(scores);
-    return calibrated;
+    return scores.at;
 }
 
 void matrix_scaling_free(MatrixScaling *scaling) {

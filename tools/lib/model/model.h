@@ -31,39 +31,46 @@ typedef struct {
 
 void names_free(Names *names);
 
-// A regularisation path: it cross-validates all values of one setting from work that they share.
+typedef struct ModelType ModelType;
+
+typedef struct {
+    const ModelType *type;
+    void *state;
+} Model;
+
+// The cross-validation of one candidate's settings.
+typedef struct {
+    Prediction held_out;
+    Status status; // of the earliest fold that failed
+    size_t failed_fold;
+    Model full_fit; // to all the rows, if that came almost free; else empty
+} Trial;
+
+// A regularisation path: the fits for all values of one setting, from work that they share. It has
+// either `warm_start` or `cross_validate`.
 typedef struct {
     size_t offset; // of that setting
-
-    // A path solver has one of the next two.
     // Fits from where `last` ended: a model of the same rows, at a value no larger.
     Status (*warm_start)(const void *settings, const Data *data, const void *last, void *model);
-    // Writes out-of-fold predictions, one for each value; no `values` means the one
-    // that is set. Returns false to leave it to separate fits. They and the cache start zeroed.
-    bool (*sweep)(const void *settings, const Data *data, const Folds *folds, const double *values,
-                  size_t count, Prediction *out, void *cache);
-    // Optional: whether a sweep is too small to keep the threads busy, and may run beside others.
-    // It must then give no message.
+    // Fills a trial for each value; no `values` means the one that is set. Returns false to leave
+    // it to separate fits.
+    bool (*cross_validate)(const void *settings, const Data *data, const Folds *folds,
+                           const double *values, size_t count, Trial *trials);
+    // Optional: whether that is too small to keep the threads busy, so that several paths may run
+    // side by side. It must then give no message.
     bool (*is_small)(const void *settings, const Data *data);
-
-    // Optional: what a sweep leaves in its cache can spare the final fit a pass over the rows.
-    size_t cache_size;
-    Status (*refit)(const void *settings, const Data *data, const void *cache, void *model);
-    void (*release)(void *cache);
 } PathSolver;
-
-typedef struct ModelType ModelType;
 
 struct ModelType {
     const char *name; // of its tool
     size_t settings_size, size;
     bool regresses, takes_weights, runs_on_ranks;
-    bool takes_offset;     // when it aims at counts
-    bool needs_no_scaling; // nor any other setting, so a flat fit has no remedy
-    bool judges_outliers;  // by their residuals, so a far target is no hazard in itself
+    bool takes_offset;     // when its task is counts
+    bool needs_no_scaling; // so a flat fit cannot be blamed on the scaling or the settings
+    bool judges_outliers;  // by their residuals, so an outlying target needs no warning
 
     Task (*task)(const void *settings);
-    // Optional: whether the features may be on a disk matrix. It then predicts nothing but `pred`.
+    // Optional: whether the features may stay on disk. It then predicts nothing but `pred`.
     bool (*runs_out_of_core)(const void *settings);
     // Optional: fills in the seed, and the defaults that depend on all the train rows.
     Status (*resolve)(void *settings, const Data *train, size_t seed);
@@ -72,8 +79,8 @@ struct ModelType {
     Prediction (*predict)(const void *model, const double *x, size_t rows);
     void (*release)(void *model);
 
-    // Optional: `pred` for the train rows, to the last digit, where the fit has left it and there
-    // is nothing else to predict; or NULL.
+    // Optional: `pred` for the train rows, exactly as `predict` would give it, if the fit has
+    // computed that anyway and the model predicts nothing else; otherwise NULL.
     const double *(*fitted)(const void *model);
     // Optional: each row's prediction from all the others, without fitting again for each.
     Status (*leave_out)(const void *settings, const Data *data, Prediction *held_out);
@@ -101,19 +108,15 @@ struct ModelType {
 
 const ModelType *model_type_for(const ModelType *type, const void *settings); // it, or its variant
 
-typedef struct {
-    const ModelType *type;
-    void *state;
-} Model;
-
-// Of the progress bar, for a fit that is followed by its predictions.
+// A fit's share of the progress bar, where its predictions follow it.
 static const double FITTING_SHARE = 0.8;
 
 Model model_new(const ModelType *type); // zeroed, to be loaded or fitted
 // The settings have been resolved. Free the model even if it fails.
 Status model_fit(const ModelType *type, const void *settings, const Data *data, Model *model);
 Prediction model_predict(const Model *model, const double *x, size_t rows);
-// The same, where the model's train rows are among them, at these rising places.
+// The same, but it takes what it can from `fitted`. The train rows are among the rows of x, at
+// these rising places.
 Prediction model_predict_around(const Model *model, const double *x, size_t rows, const Data *train,
                                 const size_t *places);
 Prediction model_predict_out_of_core(const Model *model, const DiskMatrix *disk, size_t rows);

@@ -58,13 +58,13 @@ static bool review(const void *settings, const void *state, const Diagnostics *d
     const Linear *model = state;
     const bool has_bad_scales =
         warn_of_feature_outliers(diagnostics) || warn_of_tiny_features(diagnostics, model->lambda);
-    const bool is_in_doubt =
+    const bool has_wide_gap =
         model->objective > 2 * model->lower_bound && model->objective > model->lower_bound + 0.01;
-    if (is_in_doubt)
+    if (has_wide_gap)
         warn_with(has_bad_scales ? NO_REMEDY : STEP_FOR_LONGER,
                   "the objective is %.3g, and the optimum may be as low as %.3g", model->objective,
                   model->lower_bound);
-    return has_bad_scales || is_in_doubt;
+    return has_bad_scales || has_wide_gap;
 }
 
 const ModelType PEGASOS = {.name = "pegasos",

@@ -25,7 +25,7 @@ Status platt_fit(const Data *data, Platt *platt) {
     for (size_t i = 0; i < 2 * n; i++)
         *entry(glm_design(&glm), 1, i) = (f[i / 2] - scores.mean) / sd;
     const Status status = newton_solve(&glm, &(NewtonOutcome){0});
-    *platt = (Platt){scores.mean, -glm.theta.at[1] / sd, -glm.theta.at[0]};
+    *platt = (Platt){.center = scores.mean, .a = -glm.theta.at[1] / sd, .b = -glm.theta.at[0]};
     glm_free(&glm);
     data_free(&doubled);
     return status;

@@ -16,7 +16,8 @@ typedef struct {
 
 // From n rows of one number for each of more than two classes: the largest, and its class.
 Prediction prediction_of_votes(const double *shares, size_t n, size_t classes);
-Prediction prediction_of_probabilities(const double *prob, size_t n, size_t classes); // and all
+Prediction prediction_of_probabilities(const double *prob, size_t n,
+                                       size_t classes); // which it keeps
 // From their logarithms, each row's up to a constant. Those become the probabilities.
 Prediction prediction_by_softmax(double *scores, size_t n, size_t classes);
 

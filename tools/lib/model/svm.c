@@ -26,12 +26,14 @@ typedef struct {
 } Fit;
 
 static Task classifying(const void *settings) {
-    return (Task){TASK_CLASSES, .takes_many_classes = true,
-                  ((const SvmSettings *)settings)->kernel.expression};
+    return (Task){.kind = TASK_CLASSES,
+                  .takes_many_classes = true,
+                  .expression = ((const SvmSettings *)settings)->kernel.expression};
 }
 
 static Task regressing(const void *settings) {
-    return (Task){TASK_VALUES, .expression = ((const SvmSettings *)settings)->kernel.expression};
+    return (Task){.kind = TASK_VALUES,
+                  .expression = ((const SvmSettings *)settings)->kernel.expression};
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {
@@ -44,9 +46,9 @@ static size_t outputs_for(size_t classes) {
     return classes > 2 ? classes - 1 : 1;
 }
 
-// Which of a class's outputs belongs to its machine against `rival`.
-static size_t output_against(size_t own, size_t rival) {
-    return rival - (rival > own);
+// Which of a class's outputs belongs to its machine against `other`.
+static size_t output_against(size_t own, size_t other) {
+    return other - (other > own);
 }
 
 // A small machine spends most of its time in SMO, which has work for one thread.
@@ -58,7 +60,7 @@ typedef struct {
     const Fit *fit;
     size_t *rows, *start; // class by class
     Machine *machines;    // these two have a place for each ordered pair of classes
-    Status *ends;
+    Status *statuses;
 } Pairs;
 
 // The machine for classes a < b, in which b is positive. A fold may lack a class. The bias is then
@@ -82,7 +84,7 @@ static void solve_pair(void *context, size_t number) {
     for (size_t k = 0; k < count; k++)
         beta[k] = *entry(fit->beta, rows[k], output[k >= in_a]);
     Machine *machine = &pairs->machines[number];
-    pairs->ends[number] = machine_solve(fit->settings, &fit->kernel, &pair, beta, machine);
+    pairs->statuses[number] = machine_solve(fit->settings, &fit->kernel, &pair, beta, machine);
     *entry(fit->bias, output[0], a) = machine->bias;
     for (size_t k = 0; k < count; k++)
         *entry(fit->beta, rows[k], output[k >= in_a]) = beta[k];
@@ -95,8 +97,11 @@ static void solve_pair(void *context, size_t number) {
 static Status solve_pairs(const Fit *fit, Machine *total) {
     const Data *data = &fit->data;
     const size_t k = data->classes;
-    Pairs pairs = {fit, sort_order(data->y, data->n), NEW(size_t, k + 1), NEW(Machine, k * k),
-                   NEW(Status, k * k)};
+    Pairs pairs = {.fit = fit,
+                   .rows = sort_order(data->y, data->n),
+                   .start = NEW(size_t, k + 1),
+                   .machines = NEW(Machine, k * k),
+                   .statuses = NEW(Status, k * k)};
     for (size_t i = 0; i < data->n; i++)
         pairs.start[(size_t)data->y[i] + 1]++;
     for (size_t c = 0; c < k; c++)
@@ -107,10 +112,10 @@ static Status solve_pairs(const Fit *fit, Machine *total) {
     for (size_t pair = 0; pair < k * k; pair++) {
         total->objective += pairs.machines[pair].objective;
         total->iterations += pairs.machines[pair].iterations;
-        status = status.failed ? status : pairs.ends[pair];
+        status = status.failed ? status : pairs.statuses[pair];
     }
     FREE(pairs.machines);
-    FREE(pairs.ends);
+    FREE(pairs.statuses);
     FREE(pairs.rows);
     FREE(pairs.start);
     return status;
@@ -193,7 +198,8 @@ static Status fit(const void *settings, const Data *data, void *model) {
     return warm_start(settings, data, NULL, model);
 }
 
-// Adds to each row's classes the share of their machines that they win, and their rivals' odds.
+// One-against-one voting. Adds to `shares` the share of its machines that each class wins, and to
+// `odds` the other classes' odds against it.
 static void vote(const Svm *svm, const double *x, size_t rows, double *shares, double *odds) {
     const size_t classes = svm->part_count, outputs = classes - 1;
     double **half = NEW(double *, classes);
@@ -248,7 +254,7 @@ static void release(void *state) {
     FREE(svm->fitted);
 }
 
-// About the features' own origin.
+// The bias at x = 0, wherever the expansion has its origin.
 static double bias_of(const Expansion *f) {
     if (!f->origin)
         return *f->bias;
@@ -315,7 +321,7 @@ static void store(Archive *file, void *state, const Names *names) {
         expansion_store(file, &svm->parts[c], names->p, outputs_for(names->classes));
 }
 
-static const PathSolver ALONG_COST = {offsetof(SvmSettings, machine.cost),
+static const PathSolver ALONG_COST = {.offset = offsetof(SvmSettings, machine.cost),
                                       .warm_start = warm_start};
 
 const ModelType SVM = {.name = "svm",

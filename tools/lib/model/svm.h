@@ -23,7 +23,7 @@ typedef struct {
     Expansion *parts;
     size_t support_vectors, iterations;
     double objective; // of the dual in dual.h, summed over the machines
-    // For a later fit to start from: a row for each train row, a column for each output.
+    // For a warm start: a row for each train row, a column for each output.
     Matrix beta;
     double *fitted; // the train rows' predictions, or NULL
 } Svm;

@@ -5,7 +5,8 @@
 const char *const TREE_METHOD_NAMES[] = {[TREES_BOOST] = "boost", [TREES_FOREST] = "forest", NULL};
 
 static Task task(const void *settings) {
-    return (Task){task_of_loss(((const TreeSettings *)settings)->loss), .takes_many_classes = true};
+    return (Task){.kind = task_of_loss(((const TreeSettings *)settings)->loss),
+                  .takes_many_classes = true};
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {
@@ -27,13 +28,12 @@ static Status fit(const void *settings, const Data *data, void *model) {
 }
 
 // A shorter run of boosting is the start of the longest.
-static bool sweep(const void *given, const Data *data, const Folds *folds, const double *rounds,
-                  size_t count, Prediction *out, void *cache) {
-    (void)cache;
+static bool cross_validate(const void *given, const Data *data, const Folds *folds,
+                           const double *rounds, size_t count, Trial *trials) {
     TreeSettings longest = *(const TreeSettings *)given;
     if (!rounds || longest.method == TREES_FOREST)
         return false;
-    longest.trees = (size_t)rounds[argmax(rounds, count)];
+    longest.trees = (size_t)largest(rounds, count);
     for (size_t fold = first_held_out_fold(folds); fold < folds->count; fold++) {
         FoldSplit split = fold_split(data, folds, fold);
         Trees model;
@@ -41,7 +41,8 @@ static bool sweep(const void *given, const Data *data, const Folds *folds, const
         for (size_t k = 0; k < count; k++) {
             Prediction prediction =
                 trees_predict(&model, split.held_out.x, split.held_out.n, (size_t)rounds[k]);
-            prediction_place(&prediction, split.held_out_rows, split.held_out.n, &out[k], data->n);
+            prediction_place(&prediction, split.held_out_rows, split.held_out.n,
+                             &trials[k].held_out, data->n);
             prediction_free(&prediction);
         }
         trees_free(&model);
@@ -67,7 +68,7 @@ static void report(const void *given, const void *model, const Names *names, Rep
     report_count(report, "depth", settings->depth);
 }
 
-// Beside a few far weights, the other rows are too light to fill a leaf.
+// Beside a few very large weights, the other rows are too light to fill a leaf.
 static bool review(const void *settings, const void *model, const Diagnostics *diagnostics) {
     (void)settings;
     (void)model;
@@ -136,7 +137,8 @@ static void store(Archive *file, void *state, const Names *names) {
         store_probe(file, model);
 }
 
-static const PathSolver ALONG_ROUNDS = {.offset = offsetof(TreeSettings, trees), .sweep = sweep};
+static const PathSolver ALONG_ROUNDS = {.offset = offsetof(TreeSettings, trees),
+                                        .cross_validate = cross_validate};
 
 const ModelType TREES = {.name = "trees",
                          .settings_size = sizeof(TreeSettings),

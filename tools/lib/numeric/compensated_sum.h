@@ -6,15 +6,15 @@
 
 typedef struct {
     double sum, lost;
-} Total;
+} CompensatedSum;
 
 // Knuth's two-sum, which is exact whichever of the two is greater.
-static inline void total_add(Total *total, double term) {
+static inline void compensated_add(CompensatedSum *total, double term) {
     const double sum = total->sum + term, taken = sum - total->sum;
     total->lost += (total->sum - (sum - taken)) + (term - taken);
     total->sum = sum;
 }
 
-static inline double total_of(Total total) {
+static inline double compensated_value(CompensatedSum total) {
     return isfinite(total.sum) ? total.sum + total.lost : total.sum;
 }

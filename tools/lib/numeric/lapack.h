@@ -5,4 +5,4 @@
 #include <lapack.h>
 
 #define INT(size) (&(int){(int)(size)})
-#define UNHEEDED (&(int){0}) // an `info` that would tell nothing new
+#define IGNORED_INFO (&(int){0}) // an `info` that cannot report anything new

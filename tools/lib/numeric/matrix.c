@@ -161,17 +161,17 @@ void mirror_lower(Matrix a) {
 }
 
 bool cholesky_in_blocks(Matrix a, size_t block) {
-    int fault = 0;
-    for (size_t first = 0; first < a.rows && fault == 0; first += block) {
+    int info = 0;
+    for (size_t first = 0; first < a.rows && info == 0; first += block) {
         const Parts p = parts_of(a, first, block);
-        LAPACK_dpotrf("L", INT(p.corner.rows), p.corner.at, INT(a.stride), &fault);
-        if (fault == 0 && p.below.rows > 0) {
+        LAPACK_dpotrf("L", INT(p.corner.rows), p.corner.at, INT(a.stride), &info);
+        if (info == 0 && p.below.rows > 0) {
             solve_right(p.below, transpose(p.corner));
             add_gram_in_blocks(-1, p.below, p.rest, block);
         }
     }
     // dpotrf reports success on NaN, which then reaches the diagonal.
-    return fault == 0 && isfinite(cholesky_log_determinant(a));
+    return info == 0 && isfinite(cholesky_log_determinant(a));
 }
 
 bool cholesky(Matrix a) {
@@ -188,7 +188,7 @@ void cholesky_invert_in_blocks(Matrix l, size_t block) {
     triangular_invert(l);
     for (size_t first = 0; first < l.rows; first += block) {
         const Parts p = parts_of(l, first, block);
-        LAPACK_dlauum("L", INT(p.corner.rows), p.corner.at, INT(l.stride), UNHEEDED);
+        LAPACK_dlauum("L", INT(p.corner.rows), p.corner.at, INT(l.stride), IGNORED_INFO);
         if (p.below.rows > 0) {
             add_gram_in_blocks(1, transpose(p.below), p.corner, block);
             multiply_triangular(transpose(p.rest), p.below);
@@ -201,7 +201,7 @@ void cholesky_invert(Matrix l) {
 }
 
 void triangular_invert(Matrix l) {
-    LAPACK_dtrtri("L", "N", INT(l.rows), l.at, INT(l.stride), UNHEEDED);
+    LAPACK_dtrtri("L", "N", INT(l.rows), l.at, INT(l.stride), IGNORED_INFO);
 }
 
 double cholesky_log_determinant(Matrix l) {
@@ -217,7 +217,8 @@ size_t cholesky_pivoted(Matrix a, double tolerance, size_t *order) {
     const int threads = omp_get_max_threads();
     if (a.rows > SAFE_ORDER) // pivots cross any blocks, and on one thread dsyrk is sound
         omp_set_num_threads(1);
-    LAPACK_dpstrf("L", INT(a.rows), a.at, INT(a.stride), pivots, &rank, &tolerance, work, UNHEEDED);
+    LAPACK_dpstrf("L", INT(a.rows), a.at, INT(a.stride), pivots, &rank, &tolerance, work,
+                  IGNORED_INFO);
     omp_set_num_threads(threads);
     for (size_t i = 0; i < (size_t)rank; i++)
         order[i] = (size_t)pivots[i] - 1;

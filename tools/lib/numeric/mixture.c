@@ -42,8 +42,7 @@ static double mass_beyond(Mixture mixture, const double *centers, const double *
 double mixture_bound(Mixture mixture, const double *centers, const double *bounds, double tail,
                      double side) {
     const double z = gsl_cdf_ugaussian_Qinv(tail);
-    const double least = smallest(bounds, mixture.count),
-                 greatest = bounds[argmax(bounds, mixture.count)];
+    const double least = smallest(bounds, mixture.count), greatest = largest(bounds, mixture.count);
     double inner = side > 0 ? least : greatest, outer = side > 0 ? greatest : least;
     for (int k = 0; k < HALVINGS; k++) {
         const double middle = inner / 2 + outer / 2;

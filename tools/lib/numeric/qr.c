@@ -20,7 +20,7 @@ static Matrix upper_part(Matrix a) {
 // Returns R, and leaves Q's reflectors in A and `tau`.
 static Matrix factor(Matrix a, double *tau, double *work) {
     LAPACK_dgeqrf(INT(a.rows), INT(a.columns), a.at, INT(a.stride), tau, work, INT(work_size(a)),
-                  UNHEEDED);
+                  IGNORED_INFO);
     return upper_part(a);
 }
 
@@ -31,7 +31,7 @@ Matrix qr_pivoted(Matrix a, size_t *order) {
     const bool is_tall = a.rows > a.columns;
     const Matrix b = is_tall ? factor(a, tau, work) : a;
     LAPACK_dgeqp3(INT(b.rows), INT(b.columns), b.at, INT(b.stride), pivots, tau, work,
-                  INT(work_size(b)), UNHEEDED);
+                  INT(work_size(b)), IGNORED_INFO);
     for (size_t k = 0; k < a.columns; k++)
         order[k] = (size_t)pivots[k] - 1;
     const Matrix r = upper_part(b);
@@ -48,7 +48,7 @@ void qr_pseudo_invert(Matrix a) {
     double *tau = NEW(double, a.columns), *work = NEW(double, work_size(a));
     const Matrix r = factor(a, tau, work), l = matrix_new(r.rows, r.rows);
     LAPACK_dorgqr(INT(a.rows), INT(a.columns), INT(a.columns), a.at, INT(a.stride), tau, work,
-                  INT(work_size(a)), UNHEEDED);
+                  INT(work_size(a)), IGNORED_INFO);
     matrix_copy(transpose(r), l);
     solve_right(a, l);
     matrix_free(r);

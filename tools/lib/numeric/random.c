@@ -29,28 +29,20 @@ double random_normal(Random *random) {
     return gsl_ran_gaussian_ziggurat(random, 1);
 }
 
-static size_t mask_for(size_t limit) {
-    return ~0UL >> __builtin_clzl(limit - 1);
-}
-
 size_t random_below(Random *random, size_t limit) {
     if (limit <= 1)
         return 0;
     size_t value = limit;
     while (value >= limit)
-        value = gsl_rng_get(random) & mask_for(limit);
+        value = gsl_rng_get(random) & (~0UL >> __builtin_clzl(limit - 1));
     return value;
 }
 
-// The draws are random_below's. One that it would reject swaps an item with itself, which is
-// quicker than a branch that cannot be foreseen.
 void random_shuffle(Random *random, size_t *items, size_t count) {
-    for (size_t left = count; left > 1;) {
-        const size_t drawn = gsl_rng_get(random) & mask_for(left);
-        const size_t j = min_size(drawn, left - 1), last = items[left - 1];
+    for (size_t left = count; left > 1; left--) {
+        const size_t j = random_below(random, left), last = items[left - 1];
         items[left - 1] = items[j];
         items[j] = last;
-        left -= drawn < left;
     }
 }
 

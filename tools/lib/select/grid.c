@@ -65,7 +65,7 @@ void grid_review(const Grid *grid, const double *scores, size_t best) {
         const Axis *axis = &grid->axes[a];
         const double value = grid_value(grid, best, a);
         const bool is_least = value == smallest(axis->values, axis->count);
-        const bool is_greatest = value == axis->values[argmax(axis->values, axis->count)];
+        const bool is_greatest = value == largest(axis->values, axis->count);
         if (!makes_a_difference(grid, scores, a))
             warn("%s makes no difference to the cross-validated score, so its list tunes nothing",
                  axis->label);

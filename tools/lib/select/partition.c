@@ -30,10 +30,10 @@ static size_t *apportion(Random *random, const size_t *sizes, size_t strata, siz
         left -= seats[s];
     }
     while (left > 0) {
-        const double largest = remainder[argmax(remainder, strata)];
+        const double most = largest(remainder, strata);
         size_t count = 0;
         for (size_t s = 0; s < strata; s++)
-            if (remainder[s] == largest) {
+            if (remainder[s] == most) {
                 tied[count++] = s;
                 remainder[s] = -1;
             }
@@ -48,28 +48,15 @@ static size_t *apportion(Random *random, const size_t *sizes, size_t strata, siz
     return seats;
 }
 
-static size_t *stratum_sizes(const size_t *stratum, size_t strata, size_t count) {
-    size_t *sizes = NEW(size_t, strata);
-    for (size_t i = 0; i < count; i++)
-        sizes[stratum[i]]++;
-    return sizes;
-}
-
 // The units stratum by stratum, shuffled within each.
 static size_t *shuffled_strata(Random *random, const size_t *stratum, size_t strata, size_t count) {
     if (!stratum)
         return random_permutation(random, count);
-    size_t *sizes = stratum_sizes(stratum, strata, count), *next = NEW(size_t, strata);
-    size_t *order = NEW(size_t, count);
-    for (size_t s = 1; s < strata; s++)
-        next[s] = next[s - 1] + sizes[s - 1];
-    for (size_t i = 0; i < count; i++)
-        order[next[stratum[i]]++] = i;
+    const RowsByCode units = rows_by_code(stratum, count, strata);
     for (size_t s = 0; s < strata; s++)
-        random_shuffle(random, order + next[s] - sizes[s], sizes[s]);
-    FREE(sizes);
-    FREE(next);
-    return order;
+        random_shuffle(random, units.rows + units.start[s], units.start[s + 1] - units.start[s]);
+    FREE(units.start);
+    return units.rows;
 }
 
 bool *partition_choose(Random *random, const size_t *stratum, size_t strata, size_t count,
@@ -82,7 +69,9 @@ bool *partition_choose(Random *random, const size_t *stratum, size_t strata, siz
         FREE(order);
         return chosen;
     }
-    size_t *sizes = stratum_sizes(stratum, strata, count), *rest = NEW(size_t, strata);
+    size_t *sizes = NEW(size_t, strata), *rest = NEW(size_t, strata);
+    for (size_t i = 0; i < count; i++)
+        sizes[stratum[i]]++;
     size_t *kept = apportion(random, sizes, strata, count, count - wanted);
     for (size_t s = 0; s < strata; s++)
         rest[s] = sizes[s] - kept[s];
@@ -128,7 +117,8 @@ size_t *partition_folds(Random *random, const size_t *stratum, size_t strata, co
     return fold;
 }
 
-// A unit starts the next fold if its middle lies beyond this one's share, or no unit can be spared.
+// A unit starts the next fold if its middle lies beyond the present fold's share, or if there are
+// only just enough units left for the remaining folds.
 size_t *partition_runs(const size_t *size, size_t count, size_t folds) {
     size_t *fold = NEW(size_t, count), total = 0;
     for (size_t k = 0; k < count; k++)

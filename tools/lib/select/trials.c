@@ -12,8 +12,10 @@ Trial *trials_new(GridLine line) {
 }
 
 void trials_free(Trial *trials, GridLine line) {
-    for (size_t k = 0; k < line.count; k++)
+    for (size_t k = 0; k < line.count; k++) {
         prediction_free(&trials[k].held_out);
+        model_free(&trials[k].full_fit);
+    }
     FREE(trials);
 }
 
@@ -33,20 +35,16 @@ void *settings_of(const TuningPlan *plan, size_t candidate) {
 }
 
 // `last` is empty, or the latest model of this line and fold, and is replaced on success. A fit
-// that fails from there may still succeed from the start.
+// that fails from a warm start may still succeed from a cold one.
 static Status fit_next(const TuningPlan *plan, size_t candidate, const Data *data, Model *last) {
-    const PathSolver *path_solver = plan->type->path_solver;
-    const bool resumes = path_solver && path_solver->warm_start && last->state;
+    const PathSolver *path = plan->type->path_solver;
+    const bool is_warm = path && path->warm_start && last->state;
     void *settings = settings_of(plan, candidate);
-    Model next = {0};
-    Status status = SUCCESS;
-    if (resumes) {
-        next = model_new(plan->type);
-        status = path_solver->warm_start(settings, data, last->state, next.state);
-    } else {
+    Model next = model_new(plan->type);
+    Status status = is_warm ? path->warm_start(settings, data, last->state, next.state) : SUCCESS;
+    if (!is_warm)
         model_free(last);
-    }
-    if (!resumes || status.failed) {
+    if (!is_warm || status.failed) {
         model_free(&next);
         status = model_fit(plan->type, settings, data, &next);
     }

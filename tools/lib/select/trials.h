@@ -3,11 +3,12 @@
 
 #include "select/plan.h"
 
-// The candidates that differ only along the axis that the model can sweep, or else just one.
+// The candidates that differ only along the axis of the model's regularisation path, or one
+// candidate if the grid has no such axis.
 typedef struct {
     size_t first, count, stride;
     const double *values;
-    bool is_judged;
+    bool is_scored;
 } GridLine;
 
 static inline size_t candidate_at(GridLine line, size_t k) {
@@ -15,13 +16,6 @@ static inline size_t candidate_at(GridLine line, size_t k) {
 }
 
 void *settings_of(const TuningPlan *plan, size_t candidate); // a new copy
-
-// A candidate's cross-validation.
-typedef struct {
-    Prediction held_out;
-    Status status; // of the earliest fold that failed
-    size_t failed_fold;
-} Trial;
 
 // Each gives a trial for each of the line's candidates.
 Trial *trials_new(GridLine line); // with no predictions yet

@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "data/allreduce.h"
 #include "eval/metrics.h"
 #include "select/trials.h"
@@ -14,11 +15,11 @@ typedef struct {
     size_t held_out_count, *held_out_rows; // all but those of a fold that is only fitted on
     GridLine *lines;
     size_t line_count;
-    bool sweeps_side_by_side;
+    bool paths_side_by_side;
     size_t failures, first_failed;
     Status first_failure;
-    void *cache;           // of the last line's sweep, if that holds the best candidate
-    pthread_mutex_t mutex; // over the judging
+    Model *model;          // the best candidate's fit to all rows, if its trial had one
+    pthread_mutex_t mutex; // over the scoring
 } Tuner;
 
 static double score_rows(const TuningPlan *plan, const double *predictions, const size_t *rows,
@@ -88,143 +89,118 @@ static void swap_predictions(Prediction *a, Prediction *b) {
     *b = first;
 }
 
-// Returns whether the candidate took the lead. Its predictions then change places with the last
-// leader's.
-static bool judge(Tuner *tuner, size_t candidate, Status status, Prediction *held_out) {
+// Scores a candidate. If it is the best so far, the tuner takes its predictions and its model, and
+// leaves those of the last best in the trial.
+static void score_trial(Tuner *tuner, size_t candidate, Trial *trial) {
     Tuning *tuning = tuner->tuning;
-    const double *predictions = prediction_values(held_out);
     const Data *data = tuner->plan->data;
-    if (!status.failed)
-        prediction_offset(held_out, data->offset, data->n);
-    const size_t faults = status.failed || !are_finite(tuner, predictions);
+    const double *predictions = prediction_values(&trial->held_out);
+    if (!trial->status.failed)
+        prediction_offset(&trial->held_out, data->offset, data->n);
+    const size_t faults = trial->status.failed || !are_finite(tuner, predictions);
     const double score = global_count(data, faults) == 0 ? score_folds(tuner, predictions) : NAN;
     if (!isfinite(score)) {
-        count_failure(tuner, candidate,
-                      status.failed
-                          ? status
-                          : failure(STANDARDIZE_FIRST,
-                                    "cross-validation gave predictions that are not finite"));
-        return false;
+        const Status overflow =
+            failure(STANDARDIZE_FIRST, "cross-validation gave predictions that are not finite");
+        count_failure(tuner, candidate, trial->status.failed ? trial->status : overflow);
+        return;
     }
     tuning->scores[candidate] = score;
     if (!beats_the_best(tuner, candidate))
-        return false;
+        return;
     tuning->best = candidate;
-    swap_predictions(&tuning->held_out, held_out);
-    return true;
+    swap_predictions(&tuning->held_out, &trial->held_out);
+    const Model beaten = *tuner->model;
+    *tuner->model = trial->full_fit;
+    trial->full_fit = beaten;
 }
 
-static void sweep_cache_free(const TuningPlan *plan, void **cache) {
-    if (*cache && plan->type->path_solver->release)
-        plan->type->path_solver->release(*cache);
-    FREE(*cache);
-    *cache = NULL;
-}
-
-// A line that takes the lead swaps its cache, which may be NULL, for the last leader's.
-static void judge_line(Tuner *tuner, GridLine *line, Trial *trials, void **cache) {
-    line->is_judged = true;
+static void score_line(Tuner *tuner, GridLine *line, Trial *trials) {
+    line->is_scored = true;
     mutex_lock(&tuner->mutex);
-    bool leads = false;
     for (size_t k = 0; k < line->count; k++)
-        leads |= judge(tuner, candidate_at(*line, k), trials[k].status, &trials[k].held_out);
-    if (leads) {
-        void *beaten = tuner->cache;
-        tuner->cache = *cache;
-        *cache = beaten;
-    }
+        score_trial(tuner, candidate_at(*line, k), &trials[k]);
     mutex_unlock();
 }
 
-// Lists mostly rise, and a narrower kernel takes longer. So sweeps that run side by side are begun
+// Lists mostly rise, and a narrower kernel takes longer. So paths that run side by side are begun
 // from the last, which leaves the short ones to fill the gaps.
-static void sweep_line(void *context, size_t turn) {
+static void solve_path(void *context, size_t turn) {
     Tuner *tuner = context;
     const TuningPlan *plan = tuner->plan;
-    const size_t last = tuner->line_count - 1;
-    GridLine *line = &tuner->lines[tuner->sweeps_side_by_side ? last - turn : turn];
-    const PathSolver *path_solver = plan->type->path_solver;
+    GridLine *line = &tuner->lines[tuner->paths_side_by_side ? tuner->line_count - 1 - turn : turn];
     progress("cross-validating", 0);
-    void *cache = allocate(1, path_solver->cache_size), *settings = settings_of(plan, line->first);
-    Prediction *out = NEW(Prediction, line->count);
-    const bool is_swept = path_solver->sweep(settings, plan->data, plan->folds, line->values,
-                                             line->count, out, cache);
+    void *settings = settings_of(plan, line->first);
     Trial *trials = trials_new(*line);
-    for (size_t k = 0; k < line->count; k++)
-        trials[k].held_out = out[k];
-    if (turn < last || !path_solver->refit) // two caches might not fit in memory
-        sweep_cache_free(plan, &cache);
-    if (is_swept)
-        judge_line(tuner, line, trials, &cache);
-    sweep_cache_free(plan, &cache);
+    if (plan->type->path_solver->cross_validate(settings, plan->data, plan->folds, line->values,
+                                                line->count, trials))
+        score_line(tuner, line, trials);
     trials_free(trials, *line);
-    FREE(out);
     FREE(settings);
 }
 
 static void fit_line(void *context, size_t number) {
     Tuner *tuner = context;
     GridLine *line = &tuner->lines[number];
-    if (line->is_judged)
+    if (line->is_scored)
         return;
     progress("cross-validating", 0);
     Trial *trials = trials_run(tuner->plan, *line);
-    void *cache = NULL;
-    judge_line(tuner, line, trials, &cache);
-    sweep_cache_free(tuner->plan, &cache);
+    score_line(tuner, line, trials);
     trials_free(trials, *line);
 }
 
-// Or the number of axes, if there is none.
-static size_t swept_axis(const TuningPlan *plan) {
+// The axis of the setting that the model has a path for, or ABSENT.
+static size_t path_axis(const TuningPlan *plan) {
     for (size_t a = 0; a < plan->grid.count; a++)
         if (plan->type->path_solver && plan->grid.axes[a].offset == plan->type->path_solver->offset)
             return a;
-    return plan->grid.count;
+    return ABSENT;
 }
 
 static GridLine *lines_of(const TuningPlan *plan, size_t *count) {
     const Grid *grid = &plan->grid;
-    const size_t axis = swept_axis(plan), size = grid_size(grid);
+    const size_t axis = path_axis(plan), size = grid_size(grid);
     GridLine line = {.count = 1};
-    if (axis < grid->count)
+    if (axis != ABSENT)
         line = (GridLine){.count = grid->axes[axis].count,
                           .stride = grid_stride(grid, axis),
                           .values = grid->axes[axis].values};
     GridLine *lines = NEW(GridLine, size / line.count);
     for (*count = 0; line.first < size; line.first++)
-        if (axis == grid->count || grid_position(grid, line.first, axis) == 0)
+        if (axis == ABSENT || grid_position(grid, line.first, axis) == 0)
             lines[(*count)++] = line;
     return lines;
 }
 
-// The lines that no sweep settles are fitted in turn, so that their warnings come in order.
+// The lines that no path has scored are fitted in turn, so that their warnings come in order.
 static void try_all(Tuner *tuner) {
     const TuningPlan *plan = tuner->plan;
     const PathSolver *path_solver = plan->type->path_solver;
     tuner->lines = lines_of(plan, &tuner->line_count);
     const Stretch whole = progress_stretch();
-    if (path_solver && path_solver->sweep && !leaves_one_out(plan->folds)) {
-        tuner->sweeps_side_by_side = path_solver->is_small &&
-                                     path_solver->is_small(plan->settings, plan->data) &&
-                                     tuner->line_count > (size_t)omp_get_max_threads();
-        run_jobs(sweep_line, tuner, tuner->line_count, tuner->sweeps_side_by_side);
+    if (path_solver && path_solver->cross_validate && !leaves_one_out(plan->folds)) {
+        tuner->paths_side_by_side = path_solver->is_small &&
+                                    path_solver->is_small(plan->settings, plan->data) &&
+                                    tuner->line_count > (size_t)omp_get_max_threads();
+        run_jobs(solve_path, tuner, tuner->line_count, tuner->paths_side_by_side);
     }
     progress_narrow(whole, 0, 1);
     run_jobs(fit_line, tuner, tuner->line_count, false);
     FREE(tuner->lines);
 }
 
-// Resumed fits end near fresh ones, but the best's predictions must not depend on its rivals.
-static bool needs_fresh_folds(const TuningPlan *plan, size_t best) {
-    const size_t a = swept_axis(plan);
-    if (!plan->wants_held_out || a == plan->grid.count || !plan->type->path_solver->warm_start)
+// A warm start ends near where a cold one does, but the best candidate's predictions must not
+// depend on the rest of the grid.
+static bool needs_cold_start(const TuningPlan *plan, size_t best) {
+    const size_t a = path_axis(plan);
+    if (!plan->wants_held_out || a == ABSENT || !plan->type->path_solver->warm_start)
         return false;
     return grid_value(&plan->grid, best, a) >
            smallest(plan->grid.axes[a].values, plan->grid.axes[a].count);
 }
 
-static void predict_afresh(const TuningPlan *plan, Tuning *tuning) {
+static void predict_from_cold_start(const TuningPlan *plan, Tuning *tuning) {
     const GridLine line = {.first = tuning->best, .count = 1};
     Trial *trial = trials_run(plan, line);
     if (!trial->status.failed)
@@ -232,7 +208,7 @@ static void predict_afresh(const TuningPlan *plan, Tuning *tuning) {
     trials_free(trial, line);
 }
 
-static Status fit_the_best(Tuner *tuner, Model *model) {
+static Status fit_the_best(Tuner *tuner) {
     const TuningPlan *plan = tuner->plan;
     const size_t size = grid_size(&plan->grid);
     if (tuner->failures == size)
@@ -242,13 +218,12 @@ static Status fit_the_best(Tuner *tuner, Model *model) {
             tuner->first_failure.remedy,
             "%zu of the %zu combinations could not be fitted, and are passed over; the first: %s",
             tuner->failures, size, tuner->first_failure.cause);
-    if (needs_fresh_folds(plan, tuner->tuning->best))
-        predict_afresh(plan, tuner->tuning);
+    if (needs_cold_start(plan, tuner->tuning->best))
+        predict_from_cold_start(plan, tuner->tuning);
+    if (tuner->model->state)
+        return SUCCESS;
     void *best = settings_of(plan, tuner->tuning->best);
-    *model = model_new(plan->type);
-    const Status status =
-        tuner->cache ? plan->type->path_solver->refit(best, plan->data, tuner->cache, model->state)
-                     : plan->type->fit(best, plan->data, model->state);
+    const Status status = model_fit(plan->type, best, plan->data, tuner->model);
     FREE(best);
     return status;
 }
@@ -259,8 +234,8 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
                        .scores = filled(grid_size(&plan->grid), NAN),
                        .best = SIZE_MAX};
     Tuner tuner = {.plan = plan,
-                   .mutex = PTHREAD_MUTEX_INITIALIZER,
                    .tuning = tuning,
+                   .model = model,
                    .held_out_rows = NEW(size_t, plan->data->n)};
     for (size_t i = 0; i < plan->data->n; i++)
         if (plan->folds->of_row[i] >= first_held_out_fold(plan->folds))
@@ -270,8 +245,7 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     progress_narrow(whole, 0, trials / (trials + 1));
     try_all(&tuner);
     progress_narrow(whole, trials / (trials + 1), 1);
-    const Status status = fit_the_best(&tuner, model);
-    sweep_cache_free(plan, &tuner.cache);
+    const Status status = fit_the_best(&tuner);
     FREE(tuner.held_out_rows);
     return status;
 }

@@ -10,16 +10,16 @@
 #include <omp.h>
 #include <string.h>
 
-// The share of the gap that a round leaves in its set.
+// The share of the KKT gap that a round leaves within its working set.
 static const double ROUND_GOAL = 0.15, CROWDED_GOAL = 0.09;
-static const double FLOAT32_MARGIN = 0.8,
-                    FLOAT32_REACH = 1e-5;              // of the goal, and at most of the gap
-static const double FLOAT32_GRAIN = 100 * FLT_EPSILON; // a smaller share of a value is lost in it
-static const double LARGEST_FLOAT32 = 1e24; // sum of squares that single precision has room for
-enum { LARGEST_UNCHECKED = 2000 };          // rows whose cache is too small to ask about memory for
+// A round in float32 aims a little below that goal, but cannot go below this share of the gap.
+static const double FLOAT32_MARGIN = 0.8, FLOAT32_REACH = 1e-5;
+static const double FLOAT32_RESOLUTION = 100 * FLT_EPSILON; // a smaller share of a value is lost
+static const double LARGEST_FLOAT32 = 1e24; // the sum of squares that float32 has room for
+enum { LARGEST_UNCHECKED = 2000 };          // rows whose cache is sure to fit in memory
 
-// How a round is done. The search starts at the first that the kernel allows, and ends at the
-// second unless that stalls.
+// The precision of a round: SMO and the kernel product both in float32, only SMO, or neither. The
+// solver goes through them in this order, and seldom has work left for the last.
 typedef enum { ALL_FLOAT32, FLOAT32_STEPS, ALL_DOUBLE } Precision;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     double *diagonal;
     double *sums; // Kβ, if one exact product has given it since β last moved
     Smo smo;
-    Float32Points rough;
+    Float32Points points32;
     WorkingSet set;
     bool has_stalled; // in single precision
 } Solver;
@@ -68,8 +68,8 @@ static double *times_kernel(const Solver *solver, Sparse v) {
 }
 
 // The product is left at zero in the `skipped` rows, which are in rising order.
-static double *times_float32_kernel(const Solver *solver, Sparse v, const size_t *skipped,
-                                    size_t skipped_count) {
+static double *times_kernel32(const Solver *solver, Sparse v, const size_t *skipped,
+                              size_t skipped_count) {
     const size_t n = solver->dual.n;
     size_t *wanted = NEW(size_t, n), count = 0;
     for (size_t i = 0, passed = 0; i < n; i++)
@@ -78,8 +78,8 @@ static double *times_float32_kernel(const Solver *solver, Sparse v, const size_t
         else
             wanted[count++] = i;
     double *product = NEW(double, n);
-    Float32Points centers = float32_subset(&solver->rough, v.rows, v.count);
-    float32_product(&centers, v.values, &solver->rough, wanted, count, product);
+    Float32Points centers = float32_subset(&solver->points32, v.rows, v.count);
+    float32_product(&centers, v.values, &solver->points32, wanted, count, product);
     float32_points_free(&centers);
     FREE(wanted);
     return product;
@@ -90,8 +90,8 @@ static void forget_sums(Solver *solver) {
     solver->sums = NULL;
 }
 
-// Takes β from the solved part, and its residuals too where they are as good as a product's. A long
-// search has gathered more rounding than that.
+// Takes β from the solved subproblem, and its residuals too where they are as accurate as a kernel
+// product. After many steps they have gathered more rounding than that.
 static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precision precision,
                   size_t steps) {
     const bool takes_residuals =
@@ -103,9 +103,8 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
         dual->beta[rows[k]] = part->beta[k];
     }
     if (part->n < dual->n || !takes_residuals) {
-        double *change = precision == ALL_FLOAT32
-                             ? times_float32_kernel(solver, step, rows, part->n)
-                             : times_kernel(solver, step);
+        double *change = precision == ALL_FLOAT32 ? times_kernel32(solver, step, rows, part->n)
+                                                  : times_kernel(solver, step);
         add_multiple(dual->residual, -1, change, dual->n);
         FREE(change);
     }
@@ -122,8 +121,7 @@ static void recompute_residuals(Solver *solver, bool in_float32) {
         dual->residual[i] = solver->y[i];
         append_unless_zero(&beta, i, dual->beta[i]);
     }
-    double *sums =
-        in_float32 ? times_float32_kernel(solver, beta, NULL, 0) : times_kernel(solver, beta);
+    double *sums = in_float32 ? times_kernel32(solver, beta, NULL, 0) : times_kernel(solver, beta);
     add_multiple(dual->residual, -1, sums, dual->n);
     forget_sums(solver);
     if (in_float32)
@@ -138,7 +136,7 @@ static double residual_drift(const Dual *dual, const double *diagonal) {
     double terms = 0;
     for (size_t i = 0; i < dual->n; i++)
         terms += fabs(dual->beta[i]) * sqrt(diagonal[i]);
-    return 100 * DBL_EPSILON * terms * sqrt(diagonal[argmax(diagonal, dual->n)]);
+    return 100 * DBL_EPSILON * terms * sqrt(largest(diagonal, dual->n));
 }
 
 // Whether β is still optimal when the residuals are computed afresh.
@@ -166,8 +164,8 @@ static Status run_round(Solver *solver, const Optimality *s, Precision precision
         points_free(&points);
         FREE(x);
     } else {
-        Float32Points points = float32_subset(&solver->rough, set->rows, part.n);
-        const double reach = fmax(FLOAT32_REACH * gap_of(*s), FLOAT32_GRAIN * part.epsilon);
+        Float32Points points = float32_subset(&solver->points32, set->rows, part.n);
+        const double reach = fmax(FLOAT32_REACH * gap_of(*s), FLOAT32_RESOLUTION * part.epsilon);
         solver->has_stalled = !smo_solve_float32(&solver->smo, &part, &points, s->bias,
                                                  fmax(FLOAT32_MARGIN * goal, reach));
         float32_points_free(&points);
@@ -193,29 +191,31 @@ static double tolerance_for(const Dual *dual, Precision precision, double tolera
     return precision == ALL_FLOAT32 ? float32_tolerance(tolerance, norm) : tolerance;
 }
 
-// Rough rounds also end once one stalls or gains nothing, which is rounding at work.
+// Rounds in float32 also end when one stalls or gains nothing, which shows that rounding has taken
+// over.
 static Status run_rounds(Solver *solver, Precision precision, double tolerance) {
     const Dual *dual = &solver->dual;
     Optimality s = optimality_of(dual);
     for (const double first_gap = gap_of(s);; s = optimality_of(dual)) {
-        const double kind = tolerance_for(dual, precision, tolerance),
+        const double goal = tolerance_for(dual, precision, tolerance),
                      before = objective_of(solver);
-        if (!(gap_of(s) > kind))
+        if (!(gap_of(s) > goal))
             return SUCCESS;
         if (precision != FLOAT32_STEPS)
             progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
-        const Status status = run_round(solver, &s, precision, kind);
+        const Status status = run_round(solver, &s, precision, goal);
         const bool gains = !solver->has_stalled && objective_of(solver) < before;
         if (status.failed || (precision != ALL_DOUBLE && !gains))
             return status;
     }
 }
 
-// Whatever the rough rounds do, the exact ones have all their steps, and the last word.
+// The rounds in double precision get the full budget of steps, and they alone decide on
+// convergence.
 static Status solve(Solver *solver, double tolerance) {
     if (dot(solver->dual.beta, solver->dual.beta, solver->dual.n) > 0)
-        recompute_residuals(solver, solver->rough.count > 0);
-    if (solver->rough.count > 0) {
+        recompute_residuals(solver, solver->points32.count > 0);
+    if (solver->points32.count > 0) {
         run_rounds(solver, ALL_FLOAT32, tolerance);
         recompute_residuals(solver, false);
         if (!solver->has_stalled)
@@ -233,10 +233,10 @@ static bool suits_single_precision(const Dual *dual) {
     const size_t n = dual->n;
     const double target = dot(dual->residual, dual->residual, n),
                  bounds = dot(dual->upper, dual->upper, n) + dot(dual->lower, dual->lower, n);
-    return target + bounds < LARGEST_FLOAT32 && square(FLOAT32_GRAIN) * bounds < target;
+    return target + bounds < LARGEST_FLOAT32 && square(FLOAT32_RESOLUTION) * bounds < target;
 }
 
-// Each of the machines that run side by side has its share, and no more than all its rows fill.
+// Solvers that run side by side share the cache. None needs more than its whole kernel matrix.
 static double cache_bytes(const MachineSettings *settings, size_t n) {
     const double allowed = fmin(settings->cache_megabytes * 1e6,
                                 n > LARGEST_UNCHECKED ? memory_available() / 2 : INFINITY);
@@ -261,13 +261,15 @@ Status machine_solve(const MachineSettings *settings, const Kernel *kernel, cons
                              .most_iterations = max_size(10000000, 500 * n)},
                      .set = working_set_new(n)};
     if (suits_single_precision(&dual))
-        solver.rough = float32_points_new(kernel, data->x, n, data->p);
+        solver.points32 = float32_points_new(kernel, data->x, n, data->p);
     const Status status = solve(&solver, settings->tolerance);
-    *machine = (Machine){offset + optimality_of(&dual).bias, objective_of(&solver),
-                         solver.smo.iterations, solver.sums};
+    *machine = (Machine){.bias = offset + optimality_of(&dual).bias,
+                         .objective = objective_of(&solver),
+                         .iterations = solver.smo.iterations,
+                         .sums = solver.sums};
     memcpy(beta, dual.beta, n * sizeof *beta);
     cache_free(&solver.smo.cache);
-    float32_points_free(&solver.rough);
+    float32_points_free(&solver.points32);
     working_set_free(&solver.set);
     FREE(solver.diagonal);
     dual_free(&solver.dual);

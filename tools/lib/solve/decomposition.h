@@ -9,17 +9,17 @@
 typedef struct {
     double cost;      // row i's is this times its weight
     double epsilon;   // of regression
-    double tolerance; // on the best gain less the least cost
+    double tolerance; // on the KKT gap
     double cache_megabytes;
 } MachineSettings;
 
 typedef struct {
     double bias, objective; // of the dual
     size_t iterations;
-    double *sums; // Kβ, just as kernel_product gives it, or NULL if the solver did not end on that
+    double *sums; // Kβ, if the solver ended with an exact kernel product; else NULL
 } Machine;
 
-// β has a value for each of the data's rows. It starts at zeros, or at the solution for a cost no
-// larger.
+// β has a value for each of the data's rows. It starts at zero, or for a warm start at the solution
+// for a cost no larger.
 Status machine_solve(const MachineSettings *settings, const Kernel *kernel, const Data *data,
                      double *beta, Machine *machine);

@@ -36,11 +36,11 @@ static double *shares_of(const Dual *dual, const double *beta) {
     return share;
 }
 
-// Where most support vectors were at their bounds they tend to stay there, and the solution grows
-// with the cost, though not for ever. Otherwise it changes little.
+// Where most support vectors were at their bounds they tend to stay there, so the solution is
+// scaled up with the cost, by a factor of at most MOST_GROWTH. Otherwise it changes little.
 void dual_start_at(const Dual *dual, const double *beta) {
     double *share = shares_of(dual, beta);
-    const double most = share[argmax(share, dual->n)], bounded = most * (1 - 8 * DBL_EPSILON);
+    const double most = largest(share, dual->n), bounded = most * (1 - 8 * DBL_EPSILON);
     size_t support_count = 0, bounded_count = 0;
     for (size_t i = 0; i < dual->n; i++) {
         support_count += share[i] > 0;

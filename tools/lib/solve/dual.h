@@ -4,7 +4,7 @@
 //
 // Classification has ε = 0 and βᵢ = yᵢαᵢ. With the residual r = y − Kβ, raising βᵢ gains rᵢ ∓ ε
 // and lowering it costs rᵢ ∓ ε. β is optimal when the best gain is no more than the least cost,
-// and the bias lies between the two.
+// and the bias lies between the two. The excess of the gain over the cost is the KKT gap.
 #pragma once
 
 #include "data/data.h"
@@ -33,7 +33,7 @@ static inline double cost_offset(const Dual *dual, size_t i) {
 
 // At β = 0. Row i's cost is `cost` times its weight. `offset` is taken off a regression target.
 Dual dual_new(const Data *data, double cost, double epsilon, double offset);
-// Sets β alone, from the solution at a cost no larger.
+// A warm start from the solution at a cost no larger. It sets β, but not the residuals.
 void dual_start_at(const Dual *dual, const double *beta);
 Dual dual_subset(const Dual *dual, const size_t *rows, size_t count);
 void dual_free(Dual *dual);

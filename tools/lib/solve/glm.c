@@ -11,7 +11,7 @@
 
 enum { SAMPLED = 500 };
 static const double UNCANCELLED = 1e-3; // the share of a gradient's terms that may be left
-static const double NO_SLOPE = 1e-10;   // as where a class is absent and its bias falls for ever
+static const double NO_SLOPE = 1e-10;   // or this much, as an absent class's bias never settles
 
 Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss) {
     const size_t n = data->n, outputs = score_count(data->classes);
@@ -21,8 +21,12 @@ Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss
     memory_require(bytes_for(n, width + 4 * outputs + (outputs > 1 ? 24 : 0)) +
                        (double)(outputs + 1) * hessian_bytes(width, n) / 2,
                    "Newton's method", USE_A_SMALLER_TABLE);
-    const Glm glm = {.data = {n, width, NEW(double, n *width), COPY(double, data->y, n),
-                              COPY(double, data->weight, n), .classes = data->classes,
+    const Glm glm = {.data = {.n = n,
+                              .p = width,
+                              .x = NEW(double, n *width),
+                              .y = COPY(double, data->y, n),
+                              .weight = COPY(double, data->weight, n),
+                              .classes = data->classes,
                               .offset = data->offset ? COPY(double, data->offset, n) : NULL},
                      .loss = loss,
                      .penalty = penalty_new(block_sizes, blocks),
@@ -129,10 +133,10 @@ double glm_pearson(const Glm *glm) {
 }
 
 double glm_objective(const Glm *glm) {
-    const Matrix pull = matrix_new(glm->theta.rows, glm->theta.columns);
-    penalty_add_product(&glm->penalty, 1, glm->theta, pull);
-    const double penalty = dot(pull.at, glm->theta.at, pull.rows * pull.columns) / 2;
-    matrix_free(pull);
+    const Matrix p_theta = matrix_new(glm->theta.rows, glm->theta.columns);
+    penalty_add_product(&glm->penalty, 1, glm->theta, p_theta);
+    const double penalty = dot(p_theta.at, glm->theta.at, p_theta.rows * p_theta.columns) / 2;
+    matrix_free(p_theta);
     return glm_loss(glm) + penalty;
 }
 
@@ -175,7 +179,7 @@ static Matrix term_sizes(const Glm *glm, Matrix slopes) {
     return size;
 }
 
-double glm_usual_size(const Glm *glm, size_t feature) {
+double glm_typical_size(const Glm *glm, size_t feature) {
     const Matrix x = glm_design(glm);
     const size_t step = x.columns / SAMPLED + 1, count = (x.columns + step - 1) / step;
     double *size = NEW(double, count);
@@ -191,7 +195,7 @@ bool glm_is_stationary(const Glm *glm, Matrix slopes) {
     const double total_weight = sum(glm->data.weight, glm->data.n);
     bool is_stationary = true;
     for (size_t j = 0; j < gradient.rows; j++) {
-        const double floor = NO_SLOPE * total_weight * glm_usual_size(glm, j);
+        const double floor = NO_SLOPE * total_weight * glm_typical_size(glm, j);
         for (size_t c = 0; c < gradient.columns; c++)
             is_stationary &=
                 fabs(*entry(gradient, j, c)) <= UNCANCELLED * *entry(size, j, c) + floor;

@@ -18,18 +18,19 @@ typedef struct {
 Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss);
 void glm_free(Glm *glm);
 
-// Restates the problem so that Θ = 0 gives every row the score `level`, which the intercept then
-// lacks.
+// Shifts the problem so that Θ = 0 gives every row the score `level`. The caller adds that back to
+// the fitted intercept.
 void glm_start_at(Glm *glm, double level);
 
 Matrix glm_design(const Glm *glm); // a view, with a column for each row
-Matrix glm_scores(const Glm *glm); // Θᵀx and any offset, likewise; new
+Matrix glm_scores(const Glm *glm); // Θᵀx plus any offset, in a new matrix of that layout
 
 // With many classes the scores, and all that has their shape, are thin matrices (thin.h).
 void glm_class_scores(const Glm *glm, Matrix theta, Matrix f);  // f = ΘᵀX
 void glm_class_sums(const Glm *glm, Matrix slopes, Matrix out); // out = X slopesᵀ
 
-double glm_usual_size(const Glm *glm, size_t feature); // the upper quartile of its absolute values
+double glm_typical_size(const Glm *glm,
+                        size_t feature); // the upper quartile of its absolute values
 
 typedef struct {
     double value, slope, curvature;
@@ -41,9 +42,9 @@ double glm_loss(const Glm *glm);    // the first sum alone
 double glm_pearson(const Glm *glm); // of counts: Σᵢ wᵢ (yᵢ − μᵢ)² / μᵢ
 double glm_objective(const Glm *glm);
 
-// From the weighted losses' slopes, laid out as the scores are. New.
+// A new matrix, from the derivatives of the weighted losses, which are laid out as the scores are.
 Matrix glm_gradient(const Glm *glm, Matrix slopes);
 
-// Whether the terms of the gradient cancel in every coefficient. No unit and no far value can fool
-// this, as they can a test on the size of the last step.
+// Whether the terms of the gradient cancel in every coefficient. Neither the units nor an outlier
+// can fool this, as they can a test on the size of the last step.
 bool glm_is_stationary(const Glm *glm, Matrix slopes);

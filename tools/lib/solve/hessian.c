@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+static const double LEAST_PIVOT = 1e-14; // of H, once its diagonal is scaled to 1
+
 Penalty penalty_new(const size_t *sizes, size_t count) {
     const Penalty penalty = {count, NEW(Matrix, count)};
     for (size_t k = 0; k < count; k++)
@@ -48,8 +50,12 @@ Hessian hessian_from_matrix(Matrix h) {
         for (size_t i = j; i < size; i++)
             *entry(h, i, j) = scale[i] * *entry(h, i, j) * scale[j];
     size_t *order = NEW(size_t, size);
-    const size_t rank = cholesky_pivoted(h, 1e-14, order);
-    return (Hessian){size, .tall = {submatrix(h, 0, 0, rank, rank), scale, order, rank}};
+    const size_t rank = cholesky_pivoted(h, LEAST_PIVOT, order);
+    return (Hessian){.size = size,
+                     .tall = {.factor = submatrix(h, 0, 0, rank, rank),
+                              .scale = scale,
+                              .order = order,
+                              .rank = rank}};
 }
 
 static void solve_tall(const Hessian *c, double *b) {

@@ -27,13 +27,13 @@ typedef struct {
     } tall;
     struct {
         Penalty roots; // the inverse of each block's Cholesky factor
-        Matrix v;      // see curvature.c
+        Matrix v;      // see hessian.c
         double *mean, mass;
     } wide;
 } Hessian;
 
 Hessian hessian_new(Matrix x, const double *w, const Penalty *penalty);
-Hessian hessian_from_matrix(Matrix h); // any such H, whose memory it takes over
+Hessian hessian_from_matrix(Matrix h); // it takes over the memory of H
 void hessian_free(Hessian *curvature);
 double hessian_bytes(size_t size, size_t rows);
 

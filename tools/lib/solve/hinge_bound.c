@@ -4,7 +4,7 @@
 #include "numeric/array.h"
 #include "numeric/matrix.h"
 
-enum { ROUNDS = 8, BLOCK = 256, MOST_BALANCED = 500 }; // the last is of features
+enum { ROUNDS = 8, BLOCK = 256, MOST_FEATURES = 500 };
 
 double hinge_dual_bound(const Data *data, const double *center, const double *alpha,
                         double lambda) {
@@ -83,7 +83,7 @@ static bool take_balancing_step(const Data *data, const double *center, double l
 }
 
 void hinge_balance(const Data *data, const double *center, double lambda, double *alpha) {
-    for (size_t round = 0; data->p <= MOST_BALANCED && round < ROUNDS; round++)
+    for (size_t round = 0; data->p <= MOST_FEATURES && round < ROUNDS; round++)
         if (!take_balancing_step(data, center, lambda, alpha))
             return;
 }

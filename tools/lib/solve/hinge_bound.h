@@ -7,6 +7,6 @@
 // Where the two classes have equal sums, the bound is Σα − ‖Σαyx‖²/(2λ). This scales α to suit.
 double hinge_dual_bound(const Data *data, const double *center, const double *alpha, double lambda);
 
-// Moves the α that are inside their limits, as little as will bring Σαyx near 0. In a wide feature,
-// the least imbalance would otherwise swamp the bound.
+// Moves the α that are inside their limits, as little as will bring Σαyx near 0. In a feature of
+// large variance, the least imbalance would otherwise make the bound useless.
 void hinge_balance(const Data *data, const double *center, double lambda, double *alpha);

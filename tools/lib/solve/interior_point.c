@@ -7,8 +7,9 @@
 #include "numeric/array.h"
 
 enum { MOST_STEPS = 200 };
-static const double ORDINARY_REACH = 100; // in usual sizes of a feature
-enum { S, XI, ALPHA, MU, PARTS };         // columns of a point or a step
+static const double OUTLIER_SIZE = 100; // as a multiple of its feature's typical size
+static const double STEP_TO_BOUNDARY = 0.99, RELATIVE_GAP = 1e-11;
+enum { S, XI, ALPHA, MU, PARTS }; // columns of a point or a step
 
 static const struct { size_t variable, multiplier; } PAIRS[] = {{S, ALPHA}, {XI, MU}};
 
@@ -70,7 +71,7 @@ static double longest_step(const Solver *solver) {
     return t;
 }
 
-// sᵀα + ξᵀμ at the share t of the step.
+// The duality gap sᵀα + ξᵀμ at the share t of the step.
 static double gap_at(const Solver *solver, double t) {
     const Matrix v = solver->point, step = solver->step;
     double gap = 0;
@@ -90,7 +91,7 @@ static double advance(Solver *solver, double gap) {
     find_step(solver, 0);
     const double centering = pow(gap_at(solver, longest_step(solver)) / gap, 3);
     find_step(solver, centering * gap / (double)(2 * solver->n));
-    const double t = 0.99 * longest_step(solver);
+    const double t = STEP_TO_BOUNDARY * longest_step(solver);
     for (size_t i = 0; i < solver->n * PARTS; i++)
         solver->point.at[i] += t * solver->step.at[i];
     for (size_t j = 0; j < solver->x.rows; j++)
@@ -115,36 +116,39 @@ static bool is_feasible(const Solver *solver, double slack) {
     return glm_loss(glm) <= dot(glm->data.weight, entry(solver->point, 0, XI), solver->n) + slack;
 }
 
-// A far row ends with a small α, and most often a large s. Unless it starts so, it takes hundreds
-// of short steps to get there.
-static void place_start(const Solver *solver) {
+// An outlying row ends with a small α, and most often a large s. Unless it starts so, it takes
+// hundreds of short steps to get there.
+static void choose_start(const Solver *solver) {
     const Matrix x = solver->x, v = solver->point;
-    double *usual = NEW(double, x.rows);
+    double *typical = NEW(double, x.rows);
     for (size_t j = 0; j < x.rows; j++)
-        usual[j] = glm_usual_size(solver->glm, j);
+        typical[j] = glm_typical_size(solver->glm, j);
     for (size_t i = 0; i < solver->n; i++) {
         double reach = 1;
         for (size_t j = 0; j < x.rows; j++)
-            if (usual[j] > 0)
-                reach = fmax(reach, fabs(*entry(x, j, i)) / usual[j] / ORDINARY_REACH);
+            if (typical[j] > 0)
+                reach = fmax(reach, fabs(*entry(x, j, i)) / typical[j] / OUTLIER_SIZE);
         const double weight = solver->glm->data.weight[i];
         *entry(v, i, S) = reach;
         *entry(v, i, XI) = 2;
         *entry(v, i, ALPHA) = weight / 2 / reach;
         *entry(v, i, MU) = weight - *entry(v, i, ALPHA);
     }
-    FREE(usual);
+    FREE(typical);
 }
 
 static Status iterate(Solver *solver, size_t *steps) {
-    // The start breaks the linear conditions, and each step mends its share of that.
-    double unmended = 1;
+    // The start is infeasible, and a step of length t removes the share t of what infeasibility is
+    // left.
+    double infeasibility = 1;
     const double floor = 1e-20 * gap_at(solver, 0);
     for (*steps = 0; *steps < MOST_STEPS; ++*steps) {
-        const double gap = gap_at(solver, 0), slack = 1e-11 * glm_objective(solver->glm) + floor;
-        if (unmended < 1e-10 && gap < slack && is_feasible(solver, 1e-9) && is_stationary(solver))
+        const double gap = gap_at(solver, 0),
+                     slack = RELATIVE_GAP * glm_objective(solver->glm) + floor;
+        if (infeasibility < 1e-10 && gap < slack && is_feasible(solver, 1e-9) &&
+            is_stationary(solver))
             return SUCCESS;
-        unmended *= 1 - advance(solver, gap);
+        infeasibility *= 1 - advance(solver, gap);
     }
     return failure(RANK_OR_PENALIZE, "the interior point method did not converge");
 }
@@ -158,7 +162,7 @@ Status interior_point_solve(Glm *glm, size_t *steps) {
                      .step = matrix_new(n, PARTS),
                      .step_theta = matrix_new(glm->data.p, 1),
                      .d = NEW(double, n)};
-    place_start(&solver);
+    choose_start(&solver);
     const Status status = iterate(&solver, steps);
     matrix_free(solver.point);
     matrix_free(solver.step);

@@ -1,6 +1,7 @@
-// Nesterov's momentum for the problem in dual.h, with restarts (O'Donoghue and Candès 2015).
-// Steps on pairs creep along the directions in which K is nearly flat. So after each spell of
-// them, β leaps on the way that it has come. The residuals are linear in β, and leap with it.
+// Nesterov's momentum for the problem in dual.h, with restarts (O'Donoghue and Candès 2015). SMO
+// creeps along the directions in which K is nearly flat. So after each run of inner steps, β is
+// extrapolated along the way that it has come. The residuals are linear in β, and are extrapolated
+// with it.
 #pragma once
 
 #include "solve/dual.h"

@@ -1,7 +1,7 @@
 // Row i adds wᵢ(diag(pᵢ) − pᵢpᵢᵀ) ⊗ xᵢxᵢᵀ to the Hessian. The preconditioner is all of it where
 // that is cheap, and otherwise its diagonal blocks, one for each class. A probability near 1 is
-// never subtracted from 1: a far row multiplies that difference by a huge feature, so it must keep
-// its digits.
+// never subtracted from 1: an outlying row multiplies that difference by a huge feature, so it must
+// keep its digits.
 #include "solve/multinomial.h"
 
 #include "base/jobs.h"
@@ -11,10 +11,10 @@
 #include "solve/multinomial_hessian.h"
 #include "solve/softmax.h"
 
-enum { MOST_ITERATIONS = 500, LARGEST_WHOLE = 1000 };
+enum { MOST_ITERATIONS = 500, LARGEST_FULL_HESSIAN = 1000 };
 
 // 1 − p[k]
-static double others(const double *p, size_t classes, size_t k) {
+static double complement(const double *p, size_t classes, size_t k) {
     if (p[k] < 0.5)
         return 1 - p[k];
     return sum(p, k) + sum(p + k + 1, classes - k - 1);
@@ -30,7 +30,7 @@ Matrix multinomial_slopes(const Glm *glm, Matrix scores) {
         const size_t y = (size_t)glm->data.y[i];
         thin_clear(submatrix(slopes, 0, i, classes, 1));
         add_multiple(entry(slopes, 0, i), weight, p, classes);
-        *entry(slopes, y, i) = -weight * others(p, classes, y);
+        *entry(slopes, y, i) = -weight * complement(p, classes, y);
     }
     return slopes;
 }
@@ -47,7 +47,7 @@ static void diagonal_block(void *context, size_t k) {
     double *w = NEW(double, glm->data.n);
     for (size_t i = 0; i < glm->data.n; i++) {
         const double *p = entry(diagonal->probability, 0, i);
-        w[i] = glm->data.weight[i] * p[k] * others(p, diagonal->probability.rows, k);
+        w[i] = glm->data.weight[i] * p[k] * complement(p, diagonal->probability.rows, k);
     }
     diagonal->blocks[k] = hessian_new(glm_design(glm), w, &glm->penalty);
     FREE(w);
@@ -68,11 +68,11 @@ static size_t patience_for(size_t size) {
 // H is singular along a shift of all the intercepts. If rounding hides more, the blocks do better.
 static Preconditioner preconditioner_new(const Glm *glm, Matrix probability) {
     const size_t classes = probability.rows, size = classes * glm->data.p;
-    if (size <= min_size(LARGEST_WHOLE, glm->data.n) && glm->data.p <= 2 * classes) {
-        Hessian whole = hessian_from_matrix(multinomial_hessian(glm, probability));
-        if (whole.tall.rank + 1 >= size)
-            return (Preconditioner){COPY(Hessian, &whole, 1), 1, patience_for(size)};
-        hessian_free(&whole);
+    if (size <= min_size(LARGEST_FULL_HESSIAN, glm->data.n) && glm->data.p <= 2 * classes) {
+        Hessian full = hessian_from_matrix(multinomial_hessian(glm, probability));
+        if (full.tall.rank + 1 >= size)
+            return (Preconditioner){COPY(Hessian, &full, 1), 1, patience_for(size)};
+        hessian_free(&full);
     }
     return (Preconditioner){diagonal_blocks(glm, probability), classes, 0};
 }
@@ -91,8 +91,8 @@ static double *preconditioned(const Preconditioner *m, const double *r, size_t s
 }
 
 // The rᵀM⁻¹r at which a step is exact enough.
-static double goal_for(const Preconditioner *m, const double *gradient, size_t size,
-                       double objective) {
+static double tolerance_for(const Preconditioner *m, const double *gradient, size_t size,
+                            double objective) {
     double *z = preconditioned(m, gradient, size);
     const double start = dot(gradient, z, size);
     FREE(z);
@@ -156,14 +156,14 @@ void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, doubl
     const size_t width = step.rows, classes = step.columns, size = width * classes;
     const Matrix work = thin_uncleared(classes, glm->data.n);
     size_t *likeliest = likeliest_classes(probability);
-    double *r = COPY(double, gradient.at, size), goal = goal_for(m, r, size, objective);
+    double *r = COPY(double, gradient.at, size), tolerance = tolerance_for(m, r, size, objective);
     History history = {0};
     for (bool is_stale = true; history.count < min_size(size, MOST_ITERATIONS);
          m->patience -= is_stale) {
         if (is_stale && m->patience == 0) {
             preconditioner_free(m);
             *m = preconditioner_new(glm, probability);
-            goal = goal_for(m, gradient.at, size, objective);
+            tolerance = tolerance_for(m, gradient.at, size, objective);
             is_stale = false;
         }
         double *z = history.direction[history.count] = preconditioned(m, r, size);
@@ -171,7 +171,7 @@ void multinomial_step(const Glm *glm, Matrix probability, Matrix gradient, doubl
         const double rz = dot(r, z, size);
         make_conjugate(&history, z, size);
         history.count++;
-        if (rz <= goal)
+        if (rz <= tolerance)
             break;
         times_hessian(glm, probability, likeliest, matrix_view(z, width, classes), work,
                       matrix_view(image, width, classes));

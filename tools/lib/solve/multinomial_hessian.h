@@ -1,4 +1,4 @@
-// The multinomial Hessian, whole. Row i adds wᵢ pᵢₐ pᵢᵦ (eₐ − eᵦ)(eₐ − eᵦ)ᵀ ⊗ xᵢxᵢᵀ for each pair
+// The full multinomial Hessian. Row i adds wᵢ pᵢₐ pᵢᵦ (eₐ − eᵦ)(eₐ − eᵦ)ᵀ ⊗ xᵢxᵢᵀ for each pair
 // of classes, so one matrix product gives every entry, and no probability is subtracted from 1.
 #pragma once
 

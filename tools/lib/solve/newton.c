@@ -6,6 +6,7 @@
 #include "solve/multinomial.h"
 
 enum { MOST_STEPS = 200, MOST_HALVINGS = 50 };
+static const double ARMIJO_SHARE = 1e-4, SETTLED_GAIN = 1e-13;
 
 // The weighted losses' slopes. Turns `f` into what the Hessian is made of: the weighted losses'
 // curvatures, or with many classes their probabilities.
@@ -23,7 +24,7 @@ static Matrix differentiate(const Glm *glm, Matrix f) {
 
 // Halves the step until it gains a share of what its slope promises (Armijo's rule). Returns the
 // objective.
-static double search_line(Glm *glm, const double *step, double before, double slope) {
+static double backtrack(Glm *glm, const double *step, double before, double slope) {
     const size_t size = glm->theta.rows * glm->theta.columns;
     double *start = COPY(double, glm->theta.at, size), after = before;
     for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
@@ -31,7 +32,7 @@ static double search_line(Glm *glm, const double *step, double before, double sl
         for (size_t i = 0; i < size; i++)
             glm->theta.at[i] = start[i] - t * step[i];
         after = glm_objective(glm);
-        if (after <= before * (1 + 1e-14) - 1e-4 * t * slope)
+        if (after <= before * (1 + 1e-14) - ARMIJO_SHARE * t * slope)
             break;
     }
     FREE(start);
@@ -55,11 +56,11 @@ static NewtonStep step_from(Glm *glm, double before, Preconditioner *m, Hessian 
     }
     const size_t size = step.rows * step.columns;
     const double slope = dot(gradient.at, step.at, size);
-    const double after = search_line(glm, step.at, before, slope);
-    const NewtonStep taken = {
-        .objective = after,
-        .gain = before > 0 ? slope / 2 / before : 0,
-        .reach = sqrt(dot(step.at, step.at, size) / (1 + dot(glm->theta.at, glm->theta.at, size)))};
+    const double after = backtrack(glm, step.at, before, slope);
+    const NewtonStep taken = {.objective = after,
+                              .gain = before > 0 ? slope / 2 / before : 0,
+                              .length = sqrt(dot(step.at, step.at, size) /
+                                             (1 + dot(glm->theta.at, glm->theta.at, size)))};
     matrix_free(f);
     matrix_free(slopes);
     matrix_free(gradient);
@@ -71,8 +72,8 @@ NewtonStep newton_step(Glm *glm, Hessian *hessian) {
     return step_from(glm, glm_objective(glm), NULL, hessian);
 }
 
-// A far row's curvature can hide a steep slope, and make the steps tiny long before the optimum.
-// Only the squared loss is free of that, as Newton's model of it is exact.
+// An outlier's curvature can hide a steep gradient, and make the steps tiny long before the
+// optimum. Only the squared loss is free of that, as Newton's model of it is exact.
 static bool is_optimal(const Glm *glm) {
     if (glm->loss == LOSS_SQUARED)
         return true;
@@ -98,12 +99,12 @@ static Status take_steps(Glm *glm, Preconditioner *m, NewtonOutcome *outcome) {
         const NewtonStep step = step_from(glm, before, m, NULL);
         now = step.objective;
         // Rounding sets a floor under a stiff problem's gains, and under a perfect fit's loss.
-        const bool has_settled = step.gain < 1e-13 || (step.gain < 1e-6 && now >= before) ||
+        const bool has_settled = step.gain < SETTLED_GAIN || (step.gain < 1e-6 && now >= before) ||
                                  step.gain * before < 1e-18 * start;
-        *outcome = (NewtonOutcome){count, step.reach > 1e-3};
+        *outcome = (NewtonOutcome){.steps = count, .is_unbounded = step.length > 1e-3};
         if (fits_counts_exactly(glm, now) || (has_settled && is_optimal(glm)))
             return SUCCESS;
-        progress("Newton's method", log(step.gain) / log(1e-13));
+        progress("Newton's method", log(step.gain) / log(SETTLED_GAIN));
     }
     return failure(RANK_OR_PENALIZE, "Newton's method did not converge in %d steps", MOST_STEPS);
 }

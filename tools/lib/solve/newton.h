@@ -5,8 +5,8 @@
 #include "solve/glm.h"
 
 typedef struct {
-    double gain;      // the fall in the objective that the step expected, relative to the objective
-    double reach;     // its length, relative to Θ's
+    double gain;      // the decrease that the step predicted, relative to the objective
+    double length;    // relative to Θ's
     double objective; // after it
 } NewtonStep;
 

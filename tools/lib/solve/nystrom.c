@@ -35,7 +35,7 @@ static double *draw_centers(const Data *data, Span span, size_t m, size_t seed) 
 
 // With k features projected out, entries are at most the pivot dₖ, their sums are off by about
 // ε·weight·dₖ², and whitening magnifies that by √m over the last pivot.
-static size_t count_early(Matrix l, double total_weight, double lambda) {
+static size_t count_leading(Matrix l, double total_weight, double lambda) {
     size_t k = 0;
     for (; k < l.rows; k++) {
         const double pivot = square(*entry(l, k, k)),
@@ -52,8 +52,8 @@ static void require_matrices(size_t m, size_t count) {
                    "a fit on that many centres", USE_FEWER_CENTERS);
 }
 
-// The ranks confer once: about the first block of a disk matrix that overflows, or else about no
-// rows.
+// Each rank checks its blocks alone, and then all take part in one all-reduce. A rank brings to
+// that its first block that overflows, or else no rows.
 static Status check_rows(const Kernel *kernel, const Data *data) {
     if (!data->disk)
         return ridge_check(kernel, data);
@@ -83,7 +83,7 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
     const Matrix gram = matrix_new(m, m);
     kernel_gram(&points, gram);
     size_t *order = NEW(size_t, m);
-    const size_t rank = cholesky_pivoted(gram, COINCIDENT * diagonal[argmax(diagonal, m)], order);
+    const size_t rank = cholesky_pivoted(gram, COINCIDENT * largest(diagonal, m), order);
     const double total_weight = comm_total(data->comm, sum(data->weight, data->n));
     *nystrom = (Nystrom){.kernel = kernel_copy(kernel),
                          .m = rank,
@@ -93,7 +93,7 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
                          .offset = comm_total(data->comm, dot(data->weight, data->y, data->n)) /
                                    total_weight,
                          .sums = matrix_new(rank + EXTRA, rank + EXTRA)};
-    nystrom->early = count_early(nystrom->factor, total_weight, least_lambda);
+    nystrom->leading = count_leading(nystrom->factor, total_weight, least_lambda);
     points_free(&points);
     FREE(drawn);
     FREE(diagonal);
@@ -101,16 +101,16 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
     return SUCCESS;
 }
 
-// Fills a column of `block` with √w · v for each listed row, whitened only in its early features.
+// Fills a column of `block` with √w · v for each listed row, whitened only in its leading features.
 static void fill_block(const Nystrom *nystrom, const Points *centers, const Data *data,
                        const size_t *rows, Matrix block) {
-    const size_t m = nystrom->m, k = nystrom->early, count = block.columns;
+    const size_t m = nystrom->m, k = nystrom->leading, count = block.columns;
     double *x = data_rows(data, rows, count);
     kernel_matrix(centers, x, submatrix(block, 0, 0, m, count));
     FREE(x);
-    const Matrix early = submatrix(block, 0, 0, k, count);
-    solve_left(submatrix(nystrom->factor, 0, 0, k, k), early);
-    multiply(-1, submatrix(nystrom->factor, k, 0, m - k, k), early, 1,
+    const Matrix leading = submatrix(block, 0, 0, k, count);
+    solve_left(submatrix(nystrom->factor, 0, 0, k, k), leading);
+    multiply(-1, submatrix(nystrom->factor, k, 0, m - k, k), leading, 1,
              submatrix(block, k, 0, m - k, count));
     for (size_t c = 0; c < count; c++) {
         double *v = entry(block, 0, c);
@@ -125,7 +125,7 @@ static void fill_block(const Nystrom *nystrom, const Points *centers, const Data
 // Adds the listed rows of every rank to the empty `sums`.
 static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *rows, size_t count,
                      Matrix sums) {
-    const size_t size = sums.rows, k = nystrom->early, late = nystrom->m - k;
+    const size_t size = sums.rows, k = nystrom->leading, trailing = nystrom->m - k;
     Points centers = points_new(&nystrom->kernel, nystrom->centers, nystrom->m, nystrom->p);
     const Matrix buffer = matrix_new(size, min_size(BLOCK, count));
     for (size_t i = 0; i < count; i += BLOCK) {
@@ -137,10 +137,10 @@ static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *row
     matrix_free(buffer);
     points_free(&centers);
     comm_allreduce(data->comm, sums.at, size * size);
-    const Matrix l = submatrix(nystrom->factor, k, k, late, late);
+    const Matrix l = submatrix(nystrom->factor, k, k, trailing, trailing);
     mirror_lower(sums);
-    solve_left(l, submatrix(sums, k, 0, late, k + late));
-    solve_right(submatrix(sums, k, k, size - k, late), transpose(l));
+    solve_left(l, submatrix(sums, k, 0, trailing, k + trailing));
+    solve_right(submatrix(sums, k, k, size - k, trailing), transpose(l));
 }
 
 void nystrom_accumulate(Nystrom *nystrom, const Data *data) {

@@ -1,6 +1,6 @@
-// Kernel ridge restricted to M centres drawn from the rows (Williams and Seeger 2001). With
-// K_MM = LLᵀ it is ridge regression on the features φ(x) = L⁻¹k_M(x), whose sums of products
-// are accumulated a block of rows at a time, and added up over the ranks.
+// Kernel ridge restricted to M Nyström centres, or inducing points, drawn from the rows (Williams
+// and Seeger 2001). With K_MM = LLᵀ it is ridge regression on the features φ(x) = L⁻¹k_M(x), whose
+// sums of products are accumulated a block of rows at a time, and all-reduced over the ranks.
 #pragma once
 
 #include "data/data.h"
@@ -11,7 +11,7 @@ typedef struct {
     size_t m, p;     // m leaves out centres that nearly coincide with others
     double *centers; // in pivot order
     Matrix factor;   // L
-    size_t early;    // how many features are whitened before the sums are taken
+    size_t leading;  // how many features are whitened before the sums are taken
     double offset;   // taken off y, to keep its sums small
     Matrix sums;     // Σ w vvᵀ over all rows, for v = (φ, y − offset, 1)
 } Nystrom;
@@ -19,7 +19,7 @@ typedef struct {
 Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, size_t centers,
                      size_t seed, double least_lambda);
 
-// Either of these makes the one pass over the rows. The sweep also gives out-of-fold predictions,
+// Either of these makes the one pass over the rows. The second also gives out-of-fold predictions,
 // a row of n for each λ.
 void nystrom_accumulate(Nystrom *nystrom, const Data *data);
 Status nystrom_cross_validate(Nystrom *nystrom, const Data *data, const Folds *folds,

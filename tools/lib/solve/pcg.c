@@ -141,16 +141,16 @@ static void times_kernel(const Solver *solver, Matrix v, Matrix out) {
     comm_allreduce(comm, out.at, out.rows * out.columns);
 }
 
-// Turns the direction towards z, the preconditioner times r, which overwrites `taken_off`.
-static void turn(System *s, size_t n, double *taken_off) {
-    double *z = taken_off;
+// The next conjugate direction, from z, the preconditioner times r, which overwrites `correction`.
+static void update_direction(System *s, size_t n, double *correction) {
+    double *z = correction;
 #pragma omp simd
     for (size_t i = 0; i < n; i++)
-        z[i] = s->r[i] - s->root[i] * taken_off[i];
-    const double rz = dot(s->r, z, n), carried = s->rz != 0 ? rz / s->rz : 0;
+        z[i] = s->r[i] - s->root[i] * correction[i];
+    const double rz = dot(s->r, z, n), beta = s->rz != 0 ? rz / s->rz : 0;
 #pragma omp simd
     for (size_t i = 0; i < n; i++)
-        s->direction[i] = z[i] + carried * s->direction[i];
+        s->direction[i] = z[i] + beta * s->direction[i];
     s->rz = rz;
 }
 
@@ -170,7 +170,7 @@ static void iterate(const Solver *solver) {
 #pragma omp parallel for if (count > 1)
     for (size_t k = 0; k < count; k++) {
         System *s = solver->active[k];
-        turn(s, n, entry(solver->out, 0, k));
+        update_direction(s, n, entry(solver->out, 0, k));
         scale_into(s, s->direction, n, entry(solver->in, 0, k));
     }
     times_kernel(solver, submatrix(solver->in, 0, 0, n, count),

@@ -9,14 +9,14 @@
 
 enum {
     LARGEST_DIRECT = 3000, // rows up to which Cholesky is quick, as well as the more exact
-    SMALLEST_SWEEP = 600,
+    SMALLEST_PATH = 600,   // rows from which one solve for all folds beats separate fits
     SYSTEMS_AT_ONCE = 32,
 };
 
 static const double DIRECT_TOLERANCE = 1e-5; // a worse residual means a singular system
 
 // Every rank's rows.
-static Data pooled(const Data *data, Span span) {
+static Data all_gather(const Data *data, Span span) {
     return (Data){.n = span.total,
                   .p = data->p,
                   .x = comm_gather(data->comm, data->x, data->p, span),
@@ -81,7 +81,7 @@ static Status solve_directly(Ridge *ridge, const Points *points, const Data *all
     if (try_jitter(ridge, points, all, lambda))
         return SUCCESS;
     double *diagonal = kernel_diagonal(&ridge->f.kernel, all->x, n, all->p);
-    const double scale = fmax(diagonal[argmax(diagonal, n)], 1e-100);
+    const double scale = fmax(largest(diagonal, n), 1e-100);
     FREE(diagonal);
     for (int power = -10; power <= -6; power++) {
         ridge->solve.jitter = scale * pow(10, power);
@@ -140,7 +140,7 @@ static bool should_iterate(size_t n, const RidgeSettings *settings) {
 
 Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
                  Ridge *ridge) {
-    Data all = pooled(data, comm_place(data->comm, data->n));
+    Data all = all_gather(data, comm_place(data->comm, data->n));
     *ridge = (Ridge){.f = expansion_new(kernel, all.x, all.n, all.p, 1)};
     *ridge->f.bias = center(&all, all.weight, settings, all.y);
     Points points = points_new(kernel, all.x, all.n, all.p);
@@ -173,29 +173,29 @@ typedef struct {
     double *fold; // of every rank's rows
     Points points;
     Sketch sketch;
-} Sweep;
+} Path;
 
 // Solves `folds` folds from `first` for every λ together.
-static bool sweep_folds(const Sweep *sweep, size_t first, size_t folds, const double *lambda,
+static bool solve_folds(const Path *path, size_t first, size_t folds, const double *lambda,
                         size_t count, double *out) {
-    const size_t n = sweep->all.n;
+    const size_t n = path->all.n;
     const RidgeSystems systems = {matrix_new(n, folds), matrix_new(n, folds), lambda, count};
     double *mean = NEW(double, folds);
     for (size_t k = 0; k < folds; k++) {
         double *weight = entry(systems.weight, 0, k);
         for (size_t i = 0; i < n; i++)
-            weight[i] = sweep->fold[i] == (double)(first + k) ? 0 : sweep->all.weight[i];
-        mean[k] = center(&sweep->all, weight, sweep->settings, entry(systems.y, 0, k));
+            weight[i] = path->fold[i] == (double)(first + k) ? 0 : path->all.weight[i];
+        mean[k] = center(&path->all, weight, path->settings, entry(systems.y, 0, k));
     }
     const Matrix alpha = matrix_new(n, folds * count), fitted = matrix_new(n, folds * count);
-    const PcgOutcome outcome = pcg_solve(&sweep->points, &sweep->sketch, systems,
-                                         limits_for(&sweep->all, sweep->settings), alpha, fitted);
-    for (size_t i = 0; i < sweep->span.count; i++) {
-        const size_t row = sweep->span.first + i, k = (size_t)sweep->fold[row] - first;
+    const PcgOutcome outcome = pcg_solve(&path->points, &path->sketch, systems,
+                                         limits_for(&path->all, path->settings), alpha, fitted);
+    for (size_t i = 0; i < path->span.count; i++) {
+        const size_t row = path->span.first + i, k = (size_t)path->fold[row] - first;
         if (k >= folds)
             continue;
         for (size_t l = 0; l < count; l++)
-            out[l * sweep->span.count + i] = mean[k] + *entry(fitted, row, k * count + l);
+            out[l * path->span.count + i] = mean[k] + *entry(fitted, row, k * count + l);
     }
     matrix_free(systems.weight);
     matrix_free(systems.y);
@@ -210,28 +210,30 @@ bool ridge_cross_validate(const Data *data, const Folds *folds, const Kernel *ke
                           double *out) {
     const Span span = comm_place(data->comm, data->n);
     const double least = smallest(lambda, count);
-    if (settings->solver == SOLVER_DIRECT || span.total < SMALLEST_SWEEP || least == 0 ||
+    if (settings->solver == SOLVER_DIRECT || span.total < SMALLEST_PATH || least == 0 ||
         ridge_check(kernel, data).failed)
         return false;
     double *fold = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
         fold[i] = (double)folds->of_row[i];
-    Sweep sweep = {settings, pooled(data, span), span,
-                   .fold = comm_gather(data->comm, fold, 1, span)};
-    sweep.points = points_new(kernel, sweep.all.x, span.total, data->p);
-    points_keep_tiles(&sweep.points);
+    Path path = {.settings = settings,
+                 .all = all_gather(data, span),
+                 .span = span,
+                 .fold = comm_gather(data->comm, fold, 1, span)};
+    path.points = points_new(kernel, path.all.x, span.total, data->p);
+    points_keep_tiles(&path.points);
     const size_t lambdas = min_size(count, SYSTEMS_AT_ONCE);
     const size_t group = min_size(SYSTEMS_AT_ONCE / lambdas, folds->count);
-    sweep.sketch = pcg_sketch(data->comm, &sweep.points, least, group * lambdas);
+    path.sketch = pcg_sketch(data->comm, &path.points, least, group * lambdas);
     bool converged = true;
     for (size_t l = 0; l < count; l += lambdas)
         for (size_t first = 0; converged && first < folds->count; first += group)
-            converged = sweep_folds(&sweep, first, min_size(group, folds->count - first),
-                                    lambda + l, min_size(lambdas, count - l), out + l * data->n);
+            converged = solve_folds(&path, first, min_size(group, folds->count - first), lambda + l,
+                                    min_size(lambdas, count - l), out + l * data->n);
     FREE(fold);
-    FREE(sweep.fold);
-    matrix_free(sweep.sketch.f);
-    points_free(&sweep.points);
-    data_free(&sweep.all);
+    FREE(path.fold);
+    matrix_free(path.sketch.f);
+    points_free(&path.points);
+    data_free(&path.all);
     return converged;
 }

@@ -30,14 +30,14 @@ typedef struct {
     Matrix factor; // the direct solver's Cholesky factor
 } Ridge;
 
-// In a communicator, `data` is this rank's rows, and every rank gets the whole model.
+// With several ranks, `data` is this rank's rows, and every rank gets the whole model.
 Status ridge_fit(const RidgeSettings *settings, const Kernel *kernel, const Data *data,
                  Ridge *ridge);
 void ridge_free(Ridge *ridge);
 Status ridge_check(const Kernel *kernel, const Data *data); // kernel_check, on every rank's rows
 
-// Out-of-fold predictions, a row of n for each λ, from work that all of them share.
-// False where separate fits are the better way.
+// The regularisation path: out-of-fold predictions, a row of n for each λ, from work that all of
+// them share. Returns false where separate fits are the better way.
 bool ridge_cross_validate(const Data *data, const Folds *folds, const Kernel *kernel,
                           const RidgeSettings *settings, const double *lambda, size_t count,
                           double *out);

@@ -32,7 +32,7 @@ void cache_free(RowCache *cache) {
     FREE(cache->memory);
 }
 
-static size_t vacate_slot(RowCache *cache, size_t kept) {
+static size_t evict(RowCache *cache, size_t kept) {
     if (cache->used < cache->slots)
         return cache->used++;
     for (;; cache->hand = cache->hand + 1 < cache->slots ? cache->hand + 1 : 0) {
@@ -46,7 +46,7 @@ static size_t vacate_slot(RowCache *cache, size_t kept) {
 
 void *cache_row(RowCache *cache, size_t i, size_t kept, bool *is_new) {
     *is_new = cache->slot_of[i] == 0;
-    const size_t slot = *is_new ? vacate_slot(cache, kept) : cache->slot_of[i] - 1;
+    const size_t slot = *is_new ? evict(cache, kept) : cache->slot_of[i] - 1;
     cache->slot_of[i] = slot + 1;
     cache->owner[slot] = i;
     cache->is_recent[slot] = true;

@@ -1,5 +1,5 @@
-// Room for rows of K, each computed when it is first asked for. A full cache gives up a row that
-// has not been used since the hand last passed it.
+// A cache of rows of K, each computed when it is first asked for. It evicts by the clock algorithm:
+// a row goes if it has not been used since the hand last passed it.
 #pragma once
 
 #include <stdbool.h>

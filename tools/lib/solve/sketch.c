@@ -11,18 +11,18 @@ typedef struct {
     const Points *points;
     Points own;
     Sketch sketch;
-    double *left; // the diagonal of K − FFᵀ, on this rank's rows
-    double noise; // what rounding leaves of it
+    double *residual; // the diagonal of K − FFᵀ, on this rank's rows
+    double noise;     // what rounding leaves of it
 } Builder;
 
 // Systematic sampling: `count` equally spaced marks along the cumulative diagonal.
-static size_t draw_pivots(Random *random, const double *left, size_t n, size_t count,
+static size_t draw_pivots(Random *random, const double *residual, size_t n, size_t count,
                           size_t *pivots) {
-    const double spacing = sum(left, n) / (double)count;
+    const double spacing = sum(residual, n) / (double)count;
     double mark = random_uniform(random) * spacing, reached = 0;
     size_t drawn = 0;
     for (size_t i = 0; i < n && drawn < count; i++)
-        if ((reached += left[i]) > mark) {
+        if ((reached += residual[i]) > mark) {
             pivots[drawn++] = i;
             mark += spacing * (floor((reached - mark) / spacing) + 1);
         }
@@ -59,8 +59,8 @@ static size_t add_columns(Builder *b, const size_t *pivots, size_t count) {
     solve_right(added, transpose(submatrix(corner, 0, 0, kept, kept)));
     for (size_t c = 0; c < kept; c++)
         for (size_t i = 0; i < added.rows; i++) {
-            const double left = b->left[i] - square(*entry(added, i, c));
-            b->left[i] = left > 0 ? left : 0;
+            const double residual = b->residual[i] - square(*entry(added, i, c));
+            b->residual[i] = residual > 0 ? residual : 0;
         }
     b->sketch.f.columns += kept;
 
@@ -76,13 +76,13 @@ static size_t add_columns(Builder *b, const size_t *pivots, size_t count) {
 // Adds a block of columns, and returns whether there were any worth adding.
 static bool grow(Builder *b, Random *random, size_t most_rank, double enough) {
     const size_t n = b->points->count, rank = b->sketch.f.columns;
-    double *left = comm_gather(b->sketch.comm, b->left, 1, b->sketch.span);
-    const double trace = sum(left, n);
+    double *residual = comm_gather(b->sketch.comm, b->residual, 1, b->sketch.span);
+    const double trace = sum(residual, n);
     b->sketch.unexplained = trace / (double)n;
     size_t pivots[BLOCK], count = 0;
     if (rank < most_rank && trace > enough)
-        count = draw_pivots(random, left, n, min_size(BLOCK, most_rank - rank), pivots);
-    FREE(left);
+        count = draw_pivots(random, residual, n, min_size(BLOCK, most_rank - rank), pivots);
+    FREE(residual);
     return count > 0 && add_columns(b, pivots, count) > 0;
 }
 
@@ -92,15 +92,15 @@ Sketch sketch_new(const Communicator *comm, const Points *points, size_t most_ra
     const double *x = points->rows + span.first * p;
     Builder b = {.points = points,
                  .own = points_new(points->kernel, x, span.count, p),
-                 .sketch = {comm, span, matrix_new(span.count, most_rank), 0},
-                 .left = kernel_diagonal(points->kernel, x, span.count, p)};
+                 .sketch = {.comm = comm, .span = span, .f = matrix_new(span.count, most_rank)},
+                 .residual = kernel_diagonal(points->kernel, x, span.count, p)};
     b.sketch.f.columns = 0;
-    b.noise = 1e-12 * comm_total(comm, sum(b.left, span.count)) / (double)n;
+    b.noise = 1e-12 * comm_total(comm, sum(b.residual, span.count)) / (double)n;
     Random *random = random_new(0);
     while (grow(&b, random, most_rank, enough))
         progress("preconditioning", (double)b.sketch.f.columns / (double)most_rank);
     random_free(random);
     points_free(&b.own);
-    FREE(b.left);
+    FREE(b.residual);
     return b.sketch;
 }

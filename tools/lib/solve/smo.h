@@ -16,8 +16,8 @@ typedef struct {
 // Improves β and its residual until the best gain is within `tolerance` of the least cost.
 Status smo_solve(Smo *smo, Dual *dual, const Points *points, double tolerance);
 
-// The same on the rough kernel of its rows, as far as single precision goes. `bias` is about where
-// the free variables' residuals lie. Returns false if it gave up for the number of steps.
+// The same in float32. `bias` is about where the free variables' residuals lie. Returns false if it
+// ran out of steps.
 bool smo_solve_float32(Smo *smo, Dual *dual, const Float32Points *points, double bias,
                        double tolerance);
 

@@ -43,7 +43,8 @@ static void set_offsets(const Float32State *state, const Dual *dual, size_t i) {
     state->cost_offset[i] = i < dual->n ? (float)cost_offset(dual, i) : INFINITY;
 }
 
-// The rough kernel's own error is not worth chasing, unless the result may well pass as it is.
+// It is no use solving past the float32 kernel's own error, unless that is so small that the result
+// may pass the exact check.
 double float32_tolerance(double tolerance, double distance) {
     const double error = FLOAT32_ERROR * distance;
     return error > 2 * tolerance ? error : tolerance;

@@ -8,12 +8,12 @@ enum { RUN = 64 };
 
 typedef struct {
     Floats value, start;
-} Leader;
+} Argmax;
 
-INLINE void challenge(Leader *leader, Floats value, size_t start) {
-    leader->start = floats_if_greater(value, leader->value, floats_of((float)(int)(start / RUN)),
-                                      leader->start);
-    leader->value = floats_max(value, leader->value);
+INLINE void argmax_update(Argmax *best, Floats value, size_t start) {
+    best->start =
+        floats_if_greater(value, best->value, floats_of((float)(int)(start / RUN)), best->start);
+    best->value = floats_max(value, best->value);
 }
 
 INLINE size_t best_lane(Floats v) {
@@ -31,7 +31,7 @@ INLINE size_t best_lane(Floats v) {
 size_t SIMD_NAME(float32_advance)(const Float32State *state, float step, const float *a,
                                   const float *b, float *gap) {
     const Float32State s = *state;
-    Leader gain = {floats_of(-INFINITY), floats_of(0)};
+    Argmax gain = {floats_of(-INFINITY), floats_of(0)};
     Floats saving = gain.value;
     for (size_t start = 0; start < s.size; start += RUN) {
         Floats run_gain = floats_of(-INFINITY), run_saving = run_gain;
@@ -43,7 +43,7 @@ size_t SIMD_NAME(float32_advance)(const Float32State *state, float step, const f
             run_gain = floats_max(r + floats_load(s.gain_offset + k), run_gain);
             run_saving = floats_max(-r - floats_load(s.cost_offset + k), run_saving);
         }
-        challenge(&gain, run_gain, start);
+        argmax_update(&gain, run_gain, start);
         saving = floats_max(run_saving, saving);
     }
     const size_t lane = best_lane(gain.value), first = (size_t)gain.start[lane] * RUN + lane;
@@ -54,8 +54,9 @@ size_t SIMD_NAME(float32_advance)(const Float32State *state, float step, const f
     return best;
 }
 
-// Twice the fall of the objective, were no bound in the way; 0 for a variable that would raise it.
-INLINE Floats falls_at(const Float32State *s, size_t k, float gain, const float *row_i) {
+// Twice the decrease of the objective if no bound is in the way, or 0 for a variable that would
+// raise it.
+INLINE Floats decrease_at(const Float32State *s, size_t k, float gain, const float *row_i) {
     const Floats slope = floats_max(
         gain - (floats_load(s->residual + k) + floats_load(s->cost_offset + k)), floats_of(0));
     return slope * slope /
@@ -65,18 +66,19 @@ INLINE Floats falls_at(const Float32State *s, size_t k, float gain, const float 
 size_t SIMD_NAME(float32_partner)(const Float32State *state, size_t i, const float *row_i) {
     const Float32State s = *state;
     const float gain = s.residual[i] + s.gain_offset[i];
-    Leader fall = {floats_of(0), floats_of(0)};
+    Argmax decrease = {floats_of(0), floats_of(0)};
     for (size_t start = 0; start < s.size; start += RUN) {
         Floats in_run = floats_of(0);
         EACH(v, RUN / FLOATS) {
-            in_run = floats_max(falls_at(&s, start + v * FLOATS, gain, row_i), in_run);
+            in_run = floats_max(decrease_at(&s, start + v * FLOATS, gain, row_i), in_run);
         }
-        challenge(&fall, in_run, start);
+        argmax_update(&decrease, in_run, start);
     }
-    const size_t lane = best_lane(fall.value), first = (size_t)fall.start[lane] * RUN;
+    const size_t lane = best_lane(decrease.value), first = (size_t)decrease.start[lane] * RUN;
     size_t best = first;
     for (size_t k = first; k < first + RUN; k += FLOATS)
-        best =
-            falls_at(&s, k, gain, row_i)[lane] > falls_at(&s, best, gain, row_i)[lane] ? k : best;
+        best = decrease_at(&s, k, gain, row_i)[lane] > decrease_at(&s, best, gain, row_i)[lane]
+                   ? k
+                   : best;
     return best + lane;
 }

@@ -18,7 +18,7 @@ typedef struct {
 typedef size_t SmoAdvance(const SmoState *state, double step, const double *a, const double *b,
                           double *gap);
 
-// The variable to lower, as i is raised, for the greatest fall of the objective.
+// The variable to lower, as i is raised, for the greatest decrease of the objective.
 typedef size_t SmoPartner(const SmoState *state, size_t i, const double *row_i);
 
 SIMD_DECLARE(SmoAdvance, smo_advance);

@@ -75,7 +75,7 @@ typedef struct {
     const Data *data;
     size_t members, size; // of each member's scores
     const double *scores; // one member after another
-    double *z;            // room for one member's
+    double *z;            // work space of `size`
 } Pool;
 
 // Returns the loss of one row, and turns its log odds into the loss's slope along them.

@@ -1,5 +1,5 @@
 // A step waits for the one before it. So a run's scores are all found from the v that it starts
-// with, and each push then corrects the later ones by a vector that was worked out beforehand.
+// with, and each step then corrects the later ones by a vector that was worked out beforehand.
 #include "solve/subgradient_steps.h"
 
 #include "base/memory.h"
@@ -48,10 +48,10 @@ void run_prepare(Run *run, size_t octets) {
 }
 
 // Moves the bias, and returns each row's weight if it is inside the margin at its turn, or else 0.
-INLINE PerRow find_pushes(Descent *d, Run *run) {
+INLINE PerRow find_steps(Descent *d, Run *run) {
     static const PerRow TURN = {{1, 2, 3, 4, 5, 6, 7, 8}};
     PerRow excess = scores_of(run, d->rounded, 1, d->octets); // over the margin, times t
-    PerRow by_bias, bias_step, push;
+    PerRow by_bias, bias_step, step;
     EACH(h, 2) {
         const Quad t = (float)d->t + TURN.half[h];
         by_bias.half[h] = run->sign.half[h] * t;
@@ -69,22 +69,22 @@ INLINE PerRow find_pushes(Descent *d, Run *run) {
     Quad bias_steps = {0};
     EACH(h, 2) {
         const QuadMask is_inside = excess.half[h] < 0;
-        push.half[h] = only_if(is_inside, run->weight.half[h]);
-        run->pushes.half[h] += only_if(is_inside, 1 + (Quad){0});
+        step.half[h] = only_if(is_inside, run->weight.half[h]);
+        run->violations.half[h] += only_if(is_inside, 1 + (Quad){0});
         bias_steps += only_if(is_inside, bias_step.half[h]);
     }
     d->b += quad_sum(bias_steps);
-    return push;
+    return step;
 }
 
 // Returns ‖v‖², roughly.
-INLINE float add_pushes(const Descent *d, const Run *run, PerRow push) {
+INLINE float add_steps(const Descent *d, const Run *run, PerRow step) {
     typedef double Wide __attribute__((vector_size(OCTET * sizeof(double))));
     Octet norm = {0};
     for (size_t k = 0; k < d->octets; k++) {
-        Octet gain[2] = {push.at[0] * run->x[k][0], push.at[1] * run->x[k][1]};
+        Octet gain[2] = {step.at[0] * run->x[k][0], step.at[1] * run->x[k][1]};
         EACH(r, RUN_ROWS - 2) {
-            gain[r % 2] += push.at[r + 2] * run->x[k][r + 2];
+            gain[r % 2] += step.at[r + 2] * run->x[k][r + 2];
         }
         Wide *v = (Wide *)d->v + k;
         *v += __builtin_convertvector(gain[0] + gain[1], Wide);
@@ -94,8 +94,8 @@ INLINE float add_pushes(const Descent *d, const Run *run, PerRow push) {
     return quad_sum(add_halves(&norm));
 }
 
-// Brings ‖v‖² back to `most`.
-static void shrink(const Descent *d, double most) {
+// Projects v back onto the ball in which ‖v‖² ≤ `most`.
+static void project(const Descent *d, double most) {
     double norm = 0;
     for (size_t k = 0; k < d->octets * OCTET; k++)
         norm += d->v[k] * d->v[k];
@@ -107,14 +107,14 @@ static void shrink(const Descent *d, double most) {
 }
 
 INLINE void step_through(Descent *d, Run *run, size_t rows) {
-    const double norm = add_pushes(d, run, find_pushes(d, run));
+    const double norm = add_steps(d, run, find_steps(d, run));
     if (d->t < d->unsettled)
         d->b *= (d->t + 1) / (d->t + 1 + (double)rows);
     d->t += (double)rows;
     const double most = 2 * d->t * d->t; // the optimal w has ‖w‖²/2 ≤ 1
     if (norm > most)
-        shrink(d, most);
-    if (d->t <= d->skipped)
+        project(d, most);
+    if (d->t <= d->burn_in)
         return;
     const double share = 1 / d->t;
 #pragma omp simd

@@ -19,8 +19,8 @@ typedef union {
 // Rows that are always visited together, in order. A short run is padded with zeros.
 typedef struct {
     PerRow sign, weight;    // the weights have a mean of 1
-    PerRow pushes;          // how often the row has been inside the margin
-    PerRow shift[RUN_ROWS]; // what a row's push adds to the scores of those after it
+    PerRow violations;      // how often the row has been inside the margin
+    PerRow shift[RUN_ROWS]; // what a row's step adds to the scores of those after it
     Octet x[][RUN_ROWS];    // centred, and times the sign; x[k][r] has row r's kth eight features
 } Run;
 
@@ -33,7 +33,7 @@ typedef struct {
     double unsettled; // the steps in which the bias shrinks with w
     double t, b, *v;
     Octet *rounded;      // v
-    double skipped;      // the steps before w is first added to the total
+    double burn_in;      // the steps before w is first added to the total
     double *total, kept; // Σw, and its count of terms
 } Descent;
 

@@ -1,4 +1,4 @@
-// Coordinates for a linear model in which its problem is small and well conditioned.
+// Whitened coordinates for a linear model, in which its problem is small and well conditioned.
 //
 // The weights are w = Bθ. B's columns span the directions in which the rows differ, so there are
 // fewer of them than rows, and of all weights with the same fit Bθ has the least norm. The rows'

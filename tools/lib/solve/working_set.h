@@ -6,9 +6,9 @@
 
 typedef struct {
     size_t *rows, count; // in rising order
-    size_t room;         // the most that it holds
-    bool is_crowded;     // so that free variables may be left out
-    double *heat;        // of every variable: how far its recent steps moved its own residual
+    size_t capacity;
+    bool is_crowded;  // it is too small to be sure of holding every free variable
+    double *activity; // of every variable: how far its recent steps moved its own residual
     Random *random;
 } WorkingSet;
 

@@ -99,12 +99,11 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
     size_t *lines = lines_of_rows(table, training->rows, n);
     Diagnostics diagnostics = diagnostics_of(&training->data, training->robust_stats,
                                              learner->summary.names.features, lines);
-    const bool has_far_target =
-        !fit->type->judges_outliers && warn_of_target_outliers(&diagnostics);
+    const bool has_outliers = !fit->type->judges_outliers && warn_of_target_outliers(&diagnostics);
     if (fit->folds.of_row)
         warn_of_copies_in_folds(&diagnostics, &fit->folds);
     const bool has_hazard = fit->type->review(fit->settings, learner->model.state, &diagnostics);
-    if (!has_far_target && !has_hazard && data_has_all_rows(&training->data))
+    if (!has_outliers && !has_hazard && data_has_all_rows(&training->data))
         warn_of_flat_fit(&diagnostics, fitted,
                          fit->type->needs_no_scaling ? NO_REMEDY : LET_FEATURES_MATTER);
     FREE(lines);
