@@ -1,95 +1,68 @@
 // The prediction and its uncertainty along one feature.
-#include "base/memory.h"
 #include "base/message.h"
 #include "frame/prediction_names.h"
 #include "frame/rows.h"
 #include "numeric/array.h"
-#include "plot/columns.h"
 #include "plot/kinds.h"
 
-typedef struct {
-    size_t n, *rows; // by rising x
-    double *x;
-} Along;
-
-static Along sorted_along(const Table *table, const Column *feature, const PlotSettings *settings) {
-    size_t n = 0, *rows = complete_rows(table, settings, (const Column *[]){feature, NULL}, &n);
-    double *x = drawn_numbers(feature, rows, n);
-    size_t *order = sort_order(x, n);
-    const Along along = {n, gather_counts(rows, order, n), gather(x, 1, order, n)};
-    FREE(order);
-    FREE(x);
-    FREE(rows);
-    return along;
-}
-
 // Text has no fill that leaves the points legible, so there the band is its two edges.
-static void add_ribbon(Figure *figure, Along along, const double *low, const double *high,
-                       const char *key) {
+static void add_ribbon(Figure *figure, size_t n, const double *x, const double *low,
+                       const double *high, const char *key) {
     if (figure_is_text(figure)) {
-        figure_add(figure, (Layer){GUIDE, along.n, {along.x, low}, .key = key});
-        figure_add(figure, (Layer){GUIDE, along.n, .columns = {along.x, high}});
+        figure_add(figure, DASHED_LINE, n, x, low, (Look){.key = key});
+        figure_add(figure, DASHED_LINE, n, x, high, (Look){0});
     } else {
-        const Mark mark = along.x[0] < along.x[along.n - 1] ? RIBBON : UPRIGHTS;
-        figure_add(figure, (Layer){mark, along.n, {along.x, low, high}, PALE, .key = key});
+        figure_add_ranges(figure, x[0] < x[n - 1] ? RIBBON : Y_ERROR_BARS, n, x, low, high,
+                          (Look){.color = PALE, .key = key});
     }
 }
 
-static void add_uncertainty(Figure *figure, const Table *table, Along along, const double *pred) {
+static void add_uncertainty(Figure *figure, const Table *table, Rows rows, const double *x,
+                            const double *pred) {
     const Column *sds = table_find(table, ".sd");
-    double *low = NULL, *high = NULL;
     if (has_interval(table)) {
-        low = drawn_numbers_or_gaps(table_find(table, ".low"), along.rows, along.n);
-        high = drawn_numbers_or_gaps(table_find(table, ".high"), along.rows, along.n);
-        add_ribbon(figure, along, low, high, "interval");
+        const double *low = read_numbers_or_gaps(figure, table_find(table, ".low"), rows);
+        const double *high = read_numbers_or_gaps(figure, table_find(table, ".high"), rows);
+        add_ribbon(figure, rows.count, x, low, high, "interval");
     } else if (sds) {
-        double *sd = drawn_numbers(sds, along.rows, along.n);
-        low = COPY(double, pred, along.n);
-        high = COPY(double, pred, along.n);
-        add_multiple(low, -NORMAL_95, sd, along.n);
-        add_multiple(high, NORMAL_95, sd, along.n);
-        add_ribbon(figure, along, low, high, "±1.96 sd");
-        FREE(sd);
+        const double *sd = read_numbers(figure, sds, rows);
+        double *low = figure_array(figure, rows.count), *high = figure_array(figure, rows.count);
+        for (size_t k = 0; k < rows.count; k++) {
+            low[k] = pred[k] - NORMAL_95 * sd[k];
+            high[k] = pred[k] + NORMAL_95 * sd[k];
+        }
+        add_ribbon(figure, rows.count, x, low, high, "±1.96 sd");
     }
-    FREE(low);
-    FREE(high);
 }
 
-static void add_targets(Figure *figure, const Table *table, Along along) {
+static void add_targets(Figure *figure, const Table *table, Rows rows, const double *x) {
     static const Color COLORS[] = {
         [SET_TRAIN] = INK, [SET_TEST] = ORANGE, [SET_CALIB] = GREEN, [SET_SPARE] = PURPLE};
     const Column *target = table_find(table, ".y"), *sets = table_find(table, ".set");
-    const ValueCounts counts =
-        target ? count_values(target, along.rows, along.n) : (ValueCounts){0};
-    if (counts.numbers <= counts.texts) // labels have no height
+    const ValueCounts cells = target ? count_values(target, rows.at, rows.count) : (ValueCounts){0};
+    if (cells.numbers <= cells.texts) // labels have no height
         return;
-    double *y = drawn_numbers_or_gaps(target, along.rows, along.n), *own = NEW(double, along.n);
+    const double *y = read_numbers_or_gaps(figure, target, rows);
+    double *in_set = figure_array(figure, rows.count);
     for (int set = 0; set < SET_ALL; set++) {
-        for (size_t k = 0; k < along.n; k++)
-            own[k] = set_of_row(sets, along.rows[k]) == set ? y[k] : NAN;
-        figure_add(figure, (Layer){CLOUD,
-                                   along.n,
-                                   {along.x, own},
-                                   COLORS[set],
-                                   .key = sets ? SET_NAMES[set] : "observed"});
+        for (size_t k = 0; k < rows.count; k++)
+            in_set[k] = set_of_row(sets, rows.at[k]) == set ? y[k] : NAN;
+        figure_add(figure, SCATTER, rows.count, x, in_set,
+                   (Look){.color = COLORS[set], .key = sets ? SET_NAMES[set] : "observed"});
     }
-    FREE(own);
-    FREE(y);
 }
 
 void draw_band(Figure *figure, const Table *table) {
-    const Column *predictions = pred_column(table),
-                 *feature = sole_column(table, figure->settings->x);
+    const Column *predictions = pred_column(table);
+    const Column *feature = sole_column(table, figure->settings->x);
     if (!feature && !find_features(table, &feature, 1))
         fail_with(NAME_THE_AXIS, "the table does not have exactly one feature to draw along");
-    const Along along = sorted_along(table, feature, figure->settings);
-    double *pred = drawn_numbers(predictions, along.rows, along.n);
-    figure_describe(figure, "Prediction", feature->name, "target");
-    add_uncertainty(figure, table, along, pred);
-    add_targets(figure, table, along);
-    const Mark mark = along.x[0] < along.x[along.n - 1] ? LINE : DOTS;
-    figure_add(figure, (Layer){mark, along.n, {along.x, pred}, BLUE, .key = "predicted"});
-    FREE(pred);
-    FREE(along.rows);
-    FREE(along.x);
+    Rows rows = complete_rows(figure, table, (const Column *[]){feature, NULL});
+    const double *x = sort_rows(figure, &rows, read_numbers(figure, feature, rows));
+    const double *pred = read_numbers(figure, predictions, rows);
+    figure_label(figure, "Prediction", feature->name, "target");
+    add_uncertainty(figure, table, rows, x, pred);
+    add_targets(figure, table, rows, x);
+    figure_add(figure, x[0] < x[rows.count - 1] ? LINE : POINTS, rows.count, x, pred,
+               (Look){.color = BLUE, .key = "predicted"});
 }

@@ -3,62 +3,80 @@
 #include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/number.h"
 #include "frame/rows.h"
-#include "plot/layer.h"
+#include "numeric/array.h"
 #include "table/cells.h"
 #include "table/dates.h"
 
-#include <math.h>
+static const double LARGEST_DRAWN = 1e100;
 
-static double *read_numbers(const Column *column, const size_t *rows, size_t count,
-                            bool allows_gaps) {
-    double *values = filled(count, NAN);
-    for (size_t k = 0; k < count; k++) {
-        const size_t row = listed_row(rows, k);
-        if (is_missing(cell(column, row))) {
-            if (!allows_gaps)
-                fail_at_cell(column, row, "is a missing value; the figure needs a number");
-        } else if (!number_parse(cell(column, row), &values[k])) {
-            fail_at_cell(column, row, "is not a finite number; the figure needs one");
-        } else if (fabs(values[k]) > 1e100) {
-            fail_at_cell(column, row, "is too large to draw; rescale the column");
-        }
+Rows scored_rows(Figure *figure, const Table *table) {
+    Rows rows = {0};
+    rows.at = figure_own(figure, rows_to_score(table, figure->settings->set, &rows.count));
+    rows.count = keep_labeled(table, rows.at, rows.count, "drawn");
+    return rows;
+}
+
+Rows complete_rows(Figure *figure, const Table *table, const Column *const *columns) {
+    const int set = figure->settings->set == SET_NOT_CHOSEN ? SET_ALL : figure->settings->set;
+    size_t all = 0, *at = figure_own(figure, rows_to_score(table, set, &all)), count = all;
+    for (; *columns; columns++) {
+        count = keep_present(*columns, at, count);
+        if (count == 0)
+            fail_as_all_missing(*columns);
+    }
+    if (count < all)
+        warn("left out %zu of %zu rows for a missing value", all - count, all);
+    return (Rows){.count = count, .at = at};
+}
+
+double *sort_rows(Figure *figure, Rows *rows, const double *values) {
+    size_t *order = figure_own(figure, sort_order(values, rows->count));
+    double *sorted = figure_own(figure, gather(values, 1, order, rows->count));
+    for (size_t k = 0; k < rows->count; k++)
+        order[k] = listed_row(rows->at, order[k]);
+    rows->at = order;
+    return sorted;
+}
+
+static double *read_cells(Figure *figure, const Column *column, Rows rows, bool allows_gaps) {
+    double *values = figure_own(figure, filled(rows.count, NAN));
+    for (size_t k = 0; k < rows.count; k++) {
+        const size_t row = listed_row(rows.at, k);
+        const char *fault = NULL;
+        if (cell_is_missing(column, row))
+            fault = allows_gaps ? NULL : "is a missing value; the figure needs a number";
+        else if (!cell_number(column, row, &values[k]))
+            fault = "is not a finite number; the figure needs one";
+        else if (fabs(values[k]) > LARGEST_DRAWN)
+            fault = "is too large to draw; rescale the column";
+        if (fault)
+            fail_at_cell(column, row, fault);
     }
     return values;
 }
 
-double *drawn_numbers(const Column *column, const size_t *rows, size_t count) {
-    return read_numbers(column, rows, count, false);
+double *read_numbers(Figure *figure, const Column *column, Rows rows) {
+    return read_cells(figure, column, rows, false);
 }
 
-double *drawn_numbers_or_gaps(const Column *column, const size_t *rows, size_t count) {
-    return read_numbers(column, rows, count, true);
+double *read_numbers_or_gaps(Figure *figure, const Column *column, Rows rows) {
+    return read_cells(figure, column, rows, true);
 }
 
 void fail_as_all_missing(const Column *column) {
     fail("no row can be drawn: column '%.200s' is missing in each", column->name);
 }
 
-size_t *judged_rows(const Table *table, const PlotSettings *settings, size_t *count) {
-    size_t *rows = rows_to_score(table, settings->set, count);
-    *count = keep_labeled(table, rows, *count, "drawn");
-    return rows;
+double *figure_array(Figure *figure, size_t count) {
+    return figure_own(figure, NEW(double, count));
 }
 
-size_t *complete_rows(const Table *table, const PlotSettings *settings,
-                      const Column *const *columns, size_t *count) {
-    const int set = settings->set == SET_NOT_CHOSEN ? SET_ALL : settings->set;
-    size_t *rows = rows_to_score(table, set, count);
-    const size_t all = *count;
-    for (; *columns; columns++) {
-        *count = keep_present(*columns, rows, *count);
-        if (*count == 0)
-            fail_as_all_missing(*columns);
-    }
-    if (*count < all)
-        warn("left out %zu of %zu rows for a missing value", all - *count, all);
-    return rows;
+double *positions(Figure *figure, size_t count) {
+    double *position = figure_array(figure, count);
+    for (size_t k = 0; k < count; k++)
+        position[k] = (double)k;
+    return position;
 }
 
 bool find_features(const Table *table, const Column **features, size_t count) {
@@ -69,24 +87,19 @@ bool find_features(const Table *table, const Column **features, size_t count) {
     return found == count;
 }
 
-double *places(size_t count) {
-    double *place = NEW(double, count);
-    for (size_t k = 0; k < count; k++)
-        place[k] = (double)k;
-    return place;
-}
-
-Series *series_by(const Table *table, const Column *column) {
-    Series *all = NEW(Series, MOST_SERIES + 1);
+const Series *series_by(Figure *figure, const Table *table, const Column *column) {
+    Series *all = figure_own(figure, NEW(Series, MOST_SERIES + 1));
     Dictionary names = {0};
     for (size_t i = 0; i < table->rows; i++) {
         const char *name = column ? cell(column, i) : NULL;
         const size_t k = column ? dictionary_add(&names, name) : 0;
         if (k >= MOST_SERIES)
             continue;
-        if (!all[k].rows)
-            all[k] = (Series){name, k + 1, 0, NEW(size_t, table->rows - i)};
-        all[k].rows[all[k].count++] = i;
+        if (all[k].number == 0)
+            all[k] = (Series){.name = name,
+                              .number = k + 1,
+                              .rows.at = figure_own(figure, NEW(size_t, table->rows - i))};
+        all[k].rows.at[all[k].rows.count++] = i;
     }
     if (column && names.count > MOST_SERIES)
         warn("column '%.200s' has %zu values, and only the first %d are drawn", column->name,
@@ -95,23 +108,16 @@ Series *series_by(const Table *table, const Column *column) {
     return all;
 }
 
-void series_free(Series *series) {
-    for (size_t k = 0; k < MOST_SERIES; k++)
-        FREE(series[k].rows);
-    FREE(series);
-}
-
-bool has_only_dates(const Table *table, const Column *values) {
+bool has_only_dates(const Column *column) {
     size_t dates = 0, gaps = 0;
-    double moment = 0;
-    for (size_t i = 0; i < table->rows; i++) {
-        dates += date_parse(cell(values, i), ISO_8601, &moment) == REAL_DATE;
-        gaps += is_missing(cell(values, i));
+    for (size_t i = 0; i < column->table->rows; i++) {
+        dates += date_parse(cell(column, i), ISO_8601, &(double){0}) == REAL_DATE;
+        gaps += cell_is_missing(column, i);
     }
-    return dates > 0 && dates + gaps == table->rows;
+    return dates > 0 && dates + gaps == column->table->rows;
 }
 
-bool has_axis(const Table *table, const Column *values) {
-    const ValueCounts counts = count_values(values, NULL, table->rows);
-    return has_only_dates(table, values) || (counts.numbers > 0 && counts.texts == 0);
+bool is_continuous(const Column *column) {
+    const ValueCounts cells = count_values(column, NULL, column->table->rows);
+    return has_only_dates(column) || (cells.numbers > 0 && cells.texts == 0);
 }

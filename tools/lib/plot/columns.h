@@ -1,35 +1,43 @@
-// A table's columns as a figure takes them.
+// A table's columns as a figure takes them. The figure owns every array that these return.
 #pragma once
 
-#include "plot/settings.h"
+#include "plot/figure.h"
 
-// The listed rows, or all if `rows` is NULL. A missing cell is an error, or in the second a NaN.
-double *drawn_numbers(const Column *column, const size_t *rows, size_t count);
-double *drawn_numbers_or_gaps(const Column *column, const size_t *rows, size_t count);
+// A list of rows, as table.h has it.
+typedef struct {
+    size_t count, *at;
+} Rows;
+
+static inline Rows all_rows(const Table *table) {
+    return (Rows){.count = table->rows};
+}
+
+Rows scored_rows(Figure *figure, const Table *table); // those that score would take
+// All rows, unless a set was chosen, less those that lack a cell. `columns` ends with NULL.
+Rows complete_rows(Figure *figure, const Table *table, const Column *const *columns);
+// Puts the rows in the order of their values, and returns the values in that order.
+double *sort_rows(Figure *figure, Rows *rows, const double *values);
+
+// A missing cell is an error in the first, and a NaN in the second.
+double *read_numbers(Figure *figure, const Column *column, Rows rows);
+double *read_numbers_or_gaps(Figure *figure, const Column *column, Rows rows);
 _Noreturn void fail_as_all_missing(const Column *column);
 
-// The rows that `score` would take.
-size_t *judged_rows(const Table *table, const PlotSettings *settings, size_t *count);
-// All rows, unless a set was chosen, less those that lack a cell of `columns`, which ends with
-// NULL.
-size_t *complete_rows(const Table *table, const PlotSettings *settings,
-                      const Column *const *columns, size_t *count);
+double *figure_array(Figure *figure, size_t count); // of zeros
+double *positions(Figure *figure, size_t count);    // 0, 1, 2, ...
 
 // Fills `features` and returns true if the table has exactly `count`.
 bool find_features(const Table *table, const Column **features, size_t count);
 
-double *places(size_t count); // 0, 1, 2, ...
-
-// The rows of one line among several, told apart by a column.
+// The rows of one line among several, which a column tells apart.
 typedef struct {
     const char *name; // NULL if there is no such column
     size_t number;    // from 1
-    size_t count, *rows;
+    Rows rows;
 } Series;
 
-// In the order of their first rows, and at most MOST_SERIES. One with no rows ends the array.
-Series *series_by(const Table *table, const Column *column);
-void series_free(Series *series);
+// In the order of their first rows, and at most MOST_SERIES. The array ends with the number 0.
+const Series *series_by(Figure *figure, const Table *table, const Column *column);
 
-bool has_only_dates(const Table *table, const Column *values); // of ISO 8601, and gaps
-bool has_axis(const Table *table, const Column *values);       // they are dates or numbers
+bool has_only_dates(const Column *column); // of ISO 8601, and gaps
+bool is_continuous(const Column *column);  // it has only dates, or only numbers

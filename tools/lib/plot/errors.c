@@ -3,64 +3,51 @@
 #include "base/message.h"
 #include "frame/prediction_names.h"
 #include "numeric/array.h"
-#include "plot/columns.h"
 #include "plot/kinds.h"
 
 #include <gsl/gsl_cdf.h>
 
-enum { MOST_INTERVALS = 300, LEAST_IN_BIN = 5 };
+enum { MOST_INTERVALS = 300, FEWEST_IN_BIN = 5 };
 
 typedef struct {
-    size_t n, *rows;
+    Rows rows;
     double *pred, *y;
 } Pairs;
 
-static Pairs read_pairs(const Table *table, const PlotSettings *settings) {
+static Pairs read_pairs(Figure *figure, const Table *table) {
     const Column *pred = pred_column(table);
     if (table_find(table, ".class") || table_find(table, ".prob"))
         fail_with(DRAW_CLASSES, "the table has a classifier's predictions, and not quantities");
-    Pairs pairs = {0};
-    pairs.rows = judged_rows(table, settings, &pairs.n);
-    pairs.pred = drawn_numbers(pred, pairs.rows, pairs.n);
-    pairs.y = drawn_numbers(target_column(table), pairs.rows, pairs.n);
+    Pairs pairs = {.rows = scored_rows(figure, table)};
+    pairs.pred = read_numbers(figure, pred, pairs.rows);
+    pairs.y = read_numbers(figure, target_column(table), pairs.rows);
     return pairs;
 }
 
-static void pairs_free(Pairs *pairs) {
-    FREE(pairs->rows);
-    FREE(pairs->pred);
-    FREE(pairs->y);
-}
-
-static void add_intervals(Figure *figure, const Table *table, const Pairs *pairs) {
-    if (!has_interval(table) || pairs->n > MOST_INTERVALS || figure_is_text(figure))
-        return;
-    const Column *lows = table_find(table, ".low"), *highs = table_find(table, ".high");
-    double *low = drawn_numbers_or_gaps(lows, pairs->rows, pairs->n);
-    double *high = drawn_numbers_or_gaps(highs, pairs->rows, pairs->n);
-    figure_add(figure,
-               (Layer){UPRIGHTS, pairs->n, {pairs->pred, low, high}, PALE, .key = "interval"});
-    FREE(low);
-    FREE(high);
-}
-
 void draw_predicted(Figure *figure, const Table *table) {
-    Pairs pairs = read_pairs(table, figure->settings);
-    figure_describe(figure, "Observed against predicted", "predicted", "observed");
-    add_intervals(figure, table, &pairs);
-    const Extent extent =
-        extent_with(extent_with(figure->y.extent, pairs.y, pairs.n), pairs.pred, pairs.n);
+    const Pairs pairs = read_pairs(figure, table);
+    const size_t n = pairs.rows.count;
+    figure_label(figure, "Observed against predicted", "predicted", "observed");
+    if (has_interval(table) && n <= MOST_INTERVALS && !figure_is_text(figure)) {
+        const double *low = read_numbers_or_gaps(figure, table_find(table, ".low"), pairs.rows);
+        const double *high = read_numbers_or_gaps(figure, table_find(table, ".high"), pairs.rows);
+        figure_add_ranges(figure, Y_ERROR_BARS, n, pairs.pred, low, high,
+                          (Look){.color = PALE, .key = "interval"});
+    }
+    const Extent extent = extent_with(extent_with(figure->y.extent, pairs.y, n), pairs.pred, n);
     figure_add_diagonal(figure, extent, "equality");
-    figure_add(figure, (Layer){CLOUD, pairs.n, {pairs.pred, pairs.y}, .color = BLUE});
-    pairs_free(&pairs);
+    figure_add(figure, SCATTER, n, pairs.pred, pairs.y, (Look){.color = BLUE});
 }
 
-// Bins of equal counts, but for ties, which stay together. The intervals are Student's.
+// The bins have equal counts, except that ties stay together. The intervals are Student's.
 static void add_binned_means(Figure *figure, const double *pred, const double *residual, size_t n) {
-    const size_t bins = min_size(figure->settings->bins, n / LEAST_IN_BIN);
-    size_t *order = sort_order(pred, n), count = 0;
-    double *x = gather(pred, 1, order, n), *r = gather(residual, 1, order, n);
-    double *at = NEW(double, 4 * bins), *mean = at + bins, *low = mean + bins, *high = low + bins;
+    const size_t bins = min_size(figure->settings->bins, n / FEWEST_IN_BIN);
+    Rows order = {.count = n};
+    const double *x = sort_rows(figure, &order, pred);
+    const double *r = figure_own(figure, gather(residual, 1, order.at, n));
+    double *at = figure_array(figure, bins), *mean = figure_array(figure, bins);
+    double *low = figure_array(figure, bins), *high = figure_array(figure, bins);
+    size_t count = 0;
     for (size_t bin = 1, start = 0; bin <= bins; bin++) {
         const size_t end = bin == bins ? n : count_below(x, n, x[bin * n / bins]);
         if (end - start < 2)
@@ -74,21 +61,17 @@ static void add_binned_means(Figure *figure, const double *pred, const double *r
         high[count++] = m.mean + half;
         start = end;
     }
-    figure_add(figure, (Layer){UPRIGHTS, count, {at, low, high}, .color = RED});
-    figure_add(figure, (Layer){DOTS, count, {at, mean}, RED, .key = "binned mean, 95% interval"});
-    FREE(at);
-    FREE(r);
-    FREE(x);
-    FREE(order);
+    figure_add_ranges(figure, Y_ERROR_BARS, count, at, low, high, (Look){.color = RED});
+    figure_add(figure, POINTS, count, at, mean,
+               (Look){.color = RED, .key = "binned mean, 95% interval"});
 }
 
 void draw_residuals(Figure *figure, const Table *table) {
-    Pairs pairs = read_pairs(table, figure->settings);
+    const Pairs pairs = read_pairs(figure, table);
     double *residual = pairs.y;
-    add_multiple(residual, -1, pairs.pred, pairs.n);
-    figure_describe(figure, "Residuals", "predicted", "observed − predicted");
-    figure_add(figure, (Layer){CLOUD, pairs.n, {pairs.pred, residual}, .color = BLUE});
-    figure_add_level(figure, 0, (Layer){.color = INK});
-    add_binned_means(figure, pairs.pred, residual, pairs.n);
-    pairs_free(&pairs);
+    add_multiple(residual, -1, pairs.pred, pairs.rows.count);
+    figure_label(figure, "Residuals", "predicted", "observed − predicted");
+    figure_add(figure, SCATTER, pairs.rows.count, pairs.pred, residual, (Look){.color = BLUE});
+    figure_add_level(figure, 0, (Look){.color = INK});
+    add_binned_means(figure, pairs.pred, residual, pairs.rows.count);
 }

@@ -1,12 +1,11 @@
 // A learner's cross-validated score over the values that it tried.
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
-#include "plot/columns.h"
 #include "plot/kinds.h"
 #include "table/levels.h"
 
 enum { MOST_CELLS = 100000 };
+static const double DARK_SHARE = 0.55; // of the palette
 
 // The best score at each pair of values of the first two parameters that vary.
 typedef struct {
@@ -15,7 +14,7 @@ typedef struct {
     Levels across, up; // `up` has no levels unless two vary
     size_t cells, best;
     double *score; // row by row; NaN where nothing could be fitted
-} Surface;
+} ScoreGrid;
 
 static const Column *metric_column(const Table *table) {
     const Column *last = table->columns[table->width - 1];
@@ -27,13 +26,12 @@ static const Column *metric_column(const Table *table) {
     return last;
 }
 
-static void choose_parameters(Surface *s, const Table *table) {
+static void choose_parameters(Figure *figure, ScoreGrid *s, const Table *table) {
     s->parameters[0] = table->columns[0];
     for (size_t c = 0; c + 1 < table->width; c++) {
-        double *values = drawn_numbers(table->columns[c], NULL, table->rows);
+        const double *values = read_numbers(figure, table->columns[c], all_rows(table));
         if (extent_length(extent_with(NO_EXTENT, values, table->rows)) > 0 && s->varying++ < 2)
             s->parameters[s->varying - 1] = table->columns[c];
-        FREE(values);
     }
     s->across = column_levels(s->parameters[0], NULL, table->rows);
     if (s->parameters[1])
@@ -44,14 +42,14 @@ static void choose_parameters(Surface *s, const Table *table) {
                   s->cells);
 }
 
-static Surface read_surface(const Table *table, const Column *metric) {
-    Surface s = {.best = ABSENT};
-    choose_parameters(&s, table);
+static ScoreGrid read_score_grid(Figure *figure, const Table *table, const Column *metric) {
+    ScoreGrid s = {.best = ABSENT};
+    choose_parameters(figure, &s, table);
     const bool is_loss =
         text_equals(metric->name, "cv_rmse") || text_equals(metric->name, "cv_deviance");
     const double sign = is_loss ? -1 : 1;
-    double *scores = drawn_numbers_or_gaps(metric, NULL, table->rows);
-    s.score = filled(s.cells, NAN);
+    const double *scores = read_numbers_or_gaps(figure, metric, all_rows(table));
+    s.score = figure_own(figure, filled(s.cells, NAN));
     for (size_t i = 0; i < table->rows; i++) {
         const size_t k = (s.up.count ? s.up.code[i] * s.across.count : 0) + s.across.code[i];
         if (!isnan(scores[i]) && (s.best == ABSENT || sign * scores[i] > sign * s.score[s.best]))
@@ -60,30 +58,24 @@ static Surface read_surface(const Table *table, const Column *metric) {
     }
     if (s.best == ABSENT)
         fail_as_all_missing(metric);
-    FREE(scores);
     return s;
 }
 
-// Evenly spaced, which suits a list that doubles as well as one that counts.
-static void name_values(Figure *figure, Scale *scale, const Levels *levels) {
+// The values are evenly spaced, which suits a list that doubles as well as one that counts.
+static void name_values(Figure *figure, Axis *axis, const Levels *levels) {
     char **names = NEW(char *, levels->count);
-    for (size_t k = 0; k < levels->count; k++) {
-        double value = 0;
-        number_parse(levels->names[k], &value);
-        names[k] = text_format("%.6g", value);
-    }
-    figure_name_places(figure, scale, (const char *const *)names, levels->count);
+    for (size_t k = 0; k < levels->count; k++)
+        names[k] = text_format("%.6g", strtod(levels->names[k], NULL));
+    figure_name_categories(figure, axis, (const char *const *)names, levels->count);
     texts_free(names, levels->count);
 }
 
-static void add_profile(Figure *figure, const Surface *s, const char *key) {
-    double *x = places(s->cells);
-    figure_add(
-        figure,
-        (Layer){figure_is_text(figure) ? GUIDE : LINE, s->cells, {x, s->score}, .color = BLUE});
-    figure_add(figure, (Layer){DOTS, s->cells, {x, s->score}, .color = BLUE});
-    figure_add(figure, (Layer){DOTS, 1, {x + s->best, s->score + s->best}, RED, .key = key});
-    FREE(x);
+static void add_profile(Figure *figure, const ScoreGrid *s, Look best) {
+    const double *x = positions(figure, s->cells);
+    const Look blue = {.color = BLUE};
+    figure_add(figure, figure_is_text(figure) ? DASHED_LINE : LINE, s->cells, x, s->score, blue);
+    figure_add(figure, POINTS, s->cells, x, s->score, blue);
+    figure_add(figure, POINTS, 1, x + s->best, s->score + s->best, best);
 }
 
 static char *score_text(double score, bool is_marked) {
@@ -94,29 +86,29 @@ static char *score_text(double score, bool is_marked) {
                        is_whole ? round(score) : score);
 }
 
-// In white where the palette is dark.
-static void label_cells(Figure *figure, const Surface *s, const double *x, const double *y) {
-    const bool all_fit = s->across.count <= NAMES_ACROSS && s->up.count <= NAMES_UP;
+// A label is white where the palette is dark.
+static void label_cells(Figure *figure, const ScoreGrid *s, const double *x, const double *y) {
+    const bool all_fit = s->across.count <= MOST_X_NAMES && s->up.count <= MOST_Y_NAMES;
     const Extent range = extent_widened(extent_with(NO_EXTENT, s->score, s->cells), 0);
-    const double dark = range.low + 0.55 * extent_length(range);
+    const double dark = range.low + DARK_SHARE * extent_length(range);
     for (size_t k = 0; k < s->cells; k++) {
         const bool is_marked = k == s->best && figure_is_text(figure);
         if (!all_fit && !is_marked)
             continue;
         char *text = score_text(s->score[k], is_marked);
-        figure_write_at(figure, x[k], y[k], text, s->score[k] < dark ? WHITE : INK);
+        figure_add_text(figure, x[k], y[k], text, s->score[k] < dark ? WHITE : INK);
         FREE(text);
     }
 }
 
-static void frame_cell(Figure *figure, double x, double y, const char *key) {
+static void frame_cell(Figure *figure, double x, double y, Look best) {
     const double across[] = {x - 0.5, x + 0.5, x + 0.5, x - 0.5, x - 0.5};
     const double up[] = {y - 0.5, y - 0.5, y + 0.5, y + 0.5, y - 0.5};
-    figure_add(figure, (Layer){LINE, LENGTH(up), {across, up}, RED, .key = key});
+    figure_add(figure, LINE, LENGTH(up), across, up, best);
 }
 
-static void add_heat_map(Figure *figure, const Surface *s, const char *key) {
-    double *x = NEW(double, 2 * s->cells), *y = x + s->cells;
+static void add_heat_map(Figure *figure, const ScoreGrid *s, Look best) {
+    double *x = figure_array(figure, s->cells), *y = figure_array(figure, s->cells);
     for (size_t row = 0, k = 0; row < s->up.count; row++)
         for (size_t column = 0; column < s->across.count; column++, k++) {
             x[k] = (double)column;
@@ -125,31 +117,26 @@ static void add_heat_map(Figure *figure, const Surface *s, const char *key) {
     name_values(figure, &figure->y, &s->up);
     label_cells(figure, s, x, y);
     if (figure_is_text(figure)) {
-        figure_add(figure, (Layer){DOTS, 1, {x + s->best, y + s->best}, RED, .key = key});
+        figure_add(figure, POINTS, 1, x + s->best, y + s->best, best);
     } else {
-        figure_add(figure, (Layer){CELLS, s->cells, .columns = {x, y, s->score}});
-        frame_cell(figure, x[s->best], y[s->best], key);
+        figure_add_colors(figure, HEAT_MAP, s->cells, x, y, s->score);
+        frame_cell(figure, x[s->best], y[s->best], best);
     }
-    FREE(x);
 }
 
 void draw_grid(Figure *figure, const Table *table) {
     const Column *metric = metric_column(table);
-    Surface s = read_surface(table, metric);
+    ScoreGrid s = read_score_grid(figure, table, metric);
     char *key = text_format("best %.20s: %.6g", metric->name, s.score[s.best]);
-    figure_describe(figure, "Cross-validated score", s.parameters[0]->name,
-                    (s.parameters[1] ? s.parameters[1] : metric)->name);
+    figure_label(figure, "Cross-validated score", s.parameters[0]->name,
+                 (s.parameters[1] ? s.parameters[1] : metric)->name);
     figure->color.label = metric->name;
     if (s.varying > 2)
-        snprintf(figure->remark, sizeof figure->remark, "best over %zu more %s", s.varying - 2,
-                 s.varying == 3 ? "parameter" : "parameters");
+        figure_note(figure, "best over %zu more %s", s.varying - 2,
+                    s.varying == 3 ? "parameter" : "parameters");
     name_values(figure, &figure->x, &s.across);
-    if (s.parameters[1])
-        add_heat_map(figure, &s, key);
-    else
-        add_profile(figure, &s, key);
+    (s.parameters[1] ? add_heat_map : add_profile)(figure, &s, (Look){.color = RED, .key = key});
     FREE(key);
-    FREE(s.score);
     levels_free(&s.across);
     levels_free(&s.up);
 }

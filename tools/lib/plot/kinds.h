@@ -1,10 +1,11 @@
 // Each kind of figure reads its columns from the table, and adds layers and labels.
 #pragma once
 
-#include "plot/figure.h"
+#include "plot/columns.h"
 
 typedef void Drawing(Figure *figure, const Table *table);
 
 Drawing draw_predicted, draw_residuals;   // in errors.c
+Drawing draw_reliability, draw_roc;       // in classifier.c
 Drawing draw_importance, draw_scoreboard; // in ranking.c
-Drawing draw_band, draw_map, draw_reliability, draw_roc, draw_effect, draw_grid;
+Drawing draw_band, draw_map, draw_effect, draw_grid;

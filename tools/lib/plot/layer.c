@@ -3,29 +3,29 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "plot/thin.h"
+#include "plot/downsample.h"
 
 #include <math.h>
 
 enum { SERIES_COLORS = INK + 1, FEW_CELLS = 2500 };
 
 typedef struct {
-    const char *axes, *using, *picture, *text;
-} Wording;
+    const char *axes, *using, *picture, *text; // the last two follow gnuplot's `with`
+} MarkStyle;
 
-// The marks with no words here are styled by their series or their number. In text, line type 0 is
+// A mark that has only axes here is styled by its series or its count. In text, line type 0 is
 // dots and −1 is strokes.
-static const Wording WORDINGS[] = {
-    [CLOUD] = {.axes = "xy"},
-    [DOTS] = {.axes = "xy"},
+static const MarkStyle MARK_STYLES[] = {
+    [SCATTER] = {.axes = "xy"},
+    [POINTS] = {.axes = "xy"},
     [LINE] = {.axes = "xy"},
-    [GUIDE] = {"xy", "1:2", "lines lw 1.2 dt 2", "lines lt 0"},
+    [DASHED_LINE] = {"xy", "1:2", "lines lw 1.2 dt 2", "lines lt 0"},
     [BARS] = {"xy", "1:2:(0):1:($2-BAR):($2+BAR)", "boxxyerror", "boxxyerror lt 7 fs empty"},
     [RIBBON] = {"xyy", "1:2:3", "filledcurves", "filledcurves lt 0"},
-    [UPRIGHTS] = {"xyy", "1:2:(0):($3-$2)", "vectors nohead lw 1.4", "vectors nohead lt -1"},
-    [SPREADS] = {"yxx", "2:1:($3-$2):(0)", "vectors nohead lw 1.4", "vectors nohead lt -1"},
-    [SHADES] = {.axes = "xyc"},
-    [CELLS] = {.axes = "xyc"},
+    [Y_ERROR_BARS] = {"xyy", "1:2:(0):($3-$2)", "vectors nohead lw 1.4", "vectors nohead lt -1"},
+    [X_ERROR_BARS] = {"yxx", "2:1:($3-$2):(0)", "vectors nohead lw 1.4", "vectors nohead lt -1"},
+    [COLORED_SCATTER] = {.axes = "xyc"},
+    [HEAT_MAP] = {.axes = "xyc"},
 };
 
 unsigned color_code(Color color) {
@@ -35,7 +35,7 @@ unsigned color_code(Color color) {
 }
 
 const char *layer_axes(const Layer *layer) {
-    return WORDINGS[layer->mark].axes;
+    return MARK_STYLES[layer->mark].axes;
 }
 
 static bool has_gap(const Layer *layer, size_t row) {
@@ -54,15 +54,16 @@ static void write_row(FILE *out, const Layer *layer, size_t row) {
 }
 
 size_t layer_write_data(FILE *out, const Layer *layer, size_t number, Medium medium) {
-    const bool keeps_gaps = layer->mark == CELLS && medium != AS_TEXT; // an image has every pixel
+    const bool keeps_gaps =
+        layer->mark == HEAT_MAP && medium != AS_TEXT; // an image has every pixel
     size_t count = 0, *rows = NEW(size_t, layer->count);
     for (size_t k = 0; k < layer->count; k++)
         if (keeps_gaps || !has_gap(layer, k))
             rows[count++] = k;
-    if (layer->mark == CLOUD || layer->mark == SHADES)
-        count = thin_cloud(layer->columns[0], layer->columns[1], rows, count);
-    if (layer->mark == LINE || layer->mark == RIBBON || layer->mark == GUIDE)
-        count = thin_line(rows, count);
+    if (layer->mark == SCATTER || layer->mark == COLORED_SCATTER)
+        count = downsample_scatter(layer->columns[0], layer->columns[1], rows, count);
+    if (layer->mark == LINE || layer->mark == RIBBON || layer->mark == DASHED_LINE)
+        count = downsample_line(rows, count);
     fprintf(out, "$d%zu << END\n", number);
     for (size_t k = 0; k < count; k++)
         write_row(out, layer, rows[k]);
@@ -73,46 +74,47 @@ size_t layer_write_data(FILE *out, const Layer *layer, size_t number, Medium med
 
 static char *text_style(const Layer *layer) {
     static const char SYMBOLS[MOST_SERIES + 1] = "ox#@%&ABCDEFGHJKLMNPQ";
-    const Wording *wording = &WORDINGS[layer->mark];
-    const size_t index = layer->series ? layer->series - 1 : layer->color % INK;
+    const MarkStyle *style = &MARK_STYLES[layer->mark];
+    const size_t index = layer->look.series ? layer->look.series - 1 : layer->look.color % INK;
     switch (layer->mark) {
-    case CLOUD:
-    case DOTS:
+    case SCATTER:
+    case POINTS:
         return text_format("using 1:2 with points pt '%c'", SYMBOLS[index]);
     case LINE:
-        return text_format("using 1:2 with lines lt %zu", layer->series ? layer->series : 1);
-    case SHADES:
-    case CELLS:
+        return text_format("using 1:2 with lines lt %zu",
+                           layer->look.series ? layer->look.series : 1);
+    case COLORED_SCATTER:
+    case HEAT_MAP:
         return text_copy("using 1:2:(shade($3)) with labels");
     default:
-        return text_format("using %s with %s", wording->using, wording->text);
+        return text_format("using %s with %s", style->using, style->text);
     }
 }
 
-// The more points, the smaller and the fainter.
+// The more points there are, the smaller and the fainter they are drawn.
 static char *picture_style(const Layer *layer, size_t rows) {
-    static const int POINTS[] = {7, 5, 9}, DASHES[] = {1, 4, 3};
-    const Wording *wording = &WORDINGS[layer->mark];
-    const size_t index = layer->series ? layer->series - 1 : 0, round = index / SERIES_COLORS;
+    static const int POINT_TYPES[] = {7, 5, 9}, DASHES[] = {1, 4, 3};
+    const MarkStyle *style = &MARK_STYLES[layer->mark];
+    const size_t index = layer->look.series ? layer->look.series - 1 : 0,
+                 round = index / SERIES_COLORS;
     const unsigned color =
-        color_code(layer->series ? (Color)(index % SERIES_COLORS) : layer->color);
+        color_code(layer->look.series ? (Color)(index % SERIES_COLORS) : layer->look.color);
     const double crowding = fmin(1, fmax(0, log10((double)rows / 30) / 2.5));
     switch (layer->mark) {
-    case CLOUD:
+    case SCATTER:
         return text_format("using 1:2 with points pt 7 ps %.2f lw 0 lc rgb '#%02X%06X'",
                            0.9 - 0.55 * crowding, (unsigned)(40 + 140 * crowding), color);
-    case DOTS:
-        return text_format("using 1:2 with points pt %d ps 0.9 lc rgb '#%06X'", POINTS[round],
+    case POINTS:
+        return text_format("using 1:2 with points pt %d ps 0.9 lc rgb '#%06X'", POINT_TYPES[round],
                            color);
     case LINE:
         return text_format("using 1:2 with lines lw 2 dt %d lc rgb '#%06X'", DASHES[round], color);
-    case SHADES:
+    case COLORED_SCATTER:
         return text_format("using 1:2:3 with points pt 7 ps %.2f lc palette", 1.3 - 0.9 * crowding);
-    case CELLS: // a viewer would blur a small bitmap
+    case HEAT_MAP: // a viewer would blur a small bitmap
         return text_format("using 1:2:3 with image%s", rows <= FEW_CELLS ? " pixels" : "");
     default:
-        return text_format("using %s with %s lc rgb '#%06X'", wording->using, wording->picture,
-                           color);
+        return text_format("using %s with %s lc rgb '#%06X'", style->using, style->picture, color);
     }
 }
 

@@ -5,34 +5,38 @@
 
 #include <stdio.h>
 
-// Okabe and Ito's, which the colour-blind can tell apart.
+// The first seven are Okabe and Ito's palette, which the colour-blind can tell apart.
 typedef enum { BLUE, ORANGE, GREEN, RED, PURPLE, SKY, INK, GREY, PALE, WHITE } Color;
 
 enum { MOST_SERIES = 21 }; // each with a look of its own
 
 typedef enum {
-    CLOUD,    // x, y: thinned if they are many
-    DOTS,     // x, y
-    LINE,     // x, y
-    GUIDE,    // x, y: a dashed line
-    BARS,     // x, y: from x = 0
-    RIBBON,   // x, low, high
-    UPRIGHTS, // x, low, high
-    SPREADS,  // y, low, high
-    SHADES,   // x, y, value: a coloured cloud
-    CELLS,    // x, y, value: an even lattice, row by row
+    SCATTER,         // x, y: downsampled if they are many
+    POINTS,          // x, y
+    LINE,            // x, y
+    DASHED_LINE,     // x, y
+    BARS,            // x, y: from x = 0
+    RIBBON,          // x, low, high
+    Y_ERROR_BARS,    // x, low, high
+    X_ERROR_BARS,    // y, low, high
+    COLORED_SCATTER, // x, y, value
+    HEAT_MAP,        // x, y, value: an even lattice, row by row
 } Mark;
+
+typedef struct {
+    Color color;
+    size_t series;   // which of several, from 1; if it is set, it picks the colour
+    const char *key; // its text in the legend, or NULL
+} Look;
 
 typedef struct {
     Mark mark;
     size_t count;
     const double *columns[3]; // a row with a NaN is not drawn
-    Color color;
-    size_t series;   // or else which of several, from 1
-    const char *key; // or NULL
+    Look look;
 } Layer;
 
-// For text, from the lowest value to the highest.
+// In text, these characters stand for colours, from the lowest value to the highest.
 #define SHADE_RAMP ".:-=+*#@"
 
 unsigned color_code(Color color);

@@ -1,7 +1,7 @@
-#include "plot/page.h"
-
+// What surrounds a figure's layers: the terminal and its size, the axes, the labels and the key.
 #include "base/memory.h"
 #include "base/text.h"
+#include "plot/figure.h"
 #include "plot/quote.h"
 
 enum { LETTER_PIXELS = 8, ROW_PIXELS = 24, FRAME_PIXELS = 120 };
@@ -31,7 +31,7 @@ static bool has_colors(const Figure *figure) {
     return extent_length(figure->color.extent) >= 0;
 }
 
-// Below the figure if it fits on one line, and else beside it.
+// The key goes below the figure if it fits on one line, and else beside it.
 static void place_key(const Figure *figure, Page *page) {
     const size_t entry = figure->key_width + KEY_SAMPLE;
     fputs("set key reverse Left samplen 2\n", figure->out);
@@ -50,7 +50,7 @@ static void place_key(const Figure *figure, Page *page) {
 static Page write_text_page(const Figure *figure) {
     const size_t columns = figure->settings->columns;
     const size_t above = 2, below = 4 + figure->keys;
-    const size_t lines = figure->is_list ? figure->y.places + 2 + above + below
+    const size_t lines = figure->is_list ? figure->y.categories + 2 + above + below
                                          : max_size(figure->settings->lines, 12 + above + below);
     fprintf(figure->out, "set terminal dumb nofeed noenhanced size %zu, %zu\n%s", columns, lines,
             TEXT_LOOK);
@@ -66,7 +66,7 @@ static Page write_picture_page(const Figure *figure) {
         const size_t margin = (size_t)figure->name_width + (figure->y.label ? 8 : 5);
         fprintf(figure->out, "set lmargin %zu\n", margin);
         page = (Page){LETTER_PIXELS * (LIST_LETTERS + margin),
-                      FRAME_PIXELS + ROW_PIXELS * figure->y.places, LIST_LETTERS};
+                      FRAME_PIXELS + ROW_PIXELS * figure->y.categories, LIST_LETTERS};
     }
     place_key(figure, &page);
     fprintf(figure->out, "set terminal %s noenhanced background '#FFFFFF' size %zu, %zu\n%s",
@@ -86,9 +86,9 @@ static void write_label(const Figure *figure, const char *which, const char *tex
 
 // Text cannot be turned on its side, so there the y label stands above its axis.
 static void write_labels(const Figure *figure, Page page) {
-    const size_t room = page.letters * 3 / 4, taken = min_size(strlen(figure->remark), room / 2);
+    const size_t room = page.letters * 3 / 4, taken = min_size(strlen(figure->note), room / 2);
     char *label = shortened(figure->x.label, room - taken);
-    char *xlabel = text_format(*figure->remark ? "%s (%s)" : "%s", label, figure->remark);
+    char *xlabel = text_format(*figure->note ? "%s (%s)" : "%s", label, figure->note);
     write_label(figure, "xlabel", xlabel, page.letters);
     if (figure_is_text(figure)) {
         write_label(figure, "label at screen 0.5, 1 center", figure->title, page.width - 2);
@@ -104,32 +104,31 @@ static void write_labels(const Figure *figure, Page page) {
 }
 
 static void write_shades(Figure *figure) {
-    const Extent range = scale_range(&figure->color);
+    const Extent range = axis_range(&figure->color);
     const size_t last = strlen(SHADE_RAMP);
     fprintf(figure->out, "step(v) = 1 + int(%zu * (v - %.17e) / %.17e)\n", last, range.low,
             extent_length(range) * (1 + 1e-9));
     fputs("shade(v) = substr('" SHADE_RAMP "', step(v), step(v))\n", figure->out);
     char *name = shortened(figure->color.label, 8);
-    snprintf(figure->remark, sizeof figure->remark, "%s: %.4g " SHADE_RAMP " %.4g", name, range.low,
-             range.high);
+    figure_note(figure, "%s: %.4g " SHADE_RAMP " %.4g", name, range.low, range.high);
     FREE(name);
 }
 
 static void write_color_bar(const Figure *figure) {
-    const size_t widest = scale_write(figure->out, &figure->color, 8, SIZE_MAX);
+    const size_t widest = axis_write(figure->out, &figure->color, 8, SIZE_MAX);
     fprintf(figure->out, "set rmargin %zu\nset cblabel offset 1.5\n", widest + 2);
 }
 
-void page_write(Figure *figure) {
+void figure_write_page(Figure *figure) {
     const bool is_text = figure_is_text(figure);
     const Page page = is_text ? write_text_page(figure) : write_picture_page(figure);
     const double beyond = is_text ? 1 : 0.6; // the ends of a list, in rows
-    scale_write(figure->out, &figure->x, 9, page.letters * 8 / 10);
+    axis_write(figure->out, &figure->x, 9, page.letters * 8 / 10);
     if (figure->is_list)
-        fprintf(figure->out, "set yrange [%g:%g]\n", (double)figure->y.places - 1 + beyond,
+        fprintf(figure->out, "set yrange [%g:%g]\n", (double)figure->y.categories - 1 + beyond,
                 -beyond);
     else
-        scale_write(figure->out, &figure->y, is_text ? 6 : 9, SIZE_MAX);
+        axis_write(figure->out, &figure->y, is_text ? 6 : 9, SIZE_MAX);
     if (has_colors(figure) && is_text)
         write_shades(figure);
     else if (has_colors(figure))

@@ -2,7 +2,6 @@
 
 #include "frame/rows.h"
 #include "plot/kinds.h"
-#include "plot/page.h"
 
 const char *const PLOT_NAMES[PLOT_KINDS + 1] = {"predicted",   "residuals", "band",       "map",
                                                 "reliability", "roc",       "importance", "effect",
@@ -18,6 +17,6 @@ static Drawing *const DRAWINGS[PLOT_KINDS] = {
 void plot_table(FILE *script, const Table *table, const PlotSettings *settings) {
     Figure figure = figure_open(script, settings);
     DRAWINGS[settings->kind](&figure, table);
-    page_write(&figure);
+    figure_write_page(&figure);
     figure_free(&figure);
 }

@@ -52,7 +52,7 @@ static void draw_effect(Study *study, const char *column) {
     Words command = explain_command(ROWS_FOR_EFFECT);
     add_option(&command, "--effect", column);
     const Table *effect = step_read(command, (Step){.in = HELD_OUT, .out = path});
-    const bool is_categorical = !has_axis(effect, effect->columns[0]);
+    const bool is_categorical = !is_continuous(effect->columns[0]);
     const char *label = is_regression(study) ? phrase("mean predicted %s", study->settings->target)
                         : has_two_classes(study)
                             ? phrase("mean probability of %s", positive_class(study))

@@ -21,13 +21,13 @@ static inline double extent_length(Extent extent) {
 typedef struct {
     const char *name; // gnuplot's: x, y or cb
     const char *label;
-    Extent extent; // of what has been drawn
-    bool is_tight; // it gets no margin
-    size_t places; // if it has names at 0, 1, 2, ..., and not numbers
-} Scale;
+    Extent extent;     // of what has been drawn
+    bool is_tight;     // it gets no margin
+    size_t categories; // how many stand at 0, 1, 2, ...; 0 for an axis of numbers
+} Axis;
 
-Extent scale_range(const Scale *scale);
+Extent axis_range(const Axis *axis);
 
-// At most about `ticks` round numbers, and no more than fit side by side in `room` characters.
-// Returns the length of the longest.
-size_t scale_write(FILE *out, const Scale *scale, size_t ticks, size_t room);
+// Writes at most about `ticks` round numbers, and no more than fit side by side in `room`
+// characters. Returns the length of the longest.
+size_t axis_write(FILE *out, const Axis *axis, size_t ticks, size_t room);

@@ -1,4 +1,4 @@
-#include "plot/scale.h"
+#include "plot/axis.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -21,17 +21,17 @@ Extent extent_widened(Extent extent, double share) {
     return (Extent){extent.low - margin, extent.high + margin};
 }
 
-Extent scale_range(const Scale *scale) {
-    return extent_widened(scale->extent, scale->is_tight ? 0 : 0.03);
+Extent axis_range(const Axis *axis) {
+    return extent_widened(axis->extent, axis->is_tight ? 0 : 0.03);
 }
 
-// 1, 2 or 5 times a power of ten.
+// A step is 1, 2 or 5 times a power of ten.
 static double round_step(double least) {
     const double power = pow(10, floor(log10(least))), ratio = least / power;
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }
 
-// With the digits that tell it from its neighbours, and an exponent only where zeros would blur.
+// A tick has the digits that tell it from its neighbours, and an exponent only to spare many zeros.
 static size_t print_tick(char text[NUMBER_TEXT], double value, double step, Extent range) {
     const int last = (int)floor(log10(step) + 1e-9), first = (int)floor(log10(magnitude(range)));
     if (value == 0)
@@ -53,14 +53,14 @@ static double step_that_fits(Extent range, size_t ticks, size_t room) {
     }
 }
 
-size_t scale_write(FILE *out, const Scale *scale, size_t ticks, size_t room) {
-    const Extent range = scale_range(scale);
-    fprintf(out, "set %srange [%.17e:%.17e]\n", scale->name, range.low, range.high);
-    if (scale->places > 0)
+size_t axis_write(FILE *out, const Axis *axis, size_t ticks, size_t room) {
+    const Extent range = axis_range(axis);
+    fprintf(out, "set %srange [%.17e:%.17e]\n", axis->name, range.low, range.high);
+    if (axis->categories > 0)
         return 0;
     const double step = step_that_fits(range, ticks, room);
     const long first = lround(ceil(range.low / step)), last = lround(floor(range.high / step));
-    fprintf(out, "set %stics (", scale->name);
+    fprintf(out, "set %stics (", axis->name);
     size_t widest = 0;
     for (long k = first; k <= last; k++) {
         char text[NUMBER_TEXT];
