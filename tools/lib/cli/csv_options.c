@@ -1,7 +1,7 @@
 #include "cli/csv_options.h"
 
 #include "base/text.h"
-#include "csv/spelling.h"
+#include "csv/decimal_marks.h"
 
 static const char *const MARKS[] = {
     [DECIMAL_AUTO] = "auto", [DECIMAL_POINT] = "point", [DECIMAL_COMMA] = "comma", NULL};

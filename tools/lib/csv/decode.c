@@ -25,7 +25,7 @@ static _Noreturn void fail_to_decode(const char *text, const char *encoding) {
 }
 
 // Converts the `waiting` bytes of a chunk, and leaves in it those of a character that runs into
-// the next one. False if they are not text.
+// the next one. Returns false if they are not text.
 static bool convert(iconv_t converter, char *chunk, size_t *waiting, bool is_last, char *text) {
     char *in = chunk, *out = text;
     size_t room = ROOM;

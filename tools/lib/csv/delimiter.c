@@ -5,7 +5,7 @@
 #include "csv/records.h"
 
 // How many of the first records have the commonest width above 1; 0 if most are not cut at all.
-static size_t evenness(const char *text, Dialect dialect) {
+static size_t consistency(const char *text, Dialect dialect) {
     Records sample = records_sample(text, dialect);
     const Record *records = sample.records;
     size_t best = 0, cut = 0;
@@ -26,7 +26,7 @@ char delimiter_find(const char *text, char comment) {
     static const char *const NAMES[] = {"comma", "semicolon", "tab", "bar"};
     size_t score[LENGTH(NAMES)], best = 0;
     for (size_t k = 0; k < LENGTH(NAMES); k++) {
-        score[k] = evenness(text, (Dialect){DELIMITERS[k], comment});
+        score[k] = consistency(text, (Dialect){DELIMITERS[k], comment});
         best = score[k] > score[best] ? k : best;
     }
     if (score[best] == 0)

@@ -1,4 +1,4 @@
-// Guessing what separates a file's cells.
+// Guesses what separates a file's cells.
 #pragma once
 
 // The delimiter that cuts the first lines most evenly, or 0 if none cuts most of them. Fails if

@@ -3,7 +3,7 @@
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "csv/likeness.h"
+#include "csv/sniffer.h"
 
 enum { MOST_SUBHEADERS = 3 };
 
@@ -13,7 +13,7 @@ static void check_names(const Records *records, size_t header) {
     Dictionary seen = {0};
     for (size_t c = 0; c < record->count; c++) {
         const char *name = record_cell(records, header, c);
-        if (!*name && c > 0 && !records_lack_column(records, header + 1, c))
+        if (!*name && c > 0 && !is_empty_column(records, header + 1, c))
             fail_with(NAME_THE_COLUMN, "line %zu, column %zu: the column has no name", record->line,
                       c + 1);
         if (*name && dictionary_find(&seen, name) != ABSENT)
@@ -41,15 +41,16 @@ static void check_comment(const Records *records, size_t header, const Missing *
 
 void header_check(const Records *records, size_t header, const Missing *missing) {
     const size_t line = records->records[header].line;
-    const Shape shape = shape_of(records, header);
-    if (shape.numbers == shape.filled)
+    const CellCounts counts = cell_counts_of(records, header);
+    if (counts.numbers == counts.filled)
         fail_with(SAY_IF_HEADER, "line %zu holds only numbers, so it may not be a header", line);
     check_comment(records, header, missing);
     if (!record_comment_mark(records, header) && !has_words_above_numbers(records, header, missing))
         check_names(records, header);
 }
 
-// A mark and a space. Without the space it is as likely to be #N/A, a colour or a rank.
+// A comment has a mark and a space. Without the space the cell is as likely to be #N/A, a colour or
+// a rank.
 static bool looks_like_comment(const Records *records, size_t r) {
     return record_comment_mark(records, r) && record_cell(records, r, 0)[1] == ' ';
 }
@@ -99,15 +100,15 @@ static size_t count_cells(const Records *records, size_t r, bool (*is_such)(cons
     return count;
 }
 
-// Whether the record is full of such cells, and the next has none, as a column of them would.
+// Whether the record is full of such cells while the next has none, so that they are not data.
 static bool stands_out(const Records *records, size_t r, bool (*is_such)(const char *)) {
-    return r + 1 < records->count && shape_of(records, r).numbers == 0 &&
-           3 * count_cells(records, r, is_such) >= shape_of(records, r).filled &&
+    return r + 1 < records->count && cell_counts_of(records, r).numbers == 0 &&
+           3 * count_cells(records, r, is_such) >= cell_counts_of(records, r).filled &&
            count_cells(records, r + 1, is_such) == 0;
 }
 
-// The rows that a diagnostics's export has below its header: the questions, and their ids as JSON.
-static size_t count_flagged_rows(const Records *records, size_t header) {
+// The rows that a survey's export has below its header are the questions, and their ids as JSON.
+static size_t count_survey_rows(const Records *records, size_t header) {
     for (size_t count = MOST_SUBHEADERS; count > 0; count--)
         if (stands_out(records, header + count, is_json_object))
             return count;
@@ -116,7 +117,7 @@ static size_t count_flagged_rows(const Records *records, size_t header) {
     return asks ? 1 : 0;
 }
 
-static void warn_of_flagged_rows(const Records *records, size_t header, size_t count) {
+static void warn_of_survey_rows(const Records *records, size_t header, size_t count) {
     char rows[NUMBER_TEXT];
     number_print((double)count, rows);
     warn_with_value(DROP_AFTER_HEADER, rows,
@@ -126,9 +127,9 @@ static void warn_of_flagged_rows(const Records *records, size_t header, size_t c
 
 void header_warn(const Records *records, size_t header, const Missing *missing) {
     const size_t line = records->records[header].line;
-    const size_t diagnostics_rows = count_flagged_rows(records, header);
-    if (diagnostics_rows > 0)
-        warn_of_flagged_rows(records, header, diagnostics_rows);
+    const size_t survey_rows = count_survey_rows(records, header);
+    if (survey_rows > 0)
+        warn_of_survey_rows(records, header, survey_rows);
     else if (looks_like_data(records, header, missing))
         warn_with(SAY_IF_HEADER, "line %zu looks like data, but is read as the header", line);
     else if (looks_like_comment(records, header) && !looks_like_names(records, header, missing))

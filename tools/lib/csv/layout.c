@@ -12,7 +12,7 @@ static void check_footer(const Records *records, size_t width) {
     static const char *const SUMMARIES[] = {"total", "totals", "total:", "grand total", "sum"};
     const size_t last = records->count - 1;
     const char *first = record_cell(records, last, 0);
-    bool is_footer = width > 2 && record_span(records, last) == 1 && strchr(first, ' ');
+    bool is_footer = width > 2 && record_width(records, last) == 1 && strchr(first, ' ');
     for (size_t k = 0; k < LENGTH(SUMMARIES); k++)
         is_footer |= strcasecmp(first, SUMMARIES[k]) == 0;
     if (is_footer)
@@ -25,20 +25,20 @@ typedef struct {
     size_t needed, width; // the fewest and the most cells that a row may have
     size_t *source;
     char **names;
-} Plan;
+} ColumnPlan;
 
-static void keep_column(Plan *plan, size_t source, char *name) {
+static void keep_column(ColumnPlan *plan, size_t source, char *name) {
     plan->source[plan->count] = source;
     plan->names[plan->count++] = name;
     plan->needed = source + 1;
 }
 
-static void plan_named(Plan *plan, const Records *records, size_t header) {
+static void plan_named(ColumnPlan *plan, const Records *records, size_t header) {
     const size_t body = header + 1, width = records->records[header].count;
     for (size_t c = 0; c < width; c++) {
         const char *name = record_cell(records, header, c);
         const bool is_index = c == 0 && width > 1 && (!*name || text_equals(name, "Unnamed: 0"));
-        if (!*name && records_lack_column(records, body, c))
+        if (!*name && is_empty_column(records, body, c))
             continue;
         if (is_index && starts_with_row_numbers(records, body)) {
             note("dropped the unnamed first column, which numbers the rows");
@@ -56,10 +56,10 @@ static _Noreturn void fail_as_comment(const Record *suspect, const Record *other
                     suspect->line, suspect->count, other->count, other->line);
 }
 
-static void check_width(const Records *records, size_t header, size_t r, const Plan *plan) {
+static void check_width(const Records *records, size_t header, size_t r, const ColumnPlan *plan) {
     const Record *record = &records->records[r];
     const size_t needed = plan->needed, width = plan->width;
-    if (record->count >= needed && record_span(records, r) <= width)
+    if (record->count >= needed && record_width(records, r) <= width)
         return;
     const Record *names = &records->records[header];
     const char *row_mark = record_comment_mark(records, r);
@@ -76,35 +76,35 @@ static void check_width(const Records *records, size_t header, size_t r, const P
               record->line, min_size(record->count, width) + 1, record->count, width);
 }
 
-static Table *gather_cells(const Records *records, size_t body, const Plan *plan,
+static Table *gather_cells(const Records *records, size_t body, const ColumnPlan *plan,
                            const Missing *missing) {
     Table *table = table_new(records->count - body);
     table->lines = NEW(size_t, table->rows);
     table->cells = NEW(const char *, table->rows * plan->count);
-    bool is_told = false;
+    bool is_noted = false;
     for (size_t i = 0; i < table->rows; i++) {
         table->lines[i] = records->records[body + i].line;
         for (size_t c = 0; c < plan->count; c++) {
             const char *text = record_cell(records, body + i, plan->source[c]);
-            const char *written = missing_respell(missing, text);
+            const char *written = missing_normalize(missing, text);
             table->cells[i * plan->count + c] = written;
-            if (!is_told && written != text && *written == '"') {
+            if (!is_noted && written != text && *written == '"') {
                 note("line %zu, column '%.200s': writing %s as %s, so that no later tool takes it "
                      "as missing, and the rest likewise",
                      table->lines[i], plan->names[c], text, written);
-                is_told = true;
+                is_noted = true;
             }
         }
     }
     return table;
 }
 
-static Plan plan_columns(const Records *records, size_t header, const Layout *layout) {
+static ColumnPlan plan_columns(const Records *records, size_t header, const Layout *layout) {
     const Record *first = &records->records[header];
     size_t width = first->count;
     for (size_t r = header; layout->no_header && layout->pads && r < records->count; r++)
-        width = max_size(width, record_span(records, r));
-    Plan plan = {.width = width, .source = NEW(size_t, width), .names = NEW(char *, width)};
+        width = max_size(width, record_width(records, r));
+    ColumnPlan plan = {.width = width, .source = NEW(size_t, width), .names = NEW(char *, width)};
     if (layout->no_header)
         for (size_t c = 0; c < width; c++)
             keep_column(&plan, c, text_format("c%zu", c + 1));
@@ -124,7 +124,7 @@ static Table *table_from(const Records *records, size_t header, const Layout *la
         fail("the input has a header on line %zu but no rows", line);
     if (layout->footer == SIZE_MAX)
         check_footer(records, records->records[header].count);
-    const Plan plan = plan_columns(records, header, layout);
+    const ColumnPlan plan = plan_columns(records, header, layout);
     for (size_t r = body; r < records->count; r++)
         check_width(records, header, r, &plan);
     Table *table = gather_cells(records, body, &plan, &layout->missing);
@@ -165,7 +165,7 @@ Table *layout_table(Records *records, const Layout *layout) {
         drop_after_header(records, header, layout->after_header);
     const RowNames row_names = row_names_of(records, header, layout);
     if (row_names != NO_ROW_NAMES)
-        record_indent(records, header);
+        record_prepend_cell(records, header);
     if (guesses)
         header_check(records, header, &layout->missing);
     Table *table = table_from(records, header, layout);

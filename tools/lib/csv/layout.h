@@ -1,4 +1,4 @@
-// Finding the table among a file's records: past any title, without an index or empty columns.
+// Finds the table among a file's records, without any title, index column or empty column.
 #pragma once
 
 #include "csv/missing.h"

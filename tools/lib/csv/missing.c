@@ -13,7 +13,6 @@ static double value_of(const char *text) {
 }
 
 void missing_add(Missing *missing, const char *list) {
-    missing->is_given = true;
     char *copy = text_copy(list);
     for (char *rest = copy; rest;) {
         const char *word = trimmed(strsep(&rest, ","));
@@ -30,7 +29,7 @@ void missing_free(Missing *missing) {
 }
 
 bool missing_has(const Missing *missing, const char *text) {
-    if (!missing->is_given)
+    if (missing->count == 0)
         return is_missing(text);
     const double value = value_of(text);
     for (size_t k = 0; k < missing->count; k++)
@@ -39,9 +38,9 @@ bool missing_has(const Missing *missing, const char *text) {
     return *text == '\0';
 }
 
-const char *missing_respell(const Missing *missing, const char *text) {
+const char *missing_normalize(const Missing *missing, const char *text) {
     if (missing_has(missing, text))
         return "NA";
-    const char *quoted = missing->is_given ? quoted_if_missing(text) : NULL;
+    const char *quoted = missing->count > 0 ? quoted_if_missing(text) : NULL;
     return quoted ? quoted : text;
 }

@@ -10,8 +10,7 @@ typedef struct {
 } MissingWord;
 
 typedef struct {
-    bool is_given; // if not, the usual words apply
-    size_t count;
+    size_t count; // 0 if the usual words apply
     MissingWord *words;
 } Missing;
 
@@ -21,6 +20,5 @@ void missing_free(Missing *missing);
 // An empty cell is always missing. A number matches by value, so -999 covers -999.0.
 bool missing_has(const Missing *missing, const char *text);
 
-// How to write a cell so that later tools agree: NA if it is missing, and in quotes if only they
-// would take it to be.
-const char *missing_respell(const Missing *missing, const char *text);
+// Returns NA for a missing cell. One that only later tools would take for missing gets quotes.
+const char *missing_normalize(const Missing *missing, const char *text);

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-// Anything less strict lets an unclosed quote swallow rows in silence.
+// Less strict options let an unclosed quote swallow rows in silence.
 enum { CSV_OPTIONS = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
 
 typedef struct {
@@ -64,7 +64,7 @@ static void end_record(int terminator, void *state) {
         out->records[out->count++] = parser->open;
     else
         out->cell_count = parser->open.first;
-    parser->open = (Record){.first = out->cell_count, .follows_gap = !parser->has_text};
+    parser->open = (Record){.first = out->cell_count, .follows_blank_line = !parser->has_text};
     parser->open_bytes = 0;
     parser->has_text = false;
 }
@@ -87,7 +87,7 @@ static bool is_literal_quote(const struct csv_parser *csv, const char *line, siz
     return at > 0 && !strchr(DELIMITERS, line[at - 1]);
 }
 
-// False on a misplaced quote.
+// Returns false on a misplaced quote.
 static bool feed(Parser *parser, struct csv_parser *csv, const char *line, size_t length) {
     size_t done = csv_parse(csv, line, length, end_cell, end_record, parser);
     while (done < length && is_literal_quote(csv, line, done)) {
@@ -105,9 +105,9 @@ static bool feed_blanks(Parser *parser, struct csv_parser *csv, const char *line
     for (size_t i = 0; i < length; i++)
         if (spaced[i] == '\t')
             spaced[i] = ' ';
-    const bool is_sound = feed(parser, csv, spaced, length);
+    const bool is_valid = feed(parser, csv, spaced, length);
     FREE(spaced);
-    return is_sound;
+    return is_valid;
 }
 
 static bool read_line(Parser *parser, struct csv_parser *csv, const char *line) {
@@ -147,16 +147,16 @@ static bool parse_lines(Parser *parser, const char *text, size_t most_records) {
     csv_set_space_func(&csv, is_plain_space);
     csv_set_blk_size(&csv, 1 << 16);
     parser->free_bytes = parser->out.bytes = NEW(char, strlen(text) + 2);
-    bool is_sound = true;
+    bool is_valid = true;
     for (; *text && parser->out.count < most_records; parser->line++) {
-        is_sound = read_line(parser, &csv, text);
-        if (!is_sound)
+        is_valid = read_line(parser, &csv, text);
+        if (!is_valid)
             break;
         text = next_line(text);
     }
-    is_sound = is_sound && csv_fini(&csv, end_cell, end_record, parser) == 0;
+    is_valid = is_valid && csv_fini(&csv, end_cell, end_record, parser) == 0;
     csv_free(&csv);
-    return is_sound;
+    return is_valid;
 }
 
 Records records_parse(const char *text, Dialect dialect, size_t line) {
@@ -189,11 +189,11 @@ char *records_take_bytes(Records *records) {
     return bytes;
 }
 
-size_t record_span(const Records *records, size_t record) {
-    size_t span = records->records[record].count;
-    while (span > 0 && *record_cell(records, record, span - 1) == '\0')
-        span--;
-    return span;
+size_t record_width(const Records *records, size_t record) {
+    size_t width = records->records[record].count;
+    while (width > 0 && *record_cell(records, record, width - 1) == '\0')
+        width--;
+    return width;
 }
 
 const char *record_comment_mark(const Records *records, size_t record) {
@@ -202,14 +202,14 @@ const char *record_comment_mark(const Records *records, size_t record) {
     return comment_mark(record_cell(records, record, 0));
 }
 
-bool records_lack_column(const Records *records, size_t record, size_t column) {
+bool is_empty_column(const Records *records, size_t record, size_t column) {
     for (size_t r = record; r < records->count; r++)
         if (*record_cell(records, r, column))
             return false;
     return true;
 }
 
-void record_indent(Records *records, size_t record) {
+void record_prepend_cell(Records *records, size_t record) {
     Record *r = &records->records[record];
     records->cells = RESIZE(const char *, records->cells, records->cell_count + 1 + r->count);
     const char **moved = records->cells + records->cell_count;

@@ -4,10 +4,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define DELIMITERS ",;\t|" // the usual ones
+#define DELIMITERS ",;\t|" // that are guessed among
 
 enum { SAMPLED_RECORDS = 200 };
-enum { BLANKS = '\n' }; // as a delimiter, which no line end can be: any run of spaces and tabs
+enum { BLANKS = '\n' }; // the delimiter that stands for any run of spaces and tabs
 
 typedef struct {
     char delimiter;
@@ -15,10 +15,10 @@ typedef struct {
 } Dialect;
 
 typedef struct {
-    size_t first, count; // its cells
+    size_t first, count; // of its cells, in Records.cells
     size_t line;         // where it began
-    bool is_quoted;      // its first cell is
-    bool follows_gap;    // the line above it has no text
+    bool is_quoted;      // in its first cell
+    bool follows_blank_line;
 } Record;
 
 // Cells are trimmed, with tabs and line breaks made spaces. Records with no text are left out.
@@ -35,18 +35,18 @@ static inline const char *record_cell(const Records *records, size_t record, siz
     return column < r->count ? records->cells[r->first + column] : "";
 }
 
-size_t record_span(const Records *records, size_t record); // its cells up to the last filled one
+size_t record_width(const Records *records, size_t record); // less its last empty cells
 
 // The "#" or "%" that the record starts with, as comments do, or else NULL.
 const char *record_comment_mark(const Records *records, size_t record);
 
 // Whether the column is empty from that record on.
-bool records_lack_column(const Records *records, size_t record, size_t column);
+bool is_empty_column(const Records *records, size_t record, size_t column);
 
-void record_indent(Records *records, size_t record); // puts an empty cell before its first
+void record_prepend_cell(Records *records, size_t record); // puts an empty cell before its first
 
 // `line` is the number of the text's first line.
 Records records_parse(const char *text, Dialect dialect, size_t line);
-Records records_sample(const char *text, Dialect dialect); // the first, up to any broken quote
+Records records_sample(const char *text, Dialect dialect); // the first few; never fails on a quote
 void records_free(Records *records);
 char *records_take_bytes(Records *records); // for a table that is to outlive the records

@@ -33,7 +33,7 @@ static bool may_have_row_names(const Records *records, size_t header) {
         dictionary_add(&names, record_cell(records, r, 0));
     const bool all_differ = names.count == records->count - body;
     dictionary_free(&names);
-    return all_differ && !records_lack_column(records, body, width);
+    return all_differ && !is_empty_column(records, body, width);
 }
 
 // R quotes the names unless it is told not to, which people do with tabs. Its own are 1, 2, 3, ...

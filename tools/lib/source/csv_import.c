@@ -42,7 +42,7 @@ Table *csv_import(FILE *file, const char *name, const CsvSettings *settings) {
     table->bytes = records_take_bytes(&records);
     records_free(&records);
     roles_rename(table, &settings->roles);
-    respell_numbers(table, settings->decimal, suggests_commas);
+    normalize_numbers(table, settings->decimal, suggests_commas);
     if (settings->numbers_lines)
         table_add_file_lines(table);
     return table;

@@ -1,8 +1,8 @@
 // From a CSV file, as people save them, to a table.
 #pragma once
 
+#include "csv/decimal_marks.h"
 #include "csv/layout.h"
-#include "csv/spelling.h"
 #include "frame/roles.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "csv/spelling.h"
+#include "csv/decimal_marks.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -13,27 +13,24 @@ typedef struct {
     unsigned fits;
     size_t marked; // the first row with a point or a comma in it, or the number of rows
     bool has_comma;
-} Marks;
+} MarkEvidence;
 
-// Those of the `marks` with which the text is a number. Sets `unit` if there are any.
+// Returns those of the `marks` with which the text is a number, and if there are any sets `unit`.
 static unsigned marks_that_fit(const char *text, unsigned marks, const char **unit) {
     unsigned fits = 0;
     PlainNumber plain;
-    if ((marks & FITS_POINT) && formatted_number_read(text, '.', &plain)) {
-        fits |= FITS_POINT;
-        *unit = plain.unit;
-    }
-    if ((marks & FITS_COMMA) && formatted_number_read(text, ',', &plain)) {
-        fits |= FITS_COMMA;
-        *unit = plain.unit;
-    }
+    for (unsigned mark = FITS_POINT; mark <= FITS_COMMA; mark++)
+        if ((marks & mark) && formatted_number_read(text, mark == FITS_POINT ? '.' : ',', &plain)) {
+            fits |= mark;
+            *unit = plain.unit;
+        }
     return fits;
 }
 
-static Marks marks_of(const Table *table, const Column *column) {
+static MarkEvidence marks_of(const Table *table, const Column *column) {
     if (column->name[0] == '.' && !text_equals(column->name, ".y"))
-        return (Marks){0};
-    Marks found = {.fits = FITS_BOTH, .marked = table->rows};
+        return (MarkEvidence){0};
+    MarkEvidence found = {.fits = FITS_BOTH, .marked = table->rows};
     const char *common_unit = NULL;
     for (size_t i = 0; i < table->rows; i++) {
         const char *text = cell(column, i);
@@ -42,7 +39,7 @@ static Marks marks_of(const Table *table, const Column *column) {
         const char *unit = NULL;
         found.fits = marks_that_fit(text, found.fits, &unit);
         if (!found.fits || (unit && common_unit && unit != common_unit))
-            return (Marks){0};
+            return (MarkEvidence){0};
         common_unit = unit ? unit : common_unit;
         if (found.fits == FITS_BOTH && strpbrk(text, ".,")) {
             found.marked = min_size(found.marked, i);
@@ -52,9 +49,9 @@ static Marks marks_of(const Table *table, const Column *column) {
     return found;
 }
 
-// `evidence` is the marks that some column fits alone.
-static char settle_mark(const Table *table, const Column *column, Marks found, unsigned evidence,
-                        bool doubt_points) {
+// `evidence` has each mark that is the only one to fit some column.
+static char settle_mark(const Table *table, const Column *column, MarkEvidence found,
+                        unsigned evidence, bool doubt_points) {
     if (found.fits != FITS_BOTH || found.marked == table->rows)
         return found.fits & FITS_POINT ? '.' : ',';
     if (evidence == FITS_POINT || (evidence == 0 && !found.has_comma && !doubt_points))
@@ -65,29 +62,29 @@ static char settle_mark(const Table *table, const Column *column, Marks found, u
                       "could have a decimal mark or a thousands separator");
 }
 
-// Notes the first cell that loses something, or whose comma is not expected to be a decimal mark.
-static void respell(const Table *table, const Column *column, char mark, bool expects_commas,
-                    MessageLimit *told) {
-    bool is_told = false;
+// A note shows the first cell that gets shorter, or that has an unexpected decimal comma.
+static void normalize_column(const Table *table, const Column *column, char mark,
+                             bool expects_commas, MessageLimit *told) {
+    bool is_noted = false;
     for (size_t i = 0; i < table->rows; i++) {
         char *text = (char *)cell(column, i);
         PlainNumber plain;
         if (is_missing(text) || (mark == '.' && is_number(text)) ||
             !formatted_number_read(text, mark, &plain))
             continue;
-        if (!is_told &&
+        if (!is_noted &&
             (strlen(plain.text) < strlen(text) || (!expects_commas && strchr(text, ',')))) {
             if (message_is_due(told, column->name))
                 note("column '%.200s': reading '%s' as %s, and the rest likewise", column->name,
                      text, plain.text);
-            is_told = true;
+            is_noted = true;
         }
         memcpy(text, plain.text, strlen(plain.text) + 1);
     }
 }
 
 // Beside decimal points, 1,2 may as well be a list of codes as a number.
-static void settle_mixed_marks(const Table *table, Marks *marks, bool suggests_commas) {
+static void settle_mixed_marks(const Table *table, MarkEvidence *marks, bool suggests_commas) {
     size_t pointed = 0;
     while (marks[pointed].fits != FITS_POINT)
         pointed++;
@@ -106,8 +103,8 @@ static void settle_mixed_marks(const Table *table, Marks *marks, bool suggests_c
     summarize_withheld(&told, MESSAGE_WARNING, "there are such commas");
 }
 
-void respell_numbers(Table *table, int decimal, bool suggests_commas) {
-    Marks *marks = NEW(Marks, table->width);
+void normalize_numbers(Table *table, int decimal, bool suggests_commas) {
+    MarkEvidence *marks = NEW(MarkEvidence, table->width);
     unsigned evidence = 0;
     for (size_t c = 0; c < table->width; c++) {
         marks[c] = marks_of(table, table->columns[c]);
@@ -121,8 +118,9 @@ void respell_numbers(Table *table, int decimal, bool suggests_commas) {
     for (size_t c = 0; c < table->width; c++) {
         const Column *column = table->columns[c];
         if (marks[c].fits)
-            respell(table, column, settle_mark(table, column, marks[c], evidence, suggests_commas),
-                    suggests_commas || decimal == DECIMAL_COMMA, &told);
+            normalize_column(table, column,
+                             settle_mark(table, column, marks[c], evidence, suggests_commas),
+                             suggests_commas || decimal == DECIMAL_COMMA, &told);
     }
     summarize_withheld(&told, MESSAGE_NOTE, "numbers are made plain");
     FREE(marks);

@@ -1,4 +1,4 @@
-// Columns of numbers as spreadsheets show them, respelled as plain decimals.
+// Columns of numbers as spreadsheets show them, rewritten as plain decimals.
 // A column changes only if every cell in it reads as a number in the same way.
 #pragma once
 
@@ -10,4 +10,4 @@ enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA };
 // settle it. Where the file `suggests_commas`, so does 1.234; where it does not, 1,2 stays text if
 // another column has decimal points. Columns whose names start with a dot, but for the target,
 // stay as typed.
-void respell_numbers(Table *table, int decimal, bool suggests_commas);
+void normalize_numbers(Table *table, int decimal, bool suggests_commas);

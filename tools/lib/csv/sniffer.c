@@ -1,4 +1,4 @@
-#include "csv/likeness.h"
+#include "csv/sniffer.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -8,19 +8,19 @@
 
 #include <math.h>
 
-enum { LONG_SERIES = 5, FAR_ABOVE = 100 };
+enum { LONG_SEQUENCE = 5, FAR_ABOVE = 100 };
 
 static bool looks_numeric(const char *text) {
     return is_number(text) || (strpbrk(text, DIGITS) && !text[strspn(text, DIGITS ",-")]);
 }
 
-Shape shape_of(const Records *records, size_t r) {
-    Shape shape = {0};
+CellCounts cell_counts_of(const Records *records, size_t r) {
+    CellCounts counts = {0};
     for (size_t c = 0; c < records->records[r].count; c++) {
-        shape.filled += *record_cell(records, r, c) != '\0';
-        shape.numbers += looks_numeric(record_cell(records, r, c));
+        counts.filled += *record_cell(records, r, c) != '\0';
+        counts.numbers += looks_numeric(record_cell(records, r, c));
     }
-    return shape;
+    return counts;
 }
 
 static size_t sample_end(const Records *records, size_t r) {
@@ -74,54 +74,55 @@ bool has_words_above_numbers(const Records *records, size_t r, const Missing *mi
     return contrast_of(records, r, missing).words > 0;
 }
 
-// How many numbers a record has, and how many of them are of each kind.
+// How many numbers a record has, and how many of them have each trait.
 typedef struct {
     size_t count;
-    size_t years, round_years, places; // a place is 0 for the first number, 1 for the next, ...
-    size_t above_years, far_above;     // by the cell below
+    size_t years, round_years, places; // a place equals its own index among the numbers
+    size_t above_years, far_above;     // the cell below is a year, or is far smaller
     size_t rises, falls, unit_steps;   // from the number before
     size_t even_steps;                 // as long as the step before
-} Series;
+} NumberPattern;
 
-static Series series_of(const Records *records, size_t r) {
-    Series series = {0};
+static NumberPattern number_pattern_of(const Records *records, size_t r) {
+    NumberPattern pattern = {0};
     double last = NAN, last_step = NAN;
     for (size_t c = 0; c < records->records[r].count; c++) {
         double value = 0, below = 0;
         if (!number_parse(record_cell(records, r, c), &value))
             continue;
-        series.years += is_year(value);
-        series.round_years += is_year(value) && fmod(value, 5) == 0;
-        series.places += value == (double)series.count;
+        pattern.years += is_year(value);
+        pattern.round_years += is_year(value) && fmod(value, 5) == 0;
+        pattern.places += value == (double)pattern.count;
         if (r + 1 < records->count && number_parse(record_cell(records, r + 1, c), &below)) {
-            series.above_years += is_year(below);
-            series.far_above += below != 0 && value > FAR_ABOVE * fabs(below);
+            pattern.above_years += is_year(below);
+            pattern.far_above += below != 0 && value > FAR_ABOVE * fabs(below);
         }
         const double step = value - last;
-        series.rises += step > 0;
-        series.falls += step < 0;
-        series.unit_steps += fabs(step) == 1;
-        series.even_steps += fabs(step - last_step) < 1e-9 * fabs(step);
+        pattern.rises += step > 0;
+        pattern.falls += step < 0;
+        pattern.unit_steps += fabs(step) == 1;
+        pattern.even_steps += fabs(step - last_step) < 1e-9 * fabs(step);
         last = value;
         last_step = step;
-        series.count++;
+        pattern.count++;
     }
-    return series;
+    return pattern;
 }
 
 bool has_numbered_names(const Records *records, size_t r) {
-    const Series series = series_of(records, r);
-    const size_t count = series.count;
-    if (series.years == count && series.above_years < count)
+    const NumberPattern pattern = number_pattern_of(records, r);
+    const size_t count = pattern.count;
+    if (pattern.years == count && pattern.above_years < count)
         return true;
-    const bool rises = series.rises + 1 == count, falls = series.falls + 1 == count;
+    const bool rises = pattern.rises + 1 == count, falls = pattern.falls + 1 == count;
     if (count < 2 || !(rises || falls))
         return false;
-    if (count > 2 && series.even_steps + 2 == count)
+    if (count > 2 && pattern.even_steps + 2 == count)
         return true;
-    if (series.years == count) // above years, or what could be, as in a row of births and deaths
-        return series.round_years == count || series.unit_steps + 1 == count;
-    return series.places == count || series.far_above == count || (rises && count >= LONG_SERIES);
+    if (pattern.years == count) // the next row has years too, as one of births and deaths would
+        return pattern.round_years == count || pattern.unit_steps + 1 == count;
+    return pattern.places == count || pattern.far_above == count ||
+           (rises && count >= LONG_SEQUENCE);
 }
 
 bool looks_like_data(const Records *records, size_t r, const Missing *missing) {
