@@ -34,9 +34,9 @@ static void prepare_second_pass(const TsvReader *reader, off_t start, size_t lef
     again.reader.name = SPOOL_NAME;
 }
 
-static DiskMatrix file_for(const Table *head, Need need) {
+static DiskMatrix disk_for(const Table *head) {
     for (size_t c = 0; c < head->width; c++)
-        if (head->columns[c]->need == need)
+        if (head->columns[c]->need >= NEEDS_NUMBERS)
             return (DiskMatrix){.file = spool_open(), .name = SPOOL_NAME};
     return (DiskMatrix){0};
 }
@@ -49,7 +49,7 @@ static Projector *plan_projection(Table *head, const Needs *needs) {
         column_need_text(table_find(head, POSITIVE_LABEL));
     }
     needs->plan(needs->settings, head);
-    return projector_new(head, file_for(head, NEEDS_NUMBERS), file_for(head, NEEDS_SPILLING));
+    return projector_new(head, disk_for(head));
 }
 
 static void copy_and_rename(Table *batch) {

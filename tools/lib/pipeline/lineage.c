@@ -41,17 +41,14 @@ static Table *columns_after(const Stage *stage) {
 
 static const char *feature_not_made(const Stage *earlier, const Stage *stage) {
     Table *made = columns_after(earlier);
-    Dictionary known = {0};
-    for (size_t c = 0; c < made->width; c++)
-        dictionary_add(&known, made->columns[c]->name);
     const Names names = stage_names(stage);
-    const char *absent = NULL;
-    for (size_t d = 0; d < names.p && !absent; d++)
-        if (dictionary_find(&known, names.features[d]) == ABSENT)
-            absent = names.features[d];
-    dictionary_free(&known);
+    Column **columns = table_find_all(made, names.features, names.p);
+    size_t d = 0;
+    while (d < names.p && columns[d])
+        d++;
+    FREE(columns);
     table_free(made);
-    return absent;
+    return d < names.p ? names.features[d] : NULL;
 }
 
 static void check_link(const Chain *chain, size_t k, const char *path) {

@@ -52,7 +52,7 @@ void score_plan(const void *given, Table *head) {
         if ((*column)->need == NEEDS_TEXT || text_is_among((*column)->name, SCORED))
             column_need_text(head->columns[(*column)->origin - 1]);
         else if (is_of_a_class(*column))
-            head->columns[(*column)->origin - 1]->need = NEEDS_SPILLING;
+            head->columns[(*column)->origin - 1]->need = NEEDS_NUMBERS_OR_GAPS;
     table_free(header);
     for (size_t c = 0; c < head->width; c++)
         if (is_read_in_all_rows(head, head->columns[c], settings))

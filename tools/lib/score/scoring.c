@@ -8,7 +8,6 @@
 #include "frame/roles.h"
 #include "numeric/array.h"
 #include "table/cells.h"
-#include "table/spilled.h"
 
 // A lone label cannot say which class it is. By custom 1 is positive and 0 and −1 are not, but
 // labels such as 1 and 2 break that, and then most of a sound model's scores seem wrong.
@@ -43,7 +42,7 @@ static void warn_if_regression(const Table *table, const size_t *rows, const Sco
     FREE(values);
 }
 
-// Three standard errors below a half is no bad luck.
+// An AUC three standard errors below a half is not down to chance.
 static void warn_if_reversed(const Table *table, const Scored *s) {
     const double luck = 3 * auc_standard_error(s);
     if (luck > 0 && metric_auc(s) < 0.5 - (table->labels.is_reversed ? 0 : luck))
@@ -80,35 +79,25 @@ static bool has_label(const Scoring *scoring, size_t k, const char *label) {
     return labels_match(label, scoring->labels[1]) == (s->y[k] > 0);
 }
 
-static void count_in_sets(void *context, const RowBatch *batch) {
-    const Scoring *scoring = context;
-    const Table *table = batch->table;
-    double *covered = scoring->scored.covered + batch->before;
-    double *size = scoring->scored.size + batch->before;
-    for (size_t c = 0; c < table->width; c++) {
-        const Column *column = table->columns[c];
-        const char *label = role_after(column, NULL, "in=");
-        if (!label)
-            continue;
-        double *is_in = column_numbers(column, batch->rows, batch->count, "it is 0 or 1");
-        for (size_t k = 0; k < batch->count; k++) {
-            if (is_in[k] != 0 && is_in[k] != 1)
-                fail_at_cell(column, batch->rows[k], "is not 0 or 1");
-            size[k] += is_in[k];
-            if (is_in[k] == 1 && has_label(scoring, batch->before + k, label))
-                covered[k] = 1;
-        }
-        FREE(is_in);
-    }
-}
-
 static void take_sets(Scoring *scoring, const Table *table, const size_t *rows) {
     Scored *s = &scoring->scored;
     if (!has_role(table, NULL, "in="))
         return;
     s->covered = NEW(double, s->n);
     s->size = NEW(double, s->n);
-    read_in_batches(table, rows, s->n, count_in_sets, scoring);
+    for (size_t c = 0; c < table->width; c++) {
+        const char *label = role_after(table->columns[c], NULL, "in=");
+        double *is_in =
+            label ? column_numbers(table->columns[c], rows, s->n, "it is 0 or 1") : NULL;
+        for (size_t k = 0; is_in && k < s->n; k++) {
+            if (is_in[k] != 0 && is_in[k] != 1)
+                fail_at_cell(table->columns[c], rows[k], "is not 0 or 1");
+            s->size[k] += is_in[k];
+            if (is_in[k] == 1 && has_label(scoring, k, label))
+                s->covered[k] = 1;
+        }
+        FREE(is_in);
+    }
 }
 
 static double *predictions_of(const Table *table, const size_t *rows, size_t count) {
@@ -156,14 +145,19 @@ static void take_two_classes(Scoring *scoring, const Table *table, const size_t 
     take_sets(scoring, table, rows);
 }
 
-static void mark_probabilities(void *context, const RowBatch *batch) {
-    const Scoring *scoring = context;
-    const ClassProbabilities found =
-        read_class_probabilities(batch->table, NULL, "prob=", scoring->labels, scoring->label_count,
-                                 batch->rows, batch->count);
-    for (size_t k = 0; k < batch->count; k++)
-        scored_mark(&scoring->scored, batch->before + k, found.prob + k * found.width, found.width);
-    FREE(found.prob);
+// It reads some rows at a time, so that memory does not grow with the classes.
+static void mark_probabilities(Scoring *scoring, const Table *table, const size_t *rows) {
+    enum { ROWS_AT_ONCE = 2048 };
+    Scored *s = &scoring->scored;
+    s->marks = NEW(double, MARKS * s->n);
+    for (size_t first = 0; first < s->n; first += ROWS_AT_ONCE) {
+        const size_t count = min_size(ROWS_AT_ONCE, s->n - first);
+        const ClassProbabilities found = read_class_probabilities(
+            table, NULL, "prob=", scoring->labels, scoring->label_count, rows + first, count);
+        for (size_t k = 0; k < count; k++)
+            scored_mark(s, first + k, found.prob + k * found.width, found.width);
+        FREE(found.prob);
+    }
 }
 
 // The labels are those of the scored rows alone.
@@ -189,10 +183,8 @@ static void take_many_classes(Scoring *scoring, const Table *table, const size_t
         s->pred[k] = (double)levels.code[s->n + k];
     }
     FREE(levels.code);
-    if (has_role(table, NULL, "prob=")) {
-        s->marks = NEW(double, MARKS * s->n);
-        read_in_batches(table, rows, s->n, mark_probabilities, scoring);
-    }
+    if (has_role(table, NULL, "prob="))
+        mark_probabilities(scoring, table, rows);
     take_sets(scoring, table, rows);
 }
 

@@ -43,7 +43,11 @@ Table *csv_import(FILE *file, const char *name, const CsvSettings *settings) {
     records_free(&records);
     roles_rename(table, &settings->roles);
     normalize_numbers(table, settings->decimal, suggests_commas);
-    if (settings->numbers_lines)
-        table_add_file_lines(table);
+    if (settings->numbers_lines) {
+        double *lines = NEW(double, table->rows);
+        for (size_t i = 0; i < table->rows; i++)
+            lines[i] = (double)table->lines[i];
+        table_adopt_numbers(table, FILE_LINE, lines);
+    }
     return table;
 }

@@ -193,8 +193,6 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     table_drop(table, POSITIVE_LABEL);
     if (given->name && prediction_column(table, given->name, "pred"))
         note("replacing the columns of the earlier learner called '%s'", given->name);
-    table_pack(table, table_find(table, ".y"));
-    table_pack(table, table_find(table, ".set"));
     Fit fit = {given, type,
                training_of(&given->training, table, type->task(given->model), &learner->summary),
                .settings = duplicate(given->model, 1, type->settings_size)};

@@ -37,7 +37,7 @@ static Status put_scaled(const Scaling *scaling, Table *table, const double *x) 
     return overflow == SIZE_MAX ? SUCCESS : overflow_at(scaling, table, overflow, x[overflow]);
 }
 
-// Likewise, in an projected table.
+// The same for a projected table, whose features are on disk.
 static Status write_scaled_to_disk(const Scaling *scaling, Table *table) {
     const size_t p = scaling->p;
     Column **columns = table_require_all(table, scaling->features, p);

@@ -60,8 +60,11 @@ bool looks_like_quantity(const char *text) {
 }
 
 void fail_at_cell_with(Remedy remedy, const Column *column, size_t row, const char *complaint) {
+    char text[NUMBER_TEXT] = "";
+    if (is_on_disk(column))
+        number_print(*disk_matrix_read(&column->table->disk, column->index, row, 1), text);
     fail_with(remedy, "line %zu, column '%.200s': '%.80s' %s", column->table->lines[row],
-              column->name, CELL_TEXT(column, row), complaint);
+              column->name, *text ? text : cell_text(column, row, text), complaint);
 }
 
 void fail_at_cell(const Column *column, size_t row, const char *complaint) {
@@ -70,7 +73,8 @@ void fail_at_cell(const Column *column, size_t row, const char *complaint) {
 
 static _Noreturn void fail_as_number(const Column *column, size_t row, const char *need,
                                      Remedy remedy) {
-    const char *cause = cell_is_missing(column, row) ? "a missing value" : "not a finite number";
+    const bool is_gap = is_on_disk(column) || cell_is_missing(column, row);
+    const char *cause = is_gap ? "a missing value" : "not a finite number";
     fail_at_cell_with(remedy, column, row,
                       text_format("is %s%s%s", cause, *need ? "; " : "", need));
 }
@@ -98,7 +102,20 @@ static double *parse_block(Block block, const char *need, Remedy remedy) {
     return numbers;
 }
 
+static double *read_from_disk(const Column *column, const size_t *rows, size_t count,
+                              const char *need) {
+    const DiskMatrix *disk = &column->table->disk;
+    double *values = rows ? disk_matrix_column(disk, column->index, rows, count)
+                          : disk_matrix_read(disk, column->index, 0, count);
+    for (size_t k = 0; k < count; k++)
+        if (isnan(values[k]))
+            fail_as_number(column, listed_row(rows, k), need, NO_REMEDY);
+    return values;
+}
+
 double *column_numbers(const Column *column, const size_t *rows, size_t count, const char *need) {
+    if (is_on_disk(column))
+        return read_from_disk(column, rows, count, need);
     return parse_block((Block){&column, 1, rows, count}, need, NO_REMEDY);
 }
 

@@ -13,7 +13,7 @@ bool is_number(const char *text);
 bool is_letter(char c); // of ASCII
 bool is_year(double value);
 
-// These two take a column of any kind.
+// These two take text and computed numbers alike.
 static inline bool cell_is_missing(const Column *column, size_t row) {
     assert(row < column->table->rows);
     return column->numbers ? isnan(column->numbers[row]) : is_missing(cell(column, row));
@@ -43,7 +43,7 @@ _Noreturn void fail_at_cell_with(Remedy remedy, const Column *column, size_t row
                                  const char *complaint);
 
 // Of a list of rows. Every cell must be a finite number, or else the message ends with `need`,
-// which says why, or with the remedy.
+// which says why, or with the remedy. The first also reads a column that is on disk.
 double *column_numbers(const Column *column, const size_t *rows, size_t count, const char *need);
 double *column_numbers_with(Remedy remedy, const Column *column, const size_t *rows, size_t count);
 // column_numbers, for numbers that must not be negative, and for those that must be from 0 to 1.

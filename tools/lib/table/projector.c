@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "numeric/array.h"
 #include "table/cells.h"
-#include "table/spilled.h"
 
 enum { RECENT = 256 };
 
@@ -23,24 +22,21 @@ struct Projector {
     Pool **pools;    // for each column that needs text
 };
 
-Projector *projector_new(const Table *head, DiskMatrix disk, DiskMatrix spilled) {
+Projector *projector_new(const Table *head, DiskMatrix disk) {
     Table *table = table_new(0);
     Pool **pools = NEW(Pool *, head->width);
     table->disk = disk;
-    table->spilled = spilled;
     table->is_projected = true;
     for (size_t c = 0; c < head->width; c++) {
         Column *column = table_append(table, head->columns[c]->name);
         column->origin = c + 1;
         column->need = head->columns[c]->need;
-        if (column->need == NEEDS_NUMBERS)
+        if (is_on_disk(column))
             column->index = table->disk.width++;
-        else if (column->need == NEEDS_SPILLING)
-            column->index = table->spilled.width++;
         else if (column->need == NEEDS_TEXT)
             pools[c] = NEW(Pool, 1);
     }
-    return COPY(Projector, (&(Projector){table, 0, pools}), 1);
+    return COPY(Projector, (&(Projector){.table = table, .pools = pools}), 1);
 }
 
 static size_t pool_add(Pool *pool, const char *text) {
@@ -71,20 +67,37 @@ static void reserve_rows(Projector *projector, size_t rows) {
             (*pool)->starts = RESIZE(size_t, (*pool)->starts, projector->capacity);
 }
 
+static double *numbers_or_gaps(const Column *column) {
+    const size_t n = column->table->rows;
+    size_t *rows = first_numbers(n);
+    const size_t count = keep_present(column, rows, n);
+    double *present = column_numbers(column, rows, count, ""), *values = filled(n, NAN);
+    for (size_t k = 0; k < count; k++)
+        values[rows[k]] = present[k];
+    FREE(present);
+    FREE(rows);
+    return values;
+}
+
+// The columns without gaps are parsed together, row by row, which is quicker.
 static void write_to_disk(const Table *table, const Table *batch) {
-    const size_t width = table->disk.width;
-    Column **columns = NEW(Column *, width);
+    Column **whole = NEW(Column *, table->disk.width);
+    size_t width = 0;
     for (size_t c = 0; c < table->width; c++)
         if (table->columns[c]->need == NEEDS_NUMBERS)
-            columns[table->columns[c]->index] = batch->columns[c];
-    double *x = table_numbers(batch, columns, width, ENCODE_OR_IGNORE);
-    for (size_t d = 0; d < width; d++) {
-        double *values = column_of(x, batch->rows, width, d);
-        disk_matrix_write(&table->disk, d, table->rows, batch->rows, values);
+            whole[width++] = batch->columns[c];
+    double *x = table_numbers(batch, whole, width, ENCODE_OR_IGNORE);
+    for (size_t c = 0, d = 0; c < table->width; c++) {
+        const Column *column = table->columns[c];
+        if (!is_on_disk(column))
+            continue;
+        double *values = column->need == NEEDS_NUMBERS ? column_of(x, batch->rows, width, d++)
+                                                       : numbers_or_gaps(batch->columns[c]);
+        disk_matrix_write(&table->disk, column->index, table->rows, batch->rows, values);
         FREE(values);
     }
     FREE(x);
-    FREE(columns);
+    FREE(whole);
 }
 
 void projector_add(Projector *projector, const Table *batch) {
@@ -98,8 +111,6 @@ void projector_add(Projector *projector, const Table *batch) {
     }
     if (table->disk.width > 0)
         write_to_disk(table, batch);
-    if (table->spilled.width > 0)
-        spill_batch(table, batch);
     table->rows += batch->rows;
 }
 

@@ -82,7 +82,6 @@ void table_free(Table *table) {
     FREE(table->bytes);
     FREE(table->cells);
     release(table->disk.file, close_file);
-    release(table->spilled.file, close_file);
     texts_free(table->kept, table->kept_count);
     FREE(table);
 }
@@ -238,13 +237,6 @@ void table_put_labels(Table *table, const char *name, char *const *labels, size_
     FREE(kept);
 }
 
-void table_add_file_lines(Table *table) {
-    double *lines = NEW(double, table->rows);
-    for (size_t i = 0; i < table->rows; i++)
-        lines[i] = (double)table->lines[i];
-    table_adopt_numbers(table, FILE_LINE, lines);
-}
-
 void table_put_constant(Table *table, const char *name, const char *text) {
     const char *kept = table_keep_text(table, text), **texts = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
@@ -256,22 +248,6 @@ static char *keep(Table *table, char *bytes) {
     if ((table->kept_count & (table->kept_count - 1)) == 0) // doubles at each power of two
         table->kept = RESIZE(char *, table->kept, 2 * table->kept_count + 1);
     return table->kept[table->kept_count++] = bytes;
-}
-
-void table_pack(Table *table, Column *column) {
-    enum { SLOT = 24, AHEAD = 16 }; // room for a label, or a number; rows to fetch ahead
-    if (!column || column->stride <= 1)
-        return;
-    const char **texts = NEW(const char *, table->rows);
-    char *slots = keep(table, NEW(char, table->rows *SLOT));
-#pragma omp parallel for if (deserves_threads(table->rows, column->stride))
-    for (size_t i = 0; i < table->rows; i++) {
-        __builtin_prefetch(cell(column, min_size(i + AHEAD, table->rows - 1)));
-        const char *text = cell(column, i);
-        const size_t length = strlen(text);
-        texts[i] = length < SLOT ? memcpy(slots + i * SLOT, text, length + 1) : text;
-    }
-    column_adopt_texts(column, texts);
 }
 
 const char *table_keep_text(Table *table, const char *text) {

@@ -17,9 +17,9 @@ enum { LONGEST_LINE = 16 << 20, MOST_COLUMNS = 100000 };
 // The column of each row's line in the file that the table was made from, which messages then name.
 #define FILE_LINE ".file_line"
 
-// What an projected table (projected table.h) has of a column: nothing, its text, its numbers on
-// the disk matrix, or its text in a file (spilled.h).
-typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_SPILLING } Need;
+// What a projected table (projected.h) keeps of a column: nothing, its text, or its numbers on
+// disk.
+typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_NUMBERS_OR_GAPS } Need;
 
 typedef struct Table Table;
 
@@ -33,7 +33,7 @@ typedef struct {
     bool is_in_line; // its cells lie as tsv_read cut them: end to end, with a NUL for each tab
     double *numbers;
     SparseRows *sparse;
-    size_t index; // among the sparse rows' columns, the disk matrix's, or the spilled ones
+    size_t index; // among the sparse rows' columns, or the disk matrix's
     // In an projected table:
     Need need;
     size_t origin; // the input's column, from 1, as long as this one is as typed
@@ -51,8 +51,12 @@ struct Table {
     char **kept;        // any other text that cells point into
     size_t kept_count;
     bool is_projected;
-    DiskMatrix disk, spilled; // an projected table's files: of numbers, and of text
+    DiskMatrix disk; // of a projected table
 };
+
+static inline bool is_on_disk(const Column *column) {
+    return column->table->is_projected && column->need >= NEEDS_NUMBERS;
+}
 
 // The text of a cell, in a column that does not hold computed numbers.
 static inline const char *cell(const Column *column, size_t row) {
@@ -63,7 +67,7 @@ static inline const char *cell(const Column *column, size_t row) {
     return column->texts[row * column->stride];
 }
 
-// The text of a cell in any column. A computed number is printed into the buffer.
+// The text of a cell in any column that is in memory. A computed number is printed into the buffer.
 static inline const char *cell_text(const Column *column, size_t row, char buffer[NUMBER_TEXT]) {
     if (!column->numbers)
         return cell(column, row);
@@ -118,13 +122,8 @@ void table_put_copy(Table *table, const char *name, const Column *column); // of
 // Each row gets the label with its class number, or NaN if that is NaN.
 void table_put_labels(Table *table, const char *name, char *const *labels, size_t count,
                       const double *classes);
-void table_drop(Table *table, const char *name); // if it is there
-void table_add_file_lines(Table *table);
+void table_drop(Table *table, const char *name);       // if it is there
 void table_replace_columns(Table *table, Table *from); // with those of `from`, which is freed
-
-// Moves a column's short cells side by side, which repays itself in a few passes over them. The
-// column may be NULL.
-void table_pack(Table *table, Column *column);
 
 const char *table_keep_text(Table *table, const char *text); // a copy that lasts as the table does
 void table_take_texts(Table *table, Table *from); // so that cells from there can outlive it
