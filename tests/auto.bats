@@ -295,5 +295,5 @@ visits() {
     }
     with_row '2\t2\t3' | is_silent kp gp --kernel auto > out.tsv
     between "$(tail -n 1 out.tsv | cut -f 4)" 2 10
-    with_row '2\t0.5\t3' | says 'moved in' kp gp --kernel auto > /dev/null
+    with_row '2\t0.5\t3' | says winsorised kp gp --kernel auto > /dev/null
 }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "expect.h"
 #include "gp/auto/link.h"
+#include "gp/auto/merging.h"
 #include "gp/auto/search.h"
 #include "numeric/array.h"
 
@@ -34,35 +35,34 @@ static Data problem(Random *random, size_t classes, bool has_groups) {
     return data;
 }
 
-static double objective(const Family *family, const Sample *s, const double *theta,
+static double objective(const Parameterisation *par, const TrainRows *train, const double *theta,
                         double *gradient) {
-    const Link link = {s->classes, s->base, theta + family->size};
-    double cluster[ROWS];
-    for (size_t i = 0; i < ROWS; i++)
-        cluster[i] = s->cluster ? (double)s->cluster[i] : 0;
-    size_t *rows = sort_order(cluster, ROWS);
-    const double loss = descent_loss(family, s, theta, rows, s->n, gradient);
-    FREE(rows);
-    return loss + family_penalty(family, theta, 0.01, gradient) +
-           link_penalty(&link, 0.01, gradient + family->size);
+    const RowList batch = {.count = ROWS,
+                           .rows = train->cluster ? code_order(train->cluster, ROWS)
+                                                  : first_numbers(ROWS)};
+    const double loss = minibatch_loss(par, train, theta, batch, 0.01, gradient);
+    FREE(batch.rows);
+    return loss;
 }
 
 static void check(Random *random, size_t classes, bool has_groups) {
     Data data = problem(random, classes, has_groups);
-    Merged merged = merge_copies(&data, 0);
-    Sample sample = sample_new(&merged);
-    Family family = family_new(&sample, data.source, (size_t[]){0, 1, 2, 3, 4, 5, 6, 7}, 8);
-    const size_t size = descent_size(&family, &sample);
+    TrainRows train = {0};
+    Data merged = merge_copies(&data, 0, &train);
+    train_rows_prepare(&train, &merged);
+    const RowList pool = {.count = 8, .rows = (size_t[]){0, 1, 2, 3, 4, 5, 6, 7}};
+    Parameterisation par = parameterisation_new(&train, data.source, pool);
+    const size_t size = par.size + link_size(classes);
     double *theta = normals(random, size), *gradient = NEW(double, size),
            *unused = NEW(double, size);
     scale_by(theta, 0.3, size);
-    objective(&family, &sample, theta, gradient);
+    objective(&par, &train, theta, gradient);
     for (size_t j = 0; j < size; j++) {
         const double h = 1e-5, at = theta[j];
         theta[j] = at + h;
-        const double up = objective(&family, &sample, theta, unused);
+        const double up = objective(&par, &train, theta, unused);
         theta[j] = at - h;
-        const double slope = (up - objective(&family, &sample, theta, unused)) / (2 * h);
+        const double slope = (up - objective(&par, &train, theta, unused)) / (2 * h);
         theta[j] = at;
         EXPECT(fabs(slope - gradient[j]) < 1e-7, "%zu classes, θ %zu: %.9g, not %.9g", classes, j,
                gradient[j], slope);
@@ -70,9 +70,9 @@ static void check(Random *random, size_t classes, bool has_groups) {
     FREE(unused);
     FREE(gradient);
     FREE(theta);
-    family_free(&family);
-    sample_free(&sample);
-    merged_free(&merged);
+    parameterisation_free(&par);
+    train_rows_free(&train);
+    data_free(&merged);
     data_free(&data);
 }
 

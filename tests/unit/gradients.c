@@ -75,65 +75,70 @@ static void check_contraction(Random *random, const Kernel *kernel, const double
     matrix_free(c.m);
 }
 
-static double evidence(const Kernel *kernel, const void *criterion) {
-    return criterion_at(criterion, kernel, NULL).log_likelihood;
+typedef struct {
+    Criterion criterion;
+    Hyperparameters at;
+} Case;
+
+// The kernel shares its parameters with the case's.
+static double evidence(const Kernel *kernel, const void *context) {
+    const Case *c = context;
+    (void)kernel;
+    return criterion_at(&c->criterion, &c->at, NULL).log_likelihood;
 }
 
-static void check_nuisance_slopes(Criterion *criterion, const Kernel *kernel, Nuisance slopes) {
+static void check_evidence_slopes(const char *what, Case *c) {
+    const Kernel *kernel = &c->at.kernel;
+    double *gradient = filled(kernel->parameter_count, NAN);
+    const Nuisance slopes = criterion_at(&c->criterion, &c->at, gradient).by_nuisance;
     const double h = 1e-3;
     for (size_t k = 0; k < NUISANCES; k++) {
-        const double value = criterion->nuisance.of[k];
-        criterion->nuisance.of[k] = value * exp(h);
-        const double up = evidence(kernel, criterion);
-        criterion->nuisance.of[k] = value * exp(-h);
-        const double slope = (up - evidence(kernel, criterion)) / (2 * h);
-        criterion->nuisance.of[k] = value;
+        const double value = c->at.nuisance.of[k];
+        c->at.nuisance.of[k] = value * exp(h);
+        const double up = evidence(kernel, c);
+        c->at.nuisance.of[k] = value * exp(-h);
+        const double slope = (up - evidence(kernel, c)) / (2 * h);
+        c->at.nuisance.of[k] = value;
         EXPECT(fabs(slope - slopes.of[k]) < 1e-4 * (1 + fabs(slope)),
-               "nuisance parameter %zu: %.9g, not %.9g", k, slopes.of[k], slope);
+               "%s, nuisance parameter %zu: %.9g, not %.9g", what, k, slopes.of[k], slope);
     }
+    check_slopes(what, evidence, c, kernel, gradient, 1e-3, 1e-4);
+    FREE(gradient);
 }
 
 // On one block, and then on two with nuisance parameters.
 static void check_criterion(const Likelihood *likelihood, const Kernel *kernel, const Data *data) {
-    Criterion criterion = {.likelihood = likelihood};
+    Case c = {.criterion.likelihood = likelihood, .at.kernel = *kernel};
     size_t *rows = first_numbers(ROWS);
-    double *gradient = filled(kernel->parameter_count, NAN);
     for (size_t first = 0; first < ROWS; first += 40) {
-        criterion_add(&criterion, data, rows + first, min_size(40, ROWS - first));
+        criterion_add(&c.criterion, data, rows + first, min_size(40, ROWS - first));
         if (first > 0)
-            criterion.nuisance = (Nuisance){
+            c.at.nuisance = (Nuisance){
                 {[DISPERSION] = likelihood == &POISSON ? 0.4 : 0, [GROUP_VARIANCE] = 0.3}};
-        check_nuisance_slopes(&criterion, kernel,
-                              criterion_at(&criterion, kernel, gradient).by_nuisance);
-        check_slopes(criterion.likelihood->evidence_name, evidence, &criterion, kernel, gradient,
-                     1e-3, 1e-4);
+        check_evidence_slopes(is_gaussian(likelihood) ? "exact" : "laplace", &c);
     }
-    criterion_clear(&criterion);
-    FREE(gradient);
+    criterion_clear(&c.criterion);
     FREE(rows);
 }
 
 // With every earlier row as a neighbour it is exact, at the best scale and at a given one.
 static void check_vecchia(Random *random, const Kernel *kernel, const Data *data) {
     const double metric[P] = {1, 2, 3};
-    double *gradient = filled(kernel->parameter_count, NAN);
-    Criterion exact = {.likelihood = &GAUSSIAN}, near = exact;
-    criterion_use_all(&exact, data, metric, 0, random);
-    criterion_use_all(&near, data, metric, ROWS, random);
+    Case exact = {.criterion.likelihood = &GAUSSIAN, .at.kernel = *kernel}, near = exact;
+    criterion_use_all(&exact.criterion, data, metric, 0, random);
+    criterion_use_all(&near.criterion, data, metric, ROWS, random);
     for (int trial = 0; trial < 2; trial++) {
-        exact.scale = near.scale = 0.7 * trial;
-        exact.nuisance.of[GROUP_VARIANCE] = near.nuisance.of[GROUP_VARIANCE] = 0.3 * trial;
+        exact.at.scale = near.at.scale = 0.7 * trial;
+        exact.at.nuisance.of[GROUP_VARIANCE] = near.at.nuisance.of[GROUP_VARIANCE] = 0.3 * trial;
         const double wanted = evidence(kernel, &exact), found = evidence(kernel, &near);
         EXPECT(fabs(found - wanted) < 1e-8 * fabs(wanted),
                "Vecchia's likelihood is %.12g, not %.12g", found, wanted);
     }
-    criterion_use_all(&near, data, metric, 9, random);
-    near.nuisance.of[GROUP_VARIANCE] = 0.3;
-    check_nuisance_slopes(&near, kernel, criterion_at(&near, kernel, gradient).by_nuisance);
-    check_slopes("vecchia", evidence, &near, kernel, gradient, 1e-3, 1e-4);
-    criterion_clear(&exact);
-    criterion_clear(&near);
-    FREE(gradient);
+    criterion_use_all(&near.criterion, data, metric, 9, random);
+    near.at.scale = 0;
+    check_evidence_slopes("vecchia", &near);
+    criterion_clear(&exact.criterion);
+    criterion_clear(&near.criterion);
 }
 
 static void check_kernel(Random *random, const Kernel *kernel) {

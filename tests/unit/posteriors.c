@@ -1,106 +1,160 @@
-// The posteriors of `auto` against the textbook's equations, and the neighbour index against a
-// sort.
+// Both posteriors against the textbook's dense equations, with a noise for each row and several
+// outputs; their leave-out against fitting again; and the neighbour index against a sort.
 #include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
 #include "gp/auto/prior.h"
-#include "gp/exact.h"
-#include "gp/vecchia.h"
+#include "gp/laplace.h"
 #include "kernel/nearest.h"
 #include "numeric/array.h"
 
-enum { ROWS = 40, NEW_ROWS = 5, P = 3, OUTPUTS = 2 };
+enum { ROWS = 40, NEW_ROWS = 5, P = 3, OUTPUTS = 2, GROUPS = 7 };
 
-// The mean of each output at z, and then the variance, from all the rows but one.
-static void textbook_forecast(const Observed *o, size_t except, const double *z, double *out) {
+static const size_t LEFT_OUT[NEW_ROWS] = {39, 0, 1, 17, 8};
+static const VecchiaSizes EXACT = {0};
+// Either every row as a neighbour, or every row as an inducing point, loses nothing.
+static const VecchiaSizes ALL_NEIGHBORS = {.inducing = 8, .conditioning = ROWS, .neighbors = ROWS};
+static const VecchiaSizes ONLY_NEIGHBORS = {.conditioning = ROWS, .neighbors = ROWS};
+static const VecchiaSizes ALL_INDUCING = {.inducing = ROWS, .conditioning = 2, .neighbors = 3};
+
+// Writes each output's mean at z, and then the variance, from a fit to the rows other than `except`
+// and its group. With `centers`, the outputs' weighted means over those rows are the prior means.
+static void textbook_fit(const TrainingSet *t, size_t except, bool centers, const double *z,
+                         double *out) {
     size_t rows[ROWS], n = 0;
-    for (size_t i = 0; i < o->n; i++)
-        if (i != except)
+    double center[OUTPUTS] = {0}, mass = 0;
+    for (size_t i = 0; i < t->n; i++)
+        if (except == SIZE_MAX || (t->group ? t->group[i] != t->group[except] : i != except)) {
             rows[n++] = i;
+            add_multiple(center, t->weight[i], t->y + i * t->outputs, t->outputs);
+            mass += t->weight[i];
+        }
+    scale_by(center, centers / mass, OUTPUTS);
     const Matrix k = matrix_new(n, n), w = matrix_new(n, 1);
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < n; j++)
-            *entry(k, i, j) = textbook_kernel(o->kernel, o->x + rows[i] * P, o->x + rows[j] * P, P);
-        *entry(k, i, i) += o->noise / o->weight[rows[i]];
-        for (size_t j = 0; o->effects.group && j < n; j++)
-            if (o->effects.group[rows[i]] == o->effects.group[rows[j]])
-                *entry(k, i, j) += o->effects.variance;
-        w.at[i] = textbook_kernel(o->kernel, o->x + rows[i] * P, z, P);
+            *entry(k, i, j) =
+                textbook_kernel(&t->kernel, t->x + rows[i] * P, t->x + rows[j] * P, P) +
+                (t->group && t->group[rows[i]] == t->group[rows[j]] ? t->group_variance : 0);
+        *entry(k, i, i) += t->noise / t->weight[rows[i]];
+        w.at[i] = textbook_kernel(&t->kernel, t->x + rows[i] * P, z, P);
     }
     EXPECT(cholesky(k), "the kernel is not positive definite");
     cholesky_solve(k, w);
-    out[OUTPUTS] = textbook_kernel(o->kernel, z, z, P);
+    add_multiple(out, 1 - sum(w.at, n), center, t->outputs);
+    out[t->outputs] = textbook_kernel(&t->kernel, z, z, P);
     for (size_t i = 0; i < n; i++) {
-        add_multiple(out, w.at[i], o->y + rows[i] * OUTPUTS, OUTPUTS);
-        out[OUTPUTS] -= w.at[i] * textbook_kernel(o->kernel, o->x + rows[i] * P, z, P);
+        add_multiple(out, w.at[i], t->y + rows[i] * t->outputs, t->outputs);
+        out[t->outputs] -= w.at[i] * textbook_kernel(&t->kernel, t->x + rows[i] * P, z, P);
     }
     matrix_free(k);
     matrix_free(w);
 }
 
-// Of new rows; or without those, of the first train rows, each left out. Frees the forecast.
-static void check_and_free(const char *what, const Observed *o, const double *x, Forecast got) {
+// Of the new rows x; or without those, of some train rows, each left out.
+static void check_predictions(const char *what, const Posterior *posterior, const double *x) {
+    const TrainingSet *t = &posterior->train;
+    Predictive got = x ? posterior_predict(posterior, x, NEW_ROWS, NEED_VARIANCES)
+                       : posterior_leave_out(posterior, LEFT_OUT, NEW_ROWS);
     for (size_t i = 0; i < NEW_ROWS; i++) {
         double wanted[OUTPUTS + 1] = {0};
-        textbook_forecast(o, x ? SIZE_MAX : i, (x ? x : o->x) + i * P, wanted);
-        for (size_t c = 0; c <= OUTPUTS; c++) {
-            const double value = c < OUTPUTS ? got.mean[i * OUTPUTS + c] : got.variance[i];
-            EXPECT(fabs(value - wanted[c]) < 1e-7, "%s, row %zu, number %zu: %.9g, not %.9g", what,
-                   i, c, value, wanted[c]);
+        textbook_fit(t, x ? SIZE_MAX : LEFT_OUT[i], posterior->exact.is_centered,
+                     x ? x + i * P : t->x + LEFT_OUT[i] * P, wanted);
+        for (size_t c = 0; c <= t->outputs; c++) {
+            const double value = c < t->outputs ? got.mean[i * t->outputs + c] : got.variance[i];
+            EXPECT(fabs(value - wanted[c]) < 1e-7, "%s%s%s, row %zu, number %zu: %.9g, not %.9g",
+                   what, t->group ? ", in groups" : "", x ? "" : ", left out", i, c, value,
+                   wanted[c]);
         }
     }
-    forecast_free(&got);
+    predictive_free(&got);
 }
 
-static void check_group_effects(Observed o, const double *new_x) {
-    size_t group[ROWS];
+// It has copies of the set's arrays.
+static Posterior posterior_of(TrainingSet t, VecchiaSizes sizes) {
+    t.kernel = kernel_copy(&t.kernel);
+    t.x = COPY(double, t.x, t.n *t.p);
+    t.y = COPY(double, t.y, t.n *t.outputs);
+    t.weight = COPY(double, t.weight, t.n);
+    t.group = t.group ? COPY(size_t, t.group, t.n) : NULL;
+    return (Posterior){.train = t, .sizes = sizes};
+}
+
+static void check_fit(const char *what, TrainingSet t, VecchiaSizes sizes, const double *new_x,
+                      bool leaves_out) {
+    Posterior posterior = posterior_of(t, sizes);
+    // An exact posterior drops its factor for the first need, and makes it again for the second.
+    EXPECT(!posterior_fit(&posterior, NEED_MEANS).failed &&
+               !posterior_fit(&posterior, NEED_LEAVE_OUT).failed,
+           "%s: there is no posterior", what);
+    check_predictions(what, &posterior, new_x);
+    if (leaves_out)
+        check_predictions(what, &posterior, NULL);
+    posterior.exact.is_centered = true;
+    if (!is_vecchia(&posterior))
+        check_predictions("centred", &posterior, NULL);
+    posterior_free(&posterior);
+}
+
+// At the mode of a Poisson GP, f = K(y − exp f), and the posterior is that of the pseudo-data.
+static void check_laplace(TrainingSet t, VecchiaSizes sizes, const double *new_x, double slack) {
+    double counts[ROWS];
     for (size_t i = 0; i < ROWS; i++)
-        group[i] = i % 7;
-    o.effects = (GroupEffects){group, 1.3};
-    Posterior exact;
-    EXPECT(!exact_fit(&o, true, &exact).failed, "there is no exact posterior");
-    check_and_free("exact, in groups", &o, new_x, exact_predict(&exact, new_x, NEW_ROWS, true));
-    posterior_free(&exact);
-    Vecchia *local = vecchia_fit(&o, (double[P]){1, 1, 1}, (VecchiaSizes){8, ROWS, ROWS});
-    check_and_free("all neighbours, in groups", &o, new_x, vecchia_predict(local, new_x, NEW_ROWS));
-    vecchia_free(local);
+        counts[i] = floor(exp(t.y[i]));
+    t.outputs = 1;
+    Posterior posterior = posterior_of(t, sizes);
+    const Observations observations = {.likelihood = &POISSON, .y = counts, .variance = 1};
+    LaplaceEvidence evidence;
+    EXPECT(!laplace_fit(&observations, &posterior, &evidence).failed &&
+               !posterior_fit(&posterior, NEED_LEAVE_OUT).failed,
+           "there is no mode");
+    double *f = posterior_predict(&posterior, t.x, ROWS, NEED_MEANS).mean;
+    for (size_t i = 0; i < ROWS; i++) {
+        double wanted = 0;
+        for (size_t j = 0; j < ROWS; j++)
+            wanted +=
+                textbook_kernel(&t.kernel, t.x + i * P, t.x + j * P, P) * (counts[j] - exp(f[j]));
+        EXPECT(fabs(f[i] - wanted) < slack, "the mode at row %zu is %.9g, not %.9g", i, f[i],
+               wanted);
+    }
+    check_predictions("pseudo-data", &posterior, new_x);
+    FREE(f);
+    posterior_free(&posterior);
 }
 
 static void check_posteriors(Random *random) {
-    AutoPrior prior = auto_prior_new(&(Knots){P, .first = (size_t[]){0, 1, 2, 3}});
+    AutoPrior prior = auto_prior_new(&(Knots){.p = P, .first = (size_t[]){0, 1, 2, 3}});
     for (size_t k = 0; k < prior.kernel.parameter_count; k++)
         prior.kernel.parameters[k] = exp(random_normal(random) / 2 - 1);
-    double *x = normals(random, (size_t)(ROWS + NEW_ROWS) * P),
-           *y = normals(random, (size_t)ROWS * OUTPUTS);
     double weight[ROWS];
-    for (size_t i = 0; i < ROWS; i++)
-        weight[i] = 0.5 + random_uniform(random);
+    size_t group[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        weight[i] = exp(random_normal(random) / 2);
+        group[i] = i % GROUPS;
+    }
+    TrainingSet t = {.kernel = prior.kernel,
+                     .n = ROWS,
+                     .p = P,
+                     .outputs = OUTPUTS,
+                     .x = normals(random, (size_t)(ROWS + NEW_ROWS) * P),
+                     .y = normals(random, (size_t)ROWS * OUTPUTS),
+                     .noise = 0.7,
+                     .weight = weight};
     for (size_t d = 0; d < P; d++)
-        x[P + d] = x[d]; // a repeated point
-    const Observed o = {&prior.kernel, 0.7, ROWS, P, OUTPUTS, x, y, .weight = weight};
-    const double *new_x = x + (size_t)ROWS * P;
-    size_t *first = first_numbers(NEW_ROWS);
-
-    Posterior exact;
-    EXPECT(!exact_fit(&o, true, &exact).failed, "there is no exact posterior");
-    check_and_free("exact", &o, new_x, exact_predict(&exact, new_x, NEW_ROWS, true));
-    check_and_free("exact, left out", &o, NULL, exact_leave_out(&exact, &o, first, NEW_ROWS));
-    posterior_free(&exact);
-
-    // Either every row as a neighbour, or every row in the basis, leaves nothing out.
-    const double scale[P] = {1, 1, 1};
-    Vecchia *local = vecchia_fit(&o, scale, (VecchiaSizes){8, ROWS, ROWS});
-    Vecchia *global = vecchia_fit(&o, scale, (VecchiaSizes){ROWS, 2, 3});
-    check_and_free("all neighbours", &o, new_x, vecchia_predict(local, new_x, NEW_ROWS));
-    check_and_free("whole basis", &o, new_x, vecchia_predict(global, new_x, NEW_ROWS));
-    check_and_free("whole basis, left out", &o, NULL, vecchia_leave_out(global, first, NEW_ROWS));
-    vecchia_free(local);
-    vecchia_free(global);
-    check_group_effects(o, new_x);
-
-    FREE(first);
-    FREE(x);
-    FREE(y);
+        t.x[P + d] = t.x[d]; // a repeated point
+    const double *new_x = t.x + (size_t)ROWS * P;
+    check_fit("all inducing points", t, ALL_INDUCING, new_x, true);
+    check_laplace(t, EXACT, new_x, 1e-7);
+    check_laplace(t, ALL_NEIGHBORS, new_x, 1e-3);
+    for (int has_groups = 0; has_groups <= 1; has_groups++) {
+        t.group = has_groups ? group : NULL;
+        t.group_variance = 1.3 * has_groups;
+        check_fit("exact", t, EXACT, new_x, true);
+        check_fit("all neighbours", t, ALL_NEIGHBORS, new_x, false);
+        check_fit("no inducing points", t, ONLY_NEIGHBORS, new_x, true);
+    }
+    FREE(t.x);
+    FREE(t.y);
     auto_prior_free(&prior);
 }
 

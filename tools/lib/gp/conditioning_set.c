@@ -8,47 +8,65 @@
 
 enum { LARGEST_SMALL = 200 }; // neighbours, past which LAPACK is the quicker
 
-// Below the neighbours are the row itself, and then one for y.
-Locale locale_new(size_t most_neighbors, size_t dim) {
+// The room has a row for each neighbour, one for the last value, and one for y.
+ConditioningSet conditioning_set_new(const TrainingSet *train, size_t most_neighbors) {
     const size_t side = (most_neighbors + 2 + SMALL_STEP) / SMALL_STEP * SMALL_STEP;
-    return (Locale){.dim = dim,
-                    .rows = NEW(size_t, side),
-                    .x = NEW(double, side *dim),
-                    .w = NEW(double, side),
-                    .room = matrix_view(allocate_aligned(side * side, sizeof(double)), side, side)};
+    return (ConditioningSet){
+        .train = train,
+        .rows = NEW(size_t, side),
+        .local = {.x = NEW(double, side * train->p),
+                  .noise = train->noise,
+                  .weight = NEW(double, side),
+                  .group = NEW(size_t, side),
+                  .group_variance = train->group_variance},
+        .w = NEW(double, side),
+        .room = matrix_view(allocate_aligned(side * side, sizeof(double)), side, side)};
 }
 
-void locale_free(Locale *locale) {
-    FREE(locale->rows);
-    FREE(locale->x);
-    FREE(locale->w);
-    matrix_free(locale->room);
+void conditioning_set_free(ConditioningSet *set) {
+    if (set->points.kernel)
+        points_free(&set->points);
+    training_set_free(&set->local);
+    FREE(set->rows);
+    FREE(set->w);
+    matrix_free(set->room);
 }
 
-Points locale_gather(const Locale *locale, const Kernel *kernel, const double *train,
-                     const double *row) {
-    const size_t m = locale->count, dim = locale->dim;
+static void gather_rows(ConditioningSet *set, const double *x, size_t self) {
+    const TrainingSet *train = set->train;
+    TrainingSet *local = &set->local;
+    const size_t m = set->count, p = train->p;
+    set->rows[m] = self;
+    local->n = self == NOT_A_TRAIN_ROW ? m : m + 1; // those that have noise
     for (size_t j = 0; j <= m; j++) {
-        const double *from = j < m ? train + locale->rows[j] * dim : row;
-        for (size_t d = 0; d < dim; d++)
-            locale->x[j * dim + d] = from[d];
+        const double *from = j < m ? train->x + set->rows[j] * p : x;
+        for (size_t d = 0; d < p; d++)
+            local->x[j * p + d] = from[d];
     }
-    return points_new(kernel, locale->x, m + 1, dim);
+    for (size_t j = 0; j < local->n; j++) {
+        local->weight[j] = train->weight[set->rows[j]];
+        local->group[j] = train->group ? train->group[set->rows[j]] : 0;
+    }
+    if (set->points.kernel)
+        points_free(&set->points);
+    set->points = points_new(&train->kernel, local->x, m + 1, p);
 }
 
-Matrix locale_covariance(const Locale *locale, const Points *points) {
-    const size_t size = locale->count + 1;
+Matrix conditioning_covariance(ConditioningSet *set, const double *x, size_t self) {
+    const size_t size = set->count + 1;
+    gather_rows(set, x, self);
     for (size_t j = 0; j < size; j += PANEL) {
         const size_t width = min_size(PANEL, size - j);
-        for (size_t c = j; c < j + width; c++) // what the last factoring left outside the triangle
-            memset(entry(locale->room, size, c), 0, (locale->room.rows - size) * sizeof(double));
-        node_fill(points, kernel_root(points->kernel), j, (Rows){.first = j},
-                  submatrix(locale->room, j, j, size - j, width));
+        for (size_t c = j; c < j + width; c++) // clears what the last factoring left in the padding
+            memset(entry(set->room, size, c), 0, (set->room.rows - size) * sizeof(double));
+        node_fill(&set->points, kernel_root(set->points.kernel), j, (Rows){.first = j},
+                  submatrix(set->room, j, j, size - j, width));
     }
-    return submatrix(locale->room, 0, 0, size, size);
+    add_noise(&set->local, set->room);
+    return submatrix(set->room, 0, 0, size, size);
 }
 
-static bool factor(Matrix a) {
+static bool factorize(Matrix a) {
     const size_t m = a.columns;
     if (m <= LARGEST_SMALL)
         return SIMD_PICK(small_cholesky)(a);
@@ -58,19 +76,19 @@ static bool factor(Matrix a) {
     return true;
 }
 
-double locale_solve(const Locale *locale, double *y) {
-    const size_t m = locale->count;
-    const Matrix a = submatrix(locale->room, 0, 0, y ? m + 2 : m + 1, m);
+double conditioning_solve(const ConditioningSet *set, double *y) {
+    const size_t m = set->count;
+    const Matrix a = submatrix(set->room, 0, 0, y ? m + 2 : m + 1, m);
     for (size_t j = 0; y && j < m; j++)
         *entry(a, m + 1, j) = y[j];
-    if (!factor(a))
+    if (!factorize(a))
         return NAN;
-    double variance = *entry(locale->room, m, m);
+    double variance = *entry(set->room, m, m);
     for (size_t j = 0; j < m; j++) {
-        locale->w[j] = *entry(a, m, j);
-        variance -= square(locale->w[j]);
+        set->w[j] = *entry(a, m, j);
+        variance -= square(set->w[j]);
     }
-    SIMD_PICK(small_back_solve)(a, locale->w);
+    SIMD_PICK(small_back_solve)(a, set->w);
     for (size_t j = 0; y && j < m; j++)
         y[j] = *entry(a, m + 1, j);
     if (y)

@@ -1,26 +1,27 @@
-// One thread's room for a row and its neighbours, and what they say of it.
+// One row's conditioning set in Vecchia's approximation: its neighbours among the train rows, and
+// the workspace of their small system. Vecchia's posterior and likelihood both solve these.
 #pragma once
 
-#include "kernel/matrices.h"
+#include "gp/training_set.h"
+
+static const size_t NOT_A_TRAIN_ROW = SIZE_MAX;
 
 typedef struct {
-    size_t count, dim; // of the neighbours, and of a row
-    size_t *rows;      // the neighbours, among the train rows
-    double *x;         // their features, and then the row's own
-    double *w;         // each one's weight in the row's mean
+    const TrainingSet *train;
+    size_t count, *rows; // the neighbours, which the caller sets
+    TrainingSet local;   // their rows, and then the row's own
+    Points points;       // of those
+    double *w;           // each neighbour's weight in the row's mean
     Matrix room;
-} Locale;
+} ConditioningSet;
 
-Locale locale_new(size_t most_neighbors, size_t dim);
-void locale_free(Locale *locale);
+ConditioningSet conditioning_set_new(const TrainingSet *train, size_t most_neighbors);
+void conditioning_set_free(ConditioningSet *set);
 
-// Once `count` and `rows` are set. Free the points.
-Points locale_gather(const Locale *locale, const Kernel *kernel, const double *train,
-                     const double *row);
+// Returns, in the room, the lower triangle of the covariance of the neighbours' targets and of one
+// last value: the target of the train row `self`, or else the latent function at x.
+Matrix conditioning_covariance(ConditioningSet *set, const double *x, size_t self);
 
-// The lower triangle of the points' covariance, in the locale's room. The caller adds the noise.
-Matrix locale_covariance(const Locale *locale, const Points *points);
-
-// Factors that, sets the weights, and returns the variance that the neighbours leave of the row:
-// NaN if their system is singular. `y`, if given, has a value for each neighbour, and becomes C⁻¹y.
-double locale_solve(const Locale *locale, double *y);
+// Factors that matrix C, sets the weights, and returns the last value's conditional variance, or
+// NaN if C is singular. `y` is optional: it has a value for each neighbour, and becomes C⁻¹y.
+double conditioning_solve(const ConditioningSet *set, double *y);

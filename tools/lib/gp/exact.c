@@ -1,64 +1,183 @@
-// With S = √W, the system is A = (K + noise · W⁻¹)⁻¹ = S(SKS + noise · I)⁻¹S, and α = Ay.
 #include "gp/exact.h"
 
-#include "base/memory.h"
 #include "numeric/array.h"
+#include "solve/leave_out.h"
 
-static void solve_for_mean(const Observed *observed, Posterior *posterior) {
-    const Matrix alpha = matrix_view(posterior->mean.coefficients, observed->n, observed->outputs);
-    matrix_copy(transpose(matrix_view(observed->y, observed->outputs, observed->n)), alpha);
-    for (size_t c = 0; c < alpha.columns; c++)
-        multiply_each(entry(alpha, 0, c), posterior->root, alpha.rows);
-    cholesky_solve(posterior->factor, alpha);
-    for (size_t c = 0; c < alpha.columns; c++)
-        multiply_each(entry(alpha, 0, c), posterior->root, alpha.rows);
+#include <string.h>
+
+enum {
+    BATCH = 1536,            // rows whose variances are found together
+    LARGEST_INVERTED = 4000, // up to here dtrmm is enough faster than dtrsm to repay an inverse
+};
+
+// At this γ, the RBF of two whole numbers is 1 if they are equal, and otherwise lost in rounding.
+static const double SHARP_GAMMA = 100;
+
+Exact exact_new(size_t rows, size_t outputs) {
+    return (Exact){.alpha = NEW(double, rows *outputs), .factor = matrix_new(rows, rows)};
 }
 
-Status exact_fit(const Observed *observed, bool keeps_factor, Posterior *posterior) {
-    const size_t n = observed->n;
-    *posterior = (Posterior){
-        .mean = expansion_new(observed->kernel, observed->x, n, observed->p, observed->outputs),
-        .root = NEW(double, n),
-        .diagonal = observed->noise,
-        .group = observed->effects.variance > 0 ? COPY(size_t, observed->effects.group, n) : NULL,
-        .group_variance = observed->effects.variance};
-    for (size_t i = 0; i < n; i++)
-        posterior->root[i] = sqrt(observed->weight[i]);
-    if (!posterior_factor(posterior))
-        return failure(NO_REMEDY, "the kernel matrix is singular");
-    solve_for_mean(observed, posterior);
-    if (keeps_factor) {
-        triangular_invert(posterior->factor);
-        posterior->is_inverted = true;
-    } else {
-        exact_drop_factor(posterior);
+double exact_bytes(size_t rows) {
+    return bytes_for(rows, rows + BATCH);
+}
+
+void exact_free(Exact *exact) {
+    FREE(exact->alpha);
+    matrix_free(exact->factor);
+}
+
+static Matrix targets_of(const TrainingSet *train) {
+    return transpose(matrix_view(train->y, train->outputs, train->n));
+}
+
+static bool factorize(const TrainingSet *train, Matrix factor) {
+    target_covariance(train, factor);
+    return cholesky(factor);
+}
+
+bool exact_solve(const TrainingSet *train, const Exact *exact) {
+    if (!factorize(train, exact->factor))
+        return false;
+    const Matrix alpha = matrix_view(exact->alpha, train->n, train->outputs);
+    matrix_copy(targets_of(train), alpha);
+    cholesky_solve(exact->factor, alpha);
+    return true;
+}
+
+// Kernel ridge takes only a kernel, so the group becomes one more column after the p features.
+static Kernel kernel_with_groups(const TrainingSet *train) {
+    size_t p = train->p;
+    Kernel of_features = kernel_copy(&train->kernel);
+    for (Node *node = of_features.nodes; node < of_features.nodes + of_features.node_count; node++)
+        if (node->operation == NODE_LEAF && node->leaf.column_count == 0) {
+            FREE(node->leaf.columns);
+            node->leaf.columns = first_numbers(p);
+            node->leaf.column_count = p;
+        }
+    Kernel is_same = kernel_of_leaf((Leaf){.kind = KERNEL_RBF, .column_count = 1, .columns = &p},
+                                    &SHARP_GAMMA, 1);
+    Kernel of_groups = kernel_scaled(train->group_variance, &is_same);
+    kernel_free(&is_same);
+    return kernel_join_and_free(NODE_SUM, &of_features, &of_groups);
+}
+
+static double *rows_with_groups(const TrainingSet *train) {
+    const size_t p = train->p;
+    double *wider = NEW(double, (p + 1) * train->n);
+    for (size_t i = 0; i < train->n; i++) {
+        memcpy(wider + i * (p + 1), train->x + i * p, p * sizeof *wider);
+        wider[i * (p + 1) + p] = (double)train->group[i];
+    }
+    return wider;
+}
+
+Status exact_solve_by_ridge(TrainingSet *train, RidgeSettings solver, Exact *exact,
+                            RidgeSolve *solve) {
+    const bool has_groups = train->group_variance > 0;
+    Kernel kernel = has_groups ? kernel_with_groups(train) : kernel_copy(&train->kernel);
+    double *wider = has_groups ? rows_with_groups(train) : NULL;
+    const Data data = {.n = train->n,
+                       .p = train->p + has_groups,
+                       .x = has_groups ? wider : train->x,
+                       .y = train->y,
+                       .weight = train->weight};
+    solver.lambda = train->noise;
+    solver.no_center = true;
+    Ridge ridge;
+    const Status status = ridge_fit(&solver, &kernel, &data, &ridge);
+    *exact = (Exact){.alpha = COPY(double, ridge.f.coefficients, train->n),
+                     .factor = ridge.factor,
+                     .is_centered = true};
+    *solve = ridge.solve;
+    train->noise += solve->jitter;
+    expansion_free(&ridge.f);
+    FREE(wider);
+    kernel_free(&kernel);
+    return status;
+}
+
+Status exact_fit(const TrainingSet *train, Exact *exact, Need need) {
+    if (!exact->alpha) {
+        memory_require(exact_bytes(train->n), "the GP", USE_FEWER_ROWS);
+        *exact = exact_new(train->n, train->outputs);
+        if (!exact_solve(train, exact))
+            return failure(NO_REMEDY, "the kernel matrix is singular");
+    }
+    if (need < NEED_VARIANCES) {
+        matrix_free(exact->factor);
+        exact->factor = (Matrix){0};
+        exact->is_inverted = false;
+        return SUCCESS;
+    }
+    if (!exact->factor.at) {
+        memory_require(exact_bytes(train->n), "the predictive sd", GIVE_UP_THE_SD);
+        exact->factor = matrix_new(train->n, train->n);
+        if (!factorize(train, exact->factor))
+            return failure(RAISE_THE_NOISE, "the kernel matrix is singular, so there is no sd");
+    }
+    if (!exact->is_inverted && (need == NEED_LEAVE_OUT || train->n <= LARGEST_INVERTED)) {
+        triangular_invert(exact->factor);
+        exact->is_inverted = true;
     }
     return SUCCESS;
 }
 
-void exact_drop_factor(Posterior *posterior) {
-    matrix_free(posterior->factor);
-    posterior->factor = (Matrix){0};
+Expansion exact_mean(const TrainingSet *train, const Exact *exact, double *bias) {
+    return (Expansion){.kernel = train->kernel,
+                       .count = train->n,
+                       .dim = train->p,
+                       .outputs = train->outputs,
+                       .centers = train->x,
+                       .coefficients = exact->alpha,
+                       .origin = train->origin,
+                       .bias = bias};
 }
 
-Forecast exact_predict(const Posterior *posterior, const double *x, size_t rows,
-                       bool wants_variance) {
-    return (Forecast){expansion_predict(&posterior->mean, x, rows),
-                      wants_variance ? posterior_variances(posterior, x, rows) : NULL};
-}
-
-// A row's residual is αᵢ/Aᵢᵢ, with the variance 1/Aᵢᵢ (Rasmussen and Williams 2006, §5.4.2).
-Forecast exact_leave_out(const Posterior *posterior, const Observed *observed, const size_t *rows,
-                         size_t count) {
-    const size_t n = observed->n, outputs = observed->outputs;
-    const Forecast forecast = {gather(observed->y, outputs, rows, count), NEW(double, count)};
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = rows[k];
-        const double *column = entry(posterior->factor, i, i);
-        const double precision = observed->weight[i] * blas_dot(column, column, n - i);
-        for (size_t c = 0; c < outputs; c++)
-            forecast.mean[k * outputs + c] -= posterior->mean.coefficients[c * n + i] / precision;
-        forecast.variance[k] = fmax(1 / precision - observed->noise / observed->weight[i], 0);
+static double *variances(const TrainingSet *train, const Exact *exact, const double *x,
+                         size_t rows) {
+    double *z = about_origin(train, x, rows);
+    double *variance = kernel_diagonal(&train->kernel, z, rows, train->p);
+    Points points = training_set_points(train);
+    const Matrix buffer = matrix_new(train->n, min_size(BATCH, rows));
+    for (size_t first = 0; first < rows; first += BATCH) {
+        progress("predictive variances", (double)first / (double)rows);
+        const Matrix k = submatrix(buffer, 0, 0, train->n, min_size(BATCH, rows - first));
+        kernel_matrix(&points, z + first * train->p, k);
+        (exact->is_inverted ? multiply_triangular : solve_left)(exact->factor, k);
+#pragma omp parallel for
+        for (size_t c = 0; c < k.columns; c++) {
+            const double left = variance[first + c] - dot(entry(k, 0, c), entry(k, 0, c), k.rows);
+            variance[first + c] = left < 0 ? 0 : left; // an overflow stays NaN
+        }
     }
-    return forecast;
+    points_free(&points);
+    matrix_free(buffer);
+    FREE(z);
+    return variance;
+}
+
+Predictive exact_predict(const TrainingSet *train, const Exact *exact, const double *x, size_t rows,
+                         Need need) {
+    const Expansion mean = exact_mean(train, exact, NEW(double, train->outputs));
+    const Predictive predictive = {
+        .mean = expansion_predict(&mean, x, rows),
+        .variance = need >= NEED_VARIANCES ? variances(train, exact, x, rows) : NULL};
+    FREE(mean.bias);
+    return predictive;
+}
+
+Predictive exact_leave_out(const TrainingSet *train, const Exact *exact, const size_t *rows,
+                           size_t count) {
+    double *of_target = NEW(double, train->n);
+    double *means = leave_out_predictions(exact->factor, train->group, targets_of(train),
+                                          exact->is_centered ? train->weight : NULL, of_target);
+    const Predictive predictive = {.mean = gather(means, train->outputs, rows, count),
+                                   .variance = NEW(double, count)};
+    for (size_t k = 0; k < count; k++) {
+        const double noise = train->noise / train->weight[rows[k]] + train->group_variance;
+        predictive.variance[k] = fmax(of_target[rows[k]] - noise, 0);
+    }
+    FREE(means);
+    FREE(of_target);
+    return predictive;
 }

@@ -1,16 +1,37 @@
-// The exact posterior for several outputs, from one Cholesky factor.
+// The exact posterior, from the Cholesky factor of the targets' covariance A = LLᵀ. With k the
+// covariances between z and the train rows, the mean at z is kᵀα for α = A⁻¹y, and the variance is
+// k(z, z) − ‖L⁻¹k‖² (Rasmussen and Williams 2006, algorithm 2.1).
 #pragma once
 
-#include "gp/observed.h"
-#include "gp/posterior.h"
+#include "gp/predictive.h"
+#include "gp/training_set.h"
+#include "solve/ridge.h"
 
-// Free the posterior however it ends. Without `keeps_factor`, it gives only means.
-Status exact_fit(const Observed *observed, bool keeps_factor, Posterior *posterior);
-void exact_drop_factor(Posterior *posterior);
+typedef struct {
+    double *alpha;    // n for each output
+    Matrix factor;    // L, or nothing where means are all that is needed
+    bool is_inverted; // the factor is L⁻¹
+    bool is_centered; // y has had its own mean taken off, which leave-out then takes anew
+} Exact;
 
-Forecast exact_predict(const Posterior *posterior, const double *x, size_t rows,
-                       bool wants_variance);
+Exact exact_new(size_t rows, size_t outputs); // with room for α and the factor
+double exact_bytes(size_t rows);              // that predictive variances take
+void exact_free(Exact *exact);
 
-// For each of these train rows, what the others say of it.
-Forecast exact_leave_out(const Posterior *posterior, const Observed *observed, const size_t *rows,
-                         size_t count);
+// Fills that room. False where A is numerically singular.
+bool exact_solve(const TrainingSet *train, const Exact *exact);
+
+// Finds α for one centred output as kernel ridge does, which may iterate and leave no factor. Any
+// jitter that it takes is added to the set's noise.
+Status exact_solve_by_ridge(TrainingSet *train, RidgeSettings solver, Exact *exact,
+                            RidgeSolve *solve);
+
+// The mean function. It borrows its arrays, among them a bias for each output.
+Expansion exact_mean(const TrainingSet *train, const Exact *exact, double *bias);
+
+// See posterior.h.
+Status exact_fit(const TrainingSet *train, Exact *exact, Need need);
+Predictive exact_predict(const TrainingSet *train, const Exact *exact, const double *x, size_t rows,
+                         Need need);
+Predictive exact_leave_out(const TrainingSet *train, const Exact *exact, const size_t *rows,
+                           size_t count);

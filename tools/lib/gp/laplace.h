@@ -1,38 +1,31 @@
-// The Laplace approximation for a GP with the prior covariance vK and a log-concave likelihood
-// (Rasmussen and Williams 2006, chapters 3 and 5).
+// The Laplace approximation, for a log-concave likelihood (Rasmussen and Williams 2006, chapters 3
+// and 5; with Vecchia's, Zilber and Katzfuss 2021). At the mode f, each observation is replaced by
+// the Gaussian that has its gradient and its curvature W: the pseudo-datum f + gradient/W, with
+// the noise variance 1/W. The approximate posterior is the ordinary one on those pseudo-data.
 #pragma once
 
-#include "base/status.h"
-#include "numeric/matrix.h"
+#include "gp/likelihood.h"
+#include "gp/posterior.h"
 
 typedef struct {
-    double log_density, slope; // of y, and its derivative by f
-    double curvature, skew;    // W, less the second derivative; and d ln W/df
-} Response;
-
-typedef Response Respond(double y, double f, double dispersion);
+    const Likelihood *likelihood;
+    const double *y, *offset; // the second is optional
+    double center, dispersion;
+    double variance; // the prior covariance is this multiple of the training set's
+} Observations;
 
 typedef struct {
-    Respond *respond;
-    // With a dispersion: the derivatives by its logarithm, of the log density, the slope and ln W.
-    Respond *respond_to_dispersion;
-    const double *y, *offset; // the second may be NULL
-    double center;            // the prior mean
-    double dispersion;
-} Responses;
+    double log_likelihood; // the marginal one; NaN from a Vecchia posterior
+    double by_dispersion;  // its derivative by the logarithm of the dispersion
+} LaplaceEvidence;
 
-// Of row i, where the function is f above its prior mean.
-Response response_at(const Responses *responses, size_t i, double f);
+// Fits the posterior. It overwrites the set's targets and weights with the pseudo-data, which take
+// a noise of 1.
+Status laplace_fit(const Observations *observations, Posterior *posterior,
+                   LaplaceEvidence *evidence);
 
-// Views of the caller's arrays.
-typedef struct {
-    double *a;     // the mode is f = vKa; the search for it starts from what is here
-    double *root;  // S = √(vW), with W the likelihood's curvature at the mode
-    Matrix factor; // the Cholesky factor of B = I + SKS
-    double log_likelihood;
-    double by_dispersion; // its derivative by the logarithm of that
-} Laplace;
-
-// If it `wants_slope`, the factor then becomes the derivative of the log marginal likelihood by K,
-// less v·aaᵀ/2. The factor holds K to begin with.
-Status laplace_fit(double variance, Responses responses, bool wants_slope, Laplace *fit);
+// The same in an exact posterior's own room, starting from the α that is there. With
+// `wants_gradient`, which takes a variance of 1, the factor then becomes the derivative of the log
+// marginal likelihood by K, less ααᵀ/2.
+Status laplace_solve(const Observations *observations, const TrainingSet *train, const Exact *exact,
+                     bool wants_gradient, LaplaceEvidence *evidence);

@@ -1,33 +1,29 @@
-// What a GP knows of its function once it has seen the data. Up to the prior's variance, the
-// function's variance at z is k(z, z) − kᵀS(SKS + diagonal · I)⁻¹Sk, for every likelihood.
+// A GP's posterior under Gaussian noise, exact or by Vecchia's approximation. Every GP predicts
+// through it, since laplace.h turns the other likelihoods into Gaussian pseudo-data.
 #pragma once
 
-#include "gp/group_effects.h"
-#include "solve/ridge.h"
+#include "gp/exact.h"
+#include "gp/vecchia.h"
 
+// Its maker fills the first three fields, and the posterior owns what they hold.
 typedef struct {
-    Expansion mean;   // its centres are the train rows
-    RidgeSolve solve; // how that was found, for regression
-    double *root;     // the diagonal of S; NULL for the identity
-    double diagonal;
-    size_t *group; // of each centre, if K includes group effects
-    double group_variance;
-    Matrix factor; // of SKS + diagonal · I, if there is one yet
-    bool is_inverted;
+    TrainingSet train;
+    VecchiaSizes sizes; // zeroed for an exact posterior
+    double *metric;     // optional: see vecchia_new
+    Exact exact;
+    Vecchia *vecchia;
 } Posterior;
 
-// Of the data's rows, with a mean of 0 and no factor yet.
-Posterior posterior_new(const Kernel *kernel, const Data *data, double group_variance);
-Matrix posterior_gram(const Posterior *posterior); // K, as a new matrix
-bool posterior_factor(Posterior *posterior);       // from the centres; false if there is none
+static inline bool is_vecchia(const Posterior *posterior) {
+    return posterior->sizes.neighbors > 0;
+}
 
-// Makes the factor ready for variances, from nothing if need be.
-Status posterior_prepare(Posterior *posterior);
-double posterior_bytes(size_t rows); // that this takes
-// Once it is prepared.
-double *posterior_variances(const Posterior *posterior, const double *x, size_t rows);
+// Computes what that need takes and the posterior lacks, and frees a factor that it does not take.
+// So it also readies a loaded posterior. Free the posterior however it ends.
+Status posterior_fit(Posterior *posterior, Need need);
 void posterior_free(Posterior *posterior);
 
-// Writes the Cholesky factor of SKS + diagonal · I to `out`, which may be K, and must be if there
-// is no root. False if there is no factor.
-bool factor_scaled(Matrix k, const double *root, double diagonal, Matrix out);
+Predictive posterior_predict(const Posterior *posterior, const double *x, size_t rows, Need need);
+
+// Predicts each listed train row from all the others, or from all the other groups.
+Predictive posterior_leave_out(const Posterior *posterior, const size_t *rows, size_t count);

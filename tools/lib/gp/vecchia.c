@@ -1,5 +1,5 @@
-// K = ΦᵀΦ + R, where φ(x) = L⁻¹k(Z, x) for some rows Z with K(Z, Z) = LLᵀ. So f = φᵀβ + r, with
-// β ~ N(0, I). Given neighbours N and w = (R(N, N) + noise)⁻¹R(N, x),
+// K = ΦᵀΦ + R, where φ(x) = L⁻¹k(Z, x) for the inducing points Z, with K(Z, Z) = LLᵀ. So
+// f = φᵀβ + r, with β ~ N(0, I). Given neighbours N and w = (R(N, N) + noise)⁻¹R(N, x),
 //
 //     f(x) = wᵀy(N) + gᵀβ + an error of variance R(x, x) − wᵀR(N, x),   g = φ(x) − Φ(N)w.
 //
@@ -7,165 +7,200 @@
 // then β comes from a linear regression.
 #include "gp/vecchia.h"
 
-#include "base/memory.h"
+#include "base/jobs.h"
 #include "gp/conditioning_set.h"
 #include "kernel/nearest.h"
+#include "kernel/structure.h"
 #include "numeric/array.h"
 
 #include <string.h>
 
-enum { BATCH = 1024 };
-static const double DEPENDENT = 1e-8;    // of the greatest variance, what a row of Z must add
+enum { BATCH = 1024, ROWS_A_JOB = 16 };
+
+static const double LEAST_PIVOT = 1e-8;  // of an inducing point, against the greatest variance
 static const double MOST_LEVERAGE = 0.9; // which the approximation can overshoot
 
 struct Vecchia {
-    Observed observed;
+    TrainingSet train;
     VecchiaSizes sizes;
     Nearest *index;
-    double *centers; // Z
-    Points basis;
+    double *z;
+    Points inducing;
     Matrix whitener;  // L⁻¹
     Matrix phi;       // a column for each train row
     Matrix beta;      // its mean: a column for each output
     Matrix beta_root; // the inverse of its precision's Cholesky factor
 };
 
-// Rows to be forecast: new ones, or train rows, which are not their own neighbours.
+// Some rows that are conditioned on their neighbours together.
 typedef struct {
-    size_t count;
-    const double *x;          // the new rows, or all the train rows
-    const size_t *train_rows; // or NULL
-    bool looks_back;          // at earlier rows alone
-    bool is_rough;            // with as few neighbours as that, and no variance from the basis
+    const Vecchia *v;
+    size_t count, neighbors;
+    const double *x;          // new rows, less the origin
+    const size_t *train_rows; // in their place: rows that are not their own neighbours
+    bool looks_back;          // their targets are predicted, and from the earlier rows alone
+    Matrix g;                 // a column for each row
+    Predictive out;           // starts zeroed
 } Batch;
 
-static Matrix basis_at(const Vecchia *v, const double *x, size_t count) {
-    const Matrix phi = matrix_new(v->basis.count, count);
+double *neighbor_metric(const Kernel *kernel, const double *x, size_t n, size_t p) {
+    double *metric = kernel_metric(kernel, p);
+    if (sum(metric, p) > 0)
+        return metric;
+    for (size_t d = 0; d < p; d++) {
+        const double sd = moments(x + d, n, p).sd;
+        metric[d] = sd > 0 ? 1 / sd : 0;
+    }
+    return metric;
+}
+
+static Matrix phi_at(const Vecchia *v, const double *x, size_t count) {
+    const Matrix phi = matrix_new(v->inducing.count, count);
     if (phi.rows > 0) {
-        kernel_matrix(&v->basis, x, phi);
+        kernel_matrix(&v->inducing, x, phi);
         multiply_triangular(v->whitener, phi);
     }
     return phi;
 }
 
-static void choose_basis(Vecchia *v) {
-    const Observed *o = &v->observed;
-    const size_t offered = min_size(v->sizes.basis, o->n);
-    const Matrix k = matrix_new(offered, offered);
-    Points points = points_new(o->kernel, o->x, offered, o->p);
+// Pivoted Cholesky drops the candidates that the others all but determine.
+static void choose_inducing_points(Vecchia *v) {
+    const TrainingSet *train = &v->train;
+    const size_t candidates = min_size(v->sizes.inducing, train->n);
+    const Matrix k = matrix_new(candidates, candidates);
+    Points points = points_new(&train->kernel, train->x, candidates, train->p);
     kernel_gram(&points, k);
     double greatest = 0;
-    for (size_t i = 0; i < offered; i++)
+    for (size_t i = 0; i < candidates; i++)
         greatest = fmax(greatest, *entry(k, i, i));
-    size_t *order = NEW(size_t, offered);
-    const size_t rank = cholesky_pivoted(k, DEPENDENT * greatest, order);
+    size_t *order = NEW(size_t, candidates);
+    const size_t rank = cholesky_pivoted(k, LEAST_PIVOT * greatest, order);
     v->whitener = matrix_copy_lower(submatrix(k, 0, 0, rank, rank));
     triangular_invert(v->whitener);
-    v->centers = gather(o->x, o->p, order, rank);
-    v->basis = points_new(o->kernel, v->centers, rank, o->p);
+    v->z = gather(train->x, train->p, order, rank);
     points_free(&points);
     matrix_free(k);
     FREE(order);
 }
 
-// `self` is the train row that follows its neighbours in `rest`, or SIZE_MAX for a new row.
-static void add_noise(const Observed *o, const Locale *locale, size_t self, Matrix rest) {
-    const size_t m = locale->count, size = self == SIZE_MAX ? m : m + 1;
-    for (size_t j = 0; j < m; j++)
-        *entry(rest, j, j) += o->noise / o->weight[locale->rows[j]];
-    if (o->effects.variance == 0)
-        return;
-    size_t *group = NEW(size_t, size);
-    for (size_t j = 0; j < size; j++)
-        group[j] = o->effects.group[j < m ? locale->rows[j] : self];
-    group_effects_add((GroupEffects){group, o->effects.variance},
-                      submatrix(rest, 0, 0, size, size));
-    FREE(group);
+Vecchia *vecchia_new(const TrainingSet *train, const double *metric, VecchiaSizes sizes) {
+    Vecchia *v = NEW(Vecchia, 1);
+    *v = (Vecchia){.train = *train, .sizes = sizes};
+    double *own = metric ? NULL : neighbor_metric(&train->kernel, train->x, train->n, train->p);
+    v->index = nearest_new(train->x, train->n, train->p, metric ? metric : own);
+    FREE(own);
+    if (train->group)
+        nearest_set_groups(v->index, train->group);
+    if (sizes.inducing > 0)
+        choose_inducing_points(v);
+    const size_t rank = v->whitener.rows;
+    v->inducing = points_new(&v->train.kernel, rank > 0 ? v->z : train->x, rank, train->p);
+    v->phi = phi_at(v, train->x, train->n);
+    v->beta = matrix_new(rank, train->outputs);
+    v->beta_root = matrix_new(rank, rank);
+    return v;
 }
 
-// Turns φ(x) into g, adds wᵀy(N) to `mean`, and returns the error's variance. `phi` is room for the
-// neighbours' and the row's own.
-static double lean_on_neighbors(const Vecchia *v, const Locale *locale, Matrix phi, size_t self,
-                                const double *x, double *g, double *mean) {
-    const Observed *o = &v->observed;
-    const size_t m = locale->count;
-    Points points = locale_gather(locale, o->kernel, o->x, x);
-    const Matrix rest = locale_covariance(locale, &points);
-    points_free(&points);
+void vecchia_free(Vecchia *v) {
+    if (!v)
+        return;
+    nearest_free(v->index);
+    points_free(&v->inducing);
+    FREE(v->z);
+    matrix_free(v->whitener);
+    matrix_free(v->phi);
+    matrix_free(v->beta);
+    matrix_free(v->beta_root);
+    FREE(v);
+}
+
+// For row i, turns φ(x) into g, and writes wᵀy(N) and the error's variance. `phi` is room for the
+// neighbours' φ and the row's own.
+static void condition_row(const Batch *batch, size_t i, ConditioningSet *set, Matrix phi) {
+    const Vecchia *v = batch->v;
+    const TrainingSet *train = &v->train;
+    const size_t self = batch->train_rows ? batch->train_rows[i] : NOT_A_TRAIN_ROW;
+    const double *x = batch->train_rows ? train->x + self * train->p : batch->x + i * train->p;
+    const size_t m = set->count =
+        batch->looks_back ? nearest_find(v->index, x, self, SIZE_MAX, batch->neighbors, set->rows)
+                          : nearest_find(v->index, x, train->n, self, batch->neighbors, set->rows);
+    const Matrix r = conditioning_covariance(set, x, batch->looks_back ? self : NOT_A_TRAIN_ROW);
+    double *g = entry(batch->g, 0, i), *mean = batch->out.mean + i * train->outputs;
     if (phi.rows > 0) {
         for (size_t j = 0; j <= m; j++)
-            memcpy(entry(phi, 0, j), j < m ? entry(v->phi, 0, locale->rows[j]) : g,
+            memcpy(entry(phi, 0, j), j < m ? entry(v->phi, 0, set->rows[j]) : g,
                    phi.rows * sizeof *g);
-        add_gram(-1, transpose(submatrix(phi, 0, 0, phi.rows, m + 1)), rest);
+        add_gram(-1, transpose(submatrix(phi, 0, 0, phi.rows, m + 1)), r);
     }
-    add_noise(o, locale, self, rest);
-    const double variance = locale_solve(locale, NULL);
-    if (isnan(variance))
-        return *mean = NAN;
+    batch->out.variance[i] = conditioning_solve(set, NULL);
+    if (isnan(batch->out.variance[i])) {
+        matrix_fill(vector_view(mean, train->outputs), NAN);
+        return;
+    }
     if (phi.rows > 0)
-        multiply(-1, submatrix(phi, 0, 0, phi.rows, m), vector_view(locale->w, m), 1,
+        multiply(-1, submatrix(phi, 0, 0, phi.rows, m), vector_view(set->w, m), 1,
                  vector_view(g, phi.rows));
     for (size_t j = 0; j < m; j++)
-        add_multiple(mean, locale->w[j], o->y + locale->rows[j] * o->outputs, o->outputs);
-    return variance;
+        add_multiple(mean, set->w[j], train->y + set->rows[j] * train->outputs, train->outputs);
 }
 
-// Adds what the neighbours say to a zeroed forecast, and returns g for each row: a new matrix.
-static Matrix localize(const Vecchia *v, Batch batch, Forecast out) {
-    const Observed *o = &v->observed;
-    const bool wants_few = batch.looks_back || batch.is_rough;
-    const size_t wanted = min_size(wants_few ? v->sizes.earlier : v->sizes.neighbors, o->n);
-    const Matrix g =
-        batch.train_rows
-            ? matrix_view(gather(v->phi.at, v->phi.rows, batch.train_rows, batch.count),
-                          v->phi.rows, batch.count)
-            : basis_at(v, batch.x, batch.count);
-#pragma omp parallel
-    {
-        Locale locale = locale_new(wanted, o->p);
-        const Matrix phi = matrix_new(g.rows, wanted + 1);
-#pragma omp for schedule(dynamic, 16)
-        for (size_t i = 0; i < batch.count; i++) {
-            const size_t self = batch.train_rows ? batch.train_rows[i] : SIZE_MAX;
-            const double *x = batch.x + (batch.train_rows ? self : i) * o->p;
-            locale.count = nearest_find(v->index, x, batch.looks_back ? self : o->n, self, wanted,
-                                        locale.rows);
-            out.variance[i] = lean_on_neighbors(v, &locale, phi, self, x, entry(g, 0, i),
-                                                out.mean + i * o->outputs);
-        }
-        locale_free(&locale);
-        matrix_free(phi);
-    }
-    return g;
+static void condition_some_rows(void *context, size_t job) {
+    const Batch *batch = context;
+    ConditioningSet set = conditioning_set_new(&batch->v->train, batch->neighbors);
+    const Matrix phi = matrix_new(batch->g.rows, batch->neighbors + 1);
+    for (size_t i = job * ROWS_A_JOB; i < min_size((job + 1) * ROWS_A_JOB, batch->count); i++)
+        condition_row(batch, i, &set, phi);
+    matrix_free(phi);
+    conditioning_set_free(&set);
 }
 
-static Forecast forecast_new(size_t rows, size_t outputs) {
-    return (Forecast){NEW(double, rows *outputs), NEW(double, rows)};
+// Fills `out` with what the neighbours say, and makes g, which the caller frees.
+static void condition_on_neighbors(Batch *batch) {
+    const Vecchia *v = batch->v;
+    const size_t rank = v->phi.rows, count = batch->count;
+    batch->neighbors = min_size(batch->neighbors, v->train.n);
+    batch->g = batch->train_rows
+                   ? matrix_view(gather(v->phi.at, rank, batch->train_rows, count), rank, count)
+                   : phi_at(v, batch->x, count);
+    parallel_for(condition_some_rows, batch, (count + ROWS_A_JOB - 1) / ROWS_A_JOB, true);
+}
+
+static Predictive predictive_new(size_t rows, size_t outputs) {
+    return (Predictive){.mean = NEW(double, rows *outputs), .variance = NEW(double, rows)};
 }
 
 // Adds some train rows' terms to β's precision and to the right side of its equations.
 static void add_to_regression(const Vecchia *v, const size_t *rows, size_t count) {
-    const Observed *o = &v->observed;
-    Forecast local = forecast_new(count, o->outputs);
-    const Matrix g = localize(v, (Batch){count, o->x, rows, .looks_back = true}, local);
-    const Matrix left = matrix_view(local.mean, o->outputs, count);
+    const size_t outputs = v->train.outputs;
+    Batch batch = {.v = v,
+                   .count = count,
+                   .neighbors = v->sizes.conditioning,
+                   .train_rows = rows,
+                   .looks_back = true,
+                   .out = predictive_new(count, outputs)};
+    condition_on_neighbors(&batch);
+    const Matrix residual = matrix_view(batch.out.mean, outputs, count);
     for (size_t i = 0; i < count; i++) {
-        const double sd = sqrt(local.variance[i] + o->noise / o->weight[rows[i]]);
-        scale_by(entry(g, 0, i), 1 / sd, g.rows);
-        for (size_t c = 0; c < o->outputs; c++)
-            *entry(left, c, i) = (o->y[rows[i] * o->outputs + c] - *entry(left, c, i)) / sd;
+        const double noise = v->train.noise / v->train.weight[rows[i]];
+        const double sd = sqrt(batch.out.variance[i] < noise ? noise : batch.out.variance[i]);
+        scale_by(entry(batch.g, 0, i), 1 / sd, batch.g.rows);
+        for (size_t c = 0; c < outputs; c++)
+            *entry(residual, c, i) =
+                (v->train.y[rows[i] * outputs + c] - *entry(residual, c, i)) / sd;
     }
-    add_gram(1, g, v->beta_root);
-    multiply(1, g, transpose(left), 1, v->beta);
-    matrix_free(g);
-    forecast_free(&local);
+    add_gram(1, batch.g, v->beta_root);
+    multiply(1, batch.g, transpose(residual), 1, v->beta);
+    matrix_free(batch.g);
+    predictive_free(&batch.out);
 }
 
-static void regress(Vecchia *v) {
-    const size_t n = v->observed.n, rank = v->basis.count;
+void vecchia_fit(Vecchia *v) {
+    const size_t n = v->train.n, rank = v->inducing.count;
+    if (rank == 0)
+        return;
+    matrix_clear(v->beta);
+    matrix_clear(v->beta_root);
     size_t *rows = first_numbers(n);
-    v->beta = matrix_new(rank, v->observed.outputs);
-    v->beta_root = matrix_new(rank, rank);
     for (size_t first = 0; first < n; first += BATCH) {
         progress("conditioning on neighbours", (double)first / (double)n);
         add_to_regression(v, rows + first, min_size(BATCH, n - first));
@@ -179,99 +214,74 @@ static void regress(Vecchia *v) {
     FREE(rows);
 }
 
-Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes sizes) {
-    Vecchia *v = NEW(Vecchia, 1);
-    v->observed = *observed;
-    v->sizes = sizes;
-    v->index = nearest_new(observed->x, observed->n, observed->p, scale);
-    if (sizes.basis > 0)
-        choose_basis(v);
-    else
-        v->basis = points_new(observed->kernel, observed->x, 0, observed->p);
-    v->phi = basis_at(v, observed->x, observed->n);
-    if (v->basis.count > 0)
-        regress(v);
-    return v;
-}
-
-void vecchia_set_groups(Vecchia *v, const size_t *group) {
-    nearest_set_groups(v->index, group);
-}
-
-void vecchia_free(Vecchia *v) {
-    if (!v)
-        return;
-    nearest_free(v->index);
-    points_free(&v->basis);
-    FREE(v->centers);
-    matrix_free(v->whitener);
-    matrix_free(v->phi);
-    matrix_free(v->beta);
-    matrix_free(v->beta_root);
-    FREE(v);
-}
-
 // β has seen a train row. With h its leverage, leaving it out divides its residual and the variance
-// of its observation by 1 − h.
-static void discount_own_row(const Observed *o, size_t row, double from_beta, double *mean,
+// of its target by 1 − h.
+static void discount_own_row(const TrainingSet *train, size_t row, double from_beta, double *mean,
                              double *variance) {
-    const double noise = o->noise / o->weight[row], *y = o->y + row * o->outputs;
+    const double noise = train->noise / train->weight[row], *y = train->y + row * train->outputs;
     const double kept = 1 - fmin(from_beta / (*variance + noise), MOST_LEVERAGE);
-    for (size_t c = 0; c < o->outputs; c++)
+    for (size_t c = 0; c < train->outputs; c++)
         mean[c] = y[c] - (y[c] - mean[c]) / kept;
     *variance = (*variance + noise) / kept - noise;
 }
 
-// It destroys g.
-static void add_basis_variance(const Vecchia *v, Batch batch, Matrix g, Forecast out) {
-    const Observed *o = &v->observed;
-    multiply_triangular(v->beta_root, g);
-    for (size_t i = 0; i < batch.count; i++) {
-        const double from_beta = blas_dot(entry(g, 0, i), entry(g, 0, i), g.rows);
-        if (batch.train_rows)
-            discount_own_row(o, batch.train_rows[i], from_beta, out.mean + i * o->outputs,
-                             out.variance + i);
-        else
-            out.variance[i] += from_beta;
-    }
-}
-
-static void forecast_batch(const Vecchia *v, Batch batch, Forecast out) {
-    const Observed *o = &v->observed;
-    const Matrix g = localize(v, batch, out);
-    if (g.rows == 0) {
-        matrix_free(g);
+// Adds gᵀβ to the means, and its variance if that is needed. It destroys g.
+static void add_smooth_part(const Batch *batch, Need need) {
+    const Vecchia *v = batch->v;
+    const Matrix g = batch->g, mean = matrix_view(batch->out.mean, v->train.outputs, batch->count);
+    multiply(1, transpose(v->beta), g, 1, mean);
+    if (need < NEED_VARIANCES)
         return;
+    multiply_triangular(v->beta_root, g);
+    for (size_t i = 0; i < batch->count; i++) {
+        const double from_beta = blas_dot(entry(g, 0, i), entry(g, 0, i), g.rows);
+        if (batch->train_rows)
+            discount_own_row(&v->train, batch->train_rows[i], from_beta, entry(mean, 0, i),
+                             batch->out.variance + i);
+        else
+            batch->out.variance[i] += from_beta;
     }
-    multiply(1, transpose(v->beta), g, 1, matrix_view(out.mean, o->outputs, batch.count));
-    if (!batch.is_rough)
-        add_basis_variance(v, batch, g, out);
-    matrix_free(g);
 }
 
-static Forecast forecast_all(const Vecchia *v, Batch all) {
-    const Observed *o = &v->observed;
-    const Forecast out = forecast_new(all.count, o->outputs);
-    for (size_t first = 0; first < all.count; first += BATCH) {
-        progress("predicting from neighbours", (double)first / (double)all.count);
-        const Batch batch = {
-            min_size(BATCH, all.count - first), all.train_rows ? all.x : all.x + first * o->p,
-            .train_rows = all.train_rows ? all.train_rows + first : NULL, .is_rough = all.is_rough};
-        forecast_batch(v, batch, (Forecast){out.mean + first * o->outputs, out.variance + first});
+// Of new rows x, or else of some train rows, each left out.
+static Predictive predict(const Vecchia *v, const double *x, const size_t *train_rows, size_t rows,
+                          Need need) {
+    const TrainingSet *train = &v->train;
+    Predictive all = predictive_new(rows, train->outputs);
+    for (size_t first = 0; first < rows; first += BATCH) {
+        progress("predicting from neighbours", (double)first / (double)rows);
+        const size_t count = min_size(BATCH, rows - first);
+        double *moved = train_rows ? NULL : about_origin(train, x + first * train->p, count);
+        Batch batch = {
+            .v = v,
+            .count = count,
+            .neighbors = need == NEED_ROUGH_MEANS ? v->sizes.conditioning : v->sizes.neighbors,
+            .x = moved,
+            .train_rows = train_rows ? train_rows + first : NULL,
+            .out = {.mean = all.mean + first * train->outputs, .variance = all.variance + first}};
+        condition_on_neighbors(&batch);
+        if (batch.g.rows > 0)
+            add_smooth_part(&batch, need);
+        matrix_free(batch.g);
+        FREE(moved);
     }
-    return out;
+    if (need < NEED_VARIANCES) {
+        FREE(all.variance);
+        all.variance = NULL;
+    }
+    return all;
 }
 
-Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows) {
-    return forecast_all(v, (Batch){rows, .x = x});
+Predictive vecchia_predict(const Vecchia *v, const double *x, size_t rows, Need need) {
+    return predict(v, x, NULL, rows, need);
 }
 
-double *vecchia_rough_means(const Vecchia *v, const double *x, size_t rows) {
-    const Forecast forecast = forecast_all(v, (Batch){rows, .x = x, .is_rough = true});
-    FREE(forecast.variance);
-    return forecast.mean;
+double *vecchia_fitted_means(const Vecchia *v) {
+    Vecchia about_zero = *v; // the train rows have had the origin taken off already
+    about_zero.train.origin = NULL;
+    return predict(&about_zero, v->train.x, NULL, v->train.n, NEED_MEANS).mean;
 }
 
-Forecast vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count) {
-    return forecast_all(v, (Batch){count, v->observed.x, .train_rows = rows});
+Predictive vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count) {
+    return predict(v, NULL, rows, count, NEED_LEAVE_OUT);
 }

@@ -1,30 +1,32 @@
-// A posterior for many rows. The function is a smooth part, on a basis that all rows inform, plus a
-// rest, for which each row looks only at its neighbours (Vecchia's approximation). With
-// every row as a neighbour it is exact.
+// A posterior for many rows. The function is a smooth part on some inducing points, which all rows
+// inform, plus a residual, for which each row is conditioned only on its nearest neighbours
+// (Vecchia's approximation). With every row as a neighbour it is exact.
 #pragma once
 
-#include "gp/observed.h"
+#include "gp/predictive.h"
+#include "gp/training_set.h"
 
-// The rows must be in a random order. The first of them carry the basis.
 typedef struct {
-    size_t basis;     // functions, at most
-    size_t earlier;   // neighbours of a train row among those before it, for fitting the basis
-    size_t neighbors; // of a row that is predicted
+    size_t inducing;     // points, at most
+    size_t conditioning; // neighbours of a train row among the rows before it
+    size_t neighbors;    // of a row that is predicted
 } VecchiaSizes;
-
-static const VecchiaSizes USUAL_SIZES = {.basis = 400, .earlier = 15, .neighbors = 47};
 
 typedef struct Vecchia Vecchia;
 
-// It goes on borrowing what `observed` does. Neighbours are the nearest once column d is multiplied
-// by `scale[d]`.
-Vecchia *vecchia_fit(const Observed *observed, const double *scale, VecchiaSizes sizes);
+// It borrows the set's arrays. The rows must be in a random order, as the first of them are the
+// inducing points. Neighbours are the nearest once column d is multiplied by `metric[d]`, or by
+// neighbor_metric if that is NULL.
+Vecchia *vecchia_new(const TrainingSet *train, const double *metric, VecchiaSizes sizes);
+void vecchia_fit(Vecchia *v); // to the targets and weights as they now are
 void vecchia_free(Vecchia *v);
 
-// From now on, a row that is left out has no neighbour from its own group.
-void vecchia_set_groups(Vecchia *v, const size_t *group);
-
 // A row whose system is numerically singular gets NaN.
-Forecast vecchia_predict(const Vecchia *v, const double *x, size_t rows);
-double *vecchia_rough_means(const Vecchia *v, const double *x, size_t rows); // from `earlier` many
-Forecast vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count);
+Predictive vecchia_predict(const Vecchia *v, const double *x, size_t rows, Need need);
+double *vecchia_fitted_means(const Vecchia *v); // at the train rows, with their own help
+// All rows inform the inducing points, and only a single row can be taken out of them again. So
+// leave groups out of a posterior that has none.
+Predictive vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count);
+
+// The kernel's own metric, or z-scores if the kernel does not depend on distance.
+double *neighbor_metric(const Kernel *kernel, const double *x, size_t n, size_t p);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "gp/auto/ensemble.h"
 
-// With fewer, holding out the last leaves one, which shows nothing of what changes with time.
+// With fewer times, holding out the last leaves one, which shows nothing of what changes with time.
 enum { FEWEST_TIMES = 3 };
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 } AutoGp;
 
 static Task task(const void *settings) {
-    return (Task){((const GpSettings *)settings)->classify ? TASK_CLASSES : TASK_VALUES,
+    return (Task){.kind = ((const GpSettings *)settings)->classify ? TASK_CLASSES : TASK_VALUES,
                   .takes_many_classes = true};
 }
 
@@ -22,10 +22,10 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
     return SUCCESS;
 }
 
-static Spread spread_of(const AutoGp *gp, size_t classes) {
+static SdKind sd_kind(const AutoGp *gp, size_t classes) {
     if (classes || gp->mean_only)
-        return SPREAD_NONE;
-    return gp->latent ? SPREAD_OF_FUNCTION : SPREAD_OF_OBSERVATION;
+        return NO_SD;
+    return gp->latent ? SD_OF_FUNCTION : SD_OF_OBSERVATION;
 }
 
 static Status fit(const void *given, const Data *data, void *state) {
@@ -35,12 +35,11 @@ static Status fit(const void *given, const Data *data, void *state) {
     Data rows = *data;
     if (rows.time && count_codes(rows.time, rows.n) < FEWEST_TIMES)
         rows.time = NULL;
-    return ensemble_fit(&rows, settings->seed, spread_of(gp, data->classes) != SPREAD_NONE,
-                        &gp->ensemble);
+    return ensemble_fit(&rows, settings->seed, sd_kind(gp, data->classes) != NO_SD, &gp->ensemble);
 }
 
 static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows) {
-    const size_t classes = gp->ensemble.sample.classes;
+    const size_t classes = gp->ensemble.train.classes;
     double *scores = ensemble_scores(&gp->ensemble, x, rows);
     for (size_t i = 0; classes == 2 && i < rows; i++)
         scores[i] = scores[2 * i + 1] - scores[2 * i];
@@ -52,9 +51,9 @@ static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows
 
 static Prediction predict(const void *state, const double *x, size_t rows) {
     const AutoGp *gp = state;
-    if (gp->ensemble.sample.classes)
+    if (gp->ensemble.train.classes)
         return predict_classes(gp, x, rows);
-    const Values values = ensemble_values(&gp->ensemble, x, rows, spread_of(gp, 0));
+    const Values values = ensemble_values(&gp->ensemble, x, rows, sd_kind(gp, 0));
     return (Prediction){.pred = values.mean, .sd = values.sd};
 }
 
@@ -67,23 +66,23 @@ static void report(const void *settings, const void *state, const Names *names, 
     (void)names;
     const Ensemble *e = &((const AutoGp *)state)->ensemble;
     report_text(report, "kernel", "auto");
-    report_count(report, "distinct_rows", e->sample.n);
+    report_count(report, "distinct_rows", e->train.n);
     report_count(report, "members", e->count);
     report_text(report, "posterior", e->sizes.neighbors ? "neighbors" : "exact");
     if (e->sizes.neighbors)
         report_count(report, "neighbors", e->sizes.neighbors);
 }
 
-// The warps take care of the features' far values, units and offsets.
+// The warps take care of the features' outliers, units and offsets.
 static bool review(const void *settings, const void *state, const Diagnostics *diagnostics) {
     (void)settings;
     const Ensemble *e = &((const AutoGp *)state)->ensemble;
-    if (e->sample.n < diagnostics->data->n)
+    if (e->train.n < diagnostics->data->n)
         note("%zu train rows repeat the features of others, and are merged with them",
-             diagnostics->data->n - e->sample.n);
+             diagnostics->data->n - e->train.n);
     if (e->outliers > 0)
         warn("the target is far from what the features predict in %zu of the train rows, and is "
-             "moved in there",
+             "winsorised there",
              e->outliers);
     return e->outliers > 0;
 }
@@ -99,13 +98,12 @@ static Status restore(const void *given, void *state) {
     const GpSettings *settings = given;
     AutoGp *gp = state;
     const Status status =
-        check_outputs(settings, !gp->ensemble.sample.classes && !gp->mean_only, false);
+        check_outputs(settings, !gp->ensemble.train.classes && !gp->mean_only, false);
     if (status.failed)
         return status;
     gp->mean_only |= settings && settings->mean_only;
     gp->latent |= settings && settings->latent;
-    return ensemble_restore(&gp->ensemble,
-                            spread_of(gp, gp->ensemble.sample.classes) != SPREAD_NONE);
+    return ensemble_restore(&gp->ensemble, sd_kind(gp, gp->ensemble.train.classes) != NO_SD);
 }
 
 const ModelType AUTO_GP = {.name = "gp",

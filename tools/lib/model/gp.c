@@ -10,7 +10,6 @@
 #include "kernel/structure.h"
 #include "model/auto_gp.h"
 #include "model/gp_state.h"
-#include "solve/whitening.h"
 
 #include <omp.h>
 
@@ -39,8 +38,8 @@ static Status resolve(void *state, const Data *train, size_t seed) {
                : resolve_kernel(&settings->kernel, train);
 }
 
-// A row that is predicted has twice as many. Where that is all of them, the exact GP is the same
-// thing, and quicker.
+// A new row is conditioned on twice this many neighbours. Where that would be all the train rows,
+// the exact GP is the same thing and quicker, so there are none.
 static size_t neighbors_for(const GpSettings *settings, const Data *data) {
     return 2 * settings->neighbors < data->n ? settings->neighbors : 0;
 }
@@ -55,7 +54,7 @@ static Data search_data(const Gp *gp, const Data *data, const double *origin) {
     if (count < data->n)
         note("some train rows are copies of others; the search counts each once");
     const Data standard = data_subset(data, rows, count);
-    const double mean = gp->likelihood->has_noise ? gp->likelihood->center(data) : 0;
+    const double mean = is_gaussian(gp->likelihood) ? gp->likelihood->center(data) : 0;
     for (size_t i = 0; i < count; i++) {
         add_multiple(standard.x + i * data->p, -1, origin, data->p);
         standard.y[i] = (standard.y[i] - mean) / gp->prior.unit;
@@ -66,13 +65,14 @@ static Data search_data(const Gp *gp, const Data *data, const double *origin) {
 
 static Status search_expression(Gp *gp, const GpSettings *settings, const SearchPlan *plan) {
     Expression expression;
-    const Vocabulary features = {plan->data->p, plan->data->names, settings->ard};
+    const Vocabulary features = {
+        .count = plan->data->p, .names = plan->data->names, .has_own_lengths = settings->ard};
     Status status = expression_parse(settings->kernel.expression, &features, &expression);
     kernel_free(&gp->prior.kernel);
     gp->prior.kernel = kernel_copy(&expression.kernel);
     if (!status.failed) {
         place_origins(&settings->kernel, plan->data, &gp->prior.kernel);
-        status = search_tree(plan, expression.is_held, &gp->prior, &gp->search);
+        status = learn_composite_kernel(plan, expression.is_held, &gp->prior, &gp->search);
     }
     expression_free(&expression);
     return status;
@@ -81,12 +81,14 @@ static Status search_expression(Gp *gp, const GpSettings *settings, const Search
 static Status learn_prior(Gp *gp, const GpSettings *settings, const Data *data,
                           const double *origin) {
     Data standard = search_data(gp, data, origin);
-    const SearchPlan plan = {gp->likelihood, &standard, neighbors_for(settings, data),
-                             settings->seed};
-    const Status status =
-        settings->kernel.expression
-            ? search_expression(gp, settings, &plan)
-            : search_prior(&plan, sets_kernel_scale(&settings->kernel), &gp->prior, &gp->search);
+    const SearchPlan plan = {.likelihood = gp->likelihood,
+                             .data = &standard,
+                             .neighbors = neighbors_for(settings, data),
+                             .seed = settings->seed};
+    const Status status = settings->kernel.expression
+                              ? search_expression(gp, settings, &plan)
+                              : learn_named_kernel(&plan, sets_kernel_scale(&settings->kernel),
+                                                   &gp->prior, &gp->search);
     data_free(&standard);
     if (status.failed)
         return status;
@@ -94,33 +96,25 @@ static Status learn_prior(Gp *gp, const GpSettings *settings, const Data *data,
         warn_with(
             LOOK_HARDER,
             "the search found nothing but noise, so the features hardly affect the predictions");
-    else if (!gp->search.is_peak)
+    else if (!gp->search.converged)
         warn_with(TRY_ANOTHER_KERNEL,
                   "the search stopped before the marginal likelihood had reached a peak");
     return SUCCESS;
 }
 
-// The expected count depends on it too.
-static bool needs_variance(const Gp *gp) {
-    return !gp->mean_only || gp->likelihood == &POISSON;
+// An expected count depends on the variance too.
+static Need need_of(const Gp *gp) {
+    return !gp->mean_only || gp->likelihood == &POISSON ? NEED_VARIANCES : NEED_MEANS;
 }
 
-// Scaling each feature on its own would round away the digits of one that lies far from 0. So
-// with a γ for each, the posterior works about `origin`.
-static Status condition(Gp *gp, const GpSettings *settings, const Data *data,
-                        const double *origin) {
-    RidgeSettings solver = settings->ridge;
-    if (solver.solver == SOLVER_AUTO && !settings->mean_only)
-        solver.solver = SOLVER_DIRECT;
-    double *moved = origin ? less_origin(data->x, data->n, data->p, origin) : NULL;
-    Data seen = *data;
-    seen.x = moved ? moved : data->x;
-    seen.robust_stats = NULL;
-    const Status status = gp->likelihood->condition(gp->likelihood, &gp->prior, &seen, &solver,
-                                                    &gp->posterior, &gp->evidence);
-    gp->posterior.mean.origin = origin ? COPY(double, origin, data->p) : NULL;
-    FREE(moved);
-    return status;
+// The order of the posterior's rows, which Vecchia's approximation needs to be random.
+static size_t *row_order(const GpSettings *settings, const Data *data) {
+    if (neighbors_for(settings, data) == 0)
+        return first_numbers(data->n);
+    Random *random = random_new(settings->seed);
+    size_t *order = random_permutation(random, data->n);
+    random_free(random);
+    return order;
 }
 
 static void check_memory(const GpSettings *settings, const Data *data) {
@@ -129,16 +123,16 @@ static void check_memory(const GpSettings *settings, const Data *data) {
         memory_require(bytes_for(side, side) * omp_get_max_threads() +
                            bytes_for(min_size(data->n, MOST_CONDITIONALS), side),
                        "so many neighbours", USE_FEWER_NEIGHBORS);
-    else if (!likelihood_for(settings)->has_noise)
+    else if (!is_gaussian(likelihood_for(settings)))
         memory_require(bytes_for(data->n, 2 * data->n),
                        settings->classify ? "GP classification" : "a GP of counts",
                        GIVE_UP_LAPLACE);
     else if (!settings->mean_only)
-        memory_require(posterior_bytes(data->n), "the predictive sd", GIVE_UP_THE_SD);
+        memory_require(exact_bytes(data->n), "the predictive sd", GIVE_UP_THE_SD);
 }
 
-// Leaves an exact posterior's factor as it is.
-static Status learn_and_condition(const GpSettings *settings, const Data *data, Gp *gp) {
+static Status learn_and_condition(const GpSettings *settings, const Data *data, bool leaves_out,
+                                  Gp *gp) {
     check_memory(settings, data);
     const Likelihood *likelihood = likelihood_for(settings);
     const double sd = moments(data->y, data->n, 1).sd;
@@ -148,8 +142,8 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
     *gp = (Gp){.likelihood = likelihood,
                .prior = {.kernel = chosen_kernel(&settings->kernel, data, has_ard ? data->p : 1),
                          .variance = settings->variance,
-                         .noise = likelihood->has_noise ? settings->noise : 0,
-                         .unit = sd > 0 && likelihood->has_noise ? sd : 1,
+                         .noise = is_gaussian(likelihood) ? settings->noise : 0,
+                         .unit = sd > 0 && is_gaussian(likelihood) ? sd : 1,
                          .nuisance = settings->nuisance},
                .mean_only = settings->mean_only,
                .latent = settings->latent,
@@ -158,62 +152,57 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
     double *origin =
         kernel_is_stationary(&gp->prior.kernel) ? data_inlier_means(data) : NEW(double, data->p);
     Status status = searches ? learn_prior(gp, settings, data, origin) : SUCCESS;
-    const size_t neighbors = neighbors_for(settings, data);
+    size_t *order = row_order(settings, data);
+    Conditioning how = {.order = order,
+                        .neighbors = neighbors_for(settings, data),
+                        .solver = settings->ridge,
+                        .need = leaves_out ? NEED_LEAVE_OUT : need_of(gp)};
+    // Scaling each feature on its own would round away the digits of one that lies far from 0.
+    how.origin = has_ard || how.neighbors > 0 ? origin : NULL;
+    if (leaves_out || (how.solver.solver == SOLVER_AUTO && !settings->mean_only))
+        how.solver.solver = SOLVER_DIRECT;
     if (!status.failed)
-        status = neighbors > 0 ? local_fit(likelihood, &gp->prior, data, neighbors, settings->seed,
-                                           &gp->local)
-                               : condition(gp, settings, data, has_ard ? origin : NULL);
+        status = gp_condition(gp, data, &how);
+    FREE(order);
     FREE(origin);
     return status;
 }
 
 static Status fit(const void *settings, const Data *data, void *state) {
-    Gp *gp = state;
-    const Status status = learn_and_condition(settings, data, gp);
-    return status.failed || is_local(gp) || !needs_variance(gp) ? status
-                                                                : posterior_prepare(&gp->posterior);
+    return learn_and_condition(settings, data, false, state);
 }
 
-static Forecast forecast_of(const Gp *gp, const double *x, size_t rows) {
-    if (is_local(gp))
-        return local_predict(&gp->local, gp->prior.unit, x, rows);
-    Forecast forecast = {.mean = expansion_predict(&gp->posterior.mean, x, rows)};
-    if (needs_variance(gp)) {
-        forecast.variance = posterior_variances(&gp->posterior, x, rows);
-        scale_by(forecast.variance, gp->prior.variance, rows);
-    }
-    return forecast;
-}
-
-// Takes over the forecast's arrays.
-static Prediction adopt_forecast(const Gp *gp, Forecast forecast, size_t rows) {
+// Turns what the posterior says of the function into what is predicted of new observations. It
+// takes over the arrays.
+static Prediction adopt_predictive(const Gp *gp, Predictive f, size_t rows) {
     Prior prior = gp->prior;
     if (gp->latent)
         prior.noise = prior.nuisance.of[GROUP_VARIANCE] = 0;
-    const size_t observed = needs_variance(gp) ? rows : 0;
+    gp_rescale(gp, f, rows);
+    const size_t observed = need_of(gp) == NEED_VARIANCES ? rows : 0;
 #pragma omp parallel for
     for (size_t i = 0; i < observed; i++) {
-        const Observation o =
-            gp->likelihood->observe(&prior, forecast.mean[i], forecast.variance[i]);
-        forecast.mean[i] = o.value;
-        forecast.variance[i] = o.spread;
+        const Observation o = gp->likelihood->observe(&prior, f.mean[i], f.variance[i]);
+        f.mean[i] = o.value;
+        f.variance[i] = o.spread;
     }
-    Prediction prediction = {.pred = forecast.mean};
+    Prediction prediction = {.pred = f.mean};
     if (gp->mean_only)
-        FREE(forecast.variance);
+        FREE(f.variance);
     else
-        *(gp->likelihood == &LOGISTIC ? &prediction.prob : &prediction.sd) = forecast.variance;
+        *(gp->likelihood == &LOGISTIC ? &prediction.prob : &prediction.sd) = f.variance;
     return prediction;
 }
 
 // Each term's part of the function's mean.
-static void add_terms(const Expansion *mean, const double *x, size_t rows, Prediction *prediction) {
-    size_t *terms = kernel_terms(&mean->kernel, &prediction->term_count);
+static void add_terms(const Posterior *posterior, const double *x, size_t rows,
+                      Prediction *prediction) {
+    const Kernel *kernel = &posterior->train.kernel;
+    Expansion part = exact_mean(&posterior->train, &posterior->exact, &(double){0});
+    size_t *terms = kernel_terms(kernel, &prediction->term_count);
     prediction->terms = NEW(double, prediction->term_count *rows);
     for (size_t t = 0; t < prediction->term_count; t++) {
-        Expansion part = *mean;
-        part.kernel = kernel_subtree(&mean->kernel, terms[t]);
-        part.bias = &(double){0};
+        part.kernel = kernel_subtree(kernel, terms[t]);
         double *values = expansion_predict(&part, x, rows);
         add_multiple(prediction->terms + t * rows, 1, values, rows);
         FREE(values);
@@ -224,9 +213,10 @@ static void add_terms(const Expansion *mean, const double *x, size_t rows, Predi
 
 static Prediction predict(const void *state, const double *x, size_t rows) {
     const Gp *gp = state;
-    Prediction prediction = adopt_forecast(gp, forecast_of(gp, x, rows), rows);
+    Prediction prediction =
+        adopt_predictive(gp, posterior_predict(&gp->posterior, x, rows, need_of(gp)), rows);
     if (gp->writes_terms)
-        add_terms(&gp->posterior.mean, x, rows, &prediction);
+        add_terms(&gp->posterior, x, rows, &prediction);
     return prediction;
 }
 
@@ -234,31 +224,20 @@ static void release(void *state) {
     Gp *gp = state;
     kernel_free(&gp->prior.kernel);
     posterior_free(&gp->posterior);
-    local_free(&gp->local);
-}
-
-static Forecast leave_out_exactly(const Gp *gp, const Data *data) {
-    Forecast forecast = {.variance = NEW(double, data->n)};
-    forecast.mean = ridge_leave_out(gp->posterior.factor, data, false, forecast.variance);
-    const double unexplained = gp->posterior.diagonal + gp->posterior.group_variance;
-    for (size_t i = 0; i < data->n; i++)
-        forecast.variance[i] = fmax(forecast.variance[i] - unexplained, 0) * gp->prior.variance;
-    return forecast;
 }
 
 // The hyper-parameters are those of all the rows.
-static Status leave_out(const void *given, const Data *data, Prediction *held_out) {
-    GpSettings settings = *(const GpSettings *)given;
-    settings.ridge.solver = SOLVER_DIRECT;
-    if (neighbors_for(&settings, data) == 0)
+static Status leave_out(const void *settings, const Data *data, Prediction *held_out) {
+    if (neighbors_for(settings, data) == 0)
         memory_require(bytes_for(data->n, data->n), "leaving each row out", GIVE_UP_THE_SD);
     Gp gp = {0};
-    const Status status = learn_and_condition(&settings, data, &gp);
+    const Status status = learn_and_condition(settings, data, true, &gp);
+    size_t *order = row_order(settings, data), *place = code_order(order, data->n);
     if (!status.failed)
-        *held_out = adopt_forecast(&gp,
-                                   is_local(&gp) ? local_leave_out(&gp.local, gp.prior.unit)
-                                                 : leave_out_exactly(&gp, data),
-                                   data->n);
+        *held_out =
+            adopt_predictive(&gp, posterior_leave_out(&gp.posterior, place, data->n), data->n);
+    FREE(order);
+    FREE(place);
     release(&gp);
     return status;
 }
@@ -277,17 +256,14 @@ static bool review(const void *given, const void *state, const Diagnostics *diag
 static Status restore(const void *given, void *state) {
     const GpSettings *settings = given;
     Gp *gp = state;
-    const Status status =
-        check_outputs(settings, gp->likelihood->has_noise && !gp->mean_only, !is_local(gp));
+    const Status status = check_outputs(settings, is_gaussian(gp->likelihood) && !gp->mean_only,
+                                        !is_vecchia(&gp->posterior));
     if (status.failed)
         return status;
     gp->mean_only |= settings && settings->mean_only;
     gp->latent |= settings && settings->latent;
     gp->writes_terms |= settings && settings->writes_terms;
-    if (!is_local(gp))
-        return needs_variance(gp) ? posterior_prepare(&gp->posterior) : SUCCESS;
-    local_prepare(&gp->local);
-    return SUCCESS;
+    return posterior_fit(&gp->posterior, need_of(gp));
 }
 
 static bool wants_variant(const void *settings) {

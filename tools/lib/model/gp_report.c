@@ -9,17 +9,18 @@ static void report_lengthscales(Report *report, const Kernel *kernel, const Name
     FREE(lengthscale);
 }
 
-// The posterior's, if its solver gave one, and else the search's.
+// The log marginal likelihood is the posterior's, if its solver gave one, and else the search's.
 static void report_evidence(Report *report, const Gp *gp) {
     const bool is_own = !isnan(gp->evidence);
     if (!is_own && gp->search.rows == 0)
         return;
+    const char *of_one_block = is_gaussian(gp->likelihood) ? "exact" : "laplace";
     report_number(report, "log_likelihood", is_own ? gp->evidence : gp->search.log_likelihood);
     report_text(report, "log_likelihood_kind",
-                is_own || gp->search.blocks == 1 ? gp->likelihood->evidence_name
+                is_own || gp->search.blocks == 1 ? of_one_block
                 : gp->search.blocks == 0         ? "vecchia"
                                                  : "block-approximation");
-    if (is_local(gp))
+    if (is_vecchia(&gp->posterior))
         report_count(report, "log_likelihood_rows", gp->search.rows);
 }
 
@@ -32,14 +33,14 @@ void gp_report(const void *given, const void *state, const Names *names, Report 
         report_kernel(report, &gp->prior.kernel, names);
     if (!settings->kernel.expression)
         report_number(report, "variance", gp->prior.variance);
-    if (gp->likelihood->has_noise) {
+    if (is_gaussian(gp->likelihood)) {
         report_number(report, "noise", gp->prior.noise);
         report_number(report, "lambda", gp->prior.noise / gp->prior.variance);
-        if (!is_local(gp))
-            report_solver(report, &gp->posterior.solve);
+        if (!is_vecchia(&gp->posterior))
+            report_solver(report, &gp->solve);
     }
-    if (is_local(gp))
-        report_count(report, "neighbors", gp->local.neighbors);
+    if (is_vecchia(&gp->posterior))
+        report_count(report, "neighbors", gp->posterior.sizes.conditioning);
     report_evidence(report, gp);
     if (!settings->fixed) {
         report_count(report, "search_blocks", gp->search.blocks);

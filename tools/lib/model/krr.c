@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "solve/leave_out.h"
 #include "solve/nystrom.h"
 
 enum { LARGEST_SMALL = 3000 }; // rows of a path that leaves threads idle
@@ -108,10 +109,12 @@ static Status leave_out(const void *state, const Data *data, Prediction *held_ou
     Kernel kernel = chosen_kernel(&settings->kernel, data, 1);
     Ridge ridge;
     const Status status = ridge_fit(&direct, &kernel, data, &ridge);
-    double *spread = NEW(double, data->n);
-    if (!status.failed)
-        held_out->pred = ridge_leave_out(ridge.factor, data, direct.no_center, spread);
-    FREE(spread);
+    if (!status.failed) {
+        triangular_invert(ridge.factor);
+        held_out->pred =
+            leave_out_predictions(ridge.factor, data->group, vector_view(data->y, data->n),
+                                  direct.no_center ? NULL : data->weight, NULL);
+    }
     ridge_free(&ridge);
     kernel_free(&kernel);
     return status;

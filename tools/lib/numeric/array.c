@@ -121,6 +121,12 @@ size_t count_codes(const size_t *codes, size_t count) {
     return end;
 }
 
+size_t *code_order(const size_t *codes, size_t count) {
+    const RowsByCode sorted = rows_by_code(codes, count, count_codes(codes, count));
+    FREE(sorted.start);
+    return sorted.rows;
+}
+
 size_t close_gaps(size_t *codes, size_t count) {
     const size_t end = count_codes(codes, count);
     size_t *used_below = NEW(size_t, end + 1);

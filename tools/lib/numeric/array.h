@@ -36,6 +36,7 @@ size_t *first_numbers(size_t count); // 0, 1, 2, ...
 
 // Codes are small whole numbers, such as each row's group.
 size_t count_codes(const size_t *codes, size_t count); // the largest, plus 1
+size_t *code_order(const size_t *codes, size_t count); // as sort_order gives it
 size_t close_gaps(size_t *codes, size_t count); // renumbers them in order, and returns count_codes
 
 // The rows sorted by code: those of code c are rows[start[c]] up to rows[start[c + 1]], in order.

@@ -7,7 +7,7 @@
 #include <nlopt.h>
 #include <string.h>
 
-static const double AT_BOUND = 1e-6;
+static const double AT_BOUND = 1e-6, ADAM_EPSILON = 1e-9;
 
 typedef struct {
     Objective *objective;
@@ -34,6 +34,7 @@ static void call_objective(void *context) {
 static double evaluate(unsigned dimension, const double *x, double *gradient, void *state) {
     Run *run = state;
     gradient = gradient ? gradient : run->spare_gradient;
+    memset(gradient, 0, dimension * sizeof *gradient);
     Evaluation at = {.run = run, .x = x, .gradient = gradient, .value = NAN};
     run->has_failed = run->has_failed || !defer_failure(call_objective, &at, &run->failure);
     if (run->has_failed)
@@ -91,7 +92,7 @@ static double steepest_slope(const Run *run, const Search *search) {
 
 // L-BFGS also stops when a poor direction gains little, so it starts afresh for as long as the
 // slope says that it was wrong to, and that helps.
-Minimum minimize(Objective *objective, void *context, Search search, double *x) {
+static Minimum minimize_by_lbfgs(Objective *objective, void *context, Search search, double *x) {
     const size_t n = search.dimension;
     for (size_t i = 0; i < n; i++)
         x[i] = fmin(fmax(x[i], search.lower[i]), search.upper[i]);
@@ -117,4 +118,30 @@ Minimum minimize(Objective *objective, void *context, Search search, double *x) 
     FREE(run.best_gradient);
     FREE(run.spare_gradient);
     return run.minimum;
+}
+
+static Minimum minimize_by_adam(Objective *objective, void *context, Search search, double *x) {
+    const Adam *adam = search.adam;
+    const size_t n = search.dimension, steps = search.most_evaluations;
+    double *gradient = NEW(double, 3 * n), *first = gradient + n, *second = first + n, value = NAN;
+    for (size_t step = 0; step < steps; step++) {
+        const double rate = adam->rate * fmin(1, 2 * (1 - (double)step / (double)steps));
+        const double first_mass = 1 - pow(adam->first_decay, (double)step + 1);
+        const double second_mass = 1 - pow(adam->second_decay, (double)step + 1);
+        memset(gradient, 0, n * sizeof *gradient);
+        value = objective(x, gradient, context);
+        for (size_t j = 0; j < n; j++) {
+            first[j] += (1 - adam->first_decay) * (gradient[j] - first[j]);
+            second[j] += (1 - adam->second_decay) * (gradient[j] * gradient[j] - second[j]);
+            x[j] -= rate * first[j] / first_mass / (sqrt(second[j] / second_mass) + ADAM_EPSILON);
+        }
+    }
+    FREE(gradient);
+    return (Minimum){.value = value, .evaluations = steps};
+}
+
+Minimum minimize(Objective *objective, void *context, Search search, double *x) {
+    if (search.dimension == 0)
+        return (Minimum){.value = objective(x, x, context), .evaluations = 1, .converged = true};
+    return (search.adam ? minimize_by_adam : minimize_by_lbfgs)(objective, context, search, x);
 }

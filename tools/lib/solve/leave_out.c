@@ -1,98 +1,110 @@
-// Kernel ridge's predictions for the rows that are left out, in closed form.
-#include "solve/ridge.h"
+#include "solve/leave_out.h"
 
 #include "base/memory.h"
 #include "numeric/array.h"
 
 #include <string.h>
 
-// What leaving rows out needs: A⁻¹ times the centred targets and times ones, and the factor's
-// inverse, whose columns have A⁻¹ as their products.
-typedef struct {
-    const Data *data;
-    double mass, *centered; // the weights' sum, and y less its mean; NULL if no mean is taken
-    double *alpha, *of_ones;
-    Matrix inverse_factor;
-} Inverse;
-
-// The block of A⁻¹ for some rows in rising order: a new matrix.
-static Matrix inverse_block(Matrix inverse_factor, const size_t *rows, size_t count) {
-    const size_t first = *rows, height = inverse_factor.rows - first;
-    const Matrix columns = matrix_new(height, count), block = matrix_new(count, count);
+// A new matrix: the block of A⁻¹ for some rows in rising order.
+static Matrix precision_block(Precision precision, const size_t *rows, size_t count) {
+    const Matrix a = precision.matrix, block = matrix_new(count, count);
+    if (!precision.is_inverse_factor) {
+        for (size_t j = 0; j < count; j++)
+            for (size_t i = j; i < count; i++)
+                *entry(block, i, j) = *entry(a, rows[i], rows[j]);
+        return block;
+    }
+    const Matrix columns = matrix_new(a.rows - *rows, count);
     for (size_t k = 0; k < count; k++)
-        memcpy(entry(columns, rows[k] - first, k), entry(inverse_factor, rows[k], rows[k]),
-               (inverse_factor.rows - rows[k]) * sizeof(double));
+        memcpy(entry(columns, rows[k] - *rows, k), entry(a, rows[k], rows[k]),
+               (a.rows - rows[k]) * sizeof(double));
     add_gram(1, transpose(columns), block);
     matrix_free(columns);
     return block;
 }
 
-// How far the mean falls without the rows.
-static double fall_of_mean(const Inverse *inverse, const size_t *rows, size_t count) {
-    double total = 0, mass = inverse->mass;
-    for (size_t k = 0; inverse->centered && k < count; k++) {
-        total += inverse->data->weight[rows[k]] * inverse->centered[rows[k]];
-        mass -= inverse->data->weight[rows[k]];
-    }
-    return total / mass;
-}
-
-// Given the others, the rows' errors have the covariance C, the inverse of their block of A⁻¹, and
-// they are C times their part of α.
-static void leave_rows_out(const Inverse *inverse, const size_t *rows, size_t count, double *pred,
-                           double *spread) {
-    const Matrix c = inverse_block(inverse->inverse_factor, rows, count);
-    const double fall = fall_of_mean(inverse, rows, count);
-    double *error = NEW(double, count);
+static bool leave_group_out(Precision precision, const size_t *rows, size_t count, Matrix v,
+                            double *variance) {
+    const Matrix c = precision_block(precision, rows, count), own = matrix_new(count, v.columns);
     for (size_t k = 0; k < count; k++)
-        error[k] = inverse->alpha[rows[k]] + fall * inverse->of_ones[rows[k]];
+        matrix_copy(submatrix(v, rows[k], 0, 1, v.columns), submatrix(own, k, 0, 1, v.columns));
     const bool is_regular = cholesky(c);
-    if (is_regular) {
-        cholesky_solve(c, vector_view(error, count));
+    if (is_regular)
+        cholesky_solve(c, own);
+    else
+        matrix_fill(own, NAN);
+    if (is_regular && variance)
         cholesky_invert(c);
-    }
     for (size_t k = 0; k < count; k++) {
-        pred[rows[k]] = is_regular ? inverse->data->y[rows[k]] - error[k] : NAN;
-        spread[rows[k]] = *entry(c, k, k);
+        matrix_copy(submatrix(own, k, 0, 1, v.columns), submatrix(v, rows[k], 0, 1, v.columns));
+        if (variance)
+            variance[rows[k]] = is_regular ? *entry(c, k, k) : NAN;
     }
-    FREE(error);
+    matrix_free(own);
     matrix_free(c);
+    return is_regular;
 }
 
-// The rows, group by group.
-static size_t *group_order(const Data *data) {
-    double *key = NEW(double, data->n);
-    for (size_t i = 0; i < data->n; i++)
-        key[i] = (double)(data->group ? data->group[i] : i);
-    size_t *order = sort_order(key, data->n);
-    FREE(key);
-    return order;
-}
-
-double *ridge_leave_out(Matrix factor, const Data *data, bool no_center, double *spread) {
-    const size_t n = data->n;
-    Inverse inverse = {.data = data,
-                       .mass = sum(data->weight, n),
-                       .alpha = NEW(double, n),
-                       .of_ones = filled(n, 1),
-                       .inverse_factor = factor};
-    const double mean = no_center ? 0 : weighted_mean(data->y, data->weight, n);
-    for (size_t i = 0; i < n; i++)
-        inverse.alpha[i] = data->y[i] - mean;
-    inverse.centered = no_center ? NULL : COPY(double, inverse.alpha, n);
-    cholesky_solve(factor, vector_view(inverse.alpha, n));
-    cholesky_solve(factor, vector_view(inverse.of_ones, n));
-    triangular_invert(factor);
-    double *pred = NEW(double, n);
-    size_t *order = group_order(data);
-    for (size_t start = 0, end = 1; start < n; start = end++) {
-        while (data->group && end < n && data->group[order[end]] == data->group[order[start]])
+bool leave_out_residuals(Precision precision, const size_t *group, Matrix v, double *variance) {
+    const size_t n = v.rows;
+    bool is_regular = true;
+    for (size_t i = 0; !group && i < n; i++) {
+        const double *diagonal = entry(precision.matrix, i, i);
+        const double c =
+            1 / (precision.is_inverse_factor ? blas_dot(diagonal, diagonal, n - i) : *diagonal);
+        for (size_t output = 0; output < v.columns; output++)
+            *entry(v, i, output) *= c;
+        if (variance)
+            variance[i] = c;
+    }
+    size_t *order = group ? code_order(group, n) : NULL;
+    for (size_t start = 0, end = 0; group && start < n; start = end) {
+        while (end < n && group[order[end]] == group[order[start]])
             end++;
-        leave_rows_out(&inverse, order + start, end - start, pred, spread);
+        is_regular &= leave_group_out(precision, order + start, end - start, v, variance);
     }
     FREE(order);
-    FREE(inverse.centered);
-    FREE(inverse.alpha);
-    FREE(inverse.of_ones);
-    return pred;
+    return is_regular;
+}
+
+// Without a group, the mean falls by some amount, and so every centred target rises by it. The
+// residuals are linear in the targets, so they gain that multiple of those of a column of ones.
+static void refit_mean(const size_t *group, const double *weight, const double *centered,
+                       const double *of_ones, size_t n, double *residual) {
+    double *total = NEW(double, n), *mass = filled(n, sum(weight, n));
+    for (size_t i = 0; i < n; i++) {
+        total[group ? group[i] : i] += weight[i] * centered[i];
+        mass[group ? group[i] : i] -= weight[i];
+    }
+    for (size_t i = 0; i < n; i++)
+        residual[i] += total[group ? group[i] : i] / mass[group ? group[i] : i] * of_ones[i];
+    FREE(total);
+    FREE(mass);
+}
+
+double *leave_out_predictions(Matrix inverse_factor, const size_t *group, Matrix y,
+                              const double *mean_weight, double *variance) {
+    const size_t n = y.rows, outputs = y.columns;
+    const Matrix centered = matrix_new(n, outputs + 1), r = matrix_new(n, outputs + 1);
+    matrix_copy(y, centered);
+    matrix_fill(submatrix(centered, 0, outputs, n, 1), 1);
+    for (size_t c = 0; mean_weight && c < outputs; c++)
+        add_multiple(entry(centered, 0, c), -weighted_mean(entry(centered, 0, c), mean_weight, n),
+                     entry(centered, 0, outputs), n);
+    matrix_copy(centered, r);
+    multiply_triangular(inverse_factor, r);
+    multiply_triangular(transpose(inverse_factor), r);
+    leave_out_residuals((Precision){.matrix = inverse_factor, .is_inverse_factor = true}, group, r,
+                        variance);
+    double *predictions = NEW(double, n *outputs);
+    for (size_t c = 0; c < outputs; c++) {
+        if (mean_weight)
+            refit_mean(group, mean_weight, entry(centered, 0, c), entry(r, 0, outputs), n,
+                       entry(r, 0, c));
+        for (size_t i = 0; i < n; i++)
+            predictions[i * outputs + c] = *entry(y, i, c) - *entry(r, i, c);
+    }
+    matrix_free(centered);
+    matrix_free(r);
+    return predictions;
 }

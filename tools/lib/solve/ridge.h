@@ -41,8 +41,3 @@ Status ridge_check(const Kernel *kernel, const Data *data); // kernel_check, on 
 bool ridge_cross_validate(const Data *data, const Folds *folds, const Kernel *kernel,
                           const RidgeSettings *settings, const double *lambda, size_t count,
                           double *out);
-
-// Each row's prediction by the fit to all the other rows, or all the other groups, whose mean is
-// taken without it too. It needs the factor of A = K + λW⁻¹ (Rasmussen and Williams 2006, section
-// 5.4.2), which is destroyed. `spread` gets the variance of each error, if A is a covariance.
-double *ridge_leave_out(Matrix factor, const Data *data, bool no_center, double *spread);

@@ -4,6 +4,7 @@
 #include "gp/auto/extrapolation.h"
 #include "gp/auto/holdout.h"
 #include "gp/auto/link.h"
+#include "gp/auto/merging.h"
 #include "gp/auto/repeats.h"
 #include "gp/band.h"
 #include "numeric/array.h"
@@ -11,13 +12,13 @@
 #include <string.h>
 
 enum {
-    MOST_HELD_OUT = 4000, // rows of one trial
+    MOST_HELD_OUT = 4000, // rows of one holdout
     FEW_GROUPS = 250,     // with fewer, every fold is needed to show how much they differ
 };
 
 static const double TOLERATED_EXCESS = 0.1; // of a class among the held-out rows
 
-void evidence_free(Evidence *held) {
+void validation_free(Validation *held) {
     FREE(held->rows);
     FREE(held->means);
     FREE(held->variance);
@@ -30,147 +31,145 @@ static double *extended(double *values, size_t count, const double *more, size_t
     return values;
 }
 
-static void add_rows(Evidence *held, RowList list, const double *means, size_t outputs) {
+static void add_rows(Validation *held, RowList list, const double *means, size_t outputs) {
     held->means = extended(held->means, held->count * outputs, means, list.count * outputs);
     held->rows = RESIZE(size_t, held->rows, held->count + list.count);
     for (size_t i = 0; i < list.count; i++)
         held->rows[held->count++] = list.rows[i];
 }
 
-static Trial capped_trial(const Sample *s, size_t k) {
-    Trial trial = trial_new(s, k);
-    trial.held_out.count = min_size(trial.held_out.count, MOST_HELD_OUT);
-    return trial;
+static Holdout capped_holdout(const TrainRows *train, size_t k) {
+    Holdout holdout = holdout_new(train, k);
+    holdout.held_out.count = min_size(holdout.held_out.count, MOST_HELD_OUT);
+    return holdout;
 }
 
-void leave_rows_out(const Member *member, const Sample *s, size_t k, Evidence *held) {
-    Trial trial = capped_trial(s, k);
-    if (trial.held_out.count > 0) {
-        Forecast forecast = member_leave_out(member, s, trial.held_out.rows, trial.held_out.count);
-        add_rows(held, trial.held_out, forecast.mean, s->outputs);
-        forecast_free(&forecast);
+void leave_rows_out(const Member *member, const TrainRows *train, size_t k, Validation *held) {
+    Holdout holdout = capped_holdout(train, k);
+    if (holdout.held_out.count > 0) {
+        Predictive predictive =
+            posterior_leave_out(&member->posterior, holdout.held_out.rows, holdout.held_out.count);
+        add_rows(held, holdout.held_out, predictive.mean, train->outputs);
+        predictive_free(&predictive);
     }
-    trial_free(&trial);
+    holdout_free(&holdout);
 }
 
-// A trial's held-out rows, as they would come to a model of its fitted rows alone.
+// One holdout's rows, as they would come to a model of its fitted rows alone.
 typedef struct {
-    Sample fitted;
-    VecchiaSizes sizes;
-    RowList rows;
-    double *x, *places;
+    TrainRows train; // borrowed, but with the ranges of the fitted rows
+    Holdout holdout;
+    double *x; // the held-out rows' features
 } Backtest;
 
-static Backtest backtest_new(const Sample *s, const Trial *trial, VecchiaSizes sizes) {
-    Backtest b = {.fitted = sample_part(s, trial->fitted.rows, trial->fitted.count),
-                  .sizes = sizes,
-                  .rows = trial->held_out,
-                  .x = sample_features(s, trial->held_out.rows, trial->held_out.count)};
-    b.places = anchor_places(&b.fitted, b.x, b.rows.count);
+static Backtest backtest_new(const TrainRows *train, size_t k) {
+    Backtest b = {.train = *train, .holdout = capped_holdout(train, k)};
+    const RowList fitted = b.holdout.fitted, held_out = b.holdout.held_out;
+    double *x = train_rows_warped(train, train->knots.at, fitted.rows, fitted.count);
+    b.train.ranges = train->ranges ? ranges_new(x, fitted.count, train->knots.p) : NULL;
+    FREE(x);
+    b.x = train_rows_warped(train, train->knots.at, held_out.rows, held_out.count);
     return b;
 }
 
-static void backtest_free(Backtest *b) {
-    sample_part_free(&b->fitted);
-    FREE(b->x);
-    FREE(b->places);
-}
-
-// Adds the rows' means to `held`, or their variances, or both. The variances must come first.
-static Status refit(const AutoPrior *prior, const Backtest *b, bool adds_variance, bool adds_means,
-                    Evidence *held) {
-    const Sample *s = &b->fitted;
-    const size_t count = b->rows.count;
-    Member member = {.prior = *prior};
-    const Status status = member_condition(&member, s, b->sizes, adds_variance);
+// Adds the rows' variances to `held` if they are needed, and then optionally their means.
+static Status refit(const Member *original, const Backtest *b, Need need, bool adds_means,
+                    Validation *held) {
+    const RowList rows = b->holdout.held_out;
+    Member member = {.prior = original->prior};
+    const Status status =
+        member_fit(&member, &b->train, b->holdout.fitted, sizes_for(b->train.n), need);
     if (!status.failed) {
-        Forecast forecast = member_predict(&member, s, b->places, count, adds_variance);
-        if (adds_variance)
-            held->variance = extended(held->variance, held->count, forecast.variance, count);
-        if (adds_means && !s->classes) {
-            double *added = extrapolate(&member, s, b->x, count, forecast.mean);
-            held->trend_variance = extended(held->trend_variance, held->count, added, count);
+        Predictive f = predict_at_edge(&member, &b->train, b->x, rows.count, need);
+        if (f.variance)
+            held->variance = extended(held->variance, held->count, f.variance, rows.count);
+        if (adds_means && !b->train.classes) {
+            double *added = extrapolate(&member, &b->train, b->x, rows.count, f.mean);
+            held->trend_variance = extended(held->trend_variance, held->count, added, rows.count);
             FREE(added);
         }
         if (adds_means)
-            add_rows(held, b->rows, forecast.mean, s->outputs);
-        forecast_free(&forecast);
+            add_rows(held, rows, f.mean, b->train.outputs);
+        predictive_free(&f);
     }
-    member_free_posterior(&member);
+    posterior_free(&member.posterior);
     return status;
 }
 
-static size_t backtest_count(const Sample *s, size_t members) {
-    const size_t trials = trial_count(s);
-    return s->group && count_codes(s->group, s->n) < FEW_GROUPS ? trials
-                                                                : min_size(members, trials);
+static size_t backtest_count(const TrainRows *train, size_t members) {
+    const size_t holdouts = holdout_count(train);
+    return train->group && count_codes(train->group, train->n) < FEW_GROUPS
+               ? holdouts
+               : min_size(members, holdouts);
 }
 
-Status backtest(const Member *members, size_t count, const Sample *s, VecchiaSizes sizes,
-                Evidence *held) {
-    const size_t trials = backtest_count(s, count);
+// The means are those of the member that was kept from the rows, and the variances the first's.
+Status backtest(const Member *members, size_t count, const TrainRows *train, Validation *held) {
+    const size_t holdouts = backtest_count(train, count);
     const Stretch whole = progress_stretch();
     Status status = SUCCESS;
-    for (size_t k = 0; k < trials && !status.failed; k++) {
+    for (size_t k = 0; k < holdouts && !status.failed; k++) {
         const Member *own = members + k % count;
-        Trial trial = capped_trial(s, k);
-        Backtest b = backtest_new(s, &trial, sizes);
-        progress_part(whole, 2 * k, 2 * trials);
-        if (!s->classes && own != members)
-            status = refit(&members->prior, &b, true, false, held);
-        progress_part(whole, 2 * k + 1, 2 * trials);
+        Backtest b = backtest_new(train, k);
+        progress_part(whole, 2 * k, 2 * holdouts);
+        if (!train->classes && own != members)
+            status = refit(members, &b, NEED_VARIANCES, false, held);
+        progress_part(whole, 2 * k + 1, 2 * holdouts);
+        const Need need = !train->classes && own == members ? NEED_VARIANCES : NEED_MEANS;
         if (!status.failed)
-            status = refit(&own->prior, &b, !s->classes && own == members, true, held);
-        backtest_free(&b);
-        trial_free(&trial);
+            status = refit(own, &b, need, true, held);
+        FREE(b.train.ranges);
+        holdout_free(&b.holdout);
+        FREE(b.x);
     }
     return status;
 }
 
-// The size of the part of a row's error that the trend's variance does not cover.
-static double uncovered_error(const Sample *s, const Evidence *held, size_t i) {
-    const double error = fabs(s->one_y[held->rows[i]] - held->means[i]);
+// The size of the part of one copy's error that the trend's variance does not cover.
+static double uncovered_error(const TrainRows *train, const Validation *held, size_t i) {
+    const size_t row = held->rows[i];
+    const double error = fabs(train->y[row] + train->deviation[row] / train->unit - held->means[i]);
     if (!held->trend_variance)
         return error;
     return sqrt(fmax(square(error) - square(NORMAL_95) * held->trend_variance[i], 0));
 }
 
-double amplitude_for(const Member *first, const Sample *s, const Evidence *held,
-                     size_t train_rows) {
+double calibrate_amplitude(const Member *first, const TrainRows *train, const Validation *held,
+                           size_t user_rows) {
     const double noise = auto_prior_noise(&first->prior);
-    Forecast left_out = {0};
+    Predictive left_out = {0};
     if (!held->variance && held->count > 0)
-        left_out = member_leave_out(first, s, held->rows, held->count);
+        left_out = posterior_leave_out(&first->posterior, held->rows, held->count);
     const double *variance = held->variance ? held->variance : left_out.variance;
-    double *z = NEW(double, held->count + s->repeat_count);
+    double *z = NEW(double, held->count + train->repeat_count);
     size_t count = held->count;
     for (size_t i = 0; i < count; i++)
-        z[i] = uncovered_error(s, held, i) / sqrt(variance[i] + noise);
+        z[i] = uncovered_error(train, held, i) / sqrt(variance[i] + noise);
 
     // The repeats are thinned to the share of the other train rows that was held out.
-    Forecast repeated = leave_repeats_out(first, s);
-    const size_t others = train_rows - s->repeat_count;
-    for (size_t i = 0; i < s->repeat_count; i++)
+    Predictive repeated = leave_repeats_out(first, train);
+    const size_t others = user_rows - train->repeat_count;
+    for (size_t i = 0; i < train->repeat_count; i++)
         if (held->count == 0 || i * held->count % others < held->count) {
-            const double error = repeat_target(s, s->repeats + i, 0) - repeated.mean[i];
+            const double error = repeat_target(train, train->repeats + i, 0) - repeated.mean[i];
             z[count++] = fabs(error) / sqrt(repeated.variance[i] + noise);
         }
-    const double amplitude = s->unit * band_reach(z, NULL, count) / NORMAL_95;
-    forecast_free(&repeated);
-    forecast_free(&left_out);
+    const double amplitude = train->unit * band_reach(z, NULL, count) / NORMAL_95;
+    predictive_free(&repeated);
+    predictive_free(&left_out);
     FREE(z);
     return amplitude;
 }
 
 // The held-out rows may happen to have too few of a rare class, or too many. They are then weighted
 // to the shares of all the rows. In time the latest rows' shares are the better guide.
-static void restore_class_shares(const Sample *s, const double *all_weight, double *shares,
+static void restore_class_shares(const TrainRows *train, const double *all_weight, double *shares,
                                  double *weight, size_t count) {
-    const size_t classes = s->classes;
+    const size_t classes = train->classes;
     double *factor = NEW(double, classes), *held = NEW(double, classes);
-    const double scale = sum(weight, count) / sum(all_weight, s->n);
-    for (size_t i = 0; i < s->n; i++)
-        add_multiple(factor, scale * all_weight[i], s->shares + i * classes, classes);
+    const double scale = sum(weight, count) / sum(all_weight, train->n);
+    for (size_t i = 0; i < train->n; i++)
+        add_multiple(factor, scale * all_weight[i], train->shares + i * classes, classes);
     for (size_t i = 0; i < count; i++)
         add_multiple(held, weight[i], shares + i * classes, classes);
     bool is_off = false;
@@ -188,41 +187,46 @@ static void restore_class_shares(const Sample *s, const double *all_weight, doub
     FREE(factor);
 }
 
-// What turns the sample's weights into numbers of independent trials.
-static double trials_per_weight(const Sample *s, size_t train_rows) {
+// The factor that turns the train rows' weights into numbers of independent trials.
+static double trials_per_weight(const TrainRows *train, size_t user_rows) {
     double sets = 0;
-    for (size_t i = 0; i < s->n; i++)
-        sets += !s->recurs[i];
-    const double others = (double)(train_rows - s->repeat_count);
-    const double trials = fmax(others / COPIES_A_TRIAL, sets) + (double)s->repeat_count;
-    return trials / (double)s->n * (sum(s->search_weight, s->n) / sum(s->weight, s->n));
+    for (size_t i = 0; i < train->n; i++)
+        sets += !train->recurs[i];
+    const double others = (double)(user_rows - train->repeat_count);
+    const double trials = fmax(others / COPIES_A_TRIAL, sets) + (double)train->repeat_count;
+    return trials / (double)train->n *
+           (sum(train->search_weight, train->n) / sum(train->weight, train->n));
 }
 
-// The held-out rows come first, and then the repeats, which are made lighter as those are fewer.
-double *link_for(const Member *first, const Sample *s, const Evidence *held, size_t train_rows) {
-    const size_t classes = s->classes, count = held->count + s->repeat_count;
-    double *weight = RESIZE(double, gather(s->weight, 1, held->rows, held->count), count);
-    double *shares = NEW(double, count *classes), *unrepeated = NEW(double, s->n);
-    for (size_t i = 0; i < s->n; i++)
-        unrepeated[i] = s->recurs[i] ? 0 : s->weight[i];
+// The held-out rows come first, and then the repeats, whose weights are scaled down by the
+// share of the other rows that was held out.
+double *calibrate_link(const Member *first, const TrainRows *train, const Validation *held,
+                       size_t user_rows) {
+    const size_t classes = train->classes, count = held->count + train->repeat_count;
+    double *weight = RESIZE(double, gather(train->weight, 1, held->rows, held->count), count);
+    double *shares = NEW(double, count *classes), *unrepeated = NEW(double, train->n);
+    for (size_t i = 0; i < train->n; i++)
+        unrepeated[i] = train->recurs[i] ? 0 : train->weight[i];
     for (size_t i = 0; i < held->count; i++)
-        add_multiple(shares + i * classes, 1, s->shares + held->rows[i] * classes, classes);
-    const double held_share = held->count ? sum(weight, held->count) / sum(unrepeated, s->n) : 1;
+        add_multiple(shares + i * classes, 1, train->shares + held->rows[i] * classes, classes);
+    const double held_share =
+        held->count ? sum(weight, held->count) / sum(unrepeated, train->n) : 1;
     for (size_t i = held->count; i < count; i++) {
-        const Repeat *repeat = &s->repeats[i - held->count];
+        const Repeat *repeat = &train->repeats[i - held->count];
         weight[i] = held_share * repeat->weight;
         shares[i * classes + repeat->label] = 1;
     }
-    scale_by(weight, trials_per_weight(s, train_rows), count);
-    if (!s->period && held->count > 0)
-        restore_class_shares(s, unrepeated, shares, weight, held->count);
+    scale_by(weight, trials_per_weight(train, user_rows), count);
+    if (!train->period && held->count > 0)
+        restore_class_shares(train, unrepeated, shares, weight, held->count);
 
-    Forecast repeated = leave_repeats_out(first, s);
-    double *means = NEW(double, count * s->outputs), *theta = NEW(double, link_size(classes));
-    add_multiple(means, 1, held->means, held->count * s->outputs);
-    add_multiple(means + held->count * s->outputs, 1, repeated.mean, s->repeat_count * s->outputs);
-    link_fit((Link){classes, .base = s->base}, means, shares, weight, count, theta);
-    forecast_free(&repeated);
+    Predictive repeated = leave_repeats_out(first, train);
+    double *means = NEW(double, count * train->outputs), *theta = NEW(double, link_size(classes));
+    add_multiple(means, 1, held->means, held->count * train->outputs);
+    add_multiple(means + held->count * train->outputs, 1, repeated.mean,
+                 train->repeat_count * train->outputs);
+    link_fit((Link){.classes = classes, .base = train->base}, means, shares, weight, count, theta);
+    predictive_free(&repeated);
     FREE(means);
     FREE(unrepeated);
     FREE(shares);

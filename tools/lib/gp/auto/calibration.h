@@ -1,31 +1,31 @@
-// An ensemble's error bars or probabilities, from rows that its members did not search on.
+// Calibrates an ensemble's error bars or probabilities, on rows that its members did not search on.
 #pragma once
 
 #include "gp/auto/member.h"
 
-// Those rows, and what was said of each.
+// Those rows, and their predictions.
 typedef struct {
     size_t count, *rows;
     double *means;
     // For values, after a backtest: the first member's variance, and what extrapolation adds.
     double *variance, *trend_variance;
-} Evidence;
+} Validation;
 
-void evidence_free(Evidence *held);
+void validation_free(Validation *held);
 
-// Adds member k's rows, each predicted from all the others. The member keeps its variance.
-void leave_rows_out(const Member *member, const Sample *sample, size_t k, Evidence *held);
+// Adds the rows that member k was kept from, each predicted from all the others.
+void leave_rows_out(const Member *member, const TrainRows *train, size_t k, Validation *held);
 
-// For rows in groups or in time: conditions the members' priors on the fitted rows of each trial,
+// For rows in groups or in time: conditions the members' priors on the fitted rows of each holdout,
 // and predicts the rest as new rows. `held` starts zeroed.
-Status backtest(const Member *members, size_t count, const Sample *sample, VecchiaSizes sizes,
-                Evidence *held);
+Status backtest(const Member *members, size_t count, const TrainRows *train, Validation *held);
 
-// The search fixes the covariance only up to a factor. The root of this one
-// puts 95% of these rows inside the band. Without a backtest, `first` must keep its variance.
-double amplitude_for(const Member *first, const Sample *sample, const Evidence *held,
-                     size_t train_rows);
+// The search fixes the covariance only up to a factor. This returns the factor on the sd that puts
+// 95% of the held-out rows inside the band. `first` is the first member, fitted for leave-out, and
+// `user_rows` counts the train rows before their copies were merged.
+double calibrate_amplitude(const Member *first, const TrainRows *train, const Validation *held,
+                           size_t user_rows);
 
-// The link's θ. The same goes for `first`.
-double *link_for(const Member *first, const Sample *sample, const Evidence *held,
-                 size_t train_rows);
+// Likewise returns the link's θ, for classes.
+double *calibrate_link(const Member *first, const TrainRows *train, const Validation *held,
+                       size_t user_rows);

@@ -1,15 +1,14 @@
 #include "gp/auto/ensemble.h"
 
-#include "base/memory.h"
+#include "base/jobs.h"
 #include "gp/auto/calibration.h"
 #include "gp/auto/extrapolation.h"
 #include "gp/auto/holdout.h"
 #include "gp/auto/link.h"
+#include "gp/auto/merging.h"
 #include "gp/auto/outliers.h"
 #include "gp/auto/search.h"
 #include "numeric/array.h"
-
-#include <omp.h>
 
 enum { LARGEST_SIZE = 10000 }; // of anything in a saved plan
 
@@ -17,93 +16,92 @@ static const double SEARCH_SHARE = 0.6; // of the progress bar
 
 typedef struct {
     size_t members, steps;
-    VecchiaSizes sizes;
 } Plan;
 
 // Few rows gain most from averaging, and many from a longer search.
 static Plan plan_for(size_t rows) {
-    if (rows <= 2500)
+    if (rows <= LARGEST_EXACT / 2)
         return (Plan){.members = 4, .steps = 50};
-    if (rows <= LARGEST_EXACT)
-        return (Plan){.members = 2, .steps = 100};
-    return (Plan){.members = 2, .steps = 120, .sizes = USUAL_SIZES};
+    return (Plan){.members = 2, .steps = rows <= LARGEST_EXACT ? 100 : 120};
 }
 
-static void learn_priors(Ensemble *e, const size_t *source, size_t steps, size_t seed) {
-    const Sample *s = &e->sample;
-    const Stretch whole = progress_stretch();
-#pragma omp parallel for schedule(static, 1)
-    for (size_t k = 0; k < e->count; k++) {
-        const size_t threads = (size_t)omp_get_num_threads();
-        progress_part(whole, k / threads, (e->count + threads - 1) / threads);
-        Trial trial = trial_new(s, k);
-        const RowList pool = trial.searched;
-        Family family = family_new(s, source, pool.rows, pool.count);
-        e->members[k].prior = descend(&family, s, pool.rows, pool.count, steps, seed + k + 1);
-        family_free(&family);
-        trial_free(&trial);
-    }
+// Each member is a restart of the search, with its own seed and its own held-out rows.
+typedef struct {
+    Ensemble *ensemble;
+    const size_t *source;
+    size_t steps, seed;
+} Restarts;
+
+static void learn_member(void *context, size_t k) {
+    const Restarts *r = context;
+    Holdout holdout = holdout_new(&r->ensemble->train, k);
+    r->ensemble->members[k].prior = learn_auto_prior(&r->ensemble->train, r->source,
+                                                     holdout.searched, r->steps, r->seed + k + 1);
+    holdout_free(&holdout);
 }
 
-// Only the first member keeps its variance. `left_out` is optional.
-static Status condition(Ensemble *e, Evidence *left_out) {
+// Conditions the members on all rows. Only the first keeps more than its means. `left_out` is
+// optional, and gets each member's leave-one-out predictions of the rows that it was kept from.
+static Status condition(Ensemble *e, Need of_first, Validation *left_out) {
     const Stretch whole = progress_stretch();
-    for (size_t k = 0; k < e->count; k++) {
+    Status status = SUCCESS;
+    for (size_t k = 0; k < e->count && !status.failed; k++) {
         Member *member = &e->members[k];
+        const Need kept = k == 0 ? of_first : NEED_MEANS;
         progress_part(whole, 2 * k, 2 * e->count);
-        const Status status = member_condition(member, &e->sample, e->sizes, left_out || k == 0);
-        if (status.failed)
-            return status;
+        status =
+            member_fit(member, &e->train, (RowList){0}, e->sizes, left_out ? NEED_LEAVE_OUT : kept);
         progress_part(whole, 2 * k + 1, 2 * e->count);
-        if (left_out)
-            leave_rows_out(member, &e->sample, k, left_out);
-        if (k > 0)
-            member_drop_variance(member);
+        if (left_out && !status.failed) {
+            leave_rows_out(member, &e->train, k, left_out);
+            status = posterior_fit(&member->posterior, kept);
+        }
     }
-    return SUCCESS;
-}
-
-// In time the band takes both kinds of evidence. The trend's variance alone may cover the backtest,
-// but a later row is no easier to predict than one amid the others.
-static Status condition_and_calibrate(Ensemble *e, size_t train_rows) {
-    const Sample *s = &e->sample;
-    const bool backtests = s->group || s->period;
-    const bool leaves_rows_out = !backtests || (s->period && !s->classes);
-    const double backtest_share = backtests ? 0.5 : 0, last_share = 0.1; // of the progress bar
-    const Stretch whole = progress_stretch();
-    Evidence tested = {0}, left_out = {0};
-    progress_narrow(whole, 0, backtest_share);
-    Status status = backtests ? backtest(e->members, e->count, s, e->sizes, &tested) : SUCCESS;
-    progress_narrow(whole, backtest_share, 1 - last_share);
-    if (!status.failed)
-        status = condition(e, leaves_rows_out ? &left_out : NULL);
-    progress_narrow(whole, 1 - last_share, 1);
-    if (!status.failed && s->classes)
-        e->link = link_for(e->members, s, backtests ? &tested : &left_out, train_rows);
-    else if (!status.failed)
-        e->amplitude =
-            fmax(backtests ? amplitude_for(e->members, s, &tested, train_rows) : 0,
-                 leaves_rows_out ? amplitude_for(e->members, s, &left_out, train_rows) : 0);
-    evidence_free(&tested);
-    evidence_free(&left_out);
+    progress_narrow(whole, 0, 1);
     return status;
 }
 
-// Each member has the rows warped, and then their basis and index, or else its factor.
+// In time the band takes the wider of the backtest and leave-one-out. The trend's variance alone
+// may cover the backtest, but a later row is no easier to predict than one amid the others.
+static Status condition_and_calibrate(Ensemble *e, size_t user_rows) {
+    const TrainRows *train = &e->train;
+    const bool backtests = train->group || train->period;
+    const bool leaves_rows_out = !backtests || (train->period && !train->classes);
+    const double backtest_share = backtests ? 0.5 : 0, last_share = 0.1; // of the progress bar
+    const Stretch whole = progress_stretch();
+    Validation tested = {0}, left_out = {0};
+    progress_narrow(whole, 0, backtest_share);
+    Status status = backtests ? backtest(e->members, e->count, train, &tested) : SUCCESS;
+    progress_narrow(whole, backtest_share, 1 - last_share);
+    if (!status.failed)
+        status = condition(e, NEED_LEAVE_OUT, leaves_rows_out ? &left_out : NULL);
+    progress_narrow(whole, 1 - last_share, 1);
+    if (!status.failed && train->classes)
+        e->link = calibrate_link(e->members, train, backtests ? &tested : &left_out, user_rows);
+    else if (!status.failed)
+        e->amplitude = fmax(
+            backtests ? calibrate_amplitude(e->members, train, &tested, user_rows) : 0,
+            leaves_rows_out ? calibrate_amplitude(e->members, train, &left_out, user_rows) : 0);
+    validation_free(&tested);
+    validation_free(&left_out);
+    return status;
+}
+
+// Each member has the rows warped, and then their φ and their index, or else its factor.
 static void require_memory(const Ensemble *e) {
-    const size_t n = e->sample.n, p = e->sample.knots.p;
-    const size_t each = 2 * p + e->sizes.basis, shared = e->sizes.neighbors ? 2 * p : 2 * n;
+    const size_t n = e->train.n, p = e->train.knots.p;
+    const size_t each = 2 * p + e->sizes.inducing, shared = e->sizes.neighbors ? 2 * p : 2 * n;
     memory_require(bytes_for(n, e->count * each + shared), "the GP", USE_FEWER_ROWS);
 }
 
-static Status take_sample(const Data *data, size_t seed, Ensemble *e) {
-    Merged merged = merge_copies(data, seed);
-    const size_t n = merged.rows.n;
+static Status take_train_rows(const Data *data, size_t seed, Ensemble *e) {
+    Data merged = merge_copies(data, seed, &e->train);
+    const size_t n = merged.n;
     if (n >= FOLDS) {
-        e->outliers = data->classes ? 0 : winsorise_outliers(&merged.rows, seed);
-        e->sample = sample_new(&merged);
+        e->outliers = data->classes ? 0 : winsorise_outliers(&merged, seed);
+        train_rows_prepare(&e->train, &merged);
     }
-    merged_free(&merged);
+    data_free(&merged);
     if (n < FOLDS)
         return failure(NO_REMEDY,
                        "learning a kernel takes %d different train rows, and there are %zu", FOLDS,
@@ -111,24 +109,23 @@ static Status take_sample(const Data *data, size_t seed, Ensemble *e) {
     return SUCCESS;
 }
 
-Status ensemble_fit(const Data *data, size_t seed, bool keeps_spread, Ensemble *e) {
+Status ensemble_fit(const Data *data, size_t seed, bool keeps_sd, Ensemble *e) {
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, 0);
-    Status status = take_sample(data, seed, e);
+    Status status = take_train_rows(data, seed, e);
     if (status.failed)
         return status;
-    const Plan plan = plan_for(e->sample.n);
-    e->sizes = plan.sizes;
+    const Plan plan = plan_for(e->train.n);
+    e->sizes = sizes_for(e->train.n);
     e->count = plan.members;
     e->members = NEW(Member, e->count);
     require_memory(e);
     progress_narrow(whole, 0, SEARCH_SHARE);
-    learn_priors(e, data->source, plan.steps, seed);
+    Restarts restarts = {.ensemble = e, .source = data->source, .steps = plan.steps, .seed = seed};
+    run_jobs(learn_member, &restarts, e->count, true);
     progress_narrow(whole, SEARCH_SHARE, 1);
     status = condition_and_calibrate(e, data->n);
-    if (!keeps_spread)
-        member_drop_variance(e->members);
-    return status;
+    return status.failed || keeps_sd ? status : posterior_fit(&e->members->posterior, NEED_MEANS);
 }
 
 static void store_size(Archive *file, const char *name, size_t *size) {
@@ -139,33 +136,27 @@ static void store_size(Archive *file, const char *name, size_t *size) {
 void ensemble_store(Archive *file, Ensemble *e, size_t p, size_t classes) {
     store_size(file, "neighbors", &e->sizes.neighbors);
     if (e->sizes.neighbors) {
-        store_size(file, "earlier", &e->sizes.earlier);
-        store_size(file, "basis", &e->sizes.basis);
-        archive_check(file, e->sizes.earlier > 0 && e->sizes.basis > 0, "basis");
+        store_size(file, "earlier", &e->sizes.conditioning);
+        store_size(file, "basis", &e->sizes.inducing);
+        archive_check(file, e->sizes.conditioning > 0 && e->sizes.inducing > 0, "basis");
     }
-    sample_store(file, &e->sample, p, classes);
+    train_rows_store(file, &e->train, p, classes);
     store_size(file, "members", &e->count);
     archive_check(file, e->count > 0, "members");
     if (file->is_loading)
         e->members = NEW(Member, e->count);
     for (size_t k = 0; k < e->count; k++)
-        auto_prior_store(file, &e->members[k].prior, &e->sample.knots, e->sample.group != NULL);
+        auto_prior_store(file, &e->members[k].prior, &e->train.knots, e->train.group != NULL);
     if (classes)
         store_numbers(file, "link", &e->link, 1, link_size(classes));
     else
         store_number(file, "amplitude", &e->amplitude);
 }
 
-Status ensemble_restore(Ensemble *e, bool keeps_spread) {
+// The first member gets the factor that it had after the fit, so that its sd has the same digits.
+Status ensemble_restore(Ensemble *e, bool keeps_sd) {
     require_memory(e);
-    const Stretch whole = progress_stretch();
-    Status status = SUCCESS;
-    for (size_t k = 0; k < e->count && !status.failed; k++) {
-        progress_part(whole, k, e->count);
-        status = member_condition(&e->members[k], &e->sample, e->sizes, keeps_spread && k == 0);
-    }
-    progress_narrow(whole, 0, 1);
-    return status;
+    return condition(e, keeps_sd ? NEED_LEAVE_OUT : NEED_MEANS, NULL);
 }
 
 void ensemble_free(Ensemble *e) {
@@ -173,60 +164,57 @@ void ensemble_free(Ensemble *e) {
         member_free(&e->members[k]);
     FREE(e->members);
     FREE(e->link);
-    sample_free(&e->sample);
+    train_rows_free(&e->train);
 }
 
-// The members' mean, and the first one's variance. Trends get the progress bar's last part.
-static Forecast forecast_of(const Ensemble *e, const double *places, size_t rows,
-                            bool wants_variance) {
-    const Sample *s = &e->sample;
+// Returns the members' mean, and the first one's variance. Trends get the progress bar's last part.
+static Predictive average_members(const Ensemble *e, const double *x, size_t rows, Need need) {
+    const TrainRows *train = &e->train;
     const Stretch whole = progress_stretch();
-    const size_t parts = e->count + (s->ranges != NULL);
+    const size_t parts = e->count + (train->ranges != NULL);
     progress_part(whole, 0, parts);
-    const Forecast all = member_predict(e->members, s, places, rows, wants_variance);
+    const Predictive all = predict_at_edge(e->members, train, x, rows, need);
     for (size_t k = 1; k < e->count; k++) {
         progress_part(whole, k, parts);
-        Forecast own = member_predict(&e->members[k], s, places, rows, false);
-        add_multiple(all.mean, 1, own.mean, rows * s->outputs);
-        forecast_free(&own);
+        Predictive own = predict_at_edge(&e->members[k], train, x, rows, NEED_MEANS);
+        add_multiple(all.mean, 1, own.mean, rows * train->outputs);
+        predictive_free(&own);
     }
     progress_part(whole, parts - 1, parts);
-    scale_by(all.mean, 1 / (double)e->count, rows * s->outputs);
+    scale_by(all.mean, 1 / (double)e->count, rows * train->outputs);
     return all;
 }
 
-Values ensemble_values(const Ensemble *e, const double *x, size_t rows, Spread spread) {
-    const Sample *s = &e->sample;
+Values ensemble_values(const Ensemble *e, const double *x, size_t rows, SdKind kind) {
+    const TrainRows *train = &e->train;
     const Stretch whole = progress_stretch();
-    double *places = anchor_places(s, x, rows);
-    Forecast forecast = forecast_of(e, places, rows, spread != SPREAD_NONE);
-    double *trend_variance = extrapolate(e->members, s, x, rows, forecast.mean);
+    Predictive predictive =
+        average_members(e, x, rows, kind == NO_SD ? NEED_MEANS : NEED_VARIANCES);
+    double *trend_variance = extrapolate(e->members, train, x, rows, predictive.mean);
     progress_narrow(whole, 0, 1);
-    const double noise = spread == SPREAD_OF_OBSERVATION ? auto_prior_noise(&e->members->prior) : 0;
-    const Values values = {NEW(double, rows), spread == SPREAD_NONE ? NULL : NEW(double, rows)};
+    const double noise = kind == SD_OF_OBSERVATION ? auto_prior_noise(&e->members->prior) : 0;
+    const Values values = {.mean = NEW(double, rows),
+                           .sd = kind == NO_SD ? NULL : NEW(double, rows)};
     for (size_t i = 0; i < rows; i++) {
-        values.mean[i] = *s->base + s->unit * forecast.mean[i];
+        values.mean[i] = *train->base + train->unit * predictive.mean[i];
         if (values.sd)
-            values.sd[i] = hypot(e->amplitude * sqrt(forecast.variance[i] + noise),
-                                 s->unit * sqrt(trend_variance[i]));
+            values.sd[i] = hypot(e->amplitude * sqrt(predictive.variance[i] + noise),
+                                 train->unit * sqrt(trend_variance[i]));
     }
-    forecast_free(&forecast);
+    predictive_free(&predictive);
     FREE(trend_variance);
-    FREE(places);
     return values;
 }
 
 double *ensemble_scores(const Ensemble *e, const double *x, size_t rows) {
-    const Sample *s = &e->sample;
-    const Link link = {s->classes, s->base, e->link};
+    const TrainRows *train = &e->train;
+    const Link link = {.classes = train->classes, .base = train->base, .theta = e->link};
     const Stretch whole = progress_stretch();
-    double *places = knots_places(&s->knots, x, rows);
-    Forecast forecast = forecast_of(e, places, rows, false);
+    Predictive predictive = average_members(e, x, rows, NEED_MEANS);
     progress_narrow(whole, 0, 1);
-    FREE(places);
-    double *scores = NEW(double, rows * s->classes);
+    double *scores = NEW(double, rows * train->classes);
     for (size_t i = 0; i < rows; i++)
-        link_scores(&link, forecast.mean + i * s->outputs, scores + i * s->classes);
-    forecast_free(&forecast);
+        link_scores(&link, predictive.mean + i * train->outputs, scores + i * train->classes);
+    predictive_free(&predictive);
     return scores;
 }

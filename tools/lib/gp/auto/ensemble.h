@@ -4,29 +4,29 @@
 
 #include "gp/auto/member.h"
 
-typedef enum { SPREAD_NONE, SPREAD_OF_FUNCTION, SPREAD_OF_OBSERVATION } Spread;
+typedef enum { NO_SD, SD_OF_FUNCTION, SD_OF_OBSERVATION } SdKind;
 
 typedef struct {
-    Sample sample;
+    TrainRows train;
     VecchiaSizes sizes; // zeroed for exact posteriors
     size_t count;
     Member *members;
     double *link;     // θ, for classes
     double amplitude; // for values: turns the first member's sd into the ensemble's
-    size_t outliers;  // whose targets were moved in; not saved
+    size_t outliers;  // how many rows were winsorised; not saved
 } Ensemble;
 
-// It starts zeroed, and can be freed however these end. Without `keeps_spread`, it gives no sd.
-Status ensemble_fit(const Data *data, size_t seed, bool keeps_spread, Ensemble *ensemble);
+// It starts zeroed, and can be freed however these end. Without `keeps_sd`, it gives only means.
+Status ensemble_fit(const Data *data, size_t seed, bool keeps_sd, Ensemble *ensemble);
 void ensemble_store(Archive *file, Ensemble *ensemble, size_t p, size_t classes);
-Status ensemble_restore(Ensemble *ensemble, bool keeps_spread); // once it is loaded
+Status ensemble_restore(Ensemble *ensemble, bool keeps_sd); // once it is loaded
 void ensemble_free(Ensemble *ensemble);
 
 typedef struct {
     double *mean, *sd;
 } Values;
 
-Values ensemble_values(const Ensemble *ensemble, const double *x, size_t rows, Spread spread);
+Values ensemble_values(const Ensemble *ensemble, const double *x, size_t rows, SdKind kind);
 
 // A row of log probabilities for each row, up to a constant.
 double *ensemble_scores(const Ensemble *ensemble, const double *x, size_t rows);

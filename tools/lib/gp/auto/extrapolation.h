@@ -4,10 +4,11 @@
 
 #include "gp/auto/member.h"
 
-// The places at which to predict the rows. Those that are well past the sample's ranges, if it has
-// any, are moved back to the edge.
-double *anchor_places(const Sample *sample, const double *x, size_t rows);
+// The member's prediction, for which a row that is well past the train rows' ranges is moved back
+// to their edge. Train rows without ranges move none.
+Predictive predict_at_edge(const Member *member, const TrainRows *train, const double *x,
+                           size_t rows, Need need);
 
-// Adds the rise from there to each row's mean. Returns the variance of each rise.
-double *extrapolate(const Member *member, const Sample *sample, const double *x, size_t rows,
+// Adds the rise from that edge to each row's mean, and returns the variance of each rise.
+double *extrapolate(const Member *member, const TrainRows *train, const double *x, size_t rows,
                     double *mean);

@@ -3,12 +3,12 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-enum { FORWARD_TRIALS = 3 }; // an earlier one would have too few rows behind it
+enum { FORWARD_HOLDOUTS = 3 }; // an earlier one would have too few rows behind it
 
-size_t trial_count(const Sample *s) {
-    if (s->period)
-        return min_size(count_codes(s->period, s->n) - 1, FORWARD_TRIALS);
-    return s->group ? min_size(count_codes(s->group, s->n), FOLDS) : FOLDS;
+size_t holdout_count(const TrainRows *train) {
+    if (train->period)
+        return min_size(count_codes(train->period, train->n) - 1, FORWARD_HOLDOUTS);
+    return train->group ? min_size(count_codes(train->group, train->n), FOLDS) : FOLDS;
 }
 
 static void append(RowList *list, size_t row) {
@@ -16,29 +16,29 @@ static void append(RowList *list, size_t row) {
 }
 
 // The rows, and so the groups' numbers, are in a random order already.
-static size_t fold_of(const Sample *s, size_t row) {
-    if (s->period)
-        return s->period[row];
-    return (s->group ? s->group[row] : row) % FOLDS;
+static size_t fold_of(const TrainRows *train, size_t row) {
+    if (train->period)
+        return train->period[row];
+    return (train->group ? train->group[row] : row) % FOLDS;
 }
 
-Trial trial_new(const Sample *s, size_t k) {
-    Trial trial = {.held_out.rows = NEW(size_t, s->n),
-                   .searched.rows = NEW(size_t, s->n),
-                   .fitted.rows = NEW(size_t, s->n)};
-    k %= trial_count(s);
-    const size_t held = s->period ? count_codes(s->period, s->n) - 1 - k : k;
-    for (size_t i = 0; i < s->n; i++) {
-        const size_t fold = fold_of(s, i);
-        append(fold == held && !s->recurs[i] ? &trial.held_out : &trial.searched, i);
-        if (s->period ? fold < held : fold != held)
-            append(&trial.fitted, i);
+Holdout holdout_new(const TrainRows *train, size_t k) {
+    Holdout holdout = {.held_out.rows = NEW(size_t, train->n),
+                       .searched.rows = NEW(size_t, train->n),
+                       .fitted.rows = NEW(size_t, train->n)};
+    k %= holdout_count(train);
+    const size_t held = train->period ? count_codes(train->period, train->n) - 1 - k : k;
+    for (size_t i = 0; i < train->n; i++) {
+        const size_t fold = fold_of(train, i);
+        append(fold == held && !train->recurs[i] ? &holdout.held_out : &holdout.searched, i);
+        if (train->period ? fold < held : fold != held)
+            append(&holdout.fitted, i);
     }
-    return trial;
+    return holdout;
 }
 
-void trial_free(Trial *trial) {
-    FREE(trial->held_out.rows);
-    FREE(trial->searched.rows);
-    FREE(trial->fitted.rows);
+void holdout_free(Holdout *holdout) {
+    FREE(holdout->held_out.rows);
+    FREE(holdout->searched.rows);
+    FREE(holdout->fitted.rows);
 }

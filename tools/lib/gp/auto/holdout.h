@@ -2,18 +2,14 @@
 // will: a fifth of the rows or of the groups, or one of the latest fifths of the time.
 #pragma once
 
-#include "gp/auto/sample.h"
-
-typedef struct {
-    size_t count, *rows;
-} RowList;
+#include "gp/auto/train_rows.h"
 
 typedef struct {
     RowList held_out; // never a set that recurs: see repeats.h
     RowList searched; // all the others
     RowList fitted;   // those of them that the held-out rows may be predicted from
-} Trial;
+} Holdout;
 
-size_t trial_count(const Sample *sample);
-Trial trial_new(const Sample *sample, size_t k); // k counts round and round
-void trial_free(Trial *trial);
+size_t holdout_count(const TrainRows *train);
+Holdout holdout_new(const TrainRows *train, size_t k); // k is taken modulo that count
+void holdout_free(Holdout *holdout);

@@ -27,10 +27,10 @@ void link_scores(const Link *link, const double *mean, double *scores); // to be
 
 // The log-loss of a row with these shares of the classes, times `weight`. Adds its derivatives.
 double link_loss(const Link *link, const double *mean, const double *shares, double weight,
-                 double *by_mean, double *by_theta);
+                 double *by_mean, double *grad_theta);
 
-// Minus the log prior, likewise.
-double link_penalty(const Link *link, double weight, double *by_theta);
+// Minus the log prior of θ, times `weight`. Adds its gradient.
+double link_penalty(const Link *link, double weight, double *grad_theta);
 
 // Fits θ to some rows' held-out means.
 void link_fit(Link link, const double *means, const double *shares, const double *weight,

@@ -7,5 +7,5 @@ typedef struct {
     double mean, variance;
 } Projection;
 
-// Of the value at `future`, from n > 3 values at rising times, which lie about 1 apart.
+// Predicts the value at `future`, from n > 3 values at rising times, which lie about 1 apart.
 Projection local_trend(const double *time, const double *value, size_t n, double future);

@@ -1,66 +1,51 @@
 #include "gp/auto/member.h"
 
-#include "base/memory.h"
+#include "numeric/array.h"
 
-#include <stdlib.h>
-
-static Observed observed_by(const Member *m, const Sample *s) {
-    return (Observed){.kernel = &m->prior.kernel,
-                      .noise = m->prior.noise,
-                      .n = s->n,
-                      .p = s->knots.p,
-                      .outputs = s->outputs,
-                      .x = m->x,
-                      .y = s->y,
-                      .weight = s->weight,
-                      .effects = {s->group, m->prior.group_variance}};
+VecchiaSizes sizes_for(size_t rows) {
+    return rows > LARGEST_EXACT
+               ? (VecchiaSizes){.inducing = 400, .conditioning = 15, .neighbors = 47}
+               : (VecchiaSizes){0};
 }
 
-Status member_condition(Member *m, const Sample *s, VecchiaSizes sizes, bool keeps_variance) {
-    m->x = warp(&s->knots, m->prior.heights, s->places, s->n);
-    const Observed observed = observed_by(m, s);
-    if (sizes.neighbors == 0)
-        return exact_fit(&observed, keeps_variance, &m->exact);
-    double *scale = auto_prior_metric(&m->prior, s->knots.p);
-    m->vecchia = vecchia_fit(&observed, scale, sizes);
-    FREE(scale);
-    return SUCCESS;
+Status member_fit(Member *member, const TrainRows *train, RowList list, VecchiaSizes sizes,
+                  Need need) {
+    const AutoPrior *prior = &member->prior;
+    const size_t n = list.rows ? list.count : train->n, p = train->knots.p;
+    size_t *rows = list.rows ? COPY(size_t, list.rows, n) : first_numbers(n);
+    member->posterior =
+        (Posterior){.train = {.kernel = kernel_copy(&prior->kernel),
+                              .n = n,
+                              .p = p,
+                              .outputs = train->outputs,
+                              .x = train_rows_warped(train, prior->heights, rows, n),
+                              .y = gather(train->y, train->outputs, rows, n),
+                              .noise = prior->noise,
+                              .weight = gather(train->weight, 1, rows, n),
+                              .group = train->group ? gather_counts(train->group, rows, n) : NULL,
+                              .group_variance = prior->group_variance},
+                    .sizes = sizes,
+                    .metric = auto_prior_metric(prior, p)};
+    FREE(rows);
+    return posterior_fit(&member->posterior, need);
 }
 
-void member_drop_variance(Member *m) {
-    exact_drop_factor(&m->exact);
+void member_free(Member *member) {
+    posterior_free(&member->posterior);
+    auto_prior_free(&member->prior);
 }
 
-void member_free_posterior(Member *m) {
-    vecchia_free(m->vecchia);
-    posterior_free(&m->exact);
-    FREE(m->x);
-}
-
-void member_free(Member *m) {
-    member_free_posterior(m);
-    auto_prior_free(&m->prior);
-}
-
-Forecast member_predict(const Member *m, const Sample *s, const double *places, size_t rows,
-                        bool wants_variance) {
-    double *x = warp(&s->knots, m->prior.heights, places, rows);
-    const Forecast forecast = m->vecchia ? vecchia_predict(m->vecchia, x, rows)
-                                         : exact_predict(&m->exact, x, rows, wants_variance);
+Predictive member_predict(const Member *member, const Knots *knots, const double *places,
+                          size_t rows, Need need) {
+    double *x = warp(knots, member->prior.heights, places, rows);
+    const Predictive predictive = posterior_predict(&member->posterior, x, rows, need);
     FREE(x);
-    return forecast;
+    return predictive;
 }
 
-double *member_rough_means(const Member *m, const Sample *s, const double *places, size_t rows) {
-    double *x = warp(&s->knots, m->prior.heights, places, rows);
-    double *means = m->vecchia ? vecchia_rough_means(m->vecchia, x, rows)
-                               : exact_predict(&m->exact, x, rows, false).mean;
-    FREE(x);
+double *member_rough_means(const Member *member, const Knots *knots, const double *x, size_t rows) {
+    double *places = knots_places(knots, x, rows);
+    double *means = member_predict(member, knots, places, rows, NEED_ROUGH_MEANS).mean;
+    FREE(places);
     return means;
-}
-
-Forecast member_leave_out(const Member *m, const Sample *s, const size_t *rows, size_t count) {
-    const Observed observed = observed_by(m, s);
-    return m->vecchia ? vecchia_leave_out(m->vecchia, rows, count)
-                      : exact_leave_out(&m->exact, &observed, rows, count);
 }

@@ -1,32 +1,25 @@
-// One GP of an ensemble: an AutoPrior, and its posterior on all the rows of a sample.
+// One GP of an ensemble: an AutoPrior, and its posterior on the warped train rows.
 #pragma once
 
 #include "gp/auto/prior.h"
-#include "gp/auto/sample.h"
-#include "gp/exact.h"
-#include "gp/vecchia.h"
+#include "gp/auto/train_rows.h"
+#include "gp/posterior.h"
 
-enum { LARGEST_EXACT = 5000 }; // rows, past which the neighbours are the better bargain
+enum { LARGEST_EXACT = 5000 }; // rows, past which a Vecchia posterior is the better bargain
 
 typedef struct {
     AutoPrior prior;
-    double *x; // the train rows, warped
-    Posterior exact;
-    Vecchia *vecchia; // or NULL, if it is exact
+    Posterior posterior;
 } Member;
 
-// The posterior is exact if the sizes are zeroed. It borrows from the sample, and the member must
-// not move. Without `keeps_variance`, it may give only means, and none with a row left out.
-Status member_condition(Member *member, const Sample *sample, VecchiaSizes sizes,
-                        bool keeps_variance);
-void member_drop_variance(Member *member);
-void member_free_posterior(Member *member); // where its prior is borrowed
+VecchiaSizes sizes_for(size_t rows); // zeroed where the posterior is to be exact
+
+// Conditions the member's prior on the listed train rows, or on all if the list is zeroed.
+Status member_fit(Member *member, const TrainRows *train, RowList list, VecchiaSizes sizes,
+                  Need need);
 void member_free(Member *member);
 
-Forecast member_predict(const Member *member, const Sample *sample, const double *places,
-                        size_t rows, bool wants_variance);
-// Quicker, where it has neighbours, by using fewer.
-double *member_rough_means(const Member *member, const Sample *sample, const double *places,
-                           size_t rows);
-Forecast member_leave_out(const Member *member, const Sample *sample, const size_t *rows,
-                          size_t count);
+// The first takes the rows as places among the knots, and the second as features.
+Predictive member_predict(const Member *member, const Knots *knots, const double *places,
+                          size_t rows, Need need);
+double *member_rough_means(const Member *member, const Knots *knots, const double *x, size_t rows);

@@ -3,154 +3,153 @@
 #include "base/memory.h"
 #include "data/copies.h"
 #include "data/robust.h"
+#include "gp/training_set.h"
 #include "numeric/random.h"
 
-enum { MOST_COPIES = 10 }; // in times the median row's
+enum { MOST_COPIES = 10 }; // that count in the search, as a multiple of the median set's
 
-static const double LIGHTEST = 1e-100; // weight, against the heaviest
-static const double ROUNDING = 0.02;   // of the target's sd, by which mere copies may differ
-static const double MIXED_SHARE =
-    0.1; // of the large sets, past which their rows are no mere copies
+static const double ROUNDING = 0.02; // of the target's sd, by which mere copies may differ
+// If the targets differ within more than this share of the large sets, their rows are real trials.
+static const double MIXED_SHARE = 0.1;
 
 static size_t label_of(const Data *data, size_t row) {
     return data->classes > 2 ? (size_t)data->y[row] : data->y[row] > 0;
 }
 
-// The sets, with `place` mapping each row to its own.
 typedef struct {
-    size_t count, *place;
-    double *size;
-} Sets;
+    const Data *data;
+    Data sets;        // a row for each; to begin with, its first copy
+    size_t *set;      // of each of the data's rows
+    double *weight;   // likewise
+    double *size;     // of each set
+    double most_size; // that counts in the search
+    Random *random;
+} Merger;
 
-static double most_copies(Sets sets) {
-    double *sorted = sorted_copy(sets.size, sets.count);
-    const double most = MOST_COPIES * sorted[sets.count / 2];
-    FREE(sorted);
-    return most;
+// Gives each set its weight in the search, and returns the total weight of its copies.
+static double *add_up_weights(const Merger *m) {
+    double *total = NEW(double, m->sets.n);
+    for (size_t i = 0; i < m->data->n; i++)
+        total[m->set[i]] += m->weight[i];
+    for (size_t k = 0; k < m->sets.n; k++)
+        m->sets.weight[k] = total[k] / fmax(m->size[k] / m->most_size, 1);
+    return total;
 }
 
-static void add_up_weights(const Data *data, const double *weight, Sets sets, Merged *m) {
-    for (size_t i = 0; i < data->n; i++)
-        m->full_weight[sets.place[i]] += weight[i];
-    const double most = most_copies(sets);
-    for (size_t k = 0; k < sets.count; k++)
-        m->rows.weight[k] = m->full_weight[k] / fmax(sets.size[k] / most, 1);
+static double *class_shares(const Merger *m, const double *total) {
+    const size_t classes = m->data->classes;
+    double *shares = NEW(double, m->sets.n *classes);
+    for (size_t i = 0; i < m->data->n; i++)
+        shares[m->set[i] * classes + label_of(m->data, i)] += m->weight[i];
+    for (size_t j = 0; j < m->sets.n * classes; j++)
+        shares[j] /= total[j / classes];
+    return shares;
 }
 
-static void average_labels(const Data *data, const double *weight, Sets sets, Merged *m) {
-    m->shares = NEW(double, sets.count * data->classes);
-    for (size_t i = 0; i < data->n; i++)
-        m->shares[sets.place[i] * data->classes + label_of(data, i)] += weight[i];
-    for (size_t j = 0; j < sets.count * data->classes; j++)
-        m->shares[j] /= m->full_weight[j / data->classes];
-}
-
-// The sums are of each copy less the first, so that a set that agrees keeps its value exactly.
-static void average_values(const Data *data, const double *weight, Sets sets, Random *random,
-                           Merged *m) {
-    double *shift = NEW(double, sets.count);
-    size_t *seen = NEW(size_t, sets.count);
-    m->deviation = NEW(double, sets.count);
-    for (size_t i = 0; i < data->n; i++) {
-        const size_t k = sets.place[i];
-        const double difference = data->y[i] - m->rows.y[k];
-        shift[k] += weight[i] / m->full_weight[k] * difference;
-        if (++seen[k] == 1 || random_below(random, seen[k]) == 0)
-            m->deviation[k] = difference;
+// Gives each set its mean, and returns the deviation from it of one copy, drawn at random. The sums
+// are of each copy less the first, so that a set that agrees keeps its value exactly.
+static double *average_values(const Merger *m, const double *total) {
+    const size_t count = m->sets.n;
+    double *shift = NEW(double, count), *deviation = NEW(double, count);
+    size_t *seen = NEW(size_t, count);
+    for (size_t i = 0; i < m->data->n; i++) {
+        const size_t k = m->set[i];
+        const double difference = m->data->y[i] - m->sets.y[k];
+        shift[k] += m->weight[i] / total[k] * difference;
+        if (++seen[k] == 1 || random_below(m->random, seen[k]) == 0)
+            deviation[k] = difference;
     }
-    add_multiple(m->rows.y, 1, shift, sets.count);
-    add_multiple(m->deviation, -1, shift, sets.count);
+    add_multiple(m->sets.y, 1, shift, count);
+    add_multiple(deviation, -1, shift, count);
     FREE(seen);
     FREE(shift);
+    return deviation;
 }
 
 // Sets recur if they dwarf the rest, or if the table's large sets hold trials whose targets differ.
 // One value copied many times says nothing of the noise, and would shrink the band to nothing.
-static bool *recurring_sets(const Data *data, const size_t *firsts, Sets sets) {
+static bool *recurring_sets(const Merger *m) {
+    const Data *data = m->data;
     const double slack =
         data->classes ? 0 : ROUNDING * robust_stats_of(data->y, data->n, 1).inliers.sd;
-    bool *is_mixed = NEW(bool, sets.count), *recurs = NEW(bool, sets.count);
+    bool *is_mixed = NEW(bool, m->sets.n), *recurs = NEW(bool, m->sets.n);
     for (size_t i = 0; i < data->n; i++)
-        is_mixed[sets.place[i]] |= fabs(data->y[i] - data->y[firsts[sets.place[i]]]) > slack;
+        is_mixed[m->set[i]] |= fabs(data->y[i] - m->sets.y[m->set[i]]) > slack;
     double large = 0, mixed = 0;
-    for (size_t k = 0; k < sets.count; k++)
-        if (sets.size[k] > COPIES_A_TRIAL) {
+    for (size_t k = 0; k < m->sets.n; k++)
+        if (m->size[k] > COPIES_A_TRIAL) {
             large++;
             mixed += is_mixed[k];
         }
-    const double most = mixed > MIXED_SHARE * large ? COPIES_A_TRIAL : most_copies(sets);
-    for (size_t k = 0; k < sets.count; k++)
-        recurs[k] = sets.size[k] > most && (data->classes || is_mixed[k]);
+    const double most = mixed > MIXED_SHARE * large ? COPIES_A_TRIAL : m->most_size;
+    for (size_t k = 0; k < m->sets.n; k++)
+        recurs[k] = m->size[k] > most && (data->classes || is_mixed[k]);
     FREE(is_mixed);
     return recurs;
 }
 
-static void list_repeats(const Data *data, const double *weight, Sets sets, Random *random,
-                         Merged *m) {
-    size_t *order = first_numbers(data->n);
-    random_shuffle(random, order, data->n);
-    m->repeats = NEW(Repeat, data->n);
-    for (size_t j = 0; j < data->n; j++) {
-        const size_t i = order[j], k = sets.place[i];
-        if (m->recurs[k])
-            m->repeats[m->repeat_count++] =
-                (Repeat){k, label_of(data, i), weight[i], data->y[i] - m->rows.y[k]};
+static void list_repeats(const Merger *m, TrainRows *train) {
+    size_t *order = first_numbers(m->data->n);
+    random_shuffle(m->random, order, m->data->n);
+    train->repeats = NEW(Repeat, m->data->n);
+    for (size_t j = 0; j < m->data->n; j++) {
+        const size_t i = order[j], k = m->set[i];
+        if (train->recurs[k])
+            train->repeats[train->repeat_count++] =
+                (Repeat){.set = k,
+                         .label = label_of(m->data, i),
+                         .weight = m->weight[i],
+                         .deviation = m->data->y[i] - m->sets.y[k]};
     }
+    train->repeats = RESIZE(Repeat, train->repeats, train->repeat_count + 1);
     FREE(order);
 }
 
-// `firsts` lists the rows that are their own originals, in the order wanted.
-static Merged merge(const Data *data, const size_t *original, const size_t *firsts, size_t count,
-                    Random *random) {
-    const Sets sets = {count, NEW(size_t, data->n), NEW(double, count)};
-    const double heaviest = data->weight[argmax(data->weight, data->n)];
-    double *weight = NEW(double, data->n);
-    for (size_t k = 0; k < count; k++)
-        sets.place[firsts[k]] = k;
-    for (size_t i = 0; i < data->n; i++) {
-        sets.place[i] = sets.place[original[i]];
-        sets.size[sets.place[i]]++;
-        weight[i] = fmax(data->weight[i] / heaviest, LIGHTEST);
-    }
-    Merged m = {data_subset(data, firsts, count), .full_weight = NEW(double, count)};
-    add_up_weights(data, weight, sets, &m);
-    if (data->classes)
-        average_labels(data, weight, sets, &m);
-    else
-        average_values(data, weight, sets, random, &m);
-    const double scale = (double)count / sum(m.rows.weight, count);
-    scale_by(m.rows.weight, scale, count);
-    scale_by(m.full_weight, scale, count);
-    scale_by(weight, scale, data->n);
-    m.recurs = recurring_sets(data, firsts, sets);
-    list_repeats(data, weight, sets, random, &m);
-    FREE(weight);
-    FREE(sets.place);
-    FREE(sets.size);
-    return m;
-}
-
-Merged merge_copies(const Data *data, size_t seed) {
+static void find_sets(Merger *m) {
+    const Data *data = m->data;
     size_t *original =
         data->group || data->time ? first_numbers(data->n) : first_with_same_features(data);
     size_t *firsts = NEW(size_t, data->n), count = 0;
     for (size_t i = 0; i < data->n; i++)
         if (original[i] == i)
             firsts[count++] = i;
-    Random *random = random_new(seed);
-    random_shuffle(random, firsts, count);
-    const Merged merged = merge(data, original, firsts, count, random);
-    random_free(random);
+    random_shuffle(m->random, firsts, count);
+    m->sets = data_subset(data, firsts, count);
+    m->size = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        m->set[firsts[k]] = k;
+    for (size_t i = 0; i < data->n; i++)
+        m->size[m->set[i] = m->set[original[i]]]++;
+    double *sorted = sorted_copy(m->size, count);
+    m->most_size = MOST_COPIES * sorted[count / 2];
+    FREE(sorted);
     FREE(firsts);
     FREE(original);
-    return merged;
 }
 
-void merged_free(Merged *merged) {
-    data_free(&merged->rows);
-    FREE(merged->full_weight);
-    FREE(merged->shares);
-    FREE(merged->deviation);
-    FREE(merged->recurs);
-    FREE(merged->repeats);
+Data merge_copies(const Data *data, size_t seed, TrainRows *train) {
+    Merger m = {.data = data,
+                .set = NEW(size_t, data->n),
+                .weight = NEW(double, data->n),
+                .random = random_new(seed)};
+    const double heaviest = data->weight[argmax(data->weight, data->n)];
+    for (size_t i = 0; i < data->n; i++)
+        m.weight[i] = fmax(data->weight[i] / heaviest, LEAST_WEIGHT);
+    find_sets(&m);
+    train->recurs = recurring_sets(&m);
+    train->weight = add_up_weights(&m);
+    if (data->classes)
+        train->shares = class_shares(&m, train->weight);
+    else
+        train->deviation = average_values(&m, train->weight);
+    const double scale = (double)m.sets.n / sum(m.sets.weight, m.sets.n);
+    scale_by(m.sets.weight, scale, m.sets.n);
+    scale_by(train->weight, scale, m.sets.n);
+    scale_by(m.weight, scale, data->n);
+    list_repeats(&m, train);
+    random_free(m.random);
+    FREE(m.weight);
+    FREE(m.set);
+    FREE(m.size);
+    return m.sets;
 }

@@ -13,18 +13,18 @@ enum {
     FEWEST_TO_SCREEN = 20, // rows
 };
 
-static const double ACCIDENTAL_SHARE = 0.01; // of the rows, besides two
-static const double SURPRISING = 2;          // times the largest ordinary residual
-static const double SUSPICIOUS = 5;          // times the largest residual but for a few
-static const double TREND_SDS = 3;           // by which a row past the others may miss their trend
-static const double EXPLAINED = 0.5;         // of a surprise, by the other rows
+static const double OUTLIER_SHARE = 0.01; // of the rows, besides two
+static const double SURPRISING = 2;       // times the largest ordinary residual
+static const double SUSPICIOUS = 5;       // times the largest residual but for a few
+static const double TREND_SDS = 3;        // by which a row past the others may miss their trend
+static const double EXPLAINED = 0.5;      // of a surprise, by the other rows
 
-static size_t most_accidents(size_t n) {
-    return 2 + (size_t)(ACCIDENTAL_SHARE * (double)n);
+static size_t most_outliers(size_t n) {
+    return 2 + (size_t)(OUTLIER_SHARE * (double)n);
 }
 
 static bool are_few(size_t count, size_t n) {
-    return count <= most_accidents(n);
+    return count <= most_outliers(n);
 }
 
 static size_t count_marks(const bool *marks, size_t n) {
@@ -34,10 +34,10 @@ static size_t count_marks(const bool *marks, size_t n) {
     return count;
 }
 
-// Adds some marks to the suspects, unless they are too many to be accidents.
+// Adds some marks to the suspects, unless they are too many to be errors.
 static void suspect_if_few(const bool *marks, size_t n, bool *is_suspect) {
-    const bool is_accident = are_few(count_marks(marks, n), n);
-    for (size_t i = 0; is_accident && i < n; i++)
+    const bool is_rare = are_few(count_marks(marks, n), n);
+    for (size_t i = 0; is_rare && i < n; i++)
         is_suspect[i] |= marks[i];
 }
 
@@ -55,8 +55,8 @@ static void suspect_strays(const Data *data, bool *is_suspect) {
     FREE(ranges);
 }
 
-// Marks the far targets among the rows that are marked already.
-static void keep_far_targets(const Data *data, bool *marks) {
+// Keeps only the marks of those rows whose targets are outliers among the marked ones.
+static void keep_outlying_targets(const Data *data, bool *marks) {
     double *y = NEW(double, data->n);
     size_t count = 0;
     for (size_t i = 0; i < data->n; i++)
@@ -68,89 +68,79 @@ static void keep_far_targets(const Data *data, bool *marks) {
     FREE(y);
 }
 
-// Where many targets are far, it takes those that are far even from them.
-static void suspect_far_targets(const Data *data, bool *is_suspect) {
-    bool *is_far = NEW(bool, data->n);
+// Where many targets are outlying, the suspects are those that are outliers even among them.
+static void suspect_outlying_targets(const Data *data, bool *is_suspect) {
+    bool *is_outlying = NEW(bool, data->n);
     for (size_t i = 0; i < data->n; i++)
-        is_far[i] = true;
+        is_outlying[i] = true;
     do
-        keep_far_targets(data, is_far);
-    while (!are_few(count_marks(is_far, data->n), data->n));
-    suspect_if_few(is_far, data->n, is_suspect);
-    FREE(is_far);
+        keep_outlying_targets(data, is_outlying);
+    while (!are_few(count_marks(is_outlying, data->n), data->n));
+    suspect_if_few(is_outlying, data->n, is_suspect);
+    FREE(is_outlying);
 }
 
-// A quick GP on some of the rows, taken as independent and of equal weight.
+// The pilot is a quick GP on some of the rows, taken as independent and of equal weight.
 typedef struct {
-    Sample sample;
+    TrainRows train;
     Member member;
     double *residual; // each row's, from all the others; NULL if the fit failed
 } Pilot;
 
 static void pilot_fit(Pilot *pilot, const Data *data, const size_t *rows, size_t count,
                       const double *y, size_t steps, size_t seed) {
-    Merged own = {.rows = {.n = count,
-                           .p = data->p,
-                           .x = gather(data->x, data->p, rows, count),
-                           .y = gather(y, 1, rows, count),
-                           .weight = filled(count, 1)},
-                  .full_weight = filled(count, 1),
-                  .deviation = NEW(double, count),
-                  .recurs = NEW(bool, count),
-                  .repeats = NEW(Repeat, 0)};
-    *pilot = (Pilot){.sample = sample_new(&own)};
-    const Sample *s = &pilot->sample;
-    size_t *all = first_numbers(count);
-    Family family = family_new(s, data->source, all, count);
-    pilot->member.prior = descend(&family, s, all, count, steps, seed);
-    const VecchiaSizes sizes = count > LARGEST_EXACT ? USUAL_SIZES : (VecchiaSizes){0};
-    if (!member_condition(&pilot->member, s, sizes, true).failed) {
-        Forecast forecast = member_leave_out(&pilot->member, s, all, count);
+    Data own = {.n = count,
+                .p = data->p,
+                .x = gather(data->x, data->p, rows, count),
+                .y = gather(y, 1, rows, count),
+                .weight = filled(count, 1)};
+    *pilot = (Pilot){.train = {.weight = filled(count, 1), .recurs = NEW(bool, count)}};
+    TrainRows *train = &pilot->train;
+    train_rows_prepare(train, &own);
+    const RowList all = {.count = count, .rows = first_numbers(count)};
+    pilot->member.prior = learn_auto_prior(train, data->source, all, steps, seed);
+    if (!member_fit(&pilot->member, train, all, sizes_for(count), NEED_LEAVE_OUT).failed) {
+        Predictive left_out = posterior_leave_out(&pilot->member.posterior, all.rows, count);
         pilot->residual = NEW(double, count);
         for (size_t i = 0; i < count; i++)
-            pilot->residual[i] = s->unit * (s->y[i] - forecast.mean[i]);
-        forecast_free(&forecast);
+            pilot->residual[i] = train->unit * (train->y[i] - left_out.mean[i]);
+        predictive_free(&left_out);
     }
-    family_free(&family);
-    FREE(all);
-    merged_free(&own);
+    FREE(all.rows);
+    data_free(&own);
 }
 
 // The variance is that of the trend alone.
 static Projection pilot_predict(const Pilot *pilot, const double *x) {
-    const Sample *s = &pilot->sample;
-    double *places = anchor_places(s, x, 1);
-    Forecast forecast = member_predict(&pilot->member, s, places, 1, false);
-    forecast.variance = extrapolate(&pilot->member, s, x, 1, forecast.mean);
-    const Projection projection = {*s->base + s->unit * *forecast.mean,
-                                   square(s->unit) * *forecast.variance};
-    forecast_free(&forecast);
-    FREE(places);
+    const TrainRows *train = &pilot->train;
+    Predictive f = predict_at_edge(&pilot->member, train, x, 1, NEED_MEANS);
+    f.variance = extrapolate(&pilot->member, train, x, 1, f.mean);
+    const Projection projection = {.mean = *train->base + train->unit * *f.mean,
+                                   .variance = square(train->unit) * *f.variance};
+    predictive_free(&f);
     return projection;
 }
 
 static void pilot_free(Pilot *pilot) {
     FREE(pilot->residual);
     member_free(&pilot->member);
-    sample_free(&pilot->sample);
+    train_rows_free(&pilot->train);
 }
 
 // The size of each listed row's residual. The pilot's own rows come first.
 static double *residual_sizes(const Pilot *pilot, const Data *data, const size_t *rows,
                               size_t count) {
-    const Sample *s = &pilot->sample;
+    const TrainRows *train = &pilot->train;
     double *size = NEW(double, count);
-    for (size_t i = 0; i < s->n; i++)
+    for (size_t i = 0; i < train->n; i++)
         size[i] = fabs(pilot->residual[i]);
-    for (size_t first = s->n; first < count; first += PILOT_ROWS) {
+    for (size_t first = train->n; first < count; first += PILOT_ROWS) {
         const size_t batch = min_size(PILOT_ROWS, count - first);
         double *x = gather(data->x, data->p, rows + first, batch);
-        double *places = knots_places(&s->knots, x, batch);
-        double *mean = member_rough_means(&pilot->member, s, places, batch);
+        double *mean = member_rough_means(&pilot->member, &train->knots, x, batch);
         for (size_t i = 0; i < batch; i++)
-            size[first + i] = fabs(data->y[rows[first + i]] - *s->base - s->unit * mean[i]);
+            size[first + i] = fabs(data->y[rows[first + i]] - *train->base - train->unit * mean[i]);
         FREE(mean);
-        FREE(places);
         FREE(x);
     }
     return size;
@@ -168,7 +158,7 @@ static void suspect_large_residuals(const Data *data, size_t seed, bool *is_susp
     if (pilot.residual) {
         double *size = residual_sizes(&pilot, data, rows, count),
                *sorted = sorted_copy(size, count);
-        const double limit = SUSPICIOUS * sorted[count - 1 - most_accidents(count)];
+        const double limit = SUSPICIOUS * sorted[count - 1 - most_outliers(count)];
         for (size_t i = 0; i < count; i++)
             is_suspect[rows[i]] = size[i] > limit;
         FREE(sorted);
@@ -183,13 +173,13 @@ typedef struct {
     size_t ordinary, suspects, *rows;
     double *expected;   // for each row of the data, if it is a suspect
     bool *is_explained; // likewise: whether its features set it apart with others
-    double reach;       // the largest ordinary residual
+    double limit;       // the largest ordinary residual
     Range *ranges;      // of all the ordinary rows
-} Inquiry;
+} Suspects;
 
-static Inquiry inquiry_new(const Data *data, const bool *is_suspect) {
+static Suspects suspects_new(const Data *data, const bool *is_suspect) {
     const size_t n = data->n;
-    Inquiry q = {.rows = NEW(size_t, n), .expected = NEW(double, n), .is_explained = NEW(bool, n)};
+    Suspects q = {.rows = NEW(size_t, n), .expected = NEW(double, n), .is_explained = NEW(bool, n)};
     const size_t wanted = max_size(PILOT_ROWS, ROWS_A_SUSPECT * count_marks(is_suspect, n));
     for (size_t i = 0; i < n; i++)
         if (!is_suspect[i])
@@ -204,8 +194,8 @@ static Inquiry inquiry_new(const Data *data, const bool *is_suspect) {
     return q;
 }
 
-// So far out, the trend's band would hold any target.
-static bool is_slip(const double *x, const Range *ranges, size_t p) {
+// Whether a row is so far out that the trend's band would hold any target.
+static bool is_wild(const double *x, const Range *ranges, size_t p) {
     for (size_t d = 0; d < p; d++)
         if (fmax(x[d] - ranges[d].high.at, ranges[d].low.at - x[d]) >
             DOUBTFUL_WIDTHS * range_width(ranges + d))
@@ -214,7 +204,7 @@ static bool is_slip(const double *x, const Range *ranges, size_t p) {
 }
 
 // Returns whether any feature was outside its range.
-static bool draw_in(double *x, const Range *ranges, size_t p) {
+static bool clip_to_ranges(double *x, const Range *ranges, size_t p) {
     bool was_outside = false;
     for (size_t d = 0; d < p; d++)
         if (!range_holds(ranges + d, x[d])) {
@@ -231,37 +221,38 @@ static size_t count_extremes(const double *x, const Range *ranges, size_t p) {
         const Range *range = ranges + d;
         const bool is_past =
             x[d] > range->high.at + range->high.margin || x[d] < range->low.at - range->low.margin;
-        count += is_past && !is_slip(x + d, range, 1);
+        count += is_past && !is_wild(x + d, range, 1);
     }
     return count;
 }
 
-// A slip is in one cell. A row that is extreme in several features is a real one of a rare kind,
-// and all that the fit will know of that kind.
-static void clear_the_unusual(Inquiry *q, const Data *data, const bool *has_far_target) {
+// A typing error is in one cell. A row that is extreme in several features is a real one of a rare
+// kind, and all that the fit will know of that kind.
+static void keep_unusual_rows(Suspects *q, const Data *data, const bool *has_outlying_target) {
     size_t *suspects = q->rows + q->ordinary, left = 0;
     for (size_t k = 0; k < q->suspects; k++) {
         const size_t row = suspects[k];
-        if (has_far_target[row] || count_extremes(data->x + row * data->p, q->ranges, data->p) < 2)
+        if (has_outlying_target[row] ||
+            count_extremes(data->x + row * data->p, q->ranges, data->p) < 2)
             suspects[left++] = row;
     }
     q->suspects = left;
 }
 
-static void clear_the_predictable(Inquiry *q, const Data *data, size_t seed) {
+static void keep_predictable_rows(Suspects *q, const Data *data, size_t seed) {
     Pilot pilot;
     pilot_fit(&pilot, data, q->rows, q->ordinary, data->y, PILOT_STEPS, seed);
     for (size_t i = 0; pilot.residual && i < q->ordinary; i++)
-        q->reach = fmax(q->reach, fabs(pilot.residual[i]));
+        q->limit = fmax(q->limit, fabs(pilot.residual[i]));
     size_t *suspects = q->rows + q->ordinary, left = 0;
     for (size_t k = 0; pilot.residual && k < q->suspects; k++) {
         const size_t row = suspects[k];
         double *x = gather(data->x, data->p, &row, 1);
         const Projection there = pilot_predict(&pilot, x);
         const double allowed =
-            SURPRISING * q->reach +
-            (is_slip(x, q->ranges, data->p) ? 0 : TREND_SDS * sqrt(there.variance));
-        draw_in(x, q->ranges, data->p);
+            SURPRISING * q->limit +
+            (is_wild(x, q->ranges, data->p) ? 0 : TREND_SDS * sqrt(there.variance));
+        clip_to_ranges(x, q->ranges, data->p);
         q->expected[row] = pilot_predict(&pilot, x).mean;
         if (fabs(data->y[row] - there.mean) > allowed)
             suspects[left++] = row;
@@ -273,7 +264,7 @@ static void clear_the_predictable(Inquiry *q, const Data *data, size_t seed) {
 
 // The pilot's target is the sign of each surprise, so that the largest does not hide the others. A
 // target that is far even among the explained ones is expected at their mean.
-static void clear_the_explained(Inquiry *q, const Data *data, size_t seed) {
+static void keep_explained_rows(Suspects *q, const Data *data, size_t seed) {
     size_t *suspects = q->rows + q->ordinary, left = 0, explained = 0;
     double *sign = NEW(double, data->n), *y = NEW(double, q->suspects);
     bool *is_explained = q->is_explained;
@@ -300,29 +291,29 @@ static void clear_the_explained(Inquiry *q, const Data *data, size_t seed) {
     FREE(sign);
 }
 
-// Where a feature strays, that is the likely slip, and the target tells nothing of its place.
-static void move_in(Data *data, size_t row, const Inquiry *q) {
-    const bool has_slipped =
-        !q->is_explained[row] && draw_in(data->x + row * data->p, q->ranges, data->p);
+// Where a feature strays, that is the likely error, and the target tells nothing of its place.
+static void winsorise(Data *data, size_t row, const Suspects *q) {
+    const bool has_stray_feature =
+        !q->is_explained[row] && clip_to_ranges(data->x + row * data->p, q->ranges, data->p);
     const double expected = q->expected[row];
-    data->y[row] = expected + copysign(has_slipped ? 0 : q->reach, data->y[row] - expected);
+    data->y[row] = expected + copysign(has_stray_feature ? 0 : q->limit, data->y[row] - expected);
 }
 
 size_t winsorise_outliers(Data *data, size_t seed) {
     bool *is_suspect = NEW(bool, data->n);
-    suspect_far_targets(data, is_suspect);
-    bool *has_far_target = COPY(bool, is_suspect, data->n);
+    suspect_outlying_targets(data, is_suspect);
+    bool *has_outlying_target = COPY(bool, is_suspect, data->n);
     suspect_strays(data, is_suspect);
     suspect_large_residuals(data, seed, is_suspect);
-    Inquiry q = inquiry_new(data, is_suspect);
-    clear_the_unusual(&q, data, has_far_target);
-    FREE(has_far_target);
+    Suspects q = suspects_new(data, is_suspect);
+    keep_unusual_rows(&q, data, has_outlying_target);
+    FREE(has_outlying_target);
     if (q.suspects > 0)
-        clear_the_predictable(&q, data, seed);
+        keep_predictable_rows(&q, data, seed);
     if (q.suspects > 1)
-        clear_the_explained(&q, data, seed);
+        keep_explained_rows(&q, data, seed);
     for (size_t k = q.ordinary; k < q.ordinary + q.suspects; k++)
-        move_in(data, q.rows[k], &q);
+        winsorise(data, q.rows[k], &q);
     FREE(q.is_explained);
     FREE(q.expected);
     FREE(q.rows);

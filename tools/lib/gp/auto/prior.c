@@ -4,38 +4,39 @@
 
 #include <math.h>
 
-static const Leaf LEAVES[PARTS] = {[PART_ROUGH] = {.kind = KERNEL_MATERN12},
-                                   [PART_SMOOTH] = {.kind = KERNEL_MATERN32},
-                                   [PART_AXIAL] = {.kind = KERNEL_LAPLACE},
-                                   [PART_ADDITIVE] = {.kind = KERNEL_BROWNIAN},
-                                   [PART_LINEAR] = {.kind = KERNEL_POLY, .degree = 1, .coef0 = 1}};
+static const Leaf LEAVES[TERMS] = {[TERM_MATERN12] = {.kind = KERNEL_MATERN12},
+                                   [TERM_MATERN32] = {.kind = KERNEL_MATERN32},
+                                   [TERM_LAPLACE] = {.kind = KERNEL_LAPLACE},
+                                   [TERM_BROWNIAN] = {.kind = KERNEL_BROWNIAN},
+                                   [TERM_LINEAR] = {.kind = KERNEL_POLY, .degree = 1, .coef0 = 1}};
 
-static Kernel kernel_of_part(Part part, size_t p) {
+static Kernel kernel_of_term(Term term, size_t p) {
     double *ones = filled(p, 1);
-    Kernel leaf = kernel_of_leaf(LEAVES[part], ones, p);
+    Kernel leaf = kernel_of_leaf(LEAVES[term], ones, p);
     FREE(ones);
-    if ((size_t)part >= STATIONARY_PARTS)
+    if ((size_t)term >= STATIONARY_TERMS)
         return leaf;
-    const Kernel term = kernel_scaled(1, &leaf);
+    const Kernel scaled = kernel_scaled(1, &leaf);
     kernel_free(&leaf);
-    return term;
+    return scaled;
 }
 
 AutoPrior auto_prior_new(const Knots *knots) {
-    AutoPrior prior = {NEW(double, knots_count(knots)), .kernel = kernel_of_part(0, knots->p)};
-    for (Part part = 1; part < PARTS; part++) {
-        Kernel term = kernel_of_part(part, knots->p);
-        prior.kernel = kernel_join_and_free(NODE_SUM, &prior.kernel, &term);
+    AutoPrior prior = {.heights = NEW(double, knots_count(knots)),
+                       .kernel = kernel_of_term(0, knots->p)};
+    for (Term term = 1; term < TERMS; term++) {
+        Kernel next = kernel_of_term(term, knots->p);
+        prior.kernel = kernel_join_and_free(NODE_SUM, &prior.kernel, &next);
     }
     return prior;
 }
 
-size_t variance_index(Part part, size_t p) {
-    return part * (p + 1);
+size_t variance_index(Term term, size_t p) {
+    return term * (p + 1);
 }
 
-size_t gamma_index(Part part, size_t p, size_t d) {
-    return part * p + min_size(part + 1, STATIONARY_PARTS) + d;
+size_t gamma_index(Term term, size_t p, size_t d) {
+    return term * p + min_size(term + 1, STATIONARY_TERMS) + d;
 }
 
 void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots, bool has_groups) {
@@ -64,7 +65,7 @@ double *auto_prior_metric(const AutoPrior *prior, size_t p) {
     const double *theta = prior->kernel.parameters;
     double *scale = NEW(double, p);
     for (size_t d = 0; d < p; d++)
-        for (Part part = 0; (size_t)part < STATIONARY_PARTS; part++)
-            scale[d] += theta[variance_index(part, p)] * sqrt(theta[gamma_index(part, p, d)]);
+        for (Term term = 0; (size_t)term < STATIONARY_TERMS; term++)
+            scale[d] += theta[variance_index(term, p)] * sqrt(theta[gamma_index(term, p, d)]);
     return scale;
 }

@@ -1,16 +1,16 @@
 // The prior of a GP that suits ordinary tables: a warp of each feature, and on the warped features
 //
-//     k = Matérn 1/2 + Matérn 3/2 + Laplace + Brownian + linear + 1,
+//     k = Matérn 1/2 + Matérn 3/2 + L1 Laplace + Brownian + linear + 1,
 //
-// where every part has a γ for each feature.
+// where every term has a γ for each feature.
 #pragma once
 
 #include "gp/auto/warp.h"
 #include "kernel/kernel.h"
 
-typedef enum { PART_ROUGH, PART_SMOOTH, PART_AXIAL, PART_ADDITIVE, PART_LINEAR, PARTS } Part;
+typedef enum { TERM_MATERN12, TERM_MATERN32, TERM_LAPLACE, TERM_BROWNIAN, TERM_LINEAR, TERMS } Term;
 
-enum { STATIONARY_PARTS = PART_ADDITIVE }; // which come first, and each have a variance
+enum { STATIONARY_TERMS = TERM_BROWNIAN }; // these come first, and each has a variance
 
 typedef struct {
     double *heights; // for each knot
@@ -29,8 +29,9 @@ void auto_prior_store(Archive *file, AutoPrior *prior, const Knots *knots, bool 
 void auto_prior_free(AutoPrior *prior);
 
 // Places in the kernel's parameters, for p features.
-size_t variance_index(Part part, size_t p);
-size_t gamma_index(Part part, size_t p, size_t d);
+size_t variance_index(Term term, size_t p);
+size_t gamma_index(Term term, size_t p, size_t d);
 
-// For each warped feature, how fast the stationary parts change along it.
+// The metric in which rows are neighbours: for each warped feature, how fast the stationary terms
+// change along it.
 double *auto_prior_metric(const AutoPrior *prior, size_t p);

@@ -1,9 +1,9 @@
-// The stretch of each feature that the train rows cover, less a few stray values.
+// The range of each feature that the train rows cover, less a few stray values.
 #pragma once
 
 #include "base/archive.h"
 
-enum { DOUBTFUL_WIDTHS = 5 }; // of the range, past which a value may be a slip
+enum { DOUBTFUL_WIDTHS = 5 }; // of the range, past which a value may be an error
 
 typedef struct {
     double at;     // the last value
@@ -24,7 +24,7 @@ static inline bool range_holds(const Range *range, double value) {
     return value >= range->low.at && value <= range->high.at;
 }
 
-// Less the breaks at its ends.
+// The width does not count the breaks at the range's ends.
 static inline double range_width(const Range *range) {
     return range->high.at - range->low.at - range->high.skip - range->low.skip;
 }

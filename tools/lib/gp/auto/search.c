@@ -1,174 +1,145 @@
 #include "gp/auto/search.h"
 
-#include "base/memory.h"
-#include "base/message.h"
 #include "gp/auto/loo_loss.h"
 #include "gp/auto/repeats.h"
 #include "numeric/array.h"
+#include "numeric/optimize.h"
 #include "numeric/random.h"
 
 enum {
-    BLOCK = 400,
+    BATCH_ROWS = 400,
     BUNCH = 20, // rows of one cluster that are drawn together
 };
 
-// Adam's greatest step, and how much of its two running means it keeps from step to step.
-static const double RATE = 0.12, DRIFT_KEPT = 0.8, POWER_KEPT = 0.95;
+static const Adam ADAM = {.rate = 0.12, .first_decay = 0.8, .second_decay = 0.95};
 
-typedef struct {
-    const Family *family;
-    const Sample *sample;
-    const size_t *pool;
-    size_t count, steps;
-    Random *random;
-    double *theta;
-} Descent;
-
-size_t descent_size(const Family *family, const Sample *sample) {
-    return family->size + link_size(sample->classes);
-}
-
-double descent_loss(const Family *family, const Sample *sample, const double *theta,
-                    const size_t *drawn, size_t drawn_count, double *by_theta) {
-    Halved halved = halve_recurring(sample, drawn, drawn_count);
-    const size_t *rows = halved.rows, count = halved.count;
-    const Knots *knots = family->knots;
-    AutoPrior prior = auto_prior_new(knots);
-    family_member(family, theta, &prior);
-    double *places = gather(sample->places, knots->p, rows, count);
-    double *x = warp(knots, prior.heights, places, count);
-    size_t *cluster = sample->cluster ? gather_counts(sample->cluster, rows, count) : NULL;
-
-    const Observed block = {.kernel = &prior.kernel,
-                            .noise = prior.noise,
-                            .n = count,
-                            .p = knots->p,
-                            .outputs = sample->outputs,
-                            .x = x,
-                            .y = halved.y,
-                            .weight = halved.weight,
-                            .effects = {cluster, prior.group_variance}};
-    const Link link = {sample->classes, sample->base, theta + family->size};
-    LooGradient g = {NEW(double, prior.kernel.parameter_count),
-                     .by_rows = NEW(double, count * knots->p), .by_link = by_theta + family->size};
-    const double loss = loo_loss(&block, cluster, halved.shares, &link, &g);
-    const PriorGradient by_prior = {NEW(double, knots_count(knots)), g.by_kernel, g.by_noise,
-                                    g.by_group_variance};
-    warp_gradient(knots, places, count, g.by_rows, by_prior.by_heights);
-    family_gradient(family, theta, &by_prior, by_theta);
-
-    FREE(by_prior.by_heights);
-    FREE(g.by_kernel);
-    FREE(g.by_rows);
-    FREE(cluster);
-    halved_free(&halved);
-    FREE(x);
+double minibatch_loss(const Parameterisation *par, const TrainRows *train, const double *theta,
+                      RowList batch, double penalty_weight, double *grad_theta) {
+    const Knots *knots = &train->knots;
+    Halved halved = halve_recurring(train, batch.rows, batch.count);
+    const size_t n = halved.count;
+    const AutoPrior prior = prior_at(par, theta);
+    double *places = gather(train->places, knots->p, halved.rows, n);
+    TrainingSet block = {.kernel = prior.kernel,
+                         .n = n,
+                         .p = knots->p,
+                         .outputs = train->outputs,
+                         .x = warp(knots, prior.heights, places, n),
+                         .y = halved.y,
+                         .noise = prior.noise,
+                         .weight = halved.weight,
+                         .group =
+                             train->cluster ? gather_counts(train->cluster, halved.rows, n) : NULL,
+                         .group_variance = prior.group_variance};
+    const Link link = {.classes = train->classes, .base = train->base, .theta = theta + par->size};
+    CovarianceGradient gradient = {.by_kernel = NEW(double, prior.kernel.parameter_count),
+                                   .by_rows = NEW(double, n * knots->p)};
+    double loss = loo_loss(&block, halved.shares, &link, &gradient, grad_theta + par->size);
+    prior_gradient(par, theta, &gradient, places, n, grad_theta);
+    loss += prior_penalty(par, theta, penalty_weight, grad_theta);
+    loss += link_penalty(&link, penalty_weight, grad_theta + par->size);
+    FREE(gradient.by_kernel);
+    FREE(gradient.by_rows);
     FREE(places);
-    auto_prior_free(&prior);
+    FREE(halved.rows);
+    FREE(halved.shares);
+    FREE(prior.heights);
+    training_set_free(&block); // with the prior's kernel, and the halves' targets and weights
     return loss;
 }
 
-// Places in the pool: a random row's nearest, in the metric so far.
-static size_t *neighborhood(const Descent *d) {
-    const Knots *knots = d->family->knots;
-    const size_t p = knots->p;
-    AutoPrior prior = auto_prior_new(knots);
-    family_member(d->family, d->theta, &prior);
-    double *scale = auto_prior_metric(&prior, p), *distance = NEW(double, d->count);
-    double *x = warp(knots, prior.heights, d->sample->places, d->sample->n);
-    const double *center = x + d->pool[random_below(d->random, d->count)] * p;
-    for (size_t i = 0; i < d->count; i++)
+typedef struct {
+    const TrainRows *train;
+    Parameterisation par;
+    RowList pool;
+    size_t step, steps;
+    Random *random;
+} Descent;
+
+// The pool's places in the order of their distance from a random row, in the metric so far.
+static size_t *neighborhood(const Descent *d, const double *theta) {
+    const size_t p = d->train->knots.p, count = d->pool.count;
+    AutoPrior prior = prior_at(&d->par, theta);
+    double *metric = auto_prior_metric(&prior, p), *distance = NEW(double, count);
+    double *x = warp(&d->train->knots, prior.heights, d->train->places, d->train->n);
+    const double *center = x + d->pool.rows[random_below(d->random, count)] * p;
+    for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < p; j++)
-            distance[i] += square(scale[j] * (x[d->pool[i] * p + j] - center[j]));
-    size_t *order = sort_order(distance, d->count);
+            distance[i] += square(metric[j] * (x[d->pool.rows[i] * p + j] - center[j]));
+    size_t *order = sort_order(distance, count);
     FREE(x);
     FREE(distance);
-    FREE(scale);
+    FREE(metric);
     auto_prior_free(&prior);
     return order;
 }
 
-// Places in the pool, in a random order of bunches. A block of single rows would not show the
+// The pool's places in a random order of bunches. A minibatch of single rows would not show the
 // search how much a cluster's rows repeat each other.
 static size_t *random_bunches(const Descent *d) {
-    const size_t clusters = count_codes(d->sample->cluster, d->sample->n);
+    const size_t clusters = count_codes(d->train->cluster, d->train->n);
     size_t *seen = NEW(size_t, clusters);
-    double *latest = NEW(double, clusters), *key = NEW(double, d->count);
-    for (size_t i = 0; i < d->count; i++) {
-        const size_t cluster = d->sample->cluster[d->pool[i]];
+    double *latest = NEW(double, clusters), *key = NEW(double, d->pool.count);
+    for (size_t i = 0; i < d->pool.count; i++) {
+        const size_t cluster = d->train->cluster[d->pool.rows[i]];
         if (seen[cluster]++ % BUNCH == 0)
             latest[cluster] = random_uniform(d->random);
         key[i] = latest[cluster];
     }
-    size_t *order = sort_order(key, d->count);
+    size_t *order = sort_order(key, d->pool.count);
     FREE(key);
     FREE(latest);
     FREE(seen);
     return order;
 }
 
-static size_t *sorted_by_cluster(const Sample *s, const size_t *rows, size_t count) {
-    double *key = NEW(double, count);
-    for (size_t i = 0; i < count; i++)
-        key[i] = (double)s->cluster[rows[i]];
-    size_t *order = sort_order(key, count), *sorted = gather_counts(rows, order, count);
-    FREE(order);
-    FREE(key);
-    return sorted;
-}
-
-// A random block shows the broad shape. On many rows the fine detail counts too, so once the metric
-// means something, every other block is a neighbourhood.
-static size_t *draw_block(const Descent *d, size_t step, size_t size) {
-    const bool is_local = d->count > 3 * size && step >= d->steps / 5 && step % 2 == 1;
-    size_t *picked = is_local             ? neighborhood(d)
-                     : d->sample->cluster ? random_bunches(d)
-                                          : random_subset(d->random, d->count, size);
-    size_t *rows = gather_counts(d->pool, picked, size);
+// A random minibatch shows the broad shape. On many rows the fine detail counts too, so once the
+// metric means something, every other minibatch is a neighbourhood.
+static size_t *draw_minibatch(const Descent *d, const double *theta, size_t size) {
+    const bool is_local = d->pool.count > 3 * size && d->step >= d->steps / 5 && d->step % 2 == 1;
+    size_t *picked = is_local            ? neighborhood(d, theta)
+                     : d->train->cluster ? random_bunches(d)
+                                         : random_subset(d->random, d->pool.count, size);
+    size_t *rows = gather_counts(d->pool.rows, picked, size);
     FREE(picked);
-    if (!d->sample->cluster)
+    if (!d->train->cluster)
         return rows;
-    size_t *sorted = sorted_by_cluster(d->sample, rows, size);
+    size_t *cluster = gather_counts(d->train->cluster, rows, size);
+    size_t *order = code_order(cluster, size), *sorted = gather_counts(rows, order, size);
+    FREE(order);
+    FREE(cluster);
     FREE(rows);
     return sorted;
 }
 
-// Of the loss per row, plus each row's share of the penalties.
-static double *gradient_at(const Descent *d, size_t step) {
-    const size_t size = min_size(d->count, BLOCK), link_at = d->family->size;
-    const Link link = {d->sample->classes, d->sample->base, d->theta + link_at};
-    double *gradient = NEW(double, descent_size(d->family, d->sample));
-    size_t *rows = draw_block(d, step, size);
-    descent_loss(d->family, d->sample, d->theta, rows, size, gradient);
-    family_penalty(d->family, d->theta, 1 / (double)d->count, gradient);
-    link_penalty(&link, 1 / (double)d->count, gradient + link_at);
-    FREE(rows);
-    return gradient;
+// The loss is per row, so it takes one row's share of the penalties.
+static double next_loss(const double *theta, double *gradient, void *context) {
+    Descent *d = context;
+    progress("learning the kernel", (double)d->step / (double)d->steps);
+    const size_t size = min_size(d->pool.count, BATCH_ROWS);
+    const RowList batch = {.count = size, .rows = draw_minibatch(d, theta, size)};
+    const double loss =
+        minibatch_loss(&d->par, d->train, theta, batch, 1 / (double)d->pool.count, gradient);
+    FREE(batch.rows);
+    d->step++;
+    return loss;
 }
 
-AutoPrior descend(const Family *family, const Sample *sample, const size_t *pool, size_t count,
-                  size_t steps, size_t seed) {
-    const size_t size = descent_size(family, sample);
-    const Descent d = {family, sample, pool, count, steps, random_new(seed), NEW(double, size)};
-    double *drift = NEW(double, size), *power = NEW(double, size);
-    for (size_t step = 0; step < steps; step++) {
-        const double done = (double)step / (double)steps, rate = RATE * fmin(1, 2 * (1 - done));
-        const double drift_mass = 1 - pow(DRIFT_KEPT, (double)step + 1);
-        const double power_mass = 1 - pow(POWER_KEPT, (double)step + 1);
-        progress("learning the kernel", done);
-        double *gradient = gradient_at(&d, step);
-        for (size_t j = 0; j < size; j++) {
-            drift[j] += (1 - DRIFT_KEPT) * (gradient[j] - drift[j]);
-            power[j] += (1 - POWER_KEPT) * (square(gradient[j]) - power[j]);
-            d.theta[j] -= rate * drift[j] / drift_mass / (sqrt(power[j] / power_mass) + 1e-9);
-        }
-        FREE(gradient);
-    }
-    AutoPrior prior = auto_prior_new(family->knots);
-    family_member(family, d.theta, &prior);
-    FREE(drift);
-    FREE(power);
-    FREE(d.theta);
+AutoPrior learn_auto_prior(const TrainRows *train, const size_t *source, RowList pool, size_t steps,
+                           size_t seed) {
+    Descent d = {.train = train,
+                 .par = parameterisation_new(train, source, pool),
+                 .pool = pool,
+                 .steps = steps,
+                 .random = random_new(seed)};
+    const Search search = {.dimension = d.par.size + link_size(train->classes),
+                           .most_evaluations = steps,
+                           .adam = &ADAM};
+    double *theta = NEW(double, search.dimension);
+    minimize(next_loss, &d, search, theta);
+    const AutoPrior prior = prior_at(&d.par, theta);
+    FREE(theta);
     random_free(d.random);
+    parameterisation_free(&d.par);
     return prior;
 }

@@ -1,16 +1,13 @@
-// Learns an AutoPrior by Adam on the leave-one-out criterion, a block of rows at a time.
+// Learns an AutoPrior by Adam on the leave-one-out loss, with a minibatch of rows at each step.
 #pragma once
 
 #include "gp/auto/parameterisation.h"
-#include "gp/auto/sample.h"
 
-// Of θ, which is the family's and then the link's.
-size_t descent_size(const Family *family, const Sample *sample);
+// The loss on a minibatch, or NaN, plus `penalty_weight` times minus the log prior of θ. It adds
+// the gradient. θ is the parameterisation's and then the link's. A cluster's rows must be adjacent.
+double minibatch_loss(const Parameterisation *par, const TrainRows *train, const double *theta,
+                      RowList batch, double penalty_weight, double *grad_theta);
 
-// The criterion on some rows, or NaN. Adds its derivative by θ. A cluster's rows must be adjacent.
-double descent_loss(const Family *family, const Sample *sample, const double *theta,
-                    const size_t *drawn, size_t drawn_count, double *by_theta);
-
-// Searches on the rows of `pool` alone. Returns a new prior.
-AutoPrior descend(const Family *family, const Sample *sample, const size_t *pool, size_t count,
-                  size_t steps, size_t seed);
+// Searches on the rows of `pool` alone, and returns a new prior. `source` is as in Data.
+AutoPrior learn_auto_prior(const TrainRows *train, const size_t *source, RowList pool, size_t steps,
+                           size_t seed);

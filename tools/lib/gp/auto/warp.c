@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "data/robust.h"
 
-static const double REACH = 1.5; // past an end knot, in lengths of the ramp there
+static const double REACH = 1.5; // how far a warp goes on past an end knot, in ramps
 
-// The sorted values, less the far ones, and with none so often that it would take up several knots.
+// The sorted values, less the outliers, and with none so often that it would take up several knots.
 static double *knot_pool(const double *x, size_t rows, size_t p, size_t *count) {
     const RobustStats robust = robust_stats_of(x, rows, p);
     double *column = column_of(x, rows, p, 0), *sorted = sorted_copy(column, rows);
@@ -35,7 +35,8 @@ static size_t place_knots(const double *x, size_t rows, size_t p, double *at) {
 }
 
 Knots knots_new(const double *x, size_t rows, size_t p) {
-    const Knots knots = {p, NEW(size_t, p + 1), NEW(double, p *(MOST_RAMPS + 1))};
+    const Knots knots = {
+        .p = p, .first = NEW(size_t, p + 1), .at = NEW(double, p *(MOST_RAMPS + 1))};
     for (size_t d = 0; d < p; d++)
         knots.first[d + 1] =
             knots.first[d] + place_knots(x + d, rows, p, knots.at + knots.first[d]);
@@ -44,7 +45,7 @@ Knots knots_new(const double *x, size_t rows, size_t p) {
 
 void knots_store(Archive *file, Knots *knots, size_t p) {
     if (file->is_loading)
-        *knots = (Knots){p, .first = NEW(size_t, p + 1)};
+        *knots = (Knots){.p = p, .first = NEW(size_t, p + 1)};
     for (size_t d = 0; d < p; d++) {
         size_t count = file->is_loading ? 0 : ramps_of(knots, d) + 1;
         store_count(file, "knots", &count);
@@ -90,7 +91,7 @@ typedef struct {
 static Ramp ramp_at(const Knots *knots, size_t d, double place) {
     const size_t ramps = ramps_of(knots, d), first = knots->first[d];
     const size_t k = (size_t)fmax(fmin(place, (double)ramps - 1), 0);
-    return (Ramp){first + k, first + k + (ramps > 0), place - (double)k};
+    return (Ramp){.from = first + k, .to = first + k + (ramps > 0), .along = place - (double)k};
 }
 
 double *warp(const Knots *knots, const double *heights, const double *places, size_t rows) {
@@ -104,8 +105,9 @@ double *warp(const Knots *knots, const double *heights, const double *places, si
     return warped;
 }
 
-void warp_gradient(const Knots *knots, const double *places, size_t rows, const double *by_warped,
-                   double *by_heights) {
+double *warp_gradient(const Knots *knots, const double *places, size_t rows,
+                      const double *by_warped) {
+    double *by_heights = NEW(double, knots_count(knots));
     const size_t p = knots->p;
     for (size_t i = 0; i < rows; i++)
         for (size_t d = 0; d < p; d++) {
@@ -113,4 +115,5 @@ void warp_gradient(const Knots *knots, const double *places, size_t rows, const 
             by_heights[r.from] += (1 - r.along) * by_warped[i * p + d];
             by_heights[r.to] += r.along * by_warped[i * p + d];
         }
+    return by_heights;
 }

@@ -1,4 +1,5 @@
-// A rising, piecewise linear curve for each feature, through a height at each of its knots.
+// Input warping: a rising, piecewise linear curve for each feature, through a height at each of its
+// knots. A ramp is the segment between two knots.
 #pragma once
 
 #include "base/archive.h"
@@ -13,7 +14,7 @@ typedef struct {
     double *at;    // rising within a feature
 } Knots;
 
-// At quantiles of the rows, more closely in the tails. Far values get none.
+// The knots are at quantiles of the rows, and closer together in the tails. Outliers get none.
 Knots knots_new(const double *x, size_t rows, size_t p);
 void knots_store(Archive *file, Knots *knots, size_t p);
 void knots_free(Knots *knots);
@@ -22,7 +23,7 @@ static inline size_t knots_count(const Knots *knots) {
     return knots->first[knots->p];
 }
 
-static inline size_t ramps_of(const Knots *knots, size_t d) { // the stretches between its knots
+static inline size_t ramps_of(const Knots *knots, size_t d) {
     return knots->first[d + 1] - knots->first[d] - 1;
 }
 
@@ -32,6 +33,6 @@ double *knots_places(const Knots *knots, const double *x, size_t rows);
 
 double *warp(const Knots *knots, const double *heights, const double *places, size_t rows);
 
-// From a derivative by each warped value, adds that by each height.
-void warp_gradient(const Knots *knots, const double *places, size_t rows, const double *by_warped,
-                   double *by_heights);
+// From a derivative by each warped value, returns that by each height.
+double *warp_gradient(const Knots *knots, const double *places, size_t rows,
+                      const double *by_warped);

@@ -1,224 +1,168 @@
 #include "gp/mll/composite_kernel.h"
 
-#include "base/memory.h"
-#include "gp/local.h"
+#include "base/jobs.h"
 #include "gp/mll/starts.h"
+#include "gp/vecchia.h"
 
 enum {
-    STARTS = 16,
+    RESTARTS = 16,
     FINALISTS = 4,
     PILOT_ROWS = 500,
     FEW_EVALUATIONS = 30,
     MOST_EVALUATIONS = 300,
 };
 
+static const double PILOT_TOLERANCE = 0.005; // in nats
 static const double LEAST_NOISE = 1e-9, MOST_NOISE = 10;
-static const double NEWCOMER = 0.03; // of the variance that a term would have on its own
+static const double REDRAWN_SHARE = 0.03; // of the variance that a term would have on its own
 static const double LOWEST_VARIANCE = 1e-9, HIGHEST_VARIANCE = 1e5; // as multiples of its start
 
-// One start's way up. The criterion's kernel is 1/noise times the expression, and its scale the
-// noise.
+// A restart's kernel is 1/noise times the expression, and its scale is the noise.
 typedef struct {
-    Kernel kernel;
-    double *lower, *upper, *stretch; // for each of that kernel's parameters
-    size_t count, *moving;           // those that move
-    Nuisance nuisance;
-    Criterion *criterion;
-    Summit summit;
-    size_t evaluations;
-} Climber;
+    const SearchPlan *plan;
+    const Prior *given;
+    const bool *is_held;
+    Random *random;
+    Starts starts;
+    double *metric;
+    Restart restarts[RESTARTS];   // the best first
+    size_t most_evaluations;      // of each, in the present round
+    size_t evaluations[RESTARTS]; // so far, by each job
+} MultiStart;
 
-static void set_limits(Climber *climber, size_t k, double least, double most, double stretch) {
-    const double value = climber->kernel.parameters[k];
-    const size_t j = climber->count++;
-    climber->moving[j] = k;
-    climber->stretch[j] = stretch;
-    climber->lower[j] = stretch * log(fmin(least, value));
-    climber->upper[j] = stretch * log(fmax(most, value));
+// The bounds widen to hold the start.
+static Coordinate coordinate_for(double start, double least, double most, double stretch) {
+    return (Coordinate){.stretch = stretch,
+                        .lower = stretch * log(fmin(least, start)),
+                        .upper = stretch * log(fmax(most, start))};
 }
 
-static Climber climber_new(const Starts *starts, const bool *is_held, size_t number,
-                           const SearchPlan *plan, const Prior *prior, Random *random) {
-    const bool has_noise = plan->likelihood->has_noise;
-    Kernel shape = kernel_copy(starts->given);
-    const double guess = starts_draw(starts, number, has_noise, random, &shape);
-    const double noise = number == 1 ? fmax(prior->noise, LEAST_NOISE) : guess;
-    const size_t size = 1 + shape.parameter_count;
-    Climber climber = {kernel_scaled(has_noise ? 1 / noise : 1, &shape),
-                       NEW(double, size),
-                       NEW(double, size),
-                       NEW(double, size),
-                       .moving = NEW(size_t, size),
-                       .nuisance = first_nuisance(plan->likelihood, plan->data),
-                       .summit.log_likelihood = -INFINITY};
-    if (has_noise)
-        set_limits(&climber, 0, 1 / MOST_NOISE, 1 / LEAST_NOISE, 1);
-    for (size_t k = 0; k < shape.parameter_count; k++) {
-        const Reach *reach = &starts->reaches[k];
-        if (is_held[k])
-            continue;
-        if (starts->parameters[k].kind == PARAMETER_VARIANCE)
-            set_limits(&climber, k + 1, LOWEST_VARIANCE * shape.parameters[k],
-                       HIGHEST_VARIANCE * shape.parameters[k], 1);
-        else
-            set_limits(&climber, k + 1, reach->least, reach->most, reach->stretch);
+static Restart draw_restart(const MultiStart *m, size_t number) {
+    const bool has_noise = is_gaussian(m->plan->likelihood);
+    Kernel drawn = kernel_copy(m->starts.given);
+    const double guess = starts_draw(&m->starts, number, has_noise, m->random, &drawn);
+    const double noise = number == 1 ? fmax(m->given->noise, LEAST_NOISE) : guess;
+    Restart restart = restart_new(m->plan, &drawn, has_noise ? 1 / noise : 1);
+    if (has_noise) {
+        restart.at.scale = noise;
+        *restart.coordinates = coordinate_for(1 / noise, 1 / MOST_NOISE, 1 / LEAST_NOISE, 1);
     }
-    kernel_free(&shape);
-    return climber;
+    for (size_t k = 0; k < drawn.parameter_count; k++) {
+        const Bounds *bounds = &m->starts.bounds[k];
+        const double start = drawn.parameters[k];
+        if (!m->is_held[k])
+            restart.coordinates[k + 1] =
+                m->starts.parameters[k].kind == PARAMETER_VARIANCE
+                    ? coordinate_for(start, LOWEST_VARIANCE * start, HIGHEST_VARIANCE * start, 1)
+                    : coordinate_for(start, bounds->least, bounds->most, bounds->stretch);
+    }
+    kernel_free(&drawn);
+    return restart;
 }
 
-static void climber_free(Climber *climber) {
-    kernel_free(&climber->kernel);
-    FREE(climber->lower);
-    FREE(climber->upper);
-    FREE(climber->stretch);
-    FREE(climber->moving);
-}
-
-static void move_to(const Climber *climber, const double *x) {
-    for (size_t j = 0; j < climber->count; j++)
-        climber->kernel.parameters[climber->moving[j]] = exp(x[j] / climber->stretch[j]);
-}
-
-static Evidence evaluate(const double *x, double *gradient, void *context) {
-    Climber *climber = context;
-    Criterion *criterion = climber->criterion;
-    progress("learning the kernel", 1 - exp(-(double)climber->evaluations++ / 100));
-    move_to(climber, x);
-    double *by_parameter = NEW(double, climber->kernel.parameter_count);
-    criterion->scale = 1 / climber->kernel.parameters[0];
-    const Evidence evidence = criterion_at(criterion, &climber->kernel, by_parameter);
-    by_parameter[0] -= evidence.by_scale;
-    for (size_t j = 0; j < climber->count; j++)
-        gradient[j] = by_parameter[climber->moving[j]] / climber->stretch[j];
-    FREE(by_parameter);
-    return evidence;
-}
-
-static void climb(Climber *climber, Criterion *criterion, double tolerance,
-                  size_t most_evaluations) {
-    double *x = NEW(double, climber->count);
-    for (size_t j = 0; j < climber->count; j++)
-        x[j] = climber->stretch[j] * log(climber->kernel.parameters[climber->moving[j]]);
-    climber->criterion = criterion;
-    const Climb plan = {.criterion = criterion,
-                        .evaluate = evaluate,
-                        .context = climber,
-                        .dimension = climber->count,
-                        .lower = climber->lower,
-                        .upper = climber->upper,
-                        .tolerance = tolerance,
-                        .most_evaluations = most_evaluations};
-    climber->summit = climb_criterion(&plan, x, &climber->nuisance);
-    move_to(climber, x);
-    FREE(x);
-}
-
-// All rows, or else a thin sample for the long range and a dense patch for the short.
-static Criterion pilot_for(const SearchPlan *plan, const double *metric) {
-    const Data *data = plan->data;
-    Criterion criterion = {.likelihood = plan->likelihood};
-    Random *random = random_new(plan->seed);
+// The pilot is all rows, or else a thin sample for the long range and a dense patch for the short.
+// Each job has its own copy.
+static void optimize_on_pilot(void *context, size_t k) {
+    MultiStart *m = context;
+    const Data *data = m->plan->data;
+    Criterion pilot = {.likelihood = m->plan->likelihood};
+    Random *random = random_new(m->plan->seed);
     const bool is_small = data->n <= PILOT_ROWS;
-    criterion_add_sample(&criterion, data, is_small ? data->n : PILOT_ROWS / 2, random);
+    criterion_add_sample(&pilot, data, is_small ? data->n : PILOT_ROWS / 2, random);
     if (!is_small)
-        criterion_add_neighborhoods(&criterion, data, metric, PILOT_ROWS / 2, 1, random);
+        criterion_add_neighborhoods(&pilot, data, m->metric, PILOT_ROWS / 2, 1, random);
     random_free(random);
-    return criterion;
+    restart_optimize(&m->restarts[k], &pilot, PILOT_TOLERANCE, m->most_evaluations);
+    m->evaluations[k] += pilot.evaluations;
+    criterion_clear(&pilot);
 }
 
-static int by_falling_height(const void *left, const void *right) {
-    const double a = ((const Climber *)left)->summit.log_likelihood,
-                 b = ((const Climber *)right)->summit.log_likelihood;
+static int by_falling_likelihood(const void *left, const void *right) {
+    const double a = ((const Restart *)left)->log_likelihood;
+    const double b = ((const Restart *)right)->log_likelihood;
     return (a < b) - (a > b);
 }
 
-// Each takes a thread and its own copy of the pilot's rows. The highest come first afterwards.
-static void race(const SearchPlan *plan, const double *metric, Climber *climbers, size_t count,
-                 size_t most_evaluations) {
-#pragma omp parallel for schedule(dynamic)
-    for (size_t c = 0; c < count; c++) {
-        Criterion pilot = pilot_for(plan, metric);
-        climb(&climbers[c], &pilot, 0.005, most_evaluations);
-        criterion_clear(&pilot);
+// The first `count` restarts take a few steps, and then the best of them converge.
+static void multi_start(MultiStart *m, size_t count) {
+    const Stretch whole = progress_stretch();
+    for (size_t round = 0; round < 2; round++) {
+        progress_part(whole, round, 2);
+        count = round == 0 ? count : min_size(FINALISTS, count);
+        m->most_evaluations = round == 0 ? FEW_EVALUATIONS : MOST_EVALUATIONS;
+        run_jobs(optimize_on_pilot, m, count, true);
+        qsort(m->restarts, count, sizeof *m->restarts, by_falling_likelihood);
     }
-    qsort(climbers, count, sizeof *climbers, by_falling_height);
 }
 
-// Two terms often settle on one job and leave another undone. So each rival becomes the leader with
-// one term drawn afresh. Returns how many climbers there then are.
-static size_t redraw_terms(const Starts *starts, const bool *is_held, const SearchPlan *plan,
-                           const Prior *prior, Random *random, Climber *climbers) {
-    const Kernel *given = starts->given;
+// Two terms often settle on one job and leave another undone. So each other restart becomes a copy
+// of the leader with one term drawn afresh. Returns how many restarts there then are.
+static size_t redraw_terms(MultiStart *m) {
+    const Kernel *given = m->starts.given;
+    const Hyperparameters *leader = &m->restarts->at;
     size_t count = 0, *terms = kernel_terms(given, &count);
-    for (size_t c = 1; count > 1 && c < STARTS; c++) {
-        const size_t t = c % count;
-        const size_t evaluations = climbers[c].evaluations;
-        climber_free(&climbers[c]);
-        climbers[c] = climber_new(starts, is_held, 2 * c + 1, plan, prior, random);
-        climbers[c].evaluations = evaluations;
-        climbers[c].nuisance = climbers->nuisance;
-        double *own = climbers[c].kernel.parameters;
-        own[0] = climbers->kernel.parameters[0];
+    for (size_t r = 1; count > 1 && r < RESTARTS; r++) {
+        const size_t t = r % count;
+        restart_free(&m->restarts[r]);
+        m->restarts[r] = draw_restart(m, 2 * r + 1);
+        m->restarts[r].at.nuisance = leader->nuisance;
+        double *own = m->restarts[r].at.kernel.parameters;
+        *own = *leader->kernel.parameters;
         for (size_t k = 0; k < given->parameter_count; k++) {
-            const size_t node = starts->parameters[k].node;
-            if (node > terms[t] || (t > 0 && node <= terms[t - 1]))
-                own[k + 1] = climbers->kernel.parameters[k + 1];
-            else if (starts->parameters[k].kind == PARAMETER_VARIANCE &&
-                     isnan(given->parameters[k]))
-                own[k + 1] *= NEWCOMER;
+            const Parameter *parameter = &m->starts.parameters[k];
+            if (parameter->node > terms[t] || (t > 0 && parameter->node <= terms[t - 1]))
+                own[k + 1] = leader->kernel.parameters[k + 1];
+            else if (parameter->kind == PARAMETER_VARIANCE && isnan(given->parameters[k]))
+                own[k + 1] *= REDRAWN_SHARE;
         }
     }
     FREE(terms);
-    return count > 1 ? STARTS : 1;
+    return count > 1 ? RESTARTS : 1;
 }
 
-static SearchOutcome finish(const SearchPlan *plan, Climber *best, Random *random) {
-    const Data *data = plan->data;
-    Criterion criterion = {.likelihood = plan->likelihood};
-    double *metric = metric_for(&best->kernel, data->x, data->n, data->p);
-    const double tolerance = criterion_use_all(&criterion, data, metric, plan->neighbors, random);
+static Status finish_on_all_rows(MultiStart *m, Prior *prior, SearchOutcome *outcome) {
+    const Data *data = m->plan->data;
+    Criterion criterion = {.likelihood = m->plan->likelihood};
+    double *metric = neighbor_metric(&m->restarts->at.kernel, data->x, data->n, data->p);
+    const double tolerance =
+        criterion_use_all(&criterion, data, metric, m->plan->neighbors, m->random);
     if (criterion.count > 1) // neighbourhoods alone cannot see the long range
-        criterion_add_sample(&criterion, data, 2 * PILOT_ROWS, random);
-    climb(best, &criterion, tolerance, MOST_EVALUATIONS);
-    const SearchOutcome outcome = outcome_of(&criterion, best->summit, best->nuisance);
+        criterion_add_sample(&criterion, data, 2 * PILOT_ROWS, m->random);
+    restart_optimize(m->restarts, &criterion, tolerance, MOST_EVALUATIONS);
+    const Status status = restart_finish(m->restarts, &criterion, prior, outcome);
     criterion_clear(&criterion);
     FREE(metric);
-    return outcome;
+    return status;
 }
 
-Status search_tree(const SearchPlan *plan, const bool *is_held, Prior *prior,
-                   SearchOutcome *outcome) {
+Status learn_composite_kernel(const SearchPlan *plan, const bool *is_held, Prior *prior,
+                              SearchOutcome *outcome) {
     const Data *data = plan->data;
-    Random *random = random_new(plan->seed);
-    Starts starts = starts_new(&prior->kernel, data, random);
+    MultiStart m = {
+        .plan = plan, .given = prior, .is_held = is_held, .random = random_new(plan->seed)};
+    m.starts = starts_new(&prior->kernel, data, m.random);
     bool is_all_given = true;
     for (size_t k = 0; k < prior->kernel.parameter_count; k++)
         is_all_given = is_all_given && !isnan(prior->kernel.parameters[k]);
-    const size_t count = is_all_given ? 2 : STARTS;
-    Climber climbers[STARTS];
-    for (size_t c = 0; c < count; c++)
-        climbers[c] = climber_new(&starts, is_held, c, plan, prior, random);
-    double *metric = metric_for(&climbers->kernel, data->x, data->n, data->p);
-    race(plan, metric, climbers, count, FEW_EVALUATIONS);
-    race(plan, metric, climbers, min_size(FINALISTS, count), MOST_EVALUATIONS);
-    if (!is_all_given) {
-        const size_t rivals = redraw_terms(&starts, is_held, plan, prior, random, climbers);
-        race(plan, metric, climbers, rivals, FEW_EVALUATIONS);
-        race(plan, metric, climbers, min_size(FINALISTS, rivals), MOST_EVALUATIONS);
+    const size_t count = is_all_given ? 2 : RESTARTS, stages = 3;
+    for (size_t r = 0; r < count; r++)
+        m.restarts[r] = draw_restart(&m, r);
+    m.metric = neighbor_metric(&m.restarts->at.kernel, data->x, data->n, data->p);
+    const Stretch whole = progress_stretch();
+    progress_part(whole, 0, stages);
+    multi_start(&m, count);
+    progress_part(whole, 1, stages);
+    if (!is_all_given)
+        multi_start(&m, redraw_terms(&m));
+    progress_part(whole, 2, stages);
+    const Status status = finish_on_all_rows(&m, prior, outcome);
+    progress_narrow(whole, 0, 1);
+    for (size_t r = 0; r < count; r++) {
+        outcome->evaluations += m.evaluations[r];
+        restart_free(&m.restarts[r]);
     }
-    *outcome = finish(plan, climbers, random);
-    prior->noise = plan->likelihood->has_noise ? 1 / climbers->kernel.parameters[0] : 0;
-    prior->nuisance = climbers->nuisance;
-    prior->nuisance.of[GROUP_VARIANCE] /= climbers->kernel.parameters[0];
-    for (size_t k = 0; k < prior->kernel.parameter_count; k++)
-        prior->kernel.parameters[k] = climbers->kernel.parameters[k + 1];
-    for (size_t c = 0; c < count; c++) {
-        outcome->evaluations += climbers[c].evaluations;
-        climber_free(&climbers[c]);
-    }
-    FREE(metric);
-    starts_free(&starts);
-    random_free(random);
-    return outcome_status(outcome);
+    FREE(m.metric);
+    starts_free(&m.starts);
+    random_free(m.random);
+    return status;
 }

@@ -1,18 +1,36 @@
 #include "gp/mll/criterion.h"
 
-#include "base/memory.h"
-#include "kernel/gradient.h"
+#include "base/jobs.h"
+#include "gp/laplace.h"
 #include "kernel/neighborhoods.h"
 #include "numeric/array.h"
 
 enum { LARGEST_EXACT = 3000, NEIGHBORHOOD_ROWS = 700, MOST_NEIGHBORHOODS = 32 };
 
+// The gain in nats a row that is not worth another step.
+static const double EXACT_TOLERANCE = 2e-6, APPROXIMATE_TOLERANCE = 2e-5;
+
+// Between an evaluation's two passes, the factor holds the derivative of the block's log likelihood
+// by K, less ααᵀ/(2σ²).
+struct Block {
+    Data data;
+    double center;    // the prior mean, from all the rows
+    double *pseudo_y; // for the Laplace approximation, whose weights go in the data's
+    Exact exact;      // its α also starts the next search for a mode
+    Terms terms;
+};
+
 void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, size_t count) {
     criterion->blocks = RESIZE(Block, criterion->blocks, criterion->count + 1);
-    criterion->blocks[criterion->count++] =
-        (Block){data_subset(data, rows, count), criterion->likelihood->center(data),
-                .alpha = NEW(double, count), .slope = matrix_new(count, count)};
+    criterion->blocks[criterion->count++] = (Block){.data = data_subset(data, rows, count),
+                                                    .center = criterion->likelihood->center(data),
+                                                    .pseudo_y = NEW(double, count),
+                                                    .exact = exact_new(count, 1)};
     criterion->rows += count;
+}
+
+const Data *criterion_block(const Criterion *criterion, size_t b) {
+    return &criterion->blocks[b].data;
 }
 
 void criterion_add_sample(Criterion *criterion, const Data *data, size_t most, Random *random) {
@@ -36,7 +54,7 @@ void criterion_add_neighborhoods(Criterion *criterion, const Data *data, const d
 }
 
 bool criterion_needs_metric(const Likelihood *likelihood, size_t rows, size_t neighbors) {
-    return rows > LARGEST_EXACT || (neighbors > 0 && likelihood->has_noise);
+    return rows > LARGEST_EXACT || (neighbors > 0 && is_gaussian(likelihood));
 }
 
 double criterion_use_all(Criterion *criterion, const Data *data, const double *metric,
@@ -44,9 +62,9 @@ double criterion_use_all(Criterion *criterion, const Data *data, const double *m
     criterion_clear(criterion);
     if (!criterion_needs_metric(criterion->likelihood, data->n, neighbors)) {
         criterion_add_sample(criterion, data, data->n, random);
-        return 2e-6 * (double)criterion->rows;
+        return EXACT_TOLERANCE * (double)criterion->rows;
     }
-    if (neighbors > 0 && criterion->likelihood->has_noise) {
+    if (neighbors > 0 && is_gaussian(criterion->likelihood)) {
         criterion->conditionals =
             conditionals_new(data, metric, neighbors, MOST_CONDITIONALS, random);
         criterion->rows = criterion->conditionals.count;
@@ -54,110 +72,138 @@ double criterion_use_all(Criterion *criterion, const Data *data, const double *m
         criterion_add_neighborhoods(criterion, data, metric, NEIGHBORHOOD_ROWS, MOST_NEIGHBORHOODS,
                                     random);
     }
-    return 2e-5 * (double)criterion->rows;
+    return APPROXIMATE_TOLERANCE * (double)criterion->rows;
 }
 
 void criterion_clear(Criterion *criterion) {
     for (size_t b = 0; b < criterion->count; b++) {
         data_free(&criterion->blocks[b].data);
-        FREE(criterion->blocks[b].alpha);
-        matrix_free(criterion->blocks[b].slope);
+        FREE(criterion->blocks[b].pseudo_y);
+        exact_free(&criterion->blocks[b].exact);
     }
     FREE(criterion->blocks);
     conditionals_free(&criterion->conditionals);
-    *criterion = (Criterion){.likelihood = criterion->likelihood};
+    *criterion =
+        (Criterion){.likelihood = criterion->likelihood, .evaluations = criterion->evaluations};
 }
 
-// One evaluation. Each block has a column of `gradients`.
-typedef struct {
-    const Criterion *criterion;
-    const Kernel *kernel;
-    bool wants_gradient;
-    double scale;
-    Matrix gradients; // by the kernel's parameters, and then by the group variance
-} Evaluation;
-
-static Points points_of(const Evaluation *e, const Block *block) {
-    return points_new(e->kernel, block->data.x, block->data.n, block->data.p);
+static TrainingSet view_at(const Hyperparameters *at, const Data *data) {
+    return training_set_view(&at->kernel, data, 1, at->nuisance.of[GROUP_VARIANCE]);
 }
 
-static GroupEffects effects_of(const Evaluation *e, const Block *block) {
-    return (GroupEffects){block->data.group, e->criterion->nuisance.of[GROUP_VARIANCE]};
-}
-
-static void infer_block(const Evaluation *e, size_t b) {
-    Block *block = &e->criterion->blocks[b];
-    Points points = points_of(e, block);
-    kernel_gram(&points, block->slope);
-    points_free(&points);
-    group_effects_add(effects_of(e, block), block->slope);
-    const Likelihood *likelihood = e->criterion->likelihood;
-    if (!likelihood->infer(likelihood, block, e->criterion->nuisance.of[DISPERSION],
-                           e->wants_gradient))
-        block->rest = -INFINITY;
-}
-
-static void differentiate_block(const Evaluation *e, size_t b) {
-    const Block *block = &e->criterion->blocks[b];
-    add_outer_product(1 / (2 * e->scale), block->alpha, block->slope);
-    *entry(e->gradients, e->kernel->parameter_count, b) =
-        group_effects_gradient(effects_of(e, block), block->slope);
-    Points points = points_of(e, block);
-    kernel_gradient(&points, block->slope, entry(e->gradients, 0, b), NULL);
-    points_free(&points);
-}
-
-// Many blocks take a thread each; one block's algebra takes them all.
-static void for_each_block(const Evaluation *e, void (*work)(const Evaluation *, size_t)) {
-    if (e->criterion->count == 1) {
-        work(e, 0);
-        return;
+static Evidence evidence_of(const Criterion *criterion, Terms terms, double scale) {
+    Evidence evidence = {
+        .log_likelihood = terms.rest,
+        .scale = 1,
+        .by_nuisance.of = {
+            [DISPERSION] = terms.by_dispersion, [GROUP_VARIANCE] = terms.by_group_variance}};
+    if (is_gaussian(criterion->likelihood)) {
+        const double rows = (double)criterion->rows, best = terms.quadratic / rows;
+        evidence.scale = scale = scale > 0 ? scale : best;
+        evidence.log_likelihood -= rows * (log(2 * M_PI * scale) + best / scale) / 2;
+        evidence.by_scale = rows * (best / scale - 1) / 2;
     }
-#pragma omp parallel for schedule(dynamic)
-    for (size_t b = 0; b < e->criterion->count; b++)
-        work(e, b);
-}
-
-// The best scale takes a pass of its own, before the gradient's.
-static Evidence evidence_by_neighbors(const Criterion *criterion, const Kernel *kernel,
-                                      double *gradient) {
-    const Conditionals *conditionals = &criterion->conditionals;
-    const double rows = (double)criterion->rows;
-    const double group_variance = criterion->nuisance.of[GROUP_VARIANCE];
-    double scale = criterion->scale;
-    if (gradient && scale == 0)
-        scale = conditionals_at(conditionals, kernel, group_variance, 1, NULL).quadratic / rows;
-    const Sums sums = conditionals_at(conditionals, kernel, group_variance, scale, gradient);
-    Evidence evidence = criterion->likelihood->combine(rows, sums, scale);
-    evidence.by_nuisance.of[GROUP_VARIANCE] = sums.by_group_variance;
+    if (!isfinite(evidence.log_likelihood))
+        evidence.log_likelihood = -INFINITY;
     return evidence;
 }
 
-Evidence criterion_at(const Criterion *criterion, const Kernel *kernel, double *gradient) {
-    if (criterion->conditionals.count > 0)
-        return evidence_by_neighbors(criterion, kernel, gradient);
-    Evaluation e = {criterion, kernel, .wants_gradient = gradient != NULL};
-    for_each_block(&e, infer_block);
-    Sums sums = {0};
-    for (size_t b = 0; b < criterion->count; b++) {
-        sums.quadratic += criterion->blocks[b].quadratic;
-        sums.rest += criterion->blocks[b].rest;
+typedef struct {
+    const Criterion *criterion;
+    const Hyperparameters *at;
+    double scale;
+    Matrix gradients; // if they are wanted: a column for each block, by the kernel's parameters
+} Evaluation;
+
+static void solve_gaussian_block(void *context, size_t b) {
+    const Evaluation *e = context;
+    Block *block = &e->criterion->blocks[b];
+    const TrainingSet train = view_at(e->at, &block->data);
+    const Matrix factor = block->exact.factor;
+    block->terms = (Terms){.rest = -INFINITY};
+    if (!exact_solve(&train, &block->exact))
+        return;
+    block->terms.quadratic = dot(train.y, block->exact.alpha, train.n);
+    block->terms.rest = -cholesky_log_determinant(factor) / 2;
+    if (e->gradients.at) {
+        cholesky_invert(factor);
+        for (size_t j = 0; j < train.n; j++)
+            scale_by(entry(factor, j, j), -0.5, train.n - j);
     }
-    Evidence evidence =
-        criterion->likelihood->combine((double)criterion->rows, sums, criterion->scale);
-    if (!gradient || !isfinite(evidence.log_likelihood))
-        return evidence;
-    e.scale = evidence.scale;
-    e.gradients = matrix_new(kernel->parameter_count + 1, criterion->count);
-    for_each_block(&e, differentiate_block);
-    matrix_clear(vector_view(gradient, kernel->parameter_count));
-    for (size_t b = 0; b < criterion->count; b++) {
-        add_multiple(gradient, 1, entry(e.gradients, 0, b), kernel->parameter_count);
-        evidence.by_nuisance.of[GROUP_VARIANCE] += *entry(e.gradients, kernel->parameter_count, b);
-        evidence.by_nuisance.of[DISPERSION] += criterion->blocks[b].by_dispersion;
+}
+
+static void solve_laplace_block(void *context, size_t b) {
+    const Evaluation *e = context;
+    Block *block = &e->criterion->blocks[b];
+    TrainingSet train = view_at(e->at, &block->data);
+    train.y = block->pseudo_y;
+    const Observations observations = {.likelihood = e->criterion->likelihood,
+                                       .y = block->data.y,
+                                       .offset = block->data.offset,
+                                       .center = block->center,
+                                       .dispersion = e->at->nuisance.of[DISPERSION],
+                                       .variance = 1};
+    LaplaceEvidence evidence = {.log_likelihood = -INFINITY}; // which a failure leaves
+    laplace_solve(&observations, &train, &block->exact, e->gradients.at != NULL, &evidence);
+    block->terms =
+        (Terms){.rest = evidence.log_likelihood, .by_dispersion = evidence.by_dispersion};
+}
+
+static void differentiate_block(void *context, size_t b) {
+    const Evaluation *e = context;
+    Block *block = &e->criterion->blocks[b];
+    const TrainingSet train = view_at(e->at, &block->data);
+    CovarianceGradient gradient = {.by_kernel = entry(e->gradients, 0, b)};
+    Points points = training_set_points(&train);
+    add_outer_product(1 / (2 * e->scale), block->exact.alpha, block->exact.factor);
+    covariance_gradient(&train, &points, block->exact.factor, &gradient);
+    block->terms.by_group_variance = gradient.by_group_variance;
+    points_free(&points);
+}
+
+// Many blocks take a thread each, and one block's algebra takes them all.
+static Evidence for_each_block(Job *job, Evaluation *e) {
+    const Criterion *criterion = e->criterion;
+    parallel_for(job, e, criterion->count, true);
+    Terms total = {0};
+    for (const Block *b = criterion->blocks; b < criterion->blocks + criterion->count; b++) {
+        total.quadratic += b->terms.quadratic;
+        total.rest += b->terms.rest;
+        total.by_dispersion += b->terms.by_dispersion;
+        total.by_group_variance += b->terms.by_group_variance;
+    }
+    return evidence_of(criterion, total, e->at->scale);
+}
+
+static Evidence sum_over_blocks(const Criterion *criterion, const Hyperparameters *at,
+                                double *gradient) {
+    const size_t parameters = at->kernel.parameter_count;
+    Evaluation e = {.criterion = criterion, .at = at};
+    if (gradient)
+        e.gradients = matrix_new(parameters, criterion->count);
+    Evidence evidence = for_each_block(
+        is_gaussian(criterion->likelihood) ? solve_gaussian_block : solve_laplace_block, &e);
+    if (gradient && isfinite(evidence.log_likelihood)) {
+        e.scale = evidence.scale;
+        evidence = for_each_block(differentiate_block, &e);
+        matrix_clear(vector_view(gradient, parameters));
+        for (size_t b = 0; b < criterion->count; b++)
+            add_multiple(gradient, 1, entry(e.gradients, 0, b), parameters);
     }
     matrix_free(e.gradients);
     return evidence;
+}
+
+Evidence criterion_at(const Criterion *criterion, const Hyperparameters *at, double *gradient) {
+    const Conditionals *conditionals = &criterion->conditionals;
+    if (conditionals->count == 0)
+        return sum_over_blocks(criterion, at, gradient);
+    const TrainingSet train = view_at(at, conditionals->data);
+    double scale = at->scale;
+    if (gradient && scale == 0) // the best scale takes a pass of its own, before the gradient's
+        scale =
+            vecchia_likelihood(conditionals, &train, 1, NULL).quadratic / (double)criterion->rows;
+    return evidence_of(criterion, vecchia_likelihood(conditionals, &train, scale, gradient), scale);
 }
 
 static void append_target(Data *all, const Data *data, size_t row) {

@@ -4,13 +4,11 @@
 #include "numeric/array.h"
 #include "numeric/optimize.h"
 
-#include <string.h>
-
 static const double LEAST_GAIN = 2; // in nats over pure noise, for a fit that has found something
+static const double USUAL_EVALUATIONS = 60; // for the progress bar
 
-static const Nuisance LEAST_NUISANCE = {{[DISPERSION] = 1e-9, [GROUP_VARIANCE] = 1e-6}};
-static const double MOST_DISPERSION = 1e4;
-// The search starts with the dispersion at this share of what it would be without the features.
+static const double LEAST_DISPERSION = 1e-9, MOST_DISPERSION = 1e4, LEAST_GROUP_VARIANCE = 1e-6;
+// The dispersion starts at this share of what it would be without the features.
 static const double UNEXPLAINED_SHARE = 0.1;
 
 // By the method of moments, or one that doubles a usual count's variance if that is more.
@@ -23,95 +21,149 @@ static double featureless_dispersion(const Likelihood *likelihood, const Data *d
         total += mean;
         squares += square(mean);
     }
-    return fmin(fmax(fmax(excess, total) / squares, LEAST_NUISANCE.of[DISPERSION]),
-                MOST_DISPERSION);
+    return fmin(fmax(fmax(excess, total) / squares, LEAST_DISPERSION), MOST_DISPERSION);
 }
 
-Nuisance first_nuisance(const Likelihood *likelihood, const Data *data) {
-    Nuisance nuisance = {0};
-    if (likelihood->respond_to_dispersion)
-        nuisance.of[DISPERSION] = UNEXPLAINED_SHARE * featureless_dispersion(likelihood, data);
-    if (data->group && count_codes(data->group, data->n) < data->n)
-        nuisance.of[GROUP_VARIANCE] = likelihood->has_noise ? 1 : UNEXPLAINED_SHARE;
-    return nuisance;
+Restart restart_new(const SearchPlan *plan, const Kernel *kernel, double amplitude) {
+    const Likelihood *likelihood = plan->likelihood;
+    const Data *data = plan->data;
+    Restart restart = {.at.kernel = kernel_scaled(amplitude, kernel),
+                       .coordinates = NEW(Coordinate, 1 + kernel->parameter_count + NUISANCES),
+                       .log_likelihood = -INFINITY};
+    Coordinate *coordinate = restart.coordinates + 1 + kernel->parameter_count;
+    double *nuisance = restart.at.nuisance.of;
+    if (likelihood->by_dispersion) {
+        nuisance[DISPERSION] = UNEXPLAINED_SHARE * featureless_dispersion(likelihood, data);
+        coordinate[DISPERSION] = (Coordinate){
+            .stretch = 1, .lower = log(LEAST_DISPERSION), .upper = log(MOST_DISPERSION)};
+    }
+    if (data->group && count_codes(data->group, data->n) < data->n) {
+        nuisance[GROUP_VARIANCE] = is_gaussian(likelihood) ? 1 : UNEXPLAINED_SHARE;
+        coordinate[GROUP_VARIANCE] = (Coordinate){.stretch = 1,
+                                                  .lower = log(LEAST_GROUP_VARIANCE),
+                                                  .upper = log(likelihood->most_amplitude)};
+    }
+    return restart;
 }
 
-// The optimiser's coordinates are the climb's, and then the logarithm of each nuisance parameter
-// that moves. It sees minus the log likelihood, in a unit that makes L-BFGS's first step of a
-// sensible length.
+void restart_free(Restart *restart) {
+    kernel_free(&restart->at.kernel);
+    FREE(restart->coordinates);
+}
+
+static double *parameter_of(Restart *restart, size_t k) {
+    const Kernel *kernel = &restart->at.kernel;
+    return k < kernel->parameter_count ? kernel->parameters + k
+                                       : restart->at.nuisance.of + (k - kernel->parameter_count);
+}
+
+static Evidence evaluate(Restart *restart, Criterion *criterion, double *gradient) {
+    progress("learning the kernel", 1 - exp(-(double)criterion->evaluations++ / USUAL_EVALUATIONS));
+    if (restart->at.scale > 0)
+        restart->at.scale = 1 / *restart->at.kernel.parameters;
+    return criterion_at(criterion, &restart->at, gradient);
+}
+
+void restart_evaluate(Restart *restart, Criterion *criterion) {
+    restart->log_likelihood = evaluate(restart, criterion, NULL).log_likelihood;
+    restart->converged = false;
+}
+
+// The optimiser sees minus the log likelihood, in a unit that gives its first step a sensible
+// length.
 typedef struct {
-    const Climb *climb;
-    size_t count, moving[NUISANCES];
+    Restart *restart;
+    Criterion *criterion;
+    size_t count, *place; // of the parameters, and of each one in x
+    double *by_parameter;
     double unit;
 } Problem;
 
-static void set_nuisance(const Problem *problem, const double *x) {
-    const Climb *climb = problem->climb;
-    for (size_t j = 0; j < problem->count; j++)
-        climb->criterion->nuisance.of[problem->moving[j]] = exp(x[climb->dimension + j]);
+static void move_to(const Problem *problem, const double *x) {
+    for (size_t k = 0; k < problem->count; k++) {
+        const Coordinate *c = &problem->restart->coordinates[k];
+        if (c->stretch != 0)
+            *parameter_of(problem->restart, k) = exp(c->origin + x[problem->place[k]] / c->stretch);
+    }
 }
 
 static double loss(const double *x, double *gradient, void *context) {
     const Problem *problem = context;
-    const Climb *climb = problem->climb;
-    set_nuisance(problem, x);
-    const Evidence evidence = climb->evaluate(x, gradient, climb->context);
-    for (size_t j = 0; j < problem->count; j++)
-        gradient[climb->dimension + j] = evidence.by_nuisance.of[problem->moving[j]];
-    for (size_t j = 0; j < climb->dimension + problem->count; j++)
-        gradient[j] /= -problem->unit;
+    double *by_parameter = problem->by_parameter;
+    move_to(problem, x);
+    const Evidence evidence = evaluate(problem->restart, problem->criterion, by_parameter);
+    *by_parameter -= evidence.by_scale; // which is 0 at the best scale
+    for (size_t k = 0; k < NUISANCES; k++)
+        by_parameter[problem->count - NUISANCES + k] = evidence.by_nuisance.of[k];
+    for (size_t k = 0; k < problem->count; k++) {
+        const double stretch = problem->restart->coordinates[k].stretch;
+        if (stretch != 0)
+            gradient[problem->place[k]] -= by_parameter[k] / stretch / problem->unit;
+    }
     return -evidence.log_likelihood / problem->unit;
 }
 
-static double *with_room(const double *values, size_t count) {
-    return memcpy(NEW(double, count + NUISANCES), values, count * sizeof *values);
-}
-
-Summit climb_criterion(const Climb *climb, double *x, Nuisance *nuisance) {
-    Criterion *criterion = climb->criterion;
-    const Nuisance most = {
-        {[DISPERSION] = MOST_DISPERSION, [GROUP_VARIANCE] = criterion->likelihood->most_amplitude}};
-    Problem problem = {climb, .unit = sqrt((double)criterion->rows)};
-    size_t n = climb->dimension;
-    double *all = with_room(x, n), *lower = with_room(climb->lower, n),
-           *upper = with_room(climb->upper, n);
-    criterion->nuisance = *nuisance;
-    for (size_t k = 0; k < NUISANCES; k++)
-        if (nuisance->of[k] > 0) {
-            problem.moving[problem.count++] = k;
-            all[n] = log(nuisance->of[k]);
-            lower[n] = log(LEAST_NUISANCE.of[k]);
-            upper[n++] = log(most.of[k]);
+void restart_optimize(Restart *restart, Criterion *criterion, double tolerance,
+                      size_t most_evaluations) {
+    const size_t count = restart->at.kernel.parameter_count + NUISANCES;
+    Problem problem = {.restart = restart,
+                       .criterion = criterion,
+                       .count = count,
+                       .place = NEW(size_t, count),
+                       .by_parameter = NEW(double, count),
+                       .unit = sqrt((double)criterion->rows)};
+    double *x = NEW(double, 3 * count), *lower = x + count, *upper = lower + count;
+    size_t dimension = 0;
+    for (size_t k = 0; k < count; k++) {
+        const Coordinate *c = &restart->coordinates[k];
+        if (c->stretch != 0 && !c->is_tied) {
+            x[dimension] = c->stretch * (log(*parameter_of(restart, k)) - c->origin);
+            lower[dimension] = c->lower;
+            upper[dimension++] = c->upper;
         }
-    // A slope g on a peak whose curvature is about the number of rows has g²/(2 · rows) to gain.
-    const Search search = {.dimension = n,
+        problem.place[k] = dimension - 1;
+    }
+    // A gradient g on a peak whose curvature is about the number of rows has g²/(2 · rows) to gain.
+    const Search search = {.dimension = dimension,
                            .lower = lower,
                            .upper = upper,
-                           .tolerance = climb->tolerance / problem.unit,
-                           .level_slope = sqrt(2 * fmax(climb->tolerance, 0.05)),
-                           .most_evaluations = climb->most_evaluations};
-    const Minimum minimum = n > 0 ? minimize(loss, &problem, search, all)
-                                  : (Minimum){loss(all, all, &problem), 1, true};
-    set_nuisance(&problem, all);
-    *nuisance = criterion->nuisance;
-    memcpy(x, all, climb->dimension * sizeof *x);
-    FREE(all);
-    FREE(lower);
-    FREE(upper);
-    return (Summit){-minimum.value * problem.unit, minimum.converged};
+                           .tolerance = tolerance / problem.unit,
+                           .level_slope = sqrt(2 * fmax(tolerance, 0.05)),
+                           .most_evaluations = most_evaluations};
+    const Minimum minimum = minimize(loss, &problem, search, x);
+    move_to(&problem, x);
+    restart->log_likelihood = -minimum.value * problem.unit;
+    restart->converged = minimum.converged;
+    FREE(x);
+    FREE(problem.place);
+    FREE(problem.by_parameter);
 }
 
-SearchOutcome outcome_of(const Criterion *criterion, Summit summit, Nuisance nuisance) {
-    const double baseline = criterion_baseline(criterion, nuisance.of[DISPERSION]);
-    return (SearchOutcome){.log_likelihood = summit.log_likelihood,
-                           .rows = criterion->rows,
-                           .blocks = criterion->count,
-                           .is_peak = summit.is_peak,
-                           .is_all_noise = summit.log_likelihood < baseline + LEAST_GAIN};
+bool is_all_noise(const Restart *restart, const Criterion *criterion) {
+    const double baseline = criterion_baseline(criterion, restart->at.nuisance.of[DISPERSION]);
+    return restart->log_likelihood < baseline + LEAST_GAIN;
 }
 
-Status outcome_status(const SearchOutcome *outcome) {
-    return isfinite(outcome->log_likelihood)
+Status restart_finish(const Restart *best, const Criterion *criterion, Prior *prior,
+                      SearchOutcome *outcome) {
+    *outcome = (SearchOutcome){.log_likelihood = best->log_likelihood,
+                               .rows = criterion->rows,
+                               .blocks = criterion->count,
+                               .evaluations = criterion->evaluations,
+                               .converged = best->converged,
+                               .is_all_noise = is_all_noise(best, criterion)};
+    const double *parameters = best->at.kernel.parameters;
+    const bool has_noise = is_gaussian(criterion->likelihood), sets_scale = best->at.scale > 0;
+    const double scale = sets_scale  ? 1 / *parameters
+                         : has_noise ? criterion_at(criterion, &best->at, NULL).scale
+                                     : 1;
+    prior->variance = sets_scale ? 1 : scale * *parameters;
+    prior->noise = has_noise ? scale : 0;
+    prior->nuisance = best->at.nuisance;
+    prior->nuisance.of[GROUP_VARIANCE] *= scale;
+    for (size_t k = 0; k < prior->kernel.parameter_count; k++)
+        prior->kernel.parameters[k] = parameters[k + 1];
+    return isfinite(best->log_likelihood)
                ? SUCCESS
                : failure(STANDARDIZE_OR_FIX, "the marginal likelihood cannot be evaluated");
 }

@@ -12,76 +12,79 @@ static double gamma_of(double length) {
     return 0.5 / square(length);
 }
 
-// Between about the gap from a row to the next, and the width of them all.
-static Reach reach_of_length(const Starts *starts, const Parameter *parameter,
-                             const Moments *features) {
+// A length scale starts between about the gap from a row to the next, and the width of them all.
+static Bounds bounds_of_length(const Starts *starts, const Parameter *parameter,
+                               const Moments *features) {
     const Leaf *leaf = &starts->given->nodes[parameter->node].leaf;
     const double width = (double)leaf_width(leaf, starts->data->p);
     const double spread = sqrt(parameter_spread(starts->given, parameter, features) * width /
                                (double)parameter->count);
     const double range = 3.5 * (spread > 0 ? spread : 1),
                  gap = range / pow((double)starts->data->n, 1 / width);
-    return (Reach){.least = gamma_of(1e3 * range),
-                   .most = gamma_of(gap / 30),
-                   .stretch = 0.5,
-                   .shortest = fmin(2 * gap, range / 10),
-                   .longest = range};
+    return (Bounds){.least = gamma_of(1e3 * range),
+                    .most = gamma_of(gap / 30),
+                    .stretch = 0.5,
+                    .shortest = fmin(2 * gap, range / 10),
+                    .longest = range};
 }
 
-static Reach reach_of_period(const Starts *starts, size_t k, const Moments *features,
-                             Random *random) {
+static Bounds bounds_of_period(const Starts *starts, size_t k, const Moments *features,
+                               Random *random) {
     const Parameter *parameter = &starts->parameters[k];
     const double given = starts->given->parameters[k];
-    Reach reach = {.period_count = 1, .periods = {given}};
+    Bounds bounds = {.period_count = 1, .periods = {given}};
     if (isnan(given))
-        reach.period_count =
+        bounds.period_count =
             find_periods(starts->data, leaf_column(&starts->given->nodes[parameter->node].leaf, 0),
-                         random, reach.periods);
-    reach.least = smallest(reach.periods, reach.period_count) / 2;
-    reach.most = reach.periods[argmax(reach.periods, reach.period_count)] * 2;
-    reach.stretch = 1 + 2 * M_PI * sqrt(parameter_spread(starts->given, parameter, features)) /
-                            reach.periods[0];
-    return reach;
+                         random, bounds.periods);
+    bounds.least = smallest(bounds.periods, bounds.period_count) / 2;
+    bounds.most = bounds.periods[argmax(bounds.periods, bounds.period_count)] * 2;
+    bounds.stretch = 1 + 2 * M_PI * sqrt(parameter_spread(starts->given, parameter, features)) /
+                             bounds.periods[0];
+    return bounds;
 }
 
-static Reach reach_of(const Starts *starts, size_t k, const Moments *features, Random *random) {
+static Bounds bounds_of(const Starts *starts, size_t k, const Moments *features, Random *random) {
     const Parameter *parameter = &starts->parameters[k];
     const double size = fmax(parameter_spread(starts->given, parameter, features), 1e-100);
     switch (parameter->kind) {
     case PARAMETER_DISTANCE_GAMMA:
-        return reach_of_length(starts, parameter, features);
+        return bounds_of_length(starts, parameter, features);
     case PARAMETER_PERIOD:
-        return reach_of_period(starts, k, features, random);
+        return bounds_of_period(starts, k, features, random);
     case PARAMETER_PERIODIC_GAMMA:
-        return (Reach){.least = gamma_of(100),
-                       .most = gamma_of(0.02),
-                       .stretch = 0.5,
-                       .shortest = 0.5,
-                       .longest = 2};
+        return (Bounds){.least = gamma_of(100),
+                        .most = gamma_of(0.02),
+                        .stretch = 0.5,
+                        .shortest = 0.5,
+                        .longest = 2};
     case PARAMETER_DOT_GAMMA:
-        return (Reach){.least = 1e-6 / size,
-                       .most = 1e6 / size,
-                       .stretch = 1,
-                       .shortest = sqrt(size / 2),
-                       .longest = sqrt(size / 2)};
+        return (Bounds){.least = 1e-6 / size,
+                        .most = 1e6 / size,
+                        .stretch = 1,
+                        .shortest = sqrt(size / 2),
+                        .longest = sqrt(size / 2)};
     case PARAMETER_ALPHA:
-        return (Reach){.least = 1e-3, .most = 1e4, .stretch = 1};
+        return (Bounds){.least = 1e-3, .most = 1e4, .stretch = 1};
     case PARAMETER_VARIANCE:
         break;
     }
-    return (Reach){.most = INFINITY, .stretch = 1}; // its limits go by its start
+    return (Bounds){.most = INFINITY, .stretch = 1}; // its bounds depend on its start
 }
 
 Starts starts_new(const Kernel *given, const Data *data, Random *random) {
     const size_t count = min_size(SAMPLE_ROWS, data->n);
     size_t *rows = random_subset(random, data->n, count);
-    Starts starts = {given, data, kernel_parameters(given, data->p),
-                     NEW(Reach, given->parameter_count), data_subset(data, rows, count)};
+    Starts starts = {.given = given,
+                     .data = data,
+                     .parameters = kernel_parameters(given, data->p),
+                     .bounds = NEW(Bounds, given->parameter_count),
+                     .sample = data_subset(data, rows, count)};
     Moments *features = NEW(Moments, data->p);
     for (size_t d = 0; d < data->p; d++)
         features[d] = robust_stats_of(data->x + d, data->n, data->p).inliers;
     for (size_t k = 0; k < given->parameter_count; k++)
-        starts.reaches[k] = reach_of(&starts, k, features, random);
+        starts.bounds[k] = bounds_of(&starts, k, features, random);
     FREE(features);
     FREE(rows);
     return starts;
@@ -89,11 +92,11 @@ Starts starts_new(const Kernel *given, const Data *data, Random *random) {
 
 void starts_free(Starts *starts) {
     FREE(starts->parameters);
-    FREE(starts->reaches);
+    FREE(starts->bounds);
     data_free(&starts->sample);
 }
 
-// Such a leaf is there to let the cycle change slowly.
+// A leaf that multiplies a periodic one is there to let the cycle change slowly.
 static bool multiplies_a_cycle(const Kernel *kernel, size_t node) {
     while (node != kernel_root(kernel) &&
            kernel->nodes[kernel_parent(kernel, node)].operation == NODE_PRODUCT)
@@ -107,6 +110,7 @@ static bool multiplies_a_cycle(const Kernel *kernel, size_t node) {
     return has_cycle;
 }
 
+// Such length scales are spread from long to short, one to a rung.
 static bool is_on_ladder(const Starts *starts, size_t k) {
     const Parameter *parameter = &starts->parameters[k];
     return parameter->kind == PARAMETER_DISTANCE_GAMMA && parameter->first == 0 &&
@@ -158,13 +162,13 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
     const double *given = starts->given->parameters;
     double *place = places_for(starts, number, random), semivariance = 1;
     for (size_t k = 0; k < kernel->parameter_count; k++) {
-        const Reach *reach = &starts->reaches[k];
-        const double length = reach->longest * pow(reach->shortest / reach->longest, place[k]);
+        const Bounds *bounds = &starts->bounds[k];
+        const double length = bounds->longest * pow(bounds->shortest / bounds->longest, place[k]);
         const double guess =
-            reach->period_count
-                ? reach->periods[(number / 2 + k * (number / 8)) % reach->period_count]
-            : reach->longest > 0 ? gamma_of(length)
-                                 : 1;
+            bounds->period_count
+                ? bounds->periods[(number / 2 + k * (number / 8)) % bounds->period_count]
+            : bounds->longest > 0 ? gamma_of(length)
+                                  : 1;
         kernel->parameters[k] = isnan(given[k]) ? guess : given[k];
     }
     for (size_t k = 0; k < kernel->parameter_count; k++) {

@@ -1,26 +1,25 @@
-// Where the search for an expression's parameters starts, and how far it may go, by what the data
-// show.
+// The starting values and the bounds of an expression's parameters, from what the data show.
 #pragma once
 
 #include "gp/mll/periods.h"
 #include "kernel/structure.h"
 
-// Of one parameter.
+// One parameter's bounds, and the values that are worth starting from.
 typedef struct {
     double least, most;
     // A step of 1/stretch in its logarithm changes the fit about as much as any other's.
     double stretch;
-    double shortest, longest; // lengths that are worth starting from
+    double shortest, longest; // length scales
     size_t period_count;
     double periods[MOST_PERIODS];
-} Reach;
+} Bounds;
 
 typedef struct {
-    const Kernel *given; // NaN where nothing was
-    const Data *data;    // borrowed, as that is
+    const Kernel *given; // borrowed; NaN where no value was given
+    const Data *data;    // borrowed
     Parameter *parameters;
-    Reach *reaches;
-    Data sample;
+    Bounds *bounds;
+    Data sample; // some of the rows, for the variogram
 } Starts;
 
 Starts starts_new(const Kernel *given, const Data *data, Random *random);
