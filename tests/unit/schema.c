@@ -5,6 +5,7 @@
 #include "frame/indicators.h"
 #include "frame/labels.h"
 #include "frame/recoding.h"
+#include "pipeline/recipe.h"
 #include "stage/fingerprint.h"
 #include "table/cells.h"
 #include "table/tsv_read.h"
@@ -113,6 +114,20 @@ static void check_numbers_against_their_text(void) {
         table_free(tables[k]);
 }
 
+static void check_numbers_between_stages(void) {
+    Table *table = table_of("x\t.y\n1\t2\n2\t3\n4\t4\n5\t7\n");
+    char *const words[] = {"transform", "then",   "standardize", "then",      "encode",
+                           "then",      "linear", "then",        "transform", "--undo"};
+    Recipe recipe = recipe_parse(words, LENGTH(words), &(CommonSettings){0});
+    Chain chain = recipe_fit(&recipe, table, NULL);
+    EXPECT(table->width == 3, "the table has %zu columns", table->width);
+    for (size_t c = 0; c < table->width; c++)
+        EXPECT(table->columns[c]->numbers, "'%s' became text", table->columns[c]->name);
+    chain_free(&chain);
+    recipe_free(&recipe);
+    table_free(table);
+}
+
 int main(void) {
     check_kinds_and_task();
     check_indicators();
@@ -121,5 +136,6 @@ int main(void) {
     expect_labels(".y\nno\nyes\n", "no", "yes", "no");
     expect_labels(".y\na\nb\nc\n", "b", "not b", "b");
     check_numbers_against_their_text();
+    check_numbers_between_stages();
     return failures > 0;
 }

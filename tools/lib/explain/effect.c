@@ -20,7 +20,7 @@ static size_t source_named(const Sources *sources, const char *name) {
          suggestion.nearest);
 }
 
-// What each row has in a source: its cell, or the level of its highest part.
+// Each row's value in a source: its cell, or else the level whose indicator is set.
 static const char **values_of(const Probe *probe, size_t source) {
     const Table *table = probe->table;
     const char *name = probe->sources.names[source];
@@ -93,7 +93,7 @@ static const char *date_format_of(const Inputs *inputs, const char *name) {
     return NULL;
 }
 
-// Dates are chosen as their years would be. The chosen values become ISO's, which plot can place.
+// Dates are chosen by their decimal years, and then written in ISO 8601, which plot can place.
 static size_t *choose_dates(Table *table, const Column *column, const char *format,
                             const char **values, size_t *count) {
     Table *dates = table_new(table->rows);

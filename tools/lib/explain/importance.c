@@ -41,7 +41,7 @@ static const char *loss_name(const Outputs *outputs, const Predictor *predictor)
     return outputs->are_probabilities ? "log-loss" : classes == 2 ? "hinge loss" : "error rate";
 }
 
-// As predict would hand it to score.
+// The target, as predict would hand it to score.
 static double *targets_of(const Probe *probe) {
     const Names *classes = &probe->predictor->classes;
     Table *table = table_view(probe->table, NULL, probe->table->rows);

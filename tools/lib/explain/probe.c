@@ -55,7 +55,7 @@ Probe probe_new(const Predictor *predictor, const Table *table, bool needs_targe
     const Stage *learner = last_of_part(&predictor->chain, LEARNS);
     if (!learner)
         fail("the model has no learner, so there is nothing to explain");
-    Probe probe = {predictor, .random = random_new(settings->seed)};
+    Probe probe = {.predictor = predictor, .random = random_new(settings->seed)};
     size_t count = 0, *rows = rows_to_score(table, settings->set, &count);
     if (needs_target)
         count = keep_labeled(table, rows, count, "used");

@@ -28,11 +28,11 @@ typedef struct {
     size_t source;
 } Swap;
 
-// A row is a value, a probability or a score, or else a probability for each class.
+// Each row's output is a value, a probability or a score, or else a probability for each class.
 typedef struct {
     double *values;
     size_t width;
-    bool are_probabilities; // with many classes and none, the predicted one has 1
+    bool are_probabilities; // if not, then among many classes the predicted one has 1
 } Outputs;
 
 Outputs probe_predict(const Probe *probe, Swap swap);

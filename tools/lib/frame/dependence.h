@@ -6,7 +6,7 @@
 #define BY_GROUP ".by_group" // rows with the same value are held out and resampled together
 #define BY_TIME ".by_time"   // a number; rows are predicted from those with a smaller one
 
-void need_dependence(Table *head); // for an projected table
+void need_dependence(Table *head); // for a projected table
 
 // Either column, or NULL if the table lacks it. Each of the listed rows must have a value.
 const Column *group_column(const Table *table, const size_t *rows, size_t count);

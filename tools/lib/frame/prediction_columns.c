@@ -7,7 +7,7 @@
 #include "table/cells.h"
 #include "table/levels.h"
 
-static const double ROUNDING = 0.05; // how far from 1 a row of probabilities may add up to
+static const double SUM_TOLERANCE = 0.05; // of a row of probabilities, from 1
 
 // Writes a copy of `values`, or drops the column if there are none. Class numbers become labels.
 static void put_column(Table *table, const char *learner, const char *role, const double *values,
@@ -44,7 +44,7 @@ static void put_terms(Table *table, const char *learner, const Prediction *predi
     }
 }
 
-// A column such as credit.class, once it is set aside, only looks like a learner's.
+// A user's column such as credit.class looks like a learner's once it has been set aside.
 static void check_name_is_free(const Table *table, const char *learner) {
     if (!learner || prediction_column(table, learner, "pred"))
         return;
@@ -130,7 +130,7 @@ ClassProbabilities read_class_probabilities(const Table *table, const char *lear
     FREE(columns);
     for (size_t k = 0; found.prob && k < count; k++) {
         const double total = sum(found.prob + k * found.width, found.width);
-        if (fabs(total - 1) > ROUNDING)
+        if (fabs(total - 1) > SUM_TOLERANCE)
             fail("line %zu: the columns '%sLABEL' add up to %.3g, not 1; keep all of them, or none",
                  table->lines[listed_row(rows, k)], prediction_name(learner, start), total);
     }

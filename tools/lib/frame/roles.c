@@ -120,7 +120,7 @@ Column **listed_columns(const Table *table, NameList names, size_t *count) {
     return columns;
 }
 
-// Returns false if a copy has that name already.
+// Returns false if a copy of the column has that name already, and fails if another column has.
 static bool is_free_for(const Table *table, const char *dotted, const Column *column,
                         const char *wanted_by) {
     const Column *taken = table_find(table, dotted);

@@ -37,7 +37,7 @@ Column *sole_column(const Table *table, NameList names);     // by the last text
 Column *find_as_named(const Table *table, const char *name); // set aside or not; NULL if neither
 Column **listed_columns(const Table *table, NameList names, size_t *count);
 
-// For an projected table. Each passes over a column that is not there.
+// These mark the columns that a projected table keeps, and skip any that are absent.
 void need_named(Table *head, NameList names); // the text of any that sole_column may choose
 void need_features(Table *head);              // their numbers, unless their text is needed
 

@@ -52,7 +52,7 @@ size_t *rows_to_score(const Table *table, int set, size_t *count) {
     return rows;
 }
 
-// Only the table that a learner was fitted on has a .cv.
+// A .cv shows that a learner was fitted on this very table.
 void warn_if_in_sample(const Table *table, int set) {
     if (table_find(table, ".set"))
         return;

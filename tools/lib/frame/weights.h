@@ -8,14 +8,14 @@
 const Column *weight_column(const Table *table, NameList name);
 void put_weights(Table *table, const Column *column);
 
-// The same for some rows, which an earlier learner may not have needed weights for. If one of them
-// has none in a column that was not named, it warns and gives NULL.
+// Returns `column`, unless the user did not name it and it has a gap in the listed rows, which an
+// earlier learner may not have needed. It then warns, and returns NULL.
 const Column *weights_if_whole(const Column *column, NameList name, const size_t *rows,
                                size_t count);
 
 // The feature that .fit_weight was copied from, which is no feature to a later learner either.
 const Column *source_of_weights(const Table *table);
-void need_weights(Table *head, NameList name); // for an projected table
+void need_weights(Table *head, NameList name); // for a projected table
 
 // The listed rows' weights, or ones if `column` is NULL. Drops the rows of weight zero.
 double *weigh_rows(const Column *column, size_t *rows, size_t *count);

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/headers.h"
-#include "frame/rows.h"
 #include "stage/model_file.h"
 
 #include <inttypes.h>

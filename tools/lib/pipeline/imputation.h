@@ -17,7 +17,7 @@ typedef struct {
     Table *table;
     size_t count;
     Gaps *gaps;
-} Imputation; // it starts with only the table
+} Imputation; // the caller sets the table, and leaves the rest zeroed
 
 // Takes those of a column's cells that are missing or unseen, if its encoding has donors. Each
 // gets the first, so that the table can be predicted as it stands.

@@ -92,7 +92,7 @@ static void add_offset(Inputs *inputs, const Chain *chain, const Dictionary *kno
         return;
     const size_t input = dictionary_find(known, summary->names.offset);
     if (input == ABSENT) {
-        inputs->offsetter = learner;
+        inputs->offset_learner = learner;
         add_input(inputs, summary->names.offset,
                   (Encoding){.kind = ENCODE_NUMBER, .profile = summary->offset_profile});
         return;
@@ -123,9 +123,9 @@ const char *input_name(const Inputs *inputs, size_t input) {
 Column **input_columns(const Inputs *inputs, const Table *table) {
     const size_t features = feature_count(inputs);
     Column **columns = table_require_all(table, inputs->names, features);
-    if (!inputs->offsetter)
+    if (!inputs->offset_learner)
         return columns;
     columns = RESIZE(Column *, columns, inputs->count);
-    columns[features] = saved_offset_column(table, &learner_schema(inputs->offsetter)->names);
+    columns[features] = saved_offset_column(table, &learner_schema(inputs->offset_learner)->names);
     return columns;
 }

@@ -8,15 +8,15 @@ typedef struct {
     size_t count;
     char **names;        // borrowed
     Encoding *encodings; // views; a column that is not encoded is a plain number
-    // Optional: a learner whose offset is none of those columns. The offset then comes last.
-    const Stage *offsetter;
+    // Optional: a learner whose offset is not a feature. The offset is then the last input.
+    const Stage *offset_learner;
 } Inputs;
 
 Inputs inputs_of(const Chain *chain);
 void inputs_free(Inputs *inputs);
 
 static inline size_t feature_count(const Inputs *inputs) {
-    return inputs->count - (inputs->offsetter != NULL);
+    return inputs->count - (inputs->offset_learner != NULL);
 }
 
 const char *input_name(const Inputs *inputs, size_t input);       // without an offset's dot

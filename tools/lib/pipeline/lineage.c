@@ -28,14 +28,13 @@ size_t first_misplaced(const StageType *const *types, size_t count, const char *
     return count;
 }
 
-// The columns that a stage makes of its own features, which a table without rows is enough to show.
+// The columns that a stage makes of its own features. A table without rows is enough to show them.
 static Table *columns_after(const Stage *stage) {
     const Names names = stage_names(stage);
     Table *table = table_new(0);
     for (size_t d = 0; d < names.p; d++)
         column_adopt_texts(table_append(table, names.features[d]), NEW(const char *, 1));
-    if (part_of(stage) == PREPARES)
-        stage->type->methods->apply(stage, table, NULL);
+    stage->type->methods->apply(stage, table, NULL);
     return table;
 }
 

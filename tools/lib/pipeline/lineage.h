@@ -8,5 +8,5 @@
 size_t first_misplaced(const StageType *const *types, size_t count, const char **why);
 
 // Refuses files that were joined in the wrong order, with one left out, or from different fits.
-// Format 1 has no fingerprints, so only the order and the features' names tell on it.
+// Format 1 has no fingerprints, so only its order and its features' names are checked.
 void check_lineage(const Chain *chain, const char *path);

@@ -100,7 +100,7 @@ Names predictor_features(const Predictor *predictor) {
     return (Names){.p = feature_count(inputs), .features = inputs->names};
 }
 
-// Those that the first stage to read any was fitted on, even if it set them aside.
+// The features of the first stage that has any, including those that it set aside.
 static Names fitted_columns(const Predictor *predictor) {
     Names names = {0};
     for (size_t k = 0; k < predictor->chain.count && names.p == 0; k++)
@@ -170,7 +170,7 @@ static bool reads_codes(const Predictor *predictor) {
     return !had_codes;
 }
 
-// The transforms that no later one undoes.
+// Applies the transforms that no later one undoes.
 static void rescale_target(const Chain *chain, Table *table) {
     size_t depth = 0;
     const Stage **open = NEW(const Stage *, chain->count);

@@ -7,16 +7,16 @@
 typedef struct {
     Chain chain;
     Inputs inputs;
-    Names classes;   // as typed; of two, the second is positive. None for values
+    Names classes;   // as typed, or none for regression; of two, the second is positive
     bool is_recoded; // so that the stages know the classes as 0 and 1
 } Predictor;
 
-// For less than all its columns, the stages that decide are left out, and so is .sd where that
+// Unless all columns are wanted, the stages that decide are left out, and so is .sd where that
 // saves time. A loss is taken on the learner's own scale, where a few large values do not outweigh
 // the rest.
 typedef enum { FOR_ALL_COLUMNS, FOR_PREDICTIONS, FOR_LOSSES } Purpose;
 
-// Of any stages that this build has, once check_lineage has passed them.
+// Loads any stages that this build has, if check_lineage accepts them.
 Status predictor_load(const char *path, Purpose purpose, Predictor *predictor);
 void predictor_free(Predictor *predictor);
 

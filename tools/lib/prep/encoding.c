@@ -60,7 +60,8 @@ static bool are_ids(const Column *column, const Levels *levels, size_t cells) {
     return are_mostly_unique(levels, cells) && levels_look_like_ids(column->name, levels);
 }
 
-// NULL unless the column is to be read as dates. Unasked, a few of them are categories.
+// NULL unless the column is to be read as dates. A few distinct dates are categories, unless the
+// user gave a format.
 static const char *date_format_of(const Column *column, const size_t *rows, size_t count,
                                   const char *given) {
     if (given && column_has_dates(column, rows, count, given))

@@ -1,4 +1,4 @@
-// What to do with a column that may hold text or gaps, learned from some of its rows.
+// How to encode a column that may hold text or gaps, learned from some of its rows.
 #pragma once
 
 #include "prep/profile.h"

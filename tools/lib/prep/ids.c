@@ -122,7 +122,7 @@ bool levels_look_like_ids(const char *name, const Levels *levels) {
     return is_named_like_id(name) || 2 * codes > levels->count || have_many_words(levels);
 }
 
-// Among codes of one width, a single 0 in front tells. Among others it may be a slip.
+// If all cells have one width, one leading 0 shows that they are codes. Otherwise it may be a typo.
 const char *padded_code_among(const Column *column, const size_t *rows, size_t count) {
     if (column->numbers)
         return NULL;

@@ -10,12 +10,13 @@
 
 enum { SAMPLED = 2000, LONGEST_TAIL = 10 };
 
-// A new value is far once it is this many times further past the extreme than that is from the
-// start of its tail. In an exponential tail, one value in 5,000 n goes so far.
+// A new value is out of range once it lies this many tail lengths past the extreme train value. A
+// tail length is the distance from the start of the tail to that extreme. In an exponential tail,
+// one value in 5,000 n goes so far.
 static const double TAIL_LENGTHS = 3;
 static const double CONSTANT_MARGIN = 10;   // times a constant column's value, or times 1
-static const double LEAST_RATIO = 4;        // of the least train value to a far one above 0
-static const double EXPOSURE_RATIO = 1.5;   // of a far exposure to the greatest in the train rows
+static const double LEAST_RATIO = 4;        // of the least train value to a positive outlier
+static const double EXPOSURE_RATIO = 1.5;   // of an outlying exposure to the greatest train one
 static const double LEAST_WHOLE_SCALE = 10; // whole numbers that reach this are not shares
 
 size_t *profile_rows(size_t count, size_t *chosen) {
@@ -54,8 +55,8 @@ static bool are_whole(const double *values, size_t count) {
     return true;
 }
 
-// The lower tail is measured in ratios too, as a slip of units gives a value near 0, which may be
-// close to the range.
+// The lower tail is also measured in ratios. A value in the wrong units is near 0, and so may be
+// close to the range in absolute terms.
 static double least_likely(const Profile *profile, double tail_start, bool is_whole) {
     const double low = profile->low;
     const double least = low > 1 ? low / fmax(LEAST_RATIO, pow(tail_start / low, TAIL_LENGTHS)) : 0;

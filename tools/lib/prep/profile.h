@@ -9,11 +9,11 @@ enum { DONORS = 64 };
 typedef struct {
     bool is_known;         // files of formats 1 and 2 have none, or only the range
     double low, high;      // the range
-    double floor, ceiling; // a value beyond these is far outside it
+    double floor, ceiling; // a value beyond these is out of range
     double least; // and so is a positive value below this, such as a share among percentages
-    // Optional: evenly spaced quantiles. They are in the order of the ranks of some train rows, the
-    // same for every column, so that the k-th donors of several columns go together as real values
-    // do (Iman and Conover 1982).
+    // Optional: donors for imputation, which are evenly spaced quantiles. They are in the order of
+    // the ranks of some train rows, the same for every column, so that the k-th donors of several
+    // columns go together as real values do (Iman and Conover 1982).
     double *donors;
 } Profile;
 

@@ -9,7 +9,7 @@
 
 static const char *const SCORED[] = {".pred", ".sd", ".prob", ".class", ".low", ".high", NULL};
 
-// The task and its labels are told from all rows, and not only from those that are scored.
+// The task and its labels are inferred from all rows, and not only from those that are scored.
 static bool is_read_in_all_rows(const Table *table, const Column *column,
                                 const ScoreSettings *settings) {
     const char *learner = settings->learner, *name = column->name;

@@ -64,28 +64,24 @@ static void write_group(ScoreSheet *sheet, const char *group, const Scored *own,
     scored_free(&rival_part);
 }
 
-// In the order of the levels, and then the rows that have none.
-static void write_groups(ScoreSheet *sheet, const Levels *groups, const Scored *own,
+// The groups come in the order of their levels, and the rows that have none come last.
+static void write_groups(ScoreSheet *sheet, Levels *groups, const Scored *own,
                          const Scored *rival) {
-    double *key = NEW(double, own->n);
     for (size_t k = 0; k < own->n; k++)
-        key[k] = (double)groups->code[k];
-    size_t *order = sort_order(key, own->n);
-    for (size_t start = 0, end = 0; start < own->n; start = end) {
-        const size_t level = groups->code[order[start]];
-        while (end < own->n && groups->code[order[end]] == level)
-            end++;
-        write_group(sheet, level == ABSENT ? "NA" : groups->names[level], own, rival, order + start,
-                    end - start);
-    }
-    FREE(order);
-    FREE(key);
+        groups->code[k] = min_size(groups->code[k], groups->count);
+    RowsByCode sorted = rows_by_code(groups->code, own->n, groups->count + 1);
+    for (size_t g = 0; g <= groups->count; g++)
+        if (sorted.start[g] < sorted.start[g + 1])
+            write_group(sheet, g < groups->count ? groups->names[g] : "NA", own, rival,
+                        sorted.rows + sorted.start[g], sorted.start[g + 1] - sorted.start[g]);
+    rows_by_code_free(&sorted);
 }
 
-// The metrics need room to sort in, so an projected table gives up its cells first.
+// The metrics need room to sort in, so a projected table gives up its cells first.
 static void write_scores(FILE *out, Table *table, const size_t *rows, const Scoring *own,
                          const Scored *rival, const ScoreSettings *settings) {
-    ScoreSheet sheet = {out, settings, .label_count = own->label_count, .labels = own->labels};
+    ScoreSheet sheet = {
+        .out = out, .settings = settings, .label_count = own->label_count, .labels = own->labels};
     const Column *by = sole_column(table, settings->by);
     Levels groups = by ? column_levels(by, rows, own->scored.n) : (Levels){0};
     for (size_t c = 0; c < table->width; c++)

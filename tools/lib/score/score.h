@@ -6,6 +6,6 @@
 #include <stdio.h>
 
 // `rival` is NULL, or another model's table of the same rows, whose metrics are subtracted.
-// Nothing is written until all the input has been checked. An projected table is left without its
+// Nothing is written until all the input has been checked. A projected table is left without its
 // cells.
 void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *settings);

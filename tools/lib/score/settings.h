@@ -25,7 +25,7 @@ typedef struct {
     NameList weight;        // a column, or none
     const char *rival_name; // what to call the rival in a message
     bool wants_ci;
-    bool is_out_of_fold; // scores .cv and its kin, on the rows that have them
+    bool is_out_of_fold; // scores out-of-fold columns, on the rows that have them
     size_t resamples, seed;
 } ScoreSettings;
 

@@ -29,12 +29,6 @@ typedef struct {
     bool has_folds;
 } Split;
 
-static Levels read_classes(const Table *table) {
-    const Levels classes = column_levels(target_column(table), NULL, table->rows);
-    levels_check_labels(&classes);
-    return classes;
-}
-
 static Levels read_groups(const Column *column) {
     require_present(column, NULL, column->table->rows, "every row needs a group");
     if (column->name[0] != '.')
@@ -87,8 +81,10 @@ static Split split_start(const Table *table, const Column *sets, const SplitSett
                    .fold = NEW(size_t, table->rows)};
     for (size_t i = 0; i < table->rows; i++)
         split.set[i] = set_of_row(sets, i);
-    if (settings->stratify)
-        split.classes = read_classes(table);
+    if (settings->stratify) {
+        split.classes = column_levels(target_column(table), NULL, table->rows);
+        levels_check_labels(&split.classes);
+    }
     read_dependence(&split, settings);
     return split;
 }
@@ -276,7 +272,7 @@ static void put_folds(Table *table, const size_t *fold) {
     table_adopt_numbers(table, ".fold", numbers);
 }
 
-// The one that is named replaces the other.
+// Writes .by_time or .by_group, whichever was asked for, and drops the other.
 static void put_dependence(Table *table, const Split *split, const SplitSettings *settings) {
     if (split->time) {
         double *rank = NEW(double, table->rows);

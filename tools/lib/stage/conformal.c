@@ -16,7 +16,7 @@
 #include "stage/held_out.h"
 #include "table/cells.h"
 
-// How far a target is from its prediction. For a class it is 1 less a probability.
+// The nonconformity measures. For a class, the score is 1 less its probability.
 enum { BY_ERROR, BY_ERROR_IN_SDS, BY_PROB, BY_SIGMOID, BY_CLASS_PROB, BY_PEARSON };
 static const char *const MEASURES[] = {"error",      "error/sd", "prob", "sigmoid",
                                        "class-prob", "pearson",  NULL};
@@ -57,7 +57,7 @@ static double *scales_of(const Conformal *conformal, const Table *table, const H
     return scale;
 }
 
-// From the train rows, as nothing may be fitted on calib rows.
+// The variance power comes from the train rows, as nothing may be fitted on calib rows.
 static double power_for(const Table *table) {
     size_t count = 0;
     FREE(labeled_rows(table, SET_TRAIN, &count));

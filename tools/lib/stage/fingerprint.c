@@ -23,7 +23,7 @@ static double hash_of_number(double value) {
     return hash_of_bits(number_bits(value));
 }
 
-// A number is known by its value, however it is spelled.
+// A number is known by its value, however it is written.
 static double hash_of(const Column *column, size_t row) {
     double value = 0;
     if (cell_number(column, row, &value))

@@ -4,16 +4,16 @@
 #include "base/archive.h"
 #include "table/table.h"
 
-// Of the features, a target of values, and the predictions, in the train rows. Each column keeps
-// the least hashes of its distinct values (Broder 1997), so a sample of the rows still agrees with
-// all.
+// A MinHash sketch (Broder 1997) of the features, a numeric target and the predictions, in the
+// train rows. Each column keeps the least hashes of its distinct values, so a sample of the rows
+// still agrees with the whole.
 typedef struct {
     size_t count;
     char **names;
     double *hashes; // a row for each column, rising
 } Fingerprint;      // zeroed, it agrees with any other
 
-void fingerprint_plan(Table *head); // for an projected table that has its features too
+void fingerprint_plan(Table *head); // what a projected table must keep, beside its features
 // `earlier` is NULL for a stage's input, and for its output is that of the input. It supplies the
 // columns that a projected table has forgotten since.
 Fingerprint fingerprint_of(const Table *table, const Fingerprint *earlier);

@@ -4,7 +4,7 @@
 #include "frame/roles.h"
 
 typedef enum {
-    OUT_OF_FOLD, // the train rows' .cv and its kin
+    OUT_OF_FOLD, // the train rows' out-of-fold columns
     ON_CALIB_ROWS,
     IN_SAMPLE,
 } Source;

@@ -168,8 +168,8 @@ static ColumnProjection *projection(const ModelType *model, const void *settings
     return type->runs_out_of_core && type->runs_out_of_core(given->model) ? plan : NULL;
 }
 
-// The fit has its arrays, but for the folds, and the weights are yet to be copied. A fingerprint
-// still asks which rows are train rows.
+// Frees the text that the fit has finished with. It still needs the folds and the weights, and the
+// fingerprint needs the sets.
 static void forget_texts(Table *table, const Column *weights) {
     for (size_t c = 0; c < table->width; c++)
         if (table->columns[c] != weights && !text_equals(table->columns[c]->name, ".set") &&

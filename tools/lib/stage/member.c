@@ -64,7 +64,7 @@ void check_member_task(const Table *table, const char *learner, size_t classes) 
                   own == 0 ? "one number" : TASKS[own], TASKS[task]);
 }
 
-// No learner ranks the very rows that it was fitted on backwards.
+// A learner that ranks its own train rows backwards must have taken the other label as positive.
 void check_member_direction(const Table *table, const char *learner, const Data *data,
                             const size_t *rows) {
     const Column *pred = prediction_column(table, learner, "pred");

@@ -4,7 +4,7 @@
 #include "model/model.h"
 #include "table/table.h"
 
-// What it gives beside a value, a score or a class.
+// What a member gives beside a value, a score or a class.
 enum { GIVES_NO_MORE, GIVES_SD, GIVES_PROB, GIVES_CLASS_PROB };
 extern const char *const MEMBER_KINDS[];
 

@@ -8,17 +8,17 @@
 #include "table/cells.h"
 
 // No exposure is beyond e⁴⁰ or e⁻⁴⁰, and the ratio of those two still fits XGBoost's floats.
-static const double FARTHEST = 40;
+static const double LARGEST_OFFSET = 40;
 static const double WIDEST_SPAN = 20; // exposures that differ 500-million-fold
 static const double CLEAR_GAIN = 5;   // in nats
 
 double *offset_values(const Column *column) {
     double *offset = column_numbers(column, NULL, column->table->rows, "every row needs an offset");
     for (size_t i = 0; i < column->table->rows; i++)
-        if (fabs(offset[i]) > FARTHEST)
+        if (fabs(offset[i]) > LARGEST_OFFSET)
             fail_at_cell_with(
                 LOG_THE_EXPOSURE, column, i,
-                text_format("is further than %g from 0, too far for an offset", FARTHEST));
+                text_format("is further than %g from 0, too far for an offset", LARGEST_OFFSET));
     return offset;
 }
 
@@ -48,7 +48,7 @@ static bool is_standardized(const Table *table, const Column *column) {
     return fabs(m.mean) < 1e-9 && fabs(m.sd - 1) < 1e-9;
 }
 
-// Of one rate for all rows.
+// Half the deviance of one rate for all rows.
 static double common_rate_loss(const Data *data) {
     const double log_rate = data_log_rate(data);
     double total = 0;

@@ -30,7 +30,8 @@ static Source source_for(const Table *table, const PlattSettings *settings) {
     return ON_CALIB_ROWS;
 }
 
-// A regression on two values has no threshold at 0, as a score must. Its log odds have.
+// A score must have its threshold at 0, which a regression on two values lacks. So its predictions
+// become their log odds.
 static void make_scores(const Platt *sigmoid, Table *table) {
     Column *columns[] = {table_find(table, ".pred"), table_find(table, ".cv")};
     for (size_t c = 0; c < LENGTH(columns) && columns[c]; c++) {
@@ -61,7 +62,7 @@ static Status apply_sigmoid(const Platt *sigmoid, Table *table) {
     return SUCCESS;
 }
 
-// Of calib rows, it keeps the first half.
+// If the held-out rows are calib rows, only their first half is kept.
 static Data rows_to_fit(HeldOut *held, const size_t *class_of_row, size_t classes, Report *report) {
     size_t *class = gather_counts(class_of_row, held->rows, held->count);
     keep_first_half(held, class, classes);

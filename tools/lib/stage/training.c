@@ -54,7 +54,7 @@ static void check_classes(const Levels *levels, size_t rows, bool takes_many) {
         warn("column '.y' mixes numbers with text; '%.80s' is fitted as a class of its own", word);
 }
 
-// A class of one row is most often a slip of the keys.
+// A class of one row is most often a typo.
 static void warn_of_lone_rows(const Table *table, const Training *training, const Levels *levels) {
     const size_t n = training->data.n;
     double *members = level_counts(levels, n);
@@ -70,7 +70,7 @@ static void warn_of_lone_rows(const Table *table, const Training *training, cons
     FREE(members);
 }
 
-// `levels` are those of the rows that have weight. It tells of the first label that they lack.
+// `levels` are those of the rows that have weight. The message names the first label they lack.
 static void check_weightless_classes(const Table *table, const Data *data, const Levels *levels) {
     size_t count = 0, *rows = labeled_rows(table, SET_TRAIN, &count), k = 0;
     Levels all = pooled_levels(data, target_column(table), rows, count);

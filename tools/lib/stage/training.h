@@ -20,7 +20,7 @@ typedef struct {
     size_t *rows;              // of the table, for each of the data's
     RobustStats *robust_stats; // of the data's features
     size_t *source;            // which the data borrows
-    double *x;                 // the features of all the table's rows; NULL for an projected table
+    double *x;                 // the features of all the table's rows; NULL for a projected table
     double *offset;            // likewise, or NULL
     size_t total_rows;         // of the data, on all ranks
     size_t label_count;        // the train summary's classes, or 2 for signed regression

@@ -79,26 +79,18 @@ static _Noreturn void fail_as_number(const Column *column, size_t row, const cha
                       text_format("is %s%s%s", cause, *need ? "; " : "", need));
 }
 
-// Some cells of a table, which are counted row by row.
-typedef struct {
-    const Column *const *columns;
-    size_t width;
-    const size_t *rows; // NULL for the first `count`
-    size_t count;
-} Block;
-
-static double *parse_block(Block block, const char *need, Remedy remedy) {
-    double *numbers = allocate_uncleared(block.count * block.width, sizeof(double));
+// The listed rows of several columns, row by row. It fails at the first bad cell in that order.
+static double *parse_block(const Column *const *columns, size_t width, const size_t *rows,
+                           size_t count, const char *need, Remedy remedy) {
+    double *numbers = allocate_uncleared(count * width, sizeof(double));
     size_t bad = SIZE_MAX;
-    const bool is_shared = deserves_threads(block.count, block.width);
-#pragma omp parallel for reduction(min : bad) if (is_shared)
-    for (size_t i = 0; i < block.count; i++)
-        for (size_t c = 0, k = i * block.width; c < block.width; c++, k++)
-            if (!cell_number(block.columns[c], listed_row(block.rows, i), &numbers[k]))
+#pragma omp parallel for reduction(min : bad) if (deserves_threads(count, width))
+    for (size_t i = 0; i < count; i++)
+        for (size_t c = 0, k = i * width; c < width; c++, k++)
+            if (!cell_number(columns[c], listed_row(rows, i), &numbers[k]))
                 bad = min_size(bad, k);
-    if (block.width > 0 && bad != SIZE_MAX)
-        fail_as_number(block.columns[bad % block.width], listed_row(block.rows, bad / block.width),
-                       need, remedy);
+    if (width > 0 && bad != SIZE_MAX)
+        fail_as_number(columns[bad % width], listed_row(rows, bad / width), need, remedy);
     return numbers;
 }
 
@@ -116,11 +108,11 @@ static double *read_from_disk(const Column *column, const size_t *rows, size_t c
 double *column_numbers(const Column *column, const size_t *rows, size_t count, const char *need) {
     if (is_on_disk(column))
         return read_from_disk(column, rows, count, need);
-    return parse_block((Block){&column, 1, rows, count}, need, NO_REMEDY);
+    return parse_block(&column, 1, rows, count, need, NO_REMEDY);
 }
 
 double *column_numbers_with(Remedy remedy, const Column *column, const size_t *rows, size_t count) {
-    return parse_block((Block){&column, 1, rows, count}, "", remedy);
+    return parse_block(&column, 1, rows, count, "", remedy);
 }
 
 static double *numbers_up_to(double most, const Column *column, const size_t *rows, size_t count,
@@ -144,8 +136,7 @@ double *column_probabilities(const Column *column, const size_t *rows, size_t co
 
 double *table_numbers(const Table *table, Column *const *columns, size_t count, Remedy remedy) {
     memory_require(bytes_for(table->rows, count), "holding the features", USE_FEWER_ROWS);
-    return parse_block((Block){(const Column *const *)columns, count, NULL, table->rows}, "",
-                       remedy);
+    return parse_block((const Column *const *)columns, count, NULL, table->rows, "", remedy);
 }
 
 void require_present(const Column *column, const size_t *rows, size_t count, const char *need) {

@@ -36,14 +36,13 @@ char *trimmed(char *text); // cuts the spaces off both ends
 // Digits with at most a word or two: 12 kg, 2024-01-05T10:00Z, Jan 5 2024. Not codes: A11, ID-7.
 bool looks_like_quantity(const char *text);
 
-// Ends the tool with the line, the column and the cell, followed by `complaint`.
+// Fails with the line, the column and the cell, followed by `complaint`.
 _Noreturn void fail_at_cell(const Column *column, size_t row, const char *complaint);
-
 _Noreturn void fail_at_cell_with(Remedy remedy, const Column *column, size_t row,
                                  const char *complaint);
 
-// Of a list of rows. Every cell must be a finite number, or else the message ends with `need`,
-// which says why, or with the remedy. The first also reads a column that is on disk.
+// The numbers in a list of rows. Every cell must be a finite number, or else the message ends with
+// `need`, which says why, or with the remedy. The first also reads a column that is on disk.
 double *column_numbers(const Column *column, const size_t *rows, size_t count, const char *need);
 double *column_numbers_with(Remedy remedy, const Column *column, const size_t *rows, size_t count);
 // column_numbers, for numbers that must not be negative, and for those that must be from 0 to 1.

@@ -250,7 +250,7 @@ double cell_moment(const Column *column, size_t row, const char *format) {
     return moment;
 }
 
-// The place of the latest moment, if it may well be a century too late; or else `count`.
+// Returns the place of the latest moment if it may well be a century too late, and else `count`.
 static size_t find_doubtful(const double *moments, size_t count) {
     size_t latest = count;
     double earliest = INFINITY;

@@ -17,8 +17,7 @@ char *date_in_iso(double moment); // with the time, unless that is midnight
 
 // Whether most of the listed cells have that form. NULL rows are all rows.
 bool column_has_dates(const Column *column, const size_t *rows, size_t count, const char *format);
-double cell_moment(const Column *column, size_t row,
-                   const char *format); // or fails
+double cell_moment(const Column *column, size_t row, const char *format); // or fails
 // NaN for a missing cell. Fails as cell_moment does, or if the century of a date is in doubt.
 double *column_moments(const Column *column, const size_t *rows, size_t count, const char *format);
 // The same in decimal years, in which the middle of 2024 is 2024.5.

@@ -29,17 +29,17 @@ Levels levels_of(const char *const *texts, size_t count);
 Levels column_levels(const Column *column, const size_t *rows, size_t count); // NULL rows: all
 void levels_free(Levels *levels);
 size_t count_levels(const Column *column);                // 0 if it is NULL
-double *level_counts(const Levels *levels, size_t cells); // of the cells that they were found in
+double *level_counts(const Levels *levels, size_t cells); // the cells at each level
 
 bool labels_match(const char *a, const char *b);        // as numbers if both are, else as bytes
-bool labels_nearly_match(const char *a, const char *b); // once text_fold has had them
+bool labels_nearly_match(const char *a, const char *b); // after text_fold
 
 size_t find_label(const char *label, char *const *labels, size_t count); // or ABSENT
 
 // Two names that nearly match, if there are any.
 bool levels_look_alike(const Levels *levels, const char **first, const char **second);
 
-// Fails unless the levels can be class labels: not too many, and none a retyping of another.
+// Fails unless the levels can be class labels: not too many, and no two that nearly match.
 void levels_check_labels(const Levels *levels);
 
 void count_value(ValueCounts *counts, const Column *column, size_t row);

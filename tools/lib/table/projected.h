@@ -1,6 +1,6 @@
-// The projected table of a long table is a Table with all its rows and columns, but only the cells
-// that a tool needs. The tool works on it as on any other, and the rest is filled in as it is
-// written.
+// Column projection, for a table that is too long to hold. A projected table has all its rows and
+// columns, but only the cells that a tool needs. The tool works on it as on any other, and the rest
+// is filled in as it is written.
 #pragma once
 
 #include "table/table.h"

@@ -13,7 +13,7 @@ typedef struct {
     char *bytes;
     size_t size, capacity;
     size_t *starts;        // of each row's cell
-    size_t recent[RECENT]; // starts, by their text's hash
+    size_t recent[RECENT]; // a cache of starts, indexed by the hash of their text
 } Pool;
 
 struct Projector {

@@ -2,7 +2,6 @@
 
 #include "base/attempt.h"
 #include "base/dictionary.h"
-#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "numeric/array.h"

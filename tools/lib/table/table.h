@@ -24,7 +24,7 @@ typedef enum { NEEDS_NOTHING, NEEDS_TEXT, NEEDS_NUMBERS, NEEDS_NUMBERS_OR_GAPS }
 typedef struct Table Table;
 
 typedef struct {
-    Table *table; // that it belongs to
+    Table *table; // the one that it belongs to
     char *name;
     ColumnSchema schema;
     const char **texts; // row i is texts[i · stride]; NULL if `numbers` or `sparse` is set
@@ -34,7 +34,7 @@ typedef struct {
     double *numbers;
     SparseRows *sparse;
     size_t index; // among the sparse rows' columns, or the disk matrix's
-    // In an projected table:
+    // In a projected table:
     Need need;
     size_t origin; // the input's column, from 1, as long as this one is as typed
     char *bytes;   // what the texts point into

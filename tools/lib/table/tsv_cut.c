@@ -40,7 +40,7 @@ void refuse_stray_bytes(const char *line, size_t length, size_t number) {
     fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", number);
 }
 
-// What came of cutting a chunk.
+// The result of cutting a chunk.
 typedef struct {
     size_t first_row, rows;
     char *bad_line; // the one after those rows, or NULL
@@ -93,7 +93,7 @@ static void append_rows(Table *table, Cut cut) {
     table->rows += cut.rows;
 }
 
-// A spreadsheet saves an empty row as tabs. But so is a row of missing values written.
+// A row of tabs may be a spreadsheet's empty row, but it may also be a row of missing values.
 static void warn_of_empty_row(const Table *table) {
     for (size_t i = 0; i < table->rows; i++) {
         const char *const *row = table->cells + i * table->width;
