@@ -1,5 +1,4 @@
 #include "explain/explain.h"
-#include "base/memory.h"
 #include "cli/blas.h"
 #include "cli/pipe.h"
 #include "cli/tool.h"
@@ -47,7 +46,6 @@ int main(int argc, char **argv) {
     options_require(given, "--load");
     options_exclude(given, "--effect", "--repeats");
     blas_reserve_buffers();
-    memory_keep_freed();
     Predictor predictor;
     require_success(predictor_load(settings.load_path,
                                    settings.effect ? FOR_PREDICTIONS : FOR_LOSSES, &predictor));

@@ -80,7 +80,6 @@ int main(int argc, char **argv) {
     if (settings.folds > 0)
         require_refittable(&recipe);
     ranks_join(false);
-    memory_keep_freed();
     fit_and_write(&recipe, &settings);
     recipe_free(&recipe);
     return tool_finish();

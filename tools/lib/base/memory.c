@@ -4,16 +4,12 @@
 #include "base/cgroup.h"
 #include "base/system_file.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { PAGE = 4096, LARGE_BLOCK = 3 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
-
-static const double AMPLE_SPACE = 8e9;
+enum { NEGLIGIBLE_BYTES = 16 << 20 };
 
 static _Noreturn void fail_for_memory(size_t count, size_t size) {
     fail("out of memory for %.0f MB more; use fewer rows or columns",
@@ -26,14 +22,9 @@ static size_t total_bytes(size_t count, size_t size) {
     return max_size(count * size, 1);
 }
 
-// With small pages, first touching a kernel matrix costs more than computing it.
-static void *with_huge_pages(void *block, size_t bytes) {
+static void *checked(void *block, size_t bytes) {
     if (!block)
         fail_for_memory(bytes, 1);
-    if (bytes >= LARGE_BLOCK) {
-        const size_t offset = (uintptr_t)block % PAGE;
-        madvise((char *)block - offset, bytes + offset, MADV_HUGEPAGE);
-    }
     return block;
 }
 
@@ -43,12 +34,12 @@ void *adopt_block(void *block) {
 
 void *allocate(size_t count, size_t size) {
     const size_t bytes = total_bytes(count, size);
-    return adopt_block(with_huge_pages(calloc(bytes, 1), bytes));
+    return adopt_block(checked(calloc(bytes, 1), bytes));
 }
 
 void *allocate_uncleared(size_t count, size_t size) {
     const size_t bytes = (total_bytes(count, size) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return adopt_block(with_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes));
+    return adopt_block(checked(aligned_alloc(CACHE_LINE, bytes), bytes));
 }
 
 void *allocate_aligned(size_t count, size_t size) {
@@ -66,7 +57,7 @@ void *duplicate(const void *items, size_t count, size_t size) {
 
 void *resize(void *items, size_t count, size_t size) {
     const size_t bytes = total_bytes(count, size);
-    return with_huge_pages(tracked_realloc(items, bytes), bytes);
+    return checked(tracked_realloc(items, bytes), bytes);
 }
 
 double *filled(size_t count, double value) {
@@ -83,19 +74,6 @@ static double bytes_held(const char *key) {
 static double resource_limit(int resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : NAN;
-}
-
-void memory_keep_freed(void) {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    if (address_space_left() > AMPLE_SPACE) // leaves the heap a stretch that takes huge pages
-        FREE(resize(NULL, 31, 1 << 20));
-}
-
-void memory_return_freed(void) {
-    mallopt(M_MMAP_THRESHOLD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    malloc_trim(0);
 }
 
 double address_space_left(void) {

@@ -28,13 +28,6 @@ void *duplicate(const void *items, size_t count, size_t size) __attribute__((ret
 void *resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 double *filled(size_t count, double value) __attribute__((returns_nonnull));
 
-// For a job that frees and allocates megabytes at every step: keeps them from going back to the
-// system in between.
-void memory_keep_freed(void);
-// For one whose arrays are each a good part of its memory: gives back what is free now, and later
-// arrays as soon as they are freed.
-void memory_return_freed(void);
-
 double address_space_left(void); // under `ulimit`
 
 // The least of what the machine, the control group and `ulimit` leave to this process.

@@ -1,6 +1,5 @@
 #include "cli/learner.h"
 
-#include "base/memory.h"
 #include "cli/blas.h"
 #include "cli/ranks.h"
 #include "stage/folds.h"
@@ -14,6 +13,5 @@ int learner_main(const Tool *tool, const StageType *type, int argc, char **argv)
         ranks_join(model_type_for(type->model, step->own)->runs_on_ranks);
     step->learner.training.comm = ranks_comm();
     blas_reserve_buffers();
-    memory_keep_freed();
     return fitter_run(step);
 }

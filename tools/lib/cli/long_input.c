@@ -1,6 +1,5 @@
 #include "cli/long_input.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/ranks.h"
@@ -70,7 +69,6 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
         rename_as_given(batch);
         return batch;
     }
-    memory_return_freed();
     if (needs->is_written)
         prepare_second_pass(reader, start, left);
     copy_and_rename(batch);
@@ -85,7 +83,6 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
         batch = tsv_read(reader, BATCH_BYTES);
         copy_and_rename(batch);
     }
-    memory_return_freed(); // the holes that the batches have left
     return projector_close(projector);
 }
 

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <locale.h>
+#include <malloc.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -62,10 +63,18 @@ static void parse(const Tool *tool, char **words, size_t count) {
     }
 }
 
+// A search frees and allocates the same small matrices at every step, so those stay in the heap. A
+// long table's arrays are each a good part of its memory, so they go back to the system when freed.
+static void tune_allocator(void) {
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+}
+
 void tool_start_with(const Tool *tool, Options *options, const CommonSettings *common, int argc,
                      char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); // for comparing labels; numbers stay in the C locale
     gsl_set_error_handler_off();
+    tune_allocator();
     console_start(tool->name);
     descriptors_guard();
     self.options = options;

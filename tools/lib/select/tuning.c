@@ -236,6 +236,7 @@ Status tune(const TuningPlan *plan, Tuning *tuning, Model *model) {
     Tuner tuner = {.plan = plan,
                    .tuning = tuning,
                    .model = model,
+                   .mutex = PTHREAD_MUTEX_INITIALIZER,
                    .held_out_rows = NEW(size_t, plan->data->n)};
     for (size_t i = 0; i < plan->data->n; i++)
         if (plan->folds->of_row[i] >= first_held_out_fold(plan->folds))

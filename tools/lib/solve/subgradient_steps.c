@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "numeric/lanes.h"
 
+enum { RUNS_AHEAD = 2 }; // are prefetched, as the processor cannot foresee so long a stride
+
 typedef int32_t QuadMask __attribute__((vector_size(sizeof(Quad))));
 
 INLINE Quad only_if(QuadMask mask, Quad value) {
@@ -123,9 +125,18 @@ INLINE void step_through(Descent *d, Run *run, size_t rows) {
     d->kept++;
 }
 
+INLINE size_t run_after(const Descent *d, size_t i, size_t stride) {
+    return i + stride < d->run_count ? i + stride : i + stride - d->run_count;
+}
+
 void descent_epoch(Descent *descent, size_t first, size_t stride) {
     Descent d = *descent;
-    for (size_t k = 0, i = first; k < d.run_count; k++, i = (i + stride) % d.run_count)
+    const size_t ahead = RUNS_AHEAD * stride % d.run_count;
+    for (size_t k = 0, i = first; k < d.run_count; k++, i = run_after(&d, i, stride)) {
+        const char *later = (const char *)run_at(&d, run_after(&d, i, ahead));
+        for (size_t byte = 0; byte < run_size(d.octets); byte += CACHE_LINE)
+            __builtin_prefetch(later + byte);
         step_through(&d, run_at(&d, i), rows_in_run(&d, i));
+    }
     *descent = d;
 }
