@@ -16,7 +16,7 @@ static Minimum run(double factor, size_t evaluations, double *x) {
                            .lower = (double[]){-5, -5},
                            .upper = (double[]){5, 2},
                            .tolerance = 1e-12,
-                           .level_slope = 1e-3,
+                           .gradient_tolerance = 1e-3,
                            .most_evaluations = evaluations};
     x[0] = x[1] = -4;
     return minimize(bowl, &factor, search, x);

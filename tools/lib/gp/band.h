@@ -1,4 +1,4 @@
-// The reach of a 95% band, from held-out errors.
+// The half-width of a 95% band, from held-out errors.
 #pragma once
 
 #include <stddef.h>

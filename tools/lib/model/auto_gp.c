@@ -8,7 +8,7 @@ enum { FEWEST_TIMES = 3 };
 
 typedef struct {
     Ensemble ensemble;
-    bool mean_only, latent;
+    GpOutputs outputs;
 } AutoGp;
 
 static Task task(const void *settings) {
@@ -23,15 +23,15 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
 }
 
 static SdKind sd_kind(const AutoGp *gp, size_t classes) {
-    if (classes || gp->mean_only)
+    if (classes || gp->outputs.mean_only)
         return NO_SD;
-    return gp->latent ? SD_OF_FUNCTION : SD_OF_OBSERVATION;
+    return gp->outputs.latent ? SD_OF_FUNCTION : SD_OF_OBSERVATION;
 }
 
 static Status fit(const void *given, const Data *data, void *state) {
     const GpSettings *settings = given;
     AutoGp *gp = state;
-    *gp = (AutoGp){.mean_only = settings->mean_only, .latent = settings->latent};
+    *gp = (AutoGp){.outputs = {.mean_only = settings->mean_only, .latent = settings->latent}};
     Data rows = *data;
     if (rows.time && count_codes(rows.time, rows.n) < FEWEST_TIMES)
         rows.time = NULL;
@@ -43,8 +43,9 @@ static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows
     double *scores = ensemble_scores(&gp->ensemble, x, rows);
     for (size_t i = 0; classes == 2 && i < rows; i++)
         scores[i] = scores[2 * i + 1] - scores[2 * i];
-    const Prediction prediction = classes == 2 ? prediction_of_scores(scores, rows, !gp->mean_only)
-                                               : prediction_by_softmax(scores, rows, classes);
+    const Prediction prediction = classes == 2
+                                      ? prediction_of_scores(scores, rows, !gp->outputs.mean_only)
+                                      : prediction_by_softmax(scores, rows, classes);
     FREE(scores);
     return prediction;
 }
@@ -89,21 +90,16 @@ static bool review(const void *settings, const void *state, const Diagnostics *d
 
 static void store(Archive *file, void *state, const Names *names) {
     AutoGp *gp = state;
-    store_flag(file, "mean-only", &gp->mean_only);
-    store_flag(file, "latent", &gp->latent);
+    store_flag(file, "mean-only", &gp->outputs.mean_only);
+    store_flag(file, "latent", &gp->outputs.latent);
     ensemble_store(file, &gp->ensemble, names->p, names->classes);
 }
 
-static Status restore(const void *given, void *state) {
-    const GpSettings *settings = given;
+static Status restore(const void *settings, void *state) {
     AutoGp *gp = state;
-    const Status status =
-        check_outputs(settings, !gp->ensemble.train.classes && !gp->mean_only, false);
-    if (status.failed)
-        return status;
-    gp->mean_only |= settings && settings->mean_only;
-    gp->latent |= settings && settings->latent;
-    return ensemble_restore(&gp->ensemble, sd_kind(gp, gp->ensemble.train.classes) != NO_SD);
+    const size_t classes = gp->ensemble.train.classes;
+    const Status status = choose_outputs(settings, !classes, false, &gp->outputs);
+    return status.failed ? status : ensemble_restore(&gp->ensemble, sd_kind(gp, classes) != NO_SD);
 }
 
 const ModelType AUTO_GP = {.name = "gp",

@@ -104,7 +104,7 @@ static Status learn_prior(Gp *gp, const GpSettings *settings, const Data *data,
 
 // An expected count depends on the variance too.
 static Need need_of(const Gp *gp) {
-    return !gp->mean_only || gp->likelihood == &POISSON ? NEED_VARIANCES : NEED_MEANS;
+    return !gp->outputs.mean_only || gp->likelihood == &POISSON ? NEED_VARIANCES : NEED_MEANS;
 }
 
 // The order of the posterior's rows, which Vecchia's approximation needs to be random.
@@ -145,9 +145,9 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
                          .noise = is_gaussian(likelihood) ? settings->noise : 0,
                          .unit = sd > 0 && is_gaussian(likelihood) ? sd : 1,
                          .nuisance = settings->nuisance},
-               .mean_only = settings->mean_only,
-               .latent = settings->latent,
-               .writes_terms = settings->writes_terms,
+               .outputs = {.mean_only = settings->mean_only,
+                           .latent = settings->latent,
+                           .writes_terms = settings->writes_terms},
                .evidence = NAN};
     double *origin =
         kernel_is_stationary(&gp->prior.kernel) ? data_inlier_means(data) : NEW(double, data->p);
@@ -176,7 +176,7 @@ static Status fit(const void *settings, const Data *data, void *state) {
 // takes over the arrays.
 static Prediction adopt_predictive(const Gp *gp, Predictive f, size_t rows) {
     Prior prior = gp->prior;
-    if (gp->latent)
+    if (gp->outputs.latent)
         prior.noise = prior.nuisance.of[GROUP_VARIANCE] = 0;
     gp_rescale(gp, f, rows);
     const size_t observed = need_of(gp) == NEED_VARIANCES ? rows : 0;
@@ -187,7 +187,7 @@ static Prediction adopt_predictive(const Gp *gp, Predictive f, size_t rows) {
         f.variance[i] = o.spread;
     }
     Prediction prediction = {.pred = f.mean};
-    if (gp->mean_only)
+    if (gp->outputs.mean_only)
         FREE(f.variance);
     else
         *(gp->likelihood == &LOGISTIC ? &prediction.prob : &prediction.sd) = f.variance;
@@ -215,7 +215,7 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     const Gp *gp = state;
     Prediction prediction =
         adopt_predictive(gp, posterior_predict(&gp->posterior, x, rows, need_of(gp)), rows);
-    if (gp->writes_terms)
+    if (gp->outputs.writes_terms)
         add_terms(&gp->posterior, x, rows, &prediction);
     return prediction;
 }
@@ -245,25 +245,18 @@ static Status leave_out(const void *settings, const Data *data, Prediction *held
 static bool review(const void *given, const void *state, const Diagnostics *diagnostics) {
     const GpSettings *settings = given;
     const Gp *gp = state;
-    // A scale for each feature is learned past any far value or unit.
+    // A scale for each feature is learned past any outlier or unit.
     const bool has_bad_features =
         (!settings->ard || settings->kernel.expression) &&
         review_kernel(&settings->kernel, &gp->prior.kernel, diagnostics, !settings->fixed, false);
     return has_bad_features || gp->search.is_all_noise;
 }
 
-// A choice of output that was saved holds when loading, and can also be made then.
-static Status restore(const void *given, void *state) {
-    const GpSettings *settings = given;
+static Status restore(const void *settings, void *state) {
     Gp *gp = state;
-    const Status status = check_outputs(settings, is_gaussian(gp->likelihood) && !gp->mean_only,
-                                        !is_vecchia(&gp->posterior));
-    if (status.failed)
-        return status;
-    gp->mean_only |= settings && settings->mean_only;
-    gp->latent |= settings && settings->latent;
-    gp->writes_terms |= settings && settings->writes_terms;
-    return posterior_fit(&gp->posterior, need_of(gp));
+    const Status status = choose_outputs(settings, is_gaussian(gp->likelihood),
+                                         !is_vecchia(&gp->posterior), &gp->outputs);
+    return status.failed ? status : posterior_fit(&gp->posterior, need_of(gp));
 }
 
 static bool wants_variant(const void *settings) {

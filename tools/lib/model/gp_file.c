@@ -109,7 +109,7 @@ static void store_exact(Archive *file, Gp *gp, size_t p) {
 static void store_vecchia(Archive *file, Gp *gp, size_t p) {
     TrainingSet *train = &gp->posterior.train;
     size_t neighbors = gp->posterior.sizes.conditioning, inducing = gp->posterior.sizes.inducing;
-    archive_check(file, !gp->writes_terms, "terms");
+    archive_check(file, !gp->outputs.writes_terms, "terms");
     store_number(file, "noise", &gp->prior.noise);
     store_number(file, "target-sd", &gp->prior.unit);
     store_count(file, "neighbors", &neighbors);
@@ -135,10 +135,10 @@ static void store_vecchia(Archive *file, Gp *gp, size_t p) {
 
 void gp_store(Archive *file, void *state, const Names *names) {
     Gp *gp = state;
-    store_flag(file, "mean-only", &gp->mean_only);
-    store_flag(file, "latent", &gp->latent);
+    store_flag(file, "mean-only", &gp->outputs.mean_only);
+    store_flag(file, "latent", &gp->outputs.latent);
     bool has_counts = gp->likelihood == &POISSON, has_neighbors = is_vecchia(&gp->posterior);
-    store_optional_flag(file, "terms", &gp->writes_terms);
+    store_optional_flag(file, "terms", &gp->outputs.writes_terms);
     store_optional_flag(file, "counts", &has_counts);
     store_optional_flag(file, "has-neighbors", &has_neighbors);
     gp->likelihood = names->classes ? &LOGISTIC : has_counts ? &POISSON : &GAUSSIAN;

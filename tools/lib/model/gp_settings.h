@@ -13,7 +13,7 @@ typedef struct {
     Nuisance nuisance;      // of a fixed GP
     bool is_auto;           // the model is auto_gp.h's, which needs none of the above
     bool fixed, ard, classify;
-    bool mean_only; // no spread is wanted, so regression need not factor K
+    bool mean_only; // no sd or probability is wanted, so regression need not factor K
     bool latent;    // the sd is that of the function, without the noise
     int likelihood; // unless it classifies
     bool writes_terms;
@@ -21,9 +21,15 @@ typedef struct {
     size_t seed;
 } GpSettings;
 
-// Refuses the outputs that are asked of a loaded model, if it cannot give them. No settings ask for
-// none.
-Status check_outputs(const GpSettings *given, bool has_latent_sd, bool has_terms);
+// What a fitted GP writes.
+typedef struct {
+    bool mean_only, latent, writes_terms;
+} GpOutputs;
+
+// Adds the outputs that the optional settings ask for, or refuses those that the model cannot give.
+// So a choice that was saved holds when loading, and can also be made then.
+Status choose_outputs(const GpSettings *given, bool has_latent_sd, bool has_terms,
+                      GpOutputs *outputs);
 
 #define GP_DEFAULTS                                                                                \
     { KERNEL_DEFAULTS, RIDGE_DEFAULTS, .variance = 1, .noise = 0.1 }

@@ -15,7 +15,7 @@ typedef struct {
     Prior prior;
     Posterior posterior;
     double center; // the prior mean, which the posterior's targets have had taken off
-    bool mean_only, latent, writes_terms;
+    GpOutputs outputs;
     // These are of the fit, and are not saved.
     SearchOutcome search; // zeroed if there was none
     RidgeSolve solve;     // of an exact regression

@@ -7,7 +7,10 @@
 #include <nlopt.h>
 #include <string.h>
 
+enum { LBFGS_MEMORY = 30 }; // past steps
+
 static const double AT_BOUND = 1e-6, ADAM_EPSILON = 1e-9;
+static const double DISTRUST = 30; // how much smaller the gradient must be after NLopt has failed
 
 typedef struct {
     Objective *objective;
@@ -55,7 +58,7 @@ static double evaluate(unsigned dimension, const double *x, double *gradient, vo
 }
 
 // One run of L-BFGS from the best point so far.
-static nlopt_result descend(Run *run, const Search *search) {
+static nlopt_result run_lbfgs(Run *run, const Search *search) {
     double *trial = COPY(double, run->best, search->dimension), value = 0;
     nlopt_opt optimizer = run->optimizer =
         nlopt_create(NLOPT_LD_LBFGS, (unsigned)search->dimension);
@@ -66,7 +69,7 @@ static nlopt_result descend(Run *run, const Search *search) {
     nlopt_set_upper_bounds(optimizer, search->upper);
     nlopt_set_ftol_abs(optimizer, search->tolerance);
     nlopt_set_maxeval(optimizer, (int)(search->most_evaluations - run->minimum.evaluations));
-    nlopt_set_vector_storage(optimizer, 30);
+    nlopt_set_vector_storage(optimizer, LBFGS_MEMORY);
     const nlopt_result result = nlopt_optimize(optimizer, trial, &value);
     nlopt_destroy(optimizer);
     FREE(trial);
@@ -77,21 +80,21 @@ static nlopt_result descend(Run *run, const Search *search) {
     return result;
 }
 
-// The steepest slope at the best point that does not lead out of the box.
-static double steepest_slope(const Run *run, const Search *search) {
+// The largest entry of the gradient at the best point, among those that do not lead out of the box.
+static double projected_gradient(const Run *run, const Search *search) {
     double steepest = 0;
     for (size_t i = 0; i < search->dimension; i++) {
-        const double slope = run->best_gradient[i];
+        const double gradient = run->best_gradient[i];
         const double room =
-            slope > 0 ? run->best[i] - search->lower[i] : search->upper[i] - run->best[i];
+            gradient > 0 ? run->best[i] - search->lower[i] : search->upper[i] - run->best[i];
         if (room > AT_BOUND)
-            steepest = fmax(steepest, fabs(slope));
+            steepest = fmax(steepest, fabs(gradient));
     }
     return steepest;
 }
 
 // L-BFGS also stops when a poor direction gains little, so it starts afresh for as long as the
-// slope says that it was wrong to, and that helps.
+// gradient says that it was wrong to, and that helps.
 static Minimum minimize_by_lbfgs(Objective *objective, void *context, Search search, double *x) {
     const size_t n = search.dimension;
     for (size_t i = 0; i < n; i++)
@@ -104,13 +107,13 @@ static Minimum minimize_by_lbfgs(Objective *objective, void *context, Search sea
                .minimum.value = INFINITY};
     for (bool has_gained = true; has_gained;) {
         const double before = run.minimum.value;
-        const nlopt_result result = descend(&run, &search);
+        const nlopt_result result = run_lbfgs(&run, &search);
         // NLopt also reports a failure where rounding hides any further gain. It is believed unless
-        // the slope is all but nothing.
+        // the gradient is all but nothing.
         const bool has_failed = result < 0 || result == NLOPT_MAXEVAL_REACHED;
-        run.minimum.converged =
-            isfinite(run.minimum.value) &&
-            steepest_slope(&run, &search) <= search.level_slope / (has_failed ? 30 : 1);
+        run.minimum.converged = isfinite(run.minimum.value) &&
+                                projected_gradient(&run, &search) <=
+                                    search.gradient_tolerance / (has_failed ? DISTRUST : 1);
         if (run.minimum.converged || run.minimum.evaluations >= search.most_evaluations)
             break;
         has_gained = run.minimum.value < before - search.tolerance;

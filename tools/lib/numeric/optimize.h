@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     size_t dimension;
     const double *lower, *upper;
-    double tolerance;   // stop when a step gains less than this
-    double level_slope; // a minimum has no slope steeper than this
+    double tolerance;          // stop when a step gains less than this
+    double gradient_tolerance; // on the projected gradient's largest entry, at a minimum
     size_t most_evaluations;
     const Adam *adam; // optional: takes that many steps, with no bounds and no test of convergence
 } Search;
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     double value;
     size_t evaluations;
-    bool converged; // judged by the slope at the end
+    bool converged; // judged by the gradient at the end
 } Minimum;
 
 // Moves x to the best point that L-BFGS finds, or to Adam's last.

@@ -13,8 +13,12 @@ static void descend(Objective *objective, void *problem, size_t dimension, size_
     double *lower = NEW(double, dimension), *upper = filled(dimension, INFINITY);
     for (size_t k = bounded; k < dimension; k++)
         lower[k] = -INFINITY;
-    const Search search = {
-        dimension, lower, upper, .tolerance = 1e-15, .level_slope = 1e-7, .most_evaluations = 500};
+    const Search search = {dimension,
+                           lower,
+                           upper,
+                           .tolerance = 1e-15,
+                           .gradient_tolerance = 1e-7,
+                           .most_evaluations = 500};
     minimize(objective, problem, search, x);
     FREE(lower);
     FREE(upper);

@@ -188,20 +188,17 @@ static Predictive average_members(const Ensemble *e, const double *x, size_t row
 Values ensemble_values(const Ensemble *e, const double *x, size_t rows, SdKind kind) {
     const TrainRows *train = &e->train;
     const Stretch whole = progress_stretch();
-    Predictive predictive =
-        average_members(e, x, rows, kind == NO_SD ? NEED_MEANS : NEED_VARIANCES);
-    double *trend_variance = extrapolate(e->members, train, x, rows, predictive.mean);
+    const Predictive f = average_members(e, x, rows, kind == NO_SD ? NEED_MEANS : NEED_VARIANCES);
+    double *trend_variance = extrapolate(e->members, train, x, rows, f.mean);
     progress_narrow(whole, 0, 1);
     const double noise = kind == SD_OF_OBSERVATION ? auto_prior_noise(&e->members->prior) : 0;
-    const Values values = {.mean = NEW(double, rows),
-                           .sd = kind == NO_SD ? NULL : NEW(double, rows)};
+    const Values values = {.mean = f.mean, .sd = f.variance};
     for (size_t i = 0; i < rows; i++) {
-        values.mean[i] = *train->base + train->unit * predictive.mean[i];
+        values.mean[i] = *train->base + train->unit * f.mean[i];
         if (values.sd)
-            values.sd[i] = hypot(e->amplitude * sqrt(predictive.variance[i] + noise),
+            values.sd[i] = hypot(e->amplitude * sqrt(f.variance[i] + noise),
                                  train->unit * sqrt(trend_variance[i]));
     }
-    predictive_free(&predictive);
     FREE(trend_variance);
     return values;
 }

@@ -111,7 +111,7 @@ void link_fit(Link link, const double *means, const double *shares, const double
                       .lower = lower,
                       .upper = upper,
                       .tolerance = 1e-3,
-                      .level_slope = 1,
+                      .gradient_tolerance = 1,
                       .most_evaluations = 80},
              theta);
     FREE(lower);

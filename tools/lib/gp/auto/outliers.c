@@ -6,25 +6,22 @@
 #include "gp/auto/search.h"
 
 enum {
-    PILOT_ROWS = 250, // ordinary ones, at least
+    PILOT_ROWS = 250, // a pilot has at least this many ordinary rows, if there are as many
     ROWS_A_SUSPECT = 5,
     PILOT_STEPS = 40,
     SCREENING_STEPS = 10,
     FEWEST_TO_SCREEN = 20, // rows
 };
 
-static const double OUTLIER_SHARE = 0.01; // of the rows, besides two
-static const double SURPRISING = 2;       // times the largest ordinary residual
-static const double SUSPICIOUS = 5;       // times the largest residual but for a few
-static const double TREND_SDS = 3;        // by which a row past the others may miss their trend
-static const double EXPLAINED = 0.5;      // of a surprise, by the other rows
+static const double OUTLIER_SHARE = 0.01; // of the rows may be outliers, and two more
+// A residual is suspicious at this many times the largest but for a few, and surprising at that
+// many times the largest ordinary one.
+static const double SUSPICIOUS = 5, SURPRISING = 2;
+static const double TREND_SDS = 3;   // by which a row past the others may miss their trend
+static const double EXPLAINED = 0.5; // the share of a surprise that the other rows must predict
 
 static size_t most_outliers(size_t n) {
     return 2 + (size_t)(OUTLIER_SHARE * (double)n);
-}
-
-static bool are_few(size_t count, size_t n) {
-    return count <= most_outliers(n);
 }
 
 static size_t count_marks(const bool *marks, size_t n) {
@@ -36,7 +33,7 @@ static size_t count_marks(const bool *marks, size_t n) {
 
 // Adds some marks to the suspects, unless they are too many to be errors.
 static void suspect_if_few(const bool *marks, size_t n, bool *is_suspect) {
-    const bool is_rare = are_few(count_marks(marks, n), n);
+    const bool is_rare = count_marks(marks, n) <= most_outliers(n);
     for (size_t i = 0; is_rare && i < n; i++)
         is_suspect[i] |= marks[i];
 }
@@ -75,7 +72,7 @@ static void suspect_outlying_targets(const Data *data, bool *is_suspect) {
         is_outlying[i] = true;
     do
         keep_outlying_targets(data, is_outlying);
-    while (!are_few(count_marks(is_outlying, data->n), data->n));
+    while (count_marks(is_outlying, data->n) > most_outliers(data->n));
     suspect_if_few(is_outlying, data->n, is_suspect);
     FREE(is_outlying);
 }
@@ -168,7 +165,7 @@ static void suspect_large_residuals(const Data *data, size_t seed, bool *is_susp
     FREE(rows);
 }
 
-// Some ordinary rows, and after them the suspects that are left.
+// `rows` lists some ordinary rows, and after them the suspects that have not been accepted yet.
 typedef struct {
     size_t ordinary, suspects, *rows;
     double *expected;   // for each row of the data, if it is a suspect
@@ -214,7 +211,7 @@ static bool clip_to_ranges(double *x, const Range *ranges, size_t p) {
     return was_outside;
 }
 
-// In how many features a row lies well past the ordinary ones, and yet not absurdly far.
+// Counts the features in which a row lies well past the ordinary ones, and yet not absurdly far.
 static size_t count_extremes(const double *x, const Range *ranges, size_t p) {
     size_t count = 0;
     for (size_t d = 0; d < p; d++) {
@@ -228,7 +225,7 @@ static size_t count_extremes(const double *x, const Range *ranges, size_t p) {
 
 // A typing error is in one cell. A row that is extreme in several features is a real one of a rare
 // kind, and all that the fit will know of that kind.
-static void keep_unusual_rows(Suspects *q, const Data *data, const bool *has_outlying_target) {
+static void accept_unusual_rows(Suspects *q, const Data *data, const bool *has_outlying_target) {
     size_t *suspects = q->rows + q->ordinary, left = 0;
     for (size_t k = 0; k < q->suspects; k++) {
         const size_t row = suspects[k];
@@ -239,7 +236,7 @@ static void keep_unusual_rows(Suspects *q, const Data *data, const bool *has_out
     q->suspects = left;
 }
 
-static void keep_predictable_rows(Suspects *q, const Data *data, size_t seed) {
+static void accept_predictable_rows(Suspects *q, const Data *data, size_t seed) {
     Pilot pilot;
     pilot_fit(&pilot, data, q->rows, q->ordinary, data->y, PILOT_STEPS, seed);
     for (size_t i = 0; pilot.residual && i < q->ordinary; i++)
@@ -264,7 +261,7 @@ static void keep_predictable_rows(Suspects *q, const Data *data, size_t seed) {
 
 // The pilot's target is the sign of each surprise, so that the largest does not hide the others. A
 // target that is far even among the explained ones is expected at their mean.
-static void keep_explained_rows(Suspects *q, const Data *data, size_t seed) {
+static void accept_explained_rows(Suspects *q, const Data *data, size_t seed) {
     size_t *suspects = q->rows + q->ordinary, left = 0, explained = 0;
     double *sign = NEW(double, data->n), *y = NEW(double, q->suspects);
     bool *is_explained = q->is_explained;
@@ -306,12 +303,12 @@ size_t winsorise_outliers(Data *data, size_t seed) {
     suspect_strays(data, is_suspect);
     suspect_large_residuals(data, seed, is_suspect);
     Suspects q = suspects_new(data, is_suspect);
-    keep_unusual_rows(&q, data, has_outlying_target);
+    accept_unusual_rows(&q, data, has_outlying_target);
     FREE(has_outlying_target);
     if (q.suspects > 0)
-        keep_predictable_rows(&q, data, seed);
+        accept_predictable_rows(&q, data, seed);
     if (q.suspects > 1)
-        keep_explained_rows(&q, data, seed);
+        accept_explained_rows(&q, data, seed);
     for (size_t k = q.ordinary; k < q.ordinary + q.suspects; k++)
         winsorise(data, q.rows[k], &q);
     FREE(q.is_explained);

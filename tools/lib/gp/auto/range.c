@@ -43,8 +43,7 @@ static Edge edge_of(const double *edge, ptrdiff_t inward, size_t steps, bool has
                   .gap = has_strays ? fabs(edge[-inward] - *edge) : DBL_MAX};
 }
 
-// The range grows from the middle values out, until the step to the next is many times the range so
-// far.
+// The range grows from the middle values out, until the next step is many times its width.
 static Range range_of(const double *v, size_t count, bool is_core) {
     const size_t most_strays = count < FEWEST_FOR_STRAYS ? 0 : 2 + count / VALUES_A_STRAY;
     const double widths = is_core ? 1 : DOUBTFUL_WIDTHS;

@@ -17,8 +17,8 @@ typedef struct {
 } Range;
 
 Range *ranges_new(const double *x, size_t rows, size_t p);  // one for each feature
-Range *cores_new(const double *x, size_t rows, size_t p);   // likewise, but they end at a break
-void ranges_store(Archive *file, Range **ranges, size_t p); // which may be NULL
+Range *cores_new(const double *x, size_t rows, size_t p);   // the same, but ending at any break
+void ranges_store(Archive *file, Range **ranges, size_t p); // the array may be NULL
 
 static inline bool range_holds(const Range *range, double value) {
     return value >= range->low.at && value <= range->high.at;

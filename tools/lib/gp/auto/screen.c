@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-static const double MOST_TRUST = 0.8;  // the rest of the kernel stays evenly shared
-static const double ROWS_A_COLUMN = 3; // at which half of that trust is left
+// Screening deals out at most this share of the kernel, and half of that at so many rows a column.
+static const double MOST_TRUST = 0.8, ROWS_A_COLUMN = 3;
 
 // Writes one column of the listed rows, centred and with a norm of 1, or zeros if it is constant.
 static void direction_of(const double *values, size_t width, const size_t *rows, size_t count,

@@ -18,6 +18,17 @@ enum {
 
 static const double LEAST_AMPLITUDE = 1e-5, SHORTEST = 1e-4, LONGEST = 1e4;
 static const double COARSE_TOLERANCE = 0.5, PILOT_TOLERANCE = 0.01; // in nats
+// The length scales that restarts begin from, besides the origin's.
+static const double SHORT_START = 0.1, NEIGHBORHOOD_START = 0.02;
+
+// A scan's amplitude, and its step in the length scale, as logarithms. A fast wave shows only to a
+// kernel that allows little noise, and at the right scale, so there is a fine scan as well.
+typedef struct {
+    double amplitude, step;
+} Scan;
+
+static const Scan COARSE_SCAN = {.amplitude = 1, .step = 1},
+                  FINE_SCAN = {.amplitude = 7, .step = 0.4};
 
 typedef struct {
     const SearchPlan *plan;
@@ -121,11 +132,10 @@ static double log_spacing(const NamedSearch *s) {
 }
 
 // Tries length scales from e^`from` up to the origin's, and optimises from the best if it leads.
-static void scan(NamedSearch *s, double amplitude, double from, double step, double tolerance,
-                 Restart *best) {
+static void scan(NamedSearch *s, Scan how, double from, double tolerance, Restart *best) {
     bool has_lead = false;
-    for (size_t k = 0; from + (double)k * step < 0; k++) {
-        Restart restart = start_at(s, amplitude, from + (double)k * step);
+    for (size_t k = 0; from + (double)k * how.step < 0; k++) {
+        Restart restart = start_at(s, how.amplitude, from + (double)k * how.step);
         restart_evaluate(&restart, &s->criterion);
         has_lead |= keep_better(best, restart);
     }
@@ -140,10 +150,9 @@ static void scan_length_scales(NamedSearch *s, double tolerance, Restart *best) 
         return;
     const double spacing = log_spacing(s);
     s->shortest = fmin(s->shortest, spacing - 2);
-    scan(s, 1, spacing, 1, tolerance, best);
-    // A fast wave shows only to a kernel that allows little noise, and at the right scale.
+    scan(s, COARSE_SCAN, spacing, tolerance, best);
     if (is_all_noise(best, &s->criterion))
-        scan(s, 7, spacing, 0.4, tolerance, best);
+        scan(s, FINE_SCAN, spacing, tolerance, best);
 }
 
 // A thin sample cannot see structure finer than its spacing, but one dense neighbourhood can.
@@ -156,7 +165,7 @@ static Restart search_neighborhood(NamedSearch *s) {
     FREE(order);
     FREE(metric);
     Restart best = start_at(s, 0, 0);
-    try_start(s, 1, log(0.02), COARSE_TOLERANCE, &best);
+    try_start(s, COARSE_SCAN.amplitude, log(NEIGHBORHOOD_START), COARSE_TOLERANCE, &best);
     scan_length_scales(s, COARSE_TOLERANCE, &best);
     return best;
 }
@@ -173,7 +182,7 @@ static Restart search_sample(NamedSearch *s, const Prior *given, bool starts_fro
     Restart best = start_at(s, 0, 0);
     use_sample(s, PILOT_ROWS);
     try_start(s, amplitude, 0, PILOT_TOLERANCE, &best);
-    try_start(s, amplitude, log(0.1), PILOT_TOLERANCE, &best);
+    try_start(s, amplitude, log(SHORT_START), PILOT_TOLERANCE, &best);
     if (starts_from_gamma && s->leaf->parameter_count > 0)
         try_start(s, amplitude, -log(2 * *s->leaf->parameters) / 2 - s->origin[1], PILOT_TOLERANCE,
                   &best);

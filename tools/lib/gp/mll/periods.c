@@ -3,12 +3,12 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-enum { MOST_ROWS = 2000, MOST_CYCLES = 3000, FINENESS = 6, SURROUNDINGS = 12 * FINENESS };
+enum { MOST_ROWS = 2000, MOST_CYCLES = 3000, OVERSAMPLING = 6, SURROUNDINGS = 12 * OVERSAMPLING };
 
 static const double PROMINENT = 4; // a peak's power over its surroundings' mean
 
-// Less a line, and tapered to 0 at both ends, so that a trend leaks into few frequencies.
-static void level_and_taper(const double *t, double *y, size_t n) {
+// Takes a line off y, and tapers it to 0 at both ends, so that a trend leaks into few frequencies.
+static void detrend_and_taper(const double *t, double *y, size_t n) {
     const Moments time = moments(t, n, 1);
     const double mean = moments(y, n, 1).mean;
     const double slope = (dot(t, y, n) / (double)n - time.mean * mean) / square(time.sd);
@@ -16,11 +16,11 @@ static void level_and_taper(const double *t, double *y, size_t n) {
         y[i] = (y[i] - mean - slope * (t[i] - time.mean)) * sin(M_PI * t[i]);
 }
 
-// At k/FINENESS cycles over the range, for times from 0 to 1.
+// The power at k/OVERSAMPLING cycles over the range, for times from 0 to 1.
 static double *periodogram(const double *t, const double *y, size_t n, size_t count) {
     double *real = NEW(double, count), *imaginary = NEW(double, count);
     for (size_t i = 0; i < n; i++) {
-        const double turn = 2 * M_PI * t[i] / FINENESS, c = cos(turn), s = sin(turn);
+        const double turn = 2 * M_PI * t[i] / OVERSAMPLING, c = cos(turn), s = sin(turn);
         double a = y[i], b = 0;
         for (size_t k = 0; k < count; k++) {
             real[k] += a;
@@ -40,7 +40,7 @@ static double *periodogram(const double *t, const double *y, size_t n, size_t co
 static double *peak_ranks(const double *power, size_t count) {
     double *rank = NEW(double, count);
     const double greatest = power[argmax(power, count)];
-    for (size_t k = FINENESS; k + 1 < count; k++) {
+    for (size_t k = OVERSAMPLING; k + 1 < count; k++) {
         const size_t from = k - min_size(k, SURROUNDINGS),
                      width = min_size(k + SURROUNDINGS, count) - from;
         if (power[k] > power[k - 1] && power[k] >= power[k + 1])
@@ -55,16 +55,16 @@ size_t find_periods(const Data *data, size_t column, Random *random, double peri
     double *all = column_of(data->x, data->n, data->p, column), *sorted = sorted_copy(all, data->n);
     const size_t distinct = drop_repeats(sorted, data->n), n = min_size(data->n, MOST_ROWS);
     const double range = sorted[distinct - 1] - sorted[0];
-    const size_t count = min_size(distinct / 2, MOST_CYCLES) * FINENESS + 2;
+    const size_t count = min_size(distinct / 2, MOST_CYCLES) * OVERSAMPLING + 2;
     size_t *rows = random_subset(random, data->n, n), found = 0;
     double *t = gather(all, 1, rows, n), *y = gather(data->y, 1, rows, n);
     for (size_t i = 0; i < n; i++)
         t[i] = (t[i] - sorted[0]) / range;
-    level_and_taper(t, y, n);
+    detrend_and_taper(t, y, n);
     double *power = periodogram(t, y, n, count), *rank = peak_ranks(power, count);
     size_t *order = sort_order(rank, count);
     for (; found < MOST_PERIODS && found < count && rank[order[found]] < 0; found++)
-        periods[found] = range * FINENESS / (double)order[found];
+        periods[found] = range * OVERSAMPLING / (double)order[found];
     if (found == 0)
         periods[found++] = range > 0 ? range / 2 : 1;
     FREE(order);

@@ -6,5 +6,5 @@
 
 enum { MOST_PERIODS = 4 };
 
-// The likeliest first, and at least one. Returns how many.
+// Writes the likeliest first, and returns how many there are, which is at least one.
 size_t find_periods(const Data *data, size_t column, Random *random, double periods[MOST_PERIODS]);

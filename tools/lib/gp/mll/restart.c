@@ -5,6 +5,7 @@
 #include "numeric/optimize.h"
 
 static const double LEAST_GAIN = 2; // in nats over pure noise, for a fit that has found something
+static const double NEGLIGIBLE_GAIN = 0.05; // in nats, that a converged restart may have left
 static const double USUAL_EVALUATIONS = 60; // for the progress bar
 
 static const double LEAST_DISPERSION = 1e-9, MOST_DISPERSION = 1e4, LEAST_GROUP_VARIANCE = 1e-6;
@@ -128,7 +129,7 @@ void restart_optimize(Restart *restart, Criterion *criterion, double tolerance,
                            .lower = lower,
                            .upper = upper,
                            .tolerance = tolerance / problem.unit,
-                           .level_slope = sqrt(2 * fmax(tolerance, 0.05)),
+                           .gradient_tolerance = sqrt(2 * fmax(tolerance, NEGLIGIBLE_GAIN)),
                            .most_evaluations = most_evaluations};
     const Minimum minimum = minimize(loss, &problem, search, x);
     move_to(&problem, x);

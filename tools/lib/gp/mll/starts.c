@@ -8,6 +8,9 @@
 
 enum { SAMPLE_ROWS = 400 };
 
+static const double RANGE_IN_SDS = 3.5; // as for a uniform variable
+static const double NOISE_SHARE = 0.25; // of the least semivariance, to start with
+
 static double gamma_of(double length) {
     return 0.5 / square(length);
 }
@@ -19,7 +22,7 @@ static Bounds bounds_of_length(const Starts *starts, const Parameter *parameter,
     const double width = (double)leaf_width(leaf, starts->data->p);
     const double spread = sqrt(parameter_spread(starts->given, parameter, features) * width /
                                (double)parameter->count);
-    const double range = 3.5 * (spread > 0 ? spread : 1),
+    const double range = RANGE_IN_SDS * (spread > 0 ? spread : 1),
                  gap = range / pow((double)starts->data->n, 1 / width);
     return (Bounds){.least = gamma_of(1e3 * range),
                     .most = gamma_of(gap / 30),
@@ -117,7 +120,7 @@ static bool is_on_ladder(const Starts *starts, size_t k) {
            !multiplies_a_cycle(starts->given, parameter->node);
 }
 
-// For each parameter, from 0 for its longest length to 1 for its shortest.
+// Each parameter's place runs from 0 for its longest length to 1 for its shortest.
 static double *places_for(const Starts *starts, size_t number, Random *random) {
     const size_t count = starts->given->parameter_count;
     double *place = NEW(double, count), rungs = 0, rung = 0;
@@ -133,8 +136,8 @@ static double *places_for(const Starts *starts, size_t number, Random *random) {
     return place;
 }
 
-// Half the mean squared difference of the targets between the rows that a term ties together, over
-// the term's own size: the variogram at its length.
+// A term's variance starts at the variogram at its length scale, over the term's own size. That is
+// half the mean squared difference of the targets between the rows that the term ties together.
 static double variance_for(const Starts *starts, const Kernel *term, bool has_noise,
                            double *semivariance) {
     const Data *sample = &starts->sample;
@@ -182,5 +185,5 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
         kernel_free(&term);
     }
     FREE(place);
-    return semivariance / 4;
+    return NOISE_SHARE * semivariance;
 }
