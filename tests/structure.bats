@@ -30,23 +30,67 @@ upward_includes() {
     done
 }
 
-# Prints the variables in some object files that the code could change.
-mutable_globals() {
-    objdump -t "$@" | awk '/file format/ { file = $1 } / O (\.bss|\.data|\.tbss|\.tdata|\*COM\*)/ && !/\.data\.rel\.ro/ { print file, $NF }'
+# Fills the array `objects` with the library's object files below cli/.
+list_objects_below_cli() {
+    local source
+    while read -r source; do
+        compgen -G "$KP_BUILD/obj/${source%.c}.*o" || true
+    done < <(cd "$ROOT" && find tools/lib -name '*.c' ! -path '*/cli/*' ! -path '*/study/*') > listed
+    mapfile -t objects < listed
+    between "${#objects[@]}" 100 1000
 }
 
-@test "nothing from the tables up to the stages has a mutable global" {
+# Turns lines of `nm -A` into MODULE:SYMBOL, in order.
+symbols_by_module() {
+    sed -E 's,^(.*/)?([a-z_]+)[.a-z0-9]*\.o:.* ,\2:,' | LC_ALL=C sort -u | xargs
+}
+
+# Prints the variables in some object files that the code could change.
+mutable_globals() {
+    nm -A --format=sysv "$@" | awk -F '|' '$7 ~ /^(\.t?bss|\.t?data|\*COM\*)/ && $7 !~ /\.rel\.ro/ && $1 !~ /gomp_critical/ {
+        sub(/ +$/, "", $1); sub(/\.o:/, ".o: ", $1); print $1 }' | symbols_by_module
+}
+
+@test "below cli, only the catcher, the listener and the instruction set are global" {
     unsanitized
-    for source in "$ROOT"/tools/lib/{data,table,csv,prep,kernel,solve,gp,gp/auto,gp/mll,model,eval,select,frame,stage,score,source,pipeline,explain,plot}/*.c; do
-        module=${source#"$ROOT"/}
-        compgen -G "$KP_BUILD/obj/${module%.c}.*o" || true
-    done > objects
-    mapfile -t objects < objects
-    between "${#objects[@]}" 60 500
-    equal "$(mutable_globals "${objects[@]}")" ''
-    echo 'int next(void) { static int count; return ++count; } const char *name = "x"; const char *const NAMES[] = {"y"};' > bad.c
+    list_objects_below_cli
+    equal "$(mutable_globals "${objects[@]}")" 'attempt:innermost message:default_listener message:this_thread simd:level'
+    echo 'int next(void) { static int count; return ++count; } const char *name = "x"; const char *const NAMES[] = {"y"};
+        _Thread_local int own;' > bad.c
     cc -c bad.c
-    equal "$(mutable_globals bad.o | wc -l)" 2
+    equal "$(mutable_globals bad.o | wc -w)" 3
+}
+
+# users_of PATTERN OBJECT...
+users_of() {
+    nm -Au "${@:2}" | { grep -E " (__)?($1)(_chk)?$" || true; } | symbols_by_module
+}
+
+PROCESS_WIDE='_?exit|_Exit|quick_exit|abort|atexit|fork|exec[lv]p?e?|posix_spawnp?|system|popen|signal|sigaction|raise|kill'
+PROCESS_WIDE+='|setenv|putenv|unsetenv|setlocale|chdir|umask|srand|mallopt|malloc_trim|sched_setaffinity|setrlimit'
+PROCESS_WIDE+='|GOMP_critical_.*|(omp|openblas)_set_.*|gsl_set_error_handler.*|stdout|stderr|v?printf|puts|putchar|perror'
+
+@test "only cli ends the process, sets it up or prints" {
+    list_objects_below_cli
+    # The first is for a failure that nothing catches. The second changes the calling thread's count, and puts it back.
+    equal "$(users_of "$PROCESS_WIDE" "${objects[@]}")" 'matrix:omp_set_num_threads message:abort'
+    [[ $(users_of "$PROCESS_WIDE" "$KP_BUILD"/obj/tools/lib/cli/console.o) == *console:_exit*console:stderr* ]]
+}
+
+@test "below cli, memory comes only from base, where an attempt can track it" {
+    local allocators='malloc|calloc|realloc|reallocarray|aligned_alloc|posix_memalign|free|strn?dup|asprintf|getline|getdelim|open_memstream|mmap'
+    list_objects_below_cli
+    equal "$(users_of "$allocators" "${objects[@]}" | tr ' ' '\n' | cut -d : -f 1 | uniq | xargs)" 'attempt memory text'
+}
+
+@test "no OpenMP region but that of parallel_for can allocate, free, fail or warn" {
+    unsanitized
+    list_objects_below_cli
+    equal "$(objdump -drt --no-show-raw-insn "${objects[@]}" | awk -f "$ROOT/tests/regions.awk" | grep -v '/jobs\.o')" ''
+    printf '%s\n' '#include "base/memory.h"' 'static double *row(size_t n) { return filled(n, 1); }' \
+        'void fill(double **rows, size_t n) {' '#pragma omp parallel for' 'for (size_t i = 0; i < n; i++) rows[i] = row(n); }' > bad.c
+    cc -fopenmp -I "$ROOT/tools/lib" -c bad.c
+    objdump -drt --no-show-raw-insn bad.o "$KP_BUILD/obj/tools/lib/base/memory.o" | awk -f "$ROOT/tests/regions.awk" | grep '^bad\.o.* row.* filled'
 }
 
 flags_in() {

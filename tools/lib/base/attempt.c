@@ -147,7 +147,7 @@ static void release_all(Ledger *ledger, const Attempt *owner, bool blocks_too) {
     }
 }
 
-bool attempt(void (*work)(void *context), void *context, Failure *failure) {
+bool attempt(Work *work, void *context, Failure *failure) {
     Ledger own = {.lock = PTHREAD_MUTEX_INITIALIZER};
     Ledger *ledger = innermost ? innermost->ledger : &own;
     Attempt this = {.ledger = ledger};

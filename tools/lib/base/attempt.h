@@ -10,7 +10,7 @@
 // table that gained a column, may now point to freed memory, and must be neither used nor freed.
 // So either make or copy such an object within the work, or call fail_again, up to the attempt that
 // made it. A block that is resized stays with the attempt that first allocated it.
-bool attempt(void (*work)(void *context), void *context, Failure *failure);
+bool attempt(Work *work, void *context, Failure *failure);
 
 // Closes or frees a resource. It must not fail, nor use base/memory.h.
 typedef void Release(void *resource);

@@ -77,7 +77,7 @@ void fail_again(const Failure *failure) {
     abort();
 }
 
-bool defer_failure(void (*work)(void *context), void *context, Failure *failure) {
+bool defer_failure(Work *work, void *context, Failure *failure) {
     const ThreadState before = this_thread;
     Catcher catcher = {.parallel_level = omp_get_level(), .failure = failure};
     if (setjmp(catcher.resume) != 0) {

@@ -47,9 +47,11 @@ _Noreturn void fail_again(const Failure *failure);
 #define warn_with_value(...) say(MESSAGE_WARNING, __VA_ARGS__)
 #define fail_with_value(...) fail_as(MESSAGE_ERROR, __VA_ARGS__)
 
+typedef void Work(void *context);
+
 // Returns false if the work fails, and releases nothing. It is for code that must finish something
 // before it calls fail_again: an OpenMP region, or a call to a library that has called back.
-bool defer_failure(void (*work)(void *context), void *context, Failure *failure);
+bool defer_failure(Work *work, void *context, Failure *failure);
 
 // In place of `omp critical`, which a failure would leave locked. A thread holds one at a time.
 void mutex_lock(pthread_mutex_t *mutex);
