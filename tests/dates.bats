@@ -73,7 +73,7 @@ months() {
 
 @test "a study takes --date-format, and reports dates as dates" {
     months 60 %d/%m/%Y | awk -v OFS='\t' '{ print $0, NR == 1 ? "town" : NR % 2 ? "York" : "Leeds" }' > in.tsv
-    kp study in.tsv --target .y --date-format %d/%m/%Y --out out > /dev/null
+    kp study in.tsv --target .y --date-format %d/%m/%Y --models linear,gp-auto --out out > /dev/null
     grep -E 'Dates became decimal years.*: date\.$' out/README.md
     grep -E 'Text became.*: town\.$' out/README.md
     near "$(table 'date town' '15/06/1961 York' | kp predict --load out/best.model | values .pred)" 30 1

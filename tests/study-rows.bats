@@ -200,6 +200,12 @@ scored() {
     refuses 1 'line 33' kp study titled.csv --target y --skip 2 --out out
 }
 
+@test "a column is reported as left out though another's name starts as its indicators would" {
+    invent 1 'print "note,note=long,y"; for (i = 0; i < 60; i++) print "case_" i, i % 2, i % 2 + normal()' > in.csv
+    study in.csv --models linear
+    grep -q 'Left out.*: note\.' out/README.md
+}
+
 @test "a hidden file, an edited report or a full disk leaves the last study as it was" {
     kp synth sine --rows 40 | pick x1 .y=y > in.tsv
     says 'gam could not be fitted: it ran out of' kp study in.tsv --target y --models linear,gam --minutes 1e-9 --out out > /dev/null
@@ -209,6 +215,11 @@ scored() {
     rm out/plots/.mine
     run -1 bash -c 'kp study in.tsv --target y --models gam --out out > /dev/full'
     diff -r out copy
+    # The previous release's list has no checksums. A study gets past it, and as far as the target.
+    rm copy/tested.model && sed -i -E '1s/, unless.*/:/; s/\t.*//' copy/stages/study.txt
+    refuses 1 "nearest name is 'y'" kp study in.tsv --target yy --out copy
+    touch -d tomorrow copy/report.html
+    refuses 1 "'report.html' that was edited" kp study in.tsv --target y --out copy
     echo 'My remark.' >> out/README.md
     refuses 1 "'README.md' that was edited" kp study in.tsv --target y --out out
 }

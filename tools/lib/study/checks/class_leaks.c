@@ -87,11 +87,11 @@ static bool is_noisy_label(const LeakSearch *search, const double *sizes,
     size_t distinct = 0;
     double *values = distinct_values(feature->values, n, &distinct), right = 0;
     for (size_t v = 0; distinct == classes && v < classes; v++) {
-        double *with_value = NEW(double, classes);
+        double *in_class = NEW(double, classes);
         for (size_t i = 0; i < n; i++)
-            with_value[search->classes.code[i]] += feature->values[i] == values[v];
-        right += with_value[argmax(with_value, classes)];
-        FREE(with_value);
+            in_class[search->classes.code[i]] += feature->values[i] == values[v];
+        right += in_class[argmax(in_class, classes)];
+        FREE(in_class);
     }
     FREE(values);
     const double minority = (double)n - sizes[argmax(sizes, classes)];

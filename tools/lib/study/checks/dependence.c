@@ -126,13 +126,11 @@ static double *residuals_in_group(const QuickData *data, const size_t *group,
 }
 
 // A GP gains more from a row's neighbours than trees do. So if the residuals are correlated with
-// their neighbours', this regresses those out and returns true. Each pair counts twice, which
-// doubles White's variance.
-static bool regress_out_neighbours(const QuickData *data, const RowStructure *rows,
-                                   double *residuals) {
+// their neighbours', `near`, this regresses those out and returns true. Each pair counts twice,
+// which doubles White's variance.
+static bool regress_out_and_free(const QuickData *data, double *residuals, double *near) {
     const size_t size = data->rows * data->outputs;
-    double variance = 0, *near = rows->time ? residuals_beside(data, rows->time, residuals)
-                                            : residuals_in_group(data, rows->group, residuals);
+    double variance = 0;
     for (size_t k = 0; k < size; k += data->outputs)
         variance += 2 * square(dot(residuals + k, near + k, data->outputs));
     const double products = dot(residuals, near, size);
@@ -174,7 +172,8 @@ static void measure_time(SplitKey *key, const QuickData *data, const RowStructur
     if (key->is_evident && !key->matters) {
         SplitKey again = *key;
         residuals = quick_residuals(data, &shuffled, fitted);
-        const bool were_correlated = regress_out_neighbours(data, rows, residuals);
+        const bool were_correlated =
+            regress_out_and_free(data, residuals, residuals_beside(data, rows->time, residuals));
         judge_and_free(&again, data, residuals, forward, were_correlated);
         if (were_correlated && again.random_error < key->random_error)
             *key = again;
@@ -200,7 +199,8 @@ static void measure_with_seasons(SplitKey *key, QuickData *data, const RowStruct
 static void measure_groups(SplitKey *key, const QuickData *data, const RowStructure *rows) {
     QuickFeature *feature = quick_feature(data, key->column->name);
     double *residuals = quick_residuals(data, &(RowStructure){.rows = data->rows}, SIZE_MAX);
-    const bool were_correlated = regress_out_neighbours(data, rows, residuals);
+    const bool were_correlated =
+        regress_out_and_free(data, residuals, residuals_in_group(data, rows->group, residuals));
     const bool is_label = key->is_evident || key->is_category;
     if (feature && is_label)
         feature->is_unused = true;

@@ -46,6 +46,10 @@ static void subset_free(const Subset *subset) {
     FREE(subset->y);
 }
 
+static bool is_used_number(const QuickFeature *feature) {
+    return !feature->is_unused && feature->levels == 0;
+}
+
 static bool is_large(const LeakSearch *search, const Subset *subset) {
     return subset->count >= max_size(FEWEST_ROWS_FOR_LEAK, search->data.rows / SMALLEST_SUBSET);
 }
@@ -60,7 +64,7 @@ static double unexplained_by_ranks(const double *x, const double *y, size_t coun
 
 // Any two trends are correlated, so in time the first differences must be too.
 static double unexplained_by_feature(const LeakSearch *search, const QuickFeature *feature) {
-    if (feature->is_unused || feature->levels > 0)
+    if (!is_used_number(feature))
         return 1;
     const Subset known = subset_of(&search->data, feature, NAN);
     double share = 1;
@@ -207,18 +211,17 @@ static void find_formula(const LeakSearch *search, Leaks *leaks) {
     const size_t n = search->data.rows, p = min_size(search->data.count, MOST_TO_PAIR);
     double *y = parse_column(target_column(search->input->split), search->rows, n, NULL).values;
     const double tolerance = FORMULA_LEAVES * square(moments(y, n, 1).sd) * (double)n;
-    for (size_t k = 0; k < p * p && leaks->columns.count == 0 && tolerance > 0; k++) {
-        const QuickFeature *a = &search->data.features[k / p], *b = &search->data.features[k % p];
-        if (a == b || a->levels > 0 || b->levels > 0 || a->is_unused || b->is_unused)
-            continue;
-        for (size_t f = 0; f < LENGTH(FORMULAS); f++)
-            if (gives_target(f, a->values, b->values, y, n, tolerance)) {
-                const char *reason =
-                    phrase("is one of two columns whose %s is the target", FORMULAS[f]);
-                leaks_add(leaks, a, reason);
-                leaks_add(leaks, b, reason);
-            }
-    }
+    const QuickFeature *first = search->data.features;
+    for (const QuickFeature *a = first; a < first + p && tolerance > 0; a++)
+        for (const QuickFeature *b = first; b < first + p && leaks->columns.count == 0; b++)
+            for (size_t f = 0;
+                 f < LENGTH(FORMULAS) && a != b && is_used_number(a) && is_used_number(b); f++)
+                if (gives_target(f, a->values, b->values, y, n, tolerance)) {
+                    const char *reason =
+                        phrase("is one of two columns whose %s is the target", FORMULAS[f]);
+                    leaks_add(leaks, a, reason);
+                    leaks_add(leaks, b, reason);
+                }
     FREE(y);
 }
 

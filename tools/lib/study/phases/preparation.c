@@ -1,10 +1,8 @@
 // From the split table to the tables that the models read: transform, encode and standardize.
 #include "base/memory.h"
-#include "base/text.h"
-#include "cli/pipe.h"
 #include "frame/rows.h"
+#include "stage/encode.h"
 #include "study/phases/state.h"
-#include "table/cells.h"
 
 #include <unistd.h>
 
@@ -33,37 +31,25 @@ static const char *transform_target(Study *study) {
     return NULL;
 }
 
-// encode leaves a number as typed and renames a category, so only dates change under their name.
-static bool was_dates(const Table *split, const Column *encoded) {
-    const Column *typed = encoded->name[0] == '.' ? NULL : table_find(split, encoded->name);
-    for (size_t i = 0; typed && i < split->rows; i++)
-        if (!is_missing(cell(typed, i)) && !text_equals(cell(typed, i), cell(encoded, i)))
-            return true;
-    return false;
+static const StageType *encode_type(const char *tool, const char *path) {
+    (void)tool, (void)path;
+    return &ENCODE;
 }
 
-static bool was_set_aside(const Table *encoded, const Column *feature) {
-    const size_t length = strlen(feature->name);
-    for (size_t c = 0; c < encoded->width; c++) {
-        const char *name = encoded->columns[c]->name;
-        if (strncmp(name, feature->name, length) == 0 && strchr("=", name[length]))
-            return false;
-    }
-    return true;
-}
-
+// The saved encoder tells what became of each column.
 static void review_encoding(Study *study) {
-    const Table *split = study->split;
-    Table *encoded = read_table_file(ENCODED);
-    for (size_t c = 0; c < encoded->width; c++) {
-        study->features += encoded->columns[c]->name[0] != '.';
-        if (was_dates(split, encoded->columns[c]))
-            words_add(&study->dates, encoded->columns[c]->name);
+    Chain chain = chain_read("models/encode.model", encode_type);
+    const Names names = stage_names(chain.stages);
+    const Encoding *encodings = stage_encodings(chain.stages);
+    for (size_t d = 0; d < names.p; d++) {
+        if (encodings[d].kind == ENCODE_SET_ASIDE)
+            words_add(&study->left_out, names.features[d]);
+        else
+            study->features += encodings[d].kind == ENCODE_LEVELS ? encodings[d].count : 1;
+        if (encodings[d].date_format)
+            words_add(&study->dates, names.features[d]);
     }
-    for (size_t c = 0; c < split->width; c++)
-        if (split->columns[c]->name[0] != '.' && was_set_aside(encoded, split->columns[c]))
-            words_add(&study->left_out, split->columns[c]->name);
-    table_free(encoded);
+    chain_free(&chain);
 }
 
 // By default encode makes categories of a few dates, and later rows would have none of those.

@@ -67,10 +67,10 @@ static void write_confusion(Document *document, const Study *study) {
     put_cells(document, "actual ↓, predicted →", NULL);
     for (size_t c = 0; c < classes; c++)
         put_cells(document, cell(confusion->columns[1], c), NULL);
-    for (size_t i = 0; i < confusion->rows; i++) {
-        if (i % classes == 0)
-            put_cells(document, cell(confusion->columns[0], i), NULL);
-        put_cells(document, shown_total(study, confusion, i), NULL);
+    for (size_t first = 0; first < confusion->rows; first += classes) {
+        put_cells(document, cell(confusion->columns[0], first), NULL);
+        for (size_t c = 0; c < classes; c++)
+            put_cells(document, shown_total(study, confusion, first + c), NULL);
     }
 }
 

@@ -1,11 +1,10 @@
 #include "study/report/document.h"
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "study/run/files.h"
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <string.h>
 
 static const char STYLE[] =
     "body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 56em;\n"
@@ -61,12 +60,6 @@ static void put_text(const Document *document, const char *text) {
     }
 }
 
-static void put_formatted(const Document *document, const char *format, va_list arguments) {
-    char *text = text_vformat(format, arguments);
-    put_text(document, text);
-    FREE(text);
-}
-
 static void put_markup(const Document *document, const char *markdown, const char *html) {
     fputs(markdown, document->markdown);
     fputs(html, document->html);
@@ -105,27 +98,21 @@ void put_heading(Document *document, int level, const char *text) {
     fprintf(document->html, "</h%d>\n", level);
 }
 
-void put_paragraph(Document *document, const char *format, ...) {
+void put_paragraph_text(Document *document, const char *text) {
     close_block(document);
     put_markup(document, "", "<p>");
-    va_list arguments;
-    va_start(arguments, format);
-    put_formatted(document, format, arguments);
-    va_end(arguments);
+    put_text(document, text);
     put_markup(document, "\n\n", "</p>\n");
 }
 
-void put_item(Document *document, const char *format, ...) {
+void put_item_text(Document *document, const char *text) {
     if (document->open != IN_LIST) {
         close_block(document);
         put_markup(document, "", "<ul>\n");
     }
     document->open = IN_LIST;
     put_markup(document, "- ", "<li>");
-    va_list arguments;
-    va_start(arguments, format);
-    put_formatted(document, format, arguments);
-    va_end(arguments);
+    put_text(document, text);
     put_markup(document, "\n", "</li>\n");
 }
 

@@ -2,7 +2,7 @@
 // both, and its only markup is a pair of BOLD marks or of CODE marks.
 #pragma once
 
-#include "base/message.h"
+#include "study/run/pool.h"
 
 #include <stdio.h>
 
@@ -22,8 +22,10 @@ Document document_open(const char *title);
 void document_close(Document *document);
 
 void put_heading(Document *document, int level, const char *text);
-void put_paragraph(Document *document, const char *format, ...) PRINTF_LIKE_AT(2);
-void put_item(Document *document, const char *format, ...) PRINTF_LIKE_AT(2); // of a list
+void put_paragraph_text(Document *document, const char *text);
+void put_item_text(Document *document, const char *text); // of a list
+#define put_paragraph(document, ...) put_paragraph_text(document, phrase(__VA_ARGS__))
+#define put_item(document, ...) put_item_text(document, phrase(__VA_ARGS__))
 void put_command(Document *document, const char *line);
 // Passes over a PNG that is not there.
 void put_figure(Document *document, const char *path, const char *description);
