@@ -96,13 +96,23 @@ int blended_task(const Table *table, char *const *learners, size_t count, ValueC
     return target_has_classes(counts) && of_values == count ? TASK_REGRESS : TASK_BY_TARGET;
 }
 
+// The first few train rows settle most regressions, which spares a long table a pass.
+static bool starts_with_three_values(const Column *y) {
+    const Column *set = table_find(y->table, ".set");
+    ValueCounts counts = {0};
+    for (size_t i = 0; i < y->table->rows && counts.numbers + counts.texts < FEW_LEVELS; i++)
+        if (set_of_row(set, i) == SET_TRAIN)
+            count_value(&counts, y, i);
+    return counts.distinct > 2 && counts.texts == 0;
+}
+
 // Whether a column or the target shows two classes. If the train rows have too few values to tell,
 // all rows are asked, and one number alone is then a class if it is whole.
 static bool has_two_classes(const Table *table) {
     if (table_find(table, ".class") || table_find(table, ".prob") ||
         table_find(table, POSITIVE_LABEL))
         return true;
-    if (has_interval(table))
+    if (has_interval(table) || starts_with_three_values(target_column(table)))
         return false;
     const Column *y = target_column(table);
     ValueCounts counts = column_schema(y)->counts;
