@@ -26,12 +26,13 @@ typedef struct {
     const char *text, *at;
     const Vocabulary *features;
     size_t leaves;
-    Status status; // once it has failed, everything reads as the end
+    Status status; // after an error, the text reads as if it had ended
 } Parser;
 
-static void complain(Parser *parser, const char *place, const char *format, ...) PRINTF_LIKE_AT(3);
+static void parse_error(Parser *parser, const char *place, const char *format, ...)
+    PRINTF_LIKE_AT(3);
 
-static void complain(Parser *parser, const char *place, const char *format, ...) {
+static void parse_error(Parser *parser, const char *place, const char *format, ...) {
     if (parser->status.failed)
         return;
     char cause[sizeof parser->status.cause];
@@ -52,18 +53,18 @@ static char peek(Parser *parser) {
     return *parser->at;
 }
 
-static bool takes_next(Parser *parser, char wanted) {
+static bool consume(Parser *parser, char wanted) {
     const bool is_there = peek(parser) == wanted;
     parser->at += is_there;
     return is_there;
 }
 
-static void complain_of_next(Parser *parser, const char *wanted) {
+static void expected(Parser *parser, const char *wanted) {
     if (peek(parser))
-        complain(parser, parser->at, "expected %s before '%.*s'", wanted,
-                 (int)strcspn(parser->at + 1, " ,()") + 1, parser->at);
+        parse_error(parser, parser->at, "expected %s before '%.*s'", wanted,
+                    (int)strcspn(parser->at + 1, " ,()") + 1, parser->at);
     else
-        complain(parser, parser->at, "expected %s, but the kernel ends", wanted);
+        parse_error(parser, parser->at, "expected %s, but the kernel ends", wanted);
 }
 
 bool is_bare_character(char c) {
@@ -78,7 +79,7 @@ static char *read_name(Parser *parser, const char *wanted) {
         while (quote && is_bare_character(*parser->at))
             *out++ = *parser->at++;
         if (out == name)
-            complain_of_next(parser, wanted);
+            expected(parser, wanted);
         return name;
     }
     for (parser->at++; *parser->at && (*parser->at != quote || parser->at[1] == quote);) {
@@ -88,7 +89,7 @@ static char *read_name(Parser *parser, const char *wanted) {
     if (*parser->at)
         parser->at++;
     else
-        complain(parser, start, "this quote is never closed");
+        parse_error(parser, start, "this quote is never closed");
     return name;
 }
 
@@ -99,7 +100,7 @@ static double read_number(Parser *parser) {
     if (number_parse(text, &value))
         parser->at += strlen(text);
     else
-        complain_of_next(parser, "a number");
+        expected(parser, "a number");
     FREE(text);
     return value;
 }
@@ -119,9 +120,9 @@ typedef struct {
 typedef struct {
     Leaf leaf;
     Setting settings[SETTING_COUNT];
-} Draft;
+} LeafSpec;
 
-static bool takes(int kind, int setting) {
+static bool has_setting(int kind, int setting) {
     const LeafTraits *traits = leaf_traits(kind);
     const bool multiplies = kind == KERNEL_LINEAR || kind == KERNEL_POLY;
     const bool applies[] = {[VARIANCE] = true,
@@ -135,13 +136,13 @@ static bool takes(int kind, int setting) {
     return applies[setting];
 }
 
-static void complain_of_setting(Parser *parser, const char *place, int kind, const char *name) {
+static void unknown_setting(Parser *parser, const char *place, int kind, const char *name) {
     char known[80] = "";
     for (int s = 0; s < SETTING_COUNT; s++)
-        if (takes(kind, s))
+        if (has_setting(kind, s))
             snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", s ? ", " : "",
                      SETTING_NAMES[s]);
-    complain(parser, place, "%s has no setting '%.30s', only %s", LEAF_NAMES[kind], name, known);
+    parse_error(parser, place, "%s has no setting '%.30s', only %s", LEAF_NAMES[kind], name, known);
 }
 
 static void read_value(Parser *parser, int which, Setting *setting) {
@@ -149,47 +150,48 @@ static void read_value(Parser *parser, int which, Setting *setting) {
     const char *place = parser->at;
     const double value = read_number(parser);
     if (which == DEGREE && (value < 1 || value > HIGHEST_DEGREE || value != floor(value)))
-        complain(parser, place, "the degree must be a whole number from 1 to %d", HIGHEST_DEGREE);
+        parse_error(parser, place, "the degree must be a whole number from 1 to %d",
+                    HIGHEST_DEGREE);
     else if (which == ORIGIN && fabs(value) > LARGEST_SETTING)
-        complain(parser, place, "the origin must be within 1e100 of 0");
+        parse_error(parser, place, "the origin must be within 1e100 of 0");
     else if (which != ORIGIN && !(value >= 1 / LARGEST_SETTING && value <= LARGEST_SETTING) &&
              !(which == COEF0 && value == 0))
-        complain(parser, place, "%s must be above 0, and from 1e-100 to 1e100",
-                 SETTING_NAMES[which]);
+        parse_error(parser, place, "%s must be above 0, and from 1e-100 to 1e100",
+                    SETTING_NAMES[which]);
     setting->values = RESIZE(double, setting->values, setting->count + 1);
     setting->values[setting->count++] = parser->status.failed ? 1 : value;
 }
 
-static void read_setting(Parser *parser, Draft *draft, const char *name, const char *place) {
+static void read_setting(Parser *parser, LeafSpec *spec, const char *name, const char *place) {
     int which = 0;
     while (which < SETTING_COUNT &&
-           !(text_equals(name, SETTING_NAMES[which]) && takes(draft->leaf.kind, which)))
+           !(text_equals(name, SETTING_NAMES[which]) && has_setting(spec->leaf.kind, which)))
         which++;
     if (which == SETTING_COUNT) {
-        complain_of_setting(parser, place, draft->leaf.kind, name);
+        unknown_setting(parser, place, spec->leaf.kind, name);
         return;
     }
-    Setting *setting = &draft->settings[which];
+    Setting *setting = &spec->settings[which];
     if (setting->place)
-        complain(parser, place, "%s is given twice", name);
+        parse_error(parser, place, "%s is given twice", name);
     setting->place = place;
     setting->is_held = *parser->at++ == '=';
     if (!setting->is_held && which >= DEGREE)
-        complain(parser, parser->at - 1, "%s is not learned, so it takes =", name);
+        parse_error(parser, parser->at - 1, "%s is not learned, so it takes =", name);
     const bool is_list =
-        (which == ORIGIN || (which == LENGTH_SCALE && draft->leaf.kind != KERNEL_PERIODIC)) &&
-        takes_next(parser, '(');
+        (which == ORIGIN || (which == LENGTH_SCALE && spec->leaf.kind != KERNEL_PERIODIC)) &&
+        consume(parser, '(');
     do
         read_value(parser, which, setting);
-    while (is_list && takes_next(parser, ','));
-    if (is_list && !takes_next(parser, ')'))
-        complain_of_next(parser, "a comma or )");
+    while (is_list && consume(parser, ','));
+    if (is_list && !consume(parser, ')'))
+        expected(parser, "a comma or )");
 }
 
 static void add_column(Parser *parser, Leaf *leaf, size_t column, const char *place) {
     for (size_t k = 0; k < leaf->column_count; k++)
         if (leaf->columns[k] == column)
-            complain(parser, place, "this column is listed twice");
+            parse_error(parser, place, "this column is listed twice");
     leaf->columns = RESIZE(size_t, leaf->columns, leaf->column_count + 1);
     leaf->columns[leaf->column_count++] = column;
 }
@@ -199,7 +201,7 @@ static void add_named_column(Parser *parser, Leaf *leaf, const char *name, const
     const Vocabulary *features = parser->features;
     const size_t before = leaf->column_count, length = strlen(name);
     if (leaf->kind == KERNEL_CONSTANT)
-        complain(parser, place, "constant takes no columns");
+        parse_error(parser, place, "constant takes no columns");
     if (!features->names)
         return;
     Suggestion suggestion = {.typed = name};
@@ -216,29 +218,29 @@ static void add_named_column(Parser *parser, Leaf *leaf, const char *name, const
     if (leaf->column_count > before)
         return;
     if (suggestion_is_near(&suggestion))
-        complain(parser, place, "there is no feature '%.40s'; the nearest is '%.40s'", name,
-                 suggestion.nearest);
+        parse_error(parser, place, "there is no feature '%.40s'; the nearest is '%.40s'", name,
+                    suggestion.nearest);
     else
-        complain(parser, place, "there is no feature '%.40s'", name);
+        parse_error(parser, place, "there is no feature '%.40s'", name);
 }
 
-static void read_arguments(Parser *parser, Draft *draft) {
-    if (!takes_next(parser, '(') || takes_next(parser, ')'))
+static void read_arguments(Parser *parser, LeafSpec *spec) {
+    if (!consume(parser, '(') || consume(parser, ')'))
         return;
     do {
         peek(parser);
         const char *place = parser->at;
         char *name = read_name(parser, "a column or a setting");
         if (peek(parser) == '=' || peek(parser) == '~')
-            read_setting(parser, draft, name, place);
+            read_setting(parser, spec, name, place);
         else if (is_bare_character(peek(parser)))
-            complain_of_next(parser, "a comma (a name with spaces needs quotes)");
+            expected(parser, "a comma (a name with spaces needs quotes)");
         else
-            add_named_column(parser, &draft->leaf, name, place);
+            add_named_column(parser, &spec->leaf, name, place);
         FREE(name);
-    } while (takes_next(parser, ','));
-    if (!takes_next(parser, ')'))
-        complain_of_next(parser, "a comma or )");
+    } while (consume(parser, ','));
+    if (!consume(parser, ')'))
+        expected(parser, "a comma or )");
 }
 
 static int read_kind(Parser *parser) {
@@ -249,16 +251,18 @@ static int read_kind(Parser *parser) {
     while (kind <= KERNEL_CONSTANT && !(*name && text_equals(name, LEAF_NAMES[kind])))
         kind++;
     if (number_parse(name, &(double){0}))
-        complain(parser, place, "a factor goes inside its kernel, as in rbf(variance=%.20s)", name);
+        parse_error(parser, place, "a factor goes inside its kernel, as in rbf(variance=%.20s)",
+                    name);
     if (text_equals(name, "white") || text_equals(name, "noise"))
-        complain(parser, place, "noise is no part of the kernel; the learner has its own");
+        parse_error(parser, place, "noise is no part of the kernel; the learner has its own");
     if (kind > KERNEL_CONSTANT)
-        complain(
+        parse_error(
             parser, place,
             "'%.30s' is not one of rbf|matern12|matern32|matern52|rq|periodic|linear|poly|constant",
             name);
     if (++parser->leaves > MOST_LEAVES)
-        complain(parser, place, "there are more than %d kernels, which is the limit", MOST_LEAVES);
+        parse_error(parser, place, "there are more than %d kernels, which is the limit",
+                    MOST_LEAVES);
     FREE(name);
     return parser->status.failed ? KERNEL_CONSTANT : kind;
 }
@@ -275,8 +279,8 @@ static Expression variance_of(const Setting *setting) {
 // A list has a value for each of the leaf's columns.
 static void check_count(Parser *parser, const Setting *setting, const char *what, size_t width) {
     if (parser->features->names && setting->count > 1 && setting->count != width)
-        complain(parser, setting->place, "there are %zu %s for %zu features", setting->count, what,
-                 width);
+        parse_error(parser, setting->place, "there are %zu %s for %zu features", setting->count,
+                    what, width);
 }
 
 static void take_origin(Parser *parser, const Setting *origin, Leaf *leaf) {
@@ -288,11 +292,11 @@ static void take_origin(Parser *parser, const Setting *origin, Leaf *leaf) {
         leaf->origin[d] = value_of(origin, d, 0);
 }
 
-static Expression shape_of(Parser *parser, Draft *draft) {
-    Leaf *leaf = &draft->leaf;
-    const bool has_length = takes(leaf->kind, LENGTH_SCALE);
-    const Setting *scale = &draft->settings[has_length ? LENGTH_SCALE : GAMMA];
-    const Setting *shape = &draft->settings[leaf->kind == KERNEL_RQ ? ALPHA : PERIOD];
+static Expression shape_of(Parser *parser, LeafSpec *spec) {
+    Leaf *leaf = &spec->leaf;
+    const bool has_length = has_setting(leaf->kind, LENGTH_SCALE);
+    const Setting *scale = &spec->settings[has_length ? LENGTH_SCALE : GAMMA];
+    const Setting *shape = &spec->settings[leaf->kind == KERNEL_RQ ? ALPHA : PERIOD];
     const size_t width = leaf_width(leaf, parser->features->count);
     check_count(parser, scale, "lengths", width);
     const bool has_own = parser->features->has_own_lengths && has_length &&
@@ -306,9 +310,9 @@ static Expression shape_of(Parser *parser, Draft *draft) {
     }
     values[gammas] = value_of(shape, 0, NAN);
     is_held[gammas] = shape->is_held;
-    leaf->degree = (size_t)value_of(&draft->settings[DEGREE], 0, 3);
-    leaf->coef0 = value_of(&draft->settings[COEF0], 0, leaf->kind == KERNEL_LINEAR ? 0 : 1);
-    take_origin(parser, &draft->settings[ORIGIN], leaf);
+    leaf->degree = (size_t)value_of(&spec->settings[DEGREE], 0, 3);
+    leaf->coef0 = value_of(&spec->settings[COEF0], 0, leaf->kind == KERNEL_LINEAR ? 0 : 1);
+    take_origin(parser, &spec->settings[ORIGIN], leaf);
     const Expression expression = {kernel_of_leaf(*leaf, values, gammas), is_held};
     FREE(values);
     return expression;
@@ -327,17 +331,17 @@ static void join_and_free(Expression *left, Operation operation, Expression righ
 }
 
 static Expression read_leaf(Parser *parser) {
-    Draft draft = {.leaf.kind = read_kind(parser)};
-    read_arguments(parser, &draft);
-    const Setting *variance = &draft.settings[VARIANCE];
-    const bool has_variance = variance->place || draft.leaf.kind == KERNEL_CONSTANT;
-    Expression leaf = has_variance ? variance_of(variance) : shape_of(parser, &draft);
-    if (has_variance && draft.leaf.kind != KERNEL_CONSTANT)
-        join_and_free(&leaf, NODE_PRODUCT, shape_of(parser, &draft));
+    LeafSpec spec = {.leaf.kind = read_kind(parser)};
+    read_arguments(parser, &spec);
+    const Setting *variance = &spec.settings[VARIANCE];
+    const bool has_variance = variance->place || spec.leaf.kind == KERNEL_CONSTANT;
+    Expression leaf = has_variance ? variance_of(variance) : shape_of(parser, &spec);
+    if (has_variance && spec.leaf.kind != KERNEL_CONSTANT)
+        join_and_free(&leaf, NODE_PRODUCT, shape_of(parser, &spec));
     for (int s = 0; s < SETTING_COUNT; s++)
-        FREE(draft.settings[s].values);
-    FREE(draft.leaf.columns);
-    FREE(draft.leaf.origin);
+        FREE(spec.settings[s].values);
+    FREE(spec.leaf.columns);
+    FREE(spec.leaf.origin);
     return leaf;
 }
 
@@ -346,19 +350,19 @@ static Expression read_sum(Parser *parser, size_t depth);
 
 static Expression read_factor(Parser *parser, size_t depth) {
     if (depth == DEEPEST_BRACKETS && peek(parser) == '(')
-        complain(parser, parser->at, "brackets go more than %d deep, which is the limit",
-                 DEEPEST_BRACKETS);
-    if (!takes_next(parser, '('))
+        parse_error(parser, parser->at, "brackets go more than %d deep, which is the limit",
+                    DEEPEST_BRACKETS);
+    if (!consume(parser, '('))
         return read_leaf(parser);
     const Expression inner = read_sum(parser, depth + 1);
-    if (!takes_next(parser, ')'))
-        complain_of_next(parser, "+, * or )");
+    if (!consume(parser, ')'))
+        expected(parser, "+, * or )");
     return inner;
 }
 
 static Expression read_term(Parser *parser, size_t depth) {
     Expression product = read_factor(parser, depth);
-    while (takes_next(parser, '*'))
+    while (consume(parser, '*'))
         join_and_free(&product, NODE_PRODUCT, read_factor(parser, depth));
     for (size_t k = 0; k < product.kernel.node_count; k++)
         if (node_is_constant(&product.kernel.nodes[k]))
@@ -370,7 +374,7 @@ static Expression read_term(Parser *parser, size_t depth) {
 
 static Expression read_sum(Parser *parser, size_t depth) {
     Expression sum = read_term(parser, depth);
-    while (takes_next(parser, '+'))
+    while (consume(parser, '+'))
         join_and_free(&sum, NODE_SUM, read_term(parser, depth));
     return sum;
 }
@@ -380,7 +384,7 @@ Status expression_parse(const char *text, const Vocabulary *features, Expression
     Parser parser = {.text = text, .at = text, .features = features};
     *expression = read_sum(&parser, 0);
     if (peek(&parser))
-        complain_of_next(&parser, "+ or *");
+        expected(&parser, "+ or *");
     return parser.status;
 }
 

@@ -11,8 +11,7 @@ static const double WIDEST_EXPANDED = 1e7; // γΣz², past which differences ar
 
 typedef enum { WEIGH_BY_VALUES, WEIGH_BY_SLOPES, ONLY_ADD_UP, ADD_UP_BY_SHAPE } Weighing;
 
-// M's lower triangle from column i on, a strip at a time, against a node's values or a leaf's
-// slopes.
+// The product of M's lower triangle with a node's values or a leaf's slopes, a strip at a time.
 typedef struct {
     const Points *points;
     size_t node;

@@ -99,7 +99,7 @@ bool sets_kernel_scale(const KernelSettings *settings) {
            !isnan(settings->gamma_scale);
 }
 
-double chosen_gamma(const KernelSettings *settings) {
+static double chosen_gamma(const KernelSettings *settings) {
     if (!isnan(settings->gamma))
         return settings->gamma;
     if (!isnan(settings->lengthscale))

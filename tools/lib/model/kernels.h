@@ -25,7 +25,6 @@ typedef struct {
 // The default γ is 1/(p · variance of all feature values), as the kernel sees them.
 Status resolve_kernel(KernelSettings *settings, const Data *train);
 bool sets_kernel_scale(const KernelSettings *settings);
-double chosen_gamma(const KernelSettings *settings);
 // The settings must have been resolved. A named kernel gets `gammas` equal γs: 1, or one for each
 // feature. A parameter that an expression leaves out is 1, or is scaled to the data's spread.
 Kernel chosen_kernel(const KernelSettings *settings, const Data *data, size_t gammas);

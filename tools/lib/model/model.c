@@ -28,12 +28,7 @@ Prediction model_predict_around(const Model *model, const double *x, size_t rows
     double *fitted = model->type->fitted ? (double *)model->type->fitted(model->state) : NULL;
     if (!fitted)
         return model_predict(model, x, rows);
-    size_t *others = NEW(size_t, rows - count);
-    for (size_t i = 0, k = 0; i < rows; i++)
-        if (k < count && places[k] == i)
-            k++;
-        else
-            others[i - k] = i;
+    size_t *others = other_rows(places, count, rows);
     double *other_x = gather(x, train->p, others, rows - count);
     Prediction all = {0}, part = model_predict(model, other_x, rows - count);
     prediction_place(&(Prediction){.pred = fitted}, places, count, &all, rows);

@@ -11,9 +11,9 @@ enum {
     LARGEST_SMALL = 5000, // rows of a machine that leaves threads idle
 };
 
-// A machine's score times the first is roughly the log odds of its two classes. The second bounds
-// those, since a fold that lacks a class gives an infinite score.
-static const double ODDS_PER_MARGIN = 3, LONGEST_ODDS = 50;
+// A pairwise score times ODDS_PER_MARGIN is roughly the log odds of its two classes. They are
+// capped, since a fold that lacks a class gives an infinite score.
+static const double ODDS_PER_MARGIN = 3, MOST_LOG_ODDS = 50;
 
 // A fit in progress. β has a column for each output of a part, and the biases a column for each
 // part.
@@ -213,7 +213,7 @@ static void vote(const Svm *svm, const double *x, size_t rows, double *shares, d
                                  half[b][i * outputs + output_against(b, a)];
                 shares[i * classes + (f >= 0 ? b : a)] += 1 / (double)outputs;
                 const double ratio =
-                    exp(fmin(fmax(ODDS_PER_MARGIN * f, -LONGEST_ODDS), LONGEST_ODDS));
+                    exp(fmin(fmax(ODDS_PER_MARGIN * f, -MOST_LOG_ODDS), MOST_LOG_ODDS));
                 odds[i * classes + a] += ratio;
                 odds[i * classes + b] += 1 / ratio;
             }

@@ -114,6 +114,16 @@ size_t *first_numbers(size_t count) {
     return numbers;
 }
 
+size_t *other_rows(const size_t *rows, size_t count, size_t n) {
+    size_t *others = NEW(size_t, n - count);
+    for (size_t i = 0, k = 0; i < n; i++)
+        if (k < count && rows[k] == i)
+            k++;
+        else
+            others[i - k] = i;
+    return others;
+}
+
 size_t count_codes(const size_t *codes, size_t count) {
     size_t end = 0;
     for (size_t i = 0; i < count; i++)

@@ -33,6 +33,8 @@ double weighted_sd(const double *values, const double *weight, size_t count); //
 double weighted_quantile(const double *values, const double *weight, size_t count, double share);
 
 size_t *first_numbers(size_t count); // 0, 1, 2, ...
+// The numbers below n that are not among the rising `rows`.
+size_t *other_rows(const size_t *rows, size_t count, size_t n);
 
 // Codes are small whole numbers, such as each row's group.
 size_t count_codes(const size_t *codes, size_t count); // the largest, plus 1

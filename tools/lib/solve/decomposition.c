@@ -35,53 +35,33 @@ typedef struct {
     bool has_stalled; // in single precision
 } Solver;
 
-// A vector that is zero but in the listed rows.
-typedef struct {
-    size_t *rows, count;
-    double *values;
-} Sparse;
-
-static Sparse sparse_new(size_t room) {
-    return (Sparse){.rows = NEW(size_t, room), .values = NEW(double, room)};
-}
-
-static void append_unless_zero(Sparse *v, size_t row, double value) {
-    v->rows[v->count] = row;
-    v->values[v->count] = value;
-    v->count += value != 0;
-}
-
-static void sparse_free(Sparse *v) {
-    FREE(v->rows);
-    FREE(v->values);
-}
-
-static double *times_kernel(const Solver *solver, Sparse v) {
+// Kv, at a cost in proportion to the entries of v that are not 0. In float32 the product is left at
+// 0 in the `skipped` rows, which are in rising order.
+static double *times_kernel(const Solver *solver, const double *v, bool in_float32,
+                            const size_t *skipped, size_t skipped_count) {
     const Data *data = solver->data;
-    double *product = NEW(double, data->n), *x = data_rows(data, v.rows, v.count);
-    Points points = points_new(solver->kernel, x, v.count, data->p);
-    kernel_product(&points, vector_view(v.values, v.count), data->x,
-                   matrix_view(product, 1, data->n));
-    points_free(&points);
-    FREE(x);
-    return product;
-}
-
-// The product is left at zero in the `skipped` rows, which are in rising order.
-static double *times_kernel32(const Solver *solver, Sparse v, const size_t *skipped,
-                              size_t skipped_count) {
-    const size_t n = solver->dual.n;
-    size_t *wanted = NEW(size_t, n), count = 0;
-    for (size_t i = 0, passed = 0; i < n; i++)
-        if (passed < skipped_count && skipped[passed] == i)
-            passed++;
-        else
-            wanted[count++] = i;
-    double *product = NEW(double, n);
-    Float32Points centers = float32_subset(&solver->points32, v.rows, v.count);
-    float32_product(&centers, v.values, &solver->points32, wanted, count, product);
-    float32_points_free(&centers);
-    FREE(wanted);
+    size_t *support = NEW(size_t, data->n), count = 0;
+    for (size_t i = 0; i < data->n; i++)
+        if (v[i] != 0)
+            support[count++] = i;
+    double *values = gather(v, 1, support, count), *product = NEW(double, data->n);
+    if (in_float32) {
+        size_t *wanted = other_rows(skipped, skipped_count, data->n);
+        Float32Points centers = float32_subset(&solver->points32, support, count);
+        float32_product(&centers, values, &solver->points32, wanted, data->n - skipped_count,
+                        product);
+        float32_points_free(&centers);
+        FREE(wanted);
+    } else {
+        double *x = data_rows(data, support, count);
+        Points points = points_new(solver->kernel, x, count, data->p);
+        kernel_product(&points, vector_view(values, count), data->x,
+                       matrix_view(product, 1, data->n));
+        points_free(&points);
+        FREE(x);
+    }
+    FREE(values);
+    FREE(support);
     return product;
 }
 
@@ -97,38 +77,32 @@ static void adopt(Solver *solver, const Dual *part, const size_t *rows, Precisio
     const bool takes_residuals =
         precision == ALL_FLOAT32 || (precision == ALL_DOUBLE && steps <= part->n);
     Dual *dual = &solver->dual;
-    Sparse step = sparse_new(part->n);
+    double *step = NEW(double, dual->n);
     for (size_t k = 0; k < part->n; k++) {
-        append_unless_zero(&step, rows[k], part->beta[k] - dual->beta[rows[k]]);
+        step[rows[k]] = part->beta[k] - dual->beta[rows[k]];
         dual->beta[rows[k]] = part->beta[k];
     }
     if (part->n < dual->n || !takes_residuals) {
-        double *change = precision == ALL_FLOAT32 ? times_kernel32(solver, step, rows, part->n)
-                                                  : times_kernel(solver, step);
+        double *change = times_kernel(solver, step, precision == ALL_FLOAT32, rows, part->n);
         add_multiple(dual->residual, -1, change, dual->n);
         FREE(change);
     }
     for (size_t k = 0; takes_residuals && k < part->n; k++)
         dual->residual[rows[k]] = part->residual[k];
     forget_sums(solver);
-    sparse_free(&step);
+    FREE(step);
 }
 
 static void recompute_residuals(Solver *solver, bool in_float32) {
     Dual *dual = &solver->dual;
-    Sparse beta = sparse_new(dual->n);
-    for (size_t i = 0; i < dual->n; i++) {
-        dual->residual[i] = solver->y[i];
-        append_unless_zero(&beta, i, dual->beta[i]);
-    }
-    double *sums = in_float32 ? times_kernel32(solver, beta, NULL, 0) : times_kernel(solver, beta);
+    memcpy(dual->residual, solver->y, dual->n * sizeof(double));
+    double *sums = times_kernel(solver, dual->beta, in_float32, NULL, 0);
     add_multiple(dual->residual, -1, sums, dual->n);
     forget_sums(solver);
     if (in_float32)
         FREE(sums);
     else
         solver->sums = sums;
-    sparse_free(&beta);
 }
 
 // How far rounding may have carried the residuals, which are only ever updated.

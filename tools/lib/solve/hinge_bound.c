@@ -17,13 +17,14 @@ double hinge_dual_bound(const Data *data, const double *center, const double *al
         for (size_t d = 0; d < p; d++)
             sums[class * p + d] += alpha[i] * (data->x[i * p + d] - center[d]);
     }
-    const double even = fmin(mass[0], mass[1]);
+    const double balanced = fmin(mass[0], mass[1]);
     double quadratic = 0;
-    for (size_t d = 0; d < p && even > 0; d++)
-        quadratic += square(even / mass[1] * sums[p + d] - even / mass[0] * sums[d]) / lambda;
+    for (size_t d = 0; d < p && balanced > 0; d++)
+        quadratic +=
+            square(balanced / mass[1] * sums[p + d] - balanced / mass[0] * sums[d]) / lambda;
     FREE(sums);
-    const double scale = fmin(1, 2 * even / quadratic);
-    return scale > 0 ? scale * (2 * even - scale * quadratic / 2) : 0;
+    const double scale = fmin(1, 2 * balanced / quadratic);
+    return scale > 0 ? scale * (2 * balanced - scale * quadratic / 2) : 0;
 }
 
 // Fills a column with z = y(1, x − center) for each row from `first` on.
@@ -36,9 +37,9 @@ static void fill_signed_rows(const Data *data, const double *center, size_t firs
     }
 }
 
-// Solves (Σ freedom · zzᵀ + λI)μ = Σαz, with no λ for the bias. NULL if that is singular.
+// Solves (Σ slack · zzᵀ + λI)μ = Σαz, with no λ for the bias. NULL if that is singular.
 static double *multipliers_for(const Data *data, const double *center, double lambda,
-                               const double *alpha, const double *freedom) {
+                               const double *alpha, const double *slack) {
     const size_t width = data->p + 1;
     const Matrix a = matrix_new(width, width), buffer = matrix_new(width, BLOCK);
     double *mu = NEW(double, width);
@@ -46,7 +47,7 @@ static double *multipliers_for(const Data *data, const double *center, double la
         const Matrix z = submatrix(buffer, 0, 0, width, min_size(BLOCK, data->n - first));
         fill_signed_rows(data, center, first, z);
         multiply(1, z, vector_view(alpha + first, z.columns), 1, vector_view(mu, width));
-        add_weighted_gram(z, freedom + first, a);
+        add_weighted_gram(z, slack + first, a);
     }
     for (size_t d = 1; d < width; d++)
         *entry(a, d, d) += lambda;
@@ -65,21 +66,21 @@ static double *multipliers_for(const Data *data, const double *center, double la
 static bool take_balancing_step(const Data *data, const double *center, double lambda,
                                 double *alpha) {
     const double mass = sum(data->weight, data->n);
-    double *freedom = NEW(double, data->n), *z = NEW(double, data->p + 1);
+    double *slack = NEW(double, data->n), *z = NEW(double, data->p + 1);
     for (size_t i = 0; i < data->n; i++)
-        freedom[i] = alpha[i] * fdim(1, alpha[i] * mass / data->weight[i]);
-    double *mu = multipliers_for(data, center, lambda, alpha, freedom);
-    bool is_cut = false;
+        slack[i] = alpha[i] * fdim(1, alpha[i] * mass / data->weight[i]);
+    double *mu = multipliers_for(data, center, lambda, alpha, slack);
+    bool is_clipped = false;
     for (size_t i = 0; mu && i < data->n; i++) {
         fill_signed_rows(data, center, i, vector_view(z, data->p + 1));
-        const double wanted = alpha[i] - freedom[i] * dot(z, mu, data->p + 1);
+        const double wanted = alpha[i] - slack[i] * dot(z, mu, data->p + 1);
         alpha[i] = fmin(fmax(wanted, 0), data->weight[i] / mass);
-        is_cut |= freedom[i] > 0 && alpha[i] != wanted;
+        is_clipped |= slack[i] > 0 && alpha[i] != wanted;
     }
     FREE(mu);
     FREE(z);
-    FREE(freedom);
-    return is_cut;
+    FREE(slack);
+    return is_clipped;
 }
 
 void hinge_balance(const Data *data, const double *center, double lambda, double *alpha) {

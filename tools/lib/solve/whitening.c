@@ -48,7 +48,7 @@ static size_t rank_of(Matrix r, size_t most) {
 // units orders the coordinates by size, so that the penalty on them keeps its digits too.
 static Matrix invert(Matrix r, const size_t *order, const double *unit) {
     const size_t p = r.columns, rank = r.rows;
-    const Matrix raw = matrix_new(rank, p), t = matrix_new(p, rank), basis = matrix_new(p, rank);
+    const Matrix raw = matrix_new(rank, p), t = matrix_new(p, rank), b = matrix_new(p, rank);
     for (size_t k = 0; k < p; k++)
         for (size_t j = 0; j < rank; j++)
             *entry(raw, j, order[k]) = *entry(r, j, k) * unit[order[k]];
@@ -58,12 +58,12 @@ static Matrix invert(Matrix r, const size_t *order, const double *unit) {
     qr_pseudo_invert(t);
     for (size_t j = 0; j < rank; j++)
         for (size_t k = 0; k < p; k++)
-            *entry(basis, by_size[k], j) = *entry(t, k, j);
+            *entry(b, by_size[k], j) = *entry(t, k, j);
     matrix_free(raw);
     matrix_free(graded);
     matrix_free(t);
     FREE(by_size);
-    return basis;
+    return b;
 }
 
 Matrix whitening_new(const Data *data, const double *center, double lambda) {
@@ -74,15 +74,14 @@ Matrix whitening_new(const Data *data, const double *center, double lambda) {
     size_t *order = NEW(size_t, p);
     const Matrix r = factor_rows(data, center, unit, order);
     const size_t rank = rank_of(r, n - 1);
-    const Matrix basis =
-        rank > 0 ? invert(submatrix(r, 0, 0, rank, p), order, unit) : matrix_new(p, 0);
+    const Matrix b = rank > 0 ? invert(submatrix(r, 0, 0, rank, p), order, unit) : matrix_new(p, 0);
     matrix_free(r);
     FREE(order);
     FREE(unit);
-    return basis;
+    return b;
 }
 
-void whitening_project(Matrix basis, const Data *data, const double *center, Matrix out) {
+void whitening_project(Matrix b, const Data *data, const double *center, Matrix out) {
     const size_t p = data->p;
     const Matrix buffer = matrix_new(p, min_size(BLOCK, data->n));
     for (size_t first = 0; first < data->n; first += BLOCK) {
@@ -90,7 +89,7 @@ void whitening_project(Matrix basis, const Data *data, const double *center, Mat
         for (size_t i = 0; i < x.columns; i++)
             for (size_t d = 0; d < p; d++)
                 *entry(x, d, i) = data->x[(first + i) * p + d] - center[d];
-        multiply(1, transpose(basis), x, 0, submatrix(out, 0, first, out.rows, x.columns));
+        multiply(1, transpose(b), x, 0, submatrix(out, 0, first, out.rows, x.columns));
     }
     matrix_free(buffer);
 }

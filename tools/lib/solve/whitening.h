@@ -13,4 +13,4 @@
 Matrix whitening_new(const Data *data, const double *center, double lambda);
 
 // Fills a column of `out` with each row's coordinates.
-void whitening_project(Matrix basis, const Data *data, const double *center, Matrix out);
+void whitening_project(Matrix b, const Data *data, const double *center, Matrix out);
