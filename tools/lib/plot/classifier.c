@@ -41,7 +41,7 @@ static const Column *curve_column(const Table *table, const char *name) {
     return needed_column(table, name, GIVE_PREDICTIONS_OR_A_CURVE);
 }
 
-// score --by writes the group in a column before the curve's `first`.
+// Curves of several groups name the group in a column before their `first`.
 static const Series *curve_groups(Figure *figure, const Table *table, const char *first) {
     const bool is_grouped = table->width > 1 && text_equals(table->columns[1]->name, first);
     return series_by(figure, table, is_grouped ? table->columns[0] : NULL);
