@@ -40,15 +40,17 @@ static void store_nuisance(Archive *file, Nuisance *nuisance) {
 }
 
 static void store_groups(Archive *file, TrainingSet *train) {
-    double *codes = file->is_loading ? NULL : NEW(double, train->n);
-    for (size_t i = 0; !file->is_loading && i < train->n; i++)
+    const bool is_loading = !train->group;
+    double *codes = is_loading ? NULL : NEW(double, train->n);
+    for (size_t i = 0; !is_loading && i < train->n; i++)
         codes[i] = (double)train->group[i];
     store_numbers(file, "groups", &codes, 1, train->n);
-    if (file->is_loading)
+    if (is_loading) {
         train->group = NEW(size_t, train->n);
-    for (size_t i = 0; file->is_loading && i < train->n; i++) {
-        archive_check(file, codes[i] >= 0 && codes[i] < (double)train->n, "groups");
-        train->group[i] = (size_t)codes[i];
+        for (size_t i = 0; i < train->n; i++) {
+            archive_check(file, codes[i] >= 0 && codes[i] < (double)train->n, "groups");
+            train->group[i] = (size_t)codes[i];
+        }
     }
     FREE(codes);
 }
