@@ -65,30 +65,30 @@ void *malloc(size_t size) {
     return counted(__libc_malloc(size));
 }
 
-void *calloc(size_t count, size_t size) {
-    return counted(__libc_calloc(count, size));
+void *calloc(size_t nmemb, size_t size) {
+    return counted(__libc_calloc(nmemb, size));
 }
 
-void *realloc(void *block, size_t size) {
-    return block ? __libc_realloc(block, size) : counted(__libc_malloc(size));
+void *realloc(void *ptr, size_t size) {
+    return ptr ? __libc_realloc(ptr, size) : counted(__libc_malloc(size));
 }
 
-void *memalign(size_t line, size_t size) {
-    return counted(__libc_memalign(line, size));
+void *memalign(size_t alignment, size_t size) {
+    return counted(__libc_memalign(alignment, size));
 }
 
-void *aligned_alloc(size_t line, size_t size) {
-    return memalign(line, size);
+void *aligned_alloc(size_t alignment, size_t size) {
+    return memalign(alignment, size);
 }
 
-int posix_memalign(void **block, size_t line, size_t size) {
-    *block = memalign(line, size);
-    return *block ? 0 : ENOMEM;
+int posix_memalign(void **memptr, size_t alignment, size_t size) {
+    *memptr = memalign(alignment, size);
+    return *memptr ? 0 : ENOMEM;
 }
 
-void free(void *block) {
-    live_blocks -= block != NULL;
-    __libc_free(block);
+void free(void *ptr) {
+    live_blocks -= ptr != NULL;
+    __libc_free(ptr);
 }
 #endif
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
