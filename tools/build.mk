@@ -53,9 +53,11 @@ $(BUILD)/obj/%.o: %.c $(call setting,compile)
 
 $(simd_objects): $(BUILD)/obj/%.o: $$(basename $$*).c $(call setting,compile) tools/build.mk
 	@mkdir -p $(@D)
-	$(call say,CC $< for $(simd_set))$(compile) -O3 -ffp-contract=fast -DSIMD_SET=$(simd_set) \
+	$(call say,CC $< for $(simd_set))$(compile) -O3 -ffp-contract=$(fusing) -DSIMD_SET=$(simd_set) \
 	    $(simd.$(simd_set)) -MMD -MP -c $< -o $@
 simd_set = $(subst .,,$(suffix $*))
+# Pegasos's path must not depend on the processor.
+fusing = $(if $(findstring subgradient_simd,$*),off,fast)
 
 $(BUILD)/obj/tools/lib/data/comm_mpi.o: extra_flags = $(mpi_flags)
 know_the_tools := $(addprefix $(BUILD)/obj/,tools/cmd/kp.o tools/lib/pipeline/registry.o experiments/lib/versions.o)

@@ -1,7 +1,7 @@
 // A run of Pegasos's steps, against the same steps taken one by one in double precision.
 #include "base/memory.h"
 #include "expect.h"
-#include "solve/subgradient_steps.h"
+#include "solve/subgradient_simd.h"
 
 enum { OCTETS = 2, P = OCTETS * OCTET, BIAS_RATE = 500 };
 
@@ -34,7 +34,7 @@ static Run *random_run(Random *random, size_t rows) {
         for (size_t d = 0; d < P; d++)
             run->x[d / OCTET][r][d % OCTET] = (float)(32 * random_uniform(random) - 11);
     }
-    run_prepare(run, OCTETS);
+    SIMD_PICK(run_prepare)(run, OCTETS);
     return run;
 }
 
@@ -59,8 +59,8 @@ static size_t check(Random *random, size_t rows) {
     size_t violations = 0;
     for (size_t step = 0; step < 2 * rows; step++)
         violations += takes_step(&plain, run, step % rows);
-    descent_epoch(&descent, 0, 0);
-    descent_epoch(&descent, 0, 0);
+    SIMD_PICK(descent_epoch)(&descent, 0, 0);
+    SIMD_PICK(descent_epoch)(&descent, 0, 0);
     EXPECT(descent.t == plain.t && fabs(descent.b - plain.b) < 1e-5, "the bias is %g, not %g",
            descent.b, plain.b);
     for (size_t d = 0; d < P; d++)

@@ -1,10 +1,11 @@
 #include "solve/subgradient.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/random.h"
 #include "solve/hinge_bound.h"
-#include "solve/subgradient_steps.h"
+#include "solve/subgradient_simd.h"
 
 // Only between runs does the order change and w return to its ball, so a short table has short
 // runs.
@@ -86,6 +87,8 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
     double *scale = NEW(double, p);
     for (size_t d = 0; d < p; d++)
         scale[d] = 1 / sqrt(penalty[d]);
+    RunPrepare *prepare = SIMD_PICK(run_prepare);
+#pragma omp parallel for if (deserves_threads(n, p))
     for (size_t k = 0; k < run_count; k++) {
         Run *run = run_at(&descent, k);
         for (size_t r = 0; r < rows_in_run(&descent, k); r++) {
@@ -94,7 +97,7 @@ static Descent descent_new(DescentPlan plan, const Data *data, const double *cen
             run->weight.at[r] = (float)(data->weight[i] / mean_weight);
             put_row(run, r, data->x + i * p, center, p, scale);
         }
-        run_prepare(run, octets);
+        prepare(run, octets);
     }
     FREE(scale);
     return descent;
@@ -125,7 +128,7 @@ static void run_epochs(Descent *descent, size_t epochs, Random *random) {
         size_t stride = random_below(random, count);
         while (common_divisor(count, stride) != 1)
             stride = random_below(random, count);
-        descent_epoch(descent, random_below(random, count), stride);
+        SIMD_PICK(descent_epoch)(descent, random_below(random, count), stride);
     }
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "numeric/simd.h"
 
 enum { QUAD = 4, OCTET = 8, RUN_ROWS = 2 * QUAD };
 
@@ -50,7 +51,9 @@ static inline size_t rows_in_run(const Descent *descent, size_t i) {
 }
 
 // Sets the shifts, from the rest.
-void run_prepare(Run *run, size_t octets);
+typedef void RunPrepare(Run *run, size_t octets);
+SIMD_DECLARE(RunPrepare, run_prepare);
 
 // Visits as many runs as there are. `first` and `stride` are less than that count.
-void descent_epoch(Descent *descent, size_t first, size_t stride);
+typedef void DescentEpoch(Descent *descent, size_t first, size_t stride);
+SIMD_DECLARE(DescentEpoch, descent_epoch);

@@ -1,6 +1,6 @@
 // A step waits for the one before it. So a run's scores are all found from the v that it starts
 // with, and each step then corrects the later ones by a vector that was worked out beforehand.
-#include "solve/subgradient_steps.h"
+#include "solve/subgradient_simd.h"
 
 #include "base/memory.h"
 #include "numeric/lanes.h"
@@ -41,7 +41,7 @@ INLINE PerRow scores_of(const Run *run, const Octet *v, size_t stride, size_t oc
                              add_pairs(add_pairs(s[4], s[5]), add_pairs(s[6], s[7]))}};
 }
 
-void run_prepare(Run *run, size_t octets) {
+void SIMD_NAME(run_prepare)(Run *run, size_t octets) {
     for (size_t q = 0; q < RUN_ROWS; q++) {
         const PerRow overlap = scores_of(run, &run->x[0][q], RUN_ROWS, octets);
         for (size_t r = q + 1; r < RUN_ROWS; r++)
@@ -129,7 +129,7 @@ INLINE size_t run_after(const Descent *d, size_t i, size_t stride) {
     return i + stride < d->run_count ? i + stride : i + stride - d->run_count;
 }
 
-void descent_epoch(Descent *descent, size_t first, size_t stride) {
+void SIMD_NAME(descent_epoch)(Descent *descent, size_t first, size_t stride) {
     Descent d = *descent;
     const size_t ahead = RUNS_AHEAD * stride % d.run_count;
     for (size_t k = 0, i = first; k < d.run_count; k++, i = run_after(&d, i, stride)) {
