@@ -63,7 +63,7 @@ run_page() {
     done
     for page in "$ROOT"/tools/*.md; do
         echo "$page"
-        [[ $page != */@(code|CHANGELOG|auto|gp).md ]] || continue
+        [[ $page != */@(code|CHANGELOG).md ]] || continue
         [[ $page == */README.md ]] || grep -qF "](${page##*/})" "$ROOT/tools/README.md"
         [[ $(sed -n 3p "$page") == @(A tutorial|Worked examples|Reference|Notes on a method)* ]]
     done
