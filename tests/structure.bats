@@ -99,18 +99,14 @@ flags_in() {
 }
 
 @test "below cli, only the stages and their recipes name a flag" {
-    equal "$(flags_in --exclude-dir=cli --exclude-dir=study --exclude-dir=stage --exclude-dir=pipeline "$ROOT/tools/lib")" ''
-    [[ $(flags_in "$ROOT/tools/lib/cli") == *--lambda* ]]
+    equal "$(flags_in --exclude-dir=cli --exclude-dir=study --exclude-dir=stage --exclude-dir=pipeline --exclude=remedy.h "$ROOT/tools/lib")" ''
+    [[ $(flags_in "$ROOT/tools/lib/stage") == *--lambda* ]]
 }
 
-@test "every remedy has its words, and is used" {
-    sed -n 's/^    \([A-Z_]*\),$/\1/p' "$ROOT/tools/lib/base/remedy.h" | grep -v NO_REMEDY > remedies
+@test "every remedy is used" {
+    sed -n 's/^static const char \([A-Z_0-9]*\).*/\1/p' "$ROOT/tools/lib/base/remedy.h" | sort > remedies
     between "$(wc -l < remedies)" 20 500
-    while read -r remedy; do
-        echo "$remedy"
-        grep -q "\[$remedy\] =" "$ROOT/tools/lib/cli/advice.c"
-        grep -rqw "$remedy" "$ROOT/tools" --include='*.c' --exclude=advice.c
-    done < remedies
+    grep -rohwFf remedies "$ROOT/tools" --include='*.c' | sort -u | diff - remedies
 }
 
 @test "one process holds two stages of every type, and the registry has every tool that saves" {

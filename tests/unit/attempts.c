@@ -49,8 +49,8 @@ static void nest(void *unused) {
     char *older = text_copy("kept");
     EXPECT(attempt(churn, NULL, &failure), "%s", failure.text);
     EXPECT(!attempt(grow_and_fail, &older, &failure), "the inner attempt succeeds");
-    EXPECT(failure.kind == MESSAGE_ERROR && failure.remedy == DROP_IF_COMMENT &&
-               text_equals(failure.value, "#"),
+    EXPECT(failure.kind == MESSAGE_ERROR &&
+               text_equals(failure.text, "inner 1; if it is a comment, use --comment '#'"),
            "the remedy is lost");
     EXPECT(text_equals(older, "kept"), "an older block is lost");
     fail_again(&failure);

@@ -247,7 +247,8 @@ static void check_save_and_load(size_t samples) {
     now.saves_nan = false;
     starve(save, SCRATCH, 0, expect_success(save, SCRATCH), samples);
     expect_success(save, MODEL);
-    EXPECT(fails_cleanly(load, "/proc/self/status", 0, &failure) && failure.remedy == SAVE_A_MODEL,
+    EXPECT(fails_cleanly(load, "/proc/self/status", 0, &failure) &&
+               strstr(failure.text, SAVE_A_MODEL),
            "%s: anything loads", now.c.recipe);
     for (now.spoilt_line = 1; fails_cleanly(load_spoilt, MODEL, 0, &failure);
          now.spoilt_line += 1 + now.spoilt_line / samples)

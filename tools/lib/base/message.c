@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     jmp_buf resume;
@@ -44,9 +45,15 @@ static void tell(const Listener *listener, const Message *message) {
 
 static Message compose(MessageKind kind, Remedy remedy, const char *value, const char *format,
                        va_list arguments) {
-    Message message = {.kind = kind, .speaker = current_listener()->speaker, .remedy = remedy};
-    vsnprintf(message.text, sizeof message.text, format, arguments);
-    snprintf(message.value, sizeof message.value, "%s", value ? value : "");
+    Message message = {.kind = kind, .speaker = current_listener()->speaker};
+    vsnprintf(message.text, LONGEST_MESSAGE, format, arguments);
+    const char *gap = remedy ? strstr(remedy, "{}") : NULL;
+    const size_t used = strlen(message.text);
+    if (gap)
+        snprintf(message.text + used, LONGEST_MESSAGE - used, "; %.*s%s%s", (int)(gap - remedy),
+                 remedy, value, gap + 2);
+    else if (remedy)
+        snprintf(message.text + used, LONGEST_MESSAGE - used, "; %s", remedy);
     return message;
 }
 

@@ -11,7 +11,7 @@
 #define PRINTF_LIKE_AT(place) __attribute__((format(printf, place, (place) + 1)))
 #define PRINTF_LIKE PRINTF_LIKE_AT(1)
 
-enum { LONGEST_MESSAGE = 2048, LONGEST_VALUE = 512 };
+enum { LONGEST_MESSAGE = 2048 };
 
 typedef enum {
     MESSAGE_NOTE,    // what was done
@@ -22,10 +22,8 @@ typedef enum {
 
 typedef struct {
     MessageKind kind;
-    const char *speaker; // as the listener had it when the message was made
-    char text[LONGEST_MESSAGE];
-    Remedy remedy;
-    char value[LONGEST_VALUE]; // the words for some remedies take one, such as a line number
+    const char *speaker;        // as the listener had it when the message was made
+    char text[LONGEST_MESSAGE]; // with its remedy
 } Message;
 
 typedef Message Failure; // of one of the last two kinds

@@ -1,182 +1,229 @@
-// The ways out that a message can point to. The library names one, and cli/advice.c has the words
-// for it, since only that layer knows the tools' flags.
+// The ways out that end a message. The code below the stages' option tables names one of these, and
+// so spells no flag itself. A {} stands for the value that the message gives with its remedy.
 #pragma once
 
-typedef enum {
-    NO_REMEDY,
+#include <stddef.h>
 
-    // Reading files
-    CONVERT_IN_EQUAL_PARTS,
-    CONVERT_IN_PARTS,
-    STREAM_THE_REST,
-    READ_AS_CSV,
-    READ_AS_UTF_16,
-    READ_WITH_COMMENTS,
-    READ_WITH_TITLE,
-    READ_WITH_HEADER,
-    READ_WITH_PADDING,
-    READ_WITH_BLANKS,
-    READ_WITH_BLANKS_IF_MEANT,
-    READ_AS_LIBSVM,
-    READ_ARFF_ROWS,
-    SAVE_AS_CSV,
-    CONVERT_THE_FILE,
-    CONVERT_TO_UTF_8,
-    NAME_THE_ENCODING,
-    NAME_A_KNOWN_ENCODING,
-    CHOOSE_THE_DELIMITER,
-    DROP_COMMENTS,
-    DROP_IF_COMMENT,
-    SAY_IF_HEADER,
-    NAME_THE_COLUMN,
-    RENAME_A_COLUMN,
-    DROP_UNITS_OR_SKIP,
-    DROP_AFTER_HEADER,
-    DROP_FEWER_ROWS,
-    SAY_IF_FOOTER,
-    DROP_A_SHORTER_FOOTER,
-    SAY_IF_ROW_NAMES,
-    MEND_THE_ROW,
-    PAD_THE_ROW,
-    MEND_THE_ROW_OR_CUT_AT_BLANKS,
-    NAME_THE_DECIMAL_MARK,
-    KEEP_COMMAS_AS_TEXT,
-    READ_DECIMAL_COMMAS,
-    KEEP_ONE_LABEL,
-    COUNT_FROM_ZERO,
-    GIVE_THE_WIDTH,
-    GIVE_A_GREATER_WIDTH,
-    CONFIRM_ROW_NAMES,
-    CONFIRM_THE_TITLE,
+typedef const char *Remedy;
+#define NO_REMEDY NULL
 
-    // Figures
-    NAME_THE_AXIS,
-    NAME_THE_AXES,
-    NAME_THE_VALUE,
-    DRAW_CLASSES,
-    DRAW_QUANTITIES,
-    GIVE_PREDICTIONS_OR_A_CURVE,
-    GIVE_IMPORTANCES,
-    GIVE_EFFECTS,
-    GIVE_A_GRID,
-    GIVE_A_SCOREBOARD,
+// Reading files
+static const char CONVERT_IN_EQUAL_PARTS[] =
+    "convert the file in parts, each with the same --features";
+static const char CONVERT_IN_PARTS[] = "convert the file in parts";
+static const char STREAM_THE_REST[] =
+    "use fewer rows, or fit on a sample and stream the rest through --load";
+static const char READ_AS_CSV[] = "pipe it through from-csv first";
+static const char READ_AS_UTF_16[] = "from-csv reads such files, with --encoding UTF-16";
+static const char READ_WITH_COMMENTS[] = "pipe the file through from-csv --comment '{}' first";
+static const char READ_WITH_TITLE[] = "from-csv reads a table with a title or row names";
+static const char READ_WITH_HEADER[] = "a table with a header needs from-csv";
+static const char READ_WITH_PADDING[] = "if they are empty, from-csv --pad fills in the rest";
+static const char READ_WITH_BLANKS[] = "read them with from-csv --delimiter blank";
+static const char READ_WITH_BLANKS_IF_MEANT[] =
+    "if spaces separate its columns, use from-csv --delimiter blank";
+static const char READ_AS_LIBSVM[] = "read it with from-libsvm";
+static const char READ_ARFF_ROWS[] =
+    "from-csv --skip {} --no-header --comment % takes its rows, without their names";
+static const char SAVE_AS_CSV[] = "save it as CSV, for from-csv";
+static const char CONVERT_THE_FILE[] = "make CSV of it with `{}`";
+static const char CONVERT_TO_UTF_8[] = "unpack the file, or convert it with iconv";
+static const char NAME_THE_ENCODING[] =
+    "name the file's encoding with --encoding, such as WINDOWS-1252 or UTF-16";
+static const char NAME_A_KNOWN_ENCODING[] = "`iconv -l` lists the names for --encoding";
+static const char CHOOSE_THE_DELIMITER[] = "choose one with --delimiter";
+static const char DROP_COMMENTS[] = "use --comment '{}'";
+static const char DROP_IF_COMMENT[] = "if it is a comment, use --comment '{}'";
+static const char SAY_IF_HEADER[] = "use --no-header, or --header if those are the names";
+static const char NAME_THE_COLUMN[] = "give it one, or use --no-header if the line is data";
+static const char RENAME_A_COLUMN[] = "rename one, or use --no-header if the line is data";
+static const char DROP_UNITS_OR_SKIP[] =
+    "use --skip-after-header 1 if it holds units or questions, or --skip {} "
+    "if it is the header";
+static const char DROP_AFTER_HEADER[] = "--skip-after-header {} drops what is no data";
+static const char DROP_FEWER_ROWS[] = "use a smaller --skip-after-header";
+static const char SAY_IF_FOOTER[] = "drop it with --skip-footer 1, or keep it with --skip-footer 0";
+static const char DROP_A_SHORTER_FOOTER[] = "use a smaller --skip-footer";
+static const char SAY_IF_ROW_NAMES[] =
+    "use --row-names if the first is the row's name, or else mend the header "
+    "or see --delimiter and --skip";
+static const char MEND_THE_ROW[] = "mend the row, or see --delimiter, --skip and --skip-footer";
+static const char PAD_THE_ROW[] =
+    "use --pad if its last cells are empty, or mend it, or see --delimiter, --skip "
+    "and --skip-footer";
+static const char MEND_THE_ROW_OR_CUT_AT_BLANKS[] =
+    "mend the row, or see --delimiter blank, --skip and --skip-footer";
+static const char NAME_THE_DECIMAL_MARK[] =
+    "say which mark the file uses with --decimal point or --decimal comma";
+static const char KEEP_COMMAS_AS_TEXT[] = "--decimal point keeps it as text";
+static const char READ_DECIMAL_COMMAS[] = "--decimal comma reads it as numbers";
+static const char KEEP_ONE_LABEL[] = "keep one, or use from-csv if the file is CSV";
+static const char COUNT_FROM_ZERO[] = "use --zero-based if this file's start at 0";
+static const char GIVE_THE_WIDTH[] = "if that is right, give the width with --features";
+static const char GIVE_A_GREATER_WIDTH[] = "raise --features";
+static const char CONFIRM_ROW_NAMES[] =
+    "--row-names confirms that; if not, mend the header, or quote the cells "
+    "that hold the delimiter";
+static const char CONFIRM_THE_TITLE[] =
+    "--skip {} confirms that, and --skip-footer drops the later table instead";
 
-    // Preparing, splitting and scoring
-    AUDIT_KNOWN_TRUTH,
-    INVERT_AN_EXCESS,
-    RUN_A_CLASSIFIER_FIRST,
-    RUN_A_LEARNER_FIRST,
-    CONFIRM_ALL_ROWS,
-    SPLIT_FIRST,
-    CHOOSE_ANOTHER_SET,
-    NAME_THE_TARGET_ONCE,
-    NAME_THE_TARGET,
-    MAKE_FEWER_ROWS,
-    MEND_OR_CATEGORIZE,
-    MAKE_PLAIN_OR_CATEGORIZE,
-    CONFIRM_CATEGORIES,
-    KEEP_AS_CATEGORIES,
-    IGNORE_THE_COLUMN,
-    GROUP_THE_LEVELS,
-    SPLIT_FIRST_OR_KEEP,
-    MEND_OR_REGRESS,
-    NAME_THE_POSITIVE,
-    NAME_THE_POSITIVE_OR_REGRESS,
-    NAME_THE_SAME_POSITIVE,
-    NAME_THE_POSITIVE_EARLIER,
-    NAME_THE_TASK,
-    DRAW_DECILES,
-    CALIBRATE_FIRST,
-    COMPARE_THE_SAME_ROWS,
+// Figures
+static const char NAME_THE_AXIS[] = "name a column with --x";
+static const char NAME_THE_AXES[] = "name two columns with --x and --y";
+static const char NAME_THE_VALUE[] =
+    "pipe the table through a learner first, or name a column with --value";
+static const char DRAW_CLASSES[] = "plot reliability and plot roc are for classes";
+static const char DRAW_QUANTITIES[] = "plot predicted and plot residuals are for those";
+static const char GIVE_PREDICTIONS_OR_A_CURVE[] =
+    "give a classifier's table, or what score --curve makes of it";
+static const char GIVE_IMPORTANCES[] =
+    "this figure takes feature, importance, low and high, as explain writes them";
+static const char GIVE_EFFECTS[] =
+    "this figure takes value and effect, as explain --effect writes them";
+static const char GIVE_A_GRID[] =
+    "give the file that a learner writes under --grid, with a list of values to try";
+static const char GIVE_A_SCOREBOARD[] = "this figure takes model, value, low and high";
 
-    // Counts and dates
-    LOG_THE_EXPOSURE,
-    IGNORE_THE_OFFSET,
-    COPY_THE_OFFSET,
-    PENALIZE_OR_MERGE,
-    CONFIRM_CATEGORIES_OR_DATES,
-    GIVE_THE_DATE_FORMAT,
-    GIVE_THE_CENTURY,
+// Preparing, splitting and scoring
+static const char AUDIT_KNOWN_TRUTH[] =
+    "excess risk is measured from the Bayes risk, which labels alone do not "
+    "give; audit data from synth, or give --excess";
+static const char INVERT_AN_EXCESS[] = "--inverse is for --excess or a column excess";
+static const char RUN_A_CLASSIFIER_FIRST[] = "redraw takes the truth from a fitted classifier";
+static const char RUN_A_LEARNER_FIRST[] = "pipe the table through a learner first";
+static const char CONFIRM_ALL_ROWS[] = "--set all confirms it";
+static const char SPLIT_FIRST[] = "run split before the learner";
+static const char CHOOSE_ANOTHER_SET[] = "choose others with --set";
+static const char NAME_THE_TARGET_ONCE[] = "give --target once, at the head of the pipe";
+static const char NAME_THE_TARGET[] = "name the target with --target";
+static const char MAKE_FEWER_ROWS[] = "use fewer --rows";
+static const char MEND_OR_CATEGORIZE[] =
+    "most of the column is numbers, so mend the cell, or name the column in "
+    "--categorical or --ignore";
+static const char MAKE_PLAIN_OR_CATEGORIZE[] =
+    "make them plain numbers, give dates a --date-format such as "
+    "%d/%m/%Y, or name the column in --categorical or --ignore";
+static const char CONFIRM_CATEGORIES[] = "--categorical confirms that";
+static const char KEEP_AS_CATEGORIES[] = "--categorical keeps it";
+static const char IGNORE_THE_COLUMN[] = "--ignore leaves it out";
+static const char GROUP_THE_LEVELS[] = "group them, or use --ignore";
+static const char SPLIT_FIRST_OR_KEEP[] =
+    "run split before the learner, or else give --keep-predictions";
+static const char MEND_OR_REGRESS[] = "mend it, or give --task regress if they are quantities";
+static const char NAME_THE_POSITIVE[] = "if it is not, say which label is positive with --positive";
+static const char NAME_THE_POSITIVE_OR_REGRESS[] =
+    "say which label is positive with --positive, or give --task regress";
+static const char NAME_THE_SAME_POSITIVE[] = "give the learner and score the same --positive";
+static const char NAME_THE_POSITIVE_EARLIER[] = "give --positive before the learner";
+static const char NAME_THE_TASK[] = "settle it with --task";
+static const char DRAW_DECILES[] = "--curve deciles is its like for regression";
+static const char CALIBRATE_FIRST[] = "pipe the table through platt first";
+static const char COMPARE_THE_SAME_ROWS[] = "--against needs the same rows and split";
 
-    // Fitting
-    SAVE_A_MODEL,
-    STANDARDIZE_FIRST,
-    ENCODE_OR_IGNORE,
-    USE_CENTERS,
-    USE_A_SMALLER_TABLE,
-    GROW_SMALLER_TREES,
-    USE_FEWER_CENTERS,
-    ITERATE_INSTEAD,
-    GIVE_UP_LAPLACE,
-    GIVE_UP_THE_SD,
-    USE_FEWER_NEIGHBORS,
-    USE_FOLDS,
-    USE_FEWER_ROWS,
-    RESCALE_TARGET,
-    RANK_OR_PENALIZE,
-    STANDARDIZE_OR_LOWER_COST,
-    ASK_LESS_OF_THE_DUAL,
-    STANDARDIZE_OR_REGULARIZE,
-    SOLVE_ANOTHER_WAY,
-    CENTERS_ARE_QUICKER,
-    RAISE_LAMBDA,
-    ADD_A_PENALTY,
-    USE_FEWER_KNOTS,
-    STANDARDIZE_OR_LOWER_VARIANCE,
-    STANDARDIZE_OR_FIX,
-    RAISE_THE_NOISE,
-    LOOK_HARDER,
-    TRY_ANOTHER_KERNEL,
-    MEND_OR_RANK,
-    STANDARDIZE_OR_LOWER_LAMBDA,
-    RESCALE_WEIGHTS,
-    GROUP_THE_COPIES,
-    LET_FEATURES_MATTER,
-    STANDARDIZE_OR_SET_GAMMA,
-    LOWER_EPSILON,
-    LOWER_TOLERANCE,
-    RAISE_COST,
-    STEP_FOR_LONGER,
-    USE_FEWER_FOLDS,
-    DRAW_THE_FOLDS_AGAIN,
-    IGNORE_THE_WEIGHTS,
-    USE_A_REGRESSION,
-    USE_A_MANY_CLASS_LEARNER,
-    WEIGH_THE_CLASS,
-    SEE_SIGNED,
-    SIGN_THE_LABELS,
-    SIGN_TO_CLASSIFY,
-    CHECK_EARLIER_STAGES,
-    NAME_THE_MODELS_POSITIVE,
-    REFIT_WITH_POSITIVE,
-    HOLD_SCORES_OUT,
-    LOAD_WITH_ITS_TOOL,
-    BUILD_WITH_MPI,
+// Counts and dates
+static const char LOG_THE_EXPOSURE[] = "--offset takes the logarithm of an exposure";
+static const char IGNORE_THE_OFFSET[] = "--ignore the column at the head of the pipe";
+static const char COPY_THE_OFFSET[] = "copy the column with --keep, as for the fit";
+static const char PENALIZE_OR_MERGE[] = "give --lambda a value above 0, or merge the rare levels";
+static const char CONFIRM_CATEGORIES_OR_DATES[] =
+    "--categorical confirms that, and --date-format %F makes them decimal years";
+static const char GIVE_THE_DATE_FORMAT[] =
+    "mend it, or say how the dates are written with --date-format, such as %d/%m/%Y";
+static const char GIVE_THE_CENTURY[] =
+    "say which hundred years are meant, as in --date-format '{} since 1930'";
 
-    // Named learners
-    NAME_THE_LEARNER,
-    RENAME_THE_LEARNER,
-    BLEND_OR_CHOOSE,
-    NAME_THE_MEMBERS,
-    CROSS_VALIDATE_THE_MEMBER,
-    BLEND_ONE_TASK,
-    BLEND_PROBABILITIES,
-    NAME_THE_POSITIVE_ONCE,
-    LOAD_THE_SAME_MEMBERS,
+// Fitting
+static const char SAVE_A_MODEL[] = "--save writes one";
+static const char STANDARDIZE_FIRST[] = "run standardize first";
+static const char ENCODE_OR_IGNORE[] = "pipe the table through encode, or use --ignore";
+static const char USE_CENTERS[] = "use krr --centers 2000, which approximates it";
+static const char USE_A_SMALLER_TABLE[] = "use fewer rows, features or classes";
+static const char GROW_SMALLER_TREES[] = "use fewer --trees, or a smaller --depth";
+static const char USE_FEWER_CENTERS[] = "use fewer --centers";
+static const char ITERATE_INSTEAD[] = "use --solver iterative, or krr --centers 2000";
+static const char GIVE_UP_LAPLACE[] =
+    "use --neighbors 30, split --sample N, gp --signed --mean-only, or krr --centers";
+static const char GIVE_UP_THE_SD[] =
+    "use --neighbors 30, --mean-only, split --sample N, or krr --centers";
+static const char USE_FEWER_NEIGHBORS[] = "use fewer --neighbors";
+static const char USE_FOLDS[] = "use --cv 5";
+static const char USE_FEWER_ROWS[] = "use fewer rows";
+static const char RESCALE_TARGET[] = "rescale the target or the weights";
+static const char RANK_OR_PENALIZE[] = "run standardize --method rank, or raise --lambda";
+static const char STANDARDIZE_OR_LOWER_COST[] = "run standardize first, or lower --cost";
+static const char ASK_LESS_OF_THE_DUAL[] =
+    "run standardize first, lower --cost, or raise --tolerance";
+static const char STANDARDIZE_OR_REGULARIZE[] = "run standardize first, or regularise more";
+static const char SOLVE_ANOTHER_WAY[] = "regularise more, or use --solver direct or krr --centers";
+static const char CENTERS_ARE_QUICKER[] = "krr --centers 2000 is far quicker";
+static const char RAISE_LAMBDA[] = "raise --lambda";
+static const char ADD_A_PENALTY[] = "give --lambda a value above 0";
+static const char USE_FEWER_KNOTS[] = "use fewer --knots, or smaller weights";
+static const char STANDARDIZE_OR_LOWER_VARIANCE[] = "run standardize first, or lower --variance";
+static const char STANDARDIZE_OR_FIX[] = "run standardize first, or use --fixed";
+static const char RAISE_THE_NOISE[] = "raise --noise or use --mean-only";
+static const char LOOK_HARDER[] = "if they should, try standardize, --ard or another --kernel";
+static const char TRY_ANOTHER_KERNEL[] = "try standardize, or another --kernel";
+static const char MEND_OR_RANK[] = "mend them, or use standardize --method rank";
+static const char STANDARDIZE_OR_LOWER_LAMBDA[] = "run standardize first, or lower --lambda";
+static const char RESCALE_WEIGHTS[] =
+    "unless they are counts, scale them to a mean of 1, or scale --cost or --lambda to suit";
+static const char GROUP_THE_COPIES[] = "remove them, or keep them together with split --group";
+static const char LET_FEATURES_MATTER[] =
+    "if the features should matter, run standardize first, or regularise less";
+static const char STANDARDIZE_OR_SET_GAMMA[] = "run standardize first, or set --gamma";
+static const char LOWER_EPSILON[] = "lower --epsilon, and --cost and --tolerance with it";
+static const char LOWER_TOLERANCE[] = "lower --tolerance";
+static const char RAISE_COST[] = "raise --cost, and --epsilon with it";
+static const char STEP_FOR_LONGER[] = "raise --epochs or --lambda, or use linear --loss hinge";
+static const char DRAW_THE_FOLDS_AGAIN[] = "draw the folds again with split --folds K";
+static const char USE_FEWER_FOLDS[] = "lower --cv";
+static const char IGNORE_THE_WEIGHTS[] = "--ignore the column before standardize";
+static const char USE_A_REGRESSION[] = "use a regression learner, such as krr or svr";
+static const char USE_A_MANY_CLASS_LEARNER[] =
+    "use svm, trees or linear --loss logistic, or pick one class with --positive";
+static const char WEIGH_THE_CLASS[] = "give it weight, or remove its rows before score";
+static const char SEE_SIGNED[] = "--balanced needs classes: see --signed";
+static const char SIGN_THE_LABELS[] = "regression needs numbers; two class labels need --signed";
+static const char SIGN_TO_CLASSIFY[] = "--signed makes a classifier";
+static const char CHECK_EARLIER_STAGES[] =
+    "check the units, and that each stage before this one, such as "
+    "standardize --load, is there";
+static const char NAME_THE_MODELS_POSITIVE[] = "name the positive one with --positive";
+static const char REFIT_WITH_POSITIVE[] = "fit it again with that --positive";
+static const char HOLD_SCORES_OUT[] =
+    "give the learner --cv 5, use split --calib, or insist with --in-sample";
+static const char LOAD_WITH_ITS_TOOL[] = "load it with {} --load";
+static const char BUILD_WITH_MPI[] = "rebuild with `make MPI=1`";
 
-    // Deciding
-    NAME_THE_POSITIVE_TO_PREDICT,
-    NAME_THE_POSITIVE_OR_LOAD,
-    CROSS_VALIDATE_FIRST,
-    STRATIFY_THE_SPLIT,
-    HOLD_ROWS_OUT,
-    HOLD_MORE_OUT,
-    LEAVE_ROWS_FOR_BOTH,
-    RUN_CONFORMAL_FIRST,
-    USE_LOG1P,
-    UNDO_ONLY_A_LOG,
-    JOIN_IN_ORDER,
-    USE_MORE_ROWS,
+// Named learners
+static const char NAME_THE_LEARNER[] = "a learner writes it under --as {}";
+static const char RENAME_THE_LEARNER[] = "give --as another name";
+static const char BLEND_OR_CHOOSE[] =
+    "pipe the table through blend first, or leave --as out; score and plot take --of";
+static const char NAME_THE_MEMBERS[] = "give each learner --cv 5 and --as NAME";
+static const char CROSS_VALIDATE_THE_MEMBER[] =
+    "give that learner --cv 5, or list the others in --of";
+static const char BLEND_ONE_TASK[] =
+    "fit every learner to the same target, or list those that agree in --of";
+static const char BLEND_PROBABILITIES[] =
+    "many classes need probabilities, which svm lacks; list the other learners in --of";
+static const char NAME_THE_POSITIVE_ONCE[] = "give --positive once, before the first learner";
+static const char LOAD_THE_SAME_MEMBERS[] = "load the same models, with the same options";
 
-    REMEDY_COUNT
-} Remedy;
+// Deciding
+static const char NAME_THE_POSITIVE_TO_PREDICT[] =
+    "give predict the --positive that the model was fitted with";
+static const char NAME_THE_POSITIVE_OR_LOAD[] =
+    "give --positive, or --load the decide that was fitted";
+static const char CROSS_VALIDATE_FIRST[] = "give the learner --cv 5";
+static const char STRATIFY_THE_SPLIT[] = "split --stratify puts every class in the train rows";
+static const char HOLD_ROWS_OUT[] = "give the learner --cv 5, or use split --calib 0.2";
+static const char HOLD_MORE_OUT[] = "hold more out, or lower --level";
+static const char LEAVE_ROWS_FOR_BOTH[] = "give the learner --cv 5, or split a larger --calib";
+static const char RUN_CONFORMAL_FIRST[] = "pipe the table through conformal first";
+static const char USE_LOG1P[] = "--method log1p takes zeros";
+static const char UNDO_ONLY_A_LOG[] = "--undo is for a target that transform has rewritten";
+static const char JOIN_IN_ORDER[] =
+    "join every stage of one fit, in its order, or save them together with fit --save";
+static const char USE_MORE_ROWS[] = "--rows takes more";

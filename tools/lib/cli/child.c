@@ -33,10 +33,9 @@ pid_t child_start(char *const *words, Streams streams) {
     _exit(NOT_FOUND);
 }
 
-int child_wait(pid_t *child) {
+int child_wait(pid_t child) {
     int status = 0;
-    *child = waitpid(*child, &status, 0);
-    if (*child < 0)
+    if (waitpid(child, &status, 0) < 0)
         fail("cannot wait for a program: %s", strerror(errno));
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

@@ -13,13 +13,10 @@ typedef struct {
 // this process, and exits with NOT_FOUND if it cannot be run.
 pid_t child_start(char *const *words, Streams streams);
 
-// Waits for that child, or for any if it is −1, and sets which it was. Returns its exit status, or
-// 128 plus the signal that ended it.
-int child_wait(pid_t *child);
+int child_wait(pid_t child); // its exit status, or 128 plus the signal that ended it
 
 static inline int child_run(char *const *words, Streams streams) {
-    pid_t child = child_start(words, streams);
-    return child_wait(&child);
+    return child_wait(child_start(words, streams));
 }
 
 char *tool_path(const char *name); // of another of the tools

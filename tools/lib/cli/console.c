@@ -1,7 +1,6 @@
 #include "cli/console.h"
 
 #include "base/hash.h"
-#include "cli/advice.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -36,23 +35,9 @@ static bool is_repeat(const char *tool, const char *line) {
     return false;
 }
 
-static void append_advice(char *line, const Message *message) {
-    const char *words = advice_for(message->remedy);
-    if (!words)
-        return;
-    const char *gap = strstr(words, "{}");
-    const size_t used = strlen(line);
-    if (gap)
-        snprintf(line + used, LONGEST_MESSAGE - used, "; %.*s%s%s", (int)(gap - words), words,
-                 message->value, gap + 2);
-    else
-        snprintf(line + used, LONGEST_MESSAGE - used, "; %s", words);
-}
-
 static void print_line(const char *tool, const Message *message) {
     char line[LONGEST_MESSAGE];
     memcpy(line, message->text, sizeof line);
-    append_advice(line, message);
     // Quoted input must neither break the line nor drive the terminal.
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ')

@@ -125,9 +125,7 @@ static Outputs predict_part(const Probe *probe, Swap swap) {
         if (probe->source_of_column[c] == swap.source)
             column_copy(view->columns[c], probe->table->columns[c], swap.donors);
     table_drop(view, ".y");
-    const Status status = chain_apply(&probe->predictor->chain, view);
-    if (status.failed)
-        fail_with(status.remedy, "%s", status.cause);
+    require_success(chain_apply(&probe->predictor->chain, view));
     const Outputs outputs = outputs_of(view, &probe->predictor->classes);
     table_free(view);
     return outputs;

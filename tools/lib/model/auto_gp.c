@@ -102,8 +102,7 @@ static Status restore(const void *settings, void *state) {
     return status.failed ? status : ensemble_restore(&gp->ensemble, sd_kind(gp, classes) != NO_SD);
 }
 
-const ModelType AUTO_GP = {.name = "gp",
-                           .settings_size = sizeof(GpSettings),
+const ModelType AUTO_GP = {.settings_size = sizeof(GpSettings),
                            .size = sizeof(AutoGp),
                            .regresses = true,
                            .takes_weights = true,

@@ -259,8 +259,7 @@ static void store(Archive *file, void *state, const Names *names) {
     store_numbers(file, "coefficients", &gam->coefficients, 1, gam_width(gam));
 }
 
-const ModelType GAM = {.name = "gam",
-                       .settings_size = sizeof(GamSettings),
+const ModelType GAM = {.settings_size = sizeof(GamSettings),
                        .size = sizeof(Gam),
                        .regresses = true,
                        .takes_weights = true,

@@ -265,8 +265,7 @@ static bool wants_variant(const void *settings) {
 
 static const GpSettings MEAN_ONLY = {.mean_only = true};
 
-const ModelType GP = {.name = "gp",
-                      .settings_size = sizeof(GpSettings),
+const ModelType GP = {.settings_size = sizeof(GpSettings),
                       .size = sizeof(Gp),
                       .regresses = true,
                       .takes_offset = true,

@@ -156,8 +156,7 @@ static const PathSolver ALONG_LAMBDA = {.offset = offsetof(KrrSettings, ridge.la
                                         .cross_validate = cross_validate,
                                         .is_small = is_small};
 
-const ModelType KRR = {.name = "krr",
-                       .settings_size = sizeof(KrrSettings),
+const ModelType KRR = {.settings_size = sizeof(KrrSettings),
                        .size = sizeof(Ridge),
                        .regresses = true,
                        .takes_weights = true,

@@ -162,8 +162,7 @@ void linear_store(Archive *file, void *state, const Names *names) {
     store_numbers(file, "bias", &model->b, 1, model->outputs);
 }
 
-const ModelType LINEAR = {.name = "linear",
-                          .settings_size = sizeof(LinearSettings),
+const ModelType LINEAR = {.settings_size = sizeof(LinearSettings),
                           .size = sizeof(Linear),
                           .regresses = true,
                           .takes_weights = true,

@@ -62,7 +62,6 @@ typedef struct {
 } PathSolver;
 
 struct ModelType {
-    const char *name; // of its tool
     size_t settings_size, size;
     bool regresses, takes_weights, runs_on_ranks;
     bool takes_offset;     // when its task is counts

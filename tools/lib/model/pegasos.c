@@ -67,8 +67,7 @@ static bool review(const void *settings, const void *state, const Diagnostics *d
     return has_bad_scales || has_wide_gap;
 }
 
-const ModelType PEGASOS = {.name = "pegasos",
-                           .settings_size = sizeof(PegasosSettings),
+const ModelType PEGASOS = {.settings_size = sizeof(PegasosSettings),
                            .size = sizeof(Linear),
                            .takes_weights = true,
                            .task = task,

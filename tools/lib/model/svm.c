@@ -324,8 +324,7 @@ static void store(Archive *file, void *state, const Names *names) {
 static const PathSolver ALONG_COST = {.offset = offsetof(SvmSettings, machine.cost),
                                       .warm_start = warm_start};
 
-const ModelType SVM = {.name = "svm",
-                       .settings_size = sizeof(SvmSettings),
+const ModelType SVM = {.settings_size = sizeof(SvmSettings),
                        .size = sizeof(Svm),
                        .takes_weights = true,
                        .task = classifying,
@@ -340,8 +339,7 @@ const ModelType SVM = {.name = "svm",
                        .path_solver = &ALONG_COST,
                        .leaves_threads_idle = leaves_threads_idle};
 
-const ModelType SVR = {.name = "svr",
-                       .settings_size = sizeof(SvmSettings),
+const ModelType SVR = {.settings_size = sizeof(SvmSettings),
                        .size = sizeof(Svm),
                        .regresses = true,
                        .takes_weights = true,

@@ -140,8 +140,7 @@ static void store(Archive *file, void *state, const Names *names) {
 static const PathSolver ALONG_ROUNDS = {.offset = offsetof(TreeSettings, trees),
                                         .cross_validate = cross_validate};
 
-const ModelType TREES = {.name = "trees",
-                         .settings_size = sizeof(TreeSettings),
+const ModelType TREES = {.settings_size = sizeof(TreeSettings),
                          .size = sizeof(Trees),
                          .regresses = true,
                          .takes_weights = true,

@@ -180,8 +180,7 @@ static void predict_fold_quietly(CrossValidation *cv) {
     if (!has_succeeded && !cause.speaker)
         fail_again(&cause);
     if (!has_succeeded)
-        fail_with_value(cause.remedy, cause.value, "with fold %zu held out, %s: %s", cv->fold + 1,
-                        cause.speaker, cause.text);
+        fail("with fold %zu held out, %s: %s", cv->fold + 1, cause.speaker, cause.text);
 }
 
 void require_refittable(const Recipe *recipe) {

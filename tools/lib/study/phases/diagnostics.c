@@ -19,7 +19,7 @@ static void draw(Study *study, const char *kind, const char *in, const char *nam
     add_option(&command, "--title", labels.title);
     add_option(&command, "--xlabel", labels.x);
     add_option(&command, "--ylabel", labels.y);
-    const Step step = {.in = in, .out = phrase("stages/plot-%s", name)};
+    const StudyStep step = {.in = in, .out = phrase("stages/plot-%s", name)};
     const char *error = step_try(command, step);
     remove(step.out);
     if (!study->no_figures)
@@ -51,7 +51,7 @@ static void draw_effect(Study *study, const char *column) {
                *path = phrase("stages/%s.tsv", name);
     Words command = explain_command(ROWS_FOR_EFFECT);
     add_option(&command, "--effect", column);
-    const Table *effect = step_read(command, (Step){.in = HELD_OUT, .out = path});
+    const Table *effect = step_read(command, (StudyStep){.in = HELD_OUT, .out = path});
     const bool is_categorical = !is_continuous(effect->columns[0]);
     const char *label = is_regression(study) ? phrase("mean predicted %s", study->settings->target)
                         : has_two_classes(study)
@@ -66,7 +66,7 @@ static void draw_effect(Study *study, const char *column) {
 static void explain_best(Study *study) {
     Words command = explain_command(ROWS_FOR_IMPORTANCE);
     add_number(&command, "--repeats", study->test_rows < ROWS_FOR_IMPORTANCE / 2 ? 3 : 1);
-    study->no_importance = step_try(command, (Step){.in = HELD_OUT, .out = IMPORTANCE});
+    study->no_importance = step_try(command, (StudyStep){.in = HELD_OUT, .out = IMPORTANCE});
     if (study->no_importance)
         return;
     const Table *importance = study->importance = pooled_table(read_table_file(IMPORTANCE));
@@ -93,12 +93,13 @@ static void draw_errors(Study *study) {
 }
 
 static const Table *score_predictions(const Study *study, const char *flags, const char *out) {
-    return step_read(score_command(study, flags), (Step){.in = PREDICTED, .out = out});
+    return step_read(score_command(study, flags), (StudyStep){.in = PREDICTED, .out = out});
 }
 
 void diagnose_best(Study *study) {
     note("explaining %s", study->best->name);
-    step_run(words_of("predict --load " TESTED_MODEL), (Step){.in = HELD_OUT, .out = PREDICTED});
+    step_run(words_of("predict --load " TESTED_MODEL),
+             (StudyStep){.in = HELD_OUT, .out = PREDICTED});
     study->scores = score_predictions(study, "--ci", "stages/score.tsv");
     if (!study->no_intervals)
         study->coverage =

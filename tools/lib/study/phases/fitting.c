@@ -47,17 +47,17 @@ static Words last_stage_command(const Study *study, const Candidate *candidate) 
 const char *fit_candidate(const Study *study, Candidate *candidate, double deadline) {
     const char *fitted = file_of(candidate, "fitted.tsv");
     const char *calibrated = calibrated_table(study, candidate);
-    const Step fit = {.in = input_table(study, candidate),
-                      .out = fitted,
-                      .warnings = &candidate->warnings,
-                      .deadline = deadline};
+    const StudyStep fit = {.in = input_table(study, candidate),
+                           .out = fitted,
+                           .warnings = &candidate->warnings,
+                           .deadline = deadline};
     const char *error = step_try(learner_command(study, candidate), fit);
     if (!error && !is_regression(study))
         error = step_try(words_of(phrase("platt --save %s", platt_model(candidate))),
-                         (Step){.in = fitted, .out = calibrated});
+                         (StudyStep){.in = fitted, .out = calibrated});
     if (!error && has_last_stage(study))
         error = step_try(last_stage_command(study, candidate),
-                         (Step){.in = calibrated, .out = final_table(study, candidate)});
+                         (StudyStep){.in = calibrated, .out = final_table(study, candidate)});
     return error;
 }
 
@@ -79,8 +79,8 @@ const char *bundle_model(const Study *study, const Candidate *candidate, const c
     Words conformal = words_of(phrase("conformal %s --save " CONFORMAL_MODEL, task_flag(study)));
     add_number(&conformal, "--level", study->settings->level);
     const char *no_intervals =
-        step_try(conformal, (Step){.in = calibrated_table(study, candidate),
-                                   .out = file_of(candidate, "conformal.tsv")});
+        step_try(conformal, (StudyStep){.in = calibrated_table(study, candidate),
+                                        .out = file_of(candidate, "conformal.tsv")});
     Words paths = preparation_models(study, candidate->input);
     words_add(&paths, file_of(candidate, "model"));
     if (!is_regression(study))

@@ -121,8 +121,9 @@ static Words split_source(Study *study) {
         const bool is_marked = study->key || table->width != study->source->width;
         if (is_marked)
             table_save(table, UNSPLIT);
-        step_run(holdout_command(study),
-                 (Step){.in = is_marked ? UNSPLIT : SOURCE, .out = SPLIT, .warnings = &warnings});
+        step_run(
+            holdout_command(study),
+            (StudyStep){.in = is_marked ? UNSPLIT : SOURCE, .out = SPLIT, .warnings = &warnings});
     }
     table_free(table);
     read_split(study);
@@ -276,7 +277,7 @@ const char *split_for_refit(Study *refit, const Table *tested) {
     table_save(table, UNSPLIT);
     table_free(table);
     FREE(rows);
-    const char *error = step_try(command, (Step){.in = UNSPLIT, .out = SPLIT});
+    const char *error = step_try(command, (StudyStep){.in = UNSPLIT, .out = SPLIT});
     if (!error)
         read_split(refit);
     return error;

@@ -22,7 +22,7 @@ static const char *transform_target(Study *study) {
         return NULL;
     const char *command =
         phrase("transform --method %s --save stages/transform.model", SCALE_NAMES[study->scale]);
-    const char *error = step_try(words_of(command), (Step){.in = SPLIT, .out = TRANSFORMED});
+    const char *error = step_try(words_of(command), (StudyStep){.in = SPLIT, .out = TRANSFORMED});
     if (!error || !is_auto)
         return error;
     words_add(&study->warnings,
@@ -87,7 +87,8 @@ static const char *encode(Study *study) {
     const char *table = is_transformed(study) ? TRANSFORMED : SPLIT;
     const char *error = step_try(
         encode_command(study, "--save models/encode.model"),
-        (Step){.in = table, .out = ENCODED, .warnings = &study->warnings, .keeps_notes = true});
+        (StudyStep){
+            .in = table, .out = ENCODED, .warnings = &study->warnings, .keeps_notes = true});
     if (error)
         return error;
     review_encoding(study);
@@ -96,7 +97,7 @@ static const char *encode(Study *study) {
                       "free text or empty: %s; --categorical uses one as categories",
                       comma_list(&study->left_out));
     return step_try(encode_command(study, "--mark-missing --save models/encode-marked.model"),
-                    (Step){.in = table, .out = "stages/marked.tsv"});
+                    (StudyStep){.in = table, .out = "stages/marked.tsv"});
 }
 
 const char *prepare_inputs(Study *study) {
@@ -104,12 +105,12 @@ const char *prepare_inputs(Study *study) {
     if (!error)
         error = encode(study);
     if (!error)
-        error =
-            step_try(words_of("standardize --save models/standardize.model"),
-                     (Step){.in = ENCODED, .out = "stages/z.tsv", .warnings = &study->warnings});
+        error = step_try(
+            words_of("standardize --save models/standardize.model"),
+            (StudyStep){.in = ENCODED, .out = "stages/z.tsv", .warnings = &study->warnings});
     if (!error && has_two_classes(study))
         error = step_try(words_of("standardize --method rank --save models/standardize-rank.model"),
-                         (Step){.in = ENCODED, .out = "stages/rank.tsv"});
+                         (StudyStep){.in = ENCODED, .out = "stages/rank.tsv"});
     return error;
 }
 
@@ -120,7 +121,7 @@ const char *input_table(const Study *study, const Candidate *candidate) {
     if (candidate->is_sampled && access(sample, F_OK) != 0) {
         Words command = split_command(study);
         add_number(&command, "--sample", SAMPLE_ROWS);
-        step_run(command, (Step){.in = whole, .out = sample});
+        step_run(command, (StudyStep){.in = whole, .out = sample});
     }
     return candidate->is_sampled ? sample : whole;
 }

@@ -13,8 +13,8 @@ static const double SHARE_OF_TIME = 1.0 / 3;
 static Estimate score_candidate(const Study *study, const Candidate *candidate, const char *flags,
                                 const char *ending) {
     const Table *scores =
-        step_read(score_command(study, flags), (Step){.in = calibrated_table(study, candidate),
-                                                      .out = file_of(candidate, ending)});
+        step_read(score_command(study, flags), (StudyStep){.in = calibrated_table(study, candidate),
+                                                           .out = file_of(candidate, ending)});
     return estimate_of(scores, selection_metric(study)->name);
 }
 
@@ -53,9 +53,9 @@ Estimate test_metric(const Study *study, const Candidate *candidate) {
 }
 
 static void test_candidate(const Study *study, Candidate *candidate) {
-    candidate->scores =
-        step_read(score_command(study, "--ci"), (Step){.in = final_table(study, candidate),
-                                                       .out = file_of(candidate, "score.tsv")});
+    candidate->scores = step_read(
+        score_command(study, "--ci"),
+        (StudyStep){.in = final_table(study, candidate), .out = file_of(candidate, "score.tsv")});
     candidate->test = is_transformed(study)
                           ? test_metric(study, candidate)
                           : estimate_of(candidate->scores, selection_metric(study)->name);
@@ -66,8 +66,8 @@ static void test_candidate(const Study *study, Candidate *candidate) {
 
 // The constant with the least absolute error is the median, and not the mean.
 static void test_median(Study *study) {
-    const Step step = {.in = file_of(&study->baseline, "median.tsv"),
-                       .out = file_of(&study->baseline, "median-score.tsv")};
+    const StudyStep step = {.in = file_of(&study->baseline, "median.tsv"),
+                            .out = file_of(&study->baseline, "median-score.tsv")};
     save_baseline(TARGET_MEDIAN, study->split, study->settings, step.in);
     study->median_mae = estimate_of(step_read(score_command(study, "--ci"), step), "mae");
 }

@@ -22,7 +22,7 @@ void read_source(Study *study) {
     add_option(&command, "--ignore", settings->group);
     add_option(&command, "--ignore", settings->weight);
     study->source = step_read(
-        command, (Step){.out = SOURCE, .warnings = &study->warnings, .keeps_notes = true});
+        command, (StudyStep){.out = SOURCE, .warnings = &study->warnings, .keeps_notes = true});
     study->task = task_of(study->source, settings);
     if (settings->cost_ratio != 1 && !has_two_classes(study))
         fail_usage("--cost-ratio is for two classes; --positive picks one against the rest");

@@ -25,7 +25,7 @@ double monotonic_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void record_command(const Words *command, const Step *step) {
+static void record_command(const Words *command, const StudyStep *step) {
     const char *path = phrase("%s.cmd", step->out);
     FILE *file = file_create(path);
     fprintf(file, "kp %s%s > %s\n", shell_line(command), step->in ? phrase(" < %s", step->in) : "",
@@ -34,7 +34,7 @@ static void record_command(const Words *command, const Step *step) {
 }
 
 // Collects the warnings in a tool's stderr, and returns its last message, or NULL.
-static const char *read_messages(FILE *log, const Step *step) {
+static const char *read_messages(FILE *log, const StudyStep *step) {
     static const char WARNING[] = "warning: ";
     rewind(log);
     char *text = pooled(text_read(log, SPOOL_NAME, &(size_t){0}));
@@ -81,14 +81,14 @@ static pid_t start_tool(const Words *command, Streams streams) {
     return child_start((char *const *)words, streams);
 }
 
-static const char *try_step(Words *command, const Step *step, int *status) {
+static const char *try_step(Words *command, const StudyStep *step, int *status) {
     record_command(command, step);
     add_given(command, "--threads");
     FILE *in = step->in ? file_open(step->in, "re") : tool_input();
     FILE *out = file_create(step->out), *log = spool_open();
-    pid_t child = start_tool(command, (Streams){fileno(in), fileno(out), fileno(log)});
+    const pid_t child = start_tool(command, (Streams){fileno(in), fileno(out), fileno(log)});
     const bool was_killed = kill_at_deadline(child, step->deadline);
-    *status = child_wait(&child);
+    *status = child_wait(child);
     const char *error = read_messages(log, step);
     if (*status == EXIT_SUCCESS) {
         error = NULL;
@@ -105,11 +105,11 @@ static const char *try_step(Words *command, const Step *step, int *status) {
     return error;
 }
 
-const char *step_try(Words command, Step step) {
+const char *step_try(Words command, StudyStep step) {
     return try_step(&command, &step, &(int){0});
 }
 
-void step_run(Words command, Step step) {
+void step_run(Words command, StudyStep step) {
     int status = 0;
     const char *error = try_step(&command, &step, &status);
     if (status == EXIT_USAGE)
@@ -118,7 +118,7 @@ void step_run(Words command, Step step) {
         fail("%s", error);
 }
 
-const Table *step_read(Words command, Step step) {
+const Table *step_read(Words command, StudyStep step) {
     step_run(command, step);
     return pooled_table(read_table_file(step.out));
 }

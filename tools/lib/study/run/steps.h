@@ -8,10 +8,11 @@ typedef struct {
     Words *warnings;      // optional: collects the tool's warnings, without its name
     bool keeps_notes;     // among them
     double deadline;      // optional: when the tool is stopped, by monotonic_seconds
-} Step;
+} StudyStep;
 
 double monotonic_seconds(void);
 
-const char *step_try(Words command, Step step);   // returns NULL, or the tool's error
-void step_run(Words command, Step step);          // an error ends the study
-const Table *step_read(Words command, Step step); // likewise, and reads its output into the pool
+const char *step_try(Words command, StudyStep step); // returns NULL, or the tool's error
+void step_run(Words command, StudyStep step);        // an error ends the study
+const Table *step_read(Words command,
+                       StudyStep step); // likewise, and reads its output into the pool
