@@ -138,3 +138,18 @@ modules_in_order() {
 @test "above the solvers, only the file that starts the communicator calls it" {
     equal "$(cd "$ROOT/tools" && grep -rlE '\bcomm_[a-z]+\(' cmd lib --exclude-dir=data --exclude-dir=solve)" lib/cli/ranks.c
 }
+
+# Prints the paths that a page gives in backquotes, and that lead nowhere.
+dead_paths() {
+    # shellcheck disable=SC2016
+    grep -oE '`[a-z]+/[a-z_/]*(\.[a-z]+)?`' "$1" | tr -d '`' | sort -u | while read -r path; do
+        [[ -e $ROOT/$path || -e $ROOT/tools/$path || -e $ROOT/tools/lib/$path ]] || echo "$path"
+    done
+}
+
+@test "the files that the page on the code names are there" {
+    equal "$(dead_paths "$ROOT/tools/code.md")" ''
+    # shellcheck disable=SC2016
+    echo '`gp/exact.c` and `gp/gone.c`' > page.md
+    equal "$(dead_paths page.md)" gp/gone.c
+}
