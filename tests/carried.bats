@@ -35,6 +35,15 @@ as_copies() {
     says 'cannot weigh' kp gp --classify --fixed < <(sed -n 1,50p a.tsv) > /dev/null
 }
 
+@test "weights may be an earlier learner's column that the fit replaces or drops" {
+    kp synth blobs | kp linear --loss logistic > first.tsv
+    for learner in 'linear --loss logistic' svm; do
+        read -ra words <<< "$learner"
+        kp "${words[@]}" --weight .prob < first.tsv > second.tsv
+        equal "$(values .fit_weight < second.tsv)" "$(values .prob < first.tsv)"
+    done
+}
+
 @test "rows that the learner needed no weight for count the same where they have none" {
     oversampled | kp split --calib 0.2 | edit 'NR > 1 && $4 != "train" { $2 = "NA" } 1' > in.tsv
     kp linear --weight w --save model < in.tsv | says 'all count the same' kp conformal > /dev/null

@@ -29,6 +29,14 @@ mean() {
     equal "$(values .by_group < out.tsv)" '007 b 007 c'
 }
 
+@test "the groups may be in a column that split replaces or drops" {
+    kp synth friedman --rows 60 | kp split --test 0 --folds 6 | kp linear > first.tsv
+    for name in .fold .pred; do
+        kp split --group $name --folds 2 < first.tsv > second.tsv
+        equal "$(values .by_group < second.tsv)" "$(values $name < first.tsv)"
+    done
+}
+
 @test "a later split obeys the table's time or groups, unless it is given others" {
     walk 1 | kp split --by-time t | kp split --calib 0.2 > out.tsv
     equal "$(pick .set < out.tsv | uniq -c | xargs)" '1 .set 300 train 120 calib 180 test'

@@ -1,4 +1,4 @@
-# Tables too long to hold: split, standardize, krr --centers and score work on their outlines.
+# Tables too long to hold: split, standardize, krr --centers and score work on projections of them.
 load helpers
 
 TOOLS=(split standardize 'krr --centers 20' score)
@@ -70,6 +70,15 @@ as_if_short() {
     grep -q "the 3 folds of column '.fold'" long.err
     as_if_short krr --centers 20 --kernel poly --gamma 1,1e200
     grep -q '1 of the 2 combinations' long.err
+}
+
+@test "and with the weights and the groups that an earlier tool left" {
+    SHORT=left.tsv LONG=long-left.tsv
+    kp synth friedman --rows 3500 | edit 'NR > 1 { $2 = NR % 50 } 1' | kp split --group x2 |
+        kp linear --weight x1 > $SHORT
+    padded $SHORT > $LONG
+    as_if_short krr --centers 20 --gamma 0.1
+    as_if_short split --group .by_group --seed 1
 }
 
 @test "so does score" {

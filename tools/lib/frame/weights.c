@@ -30,13 +30,13 @@ const Column *weights_if_whole(const Column *column, NameList name, const size_t
     return column;
 }
 
-const Column *source_of_weights(const Table *table) {
+Column *source_of_weights(const Table *table) {
     const Column *name = table_find(table, WEIGHED_BY);
     return name && table->rows > 0 ? table_find(table, cell(name, 0)) : NULL;
 }
 
 void need_weights(Table *head, NameList name) {
-    column_need_text(sole_column(head, name));
+    column_need_text(name.count > 0 ? sole_column(head, name) : source_of_weights(head));
     column_need_text(table_find(head, FIT_WEIGHT));
     column_need_text(table_find(head, WEIGHED_BY));
 }

@@ -14,8 +14,9 @@ const Column *weights_if_whole(const Column *column, NameList name, const size_t
                                size_t count);
 
 // The feature that .fit_weight was copied from, which is no feature to a later learner either.
-const Column *source_of_weights(const Table *table);
-void need_weights(Table *head, NameList name); // for a projected table
+Column *source_of_weights(const Table *table);
+// For a projected table. It keeps the weights' source off the disk, which is for features only.
+void need_weights(Table *head, NameList name);
 
 // The listed rows' weights, or ones if `column` is NULL. Drops the rows of weight zero.
 double *weigh_rows(const Column *column, size_t *rows, size_t *count);

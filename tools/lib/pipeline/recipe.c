@@ -143,7 +143,9 @@ static TypedTarget assign_first_roles(const Recipe *recipe, Table *table) {
         sole_column(table, recipe->roles.target.count > 0 ? recipe->roles.target : first->target);
     char *name = y ? text_copy(y->name) : NULL;
     roles_rename(table, &recipe->roles);
+    const Listener listener = listener_for(recipe->steps[0]), *outer = set_listener(&listener);
     roles_rename(table, first);
+    set_listener(outer);
     warn_of_weights_as_features(recipe, table);
     const TypedTarget target = typed_target_of(table, name, recipe->positive);
     FREE(name);

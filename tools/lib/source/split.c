@@ -273,16 +273,16 @@ static void put_folds(Table *table, const size_t *fold) {
 }
 
 // Writes .by_time or .by_group, whichever was asked for, and drops the other.
-static void put_dependence(Table *table, const Split *split, const SplitSettings *settings) {
-    if (split->time) {
+static void put_dependence(Table *table, const Split *split, const Table *groups) {
+    if (!groups) {
         double *rank = NEW(double, table->rows);
         for (size_t i = 0; i < table->rows; i++)
             rank[i] = (double)split->time[i] + 1;
         table_adopt_numbers(table, BY_TIME, rank);
     } else {
-        table_put_copy(table, BY_GROUP, sole_column(table, settings->group));
+        table_put_copy(table, BY_GROUP, groups->columns[0]);
     }
-    table_drop(table, split->time ? BY_GROUP : BY_TIME);
+    table_drop(table, groups ? BY_TIME : BY_GROUP);
 }
 
 void split_plan(const void *given, Table *head) {
@@ -307,6 +307,9 @@ void split_table(Table *table, const Table *list, const SplitSettings *settings)
         warn_of_absent_classes(&split, SET_TEST);
         warn_of_absent_classes(&split, SET_CALIB);
     }
+    // The groups may be in a column that is about to be replaced, such as .fold.
+    Table *groups =
+        settings->group.count > 0 ? column_view(sole_column(table, settings->group)) : NULL;
     if (!settings->keeps_predictions && changes_train_rows(&split, old) && drop_predictions(table))
         note_with(SPLIT_FIRST_OR_KEEP,
                   "dropped the predictions, which are stale if they were fitted on these rows");
@@ -316,6 +319,8 @@ void split_table(Table *table, const Table *list, const SplitSettings *settings)
     if (split.has_folds)
         put_folds(table, split.fold);
     if (names_dependence(settings))
-        put_dependence(table, &split, settings);
+        put_dependence(table, &split, groups);
+    if (groups)
+        table_free(groups);
     split_free(&split);
 }

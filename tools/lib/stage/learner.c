@@ -133,9 +133,13 @@ static Status conclude_fit(Fit *fit, const Stage *stage, Table *table, Report *r
                             : model_predict_around(&learner->model, training->x, table->rows,
                                                    &training->data, training->rows);
     prediction_offset(&prediction, training->offset, table->rows);
+    // The weights may be an earlier learner's column, such as .sd, which is about to be replaced.
+    Table *weights = fit->given->training.weight.count > 0 ? column_view(training->weights) : NULL;
     const Status status = put_columns(learner, table, &prediction, &fit->held_out);
-    if (fit->given->training.weight.count > 0)
-        put_weights(table, training->weights);
+    if (weights) {
+        put_weights(table, weights->columns[0]);
+        table_free(weights);
+    }
     prediction_free(&fit->held_out);
     double *fitted = gather(prediction_values(&prediction), 1, training->rows, training->data.n);
     prediction_free(&prediction);

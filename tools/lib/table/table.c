@@ -41,6 +41,12 @@ Table *table_view(const Table *table, const size_t *rows, size_t count) {
     return view;
 }
 
+Table *column_view(const Column *column) {
+    Table *view = table_new(column->table->rows);
+    table_put_copy(view, column->name, column);
+    return view;
+}
+
 // The task rests on the dotted columns, and every column's kind on which rows are train rows.
 static void forget_schema(Column *column) {
     Table *table = column->table;
@@ -52,6 +58,12 @@ static void forget_schema(Column *column) {
         table->columns[c]->schema = (ColumnSchema){0};
 }
 
+static char *keep(Table *table, char *bytes) {
+    if ((table->kept_count & (table->kept_count - 1)) == 0) // doubles at each power of two
+        table->kept = RESIZE(char *, table->kept, 2 * table->kept_count + 1);
+    return table->kept[table->kept_count++] = bytes;
+}
+
 static void free_values(Column *column) {
     if (column->owns_texts)
         FREE(column->texts);
@@ -61,8 +73,12 @@ static void free_values(Column *column) {
     FREE(column->bytes);
 }
 
+// The table takes over the column's own text, which a copy may have borrowed.
 static void clear_values(Column *column) {
     forget_schema(column);
+    if (column->bytes)
+        keep(column->table, column->bytes);
+    column->bytes = NULL;
     free_values(column);
     *column = (Column){.table = column->table, .name = column->name};
 }
@@ -243,12 +259,6 @@ void table_put_constant(Table *table, const char *name, const char *text) {
     table_adopt_texts(table, name, texts);
 }
 
-static char *keep(Table *table, char *bytes) {
-    if ((table->kept_count & (table->kept_count - 1)) == 0) // doubles at each power of two
-        table->kept = RESIZE(char *, table->kept, 2 * table->kept_count + 1);
-    return table->kept[table->kept_count++] = bytes;
-}
-
 const char *table_keep_text(Table *table, const char *text) {
     return keep(table, text_copy(text));
 }
@@ -286,7 +296,7 @@ void table_drop(Table *table, const char *name) {
     Column *unwanted = table_find(table, name);
     if (!unwanted)
         return;
-    forget_schema(unwanted);
+    clear_values(unwanted);
     size_t kept = 0;
     for (size_t c = 0; c < table->width; c++)
         if (table->columns[c] != unwanted)

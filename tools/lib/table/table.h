@@ -92,6 +92,8 @@ void table_free(Table *table);
 const char **column_cells(const Column *column, const size_t *rows, size_t count);
 void column_copy(Column *to, const Column *from, const size_t *rows); // as many as `to` has
 Table *table_view(const Table *table, const size_t *rows, size_t count);
+// A table of that one column, whose values last when the column is replaced or dropped.
+Table *column_view(const Column *column);
 
 size_t *lines_of_rows(const Table *table, const size_t *rows, size_t count);
 bool columns_agree(const Column *a, const Column *b); // in every cell
