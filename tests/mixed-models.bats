@@ -129,6 +129,12 @@ error_of_mean() {
     done
 }
 
+@test "with every other group among the neighbours, --cv loo has the exact GP's sd" {
+    visits | keep .set train | pick .id age x .y .by_group | sed -n 1,61p > in.tsv
+    words=(gp --fixed --gamma 2 --variance 2 --group-variance 0.5 --cv loo)
+    agree .cv_sd <(kp "${words[@]}" < in.tsv) <(kp "${words[@]}" --neighbors 29 < in.tsv) 1e-8
+}
+
 @test "gam smooths a feature of the group by how many groups there are, and keeps another's curve" {
     visits 'f + sin(9 * x) + normal() / 10' | kp gam --report fit.tsv > /dev/null
     between "$(fact freedom:age < fit.tsv)" 0 3

@@ -8,7 +8,7 @@
 
 enum { LARGEST_SMALL = 200 }; // neighbours, past which LAPACK is the quicker
 
-// The room has a row for each neighbour, one for the last value, and one for y.
+// The workspace has a row for each neighbour, one for the last value, and one for y.
 ConditioningSet conditioning_set_new(const TrainingSet *train, size_t most_neighbors) {
     const size_t side = (most_neighbors + 2 + SMALL_STEP) / SMALL_STEP * SMALL_STEP;
     return (ConditioningSet){
@@ -20,7 +20,7 @@ ConditioningSet conditioning_set_new(const TrainingSet *train, size_t most_neigh
                   .group = NEW(size_t, side),
                   .group_variance = train->group_variance},
         .w = NEW(double, side),
-        .room = matrix_view(allocate_aligned(side * side, sizeof(double)), side, side)};
+        .workspace = matrix_view(allocate_aligned(side * side, sizeof(double)), side, side)};
 }
 
 void conditioning_set_free(ConditioningSet *set) {
@@ -29,7 +29,7 @@ void conditioning_set_free(ConditioningSet *set) {
     training_set_free(&set->local);
     FREE(set->rows);
     FREE(set->w);
-    matrix_free(set->room);
+    matrix_free(set->workspace);
 }
 
 static void gather_rows(ConditioningSet *set, const double *x, size_t self) {
@@ -58,12 +58,13 @@ Matrix conditioning_covariance(ConditioningSet *set, const double *x, size_t sel
     for (size_t j = 0; j < size; j += PANEL) {
         const size_t width = min_size(PANEL, size - j);
         for (size_t c = j; c < j + width; c++) // clears what the last factoring left in the padding
-            memset(entry(set->room, size, c), 0, (set->room.rows - size) * sizeof(double));
+            memset(entry(set->workspace, size, c), 0,
+                   (set->workspace.rows - size) * sizeof(double));
         node_fill(&set->points, kernel_root(set->points.kernel), j, (Rows){.first = j},
-                  submatrix(set->room, j, j, size - j, width));
+                  submatrix(set->workspace, j, j, size - j, width));
     }
-    add_noise(&set->local, set->room);
-    return submatrix(set->room, 0, 0, size, size);
+    add_noise(&set->local, set->workspace);
+    return submatrix(set->workspace, 0, 0, size, size);
 }
 
 static bool factorize(Matrix a) {
@@ -78,12 +79,12 @@ static bool factorize(Matrix a) {
 
 double conditioning_solve(const ConditioningSet *set, double *y) {
     const size_t m = set->count;
-    const Matrix a = submatrix(set->room, 0, 0, y ? m + 2 : m + 1, m);
+    const Matrix a = submatrix(set->workspace, 0, 0, y ? m + 2 : m + 1, m);
     for (size_t j = 0; y && j < m; j++)
         *entry(a, m + 1, j) = y[j];
     if (!factorize(a))
         return NAN;
-    double variance = *entry(set->room, m, m);
+    double variance = *entry(set->workspace, m, m);
     for (size_t j = 0; j < m; j++) {
         set->w[j] = *entry(a, m, j);
         variance -= square(set->w[j]);

@@ -12,14 +12,14 @@ typedef struct {
     TrainingSet local;   // their rows, and then the row's own
     Points points;       // of those
     double *w;           // each neighbour's weight in the row's mean
-    Matrix room;
+    Matrix workspace;
 } ConditioningSet;
 
 ConditioningSet conditioning_set_new(const TrainingSet *train, size_t most_neighbors);
 void conditioning_set_free(ConditioningSet *set);
 
-// Returns, in the room, the lower triangle of the covariance of the neighbours' targets and of one
-// last value: the target of the train row `self`, or else the latent function at x.
+// Returns, in the workspace, the lower triangle of the covariance of the neighbours' targets and of
+// one last value: the target of the train row `self`, or else the latent function at x.
 Matrix conditioning_covariance(ConditioningSet *set, const double *x, size_t self);
 
 // Factors that matrix C, sets the weights, and returns the last value's conditional variance, or

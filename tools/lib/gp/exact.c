@@ -96,7 +96,7 @@ Status exact_solve_by_ridge(TrainingSet *train, RidgeSettings solver, Exact *exa
     return status;
 }
 
-Status exact_fit(const TrainingSet *train, Exact *exact, Need need) {
+Status exact_fit(const TrainingSet *train, Exact *exact, GpNeed need) {
     if (!exact->alpha) {
         memory_require(exact_bytes(train->n), "the GP", USE_FEWER_ROWS);
         *exact = exact_new(train->n, train->outputs);
@@ -157,7 +157,7 @@ static double *variances(const TrainingSet *train, const Exact *exact, const dou
 }
 
 Predictive exact_predict(const TrainingSet *train, const Exact *exact, const double *x, size_t rows,
-                         Need need) {
+                         GpNeed need) {
     const Expansion mean = exact_mean(train, exact, NEW(double, train->outputs));
     const Predictive predictive = {
         .mean = expansion_predict(&mean, x, rows),

@@ -14,11 +14,11 @@ typedef struct {
     bool is_centered; // y has had its own mean taken off, which leave-out then takes anew
 } Exact;
 
-Exact exact_new(size_t rows, size_t outputs); // with room for α and the factor
+Exact exact_new(size_t rows, size_t outputs); // allocates α and the factor
 double exact_bytes(size_t rows);              // that predictive variances take
 void exact_free(Exact *exact);
 
-// Fills that room. False where A is numerically singular.
+// Computes α and the factor, in arrays from exact_new. False where A is numerically singular.
 bool exact_solve(const TrainingSet *train, const Exact *exact);
 
 // Finds α for one centred output as kernel ridge does, which may iterate and leave no factor. Any
@@ -30,8 +30,8 @@ Status exact_solve_by_ridge(TrainingSet *train, RidgeSettings solver, Exact *exa
 Expansion exact_mean(const TrainingSet *train, const Exact *exact, double *bias);
 
 // See posterior.h.
-Status exact_fit(const TrainingSet *train, Exact *exact, Need need);
+Status exact_fit(const TrainingSet *train, Exact *exact, GpNeed need);
 Predictive exact_predict(const TrainingSet *train, const Exact *exact, const double *x, size_t rows,
-                         Need need);
+                         GpNeed need);
 Predictive exact_leave_out(const TrainingSet *train, const Exact *exact, const size_t *rows,
                            size_t count);

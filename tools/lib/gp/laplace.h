@@ -24,7 +24,7 @@ typedef struct {
 Status laplace_fit(const Observations *observations, Posterior *posterior,
                    LaplaceEvidence *evidence);
 
-// The same in an exact posterior's own room, starting from the α that is there. With
+// The same in an exact posterior's own arrays, with its α as a warm start. With
 // `wants_gradient`, which takes a variance of 1, the factor then becomes the derivative of the log
 // marginal likelihood by K, less ααᵀ/2.
 Status laplace_solve(const Observations *observations, const TrainingSet *train, const Exact *exact,

@@ -2,8 +2,19 @@
 #pragma once
 
 #include "data/data.h"
-#include "gp/nuisance.h"
 #include "kernel/kernel.h"
+
+// The hyper-parameters that are learned beside the kernel's, for variation that the features do not
+// explain. Each is 0 in a model that lacks it.
+enum {
+    DISPERSION,     // φ: a count with the mean μ has the variance μ + φμ²
+    GROUP_VARIANCE, // of each group's random intercept
+    NUISANCES
+};
+
+typedef struct {
+    double of[NUISANCES];
+} Nuisance;
 
 // The prior covariance is variance · kernel, for a target in units of `unit`.
 typedef struct {

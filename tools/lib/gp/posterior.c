@@ -1,6 +1,6 @@
 #include "gp/posterior.h"
 
-Status posterior_fit(Posterior *posterior, Need need) {
+Status posterior_fit(Posterior *posterior, GpNeed need) {
     if (!is_vecchia(posterior))
         return exact_fit(&posterior->train, &posterior->exact, need);
     if (!posterior->vecchia) {
@@ -17,7 +17,8 @@ void posterior_free(Posterior *posterior) {
     training_set_free(&posterior->train);
 }
 
-Predictive posterior_predict(const Posterior *posterior, const double *x, size_t rows, Need need) {
+Predictive posterior_predict(const Posterior *posterior, const double *x, size_t rows,
+                             GpNeed need) {
     return is_vecchia(posterior)
                ? vecchia_predict(posterior->vecchia, x, rows, need)
                : exact_predict(&posterior->train, &posterior->exact, x, rows, need);

@@ -18,12 +18,12 @@ static inline bool is_vecchia(const Posterior *posterior) {
     return posterior->sizes.neighbors > 0;
 }
 
-// Computes what that need takes and the posterior lacks, and frees a factor that it does not take.
-// So it also readies a loaded posterior. Free the posterior however it ends.
-Status posterior_fit(Posterior *posterior, Need need);
+// Computes whatever the need requires and the posterior still lacks, so it also readies a loaded
+// one. It frees a factor that is not required. Free the posterior even after a failure.
+Status posterior_fit(Posterior *posterior, GpNeed need);
 void posterior_free(Posterior *posterior);
 
-Predictive posterior_predict(const Posterior *posterior, const double *x, size_t rows, Need need);
+Predictive posterior_predict(const Posterior *posterior, const double *x, size_t rows, GpNeed need);
 
 // Predicts each listed train row from all the others, or from all the other groups.
 Predictive posterior_leave_out(const Posterior *posterior, const size_t *rows, size_t count);

@@ -4,20 +4,6 @@
 #include "kernel/gradient.h"
 #include "numeric/array.h"
 
-TrainingSet training_set_view(const Kernel *kernel, const Data *data, double noise,
-                              double group_variance) {
-    return (TrainingSet){.kernel = *kernel,
-                         .n = data->n,
-                         .p = data->p,
-                         .outputs = 1,
-                         .x = data->x,
-                         .y = data->y,
-                         .noise = noise,
-                         .weight = data->weight,
-                         .group = data->group,
-                         .group_variance = group_variance};
-}
-
 void training_set_free(TrainingSet *train) {
     kernel_free(&train->kernel);
     FREE(train->x);

@@ -9,7 +9,6 @@
 // would learn to recognise the train groups by their features, which tells nothing of a new group.
 #pragma once
 
-#include "data/data.h"
 #include "kernel/matrices.h"
 
 static const double LEAST_WEIGHT = 1e-100; // keeps a row's noise finite
@@ -24,9 +23,6 @@ typedef struct {
     double group_variance;
 } TrainingSet;
 
-// One output, borrowing the kernel and the data's arrays. Such a view is not freed.
-TrainingSet training_set_view(const Kernel *kernel, const Data *data, double noise,
-                              double group_variance);
 void training_set_free(TrainingSet *train);
 
 Points training_set_points(const TrainingSet *train);

@@ -24,7 +24,7 @@ struct Vecchia {
     TrainingSet train;
     VecchiaSizes sizes;
     Nearest *index;
-    double *z;
+    double *z; // the inducing points
     Points inducing;
     Matrix whitener;  // L⁻¹
     Matrix phi;       // a column for each train row
@@ -154,7 +154,7 @@ static void condition_some_rows(void *context, size_t job) {
     conditioning_set_free(&set);
 }
 
-// Fills `out` with what the neighbours say, and makes g, which the caller frees.
+// Fills `out` with wᵀy(N) and the errors' variances, and makes g, which the caller frees.
 static void condition_on_neighbors(Batch *batch) {
     const Vecchia *v = batch->v;
     const size_t rank = v->phi.rows, count = batch->count;
@@ -163,10 +163,6 @@ static void condition_on_neighbors(Batch *batch) {
                    ? matrix_view(gather(v->phi.at, rank, batch->train_rows, count), rank, count)
                    : phi_at(v, batch->x, count);
     parallel_for(condition_some_rows, batch, (count + ROWS_A_JOB - 1) / ROWS_A_JOB, true);
-}
-
-static Predictive predictive_new(size_t rows, size_t outputs) {
-    return (Predictive){.mean = NEW(double, rows *outputs), .variance = NEW(double, rows)};
 }
 
 // Adds some train rows' terms to β's precision and to the right side of its equations.
@@ -226,7 +222,7 @@ static void discount_own_row(const TrainingSet *train, size_t row, double from_b
 }
 
 // Adds gᵀβ to the means, and its variance if that is needed. It destroys g.
-static void add_smooth_part(const Batch *batch, Need need) {
+static void add_smooth_part(const Batch *batch, GpNeed need) {
     const Vecchia *v = batch->v;
     const Matrix g = batch->g, mean = matrix_view(batch->out.mean, v->train.outputs, batch->count);
     multiply(1, transpose(v->beta), g, 1, mean);
@@ -245,7 +241,7 @@ static void add_smooth_part(const Batch *batch, Need need) {
 
 // Of new rows x, or else of some train rows, each left out.
 static Predictive predict(const Vecchia *v, const double *x, const size_t *train_rows, size_t rows,
-                          Need need) {
+                          GpNeed need) {
     const TrainingSet *train = &v->train;
     Predictive all = predictive_new(rows, train->outputs);
     for (size_t first = 0; first < rows; first += BATCH) {
@@ -272,7 +268,7 @@ static Predictive predict(const Vecchia *v, const double *x, const size_t *train
     return all;
 }
 
-Predictive vecchia_predict(const Vecchia *v, const double *x, size_t rows, Need need) {
+Predictive vecchia_predict(const Vecchia *v, const double *x, size_t rows, GpNeed need) {
     return predict(v, x, NULL, rows, need);
 }
 

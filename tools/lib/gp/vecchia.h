@@ -22,8 +22,8 @@ void vecchia_fit(Vecchia *v); // to the targets and weights as they now are
 void vecchia_free(Vecchia *v);
 
 // A row whose system is numerically singular gets NaN.
-Predictive vecchia_predict(const Vecchia *v, const double *x, size_t rows, Need need);
-double *vecchia_fitted_means(const Vecchia *v); // at the train rows, with their own help
+Predictive vecchia_predict(const Vecchia *v, const double *x, size_t rows, GpNeed need);
+double *vecchia_fitted_means(const Vecchia *v); // at the train rows, none of which is left out
 // All rows inform the inducing points, and only a single row can be taken out of them again. So
 // leave groups out of a posterior that has none.
 Predictive vecchia_leave_out(const Vecchia *v, const size_t *rows, size_t count);

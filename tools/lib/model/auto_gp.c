@@ -1,4 +1,5 @@
-#include "model/auto_gp.h"
+// The Gaussian process that learns its kernel from the table, and has nothing to tune.
+#include "model/gp.h"
 
 #include "base/memory.h"
 #include "gp/auto/ensemble.h"
@@ -22,12 +23,6 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
     return SUCCESS;
 }
 
-static SdKind sd_kind(const AutoGp *gp, size_t classes) {
-    if (classes || gp->outputs.mean_only)
-        return NO_SD;
-    return gp->outputs.latent ? SD_OF_FUNCTION : SD_OF_OBSERVATION;
-}
-
 static Status fit(const void *given, const Data *data, void *state) {
     const GpSettings *settings = given;
     AutoGp *gp = state;
@@ -35,7 +30,8 @@ static Status fit(const void *given, const Data *data, void *state) {
     Data rows = *data;
     if (rows.time && count_codes(rows.time, rows.n) < FEWEST_TIMES)
         rows.time = NULL;
-    return ensemble_fit(&rows, settings->seed, sd_kind(gp, data->classes) != NO_SD, &gp->ensemble);
+    return ensemble_fit(&rows, settings->seed, !data->classes && !settings->mean_only,
+                        &gp->ensemble);
 }
 
 static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows) {
@@ -54,7 +50,8 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     const AutoGp *gp = state;
     if (gp->ensemble.train.classes)
         return predict_classes(gp, x, rows);
-    const Values values = ensemble_values(&gp->ensemble, x, rows, sd_kind(gp, 0));
+    const GpNeed need = gp->outputs.mean_only ? NEED_MEANS : NEED_VARIANCES;
+    const Values values = ensemble_values(&gp->ensemble, x, rows, need, gp->outputs.latent);
     return (Prediction){.pred = values.mean, .sd = values.sd};
 }
 
@@ -99,7 +96,8 @@ static Status restore(const void *settings, void *state) {
     AutoGp *gp = state;
     const size_t classes = gp->ensemble.train.classes;
     const Status status = choose_outputs(settings, !classes, false, &gp->outputs);
-    return status.failed ? status : ensemble_restore(&gp->ensemble, sd_kind(gp, classes) != NO_SD);
+    return status.failed ? status
+                         : ensemble_restore(&gp->ensemble, !classes && !gp->outputs.mean_only);
 }
 
 const ModelType AUTO_GP = {.settings_size = sizeof(GpSettings),

@@ -1,7 +1,6 @@
 #include "model/blend.h"
 
 #include "base/memory.h"
-#include "gp/band.h"
 #include "numeric/array.h"
 #include "solve/stacking.h"
 
@@ -60,7 +59,7 @@ static double sd_scale_of(const Blend *blend, const Data *data, const Prediction
     double *errors = weighted_sum(blend, held_out, n);
     for (size_t i = 0; i < n; i++)
         errors[i] = fabs(errors[i] - data->y[i]) / fmax(sd[i], DBL_MIN);
-    const double scale = band_reach(errors, data->weight, n) / NORMAL_95;
+    const double scale = band_half_width(errors, data->weight, n) / NORMAL_95;
     FREE(errors);
     FREE(sd);
     return isfinite(scale) ? scale : 0;

@@ -8,7 +8,6 @@
 #include "gp/mll/named_kernel.h"
 #include "kernel/expression.h"
 #include "kernel/structure.h"
-#include "model/auto_gp.h"
 #include "model/gp_state.h"
 
 #include <omp.h>
@@ -103,7 +102,7 @@ static Status learn_prior(Gp *gp, const GpSettings *settings, const Data *data,
 }
 
 // An expected count depends on the variance too.
-static Need need_of(const Gp *gp) {
+static GpNeed need_of(const Gp *gp) {
     return !gp->outputs.mean_only || gp->likelihood == &POISSON ? NEED_VARIANCES : NEED_MEANS;
 }
 

@@ -3,4 +3,4 @@
 
 #include "model/gp_settings.h"
 
-extern const ModelType GP;
+extern const ModelType GP, AUTO_GP; // the second has the automatic kernel

@@ -1,7 +1,7 @@
 // What `gp` is told, for either of its models.
 #pragma once
 
-#include "gp/nuisance.h"
+#include "gp/likelihood.h"
 #include "model/kernels.h"
 
 enum { LIKELIHOOD_GAUSSIAN, LIKELIHOOD_POISSON };
@@ -11,7 +11,7 @@ typedef struct {
     RidgeSettings ridge;    // its λ is set from the noise
     double variance, noise; // for a standardised target
     Nuisance nuisance;      // of a fixed GP
-    bool is_auto;           // the model is auto_gp.h's, which needs none of the above
+    bool is_auto;           // the model is AUTO_GP, which needs none of the above
     bool fixed, ard, classify;
     bool mean_only; // no sd or probability is wanted, so regression need not factor K
     bool latent;    // the sd is that of the function, without the noise

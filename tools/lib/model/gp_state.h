@@ -1,7 +1,7 @@
 // A fitted GP, for gp.c and the files that condition, report and store it.
 #pragma once
 
-#include "gp/mll/restart.h"
+#include "gp/mll/multi_start.h"
 #include "gp/posterior.h"
 #include "model/gp_settings.h"
 
@@ -33,7 +33,7 @@ typedef struct {
     const double *origin; // optional: it is taken off the features
     size_t neighbors;     // 0 for an exact posterior
     RidgeSettings solver;
-    Need need;
+    GpNeed need;
 } Conditioning;
 
 // Conditions the GP's prior on the data.

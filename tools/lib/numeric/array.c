@@ -107,6 +107,11 @@ Moments moments(const double *values, size_t count, size_t stride) {
     return (Moments){(double)mean, (double)sqrtl(squares / (long double)count)};
 }
 
+double band_half_width(const double *errors, const double *weight, size_t n) {
+    const size_t rank = (95 * (n + 1) + 99) / 100;
+    return weighted_quantile(errors, weight, n, (double)rank / (double)n);
+}
+
 size_t *first_numbers(size_t count) {
     size_t *numbers = NEW(size_t, count);
     for (size_t i = 0; i < count; i++)

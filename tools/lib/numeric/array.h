@@ -31,6 +31,9 @@ double weighted_mean(const double *values, const double *weight, size_t count);
 double weighted_sd(const double *values, const double *weight, size_t count); // the population's
 // The least value at or below which that share of the weight lies, or else the greatest.
 double weighted_quantile(const double *values, const double *weight, size_t count, double share);
+// The half-width of a 95% band: the ⌈0.95 (n + 1)⌉-th smallest of n held-out errors, as in split
+// conformal prediction, or else the largest. It holds whatever the errors' tails are.
+double band_half_width(const double *errors, const double *weight, size_t n);
 
 size_t *first_numbers(size_t count); // 0, 1, 2, ...
 // The numbers below n that are not among the rising `rows`.

@@ -129,14 +129,15 @@ static Minimum minimize_by_adam(Objective *objective, void *context, Search sear
     double *gradient = NEW(double, 3 * n), *first = gradient + n, *second = first + n, value = NAN;
     for (size_t step = 0; step < steps; step++) {
         const double rate = adam->rate * fmin(1, 2 * (1 - (double)step / (double)steps));
-        const double first_mass = 1 - pow(adam->first_decay, (double)step + 1);
-        const double second_mass = 1 - pow(adam->second_decay, (double)step + 1);
+        const double first_debias = 1 - pow(adam->first_decay, (double)step + 1);
+        const double second_debias = 1 - pow(adam->second_decay, (double)step + 1);
         memset(gradient, 0, n * sizeof *gradient);
         value = objective(x, gradient, context);
         for (size_t j = 0; j < n; j++) {
             first[j] += (1 - adam->first_decay) * (gradient[j] - first[j]);
             second[j] += (1 - adam->second_decay) * (gradient[j] * gradient[j] - second[j]);
-            x[j] -= rate * first[j] / first_mass / (sqrt(second[j] / second_mass) + ADAM_EPSILON);
+            x[j] -=
+                rate * first[j] / first_debias / (sqrt(second[j] / second_debias) + ADAM_EPSILON);
         }
     }
     FREE(gradient);

@@ -6,15 +6,11 @@
 #include "gp/auto/link.h"
 #include "gp/auto/merging.h"
 #include "gp/auto/repeats.h"
-#include "gp/band.h"
 #include "numeric/array.h"
 
 #include <string.h>
 
-enum {
-    MOST_HELD_OUT = 4000, // rows of one holdout
-    FEW_GROUPS = 250,     // with fewer, every fold is needed to show how much they differ
-};
+enum { FEW_GROUPS = 250 }; // with fewer, every fold is needed to show how much they differ
 
 static const double TOLERATED_EXCESS = 0.1; // of a class among the held-out rows
 
@@ -38,14 +34,8 @@ static void add_rows(Validation *held, RowList list, const double *means, size_t
         held->rows[held->count++] = list.rows[i];
 }
 
-static Holdout capped_holdout(const TrainRows *train, size_t k) {
-    Holdout holdout = holdout_new(train, k);
-    holdout.held_out.count = min_size(holdout.held_out.count, MOST_HELD_OUT);
-    return holdout;
-}
-
 void leave_rows_out(const Member *member, const TrainRows *train, size_t k, Validation *held) {
-    Holdout holdout = capped_holdout(train, k);
+    Holdout holdout = holdout_new(train, k);
     if (holdout.held_out.count > 0) {
         Predictive predictive =
             posterior_leave_out(&member->posterior, holdout.held_out.rows, holdout.held_out.count);
@@ -63,7 +53,7 @@ typedef struct {
 } Backtest;
 
 static Backtest backtest_new(const TrainRows *train, size_t k) {
-    Backtest b = {.train = *train, .holdout = capped_holdout(train, k)};
+    Backtest b = {.train = *train, .holdout = holdout_new(train, k)};
     const RowList fitted = b.holdout.fitted, held_out = b.holdout.held_out;
     double *x = train_rows_warped(train, train->knots.at, fitted.rows, fitted.count);
     b.train.ranges = train->ranges ? ranges_new(x, fitted.count, train->knots.p) : NULL;
@@ -73,7 +63,7 @@ static Backtest backtest_new(const TrainRows *train, size_t k) {
 }
 
 // Adds the rows' variances to `held` if they are needed, and then optionally their means.
-static Status refit(const Member *original, const Backtest *b, Need need, bool adds_means,
+static Status refit(const Member *original, const Backtest *b, GpNeed need, bool adds_means,
                     Validation *held) {
     const RowList rows = b->holdout.held_out;
     Member member = {.prior = original->prior};
@@ -115,7 +105,7 @@ Status backtest(const Member *members, size_t count, const TrainRows *train, Val
         if (!train->classes && own != members)
             status = refit(members, &b, NEED_VARIANCES, false, held);
         progress_part(whole, 2 * k + 1, 2 * holdouts);
-        const Need need = !train->classes && own == members ? NEED_VARIANCES : NEED_MEANS;
+        const GpNeed need = !train->classes && own == members ? NEED_VARIANCES : NEED_MEANS;
         if (!status.failed)
             status = refit(own, &b, need, true, held);
         FREE(b.train.ranges);
@@ -154,7 +144,7 @@ double calibrate_amplitude(const Member *first, const TrainRows *train, const Va
             const double error = repeat_target(train, train->repeats + i, 0) - repeated.mean[i];
             z[count++] = fabs(error) / sqrt(repeated.variance[i] + noise);
         }
-    const double amplitude = train->unit * band_reach(z, NULL, count) / NORMAL_95;
+    const double amplitude = train->unit * band_half_width(z, NULL, count) / NORMAL_95;
     predictive_free(&repeated);
     predictive_free(&left_out);
     FREE(z);

@@ -10,44 +10,43 @@
 #include "gp/auto/search.h"
 #include "numeric/array.h"
 
-enum { LARGEST_SIZE = 10000 }; // of anything in a saved plan
+enum { LARGEST_SIZE = 10000 }; // of a saved count of members, neighbours or inducing points
 
 static const double SEARCH_SHARE = 0.6; // of the progress bar
 
-typedef struct {
-    size_t members, steps;
-} Plan;
-
-// Few rows gain most from averaging, and many from a longer search.
-static Plan plan_for(size_t rows) {
-    if (rows <= LARGEST_EXACT / 2)
-        return (Plan){.members = 4, .steps = 50};
-    return (Plan){.members = 2, .steps = rows <= LARGEST_EXACT ? 100 : 120};
+// Few rows gain most from averaging members, and many from a longer search.
+static size_t members_for(size_t rows) {
+    return rows <= LARGEST_EXACT / 2 ? 4 : 2;
 }
 
-// Each member is a restart of the search, with its own seed and its own held-out rows.
+static size_t steps_for(size_t rows) {
+    return rows <= LARGEST_EXACT / 2 ? 50 : rows <= LARGEST_EXACT ? 100 : 120;
+}
+
+// Each member searches with its own seed and held-out rows. All are kept, so none is compared.
 typedef struct {
     Ensemble *ensemble;
     const size_t *source;
-    size_t steps, seed;
-} Restarts;
+    size_t seed;
+} MemberSearch;
 
 static void learn_member(void *context, size_t k) {
-    const Restarts *r = context;
-    Holdout holdout = holdout_new(&r->ensemble->train, k);
-    r->ensemble->members[k].prior = learn_auto_prior(&r->ensemble->train, r->source,
-                                                     holdout.searched, r->steps, r->seed + k + 1);
+    const MemberSearch *s = context;
+    const TrainRows *train = &s->ensemble->train;
+    Holdout holdout = holdout_new(train, k);
+    s->ensemble->members[k].prior =
+        learn_auto_prior(train, s->source, holdout.searched, steps_for(train->n), s->seed + k + 1);
     holdout_free(&holdout);
 }
 
 // Conditions the members on all rows. Only the first keeps more than its means. `left_out` is
 // optional, and gets each member's leave-one-out predictions of the rows that it was kept from.
-static Status condition(Ensemble *e, Need of_first, Validation *left_out) {
+static Status condition(Ensemble *e, GpNeed of_first, Validation *left_out) {
     const Stretch whole = progress_stretch();
     Status status = SUCCESS;
     for (size_t k = 0; k < e->count && !status.failed; k++) {
         Member *member = &e->members[k];
-        const Need kept = k == 0 ? of_first : NEED_MEANS;
+        const GpNeed kept = k == 0 ? of_first : NEED_MEANS;
         progress_part(whole, 2 * k, 2 * e->count);
         status =
             member_fit(member, &e->train, (RowList){0}, e->sizes, left_out ? NEED_LEAVE_OUT : kept);
@@ -115,14 +114,13 @@ Status ensemble_fit(const Data *data, size_t seed, bool keeps_sd, Ensemble *e) {
     Status status = take_train_rows(data, seed, e);
     if (status.failed)
         return status;
-    const Plan plan = plan_for(e->train.n);
     e->sizes = sizes_for(e->train.n);
-    e->count = plan.members;
+    e->count = members_for(e->train.n);
     e->members = NEW(Member, e->count);
     require_memory(e);
     progress_narrow(whole, 0, SEARCH_SHARE);
-    Restarts restarts = {.ensemble = e, .source = data->source, .steps = plan.steps, .seed = seed};
-    run_jobs(learn_member, &restarts, e->count, true);
+    MemberSearch search = {.ensemble = e, .source = data->source, .seed = seed};
+    run_jobs(learn_member, &search, e->count, true);
     progress_narrow(whole, SEARCH_SHARE, 1);
     status = condition_and_calibrate(e, data->n);
     return status.failed || keeps_sd ? status : posterior_fit(&e->members->posterior, NEED_MEANS);
@@ -168,7 +166,7 @@ void ensemble_free(Ensemble *e) {
 }
 
 // Returns the members' mean, and the first one's variance. Trends get the progress bar's last part.
-static Predictive average_members(const Ensemble *e, const double *x, size_t rows, Need need) {
+static Predictive average_members(const Ensemble *e, const double *x, size_t rows, GpNeed need) {
     const TrainRows *train = &e->train;
     const Stretch whole = progress_stretch();
     const size_t parts = e->count + (train->ranges != NULL);
@@ -185,13 +183,14 @@ static Predictive average_members(const Ensemble *e, const double *x, size_t row
     return all;
 }
 
-Values ensemble_values(const Ensemble *e, const double *x, size_t rows, SdKind kind) {
+Values ensemble_values(const Ensemble *e, const double *x, size_t rows, GpNeed need,
+                       bool is_latent) {
     const TrainRows *train = &e->train;
     const Stretch whole = progress_stretch();
-    const Predictive f = average_members(e, x, rows, kind == NO_SD ? NEED_MEANS : NEED_VARIANCES);
+    const Predictive f = average_members(e, x, rows, need);
     double *trend_variance = extrapolate(e->members, train, x, rows, f.mean);
     progress_narrow(whole, 0, 1);
-    const double noise = kind == SD_OF_OBSERVATION ? auto_prior_noise(&e->members->prior) : 0;
+    const double noise = is_latent ? 0 : auto_prior_noise(&e->members->prior);
     const Values values = {.mean = f.mean, .sd = f.variance};
     for (size_t i = 0; i < rows; i++) {
         values.mean[i] = *train->base + train->unit * f.mean[i];

@@ -4,8 +4,6 @@
 
 #include "gp/auto/member.h"
 
-typedef enum { NO_SD, SD_OF_FUNCTION, SD_OF_OBSERVATION } SdKind;
-
 typedef struct {
     TrainRows train;
     VecchiaSizes sizes; // zeroed for exact posteriors
@@ -23,10 +21,11 @@ Status ensemble_restore(Ensemble *ensemble, bool keeps_sd); // once it is loaded
 void ensemble_free(Ensemble *ensemble);
 
 typedef struct {
-    double *mean, *sd;
+    double *mean, *sd; // the sd is NULL unless variances are needed; a latent one has no noise
 } Values;
 
-Values ensemble_values(const Ensemble *ensemble, const double *x, size_t rows, SdKind kind);
+Values ensemble_values(const Ensemble *ensemble, const double *x, size_t rows, GpNeed need,
+                       bool is_latent);
 
 // A row of log probabilities for each row, up to a constant.
 double *ensemble_scores(const Ensemble *ensemble, const double *x, size_t rows);

@@ -10,9 +10,8 @@ enum {
 
 // The warp alone serves up to this many margins past the range, and the trend alone from that many.
 static const double WARP_SERVES = 0.5, TREND_SERVES = 1.5;
-// A value may be an error from this many widths past the range, and is taken for one from that
-// many.
-static const double DOUBTFUL = DOUBTFUL_WIDTHS, WILD = 10;
+// From DOUBTFUL_WIDTHS past the range to this many, a value is increasingly taken for an error.
+static const double WILD = 10;
 // The least sd of a trend's rise, as a share of it. The train rows cannot show that it will last.
 static const double LEAST_SD = 0.05;
 // The same for a feature with two values, which cannot tell a trend from a single step.
@@ -95,7 +94,7 @@ static double at_edge(const Range *range, double value) {
 }
 
 Predictive predict_at_edge(const Member *member, const TrainRows *train, const double *x,
-                           size_t rows, Need need) {
+                           size_t rows, GpNeed need) {
     const size_t p = train->knots.p;
     size_t count = 0;
     Departure *departures = departures_of(train, x, rows, &count);
@@ -155,7 +154,7 @@ static Projection rise_of(Departure departure, const double time[READINGS], cons
                           double level) {
     const Projection trend = local_trend(time, readings, READINGS, departure.distance * READINGS);
     const double rise = trend.mean - readings[READINGS - 1];
-    const double doubt = share_between(departure.distance, DOUBTFUL, WILD);
+    const double doubt = share_between(departure.distance, DOUBTFUL_WIDTHS, WILD);
     const double variance = trend.variance + square(fmax(doubt, departure.least_sd) * rise);
     const double shift = shortfall(departure, time, readings, level);
     return (Projection){.mean = departure.weight * ((1 - doubt) * rise + shift),

@@ -7,7 +7,7 @@
 // The member's prediction, for which a row that is well past the train rows' ranges is moved back
 // to their edge. Train rows without ranges move none.
 Predictive predict_at_edge(const Member *member, const TrainRows *train, const double *x,
-                           size_t rows, Need need);
+                           size_t rows, GpNeed need);
 
 // Adds the rise from that edge to each row's mean, and returns the variance of each rise.
 double *extrapolate(const Member *member, const TrainRows *train, const double *x, size_t rows,

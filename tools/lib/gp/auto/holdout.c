@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
+enum { MOST_HELD_OUT = 4000 }; // rows, which are enough to calibrate on
 enum { FORWARD_HOLDOUTS = 3 }; // an earlier one would have too few rows behind it
 
 size_t holdout_count(const TrainRows *train) {
@@ -34,6 +35,7 @@ Holdout holdout_new(const TrainRows *train, size_t k) {
         if (train->period ? fold < held : fold != held)
             append(&holdout.fitted, i);
     }
+    holdout.held_out.count = min_size(holdout.held_out.count, MOST_HELD_OUT);
     return holdout;
 }
 

@@ -5,8 +5,8 @@
 #include "gp/auto/train_rows.h"
 
 typedef struct {
-    RowList held_out; // never a set that recurs: see repeats.h
-    RowList searched; // all the others
+    RowList held_out; // a few thousand at most, and never a set that recurs: see repeats.h
+    RowList searched; // those outside the held-out fifth, and the sets that recur
     RowList fitted;   // those of them that the held-out rows may be predicted from
 } Holdout;
 

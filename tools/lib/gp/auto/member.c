@@ -9,7 +9,7 @@ VecchiaSizes sizes_for(size_t rows) {
 }
 
 Status member_fit(Member *member, const TrainRows *train, RowList list, VecchiaSizes sizes,
-                  Need need) {
+                  GpNeed need) {
     const AutoPrior *prior = &member->prior;
     const size_t n = list.rows ? list.count : train->n, p = train->knots.p;
     size_t *rows = list.rows ? COPY(size_t, list.rows, n) : first_numbers(n);
@@ -36,7 +36,7 @@ void member_free(Member *member) {
 }
 
 Predictive member_predict(const Member *member, const Knots *knots, const double *places,
-                          size_t rows, Need need) {
+                          size_t rows, GpNeed need) {
     double *x = warp(knots, member->prior.heights, places, rows);
     const Predictive predictive = posterior_predict(&member->posterior, x, rows, need);
     FREE(x);

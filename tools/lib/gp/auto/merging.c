@@ -132,7 +132,7 @@ Data merge_copies(const Data *data, size_t seed, TrainRows *train) {
                 .set = NEW(size_t, data->n),
                 .weight = NEW(double, data->n),
                 .random = random_new(seed)};
-    const double heaviest = data->weight[argmax(data->weight, data->n)];
+    const double heaviest = largest(data->weight, data->n);
     for (size_t i = 0; i < data->n; i++)
         m.weight[i] = fmax(data->weight[i] / heaviest, LEAST_WEIGHT);
     find_sets(&m);

@@ -21,8 +21,7 @@ Predictive leave_repeats_out(const Member *member, const TrainRows *train) {
             sets[count++] = k;
         }
     Predictive prior = posterior_leave_out(&member->posterior, sets, count);
-    const Predictive predictive = {.mean = NEW(double, train->repeat_count *outputs),
-                                   .variance = NEW(double, train->repeat_count)};
+    const Predictive predictive = predictive_new(train->repeat_count, outputs);
     for (size_t i = 0; i < train->repeat_count; i++) {
         const Repeat *repeat = &train->repeats[i];
         const size_t k = repeat->set;

@@ -1,5 +1,5 @@
-// The rows of the sets of copies that recur. New rows will be predicted with the help of such a
-// set, so its own rows are left out one at a time, and not together.
+// Replicates: the rows of a set of copies so large that new rows will land on it too. Those will be
+// predicted with the set's help, so its own rows are left out one at a time, and not together.
 #pragma once
 
 #include "gp/auto/member.h"

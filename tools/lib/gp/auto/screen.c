@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-// Screening deals out at most this share of the kernel, and half of that at so many rows a column.
+// Screening assigns at most this share of the relevance, and half that at so many rows a column.
 static const double MOST_TRUST = 0.8, ROWS_A_COLUMN = 3;
 
 // Writes one column of the listed rows, centred and with a norm of 1, or zeros if it is constant.

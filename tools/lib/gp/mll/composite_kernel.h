@@ -5,7 +5,7 @@
 // term drawn afresh in each restart. The winner goes on to all rows.
 #pragma once
 
-#include "gp/mll/restart.h"
+#include "gp/mll/multi_start.h"
 
 // Replaces the prior's noise, and those of its kernel's parameters that are not held. One that is
 // not NaN starts the search.

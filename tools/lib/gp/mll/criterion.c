@@ -10,16 +10,6 @@ enum { LARGEST_EXACT = 3000, NEIGHBORHOOD_ROWS = 700, MOST_NEIGHBORHOODS = 32 };
 // The gain in nats a row that is not worth another step.
 static const double EXACT_TOLERANCE = 2e-6, APPROXIMATE_TOLERANCE = 2e-5;
 
-// Between an evaluation's two passes, the factor holds the derivative of the block's log likelihood
-// by K, less ααᵀ/(2σ²).
-struct Block {
-    Data data;
-    double center;    // the prior mean, from all the rows
-    double *pseudo_y; // for the Laplace approximation, whose weights go in the data's
-    Exact exact;      // its α also starts the next search for a mode
-    Terms terms;
-};
-
 void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, size_t count) {
     criterion->blocks = RESIZE(Block, criterion->blocks, criterion->count + 1);
     criterion->blocks[criterion->count++] = (Block){.data = data_subset(data, rows, count),
@@ -29,8 +19,15 @@ void criterion_add(Criterion *criterion, const Data *data, const size_t *rows, s
     criterion->rows += count;
 }
 
-const Data *criterion_block(const Criterion *criterion, size_t b) {
-    return &criterion->blocks[b].data;
+Criterion criterion_copy(const Criterion *criterion) {
+    Criterion copy = {.likelihood = criterion->likelihood};
+    size_t *rows = first_numbers(criterion->rows);
+    for (size_t b = 0; b < criterion->count; b++) {
+        criterion_add(&copy, &criterion->blocks[b].data, rows, criterion->blocks[b].data.n);
+        copy.blocks[b].center = criterion->blocks[b].center;
+    }
+    FREE(rows);
+    return copy;
 }
 
 void criterion_add_sample(Criterion *criterion, const Data *data, size_t most, Random *random) {
@@ -87,8 +84,18 @@ void criterion_clear(Criterion *criterion) {
         (Criterion){.likelihood = criterion->likelihood, .evaluations = criterion->evaluations};
 }
 
+// It borrows the kernel and the data's arrays, so it is not freed.
 static TrainingSet view_at(const Hyperparameters *at, const Data *data) {
-    return training_set_view(&at->kernel, data, 1, at->nuisance.of[GROUP_VARIANCE]);
+    return (TrainingSet){.kernel = at->kernel,
+                         .n = data->n,
+                         .p = data->p,
+                         .outputs = 1,
+                         .x = data->x,
+                         .y = data->y,
+                         .noise = 1,
+                         .weight = data->weight,
+                         .group = data->group,
+                         .group_variance = at->nuisance.of[GROUP_VARIANCE]};
 }
 
 static Evidence evidence_of(const Criterion *criterion, Terms terms, double scale) {

@@ -5,12 +5,21 @@
 // noise, and the best scale σ² has a closed form. Other likelihoods have σ² = 1.
 #pragma once
 
+#include "gp/exact.h"
 #include "gp/likelihood.h"
 #include "gp/mll/vecchia_likelihood.h"
 
 enum { MOST_CONDITIONALS = 15000 }; // of Vecchia's densities, which then stand for all
 
-typedef struct Block Block;
+// Between an evaluation's two passes, the factor holds the derivative of the block's log likelihood
+// by K, less ααᵀ/(2σ²).
+typedef struct {
+    Data data;
+    double center;    // the prior mean, from all the rows
+    double *pseudo_y; // for the Laplace approximation, whose weights go in the data's
+    Exact exact;      // its α also warm-starts the next search for a mode
+    Terms terms;
+} Block;
 
 typedef struct {
     const Likelihood *likelihood;
@@ -25,14 +34,14 @@ void criterion_add_sample(Criterion *criterion, const Data *data, size_t most, R
 // Adds at most `most` blocks, each of about `size` rows that lie near each other in the metric.
 void criterion_add_neighborhoods(Criterion *criterion, const Data *data, const double *metric,
                                  size_t size, size_t most, Random *random);
+Criterion criterion_copy(const Criterion *criterion); // of its blocks
 void criterion_clear(Criterion *criterion);
-const Data *criterion_block(const Criterion *criterion, size_t b);
 
 // Makes it stand for all rows, as nearly as their number allows. With `neighbors` and Gaussian
 // noise, that is Vecchia's likelihood. Returns a gain, in nats, that is not worth another step.
 double criterion_use_all(Criterion *criterion, const Data *data, const double *metric,
                          size_t neighbors, Random *random);
-// Whether that is an approximation, which groups the rows by the metric.
+// Whether criterion_use_all approximates, and so groups the rows by the metric.
 bool criterion_needs_metric(const Likelihood *likelihood, size_t rows, size_t neighbors);
 
 typedef struct {

@@ -33,7 +33,7 @@ static const Scan COARSE_SCAN = {.amplitude = 1, .step = 1},
 typedef struct {
     const SearchPlan *plan;
     const Kernel *leaf; // with one γ, or one for each feature, or none
-    Criterion criterion;
+    MultiStart multi;
     Random *random;
     double *origin;  // the logarithms of the amplitude and of each length scale, at 0
     double shortest; // the lower bound of a length scale's coordinate
@@ -66,34 +66,24 @@ static Restart start_at(const NamedSearch *s, double amplitude, double length) {
 }
 
 // As γ = 1/(2ℓ²), ln ℓ is −½ ln γ and a constant.
-static void optimize(NamedSearch *s, Restart *restart, double tolerance) {
-    *restart->coordinates = (Coordinate){.stretch = 1,
-                                         .origin = *s->origin,
-                                         .lower = log(LEAST_AMPLITUDE),
-                                         .upper = log(s->plan->likelihood->most_amplitude)};
+static void set_coordinates(const NamedSearch *s, Coordinate *coordinates) {
+    *coordinates = (Coordinate){.stretch = 1,
+                                .origin = *s->origin,
+                                .lower = log(LEAST_AMPLITUDE),
+                                .upper = log(s->plan->likelihood->most_amplitude)};
     for (size_t k = 1; k <= s->leaf->parameter_count; k++)
-        restart->coordinates[k] = (Coordinate){.stretch = -0.5,
-                                               .origin = log(0.5) - 2 * s->origin[k],
-                                               .lower = s->shortest,
-                                               .upper = log(LONGEST),
-                                               .is_tied = s->is_tied && k > 1};
-    restart_optimize(restart, &s->criterion, tolerance, MOST_EVALUATIONS);
+        coordinates[k] = (Coordinate){.stretch = -0.5,
+                                      .origin = log(0.5) - 2 * s->origin[k],
+                                      .lower = s->shortest,
+                                      .upper = log(LONGEST),
+                                      .is_tied = s->is_tied && k > 1};
 }
 
-// Frees the worse of the two, and returns whether `other` was the better.
-static bool keep_better(Restart *best, Restart other) {
-    const bool is_better = other.log_likelihood > best->log_likelihood;
-    restart_free(is_better ? best : &other);
-    if (is_better)
-        *best = other;
-    return is_better;
-}
-
-static void try_start(NamedSearch *s, double amplitude, double length, double tolerance,
-                      Restart *best) {
-    Restart restart = start_at(s, amplitude, length);
-    optimize(s, &restart, tolerance);
-    keep_better(best, restart);
+// Optimises every restart, and keeps the best.
+static void optimize(NamedSearch *s, double tolerance) {
+    for (size_t r = 0; r < s->multi.count; r++)
+        set_coordinates(s, s->multi.restarts[r].coordinates);
+    multi_start_optimize(&s->multi, tolerance, MOST_EVALUATIONS, 1);
 }
 
 // One over each feature's length scale: the restart's, or without one the origin's.
@@ -110,7 +100,7 @@ static double *metric_at(const NamedSearch *s, const Restart *restart) {
 // The logarithm of the median distance from a row of the block to the nearest that differs from
 // it, in the origin's length scales.
 static double log_spacing(const NamedSearch *s) {
-    const Data *block = criterion_block(&s->criterion, 0);
+    const Data *block = &s->multi.criterion.blocks->data;
     const size_t p = block->p, probes = min_size(PROBES, block->n);
     double *nearest = filled(probes, 1), *metric = metric_at(s, NULL);
     for (size_t k = 0; k < probes; k++) {
@@ -132,88 +122,89 @@ static double log_spacing(const NamedSearch *s) {
 }
 
 // Tries length scales from e^`from` up to the origin's, and optimises from the best if it leads.
-static void scan(NamedSearch *s, Scan how, double from, double tolerance, Restart *best) {
+static void scan(NamedSearch *s, Scan how, double from, double tolerance) {
     bool has_lead = false;
-    for (size_t k = 0; from + (double)k * how.step < 0; k++) {
-        Restart restart = start_at(s, how.amplitude, from + (double)k * how.step);
-        restart_evaluate(&restart, &s->criterion);
-        has_lead |= keep_better(best, restart);
-    }
+    for (size_t k = 0; from + (double)k * how.step < 0; k++)
+        has_lead |= multi_start_challenge(&s->multi,
+                                          start_at(s, how.amplitude, from + (double)k * how.step));
     if (has_lead)
-        optimize(s, best, tolerance);
+        optimize(s, tolerance);
 }
 
 // The likelihood is flat wherever the length scale is much too long, so a restart from there calls
 // everything noise. This looks at every scale down to the rows' spacing.
-static void scan_length_scales(NamedSearch *s, double tolerance, Restart *best) {
+static void scan_length_scales(NamedSearch *s, double tolerance) {
     if (!kernel_is_stationary(s->leaf))
         return;
     const double spacing = log_spacing(s);
     s->shortest = fmin(s->shortest, spacing - 2);
-    scan(s, COARSE_SCAN, spacing, tolerance, best);
-    if (is_all_noise(best, &s->criterion))
-        scan(s, FINE_SCAN, spacing, tolerance, best);
+    scan(s, COARSE_SCAN, spacing, tolerance);
+    if (is_all_noise(&s->multi))
+        scan(s, FINE_SCAN, spacing, tolerance);
 }
 
-// A thin sample cannot see structure finer than its spacing, but one dense neighbourhood can.
+// A thin sample cannot see structure finer than its spacing, but one dense neighbourhood can. Its
+// best restart is taken out of the search.
 static Restart search_neighborhood(NamedSearch *s) {
     const Data *data = s->plan->data;
     const size_t n = data->n, parts = max_size(1, n / PILOT_ROWS);
     double *metric = metric_at(s, NULL);
     size_t *order = neighborhood_order(data, metric, parts);
-    criterion_add(&s->criterion, data, order + parts / 2 * n / parts, n / parts);
+    criterion_add(&s->multi.criterion, data, order + parts / 2 * n / parts, n / parts);
     FREE(order);
     FREE(metric);
-    Restart best = start_at(s, 0, 0);
-    try_start(s, COARSE_SCAN.amplitude, log(NEIGHBORHOOD_START), COARSE_TOLERANCE, &best);
-    scan_length_scales(s, COARSE_TOLERANCE, &best);
-    return best;
+    multi_start_add(&s->multi, start_at(s, COARSE_SCAN.amplitude, log(NEIGHBORHOOD_START)));
+    optimize(s, COARSE_TOLERANCE);
+    scan_length_scales(s, COARSE_TOLERANCE);
+    return s->multi.restarts[--s->multi.count];
 }
 
 static void use_sample(NamedSearch *s, size_t most) {
-    criterion_clear(&s->criterion);
-    criterion_add_sample(&s->criterion, s->plan->data, most, s->random);
+    criterion_clear(&s->multi.criterion);
+    criterion_add_sample(&s->multi.criterion, s->plan->data, most, s->random);
 }
 
 // The likelihood often has a second peak that calls everything noise, hence several starts.
-static Restart search_sample(NamedSearch *s, const Prior *given, bool starts_from_gamma) {
+static void search_sample(NamedSearch *s, const Prior *given, bool starts_from_gamma) {
     const double noise = is_gaussian(s->plan->likelihood) ? given->noise : 1;
     const double amplitude = log(given->variance / noise) - *s->origin;
-    Restart best = start_at(s, 0, 0);
     use_sample(s, PILOT_ROWS);
-    try_start(s, amplitude, 0, PILOT_TOLERANCE, &best);
-    try_start(s, amplitude, log(SHORT_START), PILOT_TOLERANCE, &best);
+    multi_start_add(&s->multi, start_at(s, amplitude, 0));
+    multi_start_add(&s->multi, start_at(s, amplitude, log(SHORT_START)));
     if (starts_from_gamma && s->leaf->parameter_count > 0)
-        try_start(s, amplitude, -log(2 * *s->leaf->parameters) / 2 - s->origin[1], PILOT_TOLERANCE,
-                  &best);
-    scan_length_scales(s, PILOT_TOLERANCE, &best);
-    return best;
+        multi_start_add(&s->multi,
+                        start_at(s, amplitude, -log(2 * *s->leaf->parameters) / 2 - s->origin[1]));
+    optimize(s, PILOT_TOLERANCE);
+    if (!isfinite(s->multi.restarts->log_likelihood)) // the given amplitude left too little noise
+        multi_start_challenge(&s->multi, start_at(s, 0, 0));
+    scan_length_scales(s, PILOT_TOLERANCE);
 }
 
-// Returns the tolerance that suits them.
-static double use_all_rows(NamedSearch *s, const Restart *restart) {
-    double *metric = metric_at(s, restart);
-    const double tolerance =
-        criterion_use_all(&s->criterion, s->plan->data, metric, s->plan->neighbors, s->random);
+// Returns the tolerance that suits all the rows.
+static double use_all_rows(NamedSearch *s) {
+    double *metric = metric_at(s, s->multi.restarts);
+    const double tolerance = criterion_use_all(&s->multi.criterion, s->plan->data, metric,
+                                               s->plan->neighbors, s->random);
     FREE(metric);
     return tolerance;
 }
 
-static double search_all_rows(NamedSearch *s, Restart *best) {
+static double search_all_rows(NamedSearch *s) {
     const SearchPlan *plan = s->plan;
     const bool has_ard = s->leaf->parameter_count > 1;
     s->is_tied = false;
     if (criterion_needs_metric(plan->likelihood, plan->data->n, plan->neighbors) &&
         (has_ard || plan->neighbors == 0)) {
         use_sample(s, METRIC_ROWS);
-        optimize(s, best, COARSE_TOLERANCE);
+        optimize(s, COARSE_TOLERANCE);
     }
-    double tolerance = use_all_rows(s, best);
-    if (s->criterion.conditionals.count > 0 && has_ard) { // the neighbours change with the scales
-        optimize(s, best, 100 * tolerance);
-        tolerance = use_all_rows(s, best);
+    double tolerance = use_all_rows(s);
+    if (s->multi.criterion.conditionals.count > 0 &&
+        has_ard) { // the neighbours change with the scales
+        optimize(s, 100 * tolerance);
+        tolerance = use_all_rows(s);
     }
-    optimize(s, best, tolerance);
+    optimize(s, tolerance);
     return tolerance;
 }
 
@@ -221,20 +212,17 @@ Status learn_named_kernel(const SearchPlan *plan, bool starts_from_gamma, Prior 
                           SearchOutcome *outcome) {
     NamedSearch s = {.plan = plan,
                      .leaf = &prior->kernel,
-                     .criterion.likelihood = plan->likelihood,
+                     .multi.criterion.likelihood = plan->likelihood,
                      .random = random_new(plan->seed),
                      .origin = origin_for(kernel_sole_leaf(&prior->kernel), plan->data),
                      .shortest = log(SHORTEST),
                      .is_tied = true};
-    Restart local = search_neighborhood(&s), best = search_sample(&s, prior, starts_from_gamma);
-    const double tolerance = search_all_rows(&s, &best);
-    restart_evaluate(&local, &s.criterion);
-    if (keep_better(&best, local))
-        optimize(&s, &best, tolerance);
-    const Status status = restart_finish(&best, &s.criterion, prior, outcome);
-    restart_free(&best);
-    criterion_clear(&s.criterion);
+    const Restart local = search_neighborhood(&s);
+    search_sample(&s, prior, starts_from_gamma);
+    const double tolerance = search_all_rows(&s);
+    if (multi_start_challenge(&s.multi, local))
+        optimize(&s, tolerance);
     FREE(s.origin);
     random_free(s.random);
-    return status;
+    return multi_start_finish(&s.multi, prior, outcome);
 }

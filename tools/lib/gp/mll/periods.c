@@ -39,7 +39,7 @@ static double *periodogram(const double *t, const double *y, size_t n, size_t co
 // A peak that stands out from its surroundings ranks before any that does not.
 static double *peak_ranks(const double *power, size_t count) {
     double *rank = NEW(double, count);
-    const double greatest = power[argmax(power, count)];
+    const double greatest = largest(power, count);
     for (size_t k = OVERSAMPLING; k + 1 < count; k++) {
         const size_t from = k - min_size(k, SURROUNDINGS),
                      width = min_size(k + SURROUNDINGS, count) - from;

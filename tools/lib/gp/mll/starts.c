@@ -41,7 +41,7 @@ static Bounds bounds_of_period(const Starts *starts, size_t k, const Moments *fe
             find_periods(starts->data, leaf_column(&starts->given->nodes[parameter->node].leaf, 0),
                          random, bounds.periods);
     bounds.least = smallest(bounds.periods, bounds.period_count) / 2;
-    bounds.most = bounds.periods[argmax(bounds.periods, bounds.period_count)] * 2;
+    bounds.most = largest(bounds.periods, bounds.period_count) * 2;
     bounds.stretch = 1 + 2 * M_PI * sqrt(parameter_spread(starts->given, parameter, features)) /
                              bounds.periods[0];
     return bounds;
@@ -113,27 +113,27 @@ static bool multiplies_a_cycle(const Kernel *kernel, size_t node) {
     return has_cycle;
 }
 
-// Such length scales are spread from long to short, one to a rung.
-static bool is_on_ladder(const Starts *starts, size_t k) {
+// Whether it is one of the length scales that start spread out, from long to short.
+static bool is_spread_out(const Starts *starts, size_t k) {
     const Parameter *parameter = &starts->parameters[k];
     return parameter->kind == PARAMETER_DISTANCE_GAMMA && parameter->first == 0 &&
            !multiplies_a_cycle(starts->given, parameter->node);
 }
 
-// Each parameter's place runs from 0 for its longest length to 1 for its shortest.
-static double *places_for(const Starts *starts, size_t number, Random *random) {
+// Each parameter's position runs from 0 for its longest length to 1 for its shortest.
+static double *positions_for(const Starts *starts, size_t number, Random *random) {
     const size_t count = starts->given->parameter_count;
-    double *place = NEW(double, count), rungs = 0, rung = 0;
+    double *position = NEW(double, count), strata = 0, stratum = 0;
     for (size_t k = 0; k < count; k++)
-        rungs += is_on_ladder(starts, k);
+        strata += is_spread_out(starts, k);
     for (size_t k = 0; k < count; k++)
         if (starts->parameters[k].first > 0)
-            place[k] = place[k - 1];
-        else if (is_on_ladder(starts, k) && number % 2 == 0)
-            place[k] = (rung++ + (number == 0 ? 0.4 : random_uniform(random))) / rungs;
-        else if (is_on_ladder(starts, k) || starts->parameters[k].kind == PARAMETER_PERIODIC_GAMMA)
-            place[k] = number == 0 ? 0.5 : random_uniform(random);
-    return place;
+            position[k] = position[k - 1];
+        else if (is_spread_out(starts, k) && number % 2 == 0)
+            position[k] = (stratum++ + (number == 0 ? 0.4 : random_uniform(random))) / strata;
+        else if (is_spread_out(starts, k) || starts->parameters[k].kind == PARAMETER_PERIODIC_GAMMA)
+            position[k] = number == 0 ? 0.5 : random_uniform(random);
+    return position;
 }
 
 // A term's variance starts at the variogram at its length scale, over the term's own size. That is
@@ -163,10 +163,11 @@ static double variance_for(const Starts *starts, const Kernel *term, bool has_no
 double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *random,
                    Kernel *kernel) {
     const double *given = starts->given->parameters;
-    double *place = places_for(starts, number, random), semivariance = 1;
+    double *position = positions_for(starts, number, random), semivariance = 1;
     for (size_t k = 0; k < kernel->parameter_count; k++) {
         const Bounds *bounds = &starts->bounds[k];
-        const double length = bounds->longest * pow(bounds->shortest / bounds->longest, place[k]);
+        const double length =
+            bounds->longest * pow(bounds->shortest / bounds->longest, position[k]);
         const double guess =
             bounds->period_count
                 ? bounds->periods[(number / 2 + k * (number / 8)) % bounds->period_count]
@@ -184,6 +185,6 @@ double starts_draw(const Starts *starts, size_t number, bool has_noise, Random *
             is_alone ? 1 : variance_for(starts, &term, has_noise, &semivariance);
         kernel_free(&term);
     }
-    FREE(place);
+    FREE(position);
     return NOISE_SHARE * semivariance;
 }

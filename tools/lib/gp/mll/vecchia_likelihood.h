@@ -2,6 +2,7 @@
 // density given its nearest earlier rows. With all earlier rows it is exact.
 #pragma once
 
+#include "data/data.h"
 #include "gp/training_set.h"
 #include "numeric/random.h"
 

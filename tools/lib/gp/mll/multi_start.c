@@ -1,5 +1,6 @@
-#include "gp/mll/restart.h"
+#include "gp/mll/multi_start.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
 #include "numeric/optimize.h"
@@ -47,11 +48,6 @@ Restart restart_new(const SearchPlan *plan, const Kernel *kernel, double amplitu
     return restart;
 }
 
-void restart_free(Restart *restart) {
-    kernel_free(&restart->at.kernel);
-    FREE(restart->coordinates);
-}
-
 static double *parameter_of(Restart *restart, size_t k) {
     const Kernel *kernel = &restart->at.kernel;
     return k < kernel->parameter_count ? kernel->parameters + k
@@ -65,17 +61,12 @@ static Evidence evaluate(Restart *restart, Criterion *criterion, double *gradien
     return criterion_at(criterion, &restart->at, gradient);
 }
 
-void restart_evaluate(Restart *restart, Criterion *criterion) {
-    restart->log_likelihood = evaluate(restart, criterion, NULL).log_likelihood;
-    restart->converged = false;
-}
-
 // The optimiser sees minus the log likelihood, in a unit that gives its first step a sensible
 // length.
 typedef struct {
     Restart *restart;
     Criterion *criterion;
-    size_t count, *place; // of the parameters, and of each one in x
+    size_t count, *place; // how many parameters there are, and each one's index in x
     double *by_parameter;
     double unit;
 } Problem;
@@ -104,8 +95,8 @@ static double loss(const double *x, double *gradient, void *context) {
     return -evidence.log_likelihood / problem->unit;
 }
 
-void restart_optimize(Restart *restart, Criterion *criterion, double tolerance,
-                      size_t most_evaluations) {
+static void optimize(Restart *restart, Criterion *criterion, double tolerance,
+                     size_t most_evaluations) {
     const size_t count = restart->at.kernel.parameter_count + NUISANCES;
     Problem problem = {.restart = restart,
                        .criterion = criterion,
@@ -140,19 +131,73 @@ void restart_optimize(Restart *restart, Criterion *criterion, double tolerance,
     FREE(problem.by_parameter);
 }
 
-bool is_all_noise(const Restart *restart, const Criterion *criterion) {
-    const double baseline = criterion_baseline(criterion, restart->at.nuisance.of[DISPERSION]);
-    return restart->log_likelihood < baseline + LEAST_GAIN;
+void multi_start_add(MultiStart *m, Restart restart) {
+    m->restarts[m->count++] = restart;
 }
 
-Status restart_finish(const Restart *best, const Criterion *criterion, Prior *prior,
-                      SearchOutcome *outcome) {
+// Sorts the restarts, with the earlier first in a tie, and frees all but the best few.
+static void keep_best(MultiStart *m, size_t survivors) {
+    for (size_t i = 1; i < m->count; i++) {
+        const Restart restart = m->restarts[i];
+        size_t k = i;
+        for (; k > 0 && restart.log_likelihood > m->restarts[k - 1].log_likelihood; k--)
+            m->restarts[k] = m->restarts[k - 1];
+        m->restarts[k] = restart;
+    }
+    for (; m->count > survivors; m->count--) {
+        kernel_free(&m->restarts[m->count - 1].at.kernel);
+        FREE(m->restarts[m->count - 1].coordinates);
+    }
+}
+
+typedef struct {
+    MultiStart *m;
+    double tolerance;
+    size_t most_evaluations;
+} Round;
+
+static void optimize_on_copy(void *context, size_t k) {
+    const Round *round = context;
+    Criterion copy = criterion_copy(&round->m->criterion);
+    optimize(&round->m->restarts[k], &copy, round->tolerance, round->most_evaluations);
+#pragma omp atomic
+    round->m->evaluations_of_copies += copy.evaluations;
+    criterion_clear(&copy);
+}
+
+void multi_start_optimize(MultiStart *m, double tolerance, size_t most_evaluations,
+                          size_t survivors) {
+    Round round = {.m = m, .tolerance = tolerance, .most_evaluations = most_evaluations};
+    if (m->side_by_side)
+        run_jobs(optimize_on_copy, &round, m->count, true);
+    else
+        for (size_t k = 0; k < m->count; k++)
+            optimize(&m->restarts[k], &m->criterion, tolerance, most_evaluations);
+    keep_best(m, survivors);
+}
+
+bool multi_start_challenge(MultiStart *m, Restart challenger) {
+    challenger.log_likelihood = evaluate(&challenger, &m->criterion, NULL).log_likelihood;
+    const bool wins = challenger.log_likelihood > m->restarts->log_likelihood;
+    multi_start_add(m, challenger);
+    keep_best(m, 1);
+    return wins;
+}
+
+bool is_all_noise(const MultiStart *m) {
+    const double dispersion = m->restarts->at.nuisance.of[DISPERSION];
+    return m->restarts->log_likelihood < criterion_baseline(&m->criterion, dispersion) + LEAST_GAIN;
+}
+
+Status multi_start_finish(MultiStart *m, Prior *prior, SearchOutcome *outcome) {
+    const Restart *best = m->restarts;
+    Criterion *criterion = &m->criterion;
     *outcome = (SearchOutcome){.log_likelihood = best->log_likelihood,
                                .rows = criterion->rows,
                                .blocks = criterion->count,
-                               .evaluations = criterion->evaluations,
+                               .evaluations = criterion->evaluations + m->evaluations_of_copies,
                                .converged = best->converged,
-                               .is_all_noise = is_all_noise(best, criterion)};
+                               .is_all_noise = is_all_noise(m)};
     const double *parameters = best->at.kernel.parameters;
     const bool has_noise = is_gaussian(criterion->likelihood), sets_scale = best->at.scale > 0;
     const double scale = sets_scale  ? 1 / *parameters
@@ -164,7 +209,9 @@ Status restart_finish(const Restart *best, const Criterion *criterion, Prior *pr
     prior->nuisance.of[GROUP_VARIANCE] *= scale;
     for (size_t k = 0; k < prior->kernel.parameter_count; k++)
         prior->kernel.parameters[k] = parameters[k + 1];
-    return isfinite(best->log_likelihood)
+    keep_best(m, 0);
+    criterion_clear(criterion);
+    return isfinite(outcome->log_likelihood)
                ? SUCCESS
                : failure(STANDARDIZE_OR_FIX, "the marginal likelihood cannot be evaluated");
 }
