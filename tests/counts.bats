@@ -163,3 +163,10 @@ visits() {
     equal "$(table '.y .pred' '0 1' '1 0' | says 'not above 0' kp score --set all --task count | fact poisson_deviance)" NaN
     table '.y .pred' '0 1' '-1 1' | refuses 1 'line 3.*negative' kp score --task count
 }
+
+@test "a saved model's offset may be an earlier stage's prediction" {
+    kp synth friedman --rows 60 | pick x4 .y | edit 'NR > 1 { $2 = int($2 / 8) } 1' > in.tsv
+    kp fit --save model linear --as first 'then' linear --loss poisson --offset .first.pred < in.tsv > fitted.tsv
+    pick x4 < in.tsv | kp predict --load model > predicted.tsv
+    agree .pred fitted.tsv predicted.tsv 1e-12
+}

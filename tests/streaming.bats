@@ -74,8 +74,8 @@ as_if_short() {
 
 @test "and with the weights and the groups that an earlier tool left" {
     SHORT=left.tsv LONG=long-left.tsv
-    kp synth friedman --rows 3500 | edit 'NR > 1 { $2 = NR % 50 } 1' | kp split --group x2 |
-        kp linear --weight x1 > $SHORT
+    kp synth friedman --rows 3500 | awk -v OFS='\t' 'NR > 1 { $2 = NR % 50 } 1' |
+        kp split --group x2 | kp linear --weight x1 > $SHORT
     padded $SHORT > $LONG
     as_if_short krr --centers 20 --gamma 0.1
     as_if_short split --group .by_group --seed 1

@@ -1,6 +1,7 @@
 #include "pipeline/inputs.h"
 
 #include "base/memory.h"
+#include "frame/prediction_names.h"
 #include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/offset.h"
@@ -90,6 +91,9 @@ static void add_offset(Inputs *inputs, const Chain *chain, const Dictionary *kno
     const TrainSummary *summary = learner ? learner_schema(learner) : NULL;
     if (!summary || !summary->offset_profile.is_known || !summary->names.offset)
         return;
+    const Chain before = {.count = (size_t)(learner - chain->stages), .stages = chain->stages};
+    if (last_of_part(&before, LEARNS) && is_prediction_name(summary->names.offset))
+        return; // an earlier stage writes it, so new rows need not have it
     const size_t input = dictionary_find(known, summary->names.offset);
     if (input == ABSENT) {
         inputs->offset_learner = learner;
