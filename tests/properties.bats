@@ -13,6 +13,10 @@ load helpers
     for level in baseline avx2 best; do KP_SIMD=$level unit products; done
 }
 
+@test "plain decimals read as strtod reads them in every instruction set" {
+    for level in baseline avx2 best; do KP_SIMD=$level unit decimals; done
+}
+
 @test "no index overflows from 46,341 rows" {
     unit indices
 }

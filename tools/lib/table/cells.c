@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "table/decimals_simd.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -79,18 +80,60 @@ static _Noreturn void fail_as_number(const Column *column, size_t row, const cha
                       text_format("is %s%s%s", cause, *need ? "; " : "", need));
 }
 
+// Some cells of a table, which are counted row by row.
+typedef struct {
+    const Column *const *columns;
+    size_t width;
+    const size_t *rows; // NULL for the first `count`
+    size_t count;
+} Block;
+
+// What the vector parser makes of `count` cells from `first` on. It can read only those that lie as
+// they were cut, and leaves NaN for the others.
+static void parse_at_once(Block block, size_t first, size_t count, DecimalsRead *read,
+                          double values[DECIMALS_AT_ONCE]) {
+    static const char NO_NUMBER[2 + DECIMALS_OVERREAD] = "?";
+    const char *texts[DECIMALS_AT_ONCE] = {0};
+    for (size_t k = 0, i = first / block.width, c = first % block.width; k < count; i++, c = 0)
+        for (; c < block.width && k < count; c++)
+            texts[k++] = block.columns[c]->is_in_line
+                             ? cell(block.columns[c], listed_row(block.rows, i))
+                             : NO_NUMBER;
+    read(texts, count, values);
+}
+
+// Reads the cells from `first` on, as many as go at once. Returns the first bad one, or SIZE_MAX.
+static size_t parse_run(Block block, size_t first, DecimalsRead *read, double *numbers) {
+    const size_t count = min_size(DECIMALS_AT_ONCE, block.count * block.width - first);
+    double values[DECIMALS_AT_ONCE];
+    if (read)
+        parse_at_once(block, first, count, read, values);
+    for (size_t k = 0, i = first / block.width, c = first % block.width; k < count; i++, c = 0)
+        for (; c < block.width && k < count; c++, k++)
+            if (read && !isnan(values[k]))
+                numbers[first + k] = values[k];
+            else if (!cell_number(block.columns[c], listed_row(block.rows, i), &numbers[first + k]))
+                return first + k;
+    return SIZE_MAX;
+}
+
 // The listed rows of several columns, row by row. It fails at the first bad cell in that order.
 static double *parse_block(const Column *const *columns, size_t width, const size_t *rows,
                            size_t count, const char *need, Remedy remedy) {
-    double *numbers = allocate_uncleared(count * width, sizeof(double));
+    const Block block = {.columns = columns, .width = width, .rows = rows, .count = count};
+    size_t in_line = 0;
+    for (size_t c = 0; c < block.width; c++)
+        in_line += block.columns[c]->is_in_line;
+    DecimalsRead *read = 2 * in_line > block.width ? SIMD_PICK(decimals_read) : NULL;
+    double *numbers = allocate_uncleared(block.count * block.width, sizeof(double));
     size_t bad = SIZE_MAX;
-#pragma omp parallel for reduction(min : bad) if (deserves_threads(count, width))
-    for (size_t i = 0; i < count; i++)
-        for (size_t c = 0, k = i * width; c < width; c++, k++)
-            if (!cell_number(columns[c], listed_row(rows, i), &numbers[k]))
-                bad = min_size(bad, k);
-    if (width > 0 && bad != SIZE_MAX)
-        fail_as_number(columns[bad % width], listed_row(rows, bad / width), need, remedy);
+    const bool is_shared = deserves_threads(block.count, block.width);
+#pragma omp parallel for schedule(dynamic, 64) reduction(min : bad) if (is_shared)
+    for (size_t first = 0; first < block.count * block.width; first += DECIMALS_AT_ONCE)
+        bad = min_size(bad, parse_run(block, first, read, numbers));
+    if (block.width > 0 && bad != SIZE_MAX)
+        fail_as_number(block.columns[bad % block.width], listed_row(block.rows, bad / block.width),
+                       need, remedy);
     return numbers;
 }
 

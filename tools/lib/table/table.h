@@ -30,7 +30,7 @@ typedef struct {
     const char **texts; // row i is texts[i · stride]; NULL if `numbers` or `sparse` is set
     size_t stride;
     bool owns_texts; // the array, never the strings
-    bool is_in_line; // its cells lie as tsv_read cut them: end to end, with a NUL for each tab
+    bool is_in_line; // its cells lie as tsv_read cut them: a NUL for each tab, and padding last
     double *numbers;
     SparseRows *sparse;
     size_t index; // among the sparse rows' columns, or the disk matrix's

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "table/binary.h"
+#include "table/decimals_simd.h"
 #include "table/formats.h"
 #include "table/tsv_cut.h"
 
@@ -164,9 +165,19 @@ static size_t bytes_left(const TsvReader *reader) {
     return left > 0 ? min_size((size_t)left, reader->left) : 0;
 }
 
+// Getting fresh pages is half the work of reading into them, and the half that threads can share.
+static void claim_pages(char *bytes, size_t size) {
+    enum { PAGE = 4096, WORTHWHILE = 4 << 20 };
+#pragma omp parallel for if (size > WORTHWHILE)
+    for (size_t k = 0; k < size; k += PAGE)
+        bytes[k] = 0;
+}
+
 Table *tsv_read(TsvReader *reader, size_t bytes) {
     Text text = {0};
-    reserve(&text, min_size(min_size(bytes, FORESEEN), bytes_left(reader)) + CHUNK);
+    const size_t foreseen = min_size(min_size(bytes, FORESEEN), bytes_left(reader));
+    reserve(&text, foreseen + CHUNK);
+    claim_pages(text.bytes, foreseen);
     Chunk *chunks = NULL;
     size_t count = 0;
     while (reader->unchecked || (text.size < bytes && !tsv_is_done(reader))) {
@@ -175,6 +186,8 @@ Table *tsv_read(TsvReader *reader, size_t bytes) {
         if (reader->unchecked)
             check_format(reader, &text);
     }
+    reserve(&text, DECIMALS_OVERREAD);
+    memset(text.bytes + text.size, 0, DECIMALS_OVERREAD);
     Table *table =
         cut_table(text.bytes, chunks, count, reader->names, reader->width, reader->header_line);
     FREE(chunks);
