@@ -7,9 +7,10 @@
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { NEGLIGIBLE_BYTES = 16 << 20 };
+enum { PAGE = 4096, LARGE_BLOCK = 3 << 20, NEGLIGIBLE_BYTES = 16 << 20 };
 
 static _Noreturn void fail_for_memory(size_t count, size_t size) {
     fail("out of memory for %.0f MB more; use fewer rows or columns",
@@ -22,9 +23,13 @@ static size_t total_bytes(size_t count, size_t size) {
     return max_size(count * size, 1);
 }
 
+// A large block asks for huge pages, since faulting in small ones can cost as much as filling them.
 static void *checked(void *block, size_t bytes) {
     if (!block)
         fail_for_memory(bytes, 1);
+    const size_t offset = (uintptr_t)block % PAGE;
+    if (bytes >= LARGE_BLOCK)
+        madvise((char *)block - offset, bytes + offset, MADV_HUGEPAGE);
     return block;
 }
 

@@ -79,12 +79,17 @@ Profile profile_of_sample(const double *sample, size_t count, double low, double
     return profile;
 }
 
-Profile profile_of(const double *values, size_t count) {
-    size_t chosen = 0, *rows = profile_rows(count, &chosen);
+Profile profile_at(const double *values, size_t count, const size_t *rows, size_t chosen) {
     double *sample = gather(values, 1, rows, chosen), low = 0, high = 0;
     gsl_stats_minmax(&low, &high, values, 1, count);
     const Profile profile = profile_of_sample(sample, chosen, low, high);
     FREE(sample);
+    return profile;
+}
+
+Profile profile_of(const double *values, size_t count) {
+    size_t chosen = 0, *rows = profile_rows(count, &chosen);
+    const Profile profile = profile_at(values, count, rows, chosen);
     FREE(rows);
     return profile;
 }

@@ -21,6 +21,8 @@ typedef struct {
 size_t *profile_rows(size_t count, size_t *chosen);
 
 Profile profile_of(const double *values, size_t count);
+// The same, with the rows that profile_rows has chosen already.
+Profile profile_at(const double *values, size_t count, const size_t *rows, size_t chosen);
 // From the values in the rows of profile_rows, and the range of all.
 Profile profile_of_sample(const double *sample, size_t count, double low, double high);
 Profile profile_of_range(double low, double high);                 // which has no donors

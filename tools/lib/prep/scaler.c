@@ -28,7 +28,6 @@ Scaler scaler_fit(const double *values, size_t count, bool by_rank) {
     const Moments m = moments(by_rank ? ranks : values, count, 1);
     scaler.mean = m.mean;
     scaler.sd = m.sd > 0 ? m.sd : 1;
-    scaler.profile = profile_of(values, count);
     FREE(ranks);
     return scaler;
 }

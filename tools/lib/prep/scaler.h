@@ -8,7 +8,7 @@ typedef struct {
     double mean, sd;
     size_t count;            // distinct values; 0 unless by rank
     double *values, *shares; // rising, and the share of the fitted values up to and at each
-    Profile profile;         // of the values
+    Profile profile;         // of the values, which scaler_fit leaves to its caller
 } Scaler;
 
 Scaler scaler_fit(const double *values, size_t count, bool by_rank);

@@ -76,6 +76,7 @@ typedef struct {
     const double *x; // NULL if the features are on disk
     const size_t *rows;
     size_t count;
+    size_t *profiled, profiled_count; // among those rows; drawing them takes a pass over all
     bool by_rank;
     Scaling *scaling;
     RobustStats *stats;
@@ -88,6 +89,7 @@ static void fit_feature(void *context, size_t d) {
     for (size_t k = 0; f->x && k < f->count; k++)
         values[k] = f->x[f->rows[k] * f->scaling->p + d];
     f->scaling->scalers[d] = scaler_fit(values, f->count, f->by_rank);
+    f->scaling->scalers[d].profile = profile_at(values, f->count, f->profiled, f->profiled_count);
     if (!f->by_rank)
         f->stats[d] = robust_stats_of(values, f->count, 1);
     FREE(values);
@@ -109,8 +111,10 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
                        .by_rank = by_rank,
                        .scaling = scaling,
                        .stats = NEW(RobustStats, p)};
+    fitting.profiled = profile_rows(count, &fitting.profiled_count);
     parallel_for(fit_feature, &fitting, p, x != NULL);
     warn_of_outliers(scaling->features, fitting.stats, p, lines);
+    FREE(fitting.profiled);
     FREE(fitting.stats);
     FREE(lines);
     FREE(rows);

@@ -1,5 +1,6 @@
 #include "stage/train_summary.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "data/allreduce.h"
@@ -17,16 +18,28 @@ static size_t *own_profile_rows(const Data *train, size_t *own, size_t *all) {
     return rows;
 }
 
+typedef struct {
+    TrainSummary *summary;
+    double *x; // the rows that are profiled, from all ranks
+    size_t count;
+} Profiling;
+
+static void profile_feature(void *context, size_t d) {
+    const Profiling *job = context;
+    TrainSummary *summary = job->summary;
+    double *sample = column_of(job->x, job->count, summary->names.p, d);
+    summary->profiles[d] = profile_of_sample(sample, job->count, summary->low[d], summary->high[d]);
+    FREE(sample);
+}
+
 static void take_profiles(TrainSummary *summary, const Data *train) {
     size_t own = 0, all = 0, *rows = own_profile_rows(train, &own, &all);
     double *x = data_rows(train, rows, own);
+    Profiling job = {
+        .summary = summary, .x = global_values(train, x, own * train->p), .count = all};
     summary->profiles = NEW(Profile, train->p);
-    for (size_t d = 0; all > 0 && d < train->p; d++) {
-        double *part = column_of(x, own, train->p, d), *sample = global_values(train, part, own);
-        summary->profiles[d] = profile_of_sample(sample, all, summary->low[d], summary->high[d]);
-        FREE(sample);
-        FREE(part);
-    }
+    parallel_for(profile_feature, &job, all > 0 ? train->p : 0, deserves_threads(all, train->p));
+    FREE(job.x);
     FREE(x);
     FREE(rows);
     if (train->offset)
