@@ -10,6 +10,7 @@
 #include "table/tsv_write.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <sys/stat.h>
 
 enum { SHORT_BYTES = 16 << 20, BATCH_BYTES = 4 << 20 };
@@ -83,6 +84,7 @@ Table *long_input_read(TsvReader *reader, const Needs *needs) {
         batch = tsv_read(reader, BATCH_BYTES);
         copy_and_rename(batch);
     }
+    malloc_trim(0); // the holes that the batches have left
     return projector_close(projector);
 }
 
