@@ -27,8 +27,7 @@ static const Tool TOOL = {
     .summary = "fit a pipe of stages, and save them as one model",
     .description =
         "Fits the stages in turn, and writes what a pipe of them would. A stage is any tool that "
-        "has "
-        "--save, with its own options. Those of fit go before the first. Give --target and "
+        "has --save, with its own options. Those of fit go before the first. Give --target and "
         "--positive here rather than earlier in the pipe, and the model keeps the target's name "
         "and its labels as typed.",
     .example = "kp synth friedman | kp split --calib 0.2 | "

@@ -20,7 +20,7 @@ static char *stem_of(const char *name) {
 // Marks the rows that have the greater of two values. Returns false if there are more values, or if
 // such a row was marked already.
 static bool claim_rows(const double *x, size_t rows, bool *is_claimed) {
-    const double low = smallest(x, rows), high = x[argmax(x, rows)];
+    const double low = smallest(x, rows), high = largest(x, rows);
     for (size_t i = 0; i < rows; i++) {
         if (x[i] == low)
             continue;

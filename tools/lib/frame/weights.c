@@ -61,6 +61,6 @@ double *weigh_as_copies(const Column *column, size_t *rows, size_t *count) {
     double *weight = weigh_rows(column, rows, count);
     if (*count == 0)
         fail("every row to fit has the weight 0");
-    scale_by(weight, 1 / fmin(weight[argmax(weight, *count)], 1), *count);
+    scale_by(weight, 1 / fmin(largest(weight, *count), 1), *count);
     return weight;
 }

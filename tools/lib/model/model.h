@@ -43,7 +43,7 @@ typedef struct {
     Prediction held_out;
     Status status; // of the earliest fold that failed
     size_t failed_fold;
-    Model full_fit; // to all the rows, if that came almost free; else empty
+    Model full_fit; // to all the rows, if that took no further pass over them; else empty
 } Trial;
 
 // A regularisation path: the fits for all values of one setting, from work that they share. It has

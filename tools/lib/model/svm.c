@@ -2,7 +2,7 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "solve/whitening.h"
+#include "numeric/array.h"
 
 #include <omp.h>
 

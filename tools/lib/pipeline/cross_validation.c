@@ -113,23 +113,23 @@ static void draw_folds(CrossValidation *cv, size_t wanted, size_t seed) {
 }
 
 // SET_SPARE for a row that is left out.
-static int set_in_fold(const CrossValidation *cv, const Column *sets, size_t row, size_t fold) {
+static int set_in_fold(const CrossValidation *cv, const Column *sets, size_t row) {
     const size_t own = cv->fold_of_row[row];
     if (own == ABSENT)
         return set_of_row(sets, row) == SET_CALIB ? SET_CALIB : SET_SPARE;
-    if (own == fold)
+    if (own == cv->fold)
         return SET_TEST;
-    return own > fold && cv->folds.look_forward ? SET_SPARE : SET_TRAIN;
+    return own > cv->fold && cv->folds.look_forward ? SET_SPARE : SET_TRAIN;
 }
 
 // A view of the input, in which the fold's rows are the test rows. Its train rows are those of the
 // other folds, or in time the earlier ones, and it keeps any calib rows.
-static Table *table_for_fold(const CrossValidation *cv, size_t fold) {
+static Table *table_for_fold(const CrossValidation *cv) {
     const Column *sets = table_find(cv->input, ".set");
     size_t count = 0, *rows = NEW(size_t, cv->input->rows);
     const char **names = NEW(const char *, cv->input->rows);
     for (size_t i = 0; i < cv->input->rows; i++) {
-        const int set = set_in_fold(cv, sets, i, fold);
+        const int set = set_in_fold(cv, sets, i);
         rows[count] = i;
         names[count] = SET_NAMES[set];
         count += set != SET_SPARE;
@@ -137,13 +137,13 @@ static Table *table_for_fold(const CrossValidation *cv, size_t fold) {
     Table *view = table_view(cv->input, rows, count);
     table_adopt_texts(view, ".set", names);
     // A stage with folds of its own must draw them anew if too few are left.
-    if ((cv->folds.look_forward ? fold : cv->folds.count - 1) < 2)
+    if ((cv->folds.look_forward ? cv->fold : cv->folds.count - 1) < 2)
         table_drop(view, ".fold");
     FREE(rows);
     return view;
 }
 
-static void take_predictions(const CrossValidation *cv, size_t fold, const Table *output) {
+static void take_predictions(const CrossValidation *cv, const Table *output) {
     size_t count = 0, *rows = rows_in_set(output, SET_TEST, &count);
     const bool has_many_labels = predicted_kind(output, TASK_BY_TARGET) == PREDICTS_MANY_CLASSES;
     for (const HeldOutColumn *held = cv->columns; held < cv->columns + cv->count; held++) {
@@ -151,9 +151,9 @@ static void take_predictions(const CrossValidation *cv, size_t fold, const Table
         if (!source && !(held->may_be_absent && has_many_labels))
             fail("the fit without fold %zu lacks a class, and so the column '%.200s'; "
                  "cross-validation needs more rows of each",
-                 fold + 1, held->source);
+                 cv->fold + 1, held->source);
         for (size_t i = 0, k = 0; i < cv->fitted->rows; i++)
-            if (cv->fold_of_row[i] == fold)
+            if (cv->fold_of_row[i] == cv->fold)
                 held->texts[i] =
                     source ? table_keep_text(cv->fitted, CELL_TEXT(source, rows[k++])) : "0";
     }
@@ -162,9 +162,9 @@ static void take_predictions(const CrossValidation *cv, size_t fold, const Table
 
 static void predict_fold(void *context) {
     const CrossValidation *cv = context;
-    Table *table = table_for_fold(cv, cv->fold);
+    Table *table = table_for_fold(cv);
     Chain chain = recipe_fit(cv->recipe, table, NULL);
-    take_predictions(cv, cv->fold, table);
+    take_predictions(cv, table);
     table_free(table);
     chain_free(&chain);
 }

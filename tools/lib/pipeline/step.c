@@ -12,10 +12,10 @@ static const Option MODEL_FILE_OPTIONS[] = {
     {0}};
 
 Step *step_new(const StageType *type) {
+    const size_t size = type->model ? type->model->settings_size : type->settings_size;
     Step *step = NEW(Step, 1);
     *step = (Step){.type = type,
-                   .own = type->defaults ? duplicate(type->defaults, 1, type->settings_size)
-                                         : allocate(1, type->settings_size),
+                   .own = type->defaults ? duplicate(type->defaults, 1, size) : allocate(1, size),
                    .learner = LEARNER_DEFAULTS};
     step->learner.model = step->own;
     options_add_groups(&step->options, type->options, step->own);

@@ -1,6 +1,6 @@
 // The steps of subgradient.c, a run of rows at a time. They see the features in single precision,
 // which is far finer than their own noise. One rounding can change a whole path, so this is built
-// for one instruction set only, and every processor takes the same path.
+// without fused multiply-adds, and every processor takes the same path.
 #pragma once
 
 #include "base/memory.h"

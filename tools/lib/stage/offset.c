@@ -71,7 +71,7 @@ static bool fits_better_as_exposure(const Data *data) {
 
 static bool looks_like_exposure(const Data *data) {
     const double *offset = data->offset;
-    const double least = smallest(offset, data->n), span = offset[argmax(offset, data->n)] - least;
+    const double least = smallest(offset, data->n), span = largest(offset, data->n) - least;
     if (least < 0 || span == 0)
         return false;
     bool are_whole = true;

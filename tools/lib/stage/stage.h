@@ -48,7 +48,7 @@ typedef struct {
     const ModelType *model; // a learner's
 
     // Its settings, which for a learner are its model's, and the options that fill them.
-    size_t settings_size;
+    size_t settings_size; // unless it is a learner, whose model has that
     const void *defaults; // or NULL, for zeros
     OptionGroup options[MOST_OPTION_GROUPS + 1];
     // Optional: refuses options that do not go together, and completes the settings.

@@ -5,6 +5,7 @@
 #include "study/run/folder.h"
 
 #include <math.h>
+#include <omp.h>
 #include <sys/stat.h>
 
 static const char *const TASK_TITLES[] = {[PREDICTS_VALUES] = "values",
@@ -14,7 +15,7 @@ static const char *const TASK_TITLES[] = {[PREDICTS_VALUES] = "values",
 static Study examine_table(const StudySettings *settings) {
     const double seconds = isnan(settings->minutes) ? INFINITY : 60 * settings->minutes;
     Study study = {
-        .settings = settings, .deadline = monotonic_seconds() + seconds, .scale = settings->scale};
+        .settings = settings, .deadline = omp_get_wtime() + seconds, .scale = settings->scale};
     read_source(&study);
     hold_out_rows(&study);
     return study;

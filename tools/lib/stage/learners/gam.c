@@ -16,6 +16,5 @@ static const Option OPTIONS[] = {
 const StageType GAM_STAGE = {.tool = "gam",
                              .methods = &LEARNER_METHODS,
                              .model = &GAM,
-                             .settings_size = sizeof(GamSettings),
                              .defaults = &(const GamSettings)GAM_DEFAULTS,
                              .options = {{OPTIONS, 0}}};

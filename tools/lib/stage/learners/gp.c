@@ -104,7 +104,6 @@ static void check(const Options *given, void *settings) {
 const StageType GP_STAGE = {.tool = "gp",
                             .methods = &LEARNER_METHODS,
                             .model = &GP,
-                            .settings_size = sizeof(GpSettings),
                             .defaults = &(const GpSettings)GP_DEFAULTS,
                             .options = {{CHOICE, 0},
                                         {KERNEL_OPTIONS, offsetof(GpSettings, kernel)},

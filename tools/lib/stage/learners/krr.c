@@ -22,7 +22,6 @@ static void check(const Options *given, void *settings) {
 const StageType KRR_STAGE = {.tool = "krr",
                              .methods = &LEARNER_METHODS,
                              .model = &KRR,
-                             .settings_size = sizeof(KrrSettings),
                              .defaults = &(const KrrSettings)KRR_DEFAULTS,
                              .options = {{KERNEL_CHOICE, offsetof(KrrSettings, kernel)},
                                          {KERNEL_OPTIONS, offsetof(KrrSettings, kernel)},

@@ -21,7 +21,6 @@ static void check(const Options *given, void *settings) {
 const StageType LINEAR_STAGE = {.tool = "linear",
                                 .methods = &LEARNER_METHODS,
                                 .model = &LINEAR,
-                                .settings_size = sizeof(LinearSettings),
                                 .defaults = &(const LinearSettings)LINEAR_DEFAULTS,
                                 .options = {{OPTIONS, 0}},
                                 .check = check};

@@ -12,6 +12,5 @@ static const Option OPTIONS[] = {
 const StageType PEGASOS_STAGE = {.tool = "pegasos",
                                  .methods = &LEARNER_METHODS,
                                  .model = &PEGASOS,
-                                 .settings_size = sizeof(PegasosSettings),
                                  .defaults = &(const PegasosSettings)PEGASOS_DEFAULTS,
                                  .options = {{OPTIONS, 0}}};

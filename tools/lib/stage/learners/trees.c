@@ -42,7 +42,6 @@ static void check(const Options *given, void *settings) {
 const StageType TREES_STAGE = {.tool = "trees",
                                .methods = &LEARNER_METHODS,
                                .model = &TREES,
-                               .settings_size = sizeof(TreeSettings),
                                .defaults = &(const TreeSettings)TREES_DEFAULTS,
                                .options = {{OPTIONS, 0}},
                                .check = check};

@@ -90,11 +90,11 @@ static bool is_noisy_label(const LeakSearch *search, const double *sizes,
         double *in_class = NEW(double, classes);
         for (size_t i = 0; i < n; i++)
             in_class[search->classes.code[i]] += feature->values[i] == values[v];
-        right += in_class[argmax(in_class, classes)];
+        right += largest(in_class, classes);
         FREE(in_class);
     }
     FREE(values);
-    const double minority = (double)n - sizes[argmax(sizes, classes)];
+    const double minority = (double)n - largest(sizes, classes);
     return independent_share(search) * minority >= FEWEST_ROWS_FOR_LEAK &&
            (double)n - right <= MOST_MISCOPIED * minority;
 }

@@ -38,7 +38,7 @@ static GroupSizes group_sizes(const SplitKey *key, size_t rows) {
     for (size_t g = 0; g < key->count; g++)
         ones += size[g] == 1;
     const GroupSizes sizes = {.singletons = ones / (double)key->count,
-                              .largest = size[argmax(size, key->count)] / (double)rows};
+                              .largest = largest(size, key->count) / (double)rows};
     FREE(size);
     return sizes;
 }

@@ -41,7 +41,7 @@ static double *z_scores(const Fit *fit, const QuickFeature *feature) {
     for (size_t k = 0; k < fit->fitted.count; k++)
         if (isfinite(feature->values[fit->fitted.at[k]]))
             known[count++] = feature->values[fit->fitted.at[k]];
-    const double least = smallest(known, count), greatest = count ? known[argmax(known, count)] : 0;
+    const double least = smallest(known, count), greatest = count ? largest(known, count) : 0;
     const Moments m = count > 0 ? moments(known, count, 1) : (Moments){0};
     for (size_t i = 0; m.sd > 0 && i < fit->data->rows; i++) {
         const double value = feature->values[i];

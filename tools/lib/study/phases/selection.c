@@ -5,6 +5,7 @@
 #include "study/phases/fitting.h"
 
 #include <math.h>
+#include <omp.h>
 
 // Under a time limit a model may take this share of what is left, which leaves enough to refit it.
 static const double SHARE_OF_TIME = 1.0 / 3;
@@ -24,7 +25,7 @@ static bool is_better(const Study *study, const Candidate *a, const Candidate *b
 
 // There is no time limit until some model has been fitted.
 static void try_candidate(Study *study, Candidate *candidate) {
-    const double now = monotonic_seconds(), left = study->best ? study->deadline - now : INFINITY;
+    const double now = omp_get_wtime(), left = study->best ? study->deadline - now : INFINITY;
     candidate->error = fit_candidate(study, candidate, now + SHARE_OF_TIME * left);
     if (candidate->error)
         return;

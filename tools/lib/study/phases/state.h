@@ -20,7 +20,7 @@
 
 typedef struct {
     const StudySettings *settings;
-    double deadline; // by monotonic_seconds; infinite if there is none
+    double deadline; // by omp_get_wtime; infinite if there is none
     Words warnings;  // about the data, from the tools that read and prepared it
 
     // source.c

@@ -12,18 +12,13 @@
 #include <errno.h>
 #include <glob.h>
 #include <math.h>
+#include <omp.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { POLLING_NANOSECONDS = 20000000 };
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void record_command(const Words *command, const StudyStep *step) {
     const char *path = phrase("%s.cmd", step->out);
@@ -55,7 +50,7 @@ static const char *read_messages(FILE *log, const StudyStep *step) {
 static bool kill_at_deadline(pid_t child, double deadline) {
     if (deadline == 0 || isinf(deadline))
         return false;
-    while (monotonic_seconds() < deadline) {
+    while (omp_get_wtime() < deadline) {
         siginfo_t ended = {0};
         if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid)
             return false;

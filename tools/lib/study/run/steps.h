@@ -7,10 +7,8 @@ typedef struct {
     const char *in, *out; // `in` is NULL for the study's own input
     Words *warnings;      // optional: collects the tool's warnings, without its name
     bool keeps_notes;     // among them
-    double deadline;      // optional: when the tool is stopped, by monotonic_seconds
+    double deadline;      // optional: when the tool is stopped, by omp_get_wtime
 } StudyStep;
-
-double monotonic_seconds(void);
 
 const char *step_try(Words command, StudyStep step); // returns NULL, or the tool's error
 void step_run(Words command, StudyStep step);        // an error ends the study
