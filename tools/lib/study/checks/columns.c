@@ -80,8 +80,8 @@ SequenceStats sequence_stats(const double *values, size_t count) {
     return stats;
 }
 
-static Contents contents_of(const Column *column, const size_t *rows, size_t count,
-                            const char *date_format) {
+Contents contents_of(const Column *column, const size_t *rows, size_t count,
+                     const char *date_format) {
     if ((date_format && column_has_dates(column, rows, count, date_format)) ||
         column_has_dates(column, rows, count, ISO_8601))
         return HOLDS_DATES;

@@ -31,6 +31,9 @@ static inline bool is_dense(const SequenceStats *stats) {
 
 typedef enum { HOLDS_NUMBERS, HOLDS_DATES, HOLDS_TEXT } Contents; // in most of its cells
 
+Contents contents_of(const Column *column, const size_t *rows, size_t count,
+                     const char *date_format);
+
 typedef struct {
     const Column *column;
     const char *name; // as users_name gives it

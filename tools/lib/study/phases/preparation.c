@@ -55,11 +55,12 @@ static void review_encoding(Study *study) {
 // By default encode makes categories of a few dates, and later rows would have none of those.
 static bool is_by_few_dates(const Study *study) {
     const Column *time = is_by_time(study) ? table_find(study->split, study->key->name) : NULL;
-    if (!time || study->key->contents != HOLDS_DATES)
+    if (!time)
         return false;
     size_t count = 0, *rows = train_rows(study->split, &count);
     Levels dates = column_levels(time, rows, count);
-    const bool are_few = dates.count > 0 && dates.count <= FEW_LEVELS;
+    const bool are_few = dates.count > 0 && dates.count <= FEW_LEVELS &&
+                         contents_of(time, rows, count, NULL) == HOLDS_DATES;
     levels_free(&dates);
     FREE(rows);
     return are_few;

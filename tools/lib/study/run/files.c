@@ -32,15 +32,16 @@ void table_save(const Table *table, const char *path) {
 }
 
 double number_at(const Table *table, const char *column, size_t row) {
-    const Column *found = table_find(table, column);
+    const Column *found = table_require(table, column, "the report");
     double value = NAN;
-    return found && number_parse(cell(found, row), &value) ? value : NAN;
+    return number_parse(cell(found, row), &value) ? value : NAN;
 }
 
 Estimate estimate_at(const Table *table, const char *column, size_t row) {
+    const bool has_interval = table_find(table, "low") != NULL;
     return (Estimate){.value = number_at(table, column, row),
-                      .low = number_at(table, "low", row),
-                      .high = number_at(table, "high", row)};
+                      .low = has_interval ? number_at(table, "low", row) : NAN,
+                      .high = has_interval ? number_at(table, "high", row) : NAN};
 }
 
 Estimate estimate_of(const Table *scores, const char *metric) {
