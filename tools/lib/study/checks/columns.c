@@ -97,7 +97,7 @@ static bool parse_cell(const char *text, Contents contents, const char *date_for
            date_parse(text, ISO_8601, value) == REAL_DATE;
 }
 
-ParsedColumn parse_column(const Column *column, const size_t *rows, size_t count,
+ParsedColumn parse_values(const Column *column, const size_t *rows, size_t count,
                           const char *date_format) {
     const Contents contents = contents_of(column, rows, count, date_format);
     double *values = NEW(double, count);
@@ -108,6 +108,12 @@ ParsedColumn parse_column(const Column *column, const size_t *rows, size_t count
                           .name = users_name(column),
                           .rows = count,
                           .contents = contents,
-                          .values = values,
-                          .stats = sequence_stats(values, count)};
+                          .values = values};
+}
+
+ParsedColumn parse_column(const Column *column, const size_t *rows, size_t count,
+                          const char *date_format) {
+    ParsedColumn parsed = parse_values(column, rows, count, date_format);
+    parsed.stats = sequence_stats(parsed.values, count);
+    return parsed;
 }

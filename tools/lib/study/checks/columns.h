@@ -46,3 +46,6 @@ typedef struct {
 // Of a list of rows. Dates are in ISO 8601, or in `date_format` if that is not NULL.
 ParsedColumn parse_column(const Column *column, const size_t *rows, size_t count,
                           const char *date_format);
+// The same without `stats`, which take two sorts.
+ParsedColumn parse_values(const Column *column, const size_t *rows, size_t count,
+                          const char *date_format);

@@ -243,7 +243,7 @@ void measure_dependence(SplitKey *key, const CheckInput *input) {
             measure_groups(key, &data, &(RowStructure){.rows = count, .group = code});
         }
         if (key->matters && key->is_row_order && !key->is_evident) {
-            double *times = parse_column(key->column, rows, count, NULL).values;
+            double *times = parse_values(key->column, rows, count, NULL).values;
             key->matters = is_random_walk(&data, times, code);
             FREE(times);
         }

@@ -77,7 +77,7 @@ static size_t *rows_to_search(const CheckInput *input, size_t *count) {
     const Column *time = table_find(input->split, BY_TIME);
     if (!time || input->kind != PREDICTS_VALUES)
         return rows;
-    double *times = parse_column(time, rows, *count, NULL).values;
+    double *times = parse_values(time, rows, *count, NULL).values;
     size_t *order = sort_order(times, *count), *sorted = gather_counts(rows, order, *count);
     FREE(order);
     FREE(times);

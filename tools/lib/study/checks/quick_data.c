@@ -21,7 +21,7 @@ static bool is_given_categorical(const CheckInput *input, const Column *column) 
 // As in encode, text that is mostly unique goes unused.
 static QuickFeature feature_of(const CheckInput *input, const Column *column, const size_t *rows,
                                size_t count) {
-    const ParsedColumn parsed = parse_column(column, rows, count, input->settings->date_format);
+    const ParsedColumn parsed = parse_values(column, rows, count, input->settings->date_format);
     QuickFeature feature = {.name = column->name, .values = parsed.values};
     if (parsed.contents != HOLDS_TEXT && !is_given_categorical(input, column)) {
         for (size_t k = 0; k < count; k++)

@@ -209,7 +209,7 @@ static bool gives_target(size_t formula, const double *a, const double *b, const
 // The columns may be two parts of a total, or an area and a price for each unit of it.
 static void find_formula(const LeakSearch *search, Leaks *leaks) {
     const size_t n = search->data.rows, p = min_size(search->data.count, MOST_TO_PAIR);
-    double *y = parse_column(target_column(search->input->split), search->rows, n, NULL).values;
+    double *y = parse_values(target_column(search->input->split), search->rows, n, NULL).values;
     const double tolerance = FORMULA_LEAVES * square(moments(y, n, 1).sd) * (double)n;
     const QuickFeature *first = search->data.features;
     for (const QuickFeature *a = first; a < first + p && tolerance > 0; a++)
