@@ -86,6 +86,7 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .classes = data->classes,
                   .comm = data->comm,
                   .source = data->source,
+                  .levels = data->levels,
                   .names = data->names,
                   .are_counts = data->are_counts,
                   .group = codes_of_rows(data->group, rows, count),

@@ -5,6 +5,8 @@
 #include "data/disk_matrix.h"
 #include "data/robust.h"
 
+enum { UNSEEN_LEVEL = -1 };
+
 typedef struct {
     size_t n, p;
     double *x;                // n rows of p features
@@ -14,6 +16,10 @@ typedef struct {
     const Communicator *comm; // if other ranks hold the rest of the rows
     // Borrowed: for each feature, the user's column that it was made from, from 0.
     const size_t *source;
+    // Borrowed and optional: for each feature, 0 if it is a number, and else how many levels it
+    // has. Such a feature holds codes from 0, the commonest level first. In a new row, a level that
+    // no train row had is UNSEEN_LEVEL.
+    const size_t *levels;
     char *const *names;              // borrowed: of the features
     const RobustStats *robust_stats; // borrowed: of the features, if they have been measured
     bool are_counts;                 // y is then at least 0, and somewhere above it
@@ -58,6 +64,10 @@ double *data_inlier_means(const Data *data);
 
 Data data_subset(const Data *data, const size_t *rows, size_t count);
 void data_free(Data *data);
+
+static inline size_t levels_of_feature(const Data *data, size_t feature) {
+    return data->levels ? data->levels[feature] : 0;
+}
 
 static inline double offset_of(const Data *data, size_t row) {
     return data->offset ? data->offset[row] : 0;
