@@ -36,3 +36,7 @@ load helpers
 @test "no random eta and f violate a calibration bound" {
     unit bounds
 }
+
+@test "target means leak no target, and a bag of trees finds a pair of categories and knows its error" {
+    unit bags
+}

@@ -85,6 +85,12 @@ void store_count(Archive *file, const char *name, size_t *value) {
     end_line(file, name);
 }
 
+void store_length(Archive *file, const char *name, size_t *value) {
+    store_count(file, name, value);
+    if (file->is_loading)
+        check_room(file, name, (double)*value);
+}
+
 void store_choice(Archive *file, const char *name, int *value, const char *const *choices) {
     begin_line(file, name);
     const char *text = field(file, name, file->is_loading ? "" : choices[*value]);

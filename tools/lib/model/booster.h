@@ -2,15 +2,8 @@
 #pragma once
 
 #include "model/prediction.h"
+#include "model/tree_settings.h"
 #include "numeric/cuts.h"
-
-enum { TREES_BOOST, TREES_FOREST };
-
-typedef struct {
-    int method, loss;
-    size_t trees, depth, bins, seed;
-    double rate, min_leaf, row_share, column_share;
-} TreeSettings;
 
 typedef struct {
     int method;

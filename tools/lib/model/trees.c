@@ -83,13 +83,6 @@ static bool review(const void *settings, const void *model, const Diagnostics *d
     return true;
 }
 
-static void store_cuts(Archive *file, Cuts *cuts) {
-    store_count(file, "cut-count", &cuts->count);
-    store_numbers(file, "cuts", &cuts->at, 1, cuts->count);
-    for (size_t k = 1; k < cuts->count; k++)
-        archive_check(file, cuts->at[k - 1] < cuts->at[k], "cuts");
-}
-
 static void store_coding(Archive *file, Trees *model) {
     bool is_binned = model->cuts != NULL;
     if (file->version >= 2)
@@ -101,7 +94,7 @@ static void store_coding(Archive *file, Trees *model) {
     if (!model->cuts)
         model->cuts = NEW(Cuts, model->p);
     for (size_t d = 0; d < model->p; d++)
-        store_cuts(file, &model->cuts[d]);
+        cuts_store(file, &model->cuts[d]);
 }
 
 static void store_booster(Archive *file, Trees *model) {

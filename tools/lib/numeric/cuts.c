@@ -42,3 +42,10 @@ Cuts cuts_new(const double *values, size_t count, size_t most_bins) {
 size_t cuts_bin(const Cuts *cuts, double value) {
     return count_up_to(cuts->at, cuts->count, value);
 }
+
+void cuts_store(Archive *file, Cuts *cuts) {
+    store_count(file, "cut-count", &cuts->count);
+    store_numbers(file, "cuts", &cuts->at, 1, cuts->count);
+    for (size_t k = 1; k < cuts->count; k++)
+        archive_check(file, cuts->at[k - 1] < cuts->at[k], "cuts");
+}

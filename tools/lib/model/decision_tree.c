@@ -1,0 +1,133 @@
+#include "model/decision_tree.h"
+
+#include "base/memory.h"
+#include "base/packed.h"
+
+#include <math.h>
+
+// Eight rows go down together, so that the processor need not wait for each one's next node.
+enum { ABREAST = 8 };
+
+static inline __attribute__((always_inline)) void descend(const DecisionTree *tree,
+                                                          const uint8_t *bin, size_t stride,
+                                                          size_t count, uint16_t *leaves) {
+    size_t at[ABREAST] = {0};
+    for (size_t level = 0; level < tree->depth; level++)
+#pragma GCC unroll 8
+        for (size_t k = 0; k < count; k++) {
+            const TreeNode *node = &tree->nodes[at[k]];
+            at[k] = (size_t)node->left + goes_right(*node, bin[node->column * stride + k]);
+        }
+#pragma GCC unroll 8
+    for (size_t k = 0; k < count; k++)
+        leaves[k] = (uint16_t)at[k];
+}
+
+void tree_find_leaves(const DecisionTree *tree, const BinnedRows *rows, uint16_t *leaves) {
+    size_t i = 0;
+    for (; i + ABREAST <= rows->rows; i += ABREAST)
+        descend(tree, rows->bin + i, rows->rows, ABREAST, leaves + i);
+    for (; i < rows->rows; i++)
+        descend(tree, rows->bin + i, rows->rows, 1, leaves + i);
+}
+
+void tree_set_values(DecisionTree *tree, const double *values, size_t outputs) {
+    const size_t size = tree->count * outputs;
+    double greatest = 0;
+    for (size_t k = 0; k < size; k++)
+        greatest = fabs(values[k]) > greatest ? fabs(values[k]) : greatest;
+    tree->unit = greatest / MOST_STEPS;
+    tree->steps = NEW(int16_t, size);
+    for (size_t k = 0; isnormal(tree->unit) && k < size; k++)
+        tree->steps[k] = (int16_t)lrint(values[k] / tree->unit);
+}
+
+void tree_add_values(const DecisionTree *tree, const uint16_t *leaves, size_t rows, size_t outputs,
+                     double *scores) {
+    const double unit = tree->unit;
+    for (size_t c = 0; c < outputs; c++)
+        for (size_t i = 0; i < rows; i++)
+            scores[i * outputs + c] += unit * tree->steps[leaves[i] * outputs + c];
+}
+
+// A tree is saved breadth first. A leaf is a 0 and its values. A split is two numbers: one for its
+// column and whether it picks out a single bin, and then its lowest bin.
+static uint32_t *flatten(const DecisionTree *tree, size_t outputs, size_t *length) {
+    uint32_t *numbers = NEW(uint32_t, tree->count * (1 + outputs)), *next = numbers;
+    size_t *queue = NEW(size_t, tree->count);
+    for (size_t k = 0, queued = 1; k < queued; k++) {
+        const TreeNode node = tree->nodes[queue[k]];
+        if (is_leaf(node)) {
+            *next++ = 0;
+            for (size_t c = 0; c < outputs; c++)
+                *next++ = zigzag(tree->steps[queue[k] * outputs + c]);
+            continue;
+        }
+        *next++ = 1 + 2 * node.column + (node.span == 0);
+        *next++ = node.low;
+        queue[queued++] = node.left;
+        queue[queued++] = (size_t)node.left + 1;
+    }
+    FREE(queue);
+    *length = (size_t)(next - numbers);
+    return numbers;
+}
+
+static bool read_leaf(const uint32_t *numbers, size_t outputs, int16_t *steps) {
+    for (size_t c = 0; c < outputs; c++) {
+        if (numbers[c] > zigzag(MOST_STEPS))
+            return false;
+        steps[c] = (int16_t)unzigzag(numbers[c]);
+    }
+    return true;
+}
+
+// Returns whether the numbers are exactly one tree.
+static bool unflatten(const uint32_t *numbers, size_t length, size_t columns, size_t outputs,
+                      DecisionTree *tree) {
+    const size_t splits = length / (3 + outputs);
+    tree->count = 2 * splits + 1;
+    if (length != 2 * splits + (splits + 1) * (1 + outputs) || tree->count > MOST_NODES)
+        return false;
+    tree->nodes = NEW(TreeNode, tree->count);
+    tree->steps = NEW(int16_t, tree->count * outputs);
+    size_t queued = 1;
+    for (size_t k = 0, level_end = 1; k < queued; k++) {
+        if (k == level_end) {
+            tree->depth++;
+            level_end = queued;
+        }
+        const uint32_t kind = *numbers++;
+        if (kind == 0) {
+            tree->nodes[k] = leaf_node(k);
+            if (!read_leaf(numbers, outputs, tree->steps + k * outputs))
+                return false;
+            numbers += outputs;
+            continue;
+        }
+        const uint32_t column = (kind - 1) / 2, low = *numbers++;
+        if (column >= columns || low >= MOST_BINS || queued == tree->count)
+            return false;
+        tree->nodes[k] = (TreeNode){.column = column,
+                                    .left = (uint16_t)queued,
+                                    .low = (uint8_t)low,
+                                    .span = (uint8_t)(kind % 2 ? MOST_BINS - 1 - low : 0)};
+        queued += 2;
+    }
+    return queued == tree->count && tree->depth <= MOST_LEVELS;
+}
+
+void tree_store(Archive *file, DecisionTree *tree, size_t columns, size_t outputs) {
+    size_t length = 0;
+    uint32_t *numbers = file->is_loading ? NULL : flatten(tree, outputs, &length);
+    store_number(file, "unit", &tree->unit);
+    store_packed(file, "tree", &numbers, &length);
+    if (file->is_loading)
+        archive_check(file, unflatten(numbers, length, columns, outputs, tree), "tree");
+    FREE(numbers);
+}
+
+void tree_free(DecisionTree *tree) {
+    FREE(tree->nodes);
+    FREE(tree->steps);
+}
