@@ -137,3 +137,42 @@ months() {
     table d 29/02/00 | refuses 1 impossible kp encode --date-format '%d/%m/%y since 1850'
     refuses 2 --date-format kp encode --date-format '%F since 1930' < in.tsv
 }
+
+# steps COUNT STEP FORMAT: dates from Monday 1 January 2024.
+steps() {
+    echo d
+    seq 0 $(($1 - 1)) | awk -v step="${2% *}" -v unit="${2#* }" '{ print "2024-01-01 00:00Z + " $1 * step " " unit }' | date -uf - "+$3"
+}
+
+@test "--calendar agrees with date(1) on the hour, the weekday and the time of year" {
+    steps 60 '331 hours' %FT%R > in.tsv
+    kp encode --calendar --save model < in.tsv > out.tsv
+    tail -n +2 in.tsv | LC_ALL=C date -uf - '+%H %a %j' > parts
+    near "$(values d.hour_sin < out.tsv)" "$(awk '{ print sin($1 / 24 * 6.2831853) }' parts)" 1e-5
+    near "$(values d.season_cos < out.tsv)" "$(awk '{ print cos(($3 - 0.5) / 365.5 * 6.2831853) }' parts)" 0.02
+    for day in Mon Thu Sun; do
+        near "$(sed '1s/=/-/g' out.tsv | values d.weekday-$day)" "$(awk -v day=$day '{ print $2 == day }' parts)" 0
+    done
+    kp encode --load model < in.tsv | cmp - out.tsv
+    equal "$(table d NA 1969-12-28T18:00 | kp encode --load model | cut -f 2-10 | tail -n 2 | xargs)" '0 0 0 0 0 0 0 0 0 -1 0 0 0 0 0 0 0 1'
+}
+
+@test "--calendar adds only the cycles that the train rows repeat" {
+    parts() {
+        kp encode --calendar | sed -n 1p | tr '\t' '\n' | sed 's/[_=].*//' | uniq | xargs
+    }
+    equal "$(steps 22 '1 hour' %FT%R | parts)" d
+    equal "$(steps 60 '1 hour' %FT%R | parts)" 'd d.hour'
+    equal "$(steps 15 '1 day' %F | parts)" 'd d.weekday'
+    equal "$({ steps 300 '1 day' %F && echo 1900-01-01; } | parts)" 'd d.weekday'
+    equal "$(steps 100 '1 week' %F | parts)" 'd d.season'
+    equal "$(steps 30 '1 month' %F | parts)" 'd d.season'
+    equal "$(steps 30 '1 year' %F | parts)" d
+    table d 2018-19 2019-20 2019-20 | kp encode --calendar | grep -q d=2019-20
+}
+
+@test "a study by a few dates reads them as dates, however many are missing" {
+    seq 0 99 | edit 'BEGIN { print "sold", "x", "y" } { print $1 % 10 < 6 ? "NA" : "2024-01-" 10 + int($1 / 10), $1 % 7, $1 % 7 + $1 / 50 }' > in.tsv
+    kp study in.tsv --target y --by-time sold --models linear --out out > /dev/null
+    grep -E 'Dates became decimal years.*: sold\.$' out/README.md
+}

@@ -56,7 +56,7 @@ void __wrap_store_numbers(Archive *file, const char *name, double **values, size
 // The column `town` has text and gaps, for a recipe that encodes.
 static void make_input(void) {
     static const char *const TOWNS[] = {"ayr", "bath", "cork", "NA"};
-    const bool encodes = strstr(now.c.recipe, "encode") != NULL;
+    const bool encodes = strstr(now.c.recipe, "encode") || strstr(now.c.recipe, "auto");
     Random *random = random_new(1);
     char *end = now.input + sprintf(now.input, "x1\tx2\t%stown\t.y\t.set\n", encodes ? "" : ".");
     for (size_t i = 0; i < now.c.rows; i++) {
@@ -300,6 +300,7 @@ static const Case CASES[] = {
     {"transform then gam --cv 2 then conformal --level 0.8 then transform --undo", .rows = 40},
     {"linear --cv 2 --as a then svr --cv 2 --as b then blend", .rows = 40},
     {"standardize --method rank then linear", .rows = 40, .classes = 3, .folds = 2},
+    {"encode --method target then linear", .rows = 40, .classes = 3},
     {"pegasos", .rows = 40, .classes = 2},
     {"svm --gamma 1,2 --cv 2", .rows = 40, .classes = 3},
     {"krr --solver iterative", .rows = 400}, // enough for threads

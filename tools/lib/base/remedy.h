@@ -106,7 +106,7 @@ static const char MAKE_PLAIN_OR_CATEGORIZE[] =
 static const char CONFIRM_CATEGORIES[] = "--categorical confirms that";
 static const char KEEP_AS_CATEGORIES[] = "--categorical keeps it";
 static const char IGNORE_THE_COLUMN[] = "--ignore leaves it out";
-static const char GROUP_THE_LEVELS[] = "group them, or use --ignore";
+static const char GROUP_THE_LEVELS[] = "group them, or use --method target or --ignore";
 static const char SPLIT_FIRST_OR_KEEP[] =
     "run split before the learner, or else give --keep-predictions";
 static const char MEND_OR_REGRESS[] = "mend it, or give --task regress if they are quantities";

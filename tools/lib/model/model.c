@@ -69,5 +69,6 @@ void model_free(Model *model) {
 void names_free(Names *names) {
     texts_free(names->features, names->p);
     texts_free(names->labels, names->classes);
+    FREE(names->levels);
     FREE(names->offset);
 }

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     size_t p, classes; // no classes for regression, signed or not
     char **features, **labels;
+    size_t *levels; // optional: of each feature, as Data has them
     char *offset; // the column, if a fit of counts has one
 } Names;
 
@@ -65,6 +66,7 @@ struct ModelType {
     size_t settings_size, size;
     bool regresses, takes_weights, runs_on_ranks;
     bool takes_offset;     // when its task is counts
+    bool takes_categories; // as codes, so its stage encodes text, gaps and dates for it
     bool needs_no_scaling; // so a flat fit cannot be blamed on the scaling or the settings
     bool judges_outliers;  // by their residuals, so an outlying target needs no warning
 

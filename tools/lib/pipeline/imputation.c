@@ -5,8 +5,9 @@
 
 enum { COPIED_CELLS = 1 << 17 }; // at once
 
-static bool needs_donor(Caution caution) {
-    return caution == CELL_MISSING || caution == CELL_UNSEEN;
+// Only indicators have no way to say that a level is new.
+static bool needs_donor(const Encoding *encoding, Caution caution) {
+    return caution == CELL_MISSING || (caution == CELL_UNSEEN && encoding->method == AS_INDICATORS);
 }
 
 static Gaps *add_gaps(Imputation *imputation, const Encoding *encoding, Column *column) {
@@ -29,7 +30,7 @@ void imputation_add(Imputation *imputation, const Encoding *encoding, Column *co
                     const Caution *cautions) {
     Gaps *gaps = NULL;
     for (size_t i = 0; encoding->profile.donors && i < imputation->table->rows; i++)
-        if (needs_donor(cautions[i])) {
+        if (needs_donor(encoding, cautions[i])) {
             gaps = gaps ? gaps : add_gaps(imputation, encoding, column);
             gaps->is_gap[i] = true;
             column->texts[i] = gaps->texts[0];

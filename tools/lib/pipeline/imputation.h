@@ -19,8 +19,8 @@ typedef struct {
     Gaps *gaps;
 } Imputation; // the caller sets the table, and leaves the rest zeroed
 
-// Takes those of a column's cells that are missing or unseen, if its encoding has donors. Each
-// gets the first, so that the table can be predicted as it stands.
+// Takes those of a column's cells that are missing, or unseen by indicators, if its encoding has
+// donors. Each gets the first, so that the table can be predicted as it stands.
 void imputation_add(Imputation *imputation, const Encoding *encoding, Column *column,
                     const Caution *cautions);
 

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "frame/prediction_names.h"
-#include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/offset.h"
 #include "stage/standardize.h"
@@ -13,8 +12,8 @@
 static const double SECONDS_A_YEAR = 365.2425 * 86400, EPOCH_YEAR = 1970;
 
 static Encoding encoding_in(const Stage *stage, size_t feature) {
-    if (stage_encodings(stage))
-        return stage_encodings(stage)[feature];
+    if (stage_encoder(stage))
+        return stage_encoder(stage)->encodings[feature];
     const Scaler *scalers = stage_scalers(stage);
     const Profile *learned = scalers ? NULL : learner_schema(stage)->profiles;
     return (Encoding){.kind = ENCODE_NUMBER,
@@ -54,7 +53,7 @@ static Profile *traced_ranges(const Chain *chain, const Dictionary *known) {
     for (size_t k = chain->count; k-- > 0;) {
         const Stage *stage = &chain->stages[k];
         const Names names = stage_names(stage);
-        for (size_t d = 0; d < names.p && !stage_encodings(stage); d++) {
+        for (size_t d = 0; d < names.p && !stage_encoder(stage); d++) {
             const size_t input = dictionary_find(known, names.features[d]);
             if (input != ABSENT)
                 ranges[input] = stage_scalers(stage)

@@ -133,12 +133,16 @@ Status predicting_apply(Predicting *predicting, Table *batch) {
     return predict_and_mark(predicting, batch);
 }
 
-static const char *outcome_of(const Encoding *encoding, const Cautions *cautions) {
-    if (cautions->rows[CELL_MISSING] + cautions->rows[CELL_UNSEEN] == 0)
-        return "; see '" CAUTION "'";
-    return encoding->profile.donors
-               ? "; what is unknown gets the mix over the train values; see '" CAUTION "'"
-               : "; encoded as zeros; see '" CAUTION "'";
+static char *outcome_of(const Encoding *encoding, const Cautions *cautions) {
+    const bool has_gaps = cautions->rows[CELL_MISSING], has_unseen = cautions->rows[CELL_UNSEEN];
+    const char *mix = encoding->profile.donors
+                          ? "; what is unknown gets the mix over the train values"
+                          : UNSEEN_OUTCOMES[AS_INDICATORS];
+    if (encoding->method == AS_INDICATORS)
+        return text_format("%s; see '" CAUTION "'", has_gaps || has_unseen ? mix : "");
+    return text_format("%s%s; see '" CAUTION "'",
+                       has_unseen ? UNSEEN_OUTCOMES[encoding->method] : "",
+                       has_gaps ? "; a gap gets the mix over the train values" : "");
 }
 
 void predicting_close(Predicting *predicting) {
@@ -146,13 +150,14 @@ void predicting_close(Predicting *predicting) {
     MessageLimit limit = {0};
     for (size_t d = 0; d < inputs->count; d++) {
         const Cautions *cautions = &predicting->cautions[d];
-        if (has_cautions(cautions) && message_is_due(&limit, input_name(inputs, d)))
-            warn_of_cautions(input_name(inputs, d), &inputs->encodings[d], cautions,
-                             outcome_of(&inputs->encodings[d], cautions), NO_REMEDY);
-        FREE(cautions->level);
+        if (!has_cautions(cautions) || !message_is_due(&limit, input_name(inputs, d)))
+            continue;
+        char *outcome = outcome_of(&inputs->encodings[d], cautions);
+        warn_of_cautions(input_name(inputs, d), &inputs->encodings[d], cautions, outcome, NO_REMEDY);
+        FREE(outcome);
     }
     summarize_withheld(&limit, MESSAGE_WARNING, "rows are unlike the train rows");
-    FREE(predicting->cautions);
+    cautions_free(predicting->cautions, inputs->count);
     pass_close(&predicting->pass);
     if (predicting->foreign)
         warn("the target has the label '%.80s', which is not one of the model's classes",

@@ -8,7 +8,6 @@
 #include "frame/schema.h"
 #include "pipeline/lineage.h"
 #include "pipeline/registry.h"
-#include "stage/encode.h"
 #include "stage/learner.h"
 #include "stage/transform.h"
 
@@ -119,7 +118,8 @@ size_t predictor_batch_rows(const Predictor *predictor) {
 
 void predictor_read_dates_as(Predictor *predictor, const char *format) {
     for (size_t k = 0; k < predictor->chain.count; k++)
-        read_new_dates_as(&predictor->chain.stages[k], format);
+        if (stage_encoder(&predictor->chain.stages[k]))
+            encoder_read_dates_as(stage_encoder(&predictor->chain.stages[k]), format);
     for (size_t d = 0; d < predictor->inputs.count; d++)
         predictor->inputs.encodings[d].new_format = format;
 }

@@ -9,9 +9,19 @@
 const char *const CAUTION_NAMES[] = {
     [CELL_UNSEEN] = "unseen", [CELL_MISSING] = "missing", [CELL_OUT_OF_RANGE] = "out-of-range"};
 
+const char *const UNSEEN_OUTCOMES[] = {[AS_INDICATORS] = "; encoded as zeros",
+                                       [AS_TARGET_MEANS] = "; encoded as the overall mean",
+                                       [AS_CODES] = "; predicted as a new level"};
+
 bool has_cautions(const Cautions *cautions) {
     const size_t *rows = cautions->rows;
     return rows[CELL_UNSEEN] + rows[CELL_MISSING] + rows[CELL_OUT_OF_RANGE] > 0;
+}
+
+void cautions_free(Cautions *cautions, size_t count) {
+    for (size_t d = 0; d < count; d++)
+        FREE(cautions[d].level);
+    FREE(cautions);
 }
 
 // Starts a clause about so many rows, if there are any.

@@ -3,14 +3,15 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "data/data.h"
 #include "table/cells.h"
 #include "table/dates.h"
 #include "table/lookup.h"
 
 #include <math.h>
 
-static void apply_numbers(const Encoding *encoding, const Column *column, Table *out) {
-    Column *encoded = table_append(out, column->name);
+static void apply_numbers(const Encoding *encoding, const Column *column, const char *name, Table *out) {
+    Column *encoded = table_append(out, name);
     column_copy(encoded, column, NULL);
     const char **texts = NULL, *fill = table_keep_text(out, encoding->fill);
     for (size_t i = 0; i < column->table->rows; i++) {
@@ -43,39 +44,63 @@ static bool is_in_iso(const Encoding *encoding, const Column *column, size_t row
     return true;
 }
 
-static void put_years(double *years, const Column *column, const size_t *rows, size_t count,
-                      const char *format) {
-    double *part = column_years(column, rows, count, format);
+static void put_moments(double *moments, const Column *column, const size_t *rows, size_t count,
+                        const char *format) {
+    double *part = column_moments(column, rows, count, format);
     for (size_t k = 0; k < count; k++)
-        years[rows[k]] = part[k];
+        moments[rows[k]] = part[k];
     FREE(part);
 }
 
-static void apply_dates(const Encoding *encoding, const Column *column, Table *out) {
-    double *years = NEW(double, column->table->rows);
+// Each row's moment, or NaN.
+static double *read_moments(const Encoding *encoding, const Column *column) {
+    double *moments = NEW(double, column->table->rows);
     size_t *own = NEW(size_t, column->table->rows), own_count = 0;
     size_t *iso = NEW(size_t, column->table->rows), iso_count = 0;
     for (size_t i = 0; i < column->table->rows; i++)
-        if (cell_is_missing(column, i))
-            number_parse(encoding->fill, &years[i]);
-        else if (is_in_iso(encoding, column, i))
+        if (!cell_is_missing(column, i) && is_in_iso(encoding, column, i))
             iso[iso_count++] = i;
         else
             own[own_count++] = i;
-    put_years(years, column, own, own_count, own_format(encoding));
-    put_years(years, column, iso, iso_count, ISO_8601);
-    column_adopt_numbers(table_append(out, column->name), years);
+    put_moments(moments, column, own, own_count, own_format(encoding));
+    put_moments(moments, column, iso, iso_count, ISO_8601);
     FREE(own);
     FREE(iso);
+    return moments;
 }
 
-static void append_marks(const Column *column, Table *out) {
+static void append_years(const Encoding *encoding, const double *moments, const char *name,
+                         Table *out) {
+    double *years = NEW(double, out->rows), fill = 0;
+    number_parse(encoding->fill, &fill);
+    for (size_t i = 0; i < out->rows; i++)
+        years[i] = isnan(moments[i]) ? fill : decimal_year(moments[i]);
+    column_adopt_numbers(table_append(out, name), years);
+}
+
+static void append_marks(const Column *column, const char *name, Table *out) {
     const char **marks = NEW(const char *, column->table->rows);
     for (size_t i = 0; i < column->table->rows; i++)
         marks[i] = cell_is_missing(column, i) ? "1" : "0";
-    char *name = text_format("%s=missing", column->name);
-    column_adopt_texts(table_append(out, name), marks);
-    FREE(name);
+    char *marked = text_format("%s=missing", name);
+    column_adopt_texts(table_append(out, marked), marks);
+    FREE(marked);
+}
+
+static void apply_quantities(const Encoding *encoding, const Column *column, const char *name,
+                             Table *out) {
+    double *moments = encoding->date_format ? read_moments(encoding, column) : NULL;
+    if (moments)
+        append_years(encoding, moments, name, out);
+    else
+        apply_numbers(encoding, column, name, out);
+    if (encoding->kind == ENCODE_MARKED_NUMBER)
+        append_marks(column, name, out);
+    if (moments && encoding->method == AS_CODES)
+        calendar_append_numbers(encoding->calendar, name, moments, out);
+    else if (moments)
+        calendar_append_cycles(encoding->calendar, name, moments, out);
+    FREE(moments);
 }
 
 // A numeric level is known by its value, so that 2 and 2.0 are one.
@@ -98,24 +123,34 @@ static size_t find_date(Lookup *levels, const char *text, const char *format) {
     return level;
 }
 
-// Each row's level, or ABSENT.
-static size_t *find_levels(const Encoding *encoding, const Column *column) {
-    const bool has_gaps = is_missing(encoding->levels[encoding->count - 1]);
-    const size_t named = encoding->count - has_gaps, gap = has_gaps ? named : ABSENT;
+static size_t level_of_gaps(const Encoding *encoding) {
+    for (size_t k = encoding->count; k-- > 0;)
+        if (is_missing(encoding->levels[k]))
+            return k;
+    return ABSENT;
+}
+
+// The level of gaps has no key, so that no text is taken for it.
+size_t *encoding_levels(const Encoding *encoding, const Column *column) {
+    const size_t gap = level_of_gaps(encoding), named = encoding->count - (gap != ABSENT);
     bool is_numeric = true;
-    for (size_t k = 0; k < named; k++)
-        is_numeric = is_numeric && is_number(encoding->levels[k]);
+    for (size_t k = 0; k < encoding->count; k++)
+        is_numeric = is_numeric && (k == gap || is_number(encoding->levels[k]));
     char **keys = NEW(char *, named), buffer[NUMBER_TEXT];
     for (size_t k = 0; k < named; k++)
-        keys[k] = text_copy(level_key(encoding->levels[k], is_numeric, buffer));
+        keys[k] = text_copy(level_key(encoding->levels[k + (k >= gap)], is_numeric, buffer));
     Lookup known = lookup_new(keys, named);
     size_t *levels = NEW(size_t, column->table->rows);
     for (size_t i = 0; i < column->table->rows; i++) {
         const char *text = CELL_TEXT(column, i);
-        levels[i] =
-            is_missing(text) ? gap : lookup_find(&known, level_key(text, is_numeric, buffer));
-        if (levels[i] == ABSENT)
-            levels[i] = find_date(&known, text, encoding->new_format);
+        if (is_missing(text)) {
+            levels[i] = gap;
+            continue;
+        }
+        size_t key = lookup_find(&known, level_key(text, is_numeric, buffer));
+        if (key == ABSENT)
+            key = find_date(&known, text, encoding->new_format);
+        levels[i] = key == ABSENT ? ABSENT : key + (key >= gap);
     }
     lookup_free(&known);
     texts_free(keys, named);
@@ -124,7 +159,7 @@ static size_t *find_levels(const Encoding *encoding, const Column *column) {
 
 // A 1 in each row, at the index of its level.
 static SparseRows *mark_levels(const Encoding *encoding, const Column *column) {
-    size_t *levels = find_levels(encoding, column), count = 0;
+    size_t *levels = encoding_levels(encoding, column), count = 0;
     SparseRows *ones = sparse_new(column->table->rows, column->table->rows);
     for (size_t i = 0; i < column->table->rows; i++) {
         if (levels[i] != ABSENT)
@@ -135,27 +170,58 @@ static SparseRows *mark_levels(const Encoding *encoding, const Column *column) {
     return ones;
 }
 
-static void apply_levels(const Encoding *encoding, const Column *column, Table *out) {
+static void apply_indicators(const Encoding *encoding, const Column *column, const char *name,
+                             Table *out) {
     memory_require((double)column->table->rows * (sizeof(SparseCell) + 2 * sizeof(size_t)),
                    "one-hot encoding", STREAM_THE_REST);
     SparseRows *ones = mark_levels(encoding, column);
     for (size_t k = 0; k < encoding->count; k++) {
-        char *name = text_format("%s=%s", column->name, encoding->levels[k]);
-        column_set_sparse(table_append(out, name), ones, k);
-        FREE(name);
+        char *indicator = text_format("%s=%s", name, encoding->levels[k]);
+        column_set_sparse(table_append(out, indicator), ones, k);
+        FREE(indicator);
     }
     sparse_release(ones);
 }
 
-void encoding_apply(const Encoding *encoding, const Column *column, Table *out) {
-    if (encoding->kind == ENCODE_LEVELS)
-        apply_levels(encoding, column, out);
-    else if (encoding->date_format)
-        apply_dates(encoding, column, out);
+static double *codes_of(const Encoding *encoding, const Column *column) {
+    size_t *levels = encoding_levels(encoding, column);
+    double *codes = NEW(double, column->table->rows);
+    for (size_t i = 0; i < column->table->rows; i++)
+        codes[i] = levels[i] == ABSENT ? UNSEEN_LEVEL : (double)levels[i];
+    FREE(levels);
+    return codes;
+}
+
+static char *name_of_mean(const Encoding *encoding, const char *name, size_t place) {
+    if (place + 1 == encoding->means.width)
+        return text_format("%s.count", name);
+    return encoding->classes ? text_format("%s.mean=%s", name, encoding->labels[place])
+                             : text_format("%s.mean", name);
+}
+
+static void apply_target_means(const Encoding *encoding, const Column *column, const char *name,
+                               Table *out) {
+    double *codes = codes_of(encoding, column);
+    for (size_t place = 0; place < encoding->means.width; place++) {
+        double *cells = NEW(double, out->rows);
+        for (size_t i = 0; i < out->rows; i++)
+            cells[i] = target_means_of(&encoding->means, codes[i])[place];
+        char *full = name_of_mean(encoding, name, place);
+        column_adopt_numbers(table_append(out, full), cells);
+        FREE(full);
+    }
+    FREE(codes);
+}
+
+void encoding_apply(const Encoding *encoding, const Column *column, const char *name, Table *out) {
+    if (encoding->kind != ENCODE_LEVELS)
+        apply_quantities(encoding, column, name, out);
+    else if (encoding->method == AS_CODES)
+        column_adopt_numbers(table_append(out, name), codes_of(encoding, column));
+    else if (encoding->method == AS_TARGET_MEANS)
+        apply_target_means(encoding, column, name, out);
     else
-        apply_numbers(encoding, column, out);
-    if (encoding->kind == ENCODE_MARKED_NUMBER)
-        append_marks(column, out);
+        apply_indicators(encoding, column, name, out);
 }
 
 static Caution inspect_level(const Column *column, size_t row, size_t level) {
@@ -178,7 +244,7 @@ static Caution inspect_quantity(const Encoding *encoding, const Column *column, 
 }
 
 Caution *encoding_inspect(const Encoding *encoding, const Column *column, Cautions *cautions) {
-    size_t *levels = encoding->kind == ENCODE_LEVELS ? find_levels(encoding, column) : NULL;
+    size_t *levels = encoding->kind == ENCODE_LEVELS ? encoding_levels(encoding, column) : NULL;
     Caution *found = NEW(Caution, column->table->rows);
     for (size_t i = 0; i < column->table->rows; i++) {
         found[i] =

@@ -3,8 +3,11 @@
 
 #include "prep/cautions.h"
 
-// Appends the encoded columns to `out`. The column is not one that is set aside.
-void encoding_apply(const Encoding *encoding, const Column *column, Table *out);
+// Appends the encoded columns to `out`, under names that start with `name`. The column is not one
+// that is set aside.
+void encoding_apply(const Encoding *encoding, const Column *column, const char *name, Table *out);
+
+size_t *encoding_levels(const Encoding *encoding, const Column *column); // each row's, or ABSENT
 
 // How each row's cell is unlike the train rows'. They are counted in `cautions`.
 Caution *encoding_inspect(const Encoding *encoding, const Column *column, Cautions *cautions);

@@ -9,7 +9,7 @@
 #include "table/dates.h"
 #include "table/levels.h"
 
-enum { MOST_LEVELS = 10000 };
+enum { MOST_INDICATORS = 10000 }; // of one column
 
 static Encoding filled_by_median(const double *sorted, size_t count) {
     const Encoding encoding = {.kind = ENCODE_NUMBER, .fill = NEW(char, NUMBER_TEXT)};
@@ -32,44 +32,48 @@ static Encoding fit_numbers(const Column *column, const size_t *rows, size_t cou
     return encoding;
 }
 
-static Profile profile_of_dates(const Column *column, const size_t *rows, size_t count,
-                                const char *format) {
-    double *moments = column_moments(column, rows, count, format);
-    Profile profile = profile_of(moments, count);
-    profile.least = 0; // their origin means nothing
-    FREE(moments);
-    return profile;
-}
-
 static Encoding fit_dates(const Column *column, const size_t *rows, size_t count,
-                          const char *format) {
-    double *years = column_years(column, rows, count, format), *sorted = sorted_copy(years, count);
-    Encoding encoding = filled_by_median(sorted, count);
+                          const char *format, bool adds_calendar) {
+    double *moments = column_moments(column, rows, count, format);
+    double *years = sorted_copy(moments, count);
+    for (size_t k = 0; k < count; k++)
+        years[k] = decimal_year(years[k]);
+    Encoding encoding = filled_by_median(years, count);
     encoding.date_format = text_copy(format);
-    encoding.profile = profile_of_dates(column, rows, count, format);
+    encoding.profile = profile_of(moments, count);
+    encoding.profile.least = 0; // their origin means nothing
+    if (adds_calendar)
+        encoding.calendar = calendar_of_moments(moments, count);
     FREE(years);
-    FREE(sorted);
+    FREE(moments);
     return encoding;
 }
 
-static bool are_mostly_unique(const Levels *levels, size_t cells) {
-    return levels->count > FEW_LEVELS && 2 * levels->count > cells;
+static bool are_ids(const Column *column, const Levels *levels, size_t cells) {
+    return levels_are_mostly_unique(levels, cells) && levels_look_like_ids(column->name, levels);
 }
 
-static bool are_ids(const Column *column, const Levels *levels, size_t cells) {
-    return are_mostly_unique(levels, cells) && levels_look_like_ids(column->name, levels);
+// Seasons such as 2019-20 have the form of dates, but are not.
+static bool are_real_dates(const Levels *levels) {
+    for (size_t k = 0; k < levels->count; k++)
+        if (date_parse(levels->names[k], ISO_8601, &(double){0}) != REAL_DATE)
+            return false;
+    return true;
 }
 
 // NULL unless the column is to be read as dates. A few distinct dates are categories, unless the
-// user gave a format.
+// user gave a format or wants the calendar.
 static const char *date_format_of(const Column *column, const size_t *rows, size_t count,
-                                  const char *given) {
+                                  EncodingOptions options) {
+    const char *given = options.date_format;
     if (given && column_has_dates(column, rows, count, given))
         return given;
     if (!column_has_dates(column, rows, count, ISO_8601))
         return NULL;
     Levels levels = column_levels(column, rows, count);
-    const bool are_times = given || (levels.count > FEW_LEVELS && !are_ids(column, &levels, count));
+    const bool are_times =
+        given || (levels.count > FEW_LEVELS ? !are_ids(column, &levels, count)
+                                            : options.adds_calendar && are_real_dates(&levels));
     levels_free(&levels);
     return are_times ? ISO_8601 : NULL;
 }
@@ -99,85 +103,119 @@ static void check_quantities(const Column *column, const size_t *rows, size_t co
             column->name, text, levels);
 }
 
-// Whether the text is really categories. Says why not, or stops where the user must decide.
-static bool are_categories(const Column *column, const size_t *rows, size_t count,
-                           const Levels *levels, bool are_codes, EncodingWarnings *warnings) {
-    const bool is_mostly_unique =
-        are_mostly_unique(levels, count) || (are_codes && levels->count > MOST_LEVELS);
-    if (!are_codes && !are_ids(column, levels, count))
-        check_quantities(column, rows, count, levels->count, warnings);
-    if (is_mostly_unique && message_is_due(&warnings->left_out, column->name))
-        warn_with(
-            KEEP_AS_CATEGORIES,
-            "column '%.200s' looks like a row id or free text, with %zu values in %zu rows, and "
-            "is left out",
-            column->name, levels->count, count);
-    return !is_mostly_unique;
-}
-
-// The gaps are one more level, after the others.
-static Profile profile_of_levels(const Levels *levels, size_t count) {
-    double *indices = NEW(double, count);
-    for (size_t k = 0; k < count; k++)
-        indices[k] = (double)min_size(levels->code[k], levels->count);
-    const Profile profile = profile_of(indices, count);
-    FREE(indices);
-    return profile;
-}
-
-static Encoding encoding_of_levels(const Column *column, const size_t *rows, size_t count,
-                                   EncodingWarnings *warnings) {
-    Levels levels = column_levels(column, rows, count);
-    if (levels.count > MOST_LEVELS)
-        fail_with(GROUP_THE_LEVELS, "column '%.200s' has %zu levels, and the limit is %d",
-                  column->name, levels.count, MOST_LEVELS);
-    const char *first = NULL, *second = NULL;
-    if (levels_look_alike(&levels, &first, &second) &&
-        message_is_due(&warnings->alike, column->name))
-        warn("column '%.200s': '%.80s' and '%.80s' differ only in case, spaces or typing, but are "
-             "separate categories",
-             column->name, first, second);
-    Encoding encoding = {.kind = ENCODE_LEVELS,
-                         .count = levels.count,
-                         .levels = RESIZE(char *, levels.names, levels.count + 1),
-                         .profile = profile_of_levels(&levels, count)};
-    if (encoding.profile.high == (double)levels.count)
-        encoding.levels[encoding.count++] = text_copy("NA");
-    FREE(levels.code);
-    return encoding;
-}
-
 // The train rows, and those of them whose cell is not missing.
 typedef struct {
     size_t count, present_count;
     const size_t *all, *present;
 } TrainRows;
 
-static Encoding fit_text(const Column *column, TrainRows rows, const char *code,
-                         EncodingWarnings *warnings) {
-    Levels levels = column_levels(column, rows.present, rows.present_count);
-    const bool is_kept =
-        are_categories(column, rows.present, rows.present_count, &levels, code != NULL, warnings);
+// Whether the text is really categories. Says why not, or stops where the user must decide. Only
+// indicators grow with the levels, so the other methods keep ids that repeat, such as a driver's.
+static bool are_categories(const Column *column, TrainRows rows, bool are_padded, int method,
+                           EncodingWarnings *warnings) {
+    const size_t count = rows.present_count;
+    Levels levels = column_levels(column, rows.present, count);
+    const bool is_unique = method == AS_INDICATORS
+                               ? levels_are_mostly_unique(&levels, count) ||
+                                     (are_padded && levels.count > MOST_INDICATORS)
+                               : levels_hardly_repeat(&levels, count);
+    const bool may_be_ids = method == AS_INDICATORS ? is_unique : levels.count > FEW_LEVELS;
+    if (!are_padded && !(may_be_ids && levels_look_like_ids(column->name, &levels)))
+        check_quantities(column, rows.present, count, levels.count, warnings);
+    if (is_unique && message_is_due(&warnings->left_out, column->name))
+        warn_with(
+            KEEP_AS_CATEGORIES,
+            "column '%.200s' looks like a row id or free text, with %zu values in %zu rows, and "
+            "is left out",
+            column->name, levels.count, count);
     levels_free(&levels);
-    if (!is_kept)
-        return (Encoding){.kind = ENCODE_SET_ASIDE};
-    if (code && message_is_due(&warnings->coded, column->name))
-        note("column '%.200s' has codes such as '%.40s', which become categories", column->name,
-             code);
-    return encoding_of_levels(column, rows.all, rows.count, warnings);
+    return !is_unique;
 }
 
-static Encoding fit_by_kind(const Column *column, TrainRows rows, const char *given_format,
+// The gaps become one more level, after the others.
+static void add_level_of_gaps(Levels *levels, size_t cells) {
+    bool has_gaps = false;
+    for (size_t i = 0; i < cells; i++) {
+        has_gaps |= levels->code[i] == ABSENT;
+        levels->code[i] = min_size(levels->code[i], levels->count);
+    }
+    if (!has_gaps)
+        return;
+    levels->names = RESIZE(char *, levels->names, levels->count + 1);
+    levels->names[levels->count++] = text_copy("NA");
+}
+
+// Levels that are equally common keep their order.
+static void put_commonest_first(Levels *levels, size_t cells) {
+    double *counts = level_counts(levels, cells);
+    size_t *order = falling_order(counts, levels->count), *place = NEW(size_t, levels->count);
+    char **names = COPY(char *, levels->names, levels->count);
+    for (size_t k = 0; k < levels->count; k++) {
+        levels->names[k] = names[order[k]];
+        place[order[k]] = k;
+    }
+    for (size_t i = 0; i < cells; i++)
+        levels->code[i] = place[levels->code[i]];
+    FREE(names);
+    FREE(place);
+    FREE(order);
+    FREE(counts);
+}
+
+static Profile profile_of_levels(const Levels *levels, size_t count) {
+    double *indices = NEW(double, count);
+    for (size_t k = 0; k < count; k++)
+        indices[k] = (double)levels->code[k];
+    const Profile profile = profile_of(indices, count);
+    FREE(indices);
+    return profile;
+}
+
+static Encoding fit_levels(const Column *column, TrainRows rows, int method,
+                           EncodingWarnings *warnings) {
+    Levels levels = column_levels(column, rows.all, rows.count);
+    if (method == AS_INDICATORS && levels.count > MOST_INDICATORS)
+        fail_with(GROUP_THE_LEVELS, "column '%.200s' has %zu levels, and the limit is %d",
+                  column->name, levels.count, MOST_INDICATORS);
+    const char *first = NULL, *second = NULL;
+    if (levels_look_alike(&levels, &first, &second) &&
+        message_is_due(&warnings->alike, column->name))
+        warn("column '%.200s': '%.80s' and '%.80s' differ only in case, spaces or typing, but are "
+             "separate categories",
+             column->name, first, second);
+    add_level_of_gaps(&levels, rows.count);
+    if (method == AS_CODES)
+        put_commonest_first(&levels, rows.count);
+    const Encoding encoding = {.kind = ENCODE_LEVELS,
+                               .count = levels.count,
+                               .levels = levels.names,
+                               .profile = profile_of_levels(&levels, rows.count)};
+    FREE(levels.code);
+    return encoding;
+}
+
+// `padded` is one of the cells, if they are codes with leading zeros.
+static Encoding fit_text(const Column *column, TrainRows rows, const char *padded, int method,
+                         EncodingWarnings *warnings) {
+    if (!are_categories(column, rows, padded != NULL, method, warnings))
+        return (Encoding){.kind = ENCODE_SET_ASIDE};
+    if (padded && message_is_due(&warnings->coded, column->name))
+        note("column '%.200s' has codes such as '%.40s', which become categories", column->name,
+             padded);
+    return fit_levels(column, rows, method, warnings);
+}
+
+static Encoding fit_by_kind(const Column *column, TrainRows rows, EncodingOptions options,
                             EncodingWarnings *warnings) {
     const size_t count = rows.present_count;
-    const char *format = date_format_of(column, rows.present, count, given_format);
+    const char *format = date_format_of(column, rows.present, count, options);
     if (format)
-        return fit_dates(column, rows.present, count, format);
+        return fit_dates(column, rows.present, count, format, options.adds_calendar);
     if (column->schema.kind == COLUMN_CATEGORY)
-        return fit_text(column, rows, NULL, warnings);
-    const char *code = padded_code_among(column, rows.present, count);
-    return code ? fit_text(column, rows, code, warnings)
-                : fit_numbers(column, rows.present, count, warnings);
+        return fit_text(column, rows, NULL, options.method, warnings);
+    const char *padded = padded_code_among(column, rows.present, count);
+    return padded ? fit_text(column, rows, padded, options.method, warnings)
+                  : fit_numbers(column, rows.present, count, warnings);
 }
 
 static Encoding set_aside_as_empty(const Column *column, EncodingWarnings *warnings) {
@@ -197,9 +235,10 @@ Encoding encoding_fit(const Column *column, const size_t *rows, size_t count,
     if (train.present_count == 0)
         encoding = set_aside_as_empty(column, warnings);
     else if (options.is_categorical)
-        encoding = encoding_of_levels(column, rows, count, warnings);
+        encoding = fit_levels(column, train, options.method, warnings);
     else
-        encoding = fit_by_kind(column, train, options.date_format, warnings);
+        encoding = fit_by_kind(column, train, options, warnings);
+    encoding.method = options.method;
     if (encoding.kind == ENCODE_NUMBER && train.present_count < count) {
         profile_free(&encoding.profile); // the learner has seen gaps, so they need no donors
         encoding.kind = options.marks_missing ? ENCODE_MARKED_NUMBER : ENCODE_NUMBER;
@@ -225,4 +264,6 @@ void encoding_free(Encoding *encoding) {
     FREE(encoding->date_format);
     profile_free(&encoding->profile);
     texts_free(encoding->levels, encoding->count);
+    target_means_free(&encoding->means);
+    texts_free(encoding->labels, encoding->classes);
 }

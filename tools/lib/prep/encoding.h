@@ -1,6 +1,8 @@
 // How to encode a column that may hold text or gaps, learned from some of its rows.
 #pragma once
 
+#include "data/target_means.h"
+#include "prep/calendar.h"
 #include "prep/profile.h"
 #include "table/message_limit.h"
 #include "table/table.h"
@@ -12,15 +14,24 @@ enum {
     ENCODE_SET_ASIDE
 };
 
+// What a category becomes. Codes are for a model that takes categories, which also learns each
+// feature's shape, and so gets a date's calendar as plain numbers.
+enum { AS_INDICATORS, AS_TARGET_MEANS, AS_CODES };
+
 typedef struct {
-    int kind;
+    int kind, method;
     char *fill;        // the text of a missing number
     size_t count;      // of levels
-    char **levels;     // NA is the level of a missing cell
+    char **levels;     // NA is that of a missing cell. As codes, the commonest come first
     char *date_format; // if the numbers are the decimal years of dates
+    Calendar calendar; // of those dates
     // Of the numbers, the dates' moments or the levels' indices. Numbers and dates have donors only
     // if the train rows had no gaps.
     Profile profile;
+    // As target means, which the caller of encoding_fit adds. Only many classes are listed.
+    TargetMeans means;
+    size_t classes;
+    char **labels;
     // Not saved:
     const char *new_format; // borrowed: of the dates in new rows, if it is not the train rows'
     bool was_blank;         // 0 in every train row, as formats 1 and 2 made a column that was empty
@@ -28,7 +39,8 @@ typedef struct {
 
 // What the user has said of a column.
 typedef struct {
-    bool is_categorical, marks_missing;
+    int method;
+    bool is_categorical, marks_missing, adds_calendar;
     const char *date_format; // that it may have, or NULL
 } EncodingOptions;
 
@@ -43,4 +55,5 @@ Encoding encoding_fit(const Column *column, const size_t *rows, size_t count,
                       EncodingOptions options, EncodingWarnings *warnings);
 void summarize_encoding_warnings(const EncodingWarnings *warnings); // once every column is fitted
 
+void encoding_store(Archive *file, Encoding *encoding);
 void encoding_free(Encoding *encoding);

@@ -10,6 +10,8 @@
 enum { LONGEST_UNIT = 3 };          // in capitals or before its number, as in 12GB and USD 12
 enum { ROWS_PER_PADDED_CODE = 20 }; // at most, where codes have several widths
 
+static const double LEAST_REPEATED_SHARE = 0.1; // of the cells of a category
+
 static const char *const TIMES[] = {"year", "quarter", "month",  "week",   "day", "date",
                                     "time", "hour",    "minute", "second", "age", NULL};
 static const char *const MONTHS[] = {"january",  "february", "march",  "april",     "may",
@@ -62,6 +64,18 @@ bool numbers_look_like_ids(const char *name, const double *values, const double 
     if (is_year(least) && is_year(greatest))
         return false;
     return rises || greatest - least < (double)all_rows;
+}
+
+bool levels_are_mostly_unique(const Levels *levels, size_t cells) {
+    return levels->count > FEW_LEVELS && 2 * levels->count > cells;
+}
+
+bool levels_hardly_repeat(const Levels *levels, size_t cells) {
+    double *counts = level_counts(levels, cells), repeated = 0;
+    for (size_t k = 0; k < levels->count; k++)
+        repeated += counts[k] > 1 ? counts[k] : 0;
+    FREE(counts);
+    return levels->count > FEW_LEVELS && repeated < LEAST_REPEATED_SHARE * (double)cells;
 }
 
 static bool names_a_month(const char *text) {

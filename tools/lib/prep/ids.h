@@ -7,6 +7,10 @@
 bool numbers_look_like_ids(const char *name, const double *values, const double *sorted,
                            size_t count, size_t all_rows);
 
+// Of so many cells, none of them missing. A few levels are neither.
+bool levels_are_mostly_unique(const Levels *levels, size_t cells); // under two cells a level
+bool levels_hardly_repeat(const Levels *levels, size_t cells);     // nine cells in ten are alone
+
 // Codes such as 1037-ABCDE or Patient 12, as against 12 kg or 05-Jan-2024.
 bool levels_look_like_ids(const char *name, const Levels *levels);
 

@@ -19,6 +19,11 @@ const Option COMMON_OPTIONS[] = {
      .into = FIELD(CommonSettings, is_quiet)},
     {0}};
 
+const Option CATEGORY_OPTIONS[] = {{"--categorical", "NAME",
+                                    "treat these columns as categories, whatever they look like",
+                                    .into = {.type = NAMES_FIELD}, .takes_list = true},
+                                   {0}};
+
 static void validate_date_format(const char *format) {
     if (!is_date_format(format))
         fail_usage("--date-format needs a year and fields that fix a date, as in %%d/%%m/%%Y, with "

@@ -12,4 +12,5 @@ typedef struct {
 
 extern const Option COMMON_OPTIONS[];
 
+extern const Option CATEGORY_OPTIONS[]; // of a NameList itself
 extern const Option DATE_OPTIONS[]; // of a `const char *` itself

@@ -8,8 +8,6 @@
 #include "select/partition.h"
 #include "table/cells.h"
 
-enum { DEFAULT_FOLDS = 5 };
-
 // Every rank's codes, or NULL if there are none.
 static size_t *global_codes(const Data *data, const size_t *codes) {
     if (!codes)

@@ -3,7 +3,7 @@
 
 #include "stage/training.h"
 
-enum { LEAVE_ONE_OUT = 0 };
+enum { LEAVE_ONE_OUT = 0, DEFAULT_FOLDS = 5 };
 
 // From the .fold column, or else `wanted` seeded folds (five for SIZE_MAX), stratified for labels.
 // They keep groups whole, and with times they look forward. LEAVE_ONE_OUT gives the one fold that

@@ -224,7 +224,7 @@ static void *open_tally(const Stage *stage) {
 static Status apply(const Stage *stage, Table *batch, void *check) {
     const Learner *learner = stage->state;
     const Names *names = &learner->summary.names;
-    double *x = feature_values(batch, names->features, names->p);
+    double *x = train_summary_features(&learner->summary, batch);
     if (check)
         shift_check_add(check, batch, x);
     Prediction prediction = model_predict(&learner->model, x, batch->rows);
@@ -250,8 +250,20 @@ const char *learner_weight(const Stage *stage) {
     return ((const Learner *)stage->state)->weight;
 }
 
+static const Encoder *encoder_of(const Stage *stage) {
+    const Encoder *encoder = &learner_schema(stage)->encoder;
+    return encoder->p > 0 ? encoder : NULL;
+}
+
 static Names names_of(const Stage *stage) {
-    return train_summary_names(learner_schema(stage));
+    Names names = train_summary_names(learner_schema(stage));
+    const Encoder *encoder = encoder_of(stage);
+    if (encoder) {
+        names.p = encoder->p;
+        names.features = encoder->features;
+        names.levels = NULL;
+    }
+    return names;
 }
 
 static void store_type(Archive *file, const ModelType *type, Model *model) {
@@ -281,6 +293,7 @@ static void store(Archive *file, Stage *stage) {
     store_optional_text(file, "as", &learner->name);
     archive_check(file, !learner->name || is_learner_name(learner->name), "as");
     train_summary_store(file, &learner->summary);
+    archive_check(file, !encoder_of(stage) || learner->model.type->takes_categories, "encodes");
     if (file->version >= 2)
         recoding_store(file, &stage->recoding);
     char *for_readers =
@@ -297,6 +310,8 @@ static Status restore(Stage *stage, const void *settings) {
     Learner *learner = stage->state;
     const Model *model = &learner->model;
     take_name(learner, given);
+    if (given)
+        encoder_read_dates_as(&learner->summary.encoder, given->training.date_format);
     if (!model->type->restore)
         return SUCCESS;
     return model->type->restore(given ? given->model : NULL, model->state);
@@ -319,6 +334,7 @@ const StageMethods LEARNER_METHODS = {.part = LEARNS,
                                       .apply = apply,
                                       .close_tally = close_tally,
                                       .names = names_of,
+.encoder = encoder_of,
                                       .store = store,
                                       .restore = restore,
                                       .release = release};

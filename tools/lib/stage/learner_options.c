@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "frame/prediction_names.h"
+#include "stage/common_options.h"
 #include "stage/folds.h"
 
 #include <string.h>
@@ -53,6 +54,10 @@ void learner_add_options(Options *options, const ModelType *type, LearnerSetting
         options_add(options, SIGNED_OPTIONS, learner);
     if (type->takes_weights || (type->variant && type->variant->takes_weights))
         options_add(options, WEIGHT_OPTIONS, learner);
+    if (type->takes_categories || (type->variant && type->variant->takes_categories)) {
+        options_add(options, CATEGORY_OPTIONS, &learner->training.categorical);
+        options_add(options, DATE_OPTIONS, &learner->training.date_format);
+    }
     if (type->takes_offset)
         options_add(options, OFFSET_OPTIONS, learner);
     options_add(options, LEARNER_OPTIONS, learner);
@@ -101,6 +106,11 @@ void learner_check_options(const Options *given, const ModelType *type, LearnerS
         fail_usage("--signed is for two labels, and this is a Poisson fit of counts");
     if (option_given(given, "--offset") && task != TASK_COUNTS && !is_loaded)
         fail_usage("--offset is for a Poisson fit of counts");
+    const char *for_encoding =
+        first_given(given, (const char *const[]){"--categorical", "--date-format", NULL});
+    if (for_encoding && !type->takes_categories && !is_loaded)
+        fail_usage("this fit takes only numbers, so give %s to encode before it", for_encoding);
+    learner->training.takes_categories = type->takes_categories;
     learner->training.takes_weights = type->takes_weights;
     learner->grid = grid_of(given, learner->model);
 }

@@ -15,7 +15,7 @@ static const double CONSTANT_SD = 1e-6, NARROW_SD = 0.4;
 struct ShiftCheck {
     const TrainSummary *summary;
     size_t rows;
-    Cautions *cautions;     // of each feature and then the offset; NULL if ranges go unchecked
+    Cautions *cautions;     // of each column that it reads, and then the offset; NULL if ranges go unchecked
     double *sums, *squares; // of each feature's distance from its range's low end
     size_t label_count;     // distinct, counted only up to 3
     char *labels[3], *foreign;
@@ -25,7 +25,7 @@ struct ShiftCheck {
 ShiftCheck *shift_check_new(const TrainSummary *summary, bool checks_ranges) {
     const size_t p = summary->names.p;
     const ShiftCheck empty = {.summary = summary,
-                              .cautions = checks_ranges ? NEW(Cautions, p + 1) : NULL,
+                              .cautions = checks_ranges ? NEW(Cautions, max_size(p, summary->encoder.p) + 1) : NULL,
                               .sums = NEW(double, p),
                               .squares = NEW(double, p)};
     return COPY(ShiftCheck, &empty, 1);
@@ -78,7 +78,9 @@ void shift_check_add(ShiftCheck *check, const Table *batch, const double *x) {
             check->sums[d] += distance;
             check->squares[d] += square(distance);
         }
-    if (check->cautions)
+    if (check->cautions && summary->encoder.p > 0)
+        encoder_inspect(&summary->encoder, batch, check->cautions);
+    else if (check->cautions)
         count_out_of_range(check->cautions, summary, batch, x);
 }
 
@@ -91,7 +93,8 @@ static bool are_most_narrow(const ShiftCheck *check) {
     for (size_t d = 0; d < summary->names.p; d++) {
         const double mean = check->sums[d] / n; // from the range's low end
         const double variance = check->squares[d] / n - square(mean);
-        if (variance <= square(CONSTANT_SD * summary->sd[d]))
+        const bool holds_codes = summary->names.levels && summary->names.levels[d] > 0;
+        if (holds_codes || variance <= square(CONSTANT_SD * summary->sd[d]))
             continue;
         varying++;
         narrow += variance < square(NARROW_SD * summary->sd[d]) && mean >= 0 &&
@@ -102,6 +105,8 @@ static bool are_most_narrow(const ShiftCheck *check) {
 
 // Returns whether it warned of a feature.
 static bool judge_ranges(const TrainSummary *summary, const Cautions *cautions) {
+    if (summary->encoder.p > 0)
+        return encoder_warn(&summary->encoder, cautions, CHECK_EARLIER_STAGES);
     const Names *names = &summary->names;
     MessageLimit limit = {0};
     for (size_t d = 0; d < names->p; d++)
@@ -157,7 +162,8 @@ void shift_check_close(ShiftCheck *check) {
         FREE(check->labels[k]);
     FREE(check->foreign);
     FREE(check->positive);
-    FREE(check->cautions);
+    if (check->cautions)
+        cautions_free(check->cautions, summary->encoder.p);
     FREE(check->sums);
     FREE(check->squares);
     FREE(check);

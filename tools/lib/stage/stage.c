@@ -45,6 +45,10 @@ Names stage_names(const Stage *stage) {
     return stage->type->methods->names ? stage->type->methods->names(stage) : (Names){0};
 }
 
+const Encoder *stage_encoder(const Stage *stage) {
+    return stage->type->methods->encoder ? stage->type->methods->encoder(stage) : NULL;
+}
+
 void stage_free(Stage *stage) {
     if (stage->type->methods->release)
         stage->type->methods->release(stage);

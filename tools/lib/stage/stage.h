@@ -11,6 +11,7 @@
 #include "table/projected.h"
 
 typedef struct Stage Stage;
+typedef struct Encoder Encoder; // see encoder.h
 
 // What a stage does in a chain.
 typedef enum {
@@ -34,7 +35,8 @@ typedef struct {
     void *(*open_tally)(const Stage *stage);
     Status (*apply)(const Stage *stage, Table *batch, void *tally);
     void (*close_tally)(const Stage *stage, void *tally);
-    Names (*names)(const Stage *stage); // if it reads features
+    Names (*names)(const Stage *stage);            // if it reads features
+    const Encoder *(*encoder)(const Stage *stage); // optional: of those features, or NULL
     void (*store)(Archive *file, Stage *stage);
     Status (*restore)(Stage *stage, const void *settings); // optional: readies a loaded stage
     void (*release)(Stage *stage);                         // optional
@@ -76,6 +78,8 @@ Status stage_restore(Stage *stage, const void *settings); // once read; there ne
 void stage_free(Stage *stage);
 
 Names stage_names(const Stage *stage); // a view of the features that it reads, and of its labels
+const Encoder *
+stage_encoder(const Stage *stage); // of those features; NULL if it takes them as numbers
 
 // The names of a stage's features. There is at least one.
 void store_features(Archive *file, char ***names, size_t *count);

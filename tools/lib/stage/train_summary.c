@@ -67,6 +67,28 @@ Names train_summary_names(const TrainSummary *summary) {
     return names;
 }
 
+double *train_summary_features(const TrainSummary *summary, const Table *table) {
+    Table *encoded = summary->encoder.p > 0 ? encoded_features(&summary->encoder, table) : NULL;
+    double *x =
+        feature_values(encoded ? encoded : table, summary->names.features, summary->names.p);
+    if (encoded)
+        table_free(encoded);
+    return x;
+}
+
+static void store_encoder(Archive *file, TrainSummary *summary) {
+    Names *names = &summary->names;
+    bool encodes = summary->encoder.p > 0;
+    store_optional_flag(file, "encodes", &encodes);
+    if (!encodes)
+        return;
+    if (file->is_loading)
+        summary->encoder.method = AS_CODES;
+    encoder_store(file, &summary->encoder);
+    if (file->is_loading)
+        names->levels = encoded_levels(&summary->encoder, names->features, names->p);
+}
+
 static void store_profiles(Archive *file, TrainSummary *summary) {
     if (file->is_loading)
         summary->profiles = NEW(Profile, summary->names.p);
@@ -95,6 +117,7 @@ void train_summary_store(Archive *file, TrainSummary *summary) {
         store_numbers(file, "sd", &summary->sd, 1, summary->names.p);
         store_profiles(file, summary);
     }
+    store_encoder(file, summary);
 }
 
 void train_summary_free(TrainSummary *summary) {
@@ -103,6 +126,7 @@ void train_summary_free(TrainSummary *summary) {
     FREE(summary->profiles);
     profile_free(&summary->offset_profile);
     names_free(&summary->names);
+    encoder_free(&summary->encoder);
     texts_free(summary->sign_labels, summary->signs);
     FREE(summary->low);
     FREE(summary->high);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "model/model.h"
-#include "prep/profile.h"
+#include "stage/encoder.h"
 
 typedef struct {
     Names names;
+    Encoder encoder; // from the user's columns to those features; zeroed if they are the same
     // Format 1 has none of these.
     size_t signs;       // 2 for signed regression
     char **sign_labels; // of −1 and +1
@@ -20,5 +21,7 @@ void train_summary_measure(TrainSummary *summary, const Data *train,
                            const RobustStats *robust_stats);
 // A view of the names, which has the labels of signed regression too.
 Names train_summary_names(const TrainSummary *summary);
+// The model's features in all the table's rows.
+double *train_summary_features(const TrainSummary *summary, const Table *table);
 void train_summary_store(Archive *file, TrainSummary *summary);
 void train_summary_free(TrainSummary *summary);

@@ -179,6 +179,12 @@ static size_t *pooled_codes(const Training *training, const Column *column) {
     return levels.code;
 }
 
+static void take_dependence(Training *training, const Table *table) {
+    Data *data = &training->data;
+    data->group = pooled_codes(training, group_column(table, training->rows, data->n));
+    data->time = pooled_codes(training, time_column(table, training->rows, data->n));
+}
+
 static size_t *feature_sources(const Table *table, const Names *names, const Data *data) {
     Column **features = table_require_all(table, names->features, names->p);
     const Sources sources = infer_sources(features, names->p, data);
@@ -215,6 +221,67 @@ static const Column *chosen_weights(const TrainingSettings *settings, const Tabl
     return NULL;
 }
 
+// The names become those of the encoded features, which are returned as a table.
+static Table *encode_for_model(const TrainingSettings *settings, const Table *table,
+                               const Training *training, TrainSummary *summary) {
+    const EncoderSettings for_model = {.categorical = settings->categorical,
+                                       .common = {.method = AS_CODES,
+                                                  .marks_missing = true,
+                                                  .adds_calendar = true,
+                                                  .date_format = settings->date_format}};
+    Names *names = &summary->names;
+    Encoder *encoder = &summary->encoder;
+    *encoder = (Encoder){.p = names->p, .features = names->features};
+    encoder_fit(encoder, &for_model, table, training->rows, training->data.n);
+    Table *encoded = encoded_features(encoder, table);
+    if (encoded->width == 0)
+        fail("no feature is left, as every column is empty, a row id or free text");
+    Cautions *cautions = unseen_levels(encoder, table);
+    encoder_warn(encoder, cautions, NO_REMEDY);
+    cautions_free(cautions, encoder->p);
+    names->features = feature_names(encoded, NULL, NULL, &names->p);
+    names->levels = encoded_levels(encoder, names->features, names->p);
+    return encoded;
+}
+
+static void take_features(Training *training, const TrainingSettings *settings, const Table *table,
+                          TrainSummary *summary) {
+    Table *encoded =
+        settings->takes_categories ? encode_for_model(settings, table, training, summary) : NULL;
+    const Table *features = encoded ? encoded : table;
+    const Names *names = &summary->names;
+    Data *data = &training->data;
+    data->p = names->p;
+    data->names = names->features;
+    data->levels = names->levels;
+    if (table->is_projected) {
+        data->disk = &table->disk;
+        data->places = training->rows;
+    } else {
+        training->x = feature_values(features, names->features, names->p);
+        data->x = gather(training->x, data->p, training->rows, data->n);
+    }
+    data->source = training->source = feature_sources(features, names, data);
+    if (encoded)
+        table_free(encoded);
+}
+
+// The train rows that have a target and a positive weight.
+static Training weighted_rows(const Table *table, const Column *weight, const Communicator *comm) {
+    Training training = {.data = {.comm = comm}, .weights = weight, .task = TASK_BY_TARGET};
+    Data *data = &training.data;
+    size_t all = 0;
+    training.rows = rows_in_set(table, SET_TRAIN, &all);
+    data->n = keep_present(target_column(table), training.rows, all);
+    const size_t labeled = global_count(data, data->n);
+    check_labeled(labeled, global_count(data, all), "fitted");
+    data->weight = weigh_rows(weight, training.rows, &data->n);
+    training.total_rows = global_count(data, data->n);
+    if (weight && training.total_rows == 0)
+        fail("column '%.200s': every train row has the weight 0", weight->name);
+    return training;
+}
+
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
                      TrainSummary *summary) {
     const Column *y = target_column(table);
@@ -228,33 +295,21 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     names->features = feature_names(table, weight_source, offset, &names->p);
     if (task.expression)
         keep_features_in(task.expression, names);
-    Training training = {
-        .data = {.p = names->p, .names = names->features, .comm = settings->comm},
-        .weights = weight,
-        .task = TASK_BY_TARGET,
-        .x = table->is_projected ? NULL : feature_values(table, names->features, names->p)};
+    Training training = weighted_rows(table, weight, settings->comm);
     Data *data = &training.data;
-    size_t all = 0;
-    training.rows = rows_in_set(table, SET_TRAIN, &all);
-    data->n = keep_present(y, training.rows, all);
-    const size_t labeled = global_count(data, data->n);
-    check_labeled(labeled, global_count(data, all), "fitted");
-    data->weight = weigh_rows(weight, training.rows, &data->n);
-    training.total_rows = global_count(data, data->n);
-    if (weight && training.total_rows == 0)
-        fail("column '%.200s': every train row has the weight 0", weight->name);
+    take_features(&training, settings, table, summary);
     take_targets(&training, settings, table, task, summary);
-    data->group = pooled_codes(&training, group_column(table, training.rows, data->n));
-    data->time = pooled_codes(&training, time_column(table, training.rows, data->n));
-    if (table->is_projected) {
-        data->disk = &table->disk;
-        data->places = training.rows;
-    } else {
-        data->x = gather(training.x, data->p, training.rows, data->n);
-    }
-    data->source = training.source = feature_sources(table, names, data);
+    take_dependence(&training, table);
     data->robust_stats = training.robust_stats = data_robust_stats(data);
     train_summary_measure(summary, data, training.robust_stats);
+    return training;
+}
+
+Training training_of_targets(const TrainingSettings *settings, const Table *table, Task task,
+                             TrainSummary *summary) {
+    Training training = weighted_rows(table, chosen_weights(settings, table), settings->comm);
+    take_targets(&training, settings, table, task, summary);
+    take_dependence(&training, table);
     return training;
 }
 

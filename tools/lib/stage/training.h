@@ -10,6 +10,9 @@ typedef struct {
     bool is_signed;           // regress on two labels as −1 and +1
     bool is_balanced;         // weight the rows so that every class counts equally
     bool takes_weights;       // or else ignores an earlier learner's
+    bool takes_categories;    // so that text, gaps and dates are encoded for it
+    NameList categorical;     // then, the columns that are categories whatever they look like
+    const char *date_format;  // and how dates are written, or NULL
     NameList weight;          // a column, or none
     NameList offset;          // likewise, for counts
     const Communicator *comm; // if other ranks hold the rest of the table
@@ -32,6 +35,9 @@ typedef struct {
 // Takes the train rows that have a target and a positive weight, and fills the train summary.
 Training training_of(const TrainingSettings *settings, const Table *table, Task task,
                      TrainSummary *summary);
+// The same rows and targets, with no features. The summary gets only the labels.
+Training training_of_targets(const TrainingSettings *settings, const Table *table, Task task,
+ TrainSummary *summary);
 void training_free(Training *training);
 
 // A column's levels, numbered alike on every rank. No cell may be missing.

@@ -216,8 +216,7 @@ static double start_of(int tm_year) {
     return (double)timegm(&(struct tm){.tm_year = tm_year, .tm_mday = 1});
 }
 
-// The year, and the share of it that has passed.
-static double decimal_year(double moment) {
+double decimal_year(double moment) {
     const int year = calendar_of(moment).tm_year;
     const double start = start_of(year);
     return year + TM_EPOCH + (moment - start) / (start_of(year + 1) - start);
@@ -233,11 +232,13 @@ char *date_in_iso(double moment) {
 bool column_has_dates(const Column *column, const size_t *rows, size_t count, const char *format) {
     if (column->numbers && text_equals(format, ISO_8601))
         return false;
-    size_t dates = 0;
-    double moment = 0;
-    for (size_t k = 0; k < count; k++)
-        dates += date_parse(CELL_TEXT(column, listed_row(rows, k)), format, &moment) != NO_DATE;
-    return 2 * dates > count;
+    size_t dates = 0, present = 0;
+    for (size_t k = 0; k < count; k++) {
+        const char *text = CELL_TEXT(column, listed_row(rows, k));
+        present += !is_missing(text);
+        dates += date_parse(text, format, &(double){0}) != NO_DATE;
+    }
+    return 2 * dates > present;
 }
 
 double cell_moment(const Column *column, size_t row, const char *format) {

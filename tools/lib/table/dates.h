@@ -13,9 +13,10 @@ typedef enum { NO_DATE, IMPOSSIBLE_DATE, REAL_DATE } DateReading;
 DateReading date_parse(const char *text, const char *format, double *moment);
 bool is_date_format(const char *format); // it has a year, and strptime heeds all its parts
 
-char *date_in_iso(double moment); // with the time, unless that is midnight
+char *date_in_iso(double moment);   // with the time, unless that is midnight
+double decimal_year(double moment); // the year, and the share of it that has passed
 
-// Whether most of the listed cells have that form. NULL rows are all rows.
+// Whether most of the listed cells that are not missing have that form. NULL rows are all rows.
 bool column_has_dates(const Column *column, const size_t *rows, size_t count, const char *format);
 double cell_moment(const Column *column, size_t row, const char *format); // or fails
 // NaN for a missing cell. Fails as cell_moment does, or if the century of a date is in doubt.

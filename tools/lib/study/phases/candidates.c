@@ -15,11 +15,11 @@ enum {
     MOST_ROWS_FOR_SD = 8000,
     MOST_ROWS_FOR_AUTO = 200000,
     MOST_FEATURES_FOR_ARD = 100,
-    MOST_FEATURES_FOR_AUTO = 1000,
+    MOST_COLUMNS_FOR_AUTO = 1000,
 };
 
 typedef struct {
-    size_t rows, features;
+    size_t rows, columns, features;
     bool is_regression, is_long, has_weights;
     const char *loss;
 } Problem;
@@ -102,13 +102,13 @@ static void add_auto_gp(Candidates *all, const Problem *problem) {
         .name = "gp-auto",
         .about = "a Gaussian process that learns each column's shape and relevance",
         .command = problem->is_regression ? "gp --kernel auto" : "gp --kernel auto --classify",
-        .input = FROM_MARKED,
+        .input = FROM_TYPED,
         .is_sampled = problem->rows > MOST_ROWS_FOR_AUTO};
-    if (problem->features <= MOST_FEATURES_FOR_AUTO)
+    if (problem->columns <= MOST_COLUMNS_FOR_AUTO)
         add(all, gp);
     else
         words_add(&all->notes,
-                  "The model gp-auto was left out, as it is slow on over 1,000 features.");
+                  "The model gp-auto was left out, as it is slow on over 1,000 columns.");
 }
 
 static void keep_named(Candidates *all, NameList lists) {
@@ -143,8 +143,10 @@ static void put_priorities_first(Candidates *all) {
         }
 }
 
-Candidates candidates_for(const StudySettings *settings, int kind, size_t rows, size_t features) {
+Candidates candidates_for(const StudySettings *settings, int kind, size_t rows, size_t columns,
+                          size_t features) {
     const Problem problem = {.rows = rows,
+                             .columns = columns,
                              .features = features,
                              .is_regression = kind == PREDICTS_VALUES,
                              .is_long = rows > SAMPLE_ROWS,

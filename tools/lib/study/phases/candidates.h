@@ -7,8 +7,8 @@
 
 enum { MOST_CANDIDATES = 8, SAMPLE_ROWS = 20000 };
 
-// How a model's features are prepared. The last are encoded with indicators for missing values.
-typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_MARKED } Input;
+// How a model's features are prepared. The last are left as typed, for a model that encodes them.
+typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_TYPED } Input;
 
 typedef struct {
     const char *name, *about, *command;
@@ -29,5 +29,7 @@ typedef struct {
     Words notes; // sentences on what was cut down or left out
 } Candidates;
 
-// In the order in which to try them. `kind` is as predicted_kind gives it.
-Candidates candidates_for(const StudySettings *settings, int kind, size_t rows, size_t features);
+// In the order in which to try them. `kind` is as predicted_kind gives it. The `features` are what
+// encode makes of the user's `columns`.
+Candidates candidates_for(const StudySettings *settings, int kind, size_t rows, size_t columns,
+                          size_t features);

@@ -1,18 +1,26 @@
 // From the split table to the tables that the models read: transform, encode and standardize.
 #include "base/memory.h"
 #include "frame/rows.h"
+#include "prep/ids.h"
 #include "stage/encode.h"
 #include "study/phases/state.h"
+#include "table/cells.h"
 
 #include <unistd.h>
 
 #define ENCODED "stages/encoded.tsv"
 
+enum { MOST_INDICATORS = 1000 }; // past which the categories become target means
+
 static const struct {
     const char *name, *models;
 } INPUTS[] = {[FROM_Z_SCORES] = {"z", "models/encode.model models/standardize.model"},
               [FROM_RANKS] = {"rank", "models/encode.model models/standardize-rank.model"},
-              [FROM_MARKED] = {"marked", "models/encode-marked.model"}};
+              [FROM_TYPED] = {"typed", ""}};
+
+static const char *typed_table(const Study *study) {
+    return is_transformed(study) ? TRANSFORMED : SPLIT;
+}
 
 static const char *transform_target(Study *study) {
     const bool is_auto = study->scale == SCALE_AUTO;
@@ -36,16 +44,24 @@ static const StageType *encode_type(const char *tool, const char *path) {
     return &ENCODE;
 }
 
+static size_t width_of(const Encoding *encoding) {
+    if (encoding->kind != ENCODE_LEVELS)
+        return 1;
+    return encoding->method == AS_TARGET_MEANS ? encoding->means.width : encoding->count;
+}
+
 // The saved encoder tells what became of each column.
 static void review_encoding(Study *study) {
     Chain chain = chain_read("models/encode.model", encode_type);
     const Names names = stage_names(chain.stages);
-    const Encoding *encodings = stage_encodings(chain.stages);
+    const Encoding *encodings = stage_encoder(chain.stages)->encodings;
     for (size_t d = 0; d < names.p; d++) {
-        if (encodings[d].kind == ENCODE_SET_ASIDE)
+        if (encodings[d].kind == ENCODE_SET_ASIDE) {
             words_add(&study->left_out, names.features[d]);
-        else
-            study->features += encodings[d].kind == ENCODE_LEVELS ? encodings[d].count : 1;
+            continue;
+        }
+        study->columns++;
+        study->features += width_of(&encodings[d]);
         if (encodings[d].date_format)
             words_add(&study->dates, names.features[d]);
     }
@@ -72,24 +88,56 @@ static bool is_group_label(const Study *study, const SplitKey *key) {
            table_find(study->split, key->name) && 2 * key->count <= study->train_rows;
 }
 
-static Words encode_command(const Study *study, const char *flags) {
-    Words command = words_of(phrase("encode %s", flags));
-    add_given(&command, "--categorical");
+void add_reading_options(const Study *study, Words *command) {
+    add_given(command, "--categorical");
     for (size_t k = 0; k < study->keys.count; k++)
         if (is_group_label(study, &study->keys.at[k]))
-            add_option(&command, "--categorical", study->keys.at[k].name);
-    add_option(&command, "--date-format", study->settings->date_format);
+            add_option(command, "--categorical", study->keys.at[k].name);
+    add_option(command, "--date-format", study->settings->date_format);
     if (!study->settings->date_format && is_by_few_dates(study))
-        add_option(&command, "--date-format", "%Y-%m-%d");
+        add_option(command, "--date-format", "%Y-%m-%d");
+}
+
+// How many indicators encode would make of a column's text.
+static size_t count_indicators(const Study *study, const Column *column) {
+    size_t count = 0, *rows = train_rows(study->split, &count), indicators = 0;
+    count = keep_present(column, rows, count);
+    if (contents_of(column, rows, count, study->settings->date_format) == HOLDS_TEXT) {
+        Levels levels = column_levels(column, rows, count);
+        indicators = levels_are_mostly_unique(&levels, count) ? 0 : levels.count;
+        levels_free(&levels);
+    }
+    FREE(rows);
+    return indicators;
+}
+
+static bool has_too_many_levels(const Study *study) {
+    size_t indicators = 0;
+    for (size_t c = 0; c < study->split->width; c++)
+        if (study->split->columns[c]->name[0] != '.')
+            indicators += count_indicators(study, study->split->columns[c]);
+    return indicators > MOST_INDICATORS;
+}
+
+static Words encode_command(const Study *study) {
+    const char *method = phrase("--method target %s", task_flag(study));
+    Words command = words_of(
+        phrase("encode %s --save models/encode.model", study->has_target_means ? method : ""));
+    add_reading_options(study, &command);
+    if (study->has_target_means) {
+        add_given(&command, "--seed");
+        add_given(&command, "--weight");
+    }
     return command;
 }
 
 static const char *encode(Study *study) {
-    const char *table = is_transformed(study) ? TRANSFORMED : SPLIT;
-    const char *error = step_try(
-        encode_command(study, "--save models/encode.model"),
-        (StudyStep){
-            .in = table, .out = ENCODED, .warnings = &study->warnings, .keeps_notes = true});
+    study->has_target_means = has_too_many_levels(study);
+    const StudyStep step = {.in = typed_table(study),
+                            .out = ENCODED,
+                            .warnings = &study->warnings,
+                            .keeps_notes = true};
+    const char *error = step_try(encode_command(study), step);
     if (error)
         return error;
     review_encoding(study);
@@ -97,8 +145,7 @@ static const char *encode(Study *study) {
         return phrase("no column is left to predict from, as these are left out for being ids, "
                       "free text or empty: %s; --categorical uses one as categories",
                       comma_list(&study->left_out));
-    return step_try(encode_command(study, "--mark-missing --save models/encode-marked.model"),
-                    (StudyStep){.in = table, .out = "stages/marked.tsv"});
+    return NULL;
 }
 
 const char *prepare_inputs(Study *study) {
@@ -117,8 +164,9 @@ const char *prepare_inputs(Study *study) {
 
 const char *input_table(const Study *study, const Candidate *candidate) {
     const char *name = INPUTS[candidate->input].name;
-    const char *whole = phrase("stages/%s.tsv", name),
-               *sample = phrase("stages/%s-sample.tsv", name);
+    const char *whole =
+        candidate->input == FROM_TYPED ? typed_table(study) : phrase("stages/%s.tsv", name);
+    const char *sample = phrase("stages/%s-sample.tsv", name);
     if (candidate->is_sampled && access(sample, F_OK) != 0) {
         Words command = split_command(study);
         add_number(&command, "--sample", SAMPLE_ROWS);

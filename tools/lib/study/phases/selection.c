@@ -41,7 +41,8 @@ static void try_candidate(Study *study, Candidate *candidate) {
 
 const char *select_model(Study *study) {
     Candidates *all = &study->candidates;
-    *all = candidates_for(study->settings, study->task.kind, study->train_rows, study->features);
+    *all = candidates_for(study->settings, study->task.kind, study->train_rows, study->columns,
+                          study->features);
     for (size_t k = 0; k < all->count; k++) {
         note("model %zu of %zu: %s", k + 1, all->count, all->at[k].name);
         try_candidate(study, &all->at[k]);

@@ -40,8 +40,9 @@ typedef struct {
 
     // preparation.c
     int scale;
-    size_t features;
-    Words left_out, dates; // the columns that encode set aside, and that it made decimal years
+    size_t columns, features; // those that encode reads, and those that it makes of them
+    bool has_target_means;    // in place of indicators, which would be too many
+    Words left_out, dates;    // the columns that encode set aside, and that it made decimal years
 
     // selection.c
     Candidates candidates;
@@ -86,6 +87,7 @@ const char *split_for_refit(Study *refit, const Table *tested);
 // From preparation.c: the table that a candidate reads, and the models of the stages that made it.
 const char *input_table(const Study *study, const Candidate *candidate);
 Words preparation_models(const Study *study, Input input);
+void add_reading_options(const Study *study, Words *command); // for a tool that encodes the columns
 
 // From selection.c: the selection metric on the test rows.
 Estimate test_metric(const Study *study, const Candidate *candidate);

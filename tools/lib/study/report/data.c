@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "frame/rows.h"
 #include "numeric/array.h"
+#include "prep/ids.h"
 #include "study/report/report.h"
 #include "table/cells.h"
 
@@ -83,10 +84,21 @@ static bool is_empty_in_train(const Table *split, const char *name) {
     return count == 0;
 }
 
+static bool hardly_repeats_in_train(const Table *split, const char *name) {
+    const Column *column = table_find(split, name);
+    size_t count = 0, *rows = train_rows(split, &count);
+    count = keep_present(column, rows, count);
+    Levels levels = column_levels(column, rows, count);
+    const bool hardly_repeats = levels_hardly_repeat(&levels, count);
+    levels_free(&levels);
+    FREE(rows);
+    return hardly_repeats;
+}
+
 static void write_unused_columns(Document *document, const Study *study) {
     const Table *source = study->source;
     const Column *weight = option_column(source, "--weight", study->settings->weight);
-    Words ignored = {0}, unique = {0}, empty = {0};
+    Words ignored = {0}, unique = {0}, sparse = {0}, empty = {0};
     for (size_t c = 0; c < source->width; c++) {
         const Column *column = source->columns[c];
         const char *name = users_name(column);
@@ -98,11 +110,14 @@ static void write_unused_columns(Document *document, const Study *study) {
             put_item(document, "Not used, as it only names the groups: %s.", name);
         else if (column->name[0] == '.')
             words_add(&ignored, name);
+        else if (is_empty_in_train(study->split, name))
+            words_add(&empty, name);
         else
-            words_add(is_empty_in_train(study->split, name) ? &empty : &unique, name);
+            words_add(hardly_repeats_in_train(study->split, name) ? &unique : &sparse, name);
     }
     put_list(document, "Not used, as was asked", &ignored);
     put_list(document, "Left out, as nearly every row has its own text, like an id", &unique);
+    put_list(document, "Left out of all models but gp-auto, as its values seldom repeat", &sparse);
     put_list(document, "Left out, as it is empty in every train row", &empty);
 }
 
@@ -121,7 +136,11 @@ static void write_used_columns(Document *document, const Study *study) {
             words_add(&incomplete, phrase("%s (%s)", column->name, shown_count(missing)));
     }
     put_list(document,
-             "Text became a 0/1 feature for each of its values, as the models take numbers",
+             study->has_target_means
+                 ? "For all models but gp-auto, text became each value's mean target in other "
+                   "folds and its count, as there are too many values for a feature each"
+                 : "Text became a 0/1 feature for each of its values, as all models but gp-auto "
+                   "take only numbers",
              &texts);
     put_list(document, "Dates became decimal years, in which the middle of 2024 is 2024.5",
              &study->dates);

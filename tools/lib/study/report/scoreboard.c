@@ -55,10 +55,14 @@ static void write_terms(Document *document, const Study *study) {
 static void write_cautions(Document *document, const Study *study) {
     const Candidates *all = &study->candidates;
     const Candidate *best = study->best;
-    if (best->warnings.count > 0 || study->ranked_count < all->count)
-        put_heading(document, 3, "Cautions");
+    Words own = {0}; // a model that encodes for itself repeats what encode said
     for (size_t k = 0; k < best->warnings.count; k++)
-        put_item(document, "On fitting %s: %s.", best->name, best->warnings.at[k]);
+        if (!words_have(&study->warnings, best->warnings.at[k]))
+            words_add(&own, best->warnings.at[k]);
+    if (own.count > 0 || study->ranked_count < all->count)
+        put_heading(document, 3, "Cautions");
+    for (size_t k = 0; k < own.count; k++)
+        put_item(document, "On fitting %s: %s.", best->name, own.at[k]);
     for (size_t k = 0; k < all->count; k++)
         if (all->at[k].error)
             put_item(document, "%s could not be fitted: %s.", all->at[k].name, all->at[k].error);
