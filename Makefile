@@ -11,7 +11,7 @@ include experiments/own-data/settings.mk tools/common.mk
 
 .DEFAULT_GOAL := all
 goals := $(or $(MAKECMDGOALS),all)
-.PHONY: all setup tools test sanitize check lint study bench repeats suite fuzz install uninstall dist clean help
+.PHONY: all setup tools test sanitize check lint study bench repeats suite arena fuzz install uninstall dist clean help
 
 ifneq ($(filter setup,$(goals)),)
 
@@ -50,6 +50,7 @@ help:
 	    check 'hold the results against the expected values' \
 	    repeats 'the GP against boosted trees over ten splits' \
 	    suite 'the GP against boosted trees on 14 real tables; PYTHON adds the peers' \
+	    arena 'the GP against the published results of TabArena; PYTHON adds CatBoost' \
 	    bench 'time the tools against scikit-learn and oneDAL' \
 	    lint 'the formatter and the linters' \
 	    fuzz 'fuzz the parsers' \

@@ -52,18 +52,18 @@ set_sections() {
     printf 'The fitted settings are in [fits.tsv](%s/fits.tsv).\n\n' "$1"
 }
 
-# suite_table COLUMN TEXT...: that column, by table and model.
-suite_table() {
-    [[ -f $results/suite.tsv ]] || return 0
-    caption suite.tsv "${@:2}"
-    pick table model "$1" < "$results/suite.tsv" | keep "$1" '[-0-9].*' | rounded 4 | widen | markdown
+# by_model FILE COLUMN TEXT...: that column of a comparison, by table and model.
+by_model() {
+    [[ -f $results/$1 ]] || return 0
+    caption "$1" "${@:3}"
+    pick table model "$2" < "$results/$1" | keep "$2" '[-0-9].*' | rounded 4 | widen | markdown
     echo
 }
 
 cat << 'END'
 # Results
 
-`make all` writes this page, and every table and figure on it but for the last three sections, which
+`make all` writes this page, and every table and figure on it but for the last four sections, which
 have their own targets. The methods are in [experiments/](../experiments/README.md), and the inputs'
 checksums and library versions in [provenance.tsv](provenance.tsv). After a run, `stages/` holds
 each intermediate table beside a `.cmd` file with the command that made it.
@@ -107,15 +107,25 @@ figure regrets "Conditional regrets"
 printf '## Conformal coverage\n\n'
 table coverage.tsv "The share of test rows that a 90% interval or set holds, over many splits."
 
+printf '## The arena\n\n'
+table arena-summary.tsv "From \`make arena\`: the Elo among TabArena's published methods, on 41 of its 51 tables and" \
+    "one split of each, with a 95% interval over tables. The defaults of \`auto\` were developed with these tables" \
+    "at hand: see [the method](../experiments/arena/README.md)."
+figure arena "Elo against time"
+by_model arena.tsv error "The errors: RMSE, 1 − AUC for two classes, or the log-loss for more. A blank is a fit that failed or was stopped."
+by_model arena.tsv seconds "Seconds by the clock. Where CatBoost has no error above, it was stopped at its limit," \
+    "so its time is a lower bound, and the ratios to it are upper bounds."
+table arena-published.tsv "The published methods, rated on the same tables. Their times are from other machines."
+
 printf '## The suite\n\n'
 table suite-summary.tsv "From \`make suite\`: each model's test error on real tables, as a ratio to the better of" \
     "CatBoost and LightGBM. The mean is geometric, and counts a ratio as 0.7 at best. The defaults of \`auto\` were" \
     "developed on these tables: see [the method](../experiments/suite/README.md)."
 figure suite "Each model's ratio on each table"
-suite_table ratio "The ratios. Above 1 is a loss."
-suite_table error "The errors: RMSE, 1 − AUC for two classes, or the share of wrong labels for more."
-suite_table logloss "Log-loss, where the target is a class."
-suite_table coverage95 "The share of test values inside the 95% band."
+by_model suite.tsv ratio "The ratios. Above 1 is a loss."
+by_model suite.tsv error "The errors: RMSE, 1 − AUC for two classes, or the share of wrong labels for more."
+by_model suite.tsv logloss "Log-loss, where the target is a class."
+by_model suite.tsv coverage95 "The share of test values inside the 95% band."
 
 printf '## Ten splits\n\n'
 table repeats-summary.tsv "From \`make repeats\`: the GP less the boosted trees, over ten split seeds." \

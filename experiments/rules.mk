@@ -3,7 +3,7 @@
 RESULTS ?= results
 FIGURES ?= plots
 
-# For the peers of `make bench` and `make suite`.
+# For the peers of `make bench`, `make suite` and `make arena`.
 PYTHON ?= python3
 python = $(call from_home,$(PYTHON))
 
@@ -39,11 +39,18 @@ keeps_trees = $(if $(has_trees),,$(is_default_split))
 carry_trees = $(if $(keeps_trees),| carry $@ $1 'random-forest|xgboost.*')
 
 STUDIES := scoreboard margins ridge-gp forecast probabilities calibration coverage all-rows
+COMPARISONS := suite arena
 include experiments/lib/dag.mk experiments/lib/prepare.mk experiments/scoreboard/models.mk
-include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk experiments/suite/rules.mk
+include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk $(COMPARISONS:%=experiments/%/rules.mk)
+
+# A comparison's fits are read only if it or one of its stages is a goal, so `make all` takes its
+# tables as they are.
+compared := $(strip $(foreach c,$(COMPARISONS),$(call wants,$c $(STAGES)/$c/%,$c)))
+include $(if $(compared),experiments/lib/comparison.mk) $(compared:%=experiments/%/fits.mk)
 
 $(RESULTS)/README.md: experiments/report.sh $(OUTPUTS) \
-        $(wildcard $(RESULTS)/repeats-summary.tsv $(RESULTS)/bench*.tsv $(RESULTS)/suite.tsv $(RESULTS)/suite-summary.tsv)
+        $(wildcard $(RESULTS)/repeats-summary.tsv $(RESULTS)/bench*.tsv) \
+        $(wildcard $(foreach c,$(COMPARISONS),$(RESULTS)/$c.tsv $(RESULTS)/$c-summary.tsv))
 	$< $(RESULTS) $(FIGURES) $(foreach s,$(ALL_SETS),$s $(call quote,$($s.title)))
 
 all: tools $(RESULTS)/README.md

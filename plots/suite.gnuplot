@@ -1,6 +1,7 @@
 # suite.tsv, suite-summary.tsv.
 TABLES = system(sprintf("tail -n +2 '%s' | cut -f 1 | uniq | xargs", ARG1))
 MODELS = system(sprintf("tail -n +2 '%s' | cut -f 1 | xargs", ARG2))
+HAS_BARS = system(sprintf("cut -f 4,9 '%s' | grep -c '^auto.[-0-9]' || true", ARG1)) + 0
 WIDTH = 860; HEIGHT = 220 + 40 * words(TABLES)
 load "style.gnuplot"
 
@@ -20,7 +21,7 @@ farthest(end) = strcol("model") eq "auto" && reach(end) > 0 ? reach(end) : colum
 stats ARG1 using (farthest("low")):(farthest("high")) nooutput
 LEFT = (STATS_min_x < 0.9 ? STATS_min_x : 0.9) / 1.03; RIGHT = (STATS_max_y > 1.1 ? STATS_max_y : 1.1) * 1.03
 set title "Test error over that of ".cell(ARG2, 2, 2)
-set xlabel "ratio (log scale); a win is left of 1, and a loss is in the shade. Bars are auto's 95% paired intervals"
+set xlabel "ratio (log scale); a win is left of 1, and a loss is in the shade".(HAS_BARS ? ". Bars are auto's 95% paired intervals" : "")
 set logscale x
 set xtics (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2, 3, 5)
 set ytics ("geometric mean" MEAN_ROW) scale 0

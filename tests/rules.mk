@@ -11,7 +11,7 @@ $(BUILD)/programs/tests/unit/failures: private libraries += $(wrap_heap) -Wl,--w
 # The MPI tests run where Open MPI is installed, on a build of their own.
 mpi_build := $(if $(call on,$(MPI)),$(BUILD),$(if $(shell type -P mpicc),$(BUILD)/mpi))
 
-test: tools $(UNITS) $(VERSIONS)
+test: tools $(UNITS) $(VERSIONS) $(ELO)
 	$(if $(filter-out $(BUILD),$(mpi_build)),$(MAKE) MPI=1 BUILD=$(mpi_build) $(mpi_build)/bin/kp $(mpi_build)/bin/krr $(mpi_build)/bin/svm)
 	@env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS KP_BUILD=$(call quote,$(abspath $(BUILD))) \
 	    KP_MPI_BUILD=$(call quote,$(abspath $(mpi_build))) \

@@ -1,4 +1,5 @@
 # The suite's arithmetic, and its way with missing tables. Nothing here needs R or Python.
+# shellcheck disable=SC2016
 load helpers
 
 SUITE=$ROOT/experiments/suite
@@ -31,6 +32,16 @@ fitted() {
     equal "$(values settings < rows.tsv)" 'NaN depth 1, 20 trees version 9'
     table 'depth trees' '1 10' '2 20' > xgboost-tuned.grid.tsv
     "$SUITE/compare.sh" multiclass . xgboost-tuned xgboost-tuned | grep -q 'at an edge$'
+}
+
+@test "an update holds new fits against the committed rival, and keeps no time of another run" {
+    fitted auto 3
+    "$SUITE/compare.sh" multiclass . '' auto | label table a > new.tsv
+    { head -n 1 new.tsv && table 'a multiclass 30 auto 0.6 catboost 1.5 0.2 0.1 0.3 NaN NaN 7 8 2 NaN' \
+        'a multiclass 30 catboost 0.4 catboost 1 0 0 0 NaN NaN 5 6 2 v9'; } > committed.tsv
+    same_output 'awk -f "$SUITE/update.awk" new.tsv committed.tsv | tail -n +2' \
+        "table 'a multiclass 30 auto 0.1 catboost 0.25 -0.3 NaN NaN NaN NaN 1 2 2 NaN' \
+            'a multiclass 30 catboost 0.4 catboost 1 0 0 0 NaN NaN NaN NaN 2 v9'" 1e-9
 }
 
 @test "tables that cannot be had are skipped, and the committed results stay" {

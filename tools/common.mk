@@ -30,5 +30,5 @@ $(BUILD)/settings/%: $$(if $$(call differs,$$(strip $$(file <$$@)),$$(strip $$($
 # The groups of tools/packages.sh that the goals need.
 wants = $(if $(filter $1,$(goals)),$2)
 package_groups = $(sort $(if $(filter-out setup check clean help dist uninstall,$(goals)),build) \
-    $(call wants,all test study bench repeats suite,figures) $(call wants,suite,suite) $(call wants,test sanitize,test) \
-    $(call wants,lint,lint mpi trees) $(call wants,fuzz,fuzz) $(if $(call on,$(MPI)),mpi))
+    $(call wants,all test study bench repeats suite arena,figures) $(call wants,suite,suite) $(call wants,suite arena,timing) \
+    $(call wants,test sanitize,test) $(call wants,lint,lint mpi trees) $(call wants,fuzz,fuzz) $(if $(call on,$(MPI)),mpi))

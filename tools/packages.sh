@@ -18,6 +18,7 @@ tuned libopenblas-openmp-dev openblas-openmp/cblas.h
 figures gnuplot-nox gnuplot
 figures curl curl
 suite r-base-core Rscript
+timing time time
 test bats bats
 test time time
 test groff-base groff

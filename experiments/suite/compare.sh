@@ -1,29 +1,14 @@
 #!/usr/bin/env bash
 # compare.sh TASK FOLDER RIVALS MODELS: a row for each model's fit in FOLDER, held against the rival
-# with the least error. TASK is regress, class or multiclass, and the last two are lists of words.
+# with the least error, if there is one. TASK is regress, class or multiclass, and the last two are
+# lists of words.
 set -euo pipefail
 shopt -s inherit_errexit
 task=$1 folder=$2 rivals=$3 models=$4
 
-case $task in
-regress) metric=rmse kind=regress ;;
-class) metric=auc kind=class ;;
-multiclass) metric=accuracy kind=class ;;
-esac
-
-# fact NAME [FILE...]: its first value among tables of names and values, or NaN.
-fact() {
-    awk -F '\t' -v name="$1" '$1 == name && !found++ { print $2 } END { if (!found) print "NaN" }' "${@:2}"
-}
-
-score() {
-    kp score --task "$kind" "${@:2}" < "$folder/$1.tsv"
-}
-
-# From a table of scores.
-error() {
-    fact "$metric" | awk -v metric="$metric" '{ printf "%.10g\n", metric == "rmse" ? $1 : 1 - $1 }'
-}
+# shellcheck source=experiments/lib/scoring.sh
+source "${0%/*}/../lib/scoring.sh"
+metric=$(metric_for accuracy)
 
 # The model's error less the rival's, and its paired interval.
 difference() {
@@ -50,31 +35,32 @@ settings() {
     esac
 }
 
-# A peer reports its own time, which leaves out starting Python and reading the table. Only the
-# two models that race get a time by the clock.
+# Only the two models that race get a time by the clock.
 timing() {
-    local file=$folder/$1.time.tsv seconds=NaN
-    [[ $1 != catboost && $1 != lightgbm ]] || file=$folder/$1.report.tsv
-    [[ $1 != catboost && $1 != auto ]] || seconds=$(fact seconds "$file")
-    printf '%s\t%s\t%s\n' "$seconds" "$(fact cpu_seconds "$file")" "$(fact threads "$file")"
+    local seconds=NaN
+    [[ $1 != catboost && $1 != auto ]] || seconds=$(cost "$1" seconds)
+    row "$seconds" "$(cost "$1" cpu_seconds)" "$(cost "$1" threads)"
 }
 
-row() {
-    local IFS=$'\t'
-    echo "$*"
+# versus MODEL ERROR: the columns that compare it with the rival.
+versus() {
+    local ratio difference
+    [[ $rival ]] || { row NaN NaN NaN NaN NaN && return; }
+    ratio=$(awk -v error="$2" -v least="$least" 'BEGIN { print error == least ? 1 : error / least }')
+    difference=$(difference "$1")
+    row "$rival" "$ratio" "$difference"
 }
 
-ranking=$(for model in $rivals; do row "$(score "$model" | error)" "$model"; done | sort -g)
+ranking=$(for model in $rivals; do row "$(score "$model" | error "$metric")" "$model"; done | sort -g)
 read -r least rival <<< "$ranking"
 
 row task rows model error against ratio difference low high logloss coverage95 seconds cpu_seconds threads settings
 for model in $models; do
     scores=$(score "$model")
-    error=$(error <<< "$scores")
-    ratio=$(awk -v error="$error" -v least="$least" 'BEGIN { print error == least ? 1 : error / least }')
-    difference=$(difference "$model")
+    error=$(error "$metric" <<< "$scores")
+    versus=$(versus "$model" "$error")
     timing=$(timing "$model")
     settings=$(settings "$model")
-    row "$task" "$(($(wc -l < "$folder/$model.tsv") - 1))" "$model" "$error" "$rival" "$ratio" "$difference" \
+    row "$task" "$(count_rows "$model")" "$model" "$error" "$versus" \
         "$(fact logloss <<< "$scores")" "$(fact coverage95 <<< "$scores")" "$timing" "$settings"
 done

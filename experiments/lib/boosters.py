@@ -1,18 +1,20 @@
-"""boosters.py catboost|lightgbm regress|class REPORT: fits a peer to the split table on stdin.
+"""boosters.py catboost|lightgbm regress|class REPORT [LIMIT]: fits a peer to the table on stdin.
 
 Writes what a learner writes, for `kp score`, but predicts only the test rows. REPORT gets the
-peer's version, and the seconds for fit and predict.
+peer's version, and the seconds for fit and predict. CatBoost adds no more trees after LIMIT
+seconds, unless that is 0, and REPORT says whether it was stopped.
 """
 
+import math
 import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib import metadata
 from typing import Any
 
 import catboost
-import lightgbm
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold
@@ -24,19 +26,35 @@ Frame = Any
 # and get a column of probabilities each.
 Peer = Callable[[Frame, Array, Frame, bool], Array]
 
+MISSING = ["NA", ""]
 THREADS = int(os.environ.get("OMP_NUM_THREADS", "0")) or len(os.sched_getaffinity(0))
 
 
-def fit_catboost(x: Frame, y: Array, new: Frame, has_classes: bool) -> Array:
+class Deadline:
+    """A callback for CatBoost, which goes on as long as it returns True."""
+
+    def __init__(self, seconds: float) -> None:
+        self.end = time.perf_counter() + (seconds or math.inf)
+        self.has_passed = False
+
+    def after_iteration(self, _: object) -> bool:
+        self.has_passed = time.perf_counter() >= self.end
+        return not self.has_passed
+
+
+def fit_catboost(x: Frame, y: Array, new: Frame, has_classes: bool, deadline: Deadline) -> Array:
     """At its defaults, with its own handling of categories."""
     learner = catboost.CatBoostClassifier if has_classes else catboost.CatBoostRegressor
     model = learner(thread_count=THREADS, verbose=False, allow_writing_files=False)
-    model.fit(x, y, cat_features=list(x.select_dtypes("category")))
+    callbacks = [deadline] if math.isfinite(deadline.end) else None
+    model.fit(x, y, cat_features=list(x.select_dtypes("category")), callbacks=callbacks)
     return model.predict_proba(new) if has_classes else model.predict(new)
 
 
 def fit_lightgbm(x: Frame, y: Array, new: Frame, has_classes: bool) -> Array:
     """The mean of five models, each stopped early on the fold that it leaves out."""
+    import lightgbm  # only here, as the arena does without it
+
     learner = lightgbm.LGBMClassifier if has_classes else lightgbm.LGBMRegressor
     folds = (StratifiedKFold if has_classes else KFold)(5, shuffle=True, random_state=0)
     predictions = []
@@ -61,9 +79,6 @@ def fit_lightgbm(x: Frame, y: Array, new: Frame, has_classes: bool) -> Array:
         )
         predictions.append(model.predict_proba(new) if has_classes else model.predict(new))
     return np.mean(predictions, axis=0)
-
-
-PEERS: dict[str, Peer] = {"catboost": fit_catboost, "lightgbm": fit_lightgbm}
 
 
 def features(table: Frame) -> Frame:
@@ -93,9 +108,9 @@ def class_columns(labels: Array, probabilities: Array) -> dict[str, Array]:
     }
 
 
-def main(peer: str, task: str, report: str) -> None:
+def main(peer: str, task: str, report: str, limit: str = "0") -> None:
     table = pd.read_csv(
-        sys.stdin, sep="\t", quoting=3, keep_default_na=False, na_values=["NA"], dtype={".y": str}
+        sys.stdin, sep="\t", quoting=3, keep_default_na=False, na_values=MISSING, dtype={".y": str}
     )
     is_train, is_test = table[".set"] == "train", table[".set"] == "test"
     x, y = features(table), table[".y"][is_train].to_numpy()
@@ -105,13 +120,19 @@ def main(peer: str, task: str, report: str) -> None:
     else:
         y = y.astype(float)
 
+    deadline = Deadline(float(limit))
+    peers: dict[str, Peer] = {
+        "catboost": partial(fit_catboost, deadline=deadline),
+        "lightgbm": fit_lightgbm,
+    }
     start, cpu_start = time.perf_counter(), time.process_time()
-    predicted = PEERS[peer](x[is_train], y, x[is_test], has_classes)
+    predicted = peers[peer](x[is_train], y, x[is_test], has_classes)
     facts = {
         "name": "value",
         "seconds": f"{time.perf_counter() - start:.2f}",
         "cpu_seconds": f"{time.process_time() - cpu_start:.2f}",
         "threads": THREADS,
+        "stopped": int(deadline.has_passed),
         "version": metadata.version(peer),
     }
 
