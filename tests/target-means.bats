@@ -81,5 +81,6 @@ means() {
 @test "it needs a target and two rows, and its options need it" {
     table c a b | refuses 1 "no column '.y'" means
     table 'c .y' 'a 1' | refuses 1 'other train rows' means
+    table 'c .y' 'a 1e308' 'a 1e308' 'b -1e308' 'b 1e200' | refuses 1 'overflow' means
     table 'c .y' 'a 1' | refuses 2 '--seed is for --method target' kp encode --seed 1
 }

@@ -52,9 +52,11 @@ static void fit_category(Encoding *encoding, const Column *column, const Trainin
     size_t *codes = gather_counts(levels, training->rows, data->n);
     encoding->means = target_means_fit(data, codes, encoding->count);
     double *held_out = target_means_out_of_fold(data, codes, encoding->count, folds);
+    const size_t first = out->width, width = encoding->means.width;
+    if (!isfinite(sum(held_out, data->n * width)))
+        fail_with(RESCALE_TARGET, "column '%.200s': the target means overflow", column->name);
     align_counts(data, codes, held_out, &encoding->means);
 
-    const size_t first = out->width, width = encoding->means.width;
     encoding_apply(encoding, column, column->name, out);
     for (size_t c = 0; c < width; c++)
         for (size_t i = 0; i < data->n; i++)

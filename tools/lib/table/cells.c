@@ -10,17 +10,20 @@
 #include <stdint.h>
 
 const char *quoted_if_missing(const char *text) {
-    static const char *const QUOTED[] = {"\"\"",     "\"NA\"",   "\"NaN\"",  "\"nan\"",
-                                         "\"?\"",    "\"N/A\"",  "\"n/a\"",  "\"#N/A\"",
-                                         "\"<NA>\"", "\"null\"", "\"NULL\"", "\"NaT\""};
-    if (*text == '-' || (*text >= '0' && *text <= '9'))
+    enum { LONGEST_WORD = 4 };
+    static const char QUOTED[][LONGEST_WORD + sizeof "\"\""] = {
+        "\"\"",    "\"NA\"",   "\"NaN\"",  "\"nan\"",  "\"?\"",    "\"N/A\"",
+        "\"n/a\"", "\"#N/A\"", "\"<NA>\"", "\"null\"", "\"NULL\"", "\"NaT\""};
+    const bool may_be_missing = *text == '\0' || *text == ' ' || *text == 'N' || *text == 'n' ||
+                                *text == '?' || *text == '#' || *text == '<';
+    if (!may_be_missing)
         return NULL;
     text += strspn(text, " ");
     const size_t length = strcspn(text, " ");
-    if (text[length + strspn(text + length, " ")] != '\0')
+    if (length > LONGEST_WORD || text[length + strspn(text + length, " ")] != '\0')
         return NULL;
     for (size_t k = 0; k < LENGTH(QUOTED); k++)
-        if (strlen(QUOTED[k]) == length + 2 && memcmp(QUOTED[k] + 1, text, length) == 0)
+        if (QUOTED[k][length + 1] == '"' && memcmp(QUOTED[k] + 1, text, length) == 0)
             return QUOTED[k];
     return NULL;
 }
