@@ -1,4 +1,5 @@
 # Dates in encode, explain and study, and splits by time.
+# shellcheck disable=SC2016
 load helpers
 
 export OMP_NUM_THREADS=1 # the fits are too small to share
