@@ -1,3 +1,5 @@
+// The trees are grown here and not by XGBoost, which has no symmetric trees or random thresholds.
+//
 // The folds are boosted in step, and all stop at the round where their held-out losses have the
 // least sum. A round for each fold would fit that fold's noise, and flatter its held-out scores.
 #include "model/bagged_trees.h"
@@ -13,29 +15,13 @@
 
 enum {
     ROUNDS_PER_TURN = 16,
-    ROWS_PER_BLOCK = 1000, // of a prediction: their bins stay in the cache for all the trees
+    ROWS_PER_BLOCK = 2000, // of a prediction: their bins stay in the cache for all the trees
 };
 
 // Boosting stops when this much rate has been spent, and this share of the rounds, without the loss
 // falling by a share of itself and a share of where it began.
 static const double PATIENCE_IN_RATE = 1.5, PATIENCE_IN_ROUNDS = 0.15;
 static const double LEAST_GAIN = 2e-4, NEGLIGIBLE_LOSS = 1e-5;
-
-static const TreeSettings VARIANTS[BAGGED_TREES_VARIANTS] = {
-    {.is_symmetric = true, .depth = 6, .thresholds = 32, .column_share = 0.4, .penalty = 3},
-    {.depth = 9, .thresholds = 1, .column_share = 0.3, .penalty = 10},
-    {.depth = 2, .thresholds = MOST_BINS, .column_share = 0.3, .penalty = 3}};
-
-TreeSettings bagged_trees_settings(const Data *data, size_t variant, size_t seed) {
-    TreeSettings settings = VARIANTS[variant];
-    settings.stops_early = true;
-    settings.seed = seed;
-    settings.trees = 1000;
-    settings.bins = MOST_BINS;
-    settings.rate = data->n < 3000 ? 0.06 : 0.1;
-    settings.row_share = 0.7;
-    return settings;
-}
 
 // A fit in progress.
 typedef struct {
@@ -142,8 +128,8 @@ static size_t best_round(Bagging *bagging) {
     const double negligible = NEGLIGIBLE_LOSS * least;
     size_t best = 0, last_gain = 0, done = 0;
     for (size_t round = 1; round <= settings->trees; round++) {
-        const double patience =
-            PATIENCE_IN_RATE / settings->rate + PATIENCE_IN_ROUNDS * (double)last_gain;
+        const double patience = PATIENCE_IN_RATE / boosting_rate(settings, round) +
+                                PATIENCE_IN_ROUNDS * (double)last_gain;
         if ((double)(round - last_gain) > patience)
             break;
         while (done < round) {

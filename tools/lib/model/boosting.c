@@ -13,6 +13,15 @@ static const double LONGEST_STEP = 2;
 // Added to each class and to the counts, so that one that a fold lacks starts from a finite score.
 static const double PRIOR_WEIGHT = 0.5;
 
+// A rate that rises gives small steps to a noisy table, which stops soon, and long ones to a table
+// that would need thousands of rounds.
+static const double ROUNDS_TO_DOUBLE_RATE = 120, MOST_RATE_FACTOR = 5;
+
+double boosting_rate(const TreeSettings *settings, size_t round) {
+    const double factor = fmin(1 + (double)round / ROUNDS_TO_DOUBLE_RATE, MOST_RATE_FACTOR);
+    return settings->raises_rate ? settings->rate * factor : settings->rate;
+}
+
 static size_t outputs_of(const Boosting *run) {
     return score_count(run->data.classes);
 }
@@ -143,7 +152,7 @@ static size_t draw_sample(Boosting *run) {
         for (size_t c = 0; c < outputs; c++)
             own += (float)run->gradients[first + c] * projection[c] +
                    (float)run->curvatures[first + c] * per_curvature;
-        sample.derivatives[k] = own;
+        sample.sums[k] = own;
     }
     FREE(projection);
     return count;
@@ -157,12 +166,13 @@ static void fit_leaves(const Boosting *run, DecisionTree *tree) {
             values[run->leaves[i] * outputs + c] -= run->gradients[i * outputs + c];
             curvatures[run->leaves[i] * outputs + c] += run->curvatures[i * outputs + c];
         }
+    const double rate = boosting_rate(run->settings, run->rounds);
     const bool is_quadratic = !run->data.classes && !run->data.are_counts;
     for (size_t k = 0; k < size; k++) {
         double step = values[k] / (curvatures[k] + run->settings->penalty);
         if (!is_quadratic && fabs(step) > LONGEST_STEP)
             step = copysign(LONGEST_STEP, step);
-        values[k] = run->settings->rate * step;
+        values[k] = rate * step;
     }
     tree_set_values(tree, values, outputs);
     FREE(values);

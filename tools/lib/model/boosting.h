@@ -25,6 +25,8 @@ typedef struct {
     uint16_t *leaves;
 } Boosting;
 
+double boosting_rate(const TreeSettings *settings, size_t round);
+
 // For a run whose first group of fields is filled. It must not be moved afterwards.
 void boosting_start(Boosting *run);
 void boosting_advance(Boosting *run, size_t rounds); // by that many

@@ -1,5 +1,5 @@
-// A pair is worth a column if rows that share both its levels have like residuals, once each
-// feature's own effect has been taken out.
+// A pair is worth its columns if, once each feature's own effect has been taken out, rows of one
+// combination have like residuals, or rare combinations have other residuals than common ones.
 #include "model/categories.h"
 
 #include "base/jobs.h"
@@ -11,7 +11,7 @@
 
 enum {
     MOST_PAIRED_FEATURES = 12,
-    MOST_PAIRS = 24,
+    MOST_PAIRS = 32,
     FEWEST_PAIR_LEVELS = 64, // with fewer, two splits find a combination as easily
 };
 
@@ -112,16 +112,44 @@ static void subtract_effect(const Data *data, size_t feature, double *residuals)
     FREE(level);
 }
 
-// The products of the residuals of any two rows in one level, summed, over the standard error that
-// the sum would have if the levels meant nothing. A large level counts as its mean does.
+// Of the residuals of one level.
+typedef struct {
+    double rows, total, squares, fourths;
+} ResidualSums;
+
+static double in_standard_errors(double statistic, double variance) {
+    return variance > 0 && isfinite(variance) ? statistic / sqrt(variance) : 0;
+}
+
+// The products of the residuals of any two rows in one level. A large level counts as its mean
+// does.
+static double evidence_of_means(const ResidualSums *sums, size_t levels) {
+    double products = 0, variance = 0;
+    for (const ResidualSums *s = sums; s < sums + levels; s++) {
+        products += (square(s->total) - s->squares) / (s->rows + PRIOR_ROWS);
+        variance += 2 * (square(s->squares) - s->fourths) / square(s->rows + PRIOR_ROWS);
+    }
+    return in_standard_errors(products, variance);
+}
+
+// The covariance of a row's residual with the rarity of its level, which is one over its count.
+static double evidence_of_counts(const ResidualSums *sums, size_t levels, size_t n) {
+    const double mean_rarity = (double)levels / (double)n;
+    double covariance = 0, variance = 0;
+    for (const ResidualSums *s = sums; s < sums + levels; s++) {
+        const double rarity = 1 / fmax(s->rows, 1) - mean_rarity;
+        covariance += rarity * s->total;
+        variance += square(rarity) * s->squares;
+    }
+    return fabs(in_standard_errors(covariance, variance));
+}
+
+// The strongest, of either kind and for any output.
 static double evidence(const Data *data, const double *residuals, const size_t *level,
                        size_t levels) {
-    typedef struct {
-        double rows, total, squares, fourths;
-    } Sums;
-    double products = 0, variance = 0;
+    double strongest = 0;
     for (size_t c = 0; c < score_count(data->classes); c++) {
-        Sums *sums = NEW(Sums, levels);
+        ResidualSums *sums = NEW(ResidualSums, levels);
         for (size_t i = 0; i < data->n; i++) {
             const double residual = residuals[c * data->n + i];
             sums[level[i]].rows++;
@@ -129,13 +157,11 @@ static double evidence(const Data *data, const double *residuals, const size_t *
             sums[level[i]].squares += square(residual);
             sums[level[i]].fourths += square(square(residual));
         }
-        for (const Sums *s = sums; s < sums + levels; s++) {
-            products += (square(s->total) - s->squares) / (s->rows + PRIOR_ROWS);
-            variance += 2 * (square(s->squares) - s->fourths) / square(s->rows + PRIOR_ROWS);
-        }
+        strongest = fmax(strongest, evidence_of_means(sums, levels));
+        strongest = fmax(strongest, evidence_of_counts(sums, levels, data->n));
         FREE(sums);
     }
-    return variance > 0 && isfinite(variance) ? products / sqrt(variance) : 0;
+    return strongest;
 }
 
 typedef struct {
@@ -188,7 +214,7 @@ static Category *singles(const Data *data, size_t fewest_levels, size_t *count) 
 static Category *best_pairs(const Data *data, size_t *count) {
     Screening features = {.data = data, .residuals = residuals_of_mean(data)};
     features.candidates = singles(data, 2, &features.count);
-    screen(&features, MOST_PAIRED_FEATURES, -INFINITY);
+    screen(&features, MOST_PAIRED_FEATURES, 0);
     Screening pairs = {.data = data,
                        .residuals = features.residuals,
                        .candidates = NEW(Category, features.count * features.count)};

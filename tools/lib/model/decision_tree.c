@@ -23,7 +23,73 @@ static inline __attribute__((always_inline)) void descend(const DecisionTree *tr
         leaves[k] = (uint16_t)at[k];
 }
 
+// A tree with few distinct splits, as a symmetric one is, asks every row all of them. The answers
+// are the bits of a byte, so a vector holds many rows, and a table gives each byte's leaf.
+enum { MOST_QUESTIONS = 8, ANSWERS = 1 << MOST_QUESTIONS };
+
+typedef struct {
+    size_t count;
+    TreeNode splits[MOST_QUESTIONS];
+    uint16_t leaf[ANSWERS];
+} Questions;
+
+static bool is_same_split(TreeNode a, TreeNode b) {
+    return a.column == b.column && a.low == b.low && a.span == b.span;
+}
+
+// Returns false if there are too many.
+static bool list_questions(const DecisionTree *tree, Questions *questions) {
+    if (tree->count >= 2 * ANSWERS)
+        return false;
+    uint8_t asked[2 * ANSWERS] = {0};
+    questions->count = 0;
+    for (size_t k = 0; k < tree->count; k++) {
+        if (is_leaf(tree->nodes[k]))
+            continue;
+        size_t q = questions->count;
+        while (q > 0 && !is_same_split(questions->splits[q - 1], tree->nodes[k]))
+            q--;
+        if (q == 0 && questions->count == MOST_QUESTIONS)
+            return false;
+        if (q == 0) {
+            questions->splits[questions->count] = tree->nodes[k];
+            q = ++questions->count;
+        }
+        asked[k] = (uint8_t)(1 << (q - 1));
+    }
+    for (size_t answers = 0; answers < (size_t)1 << questions->count; answers++) {
+        size_t at = 0;
+        for (size_t level = 0; level < tree->depth; level++)
+            at = (size_t)tree->nodes[at].left + ((answers & asked[at]) != 0);
+        questions->leaf[answers] = (uint16_t)at;
+    }
+    return true;
+}
+
+static void ask_questions(const Questions *questions, const BinnedRows *rows, uint16_t *leaves) {
+    enum { BLOCK = 1024 };
+    for (size_t first = 0; first < rows->rows; first += BLOCK) {
+        const size_t count = min_size(BLOCK, rows->rows - first);
+        uint8_t answers[BLOCK] = {0};
+        for (size_t q = 0; q < questions->count; q++) {
+            const TreeNode split = questions->splits[q];
+            const uint8_t *bin = rows->bin + split.column * rows->rows + first;
+            const uint8_t bit = (uint8_t)(1 << q);
+#pragma omp simd
+            for (size_t i = 0; i < count; i++)
+                answers[i] |= (uint8_t)(-goes_right(split, bin[i]) & bit);
+        }
+        for (size_t i = 0; i < count; i++)
+            leaves[first + i] = questions->leaf[answers[i]];
+    }
+}
+
 void tree_find_leaves(const DecisionTree *tree, const BinnedRows *rows, uint16_t *leaves) {
+    Questions questions;
+    if (rows->rows >= tree->count && list_questions(tree, &questions)) {
+        ask_questions(&questions, rows, leaves);
+        return;
+    }
     size_t i = 0;
     for (; i + ABREAST <= rows->rows; i += ABREAST)
         descend(tree, rows->bin + i, rows->rows, ABREAST, leaves + i);

@@ -8,18 +8,28 @@
 
 enum {
     MOST_NAMED_LEVELS = 32,
-    FEWEST_ENCODED_LEVELS = 9,
+    FEWEST_ENCODED_LEVELS = 16,
     // Finer bins would let a tree tell a level's inner folds apart, and so learn their targets.
-    MOST_ENCODING_BINS = 32,
+    MOST_ENCODING_BINS = 24,
     INNER_FOLDS = 8,
 };
 
-size_t tree_columns_count(const TreeColumns *columns) {
-    return columns->p + columns->encoded_count * target_means_width(columns->classes);
+static size_t plain_count(const TreeColumns *columns) {
+    return columns->p + columns->ratio_count;
 }
 
 static size_t first_column_of(const TreeColumns *columns, size_t encoded) {
-    return columns->p + encoded * target_means_width(columns->classes);
+    return plain_count(columns) + encoded * target_means_width(columns->classes);
+}
+
+size_t tree_columns_count(const TreeColumns *columns) {
+    return first_column_of(columns, columns->encoded_count);
+}
+
+// Of a feature or a ratio.
+static double plain_value(const TreeColumns *columns, const double *x, size_t row, size_t d) {
+    const double *features = x + row * columns->p;
+    return d < columns->p ? features[d] : ratio_of(columns->ratios[d - columns->p], features);
 }
 
 static uint8_t bin_of(const FeatureBins *feature, double value) {
@@ -31,9 +41,10 @@ static uint8_t bin_of(const FeatureBins *feature, double value) {
 
 void tree_columns_bin(const TreeColumns *columns, const double *x, const BinnedRows *binned) {
     const size_t rows = binned->rows, width = target_means_width(columns->classes);
-    for (size_t d = 0; d < columns->p; d++)
+    for (size_t d = 0; d < plain_count(columns); d++)
         for (size_t i = 0; i < rows; i++)
-            binned->bin[d * rows + i] = bin_of(&columns->features[d], x[i * columns->p + d]);
+            binned->bin[d * rows + i] =
+                bin_of(&columns->features[d], plain_value(columns, x, i, d));
     for (size_t e = 0; e < columns->encoded_count; e++) {
         const EncodedCategory *encoded = &columns->encoded[e];
         uint8_t *bin = binned->bin + first_column_of(columns, e) * rows;
@@ -65,9 +76,16 @@ static void store_encoded(Archive *file, EncodedCategory *encoded, size_t p, siz
 }
 
 void tree_columns_store(Archive *file, TreeColumns *columns, size_t p, size_t classes) {
-    if (file->is_loading)
-        *columns = (TreeColumns){.p = p, .classes = classes, .features = NEW(FeatureBins, p)};
-    for (size_t d = 0; d < p; d++)
+    store_length(file, "ratios", &columns->ratio_count);
+    if (file->is_loading) {
+        columns->p = p;
+        columns->classes = classes;
+        columns->ratios = NEW(Ratio, columns->ratio_count);
+        columns->features = NEW(FeatureBins, plain_count(columns));
+    }
+    for (size_t r = 0; r < columns->ratio_count; r++)
+        ratio_store(file, &columns->ratios[r], p);
+    for (size_t d = 0; d < plain_count(columns); d++)
         store_feature(file, &columns->features[d]);
     store_length(file, "encoded-categories", &columns->encoded_count);
     if (file->is_loading)
@@ -77,12 +95,13 @@ void tree_columns_store(Archive *file, TreeColumns *columns, size_t p, size_t cl
 }
 
 void tree_columns_free(TreeColumns *columns) {
-    for (size_t d = 0; d < columns->p; d++)
+    for (size_t d = 0; d < plain_count(columns); d++)
         FREE(columns->features[d].cuts.at);
     for (size_t e = 0; e < columns->encoded_count; e++) {
         category_free(&columns->encoded[e].category);
         FREE(columns->encoded[e].bins);
     }
+    FREE(columns->ratios);
     FREE(columns->features);
     FREE(columns->encoded);
 }
@@ -91,8 +110,11 @@ static void bin_feature(void *context, size_t d) {
     const TrainColumns *train = context;
     const Data *data = train->data;
     FeatureBins *feature = &train->columns->features[d];
-    double *values = data_feature(data, d);
-    feature->named_levels = min_size(levels_of_feature(data, d), MOST_NAMED_LEVELS);
+    double *values = NEW(double, data->n);
+    for (size_t i = 0; i < data->n; i++)
+        values[i] = plain_value(train->columns, data->x, i, d);
+    if (d < data->p)
+        feature->named_levels = min_size(levels_of_feature(data, d), MOST_NAMED_LEVELS);
     if (feature->named_levels == 0)
         feature->cuts = cuts_new(values, data->n, train->most_bins);
     train->shapes[d] = (ColumnShape){.bins = feature->named_levels + feature->cuts.count + 1,
@@ -152,8 +174,9 @@ static void bin_category(void *context, size_t e) {
 }
 
 static TreeColumns choose_columns(const Data *data) {
-    TreeColumns columns = {
-        .p = data->p, .classes = data->classes, .features = NEW(FeatureBins, data->p)};
+    TreeColumns columns = {.p = data->p, .classes = data->classes};
+    columns.ratios = ratios_choose(data, &columns.ratio_count);
+    columns.features = NEW(FeatureBins, plain_count(&columns));
     Category *categories = categories_choose(data, FEWEST_ENCODED_LEVELS, &columns.encoded_count);
     columns.encoded = NEW(EncodedCategory, columns.encoded_count);
     for (size_t e = 0; e < columns.encoded_count; e++)
@@ -175,9 +198,9 @@ TrainColumns train_columns_new(TreeColumns *columns, const Data *data, const Fol
         .shapes = NEW(ColumnShape, count),
         .binned = {.rows = data->n, .columns = count, .bin = NEW(uint8_t, data->n * count)},
         .levels = NEW(size_t *, columns->encoded_count),
-        .cuts = NEW(Cuts, count - data->p)};
+        .cuts = NEW(Cuts, count - plain_count(columns))};
     const bool is_large = deserves_threads(data->n, count);
-    parallel_for(bin_feature, &train, data->p, is_large);
+    parallel_for(bin_feature, &train, plain_count(columns), is_large);
     parallel_for(bin_category, &train, columns->encoded_count, is_large);
     return train;
 }
@@ -220,7 +243,7 @@ BinnedRows train_columns_of(const TrainColumns *train, const size_t *rows, size_
 void train_columns_free(TrainColumns *train) {
     for (size_t e = 0; e < train->columns->encoded_count; e++)
         FREE(train->levels[e]);
-    for (size_t k = 0; k < train->binned.columns - train->columns->p; k++)
+    for (size_t k = 0; k < train->binned.columns - plain_count(train->columns); k++)
         FREE(train->cuts[k].at);
     FREE(train->levels);
     FREE(train->cuts);

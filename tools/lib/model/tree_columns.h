@@ -1,10 +1,11 @@
 // The binned columns that a bag's trees split on. Each feature has one: a number's bins, or a
-// category's commonest levels. Categories of many levels, and some pairs, add their target means
-// and their counts.
+// category's commonest levels. Then come some ratios of numbers. Last, categories of many levels
+// and some pairs of categories add their target means and their counts.
 #pragma once
 
 #include "model/categories.h"
 #include "model/decision_tree.h"
+#include "model/ratios.h"
 #include "model/tree_settings.h"
 #include "numeric/cuts.h"
 #include "numeric/quick_random.h"
@@ -20,8 +21,9 @@ typedef struct {
 } EncodedCategory;
 
 typedef struct {
-    size_t p, classes, encoded_count;
-    FeatureBins *features;
+    size_t p, classes, ratio_count, encoded_count;
+    Ratio *ratios;
+    FeatureBins *features; // and then the ratios
     EncodedCategory *encoded;
 } TreeColumns;
 
@@ -47,7 +49,7 @@ typedef struct {
 // Also fills `columns`, which outlives the result.
 TrainColumns train_columns_new(TreeColumns *columns, const Data *data, const Folds *folds,
                                const TreeSettings *settings);
-// The bins of some rows, of which the first `fitted` give the target means. `fitted_data` is those.
+// The bins of some rows. The first of them are those of `fitted`, and alone give the target means.
 BinnedRows train_columns_of(const TrainColumns *train, const size_t *rows, size_t count,
                             const Data *fitted, QuickRandom *random);
 void train_columns_free(TrainColumns *train);

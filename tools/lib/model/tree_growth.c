@@ -39,15 +39,24 @@ struct Grower {
     const ColumnShape *shapes;
     const TreeSettings *settings;
     QuickRandom *random;
-    TreeSample samples[2]; // a split deals a leaf's rows from one into the other
-    size_t *columns;       // in the order of the last draw
+    TreeSample samples[2];            // a split deals a leaf's rows from one into the other
+    size_t *columns;                  // in the order of the last draw
+    size_t tried_columns, thresholds; // for each split of this tree
     OpenLeaf *open, *next_open;
     size_t next_count, most_nodes, node_count;
     TreeNode *nodes;
     uint16_t *parents;
+    uint64_t *cells; // room for add_rows
     SplitSums histograms[COLUMNS_AT_ONCE][CELLS];
     float gains[COLUMNS_AT_ONCE][CELLS]; // of sending right a cell, and if ordered all after it
 };
+
+static size_t columns_to_try(const TreeSettings *settings, size_t columns) {
+    const double wanted = isnan(settings->column_share)
+                              ? settings->root_columns * sqrt((double)columns)
+                              : settings->column_share * (double)columns;
+    return max_size((size_t)lrint(wanted), 1);
+}
 
 Grower *grower_new(const BinnedRows *rows, const ColumnShape *shapes, const TreeSettings *settings,
                    QuickRandom *random) {
@@ -61,22 +70,24 @@ Grower *grower_new(const BinnedRows *rows, const ColumnShape *shapes, const Tree
                        .columns = first_numbers(rows->columns),
                        .open = allocate_aligned(most_nodes, sizeof(OpenLeaf)),
                        .next_open = allocate_aligned(most_nodes, sizeof(OpenLeaf)),
+                       .tried_columns = columns_to_try(settings, rows->columns),
                        .most_nodes = most_nodes,
+                       .cells = NEW(uint64_t, rows->rows + 2),
                        .nodes = NEW(TreeNode, most_nodes),
                        .parents = NEW(uint16_t, most_nodes)};
     for (size_t s = 0; s < LENGTH(grower->samples); s++)
-        grower->samples[s] =
-            (TreeSample){.rows = NEW(uint32_t, rows->rows),
-                         .derivatives = allocate_aligned(rows->rows, sizeof(SplitSums))};
+        grower->samples[s] = (TreeSample){.rows = NEW(uint32_t, rows->rows),
+                                          .sums = allocate_aligned(rows->rows, sizeof(SplitSums))};
     return grower;
 }
 
 void grower_free(Grower *grower) {
     for (size_t s = 0; s < LENGTH(grower->samples); s++) {
         FREE(grower->samples[s].rows);
-        FREE(grower->samples[s].derivatives);
+        FREE(grower->samples[s].sums);
     }
     FREE(grower->columns);
+    FREE(grower->cells);
     FREE(grower->open);
     FREE(grower->next_open);
     FREE(grower->nodes);
@@ -127,18 +138,37 @@ static Candidate candidate_at(Grower *grower, size_t node, size_t column, size_t
     return candidate;
 }
 
-static inline __attribute__((always_inline)) void add_rows(Grower *grower, const OpenLeaf *leaf,
-                                                           const Candidate *given, size_t count) {
+// A processor may hold a load back until the addresses of all earlier stores are known. So each
+// row's cells are found first, as the high bytes of four 16-bit lanes, and fetched two rows ahead.
+static inline __attribute__((always_inline)) void
+add_rows(Grower *grower, const OpenLeaf *leaf, const Candidate *candidates, size_t count) {
+    enum { LANE = 16, BYTE = 8 };
     const uint32_t *rows = grower->samples[leaf->sample].rows + leaf->first;
-    const SplitSums *derivatives = grower->samples[leaf->sample].derivatives + leaf->first;
-    Candidate candidates[COLUMNS_AT_ONCE];
-    memcpy(candidates, given, count * sizeof *given);
-    for (size_t k = 0, end = leaf->count; k < end; k++) {
-        const size_t row = rows[k];
-        const SplitSums own = derivatives[k];
+    const SplitSums *sums = grower->samples[leaf->sample].sums + leaf->first;
+    const uint8_t *bins[COLUMNS_AT_ONCE];
+    uint64_t scales[COLUMNS_AT_ONCE], shifts = 0, *cells = grower->cells;
+    for (size_t j = 0; j < count; j++) {
+        bins[j] = candidates[j].bin;
+        scales[j] = (uint64_t)candidates[j].scale << (LANE * j);
+        shifts += (uint64_t)candidates[j].shift << (LANE * j);
+    }
+    const size_t end = leaf->count;
+    for (size_t k = 0; k < end; k++) {
+        uint64_t own = shifts;
 #pragma GCC unroll 4
         for (size_t j = 0; j < count; j++)
-            grower->histograms[j][cell_of(&candidates[j], candidates[j].bin[row])] += own;
+            own += bins[j][rows[k]] * scales[j];
+        cells[k] = own;
+    }
+    uint64_t own = cells[0], next = cells[1];
+    for (size_t k = 0; k < end; k++) {
+        const uint64_t after_next = cells[k + 2];
+        const SplitSums sum = sums[k];
+#pragma GCC unroll 4
+        for (size_t j = 0; j < count; j++)
+            grower->histograms[j][(own >> (LANE * j + BYTE)) % CELLS] += sum;
+        own = next;
+        next = after_next;
     }
 }
 
@@ -194,8 +224,9 @@ static TreeNode split_at(const Grower *grower, const Candidate *candidate, int c
 
 static void try_candidates(Grower *grower, const OpenLeaf *leaves, size_t leaf_count,
                            const Candidate *candidates, size_t count, Split *best) {
-    for (size_t j = 0; j < count; j++)
+    for (size_t j = 0; j < count; j++) {
         memset(grower->gains[j], 0, candidates[j].cells * sizeof(float));
+    }
     for (const OpenLeaf *leaf = leaves; leaf < leaves + leaf_count; leaf++) {
         fill_histograms(grower, leaf, candidates, count);
         for (size_t j = 0; j < count; j++)
@@ -225,14 +256,13 @@ static size_t draw_column(Grower *grower, size_t drawn) {
 
 // The one split that gains most over all these leaves. Its gain is 0 if there is none.
 static Split best_split(Grower *grower, const OpenLeaf *leaves, size_t leaf_count) {
-    const TreeSettings *settings = grower->settings;
     const size_t columns = grower->rows->columns, node = leaf_count == 1 ? leaves->node : 0;
     size_t rows = 0;
     for (size_t k = 0; k < leaf_count; k++)
         rows += leaves[k].count;
     const size_t thresholds = min_size(
-        settings->thresholds, max_size(rows / leaf_count / ROWS_PER_THRESHOLD, FEWEST_THRESHOLDS));
-    size_t wanted = max_size((size_t)lrint(settings->column_share * (double)columns), 1);
+        grower->thresholds, max_size(rows / leaf_count / ROWS_PER_THRESHOLD, FEWEST_THRESHOLDS));
+    size_t wanted = grower->tried_columns;
     Split best = {0};
     for (size_t drawn = 0; wanted > 0 && drawn < columns;) {
         Candidate candidates[COLUMNS_AT_ONCE];
@@ -259,10 +289,10 @@ static void deal_rows(const Grower *grower, const OpenLeaf *leaf, TreeNode split
     size_t front = leaf->first, back = end - 1;
     for (size_t k = leaf->first; k < end; k++) {
         const uint32_t row = from.rows[k];
-        const SplitSums own = from.derivatives[k];
+        const SplitSums own = from.sums[k];
         const size_t is_right = goes_right(split, bin[row]);
         to.rows[front] = to.rows[back] = row;
-        to.derivatives[front] = to.derivatives[back] = own;
+        to.sums[front] = to.sums[back] = own;
         front += 1 - is_right;
         back -= is_right;
     }
@@ -272,13 +302,13 @@ static void deal_rows(const Grower *grower, const OpenLeaf *leaf, TreeNode split
 }
 
 static SplitSums total_of(const Grower *grower, const OpenLeaf *leaf) {
-    const SplitSums *derivatives = grower->samples[leaf->sample].derivatives + leaf->first;
+    const SplitSums *sums = grower->samples[leaf->sample].sums + leaf->first;
     SplitSums even = {0}, odd = {0};
     for (size_t k = 0; k + 1 < leaf->count; k += 2) {
-        even += derivatives[k];
-        odd += derivatives[k + 1];
+        even += sums[k];
+        odd += sums[k + 1];
     }
-    return leaf->count % 2 ? even + odd + derivatives[leaf->count - 1] : even + odd;
+    return leaf->count % 2 ? even + odd + sums[leaf->count - 1] : even + odd;
 }
 
 static void keep_open(Grower *grower, const OpenLeaf *leaf) {
@@ -327,6 +357,10 @@ static void grow_level(Grower *grower) {
 }
 
 DecisionTree grow_tree(Grower *grower, size_t count) {
+    const TreeSettings *settings = grower->settings;
+    const size_t depths = settings->depth - min_size(settings->least_depth, settings->depth) + 1;
+    const size_t levels = settings->depth - quick_below(grower->random, depths);
+    grower->thresholds = (size_t)1 << quick_below(grower->random, settings->log2_thresholds + 1);
     OpenLeaf root = {.count = count};
     root.total = total_of(grower, &root);
     grower->nodes[0] = leaf_node(0);
@@ -334,7 +368,7 @@ DecisionTree grow_tree(Grower *grower, size_t count) {
     grower->next_count = 0;
     keep_open(grower, &root);
     size_t depth = 0;
-    for (size_t level = 0; level < grower->settings->depth; level++) {
+    for (size_t level = 0; level < levels; level++) {
         const size_t before = grower->node_count;
         grow_level(grower);
         depth += grower->node_count > before;

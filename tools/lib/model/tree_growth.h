@@ -13,7 +13,7 @@ typedef float SplitSums __attribute__((vector_size(4 * sizeof(float))));
 // The rows that one tree is grown on.
 typedef struct {
     uint32_t *rows;
-    SplitSums *derivatives;
+    SplitSums *sums;
 } TreeSample;
 
 typedef struct Grower Grower;
