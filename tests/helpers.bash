@@ -172,6 +172,7 @@ quantities gp --kernel linear(x4,x5,variance~1)+rbf(x1,x2,x3,variance~1,length~2
 quantities krr --kernel linear(x4,x5)+rbf(x1,x2,x3)
 quantities gam
 quantities trees --trees 10
+quantities trees --early-stop --trees 10
 tallies linear --loss poisson
 tallies gam --loss poisson
 tallies trees --loss poisson --trees 10

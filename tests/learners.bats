@@ -103,7 +103,9 @@ ignores_test_rows() {
 }
 
 reloads() {
-    kp "${@:2}" --save a.model < "$1" > fitted.tsv
+    # Only a fit can write .cv.
+    # shellcheck disable=SC2016
+    kp "${@:2}" --save a.model < "$1" | edit 'NR == 1 { has_cv = $NF == ".cv" } has_cv { sub(/\t[^\t]*$/, "") } 1' > fitted.tsv
     kp "$2" --load a.model --save b.model < "$1" | cmp - fitted.tsv
     cmp a.model b.model
 }

@@ -311,6 +311,7 @@ static const Case CASES[] = {
     {"gp --neighbors 4", .rows = 20},
     {"gp --kernel auto", .rows = 20},
     {"gp --kernel auto --classify", .rows = 20, .classes = 2},
+    {"trees --early-stop --trees 2 --cv 2", .rows = 40, .classes = 3},
     {"trees --trees 2", .rows = 40, .classes = 3}};
 
 int main(int argc, char **argv) {

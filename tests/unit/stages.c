@@ -126,7 +126,8 @@ int main(void) {
                           {"gp", "--kernel auto"},
                           {"gp", "--kernel auto --classify"},
                           {"gam", ""},
-                          {"trees", ""}};
+                          {"trees", ""},
+                          {"trees", "--early-stop --trees 10"}};
     for (size_t k = 0; k < LENGTH(cases); k++)
         if (stage_type_named(cases[k].tool)) // a build without XGBoost has no trees
             check(&cases[k], &cases[k]);

@@ -280,7 +280,7 @@ void bagged_trees_store(Archive *file, BaggedTrees *bag, size_t p, size_t classe
     archive_check(file, bag->models > 0 && count % bag->models == 0, "trees");
     if (file->is_loading) {
         bag->trees = NEW(DecisionTree, count);
-        bag->rounds = count / bag->models;
+        bag->rounds = count / max_size(bag->models, 1);
     }
     for (size_t t = 0; t < count; t++)
         tree_store(file, &bag->trees[t], tree_columns_count(&bag->columns), score_count(classes));

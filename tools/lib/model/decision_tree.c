@@ -12,12 +12,13 @@ static inline __attribute__((always_inline)) void descend(const DecisionTree *tr
                                                           const uint8_t *bin, size_t stride,
                                                           size_t count, uint16_t *leaves) {
     size_t at[ABREAST] = {0};
-    for (size_t level = 0; level < tree->depth; level++)
+    for (size_t level = 0; level < tree->depth; level++) {
 #pragma GCC unroll 8
         for (size_t k = 0; k < count; k++) {
             const TreeNode *node = &tree->nodes[at[k]];
             at[k] = (size_t)node->left + goes_right(*node, bin[node->column * stride + k]);
         }
+    }
 #pragma GCC unroll 8
     for (size_t k = 0; k < count; k++)
         leaves[k] = (uint16_t)at[k];

@@ -27,7 +27,7 @@ typedef struct {
     size_t p, classes; // no classes for regression, signed or not
     char **features, **labels;
     size_t *levels; // optional: of each feature, as Data has them
-    char *offset; // the column, if a fit of counts has one
+    char *offset;   // the column, if a fit of counts has one
 } Names;
 
 void names_free(Names *names);
@@ -67,6 +67,7 @@ struct ModelType {
     bool regresses, takes_weights, runs_on_ranks;
     bool takes_offset;     // when its task is counts
     bool takes_categories; // as codes, so its stage encodes text, gaps and dates for it
+    bool needs_folds;      // it has no `fit`: its path solver's trials hold the models
     bool needs_no_scaling; // so a flat fit cannot be blamed on the scaling or the settings
     bool judges_outliers;  // by their residuals, so an outlying target needs no warning
 

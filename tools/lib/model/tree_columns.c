@@ -9,8 +9,6 @@
 enum {
     MOST_NAMED_LEVELS = 32,
     FEWEST_ENCODED_LEVELS = 16,
-    // Finer bins would let a tree tell a level's inner folds apart, and so learn their targets.
-    MOST_ENCODING_BINS = 24,
     INNER_FOLDS = 8,
 };
 
@@ -159,7 +157,7 @@ static void bin_category(void *context, size_t e) {
         const size_t d = first_column_of(train->columns, e) + c;
         double *values = column_of(encodings, data->n, width, c);
         Cuts *cuts = &train->cuts[e * width + c];
-        *cuts = cuts_new(values, data->n, min_size(train->most_bins, MOST_ENCODING_BINS));
+        *cuts = cuts_new(values, data->n, train->most_bins);
         train->shapes[d] = (ColumnShape){.bins = cuts->count + 1};
         for (size_t i = 0; i < data->n; i++)
             train->binned.bin[d * data->n + i] = (uint8_t)cuts_bin(cuts, values[i]);

@@ -4,7 +4,7 @@
 
 const char *const TREE_METHOD_NAMES[] = {[TREES_BOOST] = "boost", [TREES_FOREST] = "forest", NULL};
 
-static Task task(const void *settings) {
+Task trees_task(const void *settings) {
     return (Task){.kind = task_of_loss(((const TreeSettings *)settings)->loss),
                   .takes_many_classes = true};
 }
@@ -69,7 +69,7 @@ static void report(const void *given, const void *model, const Names *names, Rep
 }
 
 // Beside a few very large weights, the other rows are too light to fill a leaf.
-static bool review(const void *settings, const void *model, const Diagnostics *diagnostics) {
+bool trees_review(const void *settings, const void *model, const Diagnostics *diagnostics) {
     (void)settings;
     (void)model;
     const Data *train = diagnostics->data;
@@ -130,6 +130,10 @@ static void store(Archive *file, void *state, const Names *names) {
         store_probe(file, model);
 }
 
+static bool stops_early(const void *settings) {
+    return ((const TreeSettings *)settings)->stops_early;
+}
+
 static const PathSolver ALONG_ROUNDS = {.offset = offsetof(TreeSettings, trees),
                                         .cross_validate = cross_validate};
 
@@ -138,12 +142,14 @@ const ModelType TREES = {.settings_size = sizeof(TreeSettings),
                          .regresses = true,
                          .takes_weights = true,
                          .takes_offset = true,
-                         .task = task,
+                         .task = trees_task,
                          .resolve = resolve,
                          .fit = fit,
                          .predict = predict,
                          .release = release,
                          .report = report,
-                         .review = review,
+                         .review = trees_review,
                          .store = store,
-                         .path_solver = &ALONG_ROUNDS};
+                         .path_solver = &ALONG_ROUNDS,
+                         .variant = &STOPPED_TREES,
+                         .wants_variant = stops_early};

@@ -14,3 +14,9 @@ extern const char *const TREE_METHOD_NAMES[];
     }
 
 extern const ModelType TREES; // of TreeSettings; its model is a Trees
+// Its variant, for settings that stop early. Any count of SIZE_MAX and number of NaN is left open.
+extern const ModelType STOPPED_TREES;
+
+// What the two share.
+Task trees_task(const void *settings);
+bool trees_review(const void *settings, const void *model, const Diagnostics *diagnostics);

@@ -42,6 +42,10 @@ static char *positive_label(const TrainSummary *summary, const Recoding *recodin
     return recoding->positive ? recoding->positive : names.labels[1];
 }
 
+static bool writes_held_out(const Fit *fit) {
+    return fit->given->folds != SIZE_MAX || fit->type->needs_folds;
+}
+
 static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Report *report) {
     const Grid *grid = &fit->given->grid;
     grid_apply(grid, tuning->best, fit->settings);
@@ -51,7 +55,7 @@ static void adopt_tuning(Fit *fit, const Tuning *tuning, size_t table_rows, Repo
     for (size_t a = 0; a < grid->count; a++)
         report_number(report, grid->axes[a].name, grid_value(grid, tuning->best, a));
     report_number(report, tuning->metric, tuning->scores[tuning->best]);
-    if (fit->given->folds != SIZE_MAX)
+    if (writes_held_out(fit))
         prediction_place(&tuning->held_out, fit->training.rows, fit->training.data.n,
                          &fit->held_out, table_rows);
     if (fit->training.label_count > 0 && !fit->given->name) { // only blend reads a score's sd
@@ -71,7 +75,7 @@ static Status fit_model(Fit *fit, const Table *table, Report *report, Model *mod
         fit->type->resolve ? fit->type->resolve(fit->settings, data, given->seed) : SUCCESS;
     if (status.failed)
         return status;
-    if (!is_cross_validated(given))
+    if (!is_cross_validated(given) && !fit->type->needs_folds)
         return model_fit(fit->type, fit->settings, data, model);
     fit->folds = training_folds(&fit->training, table, given->folds, given->seed);
     const TuningPlan plan = {fit->type,
@@ -80,7 +84,7 @@ static Status fit_model(Fit *fit, const Table *table, Report *report, Model *mod
                              data,
                              &fit->folds,
                              fit->training.label_count,
-                             .wants_held_out = given->folds != SIZE_MAX};
+                             .wants_held_out = writes_held_out(fit)};
     Tuning tuning;
     status = tune(&plan, &tuning, model);
     if (!status.failed)
@@ -334,7 +338,7 @@ const StageMethods LEARNER_METHODS = {.part = LEARNS,
                                       .apply = apply,
                                       .close_tally = close_tally,
                                       .names = names_of,
-.encoder = encoder_of,
+                                      .encoder = encoder_of,
                                       .store = store,
                                       .restore = restore,
                                       .release = release};

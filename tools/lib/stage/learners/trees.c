@@ -11,6 +11,11 @@ static const Option OPTIONS[] = {
     {"--loss", "NAME",
      "regress, classify or fit counts (default logistic if the target is text or has two values)",
      .into = FIELD(TreeSettings, loss), .choices = LOSSES},
+    {"--early-stop", NULL,
+     "boost a model for each fold until the rows that it left out gain no more, and predict their "
+     "mean. Writes .cv, and takes text, gaps and dates. --trees is then a limit, and the defaults "
+     "below give way to ones for the table's size",
+     .into = FIELD(TreeSettings, stops_early)},
     {"--depth", "D", "of a tree (default 4 boost, 20 forest)", .into = FIELD(TreeSettings, depth),
      .range = BETWEEN(1, 30), .takes_list = true},
     {"--trees", "N", "how many", .into = FIELD(TreeSettings, trees), .range = BETWEEN(1, 1e6),
@@ -31,8 +36,21 @@ static const Option OPTIONS[] = {
      .range = BETWEEN(2, 65536), .takes_list = true},
     {0}};
 
+static void leave_defaults_open(const Options *given, TreeSettings *trees) {
+    if (!option_given(given, "--trees"))
+        trees->trees = SIZE_MAX;
+    if (!option_given(given, "--rate"))
+        trees->rate = NAN;
+    if (!option_given(given, "--min-leaf"))
+        trees->min_leaf = NAN;
+}
+
 static void check(const Options *given, void *settings) {
-    const TreeSettings *trees = settings;
+    TreeSettings *trees = settings;
+    if (trees->method == TREES_FOREST && trees->stops_early)
+        fail_usage("--early-stop is for --method boost");
+    if (trees->stops_early)
+        leave_defaults_open(given, trees);
     if (trees->method == TREES_FOREST && option_given(given, "--rate"))
         fail_usage("--rate is for --method boost");
     if (trees->method == TREES_FOREST && trees->loss == LOSS_POISSON)
