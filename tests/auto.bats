@@ -26,6 +26,7 @@ friedman() {
         KP_SIMD=$level unit posteriors
         KP_SIMD=$level unit descent
     done
+    unit perceptron
 }
 
 @test "values: it nears the noise, and its band holds" {
@@ -269,20 +270,22 @@ visits() {
     refuses 2 'auto' kp krr --kernel auto < /dev/null
 }
 
-@test "many rows get the neighbour posterior, whose band holds, and which loads" {
+@test "thousands of rows get exact means, and more get the neighbour posterior; each band holds, and loads" {
     unsanitized
-    kp synth friedman --rows 7000 --features 5 | kp split --test 0.25 > in.tsv
-    auto --report report --save model < in.tsv > out.tsv
-    equal "$(fact posterior < report)" neighbors
-    between "$(metric rmse < out.tsv)" 0.95 1.1
-    between "$(metric coverage95 < out.tsv)" 0.935 0.965
-    same_output 'head -n 50 in.tsv | kp gp --load model' 'head -n 50 out.tsv' 1e-9
+    for size in '3000 0.45 exact' '15000 0.18 neighbors'; do
+        read -r rows test posterior <<< "$size"
+        kp synth friedman --rows "$rows" --features 5 | kp split --test "$test" > in.tsv
+        auto --kernels-only --report report --save model < in.tsv > out.tsv
+        equal "$(fact posterior < report)" "$posterior"
+        between "$(metric rmse < out.tsv)" 0.95 1.1
+        between "$(metric coverage95 < out.tsv)" 0.935 0.965
+        same_output 'head -n 50 in.tsv | kp gp --load model' 'head -n 50 out.tsv' 1e-9
+    done
 }
 
 @test "many rows in groups get a band that holds for new groups" {
     unsanitized
-    visits 800 '4 * a + u + e / 10' | kp split --group .id --test 0.2 | auto --report report > out.tsv
-    equal "$(fact posterior < report)" neighbors
+    visits 800 '4 * a + u + e / 10' | kp split --group .id --test 0.6 | auto > out.tsv
     between "$(metric rmse < out.tsv)" 0.85 1.1
     between "$(metric coverage95 < out.tsv)" 0.9 0.99
 }

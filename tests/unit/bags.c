@@ -87,19 +87,18 @@ static Data paired_rows(Random *random, const double *effects, double size) {
 }
 
 // The held-out error must be that of new rows, and no leak can take it below the noise.
-static void check_pairs(Random *random, size_t variant, double size, double most_error) {
+static void check_pairs(Random *random, double size, double most_error) {
     double *effects = normals(random, (size_t)PAIR_LEVELS * PAIR_LEVELS);
     Data train = paired_rows(random, effects, size), new = paired_rows(random, effects, size);
     const Folds folds = dealt_folds(ROWS);
-    TreeSettings settings = bagged_trees_settings(&train, variant, 1);
+    TreeSettings settings = bagged_trees_settings(&train, 1);
     settings.rate = 0.2;
     BaggedTrees bag = {0};
     double *held_out = bagged_trees_fit(&bag, &train, &folds, &settings);
     double *scores = bagged_trees_scores(&bag, new.x, ROWS);
     const double claimed = rmse(held_out, train.y, ROWS), found = rmse(scores, new.y, ROWS);
     EXPECT(claimed > 0.97 && claimed > 0.97 * found && claimed < most_error && found < most_error,
-           "variant %zu, effects of %g: %g held out, and %g on new rows", variant, size, claimed,
-           found);
+           "effects of %g: %g held out, and %g on new rows", size, claimed, found);
     bagged_trees_free(&bag);
     FREE(scores);
     FREE(held_out);
@@ -118,7 +117,7 @@ static void check_rows_never_held_out(void) {
         data.x[i] = data.y[i] = i >= FIRST_KEPT;
         folds.of_row[i] += i >= FIRST_KEPT ? FOLDS : 0;
     }
-    const TreeSettings settings = bagged_trees_settings(&data, 0, 1);
+    const TreeSettings settings = bagged_trees_settings(&data, 1);
     BaggedTrees bag = {0};
     double *held_out = bagged_trees_fit(&bag, &data, &folds, &settings);
     double *scores = bagged_trees_scores(&bag, data.x, N);
@@ -133,14 +132,14 @@ static void check_rows_never_held_out(void) {
 }
 
 // Each fold is one row, so some lack a class. Values are all 3.
-static void check_five_rows(size_t classes, size_t variant) {
+static void check_five_rows(size_t classes) {
     Data data = blank(FOLDS, 2, classes, (const size_t[]){0, FOLDS});
     const Folds folds = dealt_folds(FOLDS);
     for (size_t i = 0; i < FOLDS; i++) {
         data.x[2 * i] = data.x[2 * i + 1] = (double)i;
         data.y[i] = classes > 2 ? (double)(i % classes) : classes == 0 ? 3 : i == 0 ? 1 : -1;
     }
-    const TreeSettings settings = bagged_trees_settings(&data, variant, 1);
+    const TreeSettings settings = bagged_trees_settings(&data, 1);
     BaggedTrees bag = {0};
     double *held_out = bagged_trees_fit(&bag, &data, &folds, &settings);
     data.x[1] = UNSEEN_LEVEL;
@@ -161,12 +160,10 @@ int main(void) {
     check_out_of_fold(random, false);
     check_out_of_fold(random, true);
     check_rows_never_held_out();
-    for (size_t variant = 0; variant < BAGGED_TREES_VARIANTS; variant++) {
-        check_pairs(random, variant, 0, 1.03);
-        check_pairs(random, variant, 2, 1.35); // without the pair, √5
-        for (size_t classes = 0; classes <= FOLDS; classes += classes ? 1 : 2)
-            check_five_rows(classes, variant);
-    }
+    check_pairs(random, 0, 1.03);
+    check_pairs(random, 2, 1.35); // without the pair, √5
+    for (size_t classes = 0; classes <= FOLDS; classes += classes ? 1 : 2)
+        check_five_rows(classes);
     random_free(random);
     return failures > 0;
 }

@@ -6,11 +6,11 @@
 #include "gp/auto/search.h"
 #include "numeric/array.h"
 
-enum { ROWS = 45, P = 6 };
+enum { ROWS = 45, P = 7 };
 
-// A measurement, a skewed one, a count, two levels of one column, and a constant.
+// A measurement, a skewed one, a count, two levels of one column, a category, and a constant.
 static Data problem(Random *random, size_t classes, bool has_groups) {
-    static const size_t SOURCE[P] = {0, 1, 2, 3, 3, 4};
+    static const size_t SOURCE[P] = {0, 1, 2, 3, 3, 4, 5}, LEVELS[P] = {[5] = 4};
     const Data data = {ROWS,
                        P,
                        normals(random, (size_t)ROWS * P),
@@ -18,6 +18,7 @@ static Data problem(Random *random, size_t classes, bool has_groups) {
                        NEW(double, ROWS),
                        classes,
                        .source = SOURCE,
+                       .levels = LEVELS,
                        .group = has_groups ? NEW(size_t, ROWS) : NULL};
     for (size_t i = 0; i < ROWS; i++) {
         double *x = data.x + i * P;
@@ -25,7 +26,8 @@ static Data problem(Random *random, size_t classes, bool has_groups) {
         x[2] = round(x[2]);
         x[3] = x[3] > 0;
         x[4] = 1 - x[3];
-        x[5] = 7;
+        x[5] = (double)random_below(random, LEVELS[5]);
+        x[6] = 7;
         const double f = x[0] + x[3] + data.y[i] / 2;
         data.y[i] = classes == 0 ? f : classes == 2 ? copysign(1, f) : (double)((f > 0) + (f > 1));
         data.weight[i] = 0.5 + random_uniform(random);
@@ -45,13 +47,13 @@ static double objective(const Parameterisation *par, const TrainRows *train, con
     return loss;
 }
 
-static void check(Random *random, size_t classes, bool has_groups) {
+static void check(Random *random, Style style, size_t classes, bool has_groups) {
     Data data = problem(random, classes, has_groups);
     TrainRows train = {0};
     Data merged = merge_copies(&data, 0, &train);
     train_rows_prepare(&train, &merged);
     const RowList pool = {.count = 8, .rows = (size_t[]){0, 1, 2, 3, 4, 5, 6, 7}};
-    Parameterisation par = parameterisation_new(&train, data.source, pool);
+    Parameterisation par = parameterisation_new(&train, pool, style, 2);
     const size_t size = par.size + link_size(classes);
     double *theta = normals(random, size), *gradient = NEW(double, size),
            *unused = NEW(double, size);
@@ -64,8 +66,8 @@ static void check(Random *random, size_t classes, bool has_groups) {
         theta[j] = at - h;
         const double slope = (up - objective(&par, &train, theta, unused)) / (2 * h);
         theta[j] = at;
-        EXPECT(fabs(slope - gradient[j]) < 1e-7, "%zu classes, θ %zu: %.9g, not %.9g", classes, j,
-               gradient[j], slope);
+        EXPECT(fabs(slope - gradient[j]) < 1e-7, "%s, %zu classes, θ %zu: %.9g, not %.9g",
+               style_traits(style)->name, classes, j, gradient[j], slope);
     }
     FREE(unused);
     FREE(gradient);
@@ -79,10 +81,11 @@ static void check(Random *random, size_t classes, bool has_groups) {
 int main(void) {
     Random *random = random_new(2);
     for (int has_groups = 0; has_groups <= 1; has_groups++) {
-        check(random, 0, has_groups);
-        check(random, 2, has_groups);
-        check(random, 3, has_groups);
+        check(random, STYLE_ROUGH, 0, has_groups);
+        check(random, STYLE_ROUGH, 2, has_groups);
+        check(random, STYLE_ROUGH, 3, has_groups);
     }
+    check(random, STYLE_SMOOTH, 0, false);
     random_free(random);
     return failures > 0;
 }

@@ -39,12 +39,34 @@ static inline double textbook_leaf(const Leaf *leaf, const double *theta, const 
     return values[leaf->kind];
 }
 
+// The sum of its five terms, on up to 8 columns. Codes become 0 and 1 if they differ, and else 1
+// and 1.
+static inline double textbook_tabular(TabularShape shape, const double *theta, const double *a,
+                                      const double *b, size_t p) {
+    const int kinds[TERMS] = {KERNEL_MATERN12,
+                              shape.is_matern52 ? KERNEL_MATERN52 : KERNEL_MATERN32, KERNEL_LAPLACE,
+                              KERNEL_BROWNIAN, KERNEL_POLY};
+    double x[8] = {0}, z[8] = {0}, total = 0;
+    for (size_t d = 0; d < p; d++) {
+        x[d] = d + shape.codes < p ? a[d] : a[d] == b[d];
+        z[d] = d + shape.codes < p ? b[d] : 1;
+    }
+    for (size_t term = 0; term < TERMS; term++, theta += p) {
+        const double variance = term < STATIONARY_TERMS ? *theta++ : 1;
+        const Leaf leaf = {.kind = kinds[term], .degree = 1, .coef0 = 1, .parameter_count = p};
+        total += variance * textbook_leaf(&leaf, theta, x, z, p);
+    }
+    return total;
+}
+
 static inline double textbook_kernel(const Kernel *kernel, const double *a, const double *b,
                                      size_t p) {
     double value[64] = {0};
     for (size_t k = 0; k < kernel->node_count; k++) {
         const Node *node = &kernel->nodes[k];
-        if (node->operation == NODE_LEAF)
+        if (node->operation == NODE_LEAF && node->leaf.kind == KERNEL_TABULAR)
+            value[k] = textbook_tabular(node->leaf.tabular, kernel->parameters, a, b, p);
+        else if (node->operation == NODE_LEAF)
             value[k] = textbook_leaf(&node->leaf, kernel->parameters + node->leaf.first_parameter,
                                      a, b, p);
         else

@@ -1,10 +1,10 @@
-// Both posteriors against the textbook's dense equations, with a noise for each row and several
+// The posteriors against the textbook's dense equations, with a noise for each row and several
 // outputs; their leave-out against fitting again; and the neighbour index against a sort.
 #include "base/memory.h"
 #include "expect.h"
 #include "formulas.h"
-#include "gp/auto/prior.h"
 #include "gp/laplace.h"
+#include "gp/single.h"
 #include "kernel/nearest.h"
 #include "numeric/array.h"
 
@@ -122,17 +122,43 @@ static void check_laplace(TrainingSet t, VecchiaSizes sizes, const double *new_x
     posterior_free(&posterior);
 }
 
-static void check_posteriors(Random *random) {
-    AutoPrior prior = auto_prior_new(&(Knots){.p = P, .first = (size_t[]){0, 1, 2, 3}});
-    for (size_t k = 0; k < prior.kernel.parameter_count; k++)
-        prior.kernel.parameters[k] = exp(random_normal(random) / 2 - 1);
+// The means have a float's digits. The variances are the neighbours', which here are exact.
+static void check_single(TrainingSet t, const double *new_x) {
+    static const size_t RISING[NEW_ROWS] = {0, 1, 8, 17, 39};
+    Posterior posterior = posterior_of(t, ALL_NEIGHBORS);
+    double left_out[NEW_ROWS * OUTPUTS];
+    EXPECT(!single_solve(&posterior.train, RISING, NEW_ROWS, &posterior.exact, left_out).failed &&
+               !posterior_fit(&posterior, NEED_VARIANCES).failed,
+           "there is no posterior in single precision");
+    Predictive got = posterior_predict(&posterior, new_x, NEW_ROWS, NEED_VARIANCES);
+    for (size_t i = 0; i < NEW_ROWS; i++) {
+        double of_new[OUTPUTS + 1] = {0}, of_left_out[OUTPUTS + 1] = {0};
+        textbook_fit(&t, SIZE_MAX, false, new_x + i * P, of_new);
+        textbook_fit(&t, RISING[i], false, t.x + RISING[i] * P, of_left_out);
+        for (size_t c = 0; c < OUTPUTS; c++) {
+            EXPECT(fabs(got.mean[i * OUTPUTS + c] - of_new[c]) < 2e-5, "single: new row %zu", i);
+            EXPECT(t.group || fabs(left_out[i * OUTPUTS + c] - of_left_out[c]) < 2e-5,
+                   "single: row %zu, left out", RISING[i]);
+        }
+        EXPECT(fabs(got.variance[i] - of_new[OUTPUTS]) < 1e-7, "single: variance %zu", i);
+    }
+    predictive_free(&got);
+    posterior_free(&posterior);
+}
+
+static void check_posteriors(Random *random, TabularShape shape) {
+    double theta[STATIONARY_TERMS + TERMS * P];
+    for (size_t k = 0; k < LENGTH(theta); k++)
+        theta[k] = exp(random_normal(random) / 2 - 1);
+    Kernel kernel =
+        kernel_of_leaf((Leaf){.kind = KERNEL_TABULAR, .tabular = shape}, theta, LENGTH(theta));
     double weight[ROWS];
     size_t group[ROWS];
     for (size_t i = 0; i < ROWS; i++) {
         weight[i] = exp(random_normal(random) / 2);
         group[i] = i % GROUPS;
     }
-    TrainingSet t = {.kernel = prior.kernel,
+    TrainingSet t = {.kernel = kernel,
                      .n = ROWS,
                      .p = P,
                      .outputs = OUTPUTS,
@@ -140,6 +166,8 @@ static void check_posteriors(Random *random) {
                      .y = normals(random, (size_t)ROWS * OUTPUTS),
                      .noise = 0.7,
                      .weight = weight};
+    for (size_t k = 0; k < (size_t)(ROWS + NEW_ROWS) * P; k++)
+        t.x[k] = k % P + shape.codes < P ? t.x[k] : round(2 * t.x[k]);
     for (size_t d = 0; d < P; d++)
         t.x[P + d] = t.x[d]; // a repeated point
     const double *new_x = t.x + (size_t)ROWS * P;
@@ -152,25 +180,27 @@ static void check_posteriors(Random *random) {
         check_fit("exact", t, EXACT, new_x, true);
         check_fit("all neighbours", t, ALL_NEIGHBORS, new_x, false);
         check_fit("no inducing points", t, ONLY_NEIGHBORS, new_x, true);
+        check_single(t, new_x);
     }
     FREE(t.x);
     FREE(t.y);
-    auto_prior_free(&prior);
+    kernel_free(&kernel);
 }
 
-static void check_index(Random *random, size_t count, double offset) {
+static void check_index(Random *random, size_t count, double offset, size_t codes) {
     enum { WANTED = 12 };
     const double scale[P] = {3, 1, 0.2};
     double *x = normals(random, count * P), *distance = NEW(double, count);
-    for (size_t i = 0; i < count; i++)
-        x[i * P] += offset;
-    Nearest *index = nearest_new(x, count, P, scale);
+    for (size_t k = 0; k < count * P; k++)
+        x[k] = k % P == 0 ? x[k] + offset : k % P + codes < P ? x[k] : round(9 * x[k]);
+    Nearest *index = nearest_new(x, count, P, scale, codes);
     for (size_t trial = 0; trial < 30; trial++) {
         const size_t self = random_below(random, count), limit = trial % 2 ? count : self;
         for (size_t i = 0; i < count; i++) {
             distance[i] = i < limit && i != self ? 0 : INFINITY;
             for (size_t d = 0; d < P; d++)
-                distance[i] += square(scale[d] * (x[i * P + d] - x[self * P + d]));
+                distance[i] += square(scale[d] * (d + codes < P ? x[i * P + d] - x[self * P + d]
+                                                                : x[i * P + d] != x[self * P + d]));
         }
         size_t found[WANTED], *order = sort_order(distance, count);
         const size_t got = nearest_find(index, x + self * P, limit, self, WANTED, found);
@@ -189,10 +219,11 @@ static void check_index(Random *random, size_t count, double offset) {
 int main(void) {
     Random *random = random_new(1);
     for (size_t trial = 0; trial < 3; trial++)
-        check_posteriors(random);
+        check_posteriors(random, (TabularShape){.codes = trial, .is_matern52 = trial == 1});
     for (size_t count = 1; count < 3000; count *= 7) {
-        check_index(random, count, 0);
-        check_index(random, count, 1.7e9); // a time in seconds
+        check_index(random, count, 0, 0);
+        check_index(random, count, 0, 2);
+        check_index(random, count, 1.7e9, 0); // a time in seconds
     }
     random_free(random);
     return failures > 0;

@@ -11,3 +11,8 @@ uint32_t hash_number(double value) {
     const uint64_t bits = number_bits(value);
     return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
+
+uint64_t hash_one_more(uint64_t hash, double value) {
+    hash = (hash ^ number_bits(value)) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}

@@ -16,3 +16,11 @@ static inline uint64_t number_bits(double value) {
 }
 
 uint32_t hash_number(double value);
+
+// Continues a hash of several numbers, which starts at 0.
+uint64_t hash_one_more(uint64_t hash, double value);
+
+// A hash as a number that can be sorted.
+static inline double hash_key(uint64_t hash) {
+    return (double)(hash >> 11);
+}

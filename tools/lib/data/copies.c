@@ -18,11 +18,6 @@ enum {
     MOST_PASTES = 3,
 };
 
-static uint64_t hash_step(uint64_t hash, double value, double step) {
-    hash = (hash ^ number_bits(step > 0 ? round(value / step) : 0)) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
 // A number that rows share if each feature falls in the same step, and others all but never.
 static double *fingerprints(const Data *data) {
     uint64_t *hash = NEW(uint64_t, data->n);
@@ -31,12 +26,12 @@ static double *fingerprints(const Data *data) {
         const double step = stats[d].inliers.sd * SAME_FEATURE / (double)data->n;
         double *values = data_feature(data, d);
         for (size_t i = 0; i < data->n; i++)
-            hash[i] = hash_step(hash[i], values[i], step);
+            hash[i] = hash_one_more(hash[i], step > 0 ? round(values[i] / step) : 0);
         FREE(values);
     }
     double *key = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
-        key[i] = (double)(hash[i] >> 11);
+        key[i] = hash_key(hash[i]);
     FREE(stats);
     FREE(hash);
     return key;

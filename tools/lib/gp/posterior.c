@@ -3,7 +3,10 @@
 Status posterior_fit(Posterior *posterior, GpNeed need) {
     if (!is_vecchia(posterior))
         return exact_fit(&posterior->train, &posterior->exact, need);
-    if (!posterior->vecchia) {
+    if (posterior->exact.alpha && need < NEED_VARIANCES) {
+        vecchia_free(posterior->vecchia);
+        posterior->vecchia = NULL;
+    } else if (!posterior->vecchia) {
         posterior->vecchia = vecchia_new(&posterior->train, posterior->metric, posterior->sizes);
         vecchia_fit(posterior->vecchia);
     }
@@ -19,9 +22,18 @@ void posterior_free(Posterior *posterior) {
 
 Predictive posterior_predict(const Posterior *posterior, const double *x, size_t rows,
                              GpNeed need) {
-    return is_vecchia(posterior)
-               ? vecchia_predict(posterior->vecchia, x, rows, need)
-               : exact_predict(&posterior->train, &posterior->exact, x, rows, need);
+    if (!is_vecchia(posterior))
+        return exact_predict(&posterior->train, &posterior->exact, x, rows, need);
+    if (!posterior->exact.alpha)
+        return vecchia_predict(posterior->vecchia, x, rows, need);
+    Predictive predictive =
+        exact_predict(&posterior->train, &posterior->exact, x, rows, NEED_MEANS);
+    if (need >= NEED_VARIANCES) {
+        const Predictive approximate = vecchia_predict(posterior->vecchia, x, rows, need);
+        predictive.variance = approximate.variance;
+        FREE(approximate.mean);
+    }
+    return predictive;
 }
 
 Predictive posterior_leave_out(const Posterior *posterior, const size_t *rows, size_t count) {

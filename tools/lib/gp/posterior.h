@@ -6,6 +6,9 @@
 #include "gp/vecchia.h"
 
 // Its maker fills the first three fields, and the posterior owns what they hold.
+//
+// A Vecchia posterior may also be given the exact α, as single.h finds it. Its means are then
+// exact, and the approximation is made only for variances and for leaving out.
 typedef struct {
     TrainingSet train;
     VecchiaSizes sizes; // zeroed for an exact posterior

@@ -87,8 +87,11 @@ Vecchia *vecchia_new(const TrainingSet *train, const double *metric, VecchiaSize
     Vecchia *v = NEW(Vecchia, 1);
     *v = (Vecchia){.train = *train, .sizes = sizes};
     double *own = metric ? NULL : neighbor_metric(&train->kernel, train->x, train->n, train->p);
-    v->index = nearest_new(train->x, train->n, train->p, metric ? metric : own);
+    v->index = nearest_new(train->x, train->n, train->p, metric ? metric : own,
+                           kernel_code_count(&train->kernel));
     FREE(own);
+    if (sizes.patience > 0)
+        nearest_set_patience(v->index, sizes.patience);
     if (train->group)
         nearest_set_groups(v->index, train->group);
     if (sizes.inducing > 0)

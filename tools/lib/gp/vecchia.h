@@ -10,6 +10,7 @@ typedef struct {
     size_t inducing;     // points, at most
     size_t conditioning; // neighbours of a train row among the rows before it
     size_t neighbors;    // of a row that is predicted
+    size_t patience;     // optional: see nearest_set_patience
 } VecchiaSizes;
 
 typedef struct Vecchia Vecchia;

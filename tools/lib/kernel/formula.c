@@ -13,6 +13,7 @@ const LeafTraits *leaf_traits(int kind) {
         [KERNEL_LAPLACE] = {.is_stationary = true, .is_l1 = true, .has_gamma = true},
         [KERNEL_BROWNIAN] = {.is_l1 = true, .has_gamma = true},
         [KERNEL_CONSTANT] = {0},
+        [KERNEL_TABULAR] = {.has_gamma = true},
     };
     return &TRAITS[kind];
 }

@@ -26,7 +26,8 @@ typedef enum {
     KERNEL_PERIODIC, // the RBF of each column's place on a circle
     KERNEL_LAPLACE,
     KERNEL_BROWNIAN, // a sum of independent random walks, one along each column
-    KERNEL_CONSTANT
+    KERNEL_CONSTANT,
+    KERNEL_TABULAR, // see tabular.h; it reads all the columns
 } LeafKind;
 
 typedef struct {

@@ -151,6 +151,12 @@ static void add_leaf(const Contraction *c, size_t node, Matrix m, double factor)
         *gradient += factor * weigh(c->points, node, ONLY_ADD_UP, m);
         return;
     }
+    if (leaf->formula.kind == KERNEL_TABULAR) {
+        tabular_add_gradient(&leaf->tabular,
+                             c->points->kernel->parameters + leaf->leaf->first_parameter,
+                             leaf->rows, m, factor, gradient, c->by_rows);
+        return;
+    }
     if (leaf->leaf->parameter_count == 0 && !c->by_rows)
         return;
     double *by_shape = gradient + leaf->leaf->parameter_count;

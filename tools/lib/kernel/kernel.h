@@ -43,6 +43,11 @@ static inline bool node_is_constant(const Node *node) {
     return node->operation == NODE_LEAF && node->leaf.kind == KERNEL_CONSTANT;
 }
 
+// How many of the last columns hold the codes of categories.
+static inline size_t kernel_code_count(const Kernel *kernel) {
+    return kernel->nodes->leaf.tabular.codes;
+}
+
 bool kernel_has_matern(const Kernel *kernel);
 
 // One leaf on all columns, of a kind that can stand alone.

@@ -26,6 +26,8 @@ double leaf_diagonal(const Leaf *leaf, const double *parameters, const double *x
         return pow(scaled_norm(leaf, own, x, dim) + leaf->coef0, (double)leaf->degree);
     case KERNEL_CONSTANT:
         return *own;
+    case KERNEL_TABULAR:
+        return tabular_diagonal(leaf->tabular, own, x, dim);
     case KERNEL_RBF:
     case KERNEL_MATERN12:
     case KERNEL_MATERN32:
@@ -83,6 +85,11 @@ LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const dou
         .leaf = leaf, .formula = formula_of(leaf, own), .count = count, .full_dim = dim};
     if (leaf->kind == KERNEL_CONSTANT)
         return points;
+    if (leaf->kind == KERNEL_TABULAR) {
+        points.rows = rows;
+        points.tabular = tabular_new(leaf->tabular, own, rows, count, dim);
+        return points;
+    }
     points.panels.dim = leaf_width(leaf, dim) * (leaf->kind == KERNEL_PERIODIC ? 2 : 1);
     if (leaf->parameter_count > 1) {
         points.scale = NEW(double, leaf->parameter_count);
@@ -99,11 +106,17 @@ void leaf_points_free(LeafPoints *points) {
     FREE(points->scale);
     FREE(points->own_rows);
     FREE(points->panels.at);
+    tabular_free(&points->tabular);
 }
 
 void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Matrix out) {
     if (points->formula.kind == KERNEL_CONSTANT) {
         matrix_fill(out, points->formula.gamma);
+        return;
+    }
+    if (points->formula.kind == KERNEL_TABULAR) {
+        tabular_fill(&points->tabular, from,
+                     rows.x ? rows.x : points->rows + rows.first * points->full_dim, out);
         return;
     }
     double *z = rows.x ? transformed_rows(points, rows.x, out.columns) : NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/panels.h"
+#include "kernel/tabular.h"
 
 // Its parameters are in its kernel's vector: a constant's value, or one γ, or one for each column.
 // The linear kernel has none. A shape parameter (α or a period) follows them, and `parameter_count`
@@ -11,6 +12,7 @@ typedef struct {
     bool is_centered; // the origin is the train mean, which an expression need not say
     size_t degree;
     double coef0;
+    TabularShape tabular;
     size_t column_count, *columns; // none means all
     size_t origin_count;           // 0, or the leaf's width
     double *origin;                // a linear or poly leaf counts each column from here
@@ -42,6 +44,7 @@ typedef struct {
     double *own_rows;   // NULL if the leaf sees the rows as they are
     const double *rows; // those, or else the borrowed rows
     Panels panels;
+    Tabular tabular; // for that leaf, in place of the formula and the panels
 } LeafPoints;
 
 LeafPoints leaf_points_new(const Leaf *leaf, const double *parameters, const double *rows,
@@ -62,6 +65,6 @@ void leaf_fill(const LeafPoints *points, bool slope, size_t from, Rows rows, Mat
 double leaf_uniform_slope(const LeafPoints *points); // NaN unless every pair has the same
 
 // out[i] += Σⱼ k(point j, row i of x) v[j], for MOST_SUMS rows at most, with v padded with zeros.
-// Not for a constant.
+// Not for a constant, or the tabular leaf.
 void leaf_add_product(const LeafPoints *points, const double *v, const double *x, size_t rows,
                       double *out);

@@ -163,7 +163,7 @@ void kernel_product(const Points *points, Matrix v, const double *x, Matrix out)
     const Kernel *kernel = points->kernel;
     Strips strips = {.points = points, .x = x, .v = v, .out = out};
     matrix_clear(out);
-    if (v.columns == 1 && kernel->node_count == 1 && !node_is_constant(kernel->nodes))
+    if (v.columns == 1 && kernel->node_count == 1 && kernel->nodes->leaf.kind < KERNEL_CONSTANT)
         leaf_times_vector(strips);
     else
         parallel_for(multiply_strip, &strips, strip_count(out.columns, TILE),

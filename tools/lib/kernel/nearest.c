@@ -7,6 +7,8 @@
 
 static const double FAR_FROM_ZERO = 100; // in sd; such a column would lose two of a float's digits
 
+static const float MOST_SPENT = 3; // times its patience, after which a search ends
+
 // A node covers a run of buckets. Its lower half is the next node, and its upper half comes after
 // all of the lower's nodes.
 typedef struct {
@@ -16,6 +18,8 @@ typedef struct {
 struct Nearest {
     size_t count, dim, buckets;
     double *origin, *scale;
+    float *most;       // that a column adds to a squared distance
+    size_t patience;   // in buckets
     size_t *order;     // of the rows; bucket b has those from b·count/buckets on
     float *values;     // the buckets, scaled
     float *low, *high; // each node's box
@@ -75,15 +79,24 @@ static void measure(Nearest *index, Subtree tree) { // NOLINT(misc-no-recursion)
     }
 }
 
-Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale) {
+Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale,
+                     size_t codes) {
     const size_t buckets = (count + BUCKET - 1) / BUCKET;
-    const Data data = {.n = count, .p = dim, .x = (double *)rows};
+    size_t *levels = NEW(size_t, dim);
+    float *most = NEW(float, dim);
+    for (size_t d = 0; d < dim; d++) {
+        levels[d] = d + codes < dim ? 0 : count;
+        most[d] = levels[d] ? (float)(scale[d] * scale[d]) : INFINITY;
+    }
+    const Data data = {.n = count, .p = dim, .x = (double *)rows, .levels = levels};
     Nearest *index = NEW(Nearest, 1);
     *index = (Nearest){.count = count,
                        .dim = dim,
                        .buckets = buckets,
                        .origin = origin_of(rows, count, dim),
                        .scale = COPY(double, scale, dim),
+                       .most = most,
+                       .patience = SIZE_MAX,
                        .order = neighborhood_order(&data, scale, buckets),
                        .values = allocate_aligned(buckets * BUCKET * dim, sizeof(float)),
                        .low = NEW(float, 2 * buckets * dim),
@@ -92,6 +105,7 @@ Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double 
     for (size_t b = 0; b < buckets; b++)
         fill_bucket(index, rows, b);
     measure(index, (Subtree){0, 0, buckets});
+    FREE(levels);
     return index;
 }
 
@@ -100,6 +114,7 @@ void nearest_free(Nearest *index) {
         return;
     FREE(index->origin);
     FREE(index->scale);
+    FREE(index->most);
     FREE(index->order);
     FREE(index->values);
     FREE(index->low);
@@ -114,11 +129,16 @@ void nearest_set_groups(Nearest *index, const size_t *group) {
     index->group = COPY(size_t, group, index->count);
 }
 
+void nearest_set_patience(Nearest *index, size_t rows) {
+    index->patience = rows / BUCKET + 1;
+}
+
 // The best rows so far, nearest first.
 typedef struct {
     const Nearest *index;
     float *point;
     size_t limit, except, wanted, count;
+    size_t buckets_read;
     size_t *rows;
     float *distances;
 } Query;
@@ -148,7 +168,8 @@ static void search_bucket(Query *query, size_t bucket) {
     const size_t start = start_of(index, bucket), count = start_of(index, bucket + 1) - start;
     float distance[BUCKET];
     SIMD_PICK(squared_distances)
-    (index->values + bucket * index->dim * BUCKET, query->point, index->dim, distance);
+    (index->values + bucket * index->dim * BUCKET, query->point, index->most, index->dim, distance);
+    query->buckets_read++;
     for (size_t i = 0; i < count; i++)
         if (would_take(query, distance[i]) && is_allowed(query, index->order[start + i]))
             take(query, index->order[start + i], distance[i]);
@@ -157,18 +178,26 @@ static void search_bucket(Query *query, size_t bucket) {
 static float distance_to_box(const Query *query, size_t node) {
     const size_t dim = query->index->dim;
     const float *low = query->index->low + node * dim, *high = query->index->high + node * dim;
+    const float *most = query->index->most;
     float total = 0;
 #pragma omp simd reduction(+ : total)
     for (size_t d = 0; d < dim; d++) {
         const float below = low[d] - query->point[d], above = query->point[d] - high[d];
         const float gap = (below + fabsf(below) + above + fabsf(above)) / 2;
-        total += gap * gap;
+        total += gap * gap < most[d] ? gap * gap : most[d];
     }
     return total;
 }
 
+static bool would_enter(const Query *query, float distance) {
+    const float spent = (float)query->buckets_read / (float)query->index->patience;
+    if (spent <= 1)
+        return would_take(query, distance);
+    return would_take(query, spent < MOST_SPENT ? distance * spent * spent : INFINITY);
+}
+
 static void search(Query *query, Subtree tree, float distance) { // NOLINT(misc-no-recursion)
-    if (query->index->least_row[tree.node] >= query->limit || !would_take(query, distance))
+    if (query->index->least_row[tree.node] >= query->limit || !would_enter(query, distance))
         return;
     if (tree.last - tree.first == 1) {
         search_bucket(query, tree.first);

@@ -16,14 +16,18 @@ static double *feature_of(const Data *data, const size_t *rows, size_t count, si
     return values;
 }
 
-// By mean absolute deviation, which a few outliers sway less than they do the variance.
+// By mean absolute deviation, which a few outliers sway less than they do the variance. For codes
+// it is half the share of some pairs that differ.
 static size_t widest_feature(const Tree *tree, const size_t *rows, size_t count) {
     double *width = NEW(double, tree->data->p);
     for (size_t d = 0; d < tree->data->p; d++) {
         double *values = feature_of(tree->data, rows, count, d);
         const double mean = moments(values, count, 1).mean;
+        const bool has_codes = levels_of_feature(tree->data, d) > 0;
         for (size_t i = 0; i < count; i++)
-            width[d] += fabs(values[i] - mean) * tree->metric[d];
+            width[d] +=
+                tree->metric[d] * (has_codes ? 0.5 * (values[i] != values[(i + count / 2) % count])
+                                             : fabs(values[i] - mean));
         FREE(values);
     }
     const size_t widest = argmax(width, tree->data->p);

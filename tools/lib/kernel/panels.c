@@ -9,7 +9,7 @@ Panels panels_of(const double *rows, size_t count, size_t dim) {
     double *at = allocate_aligned((padded(count) + 3 * PANEL) * dim, sizeof(double));
     for (size_t i = 0; i < count; i++)
         for (size_t d = 0; d < dim; d++)
-            at[(i / PANEL * dim + d) * PANEL + i % PANEL] = rows[i * dim + d];
+            at[panel_offset(dim, i, d)] = rows[i * dim + d];
     return (Panels){count, dim, at};
 }
 

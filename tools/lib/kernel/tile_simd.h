@@ -17,6 +17,10 @@ static inline size_t padded(size_t count) {
     return (count + PANEL - 1) / PANEL * PANEL;
 }
 
+static inline size_t panel_offset(size_t dim, size_t point, size_t d) {
+    return (point / PANEL * dim + d) * PANEL + point % PANEL;
+}
+
 // out(j, i) = k(point from + j, row i). With `slope`, it is instead −dk/dΣ|x − z| for a kernel of
 // the L1 distance, −(dk/dr)/r for another stationary one, and dk/d(x·z) for the rest.
 typedef void KernelTile(const Formula *formula, bool slope, Panels points, size_t from,

@@ -12,11 +12,7 @@ typedef struct {
     double scale;        // of the trees' sum
 } BaggedTrees;
 
-enum { BAGGED_TREES_VARIANTS = 3 };
-
-// Good settings for a table of that size. Variant 0 is the best alone, and the others are unlike
-// it, for a stack.
-TreeSettings bagged_trees_settings(const Data *data, size_t variant, size_t seed);
+TreeSettings bagged_trees_settings(const Data *data, size_t seed); // good for a table of that size
 
 // Returns n rows of score_count(classes) held-out scores: values, log odds, the classes' log
 // probabilities up to a constant, or log rates at an offset of 0. A row that no fold holds out has

@@ -18,8 +18,7 @@ static const double PRIOR_WEIGHT = 0.5;
 static const double ROUNDS_TO_DOUBLE_RATE = 120, MOST_RATE_FACTOR = 5;
 
 double boosting_rate(const TreeSettings *settings, size_t round) {
-    const double factor = fmin(1 + (double)round / ROUNDS_TO_DOUBLE_RATE, MOST_RATE_FACTOR);
-    return settings->raises_rate ? settings->rate * factor : settings->rate;
+    return settings->rate * fmin(1 + (double)round / ROUNDS_TO_DOUBLE_RATE, MOST_RATE_FACTOR);
 }
 
 static size_t outputs_of(const Boosting *run) {
@@ -169,7 +168,7 @@ static void fit_leaves(const Boosting *run, DecisionTree *tree) {
     const double rate = boosting_rate(run->settings, run->rounds);
     const bool is_quadratic = !run->data.classes && !run->data.are_counts;
     for (size_t k = 0; k < size; k++) {
-        double step = values[k] / (curvatures[k] + run->settings->penalty);
+        double step = values[k] / (curvatures[k] + LEAF_PENALTY);
         if (!is_quadratic && fabs(step) > LONGEST_STEP)
             step = copysign(LONGEST_STEP, step);
         values[k] = rate * step;

@@ -12,6 +12,8 @@ typedef struct {
     double variance, noise; // for a standardised target
     Nuisance nuisance;      // of a fixed GP
     bool is_auto;           // the model is AUTO_GP, which needs none of the above
+    size_t effort;          // which that takes, from 1
+    bool kernels_only;      // likewise
     bool fixed, ard, classify;
     bool mean_only; // no sd or probability is wanted, so regression need not factor K
     bool latent;    // the sd is that of the function, without the noise
@@ -32,4 +34,4 @@ Status choose_outputs(const GpSettings *given, bool has_latent_sd, bool has_term
                       GpOutputs *outputs);
 
 #define GP_DEFAULTS                                                                                \
-    { KERNEL_DEFAULTS, RIDGE_DEFAULTS, .variance = 1, .noise = 0.1 }
+    { KERNEL_DEFAULTS, RIDGE_DEFAULTS, .variance = 1, .noise = 0.1, .effort = 1 }

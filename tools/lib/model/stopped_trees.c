@@ -18,7 +18,7 @@ static double number_or(double given, double otherwise) {
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {
-    TreeSettings *given = state, settings = bagged_trees_settings(train, 0, seed);
+    TreeSettings *given = state, settings = bagged_trees_settings(train, seed);
     settings.loss = given->loss;
     settings.bins = given->bins;
     settings.trees = count_or(given->trees, settings.trees);

@@ -1,6 +1,7 @@
 // A split's gain is that of a Newton step in each half (Chen and Guestrin 2016): G² / (H + λ)
-// summed over the halves, less that of the whole. A node tries only some columns, and on each only
-// some thresholds. That is quicker, and the sum of many such trees is smoother.
+// summed over the halves, less that of the whole. The nodes of a level share one split, which tries
+// only some columns, and on each only some thresholds. That is quicker, and the sum of many such
+// trees is smoother.
 #include "model/tree_growth.h"
 
 #include "base/memory.h"
@@ -14,7 +15,12 @@ enum {
     // A small node tries fewer thresholds, so that trying them costs no more than its histogram.
     ROWS_PER_THRESHOLD = 8,
     FEWEST_THRESHOLDS = 6,
+    // They are evenly spaced, from a random start. Each tree draws the logarithm of their number.
+    LOG2_THRESHOLDS = 8,
 };
+
+// If no share of the columns is given, a split tries this many times their square root.
+static const double ROOT_COLUMNS = 1.8;
 
 // A leaf that may yet be split. Its rows are a stretch of one of the two samples.
 typedef struct {
@@ -40,7 +46,7 @@ struct Grower {
     const TreeSettings *settings;
     QuickRandom *random;
     TreeSample samples[2];            // a split deals a leaf's rows from one into the other
-    size_t *columns;                  // in the order of the last draw
+    size_t column_count, *columns;    // those that vary, in the order of the last draw
     size_t tried_columns, thresholds; // for each split of this tree
     OpenLeaf *open, *next_open;
     size_t next_count, most_nodes, node_count;
@@ -52,9 +58,8 @@ struct Grower {
 };
 
 static size_t columns_to_try(const TreeSettings *settings, size_t columns) {
-    const double wanted = isnan(settings->column_share)
-                              ? settings->root_columns * sqrt((double)columns)
-                              : settings->column_share * (double)columns;
+    const double wanted = isnan(settings->column_share) ? ROOT_COLUMNS * sqrt((double)columns)
+                                                        : settings->column_share * (double)columns;
     return max_size((size_t)lrint(wanted), 1);
 }
 
@@ -67,14 +72,17 @@ Grower *grower_new(const BinnedRows *rows, const ColumnShape *shapes, const Tree
                        .shapes = shapes,
                        .settings = settings,
                        .random = random,
-                       .columns = first_numbers(rows->columns),
+                       .columns = NEW(size_t, rows->columns),
                        .open = allocate_aligned(most_nodes, sizeof(OpenLeaf)),
                        .next_open = allocate_aligned(most_nodes, sizeof(OpenLeaf)),
-                       .tried_columns = columns_to_try(settings, rows->columns),
                        .most_nodes = most_nodes,
                        .cells = NEW(uint64_t, rows->rows + 2),
                        .nodes = NEW(TreeNode, most_nodes),
                        .parents = NEW(uint16_t, most_nodes)};
+    for (size_t d = 0; d < rows->columns; d++)
+        if (shapes[d].bins > 1)
+            grower->columns[grower->column_count++] = d;
+    grower->tried_columns = columns_to_try(settings, grower->column_count);
     for (size_t s = 0; s < LENGTH(grower->samples); s++)
         grower->samples[s] = (TreeSample){.rows = NEW(uint32_t, rows->rows),
                                           .sums = allocate_aligned(rows->rows, sizeof(SplitSums))};
@@ -187,9 +195,9 @@ static void fill_histograms(Grower *grower, const OpenLeaf *leaf, const Candidat
         add_rows(grower, leaf, candidates, COLUMNS_AT_ONCE);
 }
 
-static float newton_gain(SplitSums sum, float penalty) {
+static float newton_gain(SplitSums sum) {
     const SplitSums squares = sum * sum;
-    return (squares[1] + squares[2] + squares[3]) / (sum[CURVATURE] + penalty);
+    return (squares[1] + squares[2] + squares[3]) / (sum[CURVATURE] + LEAF_PENALTY);
 }
 
 // Rounding leaves an empty half with a little of the whole's curvature.
@@ -201,8 +209,8 @@ static float least_curvature(const Grower *grower, const OpenLeaf *leaf) {
 
 static void add_gains(const Grower *grower, const OpenLeaf *leaf, const Candidate *candidate,
                       const SplitSums *histogram, float *gains) {
-    const float penalty = (float)grower->settings->penalty, least = least_curvature(grower, leaf);
-    const float unsplit = newton_gain(leaf->total, penalty);
+    const float least = least_curvature(grower, leaf);
+    const float unsplit = newton_gain(leaf->total);
     const bool is_nominal = grower->shapes[candidate->column].is_nominal;
     SplitSums right = {0};
     for (size_t k = 1; k < candidate->cells; k++) {
@@ -210,7 +218,7 @@ static void add_gains(const Grower *grower, const OpenLeaf *leaf, const Candidat
         right = is_nominal ? histogram[cell] : right + histogram[cell];
         const SplitSums left = leaf->total - right;
         if (left[CURVATURE] >= least && right[CURVATURE] >= least)
-            gains[cell] += newton_gain(left, penalty) + newton_gain(right, penalty) - unsplit;
+            gains[cell] += newton_gain(left) + newton_gain(right) - unsplit;
     }
 }
 
@@ -248,7 +256,7 @@ static void try_candidates(Grower *grower, const OpenLeaf *leaves, size_t leaf_c
 // The next step of a Fisher–Yates shuffle.
 static size_t draw_column(Grower *grower, size_t drawn) {
     size_t *columns = grower->columns;
-    const size_t pick = drawn + quick_below(grower->random, grower->rows->columns - drawn);
+    const size_t pick = drawn + quick_below(grower->random, grower->column_count - drawn);
     const size_t column = columns[pick];
     columns[pick] = columns[drawn];
     return columns[drawn] = column;
@@ -256,7 +264,7 @@ static size_t draw_column(Grower *grower, size_t drawn) {
 
 // The one split that gains most over all these leaves. Its gain is 0 if there is none.
 static Split best_split(Grower *grower, const OpenLeaf *leaves, size_t leaf_count) {
-    const size_t columns = grower->rows->columns, node = leaf_count == 1 ? leaves->node : 0;
+    const size_t columns = grower->column_count, node = leaf_count == 1 ? leaves->node : 0;
     size_t rows = 0;
     for (size_t k = 0; k < leaf_count; k++)
         rows += leaves[k].count;
@@ -348,19 +356,16 @@ static void grow_level(Grower *grower) {
     grower->next_open = grower->open;
     grower->open = open;
     grower->next_count = 0;
-    const size_t sharing = grower->settings->is_symmetric ? count : 1;
-    for (size_t first = 0; first < count; first += sharing) {
-        const Split split = best_split(grower, open + first, sharing);
-        for (size_t k = first; k < first + sharing; k++)
-            split_leaf(grower, &open[k], split);
-    }
+    const Split split = count > 0 ? best_split(grower, open, count) : (Split){0};
+    for (size_t k = 0; k < count; k++)
+        split_leaf(grower, &open[k], split);
 }
 
 DecisionTree grow_tree(Grower *grower, size_t count) {
     const TreeSettings *settings = grower->settings;
     const size_t depths = settings->depth - min_size(settings->least_depth, settings->depth) + 1;
     const size_t levels = settings->depth - quick_below(grower->random, depths);
-    grower->thresholds = (size_t)1 << quick_below(grower->random, settings->log2_thresholds + 1);
+    grower->thresholds = (size_t)1 << quick_below(grower->random, LOG2_THRESHOLDS + 1);
     OpenLeaf root = {.count = count};
     root.total = total_of(grower, &root);
     grower->nodes[0] = leaf_node(0);

@@ -5,6 +5,8 @@
 #include "model/tree_settings.h"
 #include "numeric/quick_random.h"
 
+enum { LEAF_PENALTY = 2 }; // λ, on the square of a leaf's value, in the units of `min_leaf`
+
 // What a row, or a sum of rows, brings to a split: the loss's curvature, and then up to three
 // gradients. One instruction adds two of them.
 enum { CURVATURE, FIRST_GRADIENT, SPLIT_GRADIENTS = 3 };

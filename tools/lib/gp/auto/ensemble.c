@@ -2,128 +2,166 @@
 
 #include "base/jobs.h"
 #include "gp/auto/calibration.h"
-#include "gp/auto/extrapolation.h"
-#include "gp/auto/holdout.h"
 #include "gp/auto/link.h"
-#include "gp/auto/merging.h"
-#include "gp/auto/outliers.h"
 #include "gp/auto/search.h"
+#include "gp/auto/smoothness.h"
 #include "numeric/array.h"
 
-enum { LARGEST_SIZE = 10000 }; // of a saved count of members, neighbours or inducing points
+enum { LARGEST_SIZE = 100000 };       // of a saved count of members, neighbours or inducing points
+enum { LARGEST_SIDE_BY_SIDE = 5000 }; // rows, up to which each member is conditioned on one thread
 
 static const double SEARCH_SHARE = 0.6; // of the progress bar
 
-// Few rows gain most from averaging members, and many from a longer search.
-static size_t members_for(size_t rows) {
-    return rows <= LARGEST_EXACT / 2 ? 4 : 2;
+// The members of some styles, as one list of jobs.
+typedef struct {
+    Ensemble *e;
+    const TrainRows *train;
+    const EnsemblePlan *plan;
+    size_t style_count;
+    Style styles[STYLES];
+    const Validation *held; // if the members are to leave its rows out
+    Predictive *left_out;   // for each job
+    Status *status;
+} Jobs;
+
+static Style style_of_job(const Jobs *jobs, size_t job) {
+    return jobs->styles[job / jobs->plan->members];
 }
 
-static size_t steps_for(size_t rows) {
-    return rows <= LARGEST_EXACT / 2 ? 50 : rows <= LARGEST_EXACT ? 100 : 120;
+static Member *member_of_job(const Jobs *jobs, size_t job) {
+    return jobs->e->families[style_of_job(jobs, job)].members + job % jobs->plan->members;
 }
 
 // Each member searches with its own seed and held-out rows. All are kept, so none is compared.
-typedef struct {
-    Ensemble *ensemble;
-    const size_t *source;
-    size_t seed;
-} MemberSearch;
-
-static void learn_member(void *context, size_t k) {
-    const MemberSearch *s = context;
-    const TrainRows *train = &s->ensemble->train;
-    Holdout holdout = holdout_new(train, k);
-    s->ensemble->members[k].prior =
-        learn_auto_prior(train, s->source, holdout.searched, steps_for(train->n), s->seed + k + 1);
+static void learn_member(void *context, size_t job) {
+    const Jobs *jobs = context;
+    const EnsemblePlan *plan = jobs->plan;
+    const Style style = style_of_job(jobs, job);
+    const size_t k = job % plan->members;
+    const DescentPlan descent = {
+        .style = style,
+        .looseness = style == STYLE_ROUGH && k % 2 == 0 ? plan->looseness : 1,
+        .steps = max_size(plan->steps, style == STYLE_SMOOTH ? SMOOTH_STEPS : 0),
+        .batch_rows = plan->batch_rows,
+        .seed = plan->seed + job + 1};
+    Holdout holdout = holdout_new(jobs->train, k);
+    member_of_job(jobs, job)->prior = learn_auto_prior(jobs->train, holdout.searched, descent);
     holdout_free(&holdout);
 }
 
-// Conditions the members on all rows. Only the first keeps more than its means. `left_out` is
-// optional, and gets each member's leave-one-out predictions of the rows that it was kept from.
-static Status condition(Ensemble *e, GpNeed of_first, Validation *left_out) {
-    const Stretch whole = progress_stretch();
+static void search_families(Jobs jobs) {
+    const size_t members = jobs.plan->members;
+    for (size_t s = 0; s < jobs.style_count; s++)
+        jobs.e->families[jobs.styles[s]] =
+            (Family){.count = members, .members = NEW(Member, members)};
+    run_jobs(learn_member, &jobs, jobs.style_count * members, true);
+}
+
+// It keeps only its means. A factor made on one thread would differ in its last digits from that of
+// a loaded model.
+static void condition_member(void *context, size_t job) {
+    const Jobs *jobs = context;
+    const size_t k = job % jobs->plan->members;
+    Member *member = member_of_job(jobs, job);
+    const RowList tested = jobs->held ? held_out_by(jobs->held, k) : (RowList){0};
+    jobs->status[job] =
+        member_fit(member, jobs->train, (RowList){0}, jobs->e->sizes, tested, jobs->left_out + job);
+    if (!jobs->status[job].failed)
+        jobs->status[job] = posterior_fit(&member->posterior, NEED_MEANS);
+}
+
+// Conditions the members on all rows. `held` is optional, and gets their leave-one-out means.
+static Status condition(Jobs jobs, Validation *held) {
+    const size_t members = jobs.plan->members, count = jobs.style_count * members;
+    jobs.held = held;
+    jobs.left_out = NEW(Predictive, count);
+    jobs.status = NEW(Status, count);
+    run_jobs(condition_member, &jobs, count, jobs.train->n <= LARGEST_SIDE_BY_SIDE);
     Status status = SUCCESS;
-    for (size_t k = 0; k < e->count && !status.failed; k++) {
-        Member *member = &e->members[k];
-        const GpNeed kept = k == 0 ? of_first : NEED_MEANS;
-        progress_part(whole, 2 * k, 2 * e->count);
-        status =
-            member_fit(member, &e->train, (RowList){0}, e->sizes, left_out ? NEED_LEAVE_OUT : kept);
-        progress_part(whole, 2 * k + 1, 2 * e->count);
-        if (left_out && !status.failed) {
-            leave_rows_out(member, &e->train, k, left_out);
-            status = posterior_fit(&member->posterior, kept);
-        }
+    for (size_t job = 0; job < count; job++) {
+        status = status.failed ? status : jobs.status[job];
+        if (held && !status.failed)
+            validation_add(held, jobs.train, style_of_job(&jobs, job), members, job % members,
+                           jobs.left_out[job].mean);
+        predictive_free(jobs.left_out + job);
     }
-    progress_narrow(whole, 0, 1);
+    FREE(jobs.left_out);
+    FREE(jobs.status);
     return status;
 }
 
 // In time the band takes the wider of the backtest and leave-one-out. The trend's variance alone
 // may cover the backtest, but a later row is no easier to predict than one amid the others.
-static Status condition_and_calibrate(Ensemble *e, size_t user_rows) {
-    const TrainRows *train = &e->train;
-    const bool backtests = train->group || train->period;
-    const bool leaves_rows_out = !backtests || (train->period && !train->classes);
-    const double backtest_share = backtests ? 0.5 : 0, last_share = 0.1; // of the progress bar
-    const Stretch whole = progress_stretch();
-    Validation tested = {0}, left_out = {0};
-    progress_narrow(whole, 0, backtest_share);
-    Status status = backtests ? backtest(e->members, e->count, train, &tested) : SUCCESS;
-    progress_narrow(whole, backtest_share, 1 - last_share);
+static Status condition_in_time(Jobs jobs) {
+    Validation left_out = validation_new(jobs.train, jobs.plan->members);
+    Status status = condition(jobs, &left_out);
     if (!status.failed)
-        status = condition(e, NEED_LEAVE_OUT, leaves_rows_out ? &left_out : NULL);
-    progress_narrow(whole, 1 - last_share, 1);
-    if (!status.failed && train->classes)
-        e->link = calibrate_link(e->members, train, backtests ? &tested : &left_out, user_rows);
-    else if (!status.failed)
-        e->amplitude = fmax(
-            backtests ? calibrate_amplitude(e->members, train, &tested, user_rows) : 0,
-            leaves_rows_out ? calibrate_amplitude(e->members, train, &left_out, user_rows) : 0);
-    validation_free(&tested);
+        status = ensemble_calibrate(jobs.e, jobs.train, &left_out, left_out.means[STYLE_ROUGH]);
     validation_free(&left_out);
     return status;
 }
 
-// Each member has the rows warped, and then their φ and their index, or else its factor.
-static void require_memory(const Ensemble *e) {
-    const size_t n = e->train.n, p = e->train.knots.p;
-    const size_t each = 2 * p + e->sizes.inducing, shared = e->sizes.neighbors ? 2 * p : 2 * n;
-    memory_require(bytes_for(n, e->count * each + shared), "the GP", USE_FEWER_ROWS);
-}
-
-static Status take_train_rows(const Data *data, size_t seed, Ensemble *e) {
-    Data merged = merge_copies(data, seed, &e->train);
-    const size_t n = merged.n;
-    if (n >= FOLDS) {
-        e->outliers = data->classes ? 0 : winsorise_outliers(&merged, seed);
-        train_rows_prepare(&e->train, &merged);
+static Status validate_and_condition(Jobs jobs, Validation *held) {
+    const TrainRows *train = jobs.train;
+    if (!train->cluster)
+        return condition(jobs, held);
+    const Stretch whole = progress_stretch();
+    for (size_t s = 0; s < jobs.style_count; s++) {
+        const Style style = jobs.styles[s];
+        progress_part(whole, s, 2 * jobs.style_count);
+        const Status status = backtest(jobs.e->families + style, style, train, jobs.e->sizes, held);
+        if (status.failed)
+            return status;
     }
-    data_free(&merged);
-    if (n < FOLDS)
-        return failure(NO_REMEDY,
-                       "learning a kernel takes %d different train rows, and there are %zu", FOLDS,
-                       n);
-    return SUCCESS;
+    progress_part(whole, 1, 2);
+    return train->period && !train->classes ? condition_in_time(jobs) : condition(jobs, NULL);
 }
 
-Status ensemble_fit(const Data *data, size_t seed, bool keeps_sd, Ensemble *e) {
+// Classes have the rough family alone.
+static Status calibrate_probabilities(Family *family, const TrainRows *train,
+                                      const Validation *held) {
+    const Status status = posterior_fit(&family->members->posterior,
+                                        train->repeat_count ? NEED_LEAVE_OUT : NEED_MEANS);
+    if (!status.failed)
+        family->link = calibrate_link(family->members, train, held, held->means[STYLE_ROUGH]);
+    return status;
+}
+
+// Each member has the rows' inputs, and if its means are approximate their φ and their index.
+static void require_memory(const TrainRows *train, PosteriorSizes sizes, size_t members) {
+    const size_t n = train->n, p = train->knots.p;
+    const size_t each = 2 * p + (sizes.has_exact_means ? 0 : sizes.vecchia.inducing);
+    memory_require(bytes_for(n, members * each + (sizes.vecchia.neighbors ? 2 * p : 2 * n)),
+                   "the GP", USE_FEWER_ROWS);
+}
+
+Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan,
+                    Validation *held) {
+    e->sizes = plan->sizes;
+    Jobs jobs = {.e = e, .train = train, .plan = plan, .style_count = 1, .styles = {STYLE_ROUGH}};
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, 0);
-    Status status = take_train_rows(data, seed, e);
-    if (status.failed)
-        return status;
-    e->sizes = sizes_for(e->train.n);
-    e->count = members_for(e->train.n);
-    e->members = NEW(Member, e->count);
-    require_memory(e);
+    *held = validation_new(train, plan->members);
+    if (held->count >= FOLDS && looks_smooth(train, plan->seed))
+        jobs.styles[jobs.style_count++] = STYLE_SMOOTH;
+    require_memory(train, e->sizes, jobs.style_count * plan->members);
     progress_narrow(whole, 0, SEARCH_SHARE);
-    MemberSearch search = {.ensemble = e, .source = data->source, .seed = seed};
-    run_jobs(learn_member, &search, e->count, true);
+    search_families(jobs);
     progress_narrow(whole, SEARCH_SHARE, 1);
-    status = condition_and_calibrate(e, data->n);
-    return status.failed || keeps_sd ? status : posterior_fit(&e->members->posterior, NEED_MEANS);
+    const Status status = validate_and_condition(jobs, held);
+    progress_narrow(whole, 1, 1);
+    return status.failed || !train->classes
+               ? status
+               : calibrate_probabilities(e->families + STYLE_ROUGH, train, held);
+}
+
+Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation *held,
+                          const double *means) {
+    const Status status = posterior_fit(&ensemble_leader(e)->posterior, NEED_LEAVE_OUT);
+    if (!status.failed)
+        e->amplitude =
+            fmax(e->amplitude, calibrate_amplitude(ensemble_leader(e), train, held, means));
+    return status;
 }
 
 static void store_size(Archive *file, const char *name, size_t *size) {
@@ -131,86 +169,110 @@ static void store_size(Archive *file, const char *name, size_t *size) {
     archive_check(file, *size <= LARGEST_SIZE, name);
 }
 
-void ensemble_store(Archive *file, Ensemble *e, size_t p, size_t classes) {
-    store_size(file, "neighbors", &e->sizes.neighbors);
-    if (e->sizes.neighbors) {
-        store_size(file, "earlier", &e->sizes.conditioning);
-        store_size(file, "basis", &e->sizes.inducing);
-        archive_check(file, e->sizes.conditioning > 0 && e->sizes.inducing > 0, "basis");
+static void store_sizes(Archive *file, PosteriorSizes *sizes) {
+    VecchiaSizes *vecchia = &sizes->vecchia;
+    store_size(file, "neighbors", &vecchia->neighbors);
+    sizes->has_exact_means |= vecchia->neighbors == 0;
+    if (vecchia->neighbors == 0)
+        return;
+    store_size(file, "earlier", &vecchia->conditioning);
+    store_size(file, "basis", &vecchia->inducing);
+    archive_check(file, vecchia->conditioning > 0 && vecchia->inducing > 0, "basis");
+    if (file->version >= 3) {
+        store_size(file, "patience", &vecchia->patience);
+        store_flag(file, "exact-means", &sizes->has_exact_means);
     }
-    train_rows_store(file, &e->train, p, classes);
-    store_size(file, "members", &e->count);
-    archive_check(file, e->count > 0, "members");
+}
+
+static void store_family(Archive *file, Family *family, const TrainRows *train, Style style) {
+    store_size(file, "members", &family->count);
     if (file->is_loading)
-        e->members = NEW(Member, e->count);
-    for (size_t k = 0; k < e->count; k++)
-        auto_prior_store(file, &e->members[k].prior, &e->train.knots, e->train.group != NULL);
-    if (classes)
-        store_numbers(file, "link", &e->link, 1, link_size(classes));
-    else
+        family->members = NEW(Member, family->count);
+    for (size_t k = 0; k < family->count; k++)
+        member_store(file, family->members + k, train, style);
+    if (train->classes && family->count > 0)
+        store_numbers(file, "link", &family->link, 1, link_size(train->classes));
+}
+
+// Format 2 has the rough family alone.
+void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size_t classes) {
+    store_sizes(file, &e->sizes);
+    train_rows_store(file, train, p, classes);
+    for (Style style = 0; style < (file->version >= 3 ? STYLES : 1); style++)
+        store_family(file, e->families + style, train, style);
+    bool smooth_leads = e->leader == STYLE_SMOOTH;
+    store_optional_flag(file, "smooth-leads", &smooth_leads);
+    e->leader = smooth_leads ? STYLE_SMOOTH : STYLE_ROUGH;
+    archive_check(file, e->families[e->leader].count > 0, "members");
+    if (!classes)
         store_number(file, "amplitude", &e->amplitude);
 }
 
-// The first member gets the factor that it had after the fit, so that its sd has the same digits.
-Status ensemble_restore(Ensemble *e, bool keeps_sd) {
-    require_memory(e);
-    return condition(e, keeps_sd ? NEED_LEAVE_OUT : NEED_MEANS, NULL);
+Status ensemble_restore(Ensemble *e, const TrainRows *train) {
+    size_t members = 0;
+    for (Style style = 0; style < STYLES; style++)
+        members += e->families[style].count;
+    require_memory(train, e->sizes, members);
+    Status status = SUCCESS;
+    for (const Family *family = e->families; family < e->families + STYLES; family++)
+        for (size_t k = 0; k < family->count && !status.failed; k++)
+            status =
+                member_fit(family->members + k, train, (RowList){0}, e->sizes, (RowList){0}, NULL);
+    return status;
+}
+
+// The leader always gets the factor for leaving out, so that its sd has the same digits once
+// loaded.
+Status ensemble_keep_sd(Ensemble *e, bool keeps_sd) {
+    Status status = SUCCESS;
+    for (Style style = 0; style < STYLES && !status.failed; style++)
+        if (e->families[style].count > 0)
+            status = posterior_fit(&e->families[style].members->posterior,
+                                   keeps_sd && style == e->leader ? NEED_LEAVE_OUT : NEED_MEANS);
+    return status;
+}
+
+void family_free(Family *family) {
+    for (size_t k = 0; k < family->count; k++)
+        member_free(family->members + k);
+    FREE(family->members);
+    FREE(family->link);
+    *family = (Family){0};
 }
 
 void ensemble_free(Ensemble *e) {
-    for (size_t k = 0; k < e->count; k++)
-        member_free(&e->members[k]);
-    FREE(e->members);
-    FREE(e->link);
-    train_rows_free(&e->train);
+    for (Style style = 0; style < STYLES; style++)
+        family_free(e->families + style);
 }
 
-// Returns the members' mean, and the first one's variance. Trends get the progress bar's last part.
-static Predictive average_members(const Ensemble *e, const double *x, size_t rows, GpNeed need) {
-    const TrainRows *train = &e->train;
-    const Stretch whole = progress_stretch();
-    const size_t parts = e->count + (train->ranges != NULL);
-    progress_part(whole, 0, parts);
-    const Predictive all = predict_at_edge(e->members, train, x, rows, need);
-    for (size_t k = 1; k < e->count; k++) {
-        progress_part(whole, k, parts);
-        Predictive own = predict_at_edge(&e->members[k], train, x, rows, NEED_MEANS);
-        add_multiple(all.mean, 1, own.mean, rows * train->outputs);
-        predictive_free(&own);
+double *family_scores_of(const Family *family, const TrainRows *train, const double *means,
+                         size_t rows) {
+    const size_t outputs = train->outputs;
+    const Link link = {.classes = train->classes, .base = train->base, .theta = family->link};
+    double *scores = COPY(double, means, rows *outputs), two[2];
+    for (size_t i = 0; train->classes && i < rows; i++) {
+        link_scores(&link, means + i * outputs, outputs > 1 ? scores + i * outputs : two);
+        if (outputs == 1)
+            scores[i] = two[1] - two[0];
     }
-    progress_part(whole, parts - 1, parts);
-    scale_by(all.mean, 1 / (double)e->count, rows * train->outputs);
-    return all;
+    return scores;
 }
 
-Values ensemble_values(const Ensemble *e, const double *x, size_t rows, GpNeed need,
-                       bool is_latent) {
-    const TrainRows *train = &e->train;
+double *family_scores(const Family *family, const TrainRows *train, const double *places,
+                      size_t rows, double **variance) {
+    const size_t size = rows * train->outputs;
     const Stretch whole = progress_stretch();
-    const Predictive f = average_members(e, x, rows, need);
-    double *trend_variance = extrapolate(e->members, train, x, rows, f.mean);
-    progress_narrow(whole, 0, 1);
-    const double noise = is_latent ? 0 : auto_prior_noise(&e->members->prior);
-    const Values values = {.mean = f.mean, .sd = f.variance};
-    for (size_t i = 0; i < rows; i++) {
-        values.mean[i] = *train->base + train->unit * f.mean[i];
-        if (values.sd)
-            values.sd[i] = hypot(e->amplitude * sqrt(f.variance[i] + noise),
-                                 train->unit * sqrt(trend_variance[i]));
+    double *means = NEW(double, size);
+    for (size_t k = 0; k < family->count; k++) {
+        progress_part(whole, k, family->count);
+        const GpNeed need = k == 0 && variance ? NEED_VARIANCES : NEED_MEANS;
+        const Predictive f = member_predict(family->members + k, &train->knots, places, rows, need);
+        add_multiple(means, 1 / (double)family->count, f.mean, size);
+        FREE(f.mean);
+        if (need == NEED_VARIANCES)
+            *variance = f.variance;
     }
-    FREE(trend_variance);
-    return values;
-}
-
-double *ensemble_scores(const Ensemble *e, const double *x, size_t rows) {
-    const TrainRows *train = &e->train;
-    const Link link = {.classes = train->classes, .base = train->base, .theta = e->link};
-    const Stretch whole = progress_stretch();
-    Predictive predictive = average_members(e, x, rows, NEED_MEANS);
-    progress_narrow(whole, 0, 1);
-    double *scores = NEW(double, rows * train->classes);
-    for (size_t i = 0; i < rows; i++)
-        link_scores(&link, predictive.mean + i * train->outputs, scores + i * train->classes);
-    predictive_free(&predictive);
+    double *scores = family_scores_of(family, train, means, rows);
+    FREE(means);
     return scores;
 }

@@ -1,31 +1,45 @@
-// A GP that needs no scaling and no tuning: the mean of a few, each with its own learned AutoPrior.
-// Each searches without some of the rows, and those then calibrate the error bars or probabilities.
+// GPs that need no scaling and no tuning: a family of each style, which predicts its members' mean.
+// Each member learns its own AutoPrior without some of the rows, and is then validated on those.
 #pragma once
 
-#include "gp/auto/member.h"
+#include "gp/auto/validation.h"
 
 typedef struct {
-    TrainRows train;
-    VecchiaSizes sizes; // zeroed for exact posteriors
-    size_t count;
-    Member *members;
-    double *link;     // θ, for classes
-    double amplitude; // for values: turns the first member's sd into the ensemble's
-    size_t outliers;  // how many rows were winsorised; not saved
+    size_t members; // of each family
+    size_t steps, batch_rows;
+    double
+        looseness; // of the priors of every other rough member, since no one width suits all tables
+    PosteriorSizes sizes;
+    size_t seed;
+} EnsemblePlan;
+
+typedef struct {
+    PosteriorSizes sizes;
+    Family families[STYLES];
+    Style leader; // whose first member gives the sd and the trends, and knows the sets that recur
+    double amplitude; // for values: turns that member's sd into the prediction's
 } Ensemble;
 
-// It starts zeroed, and can be freed however these end. Without `keeps_sd`, it gives only means.
-Status ensemble_fit(const Data *data, size_t seed, bool keeps_sd, Ensemble *ensemble);
-void ensemble_store(Archive *file, Ensemble *ensemble, size_t p, size_t classes);
-Status ensemble_restore(Ensemble *ensemble, bool keeps_sd); // once it is loaded
-void ensemble_free(Ensemble *ensemble);
+// It starts zeroed, and can be freed however these end. So can the validation.
+Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan,
+                    Validation *held);
+// For values, once the stack has its `means` for the held-out rows and has chosen the leader.
+Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation *held,
+                          const double *means);
+void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size_t classes);
+Status ensemble_restore(Ensemble *e, const TrainRows *train); // once it is loaded
+Status ensemble_keep_sd(Ensemble *e, bool keeps_sd);          // and after either, before predicting
+void ensemble_free(Ensemble *e);
+void family_free(Family *family);
 
-typedef struct {
-    double *mean, *sd; // the sd is NULL unless variances are needed; a latent one has no noise
-} Values;
+// A score is a standardised value, or a class's log odds. A row has score_count(classes).
+double *family_scores_of(const Family *family, const TrainRows *train, const double *means,
+                         size_t rows);
 
-Values ensemble_values(const Ensemble *ensemble, const double *x, size_t rows, GpNeed need,
-                       bool is_latent);
+// The scores at some places. `variance` is optional, and gets the first member's.
+double *family_scores(const Family *family, const TrainRows *train, const double *places,
+                      size_t rows, double **variance);
 
-// A row of log probabilities for each row, up to a constant.
-double *ensemble_scores(const Ensemble *ensemble, const double *x, size_t rows);
+static inline Member *ensemble_leader(const Ensemble *e) {
+    return e->families[e->leader].members;
+}

@@ -93,8 +93,7 @@ static double at_edge(const Range *range, double value) {
     return o.excess == 0 ? value : o.edge;
 }
 
-Predictive predict_at_edge(const Member *member, const TrainRows *train, const double *x,
-                           size_t rows, GpNeed need) {
+double *edge_places(const TrainRows *train, const double *x, size_t rows) {
     const size_t p = train->knots.p;
     size_t count = 0;
     Departure *departures = departures_of(train, x, rows, &count);
@@ -109,9 +108,7 @@ Predictive predict_at_edge(const Member *member, const TrainRows *train, const d
     }
     FREE(point);
     FREE(departures);
-    const Predictive predictive = member_predict(member, &train->knots, places, rows, need);
-    FREE(places);
-    return predictive;
+    return places;
 }
 
 // The readings' times end at 0, which is the edge. Their steps are about 1, but uneven, so that no

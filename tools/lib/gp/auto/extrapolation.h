@@ -4,10 +4,9 @@
 
 #include "gp/auto/member.h"
 
-// The member's prediction, for which a row that is well past the train rows' ranges is moved back
-// to their edge. Train rows without ranges move none.
-Predictive predict_at_edge(const Member *member, const TrainRows *train, const double *x,
-                           size_t rows, GpNeed need);
+// The rows' places among the knots, for which a row that is well past the train rows' ranges is
+// moved back to their edge. Train rows without ranges move none.
+double *edge_places(const TrainRows *train, const double *x, size_t rows);
 
 // Adds the rise from that edge to each row's mean, and returns the variance of each rise.
 double *extrapolate(const Member *member, const TrainRows *train, const double *x, size_t rows,

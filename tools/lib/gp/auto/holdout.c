@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 
-enum { MOST_HELD_OUT = 4000 }; // rows, which are enough to calibrate on
-enum { FORWARD_HOLDOUTS = 3 }; // an earlier one would have too few rows behind it
+enum { MOST_HELD_OUT = 10000 }; // rows, which are enough to calibrate on
+enum { FORWARD_HOLDOUTS = 3 };  // an earlier one would have too few rows behind it
 
 size_t holdout_count(const TrainRows *train) {
     if (train->period)
@@ -37,6 +37,16 @@ Holdout holdout_new(const TrainRows *train, size_t k) {
     }
     holdout.held_out.count = min_size(holdout.held_out.count, MOST_HELD_OUT);
     return holdout;
+}
+
+Folds holdout_folds(const TrainRows *train) {
+    const Folds folds = {.count = train->period ? count_codes(train->period, train->n)
+                                                : holdout_count(train),
+                         .of_row = NEW(size_t, train->n),
+                         .look_forward = train->period != NULL};
+    for (size_t i = 0; i < train->n; i++)
+        folds.of_row[i] = train->recurs[i] ? folds.count : fold_of(train, i);
+    return folds;
 }
 
 void holdout_free(Holdout *holdout) {

@@ -13,3 +13,6 @@ typedef struct {
 size_t holdout_count(const TrainRows *train);
 Holdout holdout_new(const TrainRows *train, size_t k); // k is taken modulo that count
 void holdout_free(Holdout *holdout);
+
+// The same fifths, for other learners. A set that recurs is in none of them.
+Folds holdout_folds(const TrainRows *train);

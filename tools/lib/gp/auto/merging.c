@@ -136,6 +136,8 @@ Data merge_copies(const Data *data, size_t seed, TrainRows *train) {
     for (size_t i = 0; i < data->n; i++)
         m.weight[i] = fmax(data->weight[i] / heaviest, LEAST_WEIGHT);
     find_sets(&m);
+    train->user_rows = data->n;
+    train->copies = m.size;
     train->recurs = recurring_sets(&m);
     train->weight = add_up_weights(&m);
     if (data->classes)
@@ -150,6 +152,5 @@ Data merge_copies(const Data *data, size_t seed, TrainRows *train) {
     random_free(m.random);
     FREE(m.weight);
     FREE(m.set);
-    FREE(m.size);
     return m.sets;
 }

@@ -8,6 +8,7 @@
 enum {
     PILOT_ROWS = 250, // a pilot has at least this many ordinary rows, if there are as many
     ROWS_A_SUSPECT = 5,
+    BATCH_ROWS = 400,
     PILOT_STEPS = 40,
     SCREENING_STEPS = 10,
     FEWEST_TO_SCREEN = 20, // rows
@@ -39,7 +40,7 @@ static void suspect_if_few(const bool *marks, size_t n, bool *is_suspect) {
 }
 
 static void suspect_strays(const Data *data, bool *is_suspect) {
-    Range *ranges = cores_new(data->x, data->n, data->p);
+    Range *ranges = cores_new(data);
     bool *in_feature = NEW(bool, data->n), *in_any = NEW(bool, data->n);
     for (size_t d = 0; d < data->p; d++) {
         for (size_t i = 0; i < data->n; i++)
@@ -90,14 +91,21 @@ static void pilot_fit(Pilot *pilot, const Data *data, const size_t *rows, size_t
                 .p = data->p,
                 .x = gather(data->x, data->p, rows, count),
                 .y = gather(y, 1, rows, count),
-                .weight = filled(count, 1)};
+                .weight = filled(count, 1),
+                .source = data->source,
+                .levels = data->levels};
     *pilot = (Pilot){.train = {.weight = filled(count, 1), .recurs = NEW(bool, count)}};
     TrainRows *train = &pilot->train;
     train_rows_prepare(train, &own);
     const RowList all = {.count = count, .rows = first_numbers(count)};
-    pilot->member.prior = learn_auto_prior(train, data->source, all, steps, seed);
-    if (!member_fit(&pilot->member, train, all, sizes_for(count), NEED_LEAVE_OUT).failed) {
-        Predictive left_out = posterior_leave_out(&pilot->member.posterior, all.rows, count);
+    const DescentPlan plan = {.style = STYLE_ROUGH,
+                              .looseness = 1,
+                              .steps = steps,
+                              .batch_rows = BATCH_ROWS,
+                              .seed = seed};
+    pilot->member.prior = learn_auto_prior(train, all, plan);
+    Predictive left_out = {0};
+    if (!member_fit(&pilot->member, train, all, (PosteriorSizes){0}, all, &left_out).failed) {
         pilot->residual = NEW(double, count);
         for (size_t i = 0; i < count; i++)
             pilot->residual[i] = train->unit * (train->y[i] - left_out.mean[i]);
@@ -110,8 +118,10 @@ static void pilot_fit(Pilot *pilot, const Data *data, const size_t *rows, size_t
 // The variance is that of the trend alone.
 static Projection pilot_predict(const Pilot *pilot, const double *x) {
     const TrainRows *train = &pilot->train;
-    Predictive f = predict_at_edge(&pilot->member, train, x, 1, NEED_MEANS);
+    double *places = edge_places(train, x, 1);
+    Predictive f = member_predict(&pilot->member, &train->knots, places, 1, NEED_MEANS);
     f.variance = extrapolate(&pilot->member, train, x, 1, f.mean);
+    FREE(places);
     const Projection projection = {.mean = *train->base + train->unit * *f.mean,
                                    .variance = square(train->unit) * *f.variance};
     predictive_free(&f);
@@ -182,7 +192,7 @@ static Suspects suspects_new(const Data *data, const bool *is_suspect) {
         if (!is_suspect[i])
             q.rows[q.ordinary++] = i;
     double *x = gather(data->x, data->p, q.rows, q.ordinary);
-    q.ranges = ranges_new(x, q.ordinary, data->p);
+    q.ranges = ranges_new(x, q.ordinary, data->p, data->levels);
     FREE(x);
     q.ordinary = min_size(q.ordinary, wanted);
     for (size_t i = 0; i < n; i++)

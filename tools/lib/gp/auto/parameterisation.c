@@ -15,21 +15,19 @@ enum {
     GLOBALS
 };
 
-// The scales of θ's priors. They are tight: on small tables, looser ones overfit.
-static const double GLOBAL_SD = 1.5, STRAIGHTNESS_SD = 2, OWN_STRAIGHTNESS_SD = 0.7;
-static const double RELEVANCE_SD = 0.3, RELEVANCE_DEGREES = 4, DETAIL_SD = 0.2;
+static const double STRAIGHTNESS_SD = 2, OWN_STRAIGHTNESS_SD = 0.7, RELEVANCE_DEGREES = 4;
+static const double START_GROUP_VARIANCE = 1;
 
-// At θ = 0, for G columns, a term has γ = gamma/G^shrinkage, and θ raises ln γ `power` times as
-// fast as itself. An L1 term has the sum over columns outside its root, hence G².
+// For G columns, a term's γ starts in proportion to G^-shrinkage, and θ raises ln γ `power` times
+// as fast as itself. An L1 term has the sum over columns outside its root, hence G². A change of
+// level counts as it would with indicators, of which it moves two.
 static const struct {
-    double variance, gamma, shrinkage, power;
-} START[TERMS] = {[TERM_MATERN12] = {0.6, 0.125, 1, 2},
-                  [TERM_MATERN32] = {0.37, 0.03, 1, 2},
-                  [TERM_LAPLACE] = {0.37, 0.37, 2, 2},
-                  [TERM_BROWNIAN] = {.gamma = 0.05, .shrinkage = 2, .power = 3},
-                  [TERM_LINEAR] = {.gamma = 0.135, .shrinkage = 1, .power = 2}};
-
-static const double START_NOISE = 0.22, LEAST_NOISE = 1e-4, START_GROUP_VARIANCE = 1;
+    double shrinkage, power, for_codes;
+} GAMMAS[TERMS] = {[TERM_ROUGH] = {1, 2, 2},
+                   [TERM_SMOOTH] = {1, 2, 2},
+                   [TERM_LAPLACE] = {2, 2, 4},
+                   [TERM_BROWNIAN] = {2, 3, 1},
+                   [TERM_LINEAR] = {1, 2, 1}};
 
 // These rises are in sds. A change of level moves two indicators, and in a column of two values
 // only one.
@@ -56,7 +54,9 @@ static void standardize(double *rise, size_t ramps, const double *places, size_t
     double *heights = NEW(double, ramps + 1), *own = column_of(places, rows, p, 0);
     for (size_t k = 1; k <= ramps; k++)
         heights[k] = heights[k - 1] + rise[k];
-    double *warped = warp(&(Knots){.p = 1, .first = (size_t[]){0, ramps + 1}}, heights, own, rows);
+    double *warped =
+        warp(&(Knots){.p = 1, .levels = (size_t[]){0}, .first = (size_t[]){0, ramps + 1}}, heights,
+             own, rows);
     const double sd = moments(warped, rows, 1).sd;
     for (size_t k = 1; k <= ramps; k++)
         rise[k] = fmin(rise[k] / sd, STEEPEST_RISE);
@@ -87,23 +87,25 @@ static void measure_feature(Parameterisation *par, size_t d, const double *place
 }
 
 // The fewer rows there are for each column, the tighter are the priors on a column's own entries.
-static double *prior_scales_of(const Parameterisation *par, size_t rows) {
+static double *prior_scales_of(const Parameterisation *par, size_t rows, double looseness) {
     const double freedom = 1 / sqrt(1 + 4 * (double)par->varying_columns / (double)rows);
-    double *prior_sd = filled(par->size, DETAIL_SD * freedom);
+    const StyleTraits *traits = style_traits(par->style);
+    double *prior_sd = filled(par->size, looseness * traits->detail_sd * freedom);
     for (size_t j = 0; j < GLOBALS; j++)
-        prior_sd[j] = j == STRAIGHTNESS ? STRAIGHTNESS_SD : GLOBAL_SD;
+        prior_sd[j] = j == STRAIGHTNESS ? STRAIGHTNESS_SD : traits->global_sd;
     for (size_t column = 0; column < par->columns; column++)
-        prior_sd[relevance_at(column)] = RELEVANCE_SD * sqrt(freedom);
+        prior_sd[relevance_at(column)] = looseness * traits->relevance_sd * sqrt(freedom);
     for (size_t d = 0; d < par->knots->p; d++)
         prior_sd[straightness_at(par, d)] = OWN_STRAIGHTNESS_SD * freedom;
     return prior_sd;
 }
 
-Parameterisation parameterisation_new(const TrainRows *train, const size_t *source, RowList pool) {
+Parameterisation parameterisation_new(const TrainRows *train, RowList pool, Style style,
+                                      double looseness) {
     const Knots *knots = &train->knots;
-    const size_t p = knots->p, count = knots_count(knots);
+    const size_t p = knots->p, count = knots_count(knots), *source = train->source;
     Parameterisation par = {.knots = knots,
-                            .source = source,
+                            .style = style,
                             .has_groups = train->group != NULL,
                             .rank_rise = NEW(double, count),
                             .value_rise = NEW(double, count),
@@ -111,18 +113,23 @@ Parameterisation parameterisation_new(const TrainRows *train, const size_t *sour
     size_t *varying = NEW(size_t, p); // features, in each column
     for (size_t d = 0; d < p; d++) {
         par.columns = max_size(par.columns, source[d] + 1);
-        par.varying_columns += ramps_of(knots, d) > 0 && varying[source[d]]++ == 0;
+        par.varying_columns += feature_varies(knots, d) && varying[source[d]]++ == 0;
     }
     for (size_t d = 0; d < p; d++)
-        measure_feature(&par, d, train->places, train->n, varying[source[d]] > 1);
+        if (ramps_of(knots, d) > 0)
+            measure_feature(&par, d, train->places, train->n, varying[source[d]] > 1);
+    par.initial_relevance = screen_columns(train, par.varying_columns, pool);
+    size_t *features = features_of_inputs(knots);
+    par.column_of_input = gather_counts(source, features, p);
     par.size = rise_at(&par, count);
-    par.prior_sd = prior_scales_of(&par, pool.count);
-    par.initial_relevance = screen_columns(train, source, par.varying_columns, pool);
+    par.prior_sd = prior_scales_of(&par, pool.count, looseness);
+    FREE(features);
     FREE(varying);
     return par;
 }
 
 void parameterisation_free(Parameterisation *par) {
+    FREE(par->column_of_input);
     FREE(par->rank_rise);
     FREE(par->value_rise);
     FREE(par->below);
@@ -132,7 +139,8 @@ void parameterisation_free(Parameterisation *par) {
 
 // A warp's straightness runs from 0, where it gives ranks, to 1, where it is a straight line.
 static double straightness(const Parameterisation *par, const double *theta, size_t d) {
-    return sigmoid(theta[STRAIGHTNESS] + theta[straightness_at(par, d)]);
+    return sigmoid(style_traits(par->style)->straightness + theta[STRAIGHTNESS] +
+                   theta[straightness_at(par, d)]);
 }
 
 static double rise_of(const Parameterisation *par, const double *theta, size_t k, double straight) {
@@ -155,27 +163,37 @@ static void set_heights(const Parameterisation *par, const double *theta, size_t
         heights[k] -= mean;
 }
 
-AutoPrior prior_at(const Parameterisation *par, const double *theta) {
-    AutoPrior prior = auto_prior_new(par->knots);
-    const size_t p = par->knots->p;
+static void set_kernel(const Parameterisation *par, const double *theta, Kernel *kernel) {
+    const StyleTraits *traits = style_traits(par->style);
+    const size_t dim = par->knots->p, numbers = dim - kernel_code_count(kernel);
     const double g = (double)max_size(par->varying_columns, 1);
-    double *parameters = prior.kernel.parameters;
     for (Term term = 0; term < TERMS; term++) {
         if ((size_t)term < STATIONARY_TERMS)
-            parameters[variance_index(term, p)] =
-                START[term].variance * exp(theta[VARIANCES + term]);
-        const double gamma = START[term].gamma / pow(g, START[term].shrinkage);
-        for (size_t d = 0; d < p; d++) {
-            const size_t column = par->source[d];
+            kernel->parameters[tabular_variance_index(term, dim)] =
+                traits->variance[term] * exp(theta[VARIANCES + term]);
+        const double gamma = traits->gamma[term] / pow(g, GAMMAS[term].shrinkage);
+        for (size_t d = 0; d < dim; d++) {
+            const size_t column = par->column_of_input[d];
             const double stretch = log(par->initial_relevance[column]) / 2 + theta[SCALES + term] +
                                    theta[relevance_at(column)] +
                                    theta[term_scale_at(par, term, column)];
-            parameters[gamma_index(term, p, d)] = gamma * exp(START[term].power * stretch);
+            kernel->parameters[tabular_gamma_index(term, dim, d)] =
+                gamma * exp(GAMMAS[term].power * stretch) *
+                (d < numbers ? 1 : GAMMAS[term].for_codes);
         }
     }
-    for (size_t d = 0; d < p; d++)
+}
+
+static double noise_above_floor(const Parameterisation *par, const double *theta) {
+    return style_traits(par->style)->noise * exp(theta[NOISE]);
+}
+
+AutoPrior prior_at(const Parameterisation *par, const double *theta) {
+    AutoPrior prior = auto_prior_new(par->knots, par->style);
+    set_kernel(par, theta, &prior.kernel);
+    for (size_t d = 0; d < par->knots->p; d++)
         set_heights(par, theta, d, prior.heights);
-    prior.noise = LEAST_NOISE + START_NOISE * exp(theta[NOISE]);
+    prior.noise = style_traits(par->style)->least_noise + noise_above_floor(par, theta);
     prior.group_variance = par->has_groups ? START_GROUP_VARIANCE * exp(theta[GROUP_VARIANCE]) : 0;
     return prior;
 }
@@ -196,26 +214,35 @@ static void add_by_rises(const Parameterisation *par, const double *theta, size_
     grad_theta[straightness_at(par, d)] += by_straight * straight * (1 - straight);
 }
 
-void prior_gradient(const Parameterisation *par, const double *theta, const CovarianceGradient *by,
-                    const double *places, size_t rows, double *grad_theta) {
-    const size_t p = par->knots->p;
+static void add_by_kernel(const Parameterisation *par, const double *by_kernel,
+                          double *grad_theta) {
+    const size_t dim = par->knots->p;
     for (Term term = 0; term < TERMS; term++) {
         if ((size_t)term < STATIONARY_TERMS)
-            grad_theta[VARIANCES + term] += by->by_kernel[variance_index(term, p)];
-        for (size_t d = 0; d < p; d++) {
-            const double by_log_gamma = START[term].power * by->by_kernel[gamma_index(term, p, d)];
-            grad_theta[SCALES + term] += by_log_gamma;
-            grad_theta[relevance_at(par->source[d])] += by_log_gamma;
-            grad_theta[term_scale_at(par, term, par->source[d])] += by_log_gamma;
+            grad_theta[VARIANCES + term] += by_kernel[tabular_variance_index(term, dim)];
+        for (size_t d = 0; d < dim; d++) {
+            const double by_stretch =
+                GAMMAS[term].power * by_kernel[tabular_gamma_index(term, dim, d)];
+            grad_theta[SCALES + term] += by_stretch;
+            grad_theta[relevance_at(par->column_of_input[d])] += by_stretch;
+            grad_theta[term_scale_at(par, term, par->column_of_input[d])] += by_stretch;
         }
     }
-    double *by_heights = warp_gradient(par->knots, places, rows, by->by_rows);
-    for (size_t d = 0; d < p; d++)
+}
+
+void prior_gradient(const Parameterisation *par, const double *theta, const CovarianceGradient *by,
+                    const double *places, size_t rows, double *grad_theta) {
+    const Knots *knots = par->knots;
+    add_by_kernel(par, by->by_kernel, grad_theta);
+    double *by_warped = as_features(knots, by->by_rows, rows);
+    double *by_heights = warp_gradient(knots, places, rows, by_warped);
+    for (size_t d = 0; d < knots->p; d++)
         add_by_rises(par, theta, d, by_heights, grad_theta);
-    FREE(by_heights);
-    const double above_floor = START_NOISE * exp(theta[NOISE]);
-    grad_theta[NOISE] += by->by_noise * above_floor / (LEAST_NOISE + above_floor);
+    grad_theta[NOISE] +=
+        by->by_noise / (1 + style_traits(par->style)->least_noise / noise_above_floor(par, theta));
     grad_theta[GROUP_VARIANCE] += by->by_group_variance;
+    FREE(by_heights);
+    FREE(by_warped);
 }
 
 // A column's relevance has Student's heavy tails, so that a few columns of many can stand out.

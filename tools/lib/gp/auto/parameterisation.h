@@ -9,8 +9,9 @@
 
 typedef struct {
     const Knots *knots;
-    const size_t *source; // borrowed: each feature's column
-    size_t columns, varying_columns;
+    Style style;
+    size_t columns, varying_columns; // of the user's table, each of which has one or more features
+    size_t *column_of_input;
     bool has_groups;
     double *initial_relevance; // a factor on each column's γ
     // For the ramp that ends at each knot: its rise in standardised ranks and in z-scores, and the
@@ -20,14 +21,16 @@ typedef struct {
     double *prior_sd; // of each θ
 } Parameterisation;
 
-// It borrows the knots, and sees the target only in the rows of `pool`.
-Parameterisation parameterisation_new(const TrainRows *train, const size_t *source, RowList pool);
+// It borrows the knots, and sees the target only in the rows of `pool`. The style's priors on
+// each column's own entries are made wider by the factor `looseness`.
+Parameterisation parameterisation_new(const TrainRows *train, RowList pool, Style style,
+                                      double looseness);
 void parameterisation_free(Parameterisation *par);
 
 AutoPrior prior_at(const Parameterisation *par, const double *theta); // a new one
 
-// Adds a loss's gradient by θ, from that by the prior and by some warped rows, whose places these
-// are.
+// Adds a loss's gradient by θ, from that by the prior and by the inputs of some rows, whose places
+// these are.
 void prior_gradient(const Parameterisation *par, const double *theta, const CovarianceGradient *by,
                     const double *places, size_t rows, double *grad_theta);
 // Returns `weight` times minus θ's log density, and adds its gradient.

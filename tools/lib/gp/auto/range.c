@@ -61,9 +61,14 @@ static Range range_of(const double *v, size_t count, bool is_core) {
                    .high = edge_of(v + high, -1, high - low, high + 1 < count)};
 }
 
-static Range *each_range(const double *x, size_t rows, size_t p, bool is_core) {
+static Range *each_range(const double *x, size_t rows, size_t p, const size_t *levels,
+                         bool is_core) {
     Range *ranges = NEW(Range, p);
     for (size_t d = 0; d < p; d++) {
+        if (levels && levels[d] > 0) {
+            ranges[d] = (Range){.low.at = UNSEEN_LEVEL, .high.at = (double)levels[d]};
+            continue;
+        }
         double *column = column_of(x, rows, p, d), *sorted = sorted_copy(column, rows);
         ranges[d] = range_of(sorted, drop_repeats(sorted, rows), is_core);
         FREE(sorted);
@@ -72,12 +77,12 @@ static Range *each_range(const double *x, size_t rows, size_t p, bool is_core) {
     return ranges;
 }
 
-Range *ranges_new(const double *x, size_t rows, size_t p) {
-    return each_range(x, rows, p, false);
+Range *ranges_new(const double *x, size_t rows, size_t p, const size_t *levels) {
+    return each_range(x, rows, p, levels, false);
 }
 
-Range *cores_new(const double *x, size_t rows, size_t p) {
-    return each_range(x, rows, p, true);
+Range *cores_new(const Data *data) {
+    return each_range(data->x, data->n, data->p, data->levels, true);
 }
 
 static void store_edge(Archive *file, const char *name, Edge *edge) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/archive.h"
+#include "data/data.h"
 
 enum { DOUBTFUL_WIDTHS = 5 }; // of the range, past which a value may be an error
 
@@ -16,8 +17,9 @@ typedef struct {
     Edge low, high;
 } Range;
 
-Range *ranges_new(const double *x, size_t rows, size_t p);  // one for each feature
-Range *cores_new(const double *x, size_t rows, size_t p);   // the same, but ending at any break
+// One for each feature. That of a category holds every code. `levels` is as in Data.
+Range *ranges_new(const double *x, size_t rows, size_t p, const size_t *levels);
+Range *cores_new(const Data *data);                         // the same, but ending at any break
 void ranges_store(Archive *file, Range **ranges, size_t p); // the array may be NULL
 
 static inline bool range_holds(const Range *range, double value) {

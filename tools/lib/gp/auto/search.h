@@ -1,4 +1,4 @@
-// Learns an AutoPrior by Adam on the leave-one-out loss, with a minibatch of rows at each step.
+// Learns an AutoPrior by Adam on its style's loss, with a minibatch of rows at each step.
 #pragma once
 
 #include "gp/auto/parameterisation.h"
@@ -8,6 +8,11 @@
 double minibatch_loss(const Parameterisation *par, const TrainRows *train, const double *theta,
                       RowList batch, double penalty_weight, double *grad_theta);
 
-// Searches on the rows of `pool` alone, and returns a new prior. `source` is as in Data.
-AutoPrior learn_auto_prior(const TrainRows *train, const size_t *source, RowList pool, size_t steps,
-                           size_t seed);
+typedef struct {
+    Style style;
+    double looseness; // see parameterisation_new
+    size_t steps, batch_rows, seed;
+} DescentPlan;
+
+// Searches on the rows of `pool` alone, and returns a new prior.
+AutoPrior learn_auto_prior(const TrainRows *train, RowList pool, DescentPlan plan);

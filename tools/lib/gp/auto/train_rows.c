@@ -7,7 +7,7 @@ enum { STRETCHES = 25 }; // of time, for the search
 
 static void take_values(TrainRows *train, const Data *data) {
     const double sd = moments(data->y, data->n, 1).sd;
-    train->ranges = ranges_new(data->x, data->n, data->p);
+    train->ranges = ranges_new(data->x, data->n, data->p, data->levels);
     train->unit = sd > 0 ? sd : 1;
     *train->base = sd > 0 ? weighted_mean(data->y, data->weight, data->n) : *data->y;
     for (size_t i = 0; i < data->n; i++)
@@ -63,7 +63,8 @@ void train_rows_prepare(TrainRows *train, const Data *merged) {
     const size_t n = train->n = merged->n;
     train->classes = merged->classes;
     train->outputs = score_count(merged->classes);
-    train->knots = knots_new(merged->x, n, merged->p);
+    train->knots = knots_new(merged);
+    train->source = merged->source;
     train->places = knots_places(&train->knots, merged->x, n);
     train->y = NEW(double, n * train->outputs);
     train->base = NEW(double, train->outputs);
@@ -88,6 +89,20 @@ static void store_groups(Archive *file, TrainRows *train) {
         store_count(file, "group", train->group + i);
 }
 
+static void store_recurring(Archive *file, TrainRows *train) {
+    size_t count = 0;
+    for (size_t i = 0; !file->is_loading && i < train->n; i++)
+        count += train->recurs[i];
+    store_count(file, "recurring", &count);
+    for (size_t k = 0, row = 0; k < count; k++, row++) {
+        while (!file->is_loading && !train->recurs[row])
+            row++;
+        store_count(file, "set", &row);
+        archive_check(file, row < train->n, "set");
+        train->recurs[row] = true;
+    }
+}
+
 void train_rows_store(Archive *file, TrainRows *train, size_t p, size_t classes) {
     train->classes = classes;
     train->outputs = score_count(classes);
@@ -100,7 +115,10 @@ void train_rows_store(Archive *file, TrainRows *train, size_t p, size_t classes)
     store_number(file, "unit", &train->unit);
     store_numbers(file, "weights", &train->weight, 1, train->n);
     archive_check(file, smallest(train->weight, train->n) > 0, "weights");
+    if (file->is_loading)
+        train->recurs = NEW(bool, train->n);
     if (file->version >= 3) {
+        store_recurring(file, train);
         store_groups(file, train);
         ranges_store(file, &train->ranges, p);
     }
@@ -114,6 +132,7 @@ void train_rows_free(TrainRows *train) {
     FREE(train->base);
     FREE(train->weight);
     FREE(train->search_weight);
+    FREE(train->copies);
     FREE(train->shares);
     FREE(train->deviation);
     FREE(train->recurs);
@@ -123,10 +142,9 @@ void train_rows_free(TrainRows *train) {
     FREE(train->cluster);
 }
 
-double *train_rows_warped(const TrainRows *train, const double *heights, const size_t *rows,
-                          size_t count) {
-    double *places = gather(train->places, train->knots.p, rows, count);
-    double *x = warp(&train->knots, heights, places, count);
+double *train_rows_features(const TrainRows *train, RowList list) {
+    double *places = gather(train->places, train->knots.p, list.rows, list.count);
+    double *x = warp(&train->knots, train->knots.at, places, list.count);
     FREE(places);
     return x;
 }

@@ -30,13 +30,16 @@ typedef struct {
     double *base, unit;
     double *weight; // of all the set's copies
     size_t *group;  // optional, from 0
+    bool *recurs;   // see Repeat
 
     // The rest is for the search and the calibration, and is not saved.
+    size_t user_rows;      // before their copies were merged
+    double *copies;        // how many of those each row stands for
+    const size_t *source;  // borrowed, as in Data
     double *search_weight; // with a mean of 1, and capped so that no one set rules the search
     double *shares;        // for classes: a row of each one's share of the set
     double *deviation;     // for values: how far one copy, drawn at random, is from the set's mean
-    bool *recurs;
-    Repeat *repeats; // in a random order
+    Repeat *repeats;       // in a random order
     size_t repeat_count;
     size_t *period; // optional: each row's fifth of the time
     // Optional: what the search leaves out whole. It is the group, or else a short stretch of time.
@@ -48,7 +51,5 @@ void train_rows_prepare(TrainRows *train, const Data *merged);
 void train_rows_store(Archive *file, TrainRows *train, size_t p, size_t classes);
 void train_rows_free(TrainRows *train);
 
-// The listed rows under a warp. With the knots themselves as its heights, that gives the features
-// back, except that outlying values stay winsorised.
-double *train_rows_warped(const TrainRows *train, const double *heights, const size_t *rows,
-                          size_t count);
+// The listed rows' features, from their places, so outlying values are winsorised.
+double *train_rows_features(const TrainRows *train, RowList list);

@@ -34,23 +34,31 @@ static size_t place_knots(const double *x, size_t rows, size_t p, double *at) {
     return drop_repeats(at, MOST_RAMPS + 1);
 }
 
-Knots knots_new(const double *x, size_t rows, size_t p) {
-    const Knots knots = {
-        .p = p, .first = NEW(size_t, p + 1), .at = NEW(double, p *(MOST_RAMPS + 1))};
-    for (size_t d = 0; d < p; d++)
+Knots knots_new(const Data *data) {
+    const size_t p = data->p;
+    const Knots knots = {.p = p,
+                         .levels = NEW(size_t, p),
+                         .first = NEW(size_t, p + 1),
+                         .at = NEW(double, p *(MOST_RAMPS + 1))};
+    for (size_t d = 0; d < p; d++) {
+        knots.levels[d] = levels_of_feature(data, d);
         knots.first[d + 1] =
-            knots.first[d] + place_knots(x + d, rows, p, knots.at + knots.first[d]);
+            knots.first[d] +
+            (knots.levels[d] ? 1 : place_knots(data->x + d, data->n, p, knots.at + knots.first[d]));
+    }
     return knots;
 }
 
 void knots_store(Archive *file, Knots *knots, size_t p) {
     if (file->is_loading)
-        *knots = (Knots){.p = p, .first = NEW(size_t, p + 1)};
+        *knots = (Knots){.p = p, .levels = NEW(size_t, p), .first = NEW(size_t, p + 1)};
     for (size_t d = 0; d < p; d++) {
         size_t count = file->is_loading ? 0 : ramps_of(knots, d) + 1;
         store_count(file, "knots", &count);
         archive_check(file, count > 0 && count < UINT16_MAX, "knots");
         knots->first[d + 1] = knots->first[d] + count;
+        if (file->version >= 3)
+            store_count(file, "levels", knots->levels + d);
     }
     store_numbers(file, "at", &knots->at, 1, knots_count(knots));
     for (size_t d = 0; d < p; d++)
@@ -59,6 +67,7 @@ void knots_store(Archive *file, Knots *knots, size_t p) {
 }
 
 void knots_free(Knots *knots) {
+    FREE(knots->levels);
     FREE(knots->first);
     FREE(knots->at);
 }
@@ -77,8 +86,9 @@ double *knots_places(const Knots *knots, const double *x, size_t rows) {
     double *places = NEW(double, rows *p);
     for (size_t i = 0; i < rows; i++)
         for (size_t d = 0; d < p; d++)
-            places[i * p + d] =
-                place_of(knots->at + knots->first[d], ramps_of(knots, d), x[i * p + d]);
+            places[i * p + d] = knots->levels[d] ? x[i * p + d]
+                                                 : place_of(knots->at + knots->first[d],
+                                                            ramps_of(knots, d), x[i * p + d]);
     return places;
 }
 
@@ -100,7 +110,9 @@ double *warp(const Knots *knots, const double *heights, const double *places, si
     for (size_t i = 0; i < rows; i++)
         for (size_t d = 0; d < p; d++) {
             const Ramp r = ramp_at(knots, d, places[i * p + d]);
-            warped[i * p + d] = (1 - r.along) * heights[r.from] + r.along * heights[r.to];
+            warped[i * p + d] = knots->levels[d]
+                                    ? places[i * p + d]
+                                    : (1 - r.along) * heights[r.from] + r.along * heights[r.to];
         }
     return warped;
 }

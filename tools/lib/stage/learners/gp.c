@@ -41,6 +41,10 @@ static const Option OPTIONS[] = {
     {"--neighbors", "M",
      "for many rows: learn from each row's M nearest, and predict from 2M (Vecchia); try 30",
      .into = FIELD(GpSettings, neighbors), .range = BETWEEN(1, 1e9)},
+    {"--effort", "N", "with --kernel auto: 2 takes about 3 times as long as 1, and 3 about 8 times",
+     .into = FIELD(GpSettings, effort), .range = BETWEEN(1, 3)},
+    {"--kernels-only", NULL, "with --kernel auto: stack no trees or networks with the GPs",
+     .into = FIELD(GpSettings, kernels_only)},
     {"--terms", NULL, "write each term's part of the mean, as .term=1 and so on",
      .into = FIELD(GpSettings, writes_terms), .is_for_applying = true},
     {"--latent", NULL, "make .sd that of the function, without the noise",
@@ -81,6 +85,8 @@ static void check(const Options *given, void *settings) {
     }
     if (option_given(given, "--weight") || option_given(given, "--balanced"))
         fail_usage("--weight and --balanced need --kernel auto");
+    if (option_given(given, "--effort") || option_given(given, "--kernels-only"))
+        fail_usage("--effort and --kernels-only need --kernel auto");
     check_kernel_options(given, &gp->kernel);
     options_exclude(given, "--ard", "--fixed");
     options_exclude(given, "--classify", "--noise");

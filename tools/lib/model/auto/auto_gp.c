@@ -2,13 +2,14 @@
 #include "model/gp.h"
 
 #include "base/memory.h"
-#include "gp/auto/ensemble.h"
+#include "base/text.h"
+#include "model/auto/stack.h"
 
 // With fewer times, holding out the last leaves one, which shows nothing of what changes with time.
 enum { FEWEST_TIMES = 3 };
 
 typedef struct {
-    Ensemble ensemble;
+    Stack stack;
     GpOutputs outputs;
 } AutoGp;
 
@@ -30,15 +31,15 @@ static Status fit(const void *given, const Data *data, void *state) {
     Data rows = *data;
     if (rows.time && count_codes(rows.time, rows.n) < FEWEST_TIMES)
         rows.time = NULL;
-    return ensemble_fit(&rows, settings->seed, !data->classes && !settings->mean_only,
-                        &gp->ensemble);
+    const StackSettings own = {.effort = settings->effort,
+                               .seed = settings->seed,
+                               .has_only_kernels = settings->kernels_only};
+    return stack_fit(&gp->stack, &rows, own, !data->classes && !settings->mean_only);
 }
 
 static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows) {
-    const size_t classes = gp->ensemble.train.classes;
-    double *scores = ensemble_scores(&gp->ensemble, x, rows);
-    for (size_t i = 0; classes == 2 && i < rows; i++)
-        scores[i] = scores[2 * i + 1] - scores[2 * i];
+    const size_t classes = gp->stack.train.classes;
+    double *scores = stack_predict_scores(&gp->stack, x, rows);
     const Prediction prediction = classes == 2
                                       ? prediction_of_scores(scores, rows, !gp->outputs.mean_only)
                                       : prediction_by_softmax(scores, rows, classes);
@@ -48,56 +49,65 @@ static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows
 
 static Prediction predict(const void *state, const double *x, size_t rows) {
     const AutoGp *gp = state;
-    if (gp->ensemble.train.classes)
+    if (gp->stack.train.classes)
         return predict_classes(gp, x, rows);
-    const GpNeed need = gp->outputs.mean_only ? NEED_MEANS : NEED_VARIANCES;
-    const Values values = ensemble_values(&gp->ensemble, x, rows, need, gp->outputs.latent);
+    const Values values =
+        stack_predict_values(&gp->stack, x, rows, !gp->outputs.mean_only, gp->outputs.latent);
     return (Prediction){.pred = values.mean, .sd = values.sd};
 }
 
 static void release(void *state) {
-    ensemble_free(&((AutoGp *)state)->ensemble);
+    stack_free(&((AutoGp *)state)->stack);
 }
 
 static void report(const void *settings, const void *state, const Names *names, Report *report) {
-    (void)settings;
     (void)names;
-    const Ensemble *e = &((const AutoGp *)state)->ensemble;
+    const Stack *stack = &((const AutoGp *)state)->stack;
+    const Ensemble *kernels = &stack->kernels;
+    size_t members = 0;
+    for (Style style = 0; style < STYLES; style++)
+        members += kernels->families[style].count;
     report_text(report, "kernel", "auto");
-    report_count(report, "distinct_rows", e->train.n);
-    report_count(report, "members", e->count);
-    report_text(report, "posterior", e->sizes.neighbors ? "neighbors" : "exact");
-    if (e->sizes.neighbors)
-        report_count(report, "neighbors", e->sizes.neighbors);
+    report_count(report, "distinct_rows", stack->train.n);
+    report_count(report, "members", members);
+    report_text(report, "posterior", kernels->sizes.has_exact_means ? "exact" : "neighbors");
+    if (!kernels->sizes.has_exact_means)
+        report_count(report, "neighbors", kernels->sizes.vecchia.neighbors);
+    report_count(report, "effort", ((const GpSettings *)settings)->effort);
+    for (size_t part = 0; part < PARTS; part++) {
+        char *name = text_format("weight:%s", part_name(part));
+        if (stack->weights.of[part] > 0)
+            report_number(report, name, stack->weights.of[part]);
+        FREE(name);
+    }
 }
 
 // The warps take care of the features' outliers, units and offsets.
 static bool review(const void *settings, const void *state, const Diagnostics *diagnostics) {
     (void)settings;
-    const Ensemble *e = &((const AutoGp *)state)->ensemble;
-    if (e->train.n < diagnostics->data->n)
+    const Stack *stack = &((const AutoGp *)state)->stack;
+    if (stack->train.n < diagnostics->data->n)
         note("%zu train rows repeat the features of others, and are merged with them",
-             diagnostics->data->n - e->train.n);
-    if (e->outliers > 0)
+             diagnostics->data->n - stack->train.n);
+    if (stack->outliers > 0)
         warn("the target is far from what the features predict in %zu of the train rows, and is "
              "winsorised there",
-             e->outliers);
-    return e->outliers > 0;
+             stack->outliers);
+    return stack->outliers > 0;
 }
 
 static void store(Archive *file, void *state, const Names *names) {
     AutoGp *gp = state;
     store_flag(file, "mean-only", &gp->outputs.mean_only);
     store_flag(file, "latent", &gp->outputs.latent);
-    ensemble_store(file, &gp->ensemble, names->p, names->classes);
+    stack_store(file, &gp->stack, names->p, names->classes);
 }
 
 static Status restore(const void *settings, void *state) {
     AutoGp *gp = state;
-    const size_t classes = gp->ensemble.train.classes;
+    const size_t classes = gp->stack.train.classes;
     const Status status = choose_outputs(settings, !classes, false, &gp->outputs);
-    return status.failed ? status
-                         : ensemble_restore(&gp->ensemble, !classes && !gp->outputs.mean_only);
+    return status.failed ? status : stack_restore(&gp->stack, !classes && !gp->outputs.mean_only);
 }
 
 const ModelType AUTO_GP = {.settings_size = sizeof(GpSettings),

@@ -1,0 +1,33 @@
+// What the automatic GP fits: unlike learners, weighed by how they predict rows that they were
+// kept from (Wolpert, "Stacked generalization", 1992). The GPs also give the sd and the trends.
+#pragma once
+
+#include "model/auto/plan.h"
+#include "model/auto/weighing.h"
+#include "model/bagged_trees.h"
+
+typedef struct {
+    TrainRows train;
+    Ensemble kernels;
+    BaggedTrees trees;
+    Networks networks;
+    Weights weights;        // a part that has none is not kept, unless it leads
+    double trust_in_copies; // see gp/auto/landing.h
+    size_t outliers;        // how many rows were winsorised; not saved
+} Stack;
+
+// It starts zeroed, and can be freed however these end. Without `keeps_sd`, it gives only means.
+Status stack_fit(Stack *stack, const Data *data, StackSettings settings, bool keeps_sd);
+void stack_store(Archive *file, Stack *stack, size_t p, size_t classes);
+Status stack_restore(Stack *stack, bool keeps_sd); // once it is loaded
+void stack_free(Stack *stack);
+
+typedef struct {
+    double *mean, *sd; // the sd is NULL unless it is wanted; a latent one has no noise
+} Values;
+
+Values stack_predict_values(const Stack *stack, const double *x, size_t rows, bool wants_sd,
+                            bool is_latent);
+
+// For two classes, each row's log odds. For more, its log probabilities up to a constant.
+double *stack_predict_scores(const Stack *stack, const double *x, size_t rows);
