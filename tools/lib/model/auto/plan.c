@@ -12,13 +12,20 @@ typedef struct {
     double epochs; // on 1,000 rows; more rows take fewer
 } Tier;
 
+// clang-format off
 static const Tier TIERS[] = {
-    {300, 4, 400, 50, 1, 0, 0, 0},          {2500, 6, 400, 50, 1, 10, 96, 60},
-    {3500, 4, 400, 70, 2, 6, 96, 60},       {6000, 2, 400, 90, 2, 4, 96, 60},
-    {8500, 1, 500, 90, 2, 4, 96, 60},       {LARGEST_SINGLE, 1, 450, 90, 2, 2, 96, 60},
-    {20000, 1, 500, 100, 2, 2, 96, 80},     {45000, 1, 550, 110, 2, 2, 96, 80},
-    {SIZE_MAX, 1, 700, 120, 2, 2, 128, 90},
+    // rows          members batch steps looseness networks width epochs
+    {300,            4,      400,  50,   1,        0,       0,    0},
+    {2500,           6,      400,  50,   1,        10,      96,   60},
+    {3500,           4,      400,  70,   2,        6,       96,   60},
+    {6000,           2,      400,  90,   2,        4,       96,   60},
+    {8500,           1,      500,  90,   2,        4,       96,   60},
+    {LARGEST_SINGLE, 1,      450,  90,   2,        2,       96,   60},
+    {20000,          1,      500,  100,  2,        2,       96,   80},
+    {45000,          1,      550,  110,  2,        2,       96,   80},
+    {SIZE_MAX,       1,      700,  120,  2,        2,       128,  90},
 };
+// clang-format on
 
 enum { ROWS_A_FEATURE = 2 }; // that networks need
 
@@ -34,32 +41,14 @@ typedef struct {
     VecchiaSizes vecchia;
 } Effort;
 
+// clang-format off
 static const Effort EFFORTS[MOST_EFFORT] = {
-    {1,
-     1,
-     1,
-     1,
-     1,
-     1,
-     false,
-     {.inducing = 200, .conditioning = 15, .neighbors = 47, .patience = 2000}},
-    {2,
-     1.3,
-     1.25,
-     1.25,
-     2,
-     2,
-     true,
-     {.inducing = 300, .conditioning = 15, .neighbors = 47, .patience = 2000}},
-    {4,
-     2.5,
-     1.4,
-     1.25,
-     4,
-     2,
-     true,
-     {.inducing = 400, .conditioning = 15, .neighbors = 63, .patience = 3000}},
+    // least members batch steps networks slowness deepens Vecchia's
+    {1,      1,      1,    1,    1,       1,       false,  {200, 15, 47, 2000}},
+    {2,      1.3,    1.25, 1.25, 2,       2,       true,   {300, 15, 47, 2000}},
+    {4,      2.5,    1.4,  1.25, 4,       2,       true,   {400, 15, 63, 3000}},
 };
+// clang-format on
 
 static size_t scaled(size_t count, double factor) {
     return (size_t)round((double)count * factor);

@@ -41,6 +41,7 @@ static Bagging bagging_new(const TrainRows *train, const Validation *held) {
     size_t *fold_of_set = b.folds.of_row;
     b.folds.of_row = gather_counts(fold_of_set, set_of, b.data.n);
     b.data.group = train->group ? gather_counts(train->group, set_of, b.data.n) : NULL;
+    b.data.time = train->period ? gather_counts(train->cluster, set_of, b.data.n) : NULL;
     for (size_t i = 0; i < b.data.n; i++)
         row_of[set_of[i]] = i;
     b.held_out = gather_counts(row_of, held->rows, held->count);
