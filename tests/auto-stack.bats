@@ -31,6 +31,27 @@ drawn() {
     kp gp --load model < in.tsv | cmp - out.tsv
 }
 
+@test "between the levels of a factorial design, the smooth GP predicts, and its band holds" {
+    drawn 425 0.5 'if (NR <= 126) { a = NR % 5 / 4; b = int(NR / 5) % 5 / 4; c = int(NR / 25) % 5 / 4 } y = sin(3 * a) + b * b + a * c' |
+        edit 'NR > 1 { $5 = NR <= 126 ? "train" : "test" } 1' > in.tsv
+    auto --save model < in.tsv > out.tsv
+    between "$(rmse < out.tsv)" 0 "$(kp gp --kernel matern52 --ard < in.tsv | rmse)"
+    between "$(kp score < out.tsv | fact coverage95)" 0.85 1
+    kp gp --load model < in.tsv | cmp - out.tsv
+}
+
+@test "a smooth table keeps double precision on many rows" {
+    unsanitized
+    between "$(drawn 1700 0.1 'y = sin(3 * a + b) * exp(c)' | auto --kernels-only | rmse)" 0 0.0005 # single precision has 0.001
+}
+
+@test "a few rows of a class, or a few that bear all the weight, are too few to weigh the parts" {
+    drawn 260 0.2 'y = a > 0.98' | auto --classify --report report > /dev/null
+    equal "$(parts < report)" rough
+    drawn 400 0.5 'y = a + e > 0.5; c = exp(60 * c)' | auto --classify --weight c --report report > /dev/null
+    equal "$(parts < report)" rough
+}
+
 @test "networks help with a slanted step, and one file holds the whole" {
     unsanitized
     drawn 1000 0.5 'y = (a + b > 2 * c) + e / 4' > in.tsv

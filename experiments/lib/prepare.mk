@@ -28,9 +28,6 @@ $(call each,$(STAGES)/%/split.tsv,$(SETS)): $(STAGES)/%/split.tsv: $(STAGES)/%/t
 $(call each,$(STAGES)/%/encoded.tsv,$(SETS)): $(STAGES)/%/encoded.tsv: $(STAGES)/%/split.tsv $(call uses,encode)
 	kp encode < $<
 
-$(call each,$(STAGES)/%/marked.tsv,$(SETS)): $(STAGES)/%/marked.tsv: $(STAGES)/%/split.tsv $(call uses,encode)
-	kp encode --mark-missing --quiet < $<
-
 $(call each,$(STAGES)/%/z.tsv,$(SETS)): $(STAGES)/%/z.tsv: $(STAGES)/%/encoded.tsv $(call uses,standardize)
 	kp standardize < $<
 
@@ -42,7 +39,7 @@ $(STAGES)/$(set)/$(scaled)-sample.tsv: $(STAGES)/$(set)/$(scaled).tsv $(call sam
         $(call setting,$(set).sample $(set).sample_rows)
 	kp split $$(call sampling,$(set)) < $$<
 endef
-$(foreach set,$(SETS),$(foreach scaled,z rank marked,$(eval $(sample))))
+$(foreach set,$(SETS),$(foreach scaled,z rank,$(eval $(sample))))
 
 $(call each,$(RESULTS)/%/provenance.tsv,$(SETS)): $(RESULTS)/%/provenance.tsv: \
         $(STAGES)/%/checksum.tsv $(VERSIONS) $(call setting,SEED TEST)

@@ -34,8 +34,8 @@ reads.regress.gp := z-sample
 
 class.gp-auto := kp gp --kernel auto --classify
 regress.gp-auto := kp gp --kernel auto
-reads.class.gp-auto := marked
-reads.regress.gp-auto := marked
+reads.class.gp-auto := split
+reads.regress.gp-auto := split
 
 # On all train rows, for the data sets that are large enough to have a sample.
 

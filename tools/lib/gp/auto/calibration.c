@@ -72,14 +72,19 @@ static void restore_class_shares(const TrainRows *train, const double *all_weigh
     FREE(factor);
 }
 
-// The factor that turns the train rows' weights into numbers of independent trials.
+// The factor that turns the train rows' weights into numbers of independent trials. Rows of uneven
+// weight count as fewer (Kish).
 static double trials_per_weight(const TrainRows *train) {
-    double sets = 0;
-    for (size_t i = 0; i < train->n; i++)
+    double sets = 0, squares = 0;
+    for (size_t i = 0; i < train->n; i++) {
         sets += !train->recurs[i];
+        squares += square(train->weight[i]) / train->copies[i];
+    }
+    const double evenness =
+        square(sum(train->weight, train->n)) / squares / (double)train->user_rows;
     const double others = (double)(train->user_rows - train->repeat_count);
     const double trials = fmax(others / COPIES_A_TRIAL, sets) + (double)train->repeat_count;
-    return trials / (double)train->n *
+    return evenness * trials / (double)train->n *
            (sum(train->search_weight, train->n) / sum(train->weight, train->n));
 }
 

@@ -106,13 +106,10 @@ static Status validate_and_condition(Jobs jobs, Validation *held) {
     if (!train->cluster)
         return condition(jobs, held);
     const Stretch whole = progress_stretch();
-    for (size_t s = 0; s < jobs.style_count; s++) {
-        const Style style = jobs.styles[s];
-        progress_part(whole, s, 2 * jobs.style_count);
-        const Status status = backtest(jobs.e->families + style, style, train, jobs.e->sizes, held);
-        if (status.failed)
-            return status;
-    }
+    progress_part(whole, 0, 2);
+    const Status status = backtest(jobs.e->families + STYLE_ROUGH, train, jobs.e->sizes, held);
+    if (status.failed)
+        return status;
     progress_part(whole, 1, 2);
     return train->period && !train->classes ? condition_in_time(jobs) : condition(jobs, NULL);
 }
@@ -125,6 +122,31 @@ static Status calibrate_probabilities(Family *family, const TrainRows *train,
     if (!status.failed)
         family->link = calibrate_link(family->members, train, held, held->means[STYLE_ROUGH]);
     return status;
+}
+
+// No held-out row lies between levels, so the amplitude is at least the most likely one.
+static Status calibrate_interpolation(Ensemble *e, const TrainRows *train, const Validation *held) {
+    Member *first = e->families[STYLE_SMOOTH].members;
+    const Status status = posterior_fit(&first->posterior, NEED_LEAVE_OUT);
+    if (status.failed)
+        return status;
+    const double likely =
+        sqrt(dot(train->y, first->posterior.exact.alpha, train->n) / (double)train->n);
+    e->smooth_amplitude = fmax(train->unit * likely,
+                               calibrate_amplitude(first, train, held, held->means[STYLE_SMOOTH]));
+    return SUCCESS;
+}
+
+// Single precision would lose so little noise, so the posterior is in double, exact or not.
+static bool admit_smooth_family(Ensemble *e, const TrainRows *train, size_t seed) {
+    const Smoothness smoothness = judge_smoothness(train, seed);
+    const bool can_be_exact = train->n <= LARGEST_SIDE_BY_SIDE;
+    e->interpolates = smoothness.interpolates && can_be_exact;
+    if (!smoothness.is_smoother && !e->interpolates)
+        return false;
+    e->sizes = (PosteriorSizes){.vecchia = can_be_exact ? (VecchiaSizes){0} : e->sizes.vecchia,
+                                .has_exact_means = can_be_exact};
+    return true;
 }
 
 // Each member has the rows' inputs, and if its means are approximate their φ and their index.
@@ -142,7 +164,7 @@ Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *pla
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, 0);
     *held = validation_new(train, plan->members);
-    if (held->count >= FOLDS && looks_smooth(train, plan->seed))
+    if (held->count >= FOLDS && admit_smooth_family(e, train, plan->seed))
         jobs.styles[jobs.style_count++] = STYLE_SMOOTH;
     require_memory(train, e->sizes, jobs.style_count * plan->members);
     progress_narrow(whole, 0, SEARCH_SHARE);
@@ -150,9 +172,11 @@ Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *pla
     progress_narrow(whole, SEARCH_SHARE, 1);
     const Status status = validate_and_condition(jobs, held);
     progress_narrow(whole, 1, 1);
-    return status.failed || !train->classes
-               ? status
-               : calibrate_probabilities(e->families + STYLE_ROUGH, train, held);
+    if (status.failed)
+        return status;
+    if (train->classes)
+        return calibrate_probabilities(e->families + STYLE_ROUGH, train, held);
+    return e->interpolates ? calibrate_interpolation(e, train, held) : SUCCESS;
 }
 
 Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation *held,
@@ -206,6 +230,10 @@ void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size
     archive_check(file, e->families[e->leader].count > 0, "members");
     if (!classes)
         store_number(file, "amplitude", &e->amplitude);
+    store_optional_flag(file, "interpolates", &e->interpolates);
+    archive_check(file, !e->interpolates || e->families[STYLE_SMOOTH].count > 0, "interpolates");
+    if (e->interpolates)
+        store_number(file, "smooth-amplitude", &e->smooth_amplitude);
 }
 
 Status ensemble_restore(Ensemble *e, const TrainRows *train) {
@@ -228,7 +256,7 @@ Status ensemble_keep_sd(Ensemble *e, bool keeps_sd) {
     for (Style style = 0; style < STYLES && !status.failed; style++)
         if (e->families[style].count > 0)
             status = posterior_fit(&e->families[style].members->posterior,
-                                   keeps_sd && style == e->leader ? NEED_LEAVE_OUT : NEED_MEANS);
+                                   keeps_sd && gives_sd(e, style) ? NEED_LEAVE_OUT : NEED_MEANS);
     return status;
 }
 
@@ -238,11 +266,6 @@ void family_free(Family *family) {
     FREE(family->members);
     FREE(family->link);
     *family = (Family){0};
-}
-
-void ensemble_free(Ensemble *e) {
-    for (Style style = 0; style < STYLES; style++)
-        family_free(e->families + style);
 }
 
 double *family_scores_of(const Family *family, const TrainRows *train, const double *means,

@@ -18,6 +18,9 @@ typedef struct {
     Family families[STYLES];
     Style leader; // whose first member gives the sd and the trends, and knows the sets that recur
     double amplitude; // for values: turns that member's sd into the prediction's
+    // Whether the smooth family alone predicts between a design's levels, and its amplitude there.
+    bool interpolates;
+    double smooth_amplitude;
 } Ensemble;
 
 // It starts zeroed, and can be freed however these end. So can the validation.
@@ -29,7 +32,6 @@ Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation 
 void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size_t classes);
 Status ensemble_restore(Ensemble *e, const TrainRows *train); // once it is loaded
 Status ensemble_keep_sd(Ensemble *e, bool keeps_sd);          // and after either, before predicting
-void ensemble_free(Ensemble *e);
 void family_free(Family *family);
 
 // A score is a standardised value, or a class's log odds. A row has score_count(classes).
@@ -39,6 +41,10 @@ double *family_scores_of(const Family *family, const TrainRows *train, const dou
 // The scores at some places. `variance` is optional, and gets the first member's.
 double *family_scores(const Family *family, const TrainRows *train, const double *places,
                       size_t rows, double **variance);
+
+static inline bool gives_sd(const Ensemble *e, size_t style) {
+    return style == e->leader || (style == STYLE_SMOOTH && e->interpolates);
+}
 
 static inline Member *ensemble_leader(const Ensemble *e) {
     return e->families[e->leader].members;

@@ -5,7 +5,7 @@
 #include "gp/auto/train_rows.h"
 
 typedef struct {
-    RowList held_out; // a few thousand at most, and never a set that recurs: see repeats.h
+    RowList held_out; // 10,000 at most, and never a set that recurs: see repeats.h
     RowList searched; // those outside the held-out fifth, and the sets that recur
     RowList fitted;   // those of them that the held-out rows may be predicted from
 } Holdout;

@@ -1,5 +1,5 @@
-// New rows that have the features of a set of copies. Held-out rows never do, since copies are left
-// out together, so what holds for them says nothing of these.
+// New rows that have the features of a set of copies. Where copies were merged, no held-out row is
+// like that, so what holds for the held-out rows says nothing of these.
 #pragma once
 
 #include "gp/auto/train_rows.h"

@@ -18,6 +18,8 @@ static const double OUTLIER_SHARE = 0.01; // of the rows may be outliers, and tw
 // A residual is suspicious at this many times the largest but for a few, and surprising at that
 // many times the largest ordinary one.
 static const double SUSPICIOUS = 5, SURPRISING = 2;
+// Where there is no noise, a lesser error than this, in sds of the target, may be the pilot's own.
+static const double SLIGHT = 0.5;
 static const double TREND_SDS = 3;   // by which a row past the others may miss their trend
 static const double EXPLAINED = 0.5; // the share of a surprise that the other rows must predict
 
@@ -261,7 +263,7 @@ static void accept_predictable_rows(Suspects *q, const Data *data, size_t seed) 
             (is_wild(x, q->ranges, data->p) ? 0 : TREND_SDS * sqrt(there.variance));
         clip_to_ranges(x, q->ranges, data->p);
         q->expected[row] = pilot_predict(&pilot, x).mean;
-        if (fabs(data->y[row] - there.mean) > allowed)
+        if (fabs(data->y[row] - there.mean) > fmax(allowed, SLIGHT * pilot.train.unit))
             suspects[left++] = row;
         FREE(x);
     }

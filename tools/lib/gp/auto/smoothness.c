@@ -1,6 +1,7 @@
 #include "gp/auto/smoothness.h"
 
 #include "base/jobs.h"
+#include "gp/auto/design.h"
 #include "gp/auto/member.h"
 #include "gp/auto/search.h"
 #include "numeric/array.h"
@@ -8,6 +9,7 @@
 enum { PILOT_ROWS = 150, ROUGH_STEPS = 30 };
 
 static const double CLEARLY_LESS = 0.9;
+static const double LITTLE_ERROR = 0.3, NEARLY_AS_LITTLE = 0.1; // in sds of the target
 
 typedef struct {
     const TrainRows *train;
@@ -32,19 +34,22 @@ static void run_pilot(void *context, size_t is_smooth) {
     double total = status.failed ? NAN : 0;
     for (size_t i = 0; !status.failed && i < sample.count; i++)
         total += train->search_weight[i] * square(train->y[i] - left_out.mean[i]);
-    pilots->error[is_smooth] = sqrt(total);
+    pilots->error[is_smooth] = sqrt(total / sum(train->search_weight, sample.count));
     predictive_free(&left_out);
     member_free(&member);
 }
 
 // The train rows are in a random order, so the first are a sample.
-bool looks_smooth(const TrainRows *train, size_t seed) {
+Smoothness judge_smoothness(const TrainRows *train, size_t seed) {
     if (train->classes || train->cluster)
-        return false;
+        return (Smoothness){0};
     const size_t count = min_size(train->n, PILOT_ROWS);
     Pilots pilots = {
         .train = train, .sample = {.count = count, .rows = first_numbers(count)}, .seed = seed};
     parallel_for(run_pilot, &pilots, LENGTH(pilots.error), true);
     FREE(pilots.sample.rows);
-    return pilots.error[1] < CLEARLY_LESS * pilots.error[0];
+    const double rough = pilots.error[0], smooth = pilots.error[1];
+    return (Smoothness){.is_smoother = smooth < CLEARLY_LESS * rough,
+                        .interpolates = smooth < LITTLE_ERROR &&
+                                        smooth < rough + NEARLY_AS_LITTLE && has_factors(train)};
 }

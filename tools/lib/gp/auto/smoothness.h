@@ -5,6 +5,12 @@
 
 enum { SMOOTH_STEPS = 80 }; // that such a search needs, to bring the noise down
 
-// Two pilots search on a sample of the rows, and leave-one-out must clearly prefer the smooth one.
-// That is never so for classes, or for rows in groups or in time.
-bool looks_smooth(const TrainRows *train, size_t seed);
+typedef struct {
+    bool is_smoother; // than the rough GP, by a clear margin
+    bool
+        interpolates; // the table is a design with little noise (design.h), which a smooth GP suits
+} Smoothness;
+
+// Two pilots search on a sample of the rows, and are compared by leave-one-out. Classes, and rows
+// in groups or in time, are never smooth.
+Smoothness judge_smoothness(const TrainRows *train, size_t seed);

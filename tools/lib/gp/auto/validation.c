@@ -109,10 +109,10 @@ static Status refit(const Member *original, const Backtest *b, bool gives_varian
 }
 
 // A holdout's means are those of the first member that was kept from it.
-Status backtest(const Family *family, Style style, const TrainRows *train, PosteriorSizes sizes,
+Status backtest(const Family *family, const TrainRows *train, PosteriorSizes sizes,
                 Validation *held) {
-    const bool leads = style == STYLE_ROUGH && !train->classes;
-    if (leads) {
+    const bool has_band = !train->classes;
+    if (has_band) {
         held->variance = NEW(double, held->count);
         held->rise = NEW(double, held->count);
         held->rise_variance = NEW(double, held->count);
@@ -124,13 +124,13 @@ Status backtest(const Family *family, Style style, const TrainRows *train, Poste
         Backtest b = backtest_new(train, sizes, k, held->first[k]);
         Predictive unused = {0}, f = {0};
         progress_part(whole, 2 * k, 2 * held->holdouts);
-        if (leads && own != first)
+        if (has_band && own != first)
             status = refit(first, &b, true, false, held, &unused);
         progress_part(whole, 2 * k + 1, 2 * held->holdouts);
         if (!status.failed)
-            status = refit(own, &b, leads && own == first, leads, held, &f);
+            status = refit(own, &b, has_band && own == first, has_band, held, &f);
         if (!status.failed)
-            validation_add(held, train, style, 1, k, f.mean);
+            validation_add(held, train, STYLE_ROUGH, 1, k, f.mean);
         predictive_free(&unused);
         predictive_free(&f);
         backtest_free(&b);

@@ -32,7 +32,7 @@ RowList held_out_by(const Validation *held, size_t member);
 void validation_add(Validation *held, const TrainRows *train, Style style, size_t members,
                     size_t member, const double *means);
 
-// For rows in groups or in time: conditions the family's priors on the fitted rows of each holdout,
-// and predicts the rest as new rows.
-Status backtest(const Family *family, Style style, const TrainRows *train, PosteriorSizes sizes,
+// For rows in groups or in time: conditions the rough family's priors on the fitted rows of each
+// holdout, and predicts the rest as new rows.
+Status backtest(const Family *family, const TrainRows *train, PosteriorSizes sizes,
                 Validation *held);

@@ -1,6 +1,7 @@
 // A stack's predictions for new rows.
 #include "model/auto/stack.h"
 
+#include "gp/auto/design.h"
 #include "gp/auto/extrapolation.h"
 #include "gp/auto/landing.h"
 #include "numeric/array.h"
@@ -54,23 +55,59 @@ static double *stacked_scores(const Stack *stack, const double *x, size_t rows, 
     return scores;
 }
 
-Values stack_predict_values(const Stack *stack, const double *x, size_t rows, bool wants_sd,
-                            bool is_latent) {
-    const TrainRows *train = &stack->train;
-    const Member *leader = ensemble_leader(&stack->kernels);
-    const Stretch whole = progress_stretch();
-    Values values = {0};
-    values.mean = stacked_scores(stack, x, rows, wants_sd ? &values.sd : NULL);
-    double *trend_variance = extrapolate(leader, train, x, rows, values.mean);
-    progress_narrow(whole, 0, 1);
-    const double noise = is_latent ? 0 : auto_prior_noise(&leader->prior);
-    for (size_t i = 0; i < rows; i++) {
+// The rows that are predicted, and what is wanted for them.
+typedef struct {
+    const double *x;
+    size_t rows;
+    bool wants_sd, is_latent;
+} Request;
+
+// Turns scores at the edge, and the member's variances, into values with their trends and sds.
+static void finish_values(const TrainRows *train, const Member *member, double amplitude,
+                          Request request, Values values) {
+    double *trend_variance = extrapolate(member, train, request.x, request.rows, values.mean);
+    const double noise = request.is_latent ? 0 : auto_prior_noise(&member->prior);
+    for (size_t i = 0; i < request.rows; i++) {
         values.mean[i] = *train->base + train->unit * values.mean[i];
-        if (wants_sd)
-            values.sd[i] = hypot(stack->kernels.amplitude * sqrt(values.sd[i] + noise),
+        if (values.sd)
+            values.sd[i] = hypot(amplitude * sqrt(values.sd[i] + noise),
                                  train->unit * sqrt(trend_variance[i]));
     }
     FREE(trend_variance);
+}
+
+static void interpolate_between_levels(const Stack *stack, Request request, Values values) {
+    const TrainRows *train = &stack->train;
+    const Family *family = stack->kernels.families + STYLE_SMOOTH;
+    double *places = edge_places(train, request.x, request.rows);
+    bool *is_between = lies_between_levels(train, places, request.rows);
+    Values smooth = {0};
+    smooth.mean =
+        family_scores(family, train, places, request.rows, request.wants_sd ? &smooth.sd : NULL);
+    finish_values(train, family->members, stack->kernels.smooth_amplitude, request, smooth);
+    for (size_t i = 0; i < request.rows; i++) {
+        if (is_between[i])
+            values.mean[i] = smooth.mean[i];
+        if (is_between[i] && smooth.sd)
+            values.sd[i] = smooth.sd[i];
+    }
+    FREE(smooth.mean);
+    FREE(smooth.sd);
+    FREE(is_between);
+    FREE(places);
+}
+
+Values stack_predict_values(const Stack *stack, const double *x, size_t rows, bool wants_sd,
+                            bool is_latent) {
+    const Ensemble *kernels = &stack->kernels;
+    const Request request = {.x = x, .rows = rows, .wants_sd = wants_sd, .is_latent = is_latent};
+    const Stretch whole = progress_stretch();
+    Values values = {0};
+    values.mean = stacked_scores(stack, x, rows, wants_sd ? &values.sd : NULL);
+    finish_values(&stack->train, ensemble_leader(kernels), kernels->amplitude, request, values);
+    if (kernels->interpolates)
+        interpolate_between_levels(stack, request, values);
+    progress_narrow(whole, 0, 1);
     return values;
 }
 

@@ -5,8 +5,6 @@
 #include "gp/auto/outliers.h"
 #include "numeric/array.h"
 
-enum { FEWEST_TO_WEIGH = 40 }; // held-out rows, for any part but the GPs
-
 static const double KERNELS_SHARE = 0.7; // of the progress bar
 
 static Status take_train_rows(const Data *data, size_t seed, Stack *stack) {
@@ -29,15 +27,15 @@ typedef struct {
     Data data;
     Folds folds;
     size_t *held_out; // a row of the data for each of the validation's rows
-} Bagging;
+} BagRows;
 
-static Bagging bagging_new(const TrainRows *train, const Validation *held) {
+static BagRows bag_rows_new(const TrainRows *train, const Validation *held) {
     const RowList all = {.count = train->n, .rows = first_numbers(train->n)};
     double *trials = train->classes ? COPY(double, train->shares, train->n * train->classes) : NULL;
     for (size_t i = 0; trials && i < train->n; i++)
         scale_by(trials + i * train->classes, train->search_weight[i], train->classes);
     size_t *set_of = NULL, *row_of = NEW(size_t, train->n);
-    Bagging b = {.data = rows_of_sets(train, all, trials, &set_of), .folds = holdout_folds(train)};
+    BagRows b = {.data = rows_of_sets(train, all, trials, &set_of), .folds = holdout_folds(train)};
     size_t *fold_of_set = b.folds.of_row;
     b.folds.of_row = gather_counts(fold_of_set, set_of, b.data.n);
     b.data.group = train->group ? gather_counts(train->group, set_of, b.data.n) : NULL;
@@ -53,13 +51,13 @@ static Bagging bagging_new(const TrainRows *train, const Validation *held) {
     return b;
 }
 
-static void bagging_free(Bagging *b) {
+static void bag_rows_free(BagRows *b) {
     data_free(&b->data);
     FREE(b->folds.of_row);
     FREE(b->held_out);
 }
 
-static double *fit_trees(BaggedTrees *trees, const Bagging *b, const StackPlan *plan) {
+static double *fit_trees(BaggedTrees *trees, const BagRows *b, const StackPlan *plan) {
     TreeSettings settings = bagged_trees_settings(&b->data, plan->kernels.seed);
     settings.rate /= (double)plan->tree_slowness;
     settings.trees *= plan->tree_slowness;
@@ -70,7 +68,7 @@ static void fit_bags(Stack *stack, const StackPlan *plan, const Validation *held
                      double *scores[PARTS]) {
     const size_t count = plan->networks.count > 0 ? 2 : 1;
     const Stretch whole = progress_stretch();
-    Bagging b = bagging_new(&stack->train, held);
+    BagRows b = bag_rows_new(&stack->train, held);
     for (size_t part = PART_TREES; part < PART_TREES + count; part++) {
         progress_part(whole, part - PART_TREES, count);
         double *all = part == PART_TREES
@@ -79,7 +77,7 @@ static void fit_bags(Stack *stack, const StackPlan *plan, const Validation *held
         scores[part] = gather(all, stack->train.outputs, b.held_out, held->count);
         FREE(all);
     }
-    bagging_free(&b);
+    bag_rows_free(&b);
 }
 
 static void free_part(Stack *stack, size_t part) {
@@ -112,13 +110,13 @@ static Status complete(Stack *stack, const StackPlan *plan, const Validation *he
         if (kernels->families[style].count > 0)
             scores[style] = family_scores_of(kernels->families + style, &stack->train,
                                              held->means[style], held->count);
-    if (plan->tree_slowness > 0 && held->count >= FEWEST_TO_WEIGH)
+    if (plan->tree_slowness > 0 && can_weigh_parts(&stack->train, held))
         fit_bags(stack, plan, held, scores);
     stack->weights = weigh_parts(&stack->train, held, scores);
     kernels->leader = stack->weights.of[STYLE_SMOOTH] > 0.5 ? STYLE_SMOOTH : STYLE_ROUGH;
     const Status status = calibrate(stack, held, scores);
     for (size_t part = 0; part < PARTS; part++) {
-        if (stack->weights.of[part] == 0 && part != kernels->leader)
+        if (stack->weights.of[part] == 0 && !gives_sd(kernels, part))
             free_part(stack, part);
         FREE(scores[part]);
     }

@@ -11,7 +11,7 @@ typedef struct {
     Ensemble kernels;
     BaggedTrees trees;
     Networks networks;
-    Weights weights;        // a part that has none is not kept, unless it leads
+    Weights weights;        // a part that has none is not kept, unless it gives an sd
     double trust_in_copies; // see gp/auto/landing.h
     size_t outliers;        // how many rows were winsorised; not saved
 } Stack;

@@ -4,6 +4,8 @@
 #include "numeric/array.h"
 #include "solve/stacking.h"
 
+enum { FEWEST_ROWS = 40, FEWEST_OF_RARER_CLASSES = 8 };
+
 static const double LEAST_SHARE = 0.03; // of the weight, for a part to be worth its time
 
 const char *part_name(size_t part) {
@@ -35,6 +37,21 @@ Data rows_of_sets(const TrainRows *train, RowList sets, const double *trials, si
     data.x = gather(train->places, data.p, rows, data.n);
     FREE(rows);
     return data;
+}
+
+// Rows of uneven weight count as fewer (Kish).
+bool can_weigh_parts(const TrainRows *train, const Validation *held) {
+    const size_t classes = train->classes;
+    double *weight = gather(train->weight, 1, held->rows, held->count),
+           *of_class = NEW(double, classes);
+    for (size_t i = 0; classes && i < held->count; i++)
+        add_multiple(of_class, 1, train->shares + held->rows[i] * classes, classes);
+    const bool is_enough =
+        square(sum(weight, held->count)) > (FEWEST_ROWS - 0.5) * dot(weight, weight, held->count) &&
+        (!classes || (double)held->count - largest(of_class, classes) >= FEWEST_OF_RARER_CLASSES);
+    FREE(of_class);
+    FREE(weight);
+    return is_enough;
 }
 
 // Weighs those that have a weight so far.
@@ -88,5 +105,6 @@ Weights weigh_parts(const TrainRows *train, const Validation *held, double *cons
     data_free(&rows);
     FREE(set_of);
     FREE(trials);
-    return weights;
+    // If no part beats a constant, the GPs are kept: their link has a prior that the weights lack.
+    return sum(weights.of, PARTS) > 0 ? weights : (Weights){.of[STYLE_ROUGH] = 1};
 }

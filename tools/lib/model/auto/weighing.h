@@ -13,6 +13,9 @@ typedef struct {
     double bias;      // of two classes' log odds
 } Weights;
 
+// Whether enough rows are held out, and of the rarer classes too, to weigh any part but the GPs.
+bool can_weigh_parts(const TrainRows *train, const Validation *held);
+
 // A part that was not fitted has no scores.
 Weights weigh_parts(const TrainRows *train, const Validation *held, double *const scores[PARTS]);
 
