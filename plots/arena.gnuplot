@@ -3,7 +3,7 @@ WIDTH = 960; HEIGHT = 680
 load "style.gnuplot"
 
 # The published methods that are named: TabArena's name, ours, and the side of its point.
-NAMED = '"TA-TABPFN-3 (default)" TabPFN-3 right  "TABICLV2 (default)" TabICLv2 left  "REALTABPFN-V2.5 (default)" RealTabPFN-2.5 right' . \
+NAMED = '"TA-TABPFN-3 (default)" TabPFN-3 right  "TABICLV2 (default)" TabICLv2 left' . \
     ' "AutoGluon 1.5 (extreme, 4h)" "AutoGluon 1.5" right  "AutoGluon 1.4 (best, 4h)" "AutoGluon 1.4" left' . \
     ' "REALTABPFN-V2.5 (tuned + ensemble)" RealTabPFN-2.5 right  "REALMLP_GPU (tuned + ensemble)" RealMLP right' . \
     ' "TABM_GPU (tuned + ensemble)" TabM right  "CAT (tuned + ensemble)" CatBoost left' . \
@@ -21,8 +21,7 @@ seconds(_) = column("median_seconds") > 0.01 ? column("median_seconds") : 0.01
 has(text) = strstrt(strcol("method"), text) > 0
 tuning(_) = has("(default)") ? 1 : has("(tuned)") ? 2 : 3
 published(kind) = tuning(0) == kind ? rating("elo") : NaN
-side_of(_) = strcol("model") eq "kernels" ? "left" : "right"
-caption_on(side) = side eq side_of(0) ? strcol("model").": ".strcol("elo") : ""
+caption(_) = strcol("model")."\n".strcol("elo")
 
 TABLES = cell(ARG1, 2, 2)
 set title "Elo on ".TABLES." of TabArena's 51 tables, with one split of each"
@@ -36,7 +35,7 @@ set offsets graph 0.03, graph 0.03, 0, 0
 set errorbars 0
 set key inside right bottom opaque
 LABEL = 'with labels font ",9" textcolor rgb 0x555555'
-CAPTION = 'with labels font "DejaVu Sans Bold,10" textcolor rgb BLUE'
+CAPTION = 'with labels font "DejaVu Sans Bold,8" textcolor rgb BLUE'
 plot ARG2 using (seconds(0)):(published(1)) with points pointtype 6 linecolor rgb GREY title "published, at its defaults", \
     ARG2 using (seconds(0)):(published(2)) with points pointtype 8 pointsize 1.1 linecolor rgb GREY title "tuned", \
     ARG2 using (seconds(0)):(published(3)) with points pointtype 9 pointsize 1.2 linecolor rgb GREY title "tuned and ensembled", \
@@ -44,5 +43,4 @@ plot ARG2 using (seconds(0)):(published(1)) with points pointtype 6 linecolor rg
     ARG2 using (seconds(0)):(rating("elo")):(name_on("right")) @LABEL left offset 0.8, 0, \
     ARG1 using (seconds(0)):(rating("elo")):(rating("low")):(rating("high")) with yerrorbars pointtype -1 linewidth 1.5 linecolor rgb BLUE, \
     ARG1 using (seconds(0)):(rating("elo")) with points pointtype 7 pointsize 1.4 linecolor rgb BLUE title "kp gp --kernel auto", \
-    ARG1 using (seconds(0)):(rating("elo")):(caption_on("left")) @CAPTION right offset -1, 0, \
-    ARG1 using (seconds(0)):(rating("elo")):(caption_on("right")) @CAPTION left offset 1, 0
+    ARG1 using (seconds(0)):(rating("low")):(caption(0)) @CAPTION center offset 0, -0.6

@@ -41,7 +41,7 @@ static const Option OPTIONS[] = {
     {"--neighbors", "M",
      "for many rows: learn from each row's M nearest, and predict from 2M (Vecchia); try 30",
      .into = FIELD(GpSettings, neighbors), .range = BETWEEN(1, 1e9)},
-    {"--effort", "N", "with --kernel auto: 2 takes about 3 times as long as 1, and 3 about 8 times",
+    {"--effort", "N", "with --kernel auto: 2 takes about twice as long as 1, and 3 about five times",
      .into = FIELD(GpSettings, effort), .range = BETWEEN(1, 3)},
     {"--kernels-only", NULL, "with --kernel auto: stack no trees or networks with the GPs",
      .into = FIELD(GpSettings, kernels_only)},
