@@ -18,8 +18,8 @@
 
 enum { RESAMPLES = 1000, SEED = 0, MOST_NEWTON_STEPS = 100 };
 static const double ANCHOR_ELO = 1000, ELO_PER_TENFOLD_ODDS = 400;
-static const double TAIL = 0.025;          // on each side of the interval
-static const double SMALLEST_STEP = 1e-6;  // in log odds
+static const double TAIL = 0.025;         // on each side of the interval
+static const double SMALLEST_STEP = 1e-6; // in log odds
 
 typedef struct {
     Levels methods, tables;
@@ -124,7 +124,8 @@ typedef struct {
 } League;
 
 // If the k weakest methods won only their games among themselves, the rest are infinitely stronger.
-// Such gaps cut the methods into leagues, and this is the anchor's. Wins are halves, so sum exactly.
+// Such gaps cut the methods into leagues, and this is the anchor's. Wins are halves, so sum
+// exactly.
 static League anchor_league(const double *wins, const size_t *order, const Tournament *t) {
     League league = {.first = 0, .end = 0};
     double won = 0;

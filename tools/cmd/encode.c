@@ -12,7 +12,8 @@ static const Tool TOOL = {
         "year: ISO 8601 dates of over 20 values, or with --date-format any in that form or ISO's. "
         "Other text that looks like quantities or dates is refused, and a column that is empty, or "
         "text that is mostly unique, "
-        "is left out with a warning. --method target suits columns of many levels: it writes NAME.mean and NAME.count, and a train row's mean comes from the other folds.",
+        "is left out with a warning. --method target suits columns of many levels: it writes "
+        "NAME.mean and NAME.count, and a train row's mean comes from the other folds.",
     .example = "printf 'town\\tarea\\nLeeds\\t50\\nYork\\tNA\\n' | kp encode"};
 
 int main(int argc, char **argv) {

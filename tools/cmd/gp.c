@@ -6,8 +6,10 @@ static const Tool TOOL = {
     .summary = "Gaussian process regression and classification",
     .description = "Writes the posterior mean as .pred, and the sd of a new observation as "
                    ".sd; with --classify, it writes probabilities. "
-                   "--kernel auto is for ordinary tables, straight from from-csv, with their text, gaps and dates. It stacks GPs with boosted trees and small networks, needs no encoding, scaling or tuning, and takes weights and any number of classes. "
-"With another kernel, hyper-parameters maximise the marginal likelihood: "
+                   "--kernel auto is for ordinary tables, straight from from-csv, with their text, "
+                   "gaps and dates. It stacks GPs with boosted trees and small networks, needs no "
+                   "encoding, scaling or tuning, and takes weights and any number of classes. "
+                   "With another kernel, hyper-parameters maximise the marginal likelihood: "
                    "exactly up to 3,000 train rows, and summed over neighbourhoods of rows "
                    "beyond that. The fit itself is then exact, unless there are --neighbors. "
                    "In an expression, = holds a setting and ~ starts the search there; each "

@@ -153,7 +153,8 @@ void predicting_close(Predicting *predicting) {
         if (!has_cautions(cautions) || !message_is_due(&limit, input_name(inputs, d)))
             continue;
         char *outcome = outcome_of(&inputs->encodings[d], cautions);
-        warn_of_cautions(input_name(inputs, d), &inputs->encodings[d], cautions, outcome, NO_REMEDY);
+        warn_of_cautions(input_name(inputs, d), &inputs->encodings[d], cautions, outcome,
+                         NO_REMEDY);
         FREE(outcome);
     }
     summarize_withheld(&limit, MESSAGE_WARNING, "rows are unlike the train rows");

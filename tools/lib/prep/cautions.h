@@ -5,7 +5,8 @@
 
 typedef enum { NO_CAUTION, CELL_UNSEEN, CELL_MISSING, CELL_OUT_OF_RANGE, CAUTION_KINDS } Caution;
 extern const char *const CAUTION_NAMES[CAUTION_KINDS];
-extern const char *const UNSEEN_OUTCOMES[]; // what each method makes of an unseen level, as a clause
+extern const char
+    *const UNSEEN_OUTCOMES[]; // what each method makes of an unseen level, as a clause
 
 // How many cells of one column are unusual in each way. Zeroed, none is.
 typedef struct {

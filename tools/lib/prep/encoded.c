@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-static void apply_numbers(const Encoding *encoding, const Column *column, const char *name, Table *out) {
+static void apply_numbers(const Encoding *encoding, const Column *column, const char *name,
+                          Table *out) {
     Column *encoded = table_append(out, name);
     column_copy(encoded, column, NULL);
     const char **texts = NULL, *fill = table_keep_text(out, encoding->fill);

@@ -13,4 +13,4 @@ typedef struct {
 extern const Option COMMON_OPTIONS[];
 
 extern const Option CATEGORY_OPTIONS[]; // of a NameList itself
-extern const Option DATE_OPTIONS[]; // of a `const char *` itself
+extern const Option DATE_OPTIONS[];     // of a `const char *` itself

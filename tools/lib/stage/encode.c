@@ -113,7 +113,7 @@ static const StageMethods METHODS = {.part = PREPARES,
                                      .apply = apply,
                                      .close_tally = close_tally,
                                      .names = names_of,
-.encoder = encoder_of,
+                                     .encoder = encoder_of,
                                      .store = store,
                                      .restore = restore,
                                      .release = release};
@@ -136,12 +136,13 @@ static const Option OPTIONS[] = {
      .into = FIELD(EncodeSettings, target.task), .choices = TASK_NAMES},
     {"--weight", "NAME", "with --method target: weigh the means by this column",
      .into = FIELD(EncodeSettings, target.weight)},
-    {"--seed", "N", "with --method target: for the folds", .into = FIELD(EncodeSettings, target.seed),
-     .range = SEEDS},
+    {"--seed", "N", "with --method target: for the folds",
+     .into = FIELD(EncodeSettings, target.seed), .range = SEEDS},
     {0}};
 
 static void check(const Options *given, void *settings) {
-    const char *name = first_given(given, (const char *const[]){"--task", "--weight", "--seed", NULL});
+    const char *name =
+        first_given(given, (const char *const[]){"--task", "--weight", "--seed", NULL});
     if (name && ((EncodeSettings *)settings)->encoder.common.method != AS_TARGET_MEANS)
         fail_usage("%s is for --method target", name);
 }

@@ -1,4 +1,5 @@
-// Turns text features into 0/1 columns or target means and dates into years, and fills missing numbers.
+// Turns text features into 0/1 columns or target means and dates into years, and fills missing
+// numbers.
 #pragma once
 
 #include "stage/stage.h"

@@ -15,7 +15,8 @@ static const double CONSTANT_SD = 1e-6, NARROW_SD = 0.4;
 struct ShiftCheck {
     const TrainSummary *summary;
     size_t rows;
-    Cautions *cautions;     // of each column that it reads, and then the offset; NULL if ranges go unchecked
+    Cautions
+        *cautions; // of each column that it reads, and then the offset; NULL if ranges go unchecked
     double *sums, *squares; // of each feature's distance from its range's low end
     size_t label_count;     // distinct, counted only up to 3
     char *labels[3], *foreign;
@@ -24,10 +25,11 @@ struct ShiftCheck {
 
 ShiftCheck *shift_check_new(const TrainSummary *summary, bool checks_ranges) {
     const size_t p = summary->names.p;
-    const ShiftCheck empty = {.summary = summary,
-                              .cautions = checks_ranges ? NEW(Cautions, max_size(p, summary->encoder.p) + 1) : NULL,
-                              .sums = NEW(double, p),
-                              .squares = NEW(double, p)};
+    const ShiftCheck empty = {
+        .summary = summary,
+        .cautions = checks_ranges ? NEW(Cautions, max_size(p, summary->encoder.p) + 1) : NULL,
+        .sums = NEW(double, p),
+        .squares = NEW(double, p)};
     return COPY(ShiftCheck, &empty, 1);
 }
 

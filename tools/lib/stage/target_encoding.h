@@ -9,7 +9,7 @@ typedef struct {
     size_t seed;     // of the folds
 } TargetEncodingSettings;
 
-// Gives each category of a fitted encoder its target means. Returns their columns for this table, in
-// which each row that was fitted has the means of other folds.
+// Gives each category of a fitted encoder its target means. Returns their columns for this table,
+// in which each row that was fitted has the means of other folds.
 Table *fit_target_means(const Encoder *encoder, const TargetEncodingSettings *settings,
                         const Table *table);

@@ -37,7 +37,7 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
                      TrainSummary *summary);
 // The same rows and targets, with no features. The summary gets only the labels.
 Training training_of_targets(const TrainingSettings *settings, const Table *table, Task task,
- TrainSummary *summary);
+                             TrainSummary *summary);
 void training_free(Training *training);
 
 // A column's levels, numbered alike on every rank. No cell may be missing.
