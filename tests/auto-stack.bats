@@ -66,6 +66,7 @@ drawn() {
 }
 
 @test "the weights are those of held-out rows, so a part that learns noise by heart gains nothing" {
+    unsanitized
     drawn 700 0.55 'y = e' | auto > out.tsv
     between "$(rmse < out.tsv)" 0.27 0.3 # the noise has 0.289
     drawn 700 0.55 'y = e > 0' | auto --classify > out.tsv

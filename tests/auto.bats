@@ -83,6 +83,7 @@ uniform() {
 }
 
 @test "far targets that the features explain are kept, and a wild one among them is not" {
+    unsanitized
     drawn 500 'a large .y .set' 'large = i % 80 == 0; print a, large, 100 * a + 5000 * large + e, i < 300 ? "train" : "test"' > in.tsv
     auto < in.tsv > out.tsv
     between "$(metric r2 < out.tsv)" 0.999 1
@@ -223,6 +224,7 @@ visits() {
 }
 
 @test "rows are merged by their features alone, so a rare event keeps its rate" {
+    unsanitized
     for price in '4.99 + int(30 * a)' 'sqrt(1 + int(30 * a))'; do
         drawn 240 'price .y' "print $price, i % 80 == 0" | auto --classify --report rare > out.tsv
         between "$(metric mean_prob --set all < out.tsv)" 0.01 0.016 # the rate is 0.0125

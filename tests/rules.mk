@@ -37,11 +37,16 @@ FORMAT_RELEASE := 14
 CLANG_FORMAT ?= $(or $(shell type -P clang-format-$(FORMAT_RELEASE)),clang-format)
 can_judge_layout = $(findstring version $(FORMAT_RELEASE).,$(shell $(CLANG_FORMAT) --version))
 
+# The static analyser takes nine tenths of clang-tidy's time. It explores so many states of each
+# function; its own default is 225000.
+ANALYZER_NODES ?= 50000
+analyzer_budget = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
+
 lint:
 	$(if $(can_judge_layout),$(CLANG_FORMAT) --dry-run --Werror $(c_sources) $(shell find tools tests -name '*.h'), \
 	    @echo 'lint: the layout is not checked, as that needs clang-format $(FORMAT_RELEASE)' >&2)
 	printf '%s\n' $(c_sources) | xargs -P "$$(nproc)" -I {} \
-	    clang-tidy --quiet {} -- $(c_flags) $(tool_names) $(mpi_flags) 2>&1 | { grep -v ' generated\.$$' || true; }
+	    clang-tidy --quiet {} -- $(c_flags) $(tool_names) $(mpi_flags) $(analyzer_budget) 2>&1 | { grep -v ' generated\.$$' || true; }
 	shellcheck -x $(shell_scripts)
 ifeq ($(RUFF),)
 	@echo 'lint: there is no ruff, so only mypy checks the Python' >&2

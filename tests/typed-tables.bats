@@ -105,6 +105,7 @@ auto() {
 }
 
 @test "a study keeps many levels for every model, and its models read the user's file" {
+    unsanitized
     seq 2400 | edit 'BEGIN { print "a", "b", "x", "y" } { a = $1 % 601; b = $1 * 7 % 599; print "Shop " a "_", "b_" b, $1 % 13, a % 5 + $1 % 13 / 10 }' > in.tsv
     kp study in.tsv --target y --random --transform none --models linear --out wide --quiet > scores.tsv
     grep -q -- '--method target' wide/stages/encoded.tsv.cmd
