@@ -3,7 +3,7 @@ WIDTH = 960; HEIGHT = 680
 load "style.gnuplot"
 
 # The published methods that are named: TabArena's name, ours, and the side of its point.
-NAMED = '"TA-TABPFN-3 (default)" TabPFN-3 right  "TABICLV2 (default)" TabICLv2 left' . \
+NAMED = '"TA-TABPFN-3 (default)" TabPFN-3 right' . \
     ' "AutoGluon 1.5 (extreme, 4h)" "AutoGluon 1.5" right  "AutoGluon 1.4 (best, 4h)" "AutoGluon 1.4" left' . \
     ' "REALTABPFN-V2.5 (tuned + ensemble)" RealTabPFN-2.5 right  "REALMLP_GPU (tuned + ensemble)" RealMLP right' . \
     ' "TABM_GPU (tuned + ensemble)" TabM right  "CAT (tuned + ensemble)" CatBoost left' . \

@@ -85,6 +85,11 @@ void store_count(Archive *file, const char *name, size_t *value) {
     end_line(file, name);
 }
 
+void store_within(Archive *file, const char *name, size_t *value, size_t least, size_t most) {
+    store_count(file, name, value);
+    archive_check(file, *value >= least && *value <= most, name);
+}
+
 void store_length(Archive *file, const char *name, size_t *value) {
     store_count(file, name, value);
     if (file->is_loading)

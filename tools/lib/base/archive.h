@@ -22,6 +22,7 @@ typedef struct {
 void store_flag(Archive *file, const char *name, bool *value);
 void store_optional_flag(Archive *file, const char *name, bool *value); // false has no line
 void store_count(Archive *file, const char *name, size_t *value);
+void store_within(Archive *file, const char *name, size_t *value, size_t least, size_t most);
 // A count of things that follow in the file, so that a false one cannot exhaust memory.
 void store_length(Archive *file, const char *name, size_t *value);
 void store_number(Archive *file, const char *name, double *value);

@@ -180,12 +180,6 @@ double *networks_scores(const Networks *bag, const double *x, size_t rows) {
     return scoring.scores;
 }
 
-static void store_within(Archive *file, const char *name, size_t *value, size_t least,
-                         size_t most) {
-    store_count(file, name, value);
-    archive_check(file, *value >= least && *value <= most, name);
-}
-
 static void store_architecture(Archive *file, Architecture *a) {
     store_within(file, "embedding", &a->embedding, 1, WIDEST);
     store_within(file, "width", &a->width, 1, WIDEST);

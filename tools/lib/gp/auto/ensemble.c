@@ -188,28 +188,23 @@ Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation 
     return status;
 }
 
-static void store_size(Archive *file, const char *name, size_t *size) {
-    store_count(file, name, size);
-    archive_check(file, *size <= LARGEST_SIZE, name);
-}
-
 static void store_sizes(Archive *file, PosteriorSizes *sizes) {
     VecchiaSizes *vecchia = &sizes->vecchia;
-    store_size(file, "neighbors", &vecchia->neighbors);
+    store_within(file, "neighbors", &vecchia->neighbors, 0, LARGEST_SIZE);
     sizes->has_exact_means |= vecchia->neighbors == 0;
     if (vecchia->neighbors == 0)
         return;
-    store_size(file, "earlier", &vecchia->conditioning);
-    store_size(file, "basis", &vecchia->inducing);
+    store_within(file, "earlier", &vecchia->conditioning, 0, LARGEST_SIZE);
+    store_within(file, "basis", &vecchia->inducing, 0, LARGEST_SIZE);
     archive_check(file, vecchia->conditioning > 0 && vecchia->inducing > 0, "basis");
     if (file->version >= 3) {
-        store_size(file, "patience", &vecchia->patience);
+        store_within(file, "patience", &vecchia->patience, 0, LARGEST_SIZE);
         store_flag(file, "exact-means", &sizes->has_exact_means);
     }
 }
 
 static void store_family(Archive *file, Family *family, const TrainRows *train, Style style) {
-    store_size(file, "members", &family->count);
+    store_within(file, "members", &family->count, 0, LARGEST_SIZE);
     if (file->is_loading)
         family->members = NEW(Member, family->count);
     for (size_t k = 0; k < family->count; k++)
@@ -236,11 +231,15 @@ void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size
         store_number(file, "smooth-amplitude", &e->smooth_amplitude);
 }
 
-Status ensemble_restore(Ensemble *e, const TrainRows *train) {
+size_t ensemble_members(const Ensemble *e) {
     size_t members = 0;
     for (Style style = 0; style < STYLES; style++)
         members += e->families[style].count;
-    require_memory(train, e->sizes, members);
+    return members;
+}
+
+Status ensemble_restore(Ensemble *e, const TrainRows *train) {
+    require_memory(train, e->sizes, ensemble_members(e));
     Status status = SUCCESS;
     for (const Family *family = e->families; family < e->families + STYLES; family++)
         for (size_t k = 0; k < family->count && !status.failed; k++)

@@ -32,6 +32,7 @@ Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation 
 void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size_t classes);
 Status ensemble_restore(Ensemble *e, const TrainRows *train); // once it is loaded
 Status ensemble_keep_sd(Ensemble *e, bool keeps_sd);          // and after either, before predicting
+size_t ensemble_members(const Ensemble *e);
 void family_free(Family *family);
 
 // A score is a standardised value, or a class's log odds. A row has score_count(classes).

@@ -17,24 +17,23 @@ size_t *features_of_inputs(const Knots *knots) {
     return feature;
 }
 
-double *as_inputs(const Knots *knots, const double *features, size_t rows) {
+static double *reordered(const Knots *knots, const double *values, size_t rows, bool to_inputs) {
     const size_t p = knots->p;
     size_t *feature = features_of_inputs(knots);
-    double *inputs = NEW(double, rows *p);
+    double *moved = NEW(double, rows *p);
     for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; j < p; j++)
-            inputs[i * p + j] = features[i * p + feature[j]];
+        for (size_t j = 0; j < p; j++) {
+            const size_t input = i * p + j, own = i * p + feature[j];
+            moved[to_inputs ? input : own] = values[to_inputs ? own : input];
+        }
     FREE(feature);
-    return inputs;
+    return moved;
+}
+
+double *as_inputs(const Knots *knots, const double *features, size_t rows) {
+    return reordered(knots, features, rows, true);
 }
 
 double *as_features(const Knots *knots, const double *inputs, size_t rows) {
-    const size_t p = knots->p;
-    size_t *feature = features_of_inputs(knots);
-    double *features = NEW(double, rows *p);
-    for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; j < p; j++)
-            features[i * p + feature[j]] = inputs[i * p + j];
-    FREE(feature);
-    return features;
+    return reordered(knots, inputs, rows, false);
 }

@@ -64,12 +64,9 @@ static void report(const void *settings, const void *state, const Names *names, 
     (void)names;
     const Stack *stack = &((const AutoGp *)state)->stack;
     const Ensemble *kernels = &stack->kernels;
-    size_t members = 0;
-    for (Style style = 0; style < STYLES; style++)
-        members += kernels->families[style].count;
     report_text(report, "kernel", "auto");
     report_count(report, "distinct_rows", stack->train.n);
-    report_count(report, "members", members);
+    report_count(report, "members", ensemble_members(kernels));
     report_text(report, "posterior", kernels->sizes.has_exact_means ? "exact" : "neighbors");
     if (!kernels->sizes.has_exact_means)
         report_count(report, "neighbors", kernels->sizes.vecchia.neighbors);
