@@ -66,6 +66,7 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     drop_roles(table, learner, "cv_");
     drop_roles(table, learner, FIT_TASK);
     drop_roles(table, learner, CALIB_HALF);
+    drop_roles(table, learner, "mean");
     put_column(table, learner, "pred", prediction->pred, NULL);
     put_column(table, learner, "cv", prediction_values(held_out), held_out->label ? names : NULL);
     put_column(table, learner, "sd", prediction->sd, NULL);

@@ -32,11 +32,13 @@ static const char *after(const char *text, const char *start) {
 }
 
 static bool is_role(const char *text) {
-    static const char *const ROLES[] = {"pred",   "cv",       "sd",       "prob",   "class",
-                                        "cv_sd",  "cv_prob",  "cv_class", "cv_low", "cv_high",
+    static const char *const ROLES[] = {"pred",   "cv",       "sd",       "prob",
+                                        "class",  "cv_sd",    "cv_prob",  "cv_class",
+                                        "cv_low", "cv_high",  "median",   "cv_median",
+                                        "mean",   "cv_mean",  PROB_ABOVE, "cv_" PROB_ABOVE,
                                         FIT_TASK, CALIB_HALF, NULL};
     static const char *const STARTS[] = {
-        "prob=", "cv_prob=", "score=", "cv_score=", "in=", "cv_in=", "term="};
+        "prob=", "cv_prob=", "score=", "cv_score=", "in=", "cv_in=", "term=", "q=", "cv_q="};
     for (size_t k = 0; k < LENGTH(STARTS); k++)
         if (after(text, STARTS[k]))
             return true;
@@ -138,11 +140,11 @@ static void drop_interval(Table *table) {
 }
 
 void drop_decisions(Table *table) {
+    static const char *const STARTS[] = {
+        "in=", "cv_in=", "q=", "cv_q=", PROB_ABOVE, "cv_" PROB_ABOVE, "cv_low", "cv_high"};
     drop_interval(table);
-    drop_roles(table, NULL, "in=");
-    drop_roles(table, NULL, "cv_in=");
-    table_drop(table, ".cv_low");
-    table_drop(table, ".cv_high");
+    for (size_t k = 0; k < LENGTH(STARTS); k++)
+        drop_roles(table, NULL, STARTS[k]);
 }
 
 bool drop_predictions(Table *table) {

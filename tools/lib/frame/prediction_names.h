@@ -13,6 +13,8 @@ enum { LONGEST_LEARNER_NAME = 40 };
 #define FIT_TASK "fit_task"
 #define CALIB_HALF "calib_half"
 
+#define PROB_ABOVE "prob_above" // the role of the chance that a value exceeds a limit
+
 bool is_learner_name(const char *text); // letters, digits, _ and -
 
 char *prediction_name(const char *learner, const char *role);
@@ -32,7 +34,7 @@ bool is_prediction_name(const char *name); // .ROLE or .NAME.ROLE
 bool is_prediction(const Table *table, const Column *column);
 
 void drop_roles(Table *table, const char *learner, const char *start); // those that start so
-void drop_decisions(Table *table);                                     // the interval and the sets
+void drop_decisions(Table *table);                                     // all that conformal writes
 bool drop_predictions(Table *table); // every learner's; returns whether there were any
 void unname_learner(Table *table, const char *learner); // its columns replace .pred and the rest
 void promote_out_of_fold(Table *table, bool has_many_classes); // likewise the .cv columns
