@@ -106,7 +106,7 @@ visits() {
         table 'x .y' '1 0' '1 1' '1 0' '1 0' | kp "$tool" --loss poisson > out.tsv
         equal "$(values .fit_task < out.tsv)" 'count count count count'
         near "$(values .pred < out.tsv)" '0.25 0.25 0.25 0.25' 1e-6
-        refuses 2 '--offset is for a Poisson fit' kp "$tool" --offset log_time < "$COUNTS"
+        refuses 2 '--offset is for a Poisson or Tweedie fit' kp "$tool" --offset log_time < "$COUNTS"
         refuses 2 '--signed' kp "$tool" --loss poisson --signed < "$COUNTS"
     done
     refuses 2 'its own offset' kp linear --loss poisson --offset y < "$COUNTS"

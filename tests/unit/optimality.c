@@ -94,8 +94,10 @@ static double objective(const Linear *m, const Data *data) {
 
 static void check_linear(Random *random, const Data *data, int loss) {
     Model fitted;
-    EXPECT(!model_fit(&LINEAR, &(LinearSettings){loss, 0.01, NAN}, data, &fitted).failed, "loss %d",
-           loss);
+    EXPECT(!model_fit(&LINEAR, &(LinearSettings){.loss = loss, .lambda = 0.01, .cost = NAN}, data,
+                      &fitted)
+                .failed,
+           "loss %d", loss);
     const Linear model = *(const Linear *)fitted.state;
     const double best = objective(&model, data);
     EXPECT(fabs(best - model.objective) < 1e-12, "loss %d reports %g, not %g", loss,
@@ -127,7 +129,7 @@ int main(void) {
         check_path(&small, KERNEL_RBF);
         check_path(&small, KERNEL_MATERN32);
         for (int loss = LOSS_SQUARED; loss <= (classes ? LOSS_SQUARED_HINGE : LOSS_SQUARED); loss++)
-            if (loss != LOSS_POISSON)
+            if (!has_log_link(loss))
                 check_linear(random, &small, loss);
         data_free(&small);
         data_free(&large);

@@ -6,7 +6,8 @@ static const Tool TOOL = {
     .summary = "gradient boosting and random forests",
     .description = "The baselines to hold kernel methods against. Writes .pred, and .prob for two "
                    "classes. With more, .class is the likeliest and .pred its probability. Under "
-                   "the Poisson loss, .pred is the expected count. XGBoost grows the trees, except "
+                   "the Poisson and Tweedie losses, .pred is the expected count or amount. XGBoost "
+                   "grows the trees, except "
                    "under --early-stop.",
     .example = "kp synth friedman | kp split | kp trees --depth 2,4 --trees 100,300 | kp score"};
 

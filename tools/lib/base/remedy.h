@@ -124,6 +124,7 @@ static const char COMPARE_THE_SAME_ROWS[] = "--against needs the same rows and s
 static const char LOG_THE_EXPOSURE[] = "--offset takes the logarithm of an exposure";
 static const char IGNORE_THE_OFFSET[] = "--ignore the column at the head of the pipe";
 static const char COPY_THE_OFFSET[] = "copy the column with --keep, as for the fit";
+static const char LOWER_THE_POWER[] = "a --power below 2 allows zeros";
 static const char PENALIZE_OR_MERGE[] = "give --lambda a value above 0, or merge the rare levels";
 static const char CONFIRM_CATEGORIES_OR_DATES[] =
     "--categorical confirms that, and --date-format %F makes them decimal years";

@@ -89,6 +89,7 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .levels = data->levels,
                   .names = data->names,
                   .are_counts = data->are_counts,
+                  .power = data->power,
                   .group = codes_of_rows(data->group, rows, count),
                   .time = codes_of_rows(data->time, rows, count),
                   .offset = data->offset ? gather(data->offset, 1, rows, count) : NULL};
@@ -104,10 +105,20 @@ void data_free(Data *data) {
 }
 
 double data_log_rate(const Data *data) {
-    double exposure = 0;
+    const double power = data_power(data);
+    double total = 0, exposure = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        total += data->weight[i] * data->y[i] * exp((1 - power) * offset_of(data, i));
+        exposure += data->weight[i] * exp((2 - power) * offset_of(data, i));
+    }
+    return log(total / exposure);
+}
+
+double data_positive_share(const Data *data) {
+    double positive = 0;
     for (size_t i = 0; i < data->n; i++)
-        exposure += data->weight[i] * exp(offset_of(data, i));
-    return log(dot(data->weight, data->y, data->n) / exposure);
+        positive += data->y[i] > 0 ? data->weight[i] : 0;
+    return positive / sum(data->weight, data->n);
 }
 
 size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count) {

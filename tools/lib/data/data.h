@@ -23,6 +23,9 @@ typedef struct {
     char *const *names;              // borrowed: of the features
     const RobustStats *robust_stats; // borrowed: of the features, if they have been measured
     bool are_counts;                 // y is then at least 0, and somewhere above it
+    // Optional, for counts: the Tweedie power, from 1 to 2. Above 1 they are amounts in any unit,
+    // and at 2 all are positive. Read it with `data_power`.
+    double power;
     double *offset; // optional, for counts: added to the logarithm of each row's mean
     // Optional: each row's group and its time, numbered from 0 with no gaps. A group is held out
     // whole, and a row is predicted only from earlier times.
@@ -73,8 +76,14 @@ static inline double offset_of(const Data *data, size_t row) {
     return data->offset ? data->offset[row] : 0;
 }
 
-// For counts: the logarithm of the one rate that fits them best, at an offset of 0.
+// The variance of a count goes as its mean to this power, which is Poisson's 1 unless it is set.
+static inline double data_power(const Data *data) {
+    return data->power > 1 ? data->power : 1;
+}
+
+// For counts: the logarithm of the one rate that has the least deviance, at an offset of 0.
 double data_log_rate(const Data *data);
+double data_positive_share(const Data *data); // of the weight, on the rows whose y is above 0
 
 // Lists the rows `inside` a fold, or else those that it is predicted from.
 size_t *fold_rows(const Folds *folds, size_t n, size_t fold, bool inside, size_t *count);

@@ -28,8 +28,9 @@ double metric_rmse(const Scored *s) {
 static double poisson_deviance(const Scored *s) {
     double total = 0;
     for (size_t i = 0; i < s->n; i++)
-        total += weight_at(s->weight, i) *
-                 (s->pred[i] > 0 ? 2 * half_deviance(s->y[i], log(s->pred[i])) : NAN);
+        total +=
+            weight_at(s->weight, i) *
+            (s->pred[i] > 0 ? 2 * half_deviance(s->y[i], log(s->pred[i]), fmax(s->power, 1)) : NAN);
     return total / mass_of(s);
 }
 

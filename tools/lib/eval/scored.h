@@ -12,6 +12,7 @@ typedef struct {
     size_t classes; // 0 for regression, 2 for scores, or the number of labels if `is_labeled`
     bool is_labeled;
     bool are_counts; // a regression that also has a Poisson deviance
+    double power;    // optional: the Tweedie power of that deviance, if it is above 1
     size_t bins;
     double *y;              // a value, ±1 (NaN if it is not known which), or a class number
     double *pred;           // a value, a score, or a class number

@@ -36,6 +36,16 @@ typedef struct {
     double *held_out;
 } Bagging;
 
+// Amounts have no unit of their own. So they are put in units of their mean, which shifts the
+// scores, and weigh about 1 for each row that is above 0, as rare counts do.
+static void standardize_amounts(Bagging *bagging) {
+    Data *own = &bagging->data;
+    const double unit = weighted_mean(own->y, own->weight, own->n);
+    scale_by(own->y, 1 / unit, own->n);
+    scale_by(own->weight, data_positive_share(own), own->n);
+    bagging->target.mean = log(unit);
+}
+
 static void standardize(Bagging *bagging, const Data *data) {
     Data *own = &bagging->data;
     *own = *data;
@@ -49,8 +59,10 @@ static void standardize(Bagging *bagging, const Data *data) {
         own->y[i] = target.sd > 0 ? (data->y[i] - target.mean) / target.sd : 0;
         own->weight[i] /= mean_weight;
     }
+    if (data_power(data) > 1)
+        standardize_amounts(bagging);
     // Large counts weigh as counts of 1 do, which also keeps their gradients within a float.
-    if (data->are_counts)
+    else if (data->are_counts)
         scale_by(own->weight, 1 / fmax(weighted_mean(own->y, own->weight, own->n), 1), own->n);
 }
 

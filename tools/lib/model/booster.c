@@ -84,6 +84,17 @@ static void set_targets(const Trees *model, const Data *data, DMatrixHandle matr
     FREE(weight);
 }
 
+static void set_deviance(const Trees *model, double power) {
+    set_text(model, "objective",
+             power == 1   ? "count:poisson"
+             : power == 2 ? "reg:gamma"
+                          : "reg:tweedie");
+    if (power > 1 && power < 2)
+        set(model, "tweedie_variance_power", power);
+    set(model, "base_score", 1);
+    set(model, "max_delta_step", 0.7);
+}
+
 // Everything is set explicitly, because XGBoost's defaults differ between versions.
 static void configure(const Trees *model, const Data *data, const TreeSettings *settings) {
     const bool is_forest = model->method == TREES_FOREST;
@@ -97,11 +108,8 @@ static void configure(const Trees *model, const Data *data, const TreeSettings *
                                            : "binary:logistic");
     const double positive_share = (1 + weighted_mean(data->y, data->weight, data->n)) / 2;
     set(model, "base_score", data->classes == 2 ? fmin(fmax(positive_share, 1e-6), 1 - 1e-6) : 0);
-    if (model->are_counts) {
-        set_text(model, "objective", "count:poisson");
-        set(model, "base_score", 1);
-        set(model, "max_delta_step", 0.7);
-    }
+    if (model->are_counts)
+        set_deviance(model, data_power(data));
     set(model, "max_depth", (double)settings->depth);
     set(model, "max_bin", (double)settings->bins);
     set(model, "min_child_weight", settings->min_leaf);
@@ -173,18 +181,21 @@ static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
     release(train, free_matrix);
 }
 
-// A count over its mean under one common rate, weighted by that mean, has the gradient and the
-// curvature that it would have with that mean's logarithm as its base margin. So XGBoost needs no
-// offset, and every version starts from a margin of 0. Changes the weights, and returns the ratios.
+// A count over its mean under one common rate, weighted by that mean to the power 2 − p, has the
+// gradient and the curvature that it would have with that mean's logarithm as its base margin. So
+// XGBoost needs no offset, and every version starts from a margin of 0. Changes the weights, and
+// returns the ratios.
 static double *relative_counts(Trees *model, const Data *data) {
-    // Keeps a squared sum of gradients within a float.
-    const double shrink = fmin(1, 1e9 / weighted_mean(data->y, data->weight, data->n));
+    const double power = data_power(data), average = weighted_mean(data->y, data->weight, data->n);
+    // Counts weigh what they are expected to be, as long as a squared sum of gradients fits a
+    // float. Amounts have no unit of their own, so they weigh about 1 for each row that is above 0.
+    const double average_weight = power == 1 ? fmin(average, 1e9) : data_positive_share(data);
     double *ratio = NEW(double, data->n);
     model->target_center = data_log_rate(data);
     for (size_t i = 0; i < data->n; i++) {
         const double mean = exp(model->target_center + offset_of(data, i));
         ratio[i] = data->y[i] / mean;
-        data->weight[i] *= mean * shrink;
+        data->weight[i] *= average_weight * pow(mean / average, 2 - power);
     }
     return ratio;
 }

@@ -25,17 +25,24 @@ static size_t outputs_of(const Boosting *run) {
     return score_count(run->data.classes);
 }
 
+static double base_of_values(const Boosting *run) {
+    Data fitted = run->data;
+    fitted.n = run->fitted;
+    const double total = dot(fitted.weight, fitted.y, fitted.n);
+    if (fitted.are_counts && total > 0)
+        return data_log_rate(&fitted);
+    double exposure = 0;
+    for (size_t i = 0; i < fitted.n; i++)
+        exposure += fitted.weight[i] * exp(offset_of(&fitted, i));
+    if (fitted.are_counts)
+        return log(PRIOR_WEIGHT / exposure);
+    return exposure > 0 ? total / exposure : 0;
+}
+
 static double *base_scores(const Boosting *run) {
     const Data *data = &run->data;
-    if (!data->classes) {
-        const double total = dot(data->weight, data->y, run->fitted);
-        double exposure = 0;
-        for (size_t i = 0; i < run->fitted; i++)
-            exposure += data->weight[i] * exp(offset_of(data, i));
-        if (!data->are_counts)
-            return filled(1, exposure > 0 ? total / exposure : 0);
-        return filled(1, log((total > 0 ? total : PRIOR_WEIGHT) / exposure));
-    }
+    if (!data->classes)
+        return filled(1, base_of_values(run));
     double *base = filled(data->classes, PRIOR_WEIGHT);
     for (size_t i = 0; i < run->fitted; i++)
         base[(size_t)fmax(data->y[i], 0)] += data->weight[i];
@@ -55,7 +62,8 @@ static double loss_of_row(const Boosting *run, size_t row) {
         return log_sum_exp(f, data->classes) - f[(size_t)y];
     if (data->classes == 2)
         return softplus(-y * *f);
-    return data->are_counts ? half_deviance(y, *f + offset_of(data, row)) : square(y - *f);
+    return data->are_counts ? half_deviance(y, *f + offset_of(data, row), data_power(data))
+                            : square(y - *f);
 }
 
 static double held_out_loss(const Boosting *run) {
@@ -98,10 +106,24 @@ static void differentiate_softmax(Boosting *run) {
     }
 }
 
+static void differentiate_deviance(Boosting *run) {
+    const Data *data = &run->data;
+    for (size_t i = 0; i < run->fitted; i++) {
+        const DevianceDerivatives own = half_deviance_derivatives(
+            data->y[i], run->scores[i] + offset_of(data, i), data_power(data));
+        run->gradients[i] = data->weight[i] * own.slope;
+        run->curvatures[i] = data->weight[i] * own.curvature;
+    }
+}
+
 static void differentiate(Boosting *run) {
     const Data *data = &run->data;
     if (data->classes > 2) {
         differentiate_softmax(run);
+        return;
+    }
+    if (data->are_counts) {
+        differentiate_deviance(run);
         return;
     }
     for (size_t i = 0; i < run->fitted; i++) {
@@ -110,8 +132,6 @@ static void differentiate(Boosting *run) {
             mean = 1 / (1 + expf((float)-mean));
             variance = mean * (1 - mean);
             y = (y + 1) / 2;
-        } else if (data->are_counts) {
-            mean = variance = exp(mean + offset_of(data, i));
         }
         run->gradients[i] = data->weight[i] * (mean - y);
         run->curvatures[i] = data->weight[i] * variance;

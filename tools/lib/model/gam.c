@@ -21,8 +21,9 @@ typedef struct {
     size_t iterations;
 } Gam;
 
-static Task task(const void *settings) {
-    return (Task){.kind = task_of_loss(((const GamSettings *)settings)->loss)};
+static Task task(const void *given) {
+    const GamSettings *settings = given;
+    return task_of_loss(settings->loss, settings->power, false);
 }
 
 static Gam gam_new(size_t p, int loss) {
@@ -104,11 +105,11 @@ static void write_penalties(const Gam *gam, const Glm *glm, const double *weight
         write_penalty(glm->penalty.blocks[d], weights[d], weights[gam->p]);
 }
 
-// The dispersion of counts is estimated too (quasi-Poisson), since most vary by more than their
+// The dispersion of counts is estimated too (quasi-likelihood), since most vary by more than their
 // mean.
 static double dispersion_of(const Gam *gam, const Glm *glm) {
     const double left = fmax(1, (double)glm->data.n - 1 - sum(gam->freedom, gam->p));
-    if (gam->loss == LOSS_POISSON)
+    if (has_log_link(gam->loss))
         return glm_pearson(glm) / left;
     return gam->loss == LOSS_SQUARED ? 2 * glm_loss(glm) / left : 1;
 }
@@ -244,7 +245,7 @@ static bool review(const void *settings, const void *model, const Diagnostics *d
 
 static void store(Archive *file, void *state, const Names *names) {
     Gam *gam = state;
-    Data target = {.classes = names->classes, .are_counts = gam->loss == LOSS_POISSON};
+    Data target = {.classes = names->classes, .are_counts = has_log_link(gam->loss)};
     store_optional_flag(file, "counts", &target.are_counts);
     if (file->is_loading)
         *gam = gam_new(names->p, default_loss(&target));

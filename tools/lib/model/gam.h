@@ -6,11 +6,12 @@
 #include "model/loss.h"
 
 typedef struct {
-    int loss; // squared, logistic or Poisson, or by the target
+    int loss;     // squared, logistic, Poisson or Tweedie, or by the target
+    double power; // of the Tweedie loss
     size_t knots;
 } GamSettings;
 
 #define GAM_DEFAULTS                                                                               \
-    { .loss = LOSS_BY_TARGET, .knots = 20 }
+    { .loss = LOSS_BY_TARGET, .power = DEFAULT_POWER, .knots = 20 }
 
 extern const ModelType GAM;

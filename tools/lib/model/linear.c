@@ -9,9 +9,9 @@
 #include "solve/whitening.h"
 
 static Task task(const void *given) {
-    const int loss = ((const LinearSettings *)given)->loss;
-    return (Task){.kind = task_of_loss(loss),
-                  .takes_many_classes = loss == LOSS_BY_TARGET || loss == LOSS_LOGISTIC};
+    const LinearSettings *settings = given;
+    const int loss = settings->loss;
+    return task_of_loss(loss, settings->power, loss == LOSS_BY_TARGET || loss == LOSS_LOGISTIC);
 }
 
 Linear linear_new(const Data *data, int loss, double lambda) {
@@ -60,10 +60,10 @@ static double chosen_lambda(const LinearSettings *settings, const Data *data) {
 static void warn_if_no_single_optimum(const Linear *model, NewtonOutcome outcome) {
     if (model->lambda > 0 || model->loss == LOSS_SQUARED)
         return;
-    if (model->loss == LOSS_POISSON) {
+    if (has_log_link(model->loss)) {
         if (outcome.is_unbounded)
             warn_with(PENALIZE_OR_MERGE,
-                      "the features set apart some rows whose counts are all 0, so "
+                      "the features set apart some rows whose targets are all 0, so "
                       "without a penalty the size of the weights is arbitrary");
     } else if (model->objective < 1e-9 || (model->loss == LOSS_LOGISTIC && outcome.is_unbounded)) {
         warn_with(ADD_A_PENALTY, "the classes are separable, wholly or in part, so without a "

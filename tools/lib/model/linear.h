@@ -5,11 +5,12 @@
 
 typedef struct {
     int loss;
+    double power;        // of the Tweedie loss
     double lambda, cost; // two ways to set one thing; at least one is NaN
 } LinearSettings;
 
 #define LINEAR_DEFAULTS                                                                            \
-    { .loss = LOSS_BY_TARGET, .lambda = NAN, .cost = NAN }
+    { .loss = LOSS_BY_TARGET, .power = DEFAULT_POWER, .lambda = NAN, .cost = NAN }
 
 // Held as w·(x − center) + b, which stays accurate far from the origin.
 typedef struct {

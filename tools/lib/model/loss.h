@@ -6,8 +6,10 @@
 
 enum { LOSS_BY_TARGET = -1 }; // logistic for classes, else squared
 
+#define DEFAULT_POWER 1.5 // of the Tweedie loss
+
 extern const char *const LOSS_NAMES[];
 
-TaskKind task_of_loss(int loss);
+Task task_of_loss(int loss, double power, bool takes_many_classes);
 int default_loss(const Data *data);
 Prediction prediction_under_loss(int loss, const double *scores, size_t n);

@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     TaskKind kind;
     bool takes_many_classes;
+    double power; // of the Tweedie loss, whose kind is counts; 0 under any other loss
     // A kernel, if there is one. The features that it leaves out are not read.
     const char *expression;
 } Task;

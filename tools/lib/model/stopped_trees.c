@@ -20,6 +20,7 @@ static double number_or(double given, double otherwise) {
 static Status resolve(void *state, const Data *train, size_t seed) {
     TreeSettings *given = state, settings = bagged_trees_settings(train, seed);
     settings.loss = given->loss;
+    settings.power = given->power;
     settings.bins = given->bins;
     settings.trees = count_or(given->trees, settings.trees);
     settings.depth = count_or(given->depth, settings.depth);

@@ -8,6 +8,7 @@ enum { TREES_BOOST, TREES_FOREST };
 
 typedef struct {
     int method, loss;
+    double power; // of the Tweedie loss, for the task; a fit reads the data's
     size_t trees, depth, bins, seed;
     double rate, min_leaf, row_share, column_share;
     bool stops_early;   // they are then a bag, and `trees` is the most that a fold may grow

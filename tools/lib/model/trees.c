@@ -4,9 +4,9 @@
 
 const char *const TREE_METHOD_NAMES[] = {[TREES_BOOST] = "boost", [TREES_FOREST] = "forest", NULL};
 
-Task trees_task(const void *settings) {
-    return (Task){.kind = task_of_loss(((const TreeSettings *)settings)->loss),
-                  .takes_many_classes = true};
+Task trees_task(const void *given) {
+    const TreeSettings *settings = given;
+    return task_of_loss(settings->loss, settings->power, true);
 }
 
 static Status resolve(void *state, const Data *train, size_t seed) {

@@ -9,8 +9,9 @@ extern const char *const TREE_METHOD_NAMES[];
 // The depth and the shares that are left open depend on the method.
 #define TREES_DEFAULTS                                                                             \
     {                                                                                              \
-        .method = TREES_BOOST, .loss = LOSS_BY_TARGET, .trees = 300, .depth = SIZE_MAX,            \
-        .bins = 256, .rate = 0.05, .min_leaf = 1, .row_share = NAN, .column_share = NAN            \
+        .method = TREES_BOOST, .loss = LOSS_BY_TARGET, .power = DEFAULT_POWER, .trees = 300,       \
+        .depth = SIZE_MAX, .bins = 256, .rate = 0.05, .min_leaf = 1, .row_share = NAN,             \
+        .column_share = NAN                                                                        \
     }
 
 extern const ModelType TREES; // of TreeSettings; its model is a Trees

@@ -79,12 +79,31 @@ static inline double sigmoid(double x) {
     return 1 / (1 + exp(-x));
 }
 
-// Half the Poisson deviance of a count y from the mean exp(f). It keeps its digits near 0.
-static inline double half_deviance(double y, double f) {
+// (eᵏˣ − 1) / k, and its limit at k = 0
+static inline double expm1_over(double k, double x) {
+    return k == 0 ? x : expm1(k * x) / k;
+}
+
+// Half the Tweedie deviance of y from the mean exp(f). A power of 1 gives Poisson's, and 2 the
+// gamma's. It keeps its digits near 0.
+static inline double half_deviance(double y, double f, double power) {
     if (y == 0)
-        return exp(f);
+        return exp((2 - power) * f) / (2 - power);
     const double excess = f - log(y);
-    return y * (expm1(excess) - excess);
+    return (power == 1 ? y : pow(y, 2 - power)) *
+           (expm1_over(2 - power, excess) - expm1_over(1 - power, excess));
+}
+
+typedef struct {
+    double slope, curvature;
+} DevianceDerivatives;
+
+// Of half_deviance, by f.
+static inline DevianceDerivatives half_deviance_derivatives(double y, double f, double power) {
+    const double expected = exp((2 - power) * f);
+    const double observed = y == 0 || power == 1 ? y : y * exp((1 - power) * f);
+    return (DevianceDerivatives){.slope = expected - observed,
+                                 .curvature = (2 - power) * expected + (power - 1) * observed};
 }
 
 // ln(1 + eˣ), without overflow

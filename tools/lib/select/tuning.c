@@ -30,6 +30,7 @@ static double score_rows(const TuningPlan *plan, const double *predictions, cons
                      .classes = plan->labels,
                      .is_labeled = plan->labels > 2,
                      .are_counts = plan->data->are_counts,
+                     .power = plan->data->power,
                      .y = global_values(plan->data, y, count),
                      .pred = global_values(plan->data, pred, count),
                      .weight = global_values(plan->data, weight, count)};

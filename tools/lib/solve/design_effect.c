@@ -60,7 +60,7 @@ static Squares residual_squares(const Grouping *grouping, const Glm *glm) {
     const Matrix f = glm_scores(glm);
     double *residual = NEW(double, data->n), *weight = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++) {
-        const Loss loss = loss_at(glm->loss, data->y[i], f.at[i]);
+        const Loss loss = loss_at(glm, i, f.at[i]);
         const double curvature = fmax(loss.curvature, DBL_EPSILON);
         residual[i] = loss.slope / curvature;
         weight[i] = data->weight[i] * curvature;

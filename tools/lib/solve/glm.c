@@ -27,6 +27,7 @@ Glm glm_new(const Data *data, const size_t *block_sizes, size_t blocks, int loss
                               .y = COPY(double, data->y, n),
                               .weight = COPY(double, data->weight, n),
                               .classes = data->classes,
+                              .power = data->power,
                               .offset = data->offset ? COPY(double, data->offset, n) : NULL},
                      .loss = loss,
                      .penalty = penalty_new(block_sizes, blocks),
@@ -43,20 +44,21 @@ void glm_free(Glm *glm) {
 }
 
 // Counts are also put in units of their mean, for the tolerances' sake. The deviance scales with
-// the unit, so the weights make up for it.
+// a power of the unit, so the weights make up for it.
 static void start_counts_at(Data *data, double level) {
     const double mean = weighted_mean(data->y, data->weight, data->n);
+    const double unit_of_deviance = pow(mean, 2 - data_power(data));
     if (!data->offset)
         data->offset = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++) {
         data->y[i] /= mean;
-        data->weight[i] *= mean;
+        data->weight[i] *= unit_of_deviance;
         data->offset[i] += level - log(mean);
     }
 }
 
 void glm_start_at(Glm *glm, double level) {
-    if (glm->loss == LOSS_POISSON)
+    if (has_log_link(glm->loss))
         start_counts_at(&glm->data, level);
     else
         for (size_t i = 0; i < glm->data.n; i++)
@@ -86,15 +88,21 @@ Matrix glm_scores(const Glm *glm) {
     return f;
 }
 
-Loss loss_at(int loss, double y, double f) {
-    const double shortfall = fmax(0, 1 - y * f);
-    switch (loss) {
+static Loss deviance_loss(double y, double f, double power) {
+    const DevianceDerivatives derivatives = half_deviance_derivatives(y, f, power);
+    return (Loss){half_deviance(y, f, power), derivatives.slope, derivatives.curvature};
+}
+
+Loss loss_at(const Glm *glm, size_t row, double f) {
+    const double y = glm->data.y[row], shortfall = fmax(0, 1 - y * f);
+    switch (glm->loss) {
     case LOSS_SQUARED:
         return (Loss){square(f - y) / 2, f - y, 1};
     case LOSS_LOGISTIC:
         return (Loss){softplus(-y * f), -y * sigmoid(-y * f), sigmoid(f) * sigmoid(-f)};
     case LOSS_POISSON:
-        return (Loss){half_deviance(y, f), exp(f) - y, exp(f)};
+    case LOSS_TWEEDIE:
+        return deviance_loss(y, f, data_power(&glm->data));
     case LOSS_SQUARED_HINGE:
         return (Loss){square(shortfall), -2 * y * shortfall, shortfall > 0 ? 2 : 0};
     default:
@@ -106,7 +114,7 @@ static double *single_losses(const Glm *glm, const double *f) {
     double *loss = NEW(double, glm->data.n);
 #pragma omp parallel for if (deserves_threads(glm->data.n, 1))
     for (size_t i = 0; i < glm->data.n; i++)
-        loss[i] = loss_at(glm->loss, glm->data.y[i], f[i]).value;
+        loss[i] = loss_at(glm, i, f[i]).value;
     return loss;
 }
 
@@ -126,7 +134,8 @@ double glm_pearson(const Glm *glm) {
     double total = 0;
     for (size_t i = 0; i < f.columns; i++) {
         const double mean = fmax(exp(f.at[i]), DBL_EPSILON);
-        total += glm->data.weight[i] * square(glm->data.y[i] - mean) / mean;
+        total +=
+            glm->data.weight[i] * square(glm->data.y[i] - mean) / pow(mean, data_power(&glm->data));
     }
     matrix_free(f);
     return total;

@@ -5,7 +5,12 @@
 #include "data/data.h"
 #include "solve/hessian.h"
 
-enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_POISSON, LOSS_HINGE, LOSS_SQUARED_HINGE };
+enum { LOSS_SQUARED, LOSS_LOGISTIC, LOSS_POISSON, LOSS_TWEEDIE, LOSS_HINGE, LOSS_SQUARED_HINGE };
+
+// Half a deviance of the data's power, with the score as the logarithm of the mean.
+static inline bool has_log_link(int loss) {
+    return loss == LOSS_POISSON || loss == LOSS_TWEEDIE;
+}
 
 typedef struct {
     Data data; // its features are the design, the first of them all ones
@@ -36,10 +41,10 @@ typedef struct {
     double value, slope, curvature;
 } Loss;
 
-Loss loss_at(int loss, double y, double f);
+Loss loss_at(const Glm *glm, size_t row, double f); // without the row's weight
 
 double glm_loss(const Glm *glm);    // the first sum alone
-double glm_pearson(const Glm *glm); // of counts: Σᵢ wᵢ (yᵢ − μᵢ)² / μᵢ
+double glm_pearson(const Glm *glm); // of counts: Σᵢ wᵢ (yᵢ − μᵢ)² / μᵢᵖ
 double glm_objective(const Glm *glm);
 
 // A new matrix, from the derivatives of the weighted losses, which are laid out as the scores are.

@@ -15,7 +15,7 @@ static Matrix differentiate(const Glm *glm, Matrix f) {
         return multinomial_slopes(glm, f);
     const Matrix slopes = matrix_new(1, f.columns);
     for (size_t i = 0; i < f.columns; i++) {
-        const Loss loss = loss_at(glm->loss, glm->data.y[i], f.at[i]);
+        const Loss loss = loss_at(glm, i, f.at[i]);
         slopes.at[i] = glm->data.weight[i] * loss.slope;
         f.at[i] = glm->data.weight[i] * loss.curvature;
     }
@@ -86,7 +86,7 @@ static bool is_optimal(const Glm *glm) {
 
 // Counts that equal their means leave a gradient of pure rounding, whose terms need not cancel.
 static bool fits_counts_exactly(const Glm *glm, double objective) {
-    return glm->loss == LOSS_POISSON && objective < 1e-24 * sum(glm->data.weight, glm->data.n);
+    return has_log_link(glm->loss) && objective < 1e-24 * sum(glm->data.weight, glm->data.n);
 }
 
 static Status take_steps(Glm *glm, Preconditioner *m, NewtonOutcome *outcome) {

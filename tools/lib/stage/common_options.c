@@ -3,6 +3,8 @@
 #include "base/message.h"
 #include "table/dates.h"
 
+#include <string.h>
+
 const Option COMMON_OPTIONS[] = {
     {"--target", "NAME", "rename this column to .y, the target",
      .into = FIELD(CommonSettings, roles.target)},
@@ -35,4 +37,16 @@ const Option DATE_OPTIONS[] = {
     {"--date-format", "FORMAT",
      "how dates are written, as for strptime, such as %d/%m/%Y (default ISO 8601)",
      .into = {.type = TEXT_FIELD}, .validate = validate_date_format, .is_for_applying = true},
+    {0}};
+
+static void refuse_several_powers(const char *text) {
+    if (strchr(text, ','))
+        fail_usage("--power takes one value, as deviances of different powers cannot be compared");
+}
+
+const Option POWER_OPTIONS[] = {
+    {"--power", "P",
+     "with --loss tweedie: the variance goes as the mean to this power. 1 is Poisson, 2 is gamma, "
+     "and those between are for amounts that are often 0",
+     .into = {.type = NUMBER_FIELD}, .range = BETWEEN(1, 2), .validate = refuse_several_powers},
     {0}};

@@ -1,4 +1,4 @@
-// The options that every tool and every stage takes, and one that several do.
+// The options that every tool and every stage takes, and those that several do.
 #pragma once
 
 #include "stage/options.h"
@@ -14,3 +14,4 @@ extern const Option COMMON_OPTIONS[];
 
 extern const Option CATEGORY_OPTIONS[]; // of a NameList itself
 extern const Option DATE_OPTIONS[];     // of a `const char *` itself
+extern const Option POWER_OPTIONS[];    // of a double itself

@@ -147,9 +147,9 @@ static void require_side(const Data *data, Folds *folds, bool is_above) {
     const bool is_lacking = held[fullest] == sum(held, folds->count) &&
                             (!folds->look_forward || fullest + 1 == folds->count);
     if (is_lacking && data->are_counts)
-        fail("fold %zu holds every count above 0, which leaves no rate to fit; cross-validation "
+        fail("fold %zu holds every %s above 0, which leaves no rate to fit; cross-validation "
              "needs more of them",
-             fullest + 1);
+             fullest + 1, data->power > 0 ? "amount" : "count");
     if (is_lacking)
         fail("fold %zu holds every train row of one class, which leaves only one class to fit; "
              "cross-validation needs more rows of it",

@@ -130,6 +130,8 @@ static Status conclude_fit(Fit *fit, const Stage *stage, Table *table, Report *r
     const Names *names = &learner->summary.names;
     const Training *training = &fit->training;
     fit->type->report(fit->settings, learner->model.state, names, report);
+    if (training->data.power > 0)
+        report_number(report, "power", training->data.power);
     if (positive_label(&learner->summary, recoding))
         report_text(report, "positive", positive_label(&learner->summary, recoding));
     Prediction prediction =

@@ -103,9 +103,11 @@ void learner_check_options(const Options *given, const ModelType *type, LearnerS
     if (learner->training.is_signed && task == TASK_CLASSES && !is_loaded)
         fail_usage("--signed is for regression, and this fit is a classifier already");
     if (learner->training.is_signed && task == TASK_COUNTS)
-        fail_usage("--signed is for two labels, and this is a Poisson fit of counts");
+        fail_usage("--signed is for two labels, and this is a fit of counts or amounts");
+    if (option_given(given, "--power") && type->task(learner->model).power == 0 && !is_loaded)
+        fail_usage("--power is for --loss tweedie");
     if (option_given(given, "--offset") && task != TASK_COUNTS && !is_loaded)
-        fail_usage("--offset is for a Poisson fit of counts");
+        fail_usage("--offset is for a Poisson or Tweedie fit");
     const char *for_encoding =
         first_given(given, (const char *const[]){"--categorical", "--date-format", NULL});
     if (for_encoding && !type->takes_categories && !is_loaded)

@@ -53,7 +53,8 @@ static double common_rate_loss(const Data *data) {
     const double log_rate = data_log_rate(data);
     double total = 0;
     for (size_t i = 0; i < data->n; i++)
-        total += data->weight[i] * half_deviance(data->y[i], log_rate + data->offset[i]);
+        total += data->weight[i] *
+                 half_deviance(data->y[i], log_rate + data->offset[i], data_power(data));
     return total;
 }
 

@@ -124,10 +124,24 @@ static void take_labels(Training *training, const TrainingSettings *settings, co
     FREE(levels.code);
 }
 
-static void take_counts(Training *training, const Table *table, const Column *offset) {
+static double *target_amounts(const Table *table, const size_t *rows, size_t count, double power) {
+    const Column *column = target_column(table);
+    double *y = column_amounts(column, rows, count, "an amount is a number",
+                               "is negative, and the Tweedie loss is for amounts of 0 or more");
+    for (size_t i = 0; power == 2 && i < count; i++)
+        if (y[i] == 0)
+            fail_at_cell_with(LOWER_THE_POWER, column, rows[i],
+                              "is not above 0, as the gamma deviance needs");
+    return y;
+}
+
+static void take_counts(Training *training, const Table *table, double power,
+                        const Column *offset) {
     Data *data = &training->data;
     data->are_counts = true;
-    data->y = target_counts(table, training->rows, data->n);
+    data->power = power;
+    data->y = power > 0 ? target_amounts(table, training->rows, data->n, power)
+                        : target_counts(table, training->rows, data->n);
     if (global_count(data, sum(data->y, data->n) > 0) == 0)
         fail("column '.y' is 0 in every train row, so there is no rate to fit");
     if (!offset)
@@ -162,7 +176,7 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
     if (settings->is_balanced)
         fail_usage_with(SEE_SIGNED, "this fit is a regression");
     if (task.kind == TASK_COUNTS)
-        take_counts(training, table, sole_column(table, settings->offset));
+        take_counts(training, table, task.power, sole_column(table, settings->offset));
     else
         data->y = column_numbers_with(SIGN_THE_LABELS, y, training->rows, data->n);
     if (data->are_counts || is_mistakable(data, counts))

@@ -1,4 +1,5 @@
 #include "model/linear.h"
+#include "stage/common_options.h"
 #include "stage/learner.h"
 #include "stage/learners/learners.h"
 
@@ -7,7 +8,8 @@ static const Option OPTIONS[] = {
      "the loss (default logistic if the target is text or has two values, else squared)",
      .into = FIELD(LinearSettings, loss), .choices = LOSS_NAMES},
     {"--lambda", "L",
-     "the weight of the penalty (default 0 for the squared and Poisson losses, else as --cost 1)",
+     "the weight of the penalty (default 0 for the squared, Poisson and Tweedie losses, else as "
+     "--cost 1)",
      .into = FIELD(LinearSettings, lambda), .range = NOT_NEGATIVE, .takes_list = true},
     {"--cost", "C", "the same as --lambda 1/(C x train rows)", .into = FIELD(LinearSettings, cost),
      .range = BETWEEN(1e-100, 1e100), .takes_list = true},
@@ -18,9 +20,10 @@ static void check(const Options *given, void *settings) {
     options_exclude(given, "--lambda", "--cost");
 }
 
-const StageType LINEAR_STAGE = {.tool = "linear",
-                                .methods = &LEARNER_METHODS,
-                                .model = &LINEAR,
-                                .defaults = &(const LinearSettings)LINEAR_DEFAULTS,
-                                .options = {{OPTIONS, 0}},
-                                .check = check};
+const StageType LINEAR_STAGE = {
+    .tool = "linear",
+    .methods = &LEARNER_METHODS,
+    .model = &LINEAR,
+    .defaults = &(const LinearSettings)LINEAR_DEFAULTS,
+    .options = {{OPTIONS, 0}, {POWER_OPTIONS, offsetof(LinearSettings, power)}},
+    .check = check};

@@ -1,15 +1,20 @@
 #include "model/trees.h"
+#include "stage/common_options.h"
 #include "stage/learner.h"
 #include "stage/learners/learners.h"
 
-static const char *const LOSSES[] = {
-    [LOSS_SQUARED] = "squared", [LOSS_LOGISTIC] = "logistic", [LOSS_POISSON] = "poisson", NULL};
+static const char *const LOSSES[] = {[LOSS_SQUARED] = "squared",
+                                     [LOSS_LOGISTIC] = "logistic",
+                                     [LOSS_POISSON] = "poisson",
+                                     [LOSS_TWEEDIE] = "tweedie",
+                                     NULL};
 
 static const Option OPTIONS[] = {
     {"--method", "NAME", "gradient boosting, or a random forest",
      .into = FIELD(TreeSettings, method), .choices = TREE_METHOD_NAMES},
     {"--loss", "NAME",
-     "regress, classify or fit counts (default logistic if the target is text or has two values)",
+     "regress, classify, or fit counts or amounts (default logistic if the target is text or has "
+     "two values)",
      .into = FIELD(TreeSettings, loss), .choices = LOSSES},
     {"--early-stop", NULL,
      "boost a model for each fold until the rows that it left out gain no more, and predict their "
@@ -24,7 +29,7 @@ static const Option OPTIONS[] = {
      .into = FIELD(TreeSettings, rate), .range = {0, 1, true, false}, .takes_list = true},
     {"--min-leaf", "W",
      "the least weight in a leaf, not a count: an average row weighs 1, about p(1 - p) in a "
-     "boosted classifier, or twice its expected count",
+     "boosted classifier, twice its expected count, or for amounts the share that are above 0",
      .into = FIELD(TreeSettings, min_leaf), .range = BETWEEN(0, 1e9), .takes_list = true},
     {"--row-share", "F", "of the rows for each tree (default 1 boost, 0.632 forest)",
      .into = FIELD(TreeSettings, row_share), .range = {0, 1, true, false}, .takes_list = true},
@@ -53,13 +58,14 @@ static void check(const Options *given, void *settings) {
         leave_defaults_open(given, trees);
     if (trees->method == TREES_FOREST && option_given(given, "--rate"))
         fail_usage("--rate is for --method boost");
-    if (trees->method == TREES_FOREST && trees->loss == LOSS_POISSON)
-        fail_usage("--loss poisson is for --method boost");
+    if (trees->method == TREES_FOREST && has_log_link(trees->loss))
+        fail_usage("--loss %s is for --method boost", LOSS_NAMES[trees->loss]);
 }
 
-const StageType TREES_STAGE = {.tool = "trees",
-                               .methods = &LEARNER_METHODS,
-                               .model = &TREES,
-                               .defaults = &(const TreeSettings)TREES_DEFAULTS,
-                               .options = {{OPTIONS, 0}},
-                               .check = check};
+const StageType TREES_STAGE = {
+    .tool = "trees",
+    .methods = &LEARNER_METHODS,
+    .model = &TREES,
+    .defaults = &(const TreeSettings)TREES_DEFAULTS,
+    .options = {{OPTIONS, 0}, {POWER_OPTIONS, offsetof(TreeSettings, power)}},
+    .check = check};
