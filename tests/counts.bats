@@ -10,9 +10,9 @@ coefficients() {
     kp linear --loss poisson --report fit.tsv "$@" > fitted.tsv && grep -E '^(bias|weight)' fit.tsv | cut -f 2
 }
 
-# visits ROWS: Poisson counts of mean .mean, at the rate exp(0.5 + sin 2x) over times from 0.2 to 5.
+# visits ROWS: Poisson counts of mean .truth, at the rate exp(0.5 + sin 2x) over times from 0.2 to 5.
 visits() {
-    table 'x log_time .mean .y'
+    table 'x log_time .truth .y'
     awk -v rows="$1" 'function uniform() { state = state * 16807 % 2147483647; return state / 2147483647 }
         BEGIN {
             for (state = 12345; rows-- > 0;) {
