@@ -24,8 +24,8 @@ load helpers
 
 @test "regression metrics, on the test rows" {
     table '.y .pred .sd .set' '1 1 1 test' '2 2 1 test' '6 3 1 test' '0 99 1 train' | kp score > out.tsv
-    equal "$(values metric < out.tsv)" 'n rmse mae r2 coverage95 nlpd poisson_deviance'
-    near "$(sed '$d' out.tsv | values value)" '3 1.732051 1 0.357143 0.666667 2.418939' 1e-6
+    equal "$(values metric < out.tsv)" 'n rmse mae r2 coverage95 nlpd poisson_deviance pinball crps'
+    near "$(head -n 7 out.tsv | values value)" '3 1.732051 1 0.357143 0.666667 2.418939' 1e-6
 }
 
 @test "--task overrides the choice by distinct targets" {

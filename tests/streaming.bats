@@ -117,6 +117,15 @@ as_if_short() {
     grep -q '^auc' long.out
 }
 
+@test "score reads a long table's quantiles and means" {
+    SHORT=quantiles.tsv LONG=long-quantiles.tsv
+    awk -v OFS='\t' 'BEGIN { print ".y", ".set", ".pred", ".q=0.2", ".q=0.8", ".mean", ".cv", ".cv_q=0.8", ".cv_mean"
+        for (i = 0; i < 4000; i++) print i % 7, i % 3 ? "train" : "test", 3, i % 2, 5, i % 5, 2, i % 3 ? 4 : "NaN", 3 }' > $SHORT
+    padded $SHORT > $LONG
+    as_if_short score --cost-ratio 4
+    as_if_short score --cv --curve quantiles
+}
+
 @test "score reads a long table's classes a part at a time, and names a bad cell's line" {
     SHORT=many.tsv LONG=long-many.tsv
     kp synth friedman --rows 6000 | awk -F '\t' -v OFS='\t' '{ print $1 + $3 / 3, $2, (NR == 1 ? ".y" : "c" int(4 * $1)) }' |

@@ -22,6 +22,10 @@ static const Option OPTIONS[] = {
     {"--by", "NAME", "score each value of this column apart", .into = FIELD(ScoreSettings, by)},
     {"--weight", "NAME", "count each row as many times as this column says",
      .into = FIELD(ScoreSettings, weight)},
+    {"--cost-ratio", "R",
+     "add the mean cost, if a miss costs R and a false alarm 1; for values, a unit short and a "
+     "unit over",
+     .into = FIELD(ScoreSettings, cost_ratio), .range = POSITIVE},
     {"--against", "FILE",
      "subtract the metrics of another model's table of the same rows; with --ci, "
      "the interval is paired",
@@ -45,9 +49,10 @@ static const Tool TOOL = {
                    "calibration_slope, and the count positive:LABEL. A .class there overrides the "
                    "sign of .pred. Many classes: accuracy, macro_f1, and the counts "
                    "confusion:ACTUAL:PREDICTED; then, with .prob=LABEL, logloss, brier, ece, top2. "
-                   "After conformal: coverage, and width or set_size. Last, for counts with "
-                   "predictions above 0, or with --task count: poisson_deviance. An "
-                   "undefined value is NaN, with the reason on stderr.",
+                   "After conformal: coverage, and width or set_size. For counts with "
+                   "predictions above 0, or with --task count: poisson_deviance. With .q=LEVEL or "
+                   ".sd: pinball, crps. With .mean, or for the task count: total_ratio. With "
+                   "--cost-ratio: cost. An undefined value is NaN, with the reason on stderr.",
     .example = "kp synth blobs | kp split | kp linear --loss logistic | kp score --ci",
     .options = {{OPTIONS, 0}}};
 
@@ -57,6 +62,7 @@ int main(int argc, char **argv) {
     options_exclude(given, "--cv", "--set");
     options_exclude(given, "--curve", "--ci");
     options_exclude(given, "--curve", "--against");
+    options_exclude(given, "--curve", "--cost-ratio");
     Table *table = pipe_read_needed(&(Needs){score_plan, &settings, .thin = score_thin});
     if (settings.learner)
         unname_learner(table, settings.learner);

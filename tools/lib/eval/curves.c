@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "eval/clusters.h"
 #include "eval/proportion.h"
+#include "eval/row_losses.h"
 #include "numeric/array.h"
 
 #include <string.h>
@@ -123,6 +124,43 @@ Curve curve_coverage(const Scored *s) {
     FREE(covered.values);
     FREE(sizes.values);
     scored_free(&top);
+    return curve;
+}
+
+static Band share_interval(const double *is_in, const Scored *s, const Clusters *clusters) {
+    return wilson_interval(weighted_mean(is_in, s->weight, s->n),
+                           effective_rows(is_in, s->weight, clusters));
+}
+
+static void add_level(Curve *curve, const Scored *s, size_t k, const Clusters *clusters) {
+    double *quantiles = quantiles_at(s, k), *loss = NEW(double, s->n);
+    double *is_below = NEW(double, s->n), *is_at_most = NEW(double, s->n);
+    for (size_t i = 0; i < s->n; i++) {
+        is_below[i] = s->y[i] < quantiles[i];
+        is_at_most[i] = s->y[i] <= quantiles[i];
+        loss[i] = pinball_loss(s->levels[k], s->y[i], quantiles[i]);
+    }
+    add_row(curve, (double[]){[LEVEL_VALUE] = s->levels[k],
+                              [LEVEL_ROWS] = total_weight(s->weight, s->n),
+                              [LEVEL_OBSERVED] = weighted_mean(is_at_most, s->weight, s->n),
+                              [LEVEL_LOW] = share_interval(is_below, s, clusters).low,
+                              [LEVEL_HIGH] = share_interval(is_at_most, s, clusters).high,
+                              [LEVEL_BELOW] = weighted_mean(is_below, s->weight, s->n),
+                              [LEVEL_PINBALL] = weighted_mean(loss, s->weight, s->n)});
+    FREE(is_at_most);
+    FREE(is_below);
+    FREE(loss);
+    FREE(quantiles);
+}
+
+Curve curve_quantiles(const Scored *s) {
+    static const char *const NAMES[] = {"level", "n",     "observed", "low",
+                                        "high",  "below", "pinball"};
+    Curve curve = curve_new(NAMES, LEVEL_COLUMNS, s->level_count);
+    Clusters clusters = clusters_of(s->group, s->time, s->n);
+    for (size_t k = 0; k < s->level_count; k++)
+        add_level(&curve, s, k, &clusters);
+    clusters_free(&clusters);
     return curve;
 }
 

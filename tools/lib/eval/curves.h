@@ -27,5 +27,20 @@ Curve curve_pr(const Scored *scored);
 // intervals or sets hold, with Wilson's 95% interval, and their mean size.
 Curve curve_coverage(const Scored *scored);
 
+// For each level: the share of targets at or below its quantile, the share strictly below, and the
+// pinball loss. Where targets tie with the quantile, any level between the two shares is right, so
+// Wilson's 95% interval runs from the low end of the smaller share to the high end of the larger.
+enum {
+    LEVEL_VALUE,
+    LEVEL_ROWS,
+    LEVEL_OBSERVED,
+    LEVEL_LOW,
+    LEVEL_HIGH,
+    LEVEL_BELOW,
+    LEVEL_PINBALL,
+    LEVEL_COLUMNS
+};
+Curve curve_quantiles(const Scored *scored);
+
 // Equal bins of `prob` over [0, 1], or else of `pred` over its range.
 Curve curve_histogram(const Scored *scored);

@@ -209,6 +209,17 @@ static void add_many_classes(Metrics *metrics, const Scored *s) {
         add_class_probabilities(metrics, s);
 }
 
+static void add_mean_loss(Metrics *metrics, const char *name, const double *losses,
+                          const Scored *s) {
+    if (losses)
+        add_metric(metrics, name, weighted_mean(losses, s->weight, s->n));
+}
+
+static double total_ratio(const Scored *s) {
+    const double actual = weighted_mean(s->y, s->weight, s->n);
+    return actual != 0 ? weighted_mean(s->mean, s->weight, s->n) / actual : NAN;
+}
+
 Metrics metrics_of(const Scored *s) {
     Metrics metrics = {0};
     add_metric(&metrics, "n", (double)s->n);
@@ -225,6 +236,11 @@ Metrics metrics_of(const Scored *s) {
     }
     if (s->are_counts)
         add_metric(&metrics, "poisson_deviance", poisson_deviance(s));
+    add_mean_loss(&metrics, "pinball", s->pinball, s);
+    add_mean_loss(&metrics, "crps", s->crps, s);
+    if (s->mean)
+        add_metric(&metrics, "total_ratio", total_ratio(s));
+    add_mean_loss(&metrics, "cost", s->cost, s);
     return metrics;
 }
 
@@ -238,6 +254,7 @@ Band metric_range(const char *name) {
             return (Band){0, 1};
     if (text_equals(name, "r2"))
         return (Band){-INFINITY, 1};
-    const bool has_sign = text_equals(name, "nlpd") || text_equals(name, "calibration_slope");
+    const bool has_sign = text_equals(name, "nlpd") || text_equals(name, "calibration_slope") ||
+                          text_equals(name, "total_ratio");
     return (Band){has_sign ? -INFINITY : 0, INFINITY};
 }

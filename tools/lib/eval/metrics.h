@@ -4,7 +4,7 @@
 #include "eval/proportion.h"
 #include "eval/scored.h"
 
-enum { MOST_METRICS = 17 };
+enum { MOST_METRICS = 18 };
 
 typedef struct {
     size_t count;

@@ -57,6 +57,11 @@ Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
     part.size = gather_any(scored->size, 1, rows, count);
     part.marks = gather_any(scored->marks, MARKS, rows, count);
     part.weight = gather_any(scored->weight, 1, rows, count);
+    part.quantiles = gather_any(scored->quantiles, scored->level_count, rows, count);
+    part.mean = gather_any(scored->mean, 1, rows, count);
+    part.pinball = gather_any(scored->pinball, 1, rows, count);
+    part.crps = gather_any(scored->crps, 1, rows, count);
+    part.cost = gather_any(scored->cost, 1, rows, count);
     part.group = scored->group ? gather_counts(scored->group, rows, count) : NULL;
     part.time = scored->time ? gather_counts(scored->time, rows, count) : NULL;
     return part;
@@ -88,4 +93,9 @@ void scored_free(Scored *scored) {
     FREE(scored->weight);
     FREE(scored->group);
     FREE(scored->time);
+    FREE(scored->quantiles);
+    FREE(scored->mean);
+    FREE(scored->pinball);
+    FREE(scored->crps);
+    FREE(scored->cost);
 }

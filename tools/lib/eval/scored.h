@@ -22,6 +22,14 @@ typedef struct {
     double *marks;          // optional, with labels: MARKS numbers for each row
     double *weight;         // optional, and positive: a row counts as that many copies
     size_t *group, *time;   // optional, as clusters_of takes them
+
+    // Optional, with values:
+    size_t level_count;
+    const double *levels; // rising; they are borrowed
+    double *quantiles;    // one for each level in each row; NULL for those of the normal of `sd`
+    double *mean;         // what should add up to the targets' total
+
+    double *pinball, *crps, *cost; // optional: each row's loss
 } Scored;
 
 // A class number; of two classes, 1 is the positive one.

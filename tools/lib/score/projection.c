@@ -7,7 +7,8 @@
 #include "frame/rows.h"
 #include "score/settings.h"
 
-static const char *const SCORED[] = {".pred", ".sd", ".prob", ".class", ".low", ".high", NULL};
+static const char *const SCORED[] = {".pred", ".sd",   ".prob", ".class",
+                                     ".low",  ".high", ".mean", NULL};
 
 // The task and its labels are inferred from all rows, and not only from those that are scored.
 static bool is_read_in_all_rows(const Table *table, const Column *column,
@@ -25,8 +26,9 @@ static bool is_read_in_all_rows(const Table *table, const Column *column,
     return text_equals(role, "class") || text_equals(role, FIT_TASK);
 }
 
-static bool is_of_a_class(const Column *column) {
-    return role_after(column, NULL, "prob=") || role_after(column, NULL, "in=");
+static bool is_one_of_many(const Column *column) {
+    return role_after(column, NULL, "prob=") || role_after(column, NULL, "in=") ||
+           role_after(column, NULL, "q=");
 }
 
 // The header, with its columns dropped and renamed as they will be when they are scored.
@@ -51,7 +53,7 @@ void score_plan(const void *given, Table *head) {
     for (Column **column = header->columns; column < header->columns + header->width; column++)
         if ((*column)->need == NEEDS_TEXT || text_is_among((*column)->name, SCORED))
             column_need_text(head->columns[(*column)->origin - 1]);
-        else if (is_of_a_class(*column))
+        else if (is_one_of_many(*column))
             head->columns[(*column)->origin - 1]->need = NEEDS_NUMBERS_OR_GAPS;
     table_free(header);
     for (size_t c = 0; c < head->width; c++)

@@ -9,6 +9,7 @@
 #include "frame/rows.h"
 #include "frame/weights.h"
 #include "numeric/array.h"
+#include "score/cost.h"
 #include "score/sheet.h"
 #include "table/cells.h"
 #include "table/projected.h"
@@ -21,6 +22,10 @@ static void check_curve(int curve, const Scoring *scoring) {
     const bool needs_two = curve == CURVE_ROC || curve == CURVE_PR || curve == CURVE_RELIABILITY;
     if (curve == CURVE_COVERAGE && !s->covered)
         fail_with(RUN_CONFORMAL_FIRST, "the curve '%s' needs intervals or sets", name);
+    if (curve == CURVE_QUANTILES && s->classes > 0)
+        fail("the curve '%s' needs values, and not classes", name);
+    if (curve == CURVE_QUANTILES && s->level_count == 0)
+        fail_with(ASK_FOR_QUANTILES, "the curve '%s' needs columns '.q=LEVEL', or '.sd'", name);
     if (curve == CURVE_CONFUSION && s->classes == 0)
         fail("the curve '%s' needs classes", name);
     if (curve == CURVE_CONFUSION && scoring->label_count < s->classes)
@@ -114,6 +119,19 @@ static size_t *choose_rows(Table *table, const ScoreSettings *settings, size_t *
     return rows;
 }
 
+// The pinball loss is smaller at the outer levels, so means over unlike levels do not compare.
+static void drop_unlike_pinball(const Scored *own, Scored *rival, const char *name) {
+    if (!own->pinball || !rival->pinball ||
+        (own->level_count == rival->level_count &&
+         memcmp(own->levels, rival->levels, own->level_count * sizeof(double)) == 0))
+        return;
+    note("%s and the input have quantiles at different levels, so pinball is left out; compare "
+         "their crps",
+         name);
+    FREE(rival->pinball);
+    rival->pinball = NULL;
+}
+
 void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *settings) {
     size_t n = 0, *rows = choose_rows(table, settings, &n);
     const Column *weights = sole_column(table, settings->weight);
@@ -140,6 +158,13 @@ void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *set
             memcmp(own.scored.y, other.scored.y, n * sizeof(double)) != 0)
             fail_with(NAME_THE_SAME_POSITIVE, "%s and the input differ in which label is positive",
                       settings->rival_name);
+        drop_unlike_pinball(&own.scored, &other.scored, settings->rival_name);
+    }
+    if (!isnan(settings->cost_ratio)) {
+        own.scored.cost = row_costs(&own.scored, settings->cost_ratio, "the input");
+        if (rival)
+            other.scored.cost =
+                row_costs(&other.scored, settings->cost_ratio, settings->rival_name);
     }
     check_curve(settings->curve, &own);
     write_scores(out, table, rows, &own, rival ? &other.scored : NULL, settings);

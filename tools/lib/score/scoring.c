@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "eval/row_losses.h"
 #include "frame/prediction_columns.h"
 #include "frame/prediction_names.h"
+#include "frame/quantile_columns.h"
 #include "frame/roles.h"
 #include "numeric/array.h"
 #include "table/cells.h"
@@ -111,6 +113,32 @@ static bool look_like_counts(const Scored *s) {
     return true;
 }
 
+static void take_distribution(Scoring *scoring, const Table *table, const size_t *rows) {
+    Scored *s = &scoring->scored;
+    QuantileColumns found = quantile_columns(table);
+    if (found.count > 0) {
+        s->level_count = found.count;
+        s->levels = scoring->levels = COPY(double, found.levels, found.count);
+        s->quantiles = read_quantiles(&found, rows, s->n);
+    } else if (s->sd) {
+        s->level_count = DECILES;
+        s->levels = scoring->levels = decile_levels();
+    }
+    quantile_columns_free(&found);
+    if (s->level_count > 0) {
+        s->pinball = pinball_losses(s);
+        s->crps = crps_losses(s);
+    }
+}
+
+static void take_means(Scored *s, const Table *table, const size_t *rows, int task) {
+    const Column *mean = table_find(table, ".mean");
+    if (mean)
+        s->mean = column_numbers(mean, rows, s->n, "a scored row needs a mean");
+    else if (task == TASK_COUNT)
+        s->mean = COPY(double, s->pred, s->n);
+}
+
 static void take_values(Scored *s, const Table *table, const size_t *rows, int task) {
     const Column *sd = table_find(table, ".sd");
     s->pred = predictions_of(table, rows, s->n);
@@ -194,6 +222,8 @@ Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int tas
     const TaskSchema schema = task_schema(table, task);
     if (schema.kind == PREDICTS_VALUES) {
         take_values(s, table, rows, schema.stated);
+        take_means(s, table, rows, schema.stated);
+        take_distribution(&scoring, table, rows);
     } else if (schema.kind == PREDICTS_TWO_CLASSES) {
         take_two_classes(&scoring, table, rows);
         if (schema.stated == TASK_BY_TARGET && !s->prob)
@@ -210,5 +240,6 @@ Scoring scoring_of(const Table *table, const size_t *rows, size_t count, int tas
 
 void scoring_free(Scoring *scoring) {
     scored_free(&scoring->scored);
+    FREE(scoring->levels);
     texts_free(scoring->labels, scoring->label_count);
 }

@@ -8,7 +8,8 @@
 typedef struct {
     Scored scored;
     size_t label_count;
-    char **labels; // of the target and .class together; of two, the second is positive
+    char **labels;  // of the target and .class together; of two, the second is positive
+    double *levels; // which `scored` borrows
 } Scoring;
 
 // `rows` must rise, and all have a target.

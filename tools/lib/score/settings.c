@@ -2,16 +2,23 @@
 
 #include "frame/rows.h"
 
-const char *const CURVE_NAMES[] = {
-    [CURVE_RELIABILITY] = "reliability", [CURVE_ROC] = "roc",
-    [CURVE_DECILES] = "deciles",         [CURVE_HISTOGRAM] = "histogram",
-    [CURVE_CONFUSION] = "confusion",     [CURVE_PR] = "pr",
-    [CURVE_COVERAGE] = "coverage",       NULL};
+#include <math.h>
+
+const char *const CURVE_NAMES[] = {[CURVE_RELIABILITY] = "reliability",
+                                   [CURVE_ROC] = "roc",
+                                   [CURVE_DECILES] = "deciles",
+                                   [CURVE_HISTOGRAM] = "histogram",
+                                   [CURVE_CONFUSION] = "confusion",
+                                   [CURVE_PR] = "pr",
+                                   [CURVE_COVERAGE] = "coverage",
+                                   [CURVE_QUANTILES] = "quantiles",
+                                   NULL};
 
 const ScoreSettings SCORE_DEFAULTS = {.set = SET_NOT_CHOSEN,
                                       .task = TASK_BY_TARGET,
                                       .curve = NO_CURVE,
                                       .bins = 10,
+                                      .cost_ratio = NAN,
                                       .resamples = 1000};
 
 int asked_set(const ScoreSettings *settings) {
@@ -19,5 +26,6 @@ int asked_set(const ScoreSettings *settings) {
 }
 
 bool has_intervals(const ScoreSettings *settings) {
-    return settings->wants_ci || settings->curve == CURVE_COVERAGE;
+    return settings->wants_ci || settings->curve == CURVE_COVERAGE ||
+           settings->curve == CURVE_QUANTILES;
 }

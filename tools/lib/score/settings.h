@@ -12,7 +12,8 @@ enum {
     CURVE_HISTOGRAM,
     CURVE_CONFUSION,
     CURVE_PR,
-    CURVE_COVERAGE
+    CURVE_COVERAGE,
+    CURVE_QUANTILES
 };
 extern const char *const CURVE_NAMES[];
 
@@ -24,6 +25,7 @@ typedef struct {
     NameList by;            // a column whose values are scored apart, or none
     NameList weight;        // a column, or none
     const char *rival_name; // what to call the rival in a message
+    double cost_ratio;      // of a miss to a false alarm, or NaN for no cost
     bool wants_ci;
     bool is_out_of_fold; // scores out-of-fold columns, on the rows that have them
     size_t resamples, seed;

@@ -42,6 +42,8 @@ static Undefined why_undefined(const char *metric, const Scored *s) {
         return (Undefined){.metric = metric, .reason = "a .sd is zero"};
     if (text_equals(metric, "poisson_deviance"))
         return (Undefined){.metric = metric, .reason = "a prediction is not above 0"};
+    if (text_equals(metric, "total_ratio"))
+        return (Undefined){.metric = metric, .reason = "the targets add up to 0"};
     if (text_equals(metric, "precision"))
         return (Undefined){.metric = metric, .reason = "no row is called positive"};
     if (text_equals(metric, "calibration_slope"))
@@ -133,7 +135,8 @@ static void write_curve(ScoreSheet *sheet, const char *group, const Scored *s) {
                                                       [CURVE_DECILES] = curve_deciles,
                                                       [CURVE_HISTOGRAM] = curve_histogram,
                                                       [CURVE_PR] = curve_pr,
-                                                      [CURVE_COVERAGE] = curve_coverage};
+                                                      [CURVE_COVERAGE] = curve_coverage,
+                                                      [CURVE_QUANTILES] = curve_quantiles};
     const Curve curve = MAKERS[sheet->settings->curve](s);
     write_header_once(sheet, curve.names, curve.columns);
     for (size_t r = 0; r < curve.rows; r++) {
