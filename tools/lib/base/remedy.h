@@ -121,7 +121,12 @@ static const char CALIBRATE_FIRST[] = "pipe the table through platt first";
 static const char COMPARE_THE_SAME_ROWS[] = "--against needs the same rows and split";
 
 // Counts and dates
-static const char LOG_THE_EXPOSURE[] = "--offset takes the logarithm of an exposure";
+static const char LOG_THE_EXPOSURE[] =
+    "--offset takes the logarithm of an exposure, and --exposure takes one as it stands";
+static const char KEEP_THE_EXPOSURE_RAW[] =
+    "if it was standardised, --ignore the column at the head of the pipe; if it is a logarithm, "
+    "give it to --offset";
+static const char DROP_UNEXPOSED_ROWS[] = "drop the rows that had no exposure";
 static const char IGNORE_THE_OFFSET[] = "--ignore the column at the head of the pipe";
 static const char COPY_THE_OFFSET[] = "copy the column with --keep, as for the fit";
 static const char LOWER_THE_POWER[] = "a --power below 2 allows zeros";

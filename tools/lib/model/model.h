@@ -27,8 +27,9 @@ typedef struct {
 typedef struct {
     size_t p, classes; // no classes for regression, signed or not
     char **features, **labels;
-    size_t *levels; // optional: of each feature, as Data has them
-    char *offset;   // the column, if a fit of counts has one
+    size_t *levels;   // optional: of each feature, as Data has them
+    char *offset;     // the column, if a fit of counts has one
+    bool is_exposure; // that column holds the exposure, and the offset is its logarithm
 } Names;
 
 void names_free(Names *names);

@@ -94,6 +94,8 @@ static void add_offset(Inputs *inputs, const Chain *chain, const Dictionary *kno
     if (last_of_part(&before, LEARNS) && is_prediction_name(summary->names.offset))
         return; // an earlier stage writes it, so new rows need not have it
     const size_t input = dictionary_find(known, summary->names.offset);
+    if (summary->names.is_exposure)
+        inputs->exposure = input == ABSENT ? summary->names.offset : inputs->names[input];
     if (input == ABSENT) {
         inputs->offset_learner = learner;
         add_input(inputs, summary->names.offset,
@@ -101,7 +103,8 @@ static void add_offset(Inputs *inputs, const Chain *chain, const Dictionary *kno
         return;
     }
     Profile *profile = &inputs->encodings[input].profile;
-    if (profile->low == summary->offset_profile.low) // so no stage has rescaled it
+    // Equal ranges show that no stage has rescaled it.
+    if (!inputs->exposure && profile->low == summary->offset_profile.low)
         profile->ceiling = summary->offset_profile.ceiling;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     Encoding *encodings; // views; a column that is not encoded is a plain number
     // Optional: a learner whose offset is not a feature. The offset is then the last input.
     const Stage *offset_learner;
+    const char *exposure; // optional: the one of `names` that is an exposure, and may have no gap
 } Inputs;
 
 Inputs inputs_of(const Chain *chain);

@@ -6,6 +6,7 @@
 #include "frame/roles.h"
 #include "pipeline/imputation.h"
 #include "stage/learner.h"
+#include "stage/offset.h"
 #include "stage/shift_check.h"
 #include "table/cells.h"
 
@@ -41,6 +42,8 @@ static char **inspect(Predicting *predicting, Imputation *imputation) {
     char **texts = NEW(char *, table->rows);
     for (size_t d = 0; d < inputs->count; d++) {
         const Encoding *encoding = &inputs->encodings[d];
+        if (inputs->names[d] == inputs->exposure) // fails before a stage can fill a gap
+            FREE(offset_values(columns[d], true));
         if (encoding->was_blank)
             keep_only_numbers(columns[d]);
         Caution *found = encoding_inspect(encoding, columns[d], &predicting->cautions[d]);

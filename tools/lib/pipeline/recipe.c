@@ -136,6 +136,21 @@ static void warn_of_weights_as_features(const Recipe *recipe, const Table *table
     }
 }
 
+// A stage that prepares the features would scale an exposure, or fill its gaps. A loaded stage may
+// need the column under its own name.
+static void set_exposures_aside(const Recipe *recipe, Table *table) {
+    bool is_prepared = false;
+    for (size_t k = 0; k < recipe->count && !recipe->steps[k]->load_path; k++) {
+        const NameList exposure = recipe->steps[k]->learner.training.exposure;
+        const char *name = last_name(exposure);
+        if (is_prepared && name && table_find(table, name))
+            roles_rename(
+                table,
+                &(RoleNames){.ignored = {.source = exposure.source, .count = 1, .texts = &name}});
+        is_prepared |= part_at(recipe, k) == PREPARES;
+    }
+}
+
 // Those of the whole and of the first step, either of which may name the target.
 static TypedTarget assign_first_roles(const Recipe *recipe, Table *table) {
     const RoleNames *first = &recipe->steps[0]->common.roles;
@@ -146,6 +161,7 @@ static TypedTarget assign_first_roles(const Recipe *recipe, Table *table) {
     const Listener listener = listener_for(recipe->steps[0]), *outer = set_listener(&listener);
     roles_rename(table, first);
     set_listener(outer);
+    set_exposures_aside(recipe, table);
     warn_of_weights_as_features(recipe, table);
     const TypedTarget target = typed_target_of(table, name, recipe->positive);
     FREE(name);

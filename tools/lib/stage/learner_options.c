@@ -26,6 +26,11 @@ static const Option WEIGHT_OPTIONS[] = {
     {0}};
 
 static const Option OFFSET_OPTIONS[] = {
+    {"--exposure", "NAME",
+     "multiply the expected count or amount by this column, such as the years at risk, which must "
+     "be above 0. "
+     "--ignore it at the head of the pipe",
+     .into = FIELD(LearnerSettings, training.exposure)},
     {"--offset", "NAME",
      "add this column to the logarithm of the expected count, as R's glm does: it is the logarithm "
      "of an exposure. --ignore it at the head of the pipe",
@@ -106,8 +111,11 @@ void learner_check_options(const Options *given, const ModelType *type, LearnerS
         fail_usage("--signed is for two labels, and this is a fit of counts or amounts");
     if (option_given(given, "--power") && type->task(learner->model).power == 0 && !is_loaded)
         fail_usage("--power is for --loss tweedie");
-    if (option_given(given, "--offset") && task != TASK_COUNTS && !is_loaded)
-        fail_usage("--offset is for a Poisson or Tweedie fit");
+    options_exclude(given, "--offset", "--exposure");
+    const char *for_counts =
+        first_given(given, (const char *const[]){"--offset", "--exposure", NULL});
+    if (for_counts && task != TASK_COUNTS && !is_loaded)
+        fail_usage("%s is for a Poisson or Tweedie fit", for_counts);
     const char *for_encoding =
         first_given(given, (const char *const[]){"--categorical", "--date-format", NULL});
     if (for_encoding && !type->takes_categories && !is_loaded)

@@ -12,7 +12,33 @@ static const double LARGEST_OFFSET = 40;
 static const double WIDEST_SPAN = 20; // exposures that differ 500-million-fold
 static const double CLEAR_GAIN = 5;   // in nats
 
-double *offset_values(const Column *column) {
+// The commonest exposure is a spike if it is this many times as common as the next, among at least
+// so many distinct ones.
+enum { SPIKE_RATIO = 3, FEWEST_DISTINCT = 10 };
+
+// Standardising makes some exposures negative, or all of them 0.
+static double *log_exposures(const Column *column) {
+    const size_t n = column->table->rows;
+    double *values = column_numbers(column, NULL, n, "every row needs an exposure");
+    const bool may_be_rescaled =
+        n > 0 && (smallest(values, n) < 0 || (n > 1 && largest(values, n) == 0));
+    for (size_t i = 0; i < n; i++) {
+        if (values[i] <= 0)
+            fail_at_cell_with(may_be_rescaled ? KEEP_THE_EXPOSURE_RAW : DROP_UNEXPOSED_ROWS, column,
+                              i, "is not above 0, so it is not an exposure");
+        values[i] = log(values[i]);
+        if (fabs(values[i]) > LARGEST_OFFSET)
+            fail_at_cell(
+                column, i,
+                text_format("is too far from 1 for an exposure, which must be from %.0e to %.0e",
+                            exp(-LARGEST_OFFSET), exp(LARGEST_OFFSET)));
+    }
+    return values;
+}
+
+double *offset_values(const Column *column, bool is_exposure) {
+    if (is_exposure)
+        return log_exposures(column);
     double *offset = column_numbers(column, NULL, column->table->rows, "every row needs an offset");
     for (size_t i = 0; i < column->table->rows; i++)
         if (fabs(offset[i]) > LARGEST_OFFSET)
@@ -27,16 +53,17 @@ Column *saved_offset_column(const Table *table, const Names *names) {
     Column *column = table_find(table, names->offset);
     if (column)
         return column;
+    const char *role = names->is_exposure ? "the model's exposure" : "the model's offset";
     const char *bare = names->offset + (names->offset[0] == '.');
     for (size_t d = 0; d < names->p; d++)
         if (text_equals(names->features[d], bare))
-            fail_with(COPY_THE_OFFSET, "the table has no column '%.200s', the model's offset",
-                      names->offset);
-    return sole_column(table, (NameList){"the model's offset", 1, &bare});
+            fail_with(COPY_THE_OFFSET, "the table has no column '%.200s', %s", names->offset, role);
+    return sole_column(table, (NameList){role, 1, &bare});
 }
 
 double *saved_offset_values(const Table *table, const Names *names) {
-    return names->offset ? offset_values(saved_offset_column(table, names)) : NULL;
+    return names->offset ? offset_values(saved_offset_column(table, names), names->is_exposure)
+                         : NULL;
 }
 
 static bool is_standardized(const Table *table, const Column *column) {
@@ -89,4 +116,37 @@ void offset_review(const Table *table, const Column *column, const Data *train) 
                   column->name);
     else if (looks_like_exposure(train))
         warn_with(LOG_THE_EXPOSURE, "column '%.200s' looks like a raw exposure", column->name);
+}
+
+// Whether far more values are at the median than anywhere else. The least and the greatest are left
+// out, as many exposures are a whole term.
+static bool has_spike_at_median(const double *sorted, size_t n) {
+    size_t distinct = 0, at_median = 0, elsewhere = 0;
+    for (size_t first = 0, end = 0; first < n; first = end, distinct++) {
+        while (end < n && sorted[end] == sorted[first])
+            end++;
+        if (first == 0 || end == n)
+            continue;
+        if (sorted[first] == sorted[n / 2])
+            at_median = end - first;
+        else
+            elsewhere = max_size(elsewhere, end - first);
+    }
+    return distinct >= FEWEST_DISTINCT && at_median >= SPIKE_RATIO * elsewhere;
+}
+
+void exposure_review(const Column *column) {
+    if (column->name[0] == '.')
+        return;
+    size_t count = 0, *rows = train_rows(column->table, &count);
+    double *exposure = column_numbers(column, rows, count, ""),
+           *sorted = sorted_copy(exposure, count);
+    if (has_spike_at_median(sorted, count))
+        warn_with(IGNORE_THE_OFFSET,
+                  "column '%.200s' often has its median, %g, so encode may have filled gaps in the "
+                  "exposure",
+                  column->name, sorted[count / 2]);
+    FREE(sorted);
+    FREE(exposure);
+    FREE(rows);
 }

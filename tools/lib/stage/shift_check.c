@@ -15,8 +15,8 @@ static const double CONSTANT_SD = 1e-6, NARROW_SD = 0.4;
 struct ShiftCheck {
     const TrainSummary *summary;
     size_t rows;
-    Cautions
-        *cautions; // of each column that it reads, and then the offset; NULL if ranges go unchecked
+    Cautions *cautions; // of each column that it reads; NULL if ranges go unchecked
+    Cautions offset_cautions;
     double *sums, *squares; // of each feature's distance from its range's low end
     size_t label_count;     // distinct, counted only up to 3
     char *labels[3], *foreign;
@@ -27,7 +27,7 @@ ShiftCheck *shift_check_new(const TrainSummary *summary, bool checks_ranges) {
     const size_t p = summary->names.p;
     const ShiftCheck empty = {
         .summary = summary,
-        .cautions = checks_ranges ? NEW(Cautions, max_size(p, summary->encoder.p) + 1) : NULL,
+        .cautions = checks_ranges ? NEW(Cautions, max_size(p, summary->encoder.p)) : NULL,
         .sums = NEW(double, p),
         .squares = NEW(double, p)};
     return COPY(ShiftCheck, &empty, 1);
@@ -57,14 +57,17 @@ static void add_labels(ShiftCheck *check, const Table *batch) {
 static void count_out_of_range(Cautions *cautions, const TrainSummary *summary, const Table *batch,
                                const double *x) {
     const size_t p = summary->names.p;
-    double *offset = saved_offset_values(batch, &summary->names);
-    for (size_t i = 0; i < batch->rows; i++) {
+    for (size_t i = 0; i < batch->rows; i++)
         for (size_t d = 0; d < p; d++)
             cautions[d].rows[CELL_OUT_OF_RANGE] +=
                 !profile_holds(&summary->profiles[d], x[i * p + d]);
-        cautions[p].rows[CELL_OUT_OF_RANGE] +=
-            offset && !profile_holds(&summary->offset_profile, offset[i]);
-    }
+}
+
+static void count_far_offsets(Cautions *cautions, const TrainSummary *summary, const Table *batch) {
+    double *offset = saved_offset_values(batch, &summary->names);
+    for (size_t i = 0; offset && i < batch->rows; i++)
+        cautions->rows[CELL_OUT_OF_RANGE] += !profile_holds(
+            &summary->offset_profile, summary->names.is_exposure ? exp(offset[i]) : offset[i]);
     FREE(offset);
 }
 
@@ -84,6 +87,8 @@ void shift_check_add(ShiftCheck *check, const Table *batch, const double *x) {
         encoder_inspect(&summary->encoder, batch, check->cautions);
     else if (check->cautions)
         count_out_of_range(check->cautions, summary, batch, x);
+    if (check->cautions)
+        count_far_offsets(&check->offset_cautions, summary, batch);
 }
 
 // Shares from 0 to 1 lie inside the range of z-scores, and show only by their narrow spread. A
@@ -116,9 +121,6 @@ static bool judge_ranges(const TrainSummary *summary, const Cautions *cautions) 
             warn_of_cautions(names->features[d], &(Encoding){.profile = summary->profiles[d]},
                              &cautions[d], "", CHECK_EARLIER_STAGES);
     summarize_withheld(&limit, MESSAGE_WARNING, "values are far outside the train rows'");
-    if (has_cautions(&cautions[names->p]))
-        warn_of_cautions(names->offset, &(Encoding){.profile = summary->offset_profile},
-                         &cautions[names->p], "", LOG_THE_EXPOSURE);
     return limit.count > 0;
 }
 
@@ -158,6 +160,10 @@ void shift_check_close(ShiftCheck *check) {
     const TrainSummary *summary = check->summary;
     judge_labels(check);
     const bool has_warned = check->cautions && judge_ranges(summary, check->cautions);
+    if (has_cautions(&check->offset_cautions))
+        warn_of_cautions(summary->names.offset, &(Encoding){.profile = summary->offset_profile},
+                         &check->offset_cautions, "",
+                         summary->names.is_exposure ? NO_REMEDY : LOG_THE_EXPOSURE);
     if (summary->low && !has_warned && are_most_narrow(check))
         warn_with(CHECK_EARLIER_STAGES, "most features vary far less than in the train rows");
     for (size_t k = 0; k < check->label_count; k++)

@@ -32,6 +32,17 @@ static void profile_feature(void *context, size_t d) {
     FREE(sample);
 }
 
+// It has no donors, as a missing exposure is an error.
+static Profile profile_of_exposures(const Data *train) {
+    double *exposure = NEW(double, train->n);
+    for (size_t i = 0; i < train->n; i++)
+        exposure[i] = exp(train->offset[i]);
+    Profile profile = profile_of(exposure, train->n);
+    profile_free(&profile);
+    FREE(exposure);
+    return profile;
+}
+
 static void take_profiles(TrainSummary *summary, const Data *train) {
     size_t own = 0, all = 0, *rows = own_profile_rows(train, &own, &all);
     double *x = data_rows(train, rows, own);
@@ -43,7 +54,9 @@ static void take_profiles(TrainSummary *summary, const Data *train) {
     FREE(x);
     FREE(rows);
     if (train->offset)
-        summary->offset_profile = profile_of_logarithms(train->offset, train->n);
+        summary->offset_profile = summary->names.is_exposure
+                                      ? profile_of_exposures(train)
+                                      : profile_of_logarithms(train->offset, train->n);
 }
 
 void train_summary_measure(TrainSummary *summary, const Data *train,
@@ -107,6 +120,8 @@ void train_summary_store(Archive *file, TrainSummary *summary) {
     if (file->version < 2)
         return;
     store_optional_text(file, "offset", &summary->names.offset);
+    if (summary->names.offset)
+        store_optional_flag(file, "is-exposure", &summary->names.is_exposure);
     store_texts(file, "signs", &summary->sign_labels, &summary->signs);
     archive_check(file, summary->signs == 0 || summary->signs == 2, "signs");
     bool has_ranges = summary->low != NULL;

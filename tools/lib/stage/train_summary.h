@@ -12,7 +12,7 @@ typedef struct {
     char **sign_labels; // of −1 and +1
     // Of each feature in the train rows. Under MPI, sd is of this rank's rows.
     double *low, *high, *sd;
-    // Of each feature, and of the offset. Format 2 has only the features' ranges.
+    // Of each feature, and of the offset or the exposure. Format 2 has only the features' ranges.
     Profile *profiles, offset_profile;
 } TrainSummary;
 

@@ -135,8 +135,7 @@ static double *target_amounts(const Table *table, const size_t *rows, size_t cou
     return y;
 }
 
-static void take_counts(Training *training, const Table *table, double power,
-                        const Column *offset) {
+static void take_counts(Training *training, const Table *table, double power) {
     Data *data = &training->data;
     data->are_counts = true;
     data->power = power;
@@ -144,11 +143,16 @@ static void take_counts(Training *training, const Table *table, double power,
                         : target_counts(table, training->rows, data->n);
     if (global_count(data, sum(data->y, data->n) > 0) == 0)
         fail("column '.y' is 0 in every train row, so there is no rate to fit");
-    if (!offset)
-        return;
-    training->offset = offset_values(offset);
+}
+
+static void take_offset(Training *training, const Column *column, bool is_exposure) {
+    Data *data = &training->data;
+    training->offset = offset_values(column, is_exposure);
     data->offset = gather(training->offset, 1, training->rows, data->n);
-    offset_review(table, offset, data);
+    if (is_exposure)
+        exposure_review(column);
+    else
+        offset_review(column->table, column, data);
 }
 
 // Whether a later tool would take the target for classes, and the fitted values for their scores.
@@ -176,7 +180,7 @@ static void take_targets(Training *training, const TrainingSettings *settings, c
     if (settings->is_balanced)
         fail_usage_with(SEE_SIGNED, "this fit is a regression");
     if (task.kind == TASK_COUNTS)
-        take_counts(training, table, task.power, sole_column(table, settings->offset));
+        take_counts(training, table, task.power);
     else
         data->y = column_numbers_with(SIGN_THE_LABELS, y, training->rows, data->n);
     if (data->are_counts || is_mistakable(data, counts))
@@ -301,10 +305,12 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     const Column *y = target_column(table);
     const Column *weight = chosen_weights(settings, table);
     const Column *weight_source = settings->weight.count > 0 ? weight : source_of_weights(table);
-    const Column *offset = sole_column(table, settings->offset);
-    if (offset == y)
-        fail_usage("the target cannot be its own offset");
     Names *names = &summary->names;
+    names->is_exposure = settings->exposure.count > 0;
+    const Column *offset =
+        sole_column(table, names->is_exposure ? settings->exposure : settings->offset);
+    if (offset == y)
+        fail_usage("the target cannot be its own %s", names->is_exposure ? "exposure" : "offset");
     names->offset = offset ? text_copy(offset->name) : NULL;
     names->features = feature_names(table, weight_source, offset, &names->p);
     if (task.expression)
@@ -313,6 +319,8 @@ Training training_of(const TrainingSettings *settings, const Table *table, Task 
     Data *data = &training.data;
     take_features(&training, settings, table, summary);
     take_targets(&training, settings, table, task, summary);
+    if (offset)
+        take_offset(&training, offset, names->is_exposure);
     take_dependence(&training, table);
     data->robust_stats = training.robust_stats = data_robust_stats(data);
     train_summary_measure(summary, data, training.robust_stats);

@@ -15,6 +15,7 @@ typedef struct {
     const char *date_format;  // and how dates are written, or NULL
     NameList weight;          // a column, or none
     NameList offset;          // likewise, for counts
+    NameList exposure;        // in place of that, its exponential
     const Communicator *comm; // if other ranks hold the rest of the table
 } TrainingSettings;
 
