@@ -12,9 +12,9 @@ drawn() {
         BEGIN { uniform(); uniform(); '"$2"' }'
 }
 
-# Negative binomial counts of dispersion 1/2, whose mean is .mean.
+# Negative binomial counts of dispersion 1/2, whose mean is .truth.
 bursts() {
-    drawn 1 'print "x", "z", ".y", ".mean", ".log_time"
+    drawn 1 'print "x", "z", ".y", ".truth", ".log_time"
         for (i = 0; i < 400; i++) {
             x = uniform(); t = '"${1:-0}"' * normal(); m = exp(1 + 2 * x + t)
             print x, uniform(), poisson(m * -log(uniform() * uniform()) / 2), m, t
@@ -23,7 +23,7 @@ bursts() {
 
 # The most likely one on a grid, given the true means.
 dispersion_about_mean() {
-    pick .y .mean | awk 'NR > 1 {
+    pick .y .truth | awk 'NR > 1 {
             for (g = 1; g <= 100; g++) {
                 r = 100 / g
                 for (k = 0; k < $1; k++) total[g] += log(r + k)
@@ -44,7 +44,7 @@ worst_ratio() {
         read -ra words <<< "$case"
         kp gp --likelihood poisson "${words[@]:1}" --report fit.tsv --save model < "${words[0]}.tsv" > out.tsv
         near "$(fact dispersion < fit.tsv)" "$(keep .set train < out.tsv | dispersion_about_mean)" 0.03
-        between "$(worst_ratio .pred .mean < out.tsv)" 1 1.5
+        between "$(worst_ratio .pred .truth < out.tsv)" 1 1.5
         between "$(edit '{ print $0, NR == 1 ? ".true" : sqrt($4 + $4 ^ 2 / 2) }' out.tsv | worst_ratio .sd .true)" 1 1.5
         kp gp --load model < "${words[0]}.tsv" | cmp - out.tsv
     done
@@ -66,16 +66,16 @@ worst_ratio() {
 # visits [AWK-EXPRESSION]: 6 visits of each of 80 people. Their own effects, u, have a variance of 1,
 # and age says nothing but who they are. The target is a function of f = 3x + u.
 visits() {
-    drawn 1 'print "id", "age", "x", ".y", ".mean"
+    drawn 1 'print "id", "age", "x", ".y", ".truth"
         for (id = 0; id < 80; id++) {
             age = 3 * uniform(); u = normal()
             for (v = 0; v < 6; v++) { x = uniform(); f = 3 * x + u; print id, age, x, '"${1:-f + normal() / 10}"', 3 * x }
         }' | kp split --ignore id --group id
 }
 
-# How far .pred is from .mean, on the test rows.
+# How far .pred is from .truth, on the test rows.
 error_of_mean() {
-    pick .mean=.y .pred .set | kp score | fact rmse
+    pick .truth=.y .pred .set | kp score | fact rmse
 }
 
 @test "gp does not learn to recognise the train groups, and its sd is for a new one" {
