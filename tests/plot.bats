@@ -30,7 +30,7 @@ words() {
     kp synth sine | kp split | kp gp --fixed > values
     classes | kp linear --lambda 0.001,0.1,10 --grid grid --quiet > labels
     table 'feature model value effect importance low high' 'a a 1 2 3 1 4' 'b b 2 1 1 0 2' > named
-    for case in values:{predicted,residuals,band} labels:{map,reliability,roc} named:{importance,effect,scoreboard} grid:grid; do
+    for case in values:{predicted,residuals,band,fan,quantiles} labels:{map,reliability,roc} named:{importance,effect,scoreboard} grid:grid; do
         draw=(kp plot "${case#*:}" --input "${case%:*}")
         { "${draw[@]}" > text && "${draw[@]}" --output a.png && "${draw[@]}" --output a.svg && "${draw[@]}" --output b.svg; } 2> err
         equal "$(cat err)" ''
@@ -60,6 +60,32 @@ words() {
     cut -f 1,4- own.tsv > plain.tsv
     same_output 'script_of band < own.tsv' 'script_of band < plain.tsv'
     same_output 'script_of predicted < own.tsv' 'script_of predicted < plain.tsv'
+}
+
+@test "a fan pairs its levels from the outside in, along a column or the rank of the prediction" {
+    table 'x .y .pred .q=0.9 .q=0.1 .q=0.5 .q=0.75' '7 5 30 9 2 4 6' '8 99 20 8 1 3 5' > in.tsv
+    script_of fan < in.tsv > script
+    equal "$(for k in 0 1 2 3 4; do layer $k < script; done | paste -sd /)" '1 1 8,2 2 9/1 1 5,2 2 6/2 5/1 21/1 3,2 4'
+    equal "$(cut -f 1,3- in.tsv | script_of fan --x x | layer 2)" '7 4,8 3'
+    equal "$(words fan < in.tsv | grep -c -x -e '10–90%' -e '10–75%' -e median -e 'off scale')" 4
+    near "$(table '.pred .sd' '0 1' '1 2' | script_of fan | layer 0 | tr , ' ')" '1 -1.281552 1.281552 2 -1.563103 3.563103' 1e-6
+    for kind in fan quantiles; do
+        cut -f 1-3 in.tsv | refuses 1 "no columns '.q=LEVEL'.*--quantiles" kp plot $kind
+        sed 1s/0.75/75/ in.tsv | refuses 1 'above 0 and below 1' kp plot $kind
+        table '.y .pred .prob' '1 1 0.7' '0 1 0.6' | refuses 1 classifier kp plot $kind
+    done
+}
+
+@test "a fan pools rows whose bands jump about" {
+    seq 100 | awk 'BEGIN { print "x\t.pred\t.q=0.1\t.q=0.5\t.q=0.9" } { p = $1 % 2 * 10; print $1 "\t" p "\t" p - 1 "\t" p "\t" p + 1 }' > in.tsv
+    equal "$(script_of fan --x x < in.tsv | layer 0 | cut -d , -f 1,2,10)" '1 -1 11,15.5 -1 11,100 -1 11'
+}
+
+@test "the quantiles' calibration is the same from rows as from score's curve, and allows for ties" {
+    table 'g .y .pred .q=0.5 .q=0.9' 'a 0 1 0 2' 'a 0 1 0 2' 'b 0 1 0 2' 'b 3 1 0 2' > in.tsv
+    same_output 'script_of quantiles < in.tsv' 'kp score --task regress --curve quantiles < in.tsv | script_of quantiles'
+    equal "$(script_of quantiles < in.tsv | layer 3)" '0.5 0.5,0.9 0.75'
+    equal "$(kp score --task regress --by g --curve quantiles < in.tsv | words quantiles | grep -c -x '[ab]')" 2
 }
 
 @test "a band is sorted, prefers .low and .high, and tells the sets apart" {

@@ -28,7 +28,8 @@ static const Option OPTIONS[] = {
      .into = FIELD(Settings, plot.set), .choices = SET_NAMES},
     {"--of", "NAME", "draw the learner that had --as NAME", .into = FIELD(Settings, learner)},
     {"--x", "NAME",
-     "the column across a band or map (default the only feature, or the first of two)",
+     "the column across a band, fan or map (default the only feature, the rank of .pred, or the "
+     "first of two features)",
      .into = FIELD(Settings, plot.x)},
     {"--y", "NAME", "the column up a map (default the second of two features)",
      .into = FIELD(Settings, plot.y)},
@@ -45,8 +46,10 @@ static const Tool TOOL = {
     .summary = "draw a figure from a table",
     .description =
         "Draws with gnuplot. From a learner's table: predicted and residuals show a regression's "
-        "errors, band the prediction along one feature, map a column over two, and reliability "
-        "and roc a classifier. Those two also take the output of score --curve. grid takes a "
+        "errors, band the prediction along one feature, fan its quantiles, quantiles their "
+        "calibration, map a column over two, and reliability "
+        "and roc a classifier. quantiles, reliability and roc also take the output of score "
+        "--curve. grid takes a "
         "learner's --grid file; importance the columns feature, importance, low, high; effect the "
         "columns value, effect and perhaps class; and scoreboard the columns model, value, low, "
         "high.",
@@ -62,7 +65,7 @@ static void check_options(const Options *given, int kind) {
         bool applies;
     } uses[] = {{"--set", kind <= PLOT_ROC},
                 {"--of", kind <= PLOT_ROC},
-                {"--x", kind == PLOT_MAP || kind == PLOT_BAND},
+                {"--x", kind == PLOT_MAP || kind == PLOT_BAND || kind == PLOT_FAN},
                 {"--y", kind == PLOT_MAP},
                 {"--value", kind == PLOT_MAP},
                 {"--bins", kind == PLOT_RESIDUALS || kind == PLOT_RELIABILITY},

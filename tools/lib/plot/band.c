@@ -5,25 +5,13 @@
 #include "numeric/array.h"
 #include "plot/kinds.h"
 
-// Text has no fill that leaves the points legible, so there the band is its two edges.
-static void add_ribbon(Figure *figure, size_t n, const double *x, const double *low,
-                       const double *high, const char *key) {
-    if (figure_is_text(figure)) {
-        figure_add(figure, DASHED_LINE, n, x, low, (Look){.key = key});
-        figure_add(figure, DASHED_LINE, n, x, high, (Look){0});
-    } else {
-        figure_add_ranges(figure, x[0] < x[n - 1] ? RIBBON : Y_ERROR_BARS, n, x, low, high,
-                          (Look){.color = PALE, .key = key});
-    }
-}
-
 static void add_uncertainty(Figure *figure, const Table *table, Rows rows, const double *x,
                             const double *pred) {
     const Column *sds = table_find(table, ".sd");
     if (has_interval(table)) {
         const double *low = read_numbers_or_gaps(figure, table_find(table, ".low"), rows);
         const double *high = read_numbers_or_gaps(figure, table_find(table, ".high"), rows);
-        add_ribbon(figure, rows.count, x, low, high, "interval");
+        figure_add_band(figure, rows.count, x, low, high, (Look){.color = PALE, .key = "interval"});
     } else if (sds) {
         const double *sd = read_numbers(figure, sds, rows);
         double *low = figure_array(figure, rows.count), *high = figure_array(figure, rows.count);
@@ -31,7 +19,7 @@ static void add_uncertainty(Figure *figure, const Table *table, Rows rows, const
             low[k] = pred[k] - NORMAL_95 * sd[k];
             high[k] = pred[k] + NORMAL_95 * sd[k];
         }
-        add_ribbon(figure, rows.count, x, low, high, "±1.96 sd");
+        figure_add_band(figure, rows.count, x, low, high, (Look){.color = PALE, .key = "±1.96 sd"});
     }
 }
 

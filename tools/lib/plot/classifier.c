@@ -1,18 +1,15 @@
 // A classifier's reliability diagram and ROC curve. Each is drawn from its predictions, or from the
 // curve that score has made of them.
 #include "base/text.h"
-#include "eval/curves.h"
 #include "eval/proportion.h"
-#include "frame/prediction_columns.h"
 #include "numeric/array.h"
+#include "plot/curves.h"
 #include "plot/kinds.h"
 #include "plot/quote.h"
 #include "score/scoring.h"
 #include "table/cells.h"
 
 enum { LONGEST_POSITIVE_LABEL = 39, GROUP_WIDTH = 24 };
-
-static const Series SOLE_SERIES = {.number = 1};
 
 static Scoring read_scoring(Figure *figure, const Table *table) {
     const PlotSettings *settings = figure->settings;
@@ -29,24 +26,6 @@ static Scoring read_scoring(Figure *figure, const Table *table) {
     return scoring;
 }
 
-static double *curve_values(Figure *figure, const Curve *curve, size_t column) {
-    return figure_own(figure, column_of(curve->values, curve->rows, curve->columns, column));
-}
-
-static bool has_rows_to_score(const Table *table) {
-    return table_find(table, ".y") || table_find(table, ".pred");
-}
-
-static const Column *curve_column(const Table *table, const char *name) {
-    return needed_column(table, name, GIVE_PREDICTIONS_OR_A_CURVE);
-}
-
-// Curves of several groups name the group in a column before their `first`.
-static const Series *curve_groups(Figure *figure, const Table *table, const char *first) {
-    const bool is_grouped = table->width > 1 && text_equals(table->columns[1]->name, first);
-    return series_by(figure, table, is_grouped ? table->columns[0] : NULL);
-}
-
 static void add_bins(Figure *figure, const Series *series, size_t bins, const double *count,
                      const double *predicted, const double *observed) {
     double *low = figure_array(figure, bins), *high = figure_array(figure, bins);
@@ -55,16 +34,11 @@ static void add_bins(Figure *figure, const Series *series, size_t bins, const do
         low[k] = band.low;
         high[k] = band.high;
     }
-    Look look = {.series = series->number};
-    figure_add_ranges(figure, Y_ERROR_BARS, bins, predicted, low, high, look);
-    if (!figure_is_text(figure))
-        figure_add(figure, LINE, bins, predicted, observed, look);
-    look.key = series->name ? series->name : "bin, 95% interval";
-    figure_add(figure, POINTS, bins, predicted, observed, look);
-}
-
-static double *read_shares(Figure *figure, const Column *column, Rows rows) {
-    return figure_own(figure, read_probabilities(column, rows.at, rows.count));
+    add_shares(
+        figure, series,
+        (Shares){
+            .count = bins, .expected = predicted, .observed = observed, .low = low, .high = high},
+        "bin, 95% interval");
 }
 
 static void add_written_bins(Figure *figure, const Table *table) {

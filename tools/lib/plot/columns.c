@@ -17,17 +17,30 @@ Rows scored_rows(Figure *figure, const Table *table) {
     return rows;
 }
 
-Rows complete_rows(Figure *figure, const Table *table, const Column *const *columns) {
-    const int set = figure->settings->set == SET_NOT_CHOSEN ? SET_ALL : figure->settings->set;
-    size_t all = 0, *at = figure_own(figure, rows_to_score(table, set, &all)), count = all;
+Rows rows_with_cells(Rows rows, const Column *const *columns) {
+    const size_t all = rows.count;
     for (; *columns; columns++) {
-        count = keep_present(*columns, at, count);
-        if (count == 0)
+        rows.count = keep_present(*columns, rows.at, rows.count);
+        if (rows.count == 0)
             fail_as_all_missing(*columns);
     }
-    if (count < all)
-        warn("left out %zu of %zu rows for a missing value", all - count, all);
-    return (Rows){.count = count, .at = at};
+    if (rows.count < all)
+        warn("left out %zu of %zu rows for a missing value", all - rows.count, all);
+    return rows;
+}
+
+Rows complete_rows(Figure *figure, const Table *table, const Column *const *columns) {
+    const int set = figure->settings->set == SET_NOT_CHOSEN ? SET_ALL : figure->settings->set;
+    Rows rows = {0};
+    rows.at = figure_own(figure, rows_to_score(table, set, &rows.count));
+    return rows_with_cells(rows, columns);
+}
+
+const Column *pred_of_quantities(const Table *table) {
+    const Column *pred = pred_column(table);
+    if (table_find(table, ".class") || table_find(table, ".prob"))
+        fail_with(DRAW_CLASSES, "the table has a classifier's predictions, and not quantities");
+    return pred;
 }
 
 double *sort_rows(Figure *figure, Rows *rows, const double *values) {

@@ -15,8 +15,11 @@ static inline Rows all_rows(const Table *table) {
 Rows scored_rows(Figure *figure, const Table *table); // those that score would take
 // All rows, unless a set was chosen, less those that lack a cell. `columns` ends with NULL.
 Rows complete_rows(Figure *figure, const Table *table, const Column *const *columns);
+Rows rows_with_cells(Rows rows, const Column *const *columns); // likewise, of listed rows
 // Puts the rows in the order of their values, and returns the values in that order.
 double *sort_rows(Figure *figure, Rows *rows, const double *values);
+
+const Column *pred_of_quantities(const Table *table); // fails for a classifier's
 
 // A missing cell is an error in the first, and a NaN in the second.
 double *read_numbers(Figure *figure, const Column *column, Rows rows);

@@ -15,9 +15,7 @@ typedef struct {
 } Pairs;
 
 static Pairs read_pairs(Figure *figure, const Table *table) {
-    const Column *pred = pred_column(table);
-    if (table_find(table, ".class") || table_find(table, ".prob"))
-        fail_with(DRAW_CLASSES, "the table has a classifier's predictions, and not quantities");
+    const Column *pred = pred_of_quantities(table);
     Pairs pairs = {.rows = scored_rows(figure, table)};
     pairs.pred = read_numbers(figure, pred, pairs.rows);
     pairs.y = read_numbers(figure, target_column(table), pairs.rows);

@@ -101,6 +101,17 @@ void figure_add_ranges(Figure *figure, Mark mark, size_t n, const double *at, co
     add_layer(figure, (Layer){.mark = mark, .count = n, .columns = {at, low, high}, .look = look});
 }
 
+// Text has no fill that leaves the points legible, so there the band is its two edges.
+void figure_add_band(Figure *figure, size_t n, const double *x, const double *low,
+                     const double *high, Look look) {
+    if (figure_is_text(figure)) {
+        figure_add(figure, DASHED_LINE, n, x, low, (Look){.key = look.key});
+        figure_add(figure, DASHED_LINE, n, x, high, (Look){0});
+    } else {
+        figure_add_ranges(figure, x[0] < x[n - 1] ? RIBBON : Y_ERROR_BARS, n, x, low, high, look);
+    }
+}
+
 void figure_add_colors(Figure *figure, Mark mark, size_t n, const double *x, const double *y,
                        const double *value) {
     add_layer(figure, (Layer){.mark = mark, .count = n, .columns = {x, y, value}});

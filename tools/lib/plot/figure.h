@@ -44,6 +44,8 @@ void figure_list(Figure *figure, const char *const *names, size_t count);
 void figure_add(Figure *figure, Mark mark, size_t n, const double *x, const double *y, Look look);
 void figure_add_ranges(Figure *figure, Mark mark, size_t n, const double *at, const double *low,
                        const double *high, Look look);
+void figure_add_band(Figure *figure, size_t n, const double *x, const double *low,
+                     const double *high, Look look); // x must rise
 void figure_add_colors(Figure *figure, Mark mark, size_t n, const double *x, const double *y,
                        const double *value);
 void figure_add_level(Figure *figure, double y, Look look); // a line across what has been drawn

@@ -34,6 +34,15 @@ unsigned color_code(Color color) {
     return CODES[color];
 }
 
+static unsigned tinted(unsigned code, double tint) {
+    unsigned mixed = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        const unsigned channel = code >> shift & 0xFF;
+        mixed |= (channel + (unsigned)(tint * (0xFF - channel))) << shift;
+    }
+    return mixed;
+}
+
 const char *layer_axes(const Layer *layer) {
     return MARK_STYLES[layer->mark].axes;
 }
@@ -98,7 +107,8 @@ static char *picture_style(const Layer *layer, size_t rows) {
     const size_t index = layer->look.series ? layer->look.series - 1 : 0,
                  round = index / SERIES_COLORS;
     const unsigned color =
-        color_code(layer->look.series ? (Color)(index % SERIES_COLORS) : layer->look.color);
+        tinted(color_code(layer->look.series ? (Color)(index % SERIES_COLORS) : layer->look.color),
+               layer->look.tint);
     const double crowding = fmin(1, fmax(0, log10((double)rows / 30) / 2.5));
     switch (layer->mark) {
     case SCATTER:

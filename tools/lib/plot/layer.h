@@ -25,6 +25,7 @@ typedef enum {
 
 typedef struct {
     Color color;
+    double tint;     // the share of white that is mixed in
     size_t series;   // which of several, from 1; if it is set, it picks the colour
     const char *key; // its text in the legend, or NULL
 } Look;
