@@ -41,10 +41,10 @@ static double *stock_of(const Scored *s, double ratio, const char *name) {
 
 double *row_costs(const Scored *s, double ratio, const char *name) {
     if (s->is_labeled)
-        fail_with(NAME_THE_POSITIVE_EARLIER,
-                  "a cost ratio needs values, or the scores of two classes, and %s has a column "
-                  "'.class' of many",
-                  name);
+        fail_with(
+            NAME_THE_POSITIVE_EARLIER,
+            "a cost ratio needs values, or two classes with scores in '.pred', and %s has neither",
+            name);
     if (s->classes == 2)
         return decision_costs(s, ratio);
     double *stock = stock_of(s, ratio, name), *costs = newsvendor_costs(s, stock, ratio);
