@@ -21,7 +21,7 @@ fit_houses() {
         kp transform --undo | cmp - fitted.tsv
     kp predict --load model < in.tsv > out.tsv
     cut -f 1-8 out.tsv | cmp - <(sed '1s/price/.y/' in.tsv)
-    equal "$(sed -n 1p out.tsv | cut -f 9- | xargs)" '.pred .low .high'
+    equal "$(sed -n 1p out.tsv | cut -f 9- | xargs)" '.pred .low .high .mean'
     agree .high fitted.tsv out.tsv 1e-4
     pick plot town year roof area id=note < in.tsv | kp predict --load model > new.tsv
     agree .pred out.tsv new.tsv 0

@@ -230,6 +230,7 @@ static const char LEAVE_ROWS_FOR_BOTH[] = "give the learner --cv 5, or split a l
 static const char RUN_CONFORMAL_FIRST[] = "pipe the table through conformal first";
 static const char ASK_FOR_THE_QUANTILE[] = "conformal --quantiles {} writes it";
 static const char ASK_FOR_QUANTILES[] = "pipe the table through conformal --quantiles 0.1,0.5,0.9";
+static const char LOAD_THE_UNDOING[] = "for new rows, --load the transform --undo that was fitted";
 static const char USE_LOG1P[] = "--method log1p takes zeros";
 static const char UNDO_ONLY_A_LOG[] = "--undo is for a target that transform has rewritten";
 static const char JOIN_IN_ORDER[] =

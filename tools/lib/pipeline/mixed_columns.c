@@ -70,7 +70,8 @@ static void mix_class(const Mixer *mixer, const char *learner, const Names *clas
 
 static bool is_averaged(const Column *column, const char *learner) {
     return role_after(column, learner, "pred") || role_after(column, learner, "prob") ||
-           role_after(column, learner, "score=") || role_after(column, learner, "term=");
+           role_after(column, learner, "score=") || role_after(column, learner, "term=") ||
+           role_after(column, learner, "mean");
 }
 
 static void mix_learner(const Mixer *mixer, const char *learner, const Names *classes) {

@@ -33,6 +33,12 @@ static double backward_as_typed(int method, double z) {
     return y;
 }
 
+// A quantile that tied with a count must still tie with it.
+static double backward_to_whole(int method, double z) {
+    const double y = backward(method, z);
+    return forward(method, round(y)) == z ? round(y) : y;
+}
+
 static _Noreturn void fail_out_of_range(const Transform *transform, const Column *column,
                                         size_t row, double value) {
     if (transform->undoes)
@@ -68,19 +74,43 @@ static void map_column(const Transform *transform, double (*map)(int, double), T
     FREE(typed);
 }
 
+static double shift_of(const Transform *transform) {
+    return transform->method == TRANSFORM_LOG1P;
+}
+
+// The mean of a logarithm says nothing of the target's, so any such column goes.
+static void ready_learners(Table *table) {
+    size_t count = 0;
+    char **learners = named_learners(table, &count);
+    for (size_t k = 0; k <= count; k++) {
+        if (prediction_column(table, learners[k], "prob") ||
+            prediction_column(table, learners[k], "class"))
+            fail("the predictions are of classes, which have no scale to go back to");
+        drop_roles(table, learners[k], "mean");
+        drop_roles(table, learners[k], "cv_mean");
+    }
+    texts_free(learners, count);
+}
+
 static void undo_learner(const Transform *transform, Table *table, const char *learner) {
-    if (prediction_column(table, learner, "prob") || prediction_column(table, learner, "class"))
-        fail("the predictions are of classes, which have no scale to go back to");
+    static const char *const MAPPED[] = {"pred",   "cv",      "median", "cv_median",
+                                         "cv_low", "cv_high", NULL};
     drop_roles(table, learner, "term=");
     drop_roles(table, learner, "sd");
     drop_roles(table, learner, "cv_sd");
-    for (size_t c = 0; c < table->width; c++)
-        if (role_after(table->columns[c], learner, "") &&
-            !role_after(table->columns[c], learner, FIT_TASK))
-            map_column(transform, backward, table, table->columns[c]);
+    for (size_t c = 0; c < table->width; c++) {
+        Column *column = table->columns[c];
+        const char *role = role_after(column, learner, "");
+        if (role_after(column, learner, "q=") || role_after(column, learner, "cv_q="))
+            map_column(transform, backward_to_whole, table, column);
+        else if (role && text_is_among(role, MAPPED))
+            map_column(transform, backward, table, column);
+    }
 }
 
 static void undo_predictions(const Transform *transform, Table *table) {
+    ready_learners(table);
+    means_put(&transform->means, shift_of(transform), table);
     size_t count = 0;
     char **learners = named_learners(table, &count);
     for (size_t k = 0; k <= count; k++)
@@ -111,6 +141,10 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     *transform = *(const Transform *)settings;
     if (!transform->undoes || !has_predictions(table))
         target_column(table); // or fails
+    if (transform->undoes) {
+        ready_learners(table);
+        transform->means = means_fit(table, shift_of(transform));
+    }
     return apply(stage, table, NULL);
 }
 
@@ -118,15 +152,25 @@ static void store(Archive *file, Stage *stage) {
     Transform *transform = stage->state;
     store_choice(file, "method", &transform->method, TRANSFORM_NAMES);
     store_flag(file, "undo", &transform->undoes);
+    means_store(file, &transform->means);
 }
 
-static const StageMethods METHODS = {
-    .part = RESCALES, .size = sizeof(Transform), .fit = fit, .apply = apply, .store = store};
+static void release(Stage *stage) {
+    means_free(&((Transform *)stage->state)->means);
+}
+
+static const StageMethods METHODS = {.part = RESCALES,
+                                     .size = sizeof(Transform),
+                                     .fit = fit,
+                                     .apply = apply,
+                                     .store = store,
+                                     .release = release};
 
 static const Option OPTIONS[] = {
     {"--method", "NAME", "ln(y), or ln(1 + y) for a target that has zeros",
      .into = FIELD(Transform, method), .choices = TRANSFORM_NAMES},
-    {"--undo", NULL, "map .y, .pred, .cv, .low and .high back, and drop .sd",
+    {"--undo", NULL,
+     "map .y and the predictions, intervals and quantiles back, write .mean, and drop .sd",
      .into = FIELD(Transform, undoes)},
     {0}};
 

@@ -1,6 +1,7 @@
 // Puts the target on a logarithmic scale, or brings it and its predictions back.
 #pragma once
 
+#include "stage/means.h"
 #include "stage/stage.h"
 
 enum { TRANSFORM_LOG, TRANSFORM_LOG1P };
@@ -9,7 +10,8 @@ extern const char *const TRANSFORM_NAMES[];
 typedef struct {
     int method;
     bool undoes;
-} Transform; // both its settings and its state
+    Means means; // of a fitted stage that undoes
+} Transform;     // both its settings and its state
 
 extern const StageType TRANSFORM;
 
