@@ -2,8 +2,8 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval model/auto select frame stage stage/learners score,source pipeline explain plot cli study/run study/checks study/phases study/report study cmd'
-ARRAY_LAYERS='kernel solve gp gp/auto gp/mll model model/auto eval select'
+LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval distribution,model/auto select frame stage stage/conformal,stage/learners score,source pipeline explain plot cli study/run study/checks study/phases study/report study cmd'
+ARRAY_LAYERS='kernel solve gp gp/auto gp/mll model model/auto eval distribution select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
 # a layer that sees only arrays. A folder that is in no layer may include nothing.

@@ -1,4 +1,4 @@
-#include "stage/conformal.h"
+#include "stage/conformal/conformal.h"
 #include "cli/learner.h"
 
 static const Tool TOOL = {

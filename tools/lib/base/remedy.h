@@ -226,6 +226,12 @@ static const char CROSS_VALIDATE_FIRST[] = "give the learner --cv 5";
 static const char STRATIFY_THE_SPLIT[] = "split --stratify puts every class in the train rows";
 static const char HOLD_ROWS_OUT[] = "give the learner --cv 5, or use split --calib 0.2";
 static const char HOLD_MORE_OUT[] = "hold more out, or lower --level";
+static const char HOLD_MORE_OUT_FOR_QUANTILES[] = "hold more out, or ask for --quantiles nearer 0.5";
+static const char REGRESS_FOR_QUANTILES[] = "--quantiles and --above are for a value";
+static const char CALIBRATE_FEWER_GROUPS[] = "give --by a column with fewer values";
+static const char CALIBRATE_BY_A_COLUMN[] = "give --by a column of groups";
+static const char GIVE_THE_LIMIT_AS_Y[] =
+    "--above is on the scale of .y, so after transform it is a logarithm";
 static const char LEAVE_ROWS_FOR_BOTH[] = "give the learner --cv 5, or split a larger --calib";
 static const char RUN_CONFORMAL_FIRST[] = "pipe the table through conformal first";
 static const char ASK_FOR_THE_QUANTILE[] = "conformal --quantiles {} writes it";

@@ -24,6 +24,12 @@ double conformity_quantile(const Conformity *held, double level, size_t rank, do
     return weighted_quantile(held->score, held->weight, held->n, share);
 }
 
+double one_sided_share(double level, size_t n, double effective) {
+    const double within = fmax(level, 1 - level), rounding = 1e-12;
+    const double rank = ceil(within * (double)(n + 1) * (1 - rounding));
+    return fmax(rank / (double)n, 0.5 + (within - 0.5) * (effective + 1) / effective);
+}
+
 // The ratio of the mean score to that in the first half of each fold.
 static double growth_within(const Conformity *held, size_t folds) {
     double *first = filled(folds, INFINITY), *last = NEW(double, folds);

@@ -18,6 +18,10 @@ double conformity_effective_rows(const Conformity *held);
 // at rank/n, or at level · (m + 1)/m for m effective rows, whichever is greater.
 double conformity_quantile(const Conformity *held, double level, size_t rank, double effective);
 
+// The same for a bound on one side, at a level on either side of a half. It returns the share of
+// the weight that is to lie within the bound: below an upper one, or above a lower one.
+double one_sided_share(double level, size_t n, double effective);
+
 // In time, errors may grow with the distance from the last fitted row, and from one fold to the
 // next. This factor, from 1 to 2, carries both forward over new rows that span two folds' length.
 double conformity_growth(const Conformity *held);

@@ -173,6 +173,8 @@ void rows_by_code_free(RowsByCode *sorted) {
 }
 
 double *gather(const double *values, size_t width, const size_t *rows, size_t count) {
+    if (!values)
+        return NULL;
     double *chosen = allocate_uncleared(count * width, sizeof(double));
     if (width == 1) {
         for (size_t i = 0; i < count; i++)
@@ -186,6 +188,8 @@ double *gather(const double *values, size_t width, const size_t *rows, size_t co
 }
 
 size_t *gather_counts(const size_t *counts, const size_t *rows, size_t count) {
+    if (!counts)
+        return NULL;
     size_t *picked = NEW(size_t, count);
     for (size_t i = 0; i < count; i++)
         picked[i] = counts[rows[i]];

@@ -52,7 +52,7 @@ typedef struct {
 RowsByCode rows_by_code(const size_t *codes, size_t count, size_t code_count);
 void rows_by_code_free(RowsByCode *sorted);
 
-// New arrays of the listed rows. The rows of `values` are `width` long.
+// New arrays of the listed rows, or NULL for no array. The rows of `values` are `width` long.
 double *gather(const double *values, size_t width, const size_t *rows, size_t count);
 size_t *gather_counts(const size_t *counts, const size_t *rows, size_t count);
 

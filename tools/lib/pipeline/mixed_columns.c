@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/prediction_names.h"
-#include "stage/conformal.h"
+#include "stage/conformal/conformal.h"
 #include "stage/decide.h"
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "frame/prediction_names.h"
 #include "frame/roles.h"
 #include "pipeline/imputation.h"
+#include "stage/conformal/conformal.h"
 #include "stage/learner.h"
 #include "stage/offset.h"
 #include "stage/shift_check.h"
@@ -16,6 +17,8 @@ static Pass inspected_pass(const Chain *chain) {
     for (size_t k = 0; k < chain->count; k++)
         if (part_of(&chain->stages[k]) == LEARNS)
             pass.tallies[k] = shift_check_new(learner_schema(&chain->stages[k]), false);
+        else if (chain->stages[k].type == &CONFORMAL)
+            pass.tallies[k] = CONFORMAL.methods->open_tally(&chain->stages[k]);
     return pass;
 }
 
@@ -109,6 +112,8 @@ static Status predict_and_mark(Predicting *predicting, Table *batch) {
     Imputation imputation = {.table = table_view(batch, NULL, batch->rows)};
     table_drop(imputation.table, ".y");
     predictor_match_headers(predictor, imputation.table);
+    for (size_t k = 0; k < predictor->chain.count; k++)
+        conformal_keep_strata(&predictor->chain.stages[k], imputation.table);
     char **cautions = inspect(predicting, &imputation);
     Status status = add_predictions(predicting, imputation.table, batch);
     if (!status.failed)

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "stage/blend.h"
-#include "stage/conformal.h"
+#include "stage/conformal/conformal.h"
 #include "stage/decide.h"
 #include "stage/encode.h"
 #include "stage/learners/learners.h"
