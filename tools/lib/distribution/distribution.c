@@ -102,7 +102,8 @@ static double share_up_to(const Distribution *d, const Residuals *rows, size_t r
     if (above == 0 || above == d->levels.count)
         return above == 0 ? levels[0] / 2 : (1 + levels[above - 1]) / 2;
     const double start = value_at(d, rows, row, above - 1), end = value_at(d, rows, row, above);
-    return levels[above - 1] + (levels[above] - levels[above - 1]) * (limit - start) / (end - start);
+    return levels[above - 1] +
+           (levels[above] - levels[above - 1]) * (limit - start) / (end - start);
 }
 
 double distribution_above(const Distribution *d, const Residuals *rows, size_t row, double limit) {

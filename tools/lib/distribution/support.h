@@ -2,8 +2,8 @@
 // exactly 0, a rating has a top, and a count is whole.
 #pragma once
 
-#include "model/platt.h"
 #include "distribution/residuals.h"
+#include "model/platt.h"
 
 typedef struct {
     bool has_floor, has_ceiling, is_whole;

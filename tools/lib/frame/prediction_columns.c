@@ -79,6 +79,8 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
     put_class_columns(table, learner, "cv_prob=", held_out->class_prob, names);
     put_class_columns(table, learner, "cv_score=", held_out->class_score, names);
     put_terms(table, learner, prediction);
+    put_column(table, learner, "median", prediction->median, NULL);
+    put_column(table, learner, "cv_median", held_out->median, NULL);
     return SUCCESS;
 }
 

@@ -13,6 +13,10 @@ static const double LONGEST_STEP = 2;
 // Added to each class and to the counts, so that one that a fold lacks starts from a finite score.
 static const double PRIOR_WEIGHT = 0.5;
 
+// The absolute error is rounded off within this many of the target's sds. Its curvature is taken
+// from the parabola that lies above it, so that a step cannot overshoot.
+static const double ROUNDED_WITHIN = 0.05;
+
 // A rate that rises gives small steps to a noisy table, which stops soon, and long ones to a table
 // that would need thousands of rounds.
 static const double ROUNDS_TO_DOUBLE_RATE = 120, MOST_RATE_FACTOR = 5;
@@ -28,6 +32,8 @@ static size_t outputs_of(const Boosting *run) {
 static double base_of_values(const Boosting *run) {
     Data fitted = run->data;
     fitted.n = run->fitted;
+    if (run->settings->fits_median && fitted.n > 0)
+        return weighted_quantile(fitted.y, fitted.weight, fitted.n, 0.5);
     const double total = dot(fitted.weight, fitted.y, fitted.n);
     if (fitted.are_counts && total > 0)
         return data_log_rate(&fitted);
@@ -62,6 +68,8 @@ static double loss_of_row(const Boosting *run, size_t row) {
         return log_sum_exp(f, data->classes) - f[(size_t)y];
     if (data->classes == 2)
         return softplus(-y * *f);
+    if (run->settings->fits_median)
+        return fabs(y - *f);
     return data->are_counts ? half_deviance(y, *f + offset_of(data, row), data_power(data))
                             : square(y - *f);
 }
@@ -116,6 +124,14 @@ static void differentiate_deviance(Boosting *run) {
     }
 }
 
+static void differentiate_absolute(Boosting *run) {
+    for (size_t i = 0; i < run->fitted; i++) {
+        const double error = run->scores[i] - run->data.y[i];
+        run->curvatures[i] = run->data.weight[i] / sqrt(square(error) + square(ROUNDED_WITHIN));
+        run->gradients[i] = run->curvatures[i] * error;
+    }
+}
+
 static void differentiate(Boosting *run) {
     const Data *data = &run->data;
     if (data->classes > 2) {
@@ -124,6 +140,10 @@ static void differentiate(Boosting *run) {
     }
     if (data->are_counts) {
         differentiate_deviance(run);
+        return;
+    }
+    if (run->settings->fits_median) {
+        differentiate_absolute(run);
         return;
     }
     for (size_t i = 0; i < run->fitted; i++) {

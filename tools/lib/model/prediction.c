@@ -74,6 +74,7 @@ void prediction_free(Prediction *prediction) {
     FREE(prediction->pred);
     FREE(prediction->prob);
     FREE(prediction->sd);
+    FREE(prediction->median);
     FREE(prediction->label);
     FREE(prediction->class_prob);
     FREE(prediction->class_score);
@@ -100,6 +101,7 @@ void prediction_place(const Prediction *part, const size_t *rows, size_t count, 
     place(part->pred, 1, rows, count, &all->pred, n);
     place(part->prob, 1, rows, count, &all->prob, n);
     place(part->sd, 1, rows, count, &all->sd, n);
+    place(part->median, 1, rows, count, &all->median, n);
     place(part->label, 1, rows, count, &all->label, n);
     place(part->class_prob, part->classes, rows, count, &all->class_prob, n);
     place(part->class_score, part->classes, rows, count, &all->class_score, n);

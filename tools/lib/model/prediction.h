@@ -6,6 +6,7 @@
 // One value per row. A model fills those it has; the others are NULL.
 typedef struct {
     double *pred, *prob, *sd;
+    double *median;      // of a value whose distribution may be skewed
     double *label;       // the class number, with more than two classes
     double *class_prob;  // with those, a row of `classes` probabilities for each row
     double *class_score; // or else of scores, which are roughly their logarithms

@@ -13,4 +13,5 @@ typedef struct {
     double rate, min_leaf, row_share, column_share;
     bool stops_early;   // they are then a bag, and `trees` is the most that a fold may grow
     size_t least_depth; // for a bag: each tree draws its depth from this to `depth`
+    bool fits_median;   // for a bag of values: the loss is the absolute error
 } TreeSettings;

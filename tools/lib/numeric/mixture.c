@@ -26,32 +26,32 @@ double mixture_sd(Mixture mixture, const double *means, const double *sds) {
     return sd;
 }
 
-// `z` is where a standard normal has its own bound. A part of no width lies at its bound.
-static double mass_beyond(Mixture mixture, const double *centers, const double *bounds, double z,
-                          double side, double place) {
+// `z` is a standard normal's own quantile. A part of no width lies at its quantile.
+static double mass_up_to(Mixture mixture, const double *quantiles, const double *sds, double z,
+                         double place) {
     double mass = 0;
     for (size_t k = 0; k < mixture.count; k++) {
-        const double reach = side * (bounds[k] - centers[k]), past = side * (place - bounds[k]);
+        const double past = place - quantiles[k];
         mass += mixture.weight[k] *
-                (reach > 0 ? erfc(z * (1 + past / reach) / M_SQRT2) / 2 : (double)(past < 0));
+                (sds[k] > 0 ? erfc(-(z + past / sds[k]) / M_SQRT2) / 2 : (double)(past >= 0));
     }
     return mass;
 }
 
-// The bound lies among the parts' own. The mass may have steps, so it is found by bisection.
-double mixture_bound(Mixture mixture, const double *centers, const double *bounds, double tail,
-                     double side) {
-    const double z = gsl_cdf_ugaussian_Qinv(tail);
-    const double least = smallest(bounds, mixture.count), greatest = largest(bounds, mixture.count);
-    double inner = side > 0 ? least : greatest, outer = side > 0 ? greatest : least;
+// It lies among the parts' own. The mass may have steps, so it is found by bisection.
+double mixture_quantile(Mixture mixture, const double *quantiles, const double *sds, double level) {
+    const double z = gsl_cdf_ugaussian_Pinv(level);
+    double low = smallest(quantiles, mixture.count), high = largest(quantiles, mixture.count);
+    if (mass_up_to(mixture, quantiles, sds, z, low) >= level)
+        return low;
     for (int k = 0; k < HALVINGS; k++) {
-        const double middle = inner / 2 + outer / 2;
-        if (mass_beyond(mixture, centers, bounds, z, side, middle) > tail)
-            inner = middle;
+        const double middle = low / 2 + high / 2;
+        if (mass_up_to(mixture, quantiles, sds, z, middle) < level)
+            low = middle;
         else
-            outer = middle;
+            high = middle;
     }
-    return outer;
+    return high;
 }
 
 static double log_odds(double prob) {

@@ -3,8 +3,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/prediction_names.h"
+#include "frame/quantile_columns.h"
 #include "stage/conformal/conformal.h"
 #include "stage/decide.h"
+
+#include <gsl/gsl_cdf.h>
 
 typedef struct {
     const Table *predicted;
@@ -74,10 +77,29 @@ static bool is_averaged(const Column *column, const char *learner) {
            role_after(column, learner, "mean");
 }
 
+// `sds` has one for each copy.
+static double *mixed_quantiles(const Mixer *mixer, const Column *column, const double *sds,
+                               double level) {
+    const Copies *copies = mixer->copies;
+    double *mixed = NEW(double, copies->rows);
+    for (size_t i = 0; i < copies->rows; i++)
+        mixed[i] = mixture_quantile(mixture_of(copies, i), column->numbers + copies->starts[i],
+                                    sds + copies->starts[i], level);
+    return mixed;
+}
+
+static void mix_median(const Mixer *mixer, const Column *median, const Column *sd) {
+    double *none = NEW(double, mixer->predicted->rows);
+    table_adopt_numbers(mixer->mixed, median->name,
+                        mixed_quantiles(mixer, median, sd ? sd->numbers : none, 0.5));
+    FREE(none);
+}
+
 static void mix_learner(const Mixer *mixer, const char *learner, const Names *classes) {
     const Table *table = mixer->predicted;
     const Column *pred = prediction_column(table, learner, "pred"),
                  *sd = prediction_column(table, learner, "sd"),
+                 *median = prediction_column(table, learner, "median"),
                  *prob = prediction_column(table, learner, "prob"),
                  *class = prediction_column(table, learner, "class");
     if (!pred)
@@ -87,26 +109,51 @@ static void mix_learner(const Mixer *mixer, const char *learner, const Names *cl
             mix_means(mixer, table->columns[c]);
     if (sd)
         mix_by(mixture_sd, mixer, sd, pred, sd);
+    if (median)
+        mix_median(mixer, median, sd);
     if (prob)
         mix_by(mixture_score, mixer, pred, pred, prob);
     if (class && classes->classes > 2)
         mix_class(mixer, learner, classes, class, pred);
 }
 
+// The sd of a normal that reaches as far from each copy's .pred as that end of its interval does.
+static double *sds_towards(const Table *table, const char *end, double level) {
+    const double *pred = table_find(table, ".pred")->numbers;
+    const double z = gsl_cdf_ugaussian_Qinv((1 - level) / 2);
+    double *sds = COPY(double, table_find(table, end)->numbers, table->rows);
+    for (size_t i = 0; i < table->rows; i++)
+        sds[i] = fabs(sds[i] - pred[i]) / z;
+    return sds;
+}
+
 // In a very skewed mixture the mean is beyond the bound, which then moves out to hold it.
-static void mix_bound(const Mixer *mixer, const char *name, double side, double level) {
-    const Copies *copies = mixer->copies;
+static void mix_bound(const Mixer *mixer, const char *name, const double *sds, double level) {
     const double *mean = table_find(mixer->mixed, ".pred")->numbers;
-    const double *pred = table_find(mixer->predicted, ".pred")->numbers;
-    const double *bounds = table_find(mixer->predicted, name)->numbers;
-    double *mixed = NEW(double, copies->rows);
-    for (size_t i = 0; i < copies->rows; i++) {
-        const size_t start = copies->starts[i];
-        const double bound = mixture_bound(mixture_of(copies, i), pred + start, bounds + start,
-                                           (1 - level) / 2, side);
-        mixed[i] = side < 0 ? fmin(bound, mean[i]) : fmax(bound, mean[i]);
-    }
+    double *mixed = mixed_quantiles(mixer, table_find(mixer->predicted, name), sds, level);
+    for (size_t i = 0; i < mixer->copies->rows; i++)
+        mixed[i] = level < 0.5 ? fmin(mixed[i], mean[i]) : fmax(mixed[i], mean[i]);
     table_adopt_numbers(mixer->mixed, name, mixed);
+}
+
+// Each quantile is kept from falling under the one before.
+static void mix_interval_and_quantiles(const Mixer *mixer, double level) {
+    double *below = sds_towards(mixer->predicted, ".low", level),
+           *above = sds_towards(mixer->predicted, ".high", level), *last = NULL;
+    mix_bound(mixer, ".low", below, (1 - level) / 2);
+    mix_bound(mixer, ".high", above, (1 + level) / 2);
+    QuantileColumns q = quantile_columns(mixer->predicted);
+    for (size_t l = 0; l < q.count; l++) {
+        double *mixed =
+            mixed_quantiles(mixer, q.columns[l], q.levels[l] < 0.5 ? below : above, q.levels[l]);
+        for (size_t i = 0; last && i < mixer->copies->rows; i++)
+            mixed[i] = fmax(mixed[i], last[i]);
+        table_adopt_numbers(mixer->mixed, q.columns[l]->name, mixed);
+        last = mixed;
+    }
+    quantile_columns_free(&q);
+    FREE(above);
+    FREE(below);
 }
 
 // A set is the union of the copies' sets. The threshold was calibrated on rows with no such gap,
@@ -133,10 +180,8 @@ static void mix_decisions(const Mixer *mixer, const Chain *chain) {
     const Table *table = mixer->predicted;
     const Stage *conformal = last_of_type(chain, &CONFORMAL),
                 *decide = last_of_type(chain, &DECIDE);
-    if (conformal && has_interval(table)) {
-        mix_bound(mixer, ".low", -1, conformal_level(conformal));
-        mix_bound(mixer, ".high", 1, conformal_level(conformal));
-    }
+    if (conformal && has_interval(table))
+        mix_interval_and_quantiles(mixer, conformal_level(conformal));
     for (size_t c = 0; c < table->width; c++)
         if (role_after(table->columns[c], NULL, "in="))
             mix_set(mixer, table->columns[c]);

@@ -116,6 +116,11 @@ static void review(const Fit *fit, const Learner *learner, const Table *table,
 // `held_out` is zeroed if there was no cross-validation.
 static Status put_columns(const Learner *learner, Table *table, Prediction *prediction,
                           Prediction *held_out) {
+    if (learner->summary.signs > 0) { // the median of two labels is of no use
+        FREE(prediction->median);
+        FREE(held_out->median);
+        prediction->median = held_out->median = NULL;
+    }
     prediction_restore_shares(prediction, learner->class_shares, table->rows);
     prediction_restore_shares(held_out, learner->class_shares, table->rows);
     const Status status =

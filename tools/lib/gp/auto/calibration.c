@@ -20,7 +20,7 @@ static double uncovered_error(const TrainRows *train, const Validation *held, si
 }
 
 double calibrate_amplitude(const Member *first, const TrainRows *train, const Validation *held,
-                           const double *means) {
+                           const double *means, const double *factor) {
     const double noise = auto_prior_noise(&first->prior);
     Predictive left_out = {0};
     if (!held->variance && held->count > 0)
@@ -29,7 +29,8 @@ double calibrate_amplitude(const Member *first, const TrainRows *train, const Va
     double *z = NEW(double, held->count + train->repeat_count);
     size_t count = held->count;
     for (size_t i = 0; i < count; i++)
-        z[i] = uncovered_error(train, held, i, means[i]) / sqrt(variance[i] + noise);
+        z[i] = uncovered_error(train, held, i, means[i]) / sqrt(variance[i] + noise) /
+               weight_at(factor, held->rows[i]);
 
     // The repeats are thinned to the share of the other train rows that was held out.
     Predictive repeated = leave_repeats_out(first, train);
@@ -37,7 +38,8 @@ double calibrate_amplitude(const Member *first, const TrainRows *train, const Va
     for (size_t i = 0; i < train->repeat_count; i++)
         if (held->count == 0 || i * held->count % others < held->count) {
             const double error = repeat_target(train, train->repeats + i, 0) - repeated.mean[i];
-            z[count++] = fabs(error) / sqrt(repeated.variance[i] + noise);
+            z[count++] = fabs(error) / sqrt(repeated.variance[i] + noise) /
+                         weight_at(factor, train->repeats[i].set);
         }
     const double amplitude = train->unit * band_half_width(z, NULL, count) / NORMAL_95;
     predictive_free(&repeated);

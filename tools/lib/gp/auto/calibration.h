@@ -5,9 +5,9 @@
 
 // The search fixes the covariance only up to a factor. This returns the factor on the sd that puts
 // 95% of the held-out rows inside the band around `means`. `first` is the member that gives the sd,
-// fitted for leave-out.
+// fitted for leave-out. `factor` is optional, and has a further one for each set.
 double calibrate_amplitude(const Member *first, const TrainRows *train, const Validation *held,
-                           const double *means);
+                           const double *means, const double *factor);
 
 // Likewise returns the link's θ, for classes. `first` must be fitted so only if some sets recur.
 double *calibrate_link(const Member *first, const TrainRows *train, const Validation *held,

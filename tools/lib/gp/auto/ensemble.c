@@ -90,17 +90,6 @@ static Status condition(Jobs jobs, Validation *held) {
     return status;
 }
 
-// In time the band takes the wider of the backtest and leave-one-out. The trend's variance alone
-// may cover the backtest, but a later row is no easier to predict than one amid the others.
-static Status condition_in_time(Jobs jobs) {
-    Validation left_out = validation_new(jobs.train, jobs.plan->members);
-    Status status = condition(jobs, &left_out);
-    if (!status.failed)
-        status = ensemble_calibrate(jobs.e, jobs.train, &left_out, left_out.means[STYLE_ROUGH]);
-    validation_free(&left_out);
-    return status;
-}
-
 static Status validate_and_condition(Jobs jobs, Validation *held) {
     const TrainRows *train = jobs.train;
     if (!train->cluster)
@@ -111,7 +100,7 @@ static Status validate_and_condition(Jobs jobs, Validation *held) {
     if (status.failed)
         return status;
     progress_part(whole, 1, 2);
-    return train->period && !train->classes ? condition_in_time(jobs) : condition(jobs, NULL);
+    return condition(jobs, NULL);
 }
 
 // Classes have the rough family alone.
@@ -132,8 +121,9 @@ static Status calibrate_interpolation(Ensemble *e, const TrainRows *train, const
         return status;
     const double likely =
         sqrt(dot(train->y, first->posterior.exact.alpha, train->n) / (double)train->n);
-    e->smooth_amplitude = fmax(train->unit * likely,
-                               calibrate_amplitude(first, train, held, held->means[STYLE_SMOOTH]));
+    e->smooth_amplitude =
+        fmax(train->unit * likely,
+             calibrate_amplitude(first, train, held, held->means[STYLE_SMOOTH], NULL));
     return SUCCESS;
 }
 
@@ -177,15 +167,6 @@ Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *pla
     if (train->classes)
         return calibrate_probabilities(e->families + STYLE_ROUGH, train, held);
     return e->interpolates ? calibrate_interpolation(e, train, held) : SUCCESS;
-}
-
-Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation *held,
-                          const double *means) {
-    const Status status = posterior_fit(&ensemble_leader(e)->posterior, NEED_LEAVE_OUT);
-    if (!status.failed)
-        e->amplitude =
-            fmax(e->amplitude, calibrate_amplitude(ensemble_leader(e), train, held, means));
-    return status;
 }
 
 static void store_sizes(Archive *file, PosteriorSizes *sizes) {

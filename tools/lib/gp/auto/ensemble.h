@@ -26,9 +26,6 @@ typedef struct {
 // It starts zeroed, and can be freed however these end. So can the validation.
 Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan,
                     Validation *held);
-// For values, once the stack has its `means` for the held-out rows and has chosen the leader.
-Status ensemble_calibrate(Ensemble *e, const TrainRows *train, const Validation *held,
-                          const double *means);
 void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size_t classes);
 Status ensemble_restore(Ensemble *e, const TrainRows *train); // once it is loaded
 Status ensemble_keep_sd(Ensemble *e, bool keeps_sd);          // and after either, before predicting

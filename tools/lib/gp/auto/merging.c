@@ -137,6 +137,7 @@ Data merge_copies(const Data *data, size_t seed, TrainRows *train) {
         m.weight[i] = fmax(data->weight[i] / heaviest, LEAST_WEIGHT);
     find_sets(&m);
     train->user_rows = data->n;
+    train->set_of = m.set;
     train->copies = m.size;
     train->recurs = recurring_sets(&m);
     train->weight = add_up_weights(&m);
@@ -151,6 +152,5 @@ Data merge_copies(const Data *data, size_t seed, TrainRows *train) {
     list_repeats(&m, train);
     random_free(m.random);
     FREE(m.weight);
-    FREE(m.set);
     return m.sets;
 }

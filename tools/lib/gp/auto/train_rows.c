@@ -132,6 +132,7 @@ void train_rows_free(TrainRows *train) {
     FREE(train->base);
     FREE(train->weight);
     FREE(train->search_weight);
+    FREE(train->set_of);
     FREE(train->copies);
     FREE(train->shares);
     FREE(train->deviation);

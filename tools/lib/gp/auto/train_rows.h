@@ -34,6 +34,7 @@ typedef struct {
 
     // The rest is for the search and the calibration, and is not saved.
     size_t user_rows;      // before their copies were merged
+    size_t *set_of;        // of each of those
     double *copies;        // how many of those each row stands for
     const size_t *source;  // borrowed, as in Data
     double *search_weight; // with a mean of 1, and capped so that no one set rules the search

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/auto/stack.h"
+#include "model/auto/counts.h"
 
 // With fewer times, holding out the last leaves one, which shows nothing of what changes with time.
 enum { FEWEST_TIMES = 3 };
@@ -11,11 +11,21 @@ enum { FEWEST_TIMES = 3 };
 typedef struct {
     Stack stack;
     GpOutputs outputs;
+    bool has_counts;
+    CountLink link;  // for those
+    bool has_median; // as a model of format 2 has not
 } AutoGp;
 
-static Task task(const void *settings) {
-    return (Task){.kind = ((const GpSettings *)settings)->classify ? TASK_CLASSES : TASK_VALUES,
+static Task task(const void *given) {
+    const GpSettings *settings = given;
+    return (Task){.kind = settings->classify                           ? TASK_CLASSES
+                          : settings->likelihood == LIKELIHOOD_POISSON ? TASK_COUNTS
+                                                                       : TASK_VALUES,
                   .takes_many_classes = true};
+}
+
+static bool keeps_sd(const AutoGp *gp, size_t classes) {
+    return !classes && !gp->has_counts && !gp->outputs.mean_only;
 }
 
 static Status resolve(void *settings, const Data *train, size_t seed) {
@@ -27,14 +37,17 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
 static Status fit(const void *given, const Data *data, void *state) {
     const GpSettings *settings = given;
     AutoGp *gp = state;
-    *gp = (AutoGp){.outputs = {.mean_only = settings->mean_only, .latent = settings->latent}};
+    *gp = (AutoGp){.outputs = {.mean_only = settings->mean_only, .latent = settings->latent},
+                   .has_counts = data->are_counts,
+                   .has_median = true};
     Data rows = *data;
     if (rows.time && count_codes(rows.time, rows.n) < FEWEST_TIMES)
         rows.time = NULL;
     const StackSettings own = {.effort = settings->effort,
                                .seed = settings->seed,
                                .has_only_kernels = settings->kernels_only};
-    return stack_fit(&gp->stack, &rows, own, !data->classes && !settings->mean_only);
+    return gp->has_counts ? stack_fit_counts(&gp->stack, &gp->link, &rows, own)
+                          : stack_fit(&gp->stack, &rows, own, keeps_sd(gp, data->classes));
 }
 
 static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows) {
@@ -51,9 +64,17 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     const AutoGp *gp = state;
     if (gp->stack.train.classes)
         return predict_classes(gp, x, rows);
-    const Values values =
-        stack_predict_values(&gp->stack, x, rows, !gp->outputs.mean_only, gp->outputs.latent);
-    return (Prediction){.pred = values.mean, .sd = values.sd};
+    const bool wants_sd = !gp->outputs.mean_only;
+    Values values = gp->has_counts
+                        ? stack_predict_counts(&gp->stack, &gp->link, x, rows, wants_sd)
+                        : stack_predict_values(&gp->stack, x, rows, wants_sd, gp->outputs.latent);
+    Prediction prediction = {.pred = values.mean, .sd = values.sd};
+    if (gp->has_median && !gp->outputs.latent)
+        prediction.median = values.median;
+    else
+        FREE(values.median);
+    FREE(values.trend_sd);
+    return prediction;
 }
 
 static void release(void *state) {
@@ -62,7 +83,8 @@ static void release(void *state) {
 
 static void report(const void *settings, const void *state, const Names *names, Report *report) {
     (void)names;
-    const Stack *stack = &((const AutoGp *)state)->stack;
+    const AutoGp *gp = state;
+    const Stack *stack = &gp->stack;
     const Ensemble *kernels = &stack->kernels;
     report_text(report, "kernel", "auto");
     report_count(report, "distinct_rows", stack->train.n);
@@ -76,6 +98,12 @@ static void report(const void *settings, const void *state, const Names *names, 
         if (stack->weights.of[part] > 0)
             report_number(report, name, stack->weights.of[part]);
         FREE(name);
+    }
+    if (gp->has_counts)
+        report_number(report, "dispersion", gp->link.dispersion);
+    if (keeps_sd(gp, stack->train.classes)) {
+        report_text(report, "noise", stack->spread.size.models > 0 ? "uneven" : "even");
+        report_text(report, "shape", stack->spread.median.models > 0 ? "skewed" : "symmetric");
     }
 }
 
@@ -97,20 +125,27 @@ static void store(Archive *file, void *state, const Names *names) {
     AutoGp *gp = state;
     store_flag(file, "mean-only", &gp->outputs.mean_only);
     store_flag(file, "latent", &gp->outputs.latent);
+    store_optional_flag(file, "counts", &gp->has_counts);
+    archive_check(file, !gp->has_counts || !names->classes, "counts");
+    if (gp->has_counts)
+        count_link_store(file, &gp->link);
+    gp->has_median = file->version >= 3;
     stack_store(file, &gp->stack, names->p, names->classes);
 }
 
 static Status restore(const void *settings, void *state) {
     AutoGp *gp = state;
     const size_t classes = gp->stack.train.classes;
-    const Status status = choose_outputs(settings, !classes, false, &gp->outputs);
-    return status.failed ? status : stack_restore(&gp->stack, !classes && !gp->outputs.mean_only);
+    const Status status =
+        choose_outputs(settings, !classes && !gp->has_counts, false, &gp->outputs);
+    return status.failed ? status : stack_restore(&gp->stack, keeps_sd(gp, classes));
 }
 
 const ModelType AUTO_GP = {.settings_size = sizeof(GpSettings),
                            .size = sizeof(AutoGp),
                            .regresses = true,
                            .takes_weights = true,
+                           .takes_offset = true,
                            .takes_categories = true,
                            .judges_outliers = true,
                            .needs_no_scaling = true,

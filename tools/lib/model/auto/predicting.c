@@ -32,11 +32,11 @@ static void heed_copies(const Stack *stack, const double *places, size_t rows,
 }
 
 // At the edge of the train rows. `variance` is optional, and gets the leading member's.
-static double *stacked_scores(const Stack *stack, const double *x, size_t rows, double **variance) {
+static double *stacked_scores(const Stack *stack, const double *places, size_t rows,
+                              double **variance) {
     const size_t size = rows * stack->train.outputs, leader = stack->kernels.leader;
     const Stretch whole = progress_stretch();
-    double *places = edge_places(&stack->train, x, rows),
-           *scores = filled(size, stack->weights.bias);
+    double *scores = filled(size, stack->weights.bias);
     progress_part(whole, 0, 2);
     double *of_leader = part_scores(stack, leader, places, rows, variance);
     for (size_t part = 0; part < PARTS; part++) {
@@ -51,69 +51,109 @@ static double *stacked_scores(const Stack *stack, const double *x, size_t rows, 
     heed_copies(stack, places, rows, of_leader, scores);
     progress_narrow(whole, 1, 1);
     FREE(of_leader);
-    FREE(places);
     return scores;
 }
 
 // The rows that are predicted, and what is wanted for them.
 typedef struct {
-    const double *x;
+    const double *x, *places; // the places are at the edge of the train rows
     size_t rows;
     bool wants_sd, is_latent;
 } Request;
 
-// Turns scores at the edge, and the member's variances, into values with their trends and sds.
-static void finish_values(const TrainRows *train, const Member *member, double amplitude,
-                          Request request, Values values) {
-    double *trend_variance = extrapolate(member, train, request.x, request.rows, values.mean);
-    const double noise = request.is_latent ? 0 : auto_prior_noise(&member->prior);
+// Which member gives the sd and the trends, and what is made of its sd.
+typedef struct {
+    const Member *member;
+    double amplitude;
+    const Spread *spread;
+} Band;
+
+// `variance` is the member's. The scores are at the edge, and in the units of the train rows' y.
+static void add_band(const TrainRows *train, Band band, Request request, const double *scores,
+                     const double *variance, Values *values) {
+    const double noise = auto_prior_noise(&band.member->prior);
+    double *noisy = filled(request.rows, noise);
+    add_multiple(noisy, 1, variance, request.rows);
+    const RowSpreads own =
+        spread_predict(band.spread, &train->knots, request.places, scores, noisy, request.rows);
+    values->sd = own.factor;
+    values->median = own.shift;
+    for (size_t i = 0; i < request.rows; i++) {
+        const double sd = own.factor[i] * sqrt(request.is_latent ? variance[i] : noisy[i]);
+        values->sd[i] = hypot(band.amplitude * sd, values->trend_sd[i]);
+        values->median[i] = values->mean[i] + train->unit * own.shift[i];
+    }
+    FREE(noisy);
+}
+
+// Turns scores at the edge into values with their trends. `variance` is optional.
+static Values values_of(const TrainRows *train, Band band, Request request, const double *scores,
+                        const double *variance) {
+    Values values = {.mean = COPY(double, scores, request.rows)};
+    values.trend_sd = extrapolate(band.member, train, request.x, request.rows, values.mean);
     for (size_t i = 0; i < request.rows; i++) {
         values.mean[i] = *train->base + train->unit * values.mean[i];
-        if (values.sd)
-            values.sd[i] = hypot(amplitude * sqrt(values.sd[i] + noise),
-                                 train->unit * sqrt(trend_variance[i]));
+        values.trend_sd[i] = train->unit * sqrt(values.trend_sd[i]);
     }
-    FREE(trend_variance);
+    if (variance)
+        add_band(train, band, request, scores, variance, &values);
+    return values;
+}
+
+static void values_free(Values *values) {
+    FREE(values->mean);
+    FREE(values->sd);
+    FREE(values->median);
+    FREE(values->trend_sd);
 }
 
 static void interpolate_between_levels(const Stack *stack, Request request, Values values) {
     const TrainRows *train = &stack->train;
     const Family *family = stack->kernels.families + STYLE_SMOOTH;
-    double *places = edge_places(train, request.x, request.rows);
-    bool *is_between = lies_between_levels(train, places, request.rows);
-    Values smooth = {0};
-    smooth.mean =
-        family_scores(family, train, places, request.rows, request.wants_sd ? &smooth.sd : NULL);
-    finish_values(train, family->members, stack->kernels.smooth_amplitude, request, smooth);
+    bool *is_between = lies_between_levels(train, request.places, request.rows);
+    double *variance = NULL, *scores = family_scores(family, train, request.places, request.rows,
+                                                     request.wants_sd ? &variance : NULL);
+    static const Spread EVEN;
+    const Band band = {family->members, stack->kernels.smooth_amplitude, &EVEN};
+    Values smooth = values_of(train, band, request, scores, variance);
     for (size_t i = 0; i < request.rows; i++) {
         if (is_between[i])
             values.mean[i] = smooth.mean[i];
-        if (is_between[i] && smooth.sd)
+        if (is_between[i] && smooth.sd) {
             values.sd[i] = smooth.sd[i];
+            values.median[i] = smooth.median[i];
+        }
     }
-    FREE(smooth.mean);
-    FREE(smooth.sd);
+    values_free(&smooth);
+    FREE(scores);
+    FREE(variance);
     FREE(is_between);
-    FREE(places);
 }
 
 Values stack_predict_values(const Stack *stack, const double *x, size_t rows, bool wants_sd,
                             bool is_latent) {
     const Ensemble *kernels = &stack->kernels;
-    const Request request = {.x = x, .rows = rows, .wants_sd = wants_sd, .is_latent = is_latent};
     const Stretch whole = progress_stretch();
-    Values values = {0};
-    values.mean = stacked_scores(stack, x, rows, wants_sd ? &values.sd : NULL);
-    finish_values(&stack->train, ensemble_leader(kernels), kernels->amplitude, request, values);
+    double *places = edge_places(&stack->train, x, rows), *variance = NULL;
+    double *scores = stacked_scores(stack, places, rows, wants_sd ? &variance : NULL);
+    const Request request = {
+        .x = x, .places = places, .rows = rows, .wants_sd = wants_sd, .is_latent = is_latent};
+    const Band band = {ensemble_leader(kernels), kernels->amplitude, &stack->spread};
+    const Values values = values_of(&stack->train, band, request, scores, variance);
     if (kernels->interpolates)
         interpolate_between_levels(stack, request, values);
     progress_narrow(whole, 0, 1);
+    FREE(scores);
+    FREE(variance);
+    FREE(places);
     return values;
 }
 
 double *stack_predict_scores(const Stack *stack, const double *x, size_t rows) {
     const Stretch whole = progress_stretch();
-    double *scores = stacked_scores(stack, x, rows, NULL);
+    double *places = edge_places(&stack->train, x, rows);
+    double *scores = stacked_scores(stack, places, rows, NULL);
     progress_narrow(whole, 0, 1);
+    FREE(places);
     return scores;
 }

@@ -1,17 +1,34 @@
 #include "model/auto/stack.h"
 
+#include "gp/auto/calibration.h"
 #include "gp/auto/landing.h"
 #include "gp/auto/merging.h"
 #include "gp/auto/outliers.h"
 #include "numeric/array.h"
 
-static const double KERNELS_SHARE = 0.7; // of the progress bar
+enum { MOST_ERRORS = 20000 }; // that the spread is learned from
 
-static Status take_train_rows(const Data *data, size_t seed, Stack *stack) {
+// Of the progress bar: the GPs' share, and the bags' share of the rest.
+static const double KERNELS_SHARE = 0.6, BAGS_SHARE = 0.7;
+
+// A fit in progress.
+typedef struct {
+    Stack *stack;
+    StackSettings settings;
+    bool keeps_sd;
+    double *held_out; // for each row of pseudo-data; NULL for any other
+    Validation held;
+    double *scores[PARTS]; // for the validation's rows
+    double *trees_by_set;  // for values, where trees were fitted: each set's held-out score
+} Stacking;
+
+static Status take_train_rows(const Stacking *s, const Data *data) {
+    Stack *stack = s->stack;
+    const size_t seed = s->settings.seed;
     Data merged = merge_copies(data, seed, &stack->train);
     const size_t n = merged.n;
     if (n >= FOLDS) {
-        stack->outliers = data->classes ? 0 : winsorise_outliers(&merged, seed);
+        stack->outliers = data->classes || s->held_out ? 0 : winsorise_outliers(&merged, seed);
         train_rows_prepare(&stack->train, &merged);
     }
     data_free(&merged);
@@ -38,7 +55,7 @@ static BagRows bag_rows_new(const TrainRows *train, const Validation *held) {
     BagRows b = {.data = rows_of_sets(train, all, trials, &set_of), .folds = holdout_folds(train)};
     size_t *fold_of_set = b.folds.of_row;
     b.folds.of_row = gather_counts(fold_of_set, set_of, b.data.n);
-    b.data.group = train->group ? gather_counts(train->group, set_of, b.data.n) : NULL;
+    b.data.group = gather_counts(train->group, set_of, b.data.n);
     b.data.time = train->period ? gather_counts(train->cluster, set_of, b.data.n) : NULL;
     for (size_t i = 0; i < b.data.n; i++)
         row_of[set_of[i]] = i;
@@ -64,8 +81,9 @@ static double *fit_trees(BaggedTrees *trees, const BagRows *b, const StackPlan *
     return bagged_trees_fit(trees, &b->data, &b->folds, &settings);
 }
 
-static void fit_bags(Stack *stack, const StackPlan *plan, const Validation *held,
-                     double *scores[PARTS]) {
+static void fit_bags(Stacking *s, const StackPlan *plan) {
+    Stack *stack = s->stack;
+    const Validation *held = &s->held;
     const size_t count = plan->networks.count > 0 ? 2 : 1;
     const Stretch whole = progress_stretch();
     BagRows b = bag_rows_new(&stack->train, held);
@@ -74,7 +92,9 @@ static void fit_bags(Stack *stack, const StackPlan *plan, const Validation *held
         double *all = part == PART_TREES
                           ? fit_trees(&stack->trees, &b, plan)
                           : networks_fit(&stack->networks, &b.data, &b.folds, &plan->networks);
-        scores[part] = gather(all, stack->train.outputs, b.held_out, held->count);
+        s->scores[part] = gather(all, stack->train.outputs, b.held_out, held->count);
+        if (part == PART_TREES && !stack->train.classes)
+            s->trees_by_set = COPY(double, all, stack->train.n);
         FREE(all);
     }
     bag_rows_free(&b);
@@ -89,56 +109,122 @@ static void free_part(Stack *stack, size_t part) {
         family_free(stack->kernels.families + part);
 }
 
-static Status calibrate(Stack *stack, const Validation *held, double *const scores[PARTS]) {
+// In time the band takes the wider of the backtest and leave-one-out. The trend's variance alone
+// may cover the backtest, but a later row is no easier to predict than one amid the others.
+static void calibrate_band(const Stacking *s, const Errors *errors, const double *stacked) {
+    Stack *stack = s->stack;
     const TrainRows *train = &stack->train;
-    double *stacked = filled(held->count * train->outputs, stack->weights.bias);
+    double *factor = spread_fit(&stack->spread, train, errors, s->settings.seed),
+           *of_set = filled(train->n, 1), *z = NEW(double, errors->count);
+    for (size_t i = 0; i < errors->count; i++) {
+        of_set[errors->set[i]] = factor[i];
+        z[i] = fabs(errors->error[i]) / (factor[i] * sqrt(errors->variance[i]));
+    }
+    const double least =
+        train->period ? train->unit * band_half_width(z, NULL, errors->count) / NORMAL_95 : 0;
+    stack->kernels.amplitude = fmax(
+        calibrate_amplitude(ensemble_leader(&stack->kernels), train, &s->held, stacked, of_set),
+        least);
+    FREE(z);
+    FREE(of_set);
+    FREE(factor);
+}
+
+// A set that recurs gets the mean over its repeats.
+static void write_held_out(const TrainRows *train, const Errors *errors, double *held_out) {
+    double *total = NEW(double, train->n), *mass = NEW(double, train->n);
+    for (size_t i = 0; i < errors->count; i++) {
+        total[errors->set[i]] += errors->weight[i] * errors->mean[i];
+        mass[errors->set[i]] += errors->weight[i];
+    }
+    for (size_t i = 0; i < train->user_rows; i++)
+        held_out[i] = *train->base + train->unit * total[train->set_of[i]] / mass[train->set_of[i]];
+    FREE(mass);
+    FREE(total);
+}
+
+static Status learn_from_errors(const Stacking *s, const double *stacked) {
+    const Stack *stack = s->stack;
+    Member *leader = ensemble_leader(&stack->kernels);
+    const Status status = posterior_fit(&leader->posterior, NEED_LEAVE_OUT);
+    if (status.failed)
+        return status;
+    const HeldOutScores scores = {.held = &s->held,
+                                  .stacked = stacked,
+                                  .trees = s->trees_by_set,
+                                  .trees_weight = stack->weights.of[PART_TREES]};
+    Errors errors = errors_new(leader, &stack->train, scores, s->held_out ? SIZE_MAX : MOST_ERRORS);
+    if (s->held_out)
+        write_held_out(&stack->train, &errors, s->held_out);
+    else
+        calibrate_band(s, &errors, stacked);
+    errors_free(&errors);
+    return SUCCESS;
+}
+
+static Status calibrate(const Stacking *s) {
+    Stack *stack = s->stack;
+    const Validation *held = &s->held;
+    const size_t size = held->count * stack->train.outputs;
+    double *stacked = filled(size, stack->weights.bias);
     for (size_t part = 0; part < PARTS; part++)
-        if (scores[part])
-            add_multiple(stacked, stack->weights.of[part], scores[part],
-                         held->count * train->outputs);
-    stack->trust_in_copies = trust_in_copies(train, (RowList){held->count, held->rows}, stacked);
-    const Status status =
-        train->classes ? SUCCESS : ensemble_calibrate(&stack->kernels, train, held, stacked);
+        if (s->scores[part])
+            add_multiple(stacked, stack->weights.of[part], s->scores[part], size);
+    stack->trust_in_copies =
+        trust_in_copies(&stack->train, (RowList){held->count, held->rows}, stacked);
+    const Status status = s->keeps_sd || s->held_out ? learn_from_errors(s, stacked) : SUCCESS;
     FREE(stacked);
     return status;
 }
 
-static Status complete(Stack *stack, const StackPlan *plan, const Validation *held) {
+static Status complete(Stacking *s, const StackPlan *plan) {
+    Stack *stack = s->stack;
     Ensemble *kernels = &stack->kernels;
-    double *scores[PARTS] = {0};
+    const Validation *held = &s->held;
     for (Style style = 0; style < STYLES; style++)
         if (kernels->families[style].count > 0)
-            scores[style] = family_scores_of(kernels->families + style, &stack->train,
-                                             held->means[style], held->count);
+            s->scores[style] = family_scores_of(kernels->families + style, &stack->train,
+                                                held->means[style], held->count);
+    const Stretch whole = progress_stretch();
+    progress_narrow(whole, 0, BAGS_SHARE);
     if (plan->tree_slowness > 0 && can_weigh_parts(&stack->train, held))
-        fit_bags(stack, plan, held, scores);
-    stack->weights = weigh_parts(&stack->train, held, scores);
+        fit_bags(s, plan);
+    stack->weights = weigh_parts(&stack->train, held, s->scores);
     kernels->leader = stack->weights.of[STYLE_SMOOTH] > 0.5 ? STYLE_SMOOTH : STYLE_ROUGH;
-    const Status status = calibrate(stack, held, scores);
+    progress_narrow(whole, BAGS_SHARE, 1);
+    const Status status = calibrate(s);
     for (size_t part = 0; part < PARTS; part++) {
         if (stack->weights.of[part] == 0 && !gives_sd(kernels, part))
             free_part(stack, part);
-        FREE(scores[part]);
+        FREE(s->scores[part]);
     }
+    FREE(s->trees_by_set);
     return status;
 }
 
-Status stack_fit(Stack *stack, const Data *data, StackSettings settings, bool keeps_sd) {
+static Status fit(Stacking s, const Data *data) {
+    Stack *stack = s.stack;
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, 0);
-    Status status = take_train_rows(data, settings.seed, stack);
+    Status status = take_train_rows(&s, data);
     if (status.failed)
         return status;
-    const StackPlan plan = stack_plan(&stack->train, settings);
-    const double kernels_share = settings.has_only_kernels ? 1 : KERNELS_SHARE;
-    Validation held = {0};
-    progress_narrow(whole, 0, kernels_share);
-    status = ensemble_fit(&stack->kernels, &stack->train, &plan.kernels, &held);
-    progress_narrow(whole, kernels_share, 1);
+    const StackPlan plan = stack_plan(&stack->train, s.settings);
+    progress_narrow(whole, 0, KERNELS_SHARE);
+    status = ensemble_fit(&stack->kernels, &stack->train, &plan.kernels, &s.held);
+    progress_narrow(whole, KERNELS_SHARE, 1);
     if (!status.failed)
-        status = complete(stack, &plan, &held);
-    validation_free(&held);
-    return status.failed ? status : ensemble_keep_sd(&stack->kernels, keeps_sd);
+        status = complete(&s, &plan);
+    validation_free(&s.held);
+    return status.failed ? status : ensemble_keep_sd(&stack->kernels, s.keeps_sd);
+}
+
+Status stack_fit(Stack *stack, const Data *data, StackSettings settings, bool keeps_sd) {
+    return fit((Stacking){.stack = stack, .settings = settings, .keeps_sd = keeps_sd}, data);
+}
+
+Status stack_fit_working(Stack *stack, const Data *data, StackSettings settings, double *held_out) {
+    return fit((Stacking){.stack = stack, .settings = settings, .held_out = held_out}, data);
 }
 
 // Format 2 has the rough family alone.
@@ -162,6 +248,7 @@ void stack_store(Archive *file, Stack *stack, size_t p, size_t classes) {
         else
             archive_check(file, stack->kernels.families[part].count > 0, part_name(part));
     }
+    spread_store(file, &stack->spread, p);
 }
 
 Status stack_restore(Stack *stack, bool keeps_sd) {
@@ -172,5 +259,6 @@ Status stack_restore(Stack *stack, bool keeps_sd) {
 void stack_free(Stack *stack) {
     for (size_t part = 0; part < PARTS; part++)
         free_part(stack, part);
+    spread_free(&stack->spread);
     train_rows_free(&stack->train);
 }

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "model/auto/plan.h"
-#include "model/auto/weighing.h"
-#include "model/bagged_trees.h"
+#include "model/auto/spread.h"
 
 typedef struct {
     TrainRows train;
@@ -12,18 +11,23 @@ typedef struct {
     BaggedTrees trees;
     Networks networks;
     Weights weights;        // a part that has none is not kept, unless it gives an sd
+    Spread spread;          // for values
     double trust_in_copies; // see gp/auto/landing.h
     size_t outliers;        // how many rows were winsorised; not saved
 } Stack;
 
 // It starts zeroed, and can be freed however these end. Without `keeps_sd`, it gives only means.
 Status stack_fit(Stack *stack, const Data *data, StackSettings settings, bool keeps_sd);
+// For pseudo-data, which have no outliers and no use for an sd. Each row gets a held-out value.
+Status stack_fit_working(Stack *stack, const Data *data, StackSettings settings, double *held_out);
 void stack_store(Archive *file, Stack *stack, size_t p, size_t classes);
 Status stack_restore(Stack *stack, bool keeps_sd); // once it is loaded
 void stack_free(Stack *stack);
 
 typedef struct {
-    double *mean, *sd; // the sd is NULL unless it is wanted; a latent one has no noise
+    double *mean;
+    double *sd, *median; // NULL unless the sd is wanted; a latent one has no noise
+    double *trend_sd;    // the part of the sd that comes from past the train rows
 } Values;
 
 Values stack_predict_values(const Stack *stack, const double *x, size_t rows, bool wants_sd,

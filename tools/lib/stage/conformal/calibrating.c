@@ -130,8 +130,9 @@ static void calibrate_pooled(const Calibration *c, Report *report) {
     const double level = conformal->level, effective = e.effective_rows;
     warn_if_one_cluster(held->group, held->time, held->count);
     if (!held->time && effective < (double)held->count && level * (effective + 1) > effective)
-        warn("the held-out rows are worth %.0f independent ones, too few to promise the level %.10g",
-             effective, level);
+        warn(
+            "the held-out rows are worth %.0f independent ones, too few to promise the level %.10g",
+            effective, level);
     report_count(report, "rows", held->count);
     report_text(report, "source", held->source == OUT_OF_FOLD ? "cv" : "calib");
     report_number(report, "level", level);
@@ -155,12 +156,13 @@ typedef struct {
 } Shortfall;
 
 static void warn_of_shortfall(const Calibration *c, Shortfall small) {
-    char *others = small.count > 1 ? text_format(", as are %zu more", small.count - 1)
-                                   : text_copy("");
+    char *others =
+        small.count > 1 ? text_format(", as are %zu more", small.count - 1) : text_copy("");
     const char *by = c->conformal->by;
     if (is_by_class(c->conformal))
-        warn("class '%.80s' has %zu %s rows, and the level %.10g needs %zu, so it is in every set%s",
-             small.name, small.rows, source_name(&c->held), c->hardest, c->fewest_rows, others);
+        warn(
+            "class '%.80s' has %zu %s rows, and the level %.10g needs %zu, so it is in every set%s",
+            small.name, small.rows, source_name(&c->held), c->hardest, c->fewest_rows, others);
     else
         warn("column '%.200s': '%.80s' has %zu %s rows, and the level %.10g needs %zu, so it is "
              "calibrated as all rows together%s",
@@ -213,7 +215,7 @@ static void calibrate_strata(const Calibration *c, const Levels *levels, const s
 static void calibrate_classes(const Calibration *c, Report *report) {
     const Names *names = &c->conformal->names;
     for (size_t k = 0; k < c->held.count; k++)
-        c->class[k] = min_size(c->class[k], names->classes);
+        c->class[k] = min_size(c->class[k], names -> classes);
     calibrate_strata(c, &(Levels){names->classes, names->labels, c->class}, NULL, report);
 }
 

@@ -9,7 +9,8 @@
 #include "stage/conformal/strata.h"
 #include "stage/conformal/values.h"
 
-const char *const MEASURES[] = {"error", "error/sd", "prob", "sigmoid", "class-prob", "pearson", NULL};
+const char *const MEASURES[] = {"error",      "error/sd", "prob", "sigmoid",
+                                "class-prob", "pearson",  NULL};
 
 // It counts the new rows that have no stratum of their own.
 static void *open_tally(const Stage *stage) {
@@ -94,7 +95,8 @@ static void store_strata(Archive *file, Conformal *conformal) {
     size_t strata = conformal->strata;
     if (conformal->by)
         store_length(file, "strata", &strata);
-    archive_check(file, is_by_class(conformal) ? strata == conformal->names.classes + 1 : strata > 0,
+    archive_check(file,
+                  is_by_class(conformal) ? strata == conformal->names.classes + 1 : strata > 0,
                   "strata");
     while (conformal->strata < strata)
         new_stratum(conformal, NULL);
@@ -167,16 +169,16 @@ static void check(const Options *given, void *settings) {
             (QuantileLevels){.count = quantiles->count, .at = quantiles->values};
 }
 
-const StageType CONFORMAL = {
-    .tool = "conformal",
-    .methods = &METHODS,
-    .settings_size = sizeof(ConformalSettings),
-    .defaults =
-        &(const ConformalSettings){
-            .level = 0.9, .task = TASK_BY_TARGET, .first_quantile = NAN, .limit = NAN},
-    .options = {{OPTIONS, 0}},
-    .check = check,
-    .report_help = "write the rank and the quantile, as name and value"};
+const StageType CONFORMAL = {.tool = "conformal",
+                             .methods = &METHODS,
+                             .settings_size = sizeof(ConformalSettings),
+                             .defaults = &(const ConformalSettings){.level = 0.9,
+                                                                    .task = TASK_BY_TARGET,
+                                                                    .first_quantile = NAN,
+                                                                    .limit = NAN},
+                             .options = {{OPTIONS, 0}},
+                             .check = check,
+                             .report_help = "write the rank and the quantile, as name and value"};
 
 double conformal_level(const Stage *stage) {
     return stage->type->methods == &METHODS ? ((const Conformal *)stage->state)->level : 0;

@@ -27,7 +27,7 @@ static double *probabilities(const Conformal *conformal, const Table *table, con
 
 // A class that the learner never saw has the probability 0.
 static ClassScores class_scores(const Conformal *conformal, const Table *table, const HeldOut *held,
-                            const size_t *class_of_row) {
+                                const size_t *class_of_row) {
     double *prob = probabilities(conformal, table, held), *scores = filled(held->count, 1);
     for (size_t k = 0; k < held->count; k++)
         if (class_of_row[held->rows[k]] != ABSENT)

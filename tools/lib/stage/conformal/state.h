@@ -28,10 +28,10 @@ typedef struct {
     Stratum *stratum;
 
     // For a value:
-    bool is_of_counts; // whose bounds are not below 0
-    bool are_whole;    // so that an interval must hold at least the count nearest to .pred
-    double power;      // of .pred, to which a count's variance is in proportion
-    bool has_median;   // about which the distributions lie, in place of .pred
+    bool is_of_counts;        // whose bounds are not below 0
+    bool are_whole;           // so that an interval must hold at least the count nearest to .pred
+    double power;             // of .pred, to which a count's variance is in proportion
+    bool has_median;          // about which the distributions lie, in place of .pred
     QuantileLevels quantiles; // that are written
     bool has_limit;
     double limit;

@@ -104,7 +104,8 @@ HeldOut shaping_rows(const Conformal *conformal, const Table *table) {
     const HeldOut out_of_fold = {.source = OUT_OF_FOLD};
     const bool lacks_sd =
         conformal->measure == BY_ERROR_IN_SDS && !held_out_sd(table, &out_of_fold);
-    const bool lacks_median = conformal->has_median && !table_find(table, median_name(&out_of_fold));
+    const bool lacks_median =
+        conformal->has_median && !table_find(table, median_name(&out_of_fold));
     return lacks_sd || lacks_median ? (HeldOut){0} : train_rows_of(table);
 }
 
@@ -118,10 +119,9 @@ double tail_level(const Conformal *conformal, double side) {
 static double interval_end(const Conformal *conformal, const Stratum *own, const Residuals *rows,
                            size_t row, double side) {
     const double pred = rows->pred[row];
-    const double end =
-        own->has_equal_tails
-            ? distribution_quantile(&own->distribution, rows, row, tail_level(conformal, side))
-            : pred + side * own->quantile * rows->scale[row];
+    const double end = own->has_equal_tails ? distribution_quantile(&own->distribution, rows, row,
+                                                                    tail_level(conformal, side))
+                                            : pred + side * own->quantile * rows->scale[row];
     const double inside = conformal->are_whole ? round(pred) : pred;
     const double holding = side * fmax(side * end, side * inside);
     return conformal->is_of_counts ? fmax(holding, 0) : holding;

@@ -11,7 +11,8 @@ Residuals held_out_residuals(Conformal *conformal, const Table *table, const Hel
 HeldOut shaping_rows(const Conformal *conformal, const Table *table);
 Residuals residuals_of(const Conformal *conformal, const Table *table, const HeldOut *rows);
 
-double tail_level(const Conformal *conformal, double side); // of the interval's low (−1) or high end
+double tail_level(const Conformal *conformal,
+                  double side); // of the interval's low (−1) or high end
 
 // The interval, and any quantiles and probability.
 void put_values(const Conformal *conformal, const size_t *stratum_of_row, Table *table);

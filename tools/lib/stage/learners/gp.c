@@ -63,12 +63,12 @@ static void warn_of_ineffective_lists(const Options *given) {
 }
 
 static void check_auto(const Options *given) {
-    static const char *const LEARNED[] = {"--gamma",          "--lengthscale", "--gamma-scale",
-                                          "--degree",         "--coef0",       "--noise",
-                                          "--variance",       "--fixed",       "--ard",
-                                          "--solver",         "--tolerance",   "--max-iterations",
-                                          "--likelihood",     "--neighbors",   "--terms",
-                                          "--group-variance", "--dispersion",  NULL};
+    static const char *const LEARNED[] = {
+        "--gamma",     "--lengthscale", "--gamma-scale",    "--degree",
+        "--coef0",     "--noise",       "--variance",       "--fixed",
+        "--ard",       "--solver",      "--tolerance",      "--max-iterations",
+        "--neighbors", "--terms",       "--group-variance", "--dispersion",
+        NULL};
     const char *name = first_given(given, LEARNED);
     if (name)
         fail_usage("--kernel auto sets itself up, and takes no %s", name);
@@ -79,6 +79,9 @@ static void check(const Options *given, void *settings) {
                                                  NULL};
     GpSettings *gp = settings;
     options_exclude(given, "--classify", "--latent");
+    options_exclude(given, "--classify", "--likelihood");
+    if (gp->likelihood == LIKELIHOOD_POISSON && first_given(given, NOT_FOR_COUNTS))
+        fail_usage("--noise, --solver, --latent and --signed are not for --likelihood poisson");
     gp->is_auto = gp->kernel.kind == KERNEL_AUTO && !gp->kernel.expression;
     if (gp->is_auto) {
         check_auto(given);
@@ -92,11 +95,8 @@ static void check(const Options *given, void *settings) {
     options_exclude(given, "--ard", "--fixed");
     options_exclude(given, "--classify", "--noise");
     options_exclude(given, "--classify", "--solver");
-    options_exclude(given, "--classify", "--likelihood");
     options_exclude(given, "--neighbors", "--solver");
     options_exclude(given, "--neighbors", "--terms");
-    if (gp->likelihood == LIKELIHOOD_POISSON && first_given(given, NOT_FOR_COUNTS))
-        fail_usage("--noise, --solver, --latent and --signed are not for --likelihood poisson");
     if (gp->ard && !leaf_traits(gp->kernel.kind)->is_stationary)
         fail_usage("--ard needs a stationary kernel: rbf or a matern");
     if (!gp->fixed &&

@@ -1,0 +1,218 @@
+#include "model/auto/spread.h"
+
+#include "eval/clusters.h"
+
+#include <string.h>
+
+enum { ADDED_FEATURES = 2, FEWEST_ERRORS = 60, MANY_ERRORS = 3000 };
+
+static const double GAMMA_POWER = 2;
+static const double LEAST_SIZE = 1e-3;      // of the usual one, since a gamma variable is never 0
+static const double USUAL_VARIANCES = 0.99; // the share of the errors that `most_variance` bounds
+static const double CLEAR_GAIN = 0.75;      // of the 95% margin of error
+
+static double *tree_features(size_t p, const double *places, const double *scores,
+                             const double *variance, size_t rows) {
+    const size_t width = p + ADDED_FEATURES;
+    double *x = NEW(double, rows *width);
+    for (size_t i = 0; i < rows; i++) {
+        memcpy(x + i * width, places + i * p, p * sizeof *x);
+        x[i * width + p] = scores[i];
+        x[i * width + p + 1] = variance[i];
+    }
+    return x;
+}
+
+// The errors as the trees take them. The data's targets are left to each bag.
+typedef struct {
+    const Errors *errors;
+    Data data;
+    size_t *levels, *source;
+    Folds folds;
+    TreeSettings settings;
+} Lesson;
+
+// New rows will land on a set that recurs, so its repeats are dealt among the folds.
+static Folds folds_of_errors(const TrainRows *train, const Errors *errors) {
+    Folds folds = holdout_folds(train);
+    size_t *of_set = folds.of_row;
+    folds.of_row = gather_counts(of_set, errors->set, errors->count);
+    for (size_t i = 0; i < errors->count; i++)
+        if (train->recurs[errors->set[i]])
+            folds.of_row[i] = i % folds.count;
+    FREE(of_set);
+    return folds;
+}
+
+static Lesson lesson_new(const TrainRows *train, const Errors *errors, size_t seed) {
+    const size_t n = errors->count, p = train->knots.p;
+    Lesson l = {.errors = errors,
+                .levels = NEW(size_t, p + ADDED_FEATURES),
+                .source = first_numbers(p + ADDED_FEATURES),
+                .folds = folds_of_errors(train, errors)};
+    memcpy(l.levels, train->knots.levels, p * sizeof *l.levels);
+    if (train->source)
+        memcpy(l.source, train->source, p * sizeof *l.source);
+    double *places = gather(train->places, p, errors->set, n);
+    l.data = (Data){.n = n,
+                    .p = p + ADDED_FEATURES,
+                    .x = tree_features(p, places, errors->mean, errors->variance, n),
+                    .y = NEW(double, n),
+                    .weight = COPY(double, errors->weight, n),
+                    .source = l.source,
+                    .levels = l.levels,
+                    .group = gather_counts(train->group, errors->set, n),
+                    .time = train->period ? gather_counts(train->cluster, errors->set, n) : NULL};
+    FREE(places);
+    if (l.data.group)
+        close_gaps(l.data.group, n);
+    if (l.data.time)
+        close_gaps(l.data.time, n);
+    l.settings = bagged_trees_settings(&l.data, seed);
+    l.settings.trees = 150;
+    l.settings.rate = 0.12;
+    l.settings.least_depth = n < MANY_ERRORS ? 1 : 3;
+    l.settings.depth = n < MANY_ERRORS ? 4 : 7;
+    l.settings.row_share = 0.5;
+    return l;
+}
+
+static void lesson_free(Lesson *l) {
+    data_free(&l->data);
+    FREE(l->levels);
+    FREE(l->source);
+    FREE(l->folds.of_row);
+}
+
+// Each error has a gain in the loss, or NaN if it is not to be judged.
+static bool is_clear(const Lesson *l, const double *gain) {
+    size_t count = 0, *judged = NEW(size_t, l->data.n);
+    for (size_t i = 0; i < l->data.n; i++)
+        if (!isnan(gain[i]))
+            judged[count++] = i;
+    double *gains = gather(gain, 1, judged, count),
+           *weight = gather(l->data.weight, 1, judged, count);
+    size_t *group = gather_counts(l->data.group, judged, count),
+           *time = gather_counts(l->data.time, judged, count);
+    Clusters clusters = clusters_of(group, time, count);
+    const bool result = count > 1 && weighted_mean(gains, weight, count) >
+                                         CLEAR_GAIN * margin_of_error(gains, weight, &clusters);
+    clusters_free(&clusters);
+    FREE(time);
+    FREE(group);
+    FREE(weight);
+    FREE(gains);
+    FREE(judged);
+    return result;
+}
+
+// In time no fold holds the earliest rows out, so they get the bag's own scores.
+static void fill_earliest(const BaggedTrees *bag, const Data *data, double *scores) {
+    for (size_t i = 0; i < data->n; i++)
+        if (isnan(scores[i])) {
+            double *own = bagged_trees_scores(bag, data->x, data->n);
+            for (; i < data->n; i++)
+                scores[i] = isnan(scores[i]) ? own[i] : scores[i];
+            FREE(own);
+        }
+}
+
+// The gamma deviance weighs a relative error in a small size as it does one in a large size.
+static void fit_size(Spread *spread, const Lesson *l, double usual_size, double *factor) {
+    Data data = l->data;
+    data.are_counts = true;
+    data.power = GAMMA_POWER;
+    for (size_t i = 0; i < data.n; i++)
+        data.y[i] = fmax(data.y[i] / usual_size, LEAST_SIZE);
+    double *scores = bagged_trees_fit(&spread->size, &data, &l->folds, &l->settings),
+           *gain = NEW(double, data.n);
+    for (size_t i = 0; i < data.n; i++)
+        gain[i] = half_deviance(data.y[i], 0, GAMMA_POWER) -
+                  half_deviance(data.y[i], scores[i], GAMMA_POWER);
+    if (is_clear(l, gain)) {
+        fill_earliest(&spread->size, &data, scores);
+        for (size_t i = 0; i < data.n; i++)
+            factor[i] = exp(scores[i]);
+    } else {
+        bagged_trees_free(&spread->size);
+    }
+    FREE(gain);
+    FREE(scores);
+}
+
+// The trees could learn a fault of the stand-in for the stack, so only its own errors judge them.
+static void fit_median(Spread *spread, const Lesson *l, const double *factor) {
+    const Errors *errors = l->errors;
+    const Data *data = &l->data;
+    for (size_t i = 0; i < data->n; i++)
+        data->y[i] = errors->error[i] / (factor[i] * sqrt(errors->variance[i]));
+    TreeSettings settings = l->settings;
+    settings.fits_median = true;
+    settings.rate = 0.3;
+    settings.trees = 150;
+    double *gain = bagged_trees_fit(&spread->median, data, &l->folds, &settings);
+    for (size_t i = 0; i < data->n; i++)
+        gain[i] = errors->is_held_out[i] ? fabs(data->y[i]) - fabs(data->y[i] - gain[i]) : NAN;
+    if (!is_clear(l, gain))
+        bagged_trees_free(&spread->median);
+    FREE(gain);
+}
+
+double *spread_fit(Spread *spread, const TrainRows *train, const Errors *errors, size_t seed) {
+    const size_t n = errors->count;
+    double *factor = filled(n, 1);
+    if (n < FEWEST_ERRORS)
+        return factor;
+    Lesson l = lesson_new(train, errors, seed);
+    for (size_t i = 0; i < n; i++)
+        l.data.y[i] = fabs(errors->error[i]) / sqrt(errors->variance[i]);
+    const double usual_size = weighted_mean(l.data.y, l.data.weight, n);
+    spread->most_variance = weighted_quantile(errors->variance, NULL, n, USUAL_VARIANCES);
+    const Stretch whole = progress_stretch();
+    if (usual_size > 0 && isfinite(usual_size)) {
+        progress_part(whole, 0, 2);
+        fit_size(spread, &l, usual_size, factor);
+        progress_part(whole, 1, 2);
+        fit_median(spread, &l, factor);
+    }
+    lesson_free(&l);
+    return factor;
+}
+
+static double *scores_or_zeros(const BaggedTrees *bag, const double *x, size_t rows) {
+    return bag->models > 0 ? bagged_trees_scores(bag, x, rows) : NEW(double, rows);
+}
+
+// Variance beyond what the errors had comes from a lack of rows, which a low noise does not lessen.
+RowSpreads spread_predict(const Spread *spread, const Knots *knots, const double *places,
+                          const double *scores, const double *variance, size_t rows) {
+    double *x = tree_features(knots->p, places, scores, variance, rows);
+    const RowSpreads s = {.factor = scores_or_zeros(&spread->size, x, rows),
+                          .shift = scores_or_zeros(&spread->median, x, rows)};
+    for (size_t i = 0; i < rows; i++) {
+        const double own = exp(s.factor[i]), usual = fmin(variance[i], spread->most_variance);
+        s.shift[i] *= own * sqrt(usual);
+        s.factor[i] = own >= 1 ? own : sqrt(1 - (1 - square(own)) * usual / variance[i]);
+    }
+    FREE(x);
+    return s;
+}
+
+static void store_bag(Archive *file, const char *name, BaggedTrees *bag, size_t p) {
+    bool is_kept = bag->models > 0;
+    store_optional_flag(file, name, &is_kept);
+    if (is_kept)
+        bagged_trees_store(file, bag, p + ADDED_FEATURES, 0);
+}
+
+void spread_store(Archive *file, Spread *spread, size_t p) {
+    store_bag(file, "uneven", &spread->size, p);
+    store_bag(file, "skewed", &spread->median, p);
+    if (spread->size.models + spread->median.models > 0)
+        store_number(file, "most-variance", &spread->most_variance);
+}
+
+void spread_free(Spread *spread) {
+    bagged_trees_free(&spread->size);
+    bagged_trees_free(&spread->median);
+}
