@@ -26,6 +26,8 @@ static const Option OPTIONS[] = {
      "add the mean cost, if a miss costs R and a false alarm 1; for values, a unit short and a "
      "unit over",
      .into = FIELD(ScoreSettings, cost_ratio), .range = POSITIVE},
+    {"--power", "P", "above 1, give tweedie_deviance of this power in place of poisson_deviance",
+     .into = FIELD(ScoreSettings, power), .range = {1, 2, false, true}},
     {"--against", "FILE",
      "subtract the metrics of another model's table of the same rows; with --ci, "
      "the interval is paired",

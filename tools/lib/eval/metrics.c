@@ -25,7 +25,7 @@ double metric_rmse(const Scored *s) {
     return (double)sqrtl(total / mass_of(s));
 }
 
-static double poisson_deviance(const Scored *s) {
+static double mean_deviance(const Scored *s) {
     double total = 0;
     for (size_t i = 0; i < s->n; i++)
         total +=
@@ -64,7 +64,7 @@ static double metric_accuracy(const Scored *s) {
 
 double cv_metric(const Scored *s) {
     if (s->classes == 0)
-        return s->are_counts ? poisson_deviance(s) : metric_rmse(s);
+        return s->are_counts ? mean_deviance(s) : metric_rmse(s);
     return s->classes == 2 ? metric_auc(s) : metric_accuracy(s);
 }
 
@@ -235,7 +235,8 @@ Metrics metrics_of(const Scored *s) {
                    weighted_mean(s->size, s->weight, s->n));
     }
     if (s->are_counts)
-        add_metric(&metrics, "poisson_deviance", poisson_deviance(s));
+        add_metric(&metrics, s->power > 1 ? "tweedie_deviance" : "poisson_deviance",
+                   mean_deviance(s));
     add_mean_loss(&metrics, "pinball", s->pinball, s);
     add_mean_loss(&metrics, "crps", s->crps, s);
     if (s->mean)

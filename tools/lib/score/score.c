@@ -140,6 +140,7 @@ void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *set
         fail("every row to score has the weight 0");
     Scoring own = scoring_of(table, rows, n, settings->task, settings->bins), other = {0};
     own.scored.weight = weight;
+    own.scored.power = settings->power;
     if (has_intervals(settings)) {
         own.scored.group = groups_of(table, rows, n);
         own.scored.time = times_of(table, rows, n);
@@ -151,6 +152,7 @@ void score_table(FILE *out, Table *table, Table *rival, const ScoreSettings *set
             take_out_of_fold(rival, settings->task);
         rival->labels = table->labels; // its target is the same
         other = scoring_of(rival, rows, n, settings->task, settings->bins);
+        other.scored.power = settings->power;
         other.scored.weight = weight ? COPY(double, weight, n) : NULL;
         if (other.scored.is_labeled != own.scored.is_labeled)
             fail("only one of %s and the input has a column '.class'", settings->rival_name);

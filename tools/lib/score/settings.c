@@ -19,6 +19,7 @@ const ScoreSettings SCORE_DEFAULTS = {.set = SET_NOT_CHOSEN,
                                       .curve = NO_CURVE,
                                       .bins = 10,
                                       .cost_ratio = NAN,
+                                      .power = 1,
                                       .resamples = 1000};
 
 int asked_set(const ScoreSettings *settings) {

@@ -26,6 +26,7 @@ typedef struct {
     NameList weight;        // a column, or none
     const char *rival_name; // what to call the rival in a message
     double cost_ratio;      // of a miss to a false alarm, or NaN for no cost
+    double power;           // of the Tweedie deviance; 1 is Poisson's
     bool wants_ci;
     bool is_out_of_fold; // scores out-of-fold columns, on the rows that have them
     size_t resamples, seed;

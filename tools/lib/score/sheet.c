@@ -22,10 +22,16 @@ static void end_line(const ScoreSheet *sheet, const double *values, size_t count
     }
 }
 
+// No tool could read a table with two columns of one name, as the groups of a column `size` would
+// give.
 static void write_header_once(ScoreSheet *sheet, const char *const *names, size_t count) {
     if (sheet->has_header)
         return;
-    begin_line(sheet, last_name(sheet->settings->by));
+    const char *by = last_name(sheet->settings->by);
+    for (size_t c = 0; by && c < count; c++)
+        if (text_equals(by, names[c]))
+            fputs("by_", sheet->out);
+    begin_line(sheet, by);
     for (size_t c = 0; c < count; c++)
         fprintf(sheet->out, "%s%c", names[c], c + 1 < count ? '\t' : '\n');
     sheet->has_header = true;
@@ -40,7 +46,7 @@ static Undefined why_undefined(const char *metric, const Scored *s) {
         return (Undefined){.metric = metric, .reason = "the target does not vary"};
     if (text_equals(metric, "nlpd"))
         return (Undefined){.metric = metric, .reason = "a .sd is zero"};
-    if (text_equals(metric, "poisson_deviance"))
+    if (text_equals(metric, "poisson_deviance") || text_equals(metric, "tweedie_deviance"))
         return (Undefined){.metric = metric, .reason = "a prediction is not above 0"};
     if (text_equals(metric, "total_ratio"))
         return (Undefined){.metric = metric, .reason = "the targets add up to 0"};
