@@ -67,7 +67,7 @@ in_a_checkout() {
 @test "a count is a quantity and codes are classes, and neither silently" {
     kp synth friedman --rows 100 --features 5 | awk -v OFS='\t' 'NR == 1 { print "x", "count", "code"; next } { print $1, int(5 * $1 ^ 3), int(3 * $1) }' > in.tsv
     says 'taken as a quantity.*--task class' kp study in.tsv --target count --ignore code --models linear --out out | keep model linear > scores.tsv
-    equal "$(values metric < scores.tsv)" 'rmse mae r2'
+    equal "$(values metric < scores.tsv)" 'rmse mae r2 poisson_deviance total_ratio'
     says 'taken as classes.*--task regress' kp study in.tsv --target code --ignore count --models logistic --out out > /dev/null
     grep -q 'taken as classes' out/report.html
 }

@@ -4,7 +4,7 @@ set -euo pipefail
 build=$1 seed=$2 test=$3
 
 # The options that a setting of the same name gives: COST_RATIO for --cost-ratio.
-OPTIONS='target ignore categorical by-time group weight models minutes task positive transform level cost-ratio date-format encoding delimiter decimal comment missing skip skip-after-header skip-footer'
+OPTIONS='target ignore categorical by-time group weight exposure loss models minutes task positive transform level cost-ratio date-format encoding delimiter decimal comment missing skip skip-after-header skip-footer'
 
 stop() {
     echo "study: $1" >&2
@@ -18,7 +18,7 @@ from_home() {
 # A message's flags, as Make's settings.
 as_settings() {
     sed -uE 's/--(out|'"${OPTIONS// /|}"')\b/\U\1\E=/g
-        s/AFTER-HEADER/AFTER_HEADER/g; s/(SKIP|COST|DATE|BY)-(FOOTER|RATIO|FORMAT|TIME|AFTER)/\1_\2/g; s/= (1|0|point|comma|blank|class|regress)\b/=\1/g; s/= %/=%/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/
+        s/AFTER-HEADER/AFTER_HEADER/g; s/(SKIP|COST|DATE|BY)-(FOOTER|RATIO|FORMAT|TIME|AFTER)/\1_\2/g; s/= (1|0|point|comma|blank|class|regress|count|squared)\b/=\1/g; s/= %/=%/g; s/--no-header/HEADER=no/; s/--header/HEADER=yes/
         s/--pad/PAD=yes/; s/--random/SPLIT=random/; s/--test\b/TEST=/'
 }
 

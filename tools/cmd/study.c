@@ -22,6 +22,13 @@ static const Option OPTIONS[] = {
     {"--transform", "NAME",
      "the scale to model values on; auto is log if they are positive and skewed",
      .into = FIELD(Settings, study.scale), .choices = SCALE_NAMES},
+    {"--loss", "NAME",
+     "what to fit values by; auto is poisson for counts, and tweedie for amounts that are often 0",
+     .into = FIELD(Settings, study.loss), .choices = FIT_LOSS_NAMES},
+    {"--exposure", "NAME",
+     "multiply the expected count or amount by this column, such as the years at risk; it is not a "
+     "feature, and new rows need it",
+     .into = FIELD(Settings, study.exposure)},
     {"--categorical", "NAME", "treat these columns as categories",
      .into = FIELD(Settings, study.categorical), .takes_list = true},
     {"--by-time", "NAME", "test on the latest rows by this column of numbers or dates",
@@ -54,7 +61,9 @@ static const Tool TOOL = {
     .summary = "try the likely models on a CSV file, and write a report and the best model",
     .description = "Reads the file as from-csv does, holds some rows out, and picks a model by "
                    "cross-validation on the rest. It holds out the latest rows, or whole groups, "
-                   "where it measures that random rows would flatter the model. The folder gets "
+                   "where it measures that random rows would flatter the model. Counts and amounts "
+                   "get a loss that suits them. The report says whether the intervals hold in each "
+                   "group, and whether the total is right. The folder gets "
                    "README.md, a self-contained report.html, "
                    "best.model for predict, which is refitted on all rows, scoreboard.tsv, and "
                    "every stage with its command. The scoreboard "
@@ -64,6 +73,26 @@ static const Tool TOOL = {
     .options = {{OPTIONS, 0},
                 {DATE_OPTIONS, offsetof(Settings, study.date_format)},
                 {CSV_OPTIONS, offsetof(Settings, csv)}}};
+
+// A count or an amount is fitted on its own scale, and is never a class.
+static void settle_log_link(StudySettings *study) {
+    if (!asks_for_log_link(study))
+        return;
+    const char *asked = study->exposure             ? "--exposure"
+                        : study->task == TASK_COUNT ? "--task count"
+                                                    : "this --loss";
+    const char *clash = study->positive              ? "--positive"
+                        : study->task == TASK_CLASS  ? "--task class"
+                        : study->loss == FIT_SQUARED ? "--loss squared"
+                        : study->scale == SCALE_LOG || study->scale == SCALE_LOG1P ? "--transform"
+                                                                                   : NULL;
+    if (clash)
+        fail_usage("%s is for counts or amounts as they stand, so it cannot go with %s", asked,
+                   clash);
+    if (study->exposure && text_equals(study->exposure, study->target))
+        fail_usage("the target cannot be its own --exposure");
+    study->scale = SCALE_NONE;
+}
 
 int main(int argc, char **argv) {
     Settings settings = {.study = {.task = TASK_BY_TARGET,
@@ -85,6 +114,10 @@ int main(int argc, char **argv) {
     settings.study.positive = tool_recoder()->positive;
     if (settings.study.positive && settings.study.task == TASK_REGRESS)
         fail_usage("--positive makes two classes, so it cannot go with --task regress");
+    settle_log_link(&settings.study);
+    if (settings.study.loss == FIT_SQUARED &&
+        (settings.study.positive || settings.study.task == TASK_CLASS))
+        fail_usage("--loss is for values, so it cannot go with --positive or --task class");
     settings.study.title = basename(tool_input_name());
     (settings.only_checks ? study_check : study_run)(&settings.study, stdout);
     return tool_finish();

@@ -12,10 +12,15 @@ static const char *const TASK_TITLES[] = {[PREDICTS_VALUES] = "values",
                                           [PREDICTS_TWO_CLASSES] = "two classes",
                                           [PREDICTS_MANY_CLASSES] = "many classes"};
 
+static const char *const LOSS_TITLES[] = {[FIT_POISSON] = "counts, by the Poisson loss,",
+                                          [FIT_TWEEDIE] = "amounts, by the Tweedie loss,"};
+
 static Study examine_table(const StudySettings *settings) {
     const double seconds = isnan(settings->minutes) ? INFINITY : 60 * settings->minutes;
-    Study study = {
-        .settings = settings, .deadline = omp_get_wtime() + seconds, .scale = settings->scale};
+    Study study = {.settings = settings,
+                   .deadline = omp_get_wtime() + seconds,
+                   .scale = settings->scale,
+                   .loss = settings->loss};
     read_source(&study);
     hold_out_rows(&study);
     return study;
@@ -75,7 +80,8 @@ void study_run(const StudySettings *settings, FILE *out) {
     Study study = examine_table(settings);
     fail_if_any(prepare_inputs(&study));
     announce_checks(&study);
-    note("predicting %s%s from %zu features, on %zu train rows", TASK_TITLES[study.task.kind],
+    note("predicting %s%s from %zu features, on %zu train rows",
+         has_log_link(&study) ? LOSS_TITLES[study.loss] : TASK_TITLES[study.task.kind],
          is_transformed(&study) ? ", by their logarithm," : "", study.features, study.train_rows);
     fail_if_any(select_model(&study));
     test_models(&study);

@@ -117,12 +117,14 @@ static SplitKeys shortlist_and_free(const SplitKeys *all, const ParsedColumn *co
 
 SplitKeys find_split_keys(const Table *source, const StudySettings *settings) {
     const Column *weight = option_column(source, "--weight", settings->weight);
+    const Column *exposure = option_column(source, "--exposure", settings->exposure);
     ParsedColumn *columns = NEW(ParsedColumn, source->width);
     for (size_t c = 0; c < source->width; c++)
         columns[c] = parse_column(source->columns[c], NULL, source->rows, settings->date_format);
     SplitKeys all = {.at = NEW(SplitKey, 2 * source->width)};
     for (size_t c = 0; c < source->width; c++)
-        if (source->columns[c] != weight && is_input_column(source, source->columns[c]))
+        if (source->columns[c] != weight && source->columns[c] != exposure &&
+            is_input_column(source, source->columns[c]))
             add_keys_of(columns, source->width, c, &all);
     const SplitKeys kept = shortlist_and_free(&all, columns);
     for (size_t c = 0; c < source->width; c++)

@@ -36,14 +36,25 @@ static void put_shares(Table *table, const TrainRows *train, const Levels *class
     FREE(values);
 }
 
-static void put_centre(Table *table, const TrainRows *train, Baseline baseline) {
-    double *y =
+// A rate counts by its exposure, which makes the mean rate the total over the total exposure.
+static void put_centre(Table *table, const TrainRows *train, Baseline baseline,
+                       const Column *exposure) {
+    double *pred =
+        exposure ? column_numbers(exposure, NULL, table->rows, "") : filled(table->rows, 1);
+    double *rate =
         column_numbers(target_column(table), train->rows, train->count, "regression needs numbers");
+    double *weight = COPY(double, train->weight, train->count);
+    for (size_t k = 0; k < train->count; k++) {
+        rate[k] /= pred[train->rows[k]];
+        weight[k] *= pred[train->rows[k]];
+    }
     const double centre = baseline == TARGET_MEDIAN
-                              ? weighted_quantile(y, train->weight, train->count, 0.5)
-                              : weighted_mean(y, train->weight, train->count);
-    put_and_free(table, (Prediction){.pred = filled(table->rows, centre)}, &(Names){0});
-    FREE(y);
+                              ? weighted_quantile(rate, weight, train->count, 0.5)
+                              : weighted_mean(rate, weight, train->count);
+    scale_by(pred, centre, table->rows);
+    put_and_free(table, (Prediction){.pred = pred}, &(Names){0});
+    FREE(weight);
+    FREE(rate);
 }
 
 void save_baseline(Baseline baseline, const Table *split, const StudySettings *settings,
@@ -58,7 +69,7 @@ void save_baseline(Baseline baseline, const Table *split, const StudySettings *s
         classes = column_levels(target_column(split), train.rows, train.count);
         put_shares(table, &train, &classes);
     } else {
-        put_centre(table, &train, baseline);
+        put_centre(table, &train, baseline, option_column(split, "--exposure", settings->exposure));
     }
     table_save(table, path);
     table_free(table);

@@ -1,4 +1,5 @@
-// What a model has to beat: the best constant for the train rows, under their weights.
+// What a model has to beat: the best constant for the train rows, under their weights. With an
+// exposure it is the best constant rate.
 #pragma once
 
 #include "study/run/settings.h"

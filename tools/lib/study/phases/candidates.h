@@ -29,7 +29,7 @@ typedef struct {
     Words notes; // sentences on what was cut down or left out
 } Candidates;
 
-// In the order in which to try them. `kind` is as predicted_kind gives it. The `features` are what
-// encode makes of the user's `columns`.
-Candidates candidates_for(const StudySettings *settings, int kind, size_t rows, size_t columns,
-                          size_t features);
+// In the order in which to try them. `kind` is as predicted_kind gives it, and `loss` is not
+// FIT_AUTO. The `features` are what encode makes of the user's `columns`.
+Candidates candidates_for(const StudySettings *settings, int kind, int loss, size_t rows,
+                          size_t columns, size_t features);

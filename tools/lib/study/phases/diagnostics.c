@@ -1,7 +1,7 @@
 // Scores and explains tested.model on the test rows, and draws the figures.
 #include "cli/pipe.h"
 #include "plot/columns.h"
-#include "study/phases/state.h"
+#include "study/phases/fitting.h"
 
 #define RANKING "stages/ranking.tsv"
 #define IMPORTANCE "stages/importance.tsv"
@@ -96,14 +96,35 @@ static const Table *score_predictions(const Study *study, const char *flags, con
     return step_read(score_command(study, flags), (StudyStep){.in = PREDICTED, .out = out});
 }
 
+// score adds up .mean if there is one, but .pred only if it is told that the target is a count.
+static Estimate total_ratio_of(const char *flags, StudyStep step) {
+    Words command = words_of(phrase("score --task count %s", flags));
+    add_given(&command, "--weight");
+    return estimate_of(step_read(command, step), "total_ratio");
+}
+
+static void measure_totals(Study *study) {
+    study->total_ratio = estimate_of(study->scores, "total_ratio");
+    if (!is_regression(study) || has_negative_target(study->split)) {
+        study->total_ratio.value = NAN;
+        return;
+    }
+    if (isnan(study->total_ratio.value))
+        study->total_ratio =
+            total_ratio_of("--ci", (StudyStep){.in = PREDICTED, .out = "stages/total.tsv"});
+    const StudyStep step = {.in = final_table(study, &study->baseline),
+                            .out = file_of(&study->baseline, "total.tsv")};
+    study->baseline_total_ratio = total_ratio_of("", step).value;
+}
+
 void diagnose_best(Study *study) {
     note("explaining %s", study->best->name);
     step_run(words_of("predict --load " TESTED_MODEL),
              (StudyStep){.in = HELD_OUT, .out = PREDICTED});
     study->scores = score_predictions(study, "--ci", "stages/score.tsv");
+    measure_totals(study);
     if (!study->no_intervals)
-        study->coverage =
-            score_predictions(study, "--curve coverage --bins 5", "stages/coverage.tsv");
+        measure_coverage(study);
     if (!is_regression(study))
         study->confusion = score_predictions(study, "--curve confusion", "stages/confusion.tsv");
     draw_scoreboard(study);

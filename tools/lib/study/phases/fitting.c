@@ -32,6 +32,7 @@ static Words learner_command(const Study *study, const Candidate *candidate) {
     add_number(&command, "--cv", (double)study->folds);
     add_given(&command, "--seed");
     add_given(&command, "--weight");
+    add_given(&command, "--exposure");
     add_option(&command, "--save", file_of(candidate, "model"));
     add_option(&command, "--report", file_of(candidate, "report.tsv"));
     return command;

@@ -39,6 +39,20 @@ static const char *transform_target(Study *study) {
     return NULL;
 }
 
+static void settle_loss(Study *study) {
+    if (study->loss != FIT_AUTO)
+        return;
+    const bool has_choice =
+        asks_for_log_link(study->settings) ||
+        (is_regression(study) && !is_transformed(study) && study->task.distinct > 2);
+    study->loss = has_choice ? choose_loss(study->split, study->settings) : FIT_SQUARED;
+    if (!has_log_link(study) || !has_negative_target(study->split))
+        return;
+    words_add(&study->warnings, "the target looks like a count or an amount, but is fitted by the "
+                                "squared error, as a test row's is negative");
+    study->loss = FIT_SQUARED;
+}
+
 static const StageType *encode_type(const char *tool, const char *path) {
     (void)tool, (void)path;
     return &ENCODE;
@@ -120,7 +134,8 @@ static bool has_too_many_levels(const Study *study) {
 }
 
 static Words encode_command(const Study *study) {
-    const char *method = phrase("--method target %s", task_flag(study));
+    const char *method =
+        is_regression(study) ? "--method target --task regress" : "--method target --task class";
     Words command = words_of(
         phrase("encode %s --save models/encode.model", study->has_target_means ? method : ""));
     add_reading_options(study, &command);
@@ -150,6 +165,7 @@ static const char *encode(Study *study) {
 
 const char *prepare_inputs(Study *study) {
     const char *error = transform_target(study);
+    settle_loss(study);
     if (!error)
         error = encode(study);
     if (!error)

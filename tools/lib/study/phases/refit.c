@@ -15,6 +15,7 @@ static Study branch_enter(const Study *study, const char *folder) {
                    .deadline = study->deadline,
                    .task = study->task,
                    .scale = study->scale,
+                   .loss = study->loss,
                    .target = study->target,
                    .keys = study->keys,
                    .key = study->key,

@@ -41,8 +41,8 @@ static void try_candidate(Study *study, Candidate *candidate) {
 
 const char *select_model(Study *study) {
     Candidates *all = &study->candidates;
-    *all = candidates_for(study->settings, study->task.kind, study->train_rows, study->columns,
-                          study->features);
+    *all = candidates_for(study->settings, study->task.kind, study->loss, study->train_rows,
+                          study->columns, study->features);
     for (size_t k = 0; k < all->count; k++) {
         note("model %zu of %zu: %s", k + 1, all->count, all->at[k].name);
         try_candidate(study, &all->at[k]);
@@ -79,7 +79,9 @@ static void test_baseline(Study *study) {
     Candidate *baseline = &study->baseline;
     *baseline =
         (Candidate){.name = "baseline",
-                    .about = is_regression(study)
+                    .about = study->settings->exposure
+                                 ? "gives every row the train rows' overall rate times its exposure"
+                             : is_regression(study)
                                  ? "gives every row the constant that suits the train rows best"
                                  : "gives every row the classes' shares in the train rows",
                     .cv = NAN};

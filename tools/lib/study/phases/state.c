@@ -11,6 +11,16 @@ static const Metric LOG_RMSE = {.name = "rmse",
                                     "the root of the mean squared error of the logarithm, so "
                                     "that 0.1 means errors of about 10%; lower is better",
                                 .sign = 1};
+static const Metric POISSON_DEVIANCE = {.name = "poisson_deviance",
+                                        .title = "Poisson deviance",
+                                        .meaning = "like a mean squared error, but allows more "
+                                                   "error where more is expected; lower is better",
+                                        .sign = 1};
+static const Metric TWEEDIE_DEVIANCE = {.name = "tweedie_deviance",
+                                        .title = "Tweedie deviance",
+                                        .meaning = "like a mean squared error, but allows more "
+                                                   "error where more is expected; lower is better",
+                                        .sign = 1};
 static const Metric AUC = {.name = "auc",
                            .title = "AUC",
                            .meaning = "how often a positive row is ranked above a negative one; "
@@ -27,11 +37,15 @@ const Metric *importance_metric(const Study *study) {
 }
 
 const Metric *selection_metric(const Study *study) {
+    if (has_log_link(study))
+        return study->loss == FIT_POISSON ? &POISSON_DEVIANCE : &TWEEDIE_DEVIANCE;
     return has_two_classes(study) ? &AUC : importance_metric(study);
 }
 
 Words score_command(const Study *study, const char *flags) {
     Words command = words_of(phrase("score %s %s", task_flag(study), flags));
+    if (study->loss == FIT_TWEEDIE)
+        add_option(&command, "--power", TWEEDIE_POWER);
     add_given(&command, "--weight");
     return command;
 }

@@ -18,6 +18,14 @@
 #define TESTED_MODEL "tested.model"
 #define BEST_MODEL "best.model"
 
+// A table that score wrote of the coverage at each level of a column.
+typedef struct {
+    const char *column;
+    const Table *levels;
+} GroupCoverage;
+
+enum { MOST_GROUPINGS = 40 };
+
 typedef struct {
     const StudySettings *settings;
     double deadline; // by omp_get_wtime; infinite if there is none
@@ -39,7 +47,7 @@ typedef struct {
     Leaks leaks;
 
     // preparation.c
-    int scale;
+    int scale, loss;
     size_t columns, features; // those that encode reads, and those that it makes of them
     bool has_target_means;    // in place of indicators, which would be too many
     Words left_out, dates;    // the columns that encode set aside, and that it made decimal years
@@ -64,6 +72,12 @@ typedef struct {
     const Table *scores, *importance, *coverage, *confusion; // all but the first may be NULL
     size_t effects;                                          // how many were drawn
     const char *no_importance, *no_figures;                  // why, if they are missing
+    Estimate total_ratio; // predicted over actual; NaN for classes, or if a target is negative
+    double baseline_total_ratio;
+
+    // coverage.c
+    GroupCoverage by_class, by_column[MOST_GROUPINGS];
+    size_t groupings, skipped_groupings;
 } Study;
 
 // A function that returns a text gives NULL on success, and else the error.
@@ -88,6 +102,9 @@ const char *split_for_refit(Study *refit, const Table *tested);
 const char *input_table(const Study *study, const Candidate *candidate);
 Words preparation_models(const Study *study, Input input);
 void add_reading_options(const Study *study, Words *command); // for a tool that encodes the columns
+
+// From coverage.c: the coverage by the size of the prediction, by class and by group.
+void measure_coverage(Study *study);
 
 // From selection.c: the selection metric on the test rows.
 Estimate test_metric(const Study *study, const Candidate *candidate);
@@ -114,10 +131,17 @@ static inline bool is_transformed(const Study *study) {
     return study->scale != SCALE_NONE;
 }
 
+// The Poisson and Tweedie losses fit the logarithm of the mean.
+static inline bool has_log_link(const Study *study) {
+    return study->loss == FIT_POISSON || study->loss == FIT_TWEEDIE;
+}
+
 static inline bool is_by_time(const Study *study) {
     return study->key && study->key->is_time;
 }
 
 static inline const char *task_flag(const Study *study) {
-    return is_regression(study) ? "--task regress" : "--task class";
+    return has_log_link(study)    ? "--task count"
+           : is_regression(study) ? "--task regress"
+                                  : "--task class";
 }

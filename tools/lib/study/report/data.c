@@ -49,6 +49,42 @@ static void write_classes(Document *document, const Study *study) {
     levels_free(&classes);
 }
 
+static const char *reason_for_loss(const Study *study) {
+    const TargetSummary y = summarize_target(study->split);
+    if (study->settings->loss != FIT_AUTO)
+        return "as was asked";
+    const bool is_poisson = study->loss == FIT_POISSON;
+    if (asks_for_log_link(study->settings))
+        return phrase("as %s is for counts or amounts, and %s looks like %s",
+                      study->settings->exposure ? "an exposure" : "the task",
+                      study->settings->target, is_poisson ? "a count" : "an amount");
+    return phrase(
+        "as %s looks like %s, skewed, and 0 in %.0f%% of the train rows", study->settings->target,
+        is_poisson ? "a count: it is whole" : "an amount: it is never negative", 100 * y.zeros);
+}
+
+static void write_loss(Document *document, const Study *study) {
+    const StudySettings *settings = study->settings;
+    if (!has_log_link(study)) {
+        put_item(document, "The loss is the squared error, %s.",
+                 settings->loss != FIT_AUTO ? "as was asked"
+                 : is_transformed(study)
+                     ? "on that scale"
+                     : "as for any target but a count or an amount that is skewed and often 0");
+        return;
+    }
+    const bool is_poisson = study->loss == FIT_POISSON;
+    put_item(document,
+             "The models were fitted by the " BOLD "%s loss" BOLD
+             "%s, %s. That loss predicts the mean, which stays above 0, and expects more noise "
+             "where the mean is greater.%s",
+             is_poisson ? "Poisson" : "Tweedie", is_poisson ? "" : " of power " TWEEDIE_POWER,
+             reason_for_loss(study),
+             asks_for_log_link(settings) ? ""
+                                         : " To overrule this, give " CODE "--loss squared" CODE
+                                           ".");
+}
+
 static void write_target_changes(Document *document, const Study *study) {
     const SplitKey *key = study->key;
     const size_t unlabeled = count_missing(study->source, target_column(study->source));
@@ -64,12 +100,19 @@ static void write_target_changes(Document *document, const Study *study) {
     if (is_transformed(study))
         put_item(document,
                  "The models were fitted to the logarithm of %s%s, %s. Every prediction and score "
-                 "is mapped back to its own units, where a prediction is a median and not a mean.",
+                 "is mapped back to its own units, where " CODE ".pred" CODE
+                 " is a median and " CODE ".mean" CODE " a mean.",
                  study->scale == SCALE_LOG1P ? "1 + " : "", study->settings->target,
                  study->settings->scale == SCALE_AUTO ? "which is less skewed" : "as was asked");
+    if (is_regression(study))
+        write_loss(document, study);
     const char *warning = task_warning(&study->task);
     if (warning)
         put_warning(document, warning);
+}
+
+static const char *models_that_encode(const Study *study) {
+    return study->loss == FIT_TWEEDIE ? "linear and gam" : "all models but gp-auto";
 }
 
 static bool is_used(const Study *study, const Column *column) {
@@ -98,6 +141,7 @@ static bool hardly_repeats_in_train(const Table *split, const char *name) {
 static void write_unused_columns(Document *document, const Study *study) {
     const Table *source = study->source;
     const Column *weight = option_column(source, "--weight", study->settings->weight);
+    const Column *exposure = option_column(source, "--exposure", study->settings->exposure);
     Words ignored = {0}, unique = {0}, sparse = {0}, empty = {0};
     for (size_t c = 0; c < source->width; c++) {
         const Column *column = source->columns[c];
@@ -106,6 +150,11 @@ static void write_unused_columns(Document *document, const Study *study) {
             continue;
         if (column == weight)
             put_item(document, "Rows count by their %s, in the fits and in the scores.", name);
+        else if (column == exposure)
+            put_item(document,
+                     "The exposure is %s: each model predicts a rate, and multiplies it by that. "
+                     "It is not a feature.",
+                     name);
         else if (study->key && column == study->key->column && !study->key->is_time)
             put_item(document, "Not used, as it only names the groups: %s.", name);
         else if (column->name[0] == '.')
@@ -117,7 +166,9 @@ static void write_unused_columns(Document *document, const Study *study) {
     }
     put_list(document, "Not used, as was asked", &ignored);
     put_list(document, "Left out, as nearly every row has its own text, like an id", &unique);
-    put_list(document, "Left out of all models but gp-auto, as its values seldom repeat", &sparse);
+    put_list(document,
+             phrase("Left out of %s, as its values seldom repeat", models_that_encode(study)),
+             &sparse);
     put_list(document, "Left out, as it is empty in every train row", &empty);
 }
 
@@ -135,13 +186,14 @@ static void write_used_columns(Document *document, const Study *study) {
         if (missing > 0)
             words_add(&incomplete, phrase("%s (%s)", column->name, shown_count(missing)));
     }
-    put_list(document,
-             study->has_target_means
-                 ? "For all models but gp-auto, text became each value's mean target in other "
-                   "folds and its count, as there are too many values for a feature each"
-                 : "Text became a 0/1 feature for each of its values, as all models but gp-auto "
-                   "take only numbers",
-             &texts);
+    put_list(
+        document,
+        phrase(study->has_target_means
+                   ? "For %s, text became each value's mean target in other "
+                     "folds and its count, as there are too many values for a feature each"
+                   : "Text became a 0/1 feature for each of its values, as %s take only numbers",
+               models_that_encode(study)),
+        &texts);
     put_list(document, "Dates became decimal years, in which the middle of 2024 is 2024.5",
              &study->dates);
     if (incomplete.count == 0)

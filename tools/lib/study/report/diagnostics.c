@@ -1,14 +1,12 @@
-// The recommended model on the test rows: what it uses, where it errs, and what its intervals hold.
+// The recommended model on the test rows: what it uses, and where it errs.
 #include "base/memory.h"
-#include "eval/proportion.h"
 #include "study/report/report.h"
 
 #include <math.h>
 
-enum { MOST_COLUMNS_SHOWN = 10, MOST_CLASSES_SHOWN = 12, FEWEST_ROWS_TO_BIN = 25 };
+enum { MOST_COLUMNS_SHOWN = 10, MOST_CLASSES_SHOWN = 12 };
 
-// The column n counts rows, or else their weight.
-static const char *shown_total(const Study *study, const Table *table, size_t row) {
+const char *shown_total(const Study *study, const Table *table, size_t row) {
     const double total = number_at(table, "n", row);
     return study->settings->weight ? shown(total) : shown_count((size_t)total);
 }
@@ -103,79 +101,6 @@ static void write_class_errors(Document *document, const Study *study) {
     put_figure(document, "plots/reliability.png", "Reliability of the probabilities");
 }
 
-// Rows with the same prediction stay together, so the five bins need not be fifths.
-static bool are_fifths(const Table *coverage) {
-    static const double MOST_UNEVEN = 1.25;
-    double least = INFINITY, most = 0;
-    for (size_t i = 0; i < coverage->rows; i++) {
-        least = fmin(least, number_at(coverage, "n", i));
-        most = fmax(most, number_at(coverage, "n", i));
-    }
-    return coverage->rows == 5 && most <= MOST_UNEVEN * least + 1;
-}
-
-static const char *shown_share(Estimate e, bool has_interval) {
-    return has_interval ? phrase("%.2f (%.2f to %.2f)", e.value, e.low, e.high)
-                        : phrase("%.2f", e.value);
-}
-
-// A bin's interval takes its rows to be independent, so with time or groups none is shown.
-static void write_coverage_bins(Document *document, const Study *study) {
-    const Table *coverage = study->coverage;
-    const bool has_verdicts = !study->key && !study->no_verdict;
-    put_table(document, has_verdicts ? "lrrrrl" : "lrrrr");
-    put_cells(document, are_fifths(coverage) ? "fifth" : "part",
-              study->settings->weight ? "weight" : "rows",
-              is_regression(study) ? "mean prediction" : "mean probability", "coverage",
-              is_regression(study) ? "mean width" : "mean set size",
-              has_verdicts ? "verdict" : NULL, NULL);
-    for (size_t i = 0; i < coverage->rows; i++) {
-        const Estimate e = estimate_at(coverage, "coverage", i);
-        const char *end = i == 0 ? " (lowest)" : i + 1 == coverage->rows ? " (highest)" : "";
-        const char *verdict = e.high < study->settings->level  ? BOLD "too low" BOLD
-                              : e.low > study->settings->level ? "above the aim"
-                                                               : "within chance of the aim";
-        put_cells(document, phrase("%zu%s", i + 1, end), shown_total(study, coverage, i),
-                  shown(number_at(coverage, "predicted", i)), shown_share(e, !study->key),
-                  shown(number_at(coverage, "size", i)), has_verdicts ? verdict : NULL, NULL);
-    }
-}
-
-// The bootstrap gives no width if every row is covered, or none. Wilson's interval does, but holds
-// only for independent rows of equal weight.
-static const char *shown_coverage(const Study *study) {
-    const Estimate e = estimate_of(study->scores, "coverage");
-    if (e.low < e.high || study->key || study->settings->weight)
-        return shown_share(e, e.low < e.high);
-    const Band band = wilson_interval(e.value, (double)study->test_rows);
-    return shown_share((Estimate){.value = e.value, .low = band.low, .high = band.high}, true);
-}
-
-static void write_coverage(Document *document, const Study *study) {
-    put_paragraph(document,
-                  "Coverage is the share of %s whose %s holds the truth. The aim is %g, and on "
-                  "the test rows it is %s. That aim is for all rows together, and is approximate, "
-                  "as it was set by cross-validation.%s",
-                  study->settings->weight ? "the weight in rows" : "rows",
-                  is_regression(study) ? "interval" : "set of classes", study->settings->level,
-                  shown_coverage(study),
-                  is_regression(study) ? "" : " A set is empty where no class is likely enough.");
-    if (study->coverage->rows < 2 || study->test_rows < FEWEST_ROWS_TO_BIN)
-        return;
-    const char *order = is_regression(study)     ? "prediction"
-                        : has_two_classes(study) ? "probability"
-                                                 : "highest probability";
-    if (are_fifths(study->coverage))
-        put_paragraph(document, "Here is each fifth of the rows%s, by their %s.",
-                      study->settings->weight ? "' weight" : "", order);
-    else
-        put_paragraph(document,
-                      "Here are the rows in %zu parts, by their %s. The parts differ in size, as "
-                      "rows that tie stay together.",
-                      study->coverage->rows, order);
-    write_coverage_bins(document, study);
-}
-
 void write_diagnostics(Document *document, const Study *study) {
     put_heading(document, 2, "The recommended model on the test rows");
     if (study->no_figures)
@@ -188,9 +113,5 @@ void write_diagnostics(Document *document, const Study *study) {
         write_residuals(document);
     else
         write_class_errors(document, study);
-    put_heading(document, 3, "Coverage");
-    if (study->no_intervals)
-        put_paragraph(document, "The model gives no intervals or sets: %s.", study->no_intervals);
-    else
-        write_coverage(document, study);
+    write_coverage(document, study);
 }

@@ -48,12 +48,15 @@ static void write_test_result(Document *document, const Study *study) {
                   shown_beside(test, test.value), shown_interval(test), baseline->about,
                   shown_beside(test, baseline->test.value));
     write_verdict(document, study);
-    if (is_transformed(study))
+    if (is_transformed(study) || has_log_link(study))
         put_paragraph(document,
                       "In the units of %s, its root mean squared error is %s, and that of the "
-                      "train rows' mean is %s.",
+                      "%s is %s.",
                       study->settings->target, shown(score_of(study->scores, "rmse")),
+                      has_log_link(study) ? "baseline" : "train rows' mean",
                       shown(score_of(baseline->scores, "rmse")));
+    if (has_log_link(study))
+        return; // the absolute error favours the median, which is often 0
     if (is_regression(study))
         put_paragraph(document,
                       "Its predictions are off by %s on average, and the train rows' median by %s.",
@@ -67,6 +70,40 @@ static void write_test_result(Document *document, const Study *study) {
                       100 * score_of(study->scores, "accuracy"),
                       study->settings->weight ? "rows' weight" : "rows",
                       100 * score_of(baseline->scores, "accuracy"));
+}
+
+static const char *verdict_on_total(const Study *study) {
+    const Estimate ratio = study->total_ratio;
+    if (study->no_verdict)
+        return "";
+    if (ratio.low <= 1 && ratio.high >= 1)
+        return " That includes 1, so these rows show no bias in the total.";
+    // The interval has the luck of the test rows alone, but the train rows' total had its own.
+    const double reach = ratio.value > 1 ? ratio.value - ratio.low : ratio.high - ratio.value;
+    if (fabs(ratio.value - 1) <=
+        reach * sqrt(1 + (double)study->test_rows / (double)study->train_rows))
+        return " That just misses 1, by no more than the luck of the train rows could explain.";
+    const double baseline = study->baseline_total_ratio;
+    const bool is_shared = baseline >= ratio.low && baseline <= ratio.high;
+    return phrase(" So " BOLD "the total is too %s" BOLD " on these rows.%s",
+                  ratio.value > 1 ? "high" : "low",
+                  is_shared
+                      ? phrase(" The baseline's is too, at %s times, so the test rows differ from "
+                               "the train rows: by drift, or by the luck of a few large values.",
+                               shown_beside(ratio, baseline))
+                      : "");
+}
+
+static void write_total(Document *document, const Study *study) {
+    const Estimate ratio = study->total_ratio;
+    if (isnan(ratio.value))
+        return;
+    put_paragraph(document,
+                  "Over the test rows, the %ssum of " CODE "%s" CODE
+                  " is %s times the actual total of %s (95%% interval %s).%s",
+                  study->settings->weight ? "weighted " : "",
+                  is_transformed(study) ? ".mean" : ".pred", shown_beside(ratio, ratio.value),
+                  study->settings->target, shown_interval(ratio), verdict_on_total(study));
 }
 
 static void write_caveats(Document *document, const Study *study) {
@@ -89,17 +126,36 @@ static void write_caveats(Document *document, const Study *study) {
 static void write_interval_columns(Document *document, const Study *study) {
     const Estimate coverage = estimate_of(study->scores, "coverage");
     const double level = study->settings->level;
-    put_item(document, "%s for %g%% of %s. On the test rows that was so for %.0f%%%s.",
+    const char *where = where_undercovered(study);
+    put_item(document, "%s for %g%% of %s. On the test rows that was so for %.0f%%%s.%s",
              is_regression(study)
                  ? CODE ".low" CODE " and " CODE ".high" CODE " should hold the true value"
                  : CODE ".in=LABEL" CODE " marks a set of classes that should hold the true one",
              100 * level, study->settings->weight ? "the rows' weight" : "rows",
              100 * coverage.value,
-             coverage.high < level ? ", so " BOLD "expect them to fall short" BOLD : "");
+             coverage.high < level ? ", so " BOLD "expect them to fall short" BOLD : "",
+             where ? phrase(" They " BOLD "fall short" BOLD " %s; see Coverage.", where) : "");
 }
 
 static void write_output_columns(Document *document, const Study *study) {
-    if (is_regression(study)) {
+    if (is_transformed(study)) {
+        put_item(document,
+                 CODE
+                 ".pred" CODE
+                 " is the predicted %s, as a median: a row is as likely to be above it as below.",
+                 study->settings->target);
+        put_item(document,
+                 CODE ".mean" CODE " is the expected %s. " BOLD
+                      "For a total, add up this column" BOLD ", as the sum of " CODE ".pred" CODE
+                      " falls short.",
+                 study->settings->target);
+    } else if (has_log_link(study)) {
+        put_item(
+            document, CODE ".pred" CODE " is the expected %s%s. For a total, add up this column.",
+            study->settings->target,
+            study->settings->exposure ? phrase(", for the row's own %s", study->settings->exposure)
+                                      : "");
+    } else if (is_regression(study)) {
         put_item(document, CODE ".pred" CODE " is the predicted %s.", study->settings->target);
     } else if (has_two_classes(study)) {
         put_item(document,
@@ -135,7 +191,12 @@ static void write_usage(Document *document, const Study *study) {
                       shown_count(study->refitted_rows), tested);
     put_paragraph(document,
                   "To apply it, run this in the study's folder. The new file needs the same "
-                  "columns, and no target.%s",
+                  "columns, and no target.%s%s",
+                  study->settings->exposure
+                      ? phrase(" Every new row needs its exposure, " BOLD "%s" BOLD
+                               ", above 0; give it 1 to get a rate.",
+                               study->settings->exposure)
+                      : "",
                   skips_lines ? " The command drops no lines at its start or end, as was asked "
                                 "for this file, since they may be data there."
                               : "");
@@ -153,6 +214,7 @@ void write_recommendation(Document *document, const Study *study) {
                   study->best->name, study->best->about, study->ranked_count, metric->title,
                   metric->title, metric->meaning);
     write_test_result(document, study);
+    write_total(document, study);
     write_caveats(document, study);
     write_test_rows(document, study);
     write_usage(document, study);

@@ -19,6 +19,12 @@ void write_test_rows(Document *document, const Study *study); // within the reco
 void write_data(Document *document, const Study *study);
 void write_scoreboard(Document *document, const Study *study);
 void write_diagnostics(Document *document, const Study *study);
+void write_coverage(Document *document, const Study *study); // within the diagnostics
+
+// The column n of a table that score wrote, which counts rows, or else their weight.
+const char *shown_total(const Study *study, const Table *table, size_t row);
+// A clause that names the rows which are clearly covered too seldom, or else NULL.
+const char *where_undercovered(const Study *study);
 
 // 1 if the recommended model is clearly better than another, −1 if it is clearly worse, and else 0.
 int lead_over(const Study *study, const Candidate *other);

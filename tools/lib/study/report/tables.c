@@ -22,17 +22,19 @@ static const char *dataset_name(const char *title) {
 }
 
 static void write_scores(FILE *out, const Study *study, const Candidate *candidate) {
-    static const char *const METRICS[] = {"auc", "accuracy", "macro_f1",   "rmse",
-                                          "mae", "r2",       "coverage95", "logloss"};
+    Words metrics = words_of("auc accuracy macro_f1 rmse mae r2 coverage95 logloss");
+    if (has_log_link(study))
+        words_add(&metrics, selection_metric(study)->name);
+    words_add(&metrics, "total_ratio");
     const char *dataset = dataset_name(study->settings->title);
-    for (size_t m = 0; candidate->scores && m < LENGTH(METRICS); m++) {
-        const bool is_of_median =
-            candidate == &study->baseline && is_regression(study) && text_equals(METRICS[m], "mae");
+    for (size_t m = 0; candidate->scores && m < metrics.count; m++) {
+        const bool is_of_median = candidate == &study->baseline && is_regression(study) &&
+                                  text_equals(metrics.at[m], "mae");
         const Estimate e =
-            is_of_median ? study->median_mae : estimate_of(candidate->scores, METRICS[m]);
+            is_of_median ? study->median_mae : estimate_of(candidate->scores, metrics.at[m]);
         if (!isnan(e.value))
             fprintf(out, "%s\t%s\t%zu\t%s\t%.6g\t%.6g\t%.6g\n", dataset, candidate->name,
-                    candidate->is_sampled ? SAMPLE_ROWS : study->train_rows, METRICS[m], e.value,
+                    candidate->is_sampled ? SAMPLE_ROWS : study->train_rows, metrics.at[m], e.value,
                     e.low, e.high);
     }
 }

@@ -86,7 +86,7 @@ static void write_measurements(Document *document, const Study *study) {
                           "Rows that are close in time, or from one group, can give each other "
                           "away. To measure that, a quick model was tested both ways. Its %s only "
                           "compares the two, and is not that of the recommended model.",
-                          is_regression(study) ? selection_metric(study)->title
+                          is_regression(study) ? importance_metric(study)->title
                                                : "RMSE, of its probabilities,");
             put_table(document, "llrrl");
             put_cells(document, "column", "tested on", "error there", "error on random rows",
