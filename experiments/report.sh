@@ -115,6 +115,9 @@ figure arena "Elo against time"
 by_model arena.tsv error "The errors: RMSE, 1 − AUC for two classes, or the log-loss for more. A blank is a fit that failed or was stopped."
 by_model arena.tsv seconds "Seconds by the clock. Where CatBoost has no error above, it was stopped at its limit," \
     "so its time is a lower bound, and the ratios to it are upper bounds."
+table arena-quantiles-summary.tsv "The deciles of \`gp --kernel auto --cv 5 | conformal --quantiles\` on the tables of values: their pinball loss" \
+    "over that of CatBoost's \`MultiQuantile\`, as a geometric mean and at worst. \`large_gap\` is the greatest \`gap\` on a table of over 10,000 rows."
+table arena-quantiles.tsv "Each table. \`gap\` is how far the worst decile is from its level, and \`coverage\` is that of the 90% interval."
 table arena-published.tsv "The published methods, rated on the same tables. Their times are from other machines."
 
 printf '## The suite\n\n'

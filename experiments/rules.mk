@@ -50,7 +50,7 @@ include $(if $(compared),experiments/lib/comparison.mk) $(compared:%=experiments
 
 $(RESULTS)/README.md: experiments/report.sh $(OUTPUTS) \
         $(wildcard $(RESULTS)/repeats-summary.tsv $(RESULTS)/bench*.tsv) \
-        $(wildcard $(foreach c,$(COMPARISONS),$(RESULTS)/$c.tsv $(RESULTS)/$c-summary.tsv))
+        $(wildcard $(foreach c,$(COMPARISONS),$(RESULTS)/$c.tsv $(RESULTS)/$c-summary.tsv $(RESULTS)/$c-quantiles*.tsv))
 	$< $(RESULTS) $(FIGURES) $(foreach s,$(ALL_SETS),$s $(call quote,$($s.title)))
 
 all: tools $(RESULTS)/README.md

@@ -16,14 +16,14 @@ listed_id = $(word 5,$(listed.$1))
 
 OUR_ENTRIES := auto kernels effort-2 effort-3
 ARENA_TABLES ?= $(LISTED)
-ARENA_MODELS ?= $(OUR_ENTRIES)
+ARENA_MODELS ?= $(OUR_ENTRIES) quantiles
 $(call require_known,table,$(ARENA_TABLES),$(LISTED),arena)
-$(call require_known,model,$(ARENA_MODELS),$(OUR_ENTRIES) catboost,arena)
+$(call require_known,model,$(ARENA_MODELS),$(OUR_ENTRIES) catboost quantiles,arena)
 
 # CatBoost also runs if PYTHON is given. It is there for its time, and is not rated.
-ENTRIES := $(filter $(ARENA_MODELS) $(if $(has_python),catboost),$(OUR_ENTRIES) catboost)
+ENTRIES := $(filter $(ARENA_MODELS) $(and $(has_python),$(filter-out quantiles,$(ARENA_MODELS)),catboost),$(OUR_ENTRIES) catboost)
 RATED := $(filter $(OUR_ENTRIES),$(ENTRIES))
-$(if $(ENTRIES),,$(error ARENA_MODELS names no model))
+$(if $(ARENA_MODELS),,$(error ARENA_MODELS names no model))
 $(call require_peers,$(filter catboost,$(ENTRIES)))
 
 # A table is in DATA_DIR, in a folder `arena` inside or beside that, or else among the downloads.
@@ -77,8 +77,14 @@ $(RATED:%=$(ARENA)/%.elo.tsv): $(ARENA)/%.elo.tsv: $(RESULTS)/$(standings).tsv $
 $(RESULTS)/$(standings)-summary.tsv: experiments/arena/summary.awk $(RESULTS)/$(standings).tsv $(RATED:%=$(ARENA)/%.elo.tsv)
 	awk -v processor=$(call quote,$(processor)) -f $^
 
-arena: $(if $(PLAYED),$(FIGURES)/$(standings).png)
-ifneq ($(PLAYED),)
+include experiments/arena/quantiles.mk
+
+arena: $(and $(PLAYED),$(ENTRIES),$(FIGURES)/$(standings).png) $(QUANTILE_RESULTS)
+ifneq ($(QUANTILE_RESULTS),)
+	@echo "The deciles' pinball loss, over CatBoost's, from $(firstword $(QUANTILE_RESULTS)):"
+	@expand -t 16 $(firstword $(QUANTILE_RESULTS))
+endif
+ifneq ($(and $(PLAYED),$(ENTRIES)),)
 	@echo 'Elo among the published methods, from $(RESULTS)/$(standings)-summary.tsv:'
 	@pick model tables elo low high seconds time_ratio megabytes < $(RESULTS)/$(standings)-summary.tsv | expand -t 12
 	@keep status failed < $(RESULTS)/$(standings).tsv | pick table model | \

@@ -1,5 +1,6 @@
-"""boosters.py catboost|lightgbm regress|class REPORT [LIMIT]: fits a peer to the table on stdin.
+"""boosters.py PEER regress|class REPORT [LIMIT]: fits a peer to the table on stdin.
 
+PEER is catboost, lightgbm, or multiquantile, which is CatBoost fitted to the nine deciles.
 Writes what a learner writes, for `kp score`, but predicts only the test rows. REPORT gets the
 peer's version, and the seconds for fit and predict. CatBoost adds no more trees after LIMIT
 seconds, unless that is 0, and REPORT says whether it was stopped.
@@ -26,6 +27,7 @@ Frame = Any
 # and get a column of probabilities each.
 Peer = Callable[[Frame, Array, Frame, bool], Array]
 
+DECILES = [f"0.{digit}" for digit in range(1, 10)]
 MISSING = ["NA", ""]
 THREADS = int(os.environ.get("OMP_NUM_THREADS", "0")) or len(os.sched_getaffinity(0))
 
@@ -49,6 +51,17 @@ def fit_catboost(x: Frame, y: Array, new: Frame, has_classes: bool, deadline: De
     callbacks = [deadline] if math.isfinite(deadline.end) else None
     model.fit(x, y, cat_features=list(x.select_dtypes("category")), callbacks=callbacks)
     return model.predict_proba(new) if has_classes else model.predict(new)
+
+
+def fit_multiquantile(x: Frame, y: Array, new: Frame, _: bool) -> Array:
+    """A column for each decile."""
+    model = catboost.CatBoostRegressor(
+        loss_function="MultiQuantile:alpha=" + ",".join(DECILES),
+        thread_count=THREADS,
+        verbose=False,
+        allow_writing_files=False,
+    )
+    return model.fit(x, y, cat_features=list(x.select_dtypes("category"))).predict(new)
 
 
 def fit_lightgbm(x: Frame, y: Array, new: Frame, has_classes: bool) -> Array:
@@ -108,6 +121,13 @@ def class_columns(labels: Array, probabilities: Array) -> dict[str, Array]:
     }
 
 
+def value_columns(predicted: Array) -> dict[str, Array]:
+    if predicted.ndim == 1:
+        return {".pred": predicted}
+    deciles = {f".q={level}": predicted[:, d] for d, level in enumerate(DECILES)}
+    return {".pred": deciles[".q=0.5"], **deciles}
+
+
 def main(peer: str, task: str, report: str, limit: str = "0") -> None:
     table = pd.read_csv(
         sys.stdin, sep="\t", quoting=3, keep_default_na=False, na_values=MISSING, dtype={".y": str}
@@ -124,6 +144,7 @@ def main(peer: str, task: str, report: str, limit: str = "0") -> None:
     peers: dict[str, Peer] = {
         "catboost": partial(fit_catboost, deadline=deadline),
         "lightgbm": fit_lightgbm,
+        "multiquantile": fit_multiquantile,
     }
     start, cpu_start = time.perf_counter(), time.process_time()
     predicted = peers[peer](x[is_train], y, x[is_test], has_classes)
@@ -133,10 +154,10 @@ def main(peer: str, task: str, report: str, limit: str = "0") -> None:
         "cpu_seconds": f"{time.process_time() - cpu_start:.2f}",
         "threads": THREADS,
         "stopped": int(deadline.has_passed),
-        "version": metadata.version(peer),
+        "version": metadata.version("lightgbm" if peer == "lightgbm" else "catboost"),
     }
 
-    columns = class_columns(labels, predicted) if has_classes else {".pred": predicted}
+    columns = class_columns(labels, predicted) if has_classes else value_columns(predicted)
     output = table[[".y", ".set"]].join(pd.DataFrame(columns, index=table.index[is_test]))
     output.to_csv(sys.stdout, sep="\t", index=False, na_rep="NaN", quoting=3)
     with open(report, "w", encoding="utf-8") as file:

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-enum { ADDED_FEATURES = 2, FEWEST_ERRORS = 60, MANY_ERRORS = 3000 };
+enum { ADDED_FEATURES = 2, FEWEST_ERRORS = 60, MANY_ERRORS = 3000, MOST_TREES = 150 };
 
+static const double SIZE_RATE = 0.12, MEDIAN_RATE = 0.3;
 static const double GAMMA_POWER = 2;
 static const double LEAST_SIZE = 1e-3;      // of the usual one, since a gamma variable is never 0
 static const double USUAL_VARIANCES = 0.99; // the share of the errors that `most_variance` bounds
@@ -30,7 +31,7 @@ typedef struct {
     size_t *levels, *source;
     Folds folds;
     TreeSettings settings;
-} Lesson;
+} ErrorRows;
 
 // New rows will land on a set that recurs, so its repeats are dealt among the folds.
 static Folds folds_of_errors(const TrainRows *train, const Errors *errors) {
@@ -44,56 +45,62 @@ static Folds folds_of_errors(const TrainRows *train, const Errors *errors) {
     return folds;
 }
 
-static Lesson lesson_new(const TrainRows *train, const Errors *errors, size_t seed) {
+// An error is mostly noise, so the trees are fewer and shallower than the stack's own.
+static TreeSettings tree_settings(const Data *data, size_t seed) {
+    TreeSettings settings = bagged_trees_settings(data, seed);
+    settings.trees = MOST_TREES;
+    settings.rate = SIZE_RATE;
+    settings.least_depth = data->n < MANY_ERRORS ? 1 : 3;
+    settings.depth = data->n < MANY_ERRORS ? 4 : 7;
+    settings.row_share = 0.5;
+    return settings;
+}
+
+static ErrorRows error_rows_new(const TrainRows *train, const Errors *errors, size_t seed) {
     const size_t n = errors->count, p = train->knots.p;
-    Lesson l = {.errors = errors,
-                .levels = NEW(size_t, p + ADDED_FEATURES),
-                .source = first_numbers(p + ADDED_FEATURES),
-                .folds = folds_of_errors(train, errors)};
-    memcpy(l.levels, train->knots.levels, p * sizeof *l.levels);
+    ErrorRows e = {.errors = errors,
+                   .levels = NEW(size_t, p + ADDED_FEATURES),
+                   .source = first_numbers(p + ADDED_FEATURES),
+                   .folds = folds_of_errors(train, errors)};
+    memcpy(e.levels, train->knots.levels, p * sizeof *e.levels);
     if (train->source)
-        memcpy(l.source, train->source, p * sizeof *l.source);
+        memcpy(e.source, train->source, p * sizeof *e.source);
     double *places = gather(train->places, p, errors->set, n);
-    l.data = (Data){.n = n,
+    e.data = (Data){.n = n,
                     .p = p + ADDED_FEATURES,
                     .x = tree_features(p, places, errors->mean, errors->variance, n),
                     .y = NEW(double, n),
                     .weight = COPY(double, errors->weight, n),
-                    .source = l.source,
-                    .levels = l.levels,
+                    .source = e.source,
+                    .levels = e.levels,
                     .group = gather_counts(train->group, errors->set, n),
                     .time = train->period ? gather_counts(train->cluster, errors->set, n) : NULL};
     FREE(places);
-    if (l.data.group)
-        close_gaps(l.data.group, n);
-    if (l.data.time)
-        close_gaps(l.data.time, n);
-    l.settings = bagged_trees_settings(&l.data, seed);
-    l.settings.trees = 150;
-    l.settings.rate = 0.12;
-    l.settings.least_depth = n < MANY_ERRORS ? 1 : 3;
-    l.settings.depth = n < MANY_ERRORS ? 4 : 7;
-    l.settings.row_share = 0.5;
-    return l;
+    if (e.data.group)
+        close_gaps(e.data.group, n);
+    if (e.data.time)
+        close_gaps(e.data.time, n);
+    e.settings = tree_settings(&e.data, seed);
+    return e;
 }
 
-static void lesson_free(Lesson *l) {
-    data_free(&l->data);
-    FREE(l->levels);
-    FREE(l->source);
-    FREE(l->folds.of_row);
+static void error_rows_free(ErrorRows *e) {
+    data_free(&e->data);
+    FREE(e->levels);
+    FREE(e->source);
+    FREE(e->folds.of_row);
 }
 
 // Each error has a gain in the loss, or NaN if it is not to be judged.
-static bool is_clear(const Lesson *l, const double *gain) {
-    size_t count = 0, *judged = NEW(size_t, l->data.n);
-    for (size_t i = 0; i < l->data.n; i++)
+static bool is_clear(const ErrorRows *e, const double *gain) {
+    size_t count = 0, *judged = NEW(size_t, e->data.n);
+    for (size_t i = 0; i < e->data.n; i++)
         if (!isnan(gain[i]))
             judged[count++] = i;
     double *gains = gather(gain, 1, judged, count),
-           *weight = gather(l->data.weight, 1, judged, count);
-    size_t *group = gather_counts(l->data.group, judged, count),
-           *time = gather_counts(l->data.time, judged, count);
+           *weight = gather(e->data.weight, 1, judged, count);
+    size_t *group = gather_counts(e->data.group, judged, count),
+           *time = gather_counts(e->data.time, judged, count);
     Clusters clusters = clusters_of(group, time, count);
     const bool result = count > 1 && weighted_mean(gains, weight, count) >
                                          CLEAR_GAIN * margin_of_error(gains, weight, &clusters);
@@ -108,29 +115,27 @@ static bool is_clear(const Lesson *l, const double *gain) {
 
 // In time no fold holds the earliest rows out, so they get the bag's own scores.
 static void fill_earliest(const BaggedTrees *bag, const Data *data, double *scores) {
+    double *own = bagged_trees_scores(bag, data->x, data->n);
     for (size_t i = 0; i < data->n; i++)
-        if (isnan(scores[i])) {
-            double *own = bagged_trees_scores(bag, data->x, data->n);
-            for (; i < data->n; i++)
-                scores[i] = isnan(scores[i]) ? own[i] : scores[i];
-            FREE(own);
-        }
+        scores[i] = isnan(scores[i]) ? own[i] : scores[i];
+    FREE(own);
 }
 
 // The gamma deviance weighs a relative error in a small size as it does one in a large size.
-static void fit_size(Spread *spread, const Lesson *l, double usual_size, double *factor) {
-    Data data = l->data;
+static void fit_size(Spread *spread, const ErrorRows *e, double usual_size, double *factor) {
+    Data data = e->data;
     data.are_counts = true;
     data.power = GAMMA_POWER;
     for (size_t i = 0; i < data.n; i++)
         data.y[i] = fmax(data.y[i] / usual_size, LEAST_SIZE);
-    double *scores = bagged_trees_fit(&spread->size, &data, &l->folds, &l->settings),
+    double *scores = bagged_trees_fit(&spread->size, &data, &e->folds, &e->settings),
            *gain = NEW(double, data.n);
     for (size_t i = 0; i < data.n; i++)
         gain[i] = half_deviance(data.y[i], 0, GAMMA_POWER) -
                   half_deviance(data.y[i], scores[i], GAMMA_POWER);
-    if (is_clear(l, gain)) {
-        fill_earliest(&spread->size, &data, scores);
+    if (is_clear(e, gain)) {
+        if (isnan(sum(scores, data.n)))
+            fill_earliest(&spread->size, &data, scores);
         for (size_t i = 0; i < data.n; i++)
             factor[i] = exp(scores[i]);
     } else {
@@ -141,19 +146,18 @@ static void fit_size(Spread *spread, const Lesson *l, double usual_size, double 
 }
 
 // The trees could learn a fault of the stand-in for the stack, so only its own errors judge them.
-static void fit_median(Spread *spread, const Lesson *l, const double *factor) {
-    const Errors *errors = l->errors;
-    const Data *data = &l->data;
+static void fit_median(Spread *spread, const ErrorRows *e, const double *factor) {
+    const Errors *errors = e->errors;
+    const Data *data = &e->data;
     for (size_t i = 0; i < data->n; i++)
         data->y[i] = errors->error[i] / (factor[i] * sqrt(errors->variance[i]));
-    TreeSettings settings = l->settings;
+    TreeSettings settings = e->settings;
     settings.fits_median = true;
-    settings.rate = 0.3;
-    settings.trees = 150;
-    double *gain = bagged_trees_fit(&spread->median, data, &l->folds, &settings);
+    settings.rate = MEDIAN_RATE;
+    double *gain = bagged_trees_fit(&spread->median, data, &e->folds, &settings);
     for (size_t i = 0; i < data->n; i++)
         gain[i] = errors->is_held_out[i] ? fabs(data->y[i]) - fabs(data->y[i] - gain[i]) : NAN;
-    if (!is_clear(l, gain))
+    if (!is_clear(e, gain))
         bagged_trees_free(&spread->median);
     FREE(gain);
 }
@@ -163,19 +167,19 @@ double *spread_fit(Spread *spread, const TrainRows *train, const Errors *errors,
     double *factor = filled(n, 1);
     if (n < FEWEST_ERRORS)
         return factor;
-    Lesson l = lesson_new(train, errors, seed);
+    ErrorRows e = error_rows_new(train, errors, seed);
     for (size_t i = 0; i < n; i++)
-        l.data.y[i] = fabs(errors->error[i]) / sqrt(errors->variance[i]);
-    const double usual_size = weighted_mean(l.data.y, l.data.weight, n);
+        e.data.y[i] = fabs(errors->error[i]) / sqrt(errors->variance[i]);
+    const double usual_size = weighted_mean(e.data.y, e.data.weight, n);
     spread->most_variance = weighted_quantile(errors->variance, NULL, n, USUAL_VARIANCES);
     const Stretch whole = progress_stretch();
     if (usual_size > 0 && isfinite(usual_size)) {
         progress_part(whole, 0, 2);
-        fit_size(spread, &l, usual_size, factor);
+        fit_size(spread, &e, usual_size, factor);
         progress_part(whole, 1, 2);
-        fit_median(spread, &l, factor);
+        fit_median(spread, &e, factor);
     }
-    lesson_free(&l);
+    error_rows_free(&e);
     return factor;
 }
 

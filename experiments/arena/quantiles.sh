@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# quantiles.sh FOLDER PEER: a row for the deciles in FOLDER/auto.tsv, beside a peer's pinball loss.
+set -euo pipefail
+shopt -s inherit_errexit
+task=regress folder=$1 peer=$2
+
+# shellcheck source=experiments/lib/scoring.sh
+source "${0%/*}/../lib/scoring.sh"
+
+scores=$(score auto)
+pinball=$(fact pinball <<< "$scores")
+ratio=$(awk -v ours="$pinball" -v peer="$peer" 'BEGIN { printf "%.3f", ours / peer }')
+gap=$(score auto --curve quantiles | pick level observed |
+    awk 'NR > 1 && ($2 - $1) ^ 2 > most { most = ($2 - $1) ^ 2 } END { printf "%.3f", sqrt(most) }')
+
+row rows pinball catboost ratio gap coverage seconds
+row "$(count_rows split)" "$pinball" "$peer" "$ratio" "$gap" "$(fact coverage <<< "$scores")" "$(cost auto seconds)"
