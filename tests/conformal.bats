@@ -32,7 +32,8 @@ errors() {
     kp conformal --level 0.75 < in.tsv > out.tsv
     equal "$(keep .set test < out.tsv | cut -f 5- | xargs)" '.in=n .in=y 0 1 1 1 1 0'
     near "$(kp score < out.tsv 2> /dev/null | keep metric 'coverage|set_size' | values value)" '1 1.33333' 1e-5
-    says 'of the 6 sets are empty' kp conformal --level 0.5 < in.tsv > /dev/null
+    # At this level a class needs 0.75, and the row that has none gets the likelier.
+    equal "$(sed '$s/0.125/0.375/' in.tsv | kp conformal --level 0.5 | sed -n '$p' | cut -f 5- | xargs)" '1 0'
     three_classes | kp svm --cv 3 | refuses 1 'platt' kp conformal
 }
 

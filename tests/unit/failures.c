@@ -297,7 +297,9 @@ static void check(Case c, size_t samples) {
 static const Case CASES[] = {
     {"encode then standardize then svm --cv 2 then platt then decide --threshold 0.3", .rows = 40,
      .classes = 2},
-    {"transform then gam --cv 2 then conformal --level 0.8 then transform --undo", .rows = 40},
+    {"transform then gam --cv 2 then conformal --level 0.8 --quantiles 0.5 --above 1 then "
+     "transform --undo",
+     .rows = 40},
     {"linear --cv 2 --as a then svr --cv 2 --as b then blend", .rows = 40},
     {"standardize --method rank then linear", .rows = 40, .classes = 3, .folds = 2},
     {"encode --method target then linear", .rows = 40, .classes = 3},
@@ -310,6 +312,7 @@ static const Case CASES[] = {
     {"gp --classify", .rows = 20, .classes = 2},
     {"gp --neighbors 4", .rows = 20},
     {"gp --kernel auto", .rows = 20},
+    {"gp --kernel auto --likelihood poisson", .rows = 20},
     {"gp --kernel auto --classify", .rows = 20, .classes = 2},
     {"trees --early-stop --trees 2 --cv 2", .rows = 40, .classes = 3},
     {"trees --trees 2", .rows = 40, .classes = 3}};

@@ -86,10 +86,6 @@ static Evidence choose_quantile(const Calibration *c, Members members, Stratum *
     return e;
 }
 
-static bool wants_distributions(const Conformal *conformal) {
-    return conformal->has_median || conformal->quantiles.count > 0 || conformal->has_limit;
-}
-
 static void fit_distribution(const Calibration *c, Members members, Stratum *stratum) {
     const Conformal *conformal = c->conformal;
     stratum->has_equal_tails =
@@ -143,7 +139,7 @@ static void calibrate_pooled(const Calibration *c, Report *report) {
         report_number(report, "effective_rows", effective);
     if (held->time)
         report_number(report, "growth", e.growth);
-    if (conformal->measure == BY_PEARSON)
+    if (needs_power(conformal))
         report_number(report, "power", conformal->power);
     if (conformal->stratum->distribution.levels.count > 0)
         report_count(report, "knots", conformal->stratum->distribution.curves.knots);
@@ -251,8 +247,11 @@ static void score_values(Calibration *c, const Table *table) {
     check_limit(conformal, rows);
     if (!wants_distributions(conformal))
         return;
+    const int measure = distribution_measure(conformal);
+    residuals_free(&c->held_out);
+    c->held_out = residuals_of(conformal, measure, table, &c->held);
     c->shaping = shaping_rows(conformal, table);
-    c->shaped = residuals_of(conformal, table, &c->shaping);
+    c->shaped = residuals_of(conformal, measure, table, &c->shaping);
 }
 
 static void score_classes(Calibration *c, const Table *table, int kind) {

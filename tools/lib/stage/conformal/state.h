@@ -46,6 +46,21 @@ static inline bool is_of_values(const Conformal *conformal) {
            conformal->measure == BY_PEARSON;
 }
 
+static inline bool wants_distributions(const Conformal *conformal) {
+    return conformal->has_median || conformal->quantiles.count > 0 || conformal->has_limit;
+}
+
+// A count's low quantiles are small differences between its mean and a multiple of the scale, so
+// they need a scale that stands to the mean alike in every fit. A fitted sd does not.
+static inline int distribution_measure(const Conformal *conformal) {
+    return conformal->is_of_counts ? BY_PEARSON : conformal->measure;
+}
+
+static inline bool needs_power(const Conformal *conformal) {
+    return conformal->measure == BY_PEARSON ||
+           (conformal->is_of_counts && wants_distributions(conformal));
+}
+
 static inline bool is_by_class(const Conformal *conformal) {
     return conformal->by && strcmp(conformal->by, ".y") == 0;
 }

@@ -19,10 +19,11 @@ static double *expected_counts(const Table *table, const HeldOut *of) {
 }
 
 // The unit in which each row's error is measured.
-static double *scales_of(const Conformal *conformal, const Table *table, const HeldOut *of) {
-    if (conformal->measure == BY_ERROR)
+static double *scales_of(const Conformal *conformal, int measure, const Table *table,
+                         const HeldOut *of) {
+    if (measure == BY_ERROR)
         return filled(of->count, 1);
-    if (conformal->measure == BY_ERROR_IN_SDS)
+    if (measure == BY_ERROR_IN_SDS)
         return read_sds(held_out_sd(table, of), of->rows, of->count);
     double *scale = expected_counts(table, of);
     for (size_t k = 0; k < of->count; k++)
@@ -55,10 +56,11 @@ static const char *median_name(const HeldOut *of) {
     return of->source == OUT_OF_FOLD ? ".cv_median" : ".median";
 }
 
-static Residuals predictions_of(const Conformal *conformal, const Table *table, const HeldOut *of) {
+static Residuals predictions_of(const Conformal *conformal, int measure, const Table *table,
+                                const HeldOut *of) {
     Residuals rows = {.n = of->count,
                       .pred = held_out_predictions(table, of, "every row needs a value"),
-                      .scale = scales_of(conformal, table, of)};
+                      .scale = scales_of(conformal, measure, table, of)};
     rows.center = conformal->has_median
                       ? column_numbers(needed_column(table, median_name(of), LOAD_THE_SAME_MEMBERS),
                                        of->rows, of->count, "every row needs a value")
@@ -66,13 +68,14 @@ static Residuals predictions_of(const Conformal *conformal, const Table *table, 
     return rows;
 }
 
-Residuals residuals_of(const Conformal *conformal, const Table *table, const HeldOut *rows) {
+Residuals residuals_of(const Conformal *conformal, int measure, const Table *table,
+                       const HeldOut *rows) {
     const size_t n = rows->count;
     if (n == 0)
         return (Residuals){0};
     double *y = column_numbers(target_column(table), rows->rows, n, "it must be a value");
-    Residuals residuals = predictions_of(conformal, table, rows);
-    for (size_t k = 0; k < n && conformal->measure == BY_ERROR_IN_SDS; k++)
+    Residuals residuals = predictions_of(conformal, measure, table, rows);
+    for (size_t k = 0; k < n && measure == BY_ERROR_IN_SDS; k++)
         if (residuals.scale[k] == 0)
             fail_at_cell(held_out_sd(table, rows), rows->rows[k],
                          "is zero, so it cannot scale an error");
@@ -89,10 +92,11 @@ Residuals held_out_residuals(Conformal *conformal, const Table *table, const Hel
     if (!has_sd && table_find(table, ".sd") && !conformal->is_of_counts)
         note("the table has no '.cv_sd' beside '.cv', so every interval has the same width");
     conformal->measure = has_sd ? BY_ERROR_IN_SDS : conformal->is_of_counts ? BY_PEARSON : BY_ERROR;
-    if (conformal->measure == BY_PEARSON)
+    conformal->has_median = !conformal->is_of_counts && table_find(table, ".median") &&
+                            table_find(table, median_name(held));
+    if (needs_power(conformal))
         conformal->power = power_for(table);
-    conformal->has_median = table_find(table, ".median") && table_find(table, median_name(held));
-    const Residuals residuals = residuals_of(conformal, table, held);
+    const Residuals residuals = residuals_of(conformal, conformal->measure, table, held);
     conformal->are_whole = conformal->is_of_counts;
     for (size_t k = 0; k < residuals.n; k++)
         conformal->are_whole &= residuals.y[k] == floor(residuals.y[k]);
@@ -103,7 +107,7 @@ Residuals held_out_residuals(Conformal *conformal, const Table *table, const Hel
 HeldOut shaping_rows(const Conformal *conformal, const Table *table) {
     const HeldOut out_of_fold = {.source = OUT_OF_FOLD};
     const bool lacks_sd =
-        conformal->measure == BY_ERROR_IN_SDS && !held_out_sd(table, &out_of_fold);
+        distribution_measure(conformal) == BY_ERROR_IN_SDS && !held_out_sd(table, &out_of_fold);
     const bool lacks_median =
         conformal->has_median && !table_find(table, median_name(&out_of_fold));
     return lacks_sd || lacks_median ? (HeldOut){0} : train_rows_of(table);
@@ -168,9 +172,11 @@ static void put_chance_above(const Conformal *conformal, const size_t *stratum_o
 void put_values(const Conformal *conformal, const size_t *stratum_of_row, Table *table) {
     if (conformal->measure == BY_ERROR_IN_SDS)
         needed_column(table, ".sd", LOAD_THE_SAME_MEMBERS);
-    Residuals rows =
-        predictions_of(conformal, table, &(HeldOut){.source = IN_SAMPLE, .count = table->rows});
+    const HeldOut all = {.source = IN_SAMPLE, .count = table->rows};
+    Residuals rows = predictions_of(conformal, conformal->measure, table, &all);
     put_interval(conformal, stratum_of_row, &rows, table);
+    FREE(rows.scale);
+    rows.scale = scales_of(conformal, distribution_measure(conformal), table, &all);
     put_quantiles(conformal, stratum_of_row, &rows, table);
     if (conformal->has_limit)
         put_chance_above(conformal, stratum_of_row, &rows, table);

@@ -9,7 +9,8 @@ Residuals held_out_residuals(Conformal *conformal, const Table *table, const Hel
 
 // The train rows that show how the residuals' quantiles follow the prediction. There may be none.
 HeldOut shaping_rows(const Conformal *conformal, const Table *table);
-Residuals residuals_of(const Conformal *conformal, const Table *table, const HeldOut *rows);
+Residuals residuals_of(const Conformal *conformal, int measure, const Table *table,
+                       const HeldOut *rows);
 
 double tail_level(const Conformal *conformal,
                   double side); // of the interval's low (−1) or high end
