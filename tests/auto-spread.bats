@@ -56,10 +56,10 @@ miss() {
 }
 
 @test "counts get their rate over any exposure, their total, and a Poisson sd" {
+    needs_trees
     simulated 900 "truth = mean = years * exp(1 + 2 * sin(4 * x) - kind); $POISSON" > in.tsv
     kp gp --kernel auto --kernels-only --likelihood poisson --exposure years --report fit.tsv --save model < in.tsv > out.tsv
-    # The logarithm of the rate is additive, so gam has the right model.
-    between "$(miss .pred < out.tsv)" 0 "1.5 * $(kp encode < in.tsv | kp gam --loss poisson --exposure years | miss .pred)"
+    between "$(miss .pred < out.tsv)" 0 "$(kp trees --early-stop --loss poisson --exposure years < in.tsv | miss .pred)"
     between "$(fact dispersion < fit.tsv)" 0 0.02
     near "$(kp score --set train < out.tsv 2> /dev/null | fact total_ratio)" 1 0.01
     near "$(kp score < out.tsv | fact coverage95)" 0.95 0.03

@@ -91,7 +91,7 @@ crossings() {
         kp conformal --task count --quantiles 0.085,0.5,0.9 --above 2 --save model > /dev/null
     table .pred 2 20 | kp conformal --load model > out.tsv
     equal "$(quantiles < out.tsv | xargs)" '0 2 4 14 20 26'
-    near "$(values .prob_above < out.tsv)" '0.3233 0' 0.03
+    near "$(values .prob_above < out.tsv)" '0.3233 1' 0.03
 }
 
 @test "a .median makes the interval's tails equal" {

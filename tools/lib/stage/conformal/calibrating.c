@@ -86,18 +86,26 @@ static Evidence choose_quantile(const Calibration *c, Members members, Stratum *
     return e;
 }
 
+// Where the learner has found no skew, one bound for both sides makes better use of the rows.
+static bool is_skewed(const Residuals *rows) {
+    for (size_t i = 0; i < rows->n; i++)
+        if (rows->center[i] != rows->pred[i])
+            return true;
+    return false;
+}
+
 static void fit_distribution(const Calibration *c, Members members, Stratum *stratum) {
     const Conformal *conformal = c->conformal;
+    Residuals held_out = residuals_subset(&c->held_out, members.held_rows, members.held),
+              shaped = residuals_subset(&c->shaped, members.shaping_rows, members.shaping);
     stratum->has_equal_tails =
-        conformal->has_median && members.held >= rows_for(tail_level(conformal, 1));
+        is_skewed(&held_out) && members.held >= rows_for(tail_level(conformal, 1));
     QuantileLevels levels = conformal->quantiles;
     levels.at = RESIZE(double, COPY(double, levels.at, levels.count), levels.count + 2);
     if (stratum->has_equal_tails) {
         levels.at[levels.count++] = tail_level(conformal, -1);
         levels.at[levels.count++] = tail_level(conformal, 1);
     }
-    Residuals held_out = residuals_subset(&c->held_out, members.held_rows, members.held),
-              shaped = residuals_subset(&c->shaped, members.shaping_rows, members.shaping);
     if (levels.count > 0 || conformal->has_limit)
         stratum->distribution =
             distribution_fit(&shaped, &held_out,
