@@ -86,6 +86,20 @@ crossings() {
     between "$(mean_of 'abs(v(".q=0.98") - 1000 * (1 - 10 / v(".pred")))' < out.tsv)" 0 60
 }
 
+@test "an amount's interval holds its zeros, however large the prediction" {
+    for unit in 1 0.001; do
+        simulated 4000 "p = 0.02 + 0.08 * x; mean = 2500 * p * $unit; y = (rand() < p ? int(5000 * rand()) : 0) * $unit" |
+            kp conformal --task count > out.tsv
+        equal "$(mean_of 'v(".low")' < out.tsv)" 0
+    done
+}
+
+@test "leave-one-out predictions do not give their own targets away" {
+    generate 1 'print "kind", ".y", ".set"; for (i = 0; i < 900; i++) print i % 2, 3 * (i % 2) + normal(), i % 3 ? "train" : "test"' |
+        kp krr --cv loo | kp conformal --quantiles 0.1587,0.8413 > out.tsv
+    near "$(mean_of 'v(".q=0.8413") - v(".q=0.1587")' < out.tsv)" 2 0.2
+}
+
 @test "a count's quantiles are whole, and those of its Poisson distribution" {
     simulated 8000 'mean = x < 0.5 ? 2 : 20; y = 0; for (p = rand(); p > exp(-mean); p *= rand()) y++' |
         kp conformal --task count --quantiles 0.085,0.5,0.9 --above 2 --save model > /dev/null

@@ -10,6 +10,10 @@ enum { FOLDS = 5, MOST_KNOTS = 32, ROWS_A_KNOT = 40 };
 // A knot's quantile has at least so many rows beyond it. Further out, all knots share one shape.
 static const double ROWS_IN_A_TAIL = 3;
 
+// Knots are at least this share of the mean absolute error apart. Among like rows, leave-one-out
+// predictions differ by less than that, and only because of the targets that were left out.
+static const double LEAST_SPACING = 0.1;
+
 // A prediction lies this share of the way from one knot to the next.
 typedef struct {
     size_t left, right;
@@ -32,10 +36,15 @@ double quantile_curve_at(const QuantileCurves *curves, size_t level, double pred
 
 static QuantileCurves level_curves(const Residuals *rows, size_t knots, size_t levels) {
     QuantileCurves curves = {.levels = levels, .at = NEW(double, knots)};
-    double *sorted = sorted_copy(rows->pred, rows->n);
-    for (size_t k = 0; k < knots && rows->n > 0; k++)
-        curves.at[k] = quantile(sorted, rows->n, ((double)k + 0.5) / (double)knots);
-    curves.knots = drop_repeats(curves.at, knots);
+    double *sorted = sorted_copy(rows->pred, rows->n), spacing = 0;
+    for (size_t i = 0; i < rows->n; i++)
+        spacing += LEAST_SPACING * fabs(rows->y[i] - rows->pred[i]) / (double)rows->n;
+    for (size_t k = 0; k < knots; k++) {
+        const double at =
+            knots > 1 ? quantile(sorted, rows->n, ((double)k + 0.5) / (double)knots) : 0;
+        if (k == 0 || at - curves.at[curves.knots - 1] > spacing)
+            curves.at[curves.knots++] = at;
+    }
     curves.height = NEW(double, curves.knots *levels);
     FREE(sorted);
     return curves;

@@ -68,14 +68,14 @@ typedef struct {
     const Spread *spread;
 } Band;
 
-// `variance` is the member's. The scores are at the edge, and in the units of the train rows' y.
-static void add_band(const TrainRows *train, Band band, Request request, const double *scores,
-                     const double *variance, Values *values) {
+// `variance` is the member's.
+static void add_band(const TrainRows *train, Band band, Request request, const double *variance,
+                     Values *values) {
     const double noise = auto_prior_noise(&band.member->prior);
     double *noisy = filled(request.rows, noise);
     add_multiple(noisy, 1, variance, request.rows);
     const RowSpreads own =
-        spread_predict(band.spread, &train->knots, request.places, scores, noisy, request.rows);
+        spread_predict(band.spread, &train->knots, request.places, noisy, request.rows);
     values->sd = own.factor;
     values->median = own.shift;
     for (size_t i = 0; i < request.rows; i++) {
@@ -96,7 +96,7 @@ static Values values_of(const TrainRows *train, Band band, Request request, cons
         values.trend_sd[i] = train->unit * sqrt(values.trend_sd[i]);
     }
     if (variance)
-        add_band(train, band, request, scores, variance, &values);
+        add_band(train, band, request, variance, &values);
     return values;
 }
 

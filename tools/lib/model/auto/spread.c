@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { ADDED_FEATURES = 2, FEWEST_ERRORS = 60, MANY_ERRORS = 3000, MOST_TREES = 150 };
+enum { FEWEST_ERRORS = 60, MANY_ERRORS = 3000, MOST_TREES = 150 };
 
 static const double SIZE_RATE = 0.12, MEDIAN_RATE = 0.3;
 static const double GAMMA_POWER = 2;
@@ -12,14 +12,12 @@ static const double LEAST_SIZE = 1e-3;      // of the usual one, since a gamma v
 static const double USUAL_VARIANCES = 0.99; // the share of the errors that `most_variance` bounds
 static const double CLEAR_GAIN = 0.75;      // of the 95% margin of error
 
-static double *tree_features(size_t p, const double *places, const double *scores,
-                             const double *variance, size_t rows) {
-    const size_t width = p + ADDED_FEATURES;
+static double *tree_features(size_t p, const double *places, const double *variance, size_t rows) {
+    const size_t width = p + 1;
     double *x = NEW(double, rows *width);
     for (size_t i = 0; i < rows; i++) {
         memcpy(x + i * width, places + i * p, p * sizeof *x);
-        x[i * width + p] = scores[i];
-        x[i * width + p + 1] = variance[i];
+        x[i * width + p] = variance[i];
     }
     return x;
 }
@@ -59,16 +57,16 @@ static TreeSettings tree_settings(const Data *data, size_t seed) {
 static ErrorRows error_rows_new(const TrainRows *train, const Errors *errors, size_t seed) {
     const size_t n = errors->count, p = train->knots.p;
     ErrorRows e = {.errors = errors,
-                   .levels = NEW(size_t, p + ADDED_FEATURES),
-                   .source = first_numbers(p + ADDED_FEATURES),
+                   .levels = NEW(size_t, p + 1),
+                   .source = first_numbers(p + 1),
                    .folds = folds_of_errors(train, errors)};
     memcpy(e.levels, train->knots.levels, p * sizeof *e.levels);
     if (train->source)
         memcpy(e.source, train->source, p * sizeof *e.source);
     double *places = gather(train->places, p, errors->set, n);
     e.data = (Data){.n = n,
-                    .p = p + ADDED_FEATURES,
-                    .x = tree_features(p, places, errors->mean, errors->variance, n),
+                    .p = p + 1,
+                    .x = tree_features(p, places, errors->variance, n),
                     .y = NEW(double, n),
                     .weight = COPY(double, errors->weight, n),
                     .source = e.source,
@@ -189,8 +187,8 @@ static double *scores_or_zeros(const BaggedTrees *bag, const double *x, size_t r
 
 // Variance beyond what the errors had comes from a lack of rows, which a low noise does not lessen.
 RowSpreads spread_predict(const Spread *spread, const Knots *knots, const double *places,
-                          const double *scores, const double *variance, size_t rows) {
-    double *x = tree_features(knots->p, places, scores, variance, rows);
+                          const double *variance, size_t rows) {
+    double *x = tree_features(knots->p, places, variance, rows);
     const RowSpreads s = {.factor = scores_or_zeros(&spread->size, x, rows),
                           .shift = scores_or_zeros(&spread->median, x, rows)};
     for (size_t i = 0; i < rows; i++) {
@@ -206,7 +204,7 @@ static void store_bag(Archive *file, const char *name, BaggedTrees *bag, size_t 
     bool is_kept = bag->models > 0;
     store_optional_flag(file, name, &is_kept);
     if (is_kept)
-        bagged_trees_store(file, bag, p + ADDED_FEATURES, 0);
+        bagged_trees_store(file, bag, p + 1, 0);
 }
 
 void spread_store(Archive *file, Spread *spread, size_t p) {

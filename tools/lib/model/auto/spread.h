@@ -5,7 +5,9 @@
 #include "model/auto/errors.h"
 #include "model/bagged_trees.h"
 
-// The trees see a row's places, its score and the leader's variance. Zeroed, all rows are alike.
+// The trees see a row's places and the leader's variance. They are not shown its held-out score:
+// among like rows, the lower that is, the higher is the target that was left out.
+// Zeroed, all rows are alike.
 typedef struct {
     BaggedTrees size;     // the logarithm of a factor on the leader's sd, which is 1 on average
     BaggedTrees median;   // of the error, in units of that product
@@ -22,7 +24,7 @@ typedef struct {
 
 // The variances are the leader's, with its noise.
 RowSpreads spread_predict(const Spread *spread, const Knots *knots, const double *places,
-                          const double *scores, const double *variance, size_t rows);
+                          const double *variance, size_t rows);
 
 void spread_store(Archive *file, Spread *spread, size_t p);
 void spread_free(Spread *spread);

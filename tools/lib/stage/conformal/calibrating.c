@@ -86,20 +86,12 @@ static Evidence choose_quantile(const Calibration *c, Members members, Stratum *
     return e;
 }
 
-// Where the learner has found no skew, one bound for both sides makes better use of the rows.
-static bool is_skewed(const Residuals *rows) {
-    for (size_t i = 0; i < rows->n; i++)
-        if (rows->center[i] != rows->pred[i])
-            return true;
-    return false;
-}
-
 static void fit_distribution(const Calibration *c, Members members, Stratum *stratum) {
     const Conformal *conformal = c->conformal;
     Residuals held_out = residuals_subset(&c->held_out, members.held_rows, members.held),
               shaped = residuals_subset(&c->shaped, members.shaping_rows, members.shaping);
     stratum->has_equal_tails =
-        is_skewed(&held_out) && members.held >= rows_for(tail_level(conformal, 1));
+        conformal->is_skewed && members.held >= rows_for(tail_level(conformal, 1));
     QuantileLevels levels = conformal->quantiles;
     levels.at = RESIZE(double, COPY(double, levels.at, levels.count), levels.count + 2);
     if (stratum->has_equal_tails) {
@@ -147,7 +139,7 @@ static void calibrate_pooled(const Calibration *c, Report *report) {
         report_number(report, "effective_rows", effective);
     if (held->time)
         report_number(report, "growth", e.growth);
-    if (needs_power(conformal))
+    if (conformal->is_of_counts)
         report_number(report, "power", conformal->power);
     if (conformal->stratum->distribution.levels.count > 0)
         report_count(report, "knots", conformal->stratum->distribution.curves.knots);

@@ -66,8 +66,6 @@ static void store_values(Archive *file, Conformal *conformal) {
     store_optional_flag(file, "has-limit", &conformal->has_limit);
     if (conformal->has_limit)
         store_number(file, "limit", &conformal->limit);
-    if (needs_power(conformal))
-        store_number(file, "power", &conformal->power);
 }
 
 static void store_classes(Archive *file, Conformal *conformal) {
@@ -120,6 +118,8 @@ static void store(Archive *file, Stage *stage) {
     store_number(file, "quantile", &conformal->stratum[POOLED].quantile);
     store_optional_flag(file, "counts", &conformal->is_of_counts);
     store_optional_flag(file, "whole", &conformal->are_whole);
+    if (conformal->is_of_counts)
+        store_number(file, "power", &conformal->power);
     if (is_of_values(conformal))
         store_values(file, conformal);
     else

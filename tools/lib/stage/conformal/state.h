@@ -31,6 +31,7 @@ typedef struct {
     bool is_of_counts;        // whose bounds are not below 0
     bool are_whole;           // so that an interval must hold at least the count nearest to .pred
     double power;             // of .pred, to which a count's variance is in proportion
+    bool is_skewed;           // so that an interval is to have equal tails; not saved
     bool has_median;          // about which the distributions lie, in place of .pred
     QuantileLevels quantiles; // that are written
     bool has_limit;
@@ -47,18 +48,13 @@ static inline bool is_of_values(const Conformal *conformal) {
 }
 
 static inline bool wants_distributions(const Conformal *conformal) {
-    return conformal->has_median || conformal->quantiles.count > 0 || conformal->has_limit;
+    return conformal->is_skewed || conformal->quantiles.count > 0 || conformal->has_limit;
 }
 
 // A count's low quantiles are small differences between its mean and a multiple of the scale, so
 // they need a scale that stands to the mean alike in every fit. A fitted sd does not.
 static inline int distribution_measure(const Conformal *conformal) {
     return conformal->is_of_counts ? BY_PEARSON : conformal->measure;
-}
-
-static inline bool needs_power(const Conformal *conformal) {
-    return conformal->measure == BY_PEARSON ||
-           (conformal->is_of_counts && wants_distributions(conformal));
 }
 
 static inline bool is_by_class(const Conformal *conformal) {

@@ -10,6 +10,7 @@
 #include "table/cells.h"
 
 static const double LEAST_MEAN = 1e-9; // so that every count has a scale
+static const double OVERDISPERSED = 3; // a ratio of variance to mean
 
 static double *expected_counts(const Table *table, const HeldOut *of) {
     double *mean = held_out_predictions(table, of, "it must be a value");
@@ -87,6 +88,20 @@ Residuals residuals_of(const Conformal *conformal, int measure, const Table *tab
     return residuals;
 }
 
+// Amounts are, and counts that vary by far more than Poisson's. Any other value is if the learner
+// says so. Without skew, one bound for both sides makes better use of the rows.
+static bool is_skewed(const Conformal *conformal, const Residuals *rows) {
+    double squares = 0;
+    bool has_own_median = false;
+    for (size_t i = 0; i < rows->n; i++) {
+        squares += square(rows->y[i] - rows->pred[i]);
+        has_own_median |= rows->center[i] != rows->pred[i];
+    }
+    if (!conformal->is_of_counts)
+        return has_own_median;
+    return !conformal->are_whole || squares > OVERDISPERSED * sum(rows->pred, rows->n);
+}
+
 Residuals held_out_residuals(Conformal *conformal, const Table *table, const HeldOut *held) {
     const bool has_sd = table_find(table, ".sd") && held_out_sd(table, held);
     if (!has_sd && table_find(table, ".sd") && !conformal->is_of_counts)
@@ -94,12 +109,13 @@ Residuals held_out_residuals(Conformal *conformal, const Table *table, const Hel
     conformal->measure = has_sd ? BY_ERROR_IN_SDS : conformal->is_of_counts ? BY_PEARSON : BY_ERROR;
     conformal->has_median = !conformal->is_of_counts && table_find(table, ".median") &&
                             table_find(table, median_name(held));
-    if (needs_power(conformal))
+    if (conformal->is_of_counts)
         conformal->power = power_for(table);
     const Residuals residuals = residuals_of(conformal, conformal->measure, table, held);
     conformal->are_whole = conformal->is_of_counts;
     for (size_t k = 0; k < residuals.n; k++)
         conformal->are_whole &= residuals.y[k] == floor(residuals.y[k]);
+    conformal->is_skewed = is_skewed(conformal, &residuals);
     return residuals;
 }
 
@@ -119,22 +135,28 @@ double tail_level(const Conformal *conformal, double side) {
     return round((1 + side * conformal->level) / 2 * digits) / digits;
 }
 
+// The same rows in the unit of the measure, and in that of the distributions.
+typedef struct {
+    Residuals measured, distributed;
+} NewRows;
+
 // A skewed interval is stretched to hold .pred.
-static double interval_end(const Conformal *conformal, const Stratum *own, const Residuals *rows,
+static double interval_end(const Conformal *conformal, const Stratum *own, const NewRows *rows,
                            size_t row, double side) {
-    const double pred = rows->pred[row];
-    const double end = own->has_equal_tails ? distribution_quantile(&own->distribution, rows, row,
-                                                                    tail_level(conformal, side))
-                                            : pred + side * own->quantile * rows->scale[row];
+    const double pred = rows->measured.pred[row];
+    const double end = own->has_equal_tails
+                           ? distribution_quantile(&own->distribution, &rows->distributed, row,
+                                                   tail_level(conformal, side))
+                           : pred + side * own->quantile * rows->measured.scale[row];
     const double inside = conformal->are_whole ? round(pred) : pred;
     const double holding = side * fmax(side * end, side * inside);
     return conformal->is_of_counts ? fmax(holding, 0) : holding;
 }
 
 static void put_interval(const Conformal *conformal, const size_t *stratum_of_row,
-                         const Residuals *rows, Table *table) {
-    double *low = NEW(double, rows->n), *high = NEW(double, rows->n);
-    for (size_t i = 0; i < rows->n; i++) {
+                         const NewRows *rows, Table *table) {
+    double *low = NEW(double, table->rows), *high = NEW(double, table->rows);
+    for (size_t i = 0; i < table->rows; i++) {
         low[i] = interval_end(conformal, conformal->stratum + stratum_of_row[i], rows, i, -1);
         high[i] = interval_end(conformal, conformal->stratum + stratum_of_row[i], rows, i, 1);
     }
@@ -173,12 +195,13 @@ void put_values(const Conformal *conformal, const size_t *stratum_of_row, Table 
     if (conformal->measure == BY_ERROR_IN_SDS)
         needed_column(table, ".sd", LOAD_THE_SAME_MEMBERS);
     const HeldOut all = {.source = IN_SAMPLE, .count = table->rows};
-    Residuals rows = predictions_of(conformal, conformal->measure, table, &all);
+    NewRows rows = {.measured = predictions_of(conformal, conformal->measure, table, &all)};
+    rows.distributed = rows.measured;
+    rows.distributed.scale = scales_of(conformal, distribution_measure(conformal), table, &all);
     put_interval(conformal, stratum_of_row, &rows, table);
-    FREE(rows.scale);
-    rows.scale = scales_of(conformal, distribution_measure(conformal), table, &all);
-    put_quantiles(conformal, stratum_of_row, &rows, table);
+    put_quantiles(conformal, stratum_of_row, &rows.distributed, table);
     if (conformal->has_limit)
-        put_chance_above(conformal, stratum_of_row, &rows, table);
-    residuals_free(&rows);
+        put_chance_above(conformal, stratum_of_row, &rows.distributed, table);
+    FREE(rows.distributed.scale);
+    residuals_free(&rows.measured);
 }
