@@ -292,15 +292,21 @@ void table_replace_columns(Table *table, Table *from) {
     table_free(from);
 }
 
-void table_drop(Table *table, const char *name) {
-    Column *unwanted = table_find(table, name);
-    if (!unwanted)
-        return;
-    clear_values(unwanted);
+bool table_move_last(Table *table, const char *name) {
+    Column *moved = table_find(table, name);
+    if (!moved)
+        return false;
     size_t kept = 0;
     for (size_t c = 0; c < table->width; c++)
-        if (table->columns[c] != unwanted)
+        if (table->columns[c] != moved)
             table->columns[kept++] = table->columns[c];
-    table->width = kept;
-    column_free(unwanted);
+    table->columns[kept] = moved;
+    return true;
+}
+
+void table_drop(Table *table, const char *name) {
+    if (!table_move_last(table, name))
+        return;
+    clear_values(table->columns[table->width - 1]);
+    column_free(table->columns[--table->width]);
 }

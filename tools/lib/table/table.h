@@ -124,6 +124,7 @@ void table_put_copy(Table *table, const char *name, const Column *column); // of
 // Each row gets the label with its class number, or NaN if that is NaN.
 void table_put_labels(Table *table, const char *name, char *const *labels, size_t count,
                       const double *classes);
+bool table_move_last(Table *table, const char *name);  // returns whether it is there
 void table_drop(Table *table, const char *name);       // if it is there
 void table_replace_columns(Table *table, Table *from); // with those of `from`, which is freed
 

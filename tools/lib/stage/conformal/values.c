@@ -164,6 +164,8 @@ static void put_interval(const Conformal *conformal, const size_t *stratum_of_ro
         fail("the table has a '.low' or '.high' of its own, which would be replaced; rename it");
     table_adopt_numbers(table, ".low", low);
     table_adopt_numbers(table, ".high", high);
+    table_move_last(table, ".median"); // so the interval has the same place after any learner
+    table_move_last(table, ".cv_median");
 }
 
 static void put_quantiles(const Conformal *conformal, const size_t *stratum_of_row,
