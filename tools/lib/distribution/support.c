@@ -6,13 +6,19 @@
 // An extreme value is a bound if this many rows have it, and this share of them.
 static const double FEWEST_TIES = 10, LEAST_TIED_SHARE = 0.02;
 
-enum { FEWEST_AMOUNTS = 100 }; // that, with none negative, show that none can be
-
 static bool is_common(const Residuals *rows, double value) {
     double ties = 0;
     for (size_t i = 0; i < rows->n; i++)
         ties += rows->y[i] == value;
     return ties >= fmax(FEWEST_TIES, LEAST_TIED_SHARE * (double)rows->n);
+}
+
+// Whether many targets would have been negative, had their errors gone the other way.
+static bool presses_on_zero(const Residuals *rows) {
+    double pressing = 0;
+    for (size_t i = 0; i < rows->n; i++)
+        pressing += 2 * rows->pred[i] < rows->y[i];
+    return pressing >= FEWEST_TIES;
 }
 
 static double height_above_floor(const Support *support, const Residuals *rows, size_t row) {
@@ -33,13 +39,13 @@ static bool fit_hurdle(Support *support, const Residuals *rows) {
     return has_succeeded;
 }
 
-// Later rows may pass any value that earlier ones kept to, unless it is a common 0.
+// Later rows may pass any value that earlier ones kept to, unless it is 0.
 Support support_fit(const Residuals *rows, bool are_counts) {
     const double least = smallest(rows->y, rows->n), greatest = largest(rows->y, rows->n);
     const bool shows_range = !are_counts && !rows->time;
     const bool is_on_floor = (least == 0 || shows_range) && is_common(rows, least);
-    Support support = {.has_floor = is_on_floor || are_counts ||
-                                    (shows_range && least >= 0 && rows->n >= FEWEST_AMOUNTS),
+    Support support = {.has_floor =
+                           is_on_floor || are_counts || (least >= 0 && presses_on_zero(rows)),
                        .floor = is_on_floor ? least : 0,
                        .has_ceiling = shows_range && is_common(rows, greatest),
                        .ceiling = greatest,
