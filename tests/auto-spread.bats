@@ -79,3 +79,21 @@ miss() {
         kp gp --kernel auto --kernels-only --likelihood poisson > out.tsv
     between "$(keep kind b < out.tsv | miss .pred)" 0 0.07
 }
+
+@test "an amount's sd grows as the root of its exposure, in any unit" {
+    unsanitized
+    # A Poisson number of exponential claims of mean s has the variance 2 s times its mean.
+    for size in 500 0.0005; do
+        simulated 1500 "mean = years * exp(3 * x - 1); truth = $size * sqrt(2 * mean); $POISSON
+            claims = y; for (y = 0; claims-- > 0;) y -= $size * log(1 - rand())" |
+            kp gp --kernel auto --kernels-only --likelihood poisson --exposure years > out.tsv
+        between "$(miss .sd < out.tsv)" 0 0.1
+    done
+}
+
+@test "after a logarithm, the mean of a quiet row takes no share of the noisy rows' excess" {
+    generate 1 'print ".y", ".pred", ".sd"
+        for (i = 0; i < 2000; i++) { sd = i % 2 ? 1 : 0.02; print i % 2 ? 1.2 * normal() : sd * normal(), 0, sd }' |
+        kp transform --undo --save model > /dev/null 2>&1
+    near "$(table '.pred .sd' '0 0.02' | kp transform --load model | values .mean)" 1 0.005
+}

@@ -38,6 +38,12 @@ crossings() {
     quantiles | awk '{ for (c = 1; c < NF; c++) crossed += $c > $(c + 1) } END { print (NF > 1 ? crossed + 0 : "none") }'
 }
 
+# Two plants, of which the north is ten times the noisier, with two lines each.
+plants() {
+    generate 2 'print "x", "plant", "line", ".y"
+        for (i = 0; i < 600; i++) { x = rand(); print x, i % 2 ? "north" : "south", 1 + i % 2, 20 + 5 * x + (i % 2 ? 3 : 0.3) * normal() }'
+}
+
 @test "a quantile is the order statistic that keeps its side's guarantee, whatever the order of the list" {
     { heading && errors 19 && table 'a 0 100 test'; } > in.tsv
     kp conformal --quantiles 0.9,0.10,0.5,0.33,0.9 < in.tsv | keep .set test > out.tsv
@@ -86,6 +92,27 @@ crossings() {
     between "$(mean_of 'abs(v(".q=0.98") - 1000 * (1 - 10 / v(".pred")))' < out.tsv)" 0 60
 }
 
+@test "a limit that many targets tie with is not passed by those" {
+    simulated 6000 'mean = 1 + 4 * x; y = int(mean + 0.5 * normal() + 0.5); y = y < 1 ? 1 : y > 5 ? 5 : y' |
+        kp conformal --above 3 --quantiles 0.3 --save model > out.tsv
+    near "$(table .pred 3 3.5 | kp conformal --load model | values .prob_above)" '0.1587 0.5' 0.04
+    equal "$(mean_of 'v(".q=0.3") != int(v(".q=0.3"))' < out.tsv)" 0
+    for unit in 1 1e-6; do # a few refunds lie below the zeros
+        simulated 6000 "p = 0.1 + 0.8 * x; mean = p * $unit; y = (rand() < p ? 2 * rand() : -(rand() < 0.01)) * $unit" |
+            kp conformal --above 0 > out.tsv
+        between "$(mean_of 'abs(v(".prob_above") - 0.1 - 0.8 * v("x"))' < out.tsv)" 0 0.025
+    done
+}
+
+@test "a number's gaps are a group, if encode marked them or the column was kept" {
+    plants | edit 'NR > 1 && $2 == "north" { $3 = "" } 1' | cut -f 1,3,4 > in.tsv
+    for options in --mark-missing '--keep line'; do
+        # shellcheck disable=SC2086
+        kp encode $options < in.tsv | kp linear --lambda 0.001 --cv 3 | kp conformal --by line --report fit.tsv > /dev/null
+        equal "$(fact rows:NA < fit.tsv)" 300
+    done 2> /dev/null
+}
+
 @test "an amount's interval holds its zeros, however large the prediction" {
     for unit in 1 0.001; do
         simulated 4000 "p = 0.02 + 0.08 * x; mean = 2500 * p * $unit; y = (rand() < p ? int(5000 * rand()) : 0) * $unit" |
@@ -123,9 +150,9 @@ crossings() {
     near "$(mean_of 'v(".q=0.375")' < out.tsv) $(mean_of 'v(".q=0.875")' < out.tsv)" '0.25 0.75' 0.03
 
     # Every past prediction was 5 too low, which is no reason to think that the next will be.
-    simulated 2000 'mean = 0; y = 5 + normal()' | edit '{ print $0, NR == 1 ? ".by_time" : NR }' |
+    simulated 2000 'mean = -20; y = -15 + normal()' | edit '{ print $0, NR == 1 ? ".by_time" : NR }' |
         kp conformal --quantiles 0.25,0.75 > out.tsv
-    near "$(mean_of 'v(".q=0.25")' < out.tsv) $(mean_of 'v(".q=0.75")' < out.tsv)" '-5 5' 0.3
+    near "$(mean_of 'v(".q=0.25")' < out.tsv) $(mean_of 'v(".q=0.75")' < out.tsv)" '-25 -15' 0.3
 }
 
 @test "each group gets its own order statistics, and a small or new one those of all rows" {
@@ -149,12 +176,6 @@ crossings() {
     edit '$1 != 1 || $4 == "test" || ++kept <= 3' in.tsv |
         says "class '1' has 3 calib rows.*in every set" kp conformal --by .y > out.tsv
     equal "$(mean_of 'v(".in=1")' < out.tsv)" 1
-}
-
-# Two plants, of which the north is ten times the noisier, with two lines each.
-plants() {
-    generate 2 'print "x", "plant", "line", ".y"
-        for (i = 0; i < 600; i++) { x = rand(); print x, i % 2 ? "north" : "south", 1 + i % 2, 20 + 5 * x + (i % 2 ? 3 : 0.3) * normal() }'
 }
 
 @test "fit saves it all, and finds the groups after encode and standardize, or as a kept copy" {

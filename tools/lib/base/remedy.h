@@ -228,7 +228,8 @@ static const char HOLD_ROWS_OUT[] = "give the learner --cv 5, or use split --cal
 static const char HOLD_MORE_OUT[] = "hold more out, or lower --level";
 static const char HOLD_MORE_OUT_FOR_QUANTILES[] =
     "hold more out, or ask for --quantiles nearer 0.5";
-static const char REGRESS_FOR_QUANTILES[] = "--quantiles and --above are for a value";
+static const char REGRESS_FOR_QUANTILES[] =
+    "--quantiles and --above are for a value; if it is one, give --task regress";
 static const char CALIBRATE_FEWER_GROUPS[] = "give --by a column with fewer values";
 static const char CALIBRATE_BY_A_COLUMN[] = "give --by a column of groups";
 static const char GIVE_THE_LIMIT_AS_Y[] =

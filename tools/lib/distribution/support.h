@@ -5,11 +5,20 @@
 #include "distribution/residuals.h"
 #include "model/platt.h"
 
+// A value that many targets have. Two logistic regressions on the prediction give the chance of
+// lying on each side of it.
 typedef struct {
-    bool has_floor, has_ceiling, is_whole;
+    double value;
+    double unit; // the mean size of a residual
+    bool has_side[2];
+    Platt side[2]; // below, and above
+} Atom;
+
+typedef struct {
+    bool has_floor, has_ceiling, has_atom;
+    bool is_whole, rounds; // a quantile is rounded if the whole values are few
     double floor, ceiling;
-    bool has_hurdle; // many targets lie on the floor
-    Platt hurdle;    // the chance of that, from how many scales the prediction is above it
+    Atom atom;
 } Support;
 
 Support support_fit(const Residuals *rows, bool are_counts);

@@ -46,12 +46,14 @@ Prediction prediction_of_log_means(const double *f, size_t n) {
 }
 
 void prediction_offset(Prediction *prediction, const double *offset, size_t n) {
+    const double scale = prediction->count_scale > 0 ? prediction->count_scale : 1;
     for (size_t i = 0; offset && i < n; i++) {
-        const double exposure = exp(offset[i]), rate = prediction->pred[i];
-        prediction->pred[i] = exposure * rate;
-        if (prediction->sd) // a count's variance is its mean, plus a part that grows as its square
-            prediction->sd[i] = sqrt(exposure * rate +
-                                     square(exposure) * fmax(square(prediction->sd[i]) - rate, 0));
+        const double exposure = exp(offset[i]), linear = scale * prediction->pred[i];
+        prediction->pred[i] *= exposure;
+        if (prediction
+                ->sd) // one part of a count's variance grows as its mean, and one as its square
+            prediction->sd[i] = sqrt(
+                exposure * linear + square(exposure) * fmax(square(prediction->sd[i]) - linear, 0));
     }
 }
 
@@ -98,6 +100,7 @@ static void place(const double *part, size_t width, const size_t *rows, size_t c
 void prediction_place(const Prediction *part, const size_t *rows, size_t count, Prediction *all,
                       size_t n) {
     all->classes = part->classes;
+    all->count_scale = part->count_scale;
     place(part->pred, 1, rows, count, &all->pred, n);
     place(part->prob, 1, rows, count, &all->prob, n);
     place(part->sd, 1, rows, count, &all->sd, n);

@@ -7,6 +7,7 @@
 typedef struct {
     double *pred, *prob, *sd;
     double *median;      // of a value whose distribution may be skewed
+    double count_scale;  // optional: the variance of a small count over its mean, if that is not 1
     double *label;       // the class number, with more than two classes
     double *class_prob;  // with those, a row of `classes` probabilities for each row
     double *class_score; // or else of scores, which are roughly their logarithms

@@ -11,8 +11,9 @@ static const double LEAST_SLOPE[CORRECTION_TERMS] = {[BY_PREDICTION] = -1};
 static const double GREATEST_SLOPE[CORRECTION_TERMS] = {[BY_PREDICTION] = 10, [BY_VARIANCE] = 2};
 
 static const double OVERFITTED_LEVERAGE = 0.05;
+static const double QUIET_SHARE = 0.25; // of the mean variance
 static const double TOLERANCE = 1e-10;
-enum { MOST_EVALUATIONS = 200, MOST_NEWTON_STEPS = 50 };
+enum { MOST_EVALUATIONS = 200, MOST_NEWTON_STEPS = 50, HALVINGS = 30 };
 
 // The intercept is profiled out: a row's mean is its share of the total, by a softmax.
 typedef struct {
@@ -172,6 +173,21 @@ static double factor_for_floor(const Regression *r, double least) {
     return factor;
 }
 
+// A row with no noise needs no correction. So where some rows are far quieter than others, it is
+// the slope on the variance that makes the total right, and not a factor on all rows.
+static void spare_quiet_rows(const Regression *r, const CorrectionTerm *variance, double log_total,
+                             double *slopes) {
+    if (variance->low >= QUIET_SHARE * variance->center || r->prior[BY_PREDICTION] != 0)
+        return;
+    double low = 0, high = GREATEST_SLOPE[BY_VARIANCE];
+    for (size_t step = 0; step < HALVINGS; step++) {
+        slopes[BY_VARIANCE] = (low + high) / 2;
+        const double at_zero =
+            log_total - set_means(r, slopes) - slopes[BY_VARIANCE] * variance->center;
+        *(at_zero > 0 ? &low : &high) = slopes[BY_VARIANCE];
+    }
+}
+
 Retransformation retransformation_fit(const LogPredictions *rows) {
     Regression r = regression_of(rows);
     Retransformation fit = {.is_never_negative = exp(smallest(rows->y, r.n)) >= rows->shift};
@@ -180,10 +196,11 @@ Retransformation retransformation_fit(const LogPredictions *rows) {
         fit.terms[t] = center_input(r.inputs[t], r.weight, r.n);
     set_prior(&r, rows);
     fit_slopes(&r, rows->sd ? CORRECTION_TERMS : 1, slopes);
-    for (size_t t = 0; t < CORRECTION_TERMS; t++)
-        fit.terms[t].slope = slopes[t];
     const size_t top = argmax(rows->y, r.n);
     const double log_total = rows->y[top] - log(r.u[top]);
+    spare_quiet_rows(&r, &fit.terms[BY_VARIANCE], log_total, slopes);
+    for (size_t t = 0; t < CORRECTION_TERMS; t++)
+        fit.terms[t].slope = slopes[t];
     fit.intercept = log_total - set_means(&r, slopes);
     if (fit.is_never_negative && rows->shift > 0)
         fit.intercept += log(factor_for_floor(&r, rows->shift * exp(-log_total)));

@@ -142,6 +142,9 @@ static Status fit(Stage *stage, const void *settings, Table *table, Report *repo
     if (!transform->undoes || !has_predictions(table))
         target_column(table); // or fails
     if (transform->undoes) {
+        if (table_find(table, "." PROB_ABOVE))
+            note("'." PROB_ABOVE
+                 "' stays as it is, so its limit was on the scale of the logarithm");
         ready_learners(table);
         transform->means = means_fit(table, shift_of(transform));
     }

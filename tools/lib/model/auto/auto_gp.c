@@ -68,7 +68,8 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     Values values = gp->has_counts
                         ? stack_predict_counts(&gp->stack, &gp->link, x, rows, wants_sd)
                         : stack_predict_values(&gp->stack, x, rows, wants_sd, gp->outputs.latent);
-    Prediction prediction = {.pred = values.mean, .sd = values.sd};
+    Prediction prediction = {
+        .pred = values.mean, .sd = values.sd, .count_scale = gp->link.variance.scale};
     if (gp->has_median && !gp->outputs.latent)
         prediction.median = values.median;
     else
@@ -99,8 +100,10 @@ static void report(const void *settings, const void *state, const Names *names, 
             report_number(report, name, stack->weights.of[part]);
         FREE(name);
     }
-    if (gp->has_counts)
-        report_number(report, "dispersion", gp->link.dispersion);
+    if (gp->has_counts) {
+        report_number(report, "dispersion", gp->link.variance.dispersion);
+        report_number(report, "scale", gp->link.variance.scale);
+    }
     if (keeps_sd(gp, stack->train.classes)) {
         report_text(report, "noise", stack->spread.size.models > 0 ? "uneven" : "even");
         report_text(report, "shape", stack->spread.median.models > 0 ? "skewed" : "symmetric");

@@ -5,10 +5,15 @@
 
 #include "model/auto/stack.h"
 
-// A count of mean m has the variance m + dispersion · m², and m is `factor` times the exponential
-// of the stack's value.
+// A count of mean m has the variance scale · m + dispersion · m². The scale is 1, but for amounts,
+// which have a unit.
 typedef struct {
-    double factor, dispersion;
+    double scale, dispersion;
+} CountVariance;
+
+typedef struct {
+    double factor; // on the exponential of the stack's value
+    CountVariance variance;
 } CountLink;
 
 Status stack_fit_counts(Stack *stack, CountLink *link, const Data *data, StackSettings settings);

@@ -23,25 +23,43 @@ static bool has_indicators(const Table *table, const char *name) {
 
 char *strata_column(const Table *table, NameList by) {
     const char *name = last_name(by);
+    char *aside = aside_name(name);
+    if (*name != '.' && table_find(table, aside)) // a copy that no stage has changed
+        return aside;
+    FREE(aside);
     const bool is_encoded = !find_as_named(table, name) && has_indicators(table, name);
     return text_copy(is_encoded ? name : sole_column(table, by)->name);
 }
 
 // An indicator that is on is above 0, whether or not it has been standardised.
+static bool is_on(const Column *indicator, size_t row) {
+    double value = 0;
+    return cell_number(indicator, row, &value) && value > 0;
+}
+
 static Levels indicated_levels(const Table *table, const char *name) {
     const char **texts = NEW(const char *, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         texts[i] = "";
     for (size_t c = 0; c < table->width; c++) {
         const char *level = indicated_level(table->columns[c], name);
-        double value = 0;
         for (size_t i = 0; level && i < table->rows; i++)
-            if (cell_number(table->columns[c], i, &value) && value > 0)
+            if (is_on(table->columns[c], i))
                 texts[i] = level;
     }
     const Levels levels = levels_of(texts, table->rows);
     FREE(texts);
     return levels;
+}
+
+// encode fills a number's gaps, and may mark them in NAME=missing.
+static void restore_gaps(const Table *table, const Column *column, const Levels *levels) {
+    char *name = text_format("%s=missing", column->name);
+    const Column *mark = table_find(table, name);
+    FREE(name);
+    for (size_t i = 0; mark && i < table->rows; i++)
+        if (is_on(mark, i))
+            levels->code[i] = ABSENT;
 }
 
 // A number has one spelling, so that 1.0 in a new row finds the stratum 1.
@@ -64,6 +82,8 @@ Levels strata_levels(const Table *table, const char *column) {
              column + strspn(column, "."));
     Levels levels = own ? column_levels(own, NULL, table->rows) : indicated_levels(table, column);
     respell_numbers(&levels);
+    if (own)
+        restore_gaps(table, own, &levels);
     bool has_gaps = false;
     for (size_t i = 0; i < table->rows; i++) {
         has_gaps |= levels.code[i] == ABSENT;
