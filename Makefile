@@ -11,7 +11,7 @@ include experiments/own-data/settings.mk tools/common.mk
 
 .DEFAULT_GOAL := all
 goals := $(or $(MAKECMDGOALS),all)
-.PHONY: all setup tools test sanitize check lint study bench repeats suite arena fuzz install uninstall dist clean help
+.PHONY: all setup tools library test sanitize check lint study bench repeats suite arena fuzz install uninstall dist clean help
 
 ifneq ($(filter setup,$(goals)),)
 
@@ -44,6 +44,7 @@ help:
 	    setup 'install the missing Debian packages, as in `make setup all`' \
 	    all 'the tools, every table and every figure' \
 	    tools 'only the tools, in build/bin; MPI=1 builds them on Open MPI' \
+	    library 'only the C library, in build/lib; tools builds it too' \
 	    study 'a report and models for your own file: CSV=houses.csv TARGET=price' \
 	    test 'the test suite' \
 	    sanitize 'the same under ASan and UBSan' \

@@ -2,7 +2,7 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval distribution,model/auto select frame stage stage/conformal,stage/learners score,source pipeline explain plot cli study/run study/checks study/phases study/report study cmd'
+LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval distribution,model/auto select frame stage stage/conformal,stage/learners score,source pipeline explain plot api,cli study/run study/checks study/phases study/report study cmd'
 ARRAY_LAYERS='kernel solve gp gp/auto gp/mll model model/auto eval distribution select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
@@ -30,12 +30,12 @@ upward_includes() {
     done
 }
 
-# Fills the array `objects` with the library's object files below cli/.
+# Fills the array `objects` with the library's object files below api/ and cli/.
 list_objects_below_cli() {
     local source
     while read -r source; do
         compgen -G "$KP_BUILD/obj/${source%.c}.*o" || true
-    done < <(cd "$ROOT" && find tools/lib -name '*.c' ! -path '*/cli/*' ! -path '*/study/*') > listed
+    done < <(cd "$ROOT" && find tools/lib -name '*.c' ! -path '*/api/*' ! -path '*/cli/*' ! -path '*/study/*') > listed
     mapfile -t objects < listed
     between "${#objects[@]}" 100 1000
 }
@@ -99,7 +99,7 @@ flags_in() {
 }
 
 @test "below cli, only the stages and their recipes name a flag" {
-    equal "$(flags_in --exclude-dir=cli --exclude-dir=study --exclude-dir=stage --exclude-dir=pipeline --exclude=remedy.h "$ROOT/tools/lib")" ''
+    equal "$(flags_in --exclude-dir=api --exclude-dir=cli --exclude-dir=study --exclude-dir=stage --exclude-dir=pipeline --exclude=remedy.h "$ROOT/tools/lib")" ''
     [[ $(flags_in "$ROOT/tools/lib/stage") == *--lambda* ]]
 }
 

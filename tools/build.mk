@@ -17,7 +17,8 @@ TOOLS := $(filter-out $(if $(has_trees),,trees),$(ALL_TOOLS))
 openblas := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/openblas-openmp)
 comm := $(if $(call on,$(MPI)),mpi,solo)
 
-c_flags := -std=c11 -D_GNU_SOURCE -Itools/lib -fopenmp -fno-math-errno -Wall -Wextra
+# The tools and the shared library are made of the same objects.
+c_flags := -std=c11 -D_GNU_SOURCE -Itools/lib -fopenmp -fno-math-errno -fPIC -fno-semantic-interposition -Wall -Wextra
 tool_names := -DTOOL_NAMES='$(foreach tool,$(TOOLS),"$(tool)",)' -DHAS_TREES=$(if $(has_trees),1,0)
 mpi_flags = $(patsubst -I%,-isystem %,$(shell mpicc --showme:compile))
 # OpenBLAS comes before GSL, so that only the tools that call it themselves load it.
@@ -40,8 +41,12 @@ plain_sources := $(filter-out $(set_apart),$(wildcard tools/lib/*/*.c tools/lib/
 simd_objects := $(foreach set,$(SIMD_SETS),$(simd_sources:%.c=$(BUILD)/obj/%.$(set).o))
 objects := $(plain_sources:%.c=$(BUILD)/obj/%.o) $(simd_objects)
 LIBRARY := $(BUILD)/libkernelpipe.a
+SONAME := libkernelpipe.so.1
+SHARED_LIBRARY := $(BUILD)/lib/libkernelpipe.so
 
-tools: $(BIN)/kp $(TOOLS:%=$(BIN)/%)
+library: $(SHARED_LIBRARY)
+
+tools: $(BIN)/kp $(TOOLS:%=$(BIN)/%) $(SHARED_LIBRARY)
 ifeq ($(has_trees),)
 	@rm -f $(BIN)/trees
 	@echo 'Note: $(no_trees).' >&2
@@ -70,6 +75,18 @@ $(LIBRARY): $(objects) $(call setting,objects)
 $(BIN)/kp $(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/obj/tools/cmd/%.o $(LIBRARY) $(call setting,link libraries)
 	@mkdir -p $(@D)
 	$(call say,LD $@)$(link) $< $(LIBRARY) $(libraries) -o $@
+
+# The linker takes from the archive only what the interface calls.
+api_objects := $(filter $(BUILD)/obj/tools/lib/api/%,$(objects))
+EXPORTS := tools/lib/api/exports.map
+
+$(BUILD)/lib/$(SONAME): $(LIBRARY) $(EXPORTS) $(call setting,link libraries)
+	@mkdir -p $(@D)
+	$(call say,LD $@)$(link) -shared -Wl,-soname,$(SONAME),--version-script,$(EXPORTS),-z,nodelete \
+	    $(api_objects) $(LIBRARY) $(libraries) -o $@
+
+$(SHARED_LIBRARY): $(BUILD)/lib/$(SONAME)
+	@ln -sf $(SONAME) $@
 
 # Programs that the experiments and tests use, and that are not installed.
 VERSIONS := $(BUILD)/programs/experiments/lib/versions

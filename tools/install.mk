@@ -1,8 +1,9 @@
 # Installing and packaging. Only kp goes on the PATH: split and gp would hide other programs.
 
-VERSION := $(shell sed -n 's/.*KERNELPIPE_VERSION "\(.*\)"/\1/p' tools/lib/cli/manual.h)
+VERSION := $(shell sed -n 's/.*KERNELPIPE_VERSION "\(.*\)"/\1/p' tools/lib/base/version.h)
 MAN_PAGES := $(BUILD)/man/kp.1 $(TOOLS:%=$(BUILD)/man/kp-%.1)
 COMPLETION := $(BUILD)/completion/kp
+PKG_CONFIG_FILE := $(BUILD)/pkgconfig/kernelpipe.pc
 
 $(BUILD)/man/kp-%.1: $(BIN)/%
 	@mkdir -p $(@D)
@@ -19,11 +20,19 @@ $(COMPLETION): tools/kp.bash.in $(TOOLS:%=$(BIN)/%)
 	$(call say,GEN $@)for tool in $(TOOLS); do $(BIN)/$$tool --describe completion; done | \
 	    sed -e 's/@TOOLS@/$(TOOLS)/' -e '/@CASES@/{r /dev/stdin' -e 'd}' $< > $@
 
+$(PKG_CONFIG_FILE): tools/kernelpipe.pc.in $(call setting,VERSION)
+	@mkdir -p $(@D)
+	$(call say,GEN $@)sed 's/@VERSION@/$(VERSION)/' $< > $@
+
 root = $(call quote,$(DESTDIR)$(call from_home,$(PREFIX)))
 
-install: tools $(MAN_PAGES) $(COMPLETION)
+install: tools $(MAN_PAGES) $(COMPLETION) $(PKG_CONFIG_FILE)
 	install -D -t $(root)/bin $(BIN)/kp
 	install -D -t $(root)/libexec/kernelpipe $(TOOLS:%=$(BIN)/%)
+	install -D -m 644 -t $(root)/lib $(BUILD)/lib/$(SONAME)
+	ln -sf $(SONAME) $(root)/lib/libkernelpipe.so
+	install -D -m 644 -t $(root)/include tools/lib/api/kernelpipe.h
+	install -D -m 644 -t $(root)/lib/pkgconfig $(PKG_CONFIG_FILE)
 	install -D -m 644 -t $(root)/share/man/man1 $(MAN_PAGES)
 	install -D -m 644 -t $(root)/share/bash-completion/completions $(COMPLETION)
 	install -D -m 644 -t $(root)/share/kernelpipe data/breast-cancer.tsv data/diabetes.tsv data/co2.csv \
@@ -32,6 +41,8 @@ install: tools $(MAN_PAGES) $(COMPLETION)
 
 uninstall:
 	rm -f $(root)/bin/kp $(root)/share/bash-completion/completions/kp \
+	    $(root)/lib/$(SONAME) $(root)/lib/libkernelpipe.so $(root)/lib/pkgconfig/kernelpipe.pc \
+	    $(root)/include/kernelpipe.h \
 	    $(foreach page,kp $(ALL_TOOLS:%=kp-%),$(root)/share/man/man1/$(page).1)
 	rm -rf $(root)/libexec/kernelpipe $(root)/share/kernelpipe
 

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -95,4 +96,10 @@ double cgroup_memory_left(const char *root) {
 double cgroup_cpu_quota(const char *root) {
     return fmin(least_allowance(root, (Hierarchy){"cpu", "/cpu", cpus_in_version_1}),
                 least_allowance(root, (Hierarchy){"", "", cpus_in_version_2}));
+}
+
+int cgroup_thread_limit(void) {
+    if (getenv("OMP_NUM_THREADS"))
+        return INT_MAX;
+    return (int)fmin(fmax(floor(cgroup_cpu_quota("")), 1), INT_MAX);
 }

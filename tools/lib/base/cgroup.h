@@ -7,3 +7,4 @@
 double cgroup_memory_left(const char *root);
 
 double cgroup_cpu_quota(const char *root); // in processors, and perhaps not whole
+int cgroup_thread_limit(void); // what that quota leaves room for, unless OMP_NUM_THREADS is set

@@ -12,8 +12,8 @@ size_t threads_for(size_t rows, size_t columns); // all of them if it is, and el
 typedef void Job(void *context, size_t number);
 
 // Runs them in turn, each with every thread, or side by side with one thread each. The threads
-// share the caller's attempt and listener, and the failure of the lowest-numbered job reaches the
-// caller. The body of any other OpenMP region must not allocate, free, fail or warn.
+// share the caller's attempt, listener and locale, and the failure of the lowest-numbered job
+// reaches the caller. The body of any other OpenMP region must not allocate, free, fail or warn.
 void parallel_for(Job *job, void *context, size_t count, bool side_by_side);
 // The same, and each job gets an equal share of the present stretch of the progress bar.
 void run_jobs(Job *job, void *context, size_t count, bool side_by_side);

@@ -74,12 +74,16 @@ void fail_as(MessageKind kind, Remedy remedy, const char *value, const char *for
 }
 
 // A catcher outside the present OpenMP region is out of reach.
-void fail_again(const Failure *failure) {
+static void jump_if_caught(const Failure *failure) {
     Catcher *catcher = this_thread.catcher;
     if (catcher && catcher->parallel_level == omp_get_level()) {
         *catcher->failure = *failure;
         longjmp(catcher->resume, 1);
     }
+}
+
+void fail_again(const Failure *failure) {
+    jump_if_caught(failure);
     tell(&default_listener, failure);
     abort();
 }
@@ -109,12 +113,20 @@ void mutex_unlock(void) {
     this_thread.locked = NULL;
 }
 
+void stop_if_asked(void) {
+    static const Failure STOPPED = {.kind = MESSAGE_ERROR, .text = "cancelled"};
+    const Listener *listener = current_listener();
+    if (listener->wants_stop && listener->wants_stop(listener->context))
+        jump_if_caught(&STOPPED);
+}
+
 void progress(const char *activity, double fraction) {
     const Listener *listener = current_listener();
     const Stretch stretch = this_thread.stretch;
     if (listener->progress && omp_get_thread_num() == 0)
         listener->progress(listener->context, activity,
                            stretch.start + stretch.length * fmin(fmax(fraction, 0), 1));
+    stop_if_asked();
 }
 
 Stretch progress_stretch(void) {

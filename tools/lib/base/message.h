@@ -55,10 +55,12 @@ bool defer_failure(Work *work, void *context, Failure *failure);
 void mutex_lock(pthread_mutex_t *mutex);
 void mutex_unlock(void);
 
-// Either function may be NULL, and neither may fail. Several threads may call `hear` at once.
+// Each function may be NULL, and none may fail. Several threads may call `hear` and `wants_stop` at
+// once.
 typedef struct {
     void (*hear)(void *context, const Message *message);
     void (*progress)(void *context, const char *activity, double fraction);
+    bool (*wants_stop)(void *context); // once it has said so, it must keep saying so
     void *context;
     const char *speaker; // the stage that is running, as a constant string; NULL for the program
 } Listener;
@@ -72,7 +74,9 @@ const Listener *current_listener(void);
 // and must then end the process. Without one, such a failure aborts, and other messages are lost.
 void set_default_listener(Listener listener);
 
-void progress(const char *activity, double fraction);
+// Fails if the listener wants the work stopped, unless no catcher is within reach.
+void stop_if_asked(void);
+void progress(const char *activity, double fraction); // which also does that
 
 // A job of several parts keeps to one bar: it takes the stretch that it has been left, and before
 // each part narrows the bar to a share of that. The part's own fractions then run over that share.

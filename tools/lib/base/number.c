@@ -1,6 +1,6 @@
 // A million-row pipe spends most of its time here if left to strtod and printf. 10ᵏ is 5ᵏ × 2ᵏ, and
 // 19 digits and 5²⁷ each fit in 64 bits, so one 128-bit product converts most numbers. The C
-// library takes the rest. LC_NUMERIC is never set, so it stays "C".
+// library takes the rest, in the C locale: an OpenMP worker in another program has that program's.
 #include "base/number.h"
 
 #include <float.h>
@@ -123,6 +123,18 @@ static long leading_zeros(const char *c) {
     return count;
 }
 
+// The C library keeps this locale as a constant, so making it can neither fail nor leak.
+locale_t use_c_locale(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static double parse_slowly(const char *text) {
+    const locale_t outer = use_c_locale();
+    const double value = strtod(text, NULL);
+    uselocale(outer);
+    return value;
+}
+
 bool number_parse(const char *text, double *value) {
     text = skip_spaces(text);
     const char *c = skip_sign(text);
@@ -149,7 +161,7 @@ bool number_parse(const char *text, double *value) {
     if (*skip_spaces(c) != '\0')
         return false;
     const double size = is_short ? nearest_double(digits, power) : NAN;
-    *value = isnan(size) ? strtod(text, NULL) : size * (1 - 2 * (*text == '-'));
+    *value = isnan(size) ? parse_slowly(text) : size * (1 - 2 * (*text == '-'));
     return isfinite(*value);
 }
 
@@ -265,6 +277,15 @@ static size_t print_tiny(double size, char *text) {
     return (size_t)(end + 4 - text);
 }
 
+static size_t print_slowly(double value, char text[NUMBER_TEXT]) {
+    const locale_t outer = use_c_locale();
+    int length = snprintf(text, NUMBER_TEXT, "%.15g", value);
+    if (strtod(text, NULL) != value)
+        length = snprintf(text, NUMBER_TEXT, "%.17g", value);
+    uselocale(outer);
+    return (size_t)length;
+}
+
 size_t number_print(double value, char text[NUMBER_TEXT]) {
     if (isnan(value) || value == 0)
         return (size_t)(stpcpy(text, value == 0 ? "0" : "NaN") - text);
@@ -274,10 +295,5 @@ size_t number_print(double value, char text[NUMBER_TEXT]) {
     if (size >= 1e-4 && size < 1e15)
         return sign + print_moderate(size, text + sign);
     const size_t tiny = size > 1e-98 && size < 1e-4 ? print_tiny(size, text + sign) : 0;
-    if (tiny > 0)
-        return sign + tiny;
-    int length = snprintf(text, NUMBER_TEXT, "%.15g", value);
-    if (strtod(text, NULL) != value)
-        length = snprintf(text, NUMBER_TEXT, "%.17g", value);
-    return (size_t)length;
+    return tiny > 0 ? sign + tiny : print_slowly(value, text);
 }

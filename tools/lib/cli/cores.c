@@ -2,11 +2,9 @@
 
 #include "base/cgroup.h"
 
-#include <math.h>
 #include <omp.h>
 #include <sched.h>
 #include <stdbool.h>
-#include <stdlib.h>
 
 static cpu_set_t given_cores;
 static bool knows_given_cores;
@@ -24,9 +22,7 @@ void cores_unpin(void) {
 }
 
 void cores_heed_quota(void) {
-    if (getenv("OMP_NUM_THREADS"))
-        return;
-    const double cpus = fmax(floor(cgroup_cpu_quota("")), 1);
-    if (cpus < omp_get_max_threads())
-        omp_set_num_threads((int)cpus);
+    const int limit = cgroup_thread_limit();
+    if (limit < omp_get_max_threads())
+        omp_set_num_threads(limit);
 }

@@ -1,9 +1,8 @@
 // A tool's description of itself, from its option table.
 #pragma once
 
+#include "base/version.h"
 #include "stage/options.h"
-
-#define KERNELPIPE_VERSION "0.1.0"
 
 enum { MOST_TOOL_GROUPS = 3 };
 

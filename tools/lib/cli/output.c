@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "base/destination.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/console.h"

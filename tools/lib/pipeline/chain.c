@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "frame/headers.h"
-#include "stage/model_file.h"
 
 #include <inttypes.h>
 
@@ -73,8 +72,8 @@ static size_t read_list(const ModelFile *file, TypedTarget *target) {
     return count;
 }
 
-Chain chain_read(const char *path, TypeFinder *type_of) {
-    ModelFile file = model_file_read(path);
+Chain chain_adopt_file(ModelFile file, TypeFinder *type_of) {
+    const char *path = file.blocks[0].fields.path;
     Chain chain = {.stages = NEW(Stage, file.count)};
     const bool has_list = text_equals(file.blocks[0].tool, BUNDLER);
     if (has_list)
@@ -87,6 +86,10 @@ Chain chain_read(const char *path, TypeFinder *type_of) {
     }
     model_file_free(&file);
     return chain;
+}
+
+Chain chain_read(const char *path, TypeFinder *type_of) {
+    return chain_adopt_file(model_file_read(path), type_of);
 }
 
 void chain_free(Chain *chain) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame/labels.h"
+#include "stage/model_file.h"
 #include "stage/stage.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 // restored.
 typedef const StageType *TypeFinder(const char *tool, const char *path);
 Chain chain_read(const char *path, TypeFinder *type_of);
+Chain chain_adopt_file(ModelFile file, TypeFinder *type_of); // which it frees
 // Writes the target and the stages as one file, which lists them. So it cannot lose one unseen, as
 // files that are joined by cat can.
 void chain_save(const Chain *chain, FILE *out);

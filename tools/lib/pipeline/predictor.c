@@ -69,14 +69,21 @@ static void drop_needless_stages(Chain *chain, Purpose purpose) {
     chain->count = kept;
 }
 
-Status predictor_load(const char *path, Purpose purpose, Predictor *predictor) {
-    *predictor = (Predictor){.chain = chain_read(path, known_type)};
-    Chain *chain = &predictor->chain;
-    check_lineage(chain, path);
-    take_classes(predictor);
+Predictor predictor_adopt_chain(Chain chain, Purpose purpose) {
+    Predictor predictor = {.chain = chain};
+    take_classes(&predictor);
     if (purpose != FOR_ALL_COLUMNS)
-        drop_needless_stages(chain, purpose);
-    predictor->inputs = inputs_of(chain);
+        drop_needless_stages(&predictor.chain, purpose);
+    predictor.inputs = inputs_of(&predictor.chain);
+    return predictor;
+}
+
+Status predictor_adopt_file(ModelFile file, Purpose purpose, Predictor *predictor) {
+    const char *path = file.blocks[0].fields.path;
+    const Chain saved = chain_adopt_file(file, known_type);
+    check_lineage(&saved, path);
+    *predictor = predictor_adopt_chain(saved, purpose);
+    Chain *chain = &predictor->chain;
     const bool skips_sd = purpose != FOR_ALL_COLUMNS && predictor->classes.classes == 0 &&
                           !last_of_part(chain, BLENDS);
     Status status = SUCCESS;
@@ -86,6 +93,10 @@ Status predictor_load(const char *path, Purpose purpose, Predictor *predictor) {
         status = stage_restore(&chain->stages[k], skips_sd && lean.model ? &lean : NULL);
     }
     return status;
+}
+
+Status predictor_load(const char *path, Purpose purpose, Predictor *predictor) {
+    return predictor_adopt_file(model_file_read(path), purpose, predictor);
 }
 
 void predictor_free(Predictor *predictor) {

@@ -18,6 +18,8 @@ typedef enum { FOR_ALL_COLUMNS, FOR_PREDICTIONS, FOR_LOSSES } Purpose;
 
 // Loads any stages that this build has, if check_lineage accepts them.
 Status predictor_load(const char *path, Purpose purpose, Predictor *predictor);
+Status predictor_adopt_file(ModelFile file, Purpose purpose, Predictor *predictor); // likewise
+Predictor predictor_adopt_chain(Chain chain, Purpose purpose); // whose stages are ready to apply
 void predictor_free(Predictor *predictor);
 
 // The user's columns that it reads as features. A view.

@@ -16,7 +16,7 @@ const Option COMMON_OPTIONS[] = {
     {"--positive", "LABEL", "recode .y to 1 for this label and 0 for any other",
      .into = FIELD(CommonSettings, positive)},
     {"--threads", "N", "how many to use (default OMP_NUM_THREADS, or all cores within a CPU quota)",
-     .into = FIELD(CommonSettings, threads), .range = BETWEEN(1, 1024)},
+     .into = FIELD(CommonSettings, threads), .range = BETWEEN(1, MOST_THREADS)},
     {"--quiet", NULL, "no progress bar and no notes; warnings remain",
      .into = FIELD(CommonSettings, is_quiet)},
     {0}};

@@ -3,6 +3,8 @@
 
 #include "stage/options.h"
 
+enum { MOST_THREADS = 1024 };
+
 typedef struct {
     RoleNames roles;
     const char *positive; // the label that .y is recoded to 1 for, or NULL

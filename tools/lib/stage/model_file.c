@@ -35,21 +35,31 @@ void block_close(Archive *block) {
         fprintf(block->out, TRAILER "%016" PRIx64 "\n", block->hash);
 }
 
-// The text after the magic word, with LF line ends, as a checkout on Windows may have changed them.
+static void require_magic(const char *start, const char *name) {
+    if (strncmp(start, MAGIC, strlen(MAGIC)) != 0)
+        fail_with(SAVE_A_MODEL, "%s is not a kernelpipe model, or is truncated", name);
+}
+
+// A checkout on Windows may have changed the line ends.
+static char *drop_carriage_returns(char *text, size_t size) {
+    size_t kept = 0;
+    for (size_t i = 0; i <= size; i++)
+        if (text[i] != '\r')
+            text[kept++] = text[i];
+    return text;
+}
+
+// The text after the magic word.
 static char *read_model(const char *path) {
     FILE *in = fopen(path, "r");
     char magic[sizeof MAGIC] = "";
     if (!in || (fread(magic, 1, strlen(MAGIC), track(in, close_file)) == 0 && ferror(in)))
         fail("cannot read %s: %s", path, strerror(errno));
-    if (!text_equals(magic, MAGIC))
-        fail_with(SAVE_A_MODEL, "%s is not a kernelpipe model, or is truncated", path);
-    size_t size = 0, kept = 0;
+    require_magic(magic, path);
+    size_t size = 0;
     char *text = text_read(in, path, &size);
     release(in, close_file);
-    for (size_t i = 0; i <= size; i++)
-        if (text[i] != '\r')
-            text[kept++] = text[i];
-    return text;
+    return drop_carriage_returns(text, size);
 }
 
 // Checks the block's last line against all before it, and cuts it off. Returns what follows.
@@ -82,8 +92,8 @@ static char *open_block(Block *block, size_t *lines) {
     return next;
 }
 
-ModelFile model_file_read(const char *path) {
-    ModelFile file = {.text = read_model(path)};
+static ModelFile adopt_text(char *text, const char *path) {
+    ModelFile file = {.text = text};
     size_t lines = 0;
     for (char *rest = file.text;; rest += strlen(MAGIC)) {
         file.blocks = RESIZE(Block, file.blocks, file.count + 1);
@@ -96,6 +106,16 @@ ModelFile model_file_read(const char *path) {
             fail("%s, line %zu: this is not the start of a model, or is truncated", path,
                  lines + 1);
     }
+}
+
+ModelFile model_file_read(const char *path) {
+    return adopt_text(read_model(path), path);
+}
+
+ModelFile model_file_of_text(const char *text, const char *name) {
+    require_magic(text, name);
+    char *rest = text_copy(text + strlen(MAGIC));
+    return adopt_text(drop_carriage_returns(rest, strlen(rest)), name);
 }
 
 void model_file_free(ModelFile *file) {

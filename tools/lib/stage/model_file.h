@@ -20,5 +20,6 @@ typedef struct {
 } ModelFile;
 
 ModelFile model_file_read(const char *path); // checks each block's version and checksum
+ModelFile model_file_of_text(const char *text, const char *name); // likewise; messages use the name
 void model_file_free(ModelFile *file);
 void model_file_append(FILE *out, const char *path); // as it is
