@@ -37,8 +37,10 @@ static const Option OPTIONS[] = {
      .into = FIELD(Settings, plot.value)},
     {"--bins", "N", "for residuals and reliability", .into = FIELD(Settings, plot.bins),
      .range = BETWEEN(1, 1000)},
-    {"--top", "N", "how many features importance shows", .into = FIELD(Settings, plot.top),
-     .range = BETWEEN(1, MOST_NAMED_ROWS)},
+    {"--top", "N", "how many features importance or reasons shows",
+     .into = FIELD(Settings, plot.top), .range = BETWEEN(1, MOST_NAMED_ROWS)},
+    {"--row", "N", "the row whose reasons to draw, from 1", .into = FIELD(Settings, plot.row),
+     .range = BETWEEN(1, 1e15)},
     {0}};
 
 static const Tool TOOL = {
@@ -51,7 +53,8 @@ static const Tool TOOL = {
         "and roc a classifier. quantiles, reliability and roc also take the output of score "
         "--curve. grid takes a "
         "learner's --grid file; importance the columns feature, importance, low, high; effect the "
-        "columns value, effect and perhaps class; and scoreboard the columns model, value, low, "
+        "columns value, effect and perhaps class; reasons what explain --each writes; and "
+        "scoreboard the columns model, value, low, "
         "high.",
     .example = "kp synth sine | kp split | kp gp | kp plot band",
     .operand = "KIND",
@@ -69,7 +72,8 @@ static void check_options(const Options *given, int kind) {
                 {"--y", kind == PLOT_MAP},
                 {"--value", kind == PLOT_MAP},
                 {"--bins", kind == PLOT_RESIDUALS || kind == PLOT_RELIABILITY},
-                {"--top", kind == PLOT_IMPORTANCE}};
+                {"--top", kind == PLOT_IMPORTANCE || kind == PLOT_REASONS},
+                {"--row", kind == PLOT_REASONS}};
     for (size_t k = 0; k < LENGTH(uses); k++)
         if (!uses[k].applies && option_given(given, uses[k].name))
             fail_usage("%s has no effect on %s; leave it out", uses[k].name, PLOT_NAMES[kind]);

@@ -80,6 +80,7 @@ static const char GIVE_IMPORTANCES[] =
     "this figure takes feature, importance, low and high, as explain writes them";
 static const char GIVE_EFFECTS[] =
     "this figure takes value and effect, as explain --effect writes them";
+static const char GIVE_REASONS[] = "this figure takes what explain --each writes";
 static const char GIVE_A_GRID[] =
     "give the file that a learner writes under --grid, with a list of values to try";
 static const char GIVE_A_SCOREBOARD[] = "this figure takes model, value, low and high";
@@ -243,4 +244,7 @@ static const char USE_LOG1P[] = "--method log1p takes zeros";
 static const char UNDO_ONLY_A_LOG[] = "--undo is for a target that transform has rewritten";
 static const char JOIN_IN_ORDER[] =
     "join every stage of one fit, in its order, or save them together with fit --save";
+static const char USE_MORE_BACKGROUND[] = "--background-rows takes more";
+static const char GIVE_A_BACKGROUND[] =
+    "give some train rows as --background FILE, or fit it again";
 static const char USE_MORE_ROWS[] = "--rows takes more";

@@ -10,10 +10,10 @@
 #include "stage/learner.h"
 #include "table/cells.h"
 
-static bool is_offset(const Chain *chain, const Column *column) {
+bool is_offset_name(const Chain *chain, const char *name) {
     for (size_t k = 0; k < chain->count; k++) {
         const char *offset = stage_names(&chain->stages[k]).offset;
-        if (offset && text_equals(offset, column->name))
+        if (offset && text_equals(offset, name))
             return true;
     }
     return false;
@@ -33,7 +33,7 @@ static void find_sources(Probe *probe) {
         column[count] = c;
         probe->source_of_column[c] = ABSENT;
         count += dictionary_find(&is_read, features[count]->name) != ABSENT &&
-                 !is_offset(&probe->predictor->chain, table->columns[c]);
+                 !is_offset_name(&probe->predictor->chain, table->columns[c]->name);
     }
     probe->sources = infer_sources(features, count, NULL);
     for (size_t d = 0; d < count; d++)
@@ -50,11 +50,16 @@ static const Column *weights_for(const Stage *learner, const Table *table, NameL
                                               : find_as_named(table, learner_weight(learner));
 }
 
-Probe probe_new(const Predictor *predictor, const Table *table, bool needs_target,
-                const ExplainSettings *settings) {
+const Stage *learner_to_explain(const Predictor *predictor) {
     const Stage *learner = last_of_part(&predictor->chain, LEARNS);
     if (!learner)
         fail("the model has no learner, so there is nothing to explain");
+    return learner;
+}
+
+Probe probe_new(const Predictor *predictor, const Table *table, bool needs_target,
+                const ExplainSettings *settings) {
+    const Stage *learner = learner_to_explain(predictor);
     Probe probe = {.predictor = predictor, .random = random_new(settings->seed)};
     size_t count = 0, *rows = rows_to_score(table, settings->set, &count);
     if (needs_target)

@@ -14,6 +14,9 @@ typedef struct {
     Random *random;
 } Probe;
 
+const Stage *learner_to_explain(const Predictor *predictor); // fails if there is none
+bool is_offset_name(const Chain *chain, const char *name);   // or an exposure's
+
 Probe probe_new(const Predictor *predictor, const Table *table, bool needs_target,
                 const ExplainSettings *settings);
 void probe_free(Probe *probe);

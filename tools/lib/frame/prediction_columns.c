@@ -61,8 +61,10 @@ Status put_prediction(Table *table, const char *learner, const Prediction *predi
         if (!isfinite(prediction->pred[i]) || (prediction->sd && !isfinite(prediction->sd[i])))
             return failure(STANDARDIZE_FIRST, "line %zu: the prediction overflows",
                            table->lines[i]);
-    if (!learner)
+    if (!learner) {
         drop_decisions(table);
+        drop_reasons(table);
+    }
     drop_roles(table, learner, "cv_");
     drop_roles(table, learner, FIT_TASK);
     drop_roles(table, learner, CALIB_HALF);

@@ -36,9 +36,9 @@ static bool is_role(const char *text) {
                                         "class",  "cv_sd",    "cv_prob",  "cv_class",
                                         "cv_low", "cv_high",  "median",   "cv_median",
                                         "mean",   "cv_mean",  PROB_ABOVE, "cv_" PROB_ABOVE,
-                                        FIT_TASK, CALIB_HALF, NULL};
+                                        FIT_TASK, CALIB_HALF, BASE,       NULL};
     static const char *const STARTS[] = {
-        "prob=", "cv_prob=", "score=", "cv_score=", "in=", "cv_in=", "term=", "q=", "cv_q="};
+        "prob=", "cv_prob=", "score=", "cv_score=", "in=", "cv_in=", "term=", "q=", "cv_q=", WHY};
     for (size_t k = 0; k < LENGTH(STARTS); k++)
         if (after(text, STARTS[k]))
             return true;
@@ -145,6 +145,11 @@ void drop_decisions(Table *table) {
     drop_interval(table);
     for (size_t k = 0; k < LENGTH(STARTS); k++)
         drop_roles(table, NULL, STARTS[k]);
+}
+
+void drop_reasons(Table *table) {
+    drop_roles(table, NULL, BASE);
+    drop_roles(table, NULL, WHY);
 }
 
 bool drop_predictions(Table *table) {

@@ -15,6 +15,10 @@ enum { LONGEST_LEARNER_NAME = 40 };
 
 #define PROB_ABOVE "prob_above" // the role of the chance that a value exceeds a limit
 
+// The roles that explain .pred: where it starts, and what each of the user's columns adds.
+#define BASE "base"
+#define WHY "why="
+
 bool is_learner_name(const char *text); // letters, digits, _ and -
 
 char *prediction_name(const char *learner, const char *role);
@@ -35,6 +39,7 @@ bool is_prediction(const Table *table, const Column *column);
 
 void drop_roles(Table *table, const char *learner, const char *start); // those that start so
 void drop_decisions(Table *table);                                     // all that conformal writes
+void drop_reasons(Table *table);                                       // when .pred changes
 bool drop_predictions(Table *table); // every learner's; returns whether there were any
 void unname_learner(Table *table, const char *learner); // its columns replace .pred and the rest
 void promote_out_of_fold(Table *table, bool has_many_classes); // likewise the .cv columns

@@ -32,7 +32,7 @@ void figure_note(Figure *figure, const char *format, ...) {
     va_end(arguments);
 }
 
-static size_t name_room(const Figure *figure) {
+size_t figure_name_room(const Figure *figure) {
     return figure_is_text(figure) ? figure->settings->columns / 3 : NAME_WIDTH;
 }
 
@@ -41,7 +41,8 @@ void figure_name_categories(Figure *figure, Axis *axis, const char *const *names
     fprintf(figure->out, "set %stics (", axis->name);
     for (size_t k = 0; k < count; k += (count + most - 1) / most) {
         fputs(k > 0 ? ", " : "", figure->out);
-        write_quoted_tick(figure->out, figure->settings->medium, names[k], name_room(figure));
+        write_quoted_tick(figure->out, figure->settings->medium, names[k],
+                          figure_name_room(figure));
         fprintf(figure->out, " %zu", k);
     }
     fputs(")\n", figure->out);
@@ -53,14 +54,26 @@ void figure_name_categories(Figure *figure, Axis *axis, const char *const *names
 void figure_list(Figure *figure, const char *const *names, size_t count) {
     figure->is_list = true;
     for (size_t k = 0; k < count; k++)
-        figure->name_width = fmax(figure->name_width, drawn_width(names[k], name_room(figure)));
+        figure->name_width =
+            fmax(figure->name_width, drawn_width(names[k], figure_name_room(figure)));
     figure_name_categories(figure, &figure->y, names, count);
 }
 
-void figure_add_text(Figure *figure, double x, double y, const char *text, Color color) {
+static void write_text(Figure *figure, double x, double y, const char *text, const char *placing,
+                       Color color) {
     fputs("set label ", figure->out);
     write_quoted(figure->out, figure->settings->medium, text, NAME_WIDTH);
-    fprintf(figure->out, " at %.17e, %.17e center front tc rgb '#%06X'\n", x, y, color_code(color));
+    fprintf(figure->out, " at %.17e, %.17e %s front tc rgb '#%06X'\n", x, y, placing,
+            color_code(color));
+}
+
+void figure_add_text(Figure *figure, double x, double y, const char *text, Color color) {
+    write_text(figure, x, y, text, "center", color);
+}
+
+void figure_add_text_after(Figure *figure, double x, double y, const char *text) {
+    write_text(figure, x, y, text,
+               figure_is_text(figure) ? "left offset 2, 0" : "left offset 0.8, 0", INK);
 }
 
 static void write_key_entry(Figure *figure, const char *key) {

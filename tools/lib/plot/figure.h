@@ -39,6 +39,7 @@ void figure_note(Figure *figure, const char *format, ...) PRINTF_LIKE_AT(2);
 // Categories stand at 0, 1, 2, ... Only some of many are named, but a list names them all.
 void figure_name_categories(Figure *figure, Axis *axis, const char *const *names, size_t count);
 void figure_list(Figure *figure, const char *const *names, size_t count);
+size_t figure_name_room(const Figure *figure); // past which a name is cut short
 
 // Each adds a layer, with the columns that layer.h gives for its mark.
 void figure_add(Figure *figure, Mark mark, size_t n, const double *x, const double *y, Look look);
@@ -52,3 +53,4 @@ void figure_add_level(Figure *figure, double y, Look look); // a line across wha
 // The line y = x, which gives both axes that extent and equal units.
 void figure_add_diagonal(Figure *figure, Extent extent, const char *key);
 void figure_add_text(Figure *figure, double x, double y, const char *text, Color color);
+void figure_add_text_after(Figure *figure, double x, double y, const char *text); // to its right

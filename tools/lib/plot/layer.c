@@ -21,6 +21,7 @@ static const MarkStyle MARK_STYLES[] = {
     [LINE] = {.axes = "xy"},
     [DASHED_LINE] = {"xy", "1:2", "lines lw 1.2 dt 2", "lines lt 0"},
     [BARS] = {"xy", "1:2:(0):1:($2-BAR):($2+BAR)", "boxxyerror", "boxxyerror lt 7 fs empty"},
+    [SPANS] = {"yxx", "2:1:2:3:($1-BAR):($1+BAR)", "boxxyerror", "boxxyerror lt 7 fs empty"},
     [RIBBON] = {"xyy", "1:2:3", "filledcurves", "filledcurves lt 0"},
     [Y_ERROR_BARS] = {"xyy", "1:2:(0):($3-$2)", "vectors nohead lw 1.4", "vectors nohead lt -1"},
     [X_ERROR_BARS] = {"yxx", "2:1:($3-$2):(0)", "vectors nohead lw 1.4", "vectors nohead lt -1"},

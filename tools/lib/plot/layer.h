@@ -16,6 +16,7 @@ typedef enum {
     LINE,            // x, y
     DASHED_LINE,     // x, y
     BARS,            // x, y: from x = 0
+    SPANS,           // y, from, to
     RIBBON,          // x, low, high
     Y_ERROR_BARS,    // x, low, high
     X_ERROR_BARS,    // y, low, high

@@ -18,4 +18,5 @@ typedef struct {
     int set;                             // or SET_NOT_CHOSEN, likewise
     NameList x, y, value;
     size_t top, bins;
+    size_t row; // from 1
 } PlotSettings;

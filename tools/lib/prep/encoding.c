@@ -9,6 +9,8 @@
 #include "table/dates.h"
 #include "table/levels.h"
 
+#include <float.h>
+
 enum { MOST_INDICATORS = 10000 }; // of one column
 
 static Encoding filled_by_median(const double *sorted, size_t count) {
@@ -224,6 +226,21 @@ static Encoding set_aside_as_empty(const Column *column, EncodingWarnings *warni
     return (Encoding){.kind = ENCODE_SET_ASIDE};
 }
 
+static double *donors_with_gaps(const Encoding *encoding, const Column *column, TrainRows rows) {
+    const double low = encoding->profile.low, gap = fmax(low - fmax(fabs(low), 1), -DBL_MAX);
+    double *values = encoding->date_format
+                         ? column_moments(column, rows.all, rows.count, encoding->date_format)
+                         : NEW(double, rows.count);
+    for (size_t k = 0; k < rows.count; k++)
+        if (cell_is_missing(column, rows.all[k]))
+            values[k] = gap;
+        else if (!encoding->date_format)
+            cell_number(column, rows.all[k], &values[k]);
+    double *donors = profile_of(values, rows.count).donors;
+    FREE(values);
+    return donors;
+}
+
 Encoding encoding_fit(const Column *column, const size_t *rows, size_t count,
                       EncodingOptions options, EncodingWarnings *warnings) {
     size_t *present = COPY(size_t, rows, count);
@@ -241,6 +258,7 @@ Encoding encoding_fit(const Column *column, const size_t *rows, size_t count,
     encoding.method = options.method;
     if (encoding.kind == ENCODE_NUMBER && train.present_count < count) {
         profile_free(&encoding.profile); // the learner has seen gaps, so they need no donors
+        encoding.donors_with_gaps = donors_with_gaps(&encoding, column, train);
         encoding.kind = options.marks_missing ? ENCODE_MARKED_NUMBER : ENCODE_NUMBER;
     }
     FREE(present);
@@ -263,6 +281,7 @@ void encoding_free(Encoding *encoding) {
     FREE(encoding->fill);
     FREE(encoding->date_format);
     profile_free(&encoding->profile);
+    FREE(encoding->donors_with_gaps);
     texts_free(encoding->levels, encoding->count);
     target_means_free(&encoding->means);
     texts_free(encoding->labels, encoding->classes);

@@ -28,6 +28,8 @@ typedef struct {
     // Of the numbers, the dates' moments or the levels' indices. Numbers and dates have donors only
     // if the train rows had no gaps.
     Profile profile;
+    // Optional: donors for explanations, if they had gaps. One below the profile's range is a gap.
+    double *donors_with_gaps;
     // As target means, which the caller of encoding_fit adds. Only many classes are listed.
     TargetMeans means;
     size_t classes;

@@ -27,6 +27,19 @@ static void store_profile(Archive *file, Encoding *encoding) {
         archive_check(file, is_profile_value(encoding, profile->donors[k]), "donors");
 }
 
+static void store_donors_with_gaps(Archive *file, Encoding *encoding) {
+    bool has_gaps = encoding->donors_with_gaps != NULL;
+    store_optional_flag(file, "had-gaps", &has_gaps);
+    if (!has_gaps)
+        return;
+    store_numbers(file, "donors-with-gaps", &encoding->donors_with_gaps, 1, DONORS);
+    for (size_t k = 0; k < DONORS; k++)
+        archive_check(
+            file,
+            is_profile_value(encoding, fmax(encoding->donors_with_gaps[k], encoding->profile.low)),
+            "donors-with-gaps");
+}
+
 static void store_quantity(Archive *file, Encoding *encoding) {
     store_text(file, "fill", &encoding->fill);
     archive_check(file, is_number(encoding->fill), "fill");
@@ -55,4 +68,6 @@ void encoding_store(Archive *file, Encoding *encoding) {
     else
         store_quantity(file, encoding);
     store_profile(file, encoding);
+    if (encoding->kind != ENCODE_LEVELS)
+        store_donors_with_gaps(file, encoding);
 }

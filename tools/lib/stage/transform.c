@@ -110,6 +110,7 @@ static void undo_learner(const Transform *transform, Table *table, const char *l
 
 static void undo_predictions(const Transform *transform, Table *table) {
     ready_learners(table);
+    drop_reasons(table);
     means_put(&transform->means, shift_of(transform), table);
     size_t count = 0;
     char **learners = named_learners(table, &count);
