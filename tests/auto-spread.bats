@@ -97,3 +97,20 @@ miss() {
         kp transform --undo --save model > /dev/null 2>&1
     near "$(table '.pred .sd' '0 0.02' | kp transform --load model | values .mean)" 1 0.005
 }
+
+@test "--cv loo gives the same fit, and errors and sds like those of new rows" {
+    simulated 900 'truth = kind ? 1.5 : 0.3; y = 3 * sin(6 * x) + truth * normal()' > in.tsv
+    kp gp --kernel auto --kernels-only --cv loo < in.tsv > out.tsv
+    same_output 'pick .pred .sd < out.tsv' 'kp gp --kernel auto --kernels-only < in.tsv | pick .pred .sd'
+    near "$(kp score --cv --by kind < out.tsv | keep metric rmse | values value)" '0.3 1.5' 0.15
+    near "$(kp score --cv --by kind < out.tsv | keep metric coverage95 | values value)" '0.95 0.95' 0.04
+}
+
+@test "on a few rows, a weight is that many copies, in any order" {
+    kp synth friedman --rows 24 --features 5 | edit '{ print $0, NR == 1 ? ".w" : 1 + NR % 3 }' > in.tsv
+    kp gp --kernel auto --weight w --save weighed < in.tsv > /dev/null
+    { head -n 1 in.tsv && tail -n +2 in.tsv | tac | edit '{ for (k = $NF; k > 0; k--) print }'; } |
+        kp gp --kernel auto --save copied > /dev/null
+    kp synth friedman --rows 5 --features 5 --seed 1 > new.tsv
+    same_output 'kp gp --load weighed < new.tsv | pick .pred .sd' 'kp gp --load copied < new.tsv | pick .pred .sd'
+}

@@ -83,7 +83,7 @@ counts() {
     near "$(fact cv_rmse < fit.tsv) $(fact lambda < fit.tsv)" "$(fact rmse < scores.tsv) 0.01" 1e-9
     field 300 > in.tsv
     agree .cv <(kp gp --fixed --lengthscale 0.2 --cv loo < in.tsv | keep .set train) <(kp gp --fixed --lengthscale 0.2 --cv loo --neighbors 100 < in.tsv | keep .set train) 0.02
-    for tool in svr 'krr --centers 5' 'gp --classify' 'gp --kernel auto'; do
+    for tool in svr 'krr --centers 5' 'gp --classify' 'gp --kernel auto --classify'; do
         read -ra words <<< "$tool"
         refuses 2 'loo is for' kp "${words[@]}" --cv loo
     done

@@ -193,7 +193,7 @@ static void check_index(Random *random, size_t count, double offset, size_t code
     double *x = normals(random, count * P), *distance = NEW(double, count);
     for (size_t k = 0; k < count * P; k++)
         x[k] = k % P == 0 ? x[k] + offset : k % P + codes < P ? x[k] : round(9 * x[k]);
-    Nearest *index = nearest_new(x, count, P, scale, codes);
+    Nearest *index = nearest_new(x, count, P, scale, codes, NULL);
     for (size_t trial = 0; trial < 30; trial++) {
         const size_t self = random_below(random, count), limit = trial % 2 ? count : self;
         for (size_t i = 0; i < count; i++) {

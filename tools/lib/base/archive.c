@@ -14,6 +14,15 @@ void archive_check(const Archive *file, bool holds, const char *what) {
              what);
 }
 
+// As strsep does, which is slow for a single separator.
+static char *cut_at(char **rest, char separator) {
+    char *start = *rest, *end = start ? strchr(start, separator) : NULL;
+    if (end)
+        *end = '\0';
+    *rest = end ? end + 1 : NULL;
+    return start;
+}
+
 static void put(Archive *file, const char *text) {
     fputs(text, file->out);
     file->hash = hash_text(file->hash, text);
@@ -25,8 +34,8 @@ static void begin_line(Archive *file, const char *name) {
         return;
     }
     file->line++;
-    file->fields = strsep(&file->rest, "\n");
-    archive_check(file, file->fields && text_equals(strsep(&file->fields, "\t"), name), name);
+    file->fields = cut_at(&file->rest, '\n');
+    archive_check(file, file->fields && text_equals(cut_at(&file->fields, '\t'), name), name);
 }
 
 static void end_line(Archive *file, const char *name) {
@@ -39,7 +48,7 @@ static void end_line(Archive *file, const char *name) {
 // Writes the text and returns it, or reads one.
 static const char *field(Archive *file, const char *name, const char *text) {
     if (file->is_loading) {
-        text = strsep(&file->fields, "\t");
+        text = cut_at(&file->fields, '\t');
         archive_check(file, text != NULL, name);
     } else {
         put(file, "\t");

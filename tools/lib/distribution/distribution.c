@@ -1,5 +1,6 @@
 #include "distribution/distribution.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "eval/conformity.h"
 #include "numeric/array.h"
@@ -9,49 +10,54 @@
 enum { DENSE_STEPS = 100 };
 
 // The dense levels are evenly spaced normal scores, out to the rarest that the rows can show.
-static QuantileLevels levels_for(DistributionSettings settings, double effective_rows) {
-    const size_t asked = settings.levels.count,
-                 count = asked + (settings.is_dense ? DENSE_STEPS + 1 : 0);
-    const double reach = gsl_cdf_ugaussian_Qinv(1 / (effective_rows + 1));
-    double *levels = NEW(double, count);
-    for (size_t k = 0; k < count; k++)
-        levels[k] = k < asked
-                        ? settings.levels.at[k]
-                        : gsl_cdf_ugaussian_P(reach * (2 * (double)(k - asked) / DENSE_STEPS - 1));
+static QuantileLevels levels_for(QuantileLevels asked, size_t rows) {
+    const size_t count = asked.count + DENSE_STEPS + 1;
+    const double reach = gsl_cdf_ugaussian_Qinv(1 / ((double)rows + 1));
+    double *levels = RESIZE(double, COPY(double, asked.at, asked.count), count);
+    for (size_t k = 0; k <= DENSE_STEPS; k++)
+        levels[asked.count + k] = gsl_cdf_ugaussian_P(reach * (2 * (double)k / DENSE_STEPS - 1));
     double *sorted = sorted_copy(levels, count);
     FREE(levels);
     return (QuantileLevels){.count = drop_repeats(sorted, count), .at = sorted};
 }
 
-// `share` is counted from the far end: from the bottom for an upper quantile, whose `side` is +1.
-static double shift_for(const QuantileCurves *curves, size_t level, const Residuals *rows,
-                        double side, double share) {
+typedef struct {
+    Distribution *d;
+    Residuals rows;
+    size_t count; // of the held-out rows, which `rows` may have twice
+    double effective_rows;
+} Conformalizer;
+
+// A lower quantile is an upper one of the reversed residuals.
+static void shift_curve(void *context, size_t l) {
+    const Conformalizer *c = context;
+    const QuantileCurves *curves = &c->d->curves;
+    const Residuals *rows = &c->rows;
+    const double level = c->d->levels.at[l], side = level < 0.5 ? -1 : 1;
     double *excess = NEW(double, rows->n);
     for (size_t i = 0; i < rows->n; i++)
-        excess[i] = side * (residual_at(rows, i) - quantile_curve_at(curves, level, rows->pred[i]));
-    const double shift = side * weighted_quantile(excess, rows->weight, rows->n, share);
+        excess[i] = side * (residual_at(rows, i) - quantile_curve_at(curves, l, rows->pred[i]));
+    const double shift =
+        side * weighted_quantile(excess, rows->weight, rows->n,
+                                 one_sided_share(level, c->count, c->effective_rows));
+    for (size_t k = 0; k < curves->knots; k++)
+        curves->height[k * curves->levels + l] += shift;
     FREE(excess);
-    return shift;
 }
 
-static void conformalize(Distribution *d, const Residuals *held_out, double effective_rows,
-                         double growth) {
-    QuantileCurves *curves = &d->curves;
-    Residuals rows = residuals_with_either_drift(held_out);
-    for (size_t l = 0; l < d->levels.count; l++) {
-        const double level = d->levels.at[l];
-        const double shift = shift_for(curves, l, &rows, level < 0.5 ? -1 : 1,
-                                       one_sided_share(level, held_out->n, effective_rows));
-        for (size_t k = 0; k < curves->knots; k++)
-            curves->height[k * curves->levels + l] += shift;
-    }
-    scale_by(curves->height, growth, curves->knots * curves->levels);
-    quantile_curves_rearrange(curves);
-    residuals_free(&rows);
+static void conformalize(Distribution *d, const Residuals *held_out, const Conformity *conformity) {
+    Conformalizer c = {.d = d,
+                       .rows = residuals_with_either_drift(held_out),
+                       .count = held_out->n,
+                       .effective_rows = conformity_effective_rows(conformity)};
+    parallel_for(shift_curve, &c, d->levels.count, deserves_threads(c.rows.n, d->levels.count));
+    scale_by(d->curves.height, conformity_growth(conformity), d->curves.knots * d->levels.count);
+    quantile_curves_rearrange(&d->curves);
+    residuals_free(&c.rows);
 }
 
 Distribution distribution_fit(const Residuals *shaping, const Residuals *held_out,
-                              DistributionSettings settings) {
+                              QuantileLevels asked, bool are_counts) {
     double *sizes = NEW(double, held_out->n);
     for (size_t i = 0; i < held_out->n; i++)
         sizes[i] = fabs(residual_at(held_out, i));
@@ -61,12 +67,11 @@ Distribution distribution_fit(const Residuals *shaping, const Residuals *held_ou
                                    .group = held_out->group,
                                    .time = held_out->time,
                                    .fold = held_out->fold};
-    const double effective_rows = conformity_effective_rows(&conformity);
-    Distribution d = {.levels = levels_for(settings, effective_rows),
-                      .support = support_fit(held_out, settings.are_counts)};
+    Distribution d = {.levels = levels_for(asked, held_out->n),
+                      .support = support_fit(held_out, are_counts)};
     Residuals shaped = shaping->n > 0 ? residuals_with_either_drift(shaping) : (Residuals){0};
     d.curves = quantile_curves_fit(&shaped, d.levels);
-    conformalize(&d, held_out, effective_rows, conformity_growth(&conformity));
+    conformalize(&d, held_out, &conformity);
     residuals_free(&shaped);
     FREE(sizes);
     return d;
@@ -77,15 +82,21 @@ static double value_at(const Distribution *d, const Residuals *rows, size_t row,
            rows->scale[row] * quantile_curve_at(&d->curves, level, rows->pred[row]);
 }
 
-bool distribution_has_level(const Distribution *d, double level) {
-    const size_t place = count_below(d->levels.at, d->levels.count, level);
-    return place < d->levels.count && d->levels.at[place] == level;
+bool distribution_reaches(const Distribution *d, double level) {
+    const double rounding = 1e-12;
+    return level >= d->levels.at[0] - rounding &&
+           level <= d->levels.at[d->levels.count - 1] + rounding;
 }
 
 double distribution_quantile(const Distribution *d, const Residuals *rows, size_t row,
                              double level) {
-    const size_t place = count_below(d->levels.at, d->levels.count, level);
-    return supported_quantile(&d->support, rows, row, level, value_at(d, rows, row, place));
+    const double *levels = d->levels.at;
+    const size_t next = min_size(count_below(levels, d->levels.count, level), d->levels.count - 1);
+    double quantile = value_at(d, rows, row, next);
+    if (next > 0 && level < levels[next])
+        quantile -= (quantile - value_at(d, rows, row, next - 1)) * (levels[next] - level) /
+                    (levels[next] - levels[next - 1]);
+    return supported_quantile(&d->support, rows, row, level, quantile);
 }
 
 // Past the outermost quantile the rows show nothing, so half of what lies there is given.

@@ -12,21 +12,16 @@ typedef struct {
     Support support;
 } Distribution;
 
-typedef struct {
-    QuantileLevels levels; // in any order
-    bool is_dense;         // it also has enough other levels to give any probability
-    bool are_counts;
-} DistributionSettings;
-
 // The curves are fitted to `shaping`, which may be the held-out rows themselves, or have no rows.
+// It has the asked levels, and enough others that any between them can be interpolated.
 Distribution distribution_fit(const Residuals *shaping, const Residuals *held_out,
-                              DistributionSettings settings);
+                              QuantileLevels asked, bool are_counts);
 
-// For one of some rows. The level must be one that it was fitted for.
+// For one of some rows.
 double distribution_quantile(const Distribution *d, const Residuals *rows, size_t row,
                              double level);
 double distribution_above(const Distribution *d, const Residuals *rows, size_t row, double limit);
 
-bool distribution_has_level(const Distribution *d, double level);
+bool distribution_reaches(const Distribution *d, double level); // past its levels, it is flat
 void distribution_store(Archive *file, Distribution *d);
 void distribution_free(Distribution *d);

@@ -6,6 +6,9 @@ Status posterior_fit(Posterior *posterior, GpNeed need) {
     if (posterior->exact.alpha && need < NEED_VARIANCES) {
         vecchia_free(posterior->vecchia);
         posterior->vecchia = NULL;
+    } else if (!posterior->vecchia && posterior->digest.order) {
+        posterior->vecchia = vecchia_restore(&posterior->train, posterior->metric, posterior->sizes,
+                                             &posterior->digest);
     } else if (!posterior->vecchia) {
         posterior->vecchia = vecchia_new(&posterior->train, posterior->metric, posterior->sizes);
         vecchia_fit(posterior->vecchia);
@@ -15,6 +18,7 @@ Status posterior_fit(Posterior *posterior, GpNeed need) {
 
 void posterior_free(Posterior *posterior) {
     vecchia_free(posterior->vecchia);
+    vecchia_digest_free(&posterior->digest);
     exact_free(&posterior->exact);
     FREE(posterior->metric);
     training_set_free(&posterior->train);

@@ -5,14 +5,15 @@
 #include "gp/exact.h"
 #include "gp/vecchia.h"
 
-// Its maker fills the first three fields, and the posterior owns what they hold.
+// Its maker fills the first four fields, and the posterior owns what they hold.
 //
 // A Vecchia posterior may also be given the exact α, as single.h finds it. Its means are then
 // exact, and the approximation is made only for variances and for leaving out.
 typedef struct {
     TrainingSet train;
-    VecchiaSizes sizes; // zeroed for an exact posterior
-    double *metric;     // optional: see vecchia_new
+    VecchiaSizes sizes;   // zeroed for an exact posterior
+    double *metric;       // optional: see vecchia_new
+    VecchiaDigest digest; // optional: a loaded one
     Exact exact;
     Vecchia *vecchia;
 } Posterior;

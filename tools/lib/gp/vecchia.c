@@ -13,21 +13,31 @@
 #include "kernel/structure.h"
 #include "numeric/array.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
-enum { BATCH = 1024, ROWS_A_JOB = 16 };
+enum { BATCH = 1024, ROWS_A_JOB = 16, ROWS_A_BLOCK = 32 };
 
 static const double LEAST_PIVOT = 1e-8;  // of an inducing point, against the greatest variance
 static const double MOST_LEVERAGE = 0.9; // which the approximation can overshoot
+
+// φ for each train row, in blocks that are filled when first needed. One new row needs only a few.
+typedef struct {
+    size_t count;
+    double **blocks;
+    atomic_bool *is_filled;
+    pthread_mutex_t mutex; // over filling
+} PhiCache;
 
 struct Vecchia {
     TrainingSet train;
     VecchiaSizes sizes;
     Nearest *index;
-    double *z; // the inducing points
+    size_t *chosen; // the train rows that are the inducing points
+    double *z;
     Points inducing;
-    Matrix whitener;  // L⁻¹
-    Matrix phi;       // a column for each train row
+    Matrix whitener; // L⁻¹
+    PhiCache *phi;
     Matrix beta;      // its mean: a column for each output
     Matrix beta_root; // the inverse of its precision's Cholesky factor
 };
@@ -63,45 +73,141 @@ static Matrix phi_at(const Vecchia *v, const double *x, size_t count) {
     return phi;
 }
 
-// Pivoted Cholesky drops the candidates that the others all but determine.
-static void choose_inducing_points(Vecchia *v) {
-    const TrainingSet *train = &v->train;
-    const size_t candidates = min_size(v->sizes.inducing, train->n);
+static PhiCache *phi_cache_new(size_t rank, size_t n) {
+    PhiCache *cache = NEW(PhiCache, 1);
+    const size_t count = (n + ROWS_A_BLOCK - 1) / ROWS_A_BLOCK;
+    *cache = (PhiCache){.count = count,
+                        .blocks = NEW(double *, count),
+                        .is_filled = NEW(atomic_bool, count),
+                        .mutex = PTHREAD_MUTEX_INITIALIZER};
+    for (size_t b = 0; b < count; b++)
+        cache->blocks[b] = allocate_uncleared(rank * ROWS_A_BLOCK, sizeof(double));
+    return cache;
+}
+
+static void phi_cache_free(PhiCache *cache) {
+    for (size_t b = 0; b < cache->count; b++)
+        FREE(cache->blocks[b]);
+    FREE(cache->blocks);
+    FREE(cache->is_filled);
+    FREE(cache);
+}
+
+// Two threads may compute the same block, but only one writes it.
+static void fill_block(void *vecchia, size_t block) {
+    const Vecchia *v = vecchia;
+    PhiCache *cache = v->phi;
+    if (cache->is_filled[block])
+        return;
+    const size_t first = block * ROWS_A_BLOCK, count = min_size(ROWS_A_BLOCK, v->train.n - first);
+    const Matrix phi = phi_at(v, v->train.x + first * v->train.p, count);
+    mutex_lock(&cache->mutex);
+    if (!cache->is_filled[block])
+        matrix_copy(phi, matrix_view(cache->blocks[block], phi.rows, count));
+    cache->is_filled[block] = true;
+    mutex_unlock();
+    matrix_free(phi);
+}
+
+static const double *phi_of_row(const Vecchia *v, size_t row) {
+    fill_block((Vecchia *)v, row / ROWS_A_BLOCK);
+    return v->phi->blocks[row / ROWS_A_BLOCK] + row % ROWS_A_BLOCK * v->inducing.count;
+}
+
+static Matrix phi_of_rows(const Vecchia *v, const size_t *rows, size_t count) {
+    const Matrix phi = matrix_new(v->inducing.count, count);
+    for (size_t i = 0; i < count && phi.rows > 0; i++)
+        memcpy(entry(phi, 0, i), phi_of_row(v, rows[i]), phi.rows * sizeof(double));
+    return phi;
+}
+
+// Pivoted Cholesky drops the candidates that the others all but determine. Returns how many are
+// left.
+static size_t choose_inducing_points(const TrainingSet *train, size_t candidates, size_t *chosen) {
+    if (candidates == 0)
+        return 0;
     const Matrix k = matrix_new(candidates, candidates);
     Points points = points_new(&train->kernel, train->x, candidates, train->p);
     kernel_gram(&points, k);
     double greatest = 0;
     for (size_t i = 0; i < candidates; i++)
         greatest = fmax(greatest, *entry(k, i, i));
-    size_t *order = NEW(size_t, candidates);
-    const size_t rank = cholesky_pivoted(k, LEAST_PIVOT * greatest, order);
-    v->whitener = matrix_copy_lower(submatrix(k, 0, 0, rank, rank));
-    triangular_invert(v->whitener);
-    v->z = gather(train->x, train->p, order, rank);
+    const size_t rank = cholesky_pivoted(k, LEAST_PIVOT * greatest, chosen);
     points_free(&points);
     matrix_free(k);
-    FREE(order);
+    return rank;
+}
+
+static Nearest *index_of(const TrainingSet *train, const double *metric, VecchiaSizes sizes,
+                         const size_t *order) {
+    double *own = metric ? NULL : neighbor_metric(&train->kernel, train->x, train->n, train->p);
+    Nearest *index = nearest_new(train->x, train->n, train->p, metric ? metric : own,
+                                 kernel_code_count(&train->kernel), order);
+    FREE(own);
+    if (sizes.patience > 0)
+        nearest_set_patience(index, sizes.patience);
+    if (train->group)
+        nearest_set_groups(index, train->group);
+    return index;
+}
+
+// It takes the digest's inducing points, and its order if it has one. β is left at 0.
+static Vecchia *vecchia_on(const TrainingSet *train, const double *metric, VecchiaSizes sizes,
+                           const VecchiaDigest *digest) {
+    const size_t rank = digest->rank;
+    Vecchia *v = NEW(Vecchia, 1);
+    *v = (Vecchia){.train = *train,
+                   .sizes = sizes,
+                   .index = index_of(train, metric, sizes, digest->order),
+                   .chosen = COPY(size_t, digest->inducing, rank),
+                   .z = gather(train->x, train->p, digest->inducing, rank),
+                   .whitener = matrix_new(rank, rank),
+                   .phi = phi_cache_new(rank, train->n),
+                   .beta = matrix_new(rank, train->outputs),
+                   .beta_root = matrix_new(rank, rank)};
+    v->inducing = points_new(&v->train.kernel, rank > 0 ? v->z : train->x, rank, train->p);
+    if (rank == 0)
+        return v;
+    kernel_gram(&v->inducing, v->whitener);
+    if (cholesky(v->whitener))
+        triangular_invert(v->whitener);
+    else
+        matrix_fill(v->whitener, NAN);
+    return v;
 }
 
 Vecchia *vecchia_new(const TrainingSet *train, const double *metric, VecchiaSizes sizes) {
-    Vecchia *v = NEW(Vecchia, 1);
-    *v = (Vecchia){.train = *train, .sizes = sizes};
-    double *own = metric ? NULL : neighbor_metric(&train->kernel, train->x, train->n, train->p);
-    v->index = nearest_new(train->x, train->n, train->p, metric ? metric : own,
-                           kernel_code_count(&train->kernel));
-    FREE(own);
-    if (sizes.patience > 0)
-        nearest_set_patience(v->index, sizes.patience);
-    if (train->group)
-        nearest_set_groups(v->index, train->group);
-    if (sizes.inducing > 0)
-        choose_inducing_points(v);
-    const size_t rank = v->whitener.rows;
-    v->inducing = points_new(&v->train.kernel, rank > 0 ? v->z : train->x, rank, train->p);
-    v->phi = phi_at(v, train->x, train->n);
-    v->beta = matrix_new(rank, train->outputs);
-    v->beta_root = matrix_new(rank, rank);
+    const size_t candidates = min_size(sizes.inducing, train->n);
+    VecchiaDigest start = {.inducing = NEW(size_t, candidates)};
+    start.rank = choose_inducing_points(train, candidates, start.inducing);
+    Vecchia *v = vecchia_on(train, metric, sizes, &start);
+    vecchia_digest_free(&start);
     return v;
+}
+
+Vecchia *vecchia_restore(const TrainingSet *train, const double *metric, VecchiaSizes sizes,
+                         const VecchiaDigest *digest) {
+    const size_t rank = digest->rank;
+    Vecchia *v = vecchia_on(train, metric, sizes, digest);
+    matrix_copy(matrix_view(digest->beta, rank, train->outputs), v->beta);
+    const double *column = digest->beta_root;
+    for (size_t j = 0; j < rank; column += rank - j++)
+        memcpy(entry(v->beta_root, j, j), column, (rank - j) * sizeof *column);
+    return v;
+}
+
+VecchiaDigest vecchia_digest(const Vecchia *v) {
+    const size_t rank = v->inducing.count;
+    const VecchiaDigest digest = {.rank = rank,
+                                  .inducing = COPY(size_t, v->chosen, rank),
+                                  .order = COPY(size_t, nearest_order(v->index), v->train.n),
+                                  .beta = NEW(double, rank * v->train.outputs),
+                                  .beta_root = NEW(double, rank *(rank + 1) / 2)};
+    matrix_copy(v->beta, matrix_view(digest.beta, rank, v->train.outputs));
+    double *column = digest.beta_root;
+    for (size_t j = 0; j < rank; column += rank - j++)
+        memcpy(column, entry(v->beta_root, j, j), (rank - j) * sizeof *column);
+    return digest;
 }
 
 void vecchia_free(Vecchia *v) {
@@ -109,9 +215,10 @@ void vecchia_free(Vecchia *v) {
         return;
     nearest_free(v->index);
     points_free(&v->inducing);
+    FREE(v->chosen);
     FREE(v->z);
     matrix_free(v->whitener);
-    matrix_free(v->phi);
+    phi_cache_free(v->phi);
     matrix_free(v->beta);
     matrix_free(v->beta_root);
     FREE(v);
@@ -131,8 +238,7 @@ static void condition_row(const Batch *batch, size_t i, ConditioningSet *set, Ma
     double *g = entry(batch->g, 0, i), *mean = batch->out.mean + i * train->outputs;
     if (phi.rows > 0) {
         for (size_t j = 0; j <= m; j++)
-            memcpy(entry(phi, 0, j), j < m ? entry(v->phi, 0, set->rows[j]) : g,
-                   phi.rows * sizeof *g);
+            memcpy(entry(phi, 0, j), j < m ? phi_of_row(v, set->rows[j]) : g, phi.rows * sizeof *g);
         add_gram(-1, transpose(submatrix(phi, 0, 0, phi.rows, m + 1)), r);
     }
     batch->out.variance[i] = conditioning_solve(set, NULL);
@@ -160,11 +266,10 @@ static void condition_some_rows(void *context, size_t job) {
 // Fills `out` with wᵀy(N) and the errors' variances, and makes g, which the caller frees.
 static void condition_on_neighbors(Batch *batch) {
     const Vecchia *v = batch->v;
-    const size_t rank = v->phi.rows, count = batch->count;
+    const size_t count = batch->count;
     batch->neighbors = min_size(batch->neighbors, v->train.n);
-    batch->g = batch->train_rows
-                   ? matrix_view(gather(v->phi.at, rank, batch->train_rows, count), rank, count)
-                   : phi_at(v, batch->x, count);
+    batch->g =
+        batch->train_rows ? phi_of_rows(v, batch->train_rows, count) : phi_at(v, batch->x, count);
     parallel_for(condition_some_rows, batch, (count + ROWS_A_JOB - 1) / ROWS_A_JOB, true);
 }
 
@@ -197,6 +302,7 @@ void vecchia_fit(Vecchia *v) {
     const size_t n = v->train.n, rank = v->inducing.count;
     if (rank == 0)
         return;
+    parallel_for(fill_block, v, v->phi->count, true);
     matrix_clear(v->beta);
     matrix_clear(v->beta_root);
     size_t *rows = first_numbers(n);

@@ -5,6 +5,7 @@
 
 #include "gp/predictive.h"
 #include "gp/training_set.h"
+#include "gp/vecchia_digest.h"
 
 typedef struct {
     size_t inducing;     // points, at most
@@ -20,6 +21,10 @@ typedef struct Vecchia Vecchia;
 // neighbor_metric if that is NULL.
 Vecchia *vecchia_new(const TrainingSet *train, const double *metric, VecchiaSizes sizes);
 void vecchia_fit(Vecchia *v); // to the targets and weights as they now are
+// In place of both, from the digest of a posterior that had the same arguments.
+Vecchia *vecchia_restore(const TrainingSet *train, const double *metric, VecchiaSizes sizes,
+                         const VecchiaDigest *digest);
+VecchiaDigest vecchia_digest(const Vecchia *v); // a new one
 void vecchia_free(Vecchia *v);
 
 // A row whose system is numerically singular gets NaN.

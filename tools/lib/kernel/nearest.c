@@ -7,6 +7,8 @@
 
 static const double FAR_FROM_ZERO = 100; // in sd; such a column would lose two of a float's digits
 
+enum { ROWS_FOR_ORIGIN = 1000 };
+
 static const float MOST_SPENT = 3; // times its patience, after which a search ends
 
 // A node covers a run of buckets. Its lower half is the next node, and its upper half comes after
@@ -38,9 +40,10 @@ static size_t start_of(const Nearest *index, size_t bucket) {
 }
 
 static double *origin_of(const double *rows, size_t count, size_t dim) {
+    const size_t step = count / ROWS_FOR_ORIGIN + 1;
     double *origin = NEW(double, dim);
     for (size_t d = 0; d < dim; d++) {
-        const Moments m = robust_stats_of(rows + d, count, dim).inliers;
+        const Moments m = robust_stats_of(rows + d, count / step, step * dim).inliers;
         origin[d] = m.sd > 0 && fabs(m.mean) > FAR_FROM_ZERO * m.sd ? m.mean : 0;
     }
     return origin;
@@ -80,7 +83,7 @@ static void measure(Nearest *index, Subtree tree) { // NOLINT(misc-no-recursion)
 }
 
 Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale,
-                     size_t codes) {
+                     size_t codes, const size_t *order) {
     const size_t buckets = (count + BUCKET - 1) / BUCKET;
     size_t *levels = NEW(size_t, dim);
     float *most = NEW(float, dim);
@@ -97,7 +100,8 @@ Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double 
                        .scale = COPY(double, scale, dim),
                        .most = most,
                        .patience = SIZE_MAX,
-                       .order = neighborhood_order(&data, scale, buckets),
+                       .order = order ? COPY(size_t, order, count)
+                                      : neighborhood_order(&data, scale, buckets),
                        .values = allocate_aligned(buckets * BUCKET * dim, sizeof(float)),
                        .low = NEW(float, 2 * buckets * dim),
                        .high = NEW(float, 2 * buckets * dim),
@@ -107,6 +111,10 @@ Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double 
     measure(index, (Subtree){0, 0, buckets});
     FREE(levels);
     return index;
+}
+
+const size_t *nearest_order(const Nearest *index) {
+    return index->order;
 }
 
 void nearest_free(Nearest *index) {

@@ -6,9 +6,10 @@
 typedef struct Nearest Nearest;
 
 // Column d counts `scale[d]` times over. The last columns may hold `codes`, which are 1 apart if
-// they differ. Distances are in single precision.
+// they differ. Distances are in single precision. `order` is optional, and spares sorting the rows.
 Nearest *nearest_new(const double *rows, size_t count, size_t dim, const double *scale,
-                     size_t codes);
+                     size_t codes, const size_t *order);
+const size_t *nearest_order(const Nearest *index);
 void nearest_free(Nearest *index);
 
 // From now on, excluding a row excludes its whole group. It copies the groups.

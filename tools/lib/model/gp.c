@@ -226,14 +226,14 @@ static void release(void *state) {
 }
 
 // The hyper-parameters are those of all the rows.
-static Status leave_out(const void *settings, const Data *data, Prediction *held_out) {
+static Status leave_out(const void *settings, const Data *data, Trial *trial) {
     if (neighbors_for(settings, data) == 0)
         memory_require(bytes_for(data->n, data->n), "leaving each row out", GIVE_UP_THE_SD);
     Gp gp = {0};
     const Status status = learn_and_condition(settings, data, true, &gp);
     size_t *order = row_order(settings, data), *place = code_order(order, data->n);
     if (!status.failed)
-        *held_out =
+        trial->held_out =
             adopt_predictive(&gp, posterior_leave_out(&gp.posterior, place, data->n), data->n);
     FREE(order);
     FREE(place);

@@ -101,7 +101,7 @@ static bool is_small(const void *settings, const Data *data) {
     return is_exact(settings) && !data->comm && data->n <= LARGEST_SMALL;
 }
 
-static Status leave_out(const void *state, const Data *data, Prediction *held_out) {
+static Status leave_out(const void *state, const Data *data, Trial *trial) {
     const KrrSettings *settings = state;
     RidgeSettings direct = settings->ridge;
     direct.solver = SOLVER_DIRECT;
@@ -111,7 +111,7 @@ static Status leave_out(const void *state, const Data *data, Prediction *held_ou
     const Status status = ridge_fit(&direct, &kernel, data, &ridge);
     if (!status.failed) {
         triangular_invert(ridge.factor);
-        held_out->pred =
+        trial->held_out.pred =
             leave_out_predictions(ridge.factor, data->group, vector_view(data->y, data->n),
                                   direct.no_center ? NULL : data->weight, NULL);
     }

@@ -87,7 +87,7 @@ struct ModelType {
     // computed that anyway and the model predicts nothing else; otherwise NULL.
     const double *(*fitted)(const void *model);
     // Optional: each row's prediction from all the others, without fitting again for each.
-    Status (*leave_out)(const void *settings, const Data *data, Prediction *held_out);
+    Status (*leave_out)(const void *settings, const Data *data, Trial *trial);
 
     void (*report)(const void *settings, const void *model, const Names *names, Report *report);
     // Warns of what may have hurt the fit, and returns whether it did.

@@ -115,7 +115,7 @@ static void leave_rows_out(const TuningPlan *plan, GridLine line, Trial *trials)
     for (size_t k = 0; k < line.count; k++) {
         progress_part(whole, k, line.count);
         void *settings = settings_of(plan, candidate_at(line, k));
-        trials[k].status = plan->type->leave_out(settings, plan->data, &trials[k].held_out);
+        trials[k].status = plan->type->leave_out(settings, plan->data, trials + k);
         FREE(settings);
     }
 }

@@ -42,7 +42,7 @@ static const Option LEARNER_OPTIONS[] = {
      "write out-of-fold predictions as .cv. A list of values for an option tunes it on "
      "these folds, or on 5; a .fold column takes precedence. Folds keep .by_group whole, and with "
      ".by_time each is predicted from the earlier ones. For krr and gp, loo leaves each row "
-     "or group out, in closed form",
+     "or group out, without fitting again",
      .into = FIELD(LearnerSettings, folds), .word_for_zero = "loo", .range = BETWEEN(2, 1e6)},
     {"--as", "NAME",
      "write .NAME.pred, .NAME.cv and so on, which later learners leave alone, for blend. A saved "
@@ -101,7 +101,7 @@ void learner_check_options(const Options *given, const ModelType *type, LearnerS
     if (learner->folds == LEAVE_ONE_OUT &&
         (!type->leave_out || task != TASK_VALUES || option_given(given, "--centers")))
         fail_usage("--cv loo is for values, not classes or counts, fitted by an exact krr on one "
-                   "rank or by gp with a named or composed kernel; give a number of folds");
+                   "rank or by gp; give a number of folds");
     if (learner->name && !is_learner_name(learner->name))
         fail_usage("--as needs a name of 1 to %d letters, digits, _ and -, not '%.80s'",
                    LONGEST_LEARNER_NAME, learner->name);

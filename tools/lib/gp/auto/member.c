@@ -51,6 +51,15 @@ void member_store(Archive *file, Member *member, const TrainRows *train, Style s
     store_optional_flag(file, "solved", &is_solved);
     if (is_solved)
         store_numbers(file, "alpha", &member->posterior.exact.alpha, train->outputs, train->n);
+    Posterior *posterior = &member->posterior;
+    bool has_digest = posterior->vecchia != NULL;
+    store_optional_flag(file, "conditioned", &has_digest);
+    if (!has_digest)
+        return;
+    VecchiaDigest live = file->is_loading ? (VecchiaDigest){0} : vecchia_digest(posterior->vecchia);
+    vecchia_digest_store(file, file->is_loading ? &posterior->digest : &live, train->n,
+                         train->outputs);
+    vecchia_digest_free(&live);
 }
 
 void member_free(Member *member) {

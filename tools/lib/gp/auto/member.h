@@ -27,7 +27,7 @@ Status member_fit(Member *member, const TrainRows *train, RowList list, Posterio
                   RowList tested, Predictive *left_out);
 void member_free(Member *member);
 
-// It stores the prior, and any exact α, which spares a loaded member its factorisation.
+// It stores the prior, and any exact α or Vecchia's digest, so a loaded member need not find them.
 void member_store(Archive *file, Member *member, const TrainRows *train, Style style);
 
 // The first takes the rows as places among the knots, and the second as features.

@@ -96,7 +96,8 @@ static void list_repeats(const Merger *m, TrainRows *train) {
         const size_t i = order[j], k = m->set[i];
         if (train->recurs[k])
             train->repeats[train->repeat_count++] =
-                (Repeat){.set = k,
+                (Repeat){.row = i,
+                         .set = k,
                          .label = label_of(m->data, i),
                          .weight = m->weight[i],
                          .deviation = m->data->y[i] - m->sets.y[k]};

@@ -14,7 +14,7 @@ typedef struct {
 // One of the user's rows in a set of copies that recurs: a set so large that new rows will land on
 // it too.
 typedef struct {
-    size_t set, label;
+    size_t row, set, label;
     double weight;
     double deviation; // for values, in place of the label: from the set's mean
 } Repeat;

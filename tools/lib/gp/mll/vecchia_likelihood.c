@@ -52,7 +52,7 @@ Conditionals conditionals_new(const Data *data, const double *metric, size_t nei
                   .order = random_permutation(random, data->n)};
     s.places = places_to_use(data->n, count, random);
     s.x = gather(data->x, data->p, s.order, data->n);
-    s.index = nearest_new(s.x, data->n, data->p, metric, 0);
+    s.index = nearest_new(s.x, data->n, data->p, metric, 0, NULL);
     parallel_for(find_conditioning_set, &s, count, true);
     nearest_free(s.index);
     FREE(s.x);

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/auto/counts.h"
+#include "model/auto/few_rows.h"
+#include "numeric/array.h"
 
 // With fewer times, holding out the last leaves one, which shows nothing of what changes with time.
 enum { FEWEST_TIMES = 3 };
@@ -34,9 +36,30 @@ static Status resolve(void *settings, const Data *train, size_t seed) {
     return SUCCESS;
 }
 
-static Status fit(const void *given, const Data *data, void *state) {
-    const GpSettings *settings = given;
-    AutoGp *gp = state;
+static void reorder(double **values, const size_t *place, size_t n) {
+    double *before = *values;
+    *values = gather(before, 1, place, n);
+    FREE(before);
+}
+
+static Status fit_values_or_classes(Stack *stack, const Data *data, StackSettings settings,
+                                    StackOutputs outputs) {
+    size_t *place = NULL;
+    Data set = as_weighted_set(data, &place);
+    const Status status = stack_fit(stack, set.n > 0 ? &set : data, settings, outputs);
+    if (set.n > 0 && outputs.held_out) {
+        reorder(&outputs.held_out->mean, place, data->n);
+        reorder(&outputs.held_out->sd, place, data->n);
+        reorder(&outputs.held_out->median, place, data->n);
+    }
+    data_free(&set);
+    FREE(place);
+    return status;
+}
+
+// `held_out` is optional.
+static Status fit_stack(const GpSettings *settings, const Data *data, AutoGp *gp,
+                        Values *held_out) {
     *gp = (AutoGp){.outputs = {.mean_only = settings->mean_only, .latent = settings->latent},
                    .has_counts = data->are_counts,
                    .has_median = true};
@@ -46,8 +69,35 @@ static Status fit(const void *given, const Data *data, void *state) {
     const StackSettings own = {.effort = settings->effort,
                                .seed = settings->seed,
                                .has_only_kernels = settings->kernels_only};
-    return gp->has_counts ? stack_fit_counts(&gp->stack, &gp->link, &rows, own)
-                          : stack_fit(&gp->stack, &rows, own, keeps_sd(gp, data->classes));
+    return gp->has_counts
+               ? stack_fit_counts(&gp->stack, &gp->link, &rows, own)
+               : fit_values_or_classes(&gp->stack, &rows, own,
+                                       (StackOutputs){keeps_sd(gp, data->classes), held_out});
+}
+
+static Status fit(const void *settings, const Data *data, void *state) {
+    return fit_stack(settings, data, state, NULL);
+}
+
+// It takes the values' arrays.
+static Prediction prediction_of_values(const AutoGp *gp, Values values) {
+    const bool has_median = gp->has_median && !gp->outputs.latent;
+    if (!has_median)
+        FREE(values.median);
+    FREE(values.trend_sd);
+    return (Prediction){.pred = values.mean,
+                        .sd = values.sd,
+                        .median = has_median ? values.median : NULL,
+                        .count_scale = gp->link.variance.scale};
+}
+
+// The fit has these predictions already, as its band is calibrated on them.
+static Status leave_out(const void *settings, const Data *data, Trial *trial) {
+    Values held_out = {0};
+    trial->full_fit = model_new(&AUTO_GP);
+    const Status status = fit_stack(settings, data, trial->full_fit.state, &held_out);
+    trial->held_out = prediction_of_values(trial->full_fit.state, held_out);
+    return status;
 }
 
 static Prediction predict_classes(const AutoGp *gp, const double *x, size_t rows) {
@@ -65,17 +115,10 @@ static Prediction predict(const void *state, const double *x, size_t rows) {
     if (gp->stack.train.classes)
         return predict_classes(gp, x, rows);
     const bool wants_sd = !gp->outputs.mean_only;
-    Values values = gp->has_counts
-                        ? stack_predict_counts(&gp->stack, &gp->link, x, rows, wants_sd)
-                        : stack_predict_values(&gp->stack, x, rows, wants_sd, gp->outputs.latent);
-    Prediction prediction = {
-        .pred = values.mean, .sd = values.sd, .count_scale = gp->link.variance.scale};
-    if (gp->has_median && !gp->outputs.latent)
-        prediction.median = values.median;
-    else
-        FREE(values.median);
-    FREE(values.trend_sd);
-    return prediction;
+    return prediction_of_values(
+        gp, gp->has_counts
+                ? stack_predict_counts(&gp->stack, &gp->link, x, rows, wants_sd)
+                : stack_predict_values(&gp->stack, x, rows, wants_sd, gp->outputs.latent));
 }
 
 static void release(void *state) {
@@ -157,6 +200,7 @@ const ModelType AUTO_GP = {.settings_size = sizeof(GpSettings),
                            .fit = fit,
                            .predict = predict,
                            .release = release,
+                           .leave_out = leave_out,
                            .report = report,
                            .review = review,
                            .store = store,

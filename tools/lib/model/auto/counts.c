@@ -116,9 +116,13 @@ Status stack_fit_counts(Stack *stack, CountLink *link, const Data *data, StackSe
     double *log_rates = data->n > 1 ? pilot_log_rates(data, settings.seed) : NEW(double, 1);
     Data working = working_data(data, log_rates);
     progress_narrow(whole, PILOT_SHARE, 1);
-    const Status status = stack_fit_working(stack, &working, settings, log_rates);
+    Values held_out = {0};
+    settings.keeps_outliers = true;
+    const Status status =
+        stack_fit(stack, &working, settings, (StackOutputs){.held_out = &held_out});
     if (!status.failed)
-        *link = link_for(data, log_rates);
+        *link = link_for(data, held_out.mean);
+    FREE(held_out.mean);
     FREE(working.y);
     FREE(working.weight);
     FREE(log_rates);

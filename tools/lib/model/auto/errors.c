@@ -66,6 +66,18 @@ Errors errors_new(const Member *leader, const TrainRows *train, HeldOutScores sc
     return e;
 }
 
+size_t *errors_of_rows(const Errors *errors, const TrainRows *train) {
+    const size_t sets = errors->count - train->repeat_count;
+    size_t *of_set = NEW(size_t, train->n);
+    for (size_t i = 0; i < sets; i++)
+        of_set[errors->set[i]] = i;
+    size_t *of_row = gather_counts(of_set, train->set_of, train->user_rows);
+    for (size_t k = 0; k < train->repeat_count; k++)
+        of_row[train->repeats[k].row] = sets + k;
+    FREE(of_set);
+    return of_row;
+}
+
 void errors_free(Errors *errors) {
     FREE(errors->set);
     FREE(errors->mean);

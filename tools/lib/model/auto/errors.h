@@ -25,4 +25,6 @@ typedef struct {
 // The leader is fitted for leave-out. Of more than `most` sets or repeats, it takes a random
 // sample, but always the validation's rows.
 Errors errors_new(const Member *leader, const TrainRows *train, HeldOutScores scores, size_t most);
+// For each of the user's rows, its place among errors that were not sampled.
+size_t *errors_of_rows(const Errors *errors, const TrainRows *train);
 void errors_free(Errors *errors);

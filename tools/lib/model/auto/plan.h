@@ -9,6 +9,7 @@ enum { MOST_EFFORT = 3 };
 typedef struct {
     size_t effort, seed; // the effort is from 1
     bool has_only_kernels;
+    bool keeps_outliers;
 } StackSettings;
 
 typedef struct {

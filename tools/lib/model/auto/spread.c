@@ -144,27 +144,32 @@ static void fit_size(Spread *spread, const ErrorRows *e, double usual_size, doub
 }
 
 // The trees could learn a fault of the stand-in for the stack, so only its own errors judge them.
-static void fit_median(Spread *spread, const ErrorRows *e, const double *factor) {
+static void fit_median(Spread *spread, const ErrorRows *e, RowSpreads own) {
     const Errors *errors = e->errors;
     const Data *data = &e->data;
     for (size_t i = 0; i < data->n; i++)
-        data->y[i] = errors->error[i] / (factor[i] * sqrt(errors->variance[i]));
+        data->y[i] = errors->error[i] / (own.factor[i] * sqrt(errors->variance[i]));
     TreeSettings settings = e->settings;
     settings.fits_median = true;
     settings.rate = MEDIAN_RATE;
-    double *gain = bagged_trees_fit(&spread->median, data, &e->folds, &settings);
+    double *scores = bagged_trees_fit(&spread->median, data, &e->folds, &settings),
+           *gain = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
-        gain[i] = errors->is_held_out[i] ? fabs(data->y[i]) - fabs(data->y[i] - gain[i]) : NAN;
-    if (!is_clear(e, gain))
+        gain[i] = errors->is_held_out[i] ? fabs(data->y[i]) - fabs(data->y[i] - scores[i]) : NAN;
+    if (is_clear(e, gain))
+        for (size_t i = 0; i < data->n; i++)
+            own.shift[i] = scores[i] * own.factor[i] * sqrt(errors->variance[i]);
+    else
         bagged_trees_free(&spread->median);
+    FREE(scores);
     FREE(gain);
 }
 
-double *spread_fit(Spread *spread, const TrainRows *train, const Errors *errors, size_t seed) {
+RowSpreads spread_fit(Spread *spread, const TrainRows *train, const Errors *errors, size_t seed) {
     const size_t n = errors->count;
-    double *factor = filled(n, 1);
+    const RowSpreads own = {.factor = filled(n, 1), .shift = NEW(double, n)};
     if (n < FEWEST_ERRORS)
-        return factor;
+        return own;
     ErrorRows e = error_rows_new(train, errors, seed);
     for (size_t i = 0; i < n; i++)
         e.data.y[i] = fabs(errors->error[i]) / sqrt(errors->variance[i]);
@@ -173,12 +178,12 @@ double *spread_fit(Spread *spread, const TrainRows *train, const Errors *errors,
     const Stretch whole = progress_stretch();
     if (usual_size > 0 && isfinite(usual_size)) {
         progress_part(whole, 0, 2);
-        fit_size(spread, &e, usual_size, factor);
+        fit_size(spread, &e, usual_size, own.factor);
         progress_part(whole, 1, 2);
-        fit_median(spread, &e, factor);
+        fit_median(spread, &e, own);
     }
     error_rows_free(&e);
-    return factor;
+    return own;
 }
 
 static double *scores_or_zeros(const BaggedTrees *bag, const double *x, size_t rows) {

@@ -14,13 +14,13 @@ typedef struct {
     double most_variance; // that any but a few of the errors had
 } Spread;
 
-// Returns each error's factor on the leader's sd, from trees that were kept from it.
-double *spread_fit(Spread *spread, const TrainRows *train, const Errors *errors, size_t seed);
-
 typedef struct {
     double *factor; // on the leader's sd
     double *shift;  // from the score to the median
 } RowSpreads;
+
+// Returns each error's spread, from trees that were kept from it.
+RowSpreads spread_fit(Spread *spread, const TrainRows *train, const Errors *errors, size_t seed);
 
 // The variances are the leader's, with its noise.
 RowSpreads spread_predict(const Spread *spread, const Knots *knots, const double *places,

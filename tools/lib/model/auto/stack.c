@@ -15,8 +15,7 @@ static const double KERNELS_SHARE = 0.6, BAGS_SHARE = 0.7;
 typedef struct {
     Stack *stack;
     StackSettings settings;
-    bool keeps_sd;
-    double *held_out; // for each row of pseudo-data; NULL for any other
+    StackOutputs outputs;
     Validation held;
     double *scores[PARTS]; // for the validation's rows
     double *trees_by_set;  // for values, where trees were fitted: each set's held-out score
@@ -28,7 +27,8 @@ static Status take_train_rows(const Stacking *s, const Data *data) {
     Data merged = merge_copies(data, seed, &stack->train);
     const size_t n = merged.n;
     if (n >= FOLDS) {
-        stack->outliers = data->classes || s->held_out ? 0 : winsorise_outliers(&merged, seed);
+        stack->outliers =
+            data->classes || s->settings.keeps_outliers ? 0 : winsorise_outliers(&merged, seed);
         train_rows_prepare(&stack->train, &merged);
     }
     data_free(&merged);
@@ -111,11 +111,11 @@ static void free_part(Stack *stack, size_t part) {
 
 // In time the band takes the wider of the backtest and leave-one-out. The trend's variance alone
 // may cover the backtest, but a later row is no easier to predict than one amid the others.
-static void calibrate_band(const Stacking *s, const Errors *errors, const double *stacked) {
+static void calibrate_band(const Stacking *s, const Errors *errors, const double *factor,
+                           const double *stacked) {
     Stack *stack = s->stack;
     const TrainRows *train = &stack->train;
-    double *factor = spread_fit(&stack->spread, train, errors, s->settings.seed),
-           *of_set = filled(train->n, 1), *z = NEW(double, errors->count);
+    double *of_set = filled(train->n, 1), *z = NEW(double, errors->count);
     for (size_t i = 0; i < errors->count; i++) {
         of_set[errors->set[i]] = factor[i];
         z[i] = fabs(errors->error[i]) / (factor[i] * sqrt(errors->variance[i]));
@@ -127,24 +127,29 @@ static void calibrate_band(const Stacking *s, const Errors *errors, const double
         least);
     FREE(z);
     FREE(of_set);
-    FREE(factor);
 }
 
-// A set that recurs gets the mean over its repeats.
-static void write_held_out(const TrainRows *train, const Errors *errors, double *held_out) {
-    double *total = NEW(double, train->n), *mass = NEW(double, train->n);
-    for (size_t i = 0; i < errors->count; i++) {
-        total[errors->set[i]] += errors->weight[i] * errors->mean[i];
-        mass[errors->set[i]] += errors->weight[i];
+// `own` is zeroed if there is no sd.
+static Values held_out_values(const Stack *stack, const Errors *errors, RowSpreads own) {
+    const TrainRows *train = &stack->train;
+    const size_t n = train->user_rows;
+    size_t *place = errors_of_rows(errors, train);
+    const Values values = {.mean = gather(errors->mean, 1, place, n),
+                           .sd = gather(own.factor, 1, place, n),
+                           .median = gather(own.shift, 1, place, n)};
+    for (size_t i = 0; i < n; i++) {
+        values.mean[i] = *train->base + train->unit * values.mean[i];
+        if (!own.factor)
+            continue;
+        values.sd[i] *= stack->kernels.amplitude * sqrt(errors->variance[place[i]]);
+        values.median[i] = values.mean[i] + train->unit * values.median[i];
     }
-    for (size_t i = 0; i < train->user_rows; i++)
-        held_out[i] = *train->base + train->unit * total[train->set_of[i]] / mass[train->set_of[i]];
-    FREE(mass);
-    FREE(total);
+    FREE(place);
+    return values;
 }
 
 static Status learn_from_errors(const Stacking *s, const double *stacked) {
-    const Stack *stack = s->stack;
+    Stack *stack = s->stack;
     Member *leader = ensemble_leader(&stack->kernels);
     const Status status = posterior_fit(&leader->posterior, NEED_LEAVE_OUT);
     if (status.failed)
@@ -153,11 +158,17 @@ static Status learn_from_errors(const Stacking *s, const double *stacked) {
                                   .stacked = stacked,
                                   .trees = s->trees_by_set,
                                   .trees_weight = stack->weights.of[PART_TREES]};
-    Errors errors = errors_new(leader, &stack->train, scores, s->held_out ? SIZE_MAX : MOST_ERRORS);
-    if (s->held_out)
-        write_held_out(&stack->train, &errors, s->held_out);
-    else
-        calibrate_band(s, &errors, stacked);
+    Values *held_out = s->outputs.held_out;
+    Errors errors = errors_new(leader, &stack->train, scores, held_out ? SIZE_MAX : MOST_ERRORS);
+    RowSpreads own = {0};
+    if (s->outputs.keeps_sd) {
+        own = spread_fit(&stack->spread, &stack->train, &errors, s->settings.seed);
+        calibrate_band(s, &errors, own.factor, stacked);
+    }
+    if (held_out)
+        *held_out = held_out_values(stack, &errors, own);
+    FREE(own.factor);
+    FREE(own.shift);
     errors_free(&errors);
     return SUCCESS;
 }
@@ -172,7 +183,8 @@ static Status calibrate(const Stacking *s) {
             add_multiple(stacked, stack->weights.of[part], s->scores[part], size);
     stack->trust_in_copies =
         trust_in_copies(&stack->train, (RowList){held->count, held->rows}, stacked);
-    const Status status = s->keeps_sd || s->held_out ? learn_from_errors(s, stacked) : SUCCESS;
+    const Status status =
+        s->outputs.keeps_sd || s->outputs.held_out ? learn_from_errors(s, stacked) : SUCCESS;
     FREE(stacked);
     return status;
 }
@@ -202,29 +214,21 @@ static Status complete(Stacking *s, const StackPlan *plan) {
     return status;
 }
 
-static Status fit(Stacking s, const Data *data) {
-    Stack *stack = s.stack;
+Status stack_fit(Stack *stack, const Data *data, StackSettings settings, StackOutputs outputs) {
+    Stacking s = {.stack = stack, .settings = settings, .outputs = outputs};
     const Stretch whole = progress_stretch();
     progress_narrow(whole, 0, 0);
     Status status = take_train_rows(&s, data);
     if (status.failed)
         return status;
-    const StackPlan plan = stack_plan(&stack->train, s.settings);
+    const StackPlan plan = stack_plan(&stack->train, settings);
     progress_narrow(whole, 0, KERNELS_SHARE);
     status = ensemble_fit(&stack->kernels, &stack->train, &plan.kernels, &s.held);
     progress_narrow(whole, KERNELS_SHARE, 1);
     if (!status.failed)
         status = complete(&s, &plan);
     validation_free(&s.held);
-    return status.failed ? status : ensemble_keep_sd(&stack->kernels, s.keeps_sd);
-}
-
-Status stack_fit(Stack *stack, const Data *data, StackSettings settings, bool keeps_sd) {
-    return fit((Stacking){.stack = stack, .settings = settings, .keeps_sd = keeps_sd}, data);
-}
-
-Status stack_fit_working(Stack *stack, const Data *data, StackSettings settings, double *held_out) {
-    return fit((Stacking){.stack = stack, .settings = settings, .held_out = held_out}, data);
+    return status.failed ? status : ensemble_keep_sd(&stack->kernels, outputs.keeps_sd);
 }
 
 // Format 2 has the rough family alone.

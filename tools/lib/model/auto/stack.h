@@ -16,19 +16,23 @@ typedef struct {
     size_t outliers;        // how many rows were winsorised; not saved
 } Stack;
 
-// It starts zeroed, and can be freed however these end. Without `keeps_sd`, it gives only means.
-Status stack_fit(Stack *stack, const Data *data, StackSettings settings, bool keeps_sd);
-// For pseudo-data, which have no outliers and no use for an sd. Each row gets a held-out value.
-Status stack_fit_working(Stack *stack, const Data *data, StackSettings settings, double *held_out);
-void stack_store(Archive *file, Stack *stack, size_t p, size_t classes);
-Status stack_restore(Stack *stack, bool keeps_sd); // once it is loaded
-void stack_free(Stack *stack);
-
 typedef struct {
     double *mean;
     double *sd, *median; // NULL unless the sd is wanted; a latent one has no noise
-    double *trend_sd;    // the part of the sd that comes from past the train rows
+    double *trend_sd;    // of new rows: the part of the sd that comes from past the train rows
 } Values;
+
+// What a fit is to give beside the means.
+typedef struct {
+    bool keeps_sd;
+    Values *held_out; // optional, for values: each row as it is predicted from the others
+} StackOutputs;
+
+// It starts zeroed, and can be freed however these end.
+Status stack_fit(Stack *stack, const Data *data, StackSettings settings, StackOutputs outputs);
+void stack_store(Archive *file, Stack *stack, size_t p, size_t classes);
+Status stack_restore(Stack *stack, bool keeps_sd); // once it is loaded
+void stack_free(Stack *stack);
 
 Values stack_predict_values(const Stack *stack, const double *x, size_t rows, bool wants_sd,
                             bool is_latent);

@@ -4,7 +4,7 @@
 #include "numeric/array.h"
 #include "solve/stacking.h"
 
-enum { FEWEST_ROWS = 40, FEWEST_OF_RARER_CLASSES = 8 };
+enum { FEWEST_OF_RARER_CLASSES = 8 };
 
 static const double LEAST_SHARE = 0.03; // of the weight, for a part to be worth its time
 

@@ -6,6 +6,8 @@
 // The first parts are the families of GPs, one of each style.
 enum { PART_TREES = STYLES, PART_NETWORKS, PARTS };
 
+enum { FEWEST_ROWS = 40 }; // that can show more than the GPs' priors do
+
 const char *part_name(size_t part);
 
 typedef struct {

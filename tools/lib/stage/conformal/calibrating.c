@@ -98,12 +98,7 @@ static void fit_distribution(const Calibration *c, Members members, Stratum *str
         levels.at[levels.count++] = tail_level(conformal, -1);
         levels.at[levels.count++] = tail_level(conformal, 1);
     }
-    if (levels.count > 0 || conformal->has_limit)
-        stratum->distribution =
-            distribution_fit(&shaped, &held_out,
-                             (DistributionSettings){.levels = levels,
-                                                    .is_dense = conformal->has_limit,
-                                                    .are_counts = conformal->is_of_counts});
+    stratum->distribution = distribution_fit(&shaped, &held_out, levels, conformal->is_of_counts);
     residuals_free(&shaped);
     residuals_free(&held_out);
     FREE(levels.at);
@@ -141,7 +136,7 @@ static void calibrate_pooled(const Calibration *c, Report *report) {
         report_number(report, "growth", e.growth);
     if (conformal->is_of_counts)
         report_number(report, "power", conformal->power);
-    if (conformal->stratum->distribution.levels.count > 0)
+    if (has_distribution(conformal->stratum))
         report_count(report, "knots", conformal->stratum->distribution.curves.knots);
 }
 

@@ -78,16 +78,11 @@ static void store_classes(Archive *file, Conformal *conformal) {
 }
 
 static void store_distribution(Archive *file, const Conformal *conformal, Stratum *stratum) {
-    const Distribution *d = &stratum->distribution;
     store_optional_flag(file, "equal-tails", &stratum->has_equal_tails);
     distribution_store(file, &stratum->distribution);
-    bool is_whole = !conformal->has_limit || d->levels.count > 0;
-    for (size_t l = 0; l < conformal->quantiles.count; l++)
-        is_whole &= distribution_has_level(d, conformal->quantiles.at[l]);
-    if (stratum->has_equal_tails)
-        is_whole &= distribution_has_level(d, tail_level(conformal, -1)) &&
-                    distribution_has_level(d, tail_level(conformal, 1));
-    archive_check(file, is_whole, "levels");
+    archive_check(file,
+                  has_distribution(stratum) || !(conformal->has_limit || stratum->has_equal_tails),
+                  "distribution");
 }
 
 static void store_strata(Archive *file, Conformal *conformal) {
@@ -182,6 +177,21 @@ const StageType CONFORMAL = {.tool = "conformal",
 
 double conformal_level(const Stage *stage) {
     return stage->type->methods == &METHODS ? ((const Conformal *)stage->state)->level : 0;
+}
+
+Stage conformal_view(const Stage *stage, QuantileLevels quantiles) {
+    static const Stratum NORMAL = {.quantile = NORMAL_95};
+    Conformal view = {
+        .level = 0.95, .measure = BY_ERROR_IN_SDS, .strata = 1, .stratum = (Stratum *)&NORMAL};
+    if (stage)
+        view = *(const Conformal *)stage->state;
+    view.quantiles = quantiles;
+    view.has_limit = false;
+    const Stratum *pooled = view.stratum + POOLED;
+    for (size_t l = 0; l < quantiles.count && has_distribution(pooled); l++)
+        if (!distribution_reaches(&pooled->distribution, quantiles.at[l]))
+            fail("the model was calibrated on too few rows for the level %.10g", quantiles.at[l]);
+    return (Stage){.type = &CONFORMAL, .state = COPY(Conformal, &view, 1)};
 }
 
 void conformal_keep_strata(const Stage *stage, Table *table) {

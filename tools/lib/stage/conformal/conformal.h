@@ -18,5 +18,10 @@ extern const StageType CONFORMAL;
 
 double conformal_level(const Stage *stage); // 0 for any other stage
 
+// A stage for a value that writes these quantiles instead of its own. It borrows all but its state,
+// which is a block to FREE. Where `stage` has no distribution it takes a normal one that has the
+// same interval, and where it is NULL that of .pred and .sd.
+Stage conformal_view(const Stage *stage, QuantileLevels quantiles);
+
 // Where the stage was calibrated by a column that had been set aside, gives new rows that copy.
 void conformal_keep_strata(const Stage *stage, Table *table);

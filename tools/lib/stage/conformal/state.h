@@ -42,6 +42,10 @@ typedef struct {
     Platt sigmoid; // of .pred, where there is no held-out .prob
 } Conformal;
 
+static inline bool has_distribution(const Stratum *stratum) {
+    return stratum->distribution.levels.count > 0;
+}
+
 static inline bool is_of_values(const Conformal *conformal) {
     return conformal->measure == BY_ERROR || conformal->measure == BY_ERROR_IN_SDS ||
            conformal->measure == BY_PEARSON;

@@ -9,6 +9,8 @@
 #include "numeric/array.h"
 #include "table/cells.h"
 
+#include <gsl/gsl_cdf.h>
+
 static const double LEAST_MEAN = 1e-9; // so that every count has a scale
 static const double OVERDISPERSED = 3; // a ratio of variance to mean
 
@@ -168,14 +170,24 @@ static void put_interval(const Conformal *conformal, const size_t *stratum_of_ro
     table_move_last(table, ".cv_median");
 }
 
+static double quantile_of(const Conformal *conformal, const Stratum *own, const NewRows *rows,
+                          size_t row, double level) {
+    if (has_distribution(own))
+        return distribution_quantile(&own->distribution, &rows->distributed, row, level);
+    const double sd = own->quantile * rows->measured.scale[row] /
+                      gsl_cdf_ugaussian_Pinv(tail_level(conformal, 1));
+    const double quantile = rows->measured.pred[row] + gsl_cdf_ugaussian_Pinv(level) * sd;
+    return conformal->is_of_counts ? fmax(quantile, 0) : quantile;
+}
+
 static void put_quantiles(const Conformal *conformal, const size_t *stratum_of_row,
-                          const Residuals *rows, Table *table) {
+                          const NewRows *rows, Table *table) {
     for (size_t l = 0; l < conformal->quantiles.count; l++) {
         const double level = conformal->quantiles.at[l];
-        double *quantiles = NEW(double, rows->n);
-        for (size_t i = 0; i < rows->n; i++)
-            quantiles[i] = distribution_quantile(
-                &conformal->stratum[stratum_of_row[i]].distribution, rows, i, level);
+        double *quantiles = NEW(double, table->rows);
+        for (size_t i = 0; i < table->rows; i++)
+            quantiles[i] =
+                quantile_of(conformal, conformal->stratum + stratum_of_row[i], rows, i, level);
         char text[NUMBER_TEXT];
         number_print(level, text);
         char *name = text_format(".q=%s", text);
@@ -201,7 +213,7 @@ void put_values(const Conformal *conformal, const size_t *stratum_of_row, Table 
     rows.distributed = rows.measured;
     rows.distributed.scale = scales_of(conformal, distribution_measure(conformal), table, &all);
     put_interval(conformal, stratum_of_row, &rows, table);
-    put_quantiles(conformal, stratum_of_row, &rows.distributed, table);
+    put_quantiles(conformal, stratum_of_row, &rows, table);
     if (conformal->has_limit)
         put_chance_above(conformal, stratum_of_row, &rows.distributed, table);
     FREE(rows.distributed.scale);

@@ -70,6 +70,9 @@ static void check_auto(const Options *given) {
         "--neighbors", "--terms",       "--group-variance", "--dispersion",
         NULL};
     const char *name = first_given(given, LEARNED);
+    const Setting *folds = option_given(given, "--cv");
+    if (folds && folds->values[0] == 0 && option_given(given, "--latent"))
+        fail_usage("with --kernel auto, --cv loo has no latent sd; give a number of folds");
     if (name)
         fail_usage("--kernel auto sets itself up, and takes no %s", name);
 }

@@ -1,0 +1,58 @@
+#include "model/auto/few_rows.h"
+
+#include "base/memory.h"
+#include "gp/auto/merging.h"
+#include "model/auto/weighing.h"
+#include "numeric/array.h"
+
+// The features, and then the target.
+static double key_of(const Data *data, size_t row, size_t key) {
+    return key < data->p ? data->x[row * data->p + key] : data->y[row];
+}
+
+// Each sort keeps the order of ties, so the last one decides first.
+static size_t *lexicographic_order(const Data *data) {
+    size_t *order = first_numbers(data->n);
+    double *keys = NEW(double, data->n);
+    for (size_t key = data->p + 1; key-- > 0;) {
+        for (size_t k = 0; k < data->n; k++)
+            keys[k] = key_of(data, order[k], key);
+        size_t *sorted = sort_order(keys, data->n), *before = order;
+        order = gather_counts(before, sorted, data->n);
+        FREE(sorted);
+        FREE(before);
+    }
+    FREE(keys);
+    return order;
+}
+
+static bool are_equal(const Data *data, size_t a, size_t b) {
+    for (size_t key = 0; key <= data->p; key++)
+        if (key_of(data, a, key) != key_of(data, b, key))
+            return false;
+    return true;
+}
+
+Data as_weighted_set(const Data *data, size_t **place) {
+    *place = NULL;
+    if (data->n >= (size_t)FEWEST_ROWS * COPIES_A_TRIAL || data->are_counts || data->group ||
+        data->time)
+        return (Data){0};
+    size_t *order = lexicographic_order(data), count = 0;
+    *place = NEW(size_t, data->n);
+    for (size_t k = 0; k < data->n; k++) {
+        const size_t row = order[k];
+        if (count == 0 || !are_equal(data, order[count - 1], row))
+            order[count++] = row;
+        (*place)[row] = count - 1;
+    }
+    Data set = {0};
+    if (count < FEWEST_ROWS && data->n <= count * COPIES_A_TRIAL) {
+        set = data_subset(data, order, count);
+        scale_by(set.weight, 0, count);
+        for (size_t i = 0; i < data->n; i++)
+            set.weight[(*place)[i]] += data->weight[i];
+    }
+    FREE(order);
+    return set;
+}
