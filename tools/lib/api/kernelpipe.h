@@ -70,6 +70,12 @@ const char *kp_model_label(const KpModel *model, size_t number);
 
 // Gives a new table with a row for each of `rows`, and the columns that `kp predict` adds.
 KpStatus kp_model_predict(const KpModel *model, const KpTable *rows, KpTable **predicted);
+// For a value, at any levels. The first gives .q=LEVEL for each distinct level, in rising order,
+// and the second .low and .high. The model needs a conformal stage, or a learner that gives .sd.
+KpStatus kp_model_quantiles(const KpModel *model, const KpTable *rows, const double *levels,
+                            size_t level_count, KpTable **quantiles);
+KpStatus kp_model_interval(const KpModel *model, const KpTable *rows, double level,
+                           KpTable **interval);
 
 // Messages and progress, for the calls that this thread makes. Either function may be NULL. Both
 // are called on this thread alone, under its own locale, and must return. The fraction is that of

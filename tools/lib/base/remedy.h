@@ -227,6 +227,7 @@ static const char CROSS_VALIDATE_FIRST[] = "give the learner --cv 5";
 static const char STRATIFY_THE_SPLIT[] = "split --stratify puts every class in the train rows";
 static const char HOLD_ROWS_OUT[] = "give the learner --cv 5, or use split --calib 0.2";
 static const char HOLD_MORE_OUT[] = "hold more out, or lower --level";
+static const char ADD_CONFORMAL[] = "for intervals, give the learner --cv 5, and then conformal";
 static const char HOLD_MORE_OUT_FOR_QUANTILES[] =
     "hold more out, or ask for --quantiles nearer 0.5";
 static const char REGRESS_FOR_QUANTILES[] =

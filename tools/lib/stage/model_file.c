@@ -42,8 +42,8 @@ static void require_magic(const char *start, const char *name) {
 
 // A checkout on Windows may have changed the line ends.
 static char *drop_carriage_returns(char *text, size_t size) {
-    size_t kept = 0;
-    for (size_t i = 0; i <= size; i++)
+    size_t kept = (size_t)(strchrnul(text, '\r') - text);
+    for (size_t i = kept; i <= size; i++)
         if (text[i] != '\r')
             text[kept++] = text[i];
     return text;

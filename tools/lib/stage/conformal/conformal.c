@@ -181,8 +181,11 @@ double conformal_level(const Stage *stage) {
 
 Stage conformal_view(const Stage *stage, QuantileLevels quantiles) {
     static const Stratum NORMAL = {.quantile = NORMAL_95};
-    Conformal view = {
-        .level = 0.95, .measure = BY_ERROR_IN_SDS, .strata = 1, .stratum = (Stratum *)&NORMAL};
+    Conformal view = {.level = 0.95,
+                      .measure = BY_ERROR_IN_SDS,
+                      .strata = 1,
+                      .stratum = (Stratum *)&NORMAL,
+                      .is_assumed = true};
     if (stage)
         view = *(const Conformal *)stage->state;
     view.quantiles = quantiles;

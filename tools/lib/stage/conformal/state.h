@@ -34,6 +34,7 @@ typedef struct {
     bool is_skewed;           // so that an interval is to have equal tails; not saved
     bool has_median;          // about which the distributions lie, in place of .pred
     QuantileLevels quantiles; // that are written
+    bool is_assumed;          // to be normal, and not fitted
     bool has_limit;
     double limit;
 

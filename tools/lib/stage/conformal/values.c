@@ -207,7 +207,7 @@ static void put_chance_above(const Conformal *conformal, const size_t *stratum_o
 
 void put_values(const Conformal *conformal, const size_t *stratum_of_row, Table *table) {
     if (conformal->measure == BY_ERROR_IN_SDS)
-        needed_column(table, ".sd", LOAD_THE_SAME_MEMBERS);
+        needed_column(table, ".sd", conformal->is_assumed ? ADD_CONFORMAL : LOAD_THE_SAME_MEMBERS);
     const HeldOut all = {.source = IN_SAMPLE, .count = table->rows};
     NewRows rows = {.measured = predictions_of(conformal, conformal->measure, table, &all)};
     rows.distributed = rows.measured;
