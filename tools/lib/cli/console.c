@@ -11,6 +11,7 @@ enum { BAR_WIDTH = 30, REMEMBERED_LINES = 64 };
 
 static const double FIRST_DRAW_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
 
+static const char *tool_name;
 static Verbosity verbosity;
 static bool wants_bar, bar_is_drawn;
 static double next_redraw;
@@ -35,13 +36,16 @@ static bool is_repeat(const char *tool, const char *line) {
     return false;
 }
 
+void make_printable(char *text) {
+    for (char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = '?';
+}
+
 static void print_line(const char *tool, const Message *message) {
     char line[LONGEST_MESSAGE];
     memcpy(line, message->text, sizeof line);
-    // Quoted input must neither break the line nor drive the terminal.
-    for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = '?';
+    make_printable(line);
 #pragma omp critical(message)
     if (!is_repeat(tool, line)) {
         progress_end();
@@ -57,6 +61,10 @@ static void hear(void *tool, const Message *message) {
     print_line(message->speaker ? message->speaker : tool, message);
     if (message->kind >= MESSAGE_ERROR)
         fail_silently(message->kind == MESSAGE_BAD_USAGE ? EXIT_USAGE : EXIT_DATA);
+}
+
+void console_report(const Failure *failure) {
+    print_line(tool_name, failure);
 }
 
 static void draw_bar(void *tool, const char *activity, double done) {
@@ -77,6 +85,7 @@ void progress_end(void) {
 }
 
 void console_start(const char *tool) {
+    tool_name = tool;
     set_default_listener((Listener){.hear = hear, .progress = draw_bar, .context = (void *)tool});
 }
 

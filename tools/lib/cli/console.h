@@ -14,6 +14,10 @@ void console_start(const char *tool);
 void console_set_verbosity(Verbosity wanted);
 void progress_end(void); // wipes the bar
 
+void console_report(const Failure *failure); // that was caught, and does not end the process
+// So that quoted input neither breaks a line nor drives the terminal.
+void make_printable(char *text);
+
 // Ends the process without flushing stdout, after running the clean-up, if one is set.
 _Noreturn void fail_silently(int status);
 void on_failure(void (*clean_up)(void));

@@ -40,6 +40,10 @@ void refuse_stray_bytes(const char *line, size_t length, size_t number) {
     fail_with(READ_AS_UTF_16, "line %zu has a NUL byte", number);
 }
 
+void fail_as_overlong(size_t number) {
+    fail("line %zu is longer than %d MiB, which is the limit", number, LONGEST_LINE >> 20);
+}
+
 // The result of cutting a chunk.
 typedef struct {
     size_t first_row, rows;

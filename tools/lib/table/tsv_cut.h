@@ -17,6 +17,7 @@ size_t cut_cells(char *line, const char **cells, size_t width);
 
 bool is_blank_line(const char *line, size_t length);
 void refuse_stray_bytes(const char *line, size_t length, size_t number);
+_Noreturn void fail_as_overlong(size_t number);
 
 // A table that owns `bytes`. It stops at the first line that does not suit the header.
 Table *cut_table(char *bytes, const Chunk *chunks, size_t count, const char *const *names,

@@ -45,8 +45,7 @@ static void finish_line(TsvReader *reader, Text *text, size_t start) {
         c = getc_unlocked(reader->file);
         c = c == EOF ? '\n' : c;
         if (c != '\n' && text->size - start >= LONGEST_LINE)
-            fail("line %zu is longer than %d MiB, which is the limit", reader->line + 1,
-                 LONGEST_LINE >> 20);
+            fail_as_overlong(reader->line + 1);
         reserve(text, 1);
         text->bytes[text->size++] = (char)c;
     }
