@@ -174,6 +174,19 @@ END
     refuses 2 '--each.*--set' kp explain --each --load model --set test < in.tsv
 }
 
+@test "the library gives the tool's reasons, from numbers, levels and texts" {
+    export OPENBLAS_CORETYPE=Nehalem # the tools would correct OpenBLAS's choice, and a host does not
+    houses 80 | tee value.tsv | edit 'NR > 1 { $6 = $6 > 48 ? "dear" : $6 > 37 ? "fair" : "cheap" } 1' > many.tsv
+    new_houses | sed 4d > new.tsv
+    kp fit --quiet --target price --save model encode 'then' standardize 'then' gp --cv 3 'then' conformal < value.tsv > /dev/null
+    kp explain --each --load model < new.tsv | cut -f 6- > expected.tsv
+    unit reasons model new.tsv expected.tsv
+    kp fit --quiet --target price --save model encode --categorical years 'then' linear --loss logistic < many.tsv > /dev/null
+    head -n 6 many.tsv > background.tsv
+    kp explain --each --load model --background background.tsv < new.tsv | cut -f 6- > expected.tsv
+    unit reasons model new.tsv expected.tsv background.tsv
+}
+
 @test "reasons never outlast their prediction" {
     quantities 40 | tee in.tsv | kp fit --save model linear > /dev/null
     kp explain --each --load model < in.tsv > out.tsv

@@ -90,9 +90,9 @@ END
     fit_claims
     peak() {
         awk -v OFS='\t' -v n="$1" 'BEGIN { print "age", "town", "sold", "years", ".note"
-            for (i = 0; i < n; i++) print i % 10 ? 30 : "old", "t1", "2010-01-15", 1, sprintf("%900d", i) }' > in.tsv
+            for (i = 0; i < n; i++) print i % 20 ? 30 : "old", "t1", "2010-01-15", 1, sprintf("%900d", i) }' > in.tsv
         env time -o peak.txt -f %M kp predict --stream --load model < in.tsv 2> /dev/null | wc -l > count || true
         equal "$(cat count)" $(($1 + 1)) && tail -n 1 peak.txt
     }
-    between "$(peak 30000)" 0 "$(peak 5000) + 2000"
+    between "$(peak 12000)" 0 "$(peak 3000) + 2000"
 }

@@ -77,6 +77,11 @@ KpStatus kp_model_quantiles(const KpModel *model, const KpTable *rows, const dou
 KpStatus kp_model_interval(const KpModel *model, const KpTable *rows, double level,
                            KpTable **interval);
 
+// The columns that `kp explain --each` adds. Rows are explained against `background`, or if that is
+// NULL against the model's own sample of its train rows.
+KpStatus kp_model_explain(const KpModel *model, const KpTable *rows, const KpTable *background,
+                          KpTable **reasons);
+
 // Messages and progress, for the calls that this thread makes. Either function may be NULL. Both
 // are called on this thread alone, under its own locale, and must return. The fraction is that of
 // the running stage, and comes at most 20 times a second.

@@ -1,11 +1,11 @@
 // The entry points that save, load and describe a model.
+#include "api/model.h"
 #include "api/call.h"
-#include "api/handles.h"
 #include "api/whole_file.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-static char *text_of(const KpModel *model) {
+char *model_text(const KpModel *model) {
     require_argument(model, "model");
     TextStream *stream = text_stream_open();
     chain_save(&model->predictor.chain, stream->file);
@@ -21,7 +21,7 @@ typedef struct {
 static void save_to_file(void *context) {
     const Saving *call = context;
     require_argument(call->path, "path");
-    char *text = text_of(call->model);
+    char *text = model_text(call->model);
     write_whole_file(call->path, text);
     FREE(text);
 }
@@ -33,7 +33,7 @@ KpStatus kp_model_save(const KpModel *model, const char *path) {
 static void save_to_text(void *context) {
     const Saving *call = context;
     require_argument(call->text, "text");
-    *call->text = text_of(call->model);
+    *call->text = model_text(call->model);
 }
 
 KpStatus kp_model_to_text(const KpModel *model, char **text) {

@@ -134,7 +134,9 @@ static void follow_class(const Hybrids *hybrids, const Table *predicted, double 
 // The user never sees these rows, and so is not warned of them.
 double *hybrids_predict(Hybrids *hybrids) {
     Table *table = hybrid_table(hybrids);
-    const Listener deaf = {0}, *listener = set_listener(&deaf);
+    Listener deaf = *current_listener();
+    deaf.hear = NULL;
+    const Listener *listener = set_listener(&deaf);
     Predicting predicting = predicting_open(hybrids->predictor);
     require_success(predicting_apply(&predicting, table));
     predicting_close(&predicting);

@@ -113,11 +113,14 @@ static void play_against(Tournament *t, size_t row, size_t donor, Random *random
 // Every row starts from the seed, so that its reasons do not depend on the rows before it.
 static void play_all(Tournament *t, size_t seed) {
     const size_t n = t->hybrids.rows->rows, donors = t->hybrids.background->rows;
+    const Stretch whole = progress_stretch();
     for (size_t row = 0; row < n; row++) {
         Random *random = random_new(seed);
         for (size_t donor = 0; donor < donors; donor++) {
-            if (t->match_count == 1 || donor == 0)
-                progress("explaining", ((double)row + (double)donor / (double)donors) / (double)n);
+            const double done = ((double)row + (double)donor / (double)donors) / (double)n;
+            progress_narrow(whole, done,
+                            done); // so that a model's own progress leaves the bar there
+            progress("explaining", 0);
             play_against(t, row, donor, random);
         }
         random_free(random);
