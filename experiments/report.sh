@@ -141,4 +141,6 @@ table bench-summary.tsv "Their geometric mean and range. The yardsticks that are
 figure bench "Speed against the peers"
 table bench-scaling.tsv "Time and memory against rows, and one rank against two."
 figure scaling "Time and memory against rows"
+table bench-serving.tsv "Saved models of California: the seconds from starting \`predict\` to its answer for one row, and their ratio to the trees'." \
+    "Then the rows a second of \`predict --stream\`, one at a time and from a file."
 table bench-machine.tsv "Measured on this."

@@ -5,47 +5,15 @@ set -euo pipefail
 shopt -s inherit_errexit
 build=$1 results=$2 stages=$2/stages
 floors=$build/programs/experiments/bench/floors
-gnu_time=$(type -P time)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
-row() {
-    local IFS=$'\t'
-    echo "$*"
-}
-
-calculate() {
-    awk "BEGIN { printf \"%.3g\", $1 }"
-}
+# shellcheck source=experiments/bench/timing.sh
+source "${0%/*}/timing.sh"
 
 # require_agreement JOB PEER DIFFERENCE TOLERANCE. To awk, nan and inf would be variables that hold 0.
 require_agreement() {
     [[ $3 =~ ^[0-9] ]] && (($(calculate "($3 <= $4)"))) && return
     echo "bench: $1 differs from $2 by $3, above $4" >&2
     return 1
-}
-
-# wants_run DONE MICROSECONDS: three runs, if they start within 20 seconds, and up to 15 within 2.
-wants_run() {
-    (($1 < 3 && $2 < 20000000 || $1 < 15 && $2 < 2000000))
-}
-
-# timed INPUT COMMAND...: seconds and megabytes of the best whole run. The output is left in
-# $work/out.tsv.
-timed() {
-    local input=$1 runs spent=0 start took
-    shift
-    echo "timing $*" >&2
-    : > "$work/times"
-    for ((runs = 0; ; runs++)); do
-        wants_run $runs $spent || break
-        rm -f "$work/out.tsv"
-        start=${EPOCHREALTIME/[.,]/}
-        "$gnu_time" -o "$work/memory" -f %M "$@" --input "$input" > "$work/out.tsv"
-        took=$((${EPOCHREALTIME/[.,]/} - start)) spent=$((spent + took))
-        echo "$took $(< "$work/memory")" >> "$work/times"
-    done
-    sort -g "$work/times" | awk 'NR == 1 { printf "%.3f\t%.0f\n", $1 / 1e6, $2 * 1024 / 1e6 }'
 }
 
 # peer JOB: its seconds, megabytes and difference from $work/out.tsv.

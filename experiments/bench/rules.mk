@@ -7,7 +7,12 @@ bench: tools $(FLOORS) $(VERSIONS) $(BENCH_INPUTS)
 	$(if $(shell type -P mpicc),$(MAKE) tools MPI=1 BUILD=$(BUILD)/mpi)
 	-$(MAKE) SUITE_TABLES='spam letter' PEERS= $(foreach t,spam letter,$(STAGES)/suite/$t/split.tsv)
 	PYTHON=$(call quote,$(python)) experiments/bench/bench.sh $(BUILD) $(RESULTS)
+	$(MAKE) bench-serving
 	$(MAKE) $(FIGURES)/bench.png $(FIGURES)/scaling.png
+
+.PHONY: bench-serving
+bench-serving: tools $(STAGES)/california/split.tsv
+	experiments/bench/serving.sh $(word 2,$^) $(RESULTS)/bench-serving.tsv
 
 $(FIGURES)/bench.png: $(RESULTS)/bench.tsv $(call plot,bench)
 	$(gnuplot)
