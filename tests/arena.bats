@@ -249,3 +249,12 @@ small_arena() {
     make arena DATA_DIR=absent OFFLINE=0 OPENML="$api" > log 2>&1
     equal "$(grep -c downloading log) $(grep -c 'in DATA_DIR' log)" '1 2'
 }
+
+@test "the deciles' summary has the geometric mean, the worst table, and the gap of the large ones" {
+    table '.y .pred .q=0.25 .q=0.5 .low .high' '1 2 2 2 0 3' '2 2 2 2 0 3' '3 2 2 2 0 3' '4 2 2 2 0 3' | tee split.tsv > auto.tsv
+    table 'name value' 'seconds 5' > auto.time.tsv
+    # The losses are 1.5 and 2 over four rows, and both levels lie between the shares 1/4 and 2/4.
+    near "$("$ARENA/quantiles.sh" . 0.875 2> /dev/null | tail -n 1)" '4 0.4375 0.875 0.5 0 0.75 5' 1e-9
+    table 'table rows ratio gap' 'a 900 0.25 0.2' 'b 20000 1 0.01' 'c 30000 0.5 0.02' > rows.tsv
+    equal "$(awk -f "$ARENA/quantiles.awk" rows.tsv | tail -n 1 | xargs)" '3 0.500 1 b 0.02'
+}

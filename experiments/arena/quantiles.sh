@@ -10,8 +10,8 @@ source "${0%/*}/../lib/scoring.sh"
 scores=$(score auto)
 pinball=$(fact pinball <<< "$scores")
 ratio=$(awk -v ours="$pinball" -v peer="$peer" 'BEGIN { printf "%.3f", ours / peer }')
-gap=$(score auto --curve quantiles | pick level observed |
-    awk 'NR > 1 && ($2 - $1) ^ 2 > most { most = ($2 - $1) ^ 2 } END { printf "%.3f", sqrt(most) }')
+gap=$(score auto --curve quantiles | pick level below observed |
+    awk 'NR > 1 { gap = $1 < $2 ? $2 - $1 : $1 - $3; if (gap > most) most = gap } END { printf "%.3f", most }')
 
 row rows pinball catboost ratio gap coverage seconds
 row "$(count_rows split)" "$pinball" "$peer" "$ratio" "$gap" "$(fact coverage <<< "$scores")" "$(cost auto seconds)"

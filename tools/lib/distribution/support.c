@@ -5,6 +5,8 @@
 
 // A value is common if this many rows have it, and this share of them.
 static const double FEWEST_TIES = 10, LEAST_TIED_SHARE = 0.02;
+// An atom above the least value takes more. A smaller one would tie many low quantiles to it.
+static const double LEAST_HIGH_SHARE = 0.1;
 
 enum { FEW_VALUES = 20 };
 enum { BELOW, ABOVE };
@@ -31,11 +33,11 @@ static Targets targets_of(const Residuals *rows) {
     return t;
 }
 
-static bool is_common(const Residuals *rows, double value) {
+static bool is_common(const Residuals *rows, double value, double share) {
     double ties = 0;
     for (size_t i = 0; i < rows->n; i++)
         ties += rows->y[i] == value;
-    return ties >= fmax(FEWEST_TIES, LEAST_TIED_SHARE * (double)rows->n);
+    return ties >= fmax(FEWEST_TIES, share * (double)rows->n);
 }
 
 // Whether many targets would have been negative, had their errors gone the other way.
@@ -80,18 +82,20 @@ static Atom atom_fit(const Residuals *rows, double value) {
 Support support_fit(const Residuals *rows, bool are_counts) {
     const Targets t = targets_of(rows);
     const bool shows_range = !are_counts && !rows->time;
-    const bool is_on_floor = (t.least == 0 || shows_range) && is_common(rows, t.least);
+    const bool is_on_floor =
+        (t.least == 0 || shows_range) && is_common(rows, t.least, LEAST_TIED_SHARE);
     const bool is_whole =
         t.are_whole && (are_counts || (double)t.distinct * FEWEST_TIES <= (double)rows->n);
     Support support = {.has_floor =
                            is_on_floor || are_counts || (t.least >= 0 && presses_on_zero(rows)),
                        .floor = is_on_floor ? t.least : 0,
-                       .has_ceiling = shows_range && is_common(rows, t.greatest),
+                       .has_ceiling = shows_range && is_common(rows, t.greatest, LEAST_TIED_SHARE),
                        .ceiling = t.greatest,
                        .is_whole = is_whole,
                        .rounds = is_whole && (are_counts || t.distinct <= FEW_VALUES)};
     const double atom = is_whole && t.mode != 0 ? t.least : t.mode;
-    support.has_atom = (atom == 0 || shows_range) && is_common(rows, atom);
+    support.has_atom = (atom == 0 || shows_range) &&
+                       is_common(rows, atom, atom == t.least ? LEAST_TIED_SHARE : LEAST_HIGH_SHARE);
     if (support.has_atom)
         support.atom = atom_fit(rows, atom);
     return support;
