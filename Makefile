@@ -11,7 +11,7 @@ include experiments/own-data/settings.mk tools/common.mk
 
 .DEFAULT_GOAL := all
 goals := $(or $(MAKECMDGOALS),all)
-.PHONY: all setup tools library test sanitize check lint study bench repeats suite arena fuzz install uninstall dist clean help
+.PHONY: all setup tools library test sanitize check lint study bench repeats suite arena fuzz install uninstall dist wheel clean help
 
 ifneq ($(filter setup,$(goals)),)
 
@@ -57,4 +57,5 @@ help:
 	    fuzz 'fuzz the parsers' \
 	    install 'into PREFIX, under DESTDIR; uninstall undoes it' \
 	    dist 'a source tarball, in build/' \
+	    wheel 'the Python package, in build/wheel' \
 	    clean 'remove build products and stages; downloads and results stay'

@@ -14,7 +14,7 @@ mpi_build := $(if $(call on,$(MPI)),$(BUILD),$(if $(shell type -P mpicc),$(BUILD
 test: tools $(UNITS) $(VERSIONS) $(ELO)
 	$(if $(filter-out $(BUILD),$(mpi_build)),$(MAKE) MPI=1 BUILD=$(mpi_build) $(mpi_build)/bin/kp $(mpi_build)/bin/krr $(mpi_build)/bin/svm)
 	@env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS KP_BUILD=$(call quote,$(abspath $(BUILD))) \
-	    KP_MPI_BUILD=$(call quote,$(abspath $(mpi_build))) \
+	    KP_MPI_BUILD=$(call quote,$(abspath $(mpi_build))) KP_PYTHON=$(call quote,$(package_python)) \
 	    $(foreach s,$(LARGE_SETS),KP_DATA_$(subst -,_,$s)=$(call quote,$($s.path))) \
 	    bats --tap --print-output-on-failure $(TESTS) | awk -f tests/tally.awk
 
@@ -29,7 +29,8 @@ sanitize:
 c_sources = $(shell find tools experiments tests -name '*.c')
 shell_scripts = $(shell find tools experiments tests -name '*.sh' -o -name '*.bats' -o -name '*.bash') \
     $(wildcard .ci/*) tools/kp.bash.in experiments/lib/bin/checksum
-python_sources = $(shell find experiments -name '*.py')
+python_sources = $(shell find experiments tools -name '*.py')
+python_tests = $(wildcard tests/python/*.py)
 RUFF ?= $(shell type -P ruff)
 
 # Releases of clang-format lay out the same code differently, so one of them is the judge.
@@ -52,7 +53,8 @@ ifeq ($(RUFF),)
 	@echo 'lint: there is no ruff, so only mypy checks the Python' >&2
 else
 	$(RUFF) check --no-cache --line-length 100 --select E,F,W,I,B,UP,ANN $(python_sources)
-	$(RUFF) format --no-cache --line-length 100 --check $(python_sources)
+	$(RUFF) check --no-cache --line-length 100 --select E,F,W,I,B,UP $(python_tests)
+	$(RUFF) format --no-cache --line-length 100 --check $(python_sources) $(python_tests)
 endif
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(python_sources)
 

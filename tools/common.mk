@@ -27,8 +27,14 @@ setting = $(addprefix $(BUILD)/settings/,$1)
 $(BUILD)/settings/%: $$(if $$(call differs,$$(strip $$(file <$$@)),$$(strip $$($$*))),FORCE)
 	@mkdir -p $(@D) && printf '%s\n' $(call quote,$(strip $($*))) > $@
 
+# The Python package is built and tested with Debian's own Python, unless PYTHON is given.
+given_python := $(call from_home,$(PYTHON))
+package_python := $(or $(given_python),$(wildcard /usr/bin/python3),python3)
+tests_python = $(if $(KP_SANITIZED),,$(filter tests tests/ %python.bats,$(or $(TESTS),tests)))
+
 # The groups of tools/packages.sh that the goals need.
 wants = $(if $(filter $1,$(goals)),$2)
 package_groups = $(sort $(if $(filter-out setup check clean help dist uninstall,$(goals)),build) \
     $(call wants,all test study bench repeats suite arena,figures) $(call wants,suite,suite) $(call wants,suite arena,timing) \
+    $(if $(given_python),,$(call wants,wheel,wheel) $(if $(tests_python),$(call wants,test,python wheel))) \
     $(call wants,test sanitize,test) $(call wants,lint,lint mpi trees) $(call wants,fuzz,fuzz) $(if $(call on,$(MPI)),mpi))

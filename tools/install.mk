@@ -46,10 +46,16 @@ uninstall:
 	    $(foreach page,kp $(ALL_TOOLS:%=kp-%),$(root)/share/man/man1/$(page).1)
 	rm -rf $(root)/libexec/kernelpipe $(root)/share/kernelpipe
 
+# setup.py runs Make for the library, and finds it built.
+wheel: $(BUILD)/lib/libkernelpipe.so
+	rm -rf $(BUILD)/wheel
+	BUILD=$(call quote,$(BUILD)) $(call quote,$(package_python)) -m pip wheel --quiet --no-index --no-deps \
+	    --no-build-isolation --wheel-dir $(BUILD)/wheel tools/python
+
 # From the files themselves rather than from git, so that an unpacked tarball can make one too.
 dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/kernelpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
 	    --transform 's,^,kernelpipe-$(VERSION)/,' --exclude=results/stages --exclude=results/own \
-	    --exclude='*.part' $(foreach set,$(LARGE_SETS),--exclude=$($(set).file)) \
+	    --exclude='*.part' --exclude=__pycache__ $(foreach set,$(LARGE_SETS),--exclude=$($(set).file)) \
 	    Makefile README.md .gitignore .gitattributes .clang-format .clang-tidy .ci tools experiments data results plots tests

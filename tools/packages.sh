@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # packages.sh missing|install GROUP...: names or installs the Debian packages that are lacking.
-# A package is known by a header or a command, so that a build from other sources counts too.
+# A package is known by a header, a command or a module, so that a build from other sources counts too.
 set -euo pipefail
 
 # Group, package, what it provides. Any OpenBLAS will build, but `tuned` has the one to prefer.
@@ -22,6 +22,13 @@ timing time time
 test bats bats
 test time time
 test groff-base groff
+python python3-sklearn python:sklearn
+python python3-pandas python:pandas
+python python3-pytest python:pytest
+python git git
+wheel python3-pip python:pip
+wheel python3-setuptools python:setuptools
+wheel python3-wheel python:wheel
 mpi libopenmpi-dev mpicc
 mpi openmpi-bin mpirun
 mpi iproute2 ip
@@ -30,6 +37,7 @@ lint clang-tidy clang-tidy
 lint libomp-dev clang:omp.h
 lint shellcheck shellcheck
 lint mypy mypy
+lint python3-numpy python:numpy
 root debootstrap debootstrap
 fuzz afl++ afl-fuzz
 fuzz clang clang
@@ -43,10 +51,18 @@ has_header() {
     printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | "${compiler[@]}" -E - > /dev/null 2>&1
 }
 
+# In Debian's own Python, since the first on the PATH may not see Debian's packages.
+has_module() {
+    local python=/usr/bin/python3
+    [[ -x $python ]] || python=python3
+    "$python" -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2> /dev/null
+}
+
 is_there() {
     case $1 in
     cc) has_header "${CC:-cc}" stddef.h ;;
     clang:*) has_header clang "${1#clang:}" ;;
+    python:*) has_module "${1#python:}" ;;
     *.h) has_header "${CC:-cc}" "$1" ;;
     *) type -P "$1" > /dev/null ;;
     esac
