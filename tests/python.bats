@@ -37,16 +37,17 @@ pip_install() {
 }
 
 # With nothing of the source tree but its data.
-run_the_readme() {
+run_the_examples() {
     mkdir elsewhere && ln -s "$ROOT/data" elsewhere/data
-    awk '/^```/ { inside = $0 == "```python"; next } inside' "$ROOT/README.md" > elsewhere/example.py
-    equal "$(wc -l < elsewhere/example.py)" 5
+    awk '/^```/ { inside = $0 == "```python"; next } inside' "$ROOT"/{,tools/python/}README.md > elsewhere/example.py
+    [[ $(sed -n 5p elsewhere/example.py) == model.save* ]]
     echo 'print(kernelpipe.__version__, kernelpipe.__file__)' >> elsewhere/example.py
     (cd elsewhere && PYTHONPATH=$BATS_TEST_TMPDIR/site "$PYTHON" -W error::UserWarning example.py) > printed
     version=$(kp --version)
     equal "$(tail -n 1 printed)" "${version##* } $BATS_TEST_TMPDIR/site/kernelpipe/__init__.py"
     [[ -d site/kernelpipe-${version##* }.dist-info && -f site/kernelpipe/py.typed ]]
     kp from-csv < "$ROOT/data/penguins.csv" | kp predict --load elsewhere/penguins.model | kp score --set all > scores
+    [ -s elsewhere/loans.model ]
     between "$(fact r2 < scores)" 0.8 1
 }
 
@@ -57,7 +58,7 @@ run_the_readme() {
     diff -r -x __pycache__ "$ROOT/tools/python" tree/tools/python
     rm -r tree
     pip_install kernelpipe-*.whl
-    run_the_readme
+    run_the_examples
 }
 
 @test "Python: pip installs from a git URL, and names a C dependency that is missing" {
@@ -74,5 +75,5 @@ run_the_readme() {
     run ! pip_install tree/tools/python
     [[ $output == *"apt-get install libnlopt-dev"* ]]
     rm -rf tree build
-    run_the_readme
+    run_the_examples
 }

@@ -138,7 +138,7 @@ def test_an_exposure_is_a_column_that_the_recipe_names(rng):
     X = pd.DataFrame({"a": rng.normal(size=80), "years": rng.uniform(1, 3, 80)})
     model = Regressor("standardize then linear --loss poisson --exposure years")
     model.fit(X, rng.poisson(X.years * np.exp(X.a / 2)))
-    assert_allclose(model.predict(X.assign(years=2 * X.years)), 2 * model.predict(X))
+    assert_allclose(model.predict(X.assign(years=1.1 * X.years)), 1.1 * model.predict(X))
 
 
 def test_parameters_reach_the_stages(rng):

@@ -48,11 +48,12 @@ def test_kp_predict_gives_a_classifiers_answers(typed_penguins, kp, target):
 
 def test_a_model_from_kp_fit(penguins, kp):
     penguins = penguins.dropna()
-    table = kp(
+    kp(
         "kp fit --target sex --positive female --ignore year --save model "
         "encode then standardize then svm --cv 5 then platt then decide",
         penguins,
     )
+    table = kp("kp predict --load model", penguins)
     model = pickle.loads(pickle.dumps(load("model")))
     assert list(model.classes_) == ["female", "male"]
     assert list(model.feature_names_in_) == list(penguins.columns.drop(["sex", "year"]))

@@ -326,6 +326,12 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             return self._by_class(outputs, ".prob", 0)
         return self._by_class(outputs, ".score", -np.inf)
 
+    def explain(self, X: Data, background: Data = None) -> Data:
+        """As for Regressor. Of two classes, a row adds up to its decision_function."""
+        reasons = super().explain(X, background)
+        is_reversed = len(self.classes_) == 2 and self._model.labels != self._labels.texts
+        return -reasons if is_reversed else reasons
+
     def predict_set(self, X: Data) -> Array:
         """Whether each of `classes_` is in the row's set, at conformal's level."""
         outputs = self.predict_columns(X)

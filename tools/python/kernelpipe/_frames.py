@@ -60,8 +60,6 @@ class Frame:
 
 
 def frame_of_array(X: Data) -> Frame:
-    if hasattr(X, "toarray"):
-        raise TypeError("X is sparse, but dense data is required; use X.toarray()")
     array = array_of(X)
     if array.ndim != 2:
         raise ValueError(
@@ -74,6 +72,8 @@ def frame_of_array(X: Data) -> Frame:
 def frame_of(X: Data) -> Frame:
     if is_pandas(X, "DataFrame"):
         frame = Frame(list(X.columns), [series for _, series in X.items()], len(X))
+    elif hasattr(X, "toarray"):
+        raise TypeError("X is sparse, but dense data is required; use X.toarray()")
     elif isinstance(X, Mapping):
         shapes = {np.shape(values)[:1] for values in X.values()} or {(0,)}
         if len(shapes) > 1 or () in shapes:
