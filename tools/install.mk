@@ -47,7 +47,7 @@ uninstall:
 	rm -rf $(root)/libexec/kernelpipe $(root)/share/kernelpipe
 
 # setup.py runs Make for the library, and finds it built.
-wheel: $(BUILD)/lib/libkernelpipe.so
+wheel: $(SHARED_LIBRARY)
 	rm -rf $(BUILD)/wheel
 	BUILD=$(call quote,$(BUILD)) $(call quote,$(package_python)) -m pip wheel --quiet --no-index --no-deps \
 	    --no-build-isolation --wheel-dir $(BUILD)/wheel tools/python

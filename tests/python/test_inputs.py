@@ -43,6 +43,7 @@ def read_only(array):
         lambda X: read_only(X.astype(float)),
         lambda X: X.tolist(),
         lambda X: dict(zip("ab", X.T, strict=True)),
+        lambda X: [{"a": a, "b": b} for a, b in X],
         lambda X: pd.DataFrame(X),
         lambda X: pd.DataFrame(X, columns=pd.MultiIndex.from_tuples([("a", 1), ("a", 2)])),
         lambda X: pd.DataFrame(X, columns=["then", "--a, 'b'\té"]),

@@ -36,11 +36,10 @@ def require_packages() -> None:
 def make_library() -> Path:
     """BUILD, CC, CFLAGS, XGBOOST and MAKEFLAGS in the environment reach Make as usual."""
     require_packages()
-    library = os.environ.get("BUILD", "build") + "/lib/libkernelpipe.so"
     jobs = [] if "-j" in os.environ.get("MAKEFLAGS", "") else [f"-j{len(os.sched_getaffinity(0))}"]
-    if subprocess.run(["make", *jobs, library], cwd=ROOT).returncode != 0:
+    if subprocess.run(["make", *jobs, "library"], cwd=ROOT).returncode != 0:
         raise SystemExit("kernelpipe's C library failed to build; Make's messages are above")
-    return ROOT / library
+    return ROOT / os.environ.get("BUILD", "build") / "lib/libkernelpipe.so"
 
 
 class BuildWithLibrary(build_py):  # type: ignore[misc]

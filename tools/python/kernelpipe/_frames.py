@@ -79,6 +79,9 @@ def frame_of(X: Data) -> Frame:
         if len(shapes) > 1 or () in shapes:
             raise ValueError("the values of X must be columns of one length")
         frame = Frame(list(X), list(X.values()), shapes.pop()[0])
+    elif isinstance(X, list) and X and all(isinstance(row, Mapping) for row in X):
+        keys = list(dict.fromkeys(key for row in X for key in row))
+        frame = Frame(keys, [[row.get(key) for row in X] for key in keys], len(X))
     else:
         frame = frame_of_array(X)
     if not frame.values:
