@@ -35,7 +35,7 @@ Self = TypeVar("Self", bound="Estimator")
 Outputs = dict[str, Array]
 
 AUTO = "gp --kernel auto"
-CALIBRATED_AUTO = AUTO  # PENDING
+CALIBRATED_AUTO = f"{AUTO} --cv loo then conformal --quantiles 0.5"
 FEWEST_ROWS_TO_CALIBRATE = 100
 
 

@@ -69,8 +69,6 @@ def open_library() -> ctypes.CDLL:
             "that it was built with, which `make setup` installs"
         ) from None
     for name, (result, *arguments) in SIGNATURES.items():
-        if not hasattr(library, name):  # PENDING
-            continue  # PENDING
         function = getattr(library, name)
         function.restype, function.argtypes = result, arguments
     return library
