@@ -165,3 +165,20 @@ def test_the_reasons_of_two_classes_add_up_to_the_decision_function(rng, recipe)
     X, y = line(rng, 60)
     model = Classifier(recipe).fit(X, y > 0)
     assert_allclose(model.explain(X).sum(axis=1), model.decision_function(X), atol=1e-9)
+
+
+def test_reasons_add_up_under_other_names_and_for_indicators(rng):
+    X = pd.get_dummies(
+        pd.DataFrame({"a": rng.normal(size=30), "b": list("uvw") * 10}), prefix_sep="="
+    )
+    model = Regressor("linear").fit(X, X @ [1, 2, 0, 5])
+    reasons = model.explain(X.rename(columns={"a": "A"}), background=X)
+    assert_allclose(reasons["A"], X.a - X.a.mean(), atol=1e-9)
+    assert_allclose(reasons.sum(axis=1), model.predict(X), atol=1e-9)
+    assert list(reasons.columns[-2:]) == ["b", ".base"]
+
+
+@pytest.mark.filterwarnings("ignore::kernelpipe.KernelpipeWarning")
+def test_a_constant_target_is_predicted(rng):
+    X = rng.normal(size=(100, 1))
+    assert_allclose(Regressor().fit(X, np.full(100, 3)).predict(X), 3)

@@ -26,7 +26,7 @@ from ._columns import (
     numbers_of,
 )
 from ._frames import Schema, frame_of, with_booleans_as_numbers
-from ._labels import Labels, labels_of_target
+from ._labels import Labels, folded, labels_of_target
 from ._model import Model
 from ._recipe import WEIGHTS, Recipe
 from ._training import roles_of, target_name, target_of, train_features, train_row_count
@@ -56,6 +56,23 @@ def output(outputs: Outputs, name: str, remedy: str) -> Array:
 
 def prediction(outputs: Outputs) -> Array:
     return output(outputs, ".pred", "its recipe needs a learner without --as, or a blend")
+
+
+def reasons_by_column(reasons: Outputs, names: list[str]) -> tuple[list[Array], Outputs]:
+    """Those of each named column, and the rest: any set of indicators' one reason, and the base."""
+    rest = {
+        key.removeprefix(".why="): values
+        for key, values in reasons.items()
+        if key.startswith(".why=")
+    }
+    exact = {name: rest.pop(name) for name in names if name in rest}
+    alike = {folded(key): key for key in rest}  # the library matches names whatever their case
+    unused = np.zeros_like(reasons[".base"])
+    values = [
+        exact[name] if name in exact else rest.pop(alike.get(folded(name), ""), unused)
+        for name in names
+    ]
+    return values, rest | {".base": reasons[".base"]}
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -167,12 +184,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         against = None if background is None else self._rows(background)
         reasons = self._ask(X, lambda model, rows, threads: model.explain(rows, against, threads))
         names = self._schema.names_for(frame_of(X), type(self).__name__)
-        unused = np.zeros_like(reasons[".base"])
-        values = [reasons.get(f".why={name}", unused) for name in names]
-        matrix = np.column_stack([*values, reasons[".base"]])
+        values, others = reasons_by_column(reasons, names)
+        matrix = np.column_stack([*values, *others.values()])
         if not is_pandas(X, "DataFrame"):
             return matrix
-        return sys.modules["pandas"].DataFrame(matrix, X.index, [*X.columns, ".base"])
+        return sys.modules["pandas"].DataFrame(matrix, X.index, [*X.columns, *others])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model's file, for `kernelpipe.load`, `kp predict` and `kp explain`."""
@@ -210,8 +226,8 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def _fit_model(self, recipe: Recipe, table: Columns, name: str, target: Array) -> Model:
         values = numbers_of(column_of_array(target), "y")
         recipe.set_task("regress")
-        if np.all(np.abs(values) == 1):
-            recipe.take_signs_as_numbers()
+        if np.all(np.abs(values) == 1) or np.all(values == values[0]):
+            recipe.calibrate_as_numbers()
         model = Model.fit(str(recipe), table | {name: values}, thread_count(self.n_jobs))
         if model.labels:
             raise ValueError(f"the recipe '{self.recipe}' classifies; use Classifier")

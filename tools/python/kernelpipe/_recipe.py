@@ -81,8 +81,8 @@ class Recipe:
             elif stage.tool == "gp" and task == "class" and not stage.has("--signed"):
                 stage.default("--classify")
 
-    def take_signs_as_numbers(self) -> None:
-        """For a target of -1 and +1, which the tools take for classes even after a regression."""
+    def calibrate_as_numbers(self) -> None:
+        """For a constant target, or one of -1 and +1, which conformal would take for classes."""
         for stage in self.stages:
             if stage.tool == "conformal":
                 stage.default("--task", "regress")
