@@ -109,7 +109,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         target = target_of(y, frame.rows, type(self).__name__)
         roles = roles_of(features, sample_weight, groups, time)
         table = features | roles
-        recipe = Recipe(self._default_recipe(table) if self.recipe is None else self.recipe)
+        recipe = Recipe(self._default_recipe(table, target) if self.recipe is None else self.recipe)
         if not recipe.text_readers:
             table = with_booleans_as_numbers(table)
         name = target_name(y, table)
@@ -131,7 +131,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             self.feature_names_in_ = np.array(frame.keys, dtype=object)
         return self
 
-    def _default_recipe(self, table: Columns) -> str:
+    def _default_recipe(self, table: Columns, target: Array) -> str:
         raise NotImplementedError
 
     def _fit_model(self, recipe: Recipe, table: Columns, name: str, target: Array) -> Model:
@@ -219,14 +219,15 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     n_jobs : how many threads. None is OMP_NUM_THREADS, or else every core.
     """
 
-    def _default_recipe(self, table: Columns) -> str:
-        can_calibrate = train_row_count(table) >= FEWEST_ROWS_TO_CALIBRATE
-        return CALIBRATED_AUTO if can_calibrate and ".by_time" not in table else AUTO
+    def _default_recipe(self, table: Columns, target: Array) -> str:
+        if train_row_count(table) < FEWEST_ROWS_TO_CALIBRATE or ".by_time" in table:
+            return AUTO
+        return AUTO if np.all(target == target[0]) else CALIBRATED_AUTO
 
     def _fit_model(self, recipe: Recipe, table: Columns, name: str, target: Array) -> Model:
         values = numbers_of(column_of_array(target), "y")
         recipe.set_task("regress")
-        if np.all(np.abs(values) == 1) or np.all(values == values[0]):
+        if np.all(np.abs(values) == 1):
             recipe.calibrate_as_numbers()
         model = Model.fit(str(recipe), table | {name: values}, thread_count(self.n_jobs))
         if model.labels:
@@ -274,7 +275,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     n_jobs : how many threads. None is OMP_NUM_THREADS, or else every core.
     """
 
-    def _default_recipe(self, table: Columns) -> str:
+    def _default_recipe(self, table: Columns, target: Array) -> str:
         return f"{AUTO} --classify"
 
     def _fit_model(self, recipe: Recipe, table: Columns, name: str, target: Array) -> Model:

@@ -82,7 +82,7 @@ class Recipe:
                 stage.default("--classify")
 
     def calibrate_as_numbers(self) -> None:
-        """For a constant target, or one of -1 and +1, which conformal would take for classes."""
+        """For a target of -1 and +1, which conformal takes for classes even after a regression."""
         for stage in self.stages:
             if stage.tool == "conformal":
                 stage.default("--task", "regress")
