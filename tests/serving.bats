@@ -37,7 +37,10 @@ fit_claims() {
         # shellcheck disable=SC2086
         kp fit --target claims --save model $recipe < "$data.tsv" > /dev/null 2>&1
         { printf '\xef\xbb\xbf' && head -n 9 "$data.tsv" | sed 's/$/\r/; 4s/^/\n/' && printf 'NA\tnew\t2010-01-15\t1\tNA'; } > new.tsv
-        same_output 'is_silent kp predict --stream --load model < new.tsv' 'kp predict --load model < new.tsv'
+        { cat new.tsv && echo; } > ended.tsv
+        same_output 'is_silent kp predict --stream --threads 1 --load model < ended.tsv' 'kp predict --threads 1 --load model < ended.tsv'
+        # A line with no newline is a batch of its own, and BLAS rounds by the batch and the threads.
+        same_output 'kp predict --stream --load model < new.tsv' 'kp predict --load model < new.tsv' 1e-12
         same_output 'head -n 1 new.tsv | kp predict --stream --load model' 'kp predict --load model < new.tsv | sed -n 1p'
     done << 'END'
 value gp --kernel auto

@@ -1,5 +1,5 @@
-// The lines that are waiting are tried as one batch. A batch that fails is halved, until each bad
-// line stands alone.
+// The lines that are waiting are tried as one batch. A batch that fails is halved, until the bad
+// line stands alone, and then the batches double again.
 #include "cli/serving.h"
 
 #include "base/attempt.h"
@@ -15,10 +15,15 @@
 #include "table/tsv_read.h"
 #include "table/tsv_write.h"
 
+#include <omp.h>
+
+enum { FEWEST_LINES_FOR_THREADS = 32 }; // waking them costs more than a few predictions
+
 typedef struct {
     const Service *service;
     TsvReader reader; // which has read the header, and no more
     Table *head;      // the output's columns, with no rows
+    int threads;
     size_t bad_lines;
 } Server;
 
@@ -55,9 +60,8 @@ static void answer_request(void *context) {
 static Table *salvaged_row(const TsvReader *reader, Lines line) {
     Table *row = table_new(1);
     size_t length = 0;
-    row->bytes = memcpy(NEW(char, line.size + 1), line.bytes, line.size);
-    row->bytes[line.size] = '\n';
-    cut_line(row->bytes, row->bytes + line.size + 1, &length);
+    row->bytes = COPY(char, line.bytes, line.size);
+    cut_line(row->bytes, row->bytes + line.size, &length);
     for (size_t k = 0; k < length; k++)
         if (row->bytes[k] == '\0' || row->bytes[k] == '\r')
             row->bytes[k] = '?';
@@ -99,26 +103,37 @@ static void refuse_line(Server *server, Lines line, Failure failure) {
 }
 
 // A warning would be of a batch, which is an accident of timing. Each row has its .caution instead.
-static void answer_lines(Server *server, Lines lines) {
+static bool try_lines(const Server *server, Lines lines, Failure *failure) {
     const Listener deaf = {0}, *listener = set_listener(&deaf);
-    Failure failure;
-    const bool is_answered = attempt(answer_request, &(Request){server, lines}, &failure);
+    omp_set_num_threads(lines.count < FEWEST_LINES_FOR_THREADS ? 1 : server->threads);
+    const bool is_answered = attempt(answer_request, &(Request){server, lines}, failure);
     set_listener(listener);
-    if (is_answered)
-        return;
-    if (lines.count == 1) {
-        refuse_line(server, lines, failure);
-        return;
+    return is_answered;
+}
+
+static void answer_lines(Server *server, Lines lines) {
+    for (size_t most = lines.count; lines.count > 0;) {
+        Lines rest = lines;
+        const Lines batch = take_first_lines(&rest, most);
+        Failure failure;
+        const bool is_answered = try_lines(server, batch, &failure);
+        if (!is_answered && batch.count > 1) {
+            most = batch.count / 2;
+            continue;
+        }
+        if (!is_answered)
+            refuse_line(server, batch, failure);
+        most = is_answered ? 2 * batch.count : 1;
+        lines = rest;
     }
-    const Lines first = take_first_lines(&lines, lines.count / 2);
-    answer_lines(server, first);
-    answer_lines(server, lines);
 }
 
 // With no buffer, the reader takes nothing past the header, and the descriptor has the rest.
 static Server server_open(const Service *service, FILE *file) {
     setvbuf(file, NULL, _IONBF, 0);
-    Server server = {.service = service, .reader = tsv_open(file, tool_input_name())};
+    Server server = {.service = service,
+                     .reader = tsv_open(file, tool_input_name()),
+                     .threads = omp_get_max_threads()};
     server.reader.left = 0;
     server.head = tsv_read(&server.reader, 0);
     answer(service, server.head);

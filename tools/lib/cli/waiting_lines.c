@@ -45,7 +45,9 @@ static bool finish_line(WaitingLines *input) {
 }
 
 Lines take_first_lines(Lines *lines, size_t most) {
-    Lines first = {.bytes = lines->bytes, .lines_before = lines->lines_before};
+    Lines first = {.bytes = lines->bytes,
+                   .lines_before = lines->lines_before,
+                   .is_overlong = lines->is_overlong};
     for (const char *newline = NULL;
          first.count < most &&
          (newline = memchr(first.bytes + first.size, '\n', lines->size - first.size));
@@ -65,8 +67,11 @@ Lines take_waiting_lines(WaitingLines *input, size_t most) {
     if (!input->has_ended &&
         !memchr(input->bytes + input->start, '\n', input->end - input->start) &&
         !finish_line(input))
-        return (Lines){
-            .bytes = "", .lines_before = input->lines_before++, .count = 1, .is_overlong = true};
+        return (Lines){.bytes = "\n",
+                       .size = 1,
+                       .lines_before = input->lines_before++,
+                       .count = 1,
+                       .is_overlong = true};
     Lines waiting = {.bytes = input->bytes + input->start,
                      .size = input->end - input->start,
                      .lines_before = input->lines_before};

@@ -132,7 +132,7 @@ static size_t level_of_gaps(const Encoding *encoding) {
 }
 
 // The level of gaps has no key, so that no text is taken for it.
-size_t *encoding_levels(const Encoding *encoding, const Column *column) {
+static size_t *looked_up_levels(const Encoding *encoding, const Column *column) {
     const size_t gap = level_of_gaps(encoding), named = encoding->count - (gap != ABSENT);
     bool is_numeric = true;
     for (size_t k = 0; k < encoding->count; k++)
@@ -155,6 +155,26 @@ size_t *encoding_levels(const Encoding *encoding, const Column *column) {
     }
     lookup_free(&known);
     texts_free(keys, named);
+    return levels;
+}
+
+// A few cells that are typed as their levels are can be found in less time than a lookup takes to
+// build.
+size_t *encoding_levels(const Encoding *encoding, const Column *column) {
+    enum { FEW_CELLS = 16 };
+    const size_t n = column->table->rows;
+    if (n > FEW_CELLS)
+        return looked_up_levels(encoding, column);
+    size_t *levels = NEW(size_t, n);
+    for (size_t i = 0; i < n; i++) {
+        const char *text = CELL_TEXT(column, i);
+        while (levels[i] < encoding->count && !text_equals(text, encoding->levels[levels[i]]))
+            levels[i]++;
+        if (levels[i] == encoding->count) {
+            FREE(levels);
+            return looked_up_levels(encoding, column);
+        }
+    }
     return levels;
 }
 
