@@ -302,3 +302,8 @@ visits() {
     between "$(tail -n 1 out.tsv | cut -f 4)" 2 10
     with_row '2\t0.5\t3' | says winsorised kp gp --kernel auto > /dev/null
 }
+
+@test "a target that is one of its few-valued features, with no noise, is fitted" {
+    kp gp --kernel auto < "$FIXTURES/noiseless.tsv" > out.tsv
+    near "$(values .pred < out.tsv)" "$(values .y < out.tsv)" 0.01
+}

@@ -16,6 +16,7 @@ enum {
 };
 
 static const double FIRST_DECAY = 0.8, SECOND_DECAY = 0.95; // Adam's
+static const double LEAST_NOISE_SHARE = 1e-12;              // of the prior variance
 
 double minibatch_loss(const Parameterisation *par, const TrainRows *train, const double *theta,
                       RowList batch, double penalty_weight, double *grad_theta) {
@@ -150,6 +151,16 @@ static double next_loss(const double *theta, double *gradient, void *context) {
     return loss;
 }
 
+// The losses ignore a factor on the whole covariance. So on a target with no noise the kernel may
+// outgrow the noise's floor, until rounding makes its matrix singular.
+static void keep_noise_in_reach(AutoPrior *prior, const TrainRows *train, size_t rows) {
+    double *x = auto_prior_inputs(prior, &train->knots, train->places, rows);
+    double *variance = kernel_diagonal(&prior->kernel, x, rows, train->knots.p);
+    prior->noise = fmax(prior->noise, LEAST_NOISE_SHARE * largest(variance, rows));
+    FREE(variance);
+    FREE(x);
+}
+
 AutoPrior learn_auto_prior(const TrainRows *train, RowList pool, DescentPlan plan) {
     Descent d = {.train = train, .pool = pool, .plan = plan, .random = random_new(plan.seed)};
     d.par = parameterisation_new(train, pool, plan.style, plan.looseness);
@@ -161,7 +172,8 @@ AutoPrior learn_auto_prior(const TrainRows *train, RowList pool, DescentPlan pla
                            .adam = &adam};
     double *theta = NEW(double, search.dimension);
     minimize(next_loss, &d, search, theta);
-    const AutoPrior prior = prior_at(&d.par, theta);
+    AutoPrior prior = prior_at(&d.par, theta);
+    keep_noise_in_reach(&prior, train, min_size(train->n, plan.batch_rows));
     FREE(theta);
     FREE(d.inputs);
     FREE(d.metric);

@@ -33,26 +33,35 @@ static bool are_equal(const Data *data, size_t a, size_t b) {
     return true;
 }
 
+// Lists the first of each run of equal rows, or if they are not to be merged, every row.
+static size_t list_rows(const Data *data, const size_t *order, bool merges, size_t *listed,
+                        size_t *place) {
+    size_t count = 0;
+    for (size_t k = 0; k < data->n; k++) {
+        if (count == 0 || !merges || !are_equal(data, listed[count - 1], order[k]))
+            listed[count++] = order[k];
+        place[order[k]] = count - 1;
+    }
+    return count;
+}
+
 Data as_weighted_set(const Data *data, size_t **place) {
     *place = NULL;
     if (data->n >= (size_t)FEWEST_ROWS * COPIES_A_TRIAL || data->are_counts || data->group ||
         data->time)
         return (Data){0};
-    size_t *order = lexicographic_order(data), count = 0;
+    size_t *order = lexicographic_order(data), *listed = NEW(size_t, data->n);
     *place = NEW(size_t, data->n);
-    for (size_t k = 0; k < data->n; k++) {
-        const size_t row = order[k];
-        if (count == 0 || !are_equal(data, order[count - 1], row))
-            order[count++] = row;
-        (*place)[row] = count - 1;
-    }
+    const size_t distinct = list_rows(data, order, true, listed, *place);
     Data set = {0};
-    if (count < FEWEST_ROWS && data->n <= count * COPIES_A_TRIAL) {
-        set = data_subset(data, order, count);
-        scale_by(set.weight, 0, count);
+    if (distinct < FEWEST_ROWS) {
+        const bool merges = data->n <= distinct * COPIES_A_TRIAL;
+        set = data_subset(data, listed, list_rows(data, order, merges, listed, *place));
+        scale_by(set.weight, 0, set.n);
         for (size_t i = 0; i < data->n; i++)
             set.weight[(*place)[i]] += data->weight[i];
     }
+    FREE(listed);
     FREE(order);
     return set;
 }

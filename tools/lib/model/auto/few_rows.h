@@ -4,6 +4,6 @@
 
 #include "data/data.h"
 
-// The distinct rows, in an order that depends only on what they hold. `place` gets each of the
-// data's rows' place among them. Any other table comes back with no rows.
+// Its rows in an order that depends only on what they hold, with exact copies merged unless they
+// are many. `place` gets each of the data's rows' place among them. A larger table gives no rows.
 Data as_weighted_set(const Data *data, size_t **place);
