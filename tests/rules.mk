@@ -5,7 +5,7 @@ TESTS ?= tests
 
 # See tests/unit/heap.h.
 wrap_heap := $(foreach name,malloc calloc aligned_alloc realloc vasprintf gsl_rng_alloc nlopt_create,-Wl,--wrap=$(name))
-$(BUILD)/programs/tests/unit/attempts: private libraries += $(wrap_heap)
+$(addprefix $(BUILD)/programs/tests/unit/,attempts library): private libraries += $(wrap_heap)
 $(BUILD)/programs/tests/unit/failures: private libraries += $(wrap_heap) -Wl,--wrap=store_numbers
 
 # The MPI tests run where Open MPI is installed, on a build of their own.

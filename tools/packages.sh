@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # packages.sh missing|install GROUP...: names or installs the Debian packages that are lacking.
-# A package is known by a header, a command or a module, so that a build from other sources counts too.
+# A package is known by a header, a command, a module or a file, so that a build from other sources counts too.
 set -euo pipefail
 
 # Group, package, what it provides. Any OpenBLAS will build, but `tuned` has the one to prefer.
@@ -22,6 +22,8 @@ timing time time
 test bats bats
 test time time
 test groff-base groff
+test pkgconf pkg-config
+test locales /usr/share/i18n/locales/de_DE
 python python3-sklearn python:sklearn
 python python3-pandas python:pandas
 python python3-pytest python:pytest
@@ -62,6 +64,7 @@ is_there() {
     case $1 in
     cc) has_header "${CC:-cc}" stddef.h ;;
     clang:*) has_header clang "${1#clang:}" ;;
+    /*) [[ -e $1 ]] ;;
     python:*) has_module "${1#python:}" ;;
     *.h) has_header "${CC:-cc}" "$1" ;;
     *) type -P "$1" > /dev/null ;;

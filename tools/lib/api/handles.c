@@ -89,20 +89,27 @@ static HeldColumn *append_like(KpTable *handle, const Column *column) {
     return handle_adopt_column(handle, held);
 }
 
+static void put_numbers(double *numbers, const Column *column) {
+    for (size_t i = 0; i < column->table->rows; i++)
+        if (column->numbers)
+            numbers[i] = column->numbers[i];
+        else if (!cell_number(column, i, &numbers[i]))
+            numbers[i] = NAN;
+}
+
+static void put_texts(HeldColumn *held, size_t first, const Column *column) {
+    Table *view = column_view(column);
+    memcpy(held->texts + first, column_editable_cells(view->columns[0]),
+           view->rows * sizeof(char *));
+    held_copy_texts(held, held->texts + first, view->rows);
+    table_free(view);
+}
+
 void handle_put(KpTable *handle, size_t first, const Column *column) {
-    const size_t count = column->table->rows;
     HeldColumn *held = handle_find(handle, column->name);
     held = held ? held : append_like(handle, column);
-    if (held->numbers) {
-        double value = 0;
-        for (size_t i = 0; i < count; i++)
-            held->numbers[first + i] = column->numbers                  ? column->numbers[i]
-                                       : cell_number(column, i, &value) ? value
-                                                                        : NAN;
-        return;
-    }
-    Table *view = column_view(column);
-    memcpy(held->texts + first, column_editable_cells(view->columns[0]), count * sizeof(char *));
-    held_copy_texts(held, held->texts + first, count);
-    table_free(view);
+    if (held->numbers)
+        put_numbers(held->numbers + first, column);
+    if (held->texts)
+        put_texts(held, first, column);
 }

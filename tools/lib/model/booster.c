@@ -33,8 +33,26 @@ static void free_matrix(void *matrix) {
     XGDMatrixFree(matrix);
 }
 
-static void create_booster(Trees *model, DMatrixHandle *train) {
+static void restore_config(void *config) {
+    XGBSetGlobalConfig(config);
+}
+
+// Each thread has a verbosity of its own, which a host program may be using too. Returns the
+// configuration that it had.
+static char *silence(void) {
+    const char *config = NULL;
+    check(XGBGetGlobalConfig(&config));
+    char *before = track(text_copy(config), restore_config);
     check(XGBSetGlobalConfig("{\"verbosity\": 0}"));
+    return before;
+}
+
+static void end_silence(char *before) {
+    release(before, restore_config);
+    FREE(before);
+}
+
+static void create_booster(Trees *model, DMatrixHandle *train) {
     check(XGBoosterCreate(train, train ? 1 : 0, &model->booster));
     track(model->booster, free_booster);
     set(model, "nthread", omp_get_max_threads());
@@ -169,6 +187,7 @@ static void scale_target(Trees *model, const Data *data) {
 }
 
 static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
+    char *config = silence();
     DMatrixHandle train = features_of(model, data->x, data->n);
     set_targets(model, data, train);
     create_booster(model, &train);
@@ -179,6 +198,7 @@ static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
         check(XGBoosterUpdateOneIter(model->booster, (int)round, train));
     }
     release(train, free_matrix);
+    end_silence(config);
 }
 
 // A count over its mean under one common rate, weighted by that mean to the power 2 − p, has the
@@ -227,6 +247,7 @@ void trees_fit(Trees *model, const Data *data, const TreeSettings *settings) {
 // A margin per row, or per row and class.
 static double *margins(const Trees *model, const double *x, size_t rows, size_t rounds) {
     const size_t size = rows * score_count(model->classes);
+    char *config = silence();
     DMatrixHandle matrix = features_of(model, x, rows);
     char *request = text_format("{\"type\": 1, \"training\": false, \"iteration_begin\": 0, "
                                 "\"iteration_end\": %zu, \"strict_shape\": true}",
@@ -243,6 +264,7 @@ static double *margins(const Trees *model, const double *x, size_t rows, size_t 
         margin[i] = found[i];
     FREE(request);
     release(matrix, free_matrix);
+    end_silence(config);
     return margin;
 }
 
@@ -306,15 +328,20 @@ static void unlist_base_score(char *json) {
 char *trees_export(const Trees *model) {
     bst_ulong length = 0;
     const char *buffer = NULL;
+    char *config = silence();
     check(XGBoosterSaveModelToBuffer(model->booster, "{\"format\": \"json\"}", &length, &buffer));
-    return memcpy(NEW(char, length + 1), buffer, length);
+    char *json = memcpy(NEW(char, length + 1), buffer, length);
+    end_silence(config);
+    return json;
 }
 
 void trees_import(Trees *model, const char *json) {
     char *portable = text_copy(json);
     unlist_base_score(portable);
+    char *config = silence();
     create_booster(model, NULL);
     check(XGBoosterLoadModelFromBuffer(model->booster, portable, strlen(portable)));
+    end_silence(config);
     FREE(portable);
 }
 

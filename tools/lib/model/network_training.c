@@ -210,8 +210,10 @@ float *train_network(const NetworkTraining *training) {
     for (size_t check = 0; check < min_size(CHECKS, 2 * best_check + LEAST_PATIENCE);) {
         check = min_size(check + 1 + check / CHECKS_AT_EACH, CHECKS);
         progress("training networks", (double)check / CHECKS);
-        while (s.step < check * s.steps / CHECKS)
+        while (s.step < check * s.steps / CHECKS) {
+            stop_if_asked();
             take_step(&s);
+        }
         const double loss = held_out_loss(training, s.running_mean);
         if (loss < least_loss) {
             least_loss = loss;

@@ -175,6 +175,7 @@ static Status run_rounds(Solver *solver, Precision precision, double tolerance) 
                      before = objective_of(solver);
         if (!(gap_of(s) > goal))
             return SUCCESS;
+        stop_if_asked();
         if (precision != FLOAT32_STEPS)
             progress("solving the dual", log(first_gap / gap_of(s)) / log(first_gap / tolerance));
         const Status status = run_round(solver, &s, precision, goal);

@@ -1,6 +1,7 @@
 #include "solve/momentum.h"
 
 #include "base/memory.h"
+#include "base/message.h"
 
 #include <string.h>
 
@@ -74,6 +75,7 @@ void step_with_momentum(Dual *dual, Stepper stepper) {
         return;
     const Iterate last = {COPY(double, dual->beta, n), COPY(double, dual->residual, n)};
     for (size_t streak = FIRST_STREAK; stepper.step(stepper.context, inner_steps);) {
+        stop_if_asked();
         const bool gains = decrease_since(dual, last) > 0;
         if (!gains && streak > 0)
             return_to(last, dual);
