@@ -1,6 +1,6 @@
 // The entry point that gives each row's reasons.
 #include "api/call.h"
-#include "api/model.h"
+#include "api/handles.h"
 #include "base/memory.h"
 #include "explain/reasons.h"
 
@@ -12,16 +12,15 @@ typedef struct {
 
 // Each row takes hundreds of predictions, so it pays to load a copy that leaves out the sd.
 static Predictor lean_copy(const KpModel *model) {
-    char *text = model_text(model);
     Predictor lean;
     require_success(
-        predictor_adopt_file(model_file_of_text(text, "the model"), FOR_PREDICTIONS, &lean));
-    FREE(text);
+        predictor_adopt_file(model_file_of_text(model->text, "the model"), FOR_PREDICTIONS, &lean));
     return lean;
 }
 
 static void explain(void *context) {
     const Request *call = context;
+    require_argument(call->model, "model");
     require_argument(call->reasons, "reasons");
     require_rows(call->rows, "rows");
     Predictor predictor = lean_copy(call->model);

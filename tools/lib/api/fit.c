@@ -73,6 +73,9 @@ static void fit(void *context) {
     call_use_threads(common.threads);
     KpModel *model = NEW(KpModel, 1);
     model->predictor = predictor_adopt_chain(fit_to_handle(&recipe, call->train), FOR_ALL_COLUMNS);
+    TextStream *stream = text_stream_open();
+    chain_save(&model->predictor.chain, stream->file);
+    model->text = text_stream_close(stream);
     recipe_free(&recipe);
     options_free(&options);
     texts_free(words, count);

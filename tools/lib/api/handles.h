@@ -20,6 +20,9 @@ struct KpTable {
 
 struct KpModel {
     Predictor predictor; // for all columns
+    // The text of its file. To save a stage is to write its fields back, which threads could not do
+    // at once, so it is done only as the model is fitted.
+    char *text;
 };
 
 // The rest is for use within api_call (call.h).

@@ -1,16 +1,9 @@
 // The entry points that save, load and describe a model.
-#include "api/model.h"
 #include "api/call.h"
+#include "api/handles.h"
 #include "api/whole_file.h"
 #include "base/memory.h"
 #include "base/text.h"
-
-char *model_text(const KpModel *model) {
-    require_argument(model, "model");
-    TextStream *stream = text_stream_open();
-    chain_save(&model->predictor.chain, stream->file);
-    return text_stream_close(stream);
-}
 
 typedef struct {
     const KpModel *model;
@@ -21,9 +14,8 @@ typedef struct {
 static void save_to_file(void *context) {
     const Saving *call = context;
     require_argument(call->path, "path");
-    char *text = model_text(call->model);
-    write_whole_file(call->path, text);
-    FREE(text);
+    require_argument(call->model, "model");
+    write_whole_file(call->path, call->model->text);
 }
 
 KpStatus kp_model_save(const KpModel *model, const char *path) {
@@ -33,7 +25,8 @@ KpStatus kp_model_save(const KpModel *model, const char *path) {
 static void save_to_text(void *context) {
     const Saving *call = context;
     require_argument(call->text, "text");
-    *call->text = model_text(call->model);
+    require_argument(call->model, "model");
+    *call->text = text_copy(call->model->text);
 }
 
 KpStatus kp_model_to_text(const KpModel *model, char **text) {
@@ -51,13 +44,20 @@ typedef struct {
     KpModel **model;
 } Loading;
 
+static char *text_of_file(const char *path) {
+    TextStream *stream = text_stream_open();
+    model_file_append(stream->file, path);
+    return text_stream_close(stream);
+}
+
 static void load(void *context) {
     const Loading *call = context;
     require_argument(call->source, call->is_path ? "path" : "text");
     require_argument(call->model, "model");
-    const ModelFile file = call->is_path ? model_file_read(call->source)
-                                         : model_file_of_text(call->source, "the text");
     KpModel *model = NEW(KpModel, 1);
+    model->text = call->is_path ? text_of_file(call->source) : text_copy(call->source);
+    const ModelFile file =
+        model_file_of_text(model->text, call->is_path ? call->source : "the text");
     require_success(predictor_adopt_file(file, FOR_ALL_COLUMNS, &model->predictor));
     *call->model = model;
 }
@@ -73,8 +73,10 @@ KpStatus kp_model_from_text(const char *text, KpModel **model) {
 }
 
 void kp_model_free(KpModel *model) {
-    if (model)
-        predictor_free(&model->predictor);
+    if (!model)
+        return;
+    predictor_free(&model->predictor);
+    FREE(model->text);
     FREE(model);
 }
 
