@@ -92,7 +92,7 @@ Data data_subset(const Data *data, const size_t *rows, size_t count) {
                   .power = data->power,
                   .group = codes_of_rows(data->group, rows, count),
                   .time = codes_of_rows(data->time, rows, count),
-                  .offset = data->offset ? gather(data->offset, 1, rows, count) : NULL};
+                  .offset = gather(data->offset, 1, rows, count)};
 }
 
 void data_free(Data *data) {

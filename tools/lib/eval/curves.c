@@ -37,7 +37,7 @@ static Curve quantile_bins(const Scored *s, const double *predicted) {
     Curve curve = curve_new(NAMES, BIN_COLUMNS, s->bins);
     size_t *order = sort_order(predicted, s->n);
     double *sorted = gather(predicted, 1, order, s->n), *observed = gather(s->y, 1, order, s->n);
-    double *weight = s->weight ? gather(s->weight, 1, order, s->n) : NULL;
+    double *weight = gather(s->weight, 1, order, s->n);
     for (size_t k = 0; s->classes && k < s->n; k++)
         observed[k] = observed[k] > 0;
     size_t *ends = bin_ends(s, order, sorted);

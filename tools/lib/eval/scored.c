@@ -41,29 +41,25 @@ void scored_mark(const Scored *scored, size_t i, const double *prob, size_t widt
     marks[MARK_TOP_TWO] = in_top_two(prob, width, actual);
 }
 
-static double *gather_any(const double *values, size_t width, const size_t *rows, size_t count) {
-    return values ? gather(values, width, rows, count) : NULL;
-}
-
 Scored scored_subset(const Scored *scored, const size_t *rows, size_t count) {
     Scored part = *scored;
     part.n = count;
     part.y = gather(scored->y, 1, rows, count);
     part.pred = gather(scored->pred, 1, rows, count);
-    part.prob = gather_any(scored->prob, 1, rows, count);
-    part.sd = gather_any(scored->sd, 1, rows, count);
-    part.decided = gather_any(scored->decided, 1, rows, count);
-    part.covered = gather_any(scored->covered, 1, rows, count);
-    part.size = gather_any(scored->size, 1, rows, count);
-    part.marks = gather_any(scored->marks, MARKS, rows, count);
-    part.weight = gather_any(scored->weight, 1, rows, count);
-    part.quantiles = gather_any(scored->quantiles, scored->level_count, rows, count);
-    part.mean = gather_any(scored->mean, 1, rows, count);
-    part.pinball = gather_any(scored->pinball, 1, rows, count);
-    part.crps = gather_any(scored->crps, 1, rows, count);
-    part.cost = gather_any(scored->cost, 1, rows, count);
-    part.group = scored->group ? gather_counts(scored->group, rows, count) : NULL;
-    part.time = scored->time ? gather_counts(scored->time, rows, count) : NULL;
+    part.prob = gather(scored->prob, 1, rows, count);
+    part.sd = gather(scored->sd, 1, rows, count);
+    part.decided = gather(scored->decided, 1, rows, count);
+    part.covered = gather(scored->covered, 1, rows, count);
+    part.size = gather(scored->size, 1, rows, count);
+    part.marks = gather(scored->marks, MARKS, rows, count);
+    part.weight = gather(scored->weight, 1, rows, count);
+    part.quantiles = gather(scored->quantiles, scored->level_count, rows, count);
+    part.mean = gather(scored->mean, 1, rows, count);
+    part.pinball = gather(scored->pinball, 1, rows, count);
+    part.crps = gather(scored->crps, 1, rows, count);
+    part.cost = gather(scored->cost, 1, rows, count);
+    part.group = gather_counts(scored->group, rows, count);
+    part.time = gather_counts(scored->time, rows, count);
     return part;
 }
 

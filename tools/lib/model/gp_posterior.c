@@ -44,7 +44,7 @@ static TrainingSet training_set_for(const Gp *gp, const Data *data, const Condit
         .origin = how->origin ? COPY(double, how->origin, p) : NULL,
         .noise = prior->noise / variance_unit(gp),
         .weight = filled(n, 1),
-        .group = data->group ? gather_counts(data->group, how->order, n) : NULL,
+        .group = gather_counts(data->group, how->order, n),
         .group_variance = prior->nuisance.of[GROUP_VARIANCE] / variance_unit(gp)};
     for (size_t i = 0; train.origin && i < n; i++)
         add_multiple(train.x + i * p, -1, train.origin, p);
@@ -53,7 +53,7 @@ static TrainingSet training_set_for(const Gp *gp, const Data *data, const Condit
 
 static Status condition_by_laplace(Gp *gp, const Data *data, const size_t *order) {
     double *y = gather(data->y, 1, order, data->n);
-    double *offset = data->offset ? gather(data->offset, 1, order, data->n) : NULL;
+    double *offset = gather(data->offset, 1, order, data->n);
     const Observations observations = {.likelihood = gp->likelihood,
                                        .y = y,
                                        .offset = offset,

@@ -20,7 +20,7 @@ static TrainingSet training_set_of(const AutoPrior *prior, const TrainRows *trai
                              .y = gather(train->y, train->outputs, rows, n),
                              .noise = prior->noise,
                              .weight = gather(train->weight, 1, rows, n),
-                             .group = train->group ? gather_counts(train->group, rows, n) : NULL,
+                             .group = gather_counts(train->group, rows, n),
                              .group_variance = prior->group_variance};
     FREE(places);
     FREE(rows);

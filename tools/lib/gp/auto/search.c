@@ -33,8 +33,7 @@ double minibatch_loss(const Parameterisation *par, const TrainRows *train, const
                          .y = halved.y,
                          .noise = prior.noise,
                          .weight = halved.weight,
-                         .group =
-                             train->cluster ? gather_counts(train->cluster, halved.rows, n) : NULL,
+                         .group = gather_counts(train->cluster, halved.rows, n),
                          .group_variance = prior.group_variance};
     const Link link = {.classes = train->classes, .base = train->base, .theta = theta + par->size};
     CovarianceGradient gradient = {.by_kernel = NEW(double, prior.kernel.parameter_count),
