@@ -114,3 +114,8 @@ miss() {
     kp synth friedman --rows 5 --features 5 --seed 1 > new.tsv
     same_output 'kp gp --load weighed < new.tsv | pick .pred .sd' 'kp gp --load copied < new.tsv | pick .pred .sd'
 }
+
+@test "leaving groups out warns of copies in other groups" {
+    kp synth friedman --rows 30 --features 5 | edit 'NR == 1 { print $0, ".by_group"; next } { print $0, NR % 6; print $0, 6 + NR % 6 }' |
+        says 'copies of a row in another fold' kp gp --kernel auto --cv loo > /dev/null
+}

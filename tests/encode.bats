@@ -98,3 +98,11 @@ load helpers
     kp encode < in.tsv | kp linear > out.tsv
     equal "$(values ..class < out.tsv) $(values ..pred < out.tsv)" "$(values class < in.tsv) $(values pred < in.tsv)"
 }
+
+@test "ids that are too long for a double stay apart, as levels and as groups" {
+    table 'id .y' '1541815603606036480 0' '1541815603606036481 1' '1541815603606036482 2' '1541815603606036480 0' > in.tsv
+    kp encode --categorical id --save model < in.tsv > out.tsv
+    equal "$(cut -f 1-3 out.tsv | tail -n +2 | xargs)" '1 0 0 0 1 0 0 0 1 1 0 0'
+    kp encode --load model < in.tsv | cmp - out.tsv
+    equal "$(kp split --group id --test 0.3 --folds 2 < in.tsv | keep .set train | values id | tr ' ' '\n' | sort -u | wc -l)" 2
+}

@@ -225,3 +225,34 @@ def test_pandas_is_optional():
         print(*kernelpipe.Classifier("encode then linear").fit(X, [1, 2, 1, 2]).predict(X))
     """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1 2 1 2\n"
+
+
+def test_categories_are_never_merged_as_numbers():
+    y = [0, 10, 20] * 4
+    ids = pd.DataFrame({"id": pd.Categorical([1541815603606036480 + k for k in range(3)] * 4)})
+    predicted = Regressor("encode then linear").fit(ids, y).predict(ids)
+    assert predicted == pytest.approx(y, abs=1e-6)
+    with pytest.raises(ValueError, match="'1.1' and '1.10' are the same number"):
+        Regressor().fit(pd.DataFrame({"v": pd.Categorical(["1.1", "1.10", "1.2"] * 4)}), y)
+
+
+def test_long_ids_are_groups_as_short_ones_are(rng):
+    X, y, groups = rng.normal(size=(200, 1)), rng.normal(size=200), np.arange(200) // 4 + 10
+    model = Regressor("linear --cv 3 then conformal")
+    short = model.fit(X, y, groups=groups).predict_interval(X)
+    long = model.fit(X, y, groups=groups + 1541815603606036400).predict_interval(X)
+    assert np.array_equal(short, long)
+
+
+def test_a_logarithm_must_be_undone():
+    with pytest.raises(ValueError, match="transform --undo"):
+        Regressor("transform then linear").fit([[1], [2], [3]], [1, 2, 3])
+
+
+def test_intervals_of_counts_are_nested(rng):
+    X = rng.uniform(0, 2, size=(150, 1))
+    model = Regressor().fit(X, rng.poisson(np.exp(X[:, 0] - 1)))
+    ends = np.array([model.predict_interval(X, level) for level in (0.8, 0.9, 0.95)])
+    assert (np.diff(ends[:, :, 1], axis=0) >= 0).all()
+    assert (np.diff(ends[:, :, 0], axis=0) <= 0).all()
+    assert ends.min() >= 0

@@ -132,8 +132,10 @@ bool warn_of_weight_scale(const Diagnostics *train) {
 
 bool warn_of_copies_in_folds(const Diagnostics *train, const Folds *folds) {
     size_t *original = originals_of(train->data), leaked = 0;
+    const size_t *group = train->data->group,
+                 *fold = leaves_one_out(folds) && group ? group : folds->of_row;
     for (size_t i = 0; i < train->data->n; i++)
-        leaked += folds->of_row[i] != folds->of_row[original[i]];
+        leaked += fold[i] != fold[original[i]];
     FREE(original);
     if (leaked > 0)
         warn_with(GROUP_THE_COPIES,

@@ -6,6 +6,7 @@
 #include "data/data.h"
 #include "table/cells.h"
 #include "table/dates.h"
+#include "table/levels.h"
 #include "table/lookup.h"
 
 #include <math.h>
@@ -107,7 +108,7 @@ static void apply_quantities(const Encoding *encoding, const Column *column, con
 // A numeric level is known by its value, so that 2 and 2.0 are one.
 static const char *level_key(const char *text, bool is_numeric, char buffer[NUMBER_TEXT]) {
     double value = 0;
-    if (!is_numeric || !number_parse(text, &value))
+    if (!is_numeric || !label_number(text, &value))
         return text;
     number_print(value, buffer);
     return buffer;
@@ -136,7 +137,7 @@ static size_t *looked_up_levels(const Encoding *encoding, const Column *column) 
     const size_t gap = level_of_gaps(encoding), named = encoding->count - (gap != ABSENT);
     bool is_numeric = true;
     for (size_t k = 0; k < encoding->count; k++)
-        is_numeric = is_numeric && (k == gap || is_number(encoding->levels[k]));
+        is_numeric = is_numeric && (k == gap || label_number(encoding->levels[k], &(double){0}));
     char **keys = NEW(char *, named), buffer[NUMBER_TEXT];
     for (size_t k = 0; k < named; k++)
         keys[k] = text_copy(level_key(encoding->levels[k + (k >= gap)], is_numeric, buffer));

@@ -16,6 +16,13 @@ static int compare_labels(const void *left, const void *right) {
     return a->value < b->value ? -1 : a->value > b->value ? 1 : strcmp(a->text, b->text);
 }
 
+bool label_number(const char *text, double *value) {
+    const double exact_up_to = 0x1p53;
+    const char *digits = text + strspn(text, "+-");
+    return number_parse(text, value) &&
+           (fabs(*value) < exact_up_to || digits[strspn(digits, DIGITS)]);
+}
+
 LevelFinder level_finder_new(size_t cells) {
     return (LevelFinder){.code = NEW(size_t, cells)};
 }
@@ -32,7 +39,7 @@ Levels level_finder_close(LevelFinder *finder) {
     Levels levels = {.code = finder->code};
     bool is_numeric = true;
     for (size_t k = 0; k < seen.count; k++)
-        is_numeric = is_numeric && is_number(seen.words[k]);
+        is_numeric = is_numeric && label_number(seen.words[k], &(double){0});
     Label *labels = NEW(Label, seen.count);
     for (size_t k = 0; k < seen.count; k++) {
         labels[k] = (Label){.text = (char *)seen.words[k], .found = k};
@@ -93,7 +100,7 @@ double *level_counts(const Levels *levels, size_t cells) {
 
 bool labels_match(const char *a, const char *b) {
     double x = 0, y = 0;
-    return text_equals(a, b) || (number_parse(a, &x) && number_parse(b, &y) && x == y);
+    return text_equals(a, b) || (label_number(a, &x) && label_number(b, &y) && x == y);
 }
 
 size_t find_label(const char *label, char *const *labels, size_t count) {

@@ -15,6 +15,10 @@ typedef struct {
     size_t *code; // each cell's level, or ABSENT where it is missing
 } Levels;
 
+// Whether a label is known by its value. A long id is not, since a double would lose its last
+// digits.
+bool label_number(const char *text, double *value);
+
 // Takes the cells one by one.
 typedef struct {
     Dictionary seen;

@@ -227,6 +227,7 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def _fit_model(self, recipe: Recipe, table: Columns, name: str, target: Array) -> Model:
         values = numbers_of(column_of_array(target), "y")
         recipe.set_task("regress")
+        recipe.require_own_scale()
         if np.all(np.abs(values) == 1):
             recipe.calibrate_as_numbers()
         model = Model.fit(str(recipe), table | {name: values}, thread_count(self.n_jobs))

@@ -81,6 +81,13 @@ class Recipe:
             elif stage.tool == "gp" and task == "class" and not stage.has("--signed"):
                 stage.default("--classify")
 
+    def require_own_scale(self) -> None:
+        transforms = [stage for stage in self.stages if stage.tool == "transform"]
+        if transforms and not transforms[-1].has("--undo"):
+            raise ValueError(
+                "the recipe would predict the logarithm of y; end it with 'then transform --undo'"
+            )
+
     def calibrate_as_numbers(self) -> None:
         """For a target of -1 and +1, which conformal takes for classes even after a regression."""
         for stage in self.stages:

@@ -8,6 +8,7 @@ from ._columns import (
     Column,
     Columns,
     Data,
+    Kind,
     Levels,
     array_of,
     column_of,
@@ -23,10 +24,27 @@ from ._recipe import WEIGHTS
 ROLES = {".set", ".fold", ".by_group", ".by_time", WEIGHTS}
 
 
+def require_distinct(name: str, levels: list[str]) -> None:
+    """The tools know a level by its value if all are numbers, unless it is a long id."""
+    try:
+        values = [float(text) if len(text) <= 15 else text for text in levels]
+    except ValueError:
+        return
+    if len(set(values)) < len(values):
+        twins = [text for text, v in zip(levels, values, strict=True) if values.count(v) > 1]
+        raise ValueError(
+            f"column '{name}': the categories '{twins[0]}' and '{twins[1]}' are the same number, "
+            "and would be merged; put a letter before each"
+        )
+
+
 def train_features(frame: Frame) -> Columns:
     if frame.rows == 1:
         raise ValueError("X has only 1 sample, which is too few to fit")
     columns = frame.columns(frame.names, needed=frame.names)
+    for name, column in columns.items():
+        if isinstance(column, Levels) and column.kind is Kind.CATEGORY:
+            require_distinct(name, column.texts)
     dotted = [name for name in columns if name.startswith(".") and name not in ROLES]
     if dotted:
         warn(
@@ -68,6 +86,14 @@ def role_column(values: Data, argument: str, features: Columns) -> Column:
     return column
 
 
+def as_names(column: Column) -> Column:
+    """Whole numbers become text, as a float would merge long ids."""
+    if isinstance(column, Levels) or column.dtype.kind not in "iu":
+        return column
+    ids, codes = np.unique(column, return_inverse=True)
+    return Levels(codes, [str(number) for number in ids], Kind.CATEGORY)
+
+
 def roles_of(features: Columns, sample_weight: Data, groups: Data, time: Data) -> Columns:
     roles: Columns = {}
     if isinstance(sample_weight, str | int | float):
@@ -78,7 +104,7 @@ def roles_of(features: Columns, sample_weight: Data, groups: Data, time: Data) -
             raise ValueError("every sample_weight is zero")
         roles[WEIGHTS] = weights
     if groups is not None:
-        roles[".by_group"] = role_column(groups, "groups", features)
+        roles[".by_group"] = as_names(role_column(groups, "groups", features))
     if time is not None:
         roles[".by_time"] = times_of(role_column(time, "time", features))
     return roles

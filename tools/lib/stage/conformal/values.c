@@ -91,7 +91,8 @@ Residuals residuals_of(const Conformal *conformal, int measure, const Table *tab
 }
 
 // Amounts are, and counts that vary by far more than Poisson's. Any other value is if the learner
-// says so. Without skew, one bound for both sides makes better use of the rows.
+// says so, or could have and the interval is to agree with quantiles. Without skew, one bound for
+// both sides makes better use of the rows.
 static bool is_skewed(const Conformal *conformal, const Residuals *rows) {
     double squares = 0;
     bool has_own_median = false;
@@ -100,7 +101,7 @@ static bool is_skewed(const Conformal *conformal, const Residuals *rows) {
         has_own_median |= rows->center[i] != rows->pred[i];
     }
     if (!conformal->is_of_counts)
-        return has_own_median;
+        return has_own_median || (conformal->has_median && conformal->quantiles.count > 0);
     return !conformal->are_whole || squares > OVERDISPERSED * sum(rows->pred, rows->n);
 }
 
