@@ -73,6 +73,10 @@ void hybrids_free(Hybrids *hybrids) {
     FREE(hybrids->is_own);
 }
 
+static bool mean_the_same(const char *a, const char *b) {
+    return text_equals(a, b) || (is_missing(a) && is_missing(b));
+}
+
 size_t hybrids_differences(const Hybrids *hybrids, size_t row, size_t donor, size_t *sources) {
     memset(sources, 0, hybrids->sources->count * sizeof *sources);
     for (size_t c = 0; c < hybrids->background->width; c++) {
@@ -80,7 +84,7 @@ size_t hybrids_differences(const Hybrids *hybrids, size_t row, size_t donor, siz
                      *other = hybrids->background->columns[c];
         sources[hybrids->sources->of_feature[c]] +=
             own->numbers ? own->numbers[row] != other->numbers[donor]
-                         : !text_equals(cell(own, row), cell(other, donor));
+                         : !mean_the_same(cell(own, row), cell(other, donor));
     }
     size_t count = 0;
     for (size_t s = 0; s < hybrids->sources->count; s++)

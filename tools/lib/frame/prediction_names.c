@@ -35,7 +35,7 @@ static bool is_role(const char *text) {
     static const char *const ROLES[] = {"pred",   "cv",       "sd",       "prob",
                                         "class",  "cv_sd",    "cv_prob",  "cv_class",
                                         "cv_low", "cv_high",  "median",   "cv_median",
-                                        "mean",   "cv_mean",  PROB_ABOVE, "cv_" PROB_ABOVE,
+                                        "mean",   "cv_mean",  PROB_ABOVE, "cv_prob_above",
                                         FIT_TASK, CALIB_HALF, BASE,       NULL};
     static const char *const STARTS[] = {
         "prob=", "cv_prob=", "score=", "cv_score=", "in=", "cv_in=", "term=", "q=", "cv_q=", WHY};
@@ -141,7 +141,7 @@ static void drop_interval(Table *table) {
 
 void drop_decisions(Table *table) {
     static const char *const STARTS[] = {
-        "in=", "cv_in=", "q=", "cv_q=", PROB_ABOVE, "cv_" PROB_ABOVE, "cv_low", "cv_high"};
+        "in=", "cv_in=", "q=", "cv_q=", PROB_ABOVE, "cv_prob_above", "cv_low", "cv_high"};
     drop_interval(table);
     for (size_t k = 0; k < LENGTH(STARTS); k++)
         drop_roles(table, NULL, STARTS[k]);

@@ -19,5 +19,5 @@ extern const ModelType TREES; // of TreeSettings; its model is a Trees
 extern const ModelType STOPPED_TREES;
 
 // What the two share.
-Task trees_task(const void *settings);
+Task trees_task(const void *given);
 bool trees_review(const void *settings, const void *model, const Diagnostics *diagnostics);

@@ -119,7 +119,7 @@ static void interpolate_between_levels(const Stack *stack, Request request, Valu
     for (size_t i = 0; i < request.rows; i++) {
         if (is_between[i])
             values.mean[i] = smooth.mean[i];
-        if (is_between[i] && smooth.sd) {
+        if (is_between[i] && smooth.sd && values.sd) {
             values.sd[i] = smooth.sd[i];
             values.median[i] = smooth.median[i];
         }
