@@ -95,7 +95,7 @@ static char *open_block(Block *block, size_t *lines) {
 static ModelFile adopt_text(char *text, const char *path) {
     ModelFile file = {.text = text};
     size_t lines = 0;
-    for (char *rest = file.text;; rest += strlen(MAGIC)) {
+    for (char *rest = text;; rest += strlen(MAGIC)) {
         file.blocks = RESIZE(Block, file.blocks, file.count + 1);
         Block *block = &file.blocks[file.count++];
         *block = (Block){.fields = {.is_loading = true, .path = path, .rest = rest}};
