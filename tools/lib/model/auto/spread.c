@@ -143,26 +143,41 @@ static void fit_size(Spread *spread, const ErrorRows *e, double usual_size, doub
     FREE(scores);
 }
 
-// The trees could learn a fault of the stand-in for the stack, so only its own errors judge them.
-static void fit_median(Spread *spread, const ErrorRows *e, RowSpreads own) {
-    const Errors *errors = e->errors;
+// Returns the held-out scores of a bag that is kept, or NULL. Trees could learn a fault of the
+// stand-in for the stack, so only the stack's own errors judge them.
+static double *try_median(Spread *spread, const ErrorRows *e, size_t trees) {
     const Data *data = &e->data;
-    for (size_t i = 0; i < data->n; i++)
-        data->y[i] = errors->error[i] / (own.factor[i] * sqrt(errors->variance[i]));
     TreeSettings settings = e->settings;
     settings.fits_median = true;
     settings.rate = MEDIAN_RATE;
+    settings.trees = trees;
     double *scores = bagged_trees_fit(&spread->median, data, &e->folds, &settings),
            *gain = NEW(double, data->n);
     for (size_t i = 0; i < data->n; i++)
-        gain[i] = errors->is_held_out[i] ? fabs(data->y[i]) - fabs(data->y[i] - scores[i]) : NAN;
-    if (is_clear(e, gain))
-        for (size_t i = 0; i < data->n; i++)
-            own.shift[i] = scores[i] * own.factor[i] * sqrt(errors->variance[i]);
-    else
-        bagged_trees_free(&spread->median);
-    FREE(scores);
+        gain[i] = trees == 0 || e->errors->is_held_out[i]
+                      ? fabs(data->y[i]) - fabs(data->y[i] - scores[i])
+                      : NAN;
+    const bool is_kept = is_clear(e, gain);
     FREE(gain);
+    if (is_kept)
+        return scores;
+    bagged_trees_free(&spread->median);
+    FREE(scores);
+    return NULL;
+}
+
+// Failing trees, one median for all rows is tried. Fits to the folds of a table then agree on it,
+// as conformal needs them to.
+static void fit_median(Spread *spread, const ErrorRows *e, RowSpreads own) {
+    const Errors *errors = e->errors;
+    for (size_t i = 0; i < errors->count; i++)
+        e->data.y[i] = errors->error[i] / (own.factor[i] * sqrt(errors->variance[i]));
+    double *scores = try_median(spread, e, MOST_TREES);
+    if (!scores)
+        scores = try_median(spread, e, 0);
+    for (size_t i = 0; scores && i < errors->count; i++)
+        own.shift[i] = scores[i] * own.factor[i] * sqrt(errors->variance[i]);
+    FREE(scores);
 }
 
 RowSpreads spread_fit(Spread *spread, const TrainRows *train, const Errors *errors, size_t seed) {
