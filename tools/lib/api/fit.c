@@ -6,17 +6,13 @@
 #include "base/text.h"
 #include "pipeline/recipe.h"
 
-static bool is_flag(const char *word, const char *flag) {
-    return strncmp(word, flag, strlen(flag)) == 0 && strchr("=", word[strlen(flag)]);
-}
-
 // No value starts with two dashes, so a word that looks like one of these is one.
 static void refuse_tool_options(char *const *words, size_t count) {
     static const char *const FOR_TOOLS[] = {"--save", "--load",     "--input",   "--report",
                                             "--grid", "--describe", "--version", "--help"};
     for (size_t k = 0; k < count; k++)
         for (size_t f = 0; f < LENGTH(FOR_TOOLS); f++)
-            if (is_flag(words[k], FOR_TOOLS[f]))
+            if (word_is_option(words[k], FOR_TOOLS[f]))
                 fail_usage("%s is only for the tools, as the library's recipes read and write "
                            "nothing but the model; leave it out",
                            FOR_TOOLS[f]);

@@ -24,11 +24,9 @@ static Listener listener_for(const Step *step) {
 static void refuse_misplaced_option(const char *word, const char *tool, bool is_first) {
     static const char *const FOR_THE_WHOLE[] = {"--save", "--input", "--describe", "--version",
                                                 "--target"};
-    for (size_t k = 0; k < LENGTH(FOR_THE_WHOLE) - is_first; k++) {
-        const size_t length = strlen(FOR_THE_WHOLE[k]);
-        if (strncmp(word, FOR_THE_WHOLE[k], length) == 0 && strchr("=", word[length]))
+    for (size_t k = 0; k < LENGTH(FOR_THE_WHOLE) - is_first; k++)
+        if (word_is_option(word, FOR_THE_WHOLE[k]))
             fail_usage("%s goes before the first stage, not after %s", FOR_THE_WHOLE[k], tool);
-    }
 }
 
 static Step *parse_step(char *const *words, size_t count, bool is_first) {

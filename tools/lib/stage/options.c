@@ -80,6 +80,11 @@ static void parse_choice(const Setting *setting, const char *text) {
         fail_usage("%s: '%.80s' is not one of %s", option->name, text, option_choices(option));
 }
 
+bool word_is_option(const char *word, const char *name) {
+    const size_t length = strlen(name);
+    return strncmp(word, name, length) == 0 && strchr("=", word[length]);
+}
+
 bool is_in_range(Range range, double value) {
     return (range.open_low ? value > range.low : value >= range.low) &&
            (range.open_high ? value < range.high : value <= range.high);

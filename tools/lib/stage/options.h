@@ -95,5 +95,6 @@ static inline void *field_of(const Setting *setting) {
     return (char *)setting->settings + setting->option->into.offset;
 }
 
+bool word_is_option(const char *word, const char *name); // alone, or followed by = and a value
 bool is_in_range(Range range, double value);
 char *option_choices(const Option *option); // joined by bars

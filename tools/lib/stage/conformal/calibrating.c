@@ -16,7 +16,7 @@ typedef struct {
     Conformal *conformal;
     HeldOut held;
     double *score;      // of each held-out row
-    size_t *class;      // likewise, for classes
+    size_t *label;      // likewise, for classes
     Residuals held_out; // likewise, for values
     HeldOut shaping;    // if distributions are wanted
     Residuals shaped;   // of those rows
@@ -206,8 +206,8 @@ static void calibrate_strata(const Calibration *c, const Levels *levels, const s
 static void calibrate_classes(const Calibration *c, Report *report) {
     const Names *names = &c->conformal->names;
     for (size_t k = 0; k < c->held.count; k++)
-        c->class[k] = min_size(c->class[k], names -> classes);
-    calibrate_strata(c, &(Levels){names->classes, names->labels, c->class}, NULL, report);
+        c->label[k] = min_size(c->label[k], names->classes);
+    calibrate_strata(c, &(Levels){names->classes, names->labels, c->label}, NULL, report);
 }
 
 static void calibrate_groups(const Calibration *c, const Table *table, Report *report) {
@@ -243,8 +243,10 @@ static void score_values(Calibration *c, const Table *table) {
     if (!wants_distributions(conformal))
         return;
     const int measure = distribution_measure(conformal);
-    residuals_free(&c->held_out);
-    c->held_out = residuals_of(conformal, measure, table, &c->held);
+    if (measure != conformal->measure) {
+        residuals_free(&c->held_out);
+        c->held_out = residuals_of(conformal, measure, table, &c->held);
+    }
     c->shaping = shaping_rows(conformal, table);
     c->shaped = residuals_of(conformal, measure, table, &c->shaping);
 }
@@ -256,7 +258,7 @@ static void score_classes(Calibration *c, const Table *table, int kind) {
                                    ? two_class_scores(c->conformal, table, &c->held)
                                    : many_class_scores(c->conformal, table, &c->held);
     c->score = scores.score;
-    c->class = scores.class;
+    c->label = scores.class;
 }
 
 static Source source_for(const Table *table) {
@@ -284,7 +286,7 @@ void calibrate_conformal(Conformal *conformal, const Table *table, int task, Rep
     else if (conformal->by)
         calibrate_groups(&c, table, report);
     FREE(c.score);
-    FREE(c.class);
+    FREE(c.label);
     residuals_free(&c.held_out);
     residuals_free(&c.shaped);
     held_out_free(&c.shaping);
