@@ -51,10 +51,10 @@ mutable_globals() {
         sub(/ +$/, "", $1); sub(/\.o:/, ".o: ", $1); print $1 }' | symbols_by_module
 }
 
-@test "below cli, only the catcher, the listener and the instruction set are global" {
+@test "below cli, only the catcher, the listener, the present loop and the instruction set are global" {
     unsanitized
     list_objects_below_cli
-    equal "$(mutable_globals "${objects[@]}")" 'attempt:innermost message:default_listener message:this_thread simd:level'
+    equal "$(mutable_globals "${objects[@]}")" 'attempt:innermost jobs:own_pieces message:default_listener message:this_thread simd:level team:innermost'
     echo 'int next(void) { static int count; return ++count; } const char *name = "x"; const char *const NAMES[] = {"y"};
         _Thread_local int own;' > bad.c
     cc -c bad.c
@@ -86,7 +86,7 @@ PROCESS_WIDE+='|GOMP_critical_.*|(omp|openblas)_set_.*|gsl_set_error_handler.*|s
 @test "no OpenMP region but that of parallel_for can allocate, free, fail or warn" {
     unsanitized
     list_objects_below_cli
-    equal "$(objdump -drt --no-show-raw-insn "${objects[@]}" | awk -f "$ROOT/tests/regions.awk" | grep -v '/jobs\.o')" ''
+    equal "$(objdump -drt --no-show-raw-insn "${objects[@]}" | awk -f "$ROOT/tests/regions.awk" | grep -v '/team\.o')" ''
     printf '%s\n' '#include "base/memory.h"' 'static double *row(size_t n) { return filled(n, 1); }' \
         'void fill(double **rows, size_t n) {' '#pragma omp parallel for' 'for (size_t i = 0; i < n; i++) rows[i] = row(n); }' > bad.c
     cc -fopenmp -I "$ROOT/tools/lib" -c bad.c

@@ -1,12 +1,14 @@
 #include "gp/exact.h"
 
+#include "base/jobs.h"
+#include "base/team.h"
 #include "numeric/array.h"
 #include "solve/leave_out.h"
 
 #include <string.h>
 
 enum {
-    BATCH = 1536,            // rows whose variances are found together
+    BATCH = 384,             // rows whose variances are found together
     LARGEST_INVERTED = 4000, // up to here dtrmm is enough faster than dtrsm to repay an inverse
 };
 
@@ -18,7 +20,7 @@ Exact exact_new(size_t rows, size_t outputs) {
 }
 
 double exact_bytes(size_t rows) {
-    return bytes_for(rows, rows + BATCH);
+    return bytes_for(rows, rows + BATCH * team_size());
 }
 
 void exact_free(Exact *exact) {
@@ -133,27 +135,38 @@ Expansion exact_mean(const TrainingSet *train, const Exact *exact, double *bias)
                        .bias = bias};
 }
 
+typedef struct {
+    const Exact *exact;
+    Points points;
+    double *z, *variance; // the new rows, and at first their prior variances
+    size_t rows;
+} Variances;
+
+static void explain_variances(void *context, size_t first, size_t end) {
+    const Variances *v = context;
+    progress("predictive variances", (double)first / (double)v->rows);
+    const Matrix k = matrix_uncleared(v->points.count, end - first);
+    kernel_matrix(&v->points, v->z + first * v->points.dim, k);
+    (v->exact->is_inverted ? multiply_triangular : solve_left)(v->exact->factor, k);
+    for (size_t c = 0; c < k.columns; c++) {
+        const double left =
+            v->variance[first + c] - blas_dot(entry(k, 0, c), entry(k, 0, c), k.rows);
+        v->variance[first + c] = left < 0 ? 0 : left; // an overflow stays NaN
+    }
+    matrix_free(k);
+}
+
 static double *variances(const TrainingSet *train, const Exact *exact, const double *x,
                          size_t rows) {
-    double *z = about_origin(train, x, rows);
-    double *variance = kernel_diagonal(&train->kernel, z, rows, train->p);
-    Points points = training_set_points(train);
-    const Matrix buffer = matrix_new(train->n, min_size(BATCH, rows));
-    for (size_t first = 0; first < rows; first += BATCH) {
-        progress("predictive variances", (double)first / (double)rows);
-        const Matrix k = submatrix(buffer, 0, 0, train->n, min_size(BATCH, rows - first));
-        kernel_matrix(&points, z + first * train->p, k);
-        (exact->is_inverted ? multiply_triangular : solve_left)(exact->factor, k);
-#pragma omp parallel for
-        for (size_t c = 0; c < k.columns; c++) {
-            const double left = variance[first + c] - dot(entry(k, 0, c), entry(k, 0, c), k.rows);
-            variance[first + c] = left < 0 ? 0 : left; // an overflow stays NaN
-        }
-    }
-    points_free(&points);
-    matrix_free(buffer);
-    FREE(z);
-    return variance;
+    Variances v = {.exact = exact,
+                   .points = training_set_points(train),
+                   .z = about_origin(train, x, rows),
+                   .rows = rows};
+    v.variance = kernel_diagonal(&train->kernel, v.z, rows, train->p);
+    parallel_ranges(explain_variances, &v, rows, BATCH);
+    points_free(&v.points);
+    FREE(v.z);
+    return v.variance;
 }
 
 Predictive exact_predict(const TrainingSet *train, const Exact *exact, const double *x, size_t rows,

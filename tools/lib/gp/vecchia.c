@@ -16,7 +16,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { BATCH = 1024, ROWS_A_JOB = 16, ROWS_A_BLOCK = 32 };
+enum { BATCH = 256, ROWS_A_JOB = 16, ROWS_A_BLOCK = 32, MOST_SHARES = 16 };
 
 static const double LEAST_PIVOT = 1e-8;  // of an inducing point, against the greatest variance
 static const double MOST_LEVERAGE = 0.9; // which the approximation can overshoot
@@ -273,9 +273,15 @@ static void condition_on_neighbors(Batch *batch) {
     parallel_for(condition_some_rows, batch, (count + ROWS_A_JOB - 1) / ROWS_A_JOB, true);
 }
 
-// Adds some train rows' terms to β's precision and to the right side of its equations.
-static void add_to_regression(const Vecchia *v, const size_t *rows, size_t count) {
-    const size_t outputs = v->train.outputs;
+// β's precision and the right side of its equations, side by side, summed over shares of the rows.
+typedef struct {
+    const Vecchia *v;
+    size_t *rows, count;
+    Matrix *sums; // for each share
+} Regression;
+
+static void add_to_regression(const Vecchia *v, const size_t *rows, size_t count, Matrix sums) {
+    const size_t outputs = v->train.outputs, rank = sums.rows;
     Batch batch = {.v = v,
                    .count = count,
                    .neighbors = v->sizes.conditioning,
@@ -292,10 +298,21 @@ static void add_to_regression(const Vecchia *v, const size_t *rows, size_t count
             *entry(residual, c, i) =
                 (v->train.y[rows[i] * outputs + c] - *entry(residual, c, i)) / sd;
     }
-    add_gram(1, batch.g, v->beta_root);
-    multiply(1, batch.g, transpose(residual), 1, v->beta);
+    add_gram(1, batch.g, sums);
+    multiply(1, batch.g, transpose(residual), 1, submatrix(sums, 0, rank, rank, outputs));
     matrix_free(batch.g);
     predictive_free(&batch.out);
+}
+
+static void sum_share(void *context, size_t share) {
+    const Regression *r = context;
+    const Vecchia *v = r->v;
+    const size_t n = v->train.n, from = n * share / r->count, to = n * (share + 1) / r->count;
+    r->sums[share] = matrix_new(v->beta.rows, v->beta.rows + v->beta.columns);
+    for (size_t first = from; first < to; first += BATCH) {
+        progress("conditioning on neighbours", (double)first / (double)n);
+        add_to_regression(v, r->rows + first, min_size(BATCH, to - first), r->sums[share]);
+    }
 }
 
 void vecchia_fit(Vecchia *v) {
@@ -303,12 +320,16 @@ void vecchia_fit(Vecchia *v) {
     if (rank == 0)
         return;
     parallel_for(fill_block, v, v->phi->count, true);
+    Regression r = {
+        .v = v, .rows = first_numbers(n), .count = min_size(1 + n / BATCH, MOST_SHARES)};
+    r.sums = NEW(Matrix, r.count);
+    parallel_for(sum_share, &r, r.count, true);
     matrix_clear(v->beta);
     matrix_clear(v->beta_root);
-    size_t *rows = first_numbers(n);
-    for (size_t first = 0; first < n; first += BATCH) {
-        progress("conditioning on neighbours", (double)first / (double)n);
-        add_to_regression(v, rows + first, min_size(BATCH, n - first));
+    for (Matrix *sums = r.sums; sums < r.sums + r.count; sums++) {
+        add_multiple(v->beta_root.at, 1, sums->at, rank * rank);
+        add_multiple(v->beta.at, 1, entry(*sums, 0, rank), rank * v->beta.columns);
+        matrix_free(*sums);
     }
     for (size_t j = 0; j < rank; j++)
         *entry(v->beta_root, j, j) += 1;
@@ -316,7 +337,8 @@ void vecchia_fit(Vecchia *v) {
         matrix_fill(v->beta, NAN);
     cholesky_solve(v->beta_root, v->beta);
     triangular_invert(v->beta_root);
-    FREE(rows);
+    FREE(r.sums);
+    FREE(r.rows);
 }
 
 // β has seen a train row. With h its leverage, leaving it out divides its residual and the variance
@@ -349,27 +371,40 @@ static void add_smooth_part(const Batch *batch, GpNeed need) {
 }
 
 // Of new rows x, or else of some train rows, each left out.
+typedef struct {
+    const Vecchia *v;
+    const double *x;
+    const size_t *train_rows;
+    size_t rows;
+    GpNeed need;
+    Predictive out;
+} Request;
+
+static void predict_batch(void *context, size_t first, size_t end) {
+    const Request *r = context;
+    const Vecchia *v = r->v;
+    const TrainingSet *train = &v->train;
+    progress("predicting from neighbours", (double)first / (double)r->rows);
+    double *moved =
+        r->train_rows ? NULL : about_origin(train, r->x + first * train->p, end - first);
+    Batch batch = {
+        .v = v,
+        .count = end - first,
+        .neighbors = r->need == NEED_ROUGH_MEANS ? v->sizes.conditioning : v->sizes.neighbors,
+        .x = moved,
+        .train_rows = r->train_rows ? r->train_rows + first : NULL,
+        .out = {.mean = r->out.mean + first * train->outputs, .variance = r->out.variance + first}};
+    condition_on_neighbors(&batch);
+    if (batch.g.rows > 0)
+        add_smooth_part(&batch, r->need);
+    matrix_free(batch.g);
+    FREE(moved);
+}
+
 static Predictive predict(const Vecchia *v, const double *x, const size_t *train_rows, size_t rows,
                           GpNeed need) {
-    const TrainingSet *train = &v->train;
-    Predictive all = predictive_new(rows, train->outputs);
-    for (size_t first = 0; first < rows; first += BATCH) {
-        progress("predicting from neighbours", (double)first / (double)rows);
-        const size_t count = min_size(BATCH, rows - first);
-        double *moved = train_rows ? NULL : about_origin(train, x + first * train->p, count);
-        Batch batch = {
-            .v = v,
-            .count = count,
-            .neighbors = need == NEED_ROUGH_MEANS ? v->sizes.conditioning : v->sizes.neighbors,
-            .x = moved,
-            .train_rows = train_rows ? train_rows + first : NULL,
-            .out = {.mean = all.mean + first * train->outputs, .variance = all.variance + first}};
-        condition_on_neighbors(&batch);
-        if (batch.g.rows > 0)
-            add_smooth_part(&batch, need);
-        matrix_free(batch.g);
-        FREE(moved);
-    }
+    Predictive all = predictive_new(rows, v->train.outputs);
+    parallel_ranges(predict_batch, &(Request){v, x, train_rows, rows, need, all}, rows, BATCH);
     if (need < NEED_VARIANCES) {
         FREE(all.variance);
         all.variance = NULL;

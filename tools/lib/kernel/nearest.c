@@ -61,24 +61,32 @@ static void fill_bucket(Nearest *index, const double *rows, size_t bucket) {
                 coordinate(index, rows + index->order[i] * dim, d);
 }
 
+static void widen_box(Nearest *index, size_t node, const float *low, const float *high,
+                      size_t stride, size_t least_row) {
+    float *own_low = index->low + node * index->dim, *own_high = index->high + node * index->dim;
+    for (size_t d = 0; d < index->dim; d++, low += stride, high += stride) {
+        own_low[d] = *low < own_low[d] ? *low : own_low[d];
+        own_high[d] = *high > own_high[d] ? *high : own_high[d];
+    }
+    index->least_row[node] = min_size(index->least_row[node], least_row);
+}
+
 static void measure(Nearest *index, Subtree tree) { // NOLINT(misc-no-recursion)
     const size_t dim = index->dim;
-    float *low = index->low + tree.node * dim, *high = index->high + tree.node * dim;
-    for (size_t d = 0; d < dim; d++)
-        high[d] = -(low[d] = INFINITY);
+    for (size_t k = tree.node * dim; k < (tree.node + 1) * dim; k++)
+        index->high[k] = -(index->low[k] = INFINITY);
     index->least_row[tree.node] = SIZE_MAX;
-    for (size_t b = tree.first; b < tree.last; b++)
-        for (size_t start = start_of(index, b), i = start; i < start_of(index, b + 1); i++) {
-            index->least_row[tree.node] = min_size(index->least_row[tree.node], index->order[i]);
-            for (size_t d = 0; d < dim; d++) {
-                const float value = index->values[(b * dim + d) * BUCKET + i - start];
-                low[d] = value < low[d] ? value : low[d];
-                high[d] = value > high[d] ? value : high[d];
-            }
-        }
-    if (tree.last - tree.first > 1) {
-        measure(index, half_of(tree, false));
-        measure(index, half_of(tree, true));
+    if (tree.last - tree.first == 1) {
+        const float *row = index->values + tree.first * dim * BUCKET;
+        for (size_t i = start_of(index, tree.first); i < start_of(index, tree.last); i++, row++)
+            widen_box(index, tree.node, row, row, BUCKET, index->order[i]);
+        return;
+    }
+    for (size_t side = 0; side < 2; side++) {
+        const Subtree half = half_of(tree, side);
+        measure(index, half);
+        widen_box(index, tree.node, index->low + half.node * dim, index->high + half.node * dim, 1,
+                  index->least_row[half.node]);
     }
 }
 

@@ -1,7 +1,13 @@
 #include "kernel/neighborhoods.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
+
+enum {
+    MOST_MEASURED = 2000, // rows of a part, to find its widest feature by
+    FEWEST_SHARED = 200,  // rows whose halves are worth a job each
+};
 
 typedef struct {
     const Data *data;
@@ -18,7 +24,11 @@ static double *feature_of(const Data *data, const size_t *rows, size_t count, si
 
 // By mean absolute deviation, which a few outliers sway less than they do the variance. For codes
 // it is half the share of some pairs that differ.
-static size_t widest_feature(const Tree *tree, const size_t *rows, size_t count) {
+static size_t widest_feature(const Tree *tree, const size_t *all, size_t total) {
+    const size_t count = min_size(total, MOST_MEASURED);
+    size_t *rows = NEW(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = all[i * total / count];
     double *width = NEW(double, tree->data->p);
     for (size_t d = 0; d < tree->data->p; d++) {
         double *values = feature_of(tree->data, rows, count, d);
@@ -32,10 +42,20 @@ static size_t widest_feature(const Tree *tree, const size_t *rows, size_t count)
     }
     const size_t widest = argmax(width, tree->data->p);
     FREE(width);
+    FREE(rows);
     return widest;
 }
 
-static void divide(const Tree *tree, size_t first, size_t last) { // NOLINT(misc-no-recursion)
+// The groups from ends[0] to ends[1], and those from there to ends[2].
+typedef struct {
+    const Tree *tree;
+    size_t ends[3];
+} Halves;
+
+static void divide(void *context, size_t half) {
+    const Halves *halves = context;
+    const Tree *tree = halves->tree;
+    const size_t first = halves->ends[half], last = halves->ends[half + 1];
     if (last - first < 2)
         return;
     const size_t start = first * tree->data->n / tree->groups;
@@ -48,13 +68,13 @@ static void divide(const Tree *tree, size_t first, size_t last) { // NOLINT(misc
     FREE(rows);
     FREE(values);
     FREE(rising);
-    divide(tree, first, (first + last) / 2);
-    divide(tree, (first + last) / 2, last);
+    parallel_for(divide, &(Halves){tree, {first, (first + last) / 2, last}}, 2,
+                 count > FEWEST_SHARED);
 }
 
 size_t *neighborhood_order(const Data *data, const double *metric, size_t groups) {
     const Tree tree = {
         .data = data, .metric = metric, .groups = groups, .order = first_numbers(data->n)};
-    divide(&tree, 0, groups);
+    divide(&(Halves){&tree, {0, groups}}, 0);
     return tree.order;
 }

@@ -2,9 +2,12 @@
 // own, less a sum over their distances t.
 #include "kernel/tabular.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "kernel/panels.h"
 #include "numeric/array.h"
+
+enum { ROWS_A_SHARE = 24 }; // of a gradient, at least
 
 size_t tabular_variance_index(Term term, size_t dim) {
     return term * (dim + 1);
@@ -36,11 +39,12 @@ static double own_size(const Tabular *k, Term term, size_t d, double value) {
 }
 
 static double own_part(const Tabular *k, const double *x) {
-    double total = 0.5;
-    for (size_t d = 0; d < k->panels.dim; d++)
-        for (Term term = TERM_BROWNIAN; term < TERMS; term++)
-            total += k->rates[d * TERMS + term] * own_size(k, term, d, x[d]);
-    return total;
+    double brownian = 0.5, linear = 0;
+    for (size_t d = 0; d < k->panels.dim; d++) {
+        brownian += k->rates[d * TERMS + TERM_BROWNIAN] * own_size(k, TERM_BROWNIAN, d, x[d]);
+        linear += k->rates[d * TERMS + TERM_LINEAR] * own_size(k, TERM_LINEAR, d, x[d]);
+    }
+    return brownian + linear;
 }
 
 static Tabular without_points(TabularShape shape, size_t dim) {
@@ -90,22 +94,56 @@ void tabular_fill(const Tabular *k, size_t from, const double *x, Matrix out) {
     FREE(own);
 }
 
-// Each pair below the diagonal stands for two. Returns the derivative by each point's own part.
-static double *add_pairs(const Tabular *k, const double *rows, Matrix m, TabularGradient *by) {
-    const size_t n = m.rows;
-    double *weight = NEW(double, n + TABULAR_PADDING), *by_own = NEW(double, n);
-    for (size_t i = 0; i < n; i++) {
-        for (size_t j = i; j < n; j++) {
-            weight[j] = (j > i ? 2 : 1) * *entry(m, j, i);
-            by_own[j] += weight[j];
-        }
-        by_own[i] += sum(weight + i, n - i);
+// The pairs of points, dealt out by their first point, with sums of its own for each share.
+typedef struct {
+    const Tabular *k;
+    const double *rows;
+    Matrix m;
+    size_t count;
+    TabularGradient *by;
+    Matrix by_own; // a column for each share: the derivative by each point's own part
+} Shares;
+
+// Each pair below the diagonal stands for two.
+static void add_pairs(void *context, size_t share) {
+    const Shares *s = context;
+    const size_t n = s->m.rows, dim = s->k->panels.dim, room = n + TABULAR_PADDING;
+    TabularGradient by = {.by_rates = NEW(double, TERMS *dim),
+                          .by_panels = allocate_aligned(room * dim, sizeof(double)),
+                          .slopes = allocate_aligned(room * STATIONARY_TERMS, sizeof(double))};
+    double *weight = NEW(double, room), *by_own = entry(s->by_own, 0, share);
+    for (size_t i = share; i < n; i += s->count) {
         const size_t from = i / PANEL * PANEL;
-        SIMD_PICK(tabular_row_gradient)(k, from, i, rows + i * k->panels.dim, weight + from, by);
-        weight[i] = 0;
+        const double *column = entry(s->m, 0, i);
+        double total = weight[i] = column[i];
+        for (size_t j = from; j < i; j++)
+            weight[j] = 0;
+#pragma omp simd reduction(+ : total)
+        for (size_t j = i + 1; j < n; j++) {
+            weight[j] = 2 * column[j];
+            by_own[j] += weight[j];
+            total += weight[j];
+        }
+        by_own[i] += weight[i] + total;
+        SIMD_PICK(tabular_row_gradient)(s->k, from, i, s->rows + i * dim, weight + from, &by);
     }
     FREE(weight);
-    return by_own;
+    FREE(by.slopes);
+    s->by[share] = by;
+}
+
+// Leaves the totals in the first share.
+static void add_up_shares(const Shares *s) {
+    const size_t n = s->m.rows, dim = s->k->panels.dim;
+    for (size_t share = 1; share < s->count; share++) {
+        const TabularGradient *own = s->by + share;
+        add_multiple(s->by->by_variance, 1, own->by_variance, STATIONARY_TERMS);
+        add_multiple(s->by->by_rates, 1, own->by_rates, TERMS * dim);
+        add_multiple(s->by->by_panels, 1, own->by_panels, (n + TABULAR_PADDING) * dim);
+        add_multiple(s->by_own.at, 1, entry(s->by_own, 0, share), n);
+        FREE(own->by_rates);
+        FREE(own->by_panels);
+    }
 }
 
 static void add_by_parameters(const Tabular *k, const double *parameters, const TabularGradient *by,
@@ -124,11 +162,13 @@ static void add_by_parameters(const Tabular *k, const double *parameters, const 
 
 void tabular_add_gradient(const Tabular *k, const double *parameters, const double *rows, Matrix m,
                           double factor, double *gradient, double *by_rows) {
-    const size_t n = m.rows, dim = k->panels.dim, room = n + TABULAR_PADDING;
-    TabularGradient by = {.by_rates = NEW(double, TERMS *dim),
-                          .by_panels = allocate_aligned(room * dim, sizeof(double)),
-                          .slopes = allocate_aligned(room * STATIONARY_TERMS, sizeof(double))};
-    double *by_own = add_pairs(k, rows, m, &by);
+    const size_t n = m.rows, dim = k->panels.dim,
+                 count = min_size(pieces_wanted(), 1 + n / ROWS_A_SHARE);
+    Shares shares = {k, rows, m, count, NEW(TabularGradient, count), matrix_new(n, count)};
+    parallel_for(add_pairs, &shares, count, true);
+    add_up_shares(&shares);
+    const TabularGradient by = *shares.by;
+    const double *by_own = shares.by_own.at;
     for (size_t i = 0; i < n; i++)
         for (size_t d = 0; d < dim; d++) {
             const double x = rows[i * dim + d], *rate = k->rates + d * TERMS;
@@ -140,8 +180,8 @@ void tabular_add_gradient(const Tabular *k, const double *parameters, const doub
                     factor * (by.by_panels[panel_offset(dim, i, d)] + by_own[i] * own_slope);
         }
     add_by_parameters(k, parameters, &by, factor, gradient);
-    FREE(by_own);
     FREE(by.by_rates);
     FREE(by.by_panels);
-    FREE(by.slopes);
+    FREE(shares.by);
+    matrix_free(shares.by_own);
 }

@@ -210,11 +210,11 @@ static void gather_trees(BaggedTrees *bag, const Bagging *bagging) {
 
 // For each fold: its rows' bins and working arrays, and its trees if it never stops.
 static void require_memory(const Data *data, const Folds *folds, const TreeSettings *settings) {
-    enum { BYTES_PER_ROW = 80, NUMBERS_PER_SCORE = 3 };
+    enum { BYTES_PER_ROW = 60, NUMBERS_PER_SCORE = 3 };
     const size_t outputs = score_count(data->classes);
     const double nodes = fmin(fmin(ldexp(2, (int)settings->depth), (double)data->n), MOST_NODES);
     const double tree = nodes * (double)(sizeof(TreeNode) + outputs * sizeof(int16_t));
-    const double rows = (double)data->n * (double)(data->p + BYTES_PER_ROW) +
+    const double rows = (double)data->n * (double)(2 * data->p + BYTES_PER_ROW) +
                         bytes_for(data->n, NUMBERS_PER_SCORE * outputs);
     memory_require((double)folds->count * (rows + tree * (double)settings->trees),
                    "growing the trees", GROW_SMALLER_TREES);

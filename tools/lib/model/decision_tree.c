@@ -4,15 +4,20 @@
 #include "base/packed.h"
 
 #include <math.h>
+#include <string.h>
 
 // Eight rows go down together, so that the processor need not wait for each one's next node.
 enum { ABREAST = 8 };
 
-static inline __attribute__((always_inline)) void descend(const DecisionTree *tree,
-                                                          const uint8_t *bin, size_t stride,
-                                                          size_t count, uint16_t *leaves) {
-    size_t at[ABREAST] = {0};
-    for (size_t level = 0; level < tree->depth; level++) {
+static inline __attribute__((always_inline)) void descend_abreast(const DecisionTree *tree,
+                                                                  const uint8_t *bin, size_t stride,
+                                                                  size_t levels, size_t count,
+                                                                  uint16_t *nodes) {
+    size_t at[ABREAST];
+#pragma GCC unroll 8
+    for (size_t k = 0; k < count; k++)
+        at[k] = nodes[k];
+    for (size_t level = 0; level < levels; level++) {
 #pragma GCC unroll 8
         for (size_t k = 0; k < count; k++) {
             const TreeNode *node = &tree->nodes[at[k]];
@@ -21,50 +26,66 @@ static inline __attribute__((always_inline)) void descend(const DecisionTree *tr
     }
 #pragma GCC unroll 8
     for (size_t k = 0; k < count; k++)
-        leaves[k] = (uint16_t)at[k];
+        nodes[k] = (uint16_t)at[k];
 }
 
-// A tree with few distinct splits, as a symmetric one is, asks every row all of them. The answers
-// are the bits of a byte, so a vector holds many rows, and a table gives each byte's leaf.
+static void descend(const DecisionTree *tree, const BinnedRows *rows, size_t levels,
+                    uint16_t *nodes) {
+    size_t i = 0;
+    for (; i + ABREAST <= rows->rows; i += ABREAST)
+        descend_abreast(tree, rows->bin + i, rows->rows, levels, ABREAST, nodes + i);
+    for (; i < rows->rows; i++)
+        descend_abreast(tree, rows->bin + i, rows->rows, levels, 1, nodes + i);
+}
+
+// A symmetric tree has few distinct splits, and every row is asked the first eight. The answers are
+// the bits of a byte, so a vector holds many rows, and a table gives the node that each byte leads
+// to.
 enum { MOST_QUESTIONS = 8, ANSWERS = 1 << MOST_QUESTIONS };
 
 typedef struct {
-    size_t count;
+    size_t count, levels_left; // the latter is the most that a row may have to descend afterwards
     TreeNode splits[MOST_QUESTIONS];
-    uint16_t leaf[ANSWERS];
+    uint16_t node[ANSWERS];
 } Questions;
 
 static bool is_same_split(TreeNode a, TreeNode b) {
     return a.column == b.column && a.low == b.low && a.span == b.span;
 }
 
-// Returns false if there are too many.
-static bool list_questions(const DecisionTree *tree, Questions *questions) {
-    if (tree->count >= 2 * ANSWERS)
-        return false;
-    uint8_t asked[2 * ANSWERS] = {0};
-    questions->count = 0;
-    for (size_t k = 0; k < tree->count; k++) {
-        if (is_leaf(tree->nodes[k]))
-            continue;
-        size_t q = questions->count;
-        while (q > 0 && !is_same_split(questions->splits[q - 1], tree->nodes[k]))
-            q--;
-        if (q == 0 && questions->count == MOST_QUESTIONS)
-            return false;
-        if (q == 0) {
-            questions->splits[questions->count] = tree->nodes[k];
-            q = ++questions->count;
-        }
-        asked[k] = (uint8_t)(1 << (q - 1));
+// The bit of a split's answer, or 0 if there is no room to ask it.
+static size_t bit_of(Questions *questions, TreeNode split) {
+    size_t q = 0;
+    while (q < questions->count && !is_same_split(questions->splits[q], split))
+        q++;
+    if (q == MOST_QUESTIONS)
+        return 0;
+    questions->splits[q] = split;
+    questions->count = max_size(questions->count, q + 1);
+    return (size_t)1 << q;
+}
+
+// Fills the table below a node, which the `answers` to the questions `asked` lead to.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree.
+static void list_questions(const DecisionTree *tree, size_t at, size_t level, size_t asked,
+                           size_t answers, Questions *questions) {
+    const TreeNode node = tree->nodes[at];
+    const size_t bit = is_leaf(node) ? 0 : bit_of(questions, node);
+    if (bit != 0) {
+        if (!(answers & bit))
+            list_questions(tree, node.left, level + 1, asked | bit, answers, questions);
+        if (!(asked & ~answers & bit))
+            list_questions(tree, node.left + 1U, level + 1, asked | bit, answers | bit, questions);
+        return;
     }
-    for (size_t answers = 0; answers < (size_t)1 << questions->count; answers++) {
-        size_t at = 0;
-        for (size_t level = 0; level < tree->depth; level++)
-            at = (size_t)tree->nodes[at].left + ((answers & asked[at]) != 0);
-        questions->leaf[answers] = (uint16_t)at;
+    const size_t open = ~asked % ANSWERS;
+    for (size_t others = open;; others = (others - 1) & open) {
+        questions->node[answers | others] = (uint16_t)at;
+        if (others == 0)
+            break;
     }
-    return true;
+    if (!is_leaf(node))
+        questions->levels_left = max_size(questions->levels_left, tree->depth - level);
 }
 
 static void ask_questions(const Questions *questions, const BinnedRows *rows, uint16_t *leaves) {
@@ -81,21 +102,21 @@ static void ask_questions(const Questions *questions, const BinnedRows *rows, ui
                 answers[i] |= (uint8_t)(-goes_right(split, bin[i]) & bit);
         }
         for (size_t i = 0; i < count; i++)
-            leaves[first + i] = questions->leaf[answers[i]];
+            leaves[first + i] = questions->node[answers[i]];
     }
 }
 
 void tree_find_leaves(const DecisionTree *tree, const BinnedRows *rows, uint16_t *leaves) {
-    Questions questions;
-    if (rows->rows >= tree->count && list_questions(tree, &questions)) {
-        ask_questions(&questions, rows, leaves);
+    if (rows->rows < max_size(tree->count, ANSWERS / 4)) {
+        memset(leaves, 0, rows->rows * sizeof *leaves);
+        descend(tree, rows, tree->depth, leaves);
         return;
     }
-    size_t i = 0;
-    for (; i + ABREAST <= rows->rows; i += ABREAST)
-        descend(tree, rows->bin + i, rows->rows, ABREAST, leaves + i);
-    for (; i < rows->rows; i++)
-        descend(tree, rows->bin + i, rows->rows, 1, leaves + i);
+    Questions questions = {0};
+    list_questions(tree, 0, 0, 0, 0, &questions);
+    ask_questions(&questions, rows, leaves);
+    if (questions.levels_left > 0)
+        descend(tree, rows, questions.levels_left, leaves);
 }
 
 void tree_set_values(DecisionTree *tree, const double *values, size_t outputs) {

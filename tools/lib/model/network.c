@@ -10,11 +10,11 @@ enum {
     FEWEST_KNOTS = 8,
     MOST_KNOTS = 48,
     ROWS_A_KNOT = 100,
-    MOST_LEVELS = 4096,  // the rarer ones count as unseen
-    FEW_FEATURES = 16,   // get longer embeddings
-    MANY_FEATURES = 128, // more get shorter ones
-    WIDEST = 4096,       // of a saved layer or embedding
-    ROWS_A_JOB = 960,
+    MOST_SORTED = 200000, // rows, to place the knots by
+    MOST_LEVELS = 4096,   // the rarer ones count as unseen
+    FEW_FEATURES = 16,    // get longer embeddings
+    MANY_FEATURES = 128,  // more get shorter ones
+    WIDEST = 4096,        // of a saved layer or embedding
 };
 
 // Parameters are rounded to this, so that they are short when saved.
@@ -22,9 +22,10 @@ static const float GRAIN = 0x1p-11F;
 
 // Quantiles, and at least two.
 static size_t place_knots(const Data *data, size_t d, size_t wanted, double *knots) {
-    double *values = data_feature(data, d), *sorted = sorted_copy(values, data->n);
+    const size_t step = data->n / MOST_SORTED + 1, n = data->n / step;
+    double *values = column_of(data->x, n, step * data->p, d), *sorted = sorted_copy(values, n);
     for (size_t k = 0; k < wanted; k++)
-        knots[k] = sorted[k * (data->n - 1) / (wanted - 1)];
+        knots[k] = sorted[k * (n - 1) / (wanted - 1)];
     size_t count = drop_repeats(knots, wanted);
     if (count == 1)
         knots[count++] = *knots + 1;
@@ -74,12 +75,24 @@ static Lookup lookup_of(const Networks *bag, size_t d, double value) {
                         (float)fmin(fmax((value - knots[k]) / (knots[k + 1] - knots[k]), 0), 1)};
 }
 
+typedef struct {
+    const Networks *bag;
+    const double *x;
+    Lookup *lookups;
+} LookingUp;
+
+static void look_up_rows(void *context, size_t first, size_t end) {
+    const LookingUp *l = context;
+    const size_t p = l->bag->architecture.p;
+    for (size_t i = first; i < end; i++)
+        for (size_t d = 0; d < p; d++)
+            l->lookups[i * p + d] = lookup_of(l->bag, d, l->x[i * p + d]);
+}
+
 static Lookup *lookups_of(const Networks *bag, const double *x, size_t rows) {
-    const size_t p = bag->architecture.p;
-    Lookup *lookups = NEW(Lookup, rows * p);
-    for (size_t k = 0; k < rows * p; k++)
-        lookups[k] = lookup_of(bag, k % p, x[k]);
-    return lookups;
+    LookingUp l = {.bag = bag, .x = x, .lookups = NEW(Lookup, rows * bag->architecture.p)};
+    parallel_ranges(look_up_rows, &l, rows, NETWORK_ROWS_A_JOB);
+    return l.lookups;
 }
 
 static int32_t in_grains(float parameter) {
@@ -155,14 +168,13 @@ double *networks_fit(Networks *bag, const Data *data, const Folds *folds,
 typedef struct {
     const Networks *bag;
     const double *x;
-    size_t rows;
     double *scores;
 } Scoring;
 
-static void score_some_rows(void *context, size_t job) {
+static void score_some_rows(void *context, size_t first, size_t end) {
     const Scoring *s = context;
     const Architecture *a = &s->bag->architecture;
-    const size_t first = job * ROWS_A_JOB, count = min_size(ROWS_A_JOB, s->rows - first);
+    const size_t count = end - first;
     Lookup *lookups = lookups_of(s->bag, s->x + first * a->p, count);
     for (size_t k = 0; k < s->bag->count; k++) {
         double *own = perceptron_outputs(a, s->bag->parameters[k], lookups, count);
@@ -174,9 +186,8 @@ static void score_some_rows(void *context, size_t job) {
 }
 
 double *networks_scores(const Networks *bag, const double *x, size_t rows) {
-    Scoring scoring = {
-        .bag = bag, .x = x, .rows = rows, .scores = NEW(double, rows * bag->architecture.outputs)};
-    parallel_for(score_some_rows, &scoring, (rows + ROWS_A_JOB - 1) / ROWS_A_JOB, true);
+    Scoring scoring = {.bag = bag, .x = x, .scores = NEW(double, rows * bag->architecture.outputs)};
+    parallel_ranges(score_some_rows, &scoring, rows, NETWORK_ROWS_A_JOB);
     return scoring.scores;
 }
 

@@ -1,5 +1,6 @@
 #include "model/network_training.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/array.h"
@@ -9,6 +10,7 @@
 enum {
     FEWEST_BATCH_ROWS = 32,
     MOST_BATCH_ROWS = 256,
+    BATCH_UNIT = 16,     // rows, of which a batch and a shard have a multiple
     STEPS_AN_EPOCH = 32, // where the batch is between those
     CHECKS = 40,         // points at which the held-out loss may be checked
     CHECKS_AT_EACH = 8,  // after so many, the checks grow sparser
@@ -27,21 +29,31 @@ static const double RARE_LEVEL = 5;
 static const float FIRST_DECAY = 0.9F, SECOND_DECAY = 0.98F, EPSILON = 1e-7F; // Adam's
 static const double WARM_UP = 0.03;                                           // of the steps
 
+typedef struct {
+    const Architecture *a;
+    const float *parameters;
+    const Lookup *lookups;
+    const size_t *rows;
+    double *outputs;
+} Outputs;
+
+static void find_outputs(void *context, size_t first, size_t end) {
+    const Outputs *o = context;
+    const Architecture *a = o->a;
+    Lookup *batch = NEW(Lookup, (end - first) * a->p);
+    for (size_t i = first; i < end; i++)
+        memcpy(batch + (i - first) * a->p, o->lookups + o->rows[i] * a->p, a->p * sizeof *batch);
+    double *own = perceptron_outputs(a, o->parameters, batch, end - first);
+    memcpy(o->outputs + first * a->outputs, own, (end - first) * a->outputs * sizeof *own);
+    FREE(own);
+    FREE(batch);
+}
+
 double *network_outputs(const Architecture *a, const float *parameters, const Lookup *lookups,
                         const size_t *rows, size_t count) {
-    enum { ROWS = 500 };
-    Lookup *batch = NEW(Lookup, ROWS * a->p);
-    double *outputs = NEW(double, count * a->outputs);
-    for (size_t first = 0; first < count; first += ROWS) {
-        const size_t size = min_size(ROWS, count - first);
-        for (size_t i = 0; i < size; i++)
-            memcpy(batch + i * a->p, lookups + rows[first + i] * a->p, a->p * sizeof *batch);
-        double *own = perceptron_outputs(a, parameters, batch, size);
-        memcpy(outputs + first * a->outputs, own, size * a->outputs * sizeof *own);
-        FREE(own);
-    }
-    FREE(batch);
-    return outputs;
+    Outputs o = {a, parameters, lookups, rows, NEW(double, count * a->outputs)};
+    parallel_ranges(find_outputs, &o, count, NETWORK_ROWS_A_JOB);
+    return o.outputs;
 }
 
 // Returns a row's loss, and turns its outputs into the derivatives by them.
@@ -73,11 +85,14 @@ typedef struct {
     const NetworkTraining *t;
     QuickRandom random;
     size_t size, batch_rows, steps, step, next_row;
-    Pass *pass;
+    // Where there are threads to spare, a batch is cut into shards, each with a pass and a
+    // gradient.
+    size_t shards, shard_rows;
+    Pass **passes;
     size_t *rows; // of the batch
     Lookup *batch;
-    float *kept;
-    float *parameters, *gradient, *first_moment, *second_moment, *running_mean;
+    float *kept, *batch_kept; // dropout's factors, and where the batch's begin
+    float *parameters, *gradients, *first_moment, *second_moment, *running_mean;
 } Trainer;
 
 static size_t draw_row(Trainer *s) {
@@ -102,14 +117,20 @@ static void draw_batch(Trainer *s) {
     }
 }
 
-static void find_gradient(Trainer *s) {
+static size_t rows_of_shard(const Trainer *s, size_t shard) {
+    return min_size(s->shard_rows, s->batch_rows - shard * s->shard_rows);
+}
+
+static void find_gradient(void *trainer, size_t shard) {
+    const Trainer *s = trainer;
+    const Architecture *a = s->t->architecture;
     const Data *data = s->t->data;
-    const size_t outputs = s->t->architecture->outputs;
-    draw_batch(s);
-    float *f = pass_forward(s->pass, s->parameters, s->batch,
-                            s->kept + quick_below(&s->random, DROPOUT_POOL));
+    const size_t outputs = a->outputs, first = shard * s->shard_rows;
+    const Lookup *lookups = s->batch + first * a->p;
+    float *f = pass_forward(s->passes[shard], s->parameters, lookups,
+                            s->batch_kept + first * a->width * a->layers);
     double *own = NEW(double, outputs);
-    for (size_t i = 0; i < s->batch_rows; i++, f += outputs) {
+    for (size_t i = first; i < first + rows_of_shard(s, shard); i++, f += outputs) {
         for (size_t c = 0; c < outputs; c++)
             own[c] = f[c];
         row_loss(own, data->y[s->rows[i]], data->classes);
@@ -117,16 +138,20 @@ static void find_gradient(Trainer *s) {
             f[c] = (float)(own[c] * data->weight[s->rows[i]] / (double)s->batch_rows + 1e-15);
     }
     FREE(own);
-    pass_backward(s->pass, s->parameters, s->batch, s->gradient);
+    pass_backward(s->passes[shard], s->parameters, lookups, s->gradients + shard * s->size);
 }
 
-static void update(Trainer *s, size_t from, size_t to, double rate, float memory) {
+static void update(const Trainer *s, size_t from, size_t to, double rate, float memory) {
     const double t = (double)s->step + 1;
     const float step = (float)(rate * sqrt(1 - pow(SECOND_DECAY, t)) / (1 - pow(FIRST_DECAY, t))),
                 shrink = (float)(1 - rate * DECAY);
     float *x = s->parameters, *first = s->first_moment, *second = s->second_moment,
           *mean = s->running_mean;
-    const float *gradient = s->gradient;
+    float *gradient = s->gradients;
+    for (size_t shard = 1; shard < s->shards; shard++)
+#pragma omp simd
+        for (size_t k = from; k < to; k++)
+            gradient[k] += gradient[shard * s->size + k];
 #pragma omp simd
     for (size_t k = from; k < to; k++) {
         const float g = gradient[k] + 1e-15F;
@@ -138,16 +163,23 @@ static void update(Trainer *s, size_t from, size_t to, double rate, float memory
 }
 
 // The rate falls along a cosine, and is less for wider layers.
-static void take_step(Trainer *s) {
+static void update_range(void *trainer, size_t from, size_t to) {
+    const Trainer *s = trainer;
     const Architecture *a = s->t->architecture;
     const double done = (double)(s->step + 1) / (double)s->steps;
     const double rate = RATE * sqrt(USUAL_WIDTH / (double)a->width) * fmin(done / WARM_UP, 1) *
                         (1 + cos(M_PI * done)) / 2;
     const float memory = (float)s->step / ((float)s->step + FORGETTING);
-    find_gradient(s);
-    update(s, 0, a->p, GAIN_SPEED * rate, memory);
-    update(s, a->p, first_weight(a), TABLE_SPEED * rate, memory);
-    update(s, first_weight(a), s->size, rate, memory);
+    update(s, from, min_size(a->p, to), GAIN_SPEED * rate, memory);
+    update(s, max_size(from, a->p), min_size(first_weight(a), to), TABLE_SPEED * rate, memory);
+    update(s, max_size(from, first_weight(a)), to, rate, memory);
+}
+
+static void take_step(Trainer *s) {
+    draw_batch(s);
+    s->batch_kept = s->kept + quick_below(&s->random, DROPOUT_POOL);
+    parallel_for(find_gradient, s, s->shards, true);
+    parallel_ranges(update_range, s, s->size, (s->size + s->shards - 1) / s->shards);
     s->step++;
 }
 
@@ -168,21 +200,29 @@ static Trainer trainer_new(const NetworkTraining *t) {
     const Architecture *a = t->architecture;
     const size_t size = parameter_count(a);
     const size_t rows = min_size(
-        max_size(t->fitted_count / STEPS_AN_EPOCH / 16 * 16, FEWEST_BATCH_ROWS), MOST_BATCH_ROWS);
+        max_size(t->fitted_count / STEPS_AN_EPOCH / BATCH_UNIT * BATCH_UNIT, FEWEST_BATCH_ROWS),
+        MOST_BATCH_ROWS);
+    const size_t shard_rows =
+        max_size(rows / pieces_wanted() / BATCH_UNIT * BATCH_UNIT, FEWEST_BATCH_ROWS);
+    const size_t shards = (rows + shard_rows - 1) / shard_rows;
     const size_t factors = DROPOUT_POOL + rows * a->width * a->layers;
     Trainer s = {.t = t,
                  .random = {t->seed},
                  .size = size,
                  .batch_rows = rows,
                  .steps = max_size(t->epochs * t->fitted_count / rows, CHECKS),
-                 .pass = pass_new(a, rows),
+                 .shards = shards,
+                 .shard_rows = shard_rows,
+                 .passes = NEW(Pass *, shards),
                  .rows = NEW(size_t, rows),
                  .batch = NEW(Lookup, rows * a->p),
                  .kept = NEW(float, factors),
-                 .gradient = NEW(float, size),
+                 .gradients = NEW(float, shards *size),
                  .first_moment = NEW(float, size),
                  .second_moment = NEW(float, size),
                  .running_mean = NEW(float, size)};
+    for (size_t shard = 0; shard < shards; shard++)
+        s.passes[shard] = pass_new(a, rows_of_shard(&s, shard));
     s.parameters = parameters_at_random(a, &s.random);
     start_biases(t, s.parameters + size - a->outputs);
     for (size_t k = 0; k < factors; k++)
@@ -191,12 +231,14 @@ static Trainer trainer_new(const NetworkTraining *t) {
 }
 
 static void trainer_free(Trainer *s) {
-    pass_free(s->pass);
+    for (size_t shard = 0; shard < s->shards; shard++)
+        pass_free(s->passes[shard]);
+    FREE(s->passes);
     FREE(s->rows);
     FREE(s->batch);
     FREE(s->kept);
     FREE(s->parameters);
-    FREE(s->gradient);
+    FREE(s->gradients);
     FREE(s->first_moment);
     FREE(s->second_moment);
     FREE(s->running_mean);
@@ -210,10 +252,8 @@ float *train_network(const NetworkTraining *training) {
     for (size_t check = 0; check < min_size(CHECKS, 2 * best_check + LEAST_PATIENCE);) {
         check = min_size(check + 1 + check / CHECKS_AT_EACH, CHECKS);
         progress("training networks", (double)check / CHECKS);
-        while (s.step < check * s.steps / CHECKS) {
-            stop_if_asked();
+        while (s.step < check * s.steps / CHECKS)
             take_step(&s);
-        }
         const double loss = held_out_loss(training, s.running_mean);
         if (loss < least_loss) {
             least_loss = loss;

@@ -5,6 +5,8 @@
 #include "data/data.h"
 #include "model/perceptron.h"
 
+enum { NETWORK_ROWS_A_JOB = 240 }; // whose outputs are found together
+
 typedef struct {
     const Architecture *architecture;
     const Data *data;          // for the targets and the weights

@@ -12,7 +12,7 @@ enum { LEAF_PENALTY = 2 }; // λ, on the square of a leaf's value, in the units 
 enum { CURVATURE, FIRST_GRADIENT, SPLIT_GRADIENTS = 3 };
 typedef float SplitSums __attribute__((vector_size(4 * sizeof(float))));
 
-// The rows that one tree is grown on.
+// The rows that one tree is grown on, in rising order.
 typedef struct {
     uint32_t *rows;
     SplitSums *sums;

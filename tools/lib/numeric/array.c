@@ -278,15 +278,10 @@ double quantile(const double *sorted, size_t count, double fraction) {
 }
 
 size_t count_below(const double *sorted, size_t count, double value) {
-    size_t low = 0, high = count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (sorted[middle] < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t low = 0;
+    for (; count > 1; count -= count / 2) // with no branch that could be mispredicted
+        low += sorted[low + count / 2] < value ? count / 2 : 0;
+    return low + (count > 0 && sorted[low] < value);
 }
 
 double log_sum_exp(const double *scores, size_t count) {

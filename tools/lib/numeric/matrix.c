@@ -22,6 +22,10 @@ Matrix matrix_new(size_t rows, size_t columns) {
     return matrix_view(allocate(rows, columns * sizeof(double)), rows, columns);
 }
 
+Matrix matrix_uncleared(size_t rows, size_t columns) {
+    return matrix_view(allocate_uncleared(rows, columns * sizeof(double)), rows, columns);
+}
+
 void matrix_free(Matrix a) {
     FREE(a.at);
 }
@@ -52,7 +56,7 @@ void matrix_copy(Matrix from, Matrix to) {
 }
 
 Matrix matrix_copy_lower(Matrix a) {
-    const Matrix copy = matrix_view(RESIZE(double, NULL, a.rows *a.columns), a.rows, a.columns);
+    const Matrix copy = matrix_uncleared(a.rows, a.columns);
     for (size_t j = 0; j < a.columns; j++)
         memcpy(entry(copy, j, j), entry(a, j, j), (a.rows - j) * sizeof(double));
     return copy;

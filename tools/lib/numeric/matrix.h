@@ -39,6 +39,7 @@ static inline Matrix submatrix(Matrix a, size_t row, size_t column, size_t rows,
 
 // Only a matrix from matrix_new, or from a function that says it is new, is freed.
 Matrix matrix_new(size_t rows, size_t columns); // zeroed
+Matrix matrix_uncleared(size_t rows, size_t columns);
 void matrix_free(Matrix a);
 void matrix_clear(Matrix a);
 void matrix_fill(Matrix a, double value);

@@ -1,5 +1,6 @@
 #include "prep/encoded.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -16,8 +17,13 @@ static void apply_numbers(const Encoding *encoding, const Column *column, const 
     Column *encoded = table_append(out, name);
     column_copy(encoded, column, NULL);
     const char **texts = NULL, *fill = table_keep_text(out, encoding->fill);
-    for (size_t i = 0; i < column->table->rows; i++) {
-        if (cell_number(column, i, &(double){0}))
+    const size_t n = column->table->rows;
+    bool *is_read = NEW(bool, n);
+#pragma omp parallel for if (deserves_threads(n, 4))
+    for (size_t i = 0; i < n; i++)
+        is_read[i] = cell_number(column, i, &(double){0});
+    for (size_t i = 0; i < n; i++) {
+        if (is_read[i])
             continue;
         if (!cell_is_missing(column, i))
             fail_at_cell(column, i, "is not a finite number, as the train rows' cells are");
@@ -28,6 +34,7 @@ static void apply_numbers(const Encoding *encoding, const Column *column, const 
             texts[i] = fill;
         }
     }
+    FREE(is_read);
 }
 
 static const char *own_format(const Encoding *encoding) {

@@ -192,9 +192,12 @@ void require_present(const Column *column, const size_t *rows, size_t count, con
 }
 
 size_t keep_present(const Column *column, size_t *rows, size_t count) {
+#pragma omp parallel for if (deserves_threads(count, 1))
+    for (size_t k = 0; k < count; k++)
+        rows[k] = cell_is_missing(column, rows[k]) ? SIZE_MAX : rows[k];
     size_t kept = 0;
     for (size_t k = 0; k < count; k++)
-        if (!cell_is_missing(column, rows[k]))
+        if (rows[k] != SIZE_MAX)
             rows[kept++] = rows[k];
     return kept;
 }

@@ -1,35 +1,38 @@
 #include "gp/auto/ensemble.h"
 
 #include "base/jobs.h"
+#include "base/team.h"
 #include "gp/auto/calibration.h"
 #include "gp/auto/link.h"
 #include "gp/auto/search.h"
 #include "gp/auto/smoothness.h"
 #include "numeric/array.h"
 
-enum { LARGEST_SIZE = 100000 };       // of a saved count of members, neighbours or inducing points
-enum { LARGEST_SIDE_BY_SIDE = 5000 }; // rows, up to which each member is conditioned on one thread
+enum { LARGEST_SIZE = 100000 }; // of a saved count of members, neighbours or inducing points
+enum {
+    LARGEST_SIDE_BY_SIDE = 5000
+}; // rows, up to which each member may be conditioned on one thread
 
-static const double SEARCH_SHARE = 0.6; // of the progress bar
-
-// The members of some styles, as one list of jobs.
+// The members of all the families, which are of one size, as one list of jobs.
 typedef struct {
     Ensemble *e;
     const TrainRows *train;
-    const EnsemblePlan *plan;
-    size_t style_count;
-    Style styles[STYLES];
-    const Validation *held; // if the members are to leave its rows out
-    Predictive *left_out;   // for each job
+    const EnsemblePlan *plan; // for the search
+    const Validation *held;   // if the members are to leave its rows out
+    Predictive *left_out;     // for each job
     Status *status;
 } Jobs;
 
+static size_t family_size(const Jobs *jobs) {
+    return jobs->e->families[STYLE_ROUGH].count;
+}
+
 static Style style_of_job(const Jobs *jobs, size_t job) {
-    return jobs->styles[job / jobs->plan->members];
+    return (Style)(job / family_size(jobs));
 }
 
 static Member *member_of_job(const Jobs *jobs, size_t job) {
-    return jobs->e->families[style_of_job(jobs, job)].members + job % jobs->plan->members;
+    return jobs->e->families[style_of_job(jobs, job)].members + job % family_size(jobs);
 }
 
 // Each member searches with its own seed and held-out rows. All are kept, so none is compared.
@@ -49,19 +52,16 @@ static void learn_member(void *context, size_t job) {
     holdout_free(&holdout);
 }
 
-static void search_families(Jobs jobs) {
-    const size_t members = jobs.plan->members;
-    for (size_t s = 0; s < jobs.style_count; s++)
-        jobs.e->families[jobs.styles[s]] =
-            (Family){.count = members, .members = NEW(Member, members)};
-    run_jobs(learn_member, &jobs, jobs.style_count * members, true);
+void ensemble_search(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan) {
+    run_jobs(learn_member, &(Jobs){.e = e, .train = train, .plan = plan}, ensemble_members(e),
+             true);
 }
 
 // It keeps only its means. A factor made on one thread would differ in its last digits from that of
 // a loaded model.
 static void condition_member(void *context, size_t job) {
     const Jobs *jobs = context;
-    const size_t k = job % jobs->plan->members;
+    const size_t k = job % family_size(jobs);
     Member *member = member_of_job(jobs, job);
     const RowList tested = jobs->held ? held_out_by(jobs->held, k) : (RowList){0};
     jobs->status[job] =
@@ -70,13 +70,15 @@ static void condition_member(void *context, size_t job) {
         jobs->status[job] = posterior_fit(&member->posterior, NEED_MEANS);
 }
 
-// Conditions the members on all rows. `held` is optional, and gets their leave-one-out means.
+// Conditions the members on all rows. `held` is optional, and gets their leave-one-out means. If
+// they would leave most threads idle they go in turn, and BLAS shares out each.
 static Status condition(Jobs jobs, Validation *held) {
-    const size_t members = jobs.plan->members, count = jobs.style_count * members;
+    const size_t members = family_size(&jobs), count = ensemble_members(jobs.e);
     jobs.held = held;
     jobs.left_out = NEW(Predictive, count);
     jobs.status = NEW(Status, count);
-    run_jobs(condition_member, &jobs, count, jobs.train->n <= LARGEST_SIDE_BY_SIDE);
+    run_jobs(condition_member, &jobs, count,
+             jobs.train->n <= LARGEST_SIDE_BY_SIDE && 4 * count > team_size());
     Status status = SUCCESS;
     for (size_t job = 0; job < count; job++) {
         status = status.failed ? status : jobs.status[job];
@@ -147,20 +149,20 @@ static void require_memory(const TrainRows *train, PosteriorSizes sizes, size_t 
                    "the GP", USE_FEWER_ROWS);
 }
 
-Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan,
-                    Validation *held) {
+Validation ensemble_start(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan) {
     e->sizes = plan->sizes;
-    Jobs jobs = {.e = e, .train = train, .plan = plan, .style_count = 1, .styles = {STYLE_ROUGH}};
+    const Validation held = validation_new(train, plan->members);
+    const size_t styles = held.count >= FOLDS && admit_smooth_family(e, train, plan->seed) ? 2 : 1;
+    require_memory(train, e->sizes, styles * plan->members);
+    for (size_t style = 0; style < styles; style++)
+        e->families[style] =
+            (Family){.count = plan->members, .members = NEW(Member, plan->members)};
+    return held;
+}
+
+Status ensemble_condition(Ensemble *e, const TrainRows *train, Validation *held) {
     const Stretch whole = progress_stretch();
-    progress_narrow(whole, 0, 0);
-    *held = validation_new(train, plan->members);
-    if (held->count >= FOLDS && admit_smooth_family(e, train, plan->seed))
-        jobs.styles[jobs.style_count++] = STYLE_SMOOTH;
-    require_memory(train, e->sizes, jobs.style_count * plan->members);
-    progress_narrow(whole, 0, SEARCH_SHARE);
-    search_families(jobs);
-    progress_narrow(whole, SEARCH_SHARE, 1);
-    const Status status = validate_and_condition(jobs, held);
+    const Status status = validate_and_condition((Jobs){.e = e, .train = train}, held);
     progress_narrow(whole, 1, 1);
     if (status.failed)
         return status;

@@ -23,9 +23,12 @@ typedef struct {
     double smooth_amplitude;
 } Ensemble;
 
-// It starts zeroed, and can be freed however these end. So can the validation.
-Status ensemble_fit(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan,
-                    Validation *held);
+// A fit takes three steps, of which the second can go beside other work. The ensemble starts
+// zeroed, and can be freed however they end. So can the validation, which the first step returns.
+Validation ensemble_start(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan);
+void ensemble_search(Ensemble *e, const TrainRows *train, const EnsemblePlan *plan);
+Status ensemble_condition(Ensemble *e, const TrainRows *train, Validation *held);
+
 void ensemble_store(Archive *file, Ensemble *e, TrainRows *train, size_t p, size_t classes);
 Status ensemble_restore(Ensemble *e, const TrainRows *train); // once it is loaded
 Status ensemble_keep_sd(Ensemble *e, bool keeps_sd);          // and after either, before predicting

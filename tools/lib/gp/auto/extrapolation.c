@@ -64,6 +64,8 @@ static Departure *departures_of(const TrainRows *train, const double *x, size_t 
     for (size_t i = 0; train->ranges && i < rows; i++) {
         Departure departure = {.row = i};
         for (size_t d = 0; d < p; d++) {
+            if (range_holds(train->ranges + d, x[i * p + d]))
+                continue;
             const Overshoot o = overshoot_of(train->ranges + d, x[i * p + d]);
             departure.distance = fmax(departure.distance, fabs(o.excess));
             departure.weight = fmax(departure.weight, o.weight);

@@ -9,7 +9,10 @@
 
 #include "base/memory.h"
 #include "numeric/array.h"
+#include "numeric/strips.h"
 #include "solve/leave_out.h"
+
+#include <string.h>
 
 // The loss of values is the logarithm of the residuals' q-norm. With q below 2, a few outliers do
 // not steer the search. The floor keeps it smooth at 0.
@@ -43,24 +46,18 @@ static double class_loss(const TrainingSet *block, const double *shares, const L
     return loss;
 }
 
-// M = PEP for a diagonal E, as the Gram matrix of its positive entries less that of its negative.
-static void sandwich_diagonal(Matrix p, Matrix s, Matrix r, Matrix m) {
+// Writes EP, where E has a block for each group, or else for each row.
+static void multiply_by_blocks(const size_t *group, Matrix p, Matrix s, Matrix r, Matrix ep) {
     const size_t n = p.rows;
-    double *e = NEW(double, n);
-    for (size_t i = 0; i < n; i++)
-        e[i] = -dot(entry(s, 0, i), entry(r, 0, i), s.rows);
-    add_weighted_gram(p, e, m);
-    for (size_t j = 0; j < n; j++)
-        scale_by(entry(m, j, j), -1, n - j);
-    scale_by(e, -1, n);
-    add_weighted_gram(p, e, m);
-    FREE(e);
-}
-
-// M = PEP, where E has a block for each group.
-static void sandwich_blocks(const size_t *group, Matrix p, Matrix s, Matrix r, Matrix m) {
-    const size_t n = p.rows;
-    const Matrix pe = matrix_new(n, n);
+    if (!group) {
+        double *e = NEW(double, n);
+        for (size_t i = 0; i < n; i++)
+            e[i] = dot(entry(s, 0, i), entry(r, 0, i), s.rows);
+        for (size_t j = 0; j < n; j++)
+            multiply_each(memcpy(entry(ep, 0, j), entry(p, 0, j), n * sizeof *e), e, n);
+        FREE(e);
+        return;
+    }
     for (size_t i = 0, end = 0; i < n; i = end) {
         while (end < n && group[end] == group[i])
             end++;
@@ -69,25 +66,21 @@ static void sandwich_blocks(const size_t *group, Matrix p, Matrix s, Matrix r, M
                      own_r = submatrix(r, 0, i, r.rows, size);
         multiply(0.5, transpose(own_s), own_r, 0, e);
         multiply(0.5, transpose(own_r), own_s, 1, e);
-        multiply(1, submatrix(p, 0, i, n, size), e, 0, submatrix(pe, 0, i, n, size));
+        multiply(1, e, submatrix(p, i, 0, size, n), 0, submatrix(ep, i, 0, size, n));
         matrix_free(e);
     }
-    multiply(1, pe, p, 0, m);
-    matrix_free(pe);
 }
 
-// It destroys g and r.
+// It destroys g and r, and works in `spare`.
 static void differentiate(const TrainingSet *block, Matrix p, Matrix alpha, Matrix r, Matrix g,
-                          CovarianceGradient *gradient) {
-    const Matrix m = matrix_new(block->n, block->n), s = g, sp = r;
+                          Matrix spare, CovarianceGradient *gradient) {
+    const Matrix m = matrix_uncleared(block->n, block->n), s = g, sp = r;
     leave_out_residuals((Precision){.matrix = p}, block->group, transpose(s), NULL);
-    if (block->group)
-        sandwich_blocks(block->group, p, s, r, m);
-    else
-        sandwich_diagonal(p, s, r, m);
+    multiply_by_blocks(block->group, p, s, r, spare);
+    multiply_lower(1, p, spare, 0, m);
     multiply(1, s, p, 0, sp);
-    multiply(-0.5, transpose(sp), alpha, 1, m);
-    multiply(-0.5, transpose(alpha), sp, 1, m);
+    multiply_lower(-0.5, transpose(sp), alpha, 1, m);
+    multiply_lower(-0.5, transpose(alpha), sp, 1, m);
     Points points = training_set_points(block);
     covariance_gradient(block, &points, m, gradient);
     points_free(&points);
@@ -97,21 +90,21 @@ static void differentiate(const TrainingSet *block, Matrix p, Matrix alpha, Matr
 double loo_loss(const TrainingSet *block, const double *shares, const Link *link,
                 CovarianceGradient *gradient, double *grad_link) {
     const size_t n = block->n, outputs = block->outputs;
-    const Matrix p = matrix_new(n, n), alpha = matrix_new(outputs, n), r = matrix_new(outputs, n),
+    const Matrix a = matrix_uncleared(n, n), p = matrix_uncleared(n, n);
+    const Matrix alpha = matrix_new(outputs, n), r = matrix_new(outputs, n),
                  g = matrix_new(outputs, n);
     double loss = NAN;
-    target_covariance(block, p);
-    if (cholesky(p)) {
-        cholesky_invert(p);
-        mirror_lower(p);
+    target_covariance(block, a);
+    if (invert_in_strips(a, p)) {
         multiply(1, matrix_view(block->y, outputs, n), p, 0, alpha);
         matrix_copy(alpha, r);
         if (leave_out_residuals((Precision){.matrix = p}, block->group, transpose(r), NULL)) {
             loss = link->classes ? class_loss(block, shares, link, r, g, grad_link)
                                  : value_loss(block, r, g);
-            differentiate(block, p, alpha, r, g, gradient);
+            differentiate(block, p, alpha, r, g, a, gradient);
         }
     }
+    matrix_free(a);
     matrix_free(p);
     matrix_free(alpha);
     matrix_free(r);

@@ -12,6 +12,7 @@ enum {
     PILOT_STEPS = 40,
     SCREENING_STEPS = 10,
     FEWEST_TO_SCREEN = 20, // rows
+    SCREENED_AT_ONCE = 16384,
 };
 
 static const double OUTLIER_SHARE = 0.01; // of the rows may be outliers, and two more
@@ -143,8 +144,8 @@ static double *residual_sizes(const Pilot *pilot, const Data *data, const size_t
     double *size = NEW(double, count);
     for (size_t i = 0; i < train->n; i++)
         size[i] = fabs(pilot->residual[i]);
-    for (size_t first = train->n; first < count; first += PILOT_ROWS) {
-        const size_t batch = min_size(PILOT_ROWS, count - first);
+    for (size_t first = train->n; first < count; first += SCREENED_AT_ONCE) {
+        const size_t batch = min_size(SCREENED_AT_ONCE, count - first);
         double *x = gather(data->x, data->p, rows + first, batch);
         double *mean = member_rough_means(&pilot->member, &train->knots, x, batch);
         for (size_t i = 0; i < batch; i++)

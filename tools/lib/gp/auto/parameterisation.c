@@ -15,6 +15,8 @@ enum {
     GLOBALS
 };
 
+enum { MOST_MEASURED = 20000 }; // rows, of which the first are a sample
+
 static const double STRAIGHTNESS_SD = 2, OWN_STRAIGHTNESS_SD = 0.7, RELEVANCE_DEGREES = 4;
 static const double START_GROUP_VARIANCE = 1;
 
@@ -117,7 +119,8 @@ Parameterisation parameterisation_new(const TrainRows *train, RowList pool, Styl
     }
     for (size_t d = 0; d < p; d++)
         if (ramps_of(knots, d) > 0)
-            measure_feature(&par, d, train->places, train->n, varying[source[d]] > 1);
+            measure_feature(&par, d, train->places, min_size(train->n, MOST_MEASURED),
+                            varying[source[d]] > 1);
     par.initial_relevance = screen_columns(train, par.varying_columns, pool);
     size_t *features = features_of_inputs(knots);
     par.column_of_input = gather_counts(source, features, p);

@@ -1,5 +1,6 @@
 #include "gp/auto/range.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "numeric/array.h"
 
@@ -61,20 +62,31 @@ static Range range_of(const double *v, size_t count, bool is_core) {
                    .high = edge_of(v + high, -1, high - low, high + 1 < count)};
 }
 
+typedef struct {
+    const double *x;
+    size_t rows, p;
+    const size_t *levels;
+    bool is_core;
+    Range *ranges;
+} Measuring;
+
+static void measure_feature(void *context, size_t d) {
+    const Measuring *m = context;
+    if (m->levels && m->levels[d] > 0) {
+        m->ranges[d] = (Range){.low.at = UNSEEN_LEVEL, .high.at = (double)m->levels[d]};
+        return;
+    }
+    double *column = column_of(m->x, m->rows, m->p, d), *sorted = sorted_copy(column, m->rows);
+    m->ranges[d] = range_of(sorted, drop_repeats(sorted, m->rows), m->is_core);
+    FREE(sorted);
+    FREE(column);
+}
+
 static Range *each_range(const double *x, size_t rows, size_t p, const size_t *levels,
                          bool is_core) {
-    Range *ranges = NEW(Range, p);
-    for (size_t d = 0; d < p; d++) {
-        if (levels && levels[d] > 0) {
-            ranges[d] = (Range){.low.at = UNSEEN_LEVEL, .high.at = (double)levels[d]};
-            continue;
-        }
-        double *column = column_of(x, rows, p, d), *sorted = sorted_copy(column, rows);
-        ranges[d] = range_of(sorted, drop_repeats(sorted, rows), is_core);
-        FREE(sorted);
-        FREE(column);
-    }
-    return ranges;
+    Measuring m = {x, rows, p, levels, is_core, NEW(Range, p)};
+    parallel_for(measure_feature, &m, p, deserves_threads(rows, p));
+    return m.ranges;
 }
 
 Range *ranges_new(const double *x, size_t rows, size_t p, const size_t *levels) {

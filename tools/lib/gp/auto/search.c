@@ -10,9 +10,10 @@
 #include <gsl/gsl_sort_double.h>
 
 enum {
-    BUNCH = 20,      // rows of one cluster that are drawn together
-    LOCAL_CYCLE = 4, // minibatches, of which only one is not a neighbourhood
-    STALE_STEPS = 10 // after which neighbourhoods are found in a fresh metric
+    BUNCH = 20,           // rows of one cluster that are drawn together
+    LOCAL_CYCLE = 4,      // minibatches, of which only one is not a neighbourhood
+    STALE_STEPS = 10,     // after which neighbourhoods are found in a fresh metric
+    MOST_POOLED = 200000, // rows that minibatches are drawn from; the first are a sample
 };
 
 static const double FIRST_DECAY = 0.8, SECOND_DECAY = 0.95; // Adam's
@@ -161,6 +162,7 @@ static void keep_noise_in_reach(AutoPrior *prior, const TrainRows *train, size_t
 }
 
 AutoPrior learn_auto_prior(const TrainRows *train, RowList pool, DescentPlan plan) {
+    pool.count = min_size(pool.count, MOST_POOLED);
     Descent d = {.train = train, .pool = pool, .plan = plan, .random = random_new(plan.seed)};
     d.par = parameterisation_new(train, pool, plan.style, plan.looseness);
     const Adam adam = {.rate = style_traits(plan.style)->rate,

@@ -1,7 +1,12 @@
 #include "gp/auto/warp.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "data/robust.h"
+
+#include <string.h>
+
+enum { ROWS_A_JOB = 1024 };
 
 static const double REACH = 1.5; // how far a warp goes on past an end knot, in ramps
 
@@ -34,17 +39,31 @@ static size_t place_knots(const double *x, size_t rows, size_t p, double *at) {
     return drop_repeats(at, MOST_RAMPS + 1);
 }
 
+// At first each feature has room for the most knots, and its count is in place of its end.
+typedef struct {
+    const Data *data;
+    Knots knots;
+} Placing;
+
+static void place_feature(void *context, size_t d) {
+    const Placing *p = context;
+    const size_t levels = p->knots.levels[d] = levels_of_feature(p->data, d);
+    p->knots.first[d + 1] = levels ? 1
+                                   : place_knots(p->data->x + d, p->data->n, p->data->p,
+                                                 p->knots.at + d * (MOST_RAMPS + 1));
+}
+
 Knots knots_new(const Data *data) {
     const size_t p = data->p;
     const Knots knots = {.p = p,
                          .levels = NEW(size_t, p),
                          .first = NEW(size_t, p + 1),
                          .at = NEW(double, p *(MOST_RAMPS + 1))};
+    parallel_for(place_feature, &(Placing){data, knots}, p, deserves_threads(data->n, p));
     for (size_t d = 0; d < p; d++) {
-        knots.levels[d] = levels_of_feature(data, d);
-        knots.first[d + 1] =
-            knots.first[d] +
-            (knots.levels[d] ? 1 : place_knots(data->x + d, data->n, p, knots.at + knots.first[d]));
+        memmove(knots.at + knots.first[d], knots.at + d * (MOST_RAMPS + 1),
+                knots.first[d + 1] * sizeof *knots.at);
+        knots.first[d + 1] += knots.first[d];
     }
     return knots;
 }
@@ -81,15 +100,27 @@ static double place_of(const double *at, size_t ramps, double value) {
     return (double)k + within + (along == within ? 0 : REACH * tanh((along - within) / REACH));
 }
 
+// From features to places, or from places to heights.
+typedef struct {
+    const Knots *knots;
+    const double *heights, *from;
+    double *to;
+} Mapping;
+
+static void place_rows(void *context, size_t first, size_t end) {
+    const Mapping *m = context;
+    const Knots *knots = m->knots;
+    for (size_t k = first * knots->p; k < end * knots->p;)
+        for (size_t d = 0; d < knots->p; d++, k++)
+            m->to[k] = knots->levels[d]
+                           ? m->from[k]
+                           : place_of(knots->at + knots->first[d], ramps_of(knots, d), m->from[k]);
+}
+
 double *knots_places(const Knots *knots, const double *x, size_t rows) {
-    const size_t p = knots->p;
-    double *places = NEW(double, rows *p);
-    for (size_t i = 0; i < rows; i++)
-        for (size_t d = 0; d < p; d++)
-            places[i * p + d] = knots->levels[d] ? x[i * p + d]
-                                                 : place_of(knots->at + knots->first[d],
-                                                            ramps_of(knots, d), x[i * p + d]);
-    return places;
+    Mapping m = {.knots = knots, .from = x, .to = NEW(double, rows * knots->p)};
+    parallel_ranges(place_rows, &m, rows, ROWS_A_JOB);
+    return m.to;
 }
 
 // A place lies `along` the way from knot `from` to knot `to`.
@@ -100,21 +131,28 @@ typedef struct {
 
 static Ramp ramp_at(const Knots *knots, size_t d, double place) {
     const size_t ramps = ramps_of(knots, d), first = knots->first[d];
-    const size_t k = (size_t)fmax(fmin(place, (double)ramps - 1), 0);
+    const size_t k = place < 1 || ramps == 0 ? 0
+                     : place < (double)ramps ? (size_t)place
+                                             : ramps - 1;
     return (Ramp){.from = first + k, .to = first + k + (ramps > 0), .along = place - (double)k};
 }
 
-double *warp(const Knots *knots, const double *heights, const double *places, size_t rows) {
-    const size_t p = knots->p;
-    double *warped = NEW(double, rows *p);
-    for (size_t i = 0; i < rows; i++)
-        for (size_t d = 0; d < p; d++) {
-            const Ramp r = ramp_at(knots, d, places[i * p + d]);
-            warped[i * p + d] = knots->levels[d]
-                                    ? places[i * p + d]
-                                    : (1 - r.along) * heights[r.from] + r.along * heights[r.to];
+static void warp_rows(void *context, size_t first, size_t end) {
+    const Mapping *m = context;
+    const Knots *knots = m->knots;
+    for (size_t k = first * knots->p; k < end * knots->p;)
+        for (size_t d = 0; d < knots->p; d++, k++) {
+            const Ramp r = ramp_at(knots, d, m->from[k]);
+            m->to[k] = knots->levels[d]
+                           ? m->from[k]
+                           : (1 - r.along) * m->heights[r.from] + r.along * m->heights[r.to];
         }
-    return warped;
+}
+
+double *warp(const Knots *knots, const double *heights, const double *places, size_t rows) {
+    Mapping m = {knots, heights, places, NEW(double, rows * knots->p)};
+    parallel_ranges(warp_rows, &m, rows, ROWS_A_JOB);
+    return m.to;
 }
 
 double *warp_gradient(const Knots *knots, const double *places, size_t rows,

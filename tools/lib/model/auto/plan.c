@@ -10,20 +10,24 @@ typedef struct {
     double looseness;
     size_t networks, width;
     double epochs; // on 1,000 rows; more rows take fewer
+    size_t tree_folds;
+    double vecchia; // a factor on its inducing points and neighbours
 } Tier;
 
 // clang-format off
 static const Tier TIERS[] = {
-    // rows          members batch steps looseness networks width epochs
-    {300,            4,      400,  50,   1,        0,       0,    0},
-    {2500,           6,      400,  50,   1,        10,      96,   60},
-    {3500,           4,      400,  70,   2,        6,       96,   60},
-    {6000,           2,      400,  90,   2,        4,       96,   60},
-    {8500,           1,      500,  90,   2,        4,       96,   60},
-    {LARGEST_SINGLE, 1,      450,  90,   2,        2,       96,   60},
-    {20000,          1,      500,  100,  2,        2,       96,   80},
-    {45000,          1,      550,  110,  2,        2,       96,   80},
-    {SIZE_MAX,       1,      700,  120,  2,        2,       128,  90},
+    // rows          members batch steps looseness networks width epochs folds Vecchia
+    {300,            4,      400,  50,   1,        0,       0,    0,     5,    1},
+    {2500,           6,      400,  50,   1,        10,      96,   60,    5,    1},
+    {3500,           4,      400,  70,   2,        6,       96,   60,    5,    1},
+    {6000,           2,      400,  90,   2,        4,       96,   60,    5,    1},
+    {8500,           1,      500,  90,   2,        4,       96,   60,    5,    1},
+    {LARGEST_SINGLE, 1,      450,  90,   2,        2,       96,   60,    5,    1},
+    {20000,          1,      500,  100,  2,        2,       96,   80,    5,    1},
+    {45000,          1,      550,  110,  2,        2,       96,   80,    5,    1},
+    {200000,         1,      700,  120,  2,        2,       128,  90,    5,    1},
+    {500000,         1,      700,  120,  2,        2,       128,  90,    3,    0.66},
+    {SIZE_MAX,       1,      700,  120,  2,        2,       128,  90,    2,    0.49},
 };
 // clang-format on
 
@@ -55,12 +59,17 @@ static size_t scaled(size_t count, double factor) {
 }
 
 static EnsemblePlan plan_kernels(const Tier *tier, const Effort *effort, size_t rows, size_t seed) {
+    VecchiaSizes vecchia = effort->vecchia;
+    vecchia.inducing = scaled(vecchia.inducing, tier->vecchia);
+    vecchia.conditioning = scaled(vecchia.conditioning, tier->vecchia);
+    vecchia.neighbors = scaled(vecchia.neighbors, tier->vecchia);
+    vecchia.patience = scaled(vecchia.patience, square(tier->vecchia));
     return (EnsemblePlan){
         .members = max_size(scaled(tier->members, effort->members), effort->least_members),
         .steps = scaled(tier->steps, effort->steps),
         .batch_rows = scaled(tier->batch_rows, effort->batch_rows),
         .looseness = tier->looseness,
-        .sizes = sizes_for(rows, effort->vecchia),
+        .sizes = sizes_for(rows, vecchia),
         .seed = seed};
 }
 
@@ -85,6 +94,7 @@ StackPlan stack_plan(const TrainRows *train, StackSettings settings) {
     if (settings.has_only_kernels)
         return plan;
     plan.tree_slowness = effort->tree_slowness;
+    plan.tree_folds = tier->tree_folds;
     // In time, a network would have to be fitted again to all the rows, with none left to stop on.
     if (tier->networks > 0 && !train->period && train->n >= ROWS_A_FEATURE * train->knots.p) {
         plan.networks = plan_networks(tier, effort, train->n, settings.seed);

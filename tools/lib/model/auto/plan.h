@@ -16,6 +16,7 @@ typedef struct {
     EnsemblePlan kernels;
     size_t tree_slowness; // the trees take so many times the rounds, each that much smaller; 0 for
                           // none
+    size_t tree_folds;    // how many of the folds get a model, unless the rows are in time
     NetworkSettings networks; // whose count may be 0
 } StackPlan;
 

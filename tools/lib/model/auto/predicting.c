@@ -1,6 +1,7 @@
 // A stack's predictions for new rows.
 #include "model/auto/stack.h"
 
+#include "base/jobs.h"
 #include "gp/auto/design.h"
 #include "gp/auto/extrapolation.h"
 #include "gp/auto/landing.h"
@@ -8,13 +9,29 @@
 
 #include <string.h>
 
-static double *part_scores(const Stack *stack, size_t part, const double *places, size_t rows,
-                           double **variance) {
+enum { FEWEST_SHARED = 100 }; // rows, for which the parts go side by side
+
+typedef struct {
+    const Stack *stack;
+    const double *places;
+    size_t rows;
+    double **variance; // optional, for the leader's
+    double *scores[PARTS];
+} Scoring;
+
+static void score_part(void *context, size_t part) {
+    Scoring *s = context;
+    const Stack *stack = s->stack;
+    const bool leads = part == stack->kernels.leader;
+    if (!leads && stack->weights.of[part] == 0)
+        return;
     if (part == PART_TREES)
-        return bagged_trees_scores(&stack->trees, places, rows);
-    if (part == PART_NETWORKS)
-        return networks_scores(&stack->networks, places, rows);
-    return family_scores(stack->kernels.families + part, &stack->train, places, rows, variance);
+        s->scores[part] = bagged_trees_scores(&stack->trees, s->places, s->rows);
+    else if (part == PART_NETWORKS)
+        s->scores[part] = networks_scores(&stack->networks, s->places, s->rows);
+    else
+        s->scores[part] = family_scores(stack->kernels.families + part, &stack->train, s->places,
+                                        s->rows, leads ? s->variance : NULL);
 }
 
 // The leader has weighed a set that recurs against the other rows, and the stack has not.
@@ -34,23 +51,18 @@ static void heed_copies(const Stack *stack, const double *places, size_t rows,
 // At the edge of the train rows. `variance` is optional, and gets the leading member's.
 static double *stacked_scores(const Stack *stack, const double *places, size_t rows,
                               double **variance) {
-    const size_t size = rows * stack->train.outputs, leader = stack->kernels.leader;
+    const size_t size = rows * stack->train.outputs;
     const Stretch whole = progress_stretch();
+    Scoring s = {.stack = stack, .places = places, .rows = rows, .variance = variance};
+    run_jobs(score_part, &s, PARTS, rows >= FEWEST_SHARED);
     double *scores = filled(size, stack->weights.bias);
-    progress_part(whole, 0, 2);
-    double *of_leader = part_scores(stack, leader, places, rows, variance);
-    for (size_t part = 0; part < PARTS; part++) {
-        if (part == leader || stack->weights.of[part] == 0)
-            continue;
-        progress_part(whole, PARTS + part, 2 * (size_t)PARTS);
-        double *own = part_scores(stack, part, places, rows, NULL);
-        add_multiple(scores, stack->weights.of[part], own, size);
-        FREE(own);
-    }
-    add_multiple(scores, stack->weights.of[leader], of_leader, size);
-    heed_copies(stack, places, rows, of_leader, scores);
+    for (size_t part = 0; part < PARTS; part++)
+        if (s.scores[part])
+            add_multiple(scores, stack->weights.of[part], s.scores[part], size);
+    heed_copies(stack, places, rows, s.scores[stack->kernels.leader], scores);
     progress_narrow(whole, 1, 1);
-    FREE(of_leader);
+    for (size_t part = 0; part < PARTS; part++)
+        FREE(s.scores[part]);
     return scores;
 }
 

@@ -1,5 +1,6 @@
 #include "model/auto/stack.h"
 
+#include "base/jobs.h"
 #include "gp/auto/calibration.h"
 #include "gp/auto/landing.h"
 #include "gp/auto/merging.h"
@@ -8,15 +9,24 @@
 
 enum { MOST_ERRORS = 20000 }; // that the spread is learned from
 
-// Of the progress bar: the GPs' share, and the bags' share of the rest.
-static const double KERNELS_SHARE = 0.6, BAGS_SHARE = 0.7;
+// Where the progress bar stands once the parts have learned, and once the GPs are conditioned.
+static const double LEARNED = 0.7, CONDITIONED = 0.85;
+
+// The train rows and their folds, as the trees and the networks take them.
+typedef struct {
+    Data data;
+    Folds folds;
+    size_t *held_out; // a row of the data for each of the validation's rows
+} BagRows;
 
 // A fit in progress.
 typedef struct {
     Stack *stack;
     StackSettings settings;
     StackOutputs outputs;
+    StackPlan plan;
     Validation held;
+    BagRows bag_rows;      // while the parts learn
     double *scores[PARTS]; // for the validation's rows
     double *trees_by_set;  // for values, where trees were fitted: each set's held-out score
 } Stacking;
@@ -38,13 +48,6 @@ static Status take_train_rows(const Stacking *s, const Data *data) {
                        n);
     return SUCCESS;
 }
-
-// The train rows and their folds, as the trees and the networks take them.
-typedef struct {
-    Data data;
-    Folds folds;
-    size_t *held_out; // a row of the data for each of the validation's rows
-} BagRows;
 
 static BagRows bag_rows_new(const TrainRows *train, const Validation *held) {
     const RowList all = {.count = train->n, .rows = first_numbers(train->n)};
@@ -74,30 +77,49 @@ static void bag_rows_free(BagRows *b) {
     FREE(b->held_out);
 }
 
-static double *fit_trees(BaggedTrees *trees, const BagRows *b, const StackPlan *plan) {
-    TreeSettings settings = bagged_trees_settings(&b->data, plan->kernels.seed);
-    settings.rate /= (double)plan->tree_slowness;
-    settings.trees *= plan->tree_slowness;
-    return bagged_trees_fit(trees, &b->data, &b->folds, &settings);
+static void fit_trees(Stacking *s) {
+    const TrainRows *train = &s->stack->train;
+    const BagRows *b = &s->bag_rows;
+    TreeSettings settings = bagged_trees_settings(&b->data, s->settings.seed);
+    settings.rate /= (double)s->plan.tree_slowness;
+    settings.trees *= s->plan.tree_slowness;
+    Folds folds = b->folds;
+    if (!folds.look_forward)
+        folds.count = min_size(folds.count, max_size(s->plan.tree_folds, s->held.holdouts));
+    double *all = bagged_trees_fit(&s->stack->trees, &b->data, &folds, &settings);
+    s->scores[PART_TREES] = gather(all, train->outputs, b->held_out, s->held.count);
+    if (!train->classes)
+        s->trees_by_set = COPY(double, all, train->n);
+    FREE(all);
 }
 
-static void fit_bags(Stacking *s, const StackPlan *plan) {
-    Stack *stack = s->stack;
-    const Validation *held = &s->held;
-    const size_t count = plan->networks.count > 0 ? 2 : 1;
-    const Stretch whole = progress_stretch();
-    BagRows b = bag_rows_new(&stack->train, held);
-    for (size_t part = PART_TREES; part < PART_TREES + count; part++) {
-        progress_part(whole, part - PART_TREES, count);
-        double *all = part == PART_TREES
-                          ? fit_trees(&stack->trees, &b, plan)
-                          : networks_fit(&stack->networks, &b.data, &b.folds, &plan->networks);
-        s->scores[part] = gather(all, stack->train.outputs, b.held_out, held->count);
-        if (part == PART_TREES && !stack->train.classes)
-            s->trees_by_set = COPY(double, all, stack->train.n);
-        FREE(all);
+static void fit_networks(Stacking *s) {
+    const BagRows *b = &s->bag_rows;
+    double *all = networks_fit(&s->stack->networks, &b->data, &b->folds, &s->plan.networks);
+    s->scores[PART_NETWORKS] = gather(all, s->stack->train.outputs, b->held_out, s->held.count);
+    FREE(all);
+}
+
+static void search_kernels(Stacking *s) {
+    ensemble_search(&s->stack->kernels, &s->stack->train, &s->plan.kernels);
+}
+
+// The trees come last, since theirs are the shortest jobs to fill the gaps with.
+static void learn_part(void *context, size_t number) {
+    Stacking *s = context;
+    const bool has_networks = s->plan.networks.count > 0;
+    (number == 0 ? search_kernels : number == 1 && has_networks ? fit_networks : fit_trees)(s);
+}
+
+static void learn_parts(Stacking *s) {
+    const TrainRows *train = &s->stack->train;
+    if (s->plan.tree_slowness == 0 || !can_weigh_parts(train, &s->held)) {
+        search_kernels(s);
+        return;
     }
-    bag_rows_free(&b);
+    s->bag_rows = bag_rows_new(train, &s->held);
+    run_jobs(learn_part, s, s->plan.networks.count > 0 ? 3 : 2, true);
+    bag_rows_free(&s->bag_rows);
 }
 
 static void free_part(Stack *stack, size_t part) {
@@ -189,7 +211,7 @@ static Status calibrate(const Stacking *s) {
     return status;
 }
 
-static Status complete(Stacking *s, const StackPlan *plan) {
+static Status complete(Stacking *s) {
     Stack *stack = s->stack;
     Ensemble *kernels = &stack->kernels;
     const Validation *held = &s->held;
@@ -197,20 +219,12 @@ static Status complete(Stacking *s, const StackPlan *plan) {
         if (kernels->families[style].count > 0)
             s->scores[style] = family_scores_of(kernels->families + style, &stack->train,
                                                 held->means[style], held->count);
-    const Stretch whole = progress_stretch();
-    progress_narrow(whole, 0, BAGS_SHARE);
-    if (plan->tree_slowness > 0 && can_weigh_parts(&stack->train, held))
-        fit_bags(s, plan);
     stack->weights = weigh_parts(&stack->train, held, s->scores);
     kernels->leader = stack->weights.of[STYLE_SMOOTH] > 0.5 ? STYLE_SMOOTH : STYLE_ROUGH;
-    progress_narrow(whole, BAGS_SHARE, 1);
     const Status status = calibrate(s);
-    for (size_t part = 0; part < PARTS; part++) {
+    for (size_t part = 0; part < PARTS; part++)
         if (stack->weights.of[part] == 0 && !gives_sd(kernels, part))
             free_part(stack, part);
-        FREE(s->scores[part]);
-    }
-    FREE(s->trees_by_set);
     return status;
 }
 
@@ -221,12 +235,18 @@ Status stack_fit(Stack *stack, const Data *data, StackSettings settings, StackOu
     Status status = take_train_rows(&s, data);
     if (status.failed)
         return status;
-    const StackPlan plan = stack_plan(&stack->train, settings);
-    progress_narrow(whole, 0, KERNELS_SHARE);
-    status = ensemble_fit(&stack->kernels, &stack->train, &plan.kernels, &s.held);
-    progress_narrow(whole, KERNELS_SHARE, 1);
+    s.plan = stack_plan(&stack->train, settings);
+    s.held = ensemble_start(&stack->kernels, &stack->train, &s.plan.kernels);
+    progress_narrow(whole, 0, LEARNED);
+    learn_parts(&s);
+    progress_narrow(whole, LEARNED, CONDITIONED);
+    status = ensemble_condition(&stack->kernels, &stack->train, &s.held);
+    progress_narrow(whole, CONDITIONED, 1);
     if (!status.failed)
-        status = complete(&s, &plan);
+        status = complete(&s);
+    for (size_t part = 0; part < PARTS; part++)
+        FREE(s.scores[part]);
+    FREE(s.trees_by_set);
     validation_free(&s.held);
     return status.failed ? status : ensemble_keep_sd(&stack->kernels, outputs.keeps_sd);
 }
