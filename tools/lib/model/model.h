@@ -50,7 +50,7 @@ typedef struct {
 } Trial;
 
 // A regularisation path: the fits for all values of one setting, from work that they share. It has
-// either `warm_start` or `cross_validate`.
+// `cross_validate`, `warm_start` or both. With the latter, neither need quite match separate fits.
 typedef struct {
     size_t offset; // of that setting
     // Fits from where `last` ended: a model of the same rows, at a value no larger.

@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "model/svm_grid.h"
 #include "numeric/array.h"
 
 #include <omp.h>
@@ -44,11 +45,6 @@ static Status resolve(void *state, const Data *train, size_t seed) {
 
 static size_t outputs_for(size_t classes) {
     return classes > 2 ? classes - 1 : 1;
-}
-
-// Which of a class's outputs belongs to its machine against `other`.
-static size_t output_against(size_t own, size_t other) {
-    return other - (other > own);
 }
 
 // A small machine spends most of its time in SMO, which has work for one thread.
@@ -322,7 +318,8 @@ static void store(Archive *file, void *state, const Names *names) {
 }
 
 static const PathSolver ALONG_COST = {.offset = offsetof(SvmSettings, machine.cost),
-                                      .warm_start = warm_start};
+                                      .warm_start = warm_start,
+                                      .cross_validate = svm_cross_validate};
 
 const ModelType SVM = {.settings_size = sizeof(SvmSettings),
                        .size = sizeof(Svm),

@@ -28,4 +28,9 @@ typedef struct {
     double *fitted; // the train rows' predictions, or NULL
 } Svm;
 
+// Which of a class's outputs belongs to its machine against `other`.
+static inline size_t output_against(size_t own, size_t other) {
+    return other - (other > own);
+}
+
 extern const ModelType SVM, SVR;

@@ -191,22 +191,21 @@ static void try_all(Tuner *tuner) {
     FREE(tuner->lines);
 }
 
-// A warm start ends near where a cold one does, but the best candidate's predictions must not
-// depend on the rest of the grid.
-static bool needs_cold_start(const TuningPlan *plan, size_t best) {
+// A path ends near where a cold start does, but the best candidate's predictions must not depend
+// on the rest of the grid.
+static bool needs_cold_start(const TuningPlan *plan) {
     const size_t a = path_axis(plan);
-    if (!plan->wants_held_out || a == ABSENT || !plan->type->path_solver->warm_start)
-        return false;
-    return grid_value(&plan->grid, best, a) >
-           smallest(plan->grid.axes[a].values, plan->grid.axes[a].count);
+    return plan->wants_held_out && a != ABSENT && plan->type->path_solver->warm_start &&
+           plan->grid.axes[a].count > 1;
 }
 
-static void predict_from_cold_start(const TuningPlan *plan, Tuning *tuning) {
+static Status predict_from_cold_start(const TuningPlan *plan, Tuning *tuning) {
     const GridLine line = {.first = tuning->best, .count = 1};
     Trial *trial = trials_run(plan, line);
-    if (!trial->status.failed)
-        swap_predictions(&tuning->held_out, &trial->held_out);
+    const Status status = trial->status;
+    swap_predictions(&tuning->held_out, &trial->held_out);
     trials_free(trial, line);
+    return status;
 }
 
 static Status fit_the_best(Tuner *tuner) {
@@ -219,12 +218,11 @@ static Status fit_the_best(Tuner *tuner) {
             tuner->first_failure.remedy,
             "%zu of the %zu combinations could not be fitted, and are passed over; the first: %s",
             tuner->failures, size, tuner->first_failure.cause);
-    if (needs_cold_start(plan, tuner->tuning->best))
-        predict_from_cold_start(plan, tuner->tuning);
-    if (tuner->model->state)
-        return SUCCESS;
+    Status status = needs_cold_start(plan) ? predict_from_cold_start(plan, tuner->tuning) : SUCCESS;
+    if (status.failed || tuner->model->state)
+        return status;
     void *best = settings_of(plan, tuner->tuning->best);
-    const Status status = model_fit(plan->type, best, plan->data, tuner->model);
+    status = model_fit(plan->type, best, plan->data, tuner->model);
     FREE(best);
     return status;
 }

@@ -14,9 +14,7 @@
 static const double ROUND_GOAL = 0.15, CROWDED_GOAL = 0.09;
 // A round in float32 aims a little below that goal, but cannot go below this share of the gap.
 static const double FLOAT32_MARGIN = 0.8, FLOAT32_REACH = 1e-5;
-static const double FLOAT32_RESOLUTION = 100 * FLT_EPSILON; // a smaller share of a value is lost
-static const double LARGEST_FLOAT32 = 1e24; // the sum of squares that float32 has room for
-enum { LARGEST_UNCHECKED = 2000 };          // rows whose cache is sure to fit in memory
+enum { LARGEST_UNCHECKED = 2000 }; // rows whose cache is sure to fit in memory
 
 // The precision of a round: SMO and the kernel product both in float32, only SMO, or neither. The
 // solver goes through them in this order, and seldom has work left for the last.
@@ -201,14 +199,6 @@ static Status solve(Solver *solver, double tolerance) {
     if (status.failed || residual_drift(&solver->dual, solver->diagonal) <= tolerance)
         return status;
     return verify(solver, tolerance);
-}
-
-// A step as long as the bounds allow must not bury the target in its rounding.
-static bool suits_single_precision(const Dual *dual) {
-    const size_t n = dual->n;
-    const double target = dot(dual->residual, dual->residual, n),
-                 bounds = dot(dual->upper, dual->upper, n) + dot(dual->lower, dual->lower, n);
-    return target + bounds < LARGEST_FLOAT32 && square(FLOAT32_RESOLUTION) * bounds < target;
 }
 
 // Solvers that run side by side share the cache. None needs more than its whole kernel matrix.

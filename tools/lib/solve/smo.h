@@ -7,9 +7,14 @@
 #include "solve/dual.h"
 #include "solve/row_cache.h"
 
+#include <float.h>
+
+static const double FLOAT32_RESOLUTION = 100 * FLT_EPSILON; // a smaller share of a value is lost
+
 // What lasts from one solve to the next.
 typedef struct {
     RowCache cache;
+    const float *gram; // optional, in its place in single precision: all the padded rows of K
     size_t iterations, most_iterations; // pairs updated
 } Smo;
 
@@ -20,6 +25,9 @@ Status smo_solve(Smo *smo, Dual *dual, const Points *points, double tolerance);
 // ran out of steps.
 bool smo_solve_float32(Smo *smo, Dual *dual, const Float32Points *points, double bias,
                        double tolerance);
+
+bool suits_single_precision(const Dual *dual);            // whose residuals are still the targets
+void smo_subtract_gram(const Smo *smo, const Dual *dual); // takes Kβ off those
 
 // The gap to settle for in single precision, once β has moved this far since its residuals were
 // exact.

@@ -4,9 +4,8 @@
 #include "solve/smo.h"
 #include "solve/smo_float32_simd.h"
 
-#include <float.h>
-
 static const double FLOAT32_ERROR = 8 * FLT_EPSILON; // in the gap, for each unit that β moves
+static const double LARGEST_FLOAT32 = 1e24;          // the sum of squares that float32 has room for
 
 typedef struct {
     Smo *smo;
@@ -19,6 +18,8 @@ typedef struct {
 } Search;
 
 static const float *row_of(const Search *search, size_t i, size_t kept) {
+    if (search->smo->gram)
+        return search->smo->gram + i * search->state.size;
     bool is_new = false;
     float *row = cache_row(&search->smo->cache, i, kept, &is_new);
     if (is_new)
@@ -100,6 +101,25 @@ static void subtract_row(void *context, size_t i, double amount) {
         residual[k] -= amount * row[k];
 }
 
+// A step as long as the bounds allow must not bury the target in its rounding.
+bool suits_single_precision(const Dual *dual) {
+    const size_t n = dual->n;
+    const double target = dot(dual->residual, dual->residual, n),
+                 bounds = dot(dual->upper, dual->upper, n) + dot(dual->lower, dual->lower, n);
+    return target + bounds < LARGEST_FLOAT32 && square(FLOAT32_RESOLUTION) * bounds < target;
+}
+
+void smo_subtract_gram(const Smo *smo, const Dual *dual) {
+    const size_t size = float32_padded(dual->n);
+    float *sums = allocate_aligned(size, sizeof *sums);
+    for (size_t i = 0; i < dual->n; i++)
+        if (dual->beta[i] != 0)
+            SIMD_PICK(float32_add_row)(sums, (float)dual->beta[i], smo->gram + i * size, size);
+    for (size_t i = 0; i < dual->n; i++)
+        dual->residual[i] -= sums[i];
+    FREE(sums);
+}
+
 bool smo_solve_float32(Smo *smo, Dual *dual, const Float32Points *points, double bias,
                        double tolerance) {
     const size_t size = float32_padded(dual->n);
@@ -113,8 +133,10 @@ bool smo_solve_float32(Smo *smo, Dual *dual, const Float32Points *points, double
                      .tolerance = tolerance,
                      .last_iteration =
                          min_size(smo->iterations + 1000 * dual->n, smo->most_iterations)};
-    cache_start(&smo->cache, dual->n, size * sizeof(float));
-    prefill(&smo->cache, points, dual);
+    if (!smo->gram) {
+        cache_start(&smo->cache, dual->n, size * sizeof(float));
+        prefill(&smo->cache, points, dual);
+    }
     step_with_momentum(dual, (Stepper){&search, take_steps, subtract_row});
     FREE(search.start);
     FREE(block);

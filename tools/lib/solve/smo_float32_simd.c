@@ -82,3 +82,8 @@ size_t SIMD_NAME(float32_partner)(const Float32State *state, size_t i, const flo
                    : best;
     return best + lane;
 }
+
+void SIMD_NAME(float32_add_row)(float *sums, float factor, const float *row, size_t size) {
+    for (size_t k = 0; k < size; k += FLOATS)
+        floats_store(sums + k, floats_load(sums + k) + factor * floats_load(row + k));
+}

@@ -16,5 +16,8 @@ typedef size_t Float32Advance(const Float32State *state, float step, const float
                               float *gap);
 typedef size_t Float32Partner(const Float32State *state, size_t i, const float *row_i);
 
+typedef void Float32AddRow(float *sums, float factor, const float *row, size_t size);
+
+SIMD_DECLARE(Float32AddRow, float32_add_row);
 SIMD_DECLARE(Float32Advance, float32_advance);
 SIMD_DECLARE(Float32Partner, float32_partner);
