@@ -15,6 +15,11 @@ double *data_rows(const Data *data, const size_t *rows, size_t count) {
     return x;
 }
 
+double *data_run(const Data *data, size_t first, size_t count) {
+    return data->disk ? disk_matrix_rows(data->disk, data->places + first, count)
+                      : COPY(double, data->x + first * data->p, count * data->p);
+}
+
 double *data_feature(const Data *data, size_t feature) {
     return data->disk ? disk_matrix_column(data->disk, feature, data->places, data->n)
                       : column_of(data->x, data->n, data->p, feature);

@@ -58,6 +58,7 @@ static inline size_t score_count(size_t classes) {
 
 // These read the features from memory or from disk, and return new arrays.
 double *data_rows(const Data *data, const size_t *rows, size_t count);
+double *data_run(const Data *data, size_t first, size_t count); // of rows that follow each other
 double *data_feature(const Data *data, size_t feature);
 RobustStats *data_robust_stats(const Data *data); // of each feature
 

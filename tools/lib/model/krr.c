@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "numeric/array.h"
 #include "solve/leave_out.h"
-#include "solve/nystrom.h"
+#include "solve/nystrom_pcg.h"
 
 enum { LARGEST_SMALL = 3000 }; // rows of a path that leaves threads idle
 
@@ -28,15 +28,28 @@ static Status resolve(void *state, const Data *train, size_t seed) {
     return resolve_kernel(&settings->kernel, train);
 }
 
+static Status solve_on_centers(Nystrom *sums, const RidgeSettings *settings, const Data *data,
+                               Ridge *model) {
+    if (nystrom_should_iterate(sums, data, settings)) {
+        const Status status = nystrom_iterate(sums, data, settings, model);
+        if (!status.failed || settings->solver != SOLVER_AUTO)
+            return status;
+        note("conjugate gradients did not converge in %zu iterations; solving directly",
+             model->solve.iterations);
+        ridge_free(model);
+        *model = (Ridge){0};
+    }
+    nystrom_accumulate(sums, data, 1);
+    return nystrom_solve(sums, settings->lambda, settings->no_center, &model->f);
+}
+
 static Status fit_on_centers(const KrrSettings *settings, const Kernel *kernel, const Data *data,
                              Ridge *model) {
     Nystrom sums = {0};
     Status status = nystrom_start(&sums, data, kernel, settings->centers, settings->seed,
                                   settings->ridge.lambda);
-    if (!status.failed) {
-        nystrom_accumulate(&sums, data);
-        status = nystrom_solve(&sums, settings->ridge.lambda, settings->ridge.no_center, &model->f);
-    }
+    if (!status.failed)
+        status = solve_on_centers(&sums, &settings->ridge, data, model);
     nystrom_free(&sums);
     return status;
 }
@@ -81,7 +94,8 @@ static bool path_on_centers(const KrrSettings *settings, const Kernel *kernel, c
 static bool cross_validate(const void *state, const Data *data, const Folds *folds,
                            const double *values, size_t count, Trial *trials) {
     const KrrSettings *settings = state;
-    if (folds->look_forward) // both paths fit each fold's complement
+    if (folds->look_forward || // both paths fit each fold's complement
+        (!is_exact(settings) && settings->ridge.solver == SOLVER_ITERATIVE))
         return false;
     const double *lambda = values ? values : &settings->ridge.lambda;
     Kernel kernel = chosen_kernel(&settings->kernel, data, 1);
@@ -134,10 +148,10 @@ static void report(const void *given, const void *state, const Names *names, Rep
     const Ridge *model = state;
     report_kernel(report, &model->f.kernel, names);
     report_number(report, "lambda", settings->ridge.lambda);
-    if (is_exact(settings))
-        report_solver(report, &model->solve);
-    else
+    if (!is_exact(settings))
         report_count(report, "centers_kept", model->f.count);
+    if (model->solve.solver != SOLVER_AUTO)
+        report_solver(report, &model->solve);
 }
 
 static bool review(const void *given, const void *model, const Diagnostics *diagnostics) {

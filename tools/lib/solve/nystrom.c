@@ -3,16 +3,19 @@
 // block. What remains of the others is small, its rounding errors are too, and it is whitened once.
 #include "solve/nystrom.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "numeric/array.h"
+#include "numeric/quick_random.h"
 #include "numeric/random.h"
 #include "solve/ridge.h"
 
 #include <float.h>
 #include <string.h>
 
-enum { BLOCK = 1536, EXTRA = 2 }; // rows at a time; the places of y and 1
+enum { BLOCK = 1536, EXTRA = 2 }; // columns at a time; the places of y and 1
+enum { STRIP = 32 };              // rows whose kernel values are made together
 
 static const double COINCIDENT = 1e-12;    // of the largest k(z, z)
 static const double ROUNDING_SHARE = 1e-3; // of λ, that rounding in the sums may reach at worst
@@ -61,7 +64,7 @@ static Status check_rows(const Kernel *kernel, const Data *data) {
     for (size_t i = 0; i < data->n && suspect.n == 0; i += BLOCK) {
         const size_t count = min_size(BLOCK, data->n - i);
         FREE(suspect.x);
-        suspect.x = disk_matrix_rows(data->disk, data->places + i, count);
+        suspect.x = data_run(data, i, count);
         suspect.n = kernel_check(kernel, suspect.x, count, data->p).failed ? count : 0;
     }
     const Status status = ridge_check(kernel, &suspect);
@@ -101,37 +104,63 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
     return SUCCESS;
 }
 
-// Fills a column of `block` with √w · v for each listed row, whitened only in its leading features.
-static void fill_block(const Nystrom *nystrom, const Points *centers, const Data *data,
-                       const size_t *rows, Matrix block) {
-    const size_t m = nystrom->m, k = nystrom->leading, count = block.columns;
-    double *x = data_rows(data, rows, count);
-    kernel_matrix(centers, x, submatrix(block, 0, 0, m, count));
-    FREE(x);
-    const Matrix leading = submatrix(block, 0, 0, k, count);
-    solve_left(submatrix(nystrom->factor, 0, 0, k, k), leading);
-    multiply(-1, submatrix(nystrom->factor, k, 0, m - k, k), leading, 1,
-             submatrix(block, k, 0, m - k, count));
-    for (size_t c = 0; c < count; c++) {
-        double *v = entry(block, 0, c);
-        const double root = sqrt(data->weight[rows[c]]);
-        v[m] = data->y[rows[c]] - nystrom->offset;
-        v[m + 1] = 1;
-        if (root != 1)
-            scale_by(v, root, m + EXTRA);
+// Some rows on their way into a block, which has a column for each bundle of them.
+typedef struct {
+    const Nystrom *nystrom;
+    const Points *centers;
+    const Data *data;
+    const size_t *rows;
+    size_t count, bundle;
+    Matrix block;
+} Filling;
+
+// A column gets the sum of ±√w (k_M, y − offset, 1) over its rows.
+static void fill_columns(void *context, size_t first, size_t end) {
+    const Filling *f = context;
+    const Data *data = f->data;
+    const size_t m = f->nystrom->m, last_row = min_size(end * f->bundle, f->count);
+    const Matrix strip = matrix_uncleared(m + EXTRA, STRIP);
+    matrix_clear(submatrix(f->block, 0, first, m + EXTRA, end - first));
+    for (size_t from = first * f->bundle; from < last_row; from += STRIP) {
+        const size_t count = min_size(STRIP, last_row - from);
+        double *x = data_rows(data, f->rows + from, count);
+        kernel_matrix(f->centers, x, submatrix(strip, 0, 0, m, count));
+        for (size_t c = 0; c < count; c++) {
+            const size_t row = f->rows[from + c];
+            double *v = entry(strip, 0, c);
+            v[m] = data->y[row] - f->nystrom->offset;
+            v[m + 1] = 1;
+            const double sign = quick_bits(&(QuickRandom){row}) % 2 ? 1 : -1;
+            add_multiple(entry(f->block, 0, (from + c) / f->bundle), sign * sqrt(data->weight[row]),
+                         v, m + EXTRA);
+        }
+        FREE(x);
     }
+    matrix_free(strip);
+}
+
+// The block is whitened only in its leading features.
+static void fill_block(Filling filling) {
+    const Matrix block = filling.block, factor = filling.nystrom->factor;
+    const size_t m = filling.nystrom->m, k = filling.nystrom->leading;
+    parallel_ranges(fill_columns, &filling, block.columns, STRIP);
+    const Matrix leading = submatrix(block, 0, 0, k, block.columns);
+    solve_left(submatrix(factor, 0, 0, k, k), leading);
+    multiply(-1, submatrix(factor, k, 0, m - k, k), leading, 1,
+             submatrix(block, k, 0, m - k, block.columns));
 }
 
 // Adds the listed rows of every rank to the empty `sums`.
 static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *rows, size_t count,
-                     Matrix sums) {
+                     size_t bundle, Matrix sums) {
     const size_t size = sums.rows, k = nystrom->leading, trailing = nystrom->m - k;
     Points centers = points_new(&nystrom->kernel, nystrom->centers, nystrom->m, nystrom->p);
-    const Matrix buffer = matrix_new(size, min_size(BLOCK, count));
-    for (size_t i = 0; i < count; i += BLOCK) {
+    const Matrix buffer = matrix_uncleared(size, min_size(BLOCK, count));
+    for (size_t i = 0; i < count; i += BLOCK * bundle) {
         progress("summing over the rows", (double)rows[i] / (double)data->n);
-        const Matrix block = submatrix(buffer, 0, 0, size, min_size(BLOCK, count - i));
-        fill_block(nystrom, &centers, data, rows + i, block);
+        const size_t own = min_size(BLOCK * bundle, count - i);
+        const Matrix block = submatrix(buffer, 0, 0, size, (own + bundle - 1) / bundle);
+        fill_block((Filling){nystrom, &centers, data, rows + i, own, bundle, block});
         add_gram(1, block, sums);
     }
     matrix_free(buffer);
@@ -143,31 +172,37 @@ static void sum_rows(const Nystrom *nystrom, const Data *data, const size_t *row
     solve_right(submatrix(sums, k, k, size - k, trailing), transpose(l));
 }
 
-void nystrom_accumulate(Nystrom *nystrom, const Data *data) {
+void nystrom_accumulate(Nystrom *nystrom, const Data *data, size_t bundle) {
     size_t *rows = first_numbers(data->n);
-    sum_rows(nystrom, data, rows, data->n, nystrom->sums);
+    matrix_clear(nystrom->sums);
+    sum_rows(nystrom, data, rows, data->n, bundle, nystrom->sums);
     FREE(rows);
 }
 
-// Solves (ΦᵀWΦ + λI)w = ΦᵀW(y − mean) from `sums`, which it destroys. Writes the centres'
-// coefficients L⁻ᵀw and the mean to one output of f.
+Status nystrom_weights(Matrix sums, double lambda, double shift, double *w) {
+    const size_t m = sums.rows - EXTRA;
+    for (size_t j = 0; j < m; j++) {
+        w[j] = *entry(sums, m, j) - shift * *entry(sums, m + 1, j);
+        *entry(sums, j, j) += lambda;
+    }
+    const Matrix a = submatrix(sums, 0, 0, m, m);
+    if (!cholesky(a))
+        return failure(RAISE_LAMBDA, "the system over the centres is singular");
+    cholesky_solve(a, vector_view(w, m));
+    return SUCCESS;
+}
+
+// Writes the centres' coefficients L⁻ᵀw and the mean to one output of f. It destroys `sums`.
 static Status solve_sums(const Nystrom *nystrom, Matrix sums, double lambda, bool no_center,
                          const Expansion *f, size_t output) {
     const size_t m = nystrom->m;
     const Matrix w = vector_view(f->coefficients + output * m, m);
     const double shift =
         no_center ? -nystrom->offset : *entry(sums, m + 1, m) / *entry(sums, m + 1, m + 1);
-    for (size_t j = 0; j < m; j++) {
-        w.at[j] = *entry(sums, m, j) - shift * *entry(sums, m + 1, j);
-        *entry(sums, j, j) += lambda;
-    }
-    const Matrix a = submatrix(sums, 0, 0, m, m);
-    if (!cholesky(a))
-        return failure(RAISE_LAMBDA, "the system over the centres is singular");
-    cholesky_solve(a, w);
+    const Status status = nystrom_weights(sums, lambda, shift, w.at);
     solve_left(transpose(nystrom->factor), w);
     f->bias[output] = nystrom->offset + shift;
-    return SUCCESS;
+    return status;
 }
 
 // One output for each λ, fitted to all rows but those summed in `left_out`, if it is given.
@@ -214,7 +249,7 @@ Status nystrom_cross_validate(Nystrom *nystrom, const Data *data, const Folds *f
     const Matrix parts = matrix_new(size * size, folds->count);
     for (size_t fold = 0; fold < folds->count; fold++) {
         size_t held = 0, *rows = fold_rows(folds, data->n, fold, true, &held);
-        sum_rows(nystrom, data, rows, held, matrix_view(entry(parts, 0, fold), size, size));
+        sum_rows(nystrom, data, rows, held, 1, matrix_view(entry(parts, 0, fold), size, size));
         add_multiple(nystrom->sums.at, 1, entry(parts, 0, fold), size * size);
         FREE(rows);
     }

@@ -20,10 +20,13 @@ Status nystrom_start(Nystrom *nystrom, const Data *data, const Kernel *kernel, s
                      size_t seed, double least_lambda);
 
 // Either of these makes the one pass over the rows. The second also gives out-of-fold predictions,
-// a row of n for each λ.
-void nystrom_accumulate(Nystrom *nystrom, const Data *data);
+// a row of n for each λ. With a `bundle` above 1 the sums are of a sketch: so many rows at a time
+// are first added up, with random signs (Clarkson and Woodruff 2013).
+void nystrom_accumulate(Nystrom *nystrom, const Data *data, size_t bundle);
 Status nystrom_cross_validate(Nystrom *nystrom, const Data *data, const Folds *folds,
                               bool no_center, const double *lambda, size_t count, double *out);
 
 Status nystrom_solve(const Nystrom *nystrom, double lambda, bool no_center, Expansion *f);
+// Solves (ΦᵀWΦ + λI)w = ΦᵀW(y − offset − shift), and leaves that matrix's factor in the sums.
+Status nystrom_weights(Matrix sums, double lambda, double shift, double *w);
 void nystrom_free(Nystrom *nystrom);

@@ -105,6 +105,13 @@ static PcgLimits limits_for(const Data *all, const RidgeSettings *settings) {
     return (PcgLimits){settings->tolerance, min_size(most, settings->most_iterations)};
 }
 
+Status not_converged(const RidgeSolve *solve) {
+    return failure(
+        SOLVE_ANOTHER_WAY,
+        "conjugate gradients did not converge: the residual is %.2g after %zu iterations",
+        solve->residual, solve->iterations);
+}
+
 static Status solve_iteratively(Ridge *ridge, const Points *points, const Data *all,
                                 const RidgeSettings *settings) {
     const size_t n = all->n;
@@ -123,10 +130,7 @@ static Status solve_iteratively(Ridge *ridge, const Points *points, const Data *
     if (outcome.converged)
         return SUCCESS;
     if (!can_fall_back(all, settings))
-        return failure(
-            SOLVE_ANOTHER_WAY,
-            "conjugate gradients did not converge: the residual is %.2g after %zu iterations",
-            outcome.residual, outcome.iterations);
+        return not_converged(&ridge->solve);
     note("conjugate gradients did not converge in %zu iterations; solving directly",
          outcome.iterations);
     return solve_directly(ridge, points, all, settings->lambda);

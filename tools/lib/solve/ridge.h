@@ -24,6 +24,8 @@ typedef struct {
     double jitter; // added to λ, where the system was singular without it
 } RidgeSolve;
 
+Status not_converged(const RidgeSolve *solve); // a failure
+
 typedef struct {
     Expansion f;
     RidgeSolve solve;

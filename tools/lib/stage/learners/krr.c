@@ -16,7 +16,6 @@ static const Option OPTIONS[] = {
 
 static void check(const Options *given, void *settings) {
     check_kernel_options(given, &((const KrrSettings *)settings)->kernel);
-    options_exclude(given, "--centers", "--solver");
 }
 
 const StageType KRR_STAGE = {.tool = "krr",
