@@ -5,8 +5,8 @@
 #include "numeric/array.h"
 #include "solve/multinomial.h"
 
-enum { MOST_STEPS = 200, MOST_HALVINGS = 50 };
-static const double ARMIJO_SHARE = 1e-4, SETTLED_GAIN = 1e-13;
+enum { MOST_STEPS = 200, MOST_HALVINGS = 50, SAMPLED_A_WEIGHT = 5, MOST_SAMPLED_STEPS = 10 };
+static const double ARMIJO_SHARE = 1e-4, SETTLED_GAIN = 1e-13, SAMPLED_GAIN = 0.02;
 
 // The weighted losses' slopes. Turns `f` into what the Hessian is made of: the weighted losses'
 // curvatures, or with many classes their probabilities.
@@ -109,8 +109,37 @@ static Status take_steps(Glm *glm, Preconditioner *m, NewtonOutcome *outcome) {
     return failure(RANK_OR_PENALIZE, "Newton's method did not converge in %d steps", MOST_STEPS);
 }
 
+// Without a penalty, a sample's classes might be separable where the table's are not.
+static bool suits_a_sample(const Glm *glm, size_t rows) {
+    const Matrix penalty = *glm->penalty.blocks;
+    return glm->theta.columns > 1 && glm->data.n >= 3 * rows && penalty.rows > 0 && *penalty.at > 0;
+}
+
+// With many classes, most steps are short ones far from the optimum, which a sample of the rows can
+// take as well. It leaves its preconditioner too.
+static void start_from_sample(Glm *glm, Preconditioner *m) {
+    const size_t n = glm->data.n, count = SAMPLED_A_WEIGHT * glm->theta.rows * glm->theta.columns;
+    if (!suits_a_sample(glm, count))
+        return;
+    size_t *rows = NEW(size_t, count);
+    for (size_t k = 0; k < count; k++)
+        rows[k] = k * n / count;
+    Glm sample = *glm; // which shares θ
+    sample.data = data_subset(&glm->data, rows, count);
+    scale_by(sample.data.weight, sum(glm->data.weight, n) / sum(sample.data.weight, count), count);
+    const double at_zero = glm_objective(glm);
+    NewtonStep step = {.objective = glm_objective(&sample), .gain = INFINITY};
+    for (size_t k = 0; k < MOST_SAMPLED_STEPS && step.gain > SAMPLED_GAIN; k++)
+        step = step_from(&sample, step.objective, m, NULL);
+    if (!(glm_objective(glm) < at_zero))
+        matrix_clear(glm->theta);
+    data_free(&sample.data);
+    FREE(rows);
+}
+
 Status newton_solve(Glm *glm, NewtonOutcome *outcome) {
     Preconditioner m = {0};
+    start_from_sample(glm, &m);
     const Status status = take_steps(glm, &m, outcome);
     preconditioner_free(&m);
     return status;
