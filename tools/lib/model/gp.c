@@ -130,13 +130,20 @@ static void check_memory(const GpSettings *settings, const Data *data) {
         memory_require(exact_bytes(data->n), "the predictive sd", GIVE_UP_THE_SD);
 }
 
-static Status learn_and_condition(const GpSettings *settings, const Data *data, bool leaves_out,
-                                  Gp *gp) {
+static double *origin_for(const Gp *gp, const Data *data) {
+    return kernel_is_stationary(&gp->prior.kernel) ? data_inlier_means(data) : NEW(double, data->p);
+}
+
+static bool searches(const GpSettings *settings, const Data *data) {
+    return !settings->fixed && moments(data->y, data->n, 1).sd > 0;
+}
+
+static Status learn(const GpSettings *settings, const Data *data, Gp *gp) {
     check_memory(settings, data);
     const Likelihood *likelihood = likelihood_for(settings);
     const double sd = moments(data->y, data->n, 1).sd;
-    const bool searches = !settings->fixed && sd > 0, has_ard = searches && settings->ard;
-    if (!settings->fixed && !searches)
+    const bool has_ard = searches(settings, data) && settings->ard;
+    if (!settings->fixed && !searches(settings, data))
         warn("the target is constant, so no hyper-parameter was learned");
     *gp = (Gp){.likelihood = likelihood,
                .prior = {.kernel = chosen_kernel(&settings->kernel, data, has_ard ? data->p : 1),
@@ -148,9 +155,16 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
                            .latent = settings->latent,
                            .writes_terms = settings->writes_terms},
                .evidence = NAN};
-    double *origin =
-        kernel_is_stationary(&gp->prior.kernel) ? data_inlier_means(data) : NEW(double, data->p);
-    Status status = searches ? learn_prior(gp, settings, data, origin) : SUCCESS;
+    double *origin = origin_for(gp, data);
+    const Status status =
+        searches(settings, data) ? learn_prior(gp, settings, data, origin) : SUCCESS;
+    FREE(origin);
+    return status;
+}
+
+static Status condition(const GpSettings *settings, const Data *data, bool leaves_out, Gp *gp) {
+    const bool has_ard = searches(settings, data) && settings->ard;
+    double *origin = origin_for(gp, data);
     size_t *order = row_order(settings, data);
     Conditioning how = {.order = order,
                         .neighbors = neighbors_for(settings, data),
@@ -160,15 +174,15 @@ static Status learn_and_condition(const GpSettings *settings, const Data *data, 
     how.origin = has_ard || how.neighbors > 0 ? origin : NULL;
     if (leaves_out || (how.solver.solver == SOLVER_AUTO && !settings->mean_only))
         how.solver.solver = SOLVER_DIRECT;
-    if (!status.failed)
-        status = gp_condition(gp, data, &how);
+    const Status status = gp_condition(gp, data, &how);
     FREE(order);
     FREE(origin);
     return status;
 }
 
 static Status fit(const void *settings, const Data *data, void *state) {
-    return learn_and_condition(settings, data, false, state);
+    const Status status = learn(settings, data, state);
+    return status.failed ? status : condition(settings, data, false, state);
 }
 
 // Turns what the posterior says of the function into what is predicted of new observations. It
@@ -225,20 +239,29 @@ static void release(void *state) {
     posterior_free(&gp->posterior);
 }
 
-// The hyper-parameters are those of all the rows.
+// The hyper-parameters are those of all the rows, so the full fit needs no search of its own.
 static Status leave_out(const void *settings, const Data *data, Trial *trial) {
     if (neighbors_for(settings, data) == 0)
         memory_require(bytes_for(data->n, data->n), "leaving each row out", GIVE_UP_THE_SD);
-    Gp gp = {0};
-    const Status status = learn_and_condition(settings, data, true, &gp);
+    Model model = model_new(&GP);
+    Gp *gp = model.state;
+    Status status = learn(settings, data, gp);
+    if (!status.failed)
+        status = condition(settings, data, true, gp);
     size_t *order = row_order(settings, data), *place = code_order(order, data->n);
     if (!status.failed)
         trial->held_out =
-            adopt_predictive(&gp, posterior_leave_out(&gp.posterior, place, data->n), data->n);
+            adopt_predictive(gp, posterior_leave_out(&gp->posterior, place, data->n), data->n);
     FREE(order);
     FREE(place);
-    release(&gp);
-    return status;
+    if (status.failed || !searches(settings, data)) {
+        model_free(&model);
+        return status;
+    }
+    posterior_free(&gp->posterior);
+    gp->posterior = (Posterior){0};
+    trial->full_fit = model;
+    return condition(settings, data, false, gp);
 }
 
 static bool review(const void *given, const void *state, const Diagnostics *diagnostics) {

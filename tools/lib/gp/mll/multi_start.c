@@ -58,7 +58,12 @@ static Evidence evaluate(Restart *restart, Criterion *criterion, double *gradien
     progress("learning the kernel", 1 - exp(-(double)criterion->evaluations++ / USUAL_EVALUATIONS));
     if (restart->at.scale > 0)
         restart->at.scale = 1 / *restart->at.kernel.parameters;
-    return criterion_at(criterion, &restart->at, gradient);
+    const Evidence evidence = criterion_at(criterion, &restart->at, gradient);
+    if (evidence.log_likelihood > restart->log_likelihood) {
+        restart->log_likelihood = evidence.log_likelihood;
+        restart->best_scale = evidence.scale;
+    }
+    return evidence;
 }
 
 // The optimiser sees minus the log likelihood, in a unit that gives its first step a sensible
@@ -122,10 +127,9 @@ static void optimize(Restart *restart, Criterion *criterion, double tolerance,
                            .tolerance = tolerance / problem.unit,
                            .gradient_tolerance = sqrt(2 * fmax(tolerance, NEGLIGIBLE_GAIN)),
                            .most_evaluations = most_evaluations};
-    const Minimum minimum = minimize(loss, &problem, search, x);
+    restart->log_likelihood = -INFINITY;
+    restart->converged = minimize(loss, &problem, search, x).converged;
     move_to(&problem, x);
-    restart->log_likelihood = -minimum.value * problem.unit;
-    restart->converged = minimum.converged;
     FREE(x);
     FREE(problem.place);
     FREE(problem.by_parameter);
@@ -177,7 +181,8 @@ void multi_start_optimize(MultiStart *m, double tolerance, size_t most_evaluatio
 }
 
 bool multi_start_challenge(MultiStart *m, Restart challenger) {
-    challenger.log_likelihood = evaluate(&challenger, &m->criterion, NULL).log_likelihood;
+    challenger.log_likelihood = -INFINITY;
+    evaluate(&challenger, &m->criterion, NULL);
     const bool wins = challenger.log_likelihood > m->restarts->log_likelihood;
     multi_start_add(m, challenger);
     keep_best(m, 1);
@@ -200,9 +205,7 @@ Status multi_start_finish(MultiStart *m, Prior *prior, SearchOutcome *outcome) {
                                .is_all_noise = is_all_noise(m)};
     const double *parameters = best->at.kernel.parameters;
     const bool has_noise = is_gaussian(criterion->likelihood), sets_scale = best->at.scale > 0;
-    const double scale = sets_scale  ? 1 / *parameters
-                         : has_noise ? criterion_at(criterion, &best->at, NULL).scale
-                                     : 1;
+    const double scale = sets_scale ? 1 / *parameters : has_noise ? best->best_scale : 1;
     prior->variance = sets_scale ? 1 : scale * *parameters;
     prior->noise = has_noise ? scale : 0;
     prior->nuisance = best->at.nuisance;

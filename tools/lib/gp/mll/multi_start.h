@@ -24,6 +24,7 @@ typedef struct {
     Hyperparameters at;
     Coordinate *coordinates; // of the kernel's parameters, and then of the nuisance parameters
     double log_likelihood;   // on the criterion that it last saw; −∞ before any
+    double best_scale;       // σ² there
     bool converged;
 } Restart;
 

@@ -12,6 +12,8 @@
 // Past these numbers of train rows or features, a model is cut down or left out.
 enum {
     MOST_ROWS_FOR_POISSON_GP = 1000,
+    MOST_ROWS_UNSCREENED = 1000,
+    MOST_ROWS_SCREENED = 4000, // past which the search is quick, and leaving out is not
     MOST_ROWS_FOR_ALL_COSTS = 5000,
     MOST_ROWS_FOR_SD = 8000,
     MOST_ROWS_FOR_AUTO = 200000,
@@ -77,14 +79,15 @@ static void add_gp(Candidates *all, const Problem *problem) {
     const char *flags = !problem->is_regression            ? "--signed --mean-only"
                         : problem->rows > MOST_ROWS_FOR_SD ? "--mean-only"
                                                            : "";
-    const Candidate gp = {.name = is_wide ? "gp-isotropic" : "gp-full",
-                          .about = is_wide
-                                       ? "a Gaussian process with one length scale"
-                                       : "a Gaussian process with a length scale for each feature",
-                          .command = phrase("gp --kernel matern32 %s %s %s", is_wide ? "" : "--ard",
-                                            flags, likelihood_flag(problem)),
-                          .input = problem->is_regression ? FROM_Z_SCORES : FROM_RANKS,
-                          .is_sampled = problem->is_long};
+    const Candidate gp = {
+        .name = is_wide ? "gp-isotropic" : "gp-full",
+        .about = is_wide ? "a Gaussian process with one length scale"
+                         : "a Gaussian process with a length scale for each feature",
+        .command = phrase("gp --kernel matern32 %s %s %s", is_wide ? "" : "--ard", flags,
+                          likelihood_flag(problem)),
+        .input = problem->is_regression ? FROM_Z_SCORES : FROM_RANKS,
+        .is_sampled = problem->is_long,
+        .is_screened = problem->rows > MOST_ROWS_UNSCREENED && problem->rows <= MOST_ROWS_SCREENED};
     if (problem->has_weights)
         words_add(&all->notes, "Of the Gaussian processes, only gp-auto takes weights.");
     else if (problem->fit == FIT_POISSON && problem->rows > MOST_ROWS_FOR_POISSON_GP)
@@ -125,11 +128,11 @@ static void add_trees(Candidates *all, const Problem *problem) {
         problem->is_regression ? "--trees 300 --min-leaf 3" : "--trees 400 --min-leaf 5";
     const char *grid = "--rate 0.05 --row-share 0.8 --depth 3,6 --trees 50,150,450";
     if (problem->fit == FIT_SQUARED)
-        add(all, (Candidate){
-                     .name = "random-forest",
-                     .about = "a random forest",
-                     .command = phrase("trees --method forest --loss %s %s", problem->loss, forest),
-                     .is_sampled = problem->is_long});
+        add(all, (Candidate){.name = "random-forest",
+                             .about = "a random forest",
+                             .command = phrase("trees --method forest --bins 64 --loss %s %s",
+                                               problem->loss, forest),
+                             .is_sampled = problem->is_long});
     add(all, (Candidate){.name = "xgboost-tuned",
                          .about = "tuned gradient-boosted trees",
                          .command = phrase("trees --loss %s %s", problem->loss, grid)});

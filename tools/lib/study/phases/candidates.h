@@ -13,12 +13,13 @@ typedef enum { FROM_Z_SCORES, FROM_RANKS, FROM_TYPED } Input;
 typedef struct {
     const char *name, *about, *command;
     Input input;
-    bool is_sampled; // it gets only SAMPLE_ROWS of the train rows
+    bool is_sampled;  // it gets only SAMPLE_ROWS of the train rows
+    bool is_screened; // it is tried last, and by leave-one-out before it is cross-validated
 
     // Once it has been tried
     const char *error;
     Words warnings;
-    double cv;                 // the selection metric, out of fold
+    double cv;                 // the selection metric, out of fold; NaN if it was screened out
     Estimate test, difference; // that metric on the test rows, and less the recommended model's
     const Table *scores;       // every metric on the test rows, in the target's units
 } Candidate;

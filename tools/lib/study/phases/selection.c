@@ -24,13 +24,39 @@ static bool is_better(const Study *study, const Candidate *a, const Candidate *b
 }
 
 // There is no time limit until some model has been fitted.
-static void try_candidate(Study *study, Candidate *candidate) {
+static bool fit_in_time(Study *study, Candidate *candidate) {
     const double now = omp_get_wtime(), left = study->best ? study->deadline - now : INFINITY;
     candidate->error = fit_candidate(study, candidate, now + SHARE_OF_TIME * left);
-    if (candidate->error)
+    return !candidate->error;
+}
+
+// Leaving out one row flatters a model, whose search has seen that row. If it has no clear lead
+// even so, its folds would find it no better than the best, and they cost several times as much.
+static bool passes_screening(Study *study, const Candidate *candidate) {
+    const char *paired = phrase("--cv --ci --against %s", calibrated_table(study, study->best));
+    const Estimate gap = score_candidate(study, candidate, paired, "screening.tsv");
+    if (selection_metric(study)->sign > 0 ? gap.high < 0 : gap.low > 0)
+        return true;
+    words_add(&study->candidates.notes,
+              phrase("To save time, %s was not cross-validated, and could not be chosen: even by "
+                     "leave-one-out, which flatters it, it was not clearly better than %s.",
+                     candidate->name, study->best->name));
+    return false;
+}
+
+static void try_candidate(Study *study, Candidate *candidate) {
+    candidate->is_screened &= study->best && !is_by_time(study);
+    if (!fit_in_time(study, candidate))
         return;
+    if (candidate->is_screened && passes_screening(study, candidate)) {
+        candidate->is_screened = false;
+        if (!fit_in_time(study, candidate))
+            return;
+    }
     publish_learner(study, candidate);
-    candidate->cv = score_candidate(study, candidate, "--cv", "cv-score.tsv").value;
+    candidate->cv = candidate->is_screened
+                        ? NAN
+                        : score_candidate(study, candidate, "--cv", "cv-score.tsv").value;
     if (!study->best || is_better(study, candidate, study->best))
         study->best = candidate;
     size_t place = study->ranked_count++;
@@ -43,9 +69,14 @@ const char *select_model(Study *study) {
     Candidates *all = &study->candidates;
     *all = candidates_for(study->settings, study->task.kind, study->loss, study->train_rows,
                           study->columns, study->features);
-    for (size_t k = 0; k < all->count; k++) {
-        note("model %zu of %zu: %s", k + 1, all->count, all->at[k].name);
-        try_candidate(study, &all->at[k]);
+    Candidate *order[MOST_CANDIDATES];
+    size_t count = 0;
+    for (size_t k = 0; k < 2 * all->count; k++)
+        if (all->at[k % all->count].is_screened == (k >= all->count))
+            order[count++] = all->at + k % all->count;
+    for (size_t k = 0; k < count; k++) {
+        note("model %zu of %zu: %s", k + 1, count, order[k]->name);
+        try_candidate(study, order[k]);
     }
     return study->best ? NULL : all->at[0].error;
 }

@@ -207,12 +207,16 @@ static void write_usage(Document *document, const Study *study) {
 
 void write_recommendation(Document *document, const Study *study) {
     const Metric *metric = selection_metric(study);
+    size_t compared = 0;
+    for (size_t k = 0; k < study->ranked_count; k++)
+        compared += !study->ranked[k]->is_screened;
     put_heading(document, 2, "Recommendation");
     put_paragraph(document,
-                  "The recommended model is " BOLD "%s" BOLD ", %s. Of the %zu that were fitted, "
-                  "it had the best %s in cross-validation on the train rows. The %s is %s.",
-                  study->best->name, study->best->about, study->ranked_count, metric->title,
-                  metric->title, metric->meaning);
+                  "The recommended model is " BOLD "%s" BOLD
+                  ", %s. Of the %zu that were cross-validated on the train rows, "
+                  "it had the best %s. The %s is %s.",
+                  study->best->name, study->best->about, compared, metric->title, metric->title,
+                  metric->meaning);
     write_test_result(document, study);
     write_total(document, study);
     write_caveats(document, study);
