@@ -52,7 +52,7 @@ help:
 	    repeats 'the GP against boosted trees over ten splits' \
 	    suite 'the GP against boosted trees on 14 real tables; PYTHON adds the peers' \
 	    arena 'the GP against the published results of TabArena; PYTHON adds CatBoost' \
-	    bench 'time the tools against scikit-learn and oneDAL' \
+	    bench 'time the tools against their peers, and against threads and rows' \
 	    lint 'the formatter and the linters' \
 	    fuzz 'fuzz the parsers' \
 	    install 'into PREFIX, under DESTDIR; uninstall undoes it' \

@@ -139,6 +139,9 @@ table bench.tsv "From \`make bench\`. The ratio is the peer's time over ours, an
     "the ratio that was aimed at. See [the method](../experiments/bench/README.md)."
 table bench-summary.tsv "Their geometric mean and range. The yardsticks that are no peers are left out."
 figure bench "Speed against the peers"
+table bench-threads.tsv "Seconds on one thread and on two. The serial share follows from those, and the last column from that: it was not measured."
+table bench-span.tsv "How finely \`gp --kernel auto\` divides its work: the seconds of all of it, of its longest chain, and of what it leaves OpenBLAS to share."
+table bench-loops.tsv "Its heaviest loops on one thread, against \`dgemm\`."
 table bench-scaling.tsv "Time and memory against rows, and one rank against two."
 figure scaling "Time and memory against rows"
 table bench-serving.tsv "Saved models of California: the seconds from starting \`predict\` to its answer for one row, and their ratio to the trees'." \

@@ -14,7 +14,7 @@ LARGE_SETS := $(foreach s,$(ALL_SETS),$(if $($s.url),$s))
 # A data set's file is in data/ if it is shipped, else in DATA_DIR, else among the downloads.
 data_dir := $(call from_home,$(DATA_DIR))
 if_there = $(if $(shell test -f $(call quote,$1) && echo yes),$1)
-may_download := $(if $(call on,$(OFFLINE)),,$(filter all repeats bench,$(goals)))
+may_download := $(if $(call on,$(OFFLINE)),,$(filter all repeats bench bench-%,$(goals)))
 download = $(if $(may_download),$(shell \
     experiments/lib/fetch.sh $(call quote,$($1.url)) $(BUILD)/data/$($1.file) $($1.member)))
 locate = $(if $($1.url),$(or $(call if_there,$(data_dir)/$($1.file)),$(call if_there,$(BUILD)/data/$($1.file)),$(strip \
@@ -26,7 +26,7 @@ SKIPPED := $(filter-out $(SETS),$(ALL_SETS))
 how_to_supply = $1: put $($1.file) in DATA_DIR ($(data_dir)), or allow the download from $($1.url)
 is_strict := $(call wants,all,$(call on,$(STRICT)))
 
-ifneq ($(and $(SKIPPED),$(or $(call wants,repeats bench,yes),$(is_strict))),)
+ifneq ($(and $(SKIPPED),$(or $(call wants,repeats bench bench-%,yes),$(is_strict))),)
 $(error data is missing. $(foreach s,$(SKIPPED),$(call how_to_supply,$s).))
 endif
 

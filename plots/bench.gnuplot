@@ -1,5 +1,5 @@
 # bench.tsv.
-WIDTH = 860; HEIGHT = 680
+WIDTH = 860; HEIGHT = 780
 load "style.gnuplot"
 stats ARG1 using "target" nooutput
 set title "Speed against the peers: their time over ours"

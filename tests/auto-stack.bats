@@ -100,3 +100,10 @@ drawn() {
     refuses 2 'need --kernel auto' kp gp --effort 2 < /dev/null
     refuses 2 'need --kernel auto' kp gp --kernels-only < /dev/null
 }
+
+@test "16 threads divide the work more finely, and give as good a fit, the same each time" {
+    unsanitized
+    kp synth friedman --rows 3600 --features 5 | kp split --test 0.25 > in.tsv
+    same_output 'OMP_WAIT_POLICY=passive auto --threads 16 < in.tsv' 'OMP_WAIT_POLICY=passive auto --threads 16 < in.tsv | tee many.tsv'
+    between "$(rmse < many.tsv)" 0.93 1.07 # the noise has an sd of 1
+}

@@ -28,6 +28,14 @@ measure() {
     near "$(values .cv < out.tsv)" "$(values .pred < out.tsv)" 1e-9
 }
 
+# excess SET COLUMN: its mean squared error on Friedman's function, less that of the truth. So the
+# luck of the set's noise cancels.
+excess() {
+    keep .set "$1" | pick x1 x2 x3 x4 x5 .y "$2" | awk 'NR > 1 {
+        truth = 10 * sin(3.14159265 * $1 * $2) + 20 * ($3 - 0.5) ^ 2 + 10 * $4 + 5 * $5
+        total += ($7 - $6) ^ 2 - (truth - $6) ^ 2 } END { print total / (NR - 1) }'
+}
+
 @test "it stops at once on noise, goes on for a signal, and its .cv does not flatter it" {
     rows 400 'a b .y' 'print $1, $2, $3' | kp trees --early-stop --report noise.tsv > /dev/null
     between "$(fact rounds < noise.tsv)" 0 30
@@ -35,7 +43,11 @@ measure() {
     between "$(fact rounds < signal.tsv)" 150 1000
     equal "$(fact models < signal.tsv) $(keep .set test < out.tsv | values .cv | tr ' ' '\n' | sort -u)" '5 NaN'
     between "$(measure rmse < out.tsv)" 1 1.25 # the noise has an sd of 1
-    between "$(measure rmse --cv < out.tsv)" "$(measure rmse < out.tsv)" 1.3
+    between "$(measure rmse --cv < out.tsv)" 1 1.3
+    for seed in 1 2; do # one table's .cv is too noisy to show the gap
+        kp synth friedman --rows 7500 --features 5 --seed $seed | kp split --test 0.8 | kp trees --early-stop | tail -n +2 >> out.tsv
+    done
+    between "$(excess train .cv < out.tsv)" "$(excess test .pred < out.tsv)" 1
 }
 
 @test "text, gaps and unseen levels need no encode, and a saved bag gives the same bytes on any threads" {

@@ -6,6 +6,10 @@ load helpers
     OMP_WAIT_POLICY=passive unit attempts
 }
 
+@test "idle threads join nested loops, each job runs once, and a failure within reaches the caller" {
+    OMP_WAIT_POLICY=passive unit loops
+}
+
 @test "every type of stage fails cleanly as it is fitted, saved, loaded and applied" {
     OMP_NUM_THREADS=1 unit failures 6 | tee failed
     equal "$(sort -u failed)" "$(unit stages | sort -u)"

@@ -84,3 +84,11 @@ load helpers
         refuses 1 "has no ${case#*|}" kp gp --load model "--${case#*|}" < in.tsv
     done
 }
+
+@test "--cv loo searches once, and leaves the fit as it is without" {
+    quantities > in.tsv
+    for flags in --ard '--neighbors 10'; do
+        same_output "kp gp $flags --report plain.tsv < in.tsv | pick .pred .sd" "kp gp $flags --cv loo --report loo.tsv < in.tsv | pick .pred .sd"
+        equal "$(fact evaluations < loo.tsv)" "$(fact evaluations < plain.tsv)"
+    done
+}

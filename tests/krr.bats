@@ -72,6 +72,17 @@ kernel_value() {
     between "$(fact centers_kept < report.tsv)" 10 60
 }
 
+@test "--centers gives the same fit by conjugate gradients, on sorted rows of uneven weight" {
+    kp synth friedman --rows 3000 | sort -g | edit '{ print $0, NR == 1 ? "w" : NR % 500 ? 1 : 300 }' > in.tsv
+    for flag in --quiet --no-center; do
+        kp krr --centers 60 --lambda 0.01 --weight w $flag --solver direct < in.tsv > direct.tsv
+        kp krr --centers 60 --lambda 0.01 --weight w $flag --solver iterative --report fit.tsv < in.tsv > iterative.tsv
+        agree .pred direct.tsv iterative.tsv 1e-6
+        between "$(fact iterations < fit.tsv)" 3 25
+    done
+    refuses 1 'did not converge.*after 2 iterations' kp krr --centers 60 --solver iterative --max-iterations 2 < in.tsv
+}
+
 @test "--centers tunes a list of lambda as separate fits would" {
     quantities | kp split --folds 3 > in.tsv
     kp krr --kernel linear --lambda 0.1,30 --centers 50 --cv 3 --grid centers.tsv < in.tsv > a.tsv

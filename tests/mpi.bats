@@ -22,6 +22,7 @@ matches_one_process() {
     needs_mpi
     quantities 1001 > in.tsv
     for count in 2 3; do matches_one_process $count --centers 200 --lambda 0.01; done
+    matches_one_process 3 --centers 30 --lambda 0.01 --solver iterative
 }
 
 @test "--centers agrees where each rank's rows are too long to hold" {

@@ -1,6 +1,7 @@
 # `kp study` and `make study`, on files with awkward contents and names.
 # shellcheck disable=SC2016
 load helpers
+load generate
 
 export OMP_NUM_THREADS=1 # the fits are too small to share
 
@@ -115,4 +116,17 @@ in_a_checkout() {
     equal "$(tail -n +2 out/stages/confusion.tsv | cut -f 1 | uniq | xargs)" '0.5 1 1.53125'
     grep -q '^| 1.53125 |' out/README.md
     between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 0.995
+}
+
+@test "gp-full is cross-validated only if leave-one-out gives it a clear lead" {
+    unsanitized
+    kp synth sine --rows 1500 | sed '1s/[.]y/y/' > curved.tsv
+    kp study curved.tsv --target y --random --models linear,gp-full --out curved > /dev/null 2> said
+    grep -q 'gp-full is recommended' said
+    grep -q -- '--cv=5' curved/stages/models/gp-full.fitted.tsv.cmd
+    generate 1 'print "x", "y"; for (i = 0; i < 1500; i++) { x = normal(); print x, x + normal() }' > straight.tsv
+    kp study straight.tsv --target y --random --models gp-full,linear --out straight > scores.tsv
+    grep -q 'gp-full was not cross-validated' straight/README.md
+    between "$(keep model gp-full < scores.tsv | keep metric rmse | values value)" 0.9 1.1
+    [[ -s straight/models/gp-full.model ]]
 }

@@ -64,19 +64,33 @@ load helpers
     near "$(table 'x .y' '0 0' '1 1' '2 2' | kp svr --kernel linear --cost 100 --epsilon 0.5 | values .pred)" '0.5 1 1.5' 1e-9
 }
 
+# scores_as_alone GAP TOOL [OPTION]...: on in.tsv.
+scores_as_alone() {
+    kp "${@:2}" --cost 30,0.1,3 --cv 5 --grid grid.tsv --report best.tsv < in.tsv > out.tsv
+    for cost in 30 0.1 3; do
+        kp "${@:2}" --cost $cost --cv 5 --grid one.tsv < in.tsv > "$cost.tsv"
+        awk 'NR > 1 { print $NF }' one.tsv
+    done > apart.txt
+    near "$(awk 'NR > 1 { print $NF }' grid.tsv | xargs)" "$(xargs < apart.txt)" "$1"
+    cmp out.tsv "$(fact cost < best.tsv).tsv"
+}
+
 @test "a grid of costs, in any order, scores each as a run of its own does" {
     classes > two.tsv
     three_classes > three.tsv
     kp synth friedman --rows 200 > values.tsv
     for job in 'svm two.tsv' 'svm three.tsv' 'svr values.tsv'; do
-        read -r tool input <<< "$job"
-        kp "$tool" --cost 30,0.1,3 --tolerance 1e-8 --grid grid.tsv < "$input" > /dev/null
-        for cost in 30 0.1 3; do
-            kp "$tool" --cost $cost --tolerance 1e-8 --cv 5 --grid one.tsv < "$input" > /dev/null
-            awk 'NR > 1 { print $NF }' one.tsv
-        done > apart.txt
-        near "$(awk 'NR > 1 { print $NF }' grid.tsv | xargs)" "$(xargs < apart.txt)" 1e-6
+        cp "${job#* }" in.tsv
+        scores_as_alone 1e-6 "${job% *}" --tolerance 1e-8
+        scores_as_alone 1e-3 "${job% *}"
     done
+}
+
+@test "one kernel matrix serves a grid with weights, in time, and where a fold lacks a class" {
+    kp synth friedman --rows 200 | edit '{ print $0, NR == 1 ? "w" : 1 + NR % 7 }' | kp split --by-time x1 > in.tsv
+    scores_as_alone 1e-3 svr --weight w
+    kp synth friedman --rows 200 | edit 'NR > 1 { $NF = NR == 2 ? "lone" : "c" int($NF / 7) } 1' > in.tsv
+    scores_as_alone 1e-3 svm --balanced --gamma 1
 }
 
 @test "a leap in a grid of costs scores the larger as a run of its own does" {

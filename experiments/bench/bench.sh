@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# bench.sh BUILD RESULTS: times each job beside its peer, and then against rows and ranks.
+# bench.sh BUILD RESULTS: times each job beside its peer.
 # Fails if an answer differs from the peer's. A missed target is only reported.
 set -euo pipefail
 shopt -s inherit_errexit
@@ -8,6 +8,8 @@ floors=$build/programs/experiments/bench/floors
 
 # shellcheck source=experiments/bench/timing.sh
 source "${0%/*}/timing.sh"
+# shellcheck source=experiments/bench/jobs.sh
+source "${0%/*}/jobs.sh"
 
 # require_agreement JOB PEER DIFFERENCE TOLERANCE. To awk, nan and inf would be variables that hold 0.
 require_agreement() {
@@ -43,11 +45,11 @@ compare() {
     row "$job" "$name" "$ours" "$theirs" "$ratio" "$target"
 }
 
-# along_cost JOB INPUT COSTS COMMAND...: a grid of costs, against cross-validating each alone. Those
+# along_cost JOB INPUT COMMAND...: a grid of costs, against cross-validating each alone. Those
 # runs are not charged for reading, refitting and writing, except for the winner's.
 along_cost() {
-    local job=$1 input=$2 costs=$3 ours best cost folded plain apart=0 difference
-    shift 3
+    local job=$1 input=$2 ours best cost folded plain apart=0 difference
+    shift 2
     ours=$(timed "$input" "$@" --cost "$costs" --grid "$work/grid.tsv" --quiet)
     best=$(tail -n +2 "$work/grid.tsv" | sort -s -k 2,2gr | awk 'NR == 1 { print $1 }')
     : > "$work/apart.tsv"
@@ -62,16 +64,16 @@ along_cost() {
         awk '/NaN/ { failed = 1 } { d = ($2 - $NF) ^ 2; most = d > most ? d : most }
             END { printf failed ? "NaN" : "%.2g", sqrt(most) }')
     require_agreement "$job" separate-fits "$difference" 0.002
-    row "$job" separate-fits "$ours" "$(calculate "$apart")" NaN "$difference" "$(calculate "($apart) / ${ours%%$'\t'*}")" 1
+    row "$job" separate-fits "$ours" "$(calculate "$apart")" NaN "$difference" "$(calculate "($apart) / ${ours%%$'\t'*}")" 2.5
 }
 
-# friedman ROWS: that many train rows, and a quarter as many test rows.
-friedman() {
-    kp synth friedman --rows $(($1 * 5 / 4)) | kp split --test 0.2 | kp standardize > "$work/in.tsv"
-}
-
-field() {
-    awk -v rows=$(($1 * 5 / 4)) -f experiments/bench/field.awk | kp split --test 0.2 > "$work/in.tsv"
+# whole_study SET: against one cross-validated fit of `auto`, on the same train rows.
+whole_study() {
+    local ours one
+    for_study "$1"
+    ours=$(timed "$work/in.tsv" kp "${study[@]}")
+    one=$(timed "$work/study/stages/split.tsv" kp gp --kernel auto --cv 5 "${@:2}")
+    row "study-$1" one-auto-cv "$ours" "$one" NaN "$(calculate "${one%%$'\t'*} / ${ours%%$'\t'*}")" 0.25
 }
 
 # GpGp's RMSE on this field is 0.1043.
@@ -82,17 +84,6 @@ check_field() {
     return 1
 }
 
-vecchia=(gp --kernel matern32 --neighbors 30)
-credit=$stages/credit/z california=$stages/california/z
-nystrom=(krr --centers 2000 --gamma 0.02 --lambda 0.01)
-exact=(krr --gamma 0.02 --lambda 0.01)
-
-# suite_table NAME: fails if its package was not found.
-suite_table() {
-    [[ -s $stages/suite/$1/split.tsv ]] || { echo "no jobs on $1: see experiments/bench/README.md" >&2 && return 1; }
-    kp standardize < "$stages/suite/$1/split.tsv" > "$work/in.tsv"
-}
-
 against_peers() {
     row job peer seconds megabytes peer_seconds peer_megabytes difference ratio target
     compare svm oneDAL 2 0.02 "$credit.tsv" kp svm --cost 1 --gamma 0.02
@@ -100,96 +91,38 @@ against_peers() {
     compare krr KernelRidge 10 1e-6 "$california.tsv" kp krr --gamma 0.125 --lambda 0.1
     compare krr-grid GridSearchCV 10 1e-6 "$california-sample.tsv" \
         kp krr --gamma 0.02,0.05,0.125,0.25,0.5 --lambda 0.01,0.05,0.1,0.3,1
-    compare gp GaussianProcessRegressor 3 0.005 "$california-sample.tsv" kp gp
+    compare gp GaussianProcessRegressor 8 0.005 "$california-sample.tsv" kp gp
     compare gp-classify GaussianProcessClassifier 4 0.005 "$credit-sample.tsv" kp gp --classify
+    sample 5000 "$california.tsv"
+    compare gp-ard-sd GPyTorch 10 0.005 "$work/in.tsv" kp "${ard[@]}" --report "$work/report.tsv"
     compare gp-ard dpotrf 0.5 NaN "$california.tsv" kp gp --kernel matern12 --ard --mean-only
     compare gp-ard-neighbors dpotrf 0.5 NaN "$california.tsv" kp gp --kernel matern12 --ard --neighbors 30
     field 100000
     compare gp-neighbors dpotrf 1.16 NaN "$work/in.tsv" kp "${vecchia[@]}"
     check_field
     friedman 100000
-    compare krr-centers Nystroem+Ridge 3 0.005 "$work/in.tsv" kp "${nystrom[@]}"
+    compare krr-centers Nystroem+Ridge 8 0.005 "$work/in.tsv" kp "${nystrom[@]}"
     compare svm-narrow oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 1 --cost 10
     compare svm-costly oneDAL 4 0.02 "$credit.tsv" kp svm --gamma 0.05 --cost 100
     compare svr-costly oneDAL 4 0.02 "$california.tsv" kp svr --gamma 0.5 --cost 10
     if suite_table spam; then
         compare svm-spam oneDAL 4 0.02 "$work/in.tsv" kp svm --gamma 0.02 --cost 10
-        along_cost svm-grid-spam "$work/in.tsv" 0.1,0.3,1,3,10,30,100 kp svm --gamma 0.02
+        along_cost svm-grid-spam "$work/in.tsv" kp svm --gamma 0.02
     fi
     if suite_table letter; then
         compare svm-letter oneDAL 4 0.002 "$work/in.tsv" kp svm --gamma 0.25 --cost 10
-        along_cost svm-grid-letter "$work/in.tsv" 1,10,100 kp svm --gamma 0.25
-        compare multinomial LogisticRegression 1 1e-9 "$work/in.tsv" kp linear --loss logistic --cost 1 --report "$work/report.tsv"
+        along_cost svm-grid-letter "$work/in.tsv" kp svm --gamma 0.25
+        compare multinomial LogisticRegression 5 1e-9 "$work/in.tsv" kp linear --loss logistic --cost 1 --report "$work/report.tsv"
     fi
     compare pegasos SGDClassifier 2 0.001 "$credit.tsv" kp pegasos --lambda 1e-4 --epochs 40 --report "$work/report.tsv"
-}
-
-# scale JOB ROWS COMMAND...: on $work/in.tsv. Nyström's sums take rows × centres² operations.
-scale() {
-    local job=$1 rows=$2 ours share=NaN
-    shift 2
-    ours=$(timed "$work/in.tsv" "$@")
-    [[ $job != krr-centers ]] || share=$(calculate "$rows * 2000 ^ 2 / 1e9 / ${ours%%$'\t'*} / $gflops")
-    row "$job" "$rows" 1 "$(nproc)" "$ours" "$share"
-}
-
-against_rows() {
-    for rows in 2100 6600 21000; do
-        kp split --sample $rows --stratify < "$credit.tsv" | keep .set 'train|test' > "$work/in.tsv"
-        scale svm $rows kp svm --gamma 0.02
-    done
-    for rows in 1444 4570 14448; do
-        kp split --sample $rows < "$california.tsv" | keep .set 'train|test' > "$work/in.tsv"
-        scale svr $rows kp svr
-        scale gp-ard $rows kp gp --kernel matern12 --ard --mean-only
-    done
-    cp "$credit.tsv" "$work/in.tsv"
-    scale gp-classify-neighbors 21000 kp gp --classify --neighbors 30
-    for rows in 10000 100000 1000000; do
-        field $rows
-        scale gp-neighbors $rows kp "${vecchia[@]}"
-    done
-    for rows in 10000 30000 100000; do
-        friedman $rows
-        scale krr-exact $rows kp "${exact[@]}"
-    done
-    for rows in 100000 300000 1000000; do
-        friedman $rows
-        scale krr-centers $rows kp "${nystrom[@]}"
-    done
-    mv "$work/out.tsv" "$work/in.tsv"
-    scale score 1000000 kp score
-    scale standardize 1000000 kp standardize
-    scale split 1000000 kp split --test 0.2
-}
-
-# ranks JOB ROWS COMMAND...: one rank, then two. The memory is that of the largest process.
-ranks() {
-    local job=$1 rows=$2 ours
-    shift 2
-    friedman "$rows"
-    for count in 1 2; do
-        ours=$(timed "$work/in.tsv" experiments/lib/loopback-mpirun.sh $count "$build/mpi/bin/kp" "$@" --threads 1)
-        row "$job" "$rows" $count 1 "$ours" NaN
-    done
-}
-
-against_ranks() {
-    if [[ ! -x $build/mpi/bin/kp ]] || ! experiments/lib/loopback-mpirun.sh 1 true; then
-        echo "no MPI jobs: they need Open MPI and a private network namespace" >&2
-        return
-    fi
-    ranks mpi-centers 100000 "${nystrom[@]}"
-    ranks mpi-exact 30000 "${exact[@]}"
+    million
+    compare auto-million CatBoost 1 0 "$work/in.tsv" kp gp --kernel auto
+    whole_study california
+    whole_study credit --classify
 }
 
 gflops=$("$floors" dgemm 3000 | cut -f 2)
 against_peers > "$work/bench.tsv"
-{
-    row job train_rows ranks threads seconds megabytes dgemm_share
-    against_rows
-    against_ranks
-} > "$work/bench-scaling.tsv"
 {
     "$build/programs/experiments/lib/versions"
     "$PYTHON" experiments/bench/peer.py versions || true
@@ -200,7 +133,7 @@ against_peers > "$work/bench.tsv"
 
 awk -f experiments/bench/summary.awk "$work/bench.tsv" > "$work/bench-summary.tsv"
 
-for table in bench bench-summary bench-scaling bench-machine; do
+for table in bench bench-summary bench-machine; do
     cp "$work/$table.tsv" "$results/$table.tsv"
 done
 awk -F '\t' 'NR > 1 && $8 != "NaN" { print $1 ": " $8 " times " $2 ($8 < $9 ? ", short of " : ", target ") $9 }' "$results/bench.tsv"

@@ -1,7 +1,7 @@
 """peer.py JOB TABLE: runs a job's peer on the train and test rows of our output table.
 
 Prints the seconds for fit and predict, the peak megabytes, and how far the answers differ.
-Our objective comes from the report.tsv beside the table.
+Our objective or likelihood comes from the report.tsv beside the table.
 Exits with 3 if the peer is not installed. `peer.py versions` prints the peers' versions.
 """
 
@@ -36,11 +36,11 @@ Estimator = Any
 
 @dataclass
 class Rows:
-    """Features, the dotted columns by name, and our fit's objective if it was reported."""
+    """Features, the dotted columns by name, and our fit's report if there is one."""
 
     x: Array
     columns: dict[str, Array]
-    objective: float
+    report: dict[str, str]
 
     @property
     def y(self) -> Array:
@@ -49,7 +49,7 @@ class Rows:
     def thinned(self, count: int) -> "Rows":
         step = slice(None, None, max(len(self.x) // count, 1))
         columns = {name: values[step] for name, values in self.columns.items()}
-        return Rows(self.x[step], columns, self.objective)
+        return Rows(self.x[step], columns, self.report)
 
 
 def numbers_or_text(cells: Array) -> Array:
@@ -59,9 +59,9 @@ def numbers_or_text(cells: Array) -> Array:
         return cells.astype(str)
 
 
-def read_objective(report: Path) -> float:
+def read_report(report: Path) -> dict[str, str]:
     lines = report.read_text(encoding="utf-8").splitlines() if report.exists() else []
-    return float(dict(line.split("\t") for line in lines).get("objective", "nan"))
+    return dict(line.split("\t") for line in lines)
 
 
 def read_rows(path: Path, wanted: str) -> Rows:
@@ -76,7 +76,7 @@ def read_rows(path: Path, wanted: str) -> Rows:
         if name.startswith(".")
     }
     x = np.loadtxt(lines, usecols=features)
-    return Rows(x, dotted, read_objective(path.with_name("report.tsv")))
+    return Rows(x, dotted, read_report(path.with_name("report.tsv")))
 
 
 def gap(theirs: Array, ours: Array) -> float:
@@ -101,7 +101,8 @@ def svr(train: Rows, test: Rows, **settings: float) -> float:
 
 def excess(train: Rows, loss: float, penalty: float, model: Estimator) -> float:
     """How far our objective lies above the peer's."""
-    return max(train.objective - loss - penalty / 2 * float(np.sum(model.coef_**2)), 0)
+    ours = float(train.report["objective"])
+    return max(ours - loss - penalty / 2 * float(np.sum(model.coef_**2)), 0)
 
 
 def pegasos(train: Rows, test: Rows) -> Callable[[], float]:
@@ -154,6 +155,21 @@ def krr_centers(train: Rows, test: Rows) -> float:
     return float(np.ptp(np.sqrt(np.mean(errors**2, axis=1))))
 
 
+def excess_rmse(theirs: Array, test: Rows) -> float:
+    """How far our RMSE lies above the peer's."""
+    errors = np.stack([test.columns[".pred"], theirs]) - test.y
+    ours, peers = np.sqrt(np.mean(errors**2, axis=1))
+    print(f"test RMSE: ours {ours:.4f}, the peer's {peers:.4f}", file=sys.stderr)
+    return max(float(ours - peers), 0)
+
+
+def catboost(train: Rows, test: Rows) -> Callable[[], float]:
+    from catboost import CatBoostRegressor
+
+    model = CatBoostRegressor(verbose=0, allow_writing_files=False).fit(train.x, train.y)
+    return partial(excess_rmse, model.predict(test.x), test)
+
+
 # A job returns the difference or, if that is slow to find, a function for it, which is not timed.
 Job = Callable[[Rows, Rows], float | Callable[[], float]]
 
@@ -172,10 +188,11 @@ JOBS: dict[str, Job] = {
     "gp": gp_regress,
     "gp-classify": gp_classify,
     "krr-centers": krr_centers,
+    "auto-million": catboost,
 }
 
 
-def measure(job: Job, train: Rows, test: Rows) -> None:
+def measure(job: Job, train: Rows, test: Rows) -> tuple[float, float]:
     """The best of as many runs as bench.sh makes of ours, after a warm-up."""
     job(train.thinned(200), test.thinned(200))
     times: list[float] = []
@@ -183,13 +200,18 @@ def measure(job: Job, train: Rows, test: Rows) -> None:
         start = time.perf_counter()
         found = job(train, test)
         times.append(time.perf_counter() - start)
-    difference = found() if callable(found) else found
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    print(f"{min(times):.3f}\t{megabytes:.0f}\t{difference:.2g}")
+    return min(times), found() if callable(found) else found
+
+
+def race_gpytorch(train: Rows, test: Rows) -> tuple[float, float]:
+    from peer_gpytorch import race
+
+    seconds, means = race(train.x, train.y, test.x, float(train.report["log_likelihood"]))
+    return seconds, excess_rmse(means, test)
 
 
 def print_versions() -> None:
-    for package in ("scikit-learn", "scikit-learn-intelex", "numpy"):
+    for package in ("scikit-learn", "scikit-learn-intelex", "numpy", "catboost", "gpytorch"):
         try:
             print(f"{package}\t{metadata.version(package)}")
         except metadata.PackageNotFoundError:
@@ -200,11 +222,14 @@ def main() -> None:
     if sys.argv[1] == "versions":
         print_versions()
         return
-    table = Path(sys.argv[2])
+    job, table = sys.argv[1], Path(sys.argv[2])
+    run = race_gpytorch if job == "gp-ard-sd" else partial(measure, JOBS[job])
     try:
-        measure(JOBS[sys.argv[1]], read_rows(table, "train"), read_rows(table, "test"))
+        seconds, difference = run(read_rows(table, "train"), read_rows(table, "test"))
     except ImportError:
         sys.exit(NOT_INSTALLED)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    print(f"{seconds:.3f}\t{megabytes:.0f}\t{difference:.2g}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 # The geometric mean and the range of bench.tsv's ratios, for each group of jobs that has a peer.
-# Every peer but oneDAL is scikit-learn's. An SVM job with a hyphen is away from the usual settings.
+# The unnamed peers are scikit-learn's. An SVM job with a hyphen is away from the usual settings.
 BEGIN { FS = OFS = "\t" }
 
 function add(group, job, ratio) {
@@ -16,9 +16,9 @@ function add(group, job, ratio) {
     }
 }
 
-NR > 1 && $8 != "NaN" && $2 != "dpotrf" && $2 != "separate-fits" {
+NR > 1 && $8 != "NaN" && $2 !~ /^(dpotrf|separate-fits|one-auto-cv)$/ {
     add("all", $1, $8)
-    add($2 == "oneDAL" ? "oneDAL" : "scikit-learn", $1, $8)
+    add($2 ~ /^(oneDAL|GPyTorch|CatBoost)$/ ? $2 : "scikit-learn", $1, $8)
     if ($2 == "oneDAL" && $1 ~ /-/)
         add("oneDAL-other-settings", $1, $8)
 }

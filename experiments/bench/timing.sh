@@ -22,15 +22,16 @@ wants_run() {
 # timed INPUT COMMAND...: seconds and megabytes of the best whole run. The output is left in
 # $work/out.tsv.
 timed() {
-    local input=$1 runs spent=0 start took
+    local input=$1 runs spent=0 start took option=(--input)
     shift
+    [[ $2 != study ]] || option=()
     echo "timing $*" >&2
     : > "$work/times"
     for ((runs = 0; ; runs++)); do
         wants_run $runs $spent || break
         rm -f "$work/out.tsv"
         start=${EPOCHREALTIME/[.,]/}
-        "$gnu_time" -o "$work/memory" -f %M "$@" --input "$input" > "$work/out.tsv"
+        "$gnu_time" -o "$work/memory" -f %M "$@" "${option[@]}" "$input" > "$work/out.tsv"
         took=$((${EPOCHREALTIME/[.,]/} - start)) spent=$((spent + took))
         echo "$took $(< "$work/memory")" >> "$work/times"
     done

@@ -1,20 +1,7 @@
 // Support vector classification and regression: one solver, without and with an ε.
 #pragma once
 
-#include "model/kernels.h"
-#include "solve/decomposition.h"
-
-typedef struct {
-    KernelSettings kernel;
-    MachineSettings machine;
-} SvmSettings;
-
-#define SVM_DEFAULTS                                                                               \
-    {                                                                                              \
-        KERNEL_DEFAULTS, {                                                                         \
-            .cost = 1, .epsilon = 0.1, .tolerance = 1e-3, .cache_megabytes = 800                   \
-        }                                                                                          \
-    }
+#include "model/svm_settings.h"
 
 // Regression and two classes have one part. More classes have a machine for each pair, and a
 // part for each class, holding its support vectors' share of the machines that it is in.
@@ -27,10 +14,5 @@ typedef struct {
     Matrix beta;
     double *fitted; // the train rows' predictions, or NULL
 } Svm;
-
-// Which of a class's outputs belongs to its machine against `other`.
-static inline size_t output_against(size_t own, size_t other) {
-    return other - (other > own);
-}
 
 extern const ModelType SVM, SVR;
