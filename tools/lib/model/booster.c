@@ -52,10 +52,15 @@ static void end_silence(char *before) {
     FREE(before);
 }
 
+// XGBoost relies on getting as many as it asks for, which within a job is one.
+static int thread_count(void) {
+    return omp_in_parallel() ? 1 : omp_get_max_threads();
+}
+
 static void create_booster(Trees *model, DMatrixHandle *train) {
     check(XGBoosterCreate(train, train ? 1 : 0, &model->booster));
     track(model->booster, free_booster);
-    set(model, "nthread", omp_get_max_threads());
+    set(model, "nthread", thread_count());
 }
 
 static float feature_of(const Trees *model, size_t d, double value) {
@@ -70,7 +75,7 @@ static DMatrixHandle features_of(const Trees *model, const double *x, size_t row
         for (size_t d = 0; d < model->p; d++)
             values[i * model->p + d] = feature_of(model, d, x[i * model->p + d]);
     DMatrixHandle matrix = NULL;
-    check(XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, omp_get_max_threads()));
+    check(XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, thread_count()));
     FREE(values);
     return track(matrix, free_matrix);
 }

@@ -260,6 +260,11 @@ static void store(Archive *file, void *state, const Names *names) {
     store_numbers(file, "coefficients", &gam->coefficients, 1, gam_width(gam));
 }
 
+static bool leaves_threads_idle(const Data *data) {
+    enum { LARGEST_SMALL = 10000 };
+    return data->n <= LARGEST_SMALL;
+}
+
 const ModelType GAM = {.settings_size = sizeof(GamSettings),
                        .size = sizeof(Gam),
                        .regresses = true,
@@ -271,4 +276,5 @@ const ModelType GAM = {.settings_size = sizeof(GamSettings),
                        .release = release,
                        .report = report,
                        .review = review,
-                       .store = store};
+                       .store = store,
+                       .leaves_threads_idle = leaves_threads_idle};

@@ -1,6 +1,9 @@
 #include "model/trees.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
+
+enum { LARGEST_SMALL = 10000 }; // rows, of which XGBoost keeps few threads busy
 
 const char *const TREE_METHOD_NAMES[] = {[TREES_BOOST] = "boost", [TREES_FOREST] = "forest", NULL};
 
@@ -27,27 +30,48 @@ static Status fit(const void *settings, const Data *data, void *model) {
     return SUCCESS;
 }
 
+static bool leaves_threads_idle(const Data *data) {
+    return data->n <= LARGEST_SMALL;
+}
+
+typedef struct {
+    TreeSettings longest;
+    const Data *data;
+    const Folds *folds;
+    const double *rounds;
+    size_t count;
+    Trial *trials;
+    pthread_mutex_t mutex; // over those
+} Path;
+
+static void boost_fold(void *context, size_t turn) {
+    Path *path = context;
+    FoldSplit split = fold_split(path->data, path->folds, first_held_out_fold(path->folds) + turn);
+    Trees model;
+    trees_fit(&model, &split.fitted, &path->longest);
+    for (size_t k = 0; k < path->count; k++) {
+        Prediction prediction =
+            trees_predict(&model, split.held_out.x, split.held_out.n, (size_t)path->rounds[k]);
+        mutex_lock(&path->mutex);
+        prediction_place(&prediction, split.held_out_rows, split.held_out.n,
+                         &path->trials[k].held_out, path->data->n);
+        mutex_unlock();
+        prediction_free(&prediction);
+    }
+    trees_free(&model);
+    fold_split_free(&split);
+}
+
 // A shorter run of boosting is the start of the longest.
 static bool cross_validate(const void *given, const Data *data, const Folds *folds,
                            const double *rounds, size_t count, Trial *trials) {
-    TreeSettings longest = *(const TreeSettings *)given;
-    if (!rounds || longest.method == TREES_FOREST)
+    Path path = {*(const TreeSettings *)given, data, folds, rounds, count, trials,
+                 PTHREAD_MUTEX_INITIALIZER};
+    if (!rounds || path.longest.method == TREES_FOREST)
         return false;
-    longest.trees = (size_t)largest(rounds, count);
-    for (size_t fold = first_held_out_fold(folds); fold < folds->count; fold++) {
-        FoldSplit split = fold_split(data, folds, fold);
-        Trees model;
-        trees_fit(&model, &split.fitted, &longest);
-        for (size_t k = 0; k < count; k++) {
-            Prediction prediction =
-                trees_predict(&model, split.held_out.x, split.held_out.n, (size_t)rounds[k]);
-            prediction_place(&prediction, split.held_out_rows, split.held_out.n,
-                             &trials[k].held_out, data->n);
-            prediction_free(&prediction);
-        }
-        trees_free(&model);
-        fold_split_free(&split);
-    }
+    path.longest.trees = (size_t)largest(rounds, count);
+    run_jobs(boost_fold, &path, folds->count - first_held_out_fold(folds),
+             leaves_threads_idle(data));
     return true;
 }
 
@@ -151,5 +175,6 @@ const ModelType TREES = {.settings_size = sizeof(TreeSettings),
                          .review = trees_review,
                          .store = store,
                          .path_solver = &ALONG_ROUNDS,
+                         .leaves_threads_idle = leaves_threads_idle,
                          .variant = &STOPPED_TREES,
                          .wants_variant = stops_early};

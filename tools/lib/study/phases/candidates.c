@@ -13,7 +13,7 @@
 enum {
     MOST_ROWS_FOR_POISSON_GP = 1000,
     MOST_ROWS_UNSCREENED = 1000,
-    MOST_ROWS_SCREENED = 4000, // past which the search is quick, and leaving out is not
+    MOST_ROWS_SCREENED = 4000, // past which there are few folds, and the search is quick
     MOST_ROWS_FOR_ALL_COSTS = 5000,
     MOST_ROWS_FOR_SD = 8000,
     MOST_ROWS_FOR_AUTO = 200000,

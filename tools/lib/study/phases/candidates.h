@@ -14,7 +14,7 @@ typedef struct {
     const char *name, *about, *command;
     Input input;
     bool is_sampled;  // it gets only SAMPLE_ROWS of the train rows
-    bool is_screened; // it is tried last, and by leave-one-out before it is cross-validated
+    bool is_screened; // it is tried last, and on two folds before it gets more
 
     // Once it has been tried
     const char *error;

@@ -29,7 +29,7 @@ static Words learner_command(const Study *study, const Candidate *candidate) {
     Words command = words_of(candidate->command);
     if (candidate->input == FROM_TYPED)
         add_reading_options(study, &command);
-    add_option(&command, "--cv", candidate->is_screened ? "loo" : phrase("%zu", study->folds));
+    add_number(&command, "--cv", candidate->is_screened ? 2 : (double)study->folds);
     add_given(&command, "--seed");
     add_given(&command, "--weight");
     add_given(&command, "--exposure");

@@ -182,13 +182,18 @@ const char *input_table(const Study *study, const Candidate *candidate) {
     const char *name = INPUTS[candidate->input].name;
     const char *whole =
         candidate->input == FROM_TYPED ? typed_table(study) : phrase("stages/%s.tsv", name);
-    const char *sample = phrase("stages/%s-sample.tsv", name);
-    if (candidate->is_sampled && access(sample, F_OK) != 0) {
+    if (!candidate->is_sampled && !candidate->is_screened)
+        return whole;
+    const char *own = phrase("stages/%s-%s.tsv", name, candidate->is_sampled ? "sample" : "halves");
+    if (access(own, F_OK) != 0) {
         Words command = split_command(study);
-        add_number(&command, "--sample", SAMPLE_ROWS);
-        step_run(command, (StudyStep){.in = whole, .out = sample});
+        if (candidate->is_sampled)
+            add_number(&command, "--sample", SAMPLE_ROWS);
+        else
+            add_number(&command, "--folds", 2);
+        step_run(command, (StudyStep){.in = whole, .out = own});
     }
-    return candidate->is_sampled ? sample : whole;
+    return own;
 }
 
 Words preparation_models(const Study *study, Input input) {

@@ -24,39 +24,35 @@ static bool is_better(const Study *study, const Candidate *a, const Candidate *b
 }
 
 // There is no time limit until some model has been fitted.
-static bool fit_in_time(Study *study, Candidate *candidate) {
+static bool cross_validate(Study *study, Candidate *candidate) {
     const double now = omp_get_wtime(), left = study->best ? study->deadline - now : INFINITY;
     candidate->error = fit_candidate(study, candidate, now + SHARE_OF_TIME * left);
+    if (!candidate->error)
+        candidate->cv = score_candidate(study, candidate, "--cv", "cv-score.tsv").value;
     return !candidate->error;
 }
 
-// Leaving out one row flatters a model, whose search has seen that row. If it has no clear lead
-// even so, its folds would find it no better than the best, and they cost several times as much.
-static bool passes_screening(Study *study, const Candidate *candidate) {
-    const char *paired = phrase("--cv --ci --against %s", calibrated_table(study, study->best));
-    const Estimate gap = score_candidate(study, candidate, paired, "screening.tsv");
-    if (selection_metric(study)->sign > 0 ? gap.high < 0 : gap.low > 0)
-        return true;
+// Half the rows handicap a model, so its score from two folds is not shown beside the others'.
+static void screen_out(Study *study, Candidate *candidate) {
     words_add(&study->candidates.notes,
-              phrase("To save time, %s was not cross-validated, and could not be chosen: even by "
-                     "leave-one-out, which flatters it, it was not clearly better than %s.",
+              phrase("To save time, %s was cross-validated on only two folds. It did not beat %s "
+                     "there, so it was passed over.",
                      candidate->name, study->best->name));
-    return false;
+    candidate->cv = NAN;
 }
 
 static void try_candidate(Study *study, Candidate *candidate) {
-    candidate->is_screened &= study->best && !is_by_time(study);
-    if (!fit_in_time(study, candidate))
+    candidate->is_screened &= study->best && !is_by_time(study) && !study->keeps_folds;
+    if (!cross_validate(study, candidate))
         return;
-    if (candidate->is_screened && passes_screening(study, candidate)) {
+    if (candidate->is_screened && is_better(study, candidate, study->best)) {
         candidate->is_screened = false;
-        if (!fit_in_time(study, candidate))
+        if (!cross_validate(study, candidate))
             return;
     }
+    if (candidate->is_screened)
+        screen_out(study, candidate);
     publish_learner(study, candidate);
-    candidate->cv = candidate->is_screened
-                        ? NAN
-                        : score_candidate(study, candidate, "--cv", "cv-score.tsv").value;
     if (!study->best || is_better(study, candidate, study->best))
         study->best = candidate;
     size_t place = study->ranked_count++;

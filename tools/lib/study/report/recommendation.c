@@ -213,7 +213,7 @@ void write_recommendation(Document *document, const Study *study) {
     put_heading(document, 2, "Recommendation");
     put_paragraph(document,
                   "The recommended model is " BOLD "%s" BOLD
-                  ", %s. Of the %zu that were cross-validated on the train rows, "
+                  ", %s. Of the %zu that were fully cross-validated on the train rows, "
                   "it had the best %s. The %s is %s.",
                   study->best->name, study->best->about, compared, metric->title, metric->title,
                   metric->meaning);
