@@ -118,15 +118,13 @@ in_a_checkout() {
     between "$(keep model logistic < out/scoreboard.tsv | keep metric accuracy | values value)" 0.9 0.995
 }
 
-@test "gp-full gets all its folds only if it leads on two" {
+@test "gp-full gets only two folds where it does not lead, unless it is named" {
     unsanitized
-    kp synth sine --rows 1130 | sed '1s/[.]y/y/' > curved.tsv
-    kp study curved.tsv --target y --random --test 0.1 --models linear,gp-full --out curved > /dev/null 2> said
-    grep -q 'gp-full is recommended' said
-    grep -q -- '--cv=5' curved/stages/models/gp-full.fitted.tsv.cmd
     generate 1 'print "x", "y"; for (i = 0; i < 1130; i++) { x = normal(); print x, x + normal() }' > straight.tsv
-    kp study straight.tsv --target y --random --test 0.1 --models gp-full,linear --out straight > scores.tsv
+    kp study straight.tsv --target y --random --test 0.1 --out straight > scores.tsv
     grep -q 'gp-full was cross-validated on only two folds' straight/README.md
     between "$(keep model gp-full < scores.tsv | keep metric rmse | values value)" 0.8 1.2
     [[ -s straight/models/gp-full.model ]]
+    kp study straight.tsv --target y --random --test 0.1 --models linear,gp-full --out named > /dev/null
+    grep -q -- '--cv=5' named/stages/models/gp-full.fitted.tsv.cmd
 }

@@ -93,6 +93,13 @@ scores_as_alone() {
     scores_as_alone 1e-3 svm --balanced --gamma 1
 }
 
+@test "scores too small for single precision are ranked in double" {
+    kp synth moons --rows 200 | edit '{ print $0, NR == 1 ? "w" : 1e-9 }' > in.tsv
+    scores_as_alone 1e-4 svm --weight w
+    kp synth moons --rows 200 > in.tsv
+    scores_as_alone 1e-4 svm --gamma 1e-7
+}
+
 @test "a leap in a grid of costs scores the larger as a run of its own does" {
     kp synth friedman --rows 300 | awk -F '\t' -v OFS='\t' 'NR == 1 { print "a", "b", ".y" }
         NR > 1 { print $1, $2, 3 * $1 - 2 * $2 }' > in.tsv

@@ -162,6 +162,7 @@ static const char ASK_LESS_OF_THE_DUAL[] =
     "run standardize first, lower --cost, or raise --tolerance";
 static const char STANDARDIZE_OR_REGULARIZE[] = "run standardize first, or regularise more";
 static const char SOLVE_ANOTHER_WAY[] = "regularise more, or use --solver direct or krr --centers";
+static const char SOLVE_DIRECTLY[] = "regularise more, or use --solver direct";
 static const char CENTERS_ARE_QUICKER[] = "krr --centers 2000 is far quicker";
 static const char RAISE_LAMBDA[] = "raise --lambda";
 static const char ADD_A_PENALTY[] = "give --lambda a value above 0";

@@ -260,8 +260,9 @@ static void store(Archive *file, void *state, const Names *names) {
     store_numbers(file, "coefficients", &gam->coefficients, 1, gam_width(gam));
 }
 
-static bool leaves_threads_idle(const Data *data) {
+static bool runs_side_by_side(const void *settings, const Data *data) {
     enum { LARGEST_SMALL = 10000 };
+    (void)settings;
     return data->n <= LARGEST_SMALL;
 }
 
@@ -277,4 +278,4 @@ const ModelType GAM = {.settings_size = sizeof(GamSettings),
                        .report = report,
                        .review = review,
                        .store = store,
-                       .leaves_threads_idle = leaves_threads_idle};
+                       .runs_side_by_side = runs_side_by_side};

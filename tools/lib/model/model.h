@@ -101,9 +101,9 @@ struct ModelType {
     const void *without_sd; // optional: settings for `restore` that give up the sd, for speed
 
     const PathSolver *path_solver; // optional
-    // Optional: whether a fit to these rows is too small for all the threads, so that folds had
-    // better run side by side.
-    bool (*leaves_threads_idle)(const Data *data);
+    // Optional: whether folds had better run side by side, as a fit to these rows is too small for
+    // all the threads, and needs little memory.
+    bool (*runs_side_by_side)(const void *settings, const Data *data);
 
     // Optional: another type that the same tool and settings fit, where `wants_variant` says so.
     const ModelType *variant;

@@ -48,7 +48,8 @@ static size_t outputs_for(size_t classes) {
 }
 
 // A small machine spends most of its time in SMO, which has work for one thread.
-static bool leaves_threads_idle(const Data *data) {
+static bool runs_side_by_side(const void *settings, const Data *data) {
+    (void)settings;
     return data->classes <= 2 && data->n <= LARGEST_SMALL;
 }
 
@@ -334,7 +335,7 @@ const ModelType SVM = {.settings_size = sizeof(SvmSettings),
                        .review = review,
                        .store = store,
                        .path_solver = &ALONG_COST,
-                       .leaves_threads_idle = leaves_threads_idle};
+                       .runs_side_by_side = runs_side_by_side};
 
 const ModelType SVR = {.settings_size = sizeof(SvmSettings),
                        .size = sizeof(Svm),
@@ -350,4 +351,4 @@ const ModelType SVR = {.settings_size = sizeof(SvmSettings),
                        .review = review,
                        .store = store,
                        .path_solver = &ALONG_COST,
-                       .leaves_threads_idle = leaves_threads_idle};
+                       .runs_side_by_side = runs_side_by_side};

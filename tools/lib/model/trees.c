@@ -5,6 +5,8 @@
 
 enum { LARGEST_SMALL = 10000 }; // rows, of which XGBoost keeps few threads busy
 
+static const double SMALL_HISTOGRAMS = 1e8; // bytes
+
 const char *const TREE_METHOD_NAMES[] = {[TREES_BOOST] = "boost", [TREES_FOREST] = "forest", NULL};
 
 Task trees_task(const void *given) {
@@ -30,8 +32,12 @@ static Status fit(const void *settings, const Data *data, void *model) {
     return SUCCESS;
 }
 
-static bool leaves_threads_idle(const Data *data) {
-    return data->n <= LARGEST_SMALL;
+// XGBoost keeps a histogram of two sums for each node of the tree that it is growing.
+static bool runs_side_by_side(const void *given, const Data *data) {
+    const TreeSettings *settings = given;
+    const double leaves = fmin(exp2((double)settings->depth), (double)data->n);
+    return data->n <= LARGEST_SMALL &&
+           leaves * bytes_for(data->p, 2 * settings->bins) <= SMALL_HISTOGRAMS;
 }
 
 typedef struct {
@@ -71,7 +77,7 @@ static bool cross_validate(const void *given, const Data *data, const Folds *fol
         return false;
     path.longest.trees = (size_t)largest(rounds, count);
     run_jobs(boost_fold, &path, folds->count - first_held_out_fold(folds),
-             leaves_threads_idle(data));
+             runs_side_by_side(given, data));
     return true;
 }
 
@@ -175,6 +181,6 @@ const ModelType TREES = {.settings_size = sizeof(TreeSettings),
                          .review = trees_review,
                          .store = store,
                          .path_solver = &ALONG_ROUNDS,
-                         .leaves_threads_idle = leaves_threads_idle,
+                         .runs_side_by_side = runs_side_by_side,
                          .variant = &STOPPED_TREES,
                          .wants_variant = stops_early};

@@ -105,8 +105,12 @@ static void fit_folds(const TuningPlan *plan, GridLine line, Trial *trials) {
                  .order = line.values ? sort_order(line.values, line.count) : first_numbers(1),
                  .trials = trials,
                  .mutex = &mutex};
+    void *settings = settings_of(plan, candidate_at(line, fits.order[line.count - 1]));
+    const bool is_side_by_side =
+        type->runs_side_by_side && type->runs_side_by_side(settings, plan->data);
+    FREE(settings);
     run_jobs(predict_fold, &fits, plan->folds->count - first_held_out_fold(plan->folds),
-             type->leaves_threads_idle && type->leaves_threads_idle(plan->data));
+             is_side_by_side);
     FREE(fits.order);
 }
 

@@ -8,11 +8,13 @@
 #include "numeric/array.h"
 #include "solve/smo.h"
 
+#include <float.h>
 #include <stdatomic.h>
 
 enum { ROWS_A_JOB = 64 };
 
-static const double MOST_SLACK = 10; // in tolerances, that rounding may force on a solution
+static const double MOST_SLACK = 10;    // in tolerances, that rounding may force on a solution
+static const double LEAST_SPREAD = 1e3; // of the scores, in their rounding errors
 
 typedef struct {
     CostGrid grid;
@@ -30,6 +32,19 @@ double cost_paths_bytes(size_t rows) {
     return (double)rows * (double)float32_padded(rows) * sizeof(float);
 }
 
+// A score is read off a residual, whose rounding grows with the targets and with β.
+static bool scores_stand_out(const Solving *s, const Dual *dual) {
+    double *scores = NEW(double, dual->n), widest = 0;
+    for (size_t i = 0; i < dual->n; i++) {
+        scores[i] = s->data->y[i] - dual->residual[i];
+        widest = fmax(widest, fabs(dual->residual[i]));
+    }
+    const double spread = weighted_sd(scores, NULL, dual->n);
+    const double norm = sqrt(dot(dual->beta, dual->beta, dual->n));
+    FREE(scores);
+    return norm == 0 || spread >= LEAST_SPREAD * FLT_EPSILON * (widest + norm);
+}
+
 static bool solve_at(const Solving *s, Dual dual, double *bias) {
     const double tolerance = s->grid.settings->tolerance;
     if (!suits_single_precision(&dual))
@@ -41,7 +56,7 @@ static bool solve_at(const Solving *s, Dual dual, double *bias) {
         smo_solve_float32(&smo, &dual, s->points, isfinite(guess) ? guess : 0, tolerance);
     const Optimality end = optimality_of(&dual);
     *bias = isnan(end.bias) ? 0 : end.bias;
-    return has_ended && !(gap_of(end) > MOST_SLACK * tolerance) &&
+    return has_ended && scores_stand_out(s, &dual) && !(gap_of(end) > MOST_SLACK * tolerance) &&
            float32_tolerance(tolerance, sqrt(dot(dual.beta, dual.beta, dual.n))) <=
                MOST_SLACK * tolerance;
 }

@@ -144,5 +144,7 @@ Status nystrom_iterate(Nystrom *nystrom, const Data *data, const RidgeSettings *
     matrix_free(s.sums);
     FREE(s.coefficients);
     points_free(&s.centers);
-    return ridge->solve.residual <= settings->tolerance ? SUCCESS : not_converged(&ridge->solve);
+    return ridge->solve.residual <= settings->tolerance
+               ? SUCCESS
+               : not_converged(&ridge->solve, SOLVE_DIRECTLY);
 }

@@ -105,10 +105,9 @@ static PcgLimits limits_for(const Data *all, const RidgeSettings *settings) {
     return (PcgLimits){settings->tolerance, min_size(most, settings->most_iterations)};
 }
 
-Status not_converged(const RidgeSolve *solve) {
+Status not_converged(const RidgeSolve *solve, const char *remedy) {
     return failure(
-        SOLVE_ANOTHER_WAY,
-        "conjugate gradients did not converge: the residual is %.2g after %zu iterations",
+        remedy, "conjugate gradients did not converge: the residual is %.2g after %zu iterations",
         solve->residual, solve->iterations);
 }
 
@@ -130,7 +129,7 @@ static Status solve_iteratively(Ridge *ridge, const Points *points, const Data *
     if (outcome.converged)
         return SUCCESS;
     if (!can_fall_back(all, settings))
-        return not_converged(&ridge->solve);
+        return not_converged(&ridge->solve, SOLVE_ANOTHER_WAY);
     note("conjugate gradients did not converge in %zu iterations; solving directly",
          outcome.iterations);
     return solve_directly(ridge, points, all, settings->lambda);

@@ -24,7 +24,7 @@ typedef struct {
     double jitter; // added to λ, where the system was singular without it
 } RidgeSolve;
 
-Status not_converged(const RidgeSolve *solve); // a failure
+Status not_converged(const RidgeSolve *solve, const char *remedy); // a failure
 
 typedef struct {
     Expansion f;

@@ -23,7 +23,7 @@ enum {
 
 typedef struct {
     size_t rows, columns, features;
-    bool is_regression, is_long, has_weights;
+    bool is_regression, is_long, has_weights, names_models;
     int fit;
     const char *loss; // as the learners take it
 } Problem;
@@ -87,7 +87,8 @@ static void add_gp(Candidates *all, const Problem *problem) {
                           likelihood_flag(problem)),
         .input = problem->is_regression ? FROM_Z_SCORES : FROM_RANKS,
         .is_sampled = problem->is_long,
-        .is_screened = problem->rows > MOST_ROWS_UNSCREENED && problem->rows <= MOST_ROWS_SCREENED};
+        .is_screened = !problem->names_models && problem->rows > MOST_ROWS_UNSCREENED &&
+                       problem->rows <= MOST_ROWS_SCREENED};
     if (problem->has_weights)
         words_add(&all->notes, "Of the Gaussian processes, only gp-auto takes weights.");
     else if (problem->fit == FIT_POISSON && problem->rows > MOST_ROWS_FOR_POISSON_GP)
@@ -199,6 +200,7 @@ Candidates candidates_for(const StudySettings *settings, int kind, int loss, siz
                              .is_regression = kind == PREDICTS_VALUES,
                              .is_long = rows > SAMPLE_ROWS,
                              .has_weights = settings->weight != NULL,
+                             .names_models = settings->models.count > 0,
                              .fit = loss,
                              .loss = kind == PREDICTS_VALUES ? LOSSES[loss] : "logistic"};
     Candidates all = {0};

@@ -211,12 +211,13 @@ void write_recommendation(Document *document, const Study *study) {
     for (size_t k = 0; k < study->ranked_count; k++)
         compared += !study->ranked[k]->is_screened;
     put_heading(document, 2, "Recommendation");
-    put_paragraph(document,
-                  "The recommended model is " BOLD "%s" BOLD
-                  ", %s. Of the %zu that were fully cross-validated on the train rows, "
-                  "it had the best %s. The %s is %s.",
-                  study->best->name, study->best->about, compared, metric->title, metric->title,
-                  metric->meaning);
+    const char *reason =
+        compared == 1 ? "It was the only one to be fully cross-validated"
+                      : phrase("Of the %zu that were fully cross-validated on the train rows, "
+                               "it had the best %s",
+                               compared, metric->title);
+    put_paragraph(document, "The recommended model is " BOLD "%s" BOLD ", %s. %s. The %s is %s.",
+                  study->best->name, study->best->about, reason, metric->title, metric->meaning);
     write_test_result(document, study);
     write_total(document, study);
     write_caveats(document, study);
