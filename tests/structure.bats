@@ -2,7 +2,7 @@
 load helpers
 
 # From the bottom up. Folders joined by a comma stand side by side, and do not know each other.
-LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval distribution,model/auto select frame stage stage/conformal,stage/learners score,source pipeline explain plot api,cli study/run study/checks study/phases study/report study cmd'
+LAYERS='base numeric data table csv,prep kernel solve gp gp/auto,gp/mll model,eval distribution,model/auto select frame stage stage/conformal,stage/learners drift,score,source,suggest pipeline explain plot api,cli study/run study/checks study/phases study/report study cmd'
 ARRAY_LAYERS='kernel solve gp gp/auto gp/mll model model/auto eval distribution select'
 
 # Prints the includes under a folder that do not point down the layers, or that bring a table into
@@ -98,8 +98,8 @@ flags_in() {
     grep -rnE '(^|[ "(`])--[a-z]{2,}[a-z-]*([ "`,.;:)]|$)' --include='*.[ch]' "$@" | grep -vE -- '--[a-z_]+ (\+?=|[<>=!]=?) ' || true
 }
 
-@test "below cli, only the stages and their recipes name a flag" {
-    equal "$(flags_in --exclude-dir=api --exclude-dir=cli --exclude-dir=study --exclude-dir=stage --exclude-dir=pipeline --exclude=remedy.h "$ROOT/tools/lib")" ''
+@test "below cli, only the option tables, the stages and their recipes name a flag" {
+    equal "$(flags_in --exclude-dir=api --exclude-dir=cli --exclude-dir=study --exclude-dir=stage --exclude-dir=pipeline --exclude=options.c --exclude=remedy.h "$ROOT/tools/lib")" ''
     [[ $(flags_in "$ROOT/tools/lib/stage") == *--lambda* ]]
 }
 

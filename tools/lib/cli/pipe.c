@@ -50,6 +50,20 @@ Table *pipe_read(void) {
     return table;
 }
 
+Table *pipe_read_any(void) {
+    if (tsv_is_done(
+            &(TsvReader){.file = tool_input(), .name = tool_input_name(), .left = SIZE_MAX}))
+        return table_new(0);
+    TsvReader reader = open_input();
+    Table *table = tsv_read(&reader, SIZE_MAX);
+    tsv_close(&reader);
+    if (table->rows > 0) {
+        rename_as_given(table);
+        recode_as_given(table);
+    }
+    return table;
+}
+
 Table *pipe_read_needed(const Needs *needs) {
     TsvReader reader = open_input();
     Table *table = long_input_read(&reader, needs);

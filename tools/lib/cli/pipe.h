@@ -9,6 +9,7 @@
 Table *pipe_read(void); // all of the input, with its roles applied
 
 Table *pipe_read_as_typed(void); // without them
+Table *pipe_read_any(void);      // with them. It may have no rows, or no columns either
 
 Table *
 pipe_read_needed(const Needs *needs); // with them, but only its projected table if it is long

@@ -1,0 +1,15 @@
+// The table of the runs so far, as points.
+#pragma once
+
+#include "suggest/seeking.h"
+
+typedef struct {
+    PointList finished, pending;
+    double *results;
+    size_t *rows;   // of the table, for the finished
+    bool *may_lead; // whether each of those lies in the space; or all, if none does
+} Runs;
+
+// The table may have no rows, or no columns either.
+Runs runs_of(const Table *table, const Space *space);
+void runs_free(Runs *runs);
