@@ -83,6 +83,8 @@ static const char GIVE_EFFECTS[] =
 static const char GIVE_REASONS[] = "this figure takes what explain --each writes";
 static const char GIVE_A_GRID[] =
     "give the file that a learner writes under --grid, with a list of values to try";
+static const char GIVE_SUGGESTIONS[] = "this figure takes what suggest writes";
+static const char GIVE_DRIFT[] = "this figure takes feature, statistic and p, as drift writes them";
 static const char GIVE_A_SCOREBOARD[] = "this figure takes model, value, low and high";
 
 // Preparing, splitting and scoring
@@ -250,3 +252,5 @@ static const char USE_MORE_BACKGROUND[] = "--background-rows takes more";
 static const char GIVE_A_BACKGROUND[] =
     "give some train rows as --background FILE, or fit it again";
 static const char USE_MORE_ROWS[] = "--rows takes more";
+static const char COMPARE_ALL_THE_SAME[] =
+    "give --date-format if it holds dates, --categorical to compare it, or --ignore";
