@@ -37,7 +37,7 @@ static const Option OPTIONS[] = {
      .into = FIELD(Settings, plot.value)},
     {"--bins", "N", "for residuals and reliability", .into = FIELD(Settings, plot.bins),
      .range = BETWEEN(1, 1000)},
-    {"--top", "N", "how many features importance or reasons shows",
+    {"--top", "N", "how many features importance, reasons or drift shows",
      .into = FIELD(Settings, plot.top), .range = BETWEEN(1, MOST_NAMED_ROWS)},
     {"--row", "N", "the row whose reasons to draw, from 1", .into = FIELD(Settings, plot.row),
      .range = BETWEEN(1, 1e15)},
@@ -49,13 +49,11 @@ static const Tool TOOL = {
     .description =
         "Draws with gnuplot. From a learner's table: predicted and residuals show a regression's "
         "errors, band the prediction along one feature, fan its quantiles, quantiles their "
-        "calibration, map a column over two, and reliability "
-        "and roc a classifier. quantiles, reliability and roc also take the output of score "
-        "--curve. grid takes a "
-        "learner's --grid file; importance the columns feature, importance, low, high; effect the "
-        "columns value, effect and perhaps class; reasons what explain --each writes; and "
-        "scoreboard the columns model, value, low, "
-        "high.",
+        "calibration, map a column over two, and reliability and roc a classifier. quantiles, "
+        "reliability and roc also take the output of score --curve. grid takes a learner's --grid "
+        "file; importance the columns feature, importance, low, high; effect the columns value, "
+        "effect and perhaps class; reasons what explain --each writes; scoreboard the columns "
+        "model, value, low, high; and suggest and drift what those tools write.",
     .example = "kp synth sine | kp split | kp gp | kp plot band",
     .operand = "KIND",
     .options = {{OPTIONS, 0}}};
@@ -72,7 +70,7 @@ static void check_options(const Options *given, int kind) {
                 {"--y", kind == PLOT_MAP},
                 {"--value", kind == PLOT_MAP},
                 {"--bins", kind == PLOT_RESIDUALS || kind == PLOT_RELIABILITY},
-                {"--top", kind == PLOT_IMPORTANCE || kind == PLOT_REASONS},
+                {"--top", kind == PLOT_IMPORTANCE || kind == PLOT_REASONS || kind == PLOT_DRIFT},
                 {"--row", kind == PLOT_REASONS}};
     for (size_t k = 0; k < LENGTH(uses); k++)
         if (!uses[k].applies && option_given(given, uses[k].name))

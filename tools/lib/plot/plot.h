@@ -19,6 +19,8 @@ enum {
     PLOT_REASONS,
     PLOT_GRID,
     PLOT_SCOREBOARD,
+    PLOT_SUGGEST,
+    PLOT_DRIFT,
     PLOT_KINDS
 };
 

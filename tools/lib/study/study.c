@@ -80,6 +80,9 @@ void study_run(const StudySettings *settings, FILE *out) {
     Study study = examine_table(settings);
     fail_if_any(prepare_inputs(&study));
     announce_checks(&study);
+    test_for_shift(&study);
+    if (study.shift.is_clear)
+        note("the test rows differ from the train rows %s", describe_shift(&study));
     note("predicting %s%s from %zu features, on %zu train rows",
          has_log_link(&study) ? LOSS_TITLES[study.loss] : TASK_TITLES[study.task.kind],
          is_transformed(&study) ? ", by their logarithm," : "", study.features, study.train_rows);

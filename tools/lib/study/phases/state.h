@@ -46,6 +46,13 @@ typedef struct {
     const char *no_verdict; // why, if the test rows are too few to compare models on
     Leaks leaks;
 
+    // shift.c
+    struct {
+        double p, size; // the first is NaN if there was no test
+        bool is_clear;
+        Words columns; // that clearly differ, from the most down
+    } shift;
+
     // preparation.c
     int scale, loss;
     size_t columns, features; // those that encode reads, and those that it makes of them
@@ -84,6 +91,7 @@ typedef struct {
 void read_source(Study *study);
 void hold_out_rows(Study *study);
 const char *prepare_inputs(Study *study);
+void test_for_shift(Study *study);
 const char *select_model(Study *study);
 void test_models(Study *study); // and writes tested.model
 void select_without_leaks(Study *study);

@@ -9,6 +9,7 @@ void write_report(const Study *study); // README.md, report.html and scoreboard.
 void write_scoreboard_tsv(FILE *out, const Study *study);
 void write_checks_tsv(FILE *out, const Study *study);
 
+const char *describe_shift(const Study *study); // where the test rows differ, if they clearly do
 const char *describe_test_rows(const Study *study);
 const char *
 ignored_key_warning(const Study *study); // NULL unless the split ignores one that matters

@@ -68,6 +68,28 @@ static void write_split(Document *document, const Study *study) {
                       "the same source and period as the table's.");
 }
 
+const char *describe_shift(const Study *study) {
+    const Words *columns = &study->shift.columns;
+    return columns->count > 0 ? phrase("in %s", comma_list(columns))
+                              : "in their columns taken together";
+}
+
+static void write_shift(Document *document, const Study *study) {
+    if (study->shift.is_clear)
+        put_paragraph(
+            document,
+            BOLD "The test rows differ from the train rows" BOLD " %s, by a kernel "
+                 "two-sample test (p = %.2g). The size of the change is %.2g, where a shift of "
+                 "one sd in a column is 0.42. The figures include what that change costs, and "
+                 "intervals that were set on the train rows may cover less than they should.",
+            describe_shift(study), study->shift.p, study->shift.size);
+    else if (!isnan(study->shift.p))
+        put_paragraph(document,
+                      "A kernel two-sample test found no clear change in the features from the "
+                      "train rows to the test rows (p = %.2g).",
+                      study->shift.p);
+}
+
 static const char *outcome_of(const Study *study, const SplitKey *key) {
     if (key == study->key)
         return BOLD "respected" BOLD;
@@ -128,6 +150,7 @@ static void write_alternatives(Document *document, const Study *study) {
 void write_test_rows(Document *document, const Study *study) {
     put_heading(document, 3, "Which rows the figures are for");
     write_split(document, study);
+    write_shift(document, study);
     write_measurements(document, study);
     write_alternatives(document, study);
 }
