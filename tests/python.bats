@@ -27,6 +27,10 @@ pytest() {
     pytest files
 }
 
+@test "Python: suggest and drift" {
+    pytest tools
+}
+
 @test "Python: errors, warnings, Ctrl-C, threads and forks" {
     pytest process
 }

@@ -82,6 +82,14 @@ KpStatus kp_model_interval(const KpModel *model, const KpTable *rows, double lev
 KpStatus kp_model_explain(const KpModel *model, const KpTable *rows, const KpTable *background,
                           KpTable **reasons);
 
+// The tables that `kp suggest` and `kp drift` write. The options are those tools', quoted as in the
+// shell, such as "--range heat=20:80 --maximize". `runs` and `candidates` may each be NULL. With
+// --each, kp_drift gives only the column .novelty.
+KpStatus kp_suggest(const char *options, const KpTable *runs, const KpTable *candidates,
+                    KpTable **result);
+KpStatus kp_drift(const char *options, const KpTable *rows, const KpTable *against,
+                  KpTable **result);
+
 // Messages and progress, for the calls that this thread makes. Either function may be NULL. Both
 // are called on this thread alone, under its own locale, and must return. The fraction is that of
 // the running stage, and comes at most 20 times a second.

@@ -27,6 +27,7 @@ from ._columns import (
 )
 from ._frames import Schema, frame_of, with_booleans_as_numbers
 from ._labels import Labels, folded, labels_of_target
+from ._library import thread_count
 from ._model import Model
 from ._recipe import WEIGHTS, Recipe
 from ._training import roles_of, target_name, target_of, train_features, train_row_count
@@ -37,15 +38,6 @@ Outputs = dict[str, Array]
 AUTO = "gp --kernel auto"
 CALIBRATED_AUTO = f"{AUTO} --cv loo then conformal --quantiles 0.5"
 FEWEST_ROWS_TO_CALIBRATE = 100
-
-
-def thread_count(n_jobs: int | None) -> int:
-    """As joblib counts: -1 is every core. None is 0, the library's default."""
-    if n_jobs is None:
-        return 0
-    if not isinstance(n_jobs, numbers.Integral) or n_jobs == 0:
-        raise ValueError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}")
-    return int(n_jobs) if n_jobs > 0 else max(len(os.sched_getaffinity(0)) + 1 + int(n_jobs), 1)
 
 
 def output(outputs: Outputs, name: str, remedy: str) -> Array:

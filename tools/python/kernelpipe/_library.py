@@ -1,6 +1,7 @@
 """libkernelpipe through ctypes: its declarations, and how a call is run."""
 
 import ctypes
+import numbers
 import os
 import sys
 import threading
@@ -54,6 +55,8 @@ SIGNATURES: dict[str, list[Any]] = {
     "kp_model_quantiles": [Status, Handle, Handle, POINTER(c_double), c_size_t, Out],
     "kp_model_interval": [Status, Handle, Handle, c_double, Out],
     "kp_model_explain": [Status, Handle, Handle, Handle, Out],
+    "kp_suggest": [Status, c_char_p, Handle, Handle, Out],
+    "kp_drift": [Status, c_char_p, Handle, Handle, Out],
     "kp_set_listener": [None, POINTER(Listener)],
     "kp_set_threads": [None, c_size_t],
 }
@@ -96,6 +99,15 @@ def warn(message: str) -> None:
     while frame.f_back and Path(frame.f_code.co_filename).parent == PACKAGE:
         frame, level = frame.f_back, level + 1
     warnings.warn(message, KernelpipeWarning, stacklevel=level)
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """As joblib counts: -1 is every core. None is 0, the library's default."""
+    if n_jobs is None:
+        return 0
+    if not isinstance(n_jobs, numbers.Integral) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}")
+    return int(n_jobs) if n_jobs > 0 else max(len(os.sched_getaffinity(0)) + 1 + int(n_jobs), 1)
 
 
 def run(work: Callable[[], T], threads: int = 0) -> T:
