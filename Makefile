@@ -53,6 +53,7 @@ help:
 	    suite 'the GP against boosted trees on 14 real tables; PYTHON adds the peers' \
 	    arena 'the GP against the published results of TabArena; PYTHON adds CatBoost' \
 	    bench 'time the tools against their peers, and against threads and rows' \
+	    bench-suggest 'race suggest against BoTorch, which PYTHON must have' \
 	    lint 'the formatter and the linters' \
 	    fuzz 'fuzz the parsers' \
 	    install 'into PREFIX, under DESTDIR; uninstall undoes it' \

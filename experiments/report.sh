@@ -134,6 +134,10 @@ printf '## Ten splits\n\n'
 table repeats-summary.tsv "From \`make repeats\`: the GP less the boosted trees, over ten split seeds." \
     "Each split is in [repeats.tsv](repeats.tsv)."
 
+printf '## What to try next\n\n'
+table bench-suggest-summary.tsv "From \`make bench-suggest\`: the median regret of ten seeds with its 98% interval, the processor seconds a round," \
+    "and BoTorch's over those. See [the method](../experiments/suggest/README.md)."
+
 printf '## Speed\n\n'
 table bench.tsv "From \`make bench\`. The ratio is the peer's time over ours, and the target is" \
     "the ratio that was aimed at. See [the method](../experiments/bench/README.md)."

@@ -11,10 +11,12 @@ include $(wildcard data/*.mk)
 ALL_SETS ?= $(sort $(basename $(notdir $(wildcard data/*.mk))))
 LARGE_SETS := $(foreach s,$(ALL_SETS),$(if $($s.url),$s))
 
+TIMINGS := bench $(addprefix bench-,inputs peers threads scaling serving)
+
 # A data set's file is in data/ if it is shipped, else in DATA_DIR, else among the downloads.
 data_dir := $(call from_home,$(DATA_DIR))
 if_there = $(if $(shell test -f $(call quote,$1) && echo yes),$1)
-may_download := $(if $(call on,$(OFFLINE)),,$(filter all repeats bench bench-%,$(goals)))
+may_download := $(if $(call on,$(OFFLINE)),,$(filter all repeats $(TIMINGS),$(goals)))
 download = $(if $(may_download),$(shell \
     experiments/lib/fetch.sh $(call quote,$($1.url)) $(BUILD)/data/$($1.file) $($1.member)))
 locate = $(if $($1.url),$(or $(call if_there,$(data_dir)/$($1.file)),$(call if_there,$(BUILD)/data/$($1.file)),$(strip \
@@ -26,7 +28,7 @@ SKIPPED := $(filter-out $(SETS),$(ALL_SETS))
 how_to_supply = $1: put $($1.file) in DATA_DIR ($(data_dir)), or allow the download from $($1.url)
 is_strict := $(call wants,all,$(call on,$(STRICT)))
 
-ifneq ($(and $(SKIPPED),$(or $(call wants,repeats bench bench-%,yes),$(is_strict))),)
+ifneq ($(and $(SKIPPED),$(or $(call wants,repeats $(TIMINGS),yes),$(is_strict))),)
 $(error data is missing. $(foreach s,$(SKIPPED),$(call how_to_supply,$s).))
 endif
 
@@ -41,7 +43,7 @@ carry_trees = $(if $(keeps_trees),| carry $@ $1 'random-forest|xgboost.*')
 STUDIES := scoreboard margins ridge-gp forecast probabilities calibration coverage all-rows
 COMPARISONS := suite arena
 include experiments/lib/dag.mk experiments/lib/prepare.mk experiments/scoreboard/models.mk
-include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk $(COMPARISONS:%=experiments/%/rules.mk)
+include $(STUDIES:%=experiments/%/rules.mk) experiments/bench/rules.mk experiments/suggest/rules.mk $(COMPARISONS:%=experiments/%/rules.mk)
 
 # A comparison's fits are read only if it or one of its stages is a goal, so `make all` takes its
 # tables as they are.

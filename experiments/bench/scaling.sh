@@ -44,6 +44,12 @@ against_rows() {
     scale score 1000000 kp score
     scale standardize 1000000 kp standardize
     scale split 1000000 kp split --test 0.2
+    for rows in 100000 1000000; do
+        kp synth friedman --rows $rows --seed 1 > "$work/old.tsv"
+        kp synth friedman --rows $rows --seed 2 > "$work/in.tsv"
+        scale drift $rows kp drift --against "$work/old.tsv"
+        scale drift-each $rows kp drift --against "$work/old.tsv" --each
+    done
 }
 
 # ranks JOB ROWS COMMAND...: one rank, then two. The memory is that of the largest process.
