@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016
 load helpers
 
 @test "the target is centred, unless told not to" {

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016
 load helpers
 
 @test "two points give f(2) = 2 in either order" {

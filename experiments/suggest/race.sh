@@ -41,9 +41,9 @@ if [[ $method == botorch ]]; then
     coproc "$PYTHON" "$here/botorch_loop.py"
 fi
 for seed in ${SEEDS:-1 2 3 4 5 6 7 8 9 10}; do
-    objective -v seed=$((1000 * seed)) -v random=$random > "$runs"
+    objective -v seed=$((1000 * seed)) -v random="$random" > "$runs"
     for ((round = 1; round <= rounds; round++)); do
-        "by_$method" $batch "$seed"
+        "by_$method" "$batch" "$seed"
         objective -v seed=$((1000 * seed + round)) < "$runs.next" >> "$runs"
     done > "$work/seconds"
     if [[ $name == noisy-* ]]; then # the truth is hidden, so the method must pick

@@ -183,6 +183,6 @@ bool team_run(CaughtJob *job, void *context, size_t count, Failure *failure) {
                  .attempt = current_attempt(),
                  .listener = current_listener(),
                  .locale = uselocale((locale_t)0)};
-    (innermost ? lead : lead_new_team)(&loop);
+    (loop.team ? lead : lead_new_team)(&loop);
     return loop.first_failed == count;
 }

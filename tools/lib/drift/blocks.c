@@ -45,7 +45,7 @@ Blocks blocks_new(const Pool *pool, Random *random) {
     const size_t most =
         max_size(MOST_RATIO * min_size(atoms[OLD].count, atoms[NEW_ROWS].count), MOST_BLOCKS / 2);
     const size_t used[] = {min_size(atoms[OLD].count, most), min_size(atoms[NEW_ROWS].count, most)};
-    const size_t bundle = (used[OLD] + used[NEW_ROWS] + MOST_BLOCKS - 1) / MOST_BLOCKS;
+    const size_t bundle = (used[OLD] + used[NEW_ROWS] - 1) / MOST_BLOCKS + 1;
     Blocks blocks = {.of_side = {used[OLD] / bundle, used[NEW_ROWS] / bundle}};
     blocks.count = blocks.of_side[OLD] + blocks.of_side[NEW_ROWS];
     size_t *block_of = NEW(size_t, pool_rows(pool));

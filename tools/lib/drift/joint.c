@@ -107,7 +107,7 @@ Matrix joint_discrepancies(const Bins *features, size_t count, const Blocks *blo
            *rows = gather_counts(blocks->sorted.rows, places, m);
     double *candidates = points_of(&j, rows, m);
     const Matrix out = matrix_new(contrasts.columns, LENGTH(SQUARED_BANDWIDTHS));
-    for (size_t k = 0; varying > 1 && k < out.columns; k++) {
+    for (size_t k = 0; varying > 1 && k < LENGTH(SQUARED_BANDWIDTHS); k++) {
         progress("comparing whole rows", (double)k / (double)out.columns);
         measure(&j, 1 / (2 * varying * SQUARED_BANDWIDTHS[k]), candidates, m, contrasts,
                 entry(out, 0, k));

@@ -38,5 +38,5 @@ typedef struct {
     size_t *level, levels;
 } Cells;
 
-Cells cells_of(const Pool *pool, size_t feature);
+Cells cells_of(const Pool *pool, size_t d); // of that feature
 void cells_free(Cells *cells);

@@ -148,10 +148,11 @@ static void update(const Trainer *s, size_t from, size_t to, double rate, float 
     float *x = s->parameters, *first = s->first_moment, *second = s->second_moment,
           *mean = s->running_mean;
     float *gradient = s->gradients;
-    for (size_t shard = 1; shard < s->shards; shard++)
+    for (size_t shard = 1; shard < s->shards; shard++) {
 #pragma omp simd
         for (size_t k = from; k < to; k++)
             gradient[k] += gradient[shard * s->size + k];
+    }
 #pragma omp simd
     for (size_t k = from; k < to; k++) {
         const float g = gradient[k] + 1e-15F;

@@ -29,4 +29,4 @@ bool seek_anywhere(Quest quest, PointList hints, Random *random, double *point);
 
 // A Scorer, whose context is the quest itself: how well a point fills the space between the taken
 // ones.
-double *spacing_scores(const void *quest, const double *points, size_t count);
+double *spacing_scores(const void *context, const double *points, size_t count);

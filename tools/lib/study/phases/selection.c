@@ -67,9 +67,10 @@ const char *select_model(Study *study) {
                           study->columns, study->features);
     Candidate *order[MOST_CANDIDATES];
     size_t count = 0;
-    for (size_t k = 0; k < 2 * all->count; k++)
-        if (all->at[k % all->count].is_screened == (k >= all->count))
-            order[count++] = all->at + k % all->count;
+    for (int are_screened = 0; are_screened <= 1; are_screened++)
+        for (size_t k = 0; k < all->count; k++)
+            if (all->at[k].is_screened == are_screened)
+                order[count++] = all->at + k;
     for (size_t k = 0; k < count; k++) {
         note("model %zu of %zu: %s", k + 1, count, order[k]->name);
         try_candidate(study, order[k]);
