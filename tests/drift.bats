@@ -121,6 +121,29 @@ alarms() {
     says '2 old and 2 new groups are too few' kp drift --against few.tsv --group g --input few.tsv > /dev/null
 }
 
+@test "numbers that have turned into text are a great change, whichever table is the larger" {
+    normals 1 100 > old.tsv
+    for rows in 50 400; do
+        normals 2 $rows 'x[1] = x[1] " kg"' > new.tsv
+        between "$(says 'kg. is not a number' kp drift --against old.tsv < new.tsv | found a statistic)" 1 1.5
+    done
+    says 'kg. is not a number' kp drift --each --against old.tsv < new.tsv > /dev/null
+}
+
+@test "a column that is set aside may be in one table only" {
+    normals 1 50 > both.tsv
+    cut -f 1-4 both.tsv > some.tsv
+    equal "$(is_silent kp drift --against both.tsv --target f --ignore e,a < some.tsv | values feature)" 'all b c d'
+    equal "$(is_silent kp drift --against some.tsv --target f --ignore e < both.tsv | values feature)" 'all a b c d'
+    refuses 1 "no column 'g'" kp drift --against some.tsv --ignore g < both.tsv
+}
+
+@test "rows of one time stay together, so two days against two show nothing" {
+    generate 1 'print "day", "a"; for (i = 0; i < 200; i++) print int(i / 100), int(i / 100) + normal()' > old.tsv
+    edit 'NR > 1 { $2 += 5 } 1' old.tsv > new.tsv
+    between "$(says '2 old and 2 new times are too few' kp drift --against old.tsv --by-time day < new.tsv | found all p)" 0.25 1
+}
+
 @test "its figure puts all first, and then the clear changes" {
     table 'feature statistic p' 'all 0.3 0.001' 'noisy 0.3 0.4' 'sure 0.1 0.001' 'same 0 1' | is_silent kp plot drift --top 2 > text
     equal "$(grep -oE '[a-z]+ \(p [0-9.]+\)' text | xargs)" 'all (p 0.001) sure (p 0.001) noisy (p 0.4)'

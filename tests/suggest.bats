@@ -101,6 +101,25 @@ distinct() {
     equal "$(kp suggest --candidates list.tsv --range a=0.85:1,b=0:0.05 --minimize --count 2 < runs.tsv | pick name | sort | xargs)" 'c10 c9 name'
 }
 
+@test "names tell like candidates apart, an id is no setting, and a column that the runs lack is named" {
+    generate 1 'print "id", "name", "size"; for (i = 1; i <= 30; i++) print i, "m" i, i % 3' > list.tsv
+    head -n 7 list.tsv | edit '{ print $0, NR == 1 ? ".y" : $3 + $1 / 100 }' > runs.tsv
+    says 'settings are size$' kp suggest --candidates list.tsv --maximize --count 24 < runs.tsv > out.tsv
+    equal "$(pick id < out.tsv | tail -n +2 | sort -n | xargs)" "$(seq 7 30 | xargs)"
+    equal "$(kp suggest --candidates list.tsv --maximize --best < runs.tsv | values name)" m5
+    sed '1s/size/sise/' runs.tsv | says "warning: the runs lack .* 'size'" kp suggest --candidates list.tsv --maximize > /dev/null
+}
+
+@test "a run between whole numbers or levels is not the best, and a misspelt level gets a warning" {
+    table 'x .y' '1 1' '2 3' '2.5 9' '4 2' > runs.tsv
+    for range in x=1:4:int 'x=1|2|4'; do
+        equal "$(says "'2.5' is not among" kp suggest --range "$range" --maximize --best < runs.tsv | values x)" 2
+    done
+    table 'salt .y' 'sea 1' 'see 9' 'rock 2' | says "warning: line 3, column 'salt': 'see'" kp suggest --range 'salt=sea|rock' --maximize --quiet > /dev/null
+    refuses 1 'none lies within' kp suggest --range x=5:9 --maximize --best --quiet < runs.tsv
+    between "$(kp suggest --range x=5:9 --maximize < runs.tsv | values x)" 5 9
+}
+
 @test "a small space is repeated only once it is used up" {
     table 'n .y' '1 5' '2 7' '3 6' '4 2' '5 NA' > runs.tsv
     equal "$(kp suggest --range n=1:6:int --maximize < runs.tsv | values n)" 6
@@ -110,7 +129,7 @@ distinct() {
 
 @test "a run outside the ranges is never the best, and nothing is suggested there" {
     bowl > runs.tsv
-    between "$(says 'lie outside' kp suggest --range a=0.6:1,b=0:1 --minimize --best < runs.tsv | values a)" 0.6 1
+    between "$(says "line [0-9]+, column 'a'.*not among" kp suggest --range a=0.6:1,b=0:1 --minimize --best < runs.tsv | values a)" 0.6 1
     between "$(kp suggest --range a=0.6:1,b=0:1 --minimize --count 6 < runs.tsv | pick a | tail -n +2 | sort -g | sed -n 1p)" 0.6 1
 }
 
@@ -129,7 +148,7 @@ distinct() {
     refuses 2 'which way is better' kp suggest --range a=0:1 < runs.tsv
     refuses 2 'what may be tried' kp suggest --minimize < runs.tsv
     refuses 1 "no column 'heat'" kp suggest --range heat=0:1 --minimize < runs.tsv
-    table 'a yield' '1 2' | refuses 1 'name the target' kp suggest --range a=0:1 --minimize
+    table 'a yield' '1 2%' | refuses 1 'name the target' kp suggest --range a=0:1 --minimize
     table 'a .y' '1 failed' | refuses 1 "line 2, column '.y': 'failed' is no result" kp suggest --range a=0:1 --minimize
     table 'a .y' 'NA 1' | refuses 1 "line 2, column 'a'" kp suggest --range a=0:1 --minimize
     table z 1 2 > list.tsv

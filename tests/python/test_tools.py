@@ -69,3 +69,13 @@ def test_drift_takes_arrays_and_refuses_tables_with_nothing_in_common(rng):
     assert_array_equal(tests["feature"][tests["p"] < 0.01], ["all", "x2"])
     with pytest.raises(ValueError, match="no column in common"):
         drift({"a": [1, 2]}, old)
+
+
+def test_any_collection_is_a_list_of_levels():
+    for levels in range(1, 4), np.arange(1, 4):
+        assert sorted(suggest(None, {"x": levels}, maximize=True, count=3)["x"]) == [1, 2, 3]
+
+
+def test_single_precision_is_no_change():
+    old = np.tile([0.1, 0.2, 0.3], 100)[:, None]
+    assert drift(old.astype(np.float32), old)["statistic"][0] == 0

@@ -31,8 +31,8 @@ int main(int argc, char **argv) {
     options_require(given, "--against");
     drift_check_options(given);
     blas_reserve_buffers();
-    Table *new = pipe_read(), *old = read_table_file(settings.old_path);
-    drift_set_aside_target(old, &tool_common()->roles);
+    Table *new = pipe_read_as_typed(), *old = read_table_file(settings.old_path);
+    settings.drift.roles = tool_common()->roles;
     if (settings.drift.judges_each) {
         table_adopt_numbers(new, NOVELTY, novelty_of(old, new, &settings.drift));
         pipe_write(new);

@@ -56,7 +56,7 @@ static void suggest_runs(void *context) {
     suggest_check_options(&call->options, call->other != NULL);
     Table *runs = call->rows ? handle_view(call->rows, 0, call->rows->rows) : table_new(0),
           *candidates = call->other ? view_of(call->other, "candidates") : NULL;
-    if (runs->rows > 0)
+    if (runs->width > 0)
         roles_rename(runs, &call->common.roles);
     finish(call, suggest_table(runs, candidates, &settings), runs, candidates);
 }
@@ -74,8 +74,7 @@ static void test_drift(void *context) {
     parse_options(call, (const OptionGroup[]){DRIFT_OPTION_GROUPS(0), {0}}, &settings);
     drift_check_options(&call->options);
     Table *new = view_of(call->rows, "rows"), *old = view_of(call->other, "against");
-    roles_rename(new, &call->common.roles);
-    drift_set_aside_target(old, &call->common.roles);
+    settings.roles = call->common.roles;
     Table *result = settings.judges_each ? table_new(new->rows) : drift_table(old, new, &settings);
     if (settings.judges_each)
         table_adopt_numbers(result, NOVELTY, novelty_of(old, new, &settings));

@@ -57,10 +57,9 @@ Table *pipe_read_any(void) {
     TsvReader reader = open_input();
     Table *table = tsv_read(&reader, SIZE_MAX);
     tsv_close(&reader);
-    if (table->rows > 0) {
-        rename_as_given(table);
+    rename_as_given(table);
+    if (table->rows > 0)
         recode_as_given(table);
-    }
     return table;
 }
 

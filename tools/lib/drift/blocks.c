@@ -18,12 +18,20 @@ typedef struct {
     size_t count, *of_row;
 } Atoms;
 
+// Rows of one time stay together, and a stretch has at least its first.
 static Atoms stretches_of(const size_t *time, size_t n, size_t length) {
-    const Atoms atoms = {.count = (n + length / 2) / length, .of_row = NEW(size_t, n)};
-    size_t *order = code_order(time, n);
+    const size_t wanted = (n + length / 2) / length;
+    Atoms atoms = {.of_row = NEW(size_t, n)};
+    size_t *order = code_order(time, n), stretch = ABSENT, atom = ABSENT;
     for (size_t k = 0; k < n; k++) {
-        const bool is_used = (double)(k * atoms.count % n) < USED_SHARE * (double)n;
-        atoms.of_row[order[k]] = is_used ? k * atoms.count / n : ABSENT;
+        const bool is_new_time = k == 0 || time[order[k]] != time[order[k - 1]];
+        if (is_new_time && k * wanted / n != stretch) {
+            stretch = k * wanted / n;
+            atom = atoms.count++;
+        } else if (is_new_time && (double)(k * wanted % n) >= USED_SHARE * (double)n) {
+            atom = ABSENT;
+        }
+        atoms.of_row[order[k]] = atom;
     }
     FREE(order);
     return atoms;

@@ -3,11 +3,10 @@
 // once, and exactly, since the split that was found is treated as the others are.
 #include "drift/drift.h"
 
-#include "base/dictionary.h"
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "base/message.h"
 #include "drift/discrepancy.h"
-#include "table/message_limit.h"
 
 #include <gsl/gsl_sf_gamma.h>
 
@@ -43,8 +42,7 @@ typedef struct {
     Blocks blocks;
     Contrasts contrasts;
     Bins *bins;
-    size_t *first_stray; // for each feature, a row of the pool or ABSENT
-    Evidence *evidence;  // of whole rows, and then of each feature
+    Evidence *evidence; // of whole rows, and then of each feature
 } Test;
 
 static void test_feature(void *context, size_t d) {
@@ -52,30 +50,10 @@ static void test_feature(void *context, size_t d) {
     const size_t n = pool_rows(&t->pool);
     progress("comparing columns", 0);
     Cells cells = cells_of(&t->pool, d);
-    t->first_stray[d] = ABSENT;
-    for (size_t i = n; cells.value && i-- > 0;)
-        t->first_stray[d] = cells.level[i] == IS_STRAY_TEXT ? i : t->first_stray[d];
     t->bins[d] = bins_of(cells, n);
     cells_free(&cells);
     t->evidence[1 + d] = evidence_of(
         column_discrepancies(t->bins + d, &t->blocks, t->contrasts.weights), t->contrasts.scale);
-}
-
-static void warn_of_strays(const Test *t) {
-    MessageLimit limit = {0};
-    for (size_t d = 0; d < t->pool.count; d++) {
-        const Feature *feature = t->pool.features + d;
-        if (t->first_stray[d] == ABSENT || !message_is_due(&limit, feature->of[OLD]->name))
-            continue;
-        const Side side = t->first_stray[d] >= t->pool.rows[OLD];
-        const size_t row = t->first_stray[d] - first_row_of(&t->pool, side);
-        const Column *column = feature->of[side];
-        warn("the %s rows, line %zu, column '%.200s': '%.80s' is not a %s; such cells are compared "
-             "as one more category",
-             side == OLD ? "old" : "new", column->table->lines[row], column->name,
-             CELL_TEXT(column, row), feature->date_format ? "date" : "number");
-    }
-    summarize_withheld(&limit, MESSAGE_WARNING, "there is text among numbers or dates");
 }
 
 // Sides of one size can swap, which gives the same discrepancy.
@@ -84,7 +62,10 @@ static void warn_if_too_few(const Test *t) {
     const double splits = exp(gsl_sf_lnchoose((unsigned)t->blocks.count, (unsigned)of_side[OLD]));
     if ((1 + (of_side[OLD] == of_side[NEW_ROWS])) / splits > USUAL_LEVEL)
         warn("%zu old and %zu new %s are too few to show any change", of_side[OLD],
-             of_side[NEW_ROWS], t->pool.group[OLD] ? "groups" : "rows");
+             of_side[NEW_ROWS],
+             t->pool.group[OLD]  ? "groups"
+             : t->pool.time[OLD] ? "times"
+                                 : "rows");
 }
 
 static Table *table_of(const Test *t) {
@@ -113,11 +94,6 @@ static Table *table_of(const Test *t) {
     return table;
 }
 
-void drift_set_aside_target(Table *old, const RoleNames *roles) {
-    if (roles->target.count > 0)
-        table_drop(old, last_name(roles->target));
-}
-
 Table *drift_table(const Table *old, const Table *new, const DriftSettings *settings) {
     Random *random = random_new(settings->seed);
     Test t = {.pool = pool_new(old, new, settings)};
@@ -125,7 +101,6 @@ Table *drift_table(const Table *old, const Table *new, const DriftSettings *sett
     t.blocks = blocks_new(&t.pool, random);
     t.contrasts = contrasts_new(&t.blocks, settings->permutations, random);
     t.bins = NEW(Bins, count);
-    t.first_stray = NEW(size_t, count);
     t.evidence = NEW(Evidence, 1 + count);
     const Stretch whole = progress_stretch();
     progress_part(whole, 0, 2);
@@ -134,7 +109,7 @@ Table *drift_table(const Table *old, const Table *new, const DriftSettings *sett
     *t.evidence =
         evidence_of(joint_discrepancies(t.bins, count, &t.blocks, t.contrasts.weights, random),
                     t.contrasts.scale);
-    warn_of_strays(&t);
+    warn_of_strays(&t.pool);
     warn_if_too_few(&t);
     Table *table = table_of(&t);
     for (size_t d = 0; d < count; d++)
@@ -142,7 +117,6 @@ Table *drift_table(const Table *old, const Table *new, const DriftSettings *sett
     for (size_t r = 0; r <= count; r++)
         FREE(t.evidence[r].z);
     FREE(t.evidence);
-    FREE(t.first_stray);
     FREE(t.bins);
     matrix_free(t.contrasts.weights);
     blocks_free(&t.blocks);

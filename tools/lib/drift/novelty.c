@@ -37,16 +37,29 @@ static size_t *old_order(const Pool *pool, Random *random) {
     return order;
 }
 
+// Moves a cut to the end of the group or the time that it would divide, or if that is the last, to
+// its start.
+static size_t cut_between_keys(const size_t *key, const size_t *order, size_t n, size_t cut) {
+    size_t start = cut, end = cut;
+    while (start > 0 && key[order[start - 1]] == key[order[cut]])
+        start--;
+    while (end < n && key[order[end]] == key[order[cut]])
+        end++;
+    return start < cut && end < n ? end : start;
+}
+
 static void choose_rows(Scoring *s, const Pool *pool, Random *random) {
     const size_t n = pool->rows[OLD], *group = pool->group[OLD];
+    const size_t *key = group ? group : pool->time[OLD];
     size_t *order = old_order(pool, random),
            cut = pool->time[OLD] ? n / 2 : min_size(n / 2, MOST_REFERENCE);
-    while (group && cut > 0 && cut < n && group[order[cut]] == group[order[cut - 1]])
-        cut++;
+    cut = key ? cut_between_keys(key, order, n, cut) : cut;
     if (cut == 0 || cut == n)
         fail("novelty needs old rows to compare with, and others%s to calibrate on; there are too "
              "few",
-             group ? ", in other groups," : "");
+             group ? ", in other groups,"
+             : key ? ", at later times,"
+                   : "");
     s->reference = min_size(cut, MOST_REFERENCE);
     s->calibrating = min_size(n - cut, MOST_CALIBRATING);
     s->rows = NEW(size_t, pool_rows(pool));
@@ -126,6 +139,7 @@ double *novelty_of(const Table *old, const Table *new, const DriftSettings *sett
     Scoring s = {0};
     choose_rows(&s, &pool, random);
     take_features(&s, &pool);
+    warn_of_strays(&pool);
     double *scale = filled(s.dim, M_SQRT2);
     for (size_t d = 0; d + s.codes < s.dim; d++)
         scale[d] = 1;

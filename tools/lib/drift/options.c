@@ -1,5 +1,7 @@
 #include "drift/options.h"
 
+#include "base/message.h"
+
 const Option DRIFT_OPTIONS[] = {
     {"--each", NULL, "write every new row with .novelty instead",
      .into = FIELD(DriftSettings, judges_each)},
@@ -16,4 +18,6 @@ const Option DRIFT_OPTIONS[] = {
 void drift_check_options(const Options *given) {
     options_exclude(given, "--group", "--by-time");
     options_exclude(given, "--each", "--permutations");
+    if (option_given(given, "--keep") || option_given(given, "--positive"))
+        fail_usage("--keep and --positive have no effect here; leave them out");
 }

@@ -6,6 +6,7 @@
 typedef struct {
     bool judges_each;
     NameList group, time, categorical;
+    RoleNames roles; // whose target and ignored columns are not compared
     const char *date_format;
     size_t permutations, seed;
 } DriftSettings;

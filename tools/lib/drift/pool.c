@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "frame/dependence.h"
 #include "frame/headers.h"
+#include "numeric/array.h"
 #include "prep/ids.h"
 #include "table/cells.h"
 #include "table/dates.h"
@@ -63,12 +64,14 @@ static void take_dependence(Pool *pool, const Table *const *tables, const DriftS
 }
 
 // Evenly spaced cells from both tables that are not missing, as a table of one column.
-static Table *sample_of(const Feature *feature) {
+// `old_cells` gets how many of them are the old table's.
+static Table *sample_of(const Feature *feature, size_t *old_cells) {
     const char **texts = NEW(const char *, (size_t)SIDES *SAMPLED);
     Table *sample = table_new(0);
     for (Side side = 0; side < SIDES; side++) {
         const Column *column = feature->of[side];
         const size_t n = column->table->rows;
+        *old_cells = sample->rows;
         for (size_t i = 0; i < n; i += n / SAMPLED + 1)
             if (!cell_is_missing(column, i))
                 texts[sample->rows++] = column->numbers
@@ -79,23 +82,36 @@ static Table *sample_of(const Feature *feature) {
     return sample;
 }
 
+// Whether some of a sample's cells are mostly dates, which sets the format, or mostly numbers that
+// have so many values.
+static bool are_quantities(Feature *feature, const Column *cells, const size_t *rows, size_t count,
+                           const char *format, size_t fewest_values) {
+    const ValueCounts counts = count_values(cells, rows, count);
+    if (format && column_has_dates(cells, rows, count, format))
+        feature->date_format = format;
+    else if (counts.texts > counts.numbers && column_has_dates(cells, rows, count, ISO_8601))
+        feature->date_format = ISO_8601;
+    Levels levels = column_levels(cells, rows, count);
+    const bool are_numbers = counts.numbers >= counts.texts && levels.count >= fewest_values;
+    levels_free(&levels);
+    return feature->date_format || are_numbers;
+}
+
+// A column that one table has as numbers, and the other as text, is the greatest of changes.
 // Returns false for ids and free text, whose every row is new.
 static bool infer_kind(Feature *feature, const char *format) {
-    Table *sample = sample_of(feature);
+    size_t old = 0;
+    Table *sample = sample_of(feature, &old);
     const Column *cells = sample->columns[0];
-    const ValueCounts counts = count_values(cells, NULL, sample->rows);
-    bool is_comparable = true;
-    if (format && column_has_dates(cells, NULL, sample->rows, format)) {
-        feature->date_format = format;
-    } else if (counts.texts > counts.numbers &&
-               column_has_dates(cells, NULL, sample->rows, ISO_8601)) {
-        feature->date_format = ISO_8601;
-    } else if (counts.texts > counts.numbers) {
-        Levels levels = column_levels(cells, NULL, sample->rows);
-        feature->is_category = true;
-        is_comparable = !levels_hardly_repeat(&levels, sample->rows);
-        levels_free(&levels);
-    }
+    const size_t n = sample->rows;
+    size_t *rows = first_numbers(n);
+    feature->is_category = !are_quantities(feature, cells, rows, n, format, 0) &&
+                           !are_quantities(feature, cells, rows, old, format, FEW_LEVELS) &&
+                           !are_quantities(feature, cells, rows + old, n - old, format, FEW_LEVELS);
+    Levels levels = column_levels(cells, NULL, feature->is_category ? n : 0);
+    const bool is_comparable = !feature->is_category || !levels_hardly_repeat(&levels, n);
+    levels_free(&levels);
+    FREE(rows);
     table_free(sample);
     return is_comparable;
 }
@@ -107,8 +123,32 @@ static bool is_among(const Column *column, Column *const *columns, size_t count)
     return false;
 }
 
+// A table with no rows, of the columns that the roles name. Each may be in either table.
+static Table *columns_set_aside(const Table *const *tables, const RoleNames *roles) {
+    Table *all = table_new(0), *aside = table_new(0);
+    for (Side side = 0; side < SIDES; side++)
+        for (size_t c = 0; c < tables[side]->width; c++)
+            if (!table_find(all, tables[side]->columns[c]->name))
+                table_append(all, tables[side]->columns[c]->name);
+    size_t count = 0;
+    Column **named = listed_columns(all, roles->ignored, &count);
+    named = RESIZE(Column *, named, count + 1);
+    named[count] = sole_column(all, roles->target);
+    for (size_t k = 0; k <= count; k++)
+        if (named[k] && !table_find(aside, named[k]->name))
+            table_append(aside, named[k]->name);
+    FREE(named);
+    table_free(all);
+    return aside;
+}
+
+static bool is_feature(const Column *column, const Table *aside) {
+    return *column->name != '.' && !table_find(aside, column->name);
+}
+
 // Pairs the columns by name. Each of the others that has not been set aside gets a warning.
-static void pair_columns(Pool *pool, const Table *const *tables, const Column *const *key) {
+static void pair_columns(Pool *pool, const Table *const *tables, const Column *const *key,
+                         const Table *aside) {
     const Table *old = tables[OLD], *new = tables[NEW_ROWS];
     char **names = NEW(char *, old->width);
     for (size_t c = 0; c < old->width; c++)
@@ -119,7 +159,8 @@ static void pair_columns(Pool *pool, const Table *const *tables, const Column *c
     for (size_t c = 0; c < old->width; c++) {
         const bool is_common = found[c] && *names[c] != '.' && *found[c]->name != '.';
         common += is_common;
-        if (is_common && old->columns[c] != key[OLD])
+        if (is_common && old->columns[c] != key[OLD] && is_feature(old->columns[c], aside) &&
+            is_feature(found[c], aside))
             pool->features[pool->count++] = (Feature){.of = {old->columns[c], found[c]}};
     }
     if (common == 0)
@@ -131,8 +172,8 @@ static void pair_columns(Pool *pool, const Table *const *tables, const Column *c
             const Column *column = tables[side]->columns[c];
             const bool is_paired =
                 side == OLD ? found[c] != NULL : is_among(column, found, old->width);
-            if (!is_paired && *column->name != '.' && !find_as_named(tables[!side], column->name) &&
-                message_is_due(&limit, column->name))
+            if (!is_paired && is_feature(column, aside) &&
+                !find_as_named(tables[!side], column->name) && message_is_due(&limit, column->name))
                 warn("only the %s rows have column '%.200s', so it is not compared",
                      SIDE_NAMES[side], column->name);
         }
@@ -165,7 +206,9 @@ Pool pool_new(const Table *old, const Table *new, const DriftSettings *settings)
     Pool pool = {.rows = {old->rows, new->rows}};
     const Column *key[SIDES] = {0};
     take_dependence(&pool, tables, settings, key);
-    pair_columns(&pool, tables, key);
+    Table *aside = columns_set_aside(tables, &settings->roles);
+    pair_columns(&pool, tables, key, aside);
+    table_free(aside);
     infer_kinds(&pool, new, settings);
     if (pool.count == 0)
         fail("no column is left to compare");
@@ -205,20 +248,39 @@ static size_t read_quantity(const Column *column, size_t row, const char *format
 }
 
 Cells cells_of(const Pool *pool, size_t d) {
-    const Feature *feature = pool->features + d;
+    Feature *feature = pool->features + d;
     if (feature->is_category)
         return category_cells(pool, feature);
     const Cells cells = {.value = NEW(double, pool_rows(pool)),
                          .level = NEW(size_t, pool_rows(pool)),
                          .levels = QUANTITY_LEVELS};
     for (Side side = 0; side < SIDES; side++)
-        for (size_t i = 0, at = first_row_of(pool, side); i < pool->rows[side]; i++, at++)
+        for (size_t i = 0, at = first_row_of(pool, side); i < pool->rows[side]; i++, at++) {
             cells.level[at] =
                 read_quantity(feature->of[side], i, feature->date_format, cells.value + at);
+            if (cells.level[at] == IS_STRAY_TEXT && !feature->stray[side])
+                feature->stray[side] = i + 1;
+        }
     return cells;
 }
 
 void cells_free(Cells *cells) {
     FREE(cells->value);
     FREE(cells->level);
+}
+
+void warn_of_strays(const Pool *pool) {
+    MessageLimit limit = {0};
+    for (const Feature *f = pool->features; f < pool->features + pool->count; f++) {
+        const Side side = f->stray[NEW_ROWS] ? NEW_ROWS : OLD;
+        const Column *column = f->of[side];
+        if (!f->stray[side] || !message_is_due(&limit, column->name))
+            continue;
+        const size_t row = f->stray[side] - 1;
+        warn("the %s rows, line %zu, column '%.200s': '%.80s' is not a %s; such cells are compared "
+             "as one more category",
+             SIDE_NAMES[side], column->table->lines[row], column->name, CELL_TEXT(column, row),
+             f->date_format ? "date" : "number");
+    }
+    summarize_withheld(&limit, MESSAGE_WARNING, "there is text among numbers or dates");
 }

@@ -10,6 +10,7 @@ typedef struct {
     const Column *of[SIDES];
     bool is_category;
     const char *date_format; // or NULL
+    size_t stray[SIDES];     // one past the first row with text among numbers or dates, or 0
 } Feature;
 
 typedef struct {
@@ -40,3 +41,4 @@ typedef struct {
 
 Cells cells_of(const Pool *pool, size_t d); // of that feature
 void cells_free(Cells *cells);
+void warn_of_strays(const Pool *pool); // that cells_of met

@@ -31,7 +31,7 @@ static size_t word_length(const char *word) {
     return length;
 }
 
-static bool is_named_like_id(const char *name) {
+bool is_named_like_id(const char *name) {
     const size_t length = strlen(name);
     if (length < 2 || strcasecmp(name + length - 2, "id") != 0)
         return false;

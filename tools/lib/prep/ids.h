@@ -3,6 +3,8 @@
 
 #include "table/levels.h"
 
+bool is_named_like_id(const char *name); // id, user_id, PassengerId
+
 // `values` are in the rows' order, and come from `count` of the table's `all_rows`.
 bool numbers_look_like_ids(const char *name, const double *values, const double *sorted,
                            size_t count, size_t all_rows);

@@ -8,6 +8,8 @@
 enum { DRAWS_FOR_CHANCE = 400, FRONT_RUNNERS = 4 };
 
 static const double REACH = 6, STEP = 0.25; // of the grid on which a normal is integrated, in sds
+static const double TIE_BREAK =
+    1e-9; // the weight of a run's own result, among runs that look alike
 
 static Moments result_moments(Warp warp, double mean, double sd) {
     const double middle = result_of(warp, mean);
@@ -33,14 +35,16 @@ static Predictive gains_at(const Surrogate *surrogate, PointList points) {
 }
 
 Belief belief_at(const Surrogate *surrogate, PointList points) {
-    const Predictive f = gains_at(surrogate, points);
+    Predictive f = gains_at(surrogate, points);
+    const Belief belief = {.pred = NEW(double, points.count), .sd = NEW(double, points.count)};
     for (size_t i = 0; i < points.count; i++) {
         const double variance = f.variance[i] + surrogate->train.noise;
         const Moments m = result_moments(surrogate->warp, f.mean[i], sqrt(variance));
-        f.mean[i] = m.mean;
-        f.variance[i] = m.sd;
+        belief.pred[i] = m.mean;
+        belief.sd[i] = m.sd;
     }
-    return (Belief){.pred = f.mean, .sd = f.variance};
+    predictive_free(&f);
+    return belief;
 }
 
 // Past the best result the warp is straight, so a gain there is a multiple of the result.
@@ -72,7 +76,7 @@ static double chance_of_leading(const Surrogate *surrogate, const Runs *runs, si
 Leader leader_of(const Surrogate *surrogate, const Runs *runs, Random *random) {
     Predictive f = gains_at(surrogate, runs->finished);
     for (size_t i = 0; i < runs->finished.count; i++)
-        f.mean[i] = runs->may_lead[i] ? f.mean[i] : -INFINITY;
+        f.mean[i] = runs->may_lead[i] ? f.mean[i] + TIE_BREAK * surrogate->train.y[i] : -INFINITY;
     const size_t run = argmax(f.mean, runs->finished.count);
     const Moments m = result_moments(surrogate->warp, f.mean[run], sqrt(f.variance[run]));
     predictive_free(&f);

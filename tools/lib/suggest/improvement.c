@@ -83,7 +83,7 @@ Draws draws_new(const Surrogate *surrogate, const bool *may_lead, size_t count, 
                    .random = random};
     draws.truths.y = draw_truths(runs, &draws.truths, random);
     for (size_t i = 0; i < runs->n; i++)
-        if (may_lead[i])
+        if (!may_lead || may_lead[i])
             raise_best(&draws, i);
     condition(&draws);
     return draws;
@@ -105,7 +105,7 @@ void draws_add_pending(Draws *draws, const double *points, size_t count) {
         memcpy(truths->x + row * truths->p, x, truths->p * sizeof *x);
         memcpy(truths->y + row * truths->outputs, f.mean, truths->outputs * sizeof *x);
         truths->weight[row] = 1;
-        if (space_holds(space, point))
+        if (!factor_against(space, point))
             raise_best(draws, row);
         condition(draws);
         matrix_free(z);

@@ -15,7 +15,7 @@ typedef struct {
     Random *random;
 } Draws;
 
-// `may_lead` says for each run whether it can count as the best. One must.
+// `may_lead` says for each run whether it can count as the best. If it is NULL, all can.
 Draws draws_new(const Surrogate *surrogate, const bool *may_lead, size_t count, Random *random);
 void draws_add_pending(Draws *draws, const double *points, size_t count);
 void draws_free(Draws *draws);

@@ -2,28 +2,29 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/text.h"
 #include "table/cells.h"
 #include "table/levels.h"
 
 static const double LARGEST_RESULT = 1e150; // whose square is finite
 
-static const Column *first_other_column(const Table *table, const Space *space) {
+static bool has_other_cells(const Table *table, const Space *space) {
     for (size_t c = 0; c < table->width; c++) {
-        const char *name = table->columns[c]->name;
-        bool is_other = *name != '.';
+        const Column *column = table->columns[c];
+        bool is_other = *column->name != '.';
         for (size_t d = 0; is_other && d < space->count; d++)
-            is_other = !labels_nearly_match(name, space->factors[d].name);
-        if (is_other && count_values(table->columns[c], NULL, table->rows).numbers > 0)
-            return table->columns[c];
+            is_other = !labels_nearly_match(column->name, space->factors[d].name);
+        for (size_t i = 0; is_other && i < table->rows; i++)
+            if (!cell_is_missing(column, i))
+                return true;
     }
-    return NULL;
+    return false;
 }
 
-// Runs with nothing but their settings are all pending. Other numbers may be results that were not
+// Runs with nothing but their settings are all pending. Other cells may be results that were not
 // named.
 static const Column *results_column(const Table *table, const Space *space) {
-    return table_find(table, ".y") || first_other_column(table, space) ? target_column(table)
-                                                                       : NULL;
+    return table_find(table, ".y") || has_other_cells(table, space) ? target_column(table) : NULL;
 }
 
 static double result_at(const Column *column, size_t row) {
@@ -31,24 +32,46 @@ static double result_at(const Column *column, size_t row) {
     if (!cell_number(column, row, &result) || fabs(result) > LARGEST_RESULT)
         fail_at_cell(column, row,
                      "is no result; leave it empty while the run is pending, and give a run that "
-                     "failed a poor number");
+                     "failed a result a little worse than the worst");
     return result;
 }
 
-static void mark_leaders(const Runs *runs, const Space *space) {
+// A number is more likely left from a wider range, and a level misspelt.
+static void report_outsiders(const Table *table, size_t row, const Factor *factor, size_t count) {
+    const Column *column = factor_column(factor, table);
+    char *message = text_format(
+        "line %zu, column '%.200s': '%.80s' is not among what may be tried; such runs (%zu in all) "
+        "inform the model, but are not called the best",
+        table->lines[row], column->name, CELL_TEXT(column, row), count);
+    if (factor->is_ordered)
+        note("%s", message);
+    else
+        warn("%s", message);
+    FREE(message);
+}
+
+static void mark_leaders(const Runs *runs, const Table *table, const Space *space) {
     const size_t n = runs->finished.count;
-    size_t outside = 0, first = 0;
-    for (size_t i = n; i-- > 0;) {
-        runs->may_lead[i] = space_holds(space, runs->finished.at + i * space->count);
-        first = runs->may_lead[i] ? first : i;
-        outside += !runs->may_lead[i];
+    const Factor *shown = NULL;
+    size_t outside = 0, row = 0;
+    for (size_t i = 0; i < n; i++) {
+        const Factor *against = factor_against(space, runs->finished.at + i * space->count);
+        runs->may_lead[i] = !against;
+        outside += against != NULL;
+        if (against && (!shown || (shown->is_ordered && !against->is_ordered))) {
+            shown = against;
+            row = runs->rows[i];
+        }
     }
-    for (size_t i = 0; outside == n && i < n; i++)
-        runs->may_lead[i] = true;
-    if (outside > 0)
-        note("%zu of the runs, such as run %zu, lie outside what may be tried; they still inform "
-             "the model",
-             outside, runs->rows[first] + 1);
+    if (shown)
+        report_outsiders(table, row, shown, outside);
+}
+
+bool has_leader(const Runs *runs) {
+    for (size_t i = 0; i < runs->finished.count; i++)
+        if (runs->may_lead[i])
+            return true;
+    return false;
 }
 
 Runs runs_of(const Table *table, const Space *space) {
@@ -66,7 +89,7 @@ Runs runs_of(const Table *table, const Space *space) {
         point_list_add(is_pending ? &runs.pending : &runs.finished, points + i * space->count,
                        space->count);
     }
-    mark_leaders(&runs, space);
+    mark_leaders(&runs, table, space);
     FREE(points);
     return runs;
 }

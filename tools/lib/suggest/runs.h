@@ -7,9 +7,10 @@ typedef struct {
     PointList finished, pending;
     double *results;
     size_t *rows;   // of the table, for the finished
-    bool *may_lead; // whether each of those lies in the space; or all, if none does
+    bool *may_lead; // whether each of those may be tried
 } Runs;
 
 // The table may have no rows, or no columns either.
 Runs runs_of(const Table *table, const Space *space);
+bool has_leader(const Runs *runs); // whether any may
 void runs_free(Runs *runs);

@@ -8,6 +8,7 @@
 #include "base/message.h"
 #include "numeric/array.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
@@ -20,7 +21,8 @@ enum {
 };
 
 static const double FIRST_STRIDE = 0.1, SHRINKING = 0.5, GROWTH = 1.3;
-static const double SAME = 1e-9; // coordinates
+static const double SAME = 1e-9;               // coordinates
+static const double USUAL_SQUARED_GAP = 0.034; // which keeps a product of many in range
 
 void point_list_add(PointList *list, const double *point, size_t dim) {
     list->at = RESIZE(double, list->at, (list->count + 1) * dim);
@@ -142,32 +144,38 @@ bool seek_anywhere(Quest quest, PointList hints, Random *random, double *point) 
     return climbers.score[best] > -INFINITY;
 }
 
+// Multiplies each taken point's crowding by what one factor adds to it. The axis wraps around, so
+// that its ends are not favoured.
+static void crowd(const Factor *factor, double at, const double *taken, size_t count,
+                  double *crowding) {
+    const double least = square(0.25 / fmin(factor_size(factor), (double)count + 1));
+    const double stretch = factor->is_ordered ? 1 : 1 / SAME; // all other levels are far
+#pragma omp simd
+    for (size_t j = 0; j < count; j++) {
+        const double apart = stretch * fabs(at - taken[j]),
+                     gap = apart < 1 ? 0.5 - fabs(apart - 0.5) : 0.5;
+        crowding[j] *= USUAL_SQUARED_GAP / (gap * gap + least);
+    }
+}
+
 // The maximum projection criterion (Joseph, Gul and Ba 2015), which spreads the points along each
-// axis as well as in the whole. The axes wrap around, so that their ends are not favoured.
+// axis as well as in the whole.
 double *spacing_scores(const void *context, const double *points, size_t count) {
     const Quest *quest = context;
     const size_t dim = quest->space->count, others = quest->taken->count;
-    double *scores = NEW(double, count), *crowding = NEW(double, others);
-    for (size_t i = 0; others > 0 && i < count; i++) {
-        for (size_t j = 0; j < others; j++) {
-            double product = 1;
-            crowding[j] = 0;
-            for (size_t d = 0; d < dim; d++) {
-                const Factor *factor = quest->space->factors + d;
-                const double apart = fabs(points[i * dim + d] - quest->taken->at[j * dim + d]);
-                const double gap = !factor->is_ordered ? 0.5 * (apart > SAME)
-                                   : apart < 1         ? fmin(apart, 1 - apart)
-                                                       : 0.5;
-                product *=
-                    square(gap) + square(0.25 / fmin(factor_size(factor), (double)others + 1));
-                if (product < 1e-200 || d + 1 == dim) {
-                    crowding[j] -= log(product);
-                    product = 1;
-                }
-            }
-        }
-        scores[i] = -log_sum_exp(crowding, others);
+    double *scores = NEW(double, count), *crowding = NEW(double, others),
+           *axes = NEW(double, dim *others);
+    for (size_t k = 0; k < dim * others; k++)
+        axes[k] = quest->taken->at[k % others * dim + k / others];
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < others; j++)
+            crowding[j] = 1;
+        for (size_t d = 0; d < dim; d++)
+            crowd(quest->space->factors + d, points[i * dim + d], axes + d * others, others,
+                  crowding);
+        scores[i] = -fmin(sum(crowding, others), DBL_MAX);
     }
+    FREE(axes);
     FREE(crowding);
     return scores;
 }

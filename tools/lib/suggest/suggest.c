@@ -5,7 +5,6 @@
 #include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "frame/headers.h"
 #include "numeric/array.h"
 #include "suggest/belief.h"
 
@@ -29,7 +28,7 @@ static void take_candidates(Campaign *c, const Table *candidates) {
     double *points = space_points(&c->space, candidates, "candidates");
     c->offered_rows = NEW(size_t, candidates->rows);
     for (size_t i = 0; i < candidates->rows; i++)
-        if (space_holds(&c->space, points + i * dim))
+        if (!factor_against(&c->space, points + i * dim))
             c->offered_rows[c->offered.count++] = i;
     if (c->offered.count == 0)
         fail("no candidate lies within the ranges");
@@ -38,7 +37,7 @@ static void take_candidates(Campaign *c, const Table *candidates) {
 }
 
 static size_t results_needed(const Space *space) {
-    return min_size(max_size(space->count + 1, FEWEST_RESULTS), MOST_RESULTS_NEEDED);
+    return min_size(max_size(space_settings(space) + 1, FEWEST_RESULTS), MOST_RESULTS_NEEDED);
 }
 
 static bool can_model(const Campaign *c) {
@@ -93,7 +92,8 @@ static double *improvement_scores(const void *draws, const double *points, size_
 }
 
 static void improve(Campaign *c, double *improvement) {
-    Draws draws = draws_new(&c->surrogate, c->runs.may_lead, DRAWS, c->random);
+    const bool *may_lead = has_leader(&c->runs) ? c->runs.may_lead : NULL;
+    Draws draws = draws_new(&c->surrogate, may_lead, DRAWS, c->random);
     draws_add_pending(&draws, c->runs.pending.at, c->runs.pending.count);
     const PointList hints = front_runners(&c->surrogate, &c->runs);
     const Quest quest = {&c->space, improvement_scores, &draws, &c->taken};
@@ -110,11 +110,8 @@ static void improve(Campaign *c, double *improvement) {
 // The run's own cells, for its settings.
 static Table *settings_of_run(const Campaign *c, const Table *runs, size_t row) {
     Table *table = table_new(1);
-    for (size_t d = 0; d < c->space.count; d++) {
-        Column **found = find_headers(runs, &c->space.factors[d].name, 1);
-        column_copy(table_append(table, c->space.factors[d].name), *found, &row);
-        FREE(found);
-    }
+    for (const Factor *f = c->space.factors; f < c->space.factors + c->space.count; f++)
+        column_copy(table_append(table, f->name), factor_column(f, runs), &row);
     return table;
 }
 
@@ -160,7 +157,7 @@ static Table *next_table(Campaign *c, const Table *runs, const Table *candidates
     else
         fill_space(c);
     report_choice(c);
-    if (c->has_model)
+    if (c->has_model && has_leader(&c->runs))
         table_free(best_table(c, runs));
     const size_t count = c->chosen.count;
     const Belief belief = c->has_model ? belief_at(&c->surrogate, c->chosen)
@@ -175,14 +172,17 @@ static Table *next_table(Campaign *c, const Table *runs, const Table *candidates
 
 Table *suggest_table(const Table *runs, const Table *candidates, const SuggestSettings *settings) {
     Campaign c = {.settings = settings, .random = random_new(settings->seed + runs->rows)};
-    c.space = settings->ranges.count > 0 ? space_parse(settings->ranges)
-                                         : space_of_candidates(candidates, runs);
+    c.space = space_parse(settings->ranges);
+    if (candidates)
+        space_add_candidates(&c.space, candidates, runs);
     c.runs = runs_of(runs, &c.space);
     if (candidates)
         take_candidates(&c, candidates);
     c.has_model = can_model(&c);
     if (settings->wants_best && !c.has_model)
         fail("no run can be called the best until two results differ");
+    if (settings->wants_best && !has_leader(&c.runs))
+        fail("no run can be called the best, as none lies within the ranges");
     if (c.has_model)
         c.surrogate = surrogate_fit(&c.space, c.runs.finished.at, c.runs.results,
                                     c.runs.finished.count, settings->maximizes, c.random);

@@ -35,6 +35,8 @@ double result_of(Warp warp, double gain) {
 }
 
 static size_t width_of(const Factor *factor) {
+    if (factor->is_name)
+        return 0;
     return factor->is_ordered ? 1 : factor->level_count;
 }
 
@@ -54,7 +56,7 @@ double *surrogate_inputs(const Space *space, const double *points, size_t count)
             const double coordinate = *points++;
             if (f->is_ordered)
                 *next = coordinate;
-            else if (coordinate < 1)
+            else if (!f->is_name && coordinate < 1)
                 next[(size_t)(coordinate * factor_size(f))] = M_SQRT1_2 / 2;
         }
     return x;
@@ -81,7 +83,7 @@ static void set_prior(Surrogate *s, const double *theta) {
 
 static double log_mode(const Surrogate *s, size_t k) {
     return log(PRIORS[min_size(k, LENGTHS)].mode *
-               (k < LENGTHS ? 1 : sqrt((double)s->space->count)));
+               (k < LENGTHS ? 1 : sqrt((double)space_settings(s->space))));
 }
 
 // Minus the log likelihood. Its derivative by the covariance A is (A⁻¹ − ααᵀ)/2.

@@ -1,8 +1,9 @@
 """The tools that need no model: suggest and drift."""
 
+import re
 import shlex
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,23 @@ Range = str | tuple[Any, ...] | list[Any]
 ROW = ".candidate"
 
 
-def columns_of(table: Data) -> Columns:
-    frame = frame_of(table)
-    return frame.columns(frame.names, frame.names)
+def columns_of(table: Data, name: str) -> Columns:
+    try:
+        frame = frame_of(table)
+        return frame.columns(frame.names, frame.names)
+    except ValueError as error:
+        raise ValueError(re.sub(r"\bX\b", name, str(error))) from None
+
+
+def in_one_precision(tables: list[Columns]) -> None:
+    """0.1 is another number in single precision, which would pass for a change."""
+    for name in set.intersection(*map(set, tables)):
+        columns = [table[name] for table in tables]
+        floats = [c for c in columns if isinstance(c, np.ndarray) and c.dtype.kind == "f"]
+        if len(floats) == len(tables):
+            coarsest = min((column.dtype for column in floats), key=lambda dtype: dtype.itemsize)
+            for table, column in zip(tables, floats, strict=True):
+                table[name] = column.astype(coarsest, copy=False)
 
 
 def options_of(given: Mapping[str, object]) -> list[str]:
@@ -66,7 +81,7 @@ def settings_of(values: Range, found: Array) -> Array:
 
 def suggest(
     runs: Data,
-    ranges: Mapping[Any, Range] | None = None,
+    ranges: Mapping[Any, Iterable[Any]] | None = None,
     *,
     maximize: bool,
     target: Any = None,
@@ -82,10 +97,13 @@ def suggest(
     pending. It may be None or empty. A range is (low, high), with "log" or "int" after them, or a
     list of levels. With `candidates`, the runs are rows of that table.
     """
-    ranges = ranges or {}
+    space: dict[Any, Range] = {
+        key: values if isinstance(values, str | tuple) else list(values)
+        for key, values in (ranges or {}).items()
+    }
     options = [
         f"--range={name_of(key)}={range_text(name_of(key), values)}"
-        for key, values in ranges.items()
+        for key, values in space.items()
     ]
     has_runs = runs is not None and len(runs) > 0
     has_runs = has_runs and not (isinstance(runs, Mapping) and not any(map(len, runs.values())))
@@ -98,10 +116,12 @@ def suggest(
             "seed": random_state,
         }
     )
-    offered = None if candidates is None else columns_of(candidates)
+    offered = None if candidates is None else columns_of(candidates, "candidates")
     if offered:
         offered[ROW] = np.arange(len(next(iter(offered.values()))))
-    found = call(lib.kp_suggest, options, [columns_of(runs) if has_runs else None, offered], n_jobs)
+    found = call(
+        lib.kp_suggest, options, [columns_of(runs, "runs") if has_runs else None, offered], n_jobs
+    )
     if ROW in found:
         frame, rows = frame_of(candidates), found.pop(ROW).astype(np.intp)
         own = {
@@ -110,7 +130,7 @@ def suggest(
         }
         added = {name: found[name] for name in (".pred", ".sd", ".improvement")}
         return like([runs, candidates], own | added)
-    own = {key: settings_of(values, found.pop(name_of(key))) for key, values in ranges.items()}
+    own = {key: settings_of(values, found.pop(name_of(key))) for key, values in space.items()}
     return like([runs, candidates], own | found)
 
 
@@ -130,7 +150,8 @@ def drift(
     With `each` it is an array instead, of each new row's p-value of novelty. `group` or `time`
     names a column by which rows depend on each other.
     """
-    rows, old = columns_of(new), columns_of(against)
+    rows, old = columns_of(new, "new"), columns_of(against, "against")
+    in_one_precision([rows, old])
     options = options_of(
         {
             "each": bool(each),
