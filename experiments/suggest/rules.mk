@@ -4,8 +4,7 @@ RACES := $(foreach function,hartmann6 noisy-hartmann3 branin,$(addprefix $(STAGE
 .PHONY: bench-suggest $(RACES)
 
 $(RACES): tools
-	@mkdir -p $(@D)
-	PYTHON=$(call quote,$(python)) experiments/suggest/race.sh $(subst .,,$(suffix $@)) $(basename $(@F)) > $@
+	PYTHON=$(call quote,$(python)) experiments/suggest/race.sh $(subst .,,$(suffix $@)) $(basename $(@F))
 
 bench-suggest: $(RACES)
 	awk 'NR == 1 || FNR > 1' $^ > $(RESULTS)/bench-suggest.tsv
