@@ -113,6 +113,7 @@ alarms() {
     edit '{ print $0, NR == 1 ? "note" : "new " NR }' new.tsv | says "'note' is text that hardly repeats" kp drift --against old.tsv > out.tsv
     equal "$(values feature < out.tsv)" 'all n town day'
     edit 'NR == 5 { $1 = "<5" } 1' new.tsv | says "new rows, line 5, column 'n': '<5' is not a number" kp drift --against old.tsv > /dev/null
+    sed 's/\tt1/\tT1/' new.tsv | says "'town' has both 'T1' and 't1'" kp drift --against old.tsv > /dev/null
     normals 1 9 | refuses 1 'no column in common' kp drift --against old.tsv
     refuses 1 "no column 'shop' for --group" kp drift --against old.tsv --group shop < new.tsv
     refuses 1 absent.tsv kp drift --against absent.tsv < new.tsv
