@@ -223,9 +223,11 @@ def main() -> None:
         print_versions()
         return
     job, table = sys.argv[1], Path(sys.argv[2])
-    run = race_gpytorch if job == "gp-ard-sd" else partial(measure, JOBS[job])
+    rows = read_rows(table, "train"), read_rows(table, "test")
     try:
-        seconds, difference = run(read_rows(table, "train"), read_rows(table, "test"))
+        seconds, difference = (
+            race_gpytorch(*rows) if job == "gp-ard-sd" else measure(JOBS[job], *rows)
+        )
     except ImportError:
         sys.exit(NOT_INSTALLED)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6

@@ -8,7 +8,6 @@ processor seconds are printed. It stays up between rounds, since starting takes 
 import sys
 import time
 import warnings
-from typing import Any
 
 import numpy as np
 import torch
@@ -21,13 +20,13 @@ from gpytorch.mlls import ExactMarginalLogLikelihood
 RESTARTS, RAW_SAMPLES = 10, 512
 
 
-def fitted(runs: Any) -> Any:
+def fitted(runs: torch.Tensor) -> SingleTaskGP:
     model = SingleTaskGP(runs[:, :-2], -runs[:, -2:-1])
     fit_gpytorch_mll(ExactMarginalLogLikelihood(model.likelihood, model))
     return model
 
 
-def next_runs(runs: Any, count: int) -> Any:
+def next_runs(runs: torch.Tensor, count: int) -> torch.Tensor:
     x = runs[:, :-2]
     cube = torch.stack([x.new_zeros(x.shape[1]), x.new_ones(x.shape[1])])
     improvement = qLogNoisyExpectedImprovement(fitted(runs), X_baseline=x)

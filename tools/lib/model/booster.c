@@ -15,6 +15,19 @@ static void check(int status) {
         fail("XGBoost: %.*s", (int)strcspn(XGBGetLastError(), "\n"), XGBGetLastError());
 }
 
+// For a call that has parallel loops. XGBoost 3 runs a loop on one thread in place, yet picks its
+// buffers by the thread's number. So within a job the call gets a team of one, where that is 0.
+#define CHECK_IN_OWN_TEAM(call)                                                                    \
+    do {                                                                                           \
+        int status = 0;                                                                            \
+        if (omp_in_parallel()) {                                                                   \
+            _Pragma("omp parallel num_threads(1)") status = (call);                                \
+        } else {                                                                                   \
+            status = (call);                                                                       \
+        }                                                                                          \
+        check(status);                                                                             \
+    } while (0)
+
 static void set_text(const Trees *model, const char *name, const char *value) {
     check(XGBoosterSetParam(model->booster, name, value));
 }
@@ -75,7 +88,8 @@ static DMatrixHandle features_of(const Trees *model, const double *x, size_t row
         for (size_t d = 0; d < model->p; d++)
             values[i * model->p + d] = feature_of(model, d, x[i * model->p + d]);
     DMatrixHandle matrix = NULL;
-    check(XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, thread_count()));
+    CHECK_IN_OWN_TEAM(
+        XGDMatrixCreateFromMat_omp(values, rows, model->p, NAN, &matrix, thread_count()));
     FREE(values);
     return track(matrix, free_matrix);
 }
@@ -100,8 +114,8 @@ static void set_targets(const Trees *model, const Data *data, DMatrixHandle matr
     char *array = text_format("{\"data\": [%zu, true], \"shape\": [%zu, %zu], "
                               "\"typestr\": \"<f4\", \"version\": 3}",
                               (size_t)label, n, columns);
-    check(XGDMatrixSetInfoFromInterface(matrix, "label", array));
-    check(XGDMatrixSetFloatInfo(matrix, "weight", weight, n));
+    CHECK_IN_OWN_TEAM(XGDMatrixSetInfoFromInterface(matrix, "label", array));
+    CHECK_IN_OWN_TEAM(XGDMatrixSetFloatInfo(matrix, "weight", weight, n));
     FREE(array);
     FREE(label);
     FREE(weight);
@@ -200,7 +214,7 @@ static void grow(Trees *model, const Data *data, const TreeSettings *settings) {
     const size_t rounds = model->method == TREES_FOREST ? 1 : settings->trees;
     for (size_t round = 0; round < rounds; round++) {
         progress("growing trees", (double)round / (double)rounds);
-        check(XGBoosterUpdateOneIter(model->booster, (int)round, train));
+        CHECK_IN_OWN_TEAM(XGBoosterUpdateOneIter(model->booster, (int)round, train));
     }
     release(train, free_matrix);
     end_silence(config);
@@ -260,7 +274,7 @@ static double *margins(const Trees *model, const double *x, size_t rows, size_t 
     const bst_ulong *shape = NULL;
     bst_ulong dimensions = 0;
     const float *found = NULL;
-    check(
+    CHECK_IN_OWN_TEAM(
         XGBoosterPredictFromDMatrix(model->booster, matrix, request, &shape, &dimensions, &found));
     if (dimensions != 2 || shape[0] * shape[1] != size)
         fail("the trees do not match the model's classes");
@@ -334,7 +348,8 @@ char *trees_export(const Trees *model) {
     bst_ulong length = 0;
     const char *buffer = NULL;
     char *config = silence();
-    check(XGBoosterSaveModelToBuffer(model->booster, "{\"format\": \"json\"}", &length, &buffer));
+    CHECK_IN_OWN_TEAM(
+        XGBoosterSaveModelToBuffer(model->booster, "{\"format\": \"json\"}", &length, &buffer));
     char *json = memcpy(NEW(char, length + 1), buffer, length);
     end_silence(config);
     return json;
@@ -345,7 +360,7 @@ void trees_import(Trees *model, const char *json) {
     unlist_base_score(portable);
     char *config = silence();
     create_booster(model, NULL);
-    check(XGBoosterLoadModelFromBuffer(model->booster, portable, strlen(portable)));
+    CHECK_IN_OWN_TEAM(XGBoosterLoadModelFromBuffer(model->booster, portable, strlen(portable)));
     end_silence(config);
     FREE(portable);
 }

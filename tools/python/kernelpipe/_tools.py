@@ -3,7 +3,7 @@
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -25,15 +25,14 @@ def columns_of(table: Data, name: str) -> Columns:
         raise ValueError(re.sub(r"\bX\b", name, str(error))) from None
 
 
-def in_one_precision(tables: list[Columns]) -> None:
+def in_one_precision(new: Columns, old: Columns) -> None:
     """0.1 is another number in single precision, which would pass for a change."""
-    for name in set.intersection(*map(set, tables)):
-        columns = [table[name] for table in tables]
-        floats = [c for c in columns if isinstance(c, np.ndarray) and c.dtype.kind == "f"]
-        if len(floats) == len(tables):
-            coarsest = min((column.dtype for column in floats), key=lambda dtype: dtype.itemsize)
-            for table, column in zip(tables, floats, strict=True):
-                table[name] = column.astype(coarsest, copy=False)
+    for name in new.keys() & old.keys():
+        a, b = new[name], old[name]
+        if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+            if a.dtype.kind == b.dtype.kind == "f":
+                coarser = a.dtype if a.itemsize < b.itemsize else b.dtype
+                new[name], old[name] = a.astype(coarser, copy=False), b.astype(coarser, copy=False)
 
 
 def options_of(given: Mapping[str, object]) -> list[str]:
@@ -84,7 +83,7 @@ def suggest(
     ranges: Mapping[Any, Iterable[Any]] | None = None,
     *,
     maximize: bool,
-    target: Any = None,
+    target: Hashable = None,
     count: int = 1,
     candidates: Data = None,
     best: bool = False,
@@ -139,8 +138,8 @@ def drift(
     against: Data,
     *,
     each: bool = False,
-    group: Any = None,
-    time: Any = None,
+    group: Hashable = None,
+    time: Hashable = None,
     permutations: int | None = None,
     random_state: int | None = None,
     n_jobs: int | None = None,
@@ -151,7 +150,7 @@ def drift(
     names a column by which rows depend on each other.
     """
     rows, old = columns_of(new, "new"), columns_of(against, "against")
-    in_one_precision([rows, old])
+    in_one_precision(rows, old)
     options = options_of(
         {
             "each": bool(each),
