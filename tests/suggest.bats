@@ -139,6 +139,30 @@ distinct() {
     equal "$(cut -f 1,2 best.tsv | tail -n 1)" "$(bowl | tail -n +2 | sort -k 3,3g | sed -n 1p | cut -f 1,2)"
 }
 
+@test "a failed run's penalty, however large, spoils neither the next run nor its prediction" {
+    local runs
+    runs=$(bowl)
+    for penalty in 1e3 1e9 1e99; do
+        { echo "$runs" && table "0.95 0.05 $penalty" '0.9 0.1 1e120'; } > runs.tsv
+        says "line 17: '$penalty' .* failed; such runs .2 in all" kp suggest --range a=0:1,b=0:1 --minimize < runs.tsv > "$penalty.tsv"
+        cmp 1e3.tsv "$penalty.tsv"
+    done
+    near "$(tail -n 1 1e3.tsv | cut -f 1-3 | xargs)" '0.3 0.6 0' 0.05
+    between "$(values .sd < 1e3.tsv)" 0 0.05
+    edit 'NR > 1 { $3 = "-" $3 } 1' runs.tsv | kp suggest --range a=0:1,b=0:1 --maximize --quiet | cut -f 1,2 | cmp - <(cut -f 1,2 1e3.tsv)
+}
+
+@test "results that are only very poor are predicted as they are" {
+    table 'kind .y' 'good 1' 'good 1.1' 'good 0.9' 'poor 990' 'poor 1010' 'poor 1000' > runs.tsv
+    kp suggest --range 'kind=good|poor' --minimize --count 2 < runs.tsv > out.tsv
+    near "$(keep kind poor < out.tsv | values .pred)" 1000 50
+}
+
+@test "a long list of candidates is searched to its end" {
+    generate 1 'print "a", "b"; for (i = 0; i < 9000; i++) print 0.6 + 0.4 * rand(), rand(); print "0.3", "0.6"' > list.tsv
+    equal "$(bowl | kp suggest --candidates list.tsv --minimize | tail -n 1 | cut -f 1,2)" "$(table '0.3 0.6')"
+}
+
 @test "a bad range, an unknown column or a bad cell gets one line" {
     bowl > runs.tsv
     for case in 'a=1:0/is empty' 'a=1:1/is empty' 'a=0.2:0.8:int/is empty' 'a=0:1:log/above 0' 'a=0:1:lg/only in :log' 'a=/neither' 'a/no range' \

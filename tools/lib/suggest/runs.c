@@ -3,10 +3,16 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/text.h"
+#include "numeric/array.h"
 #include "table/cells.h"
 #include "table/levels.h"
 
+enum { FEWEST_ORDINARY = 3 }; // different results, beside which another can be called a penalty
+
 static const double LARGEST_RESULT = 1e150; // whose square is finite
+// A penalty is so many times the size of any better result. It is modelled as lying below those by
+// this share of their range.
+static const double PENALTY_SIZE = 20, PENALTY_MARGIN = 0.25;
 
 static bool has_other_cells(const Table *table, const Space *space) {
     for (size_t c = 0; c < table->width; c++) {
@@ -32,7 +38,7 @@ static double result_at(const Column *column, size_t row) {
     if (!cell_number(column, row, &result) || fabs(result) > LARGEST_RESULT)
         fail_at_cell(column, row,
                      "is no result; leave it empty while the run is pending, and give a run that "
-                     "failed a result a little worse than the worst");
+                     "failed a poor result, as a number");
     return result;
 }
 
@@ -67,6 +73,40 @@ static void mark_leaders(const Runs *runs, const Table *table, const Space *spac
         report_outsiders(table, row, shown, outside);
 }
 
+// The poorest result that is no penalty, where higher is better.
+static double poorest_ordinary(const double *results, size_t count) {
+    double *sorted = sorted_copy(results, count);
+    const size_t distinct = drop_repeats(sorted, count);
+    size_t k = 0;
+    while (k + FEWEST_ORDINARY < distinct &&
+           -sorted[k] > PENALTY_SIZE * fmax(-sorted[k + 1], sorted[distinct - 1]))
+        k++;
+    const double poorest = sorted[k];
+    FREE(sorted);
+    return poorest;
+}
+
+// A script marks a run that failed with a result such as 1e9, and no smooth model fits that cliff.
+static void soften_penalties(const Runs *runs, const Column *column, double sign) {
+    const size_t n = runs->finished.count;
+    double *results = runs->results;
+    scale_by(results, sign, n);
+    const double poorest = poorest_ordinary(results, n),
+                 softened = poorest - PENALTY_MARGIN * (largest(results, n) - poorest);
+    size_t penalties = 0, row = 0;
+    for (size_t i = n; i-- > 0;)
+        if (results[i] < poorest) {
+            results[i] = softened;
+            row = runs->rows[i];
+            penalties++;
+        }
+    scale_by(results, sign, n);
+    if (penalties > 0)
+        note("line %zu: '%.80s' is far beyond the other results, so it is taken to mark a run that "
+             "failed; such runs (%zu in all) are modelled as %.5g",
+             column->table->lines[row], CELL_TEXT(column, row), penalties, sign * softened);
+}
+
 bool has_leader(const Runs *runs) {
     for (size_t i = 0; i < runs->finished.count; i++)
         if (runs->may_lead[i])
@@ -74,7 +114,7 @@ bool has_leader(const Runs *runs) {
     return false;
 }
 
-Runs runs_of(const Table *table, const Space *space) {
+Runs runs_of(const Table *table, const Space *space, bool maximizes) {
     double *points = space_points(space, table, "runs");
     const Column *y = results_column(table, space);
     Runs runs = {.results = NEW(double, table->rows),
@@ -90,6 +130,8 @@ Runs runs_of(const Table *table, const Space *space) {
                        space->count);
     }
     mark_leaders(&runs, table, space);
+    if (runs.finished.count > 0)
+        soften_penalties(&runs, y, maximizes ? 1 : -1);
     FREE(points);
     return runs;
 }

@@ -5,12 +5,12 @@
 
 typedef struct {
     PointList finished, pending;
-    double *results;
-    size_t *rows;   // of the table, for the finished
-    bool *may_lead; // whether each of those may be tried
+    double *results; // with any penalty for a failed run softened
+    size_t *rows;    // of the table, for the finished
+    bool *may_lead;  // whether each of those may be tried
 } Runs;
 
 // The table may have no rows, or no columns either.
-Runs runs_of(const Table *table, const Space *space);
+Runs runs_of(const Table *table, const Space *space, bool maximizes);
 bool has_leader(const Runs *runs); // whether any may
 void runs_free(Runs *runs);

@@ -17,7 +17,8 @@ enum {
     CLIMBERS = 6,
     BROOD = 16,
     FEWEST_GENERATIONS = 24,
-    GENERATIONS_A_FACTOR = 3
+    GENERATIONS_A_FACTOR = 3,
+    SCORED_AT_ONCE = 4096, // candidates, each of which takes a number for every level
 };
 
 static const double FIRST_STRIDE = 0.1, SHRINKING = 0.5, GROWTH = 1.3;
@@ -51,11 +52,20 @@ static double *scores_of(Quest quest, PointList list) {
 }
 
 size_t seek_among(Quest quest, PointList list) {
-    double *scores = scores_of(quest, list);
-    const size_t best = argmax(scores, list.count);
-    const bool is_found = list.count > 0 && scores[best] > -INFINITY;
-    FREE(scores);
-    return is_found ? best : ABSENT;
+    size_t best = ABSENT;
+    double best_score = -INFINITY;
+    for (size_t first = 0; first < list.count; first += SCORED_AT_ONCE) {
+        const PointList part = {min_size(SCORED_AT_ONCE, list.count - first),
+                                list.at + first * quest.space->count};
+        double *scores = scores_of(quest, part);
+        const size_t own = argmax(scores, part.count);
+        if (scores[own] > best_score) {
+            best = first + own;
+            best_score = scores[own];
+        }
+        FREE(scores);
+    }
+    return best;
 }
 
 // Among many factors only a few move at a time. One with few values may take any of them.

@@ -175,7 +175,7 @@ Table *suggest_table(const Table *runs, const Table *candidates, const SuggestSe
     c.space = space_parse(settings->ranges);
     if (candidates)
         space_add_candidates(&c.space, candidates, runs);
-    c.runs = runs_of(runs, &c.space);
+    c.runs = runs_of(runs, &c.space, settings->maximizes);
     if (candidates)
         take_candidates(&c, candidates);
     c.has_model = can_model(&c);
