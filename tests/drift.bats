@@ -161,3 +161,10 @@ alarms() {
     grep -qF '**The test rows differ from the train rows** in c,' by1/README.md
     grep -q 'differ from the train rows in c$' said1
 }
+
+@test "a study with no feature but its time says that it could not compare its rows" {
+    generate 1 'print "day", "y"; for (i = 0; i < 200; i++) print i, i / 50 + normal()' > in.tsv
+    kp study in.tsv --target y --by-time day --models linear --out out > /dev/null
+    grep -q 'could not be compared.*no column in common' out/README.md
+    [[ ! -e out/stages/drift.tsv ]]
+}

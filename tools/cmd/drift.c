@@ -20,7 +20,8 @@ static const Tool TOOL = {
         "first for all the columns together and then for each. The statistic is a size of effect: "
         "0.044 for a shift of a tenth of an sd. The p-values are corrected for the number of "
         "columns. --each writes the new rows with .novelty: the share of the old rows that are as "
-        "unusual.",
+        "unusual. Here --target and --ignore only leave columns out, and --keep and --positive do "
+        "not apply.",
     .example = "kp synth blobs > old.tsv && kp synth moons | kp drift --against old.tsv",
     .options = {{OPTIONS, 0}, DRIFT_OPTION_GROUPS(offsetof(Settings, drift))}};
 

@@ -31,8 +31,11 @@ void test_for_shift(Study *study) {
     Words command = words_of("drift --against " TRAIN_ROWS);
     add_reading_options(study, &command);
     add_given(&command, "--seed");
-    if (step_try(command, (StudyStep){.in = HELD_OUT, .out = DRIFT}))
-        return; // as when the time is the only feature
+    study->shift.error = step_try(command, (StudyStep){.in = HELD_OUT, .out = DRIFT});
+    if (study->shift.error) {
+        remove(DRIFT);
+        return;
+    }
     const Table *tests = pooled_table(read_table_file(DRIFT));
     double *size = column_numbers(table_find(tests, "statistic"), NULL, tests->rows, "");
     size_t *order = falling_order(size, tests->rows);

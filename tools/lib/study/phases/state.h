@@ -50,7 +50,8 @@ typedef struct {
     struct {
         double p, size; // the first is NaN if there was no test
         bool is_clear;
-        Words columns; // that clearly differ, from the most down
+        Words columns;     // that clearly differ, from the most down
+        const char *error; // why it failed, as when the time is the only feature
     } shift;
 
     // preparation.c

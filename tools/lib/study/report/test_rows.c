@@ -88,6 +88,11 @@ static void write_shift(Document *document, const Study *study) {
                       "A kernel two-sample test found no clear change in the features from the "
                       "train rows to the test rows (p = %.2g).",
                       study->shift.p);
+    else if (study->shift.error)
+        put_paragraph(document,
+                      "The test rows could not be compared with the train rows, less any column "
+                      "that they were split by: %s.",
+                      study->shift.error);
 }
 
 static const char *outcome_of(const Study *study, const SplitKey *key) {
