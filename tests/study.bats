@@ -128,3 +128,13 @@ in_a_checkout() {
     kp study straight.tsv --target y --random --test 0.1 --models linear,gp-full --out named > /dev/null
     grep -q -- '--cv=5' named/stages/models/gp-full.fitted.tsv.cmd
 }
+
+@test "gp-full gets all the folds once it leads on two, and can then win" {
+    unsanitized
+    generate 1 'print "x", "z", "y"; for (i = 0; i < 1130; i++) { x = rand(); print x, rand(), sin(400 * x) }' > wave.tsv
+    kp study wave.tsv --target y --random --test 0.1 --out wave > scores.tsv
+    grep -qF 'recommended model is **gp-full**' wave/README.md
+    grep -q -- '--cv=5' wave/stages/models/gp-full.fitted.tsv.cmd
+    equal "$(grep -c 'only two folds' wave/README.md)" 0
+    between "$(keep model gp-full < scores.tsv | keep metric rmse | values value)" 0 0.05
+}
