@@ -168,3 +168,11 @@ alarms() {
     grep -q 'could not be compared.*no column in common' out/README.md
     [[ ! -e out/stages/drift.tsv ]]
 }
+
+@test "quantities that are written as text stop it, unless they are called categories" {
+    for form in '$%d' '%d kg' '08:%02d'; do
+        generate 1 'print "cost"; for (i = 0; i < 300; i++) printf "'"$form"'\n", 60 * rand()' > old.tsv
+        refuses 1 "column 'cost'.*look like quantities" kp drift --against old.tsv --input old.tsv
+        equal "$(kp drift --against old.tsv --input old.tsv --categorical cost | keep feature cost | values p)" 1
+    done
+}

@@ -83,13 +83,8 @@ static const char *date_format_of(const Column *column, const size_t *rows, size
 // Warns of quantities or dates that become a few categories, and stops if there would be many.
 static void check_quantities(const Column *column, const size_t *rows, size_t count, size_t levels,
                              EncodingWarnings *warnings) {
-    size_t quantities = 0, example = 0;
-    for (size_t k = count; k-- > 0;)
-        if (looks_like_quantity(CELL_TEXT(column, rows[k]))) {
-            quantities++;
-            example = is_number(CELL_TEXT(column, rows[k])) && quantities > 1 ? example : rows[k];
-        }
-    if (2 * quantities <= count)
+    const size_t example = written_quantity_among(column, rows, count);
+    if (example == ABSENT)
         return;
     const char *text = CELL_TEXT(column, example);
     if (levels > FEW_LEVELS)

@@ -154,3 +154,22 @@ const char *padded_code_among(const Column *column, const size_t *rows, size_t c
     }
     return have_one_width || (padded > 1 && ROWS_PER_PADDED_CODE * padded >= count) ? first : NULL;
 }
+
+size_t written_quantity_among(const Column *column, const size_t *rows, size_t count) {
+    size_t quantities = 0, example = 0;
+    for (size_t k = count; k-- > 0;) {
+        const size_t row = listed_row(rows, k);
+        if (looks_like_quantity(CELL_TEXT(column, row))) {
+            quantities++;
+            example = is_number(CELL_TEXT(column, row)) && quantities > 1 ? example : row;
+        }
+    }
+    return 2 * quantities > count ? example : ABSENT;
+}
+
+const char *quantity_among_levels(const Column *column, const Levels *levels) {
+    if (levels->count <= FEW_LEVELS || levels_look_like_ids(column->name, levels))
+        return NULL;
+    const size_t row = written_quantity_among(column, NULL, column->table->rows);
+    return row == ABSENT ? NULL : levels->names[levels->code[row]];
+}

@@ -19,3 +19,9 @@ bool levels_look_like_ids(const char *name, const Levels *levels);
 // If the listed cells are codes that are padded with zeros, such as 01001, the first that is; else
 // NULL. None of the cells is missing.
 const char *padded_code_among(const Column *column, const size_t *rows, size_t count);
+
+// If most of the listed cells are like $552, 12 kg or 08:29, the row of an example; else ABSENT.
+size_t written_quantity_among(const Column *column, const size_t *rows, size_t count);
+// Such an example, if the whole column's levels are too many for categories and are no ids; else
+// NULL.
+const char *quantity_among_levels(const Column *column, const Levels *levels);

@@ -90,8 +90,8 @@ static void write_shift(Document *document, const Study *study) {
                       study->shift.p);
     else if (study->shift.error)
         put_paragraph(document,
-                      "The test rows could not be compared with the train rows, less any column "
-                      "that they were split by: %s.",
+                      "The test rows could not be compared with the train rows, once any column "
+                      "that they were split by was left out. The test's own words were: %s.",
                       study->shift.error);
 }
 
