@@ -142,20 +142,38 @@ distinct() {
 @test "a failed run's penalty, however large, spoils neither the next run nor its prediction" {
     local runs
     runs=$(bowl)
-    for penalty in 1e3 1e9 1e99; do
+    for penalty in 1e4 1e9 9e119; do
         { echo "$runs" && table "0.95 0.05 $penalty" '0.9 0.1 1e120'; } > runs.tsv
         says "line 17: '$penalty' .* failed; such runs .2 in all" kp suggest --range a=0:1,b=0:1 --minimize < runs.tsv > "$penalty.tsv"
-        cmp 1e3.tsv "$penalty.tsv"
+        cmp 1e4.tsv "$penalty.tsv"
     done
-    near "$(tail -n 1 1e3.tsv | cut -f 1-3 | xargs)" '0.3 0.6 0' 0.05
-    between "$(values .sd < 1e3.tsv)" 0 0.05
-    edit 'NR > 1 { $3 = "-" $3 } 1' runs.tsv | kp suggest --range a=0:1,b=0:1 --maximize --quiet | cut -f 1,2 | cmp - <(cut -f 1,2 1e3.tsv)
+    near "$(tail -n 1 1e4.tsv | cut -f 1-3 | xargs)" '0.3 0.6 0' 0.05
+    between "$(values .sd < 1e4.tsv)" 0 0.05
+    edit 'NR > 1 { $3 = "-" $3 } 1' runs.tsv | kp suggest --range a=0:1,b=0:1 --maximize --quiet | cut -f 1,2 | cmp - <(cut -f 1,2 1e4.tsv)
 }
 
-@test "results that are only very poor are predicted as they are" {
-    table 'kind .y' 'good 1' 'good 1.1' 'good 0.9' 'poor 990' 'poor 1010' 'poor 1000' > runs.tsv
+@test "a failed run is never the best, and where one is expected there is no prediction" {
+    generate 1 'print "a", ".y"; for (i = 0; i <= 40; i++) print i, i == 20 ? 1e9 : 10 + (i - 20) ^ 2 / 40' > runs.tsv
+    equal "$(kp suggest --range a=0:40:int --minimize --best < runs.tsv | edit 'NR == 2 { print ($1 - 20) ^ 2 }')" 1
+    table 'kind .y' 'good 1' 'good 1.1' 'good 0.9' 'bad 1e9' 'bad 2e9' | kp suggest --range 'kind=good|bad' --minimize --count 2 > out.tsv
+    equal "$(keep kind bad < out.tsv | tail -n 1 | cut -f 2,3)" "$(table 'NaN NaN')"
+    near "$(keep kind good < out.tsv | values .pred)" 1 0.1
+    is_silent kp plot suggest < out.tsv > text
+    grep -q 'good.*o' text
+}
+
+@test "results that are only very poor, or far from a tiny best, are no penalties" {
+    table 'kind .y' 'good 1' 'good 1.1' 'good 0.9' 'poor 1000' 'poor 1000' 'poor 1000' > runs.tsv
     kp suggest --range 'kind=good|poor' --minimize --count 2 < runs.tsv > out.tsv
     near "$(keep kind poor < out.tsv | values .pred)" 1000 50
+    table 'a .y' '0 1' '0.2 0.1' '0.49 1e-9' '0.5 2e-9' '0.51 3e-9' | is_silent kp suggest --range a=0:1 --minimize --best > /dev/null
+}
+
+@test "candidates whose quantities are written as text get a warning" {
+    generate 1 'print "dose", "lot"; for (i = 1; i <= 60; i++) print i % 30 " mg", "L-" 1000 + i' > list.tsv
+    kp suggest --candidates list.tsv --maximize --quiet < /dev/null 2> said > /dev/null
+    equal "$(wc -l < said)" 1
+    grep -q "warning: .*'dose' has quantities or dates such as '1 mg'" said
 }
 
 @test "a long list of candidates is searched to its end" {

@@ -4,6 +4,7 @@
 #include "numeric/array.h"
 #include "plot/kinds.h"
 #include "table/cells.h"
+#include "table/levels.h"
 
 static const char *label_of(Figure *figure, const Table *table, size_t row) {
     char *label = text_copy("");
@@ -32,8 +33,9 @@ static const char *title_of(Figure *figure, const Table *table) {
 static void draw_expectations(Figure *figure, const Table *table, const Column *preds) {
     const Rows first = {.count = min_size(table->rows, MOST_NAMED_ROWS)};
     const size_t n = first.count;
-    const double *pred = read_numbers(figure, preds, first), *y = positions(figure, n),
-                 *sd = read_numbers(figure, needed_column(table, ".sd", GIVE_SUGGESTIONS), first);
+    const double *pred = read_numbers_or_gaps(figure, preds, first), *y = positions(figure, n),
+                 *sd = read_numbers_or_gaps(figure, needed_column(table, ".sd", GIVE_SUGGESTIONS),
+                                            first);
     double *low = figure_array(figure, n), *high = figure_array(figure, n);
     const char **labels = figure_own(figure, NEW(const char *, n));
     for (size_t i = 0; i < n; i++) {
@@ -66,7 +68,8 @@ static void draw_design(Figure *figure, const Table *table) {
 
 void draw_suggest(Figure *figure, const Table *table) {
     const Column *preds = needed_column(table, ".pred", GIVE_SUGGESTIONS);
-    if (cell_is_missing(preds, 0))
+    const ValueCounts counts = count_values(preds, NULL, min_size(table->rows, MOST_NAMED_ROWS));
+    if (counts.numbers + counts.texts == 0)
         draw_design(figure, table);
     else
         draw_expectations(figure, table, preds);

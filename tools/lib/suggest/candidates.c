@@ -34,6 +34,16 @@ static Factor factor_of(const Column *column) {
     return factor;
 }
 
+static void warn_if_quantities(const Column *column) {
+    Levels levels = column_levels(column, NULL, column->table->rows);
+    const char *quantity = quantity_among_levels(column, &levels);
+    if (quantity)
+        warn("the candidates' column '%.200s' has quantities or dates such as '%.40s', whose order "
+             "is not used; make them plain numbers",
+             column->name, quantity);
+    levels_free(&levels);
+}
+
 static bool has_factor(const Space *space, const char *name) {
     for (size_t d = 0; d < space->count; d++)
         if (labels_nearly_match(space->factors[d].name, name))
@@ -62,6 +72,8 @@ void space_add_candidates(Space *space, const Table *candidates, const Table *ru
                    is_empty = !factor.is_ordered && factor.level_count == 0;
         if (space->has_no_limits && factor.is_ordered && !is_shared)
             lacking = lacking ? lacking : column->name;
+        if (space->has_no_limits && !factor.is_ordered && is_shared)
+            warn_if_quantities(column);
         if (is_shared && !is_empty && (space->has_no_limits || factor.is_name))
             space_add(space, factor);
         else

@@ -10,9 +10,9 @@
 enum { FEWEST_ORDINARY = 3 }; // different results, beside which another can be called a penalty
 
 static const double LARGEST_RESULT = 1e150; // whose square is finite
-// A penalty is so many times the size of any better result. It is modelled as lying below those by
-// this share of their range.
-static const double PENALTY_SIZE = 20, PENALTY_MARGIN = 0.25;
+// A penalty is so many times the size of any better result, and of 1. It is modelled as lying below
+// those by this share of their range.
+static const double PENALTY_SIZE = 1000, PENALTY_MARGIN = 0.25;
 
 static bool has_other_cells(const Table *table, const Space *space) {
     for (size_t c = 0; c < table->width; c++) {
@@ -77,17 +77,16 @@ static void mark_leaders(const Runs *runs, const Table *table, const Space *spac
 static double poorest_ordinary(const double *results, size_t count) {
     double *sorted = sorted_copy(results, count);
     const size_t distinct = drop_repeats(sorted, count);
-    size_t k = 0;
-    while (k + FEWEST_ORDINARY < distinct &&
-           -sorted[k] > PENALTY_SIZE * fmax(-sorted[k + 1], sorted[distinct - 1]))
-        k++;
-    const double poorest = sorted[k];
+    double poorest = *sorted;
+    for (size_t k = 1; k + FEWEST_ORDINARY <= distinct; k++)
+        if (-sorted[k - 1] > PENALTY_SIZE * fmax(fmax(-sorted[k], sorted[distinct - 1]), 1))
+            poorest = sorted[k];
     FREE(sorted);
     return poorest;
 }
 
 // A script marks a run that failed with a result such as 1e9, and no smooth model fits that cliff.
-static void soften_penalties(const Runs *runs, const Column *column, double sign) {
+static void soften_penalties(Runs *runs, const Column *column, double sign) {
     const size_t n = runs->finished.count;
     double *results = runs->results;
     scale_by(results, sign, n);
@@ -97,14 +96,17 @@ static void soften_penalties(const Runs *runs, const Column *column, double sign
     for (size_t i = n; i-- > 0;)
         if (results[i] < poorest) {
             results[i] = softened;
+            runs->may_lead[i] = false;
             row = runs->rows[i];
             penalties++;
         }
     scale_by(results, sign, n);
-    if (penalties > 0)
-        note("line %zu: '%.80s' is far beyond the other results, so it is taken to mark a run that "
-             "failed; such runs (%zu in all) are modelled as %.5g",
-             column->table->lines[row], CELL_TEXT(column, row), penalties, sign * softened);
+    if (penalties == 0)
+        return;
+    runs->brink = sign * (poorest + softened) / 2;
+    note("line %zu: '%.80s' is far beyond the other results, so it is taken to mark a run that "
+         "failed; such runs (%zu in all) are modelled as a little worse than the rest",
+         column->table->lines[row], CELL_TEXT(column, row), penalties);
 }
 
 bool has_leader(const Runs *runs) {
@@ -119,7 +121,8 @@ Runs runs_of(const Table *table, const Space *space, bool maximizes) {
     const Column *y = results_column(table, space);
     Runs runs = {.results = NEW(double, table->rows),
                  .rows = NEW(size_t, table->rows),
-                 .may_lead = NEW(bool, table->rows)};
+                 .may_lead = NEW(bool, table->rows),
+                 .brink = NAN};
     for (size_t i = 0; i < table->rows; i++) {
         const bool is_pending = !y || cell_is_missing(y, i);
         if (!is_pending) {

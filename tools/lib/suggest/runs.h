@@ -7,7 +7,8 @@ typedef struct {
     PointList finished, pending;
     double *results; // with any penalty for a failed run softened
     size_t *rows;    // of the table, for the finished
-    bool *may_lead;  // whether each of those may be tried
+    bool *may_lead;  // whether each of those may be tried, and did not fail
+    double brink;    // halfway from the poorest ordinary result to the penalties, or NaN for none
 } Runs;
 
 // The table may have no rows, or no columns either.

@@ -147,6 +147,18 @@ static void report_choice(const Campaign *c) {
              results_needed(&c->space));
 }
 
+// Past the brink the model has only softened penalties, which predict nothing.
+static Belief predict_chosen(const Campaign *c) {
+    const size_t count = c->chosen.count;
+    if (!c->has_model)
+        return (Belief){filled(count, NAN), filled(count, NAN)};
+    const Belief belief = belief_at(&c->surrogate, c->chosen);
+    for (size_t k = 0; k < count; k++)
+        if (c->surrogate.warp.sign * (belief.pred[k] - c->runs.brink) < 0)
+            belief.pred[k] = belief.sd[k] = NAN;
+    return belief;
+}
+
 static Table *next_table(Campaign *c, const Table *runs, const Table *candidates) {
     double *improvement = filled(c->settings->count, NAN);
     c->chosen_rows = NEW(size_t, c->settings->count);
@@ -160,8 +172,7 @@ static Table *next_table(Campaign *c, const Table *runs, const Table *candidates
     if (c->has_model && has_leader(&c->runs))
         table_free(best_table(c, runs));
     const size_t count = c->chosen.count;
-    const Belief belief = c->has_model ? belief_at(&c->surrogate, c->chosen)
-                                       : (Belief){filled(count, NAN), filled(count, NAN)};
+    const Belief belief = predict_chosen(c);
     Table *table = candidates ? table_view(candidates, c->chosen_rows, count)
                               : space_table(&c->space, c->chosen.at, count);
     table_adopt_numbers(table, ".pred", belief.pred);
@@ -182,7 +193,7 @@ Table *suggest_table(const Table *runs, const Table *candidates, const SuggestSe
     if (settings->wants_best && !c.has_model)
         fail("no run can be called the best until two results differ");
     if (settings->wants_best && !has_leader(&c.runs))
-        fail("no run can be called the best, as none lies within the ranges");
+        fail("no run can be called the best, as none lies within the ranges but any that failed");
     if (c.has_model)
         c.surrogate = surrogate_fit(&c.space, c.runs.finished.at, c.runs.results,
                                     c.runs.finished.count, settings->maximizes, c.random);
