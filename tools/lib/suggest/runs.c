@@ -133,7 +133,7 @@ Runs runs_of(const Table *table, const Space *space, bool maximizes) {
                        space->count);
     }
     mark_leaders(&runs, table, space);
-    if (runs.finished.count > 0)
+    if (y && runs.finished.count > 0)
         soften_penalties(&runs, y, maximizes ? 1 : -1);
     FREE(points);
     return runs;
