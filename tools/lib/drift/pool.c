@@ -110,12 +110,12 @@ static bool infer_kind(Feature *feature, const char *format) {
                            !are_quantities(feature, cells, rows + old, n - old, format, FEW_LEVELS);
     Levels levels = column_levels(cells, NULL, feature->is_category ? n : 0);
     const bool is_comparable = !feature->is_category || !levels_hardly_repeat(&levels, n);
-    const char *quantity = is_comparable ? quantity_among_levels(cells, &levels) : NULL;
-    if (quantity)
+    const size_t example = is_comparable ? quantity_among_levels(cells, &levels) : ABSENT;
+    if (example != ABSENT)
         fail_with(MAKE_PLAIN_OR_CATEGORIZE,
                   "column '%.200s': cells such as '%.40s' look like quantities or dates, not "
                   "categories",
-                  cells->name, quantity);
+                  cells->name, cell(cells, example));
     const char *first = NULL, *second = NULL;
     if (is_comparable && levels_look_alike(&levels, &first, &second))
         warn("column '%.200s' has both '%.80s' and '%.80s', which are compared as two levels",

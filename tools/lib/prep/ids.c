@@ -167,9 +167,8 @@ size_t written_quantity_among(const Column *column, const size_t *rows, size_t c
     return 2 * quantities > count ? example : ABSENT;
 }
 
-const char *quantity_among_levels(const Column *column, const Levels *levels) {
+size_t quantity_among_levels(const Column *column, const Levels *levels) {
     if (levels->count <= FEW_LEVELS || levels_look_like_ids(column->name, levels))
-        return NULL;
-    const size_t row = written_quantity_among(column, NULL, column->table->rows);
-    return row == ABSENT ? NULL : levels->names[levels->code[row]];
+        return ABSENT;
+    return written_quantity_among(column, NULL, column->table->rows);
 }

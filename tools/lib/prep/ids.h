@@ -22,6 +22,5 @@ const char *padded_code_among(const Column *column, const size_t *rows, size_t c
 
 // If most of the listed cells are like $552, 12 kg or 08:29, the row of an example; else ABSENT.
 size_t written_quantity_among(const Column *column, const size_t *rows, size_t count);
-// Such an example, if the whole column's levels are too many for categories and are no ids; else
-// NULL.
-const char *quantity_among_levels(const Column *column, const Levels *levels);
+// The same of a whole column, if its levels are too many for categories and are no ids.
+size_t quantity_among_levels(const Column *column, const Levels *levels);

@@ -34,14 +34,13 @@ static Factor factor_of(const Column *column) {
     return factor;
 }
 
-static void warn_if_quantities(const Column *column) {
-    Levels levels = column_levels(column, NULL, column->table->rows);
-    const char *quantity = quantity_among_levels(column, &levels);
-    if (quantity)
+static void warn_if_quantities(const Factor *factor, const Column *column) {
+    const Levels levels = {.count = factor->level_count, .names = factor->levels};
+    const size_t example = quantity_among_levels(column, &levels);
+    if (example != ABSENT)
         warn("the candidates' column '%.200s' has quantities or dates such as '%.40s', whose order "
              "is not used; make them plain numbers",
-             column->name, quantity);
-    levels_free(&levels);
+             column->name, CELL_TEXT(column, example));
 }
 
 static bool has_factor(const Space *space, const char *name) {
@@ -73,7 +72,7 @@ void space_add_candidates(Space *space, const Table *candidates, const Table *ru
         if (space->has_no_limits && factor.is_ordered && !is_shared)
             lacking = lacking ? lacking : column->name;
         if (space->has_no_limits && !factor.is_ordered && is_shared)
-            warn_if_quantities(column);
+            warn_if_quantities(&factor, column);
         if (is_shared && !is_empty && (space->has_no_limits || factor.is_name))
             space_add(space, factor);
         else
